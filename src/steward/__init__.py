@@ -1,0 +1,1 @@
+"""Steward, a governed data analyst. Every module is internal; the commands are the interface."""

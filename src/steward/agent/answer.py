@@ -1,0 +1,81 @@
+"""A question, and the answer that every surface renders."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import date
+from threading import Event
+from typing import Any, Literal
+from uuid import uuid4
+
+from pydantic import BaseModel, ConfigDict
+
+Status = Literal["answered", "clarify", "refused", "failed"]
+Language = Literal["en", "zh"]
+# certified: metrics that a person defined. catalog: compiled from scouted tables and columns.
+Basis = Literal["certified", "catalog", "model_intent", "model_sql", "own_sql", "none"]
+
+
+def new_answer_id() -> str:
+    return uuid4().hex[:16]
+
+
+@dataclass(frozen=True)
+class Question:
+    text: str
+    asker: str  # an id or alias in the policy
+    surface: str = "cli"
+    operator: str = ""
+    channel: str = ""  # as the policy names it, such as slack:C0123; empty in private
+    today: date | None = None
+    # The `context` of this person's last answer in the thread. Never another person's.
+    context: Mapping[str, Any] | None = None
+    answer_id: str = field(default_factory=new_answer_id)
+    cancel: Event | None = None
+
+
+class Evidence(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    sql: str
+    executed_sql: str  # shows the policy: for the CLI and compliance, never for chat
+    columns: tuple[str, ...]
+    rows: tuple[tuple[Any, ...], ...]  # JSON values
+    truncated: bool
+    audit_id: int
+    formats: tuple[str, ...] = ()  # for `agent.reply.cells.format_rows`, one for each column
+
+
+class Answer(BaseModel):
+    """All text is plain: a surface escapes it and adds its own markup."""
+
+    model_config = ConfigDict(frozen=True)
+
+    id: str
+    status: Status
+    text: str
+    route: Literal["workflow", "agent", "sql"] = "workflow"
+    model_calls: int = 0
+    delivery: Literal["thread", "private"] = "thread"
+    options: tuple[str, ...] = ()  # sending one back as the next message chooses it
+    notices: tuple[str, ...] = ()
+    evidence: tuple[Evidence, ...] = ()
+    analysis: dict[str, Any] | None = None
+    chart: dict[str, Any] | None = None
+    receipt: str | None = None
+
+    language: Language = "en"
+    basis: Basis = "none"
+    steps: tuple[str, ...] = ()
+    suggestions: tuple[str, ...] = ()  # next questions, sent back as they are
+    # Every table and column behind anything above, for the audience rule.
+    sources: dict[str, tuple[str, ...]] = {}
+    personal: bool = False  # it quotes the asker's own memory or access, so it is theirs alone
+    context: dict[str, Any] | None = None  # opaque; the service keeps it for the next question
+
+    def public_json(self) -> dict[str, Any]:
+        """The documented form, without the fields that only surfaces need."""
+        internal = {"language", "basis", "steps", "suggestions", "sources", "personal", "context"}
+        shown = self.model_dump(mode="json", exclude=internal)
+        for evidence in shown["evidence"]:
+            del evidence["formats"]
+        return shown

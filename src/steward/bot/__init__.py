@@ -1,0 +1,1 @@
+"""The surfaces people use, and the service that they share."""

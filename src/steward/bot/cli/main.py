@@ -1,0 +1,26 @@
+"""The `steward` command."""
+
+import sys
+
+import typer
+
+from steward.bot.cli import ask, audit, chat, demo, doctor, ingest, policy, sql
+from steward.core.errors import StewardError
+
+app = typer.Typer(
+    help="A governed data analyst for Slack and Teams.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for commands in (demo, ingest, ask, sql, policy, audit, chat, doctor):
+    app.add_typer(commands.app)
+
+
+def main() -> None:
+    try:
+        app()
+    except StewardError as error:
+        typer.echo(f"Error: {error}", err=True)
+        sys.exit(error.exit_status)

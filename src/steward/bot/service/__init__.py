@@ -1,0 +1,1 @@
+"""What the surfaces share: conversations, delivery, feedback and the wiring."""

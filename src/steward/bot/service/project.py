@@ -1,0 +1,95 @@
+"""The wiring: one project folder and the parts that serve it, each built on first use."""
+
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+import sqlalchemy as sa
+
+from steward.audit.log import AuditLog
+from steward.catalog.store import CatalogStore
+from steward.core.errors import ConfigError
+from steward.core.keys import load_key
+from steward.core.settings import load_settings
+from steward.core.state import open_state
+from steward.policy.gateway import Gateway
+from steward.policy.pii import PiiScanner
+from steward.policy.store import PolicyStore
+from steward.warehouse.dialects import dialect_of
+
+if TYPE_CHECKING:
+    from steward.agent.analyst import Analyst
+
+
+class Project:
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.settings = load_settings(root)
+        self.dialect = dialect_of(self.settings.warehouse)
+        self.catalog_folder = root / "catalog"
+        self.policy_file = root / "policy.yaml"
+        self.private_folder = root / ".steward"
+
+    def refresh(self) -> list[str]:
+        """When embedded, import the catalog and policy files if they changed; return warnings.
+
+        A broken catalog raises. A broken policy is a warning, and the last good one stays active.
+        """
+        if not self.settings.embedded:
+            return []
+        warnings = self.catalogs.sync(self.catalog_folder)
+        try:
+            self.policies.sync(self.policy_file)
+        except ConfigError as error:
+            warnings.append(f"{error}\nThe last good policy stays active.")
+        return warnings
+
+    @cached_property
+    def state(self) -> sa.Engine:
+        if self.settings.database_url:
+            return open_state(self.settings.database_url.get_secret_value())
+        self.private_folder.mkdir(mode=0o700, exist_ok=True)
+        url = sa.URL.create("sqlite", database=str(self.private_folder.resolve() / "state.db"))
+        return open_state(url.render_as_string())
+
+    @cached_property
+    def audit(self) -> AuditLog:
+        return AuditLog(self.state, load_key("audit", self.settings, self.private_folder))
+
+    @cached_property
+    def catalogs(self) -> CatalogStore:
+        return CatalogStore(self.state, self.dialect)
+
+    @cached_property
+    def policies(self) -> PolicyStore:
+        return PolicyStore(self.state, self.catalogs, self.audit)
+
+    @cached_property
+    def pii(self) -> PiiScanner:
+        return PiiScanner(self.settings.pii)
+
+    @cached_property
+    def gateway(self) -> Gateway:
+        return Gateway(
+            policies=self.policies,
+            audit=self.audit,
+            pii=self.pii,
+            settings=self.settings,
+            root=self.root,
+            mask_key=load_key("mask", self.settings, self.private_folder),
+        )
+
+    @cached_property
+    def analyst(self) -> "Analyst":
+        from steward.agent.analyst import Analyst
+
+        return Analyst(self.gateway, self.policies, self.audit, self.pii, self.state, self.settings)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if "gateway" in vars(self):
+            self.gateway.close()
+        if "state" in vars(self):
+            self.state.dispose()

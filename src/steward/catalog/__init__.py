@@ -1,0 +1,1 @@
+"""What the data means: tables, joins, metrics, dimensions and their values."""

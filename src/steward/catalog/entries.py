@@ -1,0 +1,102 @@
+"""The format of a catalog file."""
+
+from datetime import date
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, ConfigDict
+
+from steward.core.documents import Document
+
+PiiType = Literal[
+    "email",
+    "phone",
+    "card",
+    "iban",
+    "national_id",
+    "ip_address",
+    "name",
+    "address",
+    "birth_date",
+    "other",
+]
+# key: identifies a row here or elsewhere. measure: adding or averaging it means something.
+# dimension: people group and filter by it. text: prose, which is scanned for PII in results.
+Role = Literal["key", "time", "measure", "dimension", "text"]
+Format = Literal["number", "currency", "percent"]
+Weekday = Literal["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
+
+
+def _as_list(value: Any) -> Any:
+    return value if isinstance(value, list | tuple) else [value]
+
+
+Names = Annotated[tuple[str, ...], BeforeValidator(_as_list)]
+
+
+class _Entry(Document):
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+
+class ColumnEntry(_Entry):
+    description: str = ""
+    role: Role | None = None
+    pii: PiiType | None = None
+    synonyms: Names = ()
+
+
+class TableEntry(_Entry):
+    description: str = ""
+    synonyms: Names = ()
+    key: Names = ()
+    time: str | None = None  # the column that dates a row
+    label: str | None = None  # the column that names a row for people
+    columns: dict[str, ColumnEntry] = {}
+
+
+class JoinEntry(_Entry):
+    """`table.column` on each side; lists of them for a compound key."""
+
+    many: Names
+    one: Names
+    one_to_one: bool = False  # the `many` side is unique too, so the join runs both ways
+
+
+class MetricEntry(_Entry):
+    description: str = ""
+    table: str | None = None
+    sql: str | None = None
+    filter: str | None = None
+    time: str | None = None
+    formula: str | None = None
+    synonyms: Names = ()
+    format: Format = "number"
+    factors: Names = ()
+    explain_by: Names = ()
+
+
+class DimensionEntry(_Entry):
+    sql: str
+    description: str = ""
+    synonyms: Names = ()
+    values: dict[str, Names] = {}
+
+
+class Latest(_Entry):
+    latest: str
+
+
+class Conventions(_Entry):
+    """What holds for the whole catalog."""
+
+    timezone: str = "UTC"
+    currency: str | None = None
+    today: date | Latest | None = None
+    week_start: Weekday = "monday"
+    overview: str = ""
+
+
+class CatalogFile(Conventions):
+    tables: dict[str, TableEntry] = {}
+    joins: tuple[JoinEntry, ...] = ()
+    metrics: dict[str, MetricEntry] = {}
+    dimensions: dict[str, DimensionEntry] = {}

@@ -1,0 +1,98 @@
+"""The catalog once its files are merged and checked against the warehouse's schema.
+
+Names are spelt as the warehouse spells them. SQL fragments are in its dialect, with every column
+written as `"table name"."column"`, where the table name is the catalog's, as one identifier.
+"""
+
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from pydantic import BaseModel, ConfigDict
+
+from steward.catalog.entries import Format, PiiType, Role
+
+Kind = Literal["text", "integer", "decimal", "boolean", "date", "timestamp", "instant", "other"]
+
+
+class ColumnRef(NamedTuple):
+    table: str
+    column: str
+
+    def __str__(self) -> str:
+        return f"{self.table}.{self.column}"
+
+
+class _Resolved(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class Column(_Resolved):
+    name: str
+    type: str
+    kind: Kind  # an instant is a timestamp with a time zone
+    role: Role | None = None
+    description: str = ""
+    synonyms: tuple[str, ...] = ()
+    # Every tag it has ever had: editing the catalog must not widen access.
+    pii: tuple[PiiType, ...] = ()
+
+
+class Join(_Resolved):
+    """Each row of `many` matches at most one row of `one`."""
+
+    many: str
+    many_columns: tuple[str, ...]
+    one: str
+    one_columns: tuple[str, ...]
+    curated: bool = False  # a person wrote it
+
+
+class Table(_Resolved):
+    name: str
+    path: tuple[str, ...]  # see `TableSchema`
+    columns: tuple[Column, ...]
+    is_view: bool = False
+    description: str = ""
+    synonyms: tuple[str, ...] = ()
+    key: tuple[str, ...] = ()
+    time: str | None = None
+    label: str | None = None
+    joins: tuple[Join, ...] = ()  # those with this table on the `many` side
+
+    def column(self, name: str) -> Column | None:
+        """By its exact name, else whatever the letter case."""
+        return self._by_name.get(name) or self._by_name.get(name.lower())
+
+    @cached_property
+    def _by_name(self) -> dict[str, Column]:
+        return {c.name.lower(): c for c in self.columns} | {c.name: c for c in self.columns}
+
+
+class Metric(_Resolved):
+    """An aggregate (`table` and `sql`), or a `formula` over other metrics."""
+
+    name: str
+    description: str = ""
+    synonyms: tuple[str, ...] = ()
+    format: Format = "number"
+    table: str | None = None
+    sql: str | None = None
+    filter: str | None = None
+    time: str | None = None
+    formula: str | None = None
+    parts: tuple[str, ...] = ()  # the metrics that the formula names
+    factors: tuple[str, ...] = ()
+    explain_by: tuple[str, ...] = ()
+    reads: tuple[ColumnRef, ...] = ()  # by `sql` and `filter`
+    curated: bool = False
+
+
+class Dimension(_Resolved):
+    name: str
+    sql: str
+    reads: tuple[ColumnRef, ...]
+    column: ColumnRef | None = None  # set when `sql` is just that column
+    description: str = ""
+    synonyms: tuple[str, ...] = ()
+    values: dict[str, tuple[str, ...]] = {}  # other names for values
+    curated: bool = False

@@ -1,0 +1,1 @@
+"""Settings, the state database, logging and the model client."""

@@ -1,0 +1,93 @@
+"""A project's settings: `steward.yaml`, overridden by environment variables."""
+
+import os
+import re
+from pathlib import Path
+from typing import Any
+
+from pydantic import SecretStr
+
+from steward.core.documents import Document, parse_yaml, read_text, validate
+from steward.core.errors import ConfigError
+from steward.core.settings.audit import AuditSettings
+from steward.core.settings.chat import ChatSettings
+from steward.core.settings.guard import GuardSettings
+from steward.core.settings.model import ModelSettings
+from steward.core.settings.pii import PiiSettings
+from steward.core.settings.slack import SlackSettings
+from steward.core.settings.teams import TeamsSettings
+from steward.core.settings.warehouse import WarehouseSettings
+
+SETTINGS_FILE = "steward.yaml"
+
+ENVIRONMENT = {
+    "STEWARD_MODEL": "model.name",
+    "OPENAI_BASE_URL": "model.base_url",
+    "OPENAI_API_KEY": "model.api_key",
+    "SLACK_BOT_TOKEN": "slack.bot_token",
+    "SLACK_SIGNING_SECRET": "slack.signing_secret",
+    "SLACK_APP_TOKEN": "slack.app_token",
+    "SLACK_API_URL": "slack.api_url",
+    "TEAMS_APP_ID": "teams.app_id",
+    "TEAMS_APP_PASSWORD": "teams.app_password",
+    "TEAMS_TENANT_ID": "teams.tenant_id",
+    "STEWARD_DATABASE_URL": "database_url",
+    "STEWARD_MASK_KEY": "mask_key",
+    "STEWARD_AUDIT_KEY": "audit_key",
+    "STEWARD_MAX_ROWS": "guard.max_rows",
+}
+
+
+class Settings(Document):
+    database_url: SecretStr | None = None
+    mask_key: SecretStr | None = None
+    audit_key: SecretStr | None = None
+    warehouse: WarehouseSettings = WarehouseSettings()
+    model: ModelSettings = ModelSettings()
+    guard: GuardSettings = GuardSettings()
+    pii: PiiSettings = PiiSettings()
+    audit: AuditSettings = AuditSettings()
+    chat: ChatSettings = ChatSettings()
+    slack: SlackSettings = SlackSettings()
+    teams: TeamsSettings = TeamsSettings()
+
+    @property
+    def embedded(self) -> bool:
+        return self.database_url is None
+
+
+def load_settings(root: Path) -> Settings:
+    path = root / SETTINGS_FILE
+    if not path.is_file():
+        raise ConfigError(
+            f"{root.resolve()} is not a Steward project: it has no {SETTINGS_FILE}. "
+            "Pass --project DIR, or make one with `steward init DIR --from SOURCE`."
+        )
+    written = _expand(parse_yaml(read_text(path), str(path)), path) or {}
+    if not isinstance(written, dict):
+        raise ConfigError(f"{path}: expected sections such as `warehouse:` and `model:`.")
+    overriding = [name for name in ENVIRONMENT if os.environ.get(name)]
+    for name in overriding:
+        section, _, key = ENVIRONMENT[name].rpartition(".")
+        if section and not written.get(section):
+            written[section] = {}
+        target = written[section] if section else written
+        if isinstance(target, dict):
+            target[key] = os.environ[name]
+    source = f"{path} (with {', '.join(overriding)})" if overriding else str(path)
+    return validate(Settings, written, source)
+
+
+def _expand(value: Any, path: Path) -> Any:
+    """Fill in ${NAME} after parsing, so that a secret's characters are never read as YAML."""
+
+    def variable(match: re.Match[str]) -> str:
+        if match[1] not in os.environ:
+            raise ConfigError(f"{path} uses ${{{match[1]}}}, which is not set. Export it first.")
+        return os.environ[match[1]]
+
+    if isinstance(value, dict):
+        return {key: _expand(item, path) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_expand(item, path) for item in value]
+    return re.sub(r"\$\{(\w+)\}", variable, value) if isinstance(value, str) else value

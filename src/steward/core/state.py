@@ -1,0 +1,96 @@
+"""The state database: SQLite when embedded, Postgres in production."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+from zlib import crc32
+
+import sqlalchemy as sa
+
+from steward.core.errors import ConfigError, StewardError
+
+MIGRATIONS = Path(__file__).parent / "migrations"
+
+metadata = sa.MetaData()
+
+
+class UtcTime(sa.TypeDecorator[datetime]):
+    """An aware time in Python, stored as UTC, since SQLite keeps no zone."""
+
+    impl = sa.DateTime
+    cache_ok = True
+
+    def process_bind_param(self, value: datetime | None, dialect: sa.Dialect) -> datetime | None:
+        return value.astimezone(UTC).replace(tzinfo=None) if value else None
+
+    def process_result_value(self, value: datetime | None, dialect: sa.Dialect) -> datetime | None:
+        return value.replace(tzinfo=UTC) if value else None
+
+
+def open_state(url: str) -> sa.Engine:
+    """Connect, and bring the tables up to this release's format."""
+    try:
+        engine = _create_engine(sa.make_url(url))
+        _migrate(engine)
+    except sa.exc.ArgumentError as error:
+        raise ConfigError(
+            "STEWARD_DATABASE_URL is not valid. Use postgresql://user:password@host/database."
+        ) from error
+    except ModuleNotFoundError as error:
+        raise ConfigError('Postgres needs an extra: pip install ".[postgres]"') from error
+    except sa.exc.DBAPIError as error:
+        raise StewardError(
+            f"Cannot open the state database: {str(error.orig).strip()}. "
+            "Check STEWARD_DATABASE_URL, or the project's .steward folder."
+        ) from error
+    return engine
+
+
+@contextmanager
+def exclusive(engine: sa.Engine, name: str) -> Iterator[sa.Connection]:
+    """A transaction that no other process runs at the same time under this name."""
+    with engine.begin() as connection:
+        if engine.dialect.name == "sqlite":
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
+        else:
+            connection.execute(sa.select(sa.func.pg_advisory_xact_lock(crc32(name.encode()))))
+        yield connection
+
+
+def _create_engine(url: sa.URL) -> sa.Engine:
+    # Parameters hold questions and SQL, which must not reach logs through an error's text.
+    if url.get_backend_name() != "sqlite":
+        url = url.set(drivername="postgresql+psycopg")
+        return sa.create_engine(url, pool_pre_ping=True, hide_parameters=True)
+    engine = sa.create_engine(
+        url, connect_args={"timeout": 30}, max_overflow=-1, hide_parameters=True
+    )
+
+    @sa.event.listens_for(engine, "connect")
+    def configure(connection: Any, _: Any) -> None:
+        connection.execute("PRAGMA journal_mode = WAL")
+        connection.execute("PRAGMA synchronous = FULL")  # an audit record survives a power cut
+        connection.execute("PRAGMA secure_delete = ON")  # erased text leaves the file
+
+    return engine
+
+
+def _migrate(engine: sa.Engine) -> None:
+    known = sorted(path.name.partition("_")[0] for path in MIGRATIONS.glob("versions/*.py"))
+    with engine.connect() as connection:
+        stored = None
+        if sa.inspect(connection).has_table("alembic_version"):
+            stored = connection.scalar(sa.text("SELECT version_num FROM alembic_version"))
+    if stored == known[-1]:
+        return
+    if stored is not None and stored not in known:
+        raise ConfigError(f"The state database has format {stored}, from a newer Steward. Upgrade.")
+
+    from alembic import command, config  # slow to import, and rarely needed
+
+    with exclusive(engine, "migrations") as connection:
+        settings = config.Config(attributes={"connection": connection})
+        settings.set_main_option("script_location", str(MIGRATIONS))
+        command.upgrade(settings, "head")

@@ -1,0 +1,1 @@
+"""Turns sources into a warehouse file and a catalog."""

@@ -1,0 +1,1 @@
+"""One small driver per engine. Only the gateway executes through them."""

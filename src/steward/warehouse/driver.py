@@ -1,0 +1,44 @@
+"""What every engine's driver offers the gateway."""
+
+from dataclasses import dataclass
+from threading import Event
+from typing import Any, Protocol
+
+from steward.warehouse.schema import TableSchema
+
+
+@dataclass(frozen=True)
+class GovernedQuery:
+    """A statement that passed the guard and is in the audit log. Only the gateway builds one."""
+
+    sql: str
+    audit_id: int
+    max_rows: int
+    roles: tuple[str, ...] = ()  # the subject's Steward roles, which may map to a warehouse role
+    cancel: Event | None = None
+
+
+@dataclass(frozen=True)
+class Rows:
+    columns: tuple[str, ...]
+    rows: tuple[tuple[Any, ...], ...]
+    truncated: bool
+    query_id: str | None = None  # the warehouse's own id
+
+
+class Driver(Protocol):
+    """Thread-safe; connects on first use. Every failure is a `WarehouseError`."""
+
+    dialect: str  # sqlglot's name for it
+
+    def execute(self, query: GovernedQuery) -> Rows: ...
+
+    def estimate_bytes(self, query: GovernedQuery) -> int | None:
+        """An upper bound on what the query would scan, where the engine can tell."""
+
+    def read_schema(self) -> tuple[TableSchema, ...]: ...
+
+    def data_version(self) -> str:
+        """Changes when the data may have. Runs no query."""
+
+    def close(self) -> None: ...

@@ -1,0 +1,22 @@
+import os
+from pathlib import Path
+
+import pytest
+
+from steward.core.settings import ENVIRONMENT
+
+# Keeps the Snowflake connector from probing cloud metadata addresses.
+os.environ["SNOWFLAKE_DISABLE_PLATFORM_DETECTION"] = "true"
+# A developer's own model, tokens or state database must never be reached from a test.
+for name in ENVIRONMENT:
+    os.environ.pop(name, None)
+
+pytest_plugins = ["tests.support.postgres"]
+
+
+@pytest.fixture(scope="session")
+def shared_data():
+    folder = Path(__file__).resolve().parents[2] / "shared" / "data"
+    if not folder.is_dir():
+        pytest.skip("the public data sets are not in ../shared/data")
+    return folder

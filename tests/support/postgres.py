@@ -1,0 +1,1 @@
+"""A real Postgres server for tests."""
