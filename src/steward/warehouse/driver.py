@@ -42,3 +42,10 @@ class Driver(Protocol):
         """Changes when the data may have. Runs no query."""
 
     def close(self) -> None: ...
+
+
+def fetch_capped(cursor: Any, max_rows: int, query_id: str | None = None) -> Rows:
+    """Read a DB-API cursor up to the cap; one row more tells whether there were others."""
+    rows = cursor.fetchmany(max_rows + 1)
+    columns = tuple(column[0] for column in cursor.description)
+    return Rows(columns, tuple(map(tuple, rows[:max_rows])), len(rows) > max_rows, query_id)

@@ -1,9 +1,23 @@
-from pydantic import PositiveFloat, SecretStr
+from pydantic import PositiveFloat, PositiveInt, SecretStr
 
 from steward.core.documents import Document
+
+
+class SnowflakeSettings(Document):
+    private_key_file: str | None = None  # a relative path starts at the project folder
+    private_key_passphrase: SecretStr | None = None
+    access_token: SecretStr | None = None
+    oauth_token: SecretStr | None = None
+    # Steward role -> Snowflake role. The first entry that a person holds is used.
+    roles: dict[str, str] = {}  # noqa: RUF012 (pydantic copies defaults)
 
 
 class WarehouseSettings(Document):
     # A relative DuckDB path starts at the project folder.
     url: SecretStr = SecretStr("duckdb:///.steward/warehouse.duckdb")
     timeout_seconds: PositiveFloat = 60
+    pool_size: PositiveInt = 5
+    # `schema` or `database.schema`; empty means every schema of the URL's database.
+    schemas: tuple[str, ...] = ()
+    max_scan_gb: PositiveFloat = 100  # where the engine can estimate a scan
+    snowflake: SnowflakeSettings = SnowflakeSettings()
