@@ -1,0 +1,110 @@
+"""Appending to the log and reading it back."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from typing import Any
+
+import sqlalchemy as sa
+
+from steward.audit import tables
+from steward.audit.chain import AuditKey
+from steward.audit.entry import Entry
+from steward.audit.receipt import Receipt
+from steward.audit.rows import Record, reads_of, record_of, row_of, timestamp
+from steward.audit.search import Filter, pages
+from steward.audit.witness import Witness
+from steward.core.errors import StewardError
+
+# Updating the head locks it until the commit, so writers queue and the chain cannot fork.
+_TAKE_NEXT_ID = (
+    tables.head.update()
+    .values(last_id=tables.head.c.last_id + 1)
+    .returning(tables.head.c.last_id, tables.head.c.link)
+)
+_MOVE_HEAD = tables.head.update()
+_ADD_RECORD = tables.records.insert()
+_ADD_READS = tables.reads.insert()
+_HASH = sa.select(tables.records.c.hash).where(tables.records.c.id == sa.bindparam("id"))
+
+
+class AuditUnavailable(StewardError):
+    """The log cannot be used, so whatever was to be recorded must not happen."""
+
+
+class AuditLog:
+    def __init__(self, state: sa.Engine, key: bytes) -> None:
+        self.state = state
+        self.key = AuditKey(key)
+        self.witness = Witness(state)
+
+    def append(self, entry: Entry, connection: sa.Connection | None = None) -> int:
+        """Return the new record's id once it is durable.
+
+        With a connection, the record commits or rolls back with that transaction.
+        """
+        with store_errors("written"):
+            if connection is not None:
+                return self._insert(connection, entry).record_id
+            witnessed = self.witness.read()
+            with self.state.begin() as own:
+                receipt = self._insert(own, entry)
+                # After a rollback the witness stays put, or new records would hide the loss.
+                continues = not witnessed or witnessed.matches(_hash(own, witnessed.record_id))
+        if continues:
+            self.witness.write(receipt)
+        return receipt.record_id
+
+    def receipt(self, record_id: int) -> str:
+        with store_errors("read"), self.state.connect() as connection:
+            record_hash = _hash(connection, record_id)
+        if record_hash is None:
+            raise StewardError(f"The audit log has no record {record_id}.")
+        return str(Receipt.of(record_id, record_hash))
+
+    def records(
+        self, *, newest_first: bool = False, limit: int | None = None, **filters: Any
+    ) -> list[Record]:
+        """The records that match the fields of a `Filter`, for Steward's own use."""
+        return list(self.stream(Filter(**filters), newest_first=newest_first, limit=limit))
+
+    def stream(
+        self, wanted: Filter, *, newest_first: bool = False, limit: int | None = None
+    ) -> Iterator[Record]:
+        """To show records to a person, use `steward.audit.review`, which records the read."""
+        with store_errors("read"):
+            for page in pages(self.state, wanted, newest_first=newest_first, limit=limit):
+                yield from map(record_of, page)
+
+    def _insert(self, connection: sa.Connection, entry: Entry) -> Receipt:
+        row = row_of(entry)
+        reads = reads_of(row["facts"]) if entry.reads else ()
+        record_id, link = connection.execute(_TAKE_NEXT_ID).one()
+        row |= {"id": record_id, "recorded_at": timestamp(datetime.now(UTC)), "key_id": self.key.id}
+        row["hash"] = self.key.record_hash(link, row)
+        connection.execute(_ADD_RECORD, row)
+        if reads:
+            names = tables.reads.c.keys()
+            connection.execute(
+                _ADD_READS, [dict(zip(names, (record_id, *read), strict=True)) for read in reads]
+            )
+        connection.execute(_MOVE_HEAD, {"link": self.key.link_after(row["hash"])})
+        return Receipt.of(record_id, row["hash"])
+
+
+@contextmanager
+def store_errors(action: str) -> Iterator[None]:
+    try:
+        yield
+    except sa.exc.SQLAlchemyError as error:
+        # Only the first line: the rest of a driver's message can quote the row.
+        cause = str(getattr(error, "orig", None) or error).partition("\n")[0]
+        raise AuditUnavailable(
+            f"The audit log cannot be {action} ({cause}), so Steward stopped. Check that the "
+            "state database is up and has space, then run `steward audit verify`."
+        ) from error
+
+
+def _hash(connection: sa.Connection, record_id: int) -> str | None:
+    found: str | None = connection.scalar(_HASH, {"id": record_id})
+    return found
