@@ -45,6 +45,20 @@ class Join(_Resolved):
     one: str
     one_columns: tuple[str, ...]
     curated: bool = False  # a person wrote it
+    backwards: bool = False  # the other direction of a one-to-one join
+
+    def reversed(self) -> "Join":
+        return Join(
+            many=self.one,
+            many_columns=self.one_columns,
+            one=self.many,
+            one_columns=self.many_columns,
+            curated=self.curated,
+            backwards=not self.backwards,
+        )
+
+    def __str__(self) -> str:
+        return f"{self.many}.{'+'.join(self.many_columns)}>{self.one}"
 
 
 class Table(_Resolved):

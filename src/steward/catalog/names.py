@@ -1,0 +1,79 @@
+"""Resolves the table and column names in catalog files, and the SQL that holds them."""
+
+from collections.abc import Mapping, Sequence
+
+import sqlglot
+from sqlglot import exp
+
+from steward.catalog.model import ColumnRef, Table
+from steward.core.errors import ConfigError, did_you_mean
+
+
+class Names:
+    def __init__(self, tables: Mapping[str, Table], dialect: str) -> None:
+        self.tables = tables
+        self.dialect = dialect
+        self._spellings = {name.lower(): name for name in tables} | {name: name for name in tables}
+
+    def table(self, name: str, place: str) -> Table:
+        spelling = self._spellings.get(name) or self._spellings.get(name.lower())
+        if spelling is None:
+            raise ConfigError(
+                f"{place}: unknown table '{name}'.{did_you_mean(name, self.tables)} "
+                "If it is new, run `steward ingest` first."
+            )
+        return self.tables[spelling]
+
+    def column(self, table: Table, name: str, place: str) -> ColumnRef:
+        column = table.column(name)
+        if column is None:
+            hint = did_you_mean(name, (column.name for column in table.columns))
+            raise ConfigError(f"{place}: unknown column '{name}' in table {table.name}.{hint}")
+        return ColumnRef(table.name, column.name)
+
+    def dotted(self, name: str, place: str) -> ColumnRef:
+        table, _, column = name.rpartition(".")
+        if not table:
+            raise ConfigError(f"{place}: write '{name}' as table.column.")
+        return self.column(self.table(table, place), column, place)
+
+    def parse(self, sql: str, place: str) -> exp.Expr:
+        try:
+            trees = sqlglot.parse(sql, dialect=self.dialect)
+        except sqlglot.errors.SqlglotError as error:
+            cause = str(error).splitlines()[0]
+            raise ConfigError(f"{place}: not valid {self.dialect} SQL: {cause}") from error
+        tree = trees[0]
+        if len(trees) > 1 or tree is None or isinstance(tree, exp.Query | exp.Alias | exp.Command):
+            raise ConfigError(f"{place}: write one SQL expression, with no SELECT or alias.")
+        return tree
+
+    def fragment(
+        self, sql: str, place: str, home: Table | None = None
+    ) -> tuple[exp.Expr, tuple[ColumnRef, ...]]:
+        """The expression with its columns fully named, and those columns.
+
+        A subquery is left as written: the gateway resolves and governs it when it runs.
+        """
+        tree = self.parse(sql, place)
+        reads: list[ColumnRef] = []
+        for node in list(tree.find_all(exp.Column)):
+            if node.find_ancestor(exp.Query):
+                continue
+            reference = self._reference([part.name for part in node.parts], place, home)
+            reads.append(reference)
+            named = exp.column(reference.column, reference.table, quoted=True)
+            tree = named if node is tree else tree
+            node.replace(named)
+        return tree, tuple(dict.fromkeys(reads))
+
+    def _reference(self, parts: Sequence[str], place: str, home: Table | None) -> ColumnRef:
+        *qualifier, name = parts
+        if qualifier:
+            return self.column(self.table(".".join(qualifier), place), name, place)
+        if home:
+            return self.column(home, name, place)
+        holders = [table for table in self.tables.values() if table.column(name)]
+        if len(holders) != 1:
+            raise ConfigError(f"{place}: write the column '{name}' as table.column.")
+        return self.column(holders[0], name, place)

@@ -1,0 +1,70 @@
+"""From merged files and a schema to the entries of one catalog version."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
+
+from steward.catalog.entries import Conventions, Latest, PiiType
+from steward.catalog.merge import Merged
+from steward.catalog.model import ColumnRef, Dimension, Metric, Table
+from steward.catalog.names import Names
+from steward.catalog.resolve_metrics import resolve_dimensions, resolve_metrics
+from steward.catalog.resolve_tables import annotate_tables, bare_table, with_past_tags
+from steward.catalog.terms import Term, named_terms, table_terms
+from steward.core.errors import ConfigError, did_you_mean
+from steward.warehouse.schema import TableSchema
+
+
+@dataclass(frozen=True)
+class Resolved:
+    conventions: Conventions
+    tables: list[Table]
+    metrics: list[Metric]
+    dimensions: list[Dimension]
+    warnings: list[str]
+
+    def terms(self) -> Iterator[Term]:
+        for table in self.tables:
+            yield from table_terms(table)
+        for metric in self.metrics:
+            yield from named_terms(metric)
+        for dimension in self.dimensions:
+            yield from named_terms(dimension)
+
+
+def resolve(
+    merged: Merged,
+    schema: Iterable[TableSchema],
+    past_tags: Mapping[ColumnRef, tuple[PiiType, ...]],
+    dialect: str,
+) -> Resolved:
+    bare = {table.name: bare_table(table, dialect) for table in schema}
+    written = annotate_tables(merged, Names(bare, dialect))
+    tables = {name: with_past_tags(table, past_tags) for name, table in written.items()}
+    names = Names(tables, dialect)
+    metrics = resolve_metrics(merged, names)
+    _check_conventions(merged.conventions, metrics)
+    warnings = [
+        f"{name}.{column.name} is no longer tagged as PII in the catalog, but stays masked. "
+        "To unmask it, list it under `not_pii` in the policy."
+        for name, table in written.items()
+        for column, kept in zip(table.columns, tables[name].columns, strict=True)
+        if kept.pii and not column.pii
+    ]
+    dimensions = resolve_dimensions(merged, names)
+    return Resolved(merged.conventions, list(tables.values()), metrics, dimensions, warnings)
+
+
+def _check_conventions(conventions: Conventions, metrics: list[Metric]) -> None:
+    try:
+        ZoneInfo(conventions.timezone)
+    except (ZoneInfoNotFoundError, ValueError, OSError) as error:
+        hint = did_you_mean(conventions.timezone, available_timezones())
+        raise ConfigError(f"catalog: unknown timezone '{conventions.timezone}'.{hint}") from error
+    if isinstance(conventions.today, Latest):
+        name, dated = conventions.today.latest, [m.name for m in metrics if m.time]
+        if name.lower() not in map(str.lower, dated):
+            raise ConfigError(
+                f"catalog: today.latest: '{name}' is not a metric with a `time`."
+                + did_you_mean(name, dated)
+            )

@@ -1,0 +1,25 @@
+"""The ways from one table to others that cannot repeat its rows."""
+
+from collections.abc import Callable, Iterable
+
+from steward.catalog.model import Join
+
+Route = tuple[Join, ...]
+MAX_JOINS = 6
+MAX_ROUTES_TO_A_TABLE = 4
+
+
+def routes_from(start: str, joins_of: Callable[[str], Iterable[Join]]) -> dict[str, list[Route]]:
+    """For each table that many-to-one joins reach, the routes to it, shortest first."""
+    found: dict[str, list[Route]] = {start: [()]}
+    frontier: list[Route] = [()]
+    for _ in range(MAX_JOINS):
+        longer = []
+        for route in frontier:
+            passed = {start, *(join.one for join in route)}
+            for join in joins_of(route[-1].one if route else start):
+                if join.one not in passed and len(found.get(join.one, ())) < MAX_ROUTES_TO_A_TABLE:
+                    found.setdefault(join.one, []).append((*route, join))
+                    longer.append((*route, join))
+        frontier = longer
+    return found

@@ -1,0 +1,110 @@
+"""One version of the catalog, read entry by entry so that a large one is never loaded whole."""
+
+from collections.abc import Collection, Iterable
+from functools import cached_property, lru_cache
+from typing import Any
+
+import sqlalchemy as sa
+
+from steward.catalog import tables
+from steward.catalog.entries import Conventions
+from steward.catalog.model import Dimension, Metric, Table
+from steward.catalog.terms import Fit, Term
+from steward.catalog.values import ValueIndex
+
+CACHED_TABLES = 5_000
+
+_ENTRY, _TERM = tables.entries.c, tables.terms.c
+
+
+def lookup_name(name: str) -> str:
+    return name.rpartition(".")[2].lower()
+
+
+def _in_version(table: sa.Table) -> sa.ColumnElement[bool]:
+    version: sa.BindParameter[int] = sa.bindparam("version")
+    return (table.c.added_in <= version) & (
+        table.c.removed_in.is_(None) | (table.c.removed_in > version)
+    )
+
+
+_OF_KIND = _in_version(tables.entries) & (_ENTRY.kind == sa.bindparam("kind"))
+_BODIES = sa.select(_ENTRY.body).where(_OF_KIND).order_by(_ENTRY.id)
+_BODIES_CALLED = sa.select(_ENTRY.body).where(_OF_KIND, _ENTRY.lookup == sa.bindparam("lookup"))
+_NAMES = sa.select(_ENTRY.name).where(_OF_KIND).order_by(_ENTRY.name)
+_TERMS = sa.select(_TERM.key, _TERM.kind, _TERM.owner, _TERM.name, _TERM.fit).where(
+    _in_version(tables.terms), _TERM.key.in_(sa.bindparam("keys", expanding=True))
+)
+
+
+class Snapshot:
+    """Knows nothing of access. What reaches a person or a model comes through `CatalogView`."""
+
+    def __init__(
+        self, state: sa.Engine, version: int, conventions: Conventions, dialect: str
+    ) -> None:
+        self._state = state
+        self.version = version
+        self.conventions = conventions
+        self.dialect = dialect
+        self.values = ValueIndex(state)
+        self._called = lru_cache(CACHED_TABLES)(self._read_tables)
+
+    def table(self, name: str) -> Table | None:
+        """By its exact name, else whatever the letter case."""
+        alike = [t for t in self._called(lookup_name(name)) if t.name.lower() == name.lower()]
+        exact = [table for table in alike if table.name == name]
+        return (exact or alike)[0] if exact or len(alike) == 1 else None
+
+    def tables_called(self, last_name: str) -> tuple[Table, ...]:
+        """In any schema, whatever the letter case."""
+        candidates = self._called(lookup_name(last_name))
+        return tuple(t for t in candidates if t.path[-1].lower() == last_name.lower())
+
+    def table_names(self) -> tuple[str, ...]:
+        return self._table_names
+
+    def tables(self) -> list[Table]:
+        """All of them: for an admin's commands, not for a question."""
+        return [Table.model_validate_json(body) for (body,) in self._rows(_BODIES, kind="table")]
+
+    def metric(self, name: str) -> Metric | None:
+        return self._metrics.get(name.lower())
+
+    def metrics(self) -> Iterable[Metric]:
+        return self._metrics.values()
+
+    def dimension(self, name: str) -> Dimension | None:
+        return self._dimensions.get(name.lower())
+
+    def dimensions(self) -> Iterable[Dimension]:
+        return self._dimensions.values()
+
+    def terms(self, keys: Collection[str]) -> list[Term]:
+        rows = self._rows(_TERMS, keys=list(keys))
+        return sorted(
+            Term(key, kind, owner, name, Fit(fit)) for key, kind, owner, name, fit in rows
+        )
+
+    @cached_property
+    def _table_names(self) -> tuple[str, ...]:
+        return tuple(name for (name,) in self._rows(_NAMES, kind="table"))
+
+    @cached_property
+    def _metrics(self) -> dict[str, Metric]:
+        found = (Metric.model_validate_json(body) for (body,) in self._rows(_BODIES, kind="metric"))
+        return {metric.name.lower(): metric for metric in found}
+
+    @cached_property
+    def _dimensions(self) -> dict[str, Dimension]:
+        rows = self._rows(_BODIES, kind="dimension")
+        found = (Dimension.model_validate_json(body) for (body,) in rows)
+        return {dimension.name.lower(): dimension for dimension in found}
+
+    def _read_tables(self, lookup: str) -> tuple[Table, ...]:
+        rows = self._rows(_BODIES_CALLED, kind="table", lookup=lookup)
+        return tuple(Table.model_validate_json(body) for (body,) in rows)
+
+    def _rows(self, query: sa.Executable, **parameters: Any) -> list[Any]:
+        with self._state.connect() as connection:
+            return list(connection.execute(query, {"version": self.version, **parameters}))

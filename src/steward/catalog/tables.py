@@ -1,0 +1,63 @@
+"""The catalog's tables in the state database."""
+
+import sqlalchemy as sa
+
+from steward.core.state import UtcTime, metadata
+
+versions = sa.Table(
+    "catalog_versions",
+    metadata,
+    sa.Column("version", sa.Integer, primary_key=True, autoincrement=False),
+    sa.Column("created_at", UtcTime, nullable=False),
+    sa.Column("files_digest", sa.Text, nullable=False),
+    sa.Column("conventions", sa.Text, nullable=False),
+)
+
+# A row belongs to the versions from `added_in` up to, and not including, `removed_in`, so a new
+# version stores only what changed.
+entries = sa.Table(
+    "catalog_entries",
+    metadata,
+    sa.Column("id", sa.Integer, primary_key=True),
+    sa.Column("kind", sa.Text, nullable=False),  # schema, table, metric or dimension
+    sa.Column("name", sa.Text, nullable=False),
+    sa.Column("lookup", sa.Text, nullable=False),  # the name's last part, in lower case
+    sa.Column("body", sa.Text, nullable=False),
+    sa.Column("added_in", sa.Integer, nullable=False),
+    sa.Column("removed_in", sa.Integer),
+    sa.Index("catalog_entries_lookup", "kind", "lookup"),
+)
+
+terms = sa.Table(
+    "catalog_terms",
+    metadata,
+    sa.Column("id", sa.Integer, primary_key=True),
+    sa.Column("key", sa.Text, nullable=False),
+    sa.Column("kind", sa.Text, nullable=False),
+    sa.Column("owner", sa.Text, nullable=False),
+    sa.Column("name", sa.Text, nullable=False),
+    sa.Column("fit", sa.Integer, nullable=False),
+    sa.Column("added_in", sa.Integer, nullable=False),
+    sa.Column("removed_in", sa.Integer),
+    sa.Index("catalog_terms_key", "key"),
+)
+
+# Only ever added to, in lower case: it outlives the tag in the files, and the column itself.
+pii_tags = sa.Table(
+    "catalog_pii_tags",
+    metadata,
+    sa.Column("table_name", sa.Text, primary_key=True),
+    sa.Column("column_name", sa.Text, primary_key=True),
+    sa.Column("pii", sa.Text, primary_key=True),
+)
+
+values = sa.Table(
+    "catalog_values",
+    metadata,
+    sa.Column("key", sa.Text, nullable=False),
+    sa.Column("table_name", sa.Text, nullable=False),
+    sa.Column("column_name", sa.Text, nullable=False),
+    sa.Column("value", sa.Text, nullable=False),
+    sa.Index("catalog_values_key", "key"),
+    sa.Index("catalog_values_column", "table_name", "column_name"),
+)

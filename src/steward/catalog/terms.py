@@ -1,0 +1,74 @@
+"""The phrases by which a question can name each catalog entry."""
+
+from collections.abc import Iterable, Iterator
+from enum import IntEnum
+from typing import Literal, NamedTuple
+
+from steward.catalog.model import Dimension, Metric, Table
+from steward.catalog.words import name_key, name_words, value_key
+
+TermKind = Literal["metric", "dimension", "table", "column", "value"]
+MAX_PARTED_WORDS = 6
+
+
+class Fit(IntEnum):
+    """Best first. A person's names beat the warehouse's, and a whole name beats a part of one."""
+
+    CURATED = 0
+    WHOLE = 1
+    CURATED_PART = 2
+    PART = 3
+
+
+class Term(NamedTuple):
+    key: str
+    kind: TermKind
+    owner: str  # a column's table, or a value's dimension
+    name: str
+    fit: Fit
+
+
+def table_terms(table: Table) -> Iterator[Term]:
+    names = {table.name, table.path[-1], *table.synonyms}
+    for key in _keys(names):
+        yield Term(key, "table", "", table.name, Fit.WHOLE)
+    for key in {key.rpartition(" ")[2] for key in _keys(table.synonyms or names)} - _keys(names):
+        yield Term(key, "table", "", table.name, Fit.PART)
+    for column in table.columns:
+        for key in _keys(column.synonyms):
+            yield Term(key, "column", table.name, column.name, Fit.CURATED)
+        for key in _keys([column.name]):
+            yield Term(key, "column", table.name, column.name, Fit.WHOLE)
+        for key in _parts(column.name) if column.role else ():
+            yield Term(key, "column", table.name, column.name, Fit.PART)
+
+
+def named_terms(entry: Metric | Dimension) -> Iterator[Term]:
+    kind: TermKind = "metric" if isinstance(entry, Metric) else "dimension"
+    whole, part = (Fit.CURATED, Fit.CURATED_PART) if entry.curated else (Fit.WHOLE, Fit.PART)
+    keys = _keys([entry.name, *entry.synonyms])
+    for key in keys:
+        yield Term(key, kind, "", entry.name, whole)
+    for key in _parts(entry.name) - keys:
+        yield Term(key, kind, "", entry.name, part)
+    if isinstance(entry, Dimension):
+        for value, others in entry.values.items():
+            for key in _keys(others):
+                yield Term(key, "value", entry.name, value, whole)
+
+
+def _keys(names: Iterable[str]) -> set[str]:
+    return {
+        name_key(words)
+        for name in names
+        for words in (name_words(name), value_key(name).split())
+        if words
+    }
+
+
+def _parts(name: str) -> set[str]:
+    words = name_words(name)
+    if len(words) > MAX_PARTED_WORDS:
+        return set()
+    spans = (words[i:j] for i in range(len(words)) for j in range(i + 1, len(words) + 1))
+    return {name_key(span) for span in spans if span != words and len("".join(span)) > 1}

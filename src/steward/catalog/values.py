@@ -1,0 +1,54 @@
+"""Which column holds which value, so that a question can name a value alone."""
+
+from collections.abc import Collection, Iterable
+
+import sqlalchemy as sa
+
+from steward.catalog import tables
+from steward.catalog.model import ColumnRef
+from steward.catalog.words import value_key
+
+# A column with more is not indexed in part; its values are looked up in the warehouse.
+MAX_INDEXED_VALUES = 50_000
+MAX_VALUE_LENGTH = 300
+
+_VALUES = tables.values.c
+_FIND = sa.select(tables.values).where(_VALUES.key.in_(sa.bindparam("keys", expanding=True)))
+
+
+class ValueIndex:
+    """Holds values from every row, so only `CatalogView` may read it on a person's behalf."""
+
+    def __init__(self, state: sa.Engine) -> None:
+        self._state = state
+
+    def replace(self, table: str, column: str, values: Iterable[object]) -> None:
+        texts = {str(value) for value in values if value is not None}
+        rows = [
+            {"key": key, "table_name": table, "column_name": column, "value": text}
+            for text in texts
+            if len(text) <= MAX_VALUE_LENGTH and "\0" not in text and (key := value_key(text))
+        ]
+        with self._state.begin() as connection:
+            connection.execute(tables.values.delete().where(_of(ColumnRef(table, column))))
+            if rows:
+                connection.execute(tables.values.insert(), rows)
+
+    def keep_only(self, columns: Collection[ColumnRef]) -> None:
+        indexed = sa.select(_VALUES.table_name, _VALUES.column_name).distinct()
+        with self._state.begin() as connection:
+            for column in {ColumnRef(*row) for row in connection.execute(indexed)} - set(columns):
+                connection.execute(tables.values.delete().where(_of(column)))
+
+    def find(self, keys: Collection[str]) -> list[tuple[str, ColumnRef, str]]:
+        with self._state.connect() as connection:
+            rows = connection.execute(_FIND, {"keys": list(keys)})
+            return [(key, ColumnRef(table, column), value) for key, table, column, value in rows]
+
+    def covers(self, column: ColumnRef) -> bool:
+        with self._state.connect() as connection:
+            return bool(connection.scalar(sa.select(sa.exists().where(_of(column)))))
+
+
+def _of(column: ColumnRef) -> sa.ColumnElement[bool]:
+    return (_VALUES.table_name == column.table) & (_VALUES.column_name == column.column)

@@ -1,0 +1,44 @@
+"""How names, values and questions are cut into comparable words."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+
+from inflection import singularize, underscore
+
+HAN = "\u3400-\u4dbf\u4e00-\u9fff"
+# Chinese has no spaces, so each of its characters is a word.
+WORD = re.compile(rf"[{HAN}]|[^\W_{HAN}]+")
+
+
+def fold(text: str) -> str:
+    """Without case or accents."""
+    if text.isascii():
+        return text.lower()
+    decomposed = unicodedata.normalize("NFKD", text.casefold())
+    return unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", decomposed))
+
+
+def value_key(text: str) -> str:
+    """Equal for spellings that differ only in case, accents and punctuation."""
+    return " ".join(WORD.findall(fold(text)))
+
+
+def name_words(identifier: str) -> list[str]:
+    return WORD.findall(fold(underscore(identifier)))
+
+
+def name_key(words: Iterable[str]) -> str:
+    """Equal for the singular and the plural."""
+    return " ".join(map(_singular, words))
+
+
+def spoken(identifier: str) -> str:
+    """`UnitPrice` and `unit_price` as a person writes them."""
+    return " ".join(underscore(identifier).replace("_", " ").split())
+
+
+@lru_cache(maxsize=50_000)
+def _singular(word: str) -> str:
+    return singularize(word) if len(word) > 2 and word.isascii() else word
