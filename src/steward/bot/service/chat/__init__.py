@@ -1,0 +1,1 @@
+"""What Slack and Teams share. An adapter needs only `events`, `replies` and `platform`."""

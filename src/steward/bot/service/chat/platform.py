@@ -1,0 +1,89 @@
+"""What a chat adapter implements. It translates, and holds no rule about who sees what."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Protocol
+
+from steward.bot.service.chat.events import Event, Place
+from steward.bot.service.chat.replies import File, Limits, Reply
+from steward.core.errors import StewardError
+
+# Stores an event and returns; workers handle it later. An adapter acknowledges only afterwards,
+# and lets an exception become a 5xx, so that the platform sends the event again.
+Accept = Callable[[Event], None]
+
+
+class PlatformError(StewardError):
+    """A call failed, after the adapter's own retries. The message holds no reply text."""
+
+    def __init__(self, message: str, *, transient: bool = False) -> None:
+        super().__init__(message)
+        self.transient = transient  # an outage or a rate limit: the event is tried again later
+
+
+@dataclass(frozen=True)
+class Person:
+    address: str = ""  # the e-mail address or principal name that the platform vouches for
+    outsider: bool = False  # belongs to another organisation
+
+
+class Audience(StrEnum):
+    """Who can read a channel or group chat."""
+
+    MEMBERS = "members"  # only full members of the organisation
+    GUESTS = "guests"  # at least one guest
+    OUTSIDERS = "outsiders"  # shared with another organisation, or about to be
+
+
+@dataclass(frozen=True)
+class HttpResponse:
+    status: int
+    body: str = ""
+    content_type: str = "text/plain"
+
+
+class Platform(Protocol):
+    """Built as `Adapter(its settings, accept)`, which raises ConfigError if one is missing.
+
+    Many threads call it at once, none with an event loop. A failed call raises PlatformError.
+    """
+
+    @property
+    def name(self) -> str:
+        """The prefix of its ids in the policy, and `Place.platform`."""
+
+    @property
+    def limits(self) -> Limits: ...
+
+    def receive(self, body: bytes, headers: Mapping[str, str]) -> HttpResponse:
+        """Authenticate a request and `accept` its event. Header names are in lower case.
+
+        Bots, edits and other workspaces or tenants give no event.
+        """
+
+    def identify(self, user: str, place: Place) -> Person: ...
+
+    def audience(self, place: Place) -> Audience:
+        """Asked just before data is posted to a cleared channel. Raise if it cannot be told."""
+
+    def open_private(self, user: str, origin: Place) -> Place:
+        """The one-to-one conversation with any user of the workspace that `origin` is in."""
+
+    def post(self, place: Place, reply: Reply) -> str:
+        """Return the message's id. A chart that cannot be sent must not fail the reply."""
+
+    def update(self, place: Place, message: str, reply: Reply) -> None:
+        """Replace a message that `post` made."""
+
+    def upload(self, place: Place, file: File) -> None:
+        """The place is private, unless `limits.attaches_files`."""
+
+    def whisper(self, place: Place, user: str, text: str) -> None:
+        """A notice without data that only this person sees, as near to the place as can be."""
+
+    def show_typing(self, place: Place) -> None:
+        """The platform's own sign that an answer is coming, if it has one there."""
+
+    def show_home(self, place: Place, user: str, reply: Reply) -> None:
+        """Answer a HOME event, where only this person sees it."""

@@ -1,0 +1,75 @@
+"""What Steward shows in chat, in the same form for every platform.
+
+All text is plain and untrusted: an adapter escapes it and adds its own markup. A reply is already
+within the platform's `Limits` when the adapter gets it.
+"""
+
+from dataclasses import dataclass
+
+from steward.bot.service.chat.events import Action
+
+
+@dataclass(frozen=True)
+class Button:
+    """Pressing it comes back as an event with this `action` and `ref`."""
+
+    action: Action
+    label: str  # at most 75 characters
+    ref: str = ""  # ids only, at most 100 characters
+    prompt: str = ""  # if set, first ask this in a form, and send the reply as the event's text
+
+
+@dataclass(frozen=True)
+class Table:
+    columns: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]  # at least one; no cell or column name is empty
+    numeric: tuple[bool, ...]  # for each column: align it to the right
+
+
+@dataclass(frozen=True)
+class Line:
+    text: str
+    button: Button | None = None
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    lines: tuple[Line, ...]
+
+
+@dataclass(frozen=True)
+class Reply:
+    """The fields are in the order in which they are shown."""
+
+    text: str  # the answer; also the notification's text
+    badge: str = ""  # small print on where the answer comes from
+    table: Table | None = None
+    chart: bytes | None = None  # a PNG within 1024x1024
+    sql: tuple[str, ...] = ()
+    sections: tuple[Section, ...] = ()
+    notices: tuple[str, ...] = ()  # small print
+    choices: tuple[Button, ...] = ()  # clarifying options or suggested questions
+    buttons: tuple[Button, ...] = ()
+
+
+@dataclass(frozen=True)
+class File:
+    name: str
+    content: bytes
+    # Asks for this file again. Where a person must first consent to a file, the adapter sends
+    # this back as an event, so it keeps no content and the person's access is checked afresh.
+    again: Button
+
+
+@dataclass(frozen=True)
+class Limits:
+    """How much of a reply fits one message, in characters before escaping."""
+
+    text: int
+    sql: int  # all statements together
+    table_rows: int
+    table_columns: int
+    table_characters: int
+    lines: int  # of all sections together; each line and each notice has at most 300 characters
+    attaches_files: bool  # files need no consent, so what was cut can follow the reply at once

@@ -1,0 +1,71 @@
+"""The service's part of the state database. A `sealed` column is encrypted."""
+
+import sqlalchemy as sa
+
+from steward.core.state import UtcTime, metadata
+
+Serial = sa.BigInteger().with_variant(sa.Integer, "sqlite")
+
+answers = sa.Table(
+    "answers",
+    metadata,
+    sa.Column("id", sa.Text, primary_key=True),
+    sa.Column("asker", sa.Text, nullable=False),
+    sa.Column("created_at", UtcTime, nullable=False, index=True),
+    sa.Column("sealed", sa.LargeBinary, nullable=False),
+)
+
+# Where each answer's conversation can go on: one delivered privately has several threads.
+turns = sa.Table(
+    "turns",
+    metadata,
+    sa.Column("id", Serial, primary_key=True),
+    sa.Column("thread", sa.Text, nullable=False),
+    sa.Column("asker", sa.Text, nullable=False),
+    sa.Column("answer_id", sa.Text, nullable=False, index=True),
+    sa.Index("ix_turns_thread", "thread", "asker", "id"),
+)
+
+feedback = sa.Table(
+    "feedback",
+    metadata,
+    sa.Column("answer_id", sa.Text, primary_key=True),
+    sa.Column("person", sa.Text, primary_key=True),
+    sa.Column("signal", sa.Text, primary_key=True),
+    sa.Column("created_at", UtcTime, nullable=False),
+)
+
+chat_events = sa.Table(
+    "chat_events",
+    metadata,
+    sa.Column("id", Serial, primary_key=True),
+    sa.Column("key", sa.Text, nullable=False, unique=True),
+    sa.Column("ticket", sa.Text, nullable=False, unique=True),  # also its answer's id
+    sa.Column("lane", sa.Text, nullable=False),
+    sa.Column("actor", sa.Text, nullable=False),
+    sa.Column("received_at", UtcTime, nullable=False, index=True),
+    sa.Column("sealed", sa.LargeBinary),  # erased once the event is handled
+    sa.Column("pending", sa.Boolean, nullable=False),
+    sa.Column("throttled", sa.Boolean, nullable=False),
+    sa.Column("cancelled", sa.Boolean, nullable=False),
+    sa.Column("attempts", sa.Integer, nullable=False),
+    sa.Column("held_until", UtcTime, nullable=False),  # a worker's lease, or the wait for a retry
+    sa.Column("progress_message", sa.Text, nullable=False),
+    sa.Column("replied", sa.Boolean, nullable=False),
+    sa.Index("ix_chat_events_pending", "pending", "lane", "id"),
+    sa.Index("ix_chat_events_actor", "actor", "received_at"),
+)
+
+help_requests = sa.Table(
+    "help_requests",
+    metadata,
+    sa.Column("id", Serial, primary_key=True),
+    sa.Column("kind", sa.Text, nullable=False),
+    sa.Column("person", sa.Text, nullable=False),
+    sa.Column("answer_id", sa.Text, nullable=False),
+    sa.Column("channel", sa.Text, nullable=False),
+    sa.Column("question", sa.Text, nullable=False),  # with PII replaced; erased on closing
+    sa.Column("created_at", UtcTime, nullable=False),
+    sa.Column("closed_at", UtcTime),
+    sa.UniqueConstraint("kind", "answer_id", name="uq_help_requests_answer"),
+)
