@@ -1,0 +1,171 @@
+"""Questions in threads: each person's own context, the audience rule, and the stored answer."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from datetime import date
+from threading import Lock
+
+import structlog
+
+from steward.agent.answer import Answer, Question, new_answer_id
+from steward.bot.service.phrases import phrase
+from steward.bot.service.project import Project
+from steward.bot.service.sealing import Sealer
+from steward.bot.service.turns import Turn, TurnStore
+from steward.core.errors import ConfigError
+from steward.core.keys import load_key
+from steward.policy.access import Access
+from steward.policy.audience import may_post
+from steward.policy.request import Refused
+
+log = structlog.get_logger(__name__)
+
+
+class Conversations:
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        state = project.state
+        self.sealer = Sealer(load_key("mask", project.settings, project.private_folder))
+        self.turns = TurnStore(state, self.sealer)
+        self._refreshing = Lock()
+        self._logged: list[str] = []
+
+    def ask(
+        self,
+        text: str,
+        asker: str,
+        *,
+        thread: str | None = None,
+        channel: str = "",
+        today: date | None = None,
+        surface: str = "cli",
+        operator: str = "",
+    ) -> Answer:
+        self.refresh()
+        key = None if thread is None else f"{surface}:{thread}"
+        question = Question(text, asker, surface, operator, channel, today)
+        after = self.turns.latest(key, self.person(asker)) if key else None
+        return self.take_turn(question, key, after).answer
+
+    def feedback(
+        self, answer_id: str, asker: str, up: bool, correction: str = "", operator: str = ""
+    ) -> Answer:
+        self.refresh()
+        about = self.turns.get(answer_id)
+        if about is None or about.asker != self.person(asker):
+            raise ConfigError(
+                f"{asker} has no answer with the id '{answer_id}'. Give the `id` of an answer to "
+                "their own question, as `steward ask --json` prints it."
+            )
+        question = Question(correction, asker, operator=operator, today=about.today)
+        return self.take_feedback(question, about.thread, about, up).answer
+
+    def take_turn(
+        self, question: Question, thread: str | None, after: Turn | None, script: Sequence[str] = ()
+    ) -> Turn:
+        """Answer a question that may follow `after`, an earlier turn of the same person."""
+        return self._turn(self.project.analyst.answer, question, thread, after, script)
+
+    def take_feedback(self, question: Question, thread: str | None, about: Turn, up: bool) -> Turn:
+        """The question's text is the correction, or empty."""
+        signal = "up" if up else "correction" if question.text else "down"
+        self.turns.record_signal(about.answer.id, about.asker, signal)
+
+        def respond(question: Question) -> Answer:
+            return self.project.analyst.feedback(question, about.answer, up)
+
+        # Thanks for a thumbs-up is no turn of the conversation.
+        return self._turn(respond, question, None if up else thread, about, about.script)
+
+    def rerun(self, question: Question, thread: str | None, script: Sequence[str]) -> Turn:
+        """Ask a thread's public messages again, as this asker and from no context but their own."""
+        context = None
+        for text in script[:-1]:
+            step = replace(
+                question, text=text, context=context, answer_id=new_answer_id(), rerun=True
+            )
+            context = self.project.analyst.answer(step).context
+        last = replace(question, text=script[-1], context=context, rerun=True)
+        return self._turn(self.project.analyst.answer, last, thread, None, script)
+
+    def refresh(self) -> None:
+        """Import changed files. For a broken one, log it once and keep the last good version."""
+        with self._refreshing:
+            problems = self._import_files()
+            if problems != self._logged:
+                for problem in problems:
+                    log.warning("project_file_problem", problem=problem)
+            self._logged = problems
+
+    def person(self, *ids: str) -> str:
+        """The id in the policy, or the first of these if it knows none of them."""
+        return self.project.policies.identify(*ids) or ids[0]
+
+    def access(self, person: str) -> Access | None:
+        try:
+            return self.project.policies.access(person)
+        except Refused:
+            return None
+
+    def is_current(self, turn: Turn) -> bool:
+        """Whether its asker still has exactly the access under which it was answered."""
+        return turn.fingerprint == _fingerprint(self.access(turn.asker))
+
+    def _import_files(self) -> list[str]:
+        try:
+            return self.project.refresh()
+        except ConfigError as error:
+            problems = [f"{error}\nThe last good catalog stays active."]
+        # Access that was taken away must not wait for the catalog's repair.
+        try:
+            self.project.policies.sync(self.project.policy_file)
+        except ConfigError as error:
+            problems.append(f"{error}\nThe last good policy stays active.")
+        return problems
+
+    def _turn(
+        self,
+        respond: Callable[[Question], Answer],
+        question: Question,
+        thread: str | None,
+        after: Turn | None,
+        script: Sequence[str],
+    ) -> Turn:
+        person = self.person(question.asker)
+        if after is not None and after.asker == person:
+            question = replace(question, context=after.answer.context)
+        before = self.access(person)
+        answer = respond(question)
+        # The audience rule compares the asker's access, so it must be the one the queries had.
+        unchanged = _fingerprint(before) == _fingerprint(self.access(person))
+        turn = Turn(
+            asker=person,
+            fingerprint=_fingerprint(before),
+            question=self.project.pii.protect(question.text)[0],
+            answer=self._addressed(answer, before if unchanged else None, question.channel),
+            thread=thread,
+            channel=question.channel,
+            today=question.today,
+            script=tuple(script),
+        )
+        self.turns.add(turn)
+        return turn
+
+    def _addressed(self, answer: Answer, asker: Access | None, channel: str) -> Answer:
+        if not channel:
+            return answer
+        if asker is None or answer.personal:
+            return answer.model_copy(update={"delivery": "private"})
+        clearance = self.project.policies.channel_access(channel)
+        if clearance is not None and may_post(asker, clearance, answer.sources):
+            return answer
+        why = "channel_uncleared" if clearance is None else "channel_narrower"
+        return made_private(answer, phrase(why, answer.language, channel=channel))
+
+
+def made_private(answer: Answer, why: str) -> Answer:
+    return answer.model_copy(update={"delivery": "private", "notices": (*answer.notices, why)})
+
+
+def _fingerprint(access: Access | None) -> str:
+    return access.fingerprint if access else ""

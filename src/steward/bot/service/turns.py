@@ -1,0 +1,103 @@
+"""Stored answers, the threads in which each can be followed up, and the feedback on them."""
+
+from contextlib import suppress
+from datetime import UTC, date, datetime
+
+import sqlalchemy as sa
+from pydantic import BaseModel, ConfigDict
+
+from steward.agent.answer import Answer
+from steward.bot.service import tables
+from steward.bot.service.sealing import Sealer
+
+
+class Turn(BaseModel):
+    """One question and its answer."""
+
+    model_config = ConfigDict(frozen=True)
+
+    asker: str  # the id in the policy, whichever alias was used
+    fingerprint: str  # of the asker's access just before the question; empty if they had none
+    question: str  # with PII replaced
+    answer: Answer
+    thread: str | None = None
+    channel: str = ""
+    today: date | None = None
+    # The messages that led here, if the whole channel saw every one. All that others may rerun.
+    script: tuple[str, ...] = ()
+
+
+class TurnStore:
+    def __init__(self, state: sa.Engine, sealer: Sealer) -> None:
+        self._state = state
+        self._sealer = sealer
+
+    def add(self, turn: Turn) -> None:
+        row = {
+            "id": turn.answer.id,
+            "asker": turn.asker,
+            "created_at": datetime.now(UTC),
+            "sealed": self._sealer.seal(turn),
+        }
+        with self._state.begin() as connection:
+            connection.execute(tables.answers.insert(), row)
+            if turn.thread is not None:
+                connection.execute(tables.turns.insert(), _link(turn, turn.thread))
+
+    def continue_in(self, turn: Turn, *threads: str) -> None:
+        """Make this the turn that its asker's next message in these threads follows."""
+        with self._state.begin() as connection:
+            connection.execute(tables.turns.insert(), [_link(turn, thread) for thread in threads])
+
+    def get(self, answer_id: str) -> Turn | None:
+        return self._open(
+            sa.select(tables.answers.c.sealed).where(tables.answers.c.id == answer_id)
+        )
+
+    def latest(self, thread: str, asker: str | None = None) -> Turn | None:
+        turns = tables.turns
+        query = (
+            sa.select(tables.answers.c.sealed)
+            .join(turns, turns.c.answer_id == tables.answers.c.id)
+            .where(turns.c.thread == thread)
+            .order_by(turns.c.id.desc())
+            .limit(1)
+        )
+        return self._open(query if asker is None else query.where(turns.c.asker == asker))
+
+    def discard(self, answer_id: str) -> None:
+        """Take back an answer that nobody received."""
+        with self._state.begin() as connection:
+            connection.execute(tables.turns.delete().where(tables.turns.c.answer_id == answer_id))
+            connection.execute(tables.answers.delete().where(tables.answers.c.id == answer_id))
+
+    def record_signal(self, answer_id: str, person: str, signal: str) -> bool:
+        """Record feedback, explicit or implicit. False if it was there already."""
+        row = {"answer_id": answer_id, "person": person, "signal": signal}
+        with suppress(sa.exc.IntegrityError), self._state.begin() as connection:
+            connection.execute(tables.feedback.insert(), {**row, "created_at": datetime.now(UTC)})
+            return True
+        return False
+
+    def signals(self, answer_id: str) -> set[tuple[str, str]]:
+        """Each person and signal."""
+        feedback = tables.feedback.c
+        query = sa.select(feedback.person, feedback.signal).where(feedback.answer_id == answer_id)
+        with self._state.connect() as connection:
+            return {(person, signal) for person, signal in connection.execute(query)}
+
+    def expire(self, before: datetime) -> None:
+        old = tables.answers.c.created_at < before
+        old_ids = sa.select(tables.answers.c.id).where(old)
+        with self._state.begin() as connection:
+            connection.execute(tables.turns.delete().where(tables.turns.c.answer_id.in_(old_ids)))
+            connection.execute(tables.answers.delete().where(old))
+
+    def _open(self, query: sa.Select[bytes]) -> Turn | None:
+        with self._state.connect() as connection:
+            sealed = connection.scalar(query)
+        return self._sealer.open(Turn, sealed) if sealed else None
+
+
+def _link(turn: Turn, thread: str) -> dict[str, str]:
+    return {"thread": thread, "asker": turn.asker, "answer_id": turn.answer.id}
