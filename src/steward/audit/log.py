@@ -22,6 +22,10 @@ _TAKE_NEXT_ID = (
     .values(last_id=tables.head.c.last_id + 1)
     .returning(tables.head.c.last_id, tables.head.c.link)
 )
+# The SQLite connection is set up to do the same.
+_WAIT_BRIEFLY_AND_FLUSH = sa.text(
+    "SELECT set_config('lock_timeout', '30s', true), set_config('synchronous_commit', 'on', true)"
+)
 _MOVE_HEAD = tables.head.update()
 _ADD_RECORD = tables.records.insert()
 _ADD_READS = tables.reads.insert()
@@ -50,14 +54,20 @@ class AuditLog:
             with self.state.begin() as own:
                 receipt = self._insert(own, entry)
                 # After a rollback the witness stays put, or new records would hide the loss.
-                continues = not witnessed or witnessed.matches(_hash(own, witnessed.record_id))
+                continues = not witnessed or witnessed.matches(
+                    stored_hash(own, witnessed.record_id)
+                )
         if continues:
             self.witness.write(receipt)
         return receipt.record_id
 
+    def lock(self, connection: sa.Connection) -> None:
+        """Hold back other writers until this transaction ends."""
+        connection.execute(tables.head.update().values(last_id=tables.head.c.last_id))
+
     def receipt(self, record_id: int) -> str:
         with store_errors("read"), self.state.connect() as connection:
-            record_hash = _hash(connection, record_id)
+            record_hash = stored_hash(connection, record_id)
         if record_hash is None:
             raise StewardError(f"The audit log has no record {record_id}.")
         return str(Receipt.of(record_id, record_hash))
@@ -79,7 +89,7 @@ class AuditLog:
     def _insert(self, connection: sa.Connection, entry: Entry) -> Receipt:
         row = row_of(entry)
         reads = reads_of(row["facts"]) if entry.reads else ()
-        record_id, link = connection.execute(_TAKE_NEXT_ID).one()
+        record_id, link = _take_next_id(connection)
         row |= {"id": record_id, "recorded_at": timestamp(datetime.now(UTC)), "key_id": self.key.id}
         row["hash"] = self.key.record_hash(link, row)
         connection.execute(_ADD_RECORD, row)
@@ -90,6 +100,18 @@ class AuditLog:
             )
         connection.execute(_MOVE_HEAD, {"link": self.key.link_after(row["hash"])})
         return Receipt.of(record_id, row["hash"])
+
+
+def _take_next_id(connection: sa.Connection) -> tuple[int, str]:
+    if connection.dialect.name == "postgresql":
+        connection.execute(_WAIT_BRIEFLY_AND_FLUSH)
+    match [tuple(row) for row in connection.execute(_TAKE_NEXT_ID)]:
+        case [(int(record_id), link)]:
+            return record_id, link
+    raise AuditUnavailable(
+        "The audit log's head was removed or altered, so Steward stopped. "
+        "Run `steward audit verify`, and restore the state database from a backup."
+    )
 
 
 @contextmanager
@@ -105,6 +127,6 @@ def store_errors(action: str) -> Iterator[None]:
         ) from error
 
 
-def _hash(connection: sa.Connection, record_id: int) -> str | None:
+def stored_hash(connection: sa.Connection, record_id: int) -> str | None:
     found: str | None = connection.scalar(_HASH, {"id": record_id})
     return found

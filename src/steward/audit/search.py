@@ -19,6 +19,7 @@ class Filter:
     """Every field that is set must match."""
 
     subject: str | None = None  # in any letter case, as are tables and columns
+    alias: str | None = None  # another id that counts as the subject
     table: str | None = None  # with or without its schema
     column: str | None = None  # `column` or `table.column`
     decision: str | None = None
@@ -72,9 +73,8 @@ def _query(wanted: Filter) -> tuple[sa.Select[Any], sa.ColumnElement[int]]:
         if (value := getattr(wanted, name)) is not None:
             query = query.where(records.c[name] == indexable(value))
     if wanted.subject is not None:
-        query = query.where(
-            sa.func.lower(records.c.subject) == sa.func.lower(indexable(wanted.subject))
-        )
+        ids = [sa.func.lower(indexable(id_)) for id_ in (wanted.subject, wanted.alias) if id_]
+        query = query.where(sa.func.lower(records.c.subject).in_(ids))
     position = records.c.id
     for table, column in _names(wanted):
         read = reads.alias()

@@ -1,3 +1,208 @@
+"""`steward audit`. These commands never read the catalog or policy files, which may be broken."""
+
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
+from steward.bot.cli.common import HERE, JsonOption, ProjectOption, open_project, print_json
+from steward.core.errors import ConfigError
+
 app = typer.Typer()
+commands = typer.Typer(no_args_is_help=True, help="Read, verify and maintain the audit log.")
+app.add_typer(commands, name="audit")
+
+LISTED_BY_DEFAULT = 50
+
+
+class Decision(StrEnum):
+    allow = "allow"
+    deny = "deny"
+
+
+class Format(StrEnum):
+    jsonl = "jsonl"
+    csv = "csv"
+
+
+User = Annotated[str | None, typer.Option(help="Only this person's records.")]
+Table = Annotated[str | None, typer.Option(help="Only records that read this table.")]
+Column = Annotated[str | None, typer.Option(help="Only those that read COLUMN or TABLE.COLUMN.")]
+Decided = Annotated[Decision | None, typer.Option(case_sensitive=False, help="Only this decision.")]
+Channel = Annotated[str | None, typer.Option(help="Only this channel, such as slack:C0123.")]
+Kind = Annotated[str | None, typer.Option(help="Only this kind, such as query or refusal.")]
+AnswerId = Annotated[str | None, typer.Option(help="Only the records of this answer id.")]
+Since = Annotated[str | None, typer.Option(help="From this date or time, in UTC.")]
+Until = Annotated[str | None, typer.Option(help="Up to this date or time, included.")]
+
+
+@commands.command("list")
+def list_records(
+    user: User = None,
+    table: Table = None,
+    column: Column = None,
+    decision: Decided = None,
+    channel: Channel = None,
+    kind: Kind = None,
+    answer: AnswerId = None,
+    since: Since = None,
+    until: Until = None,
+    limit: Annotated[
+        int | None, typer.Option(min=1, help="Only the newest N. Default: 50, or all with --json.")
+    ] = None,
+    as_json: JsonOption = False,
+    project: ProjectOption = HERE,
+) -> None:
+    """Show records, oldest first. With --json, one JSON object a line."""
+    from steward.audit.export import write_json_lines
+    from steward.audit.review import review
+    from steward.bot.cli.audit_support import by_operator, filter_of, show_records
+
+    limit = limit or (None if as_json else LISTED_BY_DEFAULT)
+    with open_project(project, refresh=False) as opened:
+        wanted = filter_of(
+            opened, user, since, until, table=table, column=column, decision=decision,
+            channel=channel, kind=kind, answer_id=answer,
+        )  # fmt: skip
+        reader = by_operator("audit_read")
+        found = review(opened.audit, wanted, reader, newest_first=bool(limit), limit=limit)
+        in_order = reversed(list(found)) if limit else found
+        if as_json:
+            write_json_lines(in_order, sys.stdout)
+        else:
+            show_records(list(in_order), limit)
+
+
+@commands.command()
+def export(
+    output: Annotated[Path | None, typer.Option(help="A new file. Default: print.")] = None,
+    file_format: Annotated[
+        Format | None,
+        typer.Option("--format", case_sensitive=False, help="Default: jsonl, or csv for FILE.csv."),
+    ] = None,
+    user: User = None,
+    table: Table = None,
+    column: Column = None,
+    decision: Decided = None,
+    channel: Channel = None,
+    kind: Kind = None,
+    answer: AnswerId = None,
+    since: Since = None,
+    until: Until = None,
+    project: ProjectOption = HERE,
+) -> None:
+    """Write records as JSON Lines, or as CSV that a spreadsheet will not execute."""
+    from steward.audit.export import write_csv, write_json_lines
+    from steward.audit.review import review
+    from steward.bot.cli.audit_support import by_operator, counted, filter_of, new_file
+
+    named_csv = output is not None and output.suffix.lower() == ".csv"
+    file_format = file_format or (Format.csv if named_csv else Format.jsonl)
+    write = write_csv if file_format is Format.csv else write_json_lines
+    with open_project(project, refresh=False) as opened:
+        wanted = filter_of(
+            opened, user, since, until, table=table, column=column, decision=decision,
+            channel=channel, kind=kind, answer_id=answer,
+        )  # fmt: skip
+        exporter = by_operator("export", details={"of": "audit", "format": file_format})
+        if output is None:
+            write(review(opened.audit, wanted, exporter), sys.stdout)
+            return
+        # Excel needs the byte order mark to read a CSV file as UTF-8.
+        with new_file(output, "utf-8-sig" if file_format is Format.csv else "utf-8") as file:
+            count = write(review(opened.audit, wanted, exporter), file)
+    typer.echo(f"Wrote {counted(count)} to {output}.", err=True)
+
+
+@commands.command()
+def verify(
+    checkpoint: Annotated[
+        list[Path] | None, typer.Option(help="A file of checkpoints to check the log against.")
+    ] = None,
+    receipt: Annotated[list[str] | None, typer.Option(help="An answer's receipt to check.")] = None,
+    as_json: JsonOption = False,
+    project: ProjectOption = HERE,
+) -> None:
+    """Check that no record was edited, deleted, moved or cut off. Exits 1 if one was."""
+    from dataclasses import asdict
+
+    from steward.audit.checkpoint import read_checkpoints
+    from steward.audit.receipt import Receipt
+    from steward.audit.verify import verify as verify_log
+    from steward.bot.cli.audit_support import previous_keys, show_report
+
+    checkpoints = [found for path in checkpoint or () for found in read_checkpoints(path)]
+    receipts = [Receipt.parse(text) for text in receipt or ()]
+    with open_project(project, refresh=False) as opened:
+        keys = previous_keys(opened)
+        report = verify_log(
+            opened.audit, checkpoints=checkpoints, receipts=receipts, previous_keys=keys
+        )
+    if as_json:
+        print_json({"intact": report.intact, **asdict(report)})
+    else:
+        show_report(report)
+    raise typer.Exit(0 if report.intact else 1)
+
+
+@commands.command()
+def checkpoint(project: ProjectOption = HERE) -> None:
+    """Print a signed line that pins the log so far. Keep it somewhere else."""
+    from steward.audit.checkpoint import sign_checkpoint
+
+    with open_project(project, refresh=False) as opened:
+        print_json(sign_checkpoint(opened.audit).model_dump())
+
+
+@commands.command()
+def erase(
+    user: User = None,
+    containing: Annotated[
+        str | None, typer.Option(help="Only records whose text has this, in any letter case.")
+    ] = None,
+    record: Annotated[
+        int | None, typer.Option(min=1, max=2**63 - 1, help="Only the record with this id.")
+    ] = None,
+    answer: AnswerId = None,
+    since: Since = None,
+    until: Until = None,
+    reason: Annotated[str, typer.Option(help="Why, such as the request's number.")] = "",
+    project: ProjectOption = HERE,
+) -> None:
+    """Erase the question, SQL and note of matching records, for good. The log still verifies."""
+    from steward.audit.erasure import erase as erase_text
+    from steward.bot.cli.audit_support import by_operator, counted, filter_of
+
+    if containing is not None and not containing.strip():
+        raise ConfigError("--containing is empty. Give the text to look for.")
+    if not (user or containing or record or answer or until):
+        raise ConfigError("Say what to erase: --user, --containing, --record, --answer or --until.")
+    with open_project(project, refresh=False) as opened:
+        wanted = filter_of(
+            opened, user, since, until, answer_id=answer, first_id=record, last_id=record
+        )
+        count = erase_text(
+            opened.audit, wanted, by_operator("erasure", note=reason), containing or ""
+        )
+    typer.echo(f"Erased the personal text of {counted(count)}.")
+
+
+@commands.command()
+def prune(project: ProjectOption = HERE) -> None:
+    """Delete records older than audit.retention_days, for good. The rest still verifies."""
+    from datetime import UTC, datetime, timedelta
+
+    from steward.audit.retention import prune as prune_log
+    from steward.bot.cli.audit_support import by_operator, counted, previous_keys
+
+    with open_project(project, refresh=False) as opened:
+        days = opened.settings.audit.retention_days
+        if days is None:
+            raise ConfigError(
+                "Records are kept for ever. Set audit.retention_days in steward.yaml."
+            )
+        before = datetime.now(UTC) - timedelta(days=days)
+        count = prune_log(opened.audit, before, by_operator("retention"), previous_keys(opened))
+    typer.echo(f"Deleted {counted(count)} from before {before:%Y-%m-%d %H:%M} UTC.")

@@ -1,0 +1,58 @@
+"""Records as JSON Lines, which is exact, or as CSV, which is safe to open in a spreadsheet."""
+
+import csv
+import json
+import re
+from collections.abc import Iterable
+from dataclasses import fields
+from typing import Any, TextIO
+
+from steward.audit.entry import Entry
+from steward.audit.receipt import Receipt
+from steward.audit.rows import Record, timestamp
+
+_ENTRY_FIELDS = tuple(field.name for field in fields(Entry))
+FIELDS = ("id", "recorded_at", *_ENTRY_FIELDS, "erased_by", "receipt")
+
+# Not only at a cell's start: where the list separator is a semicolon or a tab, a spreadsheet
+# starts a new cell inside our quotes.
+_FORMULA_START = re.compile(r"(?:^|(?<=[;\t\r\n]))(?=[^\S\t\r\n]*+\"*+[=+\-@＝＋－＠])|^(?=[\t\r])")
+
+
+def as_json(record: Record) -> dict[str, Any]:
+    return {
+        "id": record.id,
+        "recorded_at": timestamp(record.recorded_at),
+        **{name: getattr(record, name) for name in _ENTRY_FIELDS},
+        "erased_by": record.erased_by,
+        "receipt": str(Receipt.of(record.id, record.hash)),
+    }
+
+
+def write_json_lines(records: Iterable[Record], out: TextIO) -> int:
+    count = 0
+    for record in records:
+        line = json.dumps(as_json(record), ensure_ascii=False)
+        # JSON allows these raw, but terminals act on some and line readers split at others.
+        out.write(re.sub("[\x7f-\x9f\u2028\u2029]", lambda odd: f"\\u{ord(odd[0]):04x}", line))
+        out.write("\n")
+        count += 1
+    return count
+
+
+def write_csv(records: Iterable[Record], out: TextIO) -> int:
+    writer = csv.writer(out, quoting=csv.QUOTE_ALL)
+    writer.writerow(FIELDS)
+    count = 0
+    for record in records:
+        writer.writerow(_cell(value) for value in as_json(record).values())
+        count += 1
+    return count
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, dict | list | tuple):
+        value = json.dumps(value, ensure_ascii=False) if value else ""
+    if not isinstance(value, str):
+        return value
+    return _FORMULA_START.sub("'", re.sub("[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]", "\ufffd", value))

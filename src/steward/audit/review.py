@@ -1,0 +1,25 @@
+"""Reading the log on a person's behalf, which is itself recorded."""
+
+from collections.abc import Iterator
+from dataclasses import asdict, replace
+
+from steward.audit.entry import Entry
+from steward.audit.log import AuditLog
+from steward.audit.rows import Record
+from steward.audit.search import Filter
+
+
+def review(
+    log: AuditLog,
+    wanted: Filter,
+    by: Entry,
+    *,
+    newest_first: bool = False,
+    limit: int | None = None,
+) -> Iterator[Record]:
+    """Append `by` (an `audit_read` or an `export`), then return the matches from before it."""
+    unfiltered = asdict(Filter())
+    asked = {name: value for name, value in asdict(wanted).items() if value != unfiltered[name]}
+    read_id = log.append(replace(by, details={**by.details, "filter": asked, "limit": limit}))
+    earlier = replace(wanted, last_id=min(wanted.last_id, read_id - 1))
+    return log.stream(earlier, newest_first=newest_first, limit=limit)
