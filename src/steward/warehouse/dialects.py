@@ -66,3 +66,15 @@ def bad_url(settings: WarehouseSettings, problem: str) -> ConfigError:
         f"warehouse.url {problem}. Write it as {EXAMPLES[dialect_of(settings)]}, "
         "percent-encoding any @, / or % in a password."
     )
+
+
+def url_options(settings: WarehouseSettings, known: tuple[str, ...]) -> dict[str, str]:
+    """The URL's query. A misspelt option is an error, since ignoring it could turn off TLS."""
+    query = server_url(settings).normalized_query
+    for name in query:
+        if name not in known:
+            raise ConfigError(
+                f"warehouse.url has the unknown option '{name}'.{did_you_mean(name, known)} "
+                f"The options are {', '.join(known)}."
+            )
+    return {name: values[-1] for name, values in query.items()}

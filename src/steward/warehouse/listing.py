@@ -43,11 +43,8 @@ def tables_from(columns: Iterable[ListedColumn], home: Home) -> tuple[TableSchem
     )
 
 
-def choose_schemas(wanted: Sequence[str], present: Iterable[str], database: str | None) -> set[str]:
+def choose_schemas(wanted: Sequence[str], present: set[str], database: str | None) -> set[str]:
     """Those of one database's schemas that `warehouse.schemas` names, in any letter case."""
-    present = set(present)
-    if not wanted:
-        return present
     chosen = set()
     for entry in wanted:
         name = entry.lower().removeprefix(f"{database}.".lower()) if database else entry.lower()
@@ -58,13 +55,13 @@ def choose_schemas(wanted: Sequence[str], present: Iterable[str], database: str 
                 f"{did_you_mean(name, present)} Correct the name, or grant access to it."
             )
         chosen |= matches
-    return chosen
+    return chosen or present
 
 
 def in_schemas(wanted: Sequence[str], columns: Sequence[ListedColumn]) -> list[ListedColumn]:
     """Apply `warehouse.schemas` to the listing of one database."""
     database = columns[0].database if columns else None
-    chosen = choose_schemas(wanted, (column.schema for column in columns), database)
+    chosen = choose_schemas(wanted, {column.schema for column in columns}, database)
     return [column for column in columns if column.schema in chosen]
 
 

@@ -8,6 +8,7 @@ from threading import Event, Thread
 from steward.warehouse.errors import Failure, WarehouseError
 
 POLL_SECONDS = 0.05
+REPEAT_SECONDS = 0.5
 
 
 @contextmanager
@@ -28,11 +29,12 @@ def watching(
         return None
 
     def watch() -> None:
-        # Repeated, because an engine ignores an interrupt that arrives before the statement.
         while not finished.wait(POLL_SECONDS):
             if reason_to_stop():
                 with suppress(Exception):
                     interrupt()
+                # An engine ignores an interrupt that arrives before the statement, so repeat it.
+                finished.wait(REPEAT_SECONDS)
 
     watcher = Thread(target=watch, name="warehouse-watch", daemon=True)
     watcher.start()

@@ -9,7 +9,12 @@ class SnowflakeSettings(Document):
     access_token: SecretStr | None = None
     oauth_token: SecretStr | None = None
     # Steward role -> Snowflake role. The first entry that a person holds is used.
-    roles: dict[str, str] = {}  # noqa: RUF012 (pydantic copies defaults)
+    roles: dict[str, str] = {}
+
+
+class PostgresSettings(Document):
+    # Searched for functions and operators after the built-in ones, such as an extension's.
+    trusted_schemas: tuple[str, ...] = ()
 
 
 class WarehouseSettings(Document):
@@ -20,4 +25,5 @@ class WarehouseSettings(Document):
     # `schema` or `database.schema`; empty means every schema of the URL's database.
     schemas: tuple[str, ...] = ()
     max_scan_gb: PositiveFloat = 100  # where the engine can estimate a scan
+    postgres: PostgresSettings = PostgresSettings()
     snowflake: SnowflakeSettings = SnowflakeSettings()
