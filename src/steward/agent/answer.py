@@ -31,6 +31,7 @@ class Question:
     context: Mapping[str, Any] | None = None
     answer_id: str = field(default_factory=new_answer_id)
     cancel: Event | None = None
+    rerun: bool = False  # it repeats what someone else wrote, so nothing is learned from it
 
 
 class Evidence(BaseModel):
