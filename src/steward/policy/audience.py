@@ -1,0 +1,54 @@
+"""Whether everyone who can read a channel may see an answer."""
+
+from collections.abc import Iterable, Mapping
+
+from steward.policy.access import Access, GrantAccess, RowCondition, TableAccess, Treatment
+from steward.policy.conditions.bind import NO_ROWS, values_of
+from steward.policy.conditions.template import parse_condition
+from steward.policy.treatments import rank
+
+
+def may_post(asker: Access, channel: Access, sources: Mapping[str, Iterable[str]]) -> bool:
+    """`sources` has every table behind the answer, with the columns that were read."""
+    dialect = asker.catalog.dialect
+    for name, columns in sources.items():
+        own, shared = asker.table(name), channel.table(name)
+        if own is None or shared is None or not _covers(shared, own, list(columns), dialect):
+            return False
+    return True
+
+
+def _covers(shared: TableAccess, own: TableAccess, columns: list[str], dialect: str) -> bool:
+    if (shared.min_group_size or 0) > (own.min_group_size or 0):
+        return False
+    # Grant by grant: one grant's rows with another's columns would prove too much.
+    for grant in own.grants:
+        wider = [g for g in shared.grants if _admits(g.condition, grant.condition, dialect)]
+        if not wider or not all(any(_shows(g, grant, c) for g in wider) for c in columns):
+            return False
+    return True
+
+
+def _admits(wide: RowCondition | None, narrow: RowCondition | None, dialect: str) -> bool:
+    if wide is None or narrow is None:
+        return wide is None
+    if wide.text.strip() != narrow.text.strip() or wide.sql == NO_ROWS != narrow.sql:
+        return False
+    if narrow.sql == NO_ROWS:
+        return True
+    # Under NOT IN, fewer values admit more rows, so only the same values prove anything.
+    widening = parse_condition(narrow.text, dialect).widening
+    for name, attribute in narrow.values.items():
+        own, shared = (set(map(repr, values_of(a))) for a in (attribute, wide.values[name]))
+        if not (own <= shared if name in widening else own == shared):
+            return False
+    return True
+
+
+def _shows(shared: GrantAccess, own: GrantAccess, column: str) -> bool:
+    theirs, mine = shared.treatments.get(column), own.treatments.get(column)
+    if theirs is None or mine is None:
+        return False
+    # Partial masks do not contain one another: a domain says nothing of the last four characters.
+    blank = rank(mine) >= rank(Treatment.REDACT)
+    return theirs in (Treatment.CLEAR, mine) or (blank and rank(theirs) <= rank(mine))

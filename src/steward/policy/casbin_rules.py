@@ -1,0 +1,109 @@
+"""What a policy compiles to. Only Casbin's built-in functions are used, so any port can load it."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+from urllib.parse import quote, unquote
+
+from steward.catalog.snapshot import Snapshot
+from steward.policy.file import Deny
+from steward.policy.patterns import is_pattern, name_regex, pattern_regex
+
+MODEL = """\
+[request_definition]
+r = sub, act, table, column, via
+
+[policy_definition]
+p = sub, act, table, column, source, eft
+
+[role_definition]
+g = _, _
+
+[policy_effect]
+e = some(where (p.eft == allow)) && !some(where (p.eft == deny))
+
+[matchers]
+m = r.act == p.act && (r.via == "*" || r.via == p.source || p.eft == "deny") \
+&& g(r.sub, p.sub) && regexMatch(r.table, p.table) && regexMatch(r.column, p.column)
+"""
+# Casbin follows 9 links and silently drops the rest, denies too. Two lead to the first role.
+MAX_INHERITANCE = 7
+
+ANY_GRANT = "*"
+WHOLE_TABLE = ""  # as a request's column
+_ANYTHING = ".*"
+
+Link = tuple[str, str]
+
+
+class Rule(NamedTuple):
+    sub: str
+    act: str
+    table: str
+    column: str
+    source: str  # the grant or deny in the policy, which holds any row condition and masks
+    eft: str
+
+
+def node(kind: str, name: str) -> str:
+    """A user, group, channel or role. The kind keeps a user from being taken for a role."""
+    return f"{kind}:{quote(name, safe='@:+')}"
+
+
+def source(role: str, section: str, position: int) -> str:
+    return f"{quote(role, safe='')}/{section}/{position}"
+
+
+def in_words(rule_source: str) -> str:
+    role, section, position = rule_source.split("/")
+    return f"role {unquote(role)}, {section.removesuffix('s')} {position}"
+
+
+def grant_rule(role: str, position: int, table: str, catalog: Snapshot) -> Rule:
+    if is_pattern(table):
+        regex = pattern_regex(table)
+    else:  # one table, even where two differ only in letter case
+        found = catalog.table(table)
+        regex = f"^{name_regex(found.name if found else table)}$"
+    via = source(role, "grants", position)
+    return Rule(node("role", role), "read", regex, _ANYTHING, via, "allow")
+
+
+def deny_rules(role: str, position: int, table: str, deny: Deny) -> Iterator[Rule]:
+    via = source(role, "deny", position)
+    for column in [f"(?i)^{name_regex(name)}$" for name in deny.columns] or [_ANYTHING]:
+        yield Rule(node("role", role), "read", pattern_regex(table), column, via, "deny")
+
+
+def download_rule(role: str) -> Rule:
+    via = source(role, "download", 1)
+    return Rule(node("role", role), "download", _ANYTHING, _ANYTHING, via, "allow")
+
+
+class Decider:
+    """A Casbin enforcer over some rules. `enforce` scans them all, so it is given few."""
+
+    def __init__(self, rules: Iterable[Rule], links: Iterable[Link]) -> None:
+        from casbin import Model
+        from casbin.core_enforcer import CoreEnforcer
+
+        model = Model()
+        model.load_model_from_text(MODEL)
+        # Not `add_policy`, which searches all the rules for a duplicate each time.
+        model["p"]["p"].policy = [list(rule) for rule in rules]
+        model["g"]["g"].policy = [list(link) for link in links]
+        self._enforcer = CoreEnforcer(model)
+        self._enforcer.build_role_links()
+
+    def allows(
+        self,
+        subject: str,
+        act: str,
+        table: str = "",
+        column: str = WHOLE_TABLE,
+        via: str = ANY_GRANT,
+    ) -> bool:
+        return bool(self._enforcer.enforce(subject, act, table, column, via))
+
+    def denying(self, subject: str, table: str, column: str) -> Rule | None:
+        _, rule = self._enforcer.enforce_ex(subject, "read", table, column, ANY_GRANT)
+        return Rule(*rule) if rule and rule[-1] == "deny" else None

@@ -1,0 +1,172 @@
+"""Resolves a subject's access table by table, asking Casbin for every decision."""
+
+import hashlib
+from collections.abc import Callable, Iterator, Set
+from datetime import datetime
+from functools import cached_property, lru_cache
+
+from steward.catalog.model import Table
+from steward.catalog.snapshot import Snapshot
+from steward.policy import casbin_rules
+from steward.policy.access import GrantAccess, TableAccess, Treatment
+from steward.policy.casbin_rules import WHOLE_TABLE, Decider, Rule
+from steward.policy.conditions.bind import bind_condition
+from steward.policy.definitions import IndexedRole
+from steward.policy.holdings import Holding, current, holdings_of, links_of
+from steward.policy.subjects import Subject
+from steward.policy.treatments import grant_treatments
+
+CACHED_TABLES = 5_000
+
+
+class SubjectAccess:
+    """The `Access` of a person, a channel or the system, as of `now`."""
+
+    def __init__(
+        self,
+        subject: Subject,
+        role_named: Callable[[str], IndexedRole],
+        not_pii: Set[str],
+        catalog: Snapshot,
+        policy_version: int,
+        now: datetime,
+    ) -> None:
+        self.subject = subject.id
+        self.catalog = catalog
+        self.policy_version = policy_version
+        self.holdings = holdings_of(subject, role_named, now)
+        self._roles = {held.role.name: held.role for held in self.holdings}
+        self.roles = tuple(self._roles)
+        self._node = casbin_rules.node(subject.kind, subject.id)
+        self._links = links_of(subject, self._roles.values(), now)
+        self._not_pii = not_pii
+        self._now = now
+        expiries = [moment for role in self._roles.values() for moment in role.expiries]
+        expiries += [m.expires for seat in subject.seats for m in seat.memberships if m.expires]
+        self.valid_until = min((moment for moment in expiries if now < moment), default=None)
+        self._decider = lru_cache(maxsize=100)(lambda rules: Decider(rules, self._links))
+        self._tables = lru_cache(CACHED_TABLES)(self._resolve)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        held = [
+            (h.role.name, h.role.digest, h.min_group_size, sorted(h.seat.attributes.items()))
+            for h in self.holdings
+        ]
+        catalog = self.catalog.version or self.catalog.table_names()  # a draft has no version
+        state = (self._node, held, sorted(self._not_pii), catalog, self.valid_until)
+        return hashlib.sha256(repr(state).encode()).hexdigest()
+
+    @cached_property
+    def may_download(self) -> bool:
+        rules = (casbin_rules.download_rule(n) for n, r in self._roles.items() if r.entry.download)
+        return self._decider(tuple(rules)).allows(self._node, "download")
+
+    def table(self, name: str) -> TableAccess | None:
+        return self._tables(name)
+
+    def sees_table(self, table: str) -> bool:
+        return self.table(table) is not None
+
+    def sees_column(self, table: str, column: str) -> bool:
+        return bool(self._treatments(table, column) - {Treatment.HIDDEN})
+
+    def sees_clear(self, table: str, column: str) -> bool:
+        access = self.table(table)
+        grants = access.grants if access else ()
+        everywhere = (g.treatments.get(column) for g in grants if g.condition is None)
+        return Treatment.CLEAR in everywhere or self._treatments(table, column) == {Treatment.CLEAR}
+
+    def sees_all_rows(self, table: str) -> bool:
+        access = self.table(table)
+        # For a metrics-only role, even a list of a column's values could single someone out.
+        if access is None or access.min_group_size is not None:
+            return False
+        return any(grant.condition is None for grant in access.grants)
+
+    def why(self, table: str, column: str | None = None) -> str:
+        found = self.catalog.table(table)
+        if found is None:
+            return f"{table} is not in the catalog"
+        named = found.column(column) if column else None
+        if column and named is None:
+            return f"{found.name}.{column} is not in the catalog"
+        name = named.name if named else WHOLE_TABLE
+        label = f"{found.name}.{name}" if named else found.name
+        if rule := self._decider(self._rules(found.name)).denying(self._node, found.name, name):
+            return f"{label} is denied by {casbin_rules.in_words(rule.source)}"
+        grants = [grant for _, grant in self._grants(found)]
+        if not grants:
+            return f"no role grants {found.name}{self._lapsed(found.name)}"
+        access = self.table(found.name)
+        reasons = dict.fromkeys(
+            f"{f'{g.treatments[name]} ' if named else ''}by role {g.role}, grant {g.position}"
+            for g in (access.grants if access else grants)
+        )
+        verb = "is" if named else "is granted" if access else "has every column hidden"
+        return f"{label} {verb} {' and '.join(reasons)}"
+
+    def _treatments(self, table: str, column: str) -> set[Treatment]:
+        access = self.table(table)
+        grants = access.grants if access else ()
+        return {grant.treatments.get(column, Treatment.HIDDEN) for grant in grants}
+
+    def _resolve(self, name: str) -> TableAccess | None:
+        table = self.catalog.table(name)
+        if table is None:
+            return None
+        if table.name != name:
+            return self.table(table.name)
+        offered = list(self._grants(table))
+        # Pooling the two kinds would open a metrics-only grant's rows to free SQL.
+        usable = [item for item in offered if not item[0]] or offered
+        if all(how == Treatment.HIDDEN for _, g in usable for how in g.treatments.values()):
+            return None
+        grants = [g for n, (_, g) in enumerate(usable) if all(g != u for _, u in usable[:n])]
+        return TableAccess(table, tuple(grants), max(size for size, _ in usable) or None)
+
+    def _grants(self, table: Table) -> Iterator[tuple[int, GrantAccess]]:
+        """What Casbin allows on the table, each with the smallest group that it may show."""
+        rules = self._rules(table.name)
+        decider = self._decider(rules)
+        if not decider.allows(self._node, "read", table.name):
+            return
+        # With no deny among the rules, Casbin's answer is the same for every column.
+        at_risk = table.columns if any(rule.eft == "deny" for rule in rules) else ()
+        denied = [
+            c.name for c in at_risk if not decider.allows(self._node, "read", table.name, c.name)
+        ]
+        for held in self.holdings:
+            for position in sorted({at for _, at in held.role.grants.find(table.name)}):
+                via = casbin_rules.source(held.role.name, "grants", position)
+                if decider.allows(self._node, "read", table.name, via=via):
+                    yield held.min_group_size, self._grant(held, position, table, denied)
+
+    def _grant(self, held: Holding, position: int, table: Table, denied: list[str]) -> GrantAccess:
+        grant = held.role.entry.grants[position - 1]
+        treatments = grant_treatments(grant, table, self._not_pii)
+        treatments |= dict.fromkeys(denied, Treatment.HIDDEN)
+        condition = None
+        if grant.rows is not None:
+            condition = bind_condition(grant.rows, held.seat.attributes, table, self.catalog)
+        return GrantAccess(held.role.name, position, condition, treatments)
+
+    def _rules(self, table: str) -> tuple[Rule, ...]:
+        """The rules of this subject's roles that can bear on the table."""
+        rules: list[Rule] = []
+        for name, role in self._roles.items():
+            for written, position in role.grants.find(table):
+                if current(role.entry.grants[position - 1].expires, self._now):
+                    rules.append(casbin_rules.grant_rule(name, position, written, self.catalog))
+            for written, position in role.denies.find(table):
+                deny = role.entry.deny[position - 1]
+                rules += casbin_rules.deny_rules(name, position, written, deny)
+        return tuple(rules)
+
+    def _lapsed(self, table: str) -> str:
+        for name, role in self._roles.items():
+            for _, position in role.grants.find(table):
+                expires = role.entry.grants[position - 1].expires
+                if expires and expires <= self._now:
+                    return f": role {name}, grant {position} expired {expires:%Y-%m-%d %H:%M} UTC"
+        return ""

@@ -1,0 +1,35 @@
+"""The policy's tables in the state database."""
+
+import sqlalchemy as sa
+
+from steward.core.state import UtcTime, metadata
+
+versions = sa.Table(
+    "policy_versions",
+    metadata,
+    sa.Column("version", sa.Integer, primary_key=True, autoincrement=False),
+    sa.Column("created_at", UtcTime, nullable=False),
+    sa.Column("author", sa.Text, nullable=False),
+    sa.Column("reason", sa.Text, nullable=False),
+    sa.Column("source", sa.Text, nullable=False),
+    sa.Column("text", sa.Text, nullable=False),  # as it was written, comments too
+)
+
+# The active version and the directory, in pieces, so that a query reads only its subject's.
+entries = sa.Table(
+    "policy_entries",
+    metadata,
+    sa.Column("kind", sa.Text, primary_key=True),
+    sa.Column("key", sa.Text, primary_key=True),
+    sa.Column("body", sa.Text, nullable=False),
+)
+
+# One row, which every query reads: that is how a change reaches every process.
+head = sa.Table(
+    "policy_head",
+    metadata,
+    sa.Column("revision", sa.Integer, nullable=False),  # moves with any change to the entries
+    sa.Column("version", sa.Integer, nullable=False),
+    sa.Column("digest", sa.Text, nullable=False),  # of the active version's text
+    sa.Column("file_digest", sa.Text, nullable=False),  # of policy.yaml when it was last in step
+)
