@@ -1,0 +1,1 @@
+"""The process that serves Slack and Teams."""
