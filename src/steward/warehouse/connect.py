@@ -2,9 +2,12 @@
 
 from pathlib import Path
 
+from pydantic import SecretStr
+
+from steward.core.documents import read_text
 from steward.core.errors import ConfigError
 from steward.core.settings.warehouse import WarehouseSettings
-from steward.warehouse.dialects import dialect_of, duckdb_path
+from steward.warehouse.dialects import dialect_of, duckdb_path, server_url
 from steward.warehouse.driver import Driver
 
 
@@ -15,6 +18,7 @@ def open_driver(settings: WarehouseSettings, root: Path) -> Driver:
 
         return DuckDbDriver(path, settings)
     dialect = dialect_of(settings)
+    settings = _with_password(settings, root)
     try:
         if dialect == "postgres":
             from steward.warehouse.postgres import PostgresDriver
@@ -33,3 +37,11 @@ def open_driver(settings: WarehouseSettings, root: Path) -> Driver:
             f"This warehouse needs the package '{error.name}', which comes with an extra: "
             f'pip install ".[{extra}]"'
         ) from None
+
+
+def _with_password(settings: WarehouseSettings, root: Path) -> WarehouseSettings:
+    if not settings.password_file:
+        return settings
+    password = read_text(root / settings.password_file).rstrip("\r\n")
+    url = server_url(settings).set(password=password).render_as_string(hide_password=False)
+    return settings.model_copy(update={"url": SecretStr(url)})

@@ -20,6 +20,7 @@ class PostgresSettings(Document):
 class WarehouseSettings(Document):
     # A relative DuckDB path starts at the project folder.
     url: SecretStr = SecretStr("duckdb:///.steward/warehouse.duckdb")
+    password_file: str | None = None  # holds the URL's password; starts at the project folder
     timeout_seconds: PositiveFloat = 60
     pool_size: PositiveInt = 5
     # `schema` or `database.schema`; empty means every schema of the URL's database.

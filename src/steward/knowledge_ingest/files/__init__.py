@@ -1,0 +1,1 @@
+"""Loads data files into the project's own DuckDB file."""

@@ -1,0 +1,180 @@
+"""Chooses each staged column's type from all of its values."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from steward.knowledge_ingest.files import numbers
+from steward.knowledge_ingest.files.cells import as_text, is_missing, matches
+from steward.knowledge_ingest.files.dates import ISO_TYPES, iso_date, written_date
+from steward.knowledge_ingest.files.spelling import DateOrder, DecimalMark, Spelling
+from steward.knowledge_ingest.files.stage import Stage
+
+SAMPLE_CELLS = 200
+_DATE_NAME = re.compile(r"(?i:(\b|_)(date|day|time|timestamp|at|on)(\b|_)|日期)|[a-z]Date")
+FIRST_SERIAL, LAST_SERIAL = 25_569, 60_000  # 1970 to 2064, as spreadsheets count days
+
+Choice = DateOrder | DecimalMark
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One way to read a column. `read` gives SQL that is NULL for a cell that does not fit."""
+
+    type: str
+    read: Callable[[str], str]
+    choice: Choice | None = None  # what a column that can only be read this way says of its file
+
+
+def _boolean(cell: str) -> str:
+    return f"CASE lower({cell}) WHEN 'true' THEN true WHEN 'false' THEN false END"
+
+
+TEXT = Reading("VARCHAR", as_text)
+ISO = [Reading(name, partial(iso_date, type_name=name)) for name in ISO_TYPES]
+# The first group that fits wins. The readings within one are rivals.
+GROUPS: list[list[Reading]] = [
+    [Reading("DOUBLE", partial(numbers.plain_number, mark=mark), mark) for mark in DecimalMark],
+    *([reading] for reading in ISO),
+    [Reading("BOOLEAN", _boolean)],
+    [Reading("TIMESTAMP", partial(written_date, order=order), order) for order in DateOrder],
+]
+
+
+def typed_columns(
+    stage: Stage, names: dict[str, str], spelling: Spelling, usual_mark: DecimalMark | None
+) -> dict[str, str]:
+    """SQL for each staged column. `usual_mark` is what the format implies, failing other signs."""
+    fits = {cell: _fitting(stage, cell, name) for cell, name in names.items()}
+    evident = {readings[0].choice for readings in fits.values() if len(readings) == 1}
+    typed = {}
+    for cell, readings in fits.items():
+        column = _Column(stage, cell, names[cell])
+        reading = column.choose(readings, spelling, evident, usual_mark)
+        typed[cell] = column.finish(reading)
+    return typed
+
+
+def iso_reading(stage: Stage, cell: str) -> Reading | None:
+    """For sources whose text is text unless every value is an ISO date."""
+    values = f"SELECT {cell} AS v FROM staged WHERE {cell} IS NOT NULL"
+    for reading in ISO:
+        if all(_share(stage, reading, f"({values} {cap})") == 1 for cap in ("LIMIT 20", "")):
+            return reading
+    return None
+
+
+def _fitting(stage: Stage, cell: str, name: str) -> list[Reading]:
+    """The readings that fit every value. Rivals that agree on every value count as one."""
+    stage.database.execute(
+        f"CREATE OR REPLACE TEMP TABLE found AS SELECT v FROM (SELECT DISTINCT {cell} AS v "
+        f"FROM staged) WHERE NOT {is_missing('v')}"
+    )
+    sample = f"(FROM found LIMIT {SAMPLE_CELLS})"
+    nearest: tuple[float, Reading] | None = None
+    for group in GROUPS:
+        likely = [reading for reading in group if _share(stage, reading, sample) >= 0.5]
+        if likely and likely[0].type == "DOUBLE" and _has_codes(stage):
+            return [TEXT]
+        shares = [(_share(stage, reading, "found"), reading) for reading in likely]
+        if fitting := [reading for share, reading in shares if share == 1]:
+            if len(fitting) > 1 and not stage.one(f"FROM found WHERE {_differ(fitting, 'v')}"):
+                return [replace(fitting[0], choice=None)]
+            return fitting
+        nearest = max([*filter(None, [nearest]), *shares], key=lambda s: s[0], default=None)
+    if nearest:
+        odd = stage.first(cell, f"{nearest[1].read(cell)} IS NULL AND NOT {is_missing(cell)}")
+        kind = {"DOUBLE": "numbers", "BOOLEAN": "true and false"}.get(nearest[1].type, "dates")
+        stage.note(
+            f"column '{name}' is loaded as text, because among its {kind} it has {odd}. "
+            "Correct that cell and load the file again to calculate with it."
+        )
+    return [TEXT]
+
+
+def _share(stage: Stage, reading: Reading, values: str) -> float:
+    return float(
+        stage.one(f"SELECT count({reading.read('v')}) / greatest(count(*), 1) FROM {values}")[0]
+    )
+
+
+def _has_codes(stage: Stage) -> bool:
+    return bool(stage.one(f"FROM found WHERE {matches('v', numbers.CODE)} LIMIT 1"))
+
+
+def _differ(rivals: Sequence[Reading], cell: str) -> str:
+    return " <> ".join(f"({reading.read(cell)})" for reading in rivals)
+
+
+@dataclass(frozen=True)
+class _Column:
+    stage: Stage
+    cell: str
+    name: str
+
+    def choose(
+        self,
+        rivals: list[Reading],
+        spelling: Spelling,
+        evident: set[Choice | None],
+        usual_mark: DecimalMark | None,
+    ) -> Reading:
+        if len(rivals) == 1:
+            return rivals[0]
+        for choices in ({spelling.dates, spelling.decimal}, evident):
+            chosen = [reading for reading in rivals if reading.choice in choices]
+            if len(chosen) == 1:
+                return chosen[0]
+        value = self.stage.first(self.cell, _differ(rivals, self.cell))
+        if rivals[0].type != "DOUBLE":
+            raise self.stage.error(
+                f"column '{self.name}' has {value}, which may be day first or month first. "
+                "Pass --dates day-first or --dates month-first."
+            )
+        if usual_mark and "," not in value:
+            self._note(f"has {value}, read with a decimal point. If not so, pass --decimal comma.")
+            return next(reading for reading in rivals if reading.choice is usual_mark)
+        raise self.stage.error(
+            f"column '{self.name}' has {value}, where the mark may separate thousands or "
+            "decimals. Pass --decimal point or --decimal comma to say which marks decimals."
+        )
+
+    def finish(self, reading: Reading) -> str:
+        value, type_name = reading.read(self.cell), reading.type
+        if type_name == "DOUBLE":
+            type_name = self._number_type(reading)
+        elif type_name == "TIMESTAMP" and not self._count(f"contains({self.cell}, ':')"):
+            type_name = "DATE"
+        if type_name == TEXT.type:
+            return TEXT.read(self.cell)
+        if missing := self._count(is_missing(self.cell)):
+            first = self.stage.first(self.cell, is_missing(self.cell))
+            self._note(f"has {missing:,} cell(s) read as empty, such as {first}.")
+        return f"CAST({value} AS {type_name})"
+
+    def _number_type(self, reading: Reading) -> str:
+        size = "abs(CAST(n AS DOUBLE))"
+        decimals, smallest, largest, units = self.stage.one(
+            f"SELECT max({numbers.decimals_of('n')}), min({size}), max({size}), "
+            f"list(DISTINCT unit ORDER BY unit) FILTER (unit IS NOT NULL) "
+            f"FROM (SELECT {reading.read('v')} AS n, {numbers.unit_of('v')} AS unit "
+            f"FROM (SELECT DISTINCT {self.cell} AS v FROM staged)) WHERE n IS NOT NULL"
+        )
+        if units and len(units) > 1:
+            self._note(f"is loaded as text, because it mixes {' and '.join(units[:3])}.")
+            return TEXT.type
+        if units:
+            self._note(f"is in {units[0]}, and is loaded as the bare numbers.")
+        elif _DATE_NAME.search(self.name) and FIRST_SERIAL <= smallest <= largest < LAST_SERIAL:
+            self._note(
+                "is loaded as numbers, but looks like a spreadsheet's serial dates. "
+                "If so, format it as dates there and load the file again."
+            )
+        return numbers.number_type(decimals, largest)
+
+    def _count(self, condition: str) -> int:
+        return int(self.stage.one(f"SELECT count(*) FROM staged WHERE {condition}")[0])
+
+    def _note(self, text: str) -> None:
+        self.stage.note(f"column '{self.name}' {text}")

@@ -1,0 +1,98 @@
+"""JSON and JSON Lines: a row for each record, with nested objects spread into columns."""
+
+import json
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from steward.core.errors import ConfigError
+from steward.knowledge_ingest.files.stage import NATIVE, Row
+from steward.knowledge_ingest.files.store import NotATable, Store
+
+Record = dict[str, Any]
+Key = tuple[str, ...]
+
+
+def load_json(store: Store, path: Path) -> None:
+    text = path.read_text(encoding="utf-8-sig")
+    try:
+        document = _parse(text)
+    except json.JSONDecodeError as error:
+        if error.msg == "Extra data":  # many exports call JSON Lines .json
+            return load_json_lines(store, path)
+        raise _invalid(path, error.lineno, error) from None
+    members = document.items() if isinstance(document, dict) else [("", document)]
+    lists = {key: value for key, value in members if _is_records(value)}
+    if not lists:
+        raise NotATable(f'{path} holds no list of records, such as [{{"id": 1}}, {{"id": 2}}].')
+    for key, records in lists.items():
+        _load(store, path, path.stem if len(lists) == 1 else f"{path.stem}_{key}", records)
+    if others := [key for key, _ in members if key not in lists]:
+        store.stage(path).note(f"loaded '{', '.join(lists)}' and left out '{', '.join(others)}'.")
+    return None
+
+
+def load_json_lines(store: Store, path: Path) -> None:
+    _load(store, path, path.stem, _lines(path))
+
+
+def _lines(path: Path) -> Iterator[Record]:
+    with path.open(encoding="utf-8-sig") as file:
+        for number, line in enumerate(file, 1):
+            try:
+                record = _parse(line) if line.strip() else None
+            except json.JSONDecodeError as error:
+                raise _invalid(path, number, error) from None
+            if isinstance(record, dict):
+                yield record
+            elif record is not None:
+                raise ConfigError(
+                    f"{path}, line {number}: not a record. Write one {{...}} on each line, "
+                    "or name a file that holds one list .json."
+                )
+
+
+def _load(store: Store, path: Path, name: str, records: Iterable[Record]) -> None:
+    stage = store.stage(path)
+    places: dict[Key, int] = {}
+
+    def rows() -> Iterator[Row]:
+        for record in records:
+            cells = {places.setdefault(key, len(places)): cell for key, cell in _cells(record, ())}
+            stage.check_width(len(places))
+            yield [cells.get(place) for place in range(len(places))] or [None]
+        if not places:
+            raise stage.error("holds no records. Export it again, or remove it.")
+
+    stage.fill(rows(), places)
+    # An object that is null in some records is not also a column of its own.
+    parents = {key[:length] for key in places for length in range(1, len(key))}
+    header = ["" if key in parents else "_".join(key) for key in places]
+    store.create_from_text(stage, name, header, laid_out=False)
+
+
+def _cells(record: Record, parent: Key) -> Iterator[tuple[Key, str | None]]:
+    for name, value in record.items():
+        key = (*parent, name)
+        if isinstance(value, dict):
+            yield from _cells(value, key)
+        elif value is None or isinstance(value, str):
+            yield key, value
+        elif isinstance(value, bool | list):
+            yield key, json.dumps(value, ensure_ascii=False)
+        else:
+            yield key, f"{NATIVE}{value!r}"
+
+
+_parse = json.JSONDecoder(parse_constant=str).decode  # NaN and Infinity are then missing values
+
+
+def _is_records(value: object) -> bool:
+    return isinstance(value, list) and bool(value) and all(isinstance(v, dict) for v in value)
+
+
+def _invalid(path: Path, line: int, error: json.JSONDecodeError) -> ConfigError:
+    return ConfigError(
+        f"{path}, line {line}: not valid JSON: {error.msg}. "
+        "JSON allows no comments, and no comma after the last item."
+    )

@@ -1,0 +1,99 @@
+"""A table held as text, between reading its file and choosing its types."""
+
+import csv
+import glob
+from collections.abc import Iterable, Sequence, Sized
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import duckdb
+from sqlglot import exp
+
+from steward.core.errors import ConfigError
+
+MAX_COLUMNS = 2_000
+MAX_LINE_BYTES = 16_000_000
+# Starts a number that the source stored as a number, whose point is never a thousands separator.
+NATIVE = "\x01"
+_NULL = "\x02"
+
+Row = Sequence[str | None]
+
+
+def quoted(*path: str) -> str:
+    return ".".join(exp.to_identifier(name, quoted=True).sql("duckdb") for name in path)
+
+
+def literal(text: str) -> str:
+    return exp.Literal.string(text).sql("duckdb")
+
+
+def exact_path(path: Path) -> str:
+    """DuckDB would read `[` and `*` in a name as a pattern."""
+    return glob.escape(str(path.absolute()))
+
+
+def shown(value: str) -> str:
+    """A cell, short and printable enough for a message."""
+    value = value.removeprefix(NATIVE)
+    return repr(value if len(value) <= 60 else f"{value[:57]}...")
+
+
+@dataclass(frozen=True)
+class Stage:
+    """The temporary table `staged`, with the text columns c0, c1 and so on, in the file's order."""
+
+    database: duckdb.DuckDBPyConnection
+    scratch: Path
+    source: str  # the file, and its sheet or table, for messages
+    notes: list[str]
+
+    def note(self, text: str) -> None:
+        self.notes.append(f"{self.source}: {text}")
+
+    def error(self, text: str) -> ConfigError:
+        return ConfigError(f"{self.source}: {text}")
+
+    def one(self, sql: str) -> tuple[Any, ...]:
+        return self.database.execute(sql).fetchone() or ()
+
+    def check_width(self, width: int) -> None:
+        if width > MAX_COLUMNS:
+            raise self.error(f"has over {MAX_COLUMNS:,} columns. Split it, or make columns rows.")
+
+    def fill(self, rows: Iterable[Row], header: Sized) -> None:
+        """A short row is padded. The header is measured last, so reading the rows may extend it."""
+        spool = self.scratch / "rows.csv"
+        with spool.open("w", encoding="utf-8", errors="replace", newline="") as file:
+            writer = csv.writer(file)
+            for row in rows:
+                writer.writerow([_NULL if cell is None else cell for cell in row])
+        self.read_csv(spool, len(header), ",", nullstr=_NULL, null_padding=True, parallel=False)
+
+    def read_csv(self, path: Path, width: int, separator: str, **options: object) -> None:
+        self.check_width(width)
+        options = {
+            "columns": {f"c{place}": "VARCHAR" for place in range(width)},
+            "delim": separator,
+            "quote": '"',
+            "escape": '"',
+            "header": False,
+            "auto_detect": False,
+            "hive_partitioning": False,
+            "max_line_size": MAX_LINE_BYTES,
+            "buffer_size": 2 * MAX_LINE_BYTES,
+            **options,
+        }
+        named = ", ".join(f"{name} = ${name}" for name in options)
+        self.database.execute(
+            f"CREATE OR REPLACE TEMP TABLE staged AS FROM read_csv($path, {named})",
+            {"path": exact_path(path), **options},
+        )
+
+    def first(self, value: str, condition: str) -> str:
+        """The first cell that meets the condition, and where it is."""
+        row, cell = self.one(
+            f"SELECT min(rowid), arg_min({value}, rowid) FROM staged WHERE {condition}"
+        )
+        return f"{shown(cell)} in data row {row + 1}"

@@ -1,0 +1,67 @@
+"""Parquet and DuckDB files, which state their own types."""
+
+from pathlib import Path
+
+import duckdb
+
+from steward.knowledge_ingest.declared import Reference
+from steward.knowledge_ingest.files.columns import iso_reading
+from steward.knowledge_ingest.files.stage import exact_path, literal, quoted
+from steward.knowledge_ingest.files.store import HOME_SCHEMA, Store, catalog_name
+
+TABLES = """
+SELECT schema_name, table_name, comment FROM duckdb_tables() WHERE database_name = 'source'
+UNION ALL
+SELECT schema_name, view_name, comment FROM duckdb_views() WHERE database_name = 'source'
+ORDER BY ALL
+"""
+_OF_TABLE = "database_name = 'source' AND schema_name = ? AND table_name = ?"
+COMMENTS = f"SELECT column_name, comment FROM duckdb_columns() WHERE {_OF_TABLE} AND comment <> ''"
+CONSTRAINTS = f"""
+SELECT constraint_type, constraint_column_names, referenced_table, referenced_column_names
+FROM duckdb_constraints() WHERE {_OF_TABLE}
+"""
+
+
+def load_parquet(store: Store, path: Path) -> None:
+    stage = store.stage(path)
+    file = f"read_parquet({literal(exact_path(path))}, hive_partitioning = false)"
+    store.database.execute(
+        f"DROP TABLE IF EXISTS temp.staged; CREATE TEMP VIEW staged AS FROM {file}"
+    )
+    columns = []
+    for name, type_name, *_ in store.database.execute("DESCRIBE staged").fetchall():
+        value = column = quoted(name)
+        if type_name == "VARCHAR" and (reading := iso_reading(stage, column)):
+            value = reading.read(column)
+        elif type_name in ("FLOAT", "DOUBLE"):  # data frames write NaN for "no value"
+            value = f"CASE WHEN NOT isnan({column}) THEN {column} END"
+        columns.append(f"{value} AS {column}")
+    store.create(stage, path.stem, f"SELECT {', '.join(columns)} FROM {file}")
+    store.database.execute("DROP VIEW temp.staged")
+
+
+def load_duckdb(store: Store, path: Path, home: str) -> None:
+    """Copies tables, and views as tables. The file's default schema becomes `home`."""
+    run = store.database.execute
+    run(f"ATTACH {literal(str(path.absolute()))} AS source (READ_ONLY, TYPE duckdb)")
+    for schema, name, comment in run(TABLES).fetchall():
+        stage = store.stage(f"{path}, table '{name}'")
+        into = home if schema == HOME_SCHEMA else schema
+        try:
+            copy = store.create(stage, name, f"FROM {quoted('source', schema, name)}", into)
+        except (duckdb.CatalogException, duckdb.BinderException, duckdb.IOException) as error:
+            stage.note(f"skipped, because it cannot be read: {str(error).splitlines()[0]}")
+            continue
+        if comment:
+            run(f"COMMENT ON TABLE {copy} IS {literal(comment)}")
+        for column, text in run(COMMENTS, [schema, name]).fetchall():
+            run(f"COMMENT ON COLUMN {copy}.{quoted(column)} IS {literal(text)}")
+        known = catalog_name(name, into)
+        for kind, columns, one, one_columns in run(CONSTRAINTS, [schema, name]).fetchall():
+            if kind == "PRIMARY KEY":
+                store.declared.keys[known] = tuple(columns)
+            elif kind == "FOREIGN KEY":
+                reference = (known, tuple(columns), catalog_name(one, into), tuple(one_columns))
+                store.declared.references.append(Reference(*reference))
+    run("DETACH source")

@@ -1,0 +1,70 @@
+"""Excel workbooks: a table for each sheet that holds one."""
+
+from datetime import date
+from pathlib import Path
+from zipfile import BadZipFile, ZipFile
+
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
+
+from steward.core.errors import ConfigError
+from steward.knowledge_ingest.files.layout import HEAD_ROWS, find_layout
+from steward.knowledge_ingest.files.stage import NATIVE
+from steward.knowledge_ingest.files.store import Store
+
+MAX_UNPACKED_BYTES = 1_000_000_000
+
+Grid = list[list[str]]
+
+
+def load_workbook(store: Store, path: Path) -> None:
+    sheets, hidden = _read_sheets(path)
+    tables = {name: grid for name, grid in sheets.items() if _is_table(grid)}
+    tables = tables or dict([max(sheets.items(), key=lambda sheet: len(sheet[1]))])
+    for name in (*hidden, *(name for name in sheets if sheets[name] and name not in tables)):
+        reason = "is hidden" if name in hidden else "holds no table"
+        store.stage(path).note(f"skipped the sheet '{name}', which {reason}.")
+    for name, grid in tables.items():
+        stage = store.stage(f"{path}, sheet '{name}'")
+        layout = find_layout(stage, grid[:HEAD_ROWS])
+        stage.fill(grid[layout.body :], layout.names)
+        table = path.stem if len(tables) == 1 else f"{path.stem}_{name}"
+        store.create_from_text(stage, table, layout.names)
+
+
+def _read_sheets(path: Path) -> tuple[dict[str, Grid], list[str]]:
+    try:
+        with ZipFile(path) as archive:
+            if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
+                raise ConfigError(f"{path} unpacks to over 1 GB. Save its sheets as CSV.")
+        with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
+            listed = book.sheets_metadata
+            hidden = [s.name for s in listed if s.visible != SheetVisibleEnum.Visible]
+            visible = [sheet.name for sheet in listed if sheet.name not in hidden]
+            return {name: _grid(book.get_sheet_by_name(name)) for name in visible}, hidden
+    except (BadZipFile, CalamineError) as error:
+        raise ConfigError(
+            f"{path} is not a readable workbook ({error}). Save it as .xlsx, with no password."
+        ) from None
+
+
+def _grid(sheet: CalamineSheet) -> Grid:
+    grid = [[_text(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False)]
+    # A label merged down several rows belongs to each. A number does not: it would be summed twice.
+    for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
+        if left == right and top < len(grid) and left < len(grid[top]):
+            for row in grid[top + 1 : bottom + 1]:
+                row[left] = "" if grid[top][left].startswith(NATIVE) else grid[top][left]
+    return grid
+
+
+def _text(cell: object) -> str:
+    if isinstance(cell, bool):
+        return str(cell).lower()
+    if isinstance(cell, int | float):
+        # A spreadsheet keeps 15 digits; the rest is the noise of binary fractions.
+        return f"{NATIVE}{int(cell)}" if cell == int(cell) else f"{NATIVE}{cell:.15g}"
+    return cell.isoformat() if isinstance(cell, date) else str(cell)
+
+
+def _is_table(grid: Grid) -> bool:
+    return sum(sum(map(bool, row)) > 1 for row in grid[:HEAD_ROWS]) > 1

@@ -1,0 +1,139 @@
+"""Keeps the joins that the data bears out."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from steward.knowledge_ingest.declared import Reference
+from steward.knowledge_ingest.scout.candidates import Clue, Target, Targets
+from steward.knowledge_ingest.scout.probe import Probe
+from steward.knowledge_ingest.scout.profile import ColumnProfile, TableProfile
+from steward.policy.request import QueryFailed
+from steward.warehouse.errors import Failure
+
+# The share of a column's different values that the key must hold. Real data has orphans, so a
+# telling name may have some; a weak clue may not, since small integers match almost anything.
+DECLARED_SHARE, NAMED_SHARE, GUESSED_SHARE = 0.5, 0.75, 0.99
+
+
+@dataclass(frozen=True)
+class FoundJoin:
+    reference: Reference
+    one_to_one: bool
+
+
+class JoinFinder:
+    def __init__(
+        self, probe: Probe, tables: Mapping[str, TableProfile], keys: Mapping[str, tuple[str, ...]]
+    ) -> None:
+        self._probe = probe
+        self._tables = tables
+        self._keys = keys
+        self._found: dict[tuple[str, tuple[str, ...]], Reference] = {}
+        self.notes: list[str] = []
+
+    def find(self, declared: Sequence[Reference]) -> list[FoundJoin]:
+        for reference in filter(self._declared_holds, declared):
+            self._keep(reference)
+        targets = Targets(self._tables.values(), self._keys)
+        # Small tables first: of two that share a unique column, the smaller extends the larger.
+        for table in sorted(self._tables.values(), key=lambda table: (table.rows, table.name)):
+            for column in table.columns.values():
+                if (table.name, (column.name,)) not in self._found:
+                    self._follow(table, column, targets.candidates(table, column))
+        for reference in self._compound_references():
+            if self._share(reference) >= NAMED_SHARE:
+                self._keep(reference)
+        return [FoundJoin(found, self._one_to_one(found)) for found in sorted(self._found.values())]
+
+    def _follow(
+        self, table: TableProfile, column: ColumnProfile, candidates: Mapping[Clue, list[Target]]
+    ) -> None:
+        for clue, targets in sorted(candidates.items()):
+            needed = NAMED_SHARE if clue <= Clue.ROLE_AND_TABLE else GUESSED_SHARE
+            proposed = [
+                Reference(table.name, (column.name,), target.table.name, (target.column.name,))
+                for target in _nearest(table, targets)
+                if target.column.counts.distinct >= needed * column.counts.distinct
+            ]
+            held = [reference for reference in proposed if self._share(reference) >= needed]
+            if len(held) == 1 or (held and clue == Clue.SAME_NAME):
+                self._keep(max(held, key=lambda reference: self._tables[reference.one].rows))
+            elif held:
+                self._note(table, column, f"fits {' and '.join(r.one for r in held)} alike")
+            elif clue == Clue.TABLE_AND_KEY:
+                self._note(table, column, f"has many values that {targets[0].table.name} lacks")
+            else:
+                continue
+            return
+
+    def _note(self, table: TableProfile, column: ColumnProfile, problem: str) -> None:
+        self.notes.append(
+            f"{table.name}.{column.name} {problem}, so it has no join. "
+            "If it needs one, add it under `joins` in a catalog file."
+        )
+
+    def _keep(self, reference: Reference) -> None:
+        opposite = Reference(*reference[2:], *reference[:2])
+        # The catalog writes a join as table.column, which a dot in the column's name would break.
+        writable = not any("." in name for name in reference.many_columns + reference.one_columns)
+        if writable and self._found.get(opposite[:2]) != opposite:
+            self._found.setdefault(reference[:2], reference)
+
+    def _compound_references(self) -> Iterator[Reference]:
+        """To each compound key of ids, from the tables that have all its columns."""
+        holders: dict[str, set[str]] = {}
+        for table in self._tables.values():
+            for name in table.columns:
+                holders.setdefault(name, set()).add(table.name)
+        for one, key in self._keys.items():
+            columns = [self._tables[one].columns[name] for name in key]
+            if len(key) < 2 or not any(column.is_id for column in columns):
+                continue
+            for many in sorted(set.intersection(*(holders[name] for name in key)) - {one}):
+                same_kinds = all(self._tables[many].columns[c.name].kind == c.kind for c in columns)
+                if same_kinds and set(self._keys[many]) != set(key):
+                    yield Reference(many, key, one, key)
+
+    def _declared_holds(self, reference: Reference) -> bool:
+        for table, columns in (reference[:2], reference[2:]):
+            if table not in self._tables or not set(columns) <= set(self._tables[table].columns):
+                return False
+        return (
+            not self._repeats(reference.one, reference.one_columns)
+            and self._share(reference, if_empty=1) >= DECLARED_SHARE
+        )
+
+    def _one_to_one(self, reference: Reference) -> bool:
+        many = self._tables[reference.many]
+        if reference.many == reference.one or not many.rows:
+            return False
+        if len(reference.many_columns) > 1:
+            return set(reference.many_columns) == set(self._keys[many.name])
+        return many.is_unique(many.columns[reference.many_columns[0]])
+
+    def _repeats(self, name: str, columns: tuple[str, ...]) -> bool:
+        table = self._tables[name]
+        if len(columns) == 1:
+            column = table.columns[columns[0]]
+            return column.repeats
+        return self._probe.combinations(table.table, columns) < table.rows
+
+    def _share(self, reference: Reference, if_empty: float = 0) -> float:
+        many, one = self._tables[reference.many].table, self._tables[reference.one].table
+        try:
+            values, found = self._probe.matches(
+                many, reference.many_columns, one, reference.one_columns
+            )
+        except QueryFailed as error:
+            if error.failure in (Failure.UNAVAILABLE, Failure.CANCELLED):
+                raise
+            if error.failure not in (Failure.INVALID, Failure.DATA):  # types that do not compare
+                self.notes.append(f"The join of {many.name} to {one.name} is unchecked: {error}")
+            return 0
+        return found / values if values else if_empty
+
+
+def _nearest(table: TableProfile, targets: list[Target]) -> list[Target]:
+    """Those in the table's own schema, if any: layers of a warehouse repeat the same names."""
+    beside = [t for t in targets if t.table.table.path[:-1] == table.table.path[:-1]]
+    return beside or targets

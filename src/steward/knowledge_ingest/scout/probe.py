@@ -1,0 +1,128 @@
+"""The questions that scouting puts to the warehouse, in SQL that every engine runs."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple, TypeVar
+
+from sqlglot import exp
+
+from steward.catalog.model import Column, Table
+from steward.catalog.snapshot import Snapshot
+from steward.policy.gateway import Gateway
+from steward.policy.request import Request, SystemSubject
+
+SAMPLE_ROWS = 500
+COLUMNS_PER_QUERY = 50
+
+T = TypeVar("T")
+
+
+class Counts(NamedTuple):
+    filled: int
+    distinct: int
+    lowest: int | None = None  # of an integer column
+    highest: int | None = None
+
+
+class Probe:
+    def __init__(self, gateway: Gateway, draft: Snapshot) -> None:
+        self._gateway = gateway
+        self._draft = draft
+
+    def counts(self, table: Table) -> tuple[int, dict[str, Counts]]:
+        """The number of rows, and the counts of each column."""
+        rows, counts = 0, {}
+        for columns in _batches(table.columns):
+            cells = [cell for column in columns for cell in _count_cells(column)]
+            named = [cell.as_(f"c{place}") for place, cell in enumerate(cells)]
+            [(rows, *found)] = self._run(exp.select(_count_rows(), *named).from_(_source(table)), 1)
+            for place, column in enumerate(columns):
+                counts[column.name] = Counts(*found[4 * place : 4 * place + 4])
+        return rows, counts
+
+    def sample(self, table: Table, columns: Sequence[Column]) -> dict[str, list[Any]]:
+        """The values in the first rows, less NULLs."""
+        found = {}
+        for batch in _batches(columns):
+            query = exp.select(*(_column(column.name) for column in batch)).from_(_source(table))
+            rows = self._run(query.limit(SAMPLE_ROWS), SAMPLE_ROWS)
+            for place, column in enumerate(batch):
+                found[column.name] = [row[place] for row in rows if row[place] is not None]
+        return found
+
+    def texts(self, table: Table, columns: Sequence[str], limit: int) -> dict[str, list[str]]:
+        """Up to `limit` distinct values of each text column."""
+        found: dict[str, list[str]] = {name: [] for name in columns}
+        for batch in _batches(columns):
+            parts = [_texts(table, name, place, limit) for place, name in enumerate(batch)]
+            query = exp.union(*parts, distinct=False) if len(parts) > 1 else parts[0]
+            for place, value in self._run(query, limit * len(batch)):
+                found[batch[place]].append(value)
+        return found
+
+    def combinations(self, table: Table, columns: Sequence[str]) -> int:
+        """How many different rows these columns hold, with no NULL among them."""
+        query = exp.select(_count_rows()).from_(_distinct(table, columns).subquery("d"))
+        return int(self._run(query, 1)[0][0])
+
+    def matches(
+        self, many: Table, many_columns: Sequence[str], one: Table, one_columns: Sequence[str]
+    ) -> tuple[int, int]:
+        """How many different values the `many` side holds, and how many of them `one` has."""
+        equal = [
+            _column(left, "m").eq(_column(right, "o"))
+            for left, right in zip(many_columns, one_columns, strict=True)
+        ]
+        query = (
+            exp.select(_count_rows(), exp.Count(this=_column(one_columns[0], "o")).as_("found"))
+            .from_(_distinct(many, many_columns).subquery("m"))
+            .join(_source(one, "o"), on=exp.and_(*equal), join_type="left")
+        )
+        [(values, found)] = self._run(query, 1)
+        return values, found
+
+    def _run(self, query: exp.Query, max_rows: int) -> tuple[tuple[Any, ...], ...]:
+        request = Request(SystemSubject("ingest"), max_rows=max_rows)
+        return self._gateway.run(query.sql(self._draft.dialect), request, draft=self._draft).rows
+
+
+def _count_cells(column: Column) -> list[exp.Expr]:
+    def value() -> exp.Column:
+        return _column(column.name)
+
+    zero = exp.Literal.number(0)
+    # Lists, documents and the like cannot be compared on every engine.
+    distinct = exp.Count(this=exp.Distinct(expressions=[value()]))
+    cells: list[exp.Expr] = [exp.Count(this=value()), zero if column.kind == "other" else distinct]
+    if column.kind == "integer":
+        return [*cells, exp.Min(this=value()), exp.Max(this=value())]
+    return [*cells, exp.null(), exp.null()]
+
+
+def _texts(table: Table, column: str, place: int, limit: int) -> exp.Select:
+    text = exp.cast(_column(column), exp.DataType.build("text"))  # enums and UUIDs too
+    values = _distinct(table, [column]).limit(limit).subquery("d")
+    return exp.select(exp.Literal.number(place).as_("place"), text.as_("found")).from_(values)
+
+
+def _distinct(table: Table, columns: Sequence[str]) -> exp.Select:
+    filled = [_column(name).is_(exp.null()).not_() for name in columns]
+    return exp.select(*map(_column, columns)).distinct().from_(_source(table)).where(*filled)
+
+
+def _count_rows() -> exp.Expr:
+    return exp.Count(this=exp.Star()).as_("total")
+
+
+def _column(name: str, table: str | None = None) -> exp.Column:
+    return exp.column(exp.to_identifier(name, quoted=True), table=table)
+
+
+def _source(table: Table, alias: str | None = None) -> exp.Table:
+    parts = (exp.to_identifier(part, quoted=True) for part in reversed(table.path))
+    name, schema, database = next(parts), next(parts, None), next(parts, None)
+    return exp.table_(name, db=schema, catalog=database, alias=alias)
+
+
+def _batches(items: Sequence[T]) -> Iterator[Sequence[T]]:
+    for start in range(0, len(items), COLUMNS_PER_QUERY):
+        yield items[start : start + COLUMNS_PER_QUERY]

@@ -1,0 +1,124 @@
+"""What each column is for, and which ones date and name a row."""
+
+from collections.abc import Collection
+from statistics import fmean
+
+from steward.catalog.entries import Role
+from steward.knowledge_ingest.scout.names import CODE_WORDS, ID_WORDS, ends_with
+from steward.knowledge_ingest.scout.profile import ColumnProfile, TableProfile
+
+_QUANTITIES = frozenset(
+    "amount amt total sum count cnt qty quantity price cost fee revenue sales profit value "
+    "balance salary spend tax discount rate ratio score weight duration units per avg average "
+    "金额 数量 价格 单价".split()
+)
+_CATEGORIES = frozenset(
+    "zip zipcode postal postcode year yr month quarter week weekday day hour date flag type kind "
+    "status state category class tier level grade priority version group segment rank phone "
+    "sequence sequential seq index position line lat latitude lon lng longitude "
+    "年 年份 月 月份".split()
+)
+_PROSE = frozenset(
+    "comment comments note notes description desc message body text review remark remarks "
+    "feedback summary bio details content 备注 评论 描述".split()
+)
+_NAMES = ("name", "title", "label", "名称")
+_NOT_EVENTS = frozenset(
+    "birth birthday birthdate dob born updated modified edited deleted loaded synced last next "
+    "expiry expires expiration due limit deadline estimated expected planned until to end "
+    "valid".split()
+)
+_EVENTS = frozenset("created creation placed purchase purchased occurred event start".split())
+_DATE_WORDS = frozenset("date time timestamp datetime ts dt day at on".split())
+PROSE_WORDS, PROSE_CHARACTERS = 7, 80  # on average
+
+
+def role_of(column: ColumnProfile, *, identifies: bool) -> Role | None:
+    """`identifies`: the column is a table's whole key, or one side of a join."""
+    if column.is_dated:
+        return "time"
+    if column.is_id:
+        return "key"
+    if column.kind == "text":
+        return "text" if not identifies and is_prose(column) else "dimension"
+    if column.kind == "boolean":
+        return "dimension"
+    if column.kind == "other":
+        return None
+    if is_measure(column):
+        return "key" if identifies else "measure"
+    return "key" if identifies and column.words[-1] not in _CATEGORIES else "dimension"
+
+
+def is_measure(column: ColumnProfile) -> bool:
+    """A number that it makes sense to add up or average."""
+    if column.kind not in ("integer", "decimal") or column.is_id:
+        return False
+    words = column.words
+    if words[-1] in CODE_WORDS and not _QUANTITIES.intersection(words):
+        return False
+    if names_a_quantity(column):
+        return True
+    if words[-1] in _CATEGORIES or words[0] in ("is", "has", "year") or "zip" in words:
+        return False
+    low, high = column.counts.lowest, column.counts.highest
+    if low is None or high is None:
+        return True
+    is_flag = (low, high) == (0, 1)
+    is_year = low >= 1900 and high <= 2100
+    is_serial = low >= 10**11 or (low >= 10**9 and high < 2 * 10**9)  # long ids, Unix times
+    return not (is_flag or is_year or is_serial)
+
+
+def names_a_quantity(column: ColumnProfile) -> bool:
+    first, *rest = column.words
+    if rest and first in ("num", "number", "no", "n"):
+        return True
+    if column.words[-1] in ("type", "class", "tier", "status", "category", "flag", "rank"):
+        return False
+    return bool(_QUANTITIES.intersection(column.words))
+
+
+def is_prose(column: ColumnProfile) -> bool:
+    if _PROSE.intersection(column.words) and column.words[-1] in (*_PROSE, "title"):
+        return True
+    if not column.sample or column.words[-1] in _NAMES:
+        return False
+    return (
+        fmean(len(value.split()) for value in column.sample) > PROSE_WORDS
+        or fmean(len(value) for value in column.sample) > PROSE_CHARACTERS
+    )
+
+
+def main_time(table: TableProfile) -> str | None:
+    """The date on which a row happened, if it has one."""
+
+    def merit(column: ColumnProfile) -> tuple[bool, bool, bool]:
+        subject = tuple(word for word in column.words if word not in _DATE_WORDS)
+        return (
+            column.counts.filled >= 0.95 * table.rows,
+            not subject or ends_with(table.entity, subject),
+            bool(_EVENTS.intersection(subject)),
+        )
+
+    dated = [
+        c for c in table.columns.values() if c.is_dated and (c.counts.filled or not table.rows)
+    ]
+    events = [column for column in dated if not _NOT_EVENTS.intersection(column.words)]
+    return max(events, key=merit).name if events else None
+
+
+def label_of(table: TableProfile, dimensions: Collection[str]) -> str | None:
+    """The column that names a row for people."""
+    texts = [c for c in table.columns.values() if c.kind == "text" and c.name in dimensions]
+    for ending in _NAMES:
+        for column in texts:
+            subject = tuple(word for word in column.words[:-1] if word not in ("full", "display"))
+            if column.words[-1] == ending and (not subject or ends_with(table.entity, subject)):
+                return column.name
+    for column in texts:
+        if ends_with(table.entity, column.words) and table.is_unique(column):
+            return column.name
+    first, *others = table.columns.values()
+    is_lookup = len(others) == 1 and first.words[-1] in ID_WORDS | CODE_WORDS
+    return others[0].name if is_lookup and others[0] in texts and table.is_unique(first) else None

@@ -1,0 +1,105 @@
+"""Scouts a whole warehouse."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from steward.catalog.entries import CatalogFile, ColumnEntry, JoinEntry, TableEntry
+from steward.catalog.model import ColumnRef
+from steward.catalog.snapshot import Snapshot
+from steward.knowledge_ingest.declared import Declared
+from steward.knowledge_ingest.scout.joins import FoundJoin, JoinFinder
+from steward.knowledge_ingest.scout.keys import find_key
+from steward.knowledge_ingest.scout.names import plain_table_names
+from steward.knowledge_ingest.scout.probe import Probe
+from steward.knowledge_ingest.scout.profile import TableProfile, profile_table
+from steward.knowledge_ingest.scout.roles import label_of, main_time, role_of
+from steward.policy.gateway import Gateway
+from steward.policy.pii import PiiScanner
+from steward.policy.request import QueryFailed, Refused
+from steward.warehouse.errors import Failure
+
+
+@dataclass(frozen=True)
+class Survey:
+    catalog: CatalogFile  # lacks any table that could not be read
+    rows: dict[str, int]
+    values: dict[ColumnRef, Sequence[str]] = field(repr=False)  # to index
+    notes: tuple[str, ...]
+
+
+def survey(
+    gateway: Gateway,
+    draft: Snapshot,
+    pii: PiiScanner,
+    declared: Declared,
+    progress: Callable[[str], None],
+) -> Survey:
+    probe = Probe(gateway, draft)
+    tables = sorted((table for table in draft.tables() if table.columns), key=lambda t: t.name)
+    names = plain_table_names([table.name for table in tables])
+    profiles, keys, notes = {}, {}, []
+    for table in tables:
+        progress(f"Scouting {table.name}")
+        try:
+            profile = profile_table(probe, table, names[table.name])
+            keys[table.name] = find_key(probe, profile, declared.keys.get(table.name, ()))
+            profiles[table.name] = profile
+        except (QueryFailed, Refused) as error:
+            if isinstance(error, QueryFailed) and error.failure is Failure.UNAVAILABLE:
+                raise
+            notes.append(f"{table.name} could not be checked for PII, so it is left out: {error}")
+
+    progress("Checking joins")
+    finder = JoinFinder(probe, profiles, keys)
+    joins = finder.find(declared.references)
+    joined = {
+        ColumnRef(table, column)
+        for join in joins
+        for table, columns in (join.reference[:2], join.reference[2:])
+        for column in columns
+    }
+    progress("Looking for PII")
+    entries = {name: _describe(table, keys[name], joined, pii) for name, table in profiles.items()}
+    return Survey(
+        catalog=CatalogFile(tables=entries, joins=tuple(map(_join_entry, joins))),
+        rows={name: table.rows for name, table in profiles.items()},
+        values={
+            ColumnRef(name, column): values
+            for name, entry in entries.items()
+            for column, found in entry.columns.items()
+            if found.role in ("dimension", "key") and not found.pii
+            if (values := profiles[name].columns[column].values)
+        },
+        notes=(*notes, *finder.notes),
+    )
+
+
+def _describe(
+    table: TableProfile, key: tuple[str, ...], joined: set[ColumnRef], pii: PiiScanner
+) -> TableEntry:
+    columns = {}
+    for source, column in zip(table.table.columns, table.columns.values(), strict=True):
+        identifies = key == (column.name,) or ColumnRef(table.name, column.name) in joined
+        columns[column.name] = ColumnEntry(
+            description=source.description,
+            role=role_of(column, identifies=identifies),
+            pii=pii.tag_column(table.name, column.name, column.sample),
+        )
+    plain_name = " ".join(table.words)
+    return TableEntry(
+        description=table.table.description,
+        synonyms=() if plain_name == table.name.lower().replace("_", " ") else (plain_name,),
+        key=key,
+        time=main_time(table),
+        label=label_of(table, [name for name, c in columns.items() if c.role == "dimension"]),
+        columns=columns,
+    )
+
+
+def _join_entry(join: FoundJoin) -> JoinEntry:
+    many, many_columns, one, one_columns = join.reference
+    return JoinEntry(
+        many=tuple(f"{many}.{column}" for column in many_columns),
+        one=tuple(f"{one}.{column}" for column in one_columns),
+        one_to_one=join.one_to_one,
+    )
