@@ -1,6 +1,6 @@
 """Filters over the log. Each one is served by an index that is in record order."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -34,7 +34,7 @@ class Filter:
 
 def pages(
     state: sa.Engine, wanted: Filter, *, newest_first: bool = False, limit: int | None = None
-) -> Iterator[list[Mapping[str, Any]]]:
+) -> Iterator[list[dict[str, Any]]]:
     """The rows that match now. No connection is held between pages."""
     with state.connect() as connection:
         first, last = _id_range(connection, wanted)

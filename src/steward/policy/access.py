@@ -42,6 +42,7 @@ class GrantAccess:
     position: int  # among that role's grants, from 1
     condition: RowCondition | None
     treatments: Mapping[str, Treatment]  # for every ingested column, with denies applied
+    unscanned: frozenset[str] = frozenset()  # columns whose free text is shown as it is
 
 
 @dataclass(frozen=True)

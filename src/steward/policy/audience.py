@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
+from steward.catalog.model import Column
 from steward.policy.access import Access, GrantAccess, RowCondition, TableAccess, Treatment
 from steward.policy.conditions.bind import NO_ROWS, values_of
 from steward.policy.conditions.template import parse_condition
@@ -21,10 +22,13 @@ def may_post(asker: Access, channel: Access, sources: Mapping[str, Iterable[str]
 def _covers(shared: TableAccess, own: TableAccess, columns: list[str], dialect: str) -> bool:
     if (shared.min_group_size or 0) > (own.min_group_size or 0):
         return False
+    read = [column for name in columns if (column := own.table.column(name))]
+    if len(read) < len(columns):
+        return False
     # Grant by grant: one grant's rows with another's columns would prove too much.
     for grant in own.grants:
         wider = [g for g in shared.grants if _admits(g.condition, grant.condition, dialect)]
-        if not wider or not all(any(_shows(g, grant, c) for g in wider) for c in columns):
+        if not wider or not all(any(_shows(g, grant, c) for g in wider) for c in read):
             return False
     return True
 
@@ -45,9 +49,12 @@ def _admits(wide: RowCondition | None, narrow: RowCondition | None, dialect: str
     return True
 
 
-def _shows(shared: GrantAccess, own: GrantAccess, column: str) -> bool:
-    theirs, mine = shared.treatments.get(column), own.treatments.get(column)
-    if theirs is None or mine is None:
+def _shows(shared: GrantAccess, own: GrantAccess, column: Column) -> bool:
+    theirs, mine = shared.treatments.get(column.name), own.treatments[column.name]
+    if theirs is None:
+        return False
+    prose = column.role == "text" or (column.role is None and column.kind == "text")
+    if prose and column.name in own.unscanned - shared.unscanned:
         return False
     # Partial masks do not contain one another: a domain says nothing of the last four characters.
     blank = rank(mine) >= rank(Treatment.REDACT)

@@ -14,7 +14,7 @@ from steward.policy.conditions.bind import bind_condition
 from steward.policy.definitions import IndexedRole
 from steward.policy.holdings import Holding, current, holdings_of, links_of
 from steward.policy.subjects import Subject
-from steward.policy.treatments import grant_treatments
+from steward.policy.treatments import grant_treatments, unscanned_columns
 
 CACHED_TABLES = 5_000
 
@@ -149,7 +149,8 @@ class SubjectAccess:
         condition = None
         if grant.rows is not None:
             condition = bind_condition(grant.rows, held.seat.attributes, table, self.catalog)
-        return GrantAccess(held.role.name, position, condition, treatments)
+        unscanned = unscanned_columns(grant, table, self._not_pii).difference(denied)
+        return GrantAccess(held.role.name, position, condition, treatments, unscanned)
 
     def _rules(self, table: str) -> tuple[Rule, ...]:
         """The rules of this subject's roles that can bear on the table."""

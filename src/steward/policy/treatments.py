@@ -26,17 +26,28 @@ def rank(treatment: Treatment) -> int:
 
 def grant_treatments(grant: Grant, table: Table, not_pii: Set[str]) -> dict[str, Treatment]:
     """`not_pii` holds table.column in lower case."""
-    named = {c.name: how for name, how in grant.columns.items() if (c := table.column(name))}
-    treatments = {}
-    for column in table.columns:
-        exempt = grant.pii == "clear" or f"{table.name}.{column.name}".lower() in not_pii
-        treatment = named.get(column.name) or (Treatment.CLEAR if exempt else default_mask(column))
-        # The column's type can change after the policy is imported.
-        fits = treatment != Treatment.YEAR or column.kind in DATED_KINDS
-        treatments[column.name] = treatment if fits else Treatment.REDACT
-    return treatments
+    stated = _stated(grant, table, not_pii)
+    return {c.name: stated.get(c.name) or default_mask(c) for c in table.columns}
+
+
+def unscanned_columns(grant: Grant, table: Table, not_pii: Set[str]) -> frozenset[str]:
+    """Those that the policy says are clear, rather than clear for want of a tag."""
+    stated = _stated(grant, table, not_pii)
+    return frozenset(name for name, treatment in stated.items() if treatment == Treatment.CLEAR)
 
 
 def default_mask(column: Column) -> Treatment:
     masks = {_DEFAULT_MASKS.get(tag, Treatment.REDACT) for tag in column.pii} or {Treatment.CLEAR}
-    return masks.pop() if len(masks) == 1 else Treatment.REDACT
+    mask = masks.pop() if len(masks) == 1 else Treatment.REDACT
+    return Treatment.REDACT if mask == Treatment.YEAR and column.kind not in DATED_KINDS else mask
+
+
+def _stated(grant: Grant, table: Table, not_pii: Set[str]) -> dict[str, Treatment]:
+    exempt = {
+        column.name: Treatment.CLEAR
+        for column in table.columns
+        if grant.pii == "clear" or f"{table.name}.{column.name}".lower() in not_pii
+    }
+    return exempt | {
+        c.name: how for name, how in grant.columns.items() if (c := table.column(name))
+    }

@@ -157,7 +157,7 @@ class Tables:
                 if (first := seen.setdefault((table.name, column.name), name)) != name:
                     yield f"{place}.columns: '{first}' and '{name}' are one column. Keep one."
                 year = isinstance(entry, Grant) and entry.columns[name] == Treatment.YEAR
-                if year and column.kind not in DATED_KINDS:
+                if year and column.kind not in (*DATED_KINDS, "text"):
                     yield (
                         f"{place}.columns.{name}: `year` needs a date or a timestamp, and "
                         f"{table.name}.{column.name} is {column.type}. Use redact or nullify."
