@@ -79,14 +79,27 @@ class Conversations:
 
     def rerun(self, question: Question, thread: str | None, script: Sequence[str]) -> Turn:
         """Ask a thread's public messages again, as this asker and from no context but their own."""
+        last = replace(question, text=script[-1], rerun=True)
+        return self.take_turn(self.caught_up(last, script[:-1]), thread, None, script)
+
+    def caught_up(self, question: Question, script: Sequence[str]) -> Question:
+        """The question with the context that its asker gets by sending these messages first."""
         context = None
-        for text in script[:-1]:
+        for text in script:
             step = replace(
                 question, text=text, context=context, answer_id=new_answer_id(), rerun=True
             )
             context = self.project.analyst.answer(step).context
-        last = replace(question, text=script[-1], context=context, rerun=True)
-        return self._turn(self.project.analyst.answer, last, thread, None, script)
+        return replace(question, context=context)
+
+    def readdressed(self, turn: Turn) -> Answer:
+        """Its answer under the policy as it is now: time passes between a query and the reply."""
+        if turn.answer.delivery == "private":
+            return turn.answer
+        self.refresh()
+        asker = self.access(turn.asker)
+        unchanged = _fingerprint(asker) == turn.fingerprint
+        return self._addressed(turn.answer, asker if unchanged else None, turn.channel)
 
     def refresh(self) -> None:
         """Import changed files. For a broken one, log it once and keep the last good version."""

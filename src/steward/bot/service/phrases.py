@@ -1,5 +1,6 @@
 """What the service itself says, in each language. The words are in phrases.yaml."""
 
+import re
 from functools import cache
 from pathlib import Path
 
@@ -11,6 +12,15 @@ PHRASES_FILE = Path(__file__).with_suffix(".yaml")
 
 def phrase(name: str, language: Language = "en", /, **values: object) -> str:
     return _phrases()[name][language].format(**values)
+
+
+def spellings(name: str) -> set[str]:
+    """The phrase in every language."""
+    return set(_phrases()[name].values())
+
+
+def language_of(text: str) -> Language:
+    return "zh" if re.search(r"[\u4e00-\u9fff]", text) else "en"
 
 
 @cache

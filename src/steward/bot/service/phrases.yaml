@@ -60,6 +60,9 @@ no_download:
 upload_failed:
   en: I could not send the file. Please try again, and if it keeps happening tell {contact}.
   zh: 文件发送失败。请重试；如果仍然失败，请联系 {contact}。
+will_reply_privately:
+  en: I will reply in a direct message.
+  zh: 我会通过私信回复。
 see_private:
   en: I sent it to you in a direct message.
   zh: 已通过私信发给你。
@@ -141,6 +144,15 @@ correction_prompt:
   en: What was wrong, and what should I do instead?
   zh: 哪里不对？应该怎样做？
 
+# What people type for each command. Every language works for everyone.
+word_help: {en: help, zh: 帮助}
+word_metrics: {en: metrics, zh: 指标}
+word_access: {en: access, zh: 权限}
+word_memory: {en: memory, zh: 记忆}
+word_forget: {en: forget, zh: 忘记}
+word_all: {en: all, zh: 全部}
+word_cancel: {en: cancel, zh: 取消}
+
 # Commands and the home page
 help:
   en: Ask me about your data in plain words. I answer with your access, and show the SQL behind every number.
@@ -160,6 +172,11 @@ commands:
     忘记：按编号删除一条记忆，或全部删除
     取消：停止你在此对话中的问题
 metrics_title: {en: What you can ask about, zh: 可以问什么}
+dimensions_title: {en: What you can split and filter by, zh: 可以按什么分组和筛选}
+options_title: {en: The choices in full, zh: 完整选项}
+unknown_person:
+  en: I do not know you yet, so I cannot show you any data.
+  zh: 我还不认识你，因此无法向你显示任何数据。
 access_title: {en: Your access, zh: 你的权限}
 memory_title: {en: What I have learned from you, zh: 我从你这里学到的}
 no_memories:

@@ -65,6 +65,12 @@ class TurnStore:
         )
         return self._open(query if asker is None else query.where(turns.c.asker == asker))
 
+    def has_thread(self, thread: str) -> bool:
+        with self._state.connect() as connection:
+            return bool(
+                connection.scalar(sa.select(sa.exists().where(tables.turns.c.thread == thread)))
+            )
+
     def discard(self, answer_id: str) -> None:
         """Take back an answer that nobody received."""
         with self._state.begin() as connection:

@@ -37,6 +37,7 @@ class Place(BaseModel):
     conversation: str  # a channel or chat, without any thread part
     thread: str = ""  # the id of the thread's first message; empty where there are no threads
     private: bool = False  # only one person and Steward are here
+    home: bool = False  # not a conversation, but the person's page of Steward
     route: dict[str, str] = {}  # the adapter's own, such as a service address; stored with it
 
     @property
@@ -65,3 +66,12 @@ class Event(BaseModel):
     def actor(self) -> str:
         """The person's alias in the policy."""
         return f"{self.place.platform}:{self.user}"
+
+    @property
+    def lane(self) -> str:
+        """Events of one lane are handled one at a time, in order."""
+        if self.action is Action.CANCEL:
+            return self.key
+        if self.action is Action.ASK_QUIETLY or self.place.home:
+            return self.actor
+        return self.place.key

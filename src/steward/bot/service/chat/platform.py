@@ -1,13 +1,18 @@
 """What a chat adapter implements. It translates, and holds no rule about who sees what."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Protocol
 
+import structlog
+
 from steward.bot.service.chat.events import Event, Place
 from steward.bot.service.chat.replies import File, Limits, Reply
 from steward.core.errors import StewardError
+
+log = structlog.get_logger(__name__)
 
 # Stores an event and returns; workers handle it later. An adapter acknowledges only afterwards,
 # and lets an exception become a 5xx, so that the platform sends the event again.
@@ -22,9 +27,19 @@ class PlatformError(StewardError):
         self.transient = transient  # an outage or a rate limit: the event is tried again later
 
 
+@contextmanager
+def best_effort(what: str) -> Iterator[None]:
+    """For a call that the answer does not depend on."""
+    try:
+        yield
+    except PlatformError as error:
+        log.warning("platform_call_skipped", what=what, error=str(error))
+
+
 @dataclass(frozen=True)
 class Person:
     address: str = ""  # the e-mail address or principal name that the platform vouches for
+    alias: str = ""  # a second id for the policy, where the platform has one
     outsider: bool = False  # belongs to another organisation
 
 
@@ -55,6 +70,9 @@ class Platform(Protocol):
 
     @property
     def limits(self) -> Limits: ...
+
+    def listening(self) -> AbstractContextManager[None]:
+        """Holds open any connection of its own over which events arrive."""
 
     def receive(self, body: bytes, headers: Mapping[str, str]) -> HttpResponse:
         """Authenticate a request and `accept` its event. Header names are in lower case.

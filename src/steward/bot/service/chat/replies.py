@@ -8,14 +8,19 @@ from dataclasses import dataclass
 
 from steward.bot.service.chat.events import Action
 
+LABEL_LENGTH = 75
+LINE_LENGTH = 300
+NOTICES_LENGTH = 2400  # all together
+
 
 @dataclass(frozen=True)
 class Button:
     """Pressing it comes back as an event with this `action` and `ref`."""
 
     action: Action
-    label: str  # at most 75 characters
+    label: str
     ref: str = ""  # ids only, at most 100 characters
+    text: str = ""  # sent as the event's text, as if the person had typed it
     prompt: str = ""  # if set, first ask this in a form, and send the reply as the event's text
 
 
@@ -71,5 +76,6 @@ class Limits:
     table_rows: int
     table_columns: int
     table_characters: int
-    lines: int  # of all sections together; each line and each notice has at most 300 characters
+    lines: int  # of all sections together
     attaches_files: bool  # files need no consent, so what was cut can follow the reply at once
+    whispers_in_place: bool  # else a whisper is a direct message

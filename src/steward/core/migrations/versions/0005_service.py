@@ -48,7 +48,8 @@ def upgrade() -> None:
         sa.Column("held_until", sa.DateTime, nullable=False),
         sa.Column("progress_message", sa.Text, nullable=False),
         sa.Column("replied", sa.Boolean, nullable=False),
-        sa.Index("ix_chat_events_pending", "pending", "lane", "id"),
+        sa.Index("ix_chat_events_pending", "pending", "id"),
+        sa.Index("ix_chat_events_lane", "lane", "pending", "id"),
         sa.Index("ix_chat_events_actor", "actor", "received_at"),
     )
     op.create_table(

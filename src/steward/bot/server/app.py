@@ -1,0 +1,76 @@
+"""The ASGI app. It stores and acknowledges; it never waits for an answer."""
+
+import time
+from collections.abc import Awaitable, Callable
+
+import sqlalchemy as sa
+import structlog
+from anyio import CapacityLimiter, to_thread
+from fastapi import FastAPI, Request, Response
+from fastapi.responses import PlainTextResponse
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+from starlette.requests import ClientDisconnect
+
+from steward.bot.service.chat.platform import HttpResponse, PlatformError
+from steward.bot.service.chat.service import ChatService
+
+log = structlog.get_logger(__name__)
+
+ROUTES = {"slack": "/slack/events", "teams": "/api/messages"}
+LARGEST_BODY = 1_000_000
+RECEIVING_THREADS = 256  # most of them only wait for a shared commit
+
+
+def create_app(service: ChatService) -> FastAPI:
+    app = FastAPI(openapi_url=None)
+    for platform, path in ROUTES.items():
+        app.add_route(path, _receiver(service, platform), methods=["POST"])
+
+    @app.get("/healthz")
+    async def alive() -> Response:
+        return PlainTextResponse("ok")
+
+    @app.get("/readyz")
+    def ready() -> Response:
+        try:
+            service.inbox.pending()
+        except sa.exc.SQLAlchemyError:
+            return PlainTextResponse("The state database does not answer.", 503)
+        return PlainTextResponse("ok")
+
+    @app.get("/metrics")
+    def metrics() -> Response:
+        return Response(generate_latest(service.metrics.registry), media_type=CONTENT_TYPE_LATEST)
+
+    return app
+
+
+def _receiver(service: ChatService, name: str) -> Callable[[Request], Awaitable[Response]]:
+    threads = CapacityLimiter(RECEIVING_THREADS)
+
+    async def respond(request: Request) -> HttpResponse:
+        if name not in service.platforms:
+            return HttpResponse(404, f"{name.title()} is not set up. See `steward doctor`.")
+        body = bytearray()
+        try:
+            async for chunk in request.stream():
+                body += chunk
+                if len(body) > LARGEST_BODY:
+                    return HttpResponse(413, f"A request holds at most {LARGEST_BODY} bytes.")
+            return await to_thread.run_sync(
+                service.platforms[name].receive, bytes(body), dict(request.headers), limiter=threads
+            )
+        except ClientDisconnect:
+            return HttpResponse(400, "The request ended early.")
+        except (PlatformError, sa.exc.SQLAlchemyError) as error:
+            log.error("event_not_stored", platform=name, error=type(error).__name__)
+            return HttpResponse(503, "The event was not stored. Send it again.")
+
+    async def receive(request: Request) -> Response:
+        start = time.perf_counter()
+        response = await respond(request)
+        seconds = time.perf_counter() - start
+        service.metrics.acknowledgement.labels(name, response.status).observe(seconds)
+        return Response(response.body, response.status, media_type=response.content_type)
+
+    return receive

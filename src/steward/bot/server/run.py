@@ -1,0 +1,77 @@
+"""The long-running processes: `steward serve` and `steward worker`."""
+
+import signal
+import socket
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+
+import structlog
+import uvicorn
+
+from steward.bot.server.app import create_app
+from steward.bot.server.platforms import chat_service
+from steward.bot.service.chat.service import ChatService
+from steward.bot.service.project import Project
+from steward.core.errors import ConfigError
+
+log = structlog.get_logger(__name__)
+
+# Acknowledging gives up Python's lock many times, and waits this long for each busy worker.
+SWITCH_SECONDS = 0.0005
+
+
+def serve(project: Project, host: str, port: int, *, work: bool) -> None:
+    sys.setswitchinterval(SWITCH_SECONDS)
+    service = chat_service(project)
+    if not service.platforms:
+        log.warning("no_chat_platform", fix="Set SLACK_BOT_TOKEN or TEAMS_APP_ID.")
+    with _until_stopped(), _bound(host, port) as listener, running(service, work=work):
+        log.info("serving", host=host, port=listener.getsockname()[1], chat=list(service.platforms))
+        http_server(service).run([listener])
+
+
+def work(project: Project) -> None:
+    service = chat_service(project)
+    if not service.platforms:
+        raise ConfigError("A worker needs the same Slack or Teams settings as `steward serve`.")
+    with _until_stopped(), running(service, listen=False):
+        log.info("working", chat=list(service.platforms))
+        signal.pause()
+
+
+def http_server(service: ChatService) -> uvicorn.Server:
+    app = create_app(service)
+    return uvicorn.Server(
+        uvicorn.Config(app, log_config=None, access_log=False, timeout_graceful_shutdown=5)
+    )
+
+
+@contextmanager
+def running(service: ChatService, *, work: bool = True, listen: bool = True) -> Iterator[None]:
+    with ExitStack() as started:
+        if work:
+            _ = service.conversations.project.analyst  # built once, before threads race to do it
+            service.workers.start()
+            started.callback(service.workers.stop)
+        for platform in service.platforms.values() if listen else ():
+            started.enter_context(platform.listening())
+        yield
+
+
+@contextmanager
+def _until_stopped() -> Iterator[None]:
+    """Being told to stop unwinds like Ctrl-C, so that running work can end."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt):
+        yield
+
+
+def _bound(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host, port), family=family, backlog=2048)
+    except OSError as error:
+        raise ConfigError(
+            f"Cannot listen on {host}:{port}: {error.strerror}. Choose another --host or --port."
+        ) from error

@@ -1,0 +1,65 @@
+"""An answer as a file: CSV, xlsx or its full text. No cell ever becomes a formula."""
+
+import csv
+import io
+import json
+from typing import Any
+
+import xlsxwriter
+
+from steward.agent.answer import Answer, Evidence
+from steward.bot.service.chat.events import Action
+from steward.bot.service.chat.replies import Button, File
+
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
+LARGEST_EXACT_INTEGER = 10**15  # a spreadsheet rounds anything longer
+
+
+def make_file(answer: Answer, kind: Action) -> File:
+    extension, write = {
+        Action.CSV: ("csv", _csv),
+        Action.XLSX: ("xlsx", _xlsx),
+        Action.FULL_TEXT: ("txt", _text),
+    }[kind]
+    return File(f"steward-{answer.id}.{extension}", write(answer), Button(kind, "", answer.id))
+
+
+def _text(answer: Answer) -> bytes:
+    parts = [answer.text, *(evidence.sql for evidence in answer.evidence), *answer.notices]
+    return "\n\n".join(parts).encode() + b"\n"
+
+
+def _csv(answer: Answer) -> bytes:
+    text = io.StringIO()
+    for line in _lines(answer.evidence[0]):
+        csv.writer(text).writerow(
+            f"'{cell}" if isinstance(cell, str) and cell.startswith(FORMULA_STARTS) else cell
+            for cell in line
+        )
+    return text.getvalue().encode("utf-8-sig")  # the mark makes Excel read it as UTF-8
+
+
+def _xlsx(answer: Answer) -> bytes:
+    content = io.BytesIO()
+    with xlsxwriter.Workbook(content, {"in_memory": True, "nan_inf_to_errors": True}) as book:
+        for evidence in answer.evidence:
+            sheet = book.add_worksheet()
+            sheet.freeze_panes(1, 0)
+            sheet.set_row(0, None, book.add_format({"bold": True}))
+            for row, line in enumerate(_lines(evidence)):
+                for column, cell in enumerate(line):
+                    too_long = isinstance(cell, int) and abs(cell) >= LARGEST_EXACT_INTEGER
+                    if isinstance(cell, str) or too_long:
+                        sheet.write_string(row, column, str(cell))
+                    else:
+                        sheet.write(row, column, cell)
+            sheet.autofit()
+    return content.getvalue()
+
+
+def _lines(evidence: Evidence) -> list[list[Any]]:
+    return [[_flat(cell) for cell in line] for line in (evidence.columns, *evidence.rows)]
+
+
+def _flat(cell: Any) -> Any:
+    return json.dumps(cell, ensure_ascii=False) if isinstance(cell, list | dict) else cell

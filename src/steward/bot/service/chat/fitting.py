@@ -1,0 +1,86 @@
+"""Cuts text, tables and lists down to what one message holds."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from steward.agent.answer import Evidence, Language
+from steward.agent.reply.cells import format_rows
+from steward.bot.service.chat.replies import LINE_LENGTH, Limits, Line, Section, Table
+from steward.bot.service.phrases import phrase
+
+CELL_LENGTH = 80
+EMPTY_CELL = "–"  # the platforms reject an empty one
+
+
+def clip(text: str, length: int) -> str:
+    return text if len(text) <= length else text[: length - 1] + "…"
+
+
+def clip_all(texts: Sequence[str], length: int, most: int) -> tuple[str, ...]:
+    """The first `most` of them, as far as they fit in `length` together."""
+    kept = []
+    for text in texts[:most]:
+        if length > 0:
+            kept.append(clip(text, length))
+            length -= len(text)
+    return tuple(kept)
+
+
+def fit_table(
+    evidence: Evidence, language: Language, limits: Limits
+) -> tuple[Table | None, tuple[str, ...]]:
+    """The table, and a notice for each thing that it leaves out."""
+    if not evidence.rows or not evidence.columns:
+        return None, ()
+    first = evidence.model_copy(update={"rows": evidence.rows[: limits.table_rows]})
+    shown = _columns_shown(len(evidence.columns), limits.table_columns)
+    lines = [
+        [" ".join(line[i].split()) or EMPTY_CELL for i in shown]
+        for line in (evidence.columns, *format_rows(first, language))
+    ]
+    kept = []
+    room = limits.table_characters
+    for line in lines:
+        cells = tuple(clip(cell, CELL_LENGTH) for cell in line)
+        room -= sum(map(len, cells))
+        if room >= 0:
+            kept.append(cells)
+    numeric = tuple(_is_numeric([row[i] for row in first.rows]) for i in shown)
+    table = Table(kept[0], tuple(kept[1:]), numeric)
+
+    notices = []
+    sizes = {"all_rows": len(evidence.rows), "all_columns": len(evidence.columns)}
+    if len(table.rows) < len(evidence.rows) or len(shown) < len(evidence.columns):
+        sizes |= {"rows": len(table.rows), "columns": len(shown)}
+        notices.append(phrase("table_cut", language, **sizes))
+    if any(len(cell) > CELL_LENGTH for line in lines[: len(kept)] for cell in line):
+        notices.append(phrase("cells_cut", language))
+    return table, tuple(notices)
+
+
+def fit_sections(
+    sections: Sequence[Section], language: Language, limits: Limits
+) -> tuple[Section, ...]:
+    """Short sections keep all their lines, and the long ones share the rest."""
+    sections = [section for section in sections if section.lines]
+    room = limits.lines
+    fitted = {}
+    for done, section in enumerate(sorted(sections, key=lambda section: len(section.lines))):
+        share = room // (len(sections) - done)
+        lines = section.lines
+        if len(lines) > share:
+            more = phrase("more_lines", language, count=len(lines) - share + 1)
+            lines = (*lines[: share - 1], Line(more))
+        room -= len(lines)
+        clipped = tuple(replace(line, text=clip(line.text, LINE_LENGTH)) for line in lines)
+        fitted[section] = replace(section, lines=clipped)
+    return tuple(fitted[section] for section in sections)
+
+
+def _columns_shown(count: int, most: int) -> list[int]:
+    """Measures come last in a result, so the last column always stays."""
+    return list(range(count)) if count <= most else [*range(most - 1), count - 1]
+
+
+def _is_numeric(values: Sequence[object]) -> bool:
+    return all(type(value) in (int, float) for value in values if value is not None)

@@ -1,0 +1,98 @@
+"""Routes an event to what handles it, and decides what becomes of a failure."""
+
+from threading import Event as Flag
+
+import sqlalchemy as sa
+import structlog
+
+from steward.audit.log import AuditUnavailable
+from steward.bot.service.chat import asking, pages, presses
+from steward.bot.service.chat.commands import parse_command
+from steward.bot.service.chat.events import Action
+from steward.bot.service.chat.exchange import Exchange, Parts, Unreachable
+from steward.bot.service.chat.inbox import Job
+from steward.bot.service.chat.platform import PlatformError, best_effort
+
+log = structlog.get_logger(__name__)
+
+LONGEST_MESSAGE = 4000
+MOST_ATTEMPTS = 10  # the waits between them double from a second, so about nine minutes
+
+
+def handle(parts: Parts, job: Job, cancel: Flag) -> float | None:
+    """None when the event is settled, else the seconds after which to try it again."""
+    name = job.event.place.platform
+    if job.replied:
+        return None
+    if name not in parts.platforms:
+        log.error("platform_not_configured", platform=name)
+        return _wait(job)
+    exchange = Exchange(parts, job, cancel)
+    try:
+        if job.attempt > MOST_ATTEMPTS:
+            raise RuntimeError("The process ended during every attempt at this event.")
+        _route(exchange)
+    except Exception as error:
+        _log(error)
+        wait = _wait(job) if _is_transient(error) and not exchange.replied else None
+        parts.metrics.failures.labels(name, "retried" if wait else "abandoned").inc()
+        if wait is None and not exchange.replied:
+            _give_up(exchange, error)
+        return wait
+    return None
+
+
+def _route(exchange: Exchange) -> None:
+    event = exchange.event
+    exchange.conversations.refresh()
+    if exchange.job.throttled:
+        exchange.tell("throttled", limit=exchange.settings.events_per_minute)
+    elif event.action is Action.OVERHEAR:
+        may_ask = len(event.text) <= LONGEST_MESSAGE and not exchange.identity.outsider
+        known = may_ask and exchange.conversations.access(exchange.person) is not None
+        if known and asking.is_for_steward(exchange):
+            asking.ask(exchange)
+    elif len(event.text) > LONGEST_MESSAGE:
+        exchange.tell("too_long", limit=LONGEST_MESSAGE)
+    elif event.action is Action.CANCEL:  # the inbox settles those that found something
+        exchange.tell("nothing_to_cancel")
+    elif exchange.identity.outsider:
+        exchange.tell("outsider")
+    elif event.action is Action.HOME:
+        pages.show_home(exchange)
+    elif event.action is Action.FORGET:
+        pages.forget(exchange, event.ref)
+    elif event.action not in (Action.ASK, Action.ASK_QUIETLY):
+        presses.press(exchange)
+    elif command := parse_command(event.text):
+        pages.run_command(exchange, command)
+    else:
+        asking.ask(exchange)
+
+
+def _give_up(exchange: Exchange, error: Exception) -> None:
+    """An error's text can hold data, so the person gets a fixed phrase."""
+    exchange.turns.discard(exchange.job.ticket)
+    unasked = exchange.event.action in (Action.OVERHEAR, Action.HOME)
+    with best_effort("apology"):
+        if isinstance(error, Unreachable):
+            exchange.tell("private_failed")
+        elif exchange.progress_message or not unasked:
+            exchange.tell("apology")
+
+
+def _wait(job: Job) -> float | None:
+    return 2.0 ** (job.attempt - 1) if job.attempt < MOST_ATTEMPTS else None
+
+
+def _is_transient(error: Exception) -> bool:
+    if isinstance(error, PlatformError):
+        return error.transient
+    return isinstance(error, AuditUnavailable | sa.exc.OperationalError | sa.exc.TimeoutError)
+
+
+def _log(error: Exception) -> None:
+    if isinstance(error, PlatformError):
+        log.warning("platform_call_failed", error=str(error), transient=error.transient)
+    else:
+        log.error("event_failed", exc_info=error)

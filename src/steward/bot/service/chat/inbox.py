@@ -1,0 +1,187 @@
+"""The stored events. They are the queue: workers lease them from here, in each thread's order."""
+
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from threading import Lock
+from typing import Any, Literal
+
+import sqlalchemy as sa
+
+from steward.agent.answer import new_answer_id
+from steward.bot.service.chat.events import Action, Event
+from steward.bot.service.sealing import Sealer
+from steward.bot.service.tables import chat_events
+from steward.core.state import exclusive
+
+LEASE = timedelta(seconds=15)  # how long a dead worker's event waits
+KEYS_KEPT = timedelta(days=2)  # longer than any platform redelivers
+
+Outcome = Literal["stored", "duplicate", "throttled"]
+
+row = chat_events.c
+_earlier = chat_events.alias("earlier").c
+_FIRST_IN_LANE = ~sa.exists().where(
+    _earlier.lane == row.lane, _earlier.pending == sa.true(), _earlier.id < row.id
+)
+_PENDING = row.pending == sa.true()
+
+
+@dataclass(frozen=True)
+class Job:
+    """A leased event, and how far earlier attempts got with it."""
+
+    id: int
+    attempt: int
+    ticket: str
+    event: Event
+    throttled: bool
+    progress_message: str
+    replied: bool
+
+
+class Inbox:
+    def __init__(self, state: sa.Engine, sealer: Sealer, events_per_minute: int) -> None:
+        self._state = state
+        self._sealer = sealer
+        self._events_per_minute = events_per_minute
+        self._writing = Lock()  # threads that queue here do not sleep in SQLite's busy handler
+
+    def add(self, events: Sequence[Event]) -> list[Outcome]:
+        """Store these in one transaction."""
+        now = datetime.now(UTC)
+        outcomes: list[Outcome] = []
+        rows = []
+        with self._writing, exclusive(self._state, "chat_events") as connection:
+            keys = sa.select(row.key).where(row.key.in_([event.key for event in events]))
+            seen = set(connection.scalars(keys))
+            used = _recent_use(connection, {event.actor for event in events}, now)
+            for event in events:
+                if event.key in seen:
+                    outcomes.append("duplicate")
+                    continue
+                seen.add(event.key)
+                served, warned = used.get((event.actor, False), 0), used.get((event.actor, True))
+                throttled = served >= self._events_per_minute
+                outcomes.append("throttled" if throttled else "stored")
+                # A person over the limit is told once a minute, and the rest is dropped.
+                if not (throttled and warned):
+                    used[event.actor, throttled] = served + 1
+                    rows.append(self._row(event, now) | {"throttled": throttled})
+            if rows:
+                connection.execute(chat_events.insert(), rows)
+            for event, outcome in zip(events, outcomes, strict=True):
+                if event.action is Action.CANCEL and outcome != "duplicate":
+                    _cancel(connection, event)
+        return outcomes
+
+    def lease(self, count: int, running: Collection[int]) -> list[Job]:
+        now = datetime.now(UTC)
+        free = sa.and_(_PENDING, row.held_until <= now, row.id.not_in(running))
+        ready = sa.select(row.id).where(free, _FIRST_IN_LANE).order_by(row.id).limit(count)
+        with self._state.connect() as connection:
+            ids = connection.scalars(ready).all()
+        if not ids:
+            return []
+        # Repeating the condition lets exactly one of several processes win each event.
+        take = chat_events.update().where(row.id.in_(ids), free)
+        take = take.values(held_until=now + LEASE, attempts=row.attempts + 1)
+        jobs = []
+        with self._transaction() as connection:
+            for taken in connection.execute(take.returning(chat_events)).all():
+                if event := self._sealer.open(Event, taken.sealed):
+                    progress = (taken.throttled, taken.progress_message, taken.replied)
+                    jobs.append(Job(taken.id, taken.attempts, taken.ticket, event, *progress))
+                else:  # sealed under a key that has since been replaced
+                    connection.execute(_finish(row.id == taken.id))
+        return sorted(jobs, key=lambda job: job.id)
+
+    def renew(self, jobs: Collection[Job]) -> None:
+        until = datetime.now(UTC) + LEASE
+        self._write(chat_events.update().where(_held(*jobs)).values(held_until=until))
+
+    def holds(self, job: Job) -> bool:
+        """False once another process has taken it over."""
+        return bool(self._read(sa.select(row.id).where(_held(job))))
+
+    def cancelled(self, ids: Collection[int]) -> Sequence[int]:
+        return self._read(sa.select(row.id).where(row.id.in_(ids), row.cancelled))
+
+    def note(self, job: Job, **progress: str | bool) -> None:
+        """Keep what a later attempt must not repeat."""
+        self._write(chat_events.update().where(_held(job)).values(progress))
+
+    def retry(self, job: Job, seconds: float) -> None:
+        until = datetime.now(UTC) + timedelta(seconds=seconds)
+        self._write(chat_events.update().where(_held(job)).values(held_until=until))
+
+    def finish(self, job: Job) -> None:
+        self._write(_finish(_held(job)))
+
+    def is_busy(self, lane: str) -> bool:
+        return bool(self._read(sa.select(row.id).where(row.lane == lane, _PENDING).limit(1)))
+
+    def pending(self) -> int:
+        return int(self._read(sa.select(sa.func.count()).where(_PENDING))[0])
+
+    def expire(self) -> None:
+        old = row.received_at < datetime.now(UTC) - KEYS_KEPT
+        self._write(chat_events.delete().where(old, ~_PENDING))
+
+    def _row(self, event: Event, now: datetime) -> dict[str, Any]:
+        return {
+            "key": event.key,
+            "ticket": new_answer_id(),
+            "lane": event.lane,
+            "actor": event.actor,
+            "received_at": now,
+            "sealed": self._sealer.seal(event),
+            "pending": True,
+            "cancelled": False,
+            "attempts": 0,
+            "held_until": now,
+            "progress_message": "",
+            "replied": False,
+        }
+
+    @contextmanager
+    def _transaction(self) -> Iterator[sa.Connection]:
+        with self._writing, self._state.begin() as connection:
+            yield connection
+
+    def _write(self, statement: sa.Executable) -> None:
+        with self._transaction() as connection:
+            connection.execute(statement)
+
+    def _read(self, query: sa.Select[Any]) -> Sequence[Any]:
+        with self._state.connect() as connection:
+            return connection.scalars(query).all()
+
+
+def _recent_use(
+    connection: sa.Connection, actors: Collection[str], now: datetime
+) -> dict[tuple[str, bool], int]:
+    query = (
+        sa.select(row.actor, row.throttled, sa.func.count())
+        .where(row.actor.in_(actors), row.received_at > now - timedelta(minutes=1))
+        .group_by(row.actor, row.throttled)
+    )
+    return {(actor, throttled): n for actor, throttled, n in connection.execute(query).all()}
+
+
+def _cancel(connection: sa.Connection, event: Event) -> None:
+    """Done on arrival, since every worker may be busy. Only a miss is left for one to report."""
+    lanes = (event.place.key, event.actor)
+    meant = row.ticket == event.ref if event.ref else row.lane.in_(lanes)
+    stop = chat_events.update().where(_PENDING, row.actor == event.actor, meant)
+    if connection.execute(stop.values(cancelled=True)).rowcount:
+        connection.execute(_finish(row.key == event.key))
+
+
+def _held(*jobs: Job) -> sa.ColumnElement[bool]:
+    return sa.or_(*(sa.and_(row.id == job.id, row.attempts == job.attempt) for job in jobs))
+
+
+def _finish(which: sa.ColumnElement[bool]) -> sa.Update:
+    return chat_events.update().where(which).values(pending=False, sealed=None)

@@ -1,0 +1,36 @@
+"""What /metrics reports. No label holds a person, a channel or any text."""
+
+from collections.abc import Callable
+
+from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram
+
+
+class Metrics:
+    def __init__(self, pending: Callable[[], int]) -> None:
+        registry = self.registry = CollectorRegistry()
+        self.acknowledgement = Histogram(
+            "steward_acknowledgement_seconds",
+            "Time to authenticate, store and acknowledge a request.",
+            ["platform", "status"],
+            registry=registry,
+        )
+        self.events = Counter(
+            "steward_events",
+            "Events received: stored, duplicate or throttled.",
+            ["platform", "outcome"],
+            registry=registry,
+        )
+        self.answers = Counter(
+            "steward_answers",
+            "Answers delivered.",
+            ["platform", "status", "delivery"],
+            registry=registry,
+        )
+        self.failures = Counter(
+            "steward_event_failures",
+            "Attempts at an event that failed: retried or abandoned.",
+            ["platform", "outcome"],
+            registry=registry,
+        )
+        waiting = Gauge("steward_events_pending", "Events not yet handled.", registry=registry)
+        waiting.set_function(pending)

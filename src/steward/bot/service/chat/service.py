@@ -1,0 +1,55 @@
+"""The chat service: adapters hand it events, and its workers answer through them."""
+
+from datetime import UTC, datetime, timedelta
+from functools import partial
+
+from steward.bot.service.chat.commands import Command, parse_command
+from steward.bot.service.chat.events import Action, Event
+from steward.bot.service.chat.exchange import Parts
+from steward.bot.service.chat.handler import LONGEST_MESSAGE, handle
+from steward.bot.service.chat.inbox import Inbox
+from steward.bot.service.chat.intake import Intake
+from steward.bot.service.chat.metrics import Metrics
+from steward.bot.service.chat.platform import Platform
+from steward.bot.service.chat.workers import Workers
+from steward.bot.service.conversations import Conversations
+from steward.bot.service.project import Project
+
+TYPED = (Action.ASK, Action.ASK_QUIETLY, Action.OVERHEAR)
+
+
+class ChatService:
+    def __init__(self, project: Project) -> None:
+        self._settings = project.settings.chat
+        self.conversations = Conversations(project)
+        self.inbox = Inbox(
+            project.state, self.conversations.sealer, self._settings.events_per_minute
+        )
+        self.metrics = Metrics(self.inbox.pending)
+        self.platforms: dict[str, Platform] = {}
+        parts = Parts(self.conversations, self.inbox, self.metrics, self.platforms)
+        self.workers = Workers(
+            self.inbox, partial(handle, parts), self._forget_the_old, self._settings.workers
+        )
+        self._intake = Intake(self.inbox)
+
+    def accept(self, event: Event) -> None:
+        """Return once the event is stored, so that it can be acknowledged."""
+        event = event.model_copy(update={"text": event.text[: LONGEST_MESSAGE + 1]})
+        if event.action is Action.OVERHEAR and not self._takes_part(event):
+            return
+        if event.action in TYPED and parse_command(event.text) == Command("cancel"):
+            event = event.model_copy(update={"action": Action.CANCEL})
+        outcome = self._intake.store(event)
+        self.metrics.events.labels(event.place.platform, outcome).inc()
+        self.workers.wake()
+
+    def _takes_part(self, event: Event) -> bool:
+        """People's talk in other threads is never stored."""
+        thread = event.place.key
+        return self.inbox.is_busy(thread) or self.conversations.turns.has_thread(thread)
+
+    def _forget_the_old(self) -> None:
+        self.inbox.expire()
+        oldest = datetime.now(UTC) - timedelta(days=self._settings.keep_days)
+        self.conversations.turns.expire(oldest)

@@ -1,0 +1,55 @@
+"""What `steward doctor` tests of Slack."""
+
+from slack_sdk import WebClient
+
+from steward.bot.service.doctor import Check
+from steward.bot.slack.api import SlackError, slack_errors, web_client
+from steward.bot.slack.manifest import SCOPES
+from steward.core.errors import ConfigError
+from steward.core.settings.slack import SlackSettings
+
+
+def slack_checks(settings: SlackSettings) -> list[Check]:
+    try:
+        client = web_client(settings)
+        with slack_errors():
+            test = client.auth_test()
+    except ConfigError as error:
+        return [Check.failed("slack token", "no bot token", str(error))]
+    except SlackError as error:
+        return [_refused("slack token", error, "Copy SLACK_BOT_TOKEN from OAuth & Permissions.")]
+    headers = {name.lower(): value for name, value in test.headers.items()}
+    return [
+        Check.ok("slack token", f"{test['user']} in the workspace {test['team']}"),
+        _scopes({scope.strip() for scope in headers.get("x-oauth-scopes", "").split(",")}),
+        _events(settings, client),
+    ]
+
+
+def _scopes(granted: set[str]) -> Check:
+    if missing := [f"{scope} (to {why})" for scope, why in SCOPES.items() if scope not in granted]:
+        return Check.failed(
+            "slack scopes",
+            f"missing {', '.join(missing)}",
+            "Paste `steward slack manifest` into the app's settings, and reinstall the app.",
+        )
+    return Check.ok("slack scopes", f"all {len(SCOPES)} are granted")
+
+
+def _events(settings: SlackSettings, client: WebClient) -> Check:
+    name = "slack events"
+    if settings.app_token:
+        try:
+            with slack_errors():
+                client.apps_connections_open(app_token=settings.app_token.get_secret_value())
+        except SlackError as error:
+            return _refused(name, error, "Make a SLACK_APP_TOKEN with the scope connections:write.")
+        return Check.ok(name, "over Socket Mode")
+    if settings.signing_secret:
+        return Check.ok(name, "over HTTP; only a request from Slack can test the signing secret")
+    return Check.failed(name, "no way to get them", "Set SLACK_SIGNING_SECRET or SLACK_APP_TOKEN.")
+
+
+def _refused(name: str, error: SlackError, fix: str) -> Check:
+    unreachable = "Check the network and SLACK_API_URL."
+    return Check.failed(name, error.code, unreachable if error.transient else fix)
