@@ -1,0 +1,72 @@
+"""The gateway's reply to a person's own SQL, as an answer."""
+
+from collections.abc import Iterable, Iterator
+
+from steward.agent.answer import Answer, new_answer_id
+from steward.agent.evidence import evidence_of
+from steward.bot.service.project import Project
+from steward.core.errors import ConfigError, StewardError
+from steward.policy.request import Refused, Request, Result
+
+Line = tuple[str, str] | ConfigError  # a statement and its person, or why it could not be read
+
+
+def answers(
+    project: Project, lines: Iterable[Line], operator: str, *, dry_run: bool
+) -> Iterator[Answer]:
+    """One for each line, in order."""
+
+    def asked(line: tuple[str, str], answer_id: str = "") -> tuple[str, Request]:
+        # Half a surrogate pair cannot be stored or printed.
+        sql, person = (text.encode(errors="replace").decode() for text in line)
+        return sql, Request(person, surface="cli", operator=operator, answer_id=answer_id)
+
+    if dry_run:
+        lines = list(lines)
+        verdicts = iter(project.gateway.dry_run([asked(x) for x in lines if isinstance(x, tuple)]))
+        for line in lines:
+            reply = next(verdicts) if isinstance(line, tuple) else line
+            yield _answer(
+                project, reply, new_answer_id(), "The statement is allowed. It did not run."
+            )
+        return
+    for line in lines:
+        answer_id = new_answer_id()
+        try:
+            outcome = (
+                project.gateway.run(*asked(line, answer_id)) if isinstance(line, tuple) else line
+            )
+        except ConfigError:
+            raise
+        except StewardError as error:
+            yield _answer(project, error, answer_id)
+        else:
+            yield _answer(project, outcome, answer_id)
+
+
+def _answer(
+    project: Project, reply: Result | StewardError, answer_id: str, text: str = ""
+) -> Answer:
+    audit_id = getattr(reply, "audit_id", None)
+    receipt = project.audit.receipt(audit_id) if audit_id else None
+    if isinstance(reply, StewardError):
+        return Answer(
+            id=answer_id,
+            status="refused" if isinstance(reply, Refused) else "failed",
+            text=str(reply),
+            route="sql",
+            receipt=receipt,
+        )
+    count = len(reply.rows)
+    filtered = [f"{table} is filtered to the rows that you may see." for table in reply.row_filters]
+    return Answer(
+        id=answer_id,
+        status="answered",
+        text=text or f"{count:,} {'row' if count == 1 else 'rows'}.",
+        route="sql",
+        basis="own_sql",
+        notices=(*filtered, *reply.notices),
+        evidence=(evidence_of(reply),),
+        sources={table: tuple(sorted(columns)) for table, columns in reply.reads.items()},
+        receipt=receipt,
+    )

@@ -1,0 +1,196 @@
+"""Every statement's way to the warehouse."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from threading import Lock
+
+from steward.audit.log import AuditLog
+from steward.catalog.snapshot import Snapshot
+from steward.core.errors import StewardError
+from steward.core.settings import Settings
+from steward.policy.access import Access
+from steward.policy.gateway import records
+from steward.policy.gateway.failures import explain, without_key
+from steward.policy.gateway.scrub import scrub_rows
+from steward.policy.guard import Denial, Governed, Guard
+from steward.policy.pii import PiiScanner
+from steward.policy.request import QueryFailed, Refused, Request, Result, SystemSubject
+from steward.policy.store import PolicyStore
+from steward.warehouse.connect import open_driver
+from steward.warehouse.dialects import dialect_of
+from steward.warehouse.driver import Driver, GovernedQuery
+from steward.warehouse.errors import WarehouseError
+from steward.warehouse.schema import TableSchema
+
+GIGABYTE = 10**9
+
+
+class Gateway:
+    def __init__(
+        self,
+        *,
+        policies: PolicyStore,
+        audit: AuditLog,
+        pii: PiiScanner,
+        settings: Settings,
+        root: Path,
+        mask_key: bytes,
+    ) -> None:
+        self._policies = policies
+        self._audit = audit
+        self._pii = pii
+        self._settings = settings
+        self._root = root
+        self._guard = Guard(settings.guard, dialect_of(settings.warehouse), mask_key)
+        self._opened: Driver | None = None
+        self._opening = Lock()
+
+    def run(self, sql: str, request: Request, *, draft: Snapshot | None = None) -> Result:
+        """Raises `Refused` or `QueryFailed`. If the record cannot be written, nothing runs."""
+        access = None
+        try:
+            access = self._access(request, draft)
+            governed = self._guard.check(sql, access, request.origin)
+        except Denial as denial:
+            logged = sql[: self._settings.guard.max_sql_length]
+            audit_id = self._audit.append(records.refusal(logged, request, access, denial))
+            raise Refused(denial.rule, denial.message, audit_id) from None
+
+        driver = self._driver
+        asked = records.query(governed, request, access)
+        audit_id = self._audit.append(asked)
+        cap = self._row_cap(request)
+        query = GovernedQuery(governed.runnable_sql, audit_id, cap, access.roles, request.cancel)
+        try:
+            if denial_of_scan := self._too_large(driver, query, request):
+                self._audit.append(records.stopped(asked, audit_id, denial_of_scan))
+                raise Refused(denial_of_scan.rule, denial_of_scan.message, audit_id)
+            fetched = driver.execute(query)
+        except WarehouseError as error:
+            detail = records.protected(without_key(error.detail, self._guard.hash_key), request)
+            self._audit.append(records.failure(asked, audit_id, error.failure, detail))
+            raise self._failed(error, detail, request, audit_id) from None
+
+        rows, was_scrubbed = scrub_rows(fetched.rows, governed, self._pii)
+        self._audit.append(records.outcome(asked, audit_id, rows, fetched.query_id))
+        notices = list(governed.notices)
+        if was_scrubbed:
+            notices.append("Personal data in free text is replaced by its type, such as <EMAIL>.")
+        if fetched.truncated:
+            notices.append(f"Only the first {cap:,} rows are shown. Add a filter or a total.")
+        return replace(
+            _checked(governed, audit_id),
+            columns=fetched.columns,
+            rows=rows,
+            truncated=fetched.truncated,
+            notices=tuple(notices),
+        )
+
+    def dry_run(self, statements: Sequence[tuple[str, Request]]) -> list[Result | Refused]:
+        """Check and rewrite without running. One audit record covers them all."""
+        if not statements:
+            return []
+        accesses: dict[str | SystemSubject, Access] = {}
+        verdicts: list[Governed | Denial] = []
+        for sql, request in statements:
+            try:
+                if request.subject not in accesses:
+                    accesses[request.subject] = self._access(request, None)
+                verdicts.append(self._guard.check(sql, accesses[request.subject], request.origin))
+            except Denial as denial:
+                verdicts.append(denial.with_traceback(None))
+        limit = self._settings.guard.max_sql_length
+        logged = [(sql[:limit], request) for sql, request in statements]
+        audit_id = self._audit.append(records.dry_run(logged, accesses, verdicts))
+        return [
+            Refused(verdict.rule, verdict.message, audit_id)
+            if isinstance(verdict, Denial)
+            else _checked(verdict, audit_id)
+            for verdict in verdicts
+        ]
+
+    def read_schema(self, request: Request) -> tuple[TableSchema, ...]:
+        """Every table that the login can see, so it is for Steward's own work only."""
+        if not isinstance(request.subject, SystemSubject):
+            denial = Denial("system_only", "Only Steward itself reads the warehouse's schema.")
+            audit_id = self._audit.append(records.refusal("", request, None, denial))
+            raise Refused(denial.rule, denial.message, audit_id)
+        driver = self._driver
+        asked = records.schema_read(request)
+        audit_id = self._audit.append(asked)
+        try:
+            return driver.read_schema()
+        except WarehouseError as error:
+            self._audit.append(records.failure(asked, audit_id, error.failure, error.detail))
+            raise self._failed(error, error.detail, request, audit_id) from None
+
+    def data_version(self) -> str:
+        """Changes when the data may have. Runs no query."""
+        try:
+            return self._driver.data_version()
+        except WarehouseError as error:
+            raise StewardError(explain(error.failure, self._settings.warehouse)) from None
+
+    def close(self) -> None:
+        if self._opened:
+            self._opened.close()
+
+    @property
+    def _driver(self) -> Driver:
+        with self._opening:
+            self._opened = self._opened or open_driver(self._settings.warehouse, self._root)
+            return self._opened
+
+    def _access(self, request: Request, draft: Snapshot | None) -> Access:
+        if isinstance(request.subject, SystemSubject):
+            return self._policies.system_access(request.subject, draft)
+        try:
+            return self._policies.access(request.subject)
+        except Refused as refused:
+            raise Denial(refused.rule, str(refused)) from None
+
+    def _row_cap(self, request: Request) -> int:
+        configured = self._settings.guard.max_rows
+        wanted = configured if request.max_rows is None else request.max_rows
+        return wanted if isinstance(request.subject, SystemSubject) else min(wanted, configured)
+
+    def _too_large(self, driver: Driver, query: GovernedQuery, request: Request) -> Denial | None:
+        if request.large_scan_accepted:
+            return None
+        limit = self._settings.warehouse.max_scan_gb
+        estimate = driver.estimate_bytes(query)
+        if estimate is None or estimate <= limit * GIGABYTE:
+            return None
+        # The figure counts hidden rows too, so only the log has it.
+        return Denial(
+            "large_scan",
+            f"This query may scan more than {limit:g} GB. Narrow it, for example by date.",
+            f"The estimate is {estimate / GIGABYTE:,.1f} GB, over warehouse.max_scan_gb.",
+        )
+
+    def _failed(
+        self, error: WarehouseError, detail: str, request: Request, audit_id: int
+    ) -> QueryFailed:
+        message = explain(error.failure, self._settings.warehouse)
+        subject = request.subject
+        # An operator starts these. `catalog` and `eval` can run on a person's behalf.
+        if isinstance(subject, SystemSubject) and subject.name in ("ingest", "doctor", "directory"):
+            return QueryFailed(error.failure, f"{message} It said: {detail}", audit_id)
+        where = f"An operator can read the details in the audit log, after record {audit_id}."
+        return QueryFailed(error.failure, f"{message} {where}", audit_id)
+
+
+def _checked(governed: Governed, audit_id: int) -> Result:
+    return Result(
+        sql=governed.sql,
+        executed_sql=governed.shown_sql,
+        columns=(),
+        rows=(),
+        truncated=False,
+        audit_id=audit_id,
+        reads=governed.reads,
+        row_filters=governed.row_filters,
+        masks=governed.masks,
+        notices=governed.notices,
+    )

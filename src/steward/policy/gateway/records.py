@@ -1,0 +1,138 @@
+"""The gateway's entries in the audit log."""
+
+import hashlib
+import json
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from steward.audit.entry import Entry
+from steward.policy.access import Access
+from steward.policy.guard import Denial, Governed
+from steward.policy.request import Request, SystemSubject
+from steward.warehouse.errors import Failure
+
+
+def query(governed: Governed, request: Request, access: Access) -> Entry:
+    return replace(
+        _entry("query", request, access),
+        decision="allow",
+        rule="granted",
+        reason=governed.reason,
+        reads={table: sorted(columns) for table, columns in governed.reads.items()},
+        masks={column: str(mask) for column, mask in governed.masks.items()},
+        row_filters=sorted(governed.row_filters),
+        details={"origin": request.origin},
+        proposed_sql=protected(governed.sql, request),
+        executed_sql=protected(governed.shown_sql, request),
+    )
+
+
+def refusal(sql: str, request: Request, access: Access | None, denial: Denial) -> Entry:
+    # The message can quote what was typed, so it goes with the text that can be erased.
+    return replace(
+        _entry("refusal", request, access),
+        decision="deny",
+        rule=denial.rule,
+        reason=denial.reason or denial.rule.replace("_", " "),
+        reads=denial.wanted,
+        proposed_sql=protected(sql, request),
+        note=protected(denial.message, request),
+    )
+
+
+def schema_read(request: Request) -> Entry:
+    return replace(_entry("schema_read", request, None), decision="allow", rule="system")
+
+
+def outcome(asked: Entry, audit_id: int, rows: Sequence[Any], query_id: str | None) -> Entry:
+    return replace(
+        _following(asked, audit_id),
+        outcome="ok",
+        row_count=len(rows),
+        result_digest=hashlib.sha256(repr(rows).encode()).hexdigest(),
+        details={"warehouse_query_id": query_id} if query_id else {},
+    )
+
+
+def failure(asked: Entry, audit_id: int, kind: Failure, detail: str) -> Entry:
+    return replace(_following(asked, audit_id), outcome=kind.value, note=detail)
+
+
+def stopped(asked: Entry, audit_id: int, denial: Denial) -> Entry:
+    ending = _following(asked, audit_id)
+    return replace(
+        ending, decision="deny", rule=denial.rule, reason=denial.reason, outcome="refused"
+    )
+
+
+def dry_run(
+    statements: Sequence[tuple[str, Request]],
+    accesses: Mapping[str | SystemSubject, Access],
+    verdicts: Sequence[Governed | Denial],
+) -> Entry:
+    sql, request = statements[0]
+    access = accesses.get(request.subject)
+    if len(statements) == 1:
+        [verdict] = verdicts
+        if isinstance(verdict, Denial):
+            return replace(refusal(sql, request, access, verdict), kind="dry_run")
+        return replace(query(verdict, request, accesses[request.subject]), kind="dry_run")
+    lines = [
+        {
+            "as": _subject(each, accesses.get(each.subject)),
+            "sql": protected(text, each),
+            "rule": verdict.rule if isinstance(verdict, Denial) else "granted",
+        }
+        for (text, each), verdict in zip(statements, verdicts, strict=True)
+    ]
+    subjects = {line["as"] for line in lines}
+    refused = sum(isinstance(verdict, Denial) for verdict in verdicts)
+    return replace(
+        _entry("dry_run", request, access or next(iter(accesses.values()), None)),
+        subject=subjects.pop() if len(subjects) == 1 else "(several)",
+        details={"statements": len(lines), "refused": refused},
+        proposed_sql="\n".join(json.dumps(line, ensure_ascii=False) for line in lines),
+    )
+
+
+def protected(text: str, request: Request) -> str:
+    """With the question's personal values as placeholders again, however SQL spelt them."""
+    longest_first = sorted(request.placeholders.items(), key=lambda item: -len(item[1]))
+    for placeholder, value in longest_first:
+        if value:
+            pattern = "(?:''|\\\\'|')".join(map(re.escape, value.split("'")))
+            text = re.sub(pattern, placeholder.replace("\\", r"\\"), text, flags=re.IGNORECASE)
+    return text
+
+
+def _entry(kind: str, request: Request, access: Access | None) -> Entry:
+    return Entry(
+        kind,
+        _subject(request, access),
+        surface=request.surface,
+        operator=request.operator,
+        channel=request.channel,
+        answer_id=request.answer_id,
+        model=request.model,
+        policy_version=access.policy_version if access else None,
+        catalog_version=access.catalog.version if access else None,
+        question=request.question,
+    )
+
+
+def _subject(request: Request, access: Access | None) -> str:
+    return access.subject if access else str(request.subject)
+
+
+def _following(asked: Entry, audit_id: int) -> Entry:
+    return Entry(
+        "outcome",
+        asked.subject,
+        surface=asked.surface,
+        operator=asked.operator,
+        channel=asked.channel,
+        answer_id=asked.answer_id,
+        refers_to=audit_id,
+    )

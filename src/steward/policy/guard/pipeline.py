@@ -1,0 +1,96 @@
+"""The guard's steps in order: parse, check, resolve, rewrite."""
+
+from collections.abc import Hashable
+from threading import Lock
+
+from cachetools import LRUCache
+
+from steward.core.settings.guard import GuardSettings
+from steward.policy.access import Access, Treatment
+from steward.policy.guard.denial import Denial, too_complex
+from steward.policy.guard.governed import Governed
+from steward.policy.guard.notices import notices
+from steward.policy.guard.resolve.findings import Findings
+from steward.policy.guard.resolve.queries import resolve
+from steward.policy.guard.resolve.tables import Tables
+from steward.policy.guard.rewrite.masks import KEY_STAND_IN, hash_key
+from steward.policy.guard.rewrite.small_groups import require_aggregate
+from steward.policy.guard.rewrite.statement import rewrite
+from steward.policy.guard.syntax.functions import Functions
+from steward.policy.guard.syntax.nodes import check_nodes
+from steward.policy.guard.syntax.parsing import parse_query
+
+CACHED_CHARACTERS = 5_000_000  # of executed SQL
+CACHED_SUBJECTS = 200
+
+
+class Guard:
+    """Has no connection, clock or log: the same statement and access give the same result."""
+
+    def __init__(self, settings: GuardSettings, dialect: str, mask_key: bytes) -> None:
+        self.hash_key = hash_key(mask_key)
+        self._max_length = settings.max_sql_length
+        self._functions = Functions(dialect, settings.functions)
+        self._statements: LRUCache[Hashable, Governed] = LRUCache(CACHED_CHARACTERS, _weight)
+        self._subjects: LRUCache[Hashable, Tables] = LRUCache(CACHED_SUBJECTS)
+        self._lock = Lock()
+
+    def check(self, sql: str, access: Access, origin: str = "sql") -> Governed:
+        """Raises `Denial`."""
+        if len(sql) > self._max_length:
+            raise too_complex(f"is longer than {self._max_length:,} characters")
+        subject = (access.fingerprint, access.catalog)
+        with self._lock:
+            if known := self._statements.get((subject, origin, sql)):
+                return known
+            tables = self._subjects.get(subject) or self._subjects.setdefault(
+                subject, Tables(access)
+            )
+        try:
+            governed = self._govern(sql, tables, origin)
+        except RecursionError:
+            raise too_complex("is nested too deeply") from None
+        if _weight(governed) <= CACHED_CHARACTERS:
+            with self._lock:
+                self._statements[subject, origin, sql] = governed
+        return governed
+
+    def _govern(self, sql: str, tables: Tables, origin: str) -> Governed:
+        if tables.dialect in ("hive", "spark") and "${" in sql:
+            raise Denial("unsupported", "The server would replace ${…} with a setting. Remove it.")
+        parsed = parse_query(sql, tables.dialect)
+        nodes = check_nodes(parsed.tree, self._functions)
+        found = Findings(tables, self._functions)
+        result = resolve(parsed.tree, found)
+        for reference in found.references:
+            if reference.copy.min_group_size:
+                require_aggregate(reference, origin, self._functions)
+        statement = rewrite(parsed, nodes, found)
+
+        copies = {reference.copy.table.name: reference.copy for reference in found.references}
+        reads = dict.fromkeys(copies, frozenset[str]())
+        for reference in found.references:
+            reads[reference.copy.table.name] |= reference.read
+        masks = {
+            f"{name}.{column}": cell.mask
+            for name, copy in copies.items()
+            for column, cell in copy.cells.items()
+            if column in reads[name] and cell.mask is not Treatment.CLEAR
+        }
+        shown = statement.sql(KEY_STAND_IN)
+        return Governed(
+            sql=sql,
+            shown_sql=shown,
+            runnable_sql=statement.sql(self.hash_key) if KEY_STAND_IN in shown else shown,
+            reads=reads,
+            row_filters={name: copy.conditions for name, copy in copies.items() if copy.conditions},
+            masks=masks,
+            notices=notices(found.references),
+            reason="; ".join(tables.access.why(name) for name in copies) or "It reads no table.",
+            scans=() if result.is_open else tuple(field.scan for field in result.fields),
+            widest_scan=result.scan,
+        )
+
+
+def _weight(governed: Governed) -> int:
+    return 1_000 + len(governed.sql) + len(governed.shown_sql)  # no entry is free

@@ -1,0 +1,1 @@
+"""Finds the table behind each name, by scope. Changes nothing."""

@@ -1,0 +1,1 @@
+"""Puts a filtered, masked subquery in the place of each table."""
