@@ -11,7 +11,7 @@ os.environ["SNOWFLAKE_DISABLE_PLATFORM_DETECTION"] = "true"
 for name in ENVIRONMENT:
     os.environ.pop(name, None)
 
-pytest_plugins = ["tests.support.postgres"]
+pytest_plugins = ["tests.support.postgres", "tests.support.warehouses"]
 
 
 @pytest.fixture(scope="session")

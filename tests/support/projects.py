@@ -8,7 +8,7 @@ from steward.bot.service.project import Project
 from steward.policy.request import Request, SystemSubject
 
 ADMIN_ONLY = """
-roles: {owner: {grants: [{tables: ["*"], pii: clear}]}}
+roles: {owner: {grants: [{tables: ["*"], pii: clear}], download: true}}
 users: {admin: {roles: [owner]}}
 """
 

@@ -1,5 +1,6 @@
 """Picks the driver that a warehouse URL asks for."""
 
+import os
 from pathlib import Path
 
 from pydantic import SecretStr
@@ -25,6 +26,8 @@ def open_driver(settings: WarehouseSettings, root: Path) -> Driver:
 
             return PostgresDriver(settings)
         if dialect == "snowflake":
+            # Or the connector probes cloud metadata addresses, which no sign-in here needs.
+            os.environ.setdefault("SNOWFLAKE_DISABLE_PLATFORM_DETECTION", "true")
             from steward.warehouse.snowflake import SnowflakeDriver
 
             return SnowflakeDriver(settings, root)

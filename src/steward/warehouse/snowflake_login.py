@@ -44,6 +44,7 @@ def login_arguments(settings: WarehouseSettings, root: Path) -> dict[str, Any]:
         "application": "Steward",
         "paramstyle": "qmark",
         "client_store_temporary_credential": False,
+        "enable_server_session_keep_alive_auto_detection": False,  # closing ends the session
         "login_timeout": CONNECT_SECONDS,
         # The server enforces the timeout; this one ends the wait when the network is gone.
         "query_timeout": math.ceil(settings.timeout_seconds) + CONNECT_SECONDS,

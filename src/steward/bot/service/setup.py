@@ -31,6 +31,7 @@ POLICY = """\
 roles:
   owner:
     grants: [{{tables: ["*"], pii: clear}}]
+    download: true
 {users}"""
 _MADE = (SETTINGS_FILE, "policy.yaml", ".gitignore", ".steward", "catalog", "evals")
 
@@ -62,10 +63,20 @@ def init_project(
             if not (root / name).exists():
                 (root / name).write_text(text, encoding="utf-8")
         (root / "evals").mkdir(exist_ok=True)
+        _require_unused_state(root)
         found = ingest(root, None if warehouse else Path(source), progress, spelling)
         with Project(root) as project:
             project.policies.sync(project.policy_file)
     return found
+
+
+def _require_unused_state(root: Path) -> None:
+    with Project(root) as project:
+        if not project.settings.embedded and project.catalogs.current().version:
+            raise ConfigError(
+                "The database in STEWARD_DATABASE_URL already holds a project, whose catalog and "
+                "policy this would replace. Unset it, or name an empty database."
+            )
 
 
 def _first_files(warehouse: dict[str, Any], admin: str | None) -> dict[str, str]:

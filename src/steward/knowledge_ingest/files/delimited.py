@@ -3,7 +3,7 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 
@@ -11,7 +11,7 @@ import duckdb
 
 from steward.knowledge_ingest.files.layout import HEAD_ROWS, Layout, find_layout
 from steward.knowledge_ingest.files.spelling import DecimalMark
-from steward.knowledge_ingest.files.stage import MAX_LINE_BYTES, Stage
+from steward.knowledge_ingest.files.stage import MAX_LINE_BYTES, Row, Stage
 from steward.knowledge_ingest.files.store import Store
 
 SEPARATORS = ("\t", ";", "|", ",")  # a tie goes to the first: commas are in values far more often
@@ -23,8 +23,7 @@ def load_delimited(store: Store, path: Path) -> None:
     separator = _separator(path)
     head = [row for _, row in islice(_rows(stage, path, separator), HEAD_ROWS)]
     layout = find_layout(stage, head)
-    width = len(layout.names)
-    if not (_is_regular(head, layout) and _read_in_bulk(stage, path, separator, width)):
+    if not (layout.body == 1 and _read_in_bulk(stage, path, separator, head)):
         stage.fill(_body(stage, path, separator, layout), layout.names)
     # Semicolons are what spreadsheets write where the comma marks decimals.
     usual_mark = None if separator == ";" else DecimalMark.POINT
@@ -62,17 +61,19 @@ def _rows(stage: Stage, path: Path, separator: str) -> Iterator[tuple[int, list[
             ) from None
 
 
-def _is_regular(head: list[list[str]], layout: Layout) -> bool:
-    return layout.body == 1 and all(len(row) == len(layout.names) for row in head)
-
-
-def _read_in_bulk(stage: Stage, path: Path, separator: str, width: int) -> bool:
+def _read_in_bulk(stage: Stage, path: Path, separator: str, head: list[list[str]]) -> bool:
     """Many times faster than row by row, but only for a file that is regular throughout."""
     try:
-        stage.read_csv(path, width, separator, header=True, strict_mode=True)
+        stage.read_csv(path, len(head[0]), separator, header=True, strict_mode=True)
     except duckdb.InvalidInputException:
         return False
-    return True
+    # DuckDB treats spaces around quotes otherwise, so its first rows must be the ones read before.
+    first = stage.database.execute(f"FROM staged LIMIT {len(head) - 1}").fetchall()
+    return _trimmed(first) == _trimmed(head[1:])
+
+
+def _trimmed(rows: Iterable[Row]) -> list[list[str]]:
+    return [[(cell or "").strip() for cell in row] for row in rows]
 
 
 def _body(stage: Stage, path: Path, separator: str, layout: Layout) -> Iterator[list[str]]:

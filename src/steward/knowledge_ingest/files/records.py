@@ -15,6 +15,8 @@ Key = tuple[str, ...]
 
 def load_json(store: Store, path: Path) -> None:
     text = path.read_text(encoding="utf-8-sig")
+    if not text.strip():
+        raise ConfigError(f"{path} is empty. Export it again, or remove it.")
     try:
         document = _parse(text)
     except json.JSONDecodeError as error:

@@ -69,7 +69,8 @@ class Stage:
             writer = csv.writer(file)
             for row in rows:
                 writer.writerow([_NULL if cell is None else cell for cell in row])
-        self.read_csv(spool, len(header), ",", nullstr=_NULL, null_padding=True, parallel=False)
+        options = {"nullstr": _NULL, "new_line": r"\r\n", "null_padding": True, "parallel": False}
+        self.read_csv(spool, len(header), ",", **options)
 
     def read_csv(self, path: Path, width: int, separator: str, **options: object) -> None:
         self.check_width(width)

@@ -1,0 +1,72 @@
+"""What the real connector sends. fakesnow enforces none of it, so the requests are checked."""
+
+import json
+from contextlib import closing
+
+import pytest
+from cryptography.hazmat.primitives import serialization
+from cryptography.hazmat.primitives.asymmetric import rsa
+
+from steward.core.errors import ConfigError
+from steward.core.settings.warehouse import WarehouseSettings
+from steward.warehouse.connect import open_driver
+from steward.warehouse.driver import GovernedQuery
+
+
+@pytest.fixture
+def sent(snowflake_engine, tmp_path):
+    """Runs a query, and returns the login and the query as the server got them."""
+
+    def run(held=(), **snowflake):
+        url = snowflake_engine.url.replace(":p@", "@") + "&role=STEWARD&warehouse=SMALL"
+        settings = WarehouseSettings(url=url, timeout_seconds=9, snowflake=snowflake)
+        with closing(open_driver(settings, tmp_path)) as driver:
+            assert driver.execute(GovernedQuery("SELECT 1", 42, 10, held)).rows == ((1,),)
+        return snowflake_engine.requests()[-2:]
+
+    return run
+
+
+def test_a_key_pair_signs_in(sent, tmp_path):
+    key = rsa.generate_private_key(65537, 2048).private_bytes(
+        serialization.Encoding.PEM,
+        serialization.PrivateFormat.PKCS8,
+        serialization.BestAvailableEncryption(b"phrase"),
+    )
+    (tmp_path / "key.p8").write_bytes(key)
+    login, _ = sent(private_key_file="key.p8", private_key_passphrase="phrase")
+    assert login["data"]["AUTHENTICATOR"] == "SNOWFLAKE_JWT"
+    assert login["data"]["TOKEN"].count(".") == 2
+    with pytest.raises(ConfigError, match="passphrase"):
+        sent(private_key_file="key.p8", private_key_passphrase="wrong")
+
+
+@pytest.mark.parametrize(
+    ("setting", "authenticator"),
+    [("access_token", "PROGRAMMATIC_ACCESS_TOKEN"), ("oauth_token", "OAUTH")],
+)
+def test_a_token_signs_in(sent, setting, authenticator):
+    login, _ = sent(**{setting: "t0ken"})
+    assert (login["data"]["AUTHENTICATOR"], login["data"]["TOKEN"]) == (authenticator, "t0ken")
+
+
+def test_exactly_one_way_to_sign_in_is_required(sent):
+    for settings in ({}, {"access_token": "a", "oauth_token": "b"}):
+        with pytest.raises(ConfigError, match="exactly one"):
+            sent(**settings)
+
+
+@pytest.mark.parametrize(("held", "role"), [((), "STEWARD"), (("viewer", "hr"), "HR_READER")])
+def test_the_session_has_the_mapped_role_and_no_secondary_ones(sent, held, role):
+    login, _ = sent(held, access_token="t", roles={"hr": "HR_READER", "viewer": "VIEWER"})
+    assert login["query"]["roleName"] == role
+    assert login["data"]["SECONDARY_ROLES"] == "NONE"
+
+
+def test_a_query_carries_its_audit_id_and_its_limits(sent):
+    _, query = sent(access_token="t")
+    parameters = query["parameters"]
+    assert json.loads(parameters["QUERY_TAG"])["audit_id"] == 42
+    assert int(parameters["MULTI_STATEMENT_COUNT"]) == 1
+    assert int(parameters["STATEMENT_TIMEOUT_IN_SECONDS"]) == 9
+    assert int(parameters["ROWS_PER_RESULTSET"]) == 11
