@@ -2,6 +2,8 @@
 
 from textwrap import dedent
 
+import pytest
+
 from steward.audit.log import AuditLog
 from steward.catalog.store import CatalogStore
 from steward.core.state import open_state
@@ -49,3 +51,11 @@ def publish(store, folder, tables=TABLES, catalog=CATALOG):
 
 def activate(store, policy):
     return store.import_text(dedent(policy), "policy.yaml", "operator:test", "")
+
+
+@pytest.fixture
+def store(tmp_path):
+    opened = open_store(tmp_path)
+    publish(opened, tmp_path)
+    yield opened
+    opened.state.dispose()

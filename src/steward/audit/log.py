@@ -54,9 +54,7 @@ class AuditLog:
             with self.state.begin() as own:
                 receipt = self._insert(own, entry)
                 # After a rollback the witness stays put, or new records would hide the loss.
-                continues = not witnessed or witnessed.matches(
-                    stored_hash(own, witnessed.record_id)
-                )
+                continues = not witnessed or _descends_from(own, witnessed)
         if continues:
             self.witness.write(receipt)
         return receipt.record_id
@@ -100,6 +98,13 @@ class AuditLog:
             )
         connection.execute(_MOVE_HEAD, {"link": self.key.link_after(row["hash"])})
         return Receipt.of(record_id, row["hash"])
+
+
+def _descends_from(connection: sa.Connection, receipt: Receipt) -> bool:
+    if receipt.matches(stored_hash(connection, receipt.record_id)):
+        return True
+    oldest = connection.scalar(sa.select(sa.func.min(tables.records.c.id)))
+    return bool(receipt.record_id < oldest)  # retention removed it
 
 
 def _take_next_id(connection: sa.Connection) -> tuple[int, str]:

@@ -14,12 +14,13 @@ def may_post(asker: Access, channel: Access, sources: Mapping[str, Iterable[str]
     dialect = asker.catalog.dialect
     for name, columns in sources.items():
         own, shared = asker.table(name), channel.table(name)
-        if own is None or shared is None or not _covers(shared, own, list(columns), dialect):
+        if own is None or shared is None or not covers(shared, own, list(columns), dialect):
             return False
     return True
 
 
-def _covers(shared: TableAccess, own: TableAccess, columns: list[str], dialect: str) -> bool:
+def covers(shared: TableAccess, own: TableAccess, columns: list[str], dialect: str) -> bool:
+    """Whether `shared` plainly shows all that `own` shows of these columns."""
     if (shared.min_group_size or 0) > (own.min_group_size or 0):
         return False
     read = [column for name in columns if (column := own.table.column(name))]

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from urllib.parse import quote, unquote
 
 from steward.catalog.snapshot import Snapshot
+from steward.policy.definitions import IndexedRole
 from steward.policy.file import Deny
 from steward.policy.patterns import is_pattern, name_regex, pattern_regex
 
@@ -77,6 +78,12 @@ def deny_rules(role: str, position: int, table: str, deny: Deny) -> Iterator[Rul
 def download_rule(role: str) -> Rule:
     via = source(role, "download", 1)
     return Rule(node("role", role), "download", _ANYTHING, _ANYTHING, via, "allow")
+
+
+def inheritance_links(roles: Iterable[IndexedRole]) -> list[Link]:
+    return [
+        (node("role", r.name), node("role", parent)) for r in roles for parent in r.entry.inherits
+    ]
 
 
 class Decider:

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import string
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, lru_cache
 
@@ -29,7 +30,7 @@ def id_key(id_: str) -> str:
 
 
 def group_key(name: str) -> str:
-    return name.strip().casefold()
+    return unicodedata.normalize("NFC", name.strip()).casefold()
 
 
 class NamedUser(BaseModel, frozen=True):

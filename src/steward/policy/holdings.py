@@ -1,6 +1,6 @@
 """The roles that a subject holds at one moment, through groups and inheritance."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -38,8 +38,8 @@ def holdings_of(
     return found
 
 
-def links_of(subject: Subject, roles: Iterable[IndexedRole], now: datetime) -> list[Link]:
-    """Casbin's `g` rules for this subject."""
+def links_of(subject: Subject, now: datetime) -> list[Link]:
+    """Casbin's `g` rules from this subject to its groups and first roles."""
     own = node(subject.kind, subject.id)
     links = []
     for seat in subject.seats:
@@ -47,6 +47,4 @@ def links_of(subject: Subject, roles: Iterable[IndexedRole], now: datetime) -> l
         links += [(own, holder)] if seat.group is not None else []
         held = (m.role for m in seat.memberships if current(m.expires, now))
         links += [(holder, node("role", role)) for role in held]
-    for role in roles:
-        links += [(node("role", role.name), node("role", name)) for name in role.entry.inherits]
     return links

@@ -94,6 +94,18 @@ class PolicyStore:
         with store_errors("read"), self.state.connect() as connection:
             return versions.read_version(connection, version)
 
+    def history(self) -> list[versions.Version]:
+        with store_errors("read"), self.state.connect() as connection:
+            return versions.read_history(connection)
+
+    def is_known(self, path: Path) -> bool:
+        """Whether the file's text is in the history, so that overwriting it loses nothing."""
+        head = self.head()
+        try:
+            return digest_of(read_text(path)) in (head.digest, head.file_digest)
+        except ConfigError:
+            return False
+
     def import_text(self, text: str, source: str, author: str, reason: str) -> int:
         """Validate it and make it the active version, whose number is returned."""
         policy = checked_policy(text, source, self.catalogs.current())

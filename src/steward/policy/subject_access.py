@@ -38,7 +38,7 @@ class SubjectAccess:
         self._roles = {held.role.name: held.role for held in self.holdings}
         self.roles = tuple(self._roles)
         self._node = casbin_rules.node(subject.kind, subject.id)
-        self._links = links_of(subject, self._roles.values(), now)
+        self._links = links_of(subject, now) + casbin_rules.inheritance_links(self._roles.values())
         self._not_pii = not_pii
         self._now = now
         expiries = [moment for role in self._roles.values() for moment in role.expiries]

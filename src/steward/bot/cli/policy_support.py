@@ -1,0 +1,152 @@
+"""Between the arguments of `steward policy` and the store, and from there to the terminal."""
+
+import difflib
+import shutil
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict
+from pathlib import Path
+
+import typer
+
+from steward.bot.cli.common import open_project, operator, print_json, warn
+from steward.bot.service.project import Project
+from steward.core.documents import read_text
+from steward.core.errors import ConfigError, StewardError
+from steward.policy.admin.check import policy_warnings
+from steward.policy.admin.explain import Explanation
+from steward.policy.admin.preview import Change, preview
+from steward.policy.admin.state import PolicyState
+from steward.policy.definitions import Key
+from steward.policy.directory.exports import read_export
+from steward.policy.directory.headings import names_id
+from steward.policy.directory.people import Roll, read_people
+from steward.policy.directory.sync import Movement, stored_entries
+from steward.policy.directory.warehouse import read_table
+from steward.policy.file import PolicyFile, parse_policy
+from steward.policy.validation import checked_policy
+
+MAX_LISTED = 20
+
+
+@contextmanager
+def open_unsynced(root: Path) -> Iterator[Project]:
+    """With the catalog up to date, and any edit to policy.yaml not yet imported."""
+    with open_project(root, refresh=False) as project:
+        if project.settings.embedded:
+            for warning in project.catalogs.sync(project.catalog_folder):
+                warn(warning)
+        yield project
+
+
+def state_of(
+    project: Project, policy: PolicyFile, people: Mapping[Key, str] | None = None
+) -> PolicyState:
+    people = stored_entries(project.policies) if people is None else people
+    return PolicyState(policy, people, project.catalogs.current())
+
+
+def read_revision(project: Project, revision: int | Path) -> tuple[str, str]:
+    """Its name and its text."""
+    if isinstance(revision, Path):
+        return str(revision), read_text(revision)
+    return f"Version {revision}", project.policies.text(revision)
+
+
+def activate(project: Project, text: str, source: str, reason: str, *, as_json: bool) -> None:
+    store = project.policies
+    before = store.head()
+    version = store.import_text(text, source, f"operator:{operator()}", reason)
+    if project.settings.embedded:
+        _rewrite(project.policy_file, text, saved=store.is_known(project.policy_file))
+        store.sync(project.policy_file)
+    warnings = policy_warnings(state_of(project, parse_policy(text, source)))
+    if as_json:
+        print_json({"version": version, "warnings": warnings})
+        return
+    for warning in warnings[:MAX_LISTED]:
+        warn(warning)
+    already = " already" if version == before.version else ""
+    typer.echo(f"Version {version} of the policy is{already} active.")
+
+
+def _rewrite(path: Path, text: str, *, saved: bool) -> None:
+    """In one step, so that no other process imports half of it."""
+    target = path.resolve()
+    draft = target.with_name(f".{target.name}.new")
+    try:
+        if target.exists() and target.read_bytes() == text.encode():
+            return
+        draft.write_text(text, encoding="utf-8")
+        if target.exists():
+            shutil.copymode(target, draft)
+            if not saved:
+                backup = shutil.copy(target, f"{target}.bak")
+                warn(f"{path} had edits that were never imported. They are now in {backup}.")
+        draft.replace(target)
+    except OSError as error:
+        raise StewardError(
+            f"The new version is active, but {path} could not be rewritten: {error.strerror}. "
+            "Make it writable and run the command again."
+        ) from error
+
+
+def read_roll(project: Project, policy: PolicyFile, source: Path | str) -> Roll:
+    if isinstance(source, Path):
+        listing = read_export(source, lambda heading: names_id(heading, policy.directory))
+    else:
+        listing = read_table(project.gateway, project.catalogs.current(), source, operator())
+    return read_people(listing, policy, project.dialect)
+
+
+def show_diff(project: Project, old: int | Path, new: int | Path, *, as_json: bool) -> None:
+    if new == 0:
+        raise ConfigError("There is no version 0 of the policy. See `steward policy history`.")
+    old_name, old_text = read_revision(project, old) if old else ("No policy", "")
+    new_name, new_text = read_revision(project, new)
+    before = parse_policy(old_text, old_name) if old else PolicyFile()
+    if isinstance(new, Path):
+        after = checked_policy(new_text, new_name, project.catalogs.current())
+    else:  # it was valid for the catalog of its day
+        after = parse_policy(new_text, new_name)
+    texts = (old_text.splitlines(), new_text.splitlines())
+    lines = list(difflib.unified_diff(*texts, old_name, new_name, lineterm=""))
+    changes = list(preview(state_of(project, before), state_of(project, after)))
+    if as_json:
+        print_json({"diff": lines, "changes": [asdict(change) for change in changes]})
+    else:
+        echo(*lines, *([""] if lines else []))
+        show_changes(changes)
+
+
+def show_changes(changes: Sequence[Change]) -> None:
+    for change in changes:
+        detail = f": {change.detail}" if change.detail else ""
+        echo(f"{change.subject} {change.effect} {change.what}{detail}")
+    if not changes:
+        echo("Nobody's access changes.")
+
+
+def show_movement(roll: Roll, moved: Movement) -> None:
+    echo(f"Read {roll.headings}.", f"People listed: {len(roll.people):,}.")
+    for what, ids in asdict(moved).items():
+        listed = ", ".join(ids[:MAX_LISTED] + ["…"] * (len(ids) > MAX_LISTED))
+        echo(f"{what.capitalize()}: {len(ids):,}" + (f" ({listed})." if ids else "."))
+
+
+def show_explanation(explanation: Explanation) -> None:
+    echo(f"{explanation.subject} {explanation.standing}.")
+    if explanation.roles:
+        downloads = "May" if explanation.may_download else "May not"
+        echo(
+            f"Roles now, with inherited ones: {', '.join(explanation.roles)}. {downloads} download."
+        )
+    for verdict in explanation.verdicts:
+        echo(f"{'Yes' if verdict.allowed else 'No'}: {verdict.reason}.")
+        echo(*(f"  {grant}" for grant in verdict.grants))
+
+
+def echo(*lines: str) -> None:
+    """Names come from files and from the warehouse, and a terminal must not act on them."""
+    for line in lines:
+        typer.echo("".join(c if c.isprintable() else "\ufffd" for c in line))

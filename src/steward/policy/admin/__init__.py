@@ -1,0 +1,1 @@
+"""What an admin asks of a policy: warnings, explanations, previews and exports."""

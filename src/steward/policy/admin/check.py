@@ -1,0 +1,103 @@
+"""Warnings about a policy that is valid, but may not do what its author meant."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache
+from itertools import chain
+
+from steward.core.errors import did_you_mean
+from steward.policy.admin.state import PolicyState
+from steward.policy.conditions.bind import values_of
+from steward.policy.conditions.template import parse_condition
+from steward.policy.definitions import IndexedRole
+from steward.policy.file import Grant, Membership
+from steward.policy.holdings import current
+from steward.policy.subject_access import SubjectAccess
+from steward.policy.subjects import Seat, Subject
+from steward.policy.validation import Tables, holders, table_entries
+
+
+def policy_warnings(state: PolicyState) -> list[str]:
+    tables = Tables(state.catalog)
+    found = chain(_by_roles(state, tables), _attributes(state), _idle_entries(state, tables))
+    return list(dict.fromkeys(found))
+
+
+def _by_roles(state: PolicyState, tables: Tables) -> Iterator[str]:
+    """For each role alone, and each set of roles that someone holds."""
+    neighbours: dict[str, set[str]] = defaultdict(set)
+    for join in (join for table in tables.matching("*") for join in table.joins):
+        neighbours[join.many].add(join.one)
+        neighbours[join.one].add(join.many)
+    sets: list[tuple[str, ...]] = [(name,) for name in state.policy.roles]
+    sets += [
+        tuple(sorted({held.role for seat in subject.seats for held in seat.memberships}))
+        for subject in state.subjects()
+    ]
+    for roles in dict.fromkeys(sets):
+        seat = Seat(None, tuple(Membership(role=role) for role in roles), {})
+        access = state.resolver.access(Subject("roles", repr(roles), (seat,)))
+        yield from _open_neighbours(access, tables, neighbours)
+        yield from _shadowed_metrics(access, tables)
+
+
+def _open_neighbours(
+    access: SubjectAccess, tables: Tables, neighbours: dict[str, set[str]]
+) -> Iterator[str]:
+    grants = (grant for held in access.holdings for grant in held.role.entry.grants if grant.rows)
+    for name in sorted({table.name for grant in grants for table in tables.of(grant)}):
+        filtered = access.table(name) if name in neighbours else None
+        if filtered is None or any(grant.condition is None for grant in filtered.grants):
+            continue
+        for other in filter(access.sees_all_rows, sorted(neighbours[name])):
+            yield (
+                f"roles.{filtered.grants[0].role} sees only some rows of {name}, but all rows of "
+                f"{other}, which joins to it. Unless {other} is the same for everyone, give it a "
+                "`rows` condition too."
+            )
+
+
+def _shadowed_metrics(access: SubjectAccess, tables: Tables) -> Iterator[str]:
+    for held in (held for held in access.holdings if held.min_group_size):
+        for table in (table for grant in held.role.entry.grants for table in tables.of(grant)):
+            found = access.table(table.name)
+            if found and found.min_group_size is None and not access.sees_all_rows(table.name):
+                yield (
+                    f"roles.{held.role.name}: its metrics-only grant on {table.name} adds nothing "
+                    f"for someone who also has {found.grants[0].role}, whose grant is used instead."
+                )
+
+
+def _attributes(state: PolicyState) -> Iterator[str]:
+    @cache
+    def needs(role: IndexedRole) -> dict[str, bool]:
+        """Each attribute that the role uses, and whether it must be one value."""
+        texts = {grant.rows for grant in role.entry.grants if grant.rows}
+        templates = [parse_condition(text, state.catalog.dialect) for text in texts]
+        single = {name for template in templates for name in template.single}
+        return {n: n in single for n in sorted({n for t in templates for n in t.names})}
+
+    for subject in state.subjects():
+        for held in state.resolver.access(subject).holdings:
+            given = held.seat.attributes
+            for name, single in needs(held.role).items():
+                count = len(values_of(given.get(name, ())))
+                effect = f"so a grant of the role {held.role.name} admits no rows"
+                if not count:
+                    hint = did_you_mean(name, given.keys() - {"user", name})
+                    yield f"{subject.id} has no value for :{name}, {effect}.{hint}"
+                elif single and count > 1:
+                    yield f"{subject.id} has {count} values for :{name}, {effect}. Use IN :{name}."
+
+
+def _idle_entries(state: PolicyState, tables: Tables) -> Iterator[str]:
+    for place, entry in table_entries(state.policy):
+        for name in entry.tables:
+            if not tables.matching(name):
+                yield f"{place}.tables: '{name}' matches no table yet."
+        if isinstance(entry, Grant) and not current(entry.expires, state.now):
+            yield f"{place} has expired. Remove it, or change `expires`."
+    for place, holder in holders(state.policy):
+        for held in holder.roles:
+            if not current(held.expires, state.now):
+                yield f"{place}: the role {held.role} has expired. Remove it, or change `expires`."

@@ -1,0 +1,28 @@
+"""The rules that Steward gives Casbin, as a policy file that any Casbin can load."""
+
+from collections.abc import Iterator
+
+from steward.policy import casbin_rules
+from steward.policy.admin.state import PolicyState
+from steward.policy.holdings import current, links_of
+
+
+def casbin_policy(state: PolicyState) -> str:
+    """As of now: what has expired, and whoever has left, is not in it."""
+    roles = [state.resolver.definitions.role(name) for name in state.policy.roles]
+    links = casbin_rules.inheritance_links(roles)
+    links += [link for subject in state.subjects() for link in links_of(subject, state.now)]
+    lines = [("p", *rule) for rule in _rules(state)] + [("g", *link) for link in links]
+    return "".join(f"{', '.join(line)}\n" for line in dict.fromkeys(lines))
+
+
+def _rules(state: PolicyState) -> Iterator[casbin_rules.Rule]:
+    for name, role in state.policy.roles.items():
+        for position, grant in enumerate(role.grants, start=1):
+            for table in grant.tables if current(grant.expires, state.now) else ():
+                yield casbin_rules.grant_rule(name, position, table, state.catalog)
+        for position, deny in enumerate(role.deny, start=1):
+            for table in deny.tables:
+                yield from casbin_rules.deny_rules(name, position, table, deny)
+        if role.download:
+            yield casbin_rules.download_rule(name)

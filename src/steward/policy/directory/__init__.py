@@ -1,0 +1,1 @@
+"""People, their groups and their attributes, from a directory export or a warehouse table."""

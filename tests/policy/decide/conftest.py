@@ -1,0 +1,1 @@
+from tests.support.policies import store  # noqa: F401
