@@ -21,13 +21,21 @@ HEADER = """\
 """
 
 
-def with_known(declared: Declared, folder: Path) -> Declared:
-    """Add the keys and joins found last time, since the files that declared them may be gone."""
+def with_known(declared: Declared, schema: Sequence[TableSchema], folder: Path) -> Declared:
+    """Add the warehouse's own keys, and last time's, whose source files may be gone by now."""
     known = CatalogFile()
     with suppress(ConfigError):  # missing, or edited and broken: it is about to be replaced
         known = read_document(CatalogFile, folder / GENERATED_FILE)
     keys = {name: table.key for name, table in known.tables.items()}
-    references = [Reference(*_side(join.many), *_side(join.one)) for join in known.joins]
+    keys |= {table.name: table.key for table in schema if table.key}
+    names = {table.path: table.name for table in schema}
+    references = [
+        Reference(table.name, key.columns, names[key.to_path], key.to_columns)
+        for table in schema
+        for key in table.foreign_keys
+        if key.to_path in names
+    ]
+    references += [Reference(*_side(join.many), *_side(join.one)) for join in known.joins]
     return Declared(keys | declared.keys, [*declared.references, *references])
 
 

@@ -12,7 +12,7 @@ from sqlglot import exp
 from steward.core.settings.warehouse import WarehouseSettings
 from steward.warehouse.driver import GovernedQuery, Rows, fetch_capped
 from steward.warehouse.errors import Failure, WarehouseError
-from steward.warehouse.listing import Home, ListedColumn, in_schemas, tables_from
+from steward.warehouse.listing import Home, ListedColumn, ListedConstraint, in_schemas, tables_from
 from steward.warehouse.schema import TableSchema
 from steward.warehouse.watch import watching
 
@@ -24,6 +24,13 @@ LEFT JOIN system.main.duckdb_tables() AS t ON t.table_oid = c.table_oid
 LEFT JOIN system.main.duckdb_views() AS v ON v.view_oid = c.table_oid
 WHERE NOT c.internal AND c.database_name = system.main.current_database()
 ORDER BY c.column_index
+"""
+
+CONSTRAINTS = """
+SELECT schema_name, table_name, constraint_type = 'PRIMARY KEY', constraint_column_names,
+       schema_name, referenced_table, referenced_column_names
+FROM system.main.duckdb_constraints()
+WHERE constraint_type IN ('PRIMARY KEY', 'FOREIGN KEY')
 """
 
 # The first match wins.
@@ -65,7 +72,8 @@ class DuckDbDriver:
         with self._cursor() as cursor:
             [home] = cursor.execute("SELECT current_database(), current_schema()").fetchall()
             columns = [ListedColumn(*row) for row in cursor.execute(COLUMNS).fetchall()]
-        return tables_from(in_schemas(self._settings.schemas, columns), Home(*home))
+            constraints = [ListedConstraint(*row) for row in cursor.execute(CONSTRAINTS).fetchall()]
+        return tables_from(in_schemas(self._settings.schemas, columns), Home(*home), constraints)
 
     def data_version(self) -> str:
         try:

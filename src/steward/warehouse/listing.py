@@ -1,10 +1,11 @@
 """Turns an engine's flat list of columns into named tables."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from steward.core.errors import ConfigError, did_you_mean
-from steward.warehouse.schema import ColumnSchema, TableSchema
+from steward.warehouse.schema import ColumnSchema, ForeignKey, TableSchema
 
 
 class ListedColumn(NamedTuple):
@@ -18,6 +19,16 @@ class ListedColumn(NamedTuple):
     comment: str | None
 
 
+class ListedConstraint(NamedTuple):
+    schema: str
+    table: str
+    is_primary: bool  # else it is a foreign key, within the same database
+    columns: Sequence[str]
+    to_schema: str
+    to_table: str
+    to_columns: Sequence[str]
+
+
 class Home(NamedTuple):
     """Where the connection looks for a table that is named without a schema."""
 
@@ -25,12 +36,17 @@ class Home(NamedTuple):
     schema: str | None
 
 
-def tables_from(columns: Iterable[ListedColumn], home: Home) -> tuple[TableSchema, ...]:
+def tables_from(
+    columns: Iterable[ListedColumn], home: Home, constraints: Iterable[ListedConstraint] = ()
+) -> tuple[TableSchema, ...]:
     """Each table's columns must arrive in their stored order."""
     grouped: dict[tuple[str, ...], list[ListedColumn]] = {}
     for column in columns:
         path = (column.schema, column.table)
         grouped.setdefault((column.database, *path) if column.database else path, []).append(column)
+    declared: dict[tuple[str, ...], list[ListedConstraint]] = defaultdict(list)
+    for constraint in constraints:
+        declared[constraint.schema, constraint.table].append(constraint)
     return tuple(
         TableSchema(
             name=_name(listed[0], home),
@@ -38,6 +54,14 @@ def tables_from(columns: Iterable[ListedColumn], home: Home) -> tuple[TableSchem
             columns=tuple(ColumnSchema(c.name, c.type, c.comment or "") for c in listed),
             is_view=listed[0].is_view,
             comment=listed[0].table_comment or "",
+            key=next((tuple(c.columns) for c in declared[path[-2:]] if c.is_primary), ()),
+            foreign_keys=tuple(
+                ForeignKey(
+                    tuple(c.columns), (*path[:-2], c.to_schema, c.to_table), tuple(c.to_columns)
+                )
+                for c in declared[path[-2:]]
+                if not c.is_primary
+            ),
         )
         for path, listed in sorted(grouped.items())
     )

@@ -12,7 +12,7 @@ from steward.core.settings.warehouse import WarehouseSettings
 from steward.warehouse.dialects import bad_url, server_url
 from steward.warehouse.driver import GovernedQuery, Rows, fetch_capped
 from steward.warehouse.errors import Failure, WarehouseError
-from steward.warehouse.listing import Home, ListedColumn, in_schemas, tables_from
+from steward.warehouse.listing import Home, ListedColumn, ListedConstraint, in_schemas, tables_from
 from steward.warehouse.pool import CONNECT_SECONDS, Pool
 from steward.warehouse.schema import TableSchema
 from steward.warehouse.server import current_minute, failure_of
@@ -46,6 +46,22 @@ WHERE c.relkind IN ('r', 'p', 'v', 'm', 'f') AND NOT c.relispartition
 ORDER BY a.attnum
 """
 
+CONSTRAINTS = """
+SELECT n.nspname, c.relname, k.contype = 'p',
+       array(SELECT attname::text FROM pg_attribute WHERE attrelid = k.conrelid
+             AND attnum = ANY (k.conkey) ORDER BY array_position(k.conkey, attnum)),
+       fn.nspname, f.relname,
+       array(SELECT attname::text FROM pg_attribute WHERE attrelid = k.confrelid
+             AND attnum = ANY (k.confkey) ORDER BY array_position(k.confkey, attnum))
+FROM pg_constraint AS k
+JOIN pg_class AS c ON c.oid = k.conrelid
+JOIN pg_namespace AS n ON n.oid = c.relnamespace
+LEFT JOIN pg_class AS f ON f.oid = k.confrelid
+LEFT JOIN pg_namespace AS fn ON fn.oid = f.relnamespace
+WHERE k.contype IN ('p', 'f') AND n.nspname <> 'pg_catalog'
+ORDER BY k.conname
+"""
+
 
 class PostgresDriver:
     dialect = "postgres"
@@ -77,7 +93,8 @@ class PostgresDriver:
             )
             self._confine(connection, "steward")
             columns = [ListedColumn(*row) for row in connection.execute(COLUMNS)]
-        return tables_from(in_schemas(self._settings.schemas, columns), Home(*home))
+            constraints = [ListedConstraint(*row) for row in connection.execute(CONSTRAINTS)]
+        return tables_from(in_schemas(self._settings.schemas, columns), Home(*home), constraints)
 
     def data_version(self) -> str:
         return current_minute()

@@ -11,6 +11,13 @@ class ColumnSchema:
 
 
 @dataclass(frozen=True)
+class ForeignKey:
+    columns: tuple[str, ...]
+    to_path: tuple[str, ...]
+    to_columns: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class TableSchema:
     # What the catalog and the policy call it: `table` in the connection's default schema,
     # `schema.table` elsewhere in its database, else `database.schema.table`.
@@ -20,3 +27,6 @@ class TableSchema:
     columns: tuple[ColumnSchema, ...]
     is_view: bool = False
     comment: str = ""
+    # As declared, where the driver reads them.
+    key: tuple[str, ...] = ()
+    foreign_keys: tuple[ForeignKey, ...] = ()

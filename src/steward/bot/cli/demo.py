@@ -1,3 +1,86 @@
+"""`steward demo`."""
+
+import os
+import shlex
+import sys
+from contextlib import ExitStack, suppress
+from datetime import date
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Annotated
+from uuid import uuid4
+
 import typer
 
+from steward.bot.cli.common import open_project, operator
+from steward.bot.cli.ingest import showing_progress
+
+if TYPE_CHECKING:
+    from steward.agent.answer import Answer
+    from steward.bot.service.conversations import Conversations
+
 app = typer.Typer()
+
+
+@app.command()
+def demo(
+    project: Annotated[
+        Path | None, typer.Option(help="Keep the sample project in this folder.")
+    ] = None,
+) -> None:
+    """Build a sample shop, show a few answers, then let you chat."""
+    from steward.bot.demo import build_demo
+    from steward.bot.demo.build import is_demo
+    from steward.bot.service.conversations import Conversations
+
+    # The sample's catalog and policy must never replace those of a real deployment.
+    os.environ.pop("STEWARD_DATABASE_URL", None)
+    with ExitStack() as stack:
+        root = project or Path(stack.enter_context(TemporaryDirectory(prefix="steward-demo-")))
+        if not is_demo(root):
+            with showing_progress() as progress:
+                rows = build_demo(root, date.today(), progress).rows
+            tables = ", ".join(f"{count:,} {name}" for name, count in rows.items())
+            typer.echo(f"Built a sample shop: {tables}.")
+        conversations = Conversations(stack.enter_context(open_project(root)))
+        _tour(conversations)
+        if sys.stdin.isatty() and sys.stdout.isatty():
+            _chat(conversations)
+    if project:
+        command = f'steward ask "revenue by month" --as admin --project {shlex.quote(str(root))}'
+        typer.echo(f"\nCarry on with: {command}")
+    else:
+        typer.echo("\nTo keep the sample and edit its catalog and policy, add --project DIR.")
+    typer.echo("For your own data: steward init DIR --from FILES_OR_URL")
+
+
+def _tour(conversations: "Conversations") -> None:
+    from steward.bot.demo.tour import play
+
+    for step in play(conversations, operator()):
+        if step.heading:
+            typer.secho(f"\n== {step.heading}", bold=True)
+        typer.secho(f"\n{step.asker}> {step.said}", fg="cyan")
+        _show(step.answer)
+
+
+def _chat(conversations: "Conversations") -> None:
+    from steward.bot.demo.tour import PEOPLE
+
+    asker, thread = PEOPLE[0], uuid4().hex
+    typer.secho("\n== Your turn", bold=True)
+    typer.echo(f'Try "help". "/as NAME" switches between {", ".join(PEOPLE)}. "/quit" ends.')
+    with suppress(EOFError, KeyboardInterrupt):
+        while (said := input(f"\n{asker}> ").strip()) not in ("/quit", "quit", "exit"):
+            if said.startswith("/as "):
+                name = said.removeprefix("/as ").strip()
+                asker = next((person for person in PEOPLE if person.startswith(name)), name)
+            elif said:
+                _show(conversations.ask(said, asker, thread=thread, operator=operator()))
+
+
+def _show(answer: "Answer") -> None:
+    from steward.bot.cli.render import show
+
+    with suppress(typer.Exit):  # a refusal ends `ask`, but not a conversation
+        show(answer, False)

@@ -101,7 +101,7 @@ def _report(found: "Ingested", as_json: bool) -> None:
     if as_json:
         print_json(asdict(found))
         return
-    tables = [f"{name} ({rows:,})" for name, rows in found.rows.items()]
+    tables = [name if rows is None else f"{name} ({rows:,})" for name, rows in found.rows.items()]
     typer.echo(f"Tables (rows): {_listed(tables)}")
     typer.echo(f"Joins checked on the data: {found.joins}")
     typer.echo(f"Masked as PII unless a grant clears them: {_listed(list(found.pii))}")

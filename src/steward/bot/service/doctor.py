@@ -1,7 +1,15 @@
 """Tests each part of a project, and says how to fix what fails."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Literal, Self
+
+from steward.bot.service.project import Project
+from steward.core.errors import StewardError
+from steward.core.model import ModelClient
+from steward.policy.request import QueryFailed, Request, SystemSubject
+
+DOCTOR = Request(SystemSubject("doctor"))
 
 
 @dataclass(frozen=True)
@@ -27,3 +35,80 @@ class Check:
     def skipped(cls, name: str, detail: str) -> Self:
         """For a part that is optional and not configured."""
         return cls(name, "skipped", detail)
+
+
+def check_project(project: Project) -> Iterator[Check]:
+    """Later checks need the earlier ones: every query is audited in the state database."""
+    yield (state := _attempt("state", _state, project))
+    if state.status == "ok":
+        yield _attempt("catalog", _catalog, project)
+        yield _attempt("policy", _policy, project)
+        yield _attempt("warehouse", _warehouse, project)
+    else:
+        yield Check.skipped("warehouse", "It cannot be tested without the state database.")
+    yield _attempt("model", _model, project)
+
+
+def _attempt(name: str, test: Callable[[Project], Check], project: Project) -> Check:
+    try:
+        return test(project)
+    except StewardError as error:  # its message holds the fix
+        return Check.failed(name, " ".join(str(error).split()))
+    except OSError as error:
+        return Check.failed(name, f"{error.filename}: {error.strerror}.", "Check its permissions.")
+
+
+def _state(project: Project) -> Check:
+    project.gateway.dry_run([("SELECT 1", DOCTOR)])  # needs both keys, and writes a record
+    where = "SQLite in .steward" if project.settings.embedded else "Postgres"
+    return Check.ok("state", f"{where}; the audit log takes records.")
+
+
+def _catalog(project: Project) -> Check:
+    warnings = project.catalogs.sync(project.catalog_folder) if project.settings.embedded else []
+    catalog = project.catalogs.current()
+    if not catalog.version:
+        return Check.failed("catalog", "There is none yet.", "Run `steward ingest`.")
+    if warnings:
+        return Check.warning("catalog", warnings[0])
+    tables, metrics = len(catalog.table_names()), len(list(catalog.metrics()))
+    return Check.ok("catalog", f"Version {catalog.version}: {tables} tables, {metrics} metrics.")
+
+
+def _policy(project: Project) -> Check:
+    if project.settings.embedded:
+        project.policies.sync(project.policy_file)
+    if version := project.policies.head().version:
+        return Check.ok("policy", f"Version {version} is active.")
+    fix = "Run `steward policy import policy.yaml`."
+    return Check.failed("policy", "There is none yet, so everyone is refused.", fix)
+
+
+def _warehouse(project: Project) -> Check:
+    try:
+        live = project.gateway.read_schema(DOCTOR)
+        project.gateway.run("SELECT 1", DOCTOR)
+    except QueryFailed as error:
+        said = " ".join(str(error).rpartition("It said: ")[2].split())
+        fix = "Check `warehouse` in steward.yaml, and that the server is up (docs/warehouses.md)."
+        return Check.failed("warehouse", said, fix)
+    if not live:
+        fix = "Check the database in warehouse.url, and grant SELECT (docs/warehouses.md)."
+        return Check.failed("warehouse", "The login can read no table.", fix)
+    now = {table.name: [(c.name, c.type) for c in table.columns] for table in live}
+    known = {
+        table.name: [(c.name, c.type) for c in table.columns]
+        for table in project.catalogs.current().tables()
+    }
+    if changed := sorted(name for name in now | known if now.get(name) != known.get(name)):
+        detail = f"{len(changed)} table(s) differ from the catalog: {', '.join(changed[:5])}."
+        return Check.warning("warehouse", detail, "Run `steward ingest`.")
+    return Check.ok("warehouse", f"{project.dialect} runs queries, and has {len(live)} tables.")
+
+
+def _model(project: Project) -> Check:
+    settings = project.settings.model
+    if not settings.name:
+        return Check.skipped("model", "None is set; questions are matched to the catalog alone.")
+    ModelClient(settings.model_copy(update={"retries": 0})).ping()
+    return Check.ok("model", f"{settings.name} answers.")

@@ -22,11 +22,12 @@ from steward.warehouse.dialects import duckdb_path
 
 Progress = Callable[[str], None]
 AS_WRITTEN = Spelling()
+LOCAL_SCAN_SECONDS = 3600  # a scan of a local file costs nobody else anything
 
 
 @dataclass(frozen=True)
 class Ingested:
-    rows: dict[str, int]  # by table
+    rows: dict[str, int | None]  # by table; None for one too large to count
     joins: int
     pii: dict[str, str]  # by table.column
     warnings: tuple[str, ...]
@@ -44,6 +45,8 @@ def ingest(
 ) -> Ingested:
     """On any failure the data and the catalog stay as they were."""
     with Project(root) as project, _alone(project) as workshop:
+        if project.dialect == "duckdb":
+            _adjust(project, timeout_seconds=LOCAL_SCAN_SECONDS)
         if source is None:
             found = _scout(project, Declared(), progress)
         else:
@@ -52,7 +55,7 @@ def ingest(
             if live.exists():
                 shutil.copyfile(live, built)
             declared, notes = load_files(source, built, spelling, progress)
-            _read_from(project, built)
+            _adjust(project, url=SecretStr(f"duckdb:///{built.absolute()}"))
             found = _scout(project, declared, progress)
             found = replace(found, notes=(*notes, *found.notes))
             project.gateway.close()
@@ -77,7 +80,9 @@ def _scout(project: Project, declared: Declared, progress: Progress) -> Survey:
             "grant the login SELECT (docs/warehouses.md)."
         )
     folder, draft = project.catalog_folder, project.catalogs.draft(schema)
-    found = survey(project.gateway, draft, project.pii, with_known(declared, folder), progress)
+    found = survey(
+        project.gateway, draft, project.pii, with_known(declared, schema, folder), progress
+    )
     if not found.catalog.tables:
         raise StewardError("\n".join(["No table could be read.", *found.notes[:3]]))
     warnings = publish(project.catalogs, folder, schema, found)
@@ -94,9 +99,9 @@ def _own_file(project: Project) -> Path:
     return own
 
 
-def _read_from(project: Project, file: Path) -> None:
-    url = SecretStr(f"duckdb:///{file.absolute()}")
-    warehouse = project.settings.warehouse.model_copy(update={"url": url})
+def _adjust(project: Project, **changes: object) -> None:
+    """For this ingest only, and before its gateway opens."""
+    warehouse = project.settings.warehouse.model_copy(update=changes)
     project.settings = project.settings.model_copy(update={"warehouse": warehouse})
 
 

@@ -16,7 +16,7 @@ _CLIENTS = frozenset({"customer", "client", "user", "member", "person"})
 _PLAYERS = {
     **dict.fromkeys("rep representative manager supervisor boss salesperson".split(), _STAFF),
     **dict.fromkeys("agent assignee approver reports assigned".split(), _STAFF),
-    **dict.fromkeys("buyer purchaser payer referrer".split(), _CLIENTS),
+    **dict.fromkeys("buyer purchaser payer referrer user".split(), _CLIENTS),
     **dict.fromkeys("owner author creator sender recipient by".split(), _STAFF | _CLIENTS),
 }
 _VAGUE = ID_WORDS | CODE_WORDS | {"name", "title", "type", "status", "rank", "index", "value"}
@@ -125,8 +125,12 @@ class Targets:
 def comparable(column: ColumnProfile, key: ColumnProfile) -> bool:
     if column.kind == key.kind:
         return column.kind != "decimal" or column.is_id
-    # Exports turn whole numbers into decimals when some are missing.
-    return column.is_id and {column.kind, key.kind} == {"integer", "decimal"}
+    # Exports turn whole numbers into decimals when some are missing, or into text.
+    kinds = {column.kind, key.kind}
+    digits = all(str(value).isdecimal() for value in (*column.sample, *key.sample))
+    return column.is_id and (
+        kinds == {"integer", "decimal"} or (kinds == {"integer", "text"} and digits)
+    )
 
 
 def _subject(column: ColumnProfile) -> Words:

@@ -7,12 +7,14 @@ from steward.knowledge_ingest.declared import Reference
 from steward.knowledge_ingest.scout.candidates import Clue, Target, Targets
 from steward.knowledge_ingest.scout.probe import Probe
 from steward.knowledge_ingest.scout.profile import ColumnProfile, TableProfile
-from steward.policy.request import QueryFailed
+from steward.policy.request import QueryFailed, Refused
 from steward.warehouse.errors import Failure
 
 # The share of a column's different values that the key must hold. Real data has orphans, so a
 # telling name may have some; a weak clue may not, since small integers match almost anything.
 DECLARED_SHARE, NAMED_SHARE, GUESSED_SHARE = 0.5, 0.75, 0.99
+# In fewer rows a column is often unique by chance, and the next row would fan the join out.
+BEYOND_CHANCE_ROWS = 1_000
 
 
 @dataclass(frozen=True)
@@ -107,15 +109,15 @@ class JoinFinder:
         many = self._tables[reference.many]
         if reference.many == reference.one or not many.rows:
             return False
-        if len(reference.many_columns) > 1:
-            return set(reference.many_columns) == set(self._keys[many.name])
-        return many.is_unique(many.columns[reference.many_columns[0]])
+        if set(reference.many_columns) == set(self._keys[many.name]):
+            return True
+        first, *others = (many.columns[name] for name in reference.many_columns)
+        return not others and many.is_unique(first) and many.rows >= BEYOND_CHANCE_ROWS
 
     def _repeats(self, name: str, columns: tuple[str, ...]) -> bool:
         table = self._tables[name]
-        if len(columns) == 1:
-            column = table.columns[columns[0]]
-            return column.repeats
+        if table.partial or len(columns) == 1:
+            return table.partial or table.columns[columns[0]].repeats
         return self._probe.combinations(table.table, columns) < table.rows
 
     def _share(self, reference: Reference, if_empty: float = 0) -> float:
@@ -124,6 +126,9 @@ class JoinFinder:
             values, found = self._probe.matches(
                 many, reference.many_columns, one, reference.one_columns
             )
+        except Refused as error:
+            self.notes.append(f"The join of {many.name} to {one.name} is unchecked: {error}")
+            return 0
         except QueryFailed as error:
             if error.failure in (Failure.UNAVAILABLE, Failure.CANCELLED):
                 raise

@@ -18,6 +18,8 @@ def find_key(probe: Probe, table: TableProfile, declared: Sequence[str]) -> tupl
             return table.is_unique(table.columns[key[0]])
         return probe.combinations(table.table, key) == table.rows
 
+    if table.partial:
+        return ()
     if declared and set(declared) <= set(table.columns) and holds(declared):
         return tuple(declared)
     if single := _single_key(table):

@@ -12,6 +12,7 @@ from steward.policy.request import Request, SystemSubject
 
 SAMPLE_ROWS = 500
 COLUMNS_PER_QUERY = 50
+PARTIAL_ROWS = 100_000
 
 T = TypeVar("T")
 
@@ -27,6 +28,7 @@ class Probe:
     def __init__(self, gateway: Gateway, draft: Snapshot) -> None:
         self._gateway = gateway
         self._draft = draft
+        self.partial: set[str] = set()  # tables too large to scan: only their first rows are read
 
     def counts(self, table: Table) -> tuple[int, dict[str, Counts]]:
         """The number of rows, and the counts of each column."""
@@ -34,7 +36,8 @@ class Probe:
         for columns in _batches(table.columns):
             cells = [cell for column in columns for cell in _count_cells(column)]
             named = [cell.as_(f"c{place}") for place, cell in enumerate(cells)]
-            [(rows, *found)] = self._run(exp.select(_count_rows(), *named).from_(_source(table)), 1)
+            query = exp.select(_count_rows(), *named).from_(self._source(table))
+            [(rows, *found)] = self._run(query, 1)
             for place, column in enumerate(columns):
                 counts[column.name] = Counts(*found[4 * place : 4 * place + 4])
         return rows, counts
@@ -43,7 +46,9 @@ class Probe:
         """The values in the first rows, less NULLs."""
         found = {}
         for batch in _batches(columns):
-            query = exp.select(*(_column(column.name) for column in batch)).from_(_source(table))
+            query = exp.select(*(_column(column.name) for column in batch)).from_(
+                self._source(table)
+            )
             rows = self._run(query.limit(SAMPLE_ROWS), SAMPLE_ROWS)
             for place, column in enumerate(batch):
                 found[column.name] = [row[place] for row in rows if row[place] is not None]
@@ -53,7 +58,7 @@ class Probe:
         """Up to `limit` distinct values of each text column."""
         found: dict[str, list[str]] = {name: [] for name in columns}
         for batch in _batches(columns):
-            parts = [_texts(table, name, place, limit) for place, name in enumerate(batch)]
+            parts = [self._texts(table, name, place, limit) for place, name in enumerate(batch)]
             query = exp.union(*parts, distinct=False) if len(parts) > 1 else parts[0]
             for place, value in self._run(query, limit * len(batch)):
                 found[batch[place]].append(value)
@@ -61,7 +66,7 @@ class Probe:
 
     def combinations(self, table: Table, columns: Sequence[str]) -> int:
         """How many different rows these columns hold, with no NULL among them."""
-        query = exp.select(_count_rows()).from_(_distinct(table, columns).subquery("d"))
+        query = exp.select(_count_rows()).from_(self._distinct(table, columns).subquery("d"))
         return int(self._run(query, 1)[0][0])
 
     def matches(
@@ -74,14 +79,34 @@ class Probe:
         ]
         query = (
             exp.select(_count_rows(), exp.Count(this=_column(one_columns[0], "o")).as_("found"))
-            .from_(_distinct(many, many_columns).subquery("m"))
-            .join(_source(one, "o"), on=exp.and_(*equal), join_type="left")
+            .from_(self._distinct(many, many_columns).subquery("m"))
+            .join(self._source(one, "o"), on=exp.and_(*equal), join_type="left")
         )
         [(values, found)] = self._run(query, 1)
         return values, found
 
+    def _texts(self, table: Table, column: str, place: int, limit: int) -> exp.Select:
+        text = exp.cast(_column(column), exp.DataType.build("text"))  # enums and UUIDs too
+        values = self._distinct(table, [column]).limit(limit).subquery("d")
+        return exp.select(exp.Literal.number(place).as_("place"), text.as_("found")).from_(values)
+
+    def _distinct(self, table: Table, columns: Sequence[str]) -> exp.Select:
+        filled = [_column(name).is_(exp.null()).not_() for name in columns]
+        query = exp.select(*map(_column, columns)).distinct()
+        return query.from_(self._source(table)).where(*filled)
+
+    def _source(self, table: Table, alias: str = "t") -> exp.Expr:
+        parts = (exp.to_identifier(part, quoted=True) for part in reversed(table.path))
+        name, schema, database = next(parts), next(parts, None), next(parts, None)
+        if table.name not in self.partial:
+            return exp.table_(name, db=schema, catalog=database, alias=alias)
+        whole = exp.table_(name, db=schema, catalog=database, alias="first_rows")
+        return exp.select("*").from_(whole).limit(PARTIAL_ROWS).subquery(alias)
+
     def _run(self, query: exp.Query, max_rows: int) -> tuple[tuple[Any, ...], ...]:
-        request = Request(SystemSubject("ingest"), max_rows=max_rows)
+        # An engine's estimate is for the whole table, whatever the LIMIT.
+        limited = any(source.alias == "first_rows" for source in query.find_all(exp.Table))
+        request = Request(SystemSubject("ingest"), max_rows=max_rows, large_scan_accepted=limited)
         return self._gateway.run(query.sql(self._draft.dialect), request, draft=self._draft).rows
 
 
@@ -98,29 +123,12 @@ def _count_cells(column: Column) -> list[exp.Expr]:
     return [*cells, exp.null(), exp.null()]
 
 
-def _texts(table: Table, column: str, place: int, limit: int) -> exp.Select:
-    text = exp.cast(_column(column), exp.DataType.build("text"))  # enums and UUIDs too
-    values = _distinct(table, [column]).limit(limit).subquery("d")
-    return exp.select(exp.Literal.number(place).as_("place"), text.as_("found")).from_(values)
-
-
-def _distinct(table: Table, columns: Sequence[str]) -> exp.Select:
-    filled = [_column(name).is_(exp.null()).not_() for name in columns]
-    return exp.select(*map(_column, columns)).distinct().from_(_source(table)).where(*filled)
-
-
 def _count_rows() -> exp.Expr:
     return exp.Count(this=exp.Star()).as_("total")
 
 
 def _column(name: str, table: str | None = None) -> exp.Column:
     return exp.column(exp.to_identifier(name, quoted=True), table=table)
-
-
-def _source(table: Table, alias: str | None = None) -> exp.Table:
-    parts = (exp.to_identifier(part, quoted=True) for part in reversed(table.path))
-    name, schema, database = next(parts), next(parts, None), next(parts, None)
-    return exp.table_(name, db=schema, catalog=database, alias=alias)
 
 
 def _batches(items: Sequence[T]) -> Iterator[Sequence[T]]:

@@ -50,6 +50,7 @@ class TableProfile:
     words: Words  # its name, without affixes
     rows: int
     columns: dict[str, ColumnProfile]
+    partial: bool = False  # of its first rows only, which prove no key and hold not every value
 
     @property
     def name(self) -> str:
@@ -62,7 +63,7 @@ class TableProfile:
 
     def is_unique(self, column: ColumnProfile) -> bool:
         """Every row has a value of its own."""
-        return column.counts.distinct == self.rows
+        return column.counts.distinct == self.rows and not self.partial
 
     def owns(self, column: ColumnProfile) -> bool:
         """The column is named as this table's own identifier: `id`, or `thing_id` in `things`."""
@@ -88,7 +89,7 @@ def profile_table(probe: Probe, table: Table, words: Words) -> TableProfile:
         )
         for c in table.columns
     }
-    return TableProfile(table, words, rows, columns)
+    return TableProfile(table, words, rows, columns, table.name in probe.partial)
 
 
 def _spread(values: list[str]) -> list[str]:

@@ -19,10 +19,11 @@ _CATEGORIES = frozenset(
     "年 年份 月 月份".split()
 )
 _PROSE = frozenset(
-    "comment comments note notes description desc message body text review remark remarks "
-    "feedback summary bio details content 备注 评论 描述".split()
+    "comment comments note notes message body text review remark remarks feedback bio details "
+    "备注 评论".split()
 )
 _NAMES = ("name", "title", "label", "名称")
+_SURNAMES = ("lastname", "surname", "familyname", "lname")
 _NOT_EVENTS = frozenset(
     "birth birthday birthdate dob born updated modified edited deleted loaded synced last next "
     "expiry expires expiration due limit deadline estimated expected planned until to end "
@@ -84,10 +85,9 @@ def is_prose(column: ColumnProfile) -> bool:
         return True
     if not column.sample or column.words[-1] in _NAMES:
         return False
-    return (
-        fmean(len(value.split()) for value in column.sample) > PROSE_WORDS
-        or fmean(len(value) for value in column.sample) > PROSE_CHARACTERS
-    )
+    words = fmean(len(value.split()) for value in column.sample)
+    characters = fmean(map(len, column.sample))
+    return words > PROSE_WORDS or characters > PROSE_CHARACTERS
 
 
 def main_time(table: TableProfile) -> str | None:
@@ -111,8 +111,10 @@ def main_time(table: TableProfile) -> str | None:
 def label_of(table: TableProfile, dimensions: Collection[str]) -> str | None:
     """The column that names a row for people."""
     texts = [c for c in table.columns.values() if c.kind == "text" and c.name in dimensions]
-    for ending in _NAMES:
-        for column in texts:
+    is_person = any("".join(c.words[-2:]) in _SURNAMES for c in table.columns.values())
+    # A person's title is their job, and a name that most rows share names something else.
+    for ending in _NAMES[:1] if is_person else _NAMES:
+        for column in (c for c in texts if 2 * c.counts.distinct >= c.counts.filled):
             subject = tuple(word for word in column.words[:-1] if word not in ("full", "display"))
             if column.words[-1] == ending and (not subject or ends_with(table.entity, subject)):
                 return column.name

@@ -4,13 +4,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from steward.catalog.entries import CatalogFile, ColumnEntry, JoinEntry, TableEntry
-from steward.catalog.model import ColumnRef
+from steward.catalog.model import ColumnRef, Table
 from steward.catalog.snapshot import Snapshot
 from steward.knowledge_ingest.declared import Declared
 from steward.knowledge_ingest.scout.joins import FoundJoin, JoinFinder
 from steward.knowledge_ingest.scout.keys import find_key
-from steward.knowledge_ingest.scout.names import plain_table_names
-from steward.knowledge_ingest.scout.probe import Probe
+from steward.knowledge_ingest.scout.names import Words, plain_table_names
+from steward.knowledge_ingest.scout.probe import PARTIAL_ROWS, Probe
 from steward.knowledge_ingest.scout.profile import TableProfile, profile_table
 from steward.knowledge_ingest.scout.roles import label_of, main_time, role_of
 from steward.policy.gateway import Gateway
@@ -22,7 +22,7 @@ from steward.warehouse.errors import Failure
 @dataclass(frozen=True)
 class Survey:
     catalog: CatalogFile  # lacks any table that could not be read
-    rows: dict[str, int]
+    rows: dict[str, int | None]  # None for one too large to count
     values: dict[ColumnRef, Sequence[str]] = field(repr=False)  # to index
     notes: tuple[str, ...]
 
@@ -41,14 +41,18 @@ def survey(
     for table in tables:
         progress(f"Scouting {table.name}")
         try:
-            profile = profile_table(probe, table, names[table.name])
-            keys[table.name] = find_key(probe, profile, declared.keys.get(table.name, ()))
-            profiles[table.name] = profile
+            key = declared.keys.get(table.name, ())
+            profiles[table.name], keys[table.name] = _study(probe, table, names[table.name], key)
         except (QueryFailed, Refused) as error:
             if isinstance(error, QueryFailed) and error.failure is Failure.UNAVAILABLE:
                 raise
             notes.append(f"{table.name} could not be checked for PII, so it is left out: {error}")
 
+    notes += [
+        f"{name} is too large to scan, so only its first {PARTIAL_ROWS:,} rows were read. Give its "
+        "key and the joins to it in a catalog file, or raise warehouse.timeout_seconds."
+        for name in sorted(probe.partial & profiles.keys())
+    ]
     progress("Checking joins")
     finder = JoinFinder(probe, profiles, keys)
     joins = finder.find(declared.references)
@@ -62,16 +66,32 @@ def survey(
     entries = {name: _describe(table, keys[name], joined, pii) for name, table in profiles.items()}
     return Survey(
         catalog=CatalogFile(tables=entries, joins=tuple(map(_join_entry, joins))),
-        rows={name: table.rows for name, table in profiles.items()},
+        rows={name: None if table.partial else table.rows for name, table in profiles.items()},
         values={
             ColumnRef(name, column): values
             for name, entry in entries.items()
             for column, found in entry.columns.items()
-            if found.role in ("dimension", "key") and not found.pii
+            if found.role in ("dimension", "key") and not (found.pii or profiles[name].partial)
             if (values := profiles[name].columns[column].values)
         },
         notes=(*notes, *finder.notes),
     )
+
+
+def _study(
+    probe: Probe, table: Table, words: Words, declared_key: Sequence[str]
+) -> tuple[TableProfile, tuple[str, ...]]:
+    try:
+        profile = profile_table(probe, table, words)
+        return profile, find_key(probe, profile, declared_key)
+    except QueryFailed as error:
+        if error.failure not in (Failure.TIMEOUT, Failure.RESOURCES):
+            raise
+    except Refused as error:
+        if error.rule != "large_scan":
+            raise
+    probe.partial.add(table.name)
+    return profile_table(probe, table, words), ()
 
 
 def _describe(
