@@ -53,6 +53,7 @@ class Result:
     row_filters: Mapping[str, tuple[RowCondition, ...]] = field(default_factory=dict)
     masks: Mapping[str, Treatment] = field(default_factory=dict)  # by table.column
     notices: tuple[str, ...] = ()  # masks, columns left out, suppression, the cap; not row filters
+    scrubbed: bool = False  # personal data was replaced in some free text
 
 
 class Refused(StewardError):
@@ -69,9 +70,10 @@ class Refused(StewardError):
 
 
 class QueryFailed(StewardError):
-    """The message gives the class of the failure and the fix, never the warehouse's text."""
+    """The message gives the class of the failure and the fix. A person gets no more."""
 
-    def __init__(self, failure: Failure, message: str, audit_id: int) -> None:
-        super().__init__(message)
+    def __init__(self, failure: Failure, message: str, audit_id: int, detail: str = "") -> None:
+        super().__init__(f"{message} It said: {detail}" if detail else message)
         self.failure = failure
+        self.detail = detail  # the warehouse's text, only for work that an operator starts
         self.audit_id = audit_id

@@ -85,6 +85,7 @@ class Gateway:
             rows=rows,
             truncated=fetched.truncated,
             notices=tuple(notices),
+            scrubbed=was_scrubbed,
         )
 
     def dry_run(self, statements: Sequence[tuple[str, Request]]) -> list[Result | Refused]:
@@ -176,7 +177,7 @@ class Gateway:
         subject = request.subject
         # An operator starts these. `catalog` and `eval` can run on a person's behalf.
         if isinstance(subject, SystemSubject) and subject.name in ("ingest", "doctor", "directory"):
-            return QueryFailed(error.failure, f"{message} It said: {detail}", audit_id)
+            return QueryFailed(error.failure, message, audit_id, detail)
         where = f"An operator can read the details in the audit log, after record {audit_id}."
         return QueryFailed(error.failure, f"{message} {where}", audit_id)
 

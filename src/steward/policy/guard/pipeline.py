@@ -4,6 +4,7 @@ from collections.abc import Hashable
 from threading import Lock
 
 from cachetools import LRUCache
+from sqlglot.errors import SqlglotError
 
 from steward.core.settings.guard import GuardSettings
 from steward.policy.access import Access, Treatment
@@ -22,6 +23,8 @@ from steward.policy.guard.syntax.parsing import parse_query
 
 CACHED_CHARACTERS = 5_000_000  # of executed SQL
 CACHED_SUBJECTS = 200
+
+_SURPRISES = (AssertionError, AttributeError, LookupError, TypeError, ValueError, SqlglotError)
 
 
 class Guard:
@@ -50,6 +53,12 @@ class Guard:
             governed = self._govern(sql, tables, origin)
         except RecursionError:
             raise too_complex("is nested too deeply") from None
+        except _SURPRISES as error:  # the parser accepts more shapes than any engine does
+            raise Denial(
+                "unsupported",
+                "I cannot check this form of SQL. Write it more plainly.",
+                f"The guard met a tree that it did not expect: {type(error).__name__}.",
+            ) from error
         if _weight(governed) <= CACHED_CHARACTERS:
             with self._lock:
                 self._statements[subject, origin, sql] = governed

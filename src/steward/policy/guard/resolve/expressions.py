@@ -9,7 +9,7 @@ from steward.policy.guard.governed import Scan
 from steward.policy.guard.resolve import columns
 from steward.policy.guard.resolve.findings import Findings
 from steward.policy.guard.resolve.scope import Scope, Source, widest
-from steward.policy.guard.syntax.functions import called
+from steward.policy.guard.syntax.functions import called, is_call
 
 QUERIES = (exp.Select, exp.SetOperation, exp.Subquery, exp.Values, exp.Pivot)
 
@@ -33,10 +33,9 @@ class Expressions:
         pending = [root]
         while pending:
             node = pending.pop()
-            kind = type(node)
-            if kind is exp.Literal:
+            if isinstance(node, exp.Literal):
                 continue
-            if kind is exp.Column and type(node.this) is exp.Identifier:
+            if isinstance(node, exp.Column) and isinstance(node.this, exp.Identifier):
                 scan = max(scan, columns.resolve_column(node, scope, self._found))
             elif (special := self._special(node, scope)) is not None:
                 scan = max(scan, special)
@@ -72,7 +71,9 @@ class Expressions:
         if isinstance(node, exp.Comprehension):
             names = filter(None, (node.expression, node.args.get("position")))
             listed = self.resolve(node.args["iterator"], scope)
-            inner = Scope(scope, aliases={self._found.key(n.this): listed for n in names})
+            inner = Scope(
+                scope, aliases={self._found.key(n.find(exp.Identifier)): listed for n in names}
+            )
             return widest(self.resolve(part, inner) for part in node.iter_expressions())
         if isinstance(node, exp.Table | exp.Lateral | exp.Join | exp.With):
             raise unsupported("A table in the place of a value")
@@ -85,7 +86,7 @@ class Expressions:
             yield node.this
         elif isinstance(node, exp.Dot):
             yield from self._dot_operands(node, scope)
-        elif isinstance(node, exp.Columns) or is_call(node, "columns"):
+        elif isinstance(node, exp.Columns):
             for source in scope.sources:
                 source.use_all()
             yield from node.iter_expressions()
@@ -132,7 +133,7 @@ class Expressions:
     def _inner_star(self, node: exp.Expr, scope: Scope) -> Scan:
         """A star that is not an item of the select list."""
         is_plain = isinstance(node, exp.Star) and not any(node.args.values())
-        if is_plain and node.parent and is_call(node.parent, "count"):
+        if is_plain and is_call(node.parent, "count"):
             return Scan.NONE
         if isinstance(node, exp.Column) and not isinstance(node.this, exp.Star):
             raise unsupported(quoted(node.sql(self._found.dialect, comments=False)))
@@ -144,20 +145,13 @@ class Expressions:
         return widest([*replaced, *(source.scan for source in sources)])
 
     def _lambda(self, node: exp.Lambda, scope: Scope) -> Scan:
-        """The parser takes `f(document -> 'key')` for a lambda too."""
-        parent, found = node.parent, self._found
-        is_lambda = (
-            isinstance(parent, exp.Anonymous) and called(parent) in found.functions.with_lambda
-        )
+        found = self._found
+        is_lambda = found.functions.takes_as_lambda(node)
         resolve = columns.try_name if is_lambda else columns.resolve_name
         names = [name.find(exp.Identifier) or name for name in node.expressions]
         scans = [resolve(name, scope, found) or Scan.NONE for name in names]
         inner = Scope(scope, aliases={found.key(name): Scan.NONE for name in names})
         return widest([*scans, self.resolve(node.this, inner)])
-
-
-def is_call(node: exp.Expr, name: str) -> bool:
-    return isinstance(node, exp.Anonymous) and called(node) == name
 
 
 def _is_bare(node: exp.Expr) -> bool:

@@ -2,13 +2,13 @@
 
 from sqlglot import exp
 
-from steward.policy.guard.resolve.expressions import QUERIES, Expressions, is_call
+from steward.policy.guard.resolve.expressions import QUERIES, Expressions
 from steward.policy.guard.resolve.findings import Findings
 from steward.policy.guard.resolve.scope import Field, Scope, Source
-from steward.policy.guard.syntax.functions import called
+from steward.policy.guard.syntax.functions import called, is_call
 
 # What Postgres calls a column that is one of these.
-_POSTGRES_NAMES = {
+_POSTGRES_NAMES: dict[type, str] = {
     exp.Array: "array",
     exp.Case: "case",
     exp.CurrentDate: "current_date",
@@ -47,13 +47,10 @@ def expands(item: exp.Expr, found: Findings) -> bool:
         return False
     for node in item.walk(prune=lambda node: isinstance(node, QUERIES)):
         if isinstance(node, exp.Anonymous):
-            is_generator = called(node) in found.functions.tables and not isinstance(
-                item, exp.Alias
-            )
-            if is_generator or called(node) == "columns":
+            if called(node) in found.functions.tables and not isinstance(item, exp.Alias):
                 return True
         elif isinstance(node, exp.Columns) or (
-            isinstance(node, exp.Star) and not (node.parent and is_call(node.parent, "count"))
+            isinstance(node, exp.Star) and not is_call(node.parent, "count")
         ):
             return True
     return False

@@ -3,15 +3,18 @@
 The rewritten text may be spelt differently, and a subquery's would show the policy and the key.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from sqlglot import exp
-from sqlglot.tokens import Token, TokenType
+from sqlglot.tokenizer_core import Token, TokenType
 
-from steward.policy.guard.denial import Denial, unsupported
+from steward.policy.guard.denial import unsupported
+from steward.policy.guard.resolve.expressions import QUERIES
 from steward.policy.guard.resolve.findings import Findings
 from steward.policy.guard.resolve.select_list import expands
-from steward.policy.guard.syntax.parsing import Parsed, select_position
+from steward.policy.guard.rewrite.views import GAP_PREFIX
+from steward.policy.guard.syntax.as_written import select_position
+from steward.policy.guard.syntax.parsing import Parsed
 from steward.policy.guard.syntax.printing import printer
 
 _OPENERS = {TokenType.L_PAREN, TokenType.L_BRACKET, TokenType.L_BRACE}
@@ -23,41 +26,44 @@ _ENDS = {
 }
 
 
-def pin_column_names(parsed: Parsed, nodes: Sequence[exp.Expr], found: Findings) -> None:
+def unnamed_items(parsed: Parsed, select: exp.Select, found: Findings) -> dict[int, str]:
+    """By their places, the written text of the items that the engine will name after it."""
     if found.dialect not in ("duckdb", "snowflake"):
-        return
-    for select in nodes:
-        if not isinstance(select, exp.Select):
+        return {}
+    places = []
+    for place, item in enumerate(select.expressions):
+        if isinstance(item, exp.Alias | exp.Star) or isinstance(item.unnest(), exp.Column):
             continue
-        written: list[str] | None = None
-        for place, item in enumerate(list(select.expressions)):
-            if isinstance(item.unnest(), exp.Column | exp.Star) and not item.find(exp.Table):
-                continue
-            if isinstance(item, exp.Alias | exp.Star | exp.Column):
-                continue
-            if expands(item, found) and not item.find(exp.Table):
-                continue
-            if any(isinstance(n, exp.Columns) or n.name.lower() == "columns" for n in item.walk()):
+        if not expands(item, found):
+            places.append(place)
+        elif item.find(exp.Table):
+            if any(isinstance(n, exp.Columns | exp.Star) for n in item.walk(prune=_is_query)):
                 raise unsupported("An unnamed COLUMNS expression with a subquery")
-            written = list(_written_items(parsed, select)) if written is None else written
-            if len(written) == len(select.expressions):
-                text = written[place]
-            else:
-                text = printer(found.dialect)(item.copy())
-            if not _is_plain(item):
-                name = _duckdb_name(text) if found.dialect == "duckdb" else text.upper()
-                alias = exp.Alias(alias=exp.to_identifier(name, quoted=True))
-                item.replace(alias)
-                alias.set("this", item)
+            places.append(place)
+    written = list(_written_items(parsed, select)) if places else []
+    if len(written) == len(select.expressions):
+        return {place: written[place] for place in places}
+    return {place: printer(found.dialect)(select.expressions[place].copy()) for place in places}
 
 
-def _is_plain(item: exp.Expr) -> bool:
-    """Whether it is written out as it came in."""
-    return all(
-        isinstance(node, exp.Anonymous | exp.Identifier | exp.Star | exp.Distinct | exp.Literal)
-        or (isinstance(node, exp.Column) and not node.args.get("db"))
-        for node in item.walk()
-    )
+def pin_names(select: exp.Expr, written: Mapping[int, str], dialect: str) -> None:
+    """Once the items are rewritten, give the old name to each whose text has changed."""
+    for place, text in written.items():
+        item = select.expressions[place]
+        rewritten = printer(dialect)(item.copy())
+        if GAP_PREFIX in rewritten or _squeezed(rewritten) != _squeezed(text):
+            name = _duckdb_name(text) if dialect == "duckdb" else text.upper()
+            alias = exp.Alias(alias=exp.to_identifier(name, quoted=True))
+            item.replace(alias)
+            alias.set("this", item)
+
+
+def _is_query(node: exp.Expr) -> bool:
+    return isinstance(node, QUERIES)
+
+
+def _squeezed(text: str) -> str:
+    return "".join(text.split())
 
 
 def _duckdb_name(text: str) -> str:
@@ -65,8 +71,8 @@ def _duckdb_name(text: str) -> str:
 
     try:
         return duckdb.SQLExpression(text).get_name()  # parses it, and runs nothing
-    except duckdb.Error:
-        raise Denial("syntax", "This is not valid duckdb SQL. Check the select list.") from None
+    except duckdb.Error:  # it needs the rest of the query, as a named window does
+        return text
 
 
 def _written_items(parsed: Parsed, select: exp.Select) -> Iterator[str]:

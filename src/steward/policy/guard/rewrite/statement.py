@@ -10,12 +10,12 @@ from steward.policy.guard.denial import Denial
 from steward.policy.guard.resolve.findings import Findings
 from steward.policy.guard.resolve.scope import Reference
 from steward.policy.guard.rewrite import barrier
-from steward.policy.guard.rewrite.column_names import pin_column_names
+from steward.policy.guard.rewrite.column_names import pin_names, unnamed_items
 from steward.policy.guard.rewrite.small_groups import suppress
-from steward.policy.guard.rewrite.views import View, path_of
+from steward.policy.guard.rewrite.views import GAP_PREFIX, View, path_of
 from steward.policy.guard.syntax.nodes import check_nodes
 from steward.policy.guard.syntax.parsing import Parsed, parse_query
-from steward.policy.guard.syntax.printing import pin_spellings, printer
+from steward.policy.guard.syntax.printing import printer, respell
 
 
 @dataclass(frozen=True)
@@ -36,18 +36,22 @@ def rewrite(parsed: Parsed, nodes: Sequence[exp.Expr], found: Findings) -> State
     shared_names = {key for key, n in Counter(s.key for s in found.sources).items() if n > 1}
     ambiguous = {source.reference for source in found.sources if source.key in shared_names}
     fillings = {
-        f"steward_table_{number}": _filling(reference, sealed, reference in ambiguous, found)
+        f"{GAP_PREFIX}{number}": _filling(reference, sealed, reference in ambiguous, found)
         for number, reference in enumerate(found.references, 1)
     }
-    pin_column_names(parsed, nodes, found)
+    unnamed = {id(n): unnamed_items(parsed, n, found) for n in nodes if isinstance(n, exp.Select)}
     for gap, reference in zip(fillings, found.references, strict=True):
         _open_gap(reference, gap)
     for mention, name in found.cte_mentions:
         _rename(mention, name)
     for cte, name in found.ctes:
         cte.args["alias"].set("this", exp.to_identifier(name))
-    pin_spellings(nodes, found.dialect)
-    text = printer(found.dialect)(parsed.tree)
+    print_sql = printer(found.dialect)
+    for node in reversed(nodes):  # children first
+        if items := unnamed.get(id(node)):
+            pin_names(node, items, found.dialect)
+        respell(node, print_sql, found.functions)
+    text = print_sql(parsed.tree)
     return Statement(_fill(text, fillings, found), found.dialect)
 
 

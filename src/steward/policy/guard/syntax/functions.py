@@ -15,13 +15,13 @@ class Functions:
         self.dialect = dialect
         self.added = frozenset(name.lower() for name in added)
         self.aggregates = _listed(dialect, "aggregate")
-        self.with_lambda = _listed(dialect, "with_lambda")
+        self._with_lambda = _listed(dialect, "with_lambda")
         self.with_unit = _listed(dialect, "with_unit")
         self.tables = _listed(dialect, "table")
         self._allowed = self.added.union(
             _listed(dialect, "scalar"),
             self.aggregates,
-            self.with_lambda,
+            self._with_lambda,
             self.with_unit,
             self.tables,
         )
@@ -41,6 +41,18 @@ class Functions:
     def is_added(self, call: exp.Expr) -> bool:
         prefix = _prefix(call)
         return (f"{prefix}.{called(call)}" if prefix else called(call)) in self.added
+
+    def takes_as_lambda(self, arrow: exp.Expr) -> bool:
+        """The parser takes `f(document -> 'key')` for a lambda too."""
+        call, first = arrow.parent, arrow.this
+        while isinstance(first, exp.Binary):
+            first = first.this
+        takes_one = isinstance(call, exp.Anonymous) and called(call) in self._with_lambda
+        return (takes_one or isinstance(call, exp.Columns)) and not isinstance(first, exp.RawString)
+
+
+def is_call(node: exp.Expr | None, name: str) -> bool:
+    return isinstance(node, exp.Anonymous) and called(node) == name
 
 
 def called(call: exp.Expr) -> str:

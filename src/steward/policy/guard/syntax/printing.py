@@ -1,16 +1,22 @@
 """Writes a tree as SQL of the dialect that it was parsed in, with the operators as written."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from sqlglot import exp
 from sqlglot.errors import ErrorLevel, UnsupportedError
 
 from steward.policy.guard.denial import unsupported
+from steward.policy.guard.syntax.functions import Functions
 from steward.policy.guard.syntax.parsing import dialect_named
 
 Printer = Callable[[exp.Expr], str]
 
-_ARROWS = {exp.JSONExtract: "->", exp.JSONExtractScalar: "->>"}
+_OPERATORS: dict[type, str] = {
+    exp.JSONExtract: "->",
+    exp.JSONExtractScalar: "->>",
+    exp.Pow: "^",
+    exp.StartsWith: "^@",
+}
 
 
 def printer(dialect: str) -> Printer:
@@ -27,36 +33,66 @@ def printer(dialect: str) -> Printer:
     return print_sql
 
 
-def pin_spellings(nodes: Sequence[exp.Expr], dialect: str) -> None:
-    """Replace by their text the nodes that sqlglot would write with another meaning or name."""
-    print_sql = printer(dialect)
-    for node in reversed(nodes):
-        if type(node) in _RESPELT and (text := _RESPELT[type(node)](node, print_sql, dialect)):
-            node.replace(exp.Var(this=text))
+def respell(node: exp.Expr, print_sql: Printer, functions: Functions) -> None:
+    """Replace a node by its text, if sqlglot would write it with another meaning or name."""
+    spell = _SPELLINGS.get(type(node))
+    if spell and (text := spell(node, print_sql, functions)):
+        node.replace(exp.Var(this=text))
 
 
-def _null_treatment(node: exp.Expr, sql: Printer, _: str) -> str:
+def _operator(node: exp.Expr, sql: Printer, functions: Functions) -> str | None:
+    if functions.dialect not in ("duckdb", "postgres"):
+        return None
+    right = node.expression
+    if isinstance(right, exp.JSONPath):  # a number; strings are kept from the path parser
+        right = exp.Literal.number(right.expressions[-1].this)
+    return f"{sql(node.this)} {_OPERATORS[type(node)]} {sql(right)}"
+
+
+def _null_treatment(node: exp.Expr, sql: Printer, _: Functions) -> str:
     return f"{sql(node.this)} {'IGNORE' if isinstance(node, exp.IgnoreNulls) else 'RESPECT'} NULLS"
 
 
-def _power(node: exp.Expr, sql: Printer, _: str) -> str:
-    return f"{sql(node.this)} ^ {sql(node.expression)}"
+def _distinct(node: exp.Expr, sql: Printer, _: Functions) -> str | None:
+    arguments = node.expressions
+    return f"DISTINCT {', '.join(map(sql, arguments))}" if len(arguments) > 1 else None
 
 
-def _arrow(node: exp.Expr, sql: Printer, dialect: str) -> str | None:
-    if dialect not in ("duckdb", "postgres"):
+def _within_group(node: exp.Expr, sql: Printer, _: Functions) -> str:
+    return f"{sql(node.this)} WITHIN GROUP ({sql(node.expression)})"
+
+
+def _extract(node: exp.Expr, sql: Printer, _: Functions) -> str:
+    return f"EXTRACT({sql(node.this)} FROM {sql(node.expression)})"
+
+
+def _cast(node: exp.Expr, sql: Printer, _: Functions) -> str:
+    """Spark's CAST is parsed as this node too, and would come back as TRY_CAST."""
+    name = "TRY_CAST" if node.args.get("safe") else "CAST"
+    return f"{name}({sql(node.this)} AS {sql(node.args['to'])})"
+
+
+def _lambda(node: exp.Expr, sql: Printer, functions: Functions) -> str | None:
+    if functions.takes_as_lambda(node):
         return None
-    step = node.expression
-    if isinstance(step, exp.JSONPath):
-        last = step.expressions[-1].this
-        step = exp.Literal.number(last) if isinstance(last, int) else exp.Literal.string(last)
-    return f"{sql(node.this)} {_ARROWS[type(node)]} {sql(step)}"
+    return f"({', '.join(map(sql, node.expressions))}) -> {sql(node.this)}"
 
 
-_RESPELT: dict[type, Callable[[exp.Expr, Printer, str], str | None]] = {
+def _not(node: exp.Expr, sql: Printer, _: Functions) -> str | None:
+    """`a NOT IN (…)` is written as `NOT a IN (…)`, which would take in what follows it."""
+    parent = node.parent
+    is_followed = isinstance(parent, exp.Binary | exp.Predicate) and node.arg_key == "this"
+    return f"({sql(node)})" if is_followed and not isinstance(parent, exp.Connector) else None
+
+
+_SPELLINGS: dict[type, Callable[[exp.Expr, Printer, Functions], str | None]] = {
+    **dict.fromkeys(_OPERATORS, _operator),
     exp.IgnoreNulls: _null_treatment,
     exp.RespectNulls: _null_treatment,
-    exp.Pow: _power,
-    exp.JSONExtract: _arrow,
-    exp.JSONExtractScalar: _arrow,
+    exp.Distinct: _distinct,
+    exp.WithinGroup: _within_group,
+    exp.Extract: _extract,
+    exp.TryCast: _cast,
+    exp.Lambda: _lambda,
+    exp.Not: _not,
 }

@@ -1,0 +1,1 @@
+"""Checks the gateway against each person's physical copy of the warehouse."""

@@ -1,0 +1,51 @@
+"""What the reference needs from a running project, as plain values."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime
+
+from steward.catalog import model
+from steward.core.errors import StewardError
+from steward.policy.file import parse_policy
+from steward.policy.gateway import Gateway
+from steward.policy.oracle.reference.rules import Person
+from steward.policy.oracle.reference.tables import Column, Table, quote
+from steward.policy.request import Request, SystemSubject
+from steward.policy.store import PolicyStore
+
+MAX_ROWS = 500_000  # of a table that is copied, in memory
+
+
+class TooLarge(StewardError):
+    pass
+
+
+def people(policies: PolicyStore, ids: Sequence[str]) -> dict[str, Person]:
+    """Only who holds which roles and attributes comes from the store."""
+    policy = parse_policy(policies.text(), "the active policy").model_dump()
+    now = datetime.now(UTC)
+    subjects = policies.resolve(lambda resolver: [resolver.person(id_) for id_ in ids])
+    return {
+        id_: Person(
+            policy,
+            [
+                (
+                    [m.role for m in seat.memberships if m.expires is None or now < m.expires],
+                    seat.attributes,
+                )
+                for seat in (subject.seats if subject else ())
+            ],
+            now,
+        )
+        for id_, subject in zip(ids, subjects, strict=True)
+    }
+
+
+def read_table(gateway: Gateway, table: model.Table, operator: str = "") -> Table:
+    """All of it, unmasked, through the gateway and so into the audit log."""
+    cells = ", ".join(f"CAST({quote(column.name)} AS TEXT) AS c" for column in table.columns)
+    request = Request(SystemSubject("eval"), operator=operator, max_rows=MAX_ROWS)
+    result = gateway.run(f"SELECT {cells} FROM {quote(*table.path)}", request)
+    if result.truncated:
+        raise TooLarge(f"{table.name} has more than {MAX_ROWS:,} rows")
+    columns = tuple(Column(column.name, column.type, column.pii) for column in table.columns)
+    return Table(table.name, table.path, columns, result.rows)
