@@ -67,8 +67,14 @@ class World(ExitStack):
     def copier_of(self, tables):
         return Copier(self._full, tables, MASK_KEY.encode())
 
+    def run(self, sql, person="north"):
+        return self.gateway.run(sql, Request(person))
+
+    def rows(self, sql, person="north"):
+        return list(self.run(sql, person).rows)
+
     def reply(self, sql, person):
-        return reply_to(lambda: self.gateway.run(sql, Request(person)))
+        return reply_to(lambda: self.run(sql, person))
 
     def judge(self, sql, person, reply=None):
         if self._copied != person:

@@ -65,8 +65,6 @@ class Guard:
         return governed
 
     def _govern(self, sql: str, tables: Tables, origin: str) -> Governed:
-        if tables.dialect in ("hive", "spark") and "${" in sql:
-            raise Denial("unsupported", "The server would replace ${…} with a setting. Remove it.")
         parsed = parse_query(sql, tables.dialect)
         nodes = check_nodes(parsed.tree, self._functions)
         found = Findings(tables, self._functions)
@@ -87,6 +85,8 @@ class Guard:
             if column in reads[name] and cell.mask is not Treatment.CLEAR
         }
         shown = statement.sql(KEY_STAND_IN)
+        if tables.dialect in ("hive", "spark") and "${" in shown:
+            raise Denial("unsupported", "The server would replace ${…} with a setting. Remove it.")
         return Governed(
             sql=sql,
             shown_sql=shown,

@@ -4,10 +4,12 @@ from dataclasses import dataclass, field
 
 from sqlglot import exp
 
+from steward.policy.guard.denial import too_complex
 from steward.policy.guard.names import written_key
 from steward.policy.guard.resolve.scope import Field, Reference, Source
 from steward.policy.guard.resolve.tables import Tables
 from steward.policy.guard.syntax.functions import Functions
+from steward.policy.guard.syntax.limits import MAX_COLUMNS
 
 
 @dataclass
@@ -22,6 +24,13 @@ class Findings:
     bound: dict[int, Field] = field(default_factory=dict)  # by the id of a column's node
     unqualified: set[str] = field(default_factory=set)
     qualified: list[tuple[str, str]] = field(default_factory=list)  # source and column
+    _columns: int = 0
+
+    def count_columns(self, number: int) -> None:
+        """A short statement can double its columns in every CTE."""
+        self._columns += number
+        if self._columns > MAX_COLUMNS:
+            raise too_complex(f"has more than {MAX_COLUMNS:,} columns in its tables and stars")
 
     @property
     def dialect(self) -> str:

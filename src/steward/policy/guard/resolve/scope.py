@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from sqlglot import exp
 
@@ -49,10 +50,15 @@ class Source:
     reference: Reference | None = None
 
     def named(self, key: str) -> list[Field]:
-        found = [f for f in self.fields if f.key == key]
-        if found or _PLAIN_NAME.fullmatch(key):
-            return found
-        return [f for f in self.fields if f.key is None]
+        found = self._by_key.get(key, [])
+        return found if found or _PLAIN_NAME.fullmatch(key) else self._by_key.get(None, [])
+
+    @cached_property
+    def _by_key(self) -> dict[str | None, list[Field]]:
+        index: dict[str | None, list[Field]] = {}
+        for each in self.fields:
+            index.setdefault(each.key, []).append(each)
+        return index
 
     def use_all(self) -> Scan:
         if self.reference:

@@ -62,6 +62,7 @@ def _expand_star(
     sources = expressions.star_sources(item, scope)
     star = item.this if isinstance(item, exp.Column) else item
     fields = scope.star if star is item else [f for source in sources for f in source.fields]
+    found.count_columns(len(fields))
     excluded = star.args.get("except_") or ()
     gone = {found.key(column.this) for column in excluded if not column.args.get("table")}
     gone_fields = [found.bound.get(id(column)) for column in excluded]

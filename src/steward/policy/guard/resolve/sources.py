@@ -5,13 +5,14 @@ from dataclasses import replace
 
 from sqlglot import exp
 
-from steward.policy.guard.denial import quoted, unsupported
+from steward.policy.guard.denial import quoted, too_complex, unsupported
 from steward.policy.guard.resolve import columns
 from steward.policy.guard.resolve.expressions import QUERIES, Expressions
 from steward.policy.guard.resolve.findings import Findings
 from steward.policy.guard.resolve.scope import Field, Reference, Scope, Source, widest
 from steward.policy.guard.resolve.table_functions import function_columns, function_name
 from steward.policy.guard.syntax.functions import not_allowed
+from steward.policy.guard.syntax.limits import MAX_JOINS
 
 _CALLS = (exp.Anonymous, exp.Unnest)
 
@@ -176,6 +177,9 @@ class FromClause:
 
     def _register(self, source: Source, node: exp.Expr) -> list[Field]:
         source = renamed(source, node, self._found)
+        self._found.count_columns(len(source.fields))
+        if len(self._scope.sources) > MAX_JOINS:
+            raise too_complex(f"has more than {MAX_JOINS} joins in one FROM clause")
         self._scope.sources.append(source)
         self._found.sources.append(source)
         return source.fields

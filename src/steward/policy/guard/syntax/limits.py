@@ -8,7 +8,8 @@ from steward.policy.guard.denial import too_complex
 
 MAX_NESTING = 50  # brackets and CASE
 MAX_CHAIN = 500  # tokens that may each nest the parser deeper, with no separator between them
-MAX_JOINS = 200
+MAX_JOINS = 200  # in one FROM clause
+MAX_COLUMNS = 100_000
 
 _OPENERS = {TokenType.L_PAREN, TokenType.L_BRACKET, TokenType.L_BRACE, TokenType.CASE}
 _CLOSERS = {TokenType.R_PAREN, TokenType.R_BRACKET, TokenType.R_BRACE}
@@ -25,7 +26,7 @@ _OPERANDS = {
 
 def check_nesting(tokens: Sequence[Token]) -> None:
     opened: list[tuple[TokenType, int]] = []  # each with the chain's length outside it
-    chain = joins = 0
+    chain = 0
     for token in tokens:
         kind = token.token_type
         if kind in _OPENERS:
@@ -39,11 +40,8 @@ def check_nesting(tokens: Sequence[Token]) -> None:
             chain = opened[-1][1] if opened else 0
         elif kind not in _OPERANDS:
             chain += 1
-            joins += kind == TokenType.JOIN
             if chain > MAX_CHAIN:
                 raise too_complex(f"chains more than {MAX_CHAIN} operators")
-    if joins > MAX_JOINS:
-        raise too_complex(f"has more than {MAX_JOINS} joins")
 
 
 def node_budget(tokens: Sequence[Token]) -> int:

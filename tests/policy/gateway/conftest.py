@@ -1,0 +1,1 @@
+from tests.support.oracle.fixtures import duckdb_shop, postgres_shop, world  # noqa: F401
