@@ -55,7 +55,8 @@ class World(ExitStack):
         draft.replace(self._file)
 
     def govern(self, policy):
-        self.project.policies.import_text(yaml.safe_dump(policy), "policy.yaml", "test", "")
+        self.project.policy_file.write_text(yaml.safe_dump(policy))
+        self.project.policies.sync(self.project.policy_file)
         self.people = people(self.project.policies, list(policy["users"]))
         if self.tables is None:
             self.tables = [
@@ -74,7 +75,7 @@ class World(ExitStack):
         return list(self.run(sql, person).rows)
 
     def reply(self, sql, person):
-        return reply_to(lambda: self.run(sql, person))
+        return reply_to(self.gateway, sql, Request(person))
 
     def judge(self, sql, person, reply=None):
         if self._copied != person:

@@ -44,8 +44,10 @@ def read_table(gateway: Gateway, table: model.Table, operator: str = "") -> Tabl
     """All of it, unmasked, through the gateway and so into the audit log."""
     cells = ", ".join(f"CAST({quote(column.name)} AS TEXT) AS c" for column in table.columns)
     request = Request(SystemSubject("eval"), operator=operator, max_rows=MAX_ROWS)
-    result = gateway.run(f"SELECT {cells} FROM {quote(*table.path)}", request)
-    if result.truncated:
+    source = quote(*table.path)
+    sample = f"SELECT count(*) FROM (SELECT 1 FROM {source} LIMIT {MAX_ROWS + 1}) AS sample"
+    if gateway.run(sample, request).rows[0][0] > MAX_ROWS:
         raise TooLarge(f"{table.name} has more than {MAX_ROWS:,} rows")
+    result = gateway.run(f"SELECT {cells} FROM {source}", request)
     columns = tuple(Column(column.name, column.type, column.pii) for column in table.columns)
     return Table(table.name, table.path, columns, result.rows)

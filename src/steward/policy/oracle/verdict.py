@@ -4,10 +4,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
+from steward.policy.gateway import Gateway
 from steward.policy.oracle.compare import Row, contained, same_sequence
 from steward.policy.oracle.reference.engines import Engine, Rejected, Rows
 from steward.policy.oracle.ties import fits, inner_limit_cuts_a_tie
-from steward.policy.request import QueryFailed, Refused, Result
+from steward.policy.request import QueryFailed, Refused, Request, Result
 
 Reply = Result | Refused | QueryFailed
 
@@ -27,9 +28,9 @@ class Verdict:
     has_values: bool = False  # agreeing on an empty result shows little
 
 
-def reply_to(run: Callable[[], Result]) -> Reply:
+def reply_to(gateway: Gateway, sql: str, request: Request) -> Reply:
     try:
-        return run()
+        return gateway.run(sql, request)
     except (Refused, QueryFailed) as error:
         return error
 

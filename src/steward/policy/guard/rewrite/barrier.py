@@ -4,7 +4,8 @@ An engine may evaluate the query's expressions before a row filter. If one can f
 would tell of a hidden row, so filtered tables are then sealed behind an optimisation barrier.
 """
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 
 from sqlglot import exp
 
@@ -21,11 +22,23 @@ _STRUCTURE = (
     *(exp.And, exp.Or, exp.Not, exp.Literal, exp.Null, exp.Boolean, exp.DataType),
 )
 _COMPARISONS = (exp.EQ, exp.NEQ, exp.GT, exp.GTE, exp.LT, exp.LTE, exp.Between, exp.In)
+_TESTS = (exp.Where, exp.Having, exp.Qualify, exp.Pivot)
+_PLAIN_AGGREGATES = ("count", "min", "max", "sum", "avg")
+_WIDENING = ("tinyint", "smallint", "int", "integer", "bigint")
+_SUBQUERY = re.compile(r"\b(SELECT|VALUES|UNNEST)\b", re.IGNORECASE)
 _TIMES = ("date", "timestamp", "instant")
 
 
 def can_fail(nodes: Sequence[exp.Expr], found: Findings) -> bool:
-    return not all(_is_harmless(node, found) for node in nodes)
+    """A plain condition is applied as the table is read, and only other tests can come before it.
+
+    One with a subquery becomes a join, below which an engine may move any expression.
+    """
+    conditions = [c.sql for reference in found.references for c in reference.copy.conditions]
+    if not conditions:
+        return False
+    at_risk = nodes if any(map(_SUBQUERY.search, conditions)) else _in_tests(nodes)
+    return not all(_is_harmless(node, found) for node in at_risk)
 
 
 def hints(reference: Reference, found: Findings) -> tuple[str, ...]:
@@ -57,6 +70,16 @@ def hints(reference: Reference, found: Findings) -> tuple[str, ...]:
     return tuple(repeated)
 
 
+def _in_tests(nodes: Sequence[exp.Expr]) -> Iterator[exp.Expr]:
+    for node in nodes:
+        if isinstance(node, exp.Join):
+            yield node
+            if condition := node.args.get("on"):
+                yield from condition.walk()
+        elif isinstance(node, _TESTS) and not isinstance(node.parent, exp.Filter):
+            yield from node.walk()
+
+
 def _is_harmless(node: exp.Expr, found: Findings) -> bool:
     parent = node.parent
     if isinstance(node, _STRUCTURE):
@@ -72,7 +95,8 @@ def _is_harmless(node: exp.Expr, found: Findings) -> bool:
             parent = parent.parent
         return not isinstance(parent, exp.Connector | exp.Not | exp.Where | exp.Join | exp.Having)
     if isinstance(node, exp.Is):
-        return isinstance(node.expression, exp.Null)
+        # The column of a subquery may be an expression, which the engine would move down.
+        return isinstance(node.expression, exp.Null) and _cell(node.this, found) is not None
     if isinstance(node, exp.Cast | exp.Neg):
         return isinstance(node.this, exp.Literal)
     if isinstance(node, _COMPARISONS):
@@ -81,17 +105,13 @@ def _is_harmless(node: exp.Expr, found: Findings) -> bool:
             _fits(other, cell) or _same_type(_cell(other, found), cell)
             for other in _other_operands(node)
         )
-    if isinstance(node, exp.Anonymous) and called(node) in ("count", "min", "max"):
-        return len(node.expressions) <= 1
-    if isinstance(node, exp.Anonymous) and called(node) in ("sum", "avg"):
-        return not node.find_ancestor(exp.Where, exp.Join) and _sums_late(found)
-    return False
-
-
-def _sums_late(found: Findings) -> bool:
-    """A sum can overflow, and an engine may start it below a join, such as a filter's own."""
-    conditions = [c for reference in found.references for c in reference.copy.conditions]
-    return not any("SELECT" in condition.sql.upper() for condition in conditions)
+    if isinstance(node, exp.Like):  # Postgres finds a pattern broken only on reaching that part
+        pattern, cell = node.expression, _cell(node.this, found)
+        return bool(
+            cell and pattern.is_string and "\\" not in pattern.name and _fits(pattern, cell)
+        )
+    is_total = isinstance(node, exp.Anonymous) and called(node) in _PLAIN_AGGREGATES
+    return is_total and len(node.expressions) <= 1
 
 
 def _other_operands(test: exp.Expr) -> list[exp.Expr]:
@@ -110,7 +130,11 @@ def _same_type(one: Cell | None, other: Cell) -> bool:
         or "other" in (one.column.kind, other.column.kind)
     ):
         return False
-    return one.as_text or one.column.type == other.column.type
+    if one.as_text or one.column.type == other.column.type:
+        return True
+    return one.column.kind == other.column.kind == "text" or all(
+        cell.column.type.lower() in _WIDENING for cell in (one, other)
+    )
 
 
 def _fits(constant: exp.Expr, cell: Cell) -> bool:

@@ -31,8 +31,7 @@ class Statement:
 
 def rewrite(parsed: Parsed, nodes: Sequence[exp.Expr], found: Findings) -> Statement:
     """Changes the parsed tree."""
-    is_filtered = any(reference.copy.conditions for reference in found.references)
-    sealed = is_filtered and barrier.can_fail(nodes, found)
+    sealed = barrier.can_fail(nodes, found)
     shared_names = {key for key, n in Counter(s.key for s in found.sources).items() if n > 1}
     ambiguous = {source.reference for source in found.sources if source.key in shared_names}
     fillings = {

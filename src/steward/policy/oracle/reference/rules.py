@@ -35,10 +35,6 @@ class Person:
                     if not is_metrics_only and (grant["expires"] is None or now < grant["expires"])
                 ]
 
-    @property
-    def conditions(self) -> list[str]:
-        return [grant["rows"] for grant, _ in self._grants if grant["rows"]]
-
     def grants_on(self, table: Table) -> list[Grant]:
         denies = [deny for deny in self._denies if _covers(deny, table)]
         if any(not deny["columns"] for deny in denies):
