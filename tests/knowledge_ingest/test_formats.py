@@ -72,6 +72,7 @@ def test_a_workbook(load, tmp_path):
         for sheet in (book.add_worksheet("rates"), old := book.add_worksheet("old")):
             sheet.write_row(0, 0, ["code", "rate"])
             sheet.write_row(1, 0, ["007", 0.1 + 0.2])
+        old.write_formula(2, 1, "=1/0", value="#DIV/0!")
         old.hide()
     loaded = load(tmp_path / "book.xlsx")
     assert loaded.tables == {
@@ -83,6 +84,7 @@ def test_a_workbook(load, tmp_path):
         "book_rates": {"code": ["007"], "rate": [Decimal("0.3")]},
     }
     assert "'old', which is hidden" in loaded.notes
+    assert "1 error(s)" in loaded.notes
 
 
 def test_sqlite(load, tmp_path):

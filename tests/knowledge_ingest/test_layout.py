@@ -12,7 +12,10 @@ TABLE = {"id": [1, 2], "city": ["Oslo", "Lima"], "amount": [10, 25]}
     "text",
     [
         *(ROWS.replace(",", separator) for separator in (";", "\t", "|", ", ")),
-        *(ROWS.replace("\n", end) for end in ("\r\n", "\r", ",\n", "\n\n", "\n  \n", "\n,,\n")),
+        *(
+            ROWS.replace("\n", end)
+            for end in ("\r\n", "\r", ",\n", "\n\n", "\n  \n", "\n,,\n", "\n-,,-\n")
+        ),
         ROWS.replace("\n", "\r\n", 1),
         ROWS.replace(",Oslo", ',  "Oslo"'),
         ROWS.rstrip(),

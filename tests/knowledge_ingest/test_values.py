@@ -24,6 +24,8 @@ def column(*cells, separator=";", name="v"):
         (["0.123", "1.234"], [D("0.123"), D("1.234")]),
         (["(5.25)", "5.25-", "−5.25", "１２"], [D("-5.25")] * 3 + [12]),
         (["$1.50", "-$2.50", "($3)"], [D("1.5"), D("-2.5"), -3]),
+        (["R$ 1,50", "2"], [D("1.5"), 2]),
+        (["5 kg", "0"], [5, 0]),
         (["1.5e3", "2E-2"], [1500, D("0.02")]),
         (["12.0", "9007199254740993"], [12, 9007199254740993]),
         (["0.123456789", "2"], [0.123456789, 2.0]),
@@ -56,6 +58,13 @@ def test_codes_keep_their_spelling(load_text, cells):
     assert (loaded.only["v"], loaded.notes) == (cells, "")
 
 
+@pytest.mark.parametrize(
+    ("name", "cell"), [("ip", "192.168.100.200"), ("Phone", "612 345 678"), ("version", "1.10")]
+)
+def test_a_column_named_for_codes_keeps_their_punctuation(load_text, name, cell):
+    assert load_text(column(cell, name=name)).only[name] == [cell]
+
+
 def test_the_last_of_many_rows_counts_as_much_as_the_first(load_text):
     assert load_text(column(*range(1, 30_000), "007")).only["v"][-2:] == ["29999", "007"]
     assert load_text(column(*range(1, 30_000), "0,5")).only["v"][-1] == D("0.5")
@@ -68,6 +77,7 @@ def test_the_last_of_many_rows_counts_as_much_as_the_first(load_text):
         (["2024-02-01", "2024-02-30", "2024-02-02"], "'2024-02-30' in data row 2"),
         (["13/01/2024", "14/01/2024", "01/13/2024"], "'01/13/2024' in data row 3"),
         (["$1", "€2"], "mixes $ and €"),
+        (["10 k", "500"], "mixes k and bare numbers"),
     ],
 )
 def test_a_column_with_an_odd_value_stays_text_and_says_so(load_text, cells, named):

@@ -47,6 +47,11 @@ def test_an_open_project_sees_added_and_replaced_tables(root, write):
         assert [value for _, _, value in indexed] == ["Rome"]
 
 
+def test_a_category_that_is_spelt_two_ways_is_pointed_out(root, write):
+    found = ingest(root, write("t.csv", "team,grade\nRed,A+\nRED.,A-\nBlue,A\n"))
+    assert found.warnings == ("t.team has both 'RED.' and 'Red', which group apart.",)
+
+
 def test_a_failed_ingest_changes_nothing(root, write):
     (root / "catalog/own.yaml").write_text("metrics: {gmv: {table: sales, sql: sum(amount)}}")
     before = files_of(root)

@@ -1,6 +1,7 @@
 """Chooses each staged column's type from all of its values."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -13,6 +14,7 @@ from steward.knowledge_ingest.files.stage import Stage
 
 SAMPLE_CELLS = 200
 _DATE_NAME = re.compile(r"(?i:(\b|_)(date|day|time|timestamp|at|on)(\b|_)|日期)|[a-z]Date")
+_CODE_NAME = re.compile(r"(?i)(phone|mobile|fax|zip|code|version|address|(\b|_)(ip|ssn|tel))$")
 FIRST_SERIAL, LAST_SERIAL = 25_569, 60_000  # 1970 to 2064, as spreadsheets count days
 
 Choice = DateOrder | DecimalMark
@@ -33,12 +35,15 @@ def _boolean(cell: str) -> str:
 
 TEXT = Reading("VARCHAR", as_text)
 ISO = [Reading(name, partial(iso_date, type_name=name)) for name in ISO_TYPES]
-# The first group that fits wins. The readings within one are rivals.
-GROUPS: list[list[Reading]] = [
-    [Reading("DOUBLE", partial(numbers.plain_number, mark=mark), mark) for mark in DecimalMark],
-    *([reading] for reading in ISO),
-    [Reading("BOOLEAN", _boolean)],
-    [Reading("TIMESTAMP", partial(written_date, order=order), order) for order in DateOrder],
+NUMBERS = [Reading("DOUBLE", partial(numbers.plain_number, mark=m), m) for m in DecimalMark]
+DATES = [Reading("TIMESTAMP", partial(written_date, order=order), order) for order in DateOrder]
+# The first group that fits wins, and the readings within one are rivals. The rough shape before
+# each saves planning its SQL for a column that is plainly something else.
+GROUPS: list[tuple[str, list[Reading]]] = [
+    *((r"\d{4}-\d\d-", [reading]) for reading in ISO),
+    (r"(?:[A-Z]{1,2}[^\w-]|\W)*\d", NUMBERS),
+    (r"(?i)true|false", [Reading("BOOLEAN", _boolean)]),
+    (r"\D{0,10}\d+\D+\d", DATES),
 ]
 
 
@@ -73,9 +78,12 @@ def _fitting(stage: Stage, cell: str, name: str) -> list[Reading]:
     )
     sample = f"(FROM found LIMIT {SAMPLE_CELLS})"
     nearest: tuple[float, Reading] | None = None
-    for group in GROUPS:
+    cells = [value for (value,) in stage.database.execute(sample).fetchall()]
+    for shape, group in GROUPS:
+        if 2 * sum(bool(re.match(shape, value)) for value in cells) < max(len(cells), 1):
+            continue
         likely = [reading for reading in group if _share(stage, reading, sample) >= 0.5]
-        if likely and likely[0].type == "DOUBLE" and _has_codes(stage):
+        if likely and group is NUMBERS and _has_codes(stage, name):
             return [TEXT]
         shares = [(_share(stage, reading, "found"), reading) for reading in likely]
         if fitting := [reading for share, reading in shares if share == 1]:
@@ -99,8 +107,10 @@ def _share(stage: Stage, reading: Reading, values: str) -> float:
     )
 
 
-def _has_codes(stage: Stage) -> bool:
-    return bool(stage.one(f"FROM found WHERE {matches('v', numbers.CODE)} LIMIT 1"))
+def _has_codes(stage: Stage, name: str) -> bool:
+    """In a column named for codes, a space or a point does not separate thousands or decimals."""
+    shape = f"{numbers.CODE}|\\d+[ .].*" if _CODE_NAME.search(name) else numbers.CODE
+    return bool(stage.one(f"FROM found WHERE {matches('v', shape)} LIMIT 1"))
 
 
 def _differ(rivals: Sequence[Reading], cell: str) -> str:
@@ -155,12 +165,16 @@ class _Column:
 
     def _number_type(self, reading: Reading) -> str:
         size = "abs(CAST(n AS DOUBLE))"
-        decimals, smallest, largest, units = self.stage.one(
+        decimals, smallest, largest, units, some_bare = self.stage.one(
             f"SELECT max({numbers.decimals_of('n')}), min({size}), max({size}), "
-            f"list(DISTINCT unit ORDER BY unit) FILTER (unit IS NOT NULL) "
+            f"list(DISTINCT unit ORDER BY unit) FILTER (unit IS NOT NULL), "
+            f"bool_or(unit IS NULL AND {size} > 0) "
             f"FROM (SELECT {reading.read('v')} AS n, {numbers.unit_of('v')} AS unit "
             f"FROM (SELECT DISTINCT {self.cell} AS v FROM staged)) WHERE n IS NOT NULL"
         )
+        # A currency sign is often left off, but 10 k among bare numbers is not 10.
+        if units and some_bare and unicodedata.category(units[0][-1]) != "Sc":
+            units.append("bare numbers")
         if units and len(units) > 1:
             self._note(f"is loaded as text, because it mixes {' and '.join(units[:3])}.")
             return TEXT.type

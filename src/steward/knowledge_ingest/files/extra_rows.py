@@ -18,7 +18,7 @@ _HAS_TOTAL = re.compile(rf"(?i)\b(?:{_WORDS})\b")
 
 def remove_extra_rows(stage: Stage, header: Sequence[str]) -> None:
     cells = [f"c{place}" for place in range(len(header))]
-    _delete(stage, f"coalesce({', '.join(cells)}) IS NULL")
+    _delete(stage, " AND ".join(f"coalesce({cell}, '-') = '-'" for cell in cells))
     same = [f"c{place} = {literal(name)}" for place, name in enumerate(header) if name]
     if len(same) > 1 and (repeats := _delete(stage, " AND ".join(same))):
         stage.note(f"skipped {repeats} row(s) that repeat the header.")

@@ -18,6 +18,8 @@ Grid = list[list[str]]
 
 def load_workbook(store: Store, path: Path) -> None:
     sheets, hidden = _read_sheets(path)
+    if errors := _count_errors(path):
+        store.stage(path).note(f"has {errors:,} error(s) such as #DIV/0!, read as empty cells.")
     tables = {name: grid for name, grid in sheets.items() if _is_table(grid)}
     tables = tables or dict([max(sheets.items(), key=lambda sheet: len(sheet[1]))])
     for name in (*hidden, *(name for name in sheets if sheets[name] and name not in tables)):
@@ -45,6 +47,13 @@ def _read_sheets(path: Path) -> tuple[dict[str, Grid], list[str]]:
         raise ConfigError(
             f"{path} is not a readable workbook ({error}). Save it as .xlsx, with no password."
         ) from None
+
+
+def _count_errors(path: Path) -> int:
+    """The reader gives such a cell as an empty one, so they are counted in the sheets' XML."""
+    with ZipFile(path) as archive:
+        sheets = [name for name in archive.namelist() if name.startswith("xl/worksheets/")]
+        return sum(archive.read(name).count(b' t="e"') for name in sheets)
 
 
 def _grid(sheet: CalamineSheet) -> Grid:

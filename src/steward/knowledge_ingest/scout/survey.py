@@ -13,6 +13,7 @@ from steward.knowledge_ingest.scout.names import Words, plain_table_names
 from steward.knowledge_ingest.scout.probe import PARTIAL_ROWS, Probe
 from steward.knowledge_ingest.scout.profile import TableProfile, profile_table
 from steward.knowledge_ingest.scout.roles import label_of, main_time, role_of
+from steward.knowledge_ingest.scout.spellings import spelling_notes
 from steward.policy.gateway import Gateway
 from steward.policy.pii import PiiScanner
 from steward.policy.request import QueryFailed, Refused
@@ -64,17 +65,18 @@ def survey(
     }
     progress("Looking for PII")
     entries = {name: _describe(table, keys[name], joined, pii) for name, table in profiles.items()}
+    values: dict[ColumnRef, Sequence[str]] = {
+        ColumnRef(name, column): texts
+        for name, entry in entries.items()
+        for column, found in entry.columns.items()
+        if found.role in ("dimension", "key") and not (found.pii or profiles[name].partial)
+        if (texts := profiles[name].columns[column].values)
+    }
     return Survey(
         catalog=CatalogFile(tables=entries, joins=tuple(map(_join_entry, joins))),
         rows={name: None if table.partial else table.rows for name, table in profiles.items()},
-        values={
-            ColumnRef(name, column): values
-            for name, entry in entries.items()
-            for column, found in entry.columns.items()
-            if found.role in ("dimension", "key") and not (found.pii or profiles[name].partial)
-            if (values := profiles[name].columns[column].values)
-        },
-        notes=(*notes, *finder.notes),
+        values=values,
+        notes=(*notes, *finder.notes, *spelling_notes(values)),
     )
 
 
