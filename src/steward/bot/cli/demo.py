@@ -14,9 +14,9 @@ import typer
 
 from steward.bot.cli.common import open_project, operator
 from steward.bot.cli.ingest import showing_progress
+from steward.bot.cli.render import print_answer
 
 if TYPE_CHECKING:
-    from steward.agent.answer import Answer
     from steward.bot.service.conversations import Conversations
 
 app = typer.Typer()
@@ -44,7 +44,7 @@ def demo(
             typer.echo(f"Built a sample shop: {tables}.")
         conversations = Conversations(stack.enter_context(open_project(root)))
         _tour(conversations)
-        if sys.stdin.isatty() and sys.stdout.isatty():
+        if _on_terminal():
             _chat(conversations)
     if project:
         command = f'steward ask "revenue by month" --as admin --project {shlex.quote(str(root))}'
@@ -54,14 +54,18 @@ def demo(
     typer.echo("For your own data: steward init DIR --from FILES_OR_URL")
 
 
+def _on_terminal() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty()
+
+
 def _tour(conversations: "Conversations") -> None:
     from steward.bot.demo.tour import play
 
-    for step in play(conversations, operator()):
+    for number, step in enumerate(play(conversations, operator())):
         if step.heading:
             typer.secho(f"\n== {step.heading}", bold=True)
         typer.secho(f"\n{step.asker}> {step.said}", fg="cyan")
-        _show(step.answer)
+        print_answer(step.answer, with_sql=number == 0)  # once, to keep the tour short
 
 
 def _chat(conversations: "Conversations") -> None:
@@ -76,11 +80,4 @@ def _chat(conversations: "Conversations") -> None:
                 name = said.removeprefix("/as ").strip()
                 asker = next((person for person in PEOPLE if person.startswith(name)), name)
             elif said:
-                _show(conversations.ask(said, asker, thread=thread, operator=operator()))
-
-
-def _show(answer: "Answer") -> None:
-    from steward.bot.cli.render import show
-
-    with suppress(typer.Exit):  # a refusal ends `ask`, but not a conversation
-        show(answer, False)
+                print_answer(conversations.ask(said, asker, thread=thread, operator=operator()))

@@ -1,0 +1,108 @@
+from datetime import date, timedelta
+
+import pytest
+import yaml
+from typer.testing import CliRunner
+
+from steward.bot.cli.main import app
+from steward.bot.demo import build_demo
+from steward.bot.demo.shop import CHECKOUT_BREAKS, FLASH_SALE, PRICES_RISE, generate
+from steward.bot.demo.tour import MANAGER, play
+from steward.bot.service.conversations import Conversations
+from steward.bot.service.project import Project
+from steward.core.errors import ConfigError
+from steward.policy.request import Request
+
+TODAY = date(2025, 3, 12)
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory):
+    root = tmp_path_factory.mktemp("demo")
+    assert build_demo(root, TODAY).warnings == ()
+    with Project(root) as opened:
+        yield opened
+
+
+def rows(project, sql, subject="admin"):
+    return project.gateway.run(sql, Request(subject)).rows
+
+
+def comparable(found):
+    return [[c if isinstance(c, str) else round(float(c), 6) for c in row] for row in found]
+
+
+def test_the_generator_is_seeded():
+    assert generate(TODAY) == generate(TODAY)
+
+
+def test_the_planted_changes_are_in_the_data(project):
+    def day(days_ago):
+        return f"DATE '{TODAY - timedelta(days_ago)}'"
+
+    [(before,), (after,)] = rows(
+        project,
+        "SELECT count(*) FILTER (step = 'purchase') / count(DISTINCT session_id) FROM events "
+        f"WHERE platform = 'app' GROUP BY occurred_at::DATE > {day(CHECKOUT_BREAKS)} "
+        "ORDER BY min(occurred_at)",
+    )
+    assert after < before / 3
+    busiest = "SELECT ordered_at::DATE FROM orders GROUP BY 1 ORDER BY count(*) DESC LIMIT 1"
+    assert rows(project, busiest) == ((TODAY - timedelta(FLASH_SALE),),)
+    kettles = (
+        f"SELECT DISTINCT ordered_at::DATE > {day(PRICES_RISE)}, unit_price FROM order_items "
+        "JOIN orders USING (order_id) WHERE product_id = 1 ORDER BY 1"
+    )
+    assert comparable(rows(project, kettles)) == [[0, 38.95], [1, 44.79]]
+
+
+def test_the_tour_shows_what_it_says_and_plays_again_the_same(project):
+    steps = list(play(Conversations(project), "test"))
+    everyone, manager, masked, refused, unclear, chosen, before, _, after = (
+        s.answer for s in steps
+    )
+    assert len(everyone.evidence[0].rows) == 4
+    assert manager.evidence[0].rows == tuple(r for r in everyone.evidence[0].rows if "North" in r)
+    assert masked.evidence[0].rows[0][2].startswith("***@example.")
+    assert (refused.status, unclear.status, chosen.status) == ("refused", "clarify", "answered")
+    assert after.evidence[0].rows < before.evidence[0].rows
+    again = play(Conversations(project), "test")
+    assert [step.answer.text for step in again] == [step.answer.text for step in steps]
+
+
+def test_the_golden_questions_pass(project):
+    conversations = Conversations(project)
+    for case in yaml.safe_load((project.root / "evals/questions.yaml").read_text()):
+        answer = conversations.ask(case["question"], case["as"])
+        if "sql" in case:
+            assert answer.status == "answered", (case["question"], answer.text)
+            found = comparable(answer.evidence[0].rows)
+            wanted = comparable(rows(project, case["sql"], case["as"]))
+            arrange = list if "ORDER BY" in case["sql"] else sorted
+            assert arrange(found) == arrange(wanted) != [], case["question"]
+        elif "expect" in case:
+            assert answer.status == case["expect"], case["question"]
+        else:
+            read = {f"{table}.{name}" for table, names in answer.sources.items() for name in names}
+            assert not read & set(case["never"])
+
+
+def test_the_command_chats_on_a_terminal_and_ends_by_itself_elsewhere(project, monkeypatch):
+    # Were it used, the demo would fail to connect.
+    monkeypatch.setenv("STEWARD_DATABASE_URL", "postgresql:///unused?host=/no/such/folder")
+    command = ["demo", "--project", str(project.root)]
+    monkeypatch.setattr("steward.core.logs.configure_logs", lambda: None)
+    piped = CliRunner().invoke(app, command)
+    assert (piped.exit_code, "Your turn" in piped.stdout) == (0, False)
+
+    monkeypatch.setattr("steward.bot.cli.demo._on_terminal", lambda: True)
+    typed = CliRunner().invoke(app, command, input="/as north\nbuyers by region\n")
+    chat = typed.stdout.partition("Your turn")[2]
+    assert (typed.exit_code, f"{MANAGER}>" in chat) == (0, True)
+    assert ("North" in chat, "South" in chat) == (True, False)
+
+
+def test_a_folder_with_other_files_is_left_alone(tmp_path):
+    (tmp_path / "policy.yaml").write_text("mine")
+    with pytest.raises(ConfigError, match="not an empty folder"):
+        build_demo(tmp_path, TODAY)
