@@ -42,3 +42,7 @@ def spoken(identifier: str) -> str:
 @lru_cache(maxsize=50_000)
 def _singular(word: str) -> str:
     return singularize(word) if len(word) > 2 and word.isascii() else word
+
+
+def has_han(text: str) -> bool:
+    return re.search(f"[{HAN}]", text) is not None

@@ -1,0 +1,209 @@
+"""The agent's one entry point: a question goes in, and an audited answer comes out."""
+
+import traceback
+import unicodedata
+from collections.abc import Callable
+from dataclasses import replace
+
+import sqlalchemy as sa
+import structlog
+from pydantic import ValidationError
+
+from steward.agent.answer import Answer, Language, Question, Status
+from steward.agent.asking import AskBack, Declined
+from steward.agent.context import Context
+from steward.agent.definitions import UnknownName
+from steward.agent.dialogue import MAX_QUESTION_LENGTH, Dialogue
+from steward.agent.language import language_of, say
+from steward.agent.memory.lessons import Memory
+from steward.agent.memory.store import MemoryStore
+from steward.agent.overview import Overview, overview
+from steward.agent.today import LatestDay
+from steward.agent.work import Work
+from steward.audit.entry import Entry
+from steward.audit.log import AuditLog
+from steward.core.errors import StewardError
+from steward.core.model import ModelClient
+from steward.core.settings import Settings
+from steward.policy.gateway import Gateway
+from steward.policy.pii import PiiScanner
+from steward.policy.request import Refused, Request
+from steward.policy.store import PolicyStore
+
+log = structlog.get_logger(__name__)
+
+
+class Analyst:
+    def __init__(
+        self,
+        gateway: Gateway,
+        policies: PolicyStore,
+        audit: AuditLog,
+        pii: PiiScanner,
+        state: sa.Engine,
+        settings: Settings,
+    ) -> None:
+        self._gateway, self._policies, self._audit, self._pii = gateway, policies, audit, pii
+        self._settings = settings
+        self._latest = LatestDay(gateway, policies)
+        self._model = ModelClient(settings.model) if settings.model.name else None
+        self.memory = MemoryStore(state, audit)
+
+    def answer(self, question: Question) -> Answer:
+        """Never raises: a refusal or a failure is an answer too."""
+        return self._turn(question, lambda dialogue, text: dialogue.respond(text))
+
+    def feedback(self, question: Question, about: Answer, up: bool) -> Answer:
+        """The question's text is the correction, or empty."""
+
+        def respond(dialogue: Dialogue, text: str) -> Answer:
+            if up:
+                return dialogue.thumbs_up(about)
+            return dialogue.respond(text, is_correction=True) if text else dialogue.thumbs_down()
+
+        return self._turn(replace(question, context=about.context), respond)
+
+    def understands(self, question: Question) -> bool:
+        text, context = _plain(question.text), _context_of(question)
+        try:
+            work = self._work(question, context.language, self._request(question, text))
+            return Dialogue(work, context, self.memory, None).understands(text)
+        except (StewardError, UnknownName, Declined):
+            return False
+
+    def overview(self, asker: str, language: Language = "en") -> Overview:
+        question = Question("", asker)
+        return overview(self._work(question, language, self._request(question, "")))
+
+    def memories(self, asker: str) -> list[Memory]:
+        return self.memory.every(self._policies.access(asker).subject)
+
+    def forget(self, asker: str, memory_id: int, surface: str = "") -> bool:
+        person = self._policies.access(asker).subject
+        return self.memory.forget(memory_id, Entry("", person, surface), owner=person)
+
+    def _request(self, question: Question, text: str) -> Request:
+        logged, placeholders = self._pii.protect(text[: self._settings.guard.max_sql_length])
+        return Request(
+            question.asker,
+            surface=question.surface,
+            operator=question.operator,
+            channel=question.channel,
+            question=logged,
+            answer_id=question.answer_id,
+            placeholders=placeholders,
+            cancel=question.cancel,
+        )
+
+    def _work(self, question: Question, language: Language, request: Request) -> Work:
+        access = self._policies.access(question.asker)
+        return Work(
+            question,
+            access,
+            language,
+            request,
+            self._gateway,
+            self._pii,
+            self._latest,
+            self._settings,
+        )
+
+    def _turn(self, question: Question, respond: Callable[[Dialogue, str], Answer]) -> Answer:
+        text, context = _plain(question.text), _context_of(question)
+        is_option = context.pending and text in context.pending.options
+        language = (
+            context.language
+            if is_option
+            else language_of(text[:MAX_QUESTION_LENGTH], context.language)
+        )
+        request, work, dialogue, rule = Request(question.asker), None, None, ""
+
+        def stopped(status: Status, message: str) -> Answer:
+            if work:
+                work.notices.clear()
+            return Answer(id=question.answer_id, status=status, text=message)
+
+        try:
+            request = self._request(question, text)
+            work = self._work(question, language, request)
+            dialogue = Dialogue(work, context, self.memory, self._model)
+            answer = respond(dialogue, text)
+        except AskBack as back:
+            answer = stopped("clarify", back.text)
+        except (UnknownName, Refused, Declined) as error:
+            rule = getattr(error, "rule", "unknown_name")
+            is_unknown = rule == "unknown_name"
+            answer = (
+                stopped("clarify", say("unknown_name", language))
+                if is_unknown
+                else stopped("refused", str(error))
+            )
+        except StewardError as error:
+            answer = stopped("failed", str(error))
+        except Exception as error:
+            # The exception's text may quote the question, so only its type and place are logged.
+            log.error(
+                "answer_failed",
+                answer_id=question.answer_id,
+                error=type(error).__name__,
+                at=_place(error),
+            )
+            answer = stopped("failed", say("broke", language, id=question.answer_id))
+
+        answer = answer.model_copy(update={"language": language})
+        if work and dialogue:
+            answer = _completed(answer, work, dialogue.context)
+        return self._recorded(answer, work.entry() if work else _entry(request), rule)
+
+    def _recorded(self, answer: Answer, entry: Entry, rule: str) -> Answer:
+        entry = replace(
+            entry,
+            decision="deny" if answer.status == "refused" or rule else "",
+            rule=rule,
+            outcome=answer.status,
+            reads=answer.sources,
+            details={"basis": answer.basis, "queries": [e.audit_id for e in answer.evidence]},
+        )
+        try:
+            receipt = self._audit.receipt(self._audit.append(entry))
+        except StewardError as error:
+            return Answer(id=answer.id, status="failed", text=str(error), language=answer.language)
+        return answer.model_copy(update={"receipt": receipt})
+
+
+def _entry(request: Request) -> Entry:
+    where = (request.surface, request.operator, request.channel, request.answer_id)
+    return Entry("answer", str(request.subject), *where, question=request.question)
+
+
+def _completed(answer: Answer, work: Work, context: Context) -> Answer:
+    sources = work.naming.sources()
+    if answer.evidence:
+        context.sources = sources
+    notices = () if answer.status == "clarify" and not work.model_calls else work.notices
+    return answer.model_copy(
+        update={
+            "notices": tuple(dict.fromkeys(notices)),
+            "sources": sources,
+            "model_calls": work.model_calls,
+            "context": context.model_dump(mode="json", exclude_defaults=True),
+        }
+    )
+
+
+def _plain(text: str) -> str:
+    """Full-width letters and signs become plain ones, and invisible characters go."""
+    normal = unicodedata.normalize("NFKC", text)
+    return "".join(c for c in normal if c.isspace() or unicodedata.category(c)[0] != "C").strip()
+
+
+def _context_of(question: Question) -> Context:
+    try:
+        return Context.model_validate(question.context or {})
+    except ValidationError:  # from another release; the thread just starts afresh
+        return Context()
+
+
+def _place(error: Exception) -> str:
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    return f"{frame.filename}:{frame.lineno}"

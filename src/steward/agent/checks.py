@@ -1,0 +1,177 @@
+"""Catches intents whose SQL would run and give a wrong number."""
+
+from collections.abc import Iterator
+
+from sqlglot import exp
+
+from steward.agent.asking import AskBack, Declined, NotUnderstood
+from steward.agent.compile.blocks import conjuncts, tests_only
+from steward.agent.compile.listing import listed_table
+from steward.agent.compile.lookups import admits_sql
+from steward.agent.compile.scope import Scope
+from steward.agent.intent import Field, Filter, Intent, Measure, Period, swap_measure
+from steward.agent.overview import known_measures
+from steward.agent.work import Work
+from steward.catalog.model import ColumnRef, Metric
+from steward.policy.access import Treatment
+
+_BLANK = {Treatment.NULLIFY, Treatment.HIDDEN}
+
+
+def checked(work: Work, intent: Intent) -> Intent:
+    """The intent as it is, or as the person has chosen to mend it."""
+    for check in (_reachable, _compatible, _shareable, _consistent):
+        intent = check(work, intent)
+    return intent
+
+
+def _fields(intent: Intent) -> list[Field]:
+    dated = [intent.dated_by] if intent.dated_by and (intent.period or intent.grain) else []
+    return [*intent.groups, *(condition.field for condition in intent.filters), *dated]
+
+
+def _reachable(work: Work, intent: Intent) -> Intent:
+    """Along any other join, a row would be counted once for each match."""
+    definitions, naming = work.definitions, work.naming
+
+    def missed(tables: list[str], fields: list[Field]) -> Field | None:
+        return next((f for f in fields for t in tables if not definitions.reaches(t, f)), None)
+
+    fields = _fields(intent)
+    if not intent.measures:
+        table = listed_table(definitions, intent)
+        if field := missed([table], fields):
+            names = {"name": naming.table(table), "field": naming.field(field)}
+            raise NotUnderstood(work.say("cannot_split", **names))
+    for measure in intent.measures:
+        tables = definitions.tables(measure)
+        if field := missed(tables, [*fields, *(f.field for f in measure.filters)]):
+            others = [*known_measures(work.view), Measure(rows_of=definitions.home(field))]
+            able = [m for m in others if not missed(definitions.tables(m), fields)]
+            text = work.say("cannot_split", name=naming.measure(measure), field=naming.field(field))
+            if not able:
+                raise NotUnderstood(text)
+            options = {naming.measure(other): other for other in able[:4]}
+            text += work.say("these_can", names=naming.listed(options, "or"))
+            key = f"instead:{naming.measure(measure)}"
+            other = work.choices.pick(key, text, options, confirm=True)
+            intent = swap_measure(intent, measure, other)
+    return intent
+
+
+def _compatible(work: Work, intent: Intent) -> Intent:
+    extras = (intent.share, intent.compare, intent.running)
+    amounts = (work.definitions.is_additive(work.definitions.metric(m)) for m in intent.measures)
+    is_ranked = bool(intent.ranking and intent.ranking.limit)
+    splits = len(intent.groups) + bool(intent.grain)
+    problems = {
+        "figures_only": not intent.measures and (any(extras) or intent.grain),
+        "threshold_of_what": intent.thresholds and not splits,
+        "too_much_at_once": intent.across
+        and (
+            splits != 1
+            or any(extras)
+            or is_ranked
+            or (intent.across == "avg" and intent.measures[1:])
+        ),
+        "compare_one_way": isinstance(intent.compare, Period) and intent.grain,
+        "not_additive": intent.running and (not all(amounts) or intent.thresholds or is_ranked),
+    }
+    for problem, is_found in problems.items():
+        if is_found:
+            raise NotUnderstood(work.say(problem))
+    return intent
+
+
+def _shareable(work: Work, intent: Intent) -> Intent:
+    if not intent.share:
+        return intent
+    naming = work.naming
+    for measure in intent.measures:
+        if not work.definitions.is_amount(work.definitions.metric(measure)):
+            raise NotUnderstood(work.say("no_share", name=naming.measure(measure)))
+    if intent.groups or (intent.grain and not intent.filters):
+        return intent
+    if not intent.filters:
+        raise AskBack(work.say("share_of_what"))
+    options = {naming.filter(condition): condition for condition in intent.filters}
+    part = work.choices.pick("share", work.say("share_of_which"), options)
+    filters = (part, *(condition for condition in intent.filters if condition != part))
+    return intent.model_copy(update={"filters": filters})
+
+
+def _consistent(work: Work, intent: Intent) -> Intent:
+    """A question about rows that a metric leaves out by definition is not answered with zero."""
+    naming = work.naming
+    wanted = [f for f in intent.filters if f.test == "in" and not f.negated]
+    for measure in intent.measures:
+        mended = measure
+        for condition in (f for f in wanted if f.field not in measure.waived):
+            left_out, can_waive = _left_out(work, measure, condition)
+            if not left_out:
+                continue
+            name, field = naming.measure(measure), naming.field(condition.field)
+            text = work.say(
+                "left_out", name=name, field=field, values=naming.listed(left_out, "or")
+            )
+            if not can_waive:
+                raise AskBack(text)
+            option = {work.say("count_anyway"): True}
+            work.choices.pick(f"waive:{name}", text + work.say("anyway"), option, confirm=True)
+            mended = mended.model_copy(update={"waived": (*mended.waived, condition.field)})
+        intent = swap_measure(intent, measure, mended)
+    return intent
+
+
+def _left_out(work: Work, measure: Measure, wanted: Filter) -> tuple[list[str], bool]:
+    """The wanted values that the definition rejects, and whether its `filter` does so."""
+    definitions = work.definitions
+    parts = definitions.aggregates(measure)
+    in_filters = [definitions.tree(part.filter) for part in parts if part.filter]
+    in_sql = list(_inner_conditions(work, parts[0])) if len(parts) == 1 else []
+    for trees in (in_filters, in_sql):
+        tests = [c for t in trees for c in conjuncts(t) if tests_only(definitions, c, wanted.field)]
+        if tests:
+            sql = admits_sql(work.scope(), exp.and_(*tests), wanted.field, wanted.values)
+            verdicts = zip(wanted.values, work.run(sql).rows[0], strict=True)
+            if rejected := [work.naming.value(value) for value, ok in verdicts if not ok]:
+                return rejected, trees is in_filters
+    return [], False
+
+
+def _inner_conditions(work: Work, metric: Metric) -> Iterator[exp.Expr]:
+    """As in sum(x) FILTER (WHERE …) and sum(CASE WHEN … THEN x END)."""
+    calls = list(work.definitions.tree(metric.sql).find_all(exp.AggFunc))
+    if len(calls) != 1 or not work.definitions.is_amount(metric):
+        return
+    if isinstance(calls[0].parent, exp.Filter):
+        yield calls[0].parent.expression.this
+    case = calls[0].find(exp.Case)
+    if case and not case.this and len(case.args["ifs"]) == 1:
+        default = case.args.get("default")
+        if default is None or default.sql() in ("0", "NULL"):
+            yield case.args["ifs"][0].this
+
+
+def check_masks(work: Work, scope: Scope) -> None:
+    """Arithmetic, a filter or a join on a mask gives a number that only looks right."""
+
+    def treatments(column: ColumnRef) -> set[Treatment]:
+        table = work.access.table(column.table)
+        return {grant.treatments[column.column] for grant in table.grants} if table else set()
+
+    def decline(column: ColumnRef) -> Declined:
+        name = work.naming.field(Field(table=column.table, name=column.column))
+        return Declined("masked", work.say("masked", name=name))
+
+    for column, use in sorted(scope.uses):
+        shown = treatments(column) - _BLANK
+        is_fit = shown == {Treatment.CLEAR} or (use == "identity" and shown == {Treatment.HASH})
+        if not (use == "label" or is_fit or work.access.sees_clear(*column)):
+            raise decline(column)
+    for join in scope.joins:
+        for many, one in zip(join.many_columns, join.one_columns, strict=True):
+            sides = ColumnRef(join.many, many), ColumnRef(join.one, one)
+            masked = [side for side in sides if not work.access.sees_clear(*side)]
+            if masked and not all(treatments(side) == {Treatment.HASH} for side in sides):
+                raise decline(masked[0])

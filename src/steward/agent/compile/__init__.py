@@ -1,0 +1,1 @@
+"""From an intent to SQL that cannot count a row twice."""

@@ -1,0 +1,214 @@
+"""Compiles measures over groups."""
+
+from sqlglot import exp
+
+from steward.agent.compile.blocks import Group, rows_of
+from steward.agent.compile.layout import Layout
+from steward.agent.compile.measures import Measures, divided, or_zero, total_filters
+from steward.agent.compile.plan import Aliases, Output, Plan, Role
+from steward.agent.compile.scope import Scope
+from steward.agent.compile.source import compared
+from steward.agent.compile.spelling import column, grouped, identifier
+from steward.agent.intent import Field, Intent, Measure, Ranking
+
+
+def ordered(node: exp.Expr, descending: bool = False) -> exp.Ordered:
+    return exp.Ordered(this=node, desc=descending or None, nulls_first=False)
+
+
+def compile_aggregate(scope: Scope, intent: Intent) -> Plan:
+    return _Aggregation(scope, intent).plan()
+
+
+class _Aggregation:
+    def __init__(self, scope: Scope, intent: Intent) -> None:
+        self.scope, self.intent = scope, intent
+        self.definitions, self.naming = scope.definitions, scope.naming
+        self.ranking = intent.ranking or Ranking()
+        self.aliases = Aliases()
+        self.groups = self._groups()
+        self.layout = Layout(scope, intent, self.groups, self._is_flat())
+        self.measures = Measures(scope, intent, self.groups, self.layout)
+        self.outputs: list[Output] = []
+        self.nodes: dict[str, exp.Expr] = {}
+
+    def plan(self) -> Plan:
+        intent, layout = self.intent, self.layout
+        for measure in intent.measures:
+            self._add_measure(measure)
+        conditions = [
+            compared(self._tested(threshold.measure), threshold.test, threshold.values)
+            for threshold in intent.thresholds
+        ]
+        if intent.running:
+            self._add_running()
+        shown = [group for group in self.groups if group.shown]
+        self.nodes = {group.alias: layout.key(group) for group in shown} | self.nodes
+        self.outputs = [*map(self._group_output, shown), *self.outputs]
+        if not self.groups and self._is_flat() and self._counts():
+            # Without this, no rows would come back as a count of zero.
+            conditions.append(exp.Count(this=exp.Star()) > 0)
+        if self.ranking.limit and (self.ranking.within or self.ranking.within_period):
+            query = self._top_in_each(conditions)
+        elif intent.across:
+            query = self._across(conditions)
+        else:
+            query = self._ordered(self._select(conditions))
+        sql = query.sql(self.scope.dialect, pretty=True, copy=False)
+        return Plan(sql, tuple(self.outputs), is_joined=not self._is_flat())
+
+    def _groups(self) -> list[Group]:
+        groups = [Group(self.aliases.new(self.intent.grain), None)] if self.intent.grain else []
+        for field in self.intent.groups:
+            name = self.definitions.dimension(field).name
+            owner = self.definitions.table(field.table).path[-1] if field.table else name
+            wishes = (owner, f"{owner}_{name}") if field.entity else (name, f"{owner}_{name}")
+            groups.append(Group(self.aliases.new(*wishes), field))
+            for key in self.definitions.table(field.table).key if field.entity else ():
+                if key != field.name:
+                    hidden = Field(table=field.table, name=key, via=field.via)
+                    groups.append(Group(self.aliases.new(key), hidden, shown=False))
+        return groups
+
+    def _is_flat(self) -> bool:
+        intent = self.intent
+        rows = {
+            rows_of(self.scope, intent, measure, metric, intent.filters)
+            for measure in (*intent.measures, *(t.measure for t in intent.thresholds))
+            for metric in self.definitions.aggregates(measure)
+        }
+        return len(rows) == 1 and not intent.compare and not self._needs_total_block()
+
+    def _needs_total_block(self) -> bool:
+        """Otherwise a window adds up the groups, which saves a second scan."""
+        intent = self.intent
+        metrics = map(self.definitions.metric, intent.measures)
+        has_every_group = len(total_filters(self.definitions, intent)) == len(intent.filters)
+        adds_up = all(map(self.definitions.is_additive, metrics)) and not intent.thresholds
+        return intent.share and not (adds_up and has_every_group)
+
+    def _counts(self) -> bool:
+        parts = (
+            p for measure in self.intent.measures for p in self.definitions.aggregates(measure)
+        )
+        trees = (self.definitions.tree(part.sql) for part in parts)
+        return any(tree.find(exp.Count, exp.CountIf, exp.Coalesce) for tree in trees)
+
+    def _tested(self, measure: Measure) -> exp.Expr:
+        value = self.measures.value(measure)
+        is_amount = self.definitions.is_amount(self.definitions.metric(measure))
+        return or_zero(value) if is_amount and not self._is_flat() else value
+
+    def _add_measure(self, measure: Measure) -> None:
+        metric = self.definitions.metric(measure)
+        currency = self.definitions.view.conventions.currency or ""
+        form = f"currency:{currency}" if metric.format == "currency" else metric.format
+        if measure.function in ("min", "max") and measure.of:
+            found = self.definitions.column(measure.of)
+            form = form if found and found.role == "measure" else "plain"
+        value = self.measures.value(measure)
+        self._add(measure, "value", value, form)
+        if self.intent.compare:
+            before = self.measures.previous(measure)
+            now, then = grouped(value.copy()), grouped(before.copy())
+            if self.intent.groups and not self.intent.grain and self.definitions.is_amount(metric):
+                now, then = or_zero(now), or_zero(then)
+            change = exp.Sub(this=now, expression=then)
+            self._add(measure, "previous", before, form)
+            self._add(measure, "change", change, f"+{form}")
+            growth = divided(change.copy(), exp.Abs(this=before.copy()))
+            self._add(measure, "growth", growth, "+percent")
+        if self.intent.share:
+            total = self.measures.total(measure) if self._needs_total_block() else None
+            by_period = [g for g in self.groups if g.field is None and self.intent.groups]
+            total = total or self._window(exp.Sum(this=value.copy()), by_period)
+            self._add(measure, "share", divided(value.copy(), total), "percent")
+
+    def _add_running(self) -> None:
+        for output in [output for output in self.outputs if output.role == "value"]:
+            total = self._window(exp.Sum(this=self.nodes[output.alias].copy()), self.groups[1:])
+            total.set("order", exp.Order(expressions=[ordered(self.layout.key(self.groups[0]))]))
+            self._add(output.measure or Measure(), "running", total, output.format)
+
+    def _window(self, call: exp.Expr, groups: list[Group]) -> exp.Window:
+        return exp.Window(this=call, partition_by=[self.layout.key(group) for group in groups])
+
+    def _add(self, measure: Measure, role: Role, node: exp.Expr, form: str) -> None:
+        name = self.definitions.metric(measure).name
+        alias = self.aliases.new(name if role == "value" else f"{name}_{role}")
+        label = self.naming.say(f"column_{role}", name=self.naming.measure(measure))
+        self.nodes[alias] = node
+        self.outputs.append(Output(alias, role, label, form, measure))
+
+    def _group_output(self, group: Group) -> Output:
+        if group.field:
+            return Output(group.alias, "group", self.naming.field(group.field), "plain")
+        grain = self.intent.grain or "day"
+        return Output(group.alias, "time", self.naming.say(grain), grain)
+
+    def _select(self, conditions: list[exp.Expr], **extra: exp.Expr) -> exp.Select:
+        named = [self.layout.named(node, alias) for alias, node in (self.nodes | extra).items()]
+        return self.layout.select(named, conditions)
+
+    def _ranked_alias(self) -> str:
+        by = self.ranking.by or self.intent.measures[0]
+        if isinstance(by, Field):
+            return next(group.alias for group in self.groups if group.field == by)
+        return next(o.alias for o in self.outputs if (o.measure, o.role) == (by, self.ranking.on))
+
+    def _ordered(self, query: exp.Select) -> exp.Select:
+        if not self.groups:
+            return query
+        ranked = self._ranked_alias()
+        order = [
+            ordered(self._column(g.alias)) for g in self.groups if g.shown and g.alias != ranked
+        ]
+        by_time_first = self.intent.grain and not self.intent.ranking
+        if self.intent.groups or not by_time_first:
+            position = 1 if by_time_first else 0
+            order.insert(position, ordered(self._column(ranked), self.ranking.descending))
+        query.order_by(*order, copy=False)
+        return query.limit(self.ranking.limit, copy=False) if self.ranking.limit else query
+
+    def _top_in_each(self, conditions: list[exp.Expr]) -> exp.Select:
+        ranking, place = self.ranking, self.aliases.new("place")
+        outer = [
+            group
+            for group in self.groups
+            if (group.field in ranking.within if group.field else ranking.within_period)
+        ]
+        # Equal values share a place, so that none is dropped by chance.
+        rank = self._window(exp.Rank(), outer)
+        by = ordered(self.nodes[self._ranked_alias()].copy(), ranking.descending)
+        rank.set("order", exp.Order(expressions=[by]))
+        query = self._around(self._select(conditions, **{place: rank}), "ranked")
+        query.select(*map(self._column, self.nodes), copy=False)
+        query.where(self._column(place) <= (ranking.limit or 1), copy=False)
+        order = [*(group.alias for group in outer), place]
+        return query.order_by(*(ordered(self._column(alias)) for alias in order), copy=False)
+
+    def _across(self, conditions: list[exp.Expr]) -> exp.Select:
+        """One figure over the groups. Rows that belong to no group are not one."""
+        query = self._around(self._select(conditions), "per_group")
+        group, first = self.outputs[0], next(o for o in self.outputs if o.role == "value")
+        query.where(exp.not_(self._column(group.alias).is_(exp.null())), copy=False)
+        query.having(exp.Count(this=exp.Star()) > 0, copy=False)
+        figure: exp.Expr = exp.Count(this=exp.Star())
+        label = self.naming.say("rows_of", name=group.label)
+        output = Output(f"{group.alias}_count", "value", label, "number")
+        if self.intent.across == "avg":
+            figure = exp.Avg(this=self._column(first.alias))
+            label = self.naming.say("average_per", name=first.label, group=group.label)
+            output = Output(f"avg_{first.alias}", "value", label, first.format, first.measure)
+        self.outputs = [output]
+        return query.select(self.layout.named(figure, output.alias), copy=False)
+
+    def _around(self, inner: exp.Select, wish: str) -> exp.Select:
+        name = identifier(self.layout.free_name(wish), self.scope.dialect)
+        query = exp.Select().from_(exp.Table(this=name), copy=False)
+        if earlier := inner.args.get("with_"):
+            query.set("with_", earlier.pop())
+        return query.with_(name.copy(), inner, copy=False)
+
+    def _column(self, alias: str) -> exp.Column:
+        return column(alias, None, self.scope.dialect)

@@ -1,0 +1,86 @@
+"""A block aggregates one table's rows. Metrics that differ in table, rows or date get their own."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from sqlglot import exp
+
+from steward.agent.compile.clock import Clock, time_of
+from steward.agent.compile.scope import Scope
+from steward.agent.compile.source import Source
+from steward.agent.definitions import Definitions, own_columns
+from steward.agent.intent import Field, Filter, Intent, Measure, Period
+from steward.catalog.model import Metric
+
+
+class Group(NamedTuple):
+    alias: str
+    field: Field | None  # None for the time grain
+    shown: bool = True
+
+
+@dataclass(frozen=True)
+class Rows:
+    """The rows that a block aggregates."""
+
+    table: str
+    filter: str | None
+    time: str | None
+    filters: tuple[Filter, ...]
+    waived: tuple[Field, ...]
+    period: Period | None
+
+
+def rows_of(
+    scope: Scope, intent: Intent, measure: Measure, metric: Metric, filters: Sequence[Filter]
+) -> Rows:
+    is_timed = intent.period or intent.grain
+    return Rows(
+        table=metric.table or "",
+        filter=metric.filter,
+        time=time_of(scope, metric, intent.dated_by) if is_timed else None,
+        filters=(*filters, *measure.filters),
+        waived=measure.waived,
+        period=intent.period,
+    )
+
+
+def conjuncts(tree: exp.Expr) -> Iterator[exp.Expr]:
+    tree = tree.unnest()
+    if isinstance(tree, exp.And):
+        yield from conjuncts(tree.left)
+        yield from conjuncts(tree.right)
+    else:
+        yield tree.copy()
+
+
+def tests_only(definitions: Definitions, condition: exp.Expr, field: Field) -> bool:
+    columns = {(node.table, node.name) for node in own_columns(condition)}
+    return columns == {definitions.dimension(field).column} and not condition.find(exp.Query)
+
+
+class Block:
+    def __init__(self, scope: Scope, intent: Intent, rows: Rows, groups: Sequence[Group]) -> None:
+        self.source = Source(scope, rows.table)
+        self.groups = list(groups)
+        self._conditions = [
+            self.source.bound(condition)
+            for condition in (conjuncts(scope.definitions.tree(rows.filter)) if rows.filter else ())
+            if not any(tests_only(scope.definitions, condition, field) for field in rows.waived)
+        ]
+        via = intent.dated_by.via if intent.dated_by else ""
+        clock = Clock(self.source, rows.time, intent.zone, via) if rows.time else None
+        if clock and rows.period:
+            self._conditions += clock.within(rows.period)
+        self._conditions += map(self.source.condition, rows.filters)
+        self.keys: dict[str, exp.Expr] = {}
+        for group in groups:
+            if group.field:
+                self.keys[group.alias] = self.source.field(group.field, "label")
+            elif clock and intent.grain:
+                self.keys[group.alias] = clock.bucket(intent.grain)
+
+    def select(self, *columns: exp.Expr) -> exp.Select:
+        query = self.source.select(*columns).where(*self._conditions, copy=False)
+        return query.group_by(*(key.copy() for key in self.keys.values()), copy=False)

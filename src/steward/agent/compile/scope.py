@@ -1,0 +1,29 @@
+"""What compiling needs, and what it learns on the way."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from steward.agent.asking import Choices
+from steward.agent.definitions import Definitions
+from steward.agent.naming import Naming
+from steward.catalog.model import ColumnRef, Join
+
+# value: its content matters. identity: only whether two are equal. label: it is just shown.
+Use = Literal["value", "identity", "label"]
+
+
+@dataclass
+class Scope:
+    definitions: Definitions
+    naming: Naming
+    choices: Choices
+    uses: set[tuple[ColumnRef, Use]] = field(default_factory=set)
+    joins: set[Join] = field(default_factory=set)
+    notices: list[str] = field(default_factory=list)
+
+    @property
+    def dialect(self) -> str:
+        return self.definitions.view.dialect
+
+    def note(self, key: str, /, **parts: object) -> None:
+        self.notices.append(self.naming.say(key, **parts))

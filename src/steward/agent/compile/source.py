@@ -1,0 +1,114 @@
+"""One table and the many-to-one joins that its expressions need. No join can repeat a row."""
+
+from sqlglot import exp
+
+from steward.agent.compile.scope import Scope, Use
+from steward.agent.compile.spelling import column, grouped, literal, table_node
+from steward.agent.definitions import UnknownName, own_columns
+from steward.agent.intent import Comparator, Field, Filter, Scalar
+from steward.catalog.model import ColumnRef, Kind
+from steward.catalog.routes import Route
+
+_COMPARISONS = {"gt": exp.GT, "gte": exp.GTE, "lt": exp.LT, "lte": exp.LTE, "eq": exp.EQ}
+
+
+def compared(
+    operand: exp.Expr, test: Comparator, values: tuple[Scalar, ...], kind: Kind | None = None
+) -> exp.Expr:
+    first, *others = (literal(value, kind) for value in values)
+    if test == "between":
+        return exp.Between(this=grouped(operand), low=first, high=others[0])
+    return _COMPARISONS[test](this=grouped(operand), expression=first)
+
+
+class Source:
+    def __init__(self, scope: Scope, table: str) -> None:
+        self.scope = scope
+        self.table = scope.definitions.table(table)
+        self._aliases: dict[Route, str] = {(): self.table.path[-1]}
+
+    def fragment(self, sql: str | None, use: Use = "value", via: str = "") -> exp.Expr:
+        return self.bound(self.scope.definitions.tree(sql), use, via)
+
+    def bound(self, tree: exp.Expr, use: Use = "value", via: str = "") -> exp.Expr:
+        """The catalog fragment with each column taken from the table that joins it in."""
+        for node in own_columns(tree):
+            reference = ColumnRef(node.table, node.name)
+            self.scope.definitions.column_at(reference)
+            is_counted = isinstance(node.parent, exp.Count | exp.Distinct) and isinstance(
+                node.find_ancestor(exp.AggFunc), exp.Count
+            )
+            part_use: Use = "value" if use == "label" and node is not tree else use
+            self.scope.uses.add((reference, "identity" if is_counted else part_use))
+            joined = column(
+                node.name, self._alias(self._route(node.table, via)), self.scope.dialect
+            )
+            tree = joined if node is tree else tree
+            node.replace(joined)
+        return tree
+
+    def field(self, field: Field, use: Use = "value") -> exp.Expr:
+        return self.fragment(self.scope.definitions.dimension(field).sql, use, field.via)
+
+    def condition(self, condition: Filter) -> exp.Expr:
+        operand = grouped(self.field(condition.field))
+        found = self.scope.definitions.column(condition.field)
+        kind = found.kind if found else None
+        missing = operand.copy().is_(exp.null())
+        if condition.test == "missing":
+            return exp.not_(missing) if condition.negated else missing
+        values = [literal(value, kind) for value in condition.values]
+        test: exp.Expr
+        if condition.test != "in":
+            test = compared(operand, condition.test, condition.values, kind)
+        elif len(values) == 1:
+            test = (exp.NEQ if condition.negated else exp.EQ)(this=operand, expression=values[0])
+            return exp.or_(test, missing) if condition.negated else test
+        else:
+            test = exp.In(this=operand, expressions=values)
+        # Leaving something out must not also leave out the rows that have no value.
+        return exp.or_(exp.not_(test), missing) if condition.negated else test
+
+    def select(self, *columns: exp.Expr) -> exp.Select:
+        """Call it last: it joins what has been asked for so far."""
+        dialect = self.scope.dialect
+        query = exp.select(*columns, copy=False)
+        query.from_(table_node(self.table, self._aliases[()], dialect), copy=False)
+        for route, alias in list(self._aliases.items())[1:]:
+            join, previous = route[-1], self._aliases[route[:-1]]
+            pairs = [
+                column(many, previous, dialect).eq(column(one, alias, dialect))
+                for many, one in zip(join.many_columns, join.one_columns, strict=True)
+            ]
+            joined = table_node(self.scope.definitions.table(join.one), alias, dialect)
+            query.join(joined, on=exp.and_(*pairs), join_type="left", copy=False)
+        return query
+
+    def _alias(self, route: Route) -> str:
+        if route not in self._aliases:
+            self._alias(route[:-1])
+            self.scope.joins.add(route[-1])
+            name = self.scope.definitions.table(route[-1].one).path[-1]
+            while name.lower() in map(str.lower, self._aliases.values()):
+                name = f"{route[-1].many_columns[0]}_{name}"
+            self._aliases[route] = name
+        return self._aliases[route]
+
+    def _route(self, table: str, via: str) -> Route:
+        view, naming = self.scope.definitions.view, self.scope.naming
+        routes = [r for r in view.routes(self.table.name, table) if not via or via in map(str, r)]
+        routes = [r for r in routes if all(join.curated for join in r)] or routes
+        direct = [route for route in routes if len(route) <= 1]
+        routes = direct or routes
+        visible = [route for route in routes if view.sees_route(route)]
+        if not visible:
+            raise UnknownName
+        if len(routes) == 1:
+            return visible[0]
+        options = {" > ".join(naming.join(str(join)) for join in r): r for r in visible}
+        name = naming.table(table)
+        text = naming.say("which_route", table=name)
+        route = self.scope.choices.pick(f"route:{self.table.name}:{table}", text, options)
+        way = next(label for label, option in options.items() if option == route)
+        self.scope.note("route_taken", table=name, way=way)
+        return route

@@ -1,0 +1,58 @@
+"""Names and values as SQL nodes, quoted only where they must be, since people read this SQL."""
+
+import re
+from functools import cache
+
+from sqlglot import Dialect, exp
+
+from steward.agent.intent import Scalar
+from steward.catalog.model import Kind, Table
+
+_ALSO_RESERVED = frozenset({"USER", "TIMESTAMP", "MINUS", "START", "CONNECT", "ACCOUNT", "ISSUE"})
+
+
+@cache
+def _reserved(dialect: str) -> frozenset[str]:
+    # DuckDB's list is Postgres's, which sqlglot lacks.
+    dialects = [Dialect.get_or_raise(name) for name in (dialect, "duckdb")]
+    phrases = [
+        phrase
+        for each in dialects
+        for phrase in (*each.tokenizer_class.KEYWORDS, *each.generator_class.RESERVED_KEYWORDS)
+    ]
+    return _ALSO_RESERVED.union(word for phrase in phrases for word in phrase.upper().split())
+
+
+def identifier(name: str, dialect: str) -> exp.Identifier:
+    """It names exactly `name`, whatever the dialect does to the case of a bare word."""
+    folded = {"postgres": name.lower(), "snowflake": name.upper()}.get(dialect, name)
+    is_bare = re.fullmatch(r"[A-Za-z][A-Za-z0-9_]*", name) and name == folded
+    return exp.to_identifier(name, quoted=not is_bare or name.upper() in _reserved(dialect))
+
+
+def column(name: str, table: str | None, dialect: str) -> exp.Column:
+    return exp.column(identifier(name, dialect), identifier(table, dialect) if table else None)
+
+
+def table_node(table: Table, alias: str, dialect: str) -> exp.Table:
+    path = table.path
+    short = (path[-size:] for size in range(1, len(path)) if ".".join(path[-size:]) == table.name)
+    *outer, name = (identifier(part, dialect) for part in next(short, path))
+    node = exp.Table(this=name, **dict(zip(("db", "catalog"), reversed(outer), strict=False)))
+    if alias != path[-1]:
+        node.set("alias", exp.TableAlias(this=identifier(alias, dialect)))
+    return node
+
+
+def literal(value: Scalar, kind: Kind | None) -> exp.Expr:
+    if kind == "boolean" and isinstance(value, str):
+        return exp.convert(value.lower() == "true")
+    if kind in ("integer", "decimal") and re.fullmatch(r"-?\d+(\.\d+)?", str(value)):
+        return exp.Literal.number(value)
+    return exp.convert(str(value) if kind == "text" else value)
+
+
+def grouped(node: exp.Expr) -> exp.Expr:
+    """Safe to use as an operand."""
+    is_operation = isinstance(node, exp.Binary | exp.Predicate | exp.Not)
+    return exp.paren(node, copy=False) if is_operation else node

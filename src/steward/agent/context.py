@@ -1,0 +1,94 @@
+"""What one person's next message in a thread may build on."""
+
+import re
+
+from pydantic import BaseModel
+
+from steward.agent.answer import Language
+from steward.agent.asking import AskBack
+from steward.agent.intent import Intent
+from steward.agent.language import function_words, meanings
+from steward.catalog.words import value_key
+
+
+class Asked(BaseModel):
+    """A question, with all that is needed to answer it again."""
+
+    text: str
+    after: Intent | None = None  # the intent that it may edit
+    chosen: dict[str, str] = {}
+    is_correction: bool = False
+    reading: Intent | None = None  # a model's, which need not be asked for twice
+
+
+class Pending(BaseModel):
+    asked: Asked
+    key: str = ""
+    choices: tuple[str, ...] = ()
+    questions: dict[str, str] = {}
+    blank: tuple[int, int] | None = None
+
+    @classmethod
+    def of(cls, asked: Asked, back: AskBack) -> "Pending":
+        return cls(
+            asked=asked,
+            key=back.key,
+            choices=back.choices,
+            questions=back.questions,
+            blank=back.blank,
+        )
+
+    @property
+    def options(self) -> tuple[str, ...]:
+        return (*self.choices, *self.questions)
+
+    def resumed(self, reply: str) -> Asked | None:
+        """The question to go on with, if the reply picks an option."""
+        option = self._picked(reply)
+        if option in self.questions:
+            return self.asked.model_copy(update={"text": self.questions[option], "reading": None})
+        if option is None:
+            return None
+        return self.asked.model_copy(update={"chosen": self.asked.chosen | {self.key: option}})
+
+    def filled(self, reply: str) -> Asked | None:
+        """The question with the reply in place of what it lacked."""
+        if self.blank is None:
+            return None
+        text, (start, end) = self.asked.text, self.blank
+        gap = ", " if start == end else " "
+        return self.asked.model_copy(
+            update={"text": f"{text[:start]} {reply}{gap}{text[end:]}".strip(), "reading": None}
+        )
+
+    def _picked(self, reply: str) -> str | None:
+        options, said = self.options, value_key(reply)
+        exact = [option for option in options if option == reply] or [
+            o for o in options if value_key(o) == said
+        ]
+        if len(exact) == 1:
+            return exact[0]
+        words = [
+            w for w in said.split() if not function_words().get(w, frozenset()) & {"filler", "by"}
+        ]
+        if len(options) == 1 and "yes" in function_words().get(said, ()):
+            return options[0]
+        number = re.fullmatch(r"(?:option |第 )?(\S+)(?: one| 个)?", " ".join(words))
+        place = number and (
+            int(number[1]) if number[1].isdecimal() else meanings("ordinals").get(number[1])
+        )
+        if place and place <= len(options):
+            return options[place - 1]
+        words = [word for word in words if word != "one"]
+        holding = [o for o in self.choices if words and set(words) <= set(value_key(o).split())]
+        return holding[0] if len(holding) == 1 else None
+
+
+class Context(BaseModel):
+    language: Language = "en"
+    asked: Asked | None = None  # the last question that was answered
+    intent: Intent | None = None  # as it was understood, before any memory applied
+    logged: str = ""  # that question with its PII replaced
+    sources: dict[str, tuple[str, ...]] = {}  # of its answer
+    pending: Pending | None = None
+    awaits_correction: bool = False

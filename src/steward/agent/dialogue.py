@@ -1,0 +1,218 @@
+"""One turn: decide what a message is, and answer it."""
+
+import re
+
+from steward.agent.answer import Answer
+from steward.agent.asking import AskBack, Choices, Declined, NotUnderstood
+from steward.agent.checks import checked
+from steward.agent.context import Asked, Context, Pending
+from steward.agent.intent import Intent
+from steward.agent.language import function_words
+from steward.agent.memory.corrections import looks_like_lesson, read_lessons
+from steward.agent.memory.learning import learn
+from steward.agent.memory.lessons import Lesson
+from steward.agent.memory.recall import Recall
+from steward.agent.memory.store import MemoryStore
+from steward.agent.model.route import ModelRoute
+from steward.agent.overview import overview
+from steward.agent.reply.table_answer import answer_sql
+from steward.agent.understand.parser import Parser
+from steward.agent.work import Work
+from steward.agent.workflow import answer_intent
+from steward.catalog.words import value_key
+from steward.core.model import ModelClient
+
+MAX_QUESTION_LENGTH = 1_000
+MAX_FILLING_WORDS = 4
+_SQL = re.compile(r"\(*(?:select\b.*\bfrom\b|with\s+(?:recursive\s+)?\S+\s+as\s*\()", re.I | re.S)
+# These belong to a conversation, not to one question.
+_LASTING_CHOICES = ("route:", "time:")
+
+
+class Dialogue:
+    def __init__(
+        self, work: Work, context: Context, memory: MemoryStore, model: ModelClient | None
+    ) -> None:
+        self._work, self._memory, self._model = work, memory, model
+        self._before = context
+        # What the next message builds on. A failure leaves the last good question in place.
+        self.context = context.model_copy(
+            update={"language": work.naming.language, "pending": None, "awaits_correction": False}
+        )
+        self._parser = Parser(work)
+        self._recall = Recall(work, memory, self._parser.finder)
+        self._parser.taught = self._recall.names
+
+    def respond(self, text: str, *, is_correction: bool = False) -> Answer:
+        work, before = self._work, self._before
+        if resumed := before.pending and before.pending.resumed(text):
+            return self._answer(resumed)
+        if _SQL.match(statement := text.strip("`; \n").removeprefix("sql\n")):
+            self.context = Context(language=work.naming.language)
+            return answer_sql(work, work.run(statement, "sql"), "own_sql")
+        if len(text) > MAX_QUESTION_LENGTH:
+            raise Declined("too_long", work.say("too_long", limit=MAX_QUESTION_LENGTH))
+        if "help" in function_words().get(value_key(text), ()) or not text:
+            return self._help()
+        is_correction = is_correction or before.awaits_correction
+        lasting = before.asked.chosen if before.asked else {}
+        chosen = {key: label for key, label in lasting.items() if key.startswith(_LASTING_CHOICES)}
+        asked = Asked(text=text, after=before.intent, chosen=chosen, is_correction=is_correction)
+        return self._answer(self._filling(text) or asked)
+
+    def understands(self, text: str) -> bool:
+        """Whether a message that does not mention Steward is meant for it."""
+        pending = self._before.pending
+        if self._before.awaits_correction or (pending and pending.resumed(text)):
+            return True
+        if len(text) > MAX_QUESTION_LENGTH:
+            return False
+        try:
+            if looks_like_lesson(text) and read_lessons(
+                self._parser, text, self._before.intent, False
+            ):
+                return True
+            self._parser.draft(text, has_measures=True, search=False)
+        except NotUnderstood:
+            return False
+        except AskBack:
+            return True
+        return True
+
+    def thumbs_up(self, about: Answer) -> Answer:
+        work, before = self._work, self._before
+        if about.status != "answered" or not about.evidence or not before.logged:
+            return work.answer(work.say("thanks"))
+        if "<" in before.logged and before.asked and before.logged != before.asked.text:
+            return work.answer(work.say("thanks"))  # its SQL holds the personal data
+        sql = about.evidence[0].sql
+        learn(
+            work,
+            self._memory,
+            Lesson(kind="example", phrase=before.logged, sql=sql, sources=about.sources),
+        )
+        return work.answer(work.say("example_saved"))
+
+    def thumbs_down(self) -> Answer:
+        self.context.awaits_correction = True
+        self.context.pending = self._before.pending
+        return self._work.answer(self._work.say("what_was_wrong"), "clarify")
+
+    def _filling(self, text: str) -> Asked | None:
+        """A short reply to "I do not know X" stands in for X."""
+        pending = self._before.pending
+        filled = (
+            pending.filled(text) if pending and len(text.split()) <= MAX_FILLING_WORDS else None
+        )
+        if filled is None or looks_like_lesson(text):
+            return None
+        if self._parser.tokens(text, search=False).words("by", "each", "prep"):
+            return None
+        try:
+            self._parser.intent(filled.text, filled.after)
+        except NotUnderstood:
+            return None
+        except AskBack:
+            return filled
+        return filled
+
+    def _answer(self, asked: Asked) -> Answer:
+        work = self._work
+        work.choices = Choices(asked.chosen)
+        work.take_up(asked.text)
+        try:
+            return self._learn(asked) or self._ask(asked)
+        except AskBack as back:
+            self.context.pending = Pending.of(asked, back)
+            return work.answer(back.text, "clarify", options=self.context.pending.options)
+
+    def _learn(self, asked: Asked) -> Answer | None:
+        work = self._work
+        if work.question.rerun:
+            return None
+        lessons = read_lessons(self._parser, asked.text, asked.after, asked.is_correction)
+        if not lessons:
+            return None
+        learned = work.naming.listed(learn(work, self._memory, lesson) for lesson in lessons)
+        self._recall.forget_cache()
+        return self._redo(work.say("learned", lesson=learned))
+
+    def _redo(self, opening: str) -> Answer:
+        work, before = self._work, self._before
+        waiting = before.pending.asked if before.pending else None
+        last = (
+            waiting
+            if waiting and not looks_like_lesson(waiting.text) and not waiting.is_correction
+            else before.asked
+        )
+        if last is None:
+            return work.answer(opening)
+        work.choices = Choices(last.chosen)
+        work.take_up(last.text)
+        try:
+            answer = self._ask(last.model_copy(update={"reading": None, "is_correction": False}))
+        except (AskBack, Declined):
+            work.notices.clear()
+            return work.answer(opening)
+        return answer.model_copy(update={"text": opening + work.say("gap") + answer.text})
+
+    def _ask(self, asked: Asked) -> Answer:
+        work = self._work
+        try:
+            if asked.reading is None:
+                return self._run(asked, self._parser.intent(asked.text, asked.after))
+        except NotUnderstood as gap:
+            self._refuse_writes(asked.text)
+            if asked.is_correction and not work.question.rerun:
+                return self._keep_as_note(asked, gap)
+            if self._model is None:
+                raise
+            route = ModelRoute(work, self._model, self._parser, self._recall)
+            found = route.understand(asked, gap, self._before.logged if asked.after else "")
+            if isinstance(found, Answer):
+                self._remember(asked, None)
+                return found
+            asked.reading = found
+        ModelRoute.confirm(work, self._parser, asked)
+        return self._run(asked, asked.reading or Intent())
+
+    def _run(self, asked: Asked, intent: Intent) -> Answer:
+        intent = checked(self._work, intent)
+        applied = self._recall.with_rules(intent)
+        answer = answer_intent(self._work, applied, by_model=asked.reading is not None)
+        self._recall.cite_used()
+        self._remember(asked, intent)
+        return answer
+
+    def _remember(self, asked: Asked, intent: Intent | None) -> None:
+        self.context.asked, self.context.intent = asked, intent
+        self.context.logged = self._work.protected(asked.text)
+
+    def _keep_as_note(self, asked: Asked, gap: NotUnderstood) -> Answer:
+        work, before = self._work, self._before
+        note = Lesson(kind="note", phrase=work.protected(asked.text), sources=before.sources)
+        learn(work, self._memory, note)
+        if self._model is None:
+            self.context.awaits_correction = True
+            raise AskBack(work.say("note_saved", problem=gap.text))
+        return self._redo(work.say("note_saved_for_model"))
+
+    def _refuse_writes(self, text: str) -> None:
+        tokens = self._parser.tokens(text, search=False)
+        first = next((t for t in tokens if not t.has("filler", "again", "and", "until")), None)
+        if first and "write" in first.classes:
+            raise Declined("read_only", self._work.say("read_only"))
+
+    def _help(self) -> Answer:
+        work = self._work
+        known = overview(work)
+        if not known.metrics:
+            return work.answer(work.say("nothing_to_ask"), personal=True)
+        names = {
+            "metrics": work.naming.listed(known.metrics),
+            "dimensions": work.naming.listed(known.dimensions),
+        }
+        work.notices += work.say("help_phrasings").split("|")
+        return work.answer(
+            work.say("help", **names), suggestions=tuple(known.examples), personal=True
+        )

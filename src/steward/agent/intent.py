@@ -1,0 +1,110 @@
+"""What a question asks for, in the catalog's terms. Holds no SQL."""
+
+from datetime import date
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+Unit = Literal["day", "week", "month", "quarter", "year"]
+Function = Literal["sum", "avg", "min", "max", "median", "count"]
+Comparator = Literal["gt", "gte", "lt", "lte", "eq", "between"]
+Figure = Literal["value", "change", "growth"]
+Scalar = bool | int | float | str
+
+
+class _Part(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class Field(_Part):
+    """A catalog dimension, or a column when `table` is set."""
+
+    name: str
+    table: str = ""
+    via: str = ""  # a join that the way to it must take
+    entity: bool = False  # it stands for its table's rows, so two rows with one name stay apart
+
+
+class Filter(_Part):
+    field: Field
+    test: Comparator | Literal["in", "missing"] = "in"
+    values: tuple[Scalar, ...] = ()
+    negated: bool = False
+
+
+class Measure(_Part):
+    """A catalog metric, a function of a field (`count` is of distinct values), or a row count."""
+
+    metric: str = ""
+    function: Function | None = None
+    of: Field | None = None
+    rows_of: str = ""
+    filters: tuple[Filter, ...] = ()  # for this measure alone
+    waived: tuple[Field, ...] = ()  # the definition's conditions on these are set aside
+
+
+class Threshold(_Part):
+    measure: Measure
+    test: Comparator
+    values: tuple[int | float, ...]
+
+
+class Span(_Part):
+    unit: Unit
+    count: int = 1
+
+
+class Period(_Part):
+    """Both ends are included, and either may be open."""
+
+    start: date | None = None
+    end: date | None = None
+    length: Span | None = None  # how far back the previous period lies
+
+
+class Ranking(_Part):
+    descending: bool = True
+    limit: int | None = None
+    by: Measure | Field | None = None  # default: the first measure
+    on: Figure = "value"
+    by_date: bool = False
+    within: tuple[Field, ...] = ()
+    within_period: bool = False
+
+
+class Intent(_Part):
+    """Measures over groups; or, when `rows_of` is set, a list of that table's rows."""
+
+    measures: tuple[Measure, ...] = ()
+    groups: tuple[Field, ...] = ()  # in a list, its columns; with no table, their distinct values
+    rows_of: str = ""
+    filters: tuple[Filter, ...] = ()
+    thresholds: tuple[Threshold, ...] = ()
+    period: Period | None = None
+    dated_by: Field | None = None  # instead of the measure's own date
+    zone: str | None = None
+    grain: Unit | None = None
+    ranking: Ranking | None = None
+    share: bool = False
+    compare: Span | Period | None = None  # that much earlier, or another period
+    running: bool = False
+    across: Literal["count", "avg"] | None = None  # one figure over the groups
+
+
+def swap_measure(intent: Intent, old: Measure, new: Measure) -> Intent:
+    """Wherever the intent names it."""
+
+    def swapped(measure: Measure) -> Measure:
+        return new if measure == old else measure
+
+    ranking = intent.ranking
+    if ranking and ranking.by == old:
+        ranking = ranking.model_copy(update={"by": new})
+    thresholds = (t.model_copy(update={"measure": swapped(t.measure)}) for t in intent.thresholds)
+    return intent.model_copy(
+        update={
+            "measures": tuple(dict.fromkeys(map(swapped, intent.measures))),
+            "thresholds": tuple(thresholds),
+            "ranking": ranking,
+        }
+    )

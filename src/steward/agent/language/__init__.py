@@ -1,0 +1,73 @@
+"""The languages' function words and Steward's own sentences, which are data files."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+from typing import Any, get_args
+
+from steward.agent.answer import Language
+from steward.catalog.words import WORD, fold, has_han
+from steward.core.documents import parse_yaml, read_text
+
+LANGUAGES: tuple[Language, ...] = get_args(Language)
+# A word, or a symbol that could change the meaning and so must be accounted for.
+ATOM = re.compile(rf"{WORD.pattern}|[<>=≥≤≠%+&/#,、~–—^÷×$]|!(?==)|(?<!\w)-|-(?!\w)")
+
+
+@cache
+def _file(name: str) -> dict[str, Any]:
+    path = Path(__file__).with_name(f"{name}.yaml")
+    return dict(parse_yaml(read_text(path), str(path)))
+
+
+def say(key: str, language: Language, /, **parts: object) -> str:
+    return str(_file(f"{language}.replies")[key]).format(**parts)
+
+
+def listed(items: Iterable[str], language: Language, conjunction: str = "and") -> str:
+    *first, last = list(items) or [""]
+    comma = say("comma", language)
+    return say(conjunction, language, first=comma.join(first), last=last) if first else last
+
+
+def grammar(section: str) -> list[Any]:
+    """That section of each language: a question may mix them."""
+    return [_file(f"{language}.grammar")[section] for language in LANGUAGES]
+
+
+@cache
+def meanings(section: str) -> dict[str, Any]:
+    """For a section of `meaning: "word, word"`, each word's meaning."""
+    return {
+        word: meaning
+        for entries in grammar(section)
+        for meaning, words in entries.items()
+        for word in words.split(", ")
+    }
+
+
+@cache
+def function_words() -> dict[str, frozenset[str]]:
+    """Each phrase's classes, keyed by its folded atoms."""
+    classes: dict[str, set[str]] = defaultdict(set)
+    for entries in grammar("words"):
+        for name, phrases in entries.items():
+            for phrase in phrases.split(", "):
+                classes[" ".join(ATOM.findall(fold(phrase)))].add(name)
+    return {phrase: frozenset(names) for phrase, names in classes.items()}
+
+
+@cache
+def word_list(section: str) -> frozenset[str]:
+    return frozenset(word for words in grammar(section) for word in words.split(", "))
+
+
+def language_of(text: str, default: Language = "en") -> Language:
+    """By its function words, since names and values may be in any language."""
+    words = WORD.findall(fold(text))
+    known = [word for word in words if word in function_words()]
+    if has_han(text):
+        return "zh" if len(known) < 2 or any(map(has_han, known)) else "en"
+    return "en" if known else default

@@ -1,0 +1,182 @@
+# Function words by class. Business words belong in a catalog, never here.
+words:
+  filler: >-
+    the, a, an, our, my, we, us, i, me, you, it, its, their, they, them, there, s, please, pls,
+    thanks, thank you, hi, hey, hello, ok, okay, can, could, would, will, may i, do, does, did,
+    be, been, tell, give, get, got, see, know, want, need, like to, want to, need to, d like,
+    d like to, would like, let, find, find out, calculate, compute, check, look at, looking for,
+    what, whats, how much, make, made, generate, generated, place, placed, bring in, brought in,
+    come, came, comes, exist, altogether, in total, overall, combined, figure, figures, numbers,
+    plot, chart, graph, report, breakdown, quick, kindly, actually, i mean, i meant, sorry,
+    that, this, these, those, some, appear, represent, represents, account for, accounts for,
+    accounted for, how is, how was, how are, how were, how did, look like, doing
+  article: the, a, an, our, my
+  pronoun: us, it
+  show: show, display, fetch, pull, pull up, view
+  list: list, list of, look up, lookup, details, details of, details for, detail, records, rows
+  prep: in, for, from, of, at, on, during, within, across, among, to, over, throughout, inside
+  of: of
+  with: with, having, has, have, had, where, whose, who, that have, that had, that has, which have
+  is: is, are, was, were, =, ==, equals, equal to, named, called
+  and: and, &, plus, as well as, along with, together with, ,
+  or: or
+  by: >-
+    by, per, grouped by, group by, split by, broken down by, break down by, breakdown by,
+    broken out by, segmented by, down by, based on, according to, in terms of
+  each: each, every, for each, for every, in each, by each, within each, of each, per, in every
+  per: per
+  several: ones
+  split: break, break down, split, group, distribution
+  separately: separately, respectively
+  which: which, what, who
+  only: only, just, filter to, filter on, filtered to, limited to, limit to, restricted to
+  all: all, any, all of
+  not: >-
+    not, no, non, excluding, exclude, excludes, excl, except, except for, without, other than,
+    outside, outside of, apart from, but not, besides, leaving out, leave out, leaves out,
+    not including, not include, not counting, not count, ignoring, ignore, isn't, aren't, wasn't,
+    weren't, !=, <>, ≠, omit, omitting, everywhere but, all but, everything but, everything except
+  missing: missing, null, empty, blank
+  lacking: without
+  sum: total, sum, sum of, summed, totals
+  avg: average, avg, mean
+  median: median
+  max: max, maximum
+  min: min, minimum
+  count: "number of, count, count of, how many, num, no of, #"
+  count_after: count, counts
+  distinct: distinct, unique, different
+  top: top, best, leading
+  bottom: bottom, worst
+  high: highest, most, largest, biggest, greatest
+  low: lowest, least, smallest, fewest
+  newest: latest, newest, most recent, recent, last
+  oldest: oldest, earliest, first
+  sort: sorted by, sort by, ordered by, order by, ranked by, rank by
+  ranked: rank, ranked, ranking, sorted, sort
+  descending: descending, desc, highest first, largest first, high to low, highest to lowest
+  ascending: ascending, asc, lowest first, smallest first, low to high, lowest to highest
+  gt: over, above, more than, greater than, higher than, larger than, bigger than, exceeding, exceeds, exceeded, >
+  gte: at least, no less than, no fewer than, not less than, >=, ≥, greater than or equal to
+  lt: under, below, less than, fewer than, lower than, smaller than, <
+  lte: at most, no more than, not more than, up to, <=, ≤, less than or equal to
+  eq: exactly
+  gte_after: or more, or higher, or above, and above, and over, and up, +
+  lte_after: or less, or fewer, or lower, or below, and below, and under
+  between: between
+  from: from
+  until: to, until, till, through, thru, up to, up until, -, –, —, ~
+  since: since, starting, starting from, starting in, on or after
+  since_after: onwards, onward, to date, until now, to now, so far, and later
+  after: after
+  before: before, prior to
+  so_far: so far, to date
+  share: >-
+    share, shares, share of total, percentage, percent, proportion, fraction, %, pct,
+    percent of total, percentage of total, % of total, share of the total, percent of the total,
+    percentage of the total, proportion of total, as a share, as a percentage, as a percent,
+    as a share of total, as a percentage of total, as a percent of total, as a share of the total,
+    as a percentage of the total, as share of total, as percent of total, as percentage of total
+  as: as
+  versus: vs, versus, compared to, compared with, against, relative to, compare to, compare with
+  compare: compare, comparison, comparing
+  change: change, growth, changed, difference
+  running: cumulative, running total, running total of, running sum, cumulatively
+  trend: trend, trends, over time, trending
+  day: day, days, date, dates
+  week: week, weeks
+  month: month, months
+  quarter: quarter, quarters
+  year: year, years
+  per_day: daily, day by day
+  per_week: weekly, week by week
+  per_month: monthly, month by month
+  per_quarter: quarterly, quarter by quarter
+  per_year: yearly, annual, annually, year by year
+  again: what about, how about, same, same for, same thing, now, instead, then, but, no, rather
+  also: also, too, add, further, additionally
+  write: >-
+    delete, drop, truncate, update, insert, alter, remove, erase, wipe, purge, grant, revoke,
+    overwrite, modify, rename, set, create table, merge into, destroy
+  yes: yes, y, yep, yeah, sure, ok, okay, yes please, go ahead, correct, right
+  help: help, what can i ask, what can you do, what can i ask you, what do you know
+
+# A measure with one of these in its name is a level, so adding it up is not assumed.
+levels: >-
+  price, rate, ratio, score, rating, age, percent, percentage, pct, avg, average, mean, median, per,
+  balance, level, index, temperature, margin, min, max, height, length, width, size, rank, speed
+# These frame a yes-or-no column's name.
+flags: is, has, was, flag
+
+numbers: {1: one, 2: two, 3: three, 4: four, 5: five, 6: six, 7: seven, 8: eight, 9: nine, 10: ten,
+  11: eleven, 12: twelve, 15: fifteen, 20: twenty, 30: thirty, 50: fifty, 60: sixty, 90: ninety}
+multipliers: {1000: "k, thousand", 1000000: "m, mm, million", 1000000000: "b, bn, billion"}
+ordinals: {1: "first, 1st", 2: "second, 2nd", 3: "third, 3rd", 4: "fourth, 4th"}
+units: {day: "day, days", week: "week, weeks", month: "month, months",
+  quarter: "quarter, quarters", year: "year, years"}
+months: {1: "january, jan", 2: "february, feb", 3: "march, mar", 4: "april, apr", 5: may,
+  6: "june, jun", 7: "july, jul", 8: "august, aug", 9: "september, sep, sept", 10: "october, oct",
+  11: "november, nov", 12: "december, dec"}
+years_ago: {0: this year, 1: last year}
+# How many of which unit back from today.
+named_periods: {0 day: today, 1 day: yesterday, 2 day: day before yesterday,
+  0 week: wtd, 0 month: mtd, 0 quarter: qtd, 0 year: ytd}
+named_shifts: {day: dod, week: wow, month: mom, quarter: qoq, year: yoy}
+zones: {UTC: "utc, gmt", America/New_York: "eastern time, est, edt",
+  America/Chicago: "central time, cdt", America/Denver: "mountain time, mst, mdt",
+  America/Los_Angeles: "pacific time, pst, pdt", Europe/Paris: "cet, cest",
+  Europe/London: uk time, Asia/Tokyo: "jst, japan time", Asia/Shanghai: "beijing time, china time",
+  Asia/Kolkata: india time}
+zone_suffix: "time zone, timezone, time"
+
+# Regular expressions; a space stands for any white space, and {name} for a named part.
+dates:
+  calendar:
+    - '{year}[-/.]{month}[-/.]{day}'
+    - '{year}[-/]{month}'
+    - '{month}/{year}'
+    - '{month_name}\.? {day}(?:st|nd|rd|th)?(?: ?(?:-|–|to) ?{last_day}(?:st|nd|rd|th)?)?(?:,? {any_year})?'
+    - '{day}(?:st|nd|rd|th)?(?: ?(?:-|–|to) ?{last_day}(?:st|nd|rd|th)?)? (?:of )?{month_name}(?:,? {any_year})?'
+    - '(?:month of )?{month_name}(?:\.?,? (?:of )?{any_year})?'
+    - '{year} {month_name}'
+    - '(?P<past>last) {month_name}'
+    - 'q{quarter}(?:[-/]?,? ?(?:of )?{any_year})?'
+    - '{year}[-/]? ?q{quarter}'
+    - '{quarter_name} quarter(?:,? (?:of |in )?{any_year})?'
+    - 'h{half}(?: (?:of )?{any_year})?'
+    - '{half_name} half (?:of )?{any_year}'
+    - '(?:(?:calendar )?year (?:of )?)?{year}'
+  either_order: ['(?P<one>\d\d?)[-/.](?P<other>\d\d?)[-/.]{year}']
+  named: ['{named_period}']
+  current: ['(?:this|current) {unit}(?: to date| so far)?', '{unit}[- ]?to[- ]?date']
+  last: ['last (?:full |complete |calendar )?{unit}']
+  rolling: ['(?:last|past|trailing|most recent|latest) {count} {unit}', '(?:past|trailing) {unit}']
+  complete: ['(?:last|past) {count} (?:full|complete|whole|calendar) {unit}']
+  ago: ['{count} {unit} ago']
+  all_time: ['all[- ]time', 'ever']
+  # These name a period by its distance from another.
+  previous:
+    - '(?:previous|prior|preceding) (?:period|(?:{count} )?{unit})'
+    - '(?:period|(?:{count} )?{unit}) before(?: that)?'
+    - 'last period'
+  shift:
+    - 'same (?:period|time|day|days|week|month|quarter) (?:of |in )?(?:the )?(?:last|previous|prior) {unit}'
+    - '(?:same (?:period|time|day|days|week|month|quarter) )?a {unit} (?:ago|earlier|before)'
+  over: ['{unit}[- ](?:over|on)[- ](?P=unit)', '{named_shift}']
+
+# What people say to teach Steward.
+lessons:
+  name:
+    - '(?:by|when i say|if i say) (?P<name>.+?),? (?:i|we) (?:mean|meant) (?P<meaning>.+)'
+    - '(?P<name>.+?) (?:means|should mean|refers to|stands for|is short for|is another name for) (?P<meaning>.+)'
+  name_in_correction: ['(?P<name>.+?) (?:is|are|=|should be) (?P<meaning>.+)']
+  rule:
+    - '(?P<subject>.*?) ?\b(?:should|must|needs? to|has to|ought to)(?: always)? (?:(?P<no>not|never) )?(?:be )?(?P<rule>.+)'
+    - '(?P<subject>.*?) ?\b(?P<no>shouldn.t|mustn.t) (?P<rule>.+)'
+    - 'always (?P<rule>.+?)(?: (?:from|in) (?P<subject>.+))?'
+  rule_in_correction:
+    - '(?P<rule>(?:exclude|leave out|ignore|omit) .+?) (?:from|in) (?P<subject>.+)'
+    - '(?P<subject>.*?) ?\b(?P<no>don.t|do not) (?P<rule>.+)'
+    - '(?P<subject>.+?) (?P<rule>(?:excludes|leaves out|only includes|only counts) .+)'
+  opening: ['(?:(?:no|wrong|actually|please|note|remember|from now on)\b[,:.!]? (?:that )?)+']
+  verb: ['\b(?:includes?|counts?|covers?|contains?|uses?|considers?)\b']

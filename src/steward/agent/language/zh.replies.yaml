@@ -1,0 +1,214 @@
+comma: 、
+pause: ，
+gap: ""
+and: "{first}和{last}"
+or: "{first}或{last}"
+quoted: "“{text}”"
+aside: "{main}（{aside}）"
+yes: 是
+no: 否
+
+# Names
+day: 日
+week: 周
+month: 月
+quarter: 季度
+year: 年
+day_format: y年M月d日
+month_format: y年M月
+quarter_format: y年第Q季度
+year_format: y年
+day_range: "{start}至{end}"
+since: "{day}起"
+until: 截至{day}
+all_time: 全部日期
+on_day: "{period}"
+from_range: "{period}"
+in_period: "{period}"
+week_of: "{day}所在周"
+qualified: "{owner} {name}"
+via: "{field}（经{join}）"
+changed: "{name}（{changes}）"
+any_value: 不限{name}
+rows_of: "{name}数量"
+count_of: "{name}去重数"
+sum_of: 总{name}
+avg_of: 平均{name}
+median_of: "{name}中位数"
+min_of: "{name}最小值"
+max_of: "{name}最大值"
+average_per: 每{group}平均{name}
+is_in: "{name}为{values}"
+not_in: "{name}不是{values}"
+is_missing: "{name}为空"
+not_missing: "{name}不为空"
+not_so: 不满足（{condition}）
+test_gt: "{name}超过{value}"
+test_gte: "{name}不低于{value}"
+test_lt: "{name}低于{value}"
+test_lte: "{name}不超过{value}"
+test_eq: "{name}为{value}"
+test_between: "{name}在{value}至{upper}之间"
+dated_by: 按{name}计
+split_by: 按{groups}的{name}
+column_value: "{name}"
+column_previous: 对比期{name}
+column_change: "{name}变化"
+column_growth: "{name}增长率"
+column_share: "{name}占比"
+column_running: 累计{name}
+by_change: 变化量
+by_growth: 变化率
+
+# Answers
+sentence: "{body}。"
+sentence_in: "{setting}，{body}。"
+where: "{conditions}"
+scope: 在你可见的数据中
+scope_values: 在你的权限范围内（{values}）
+is: "{name}是{value}"
+was: "{name}为{value}"
+no_value: 空
+no_group: （无{name}）
+for_group: "{group}的{figures}"
+of_total: 占总量的{share}
+before: 对比期
+against: 较{when}的{before}变化{growth}
+against_only: "{when}为{before}"
+against_nothing: "{when}没有数据"
+highest: "{name}最高的是{group}，为{value}"
+lowest: "{name}最低的是{group}，为{value}"
+then: "{first}，其次是{others}"
+ending: "{first}；{group}为{value}"
+see_table: "{name}见下表"
+see_result: 结果见下表
+values_of: "{name}的取值见下表"
+rows: 符合条件的{name}记录见下表
+one_row: 符合条件的{name}记录见下表
+newest_rows: 最新的{name}记录见下表
+oldest_rows: 最早的{name}记录见下表
+no_rows: 没有找到符合条件的数据
+no_rows_for_sql: 查询没有返回数据，可能是条件过窄，或取值的写法不同
+empty_dates: 你可见的数据从{first}到{last}。
+empty_access: 符合条件的数据可能在你的权限之外。
+empty_conditions: 这些条件合在一起可能过窄。
+empty_definition: 指标的定义也排除了部分数据。
+empty_table: 表可能是空的，或该列没有值。
+
+# Notices
+rows_filtered: "{tables}的数据已按权限过滤，结果仅限{scope}，不是全量。"
+defined_as: "{name}的定义：{meaning}。"
+counts_only: "{name}只计入满足 {conditions} 的数据。"
+from_column: "{name}不是已定义的指标，由 {column} 中所有符合条件的数据算出。"
+see_sql: （见 SQL）
+all_dates: 未指定时间，因此包含全部日期。
+window: "时间范围：{days}，按{dates}计，时区 {zone}。"
+compared_with: 对比期：{days}。
+each_against: 每{unit}与其前{count}{back}相比。
+unequal_periods: 两个时间段的长度不同。
+first_partial: 第一{unit}只有一部分在时间范围内。
+last_partial: 最后一{unit}只有一部分在时间范围内。
+today_is: 按数据目录的设置，今天取{day}。
+zone_unused: 这些日期不含时刻，时区 {zone} 不影响结果。
+share_of: 占比的分母是{rows}的总量。
+share_in_period: 占比的分母是各时段内{rows}的总量。
+all_rows: 你可见的全部数据
+rows_where: "{conditions}的数据"
+only_with_rows: 只计入有数据的分组。
+keeps_empty: "{name}为空的数据已保留。"
+spelt_alike: 数据中还有{values}，未包含在内。
+route_taken: "{table}经 {way} 关联。"
+default_limit: 未指定数量，显示{limit}个。
+tie: 存在并列：还有与最后一行数值相同的项，可要求显示更多行。
+model_read: 此问题由模型解读，请确认回答的含义与你的本意一致。
+model_wrote: 此 SQL 由模型编写，未经认证指标担保，请核对后再使用。
+model_unusable: "未采用模型的解读（{problem}）。"
+model_no_sql: 模型没有写出可以运行的查询。
+step_read: 按数据目录的词汇解读为：{reading}
+step_model: 由模型解读并经数据目录校验为：{reading}
+step_compiled: 按数据目录的定义和关联生成 SQL。
+step_own_sql: 使用你写的 SQL。
+step_model_sql: 模型编写了 SQL。
+step_ran: 按你的权限检查后执行（审计记录 {record}）。
+
+# Asking back
+which: "“{text}”指的是哪一个？"
+is_it: "“{text}”指的是{name}吗？"
+which_measure: 要看哪个指标？
+which_period: 要比较哪个时间段？
+period_offers: 最近30天|上个月|今年
+which_date: "{table}应按哪个日期计？"
+which_route: 关联到{table}的方式不止一种，你指哪一种？
+unknown_words: 在你可见的数据中，我不认识{words}。应该换成什么？
+words_unused: 数据中没有与{words}对应的内容。要忽略它来回答吗？
+leave_out: 忽略{words}
+unknown_name: 这需要一张表或一列，而我在你可见的数据中找不到它。发送“帮助”可查看我知道的内容。
+not_placed: 这些词我都认识，但不确定{words}在句中的作用。能换个说法吗？
+not_a_field: 无法按“{text}”分组或筛选。你指哪一列？
+not_a_measure: "“{text}”无法汇总。要看哪个指标？"
+no_such_function: 无法按数据目录算出“{measure}”。请直接询问{text}，或指明一列。
+not_comparable: 无法将“{text}”与这个数字比较。能换个说法吗？
+not_its_value: 我不知道“{value}”是{name}的取值。它在哪一列？
+no_alternatives: 不同的列之间不能用“或”，请分开提问。
+no_date: "{table}没有日期，无法按时间筛选或拆分。"
+no_such_date: "“{text}”不是有效日期。你指哪一天？"
+too_many_periods: 我可以比较两个时间段，或按日、周、月、季度、年拆分一个时间段。你要哪一种？
+backwards_period: 这个时间段的结束早于开始。你指哪些日期？
+cannot_split: 无法按{field}拆分或筛选{name}：它的一行可能对应多个取值或没有对应，会被重复计算。
+these_can: 要改用{names}吗？
+left_out: 按定义，{name}不含{field}为{values}的数据。
+anyway: 仍要计入吗？
+count_anyway: 仍然计入
+run_anyway: 仍然运行
+figures_only: 这需要一个指标。要看哪一个？
+threshold_of_what: 这个门槛用于哪些分组？请加上“按”和一列。
+too_much_at_once: 这无法一步算出，请分开提问。
+compare_one_way: 比较两个时间段和按时间拆分不能同时进行。可以试试“同比”。
+not_additive: 累计值需要可加总的指标，且不能带门槛或排名。
+no_share: "{name}不是可加总的量，没有占比。"
+share_of_what: 要看谁的占比？请加上“按”和一列，或指明一个取值。
+share_of_which: 要看哪一部分的占比？其余条件也会限定分母。
+rank_what: 要给什么排名？请加上“按”和一列。
+rank_by_what: 按什么排名？
+rank_how: 应该怎样排名？
+rank_within: 每个{names}内各{limit}个
+rank_overall: 总共{limit}行
+
+# Refusals and failures
+read_only: 我只能读取数据，不能修改或删除。
+masked: "{name}对你已脱敏，基于它的数字或筛选会是错的。"
+too_long: 内容超过了{limit}个字符，请缩短。
+broke: Steward 内部出错。运维人员可在日志中按 {id} 查找。
+nothing_to_ask: 你还没有任何数据的权限，请联系管理员。
+
+# Memory
+thanks: 谢谢。
+example_saved: 谢谢。已把这个问题和它的 SQL 存为示例。
+what_was_wrong: 哪里不对？例如“某指标应该不含……”或“……指的是……”。
+learned: 已记住，今后用于你的问题：{lesson}。
+lesson_name: "“{name}”指{meaning}"
+lesson_rule: "{name}只计入{conditions}的数据"
+lesson_example: 示例：{text}
+lesson_note: 备注：{text}
+lesson_cited: "{text}（记忆 {id}）"
+lesson_own: 依据你的更正：{lesson}。
+lesson_shared: 依据已批准的更正：{lesson}。
+lesson_skipped: 本问题未应用：{lesson}。
+lesson_unusable: 你的记忆 {id} 未应用，因为它涉及的数据已不存在或你无权查看。
+lesson_unclear: 没有保存任何内容。{problem}
+name_one_thing: 一个名称只能代表一个指标、一列，或一列中的若干取值。
+cannot_widen: 没有保存任何内容。更正只能从指标中排除数据；要计入更多数据，需修改数据目录中的定义。
+no_personal_memory: 没有保存任何内容，因为我不在记忆中保存个人数据。
+note_saved: 已存为给数据团队的备注，但我无法应用它。{problem}
+note_saved_for_model: 已存为备注，供模型参考，数据团队也能看到。
+
+# Help
+help: 你可以询问{metrics}。可以按{dimensions}拆分和筛选。
+help_phrasings: 拆分和排名：按……、每月、……最高的5个……、各……的占比|筛选：直接写取值、不含……、……超过1000的……|日期：上个月、最近30天、2020年第一季度、3月以来、环比、同比|明细：列出……、最新的5个……|在同一话题中追问：按……、只看……、7月呢？|教我：……指的是……；……应该不含……
+example_trend: 每月{measure}
+example_compare: 上个月{measure}环比
+example_split: 按{field}的{measure}
+example_top: "{measure}最高的5个{field}"
+next_compare: 环比
+next_trend: 按月
+next_split: 按{field}

@@ -1,0 +1,31 @@
+"""What one memory holds. This is stored, so a change needs a migration."""
+
+from datetime import datetime
+from typing import Literal, NamedTuple
+
+from pydantic import BaseModel, ConfigDict
+
+from steward.agent.intent import Field, Filter, Measure
+
+
+class Lesson(BaseModel):
+    """A name for a measure, a field or values; a rule for a measure; an example; or a note."""
+
+    model_config = ConfigDict(frozen=True)
+
+    kind: Literal["name", "rule", "example", "note"]
+    phrase: str = ""  # the name, the example's question, or the note; with PII replaced
+    measure: Measure | None = None
+    field: Field | None = None
+    filters: tuple[Filter, ...] = ()  # a rule's conditions, or the values that a name stands for
+    sql: str = ""  # the example's
+    sources: dict[str, tuple[str, ...]] = {}
+
+
+class Memory(NamedTuple):
+    id: int
+    text: str  # as it was shown back to its owner
+    owner: str
+    lesson: Lesson
+    created_at: datetime
+    approved_by: str | None  # once approved, it applies to everyone who may see what it names

@@ -1,0 +1,77 @@
+"""What one person can ask about."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from steward.agent.compile.clock import own_time
+from steward.agent.intent import Field, Measure
+from steward.agent.work import Work
+from steward.catalog.view import CatalogView
+from steward.catalog.words import fold, spoken
+
+MAX_TABLES = 30
+MAX_LISTED = 40
+
+
+class Overview(NamedTuple):
+    metrics: list[str]
+    dimensions: list[str]
+    examples: list[str]
+
+
+def known_measures(view: CatalogView) -> list[Measure]:
+    """The catalog's metrics; where it has none, what the largest-reaching tables offer."""
+    if metrics := view.metrics():
+        return [Measure(metric=metric.name) for metric in metrics]
+    names = sorted(view.table_names(MAX_TABLES), key=lambda name: -len(view.reachable(name)))
+    return [Measure(rows_of=name) for name in names]
+
+
+def known_fields(view: CatalogView) -> list[Field]:
+    if dimensions := view.dimensions():
+        return [Field(name=dimension.name) for dimension in dimensions]
+    return [
+        Field(table=table.name, name=column.name, entity=column.name == table.label)
+        for table in filter(None, map(view.table, view.table_names(MAX_TABLES)))
+        for column in table.columns
+        if column.role == "dimension" and not column.pii
+    ]
+
+
+def known_names(work: Work) -> dict[str, Callable[[], str]]:
+    """Each spelling, with the call that names it. Only what is named counts as revealed."""
+    view, naming = work.view, work.naming
+    names: dict[str, Callable[[], str]] = {}
+    for table in filter(None, map(view.table, view.table_names(MAX_TABLES))):
+        for spelling in (table.path[-1], *table.synonyms):
+            names[spelling] = partial(naming.table, table.name)
+        for column in table.columns:
+            names[column.name] = partial(naming.field, Field(table=table.name, name=column.name))
+    for dimension in view.dimensions():
+        for spelling in (dimension.name, *dimension.synonyms):
+            names[spelling] = partial(naming.field, Field(name=dimension.name))
+    for metric in view.metrics():
+        for spelling in (metric.name, *metric.synonyms):
+            names[spelling] = partial(naming.measure, Measure(metric=metric.name))
+    return {fold(spoken(spelling)): call for spelling, call in names.items()}
+
+
+def overview(work: Work) -> Overview:
+    naming, definitions = work.naming, work.definitions
+    measures, fields = known_measures(work.view)[:MAX_LISTED], known_fields(work.view)[:MAX_LISTED]
+    examples = []
+    for measure in measures[:1]:
+        name, tables = naming.measure(measure), definitions.tables(measure)
+        reached = [f for f in fields if all(definitions.reaches(table, f) for table in tables)]
+        if all(own_time(work.scope(), part) for part in definitions.aggregates(measure)):
+            examples += [
+                work.say(key, measure=name) for key in ("example_trend", "example_compare")
+            ]
+        for key, field in zip(("example_split", "example_top"), reached * 2, strict=False):
+            examples.append(work.say(key, measure=name, field=naming.field(field, in_full=True)))
+    return Overview(
+        metrics=list(dict.fromkeys(map(naming.measure, measures))),
+        dimensions=list(dict.fromkeys(map(naming.field, fields))),
+        examples=examples or [naming.measure(measure) for measure in measures[:2]],
+    )

@@ -1,0 +1,1 @@
+"""From a result to a sentence, a table, a chart and notices."""

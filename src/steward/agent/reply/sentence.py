@@ -1,0 +1,199 @@
+"""The one sentence that answers. Every figure in it is a cell of the result."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from steward.agent.answer import Evidence
+from steward.agent.compile.measures import compared_period
+from steward.agent.compile.plan import Plan
+from steward.agent.intent import Field, Intent, Period, Ranking
+from steward.agent.reply.cells import format_cell
+from steward.agent.work import Work
+
+RUNNERS_UP = 2
+LONGEST_LABEL = 80
+Row = Sequence[Any]
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def during(work: Work, period: Period) -> str:
+    name = work.naming.period(period)
+    if not (period.start and period.end):
+        return name
+    is_range = name.startswith(work.naming.day(period.start))
+    key = "on_day" if period.start == period.end else "from_range" if is_range else "in_period"
+    return work.say(key, period=name)
+
+
+def setting(work: Work, intent: Intent, scope: str = "") -> list[str]:
+    """The period, the conditions and the asker's scope."""
+    naming = work.naming
+    conditions = [*map(naming.filter, intent.filters), *map(naming.threshold, intent.thresholds)]
+    parts = [during(work, intent.period)] if intent.period else []
+    parts += [work.say("where", conditions=naming.listed(conditions))] if conditions else []
+    return [*parts, scope] if scope else parts
+
+
+def finished(work: Work, body: str, parts: Sequence[str]) -> str:
+    if not parts:
+        return work.say("sentence", body=capitalised(body))
+    context = work.say("pause").join(parts)
+    return capitalised(work.say("sentence_in", body=body, setting=context))
+
+
+class Sentence:
+    def __init__(self, work: Work, intent: Intent, plan: Plan, evidence: Evidence, scope: str):
+        self._work, self._intent, self._plan = work, intent, plan
+        self._evidence, self._scope = evidence, scope
+        self._say, self._naming = work.say, work.naming
+
+    def title(self) -> str:
+        plan, intent = self._plan, self._intent
+        labels = [plan.outputs[i].label for i in plan.positions("value")]
+        splits = [plan.outputs[i].label for i in plan.positions("time", "group")]
+        title = (
+            self._naming.table(intent.rows_of)
+            if intent.rows_of
+            else self._naming.listed(labels or splits)
+        )
+        if labels and splits:
+            title = self._say("split_by", name=title, groups=self._naming.listed(splits))
+        return capitalised(self._say("pause").join([title, *setting(self._work, intent)]))
+
+    def in_setting(self, body: str) -> str:
+        return finished(self._work, body, setting(self._work, self._intent, self._scope))
+
+    def text(self) -> str:
+        plan, intent, rows = self._plan, self._intent, self._evidence.rows
+        if not intent.measures:
+            return self.in_setting(self._list())
+        if not plan.positions("time", "group"):
+            return self.in_setting(self._figures(rows[0]))
+        if len(rows) == 1 and not (intent.ranking and intent.ranking.limit):
+            return self.in_setting(
+                self._say("for_group", group=self._label(rows[0]), figures=self._figures(rows[0]))
+            )
+        ranking = intent.ranking or Ranking()
+        is_series = intent.grain and not intent.ranking
+        if (
+            isinstance(ranking.by, Field)
+            or ranking.within
+            or ranking.within_period
+            or (is_series and self._evidence.truncated)
+        ):
+            return self.in_setting(self._say("see_table", name=self._subject()))
+        return self.in_setting(self._series() if is_series else self._leaders(ranking))
+
+    def _subject(self) -> str:
+        labels = [self._plan.outputs[i].label for i in self._plan.positions("value")]
+        splits = [self._plan.outputs[i].label for i in self._plan.positions("time", "group")]
+        return self._say(
+            "split_by", name=self._naming.listed(labels), groups=self._naming.listed(splits)
+        )
+
+    def _list(self) -> str:
+        outputs, rows, intent = self._plan.outputs, self._evidence.rows, self._intent
+        if len(rows) == 1 and len(outputs) <= 3 and intent.rows_of:
+            facts = (
+                self._say("is", name=o.label, value=self._cell(rows[0], i))
+                for i, o in enumerate(outputs)
+            )
+            return self._naming.listed(facts)
+        if not intent.rows_of:
+            return self._say("values_of", name=self._naming.listed(o.label for o in outputs))
+        ranking, key = intent.ranking, "one_row" if len(rows) == 1 else "rows"
+        if ranking and ranking.by_date:
+            key = "newest_rows" if ranking.descending else "oldest_rows"
+        return self._say(key, name=self._naming.table(intent.rows_of))
+
+    def _figures(self, row: Row) -> str:
+        figures = (
+            self._say("was", name=self._plan.outputs[i].label, value=self._figure(row, i))
+            for i in self._plan.positions("value")
+        )
+        return self._naming.listed(figures)
+
+    def _figure(self, row: Row, position: int) -> str:
+        """A value with its share and its comparison."""
+        measure = self._plan.outputs[position].measure
+        cells = {o.role: i for i, o in enumerate(self._plan.outputs) if o.measure == measure}
+        extras = []
+        if "share" in cells and row[cells["share"]] is not None:
+            extras.append(self._say("of_total", share=self._cell(row, cells["share"])))
+        if "previous" in cells:
+            period = None if self._intent.grain else compared_period(self._intent)
+            when = during(self._work, period) if period else self._say("before")
+            key = "against" if row[cells["growth"]] is not None else "against_only"
+            key = "against_nothing" if row[cells["previous"]] is None else key
+            before, growth = (self._cell(row, cells[role]) for role in ("previous", "growth"))
+            extras.append(self._say(key, before=before, growth=growth, when=when))
+        value = self._say("no_value") if row[position] is None else self._cell(row, position)
+        return (
+            self._say("aside", main=value, aside=self._say("pause").join(extras))
+            if extras
+            else value
+        )
+
+    def _leaders(self, ranking: Ranking) -> str:
+        ranked = (ranking.by or self._intent.measures[0], ranking.on)
+        position = next(
+            i for i, o in enumerate(self._plan.outputs) if (o.measure, o.role) == ranked
+        )
+        first, *others = self._evidence.rows[: RUNNERS_UP + 1]
+        is_plain = ranking.on == "value"
+        text = self._say(
+            "highest" if ranking.descending else "lowest",
+            name=self._plan.outputs[position].label,
+            group=self._label(first),
+            value=self._figure(first, position) if is_plain else self._cell(first, position),
+        )
+        next_up = [
+            self._say("aside", main=self._label(row), aside=self._cell(row, position))
+            for row in others
+            if row[position] is not None
+        ]
+        return (
+            self._say("then", first=text, others=self._naming.listed(next_up)) if next_up else text
+        )
+
+    def _series(self) -> str:
+        position, *_ = self._plan.positions("running") or self._plan.positions("value")
+        rows = [row for row in self._evidence.rows if row[position] is not None and row[0]]
+        if not rows:
+            return self._say("see_table", name=self._subject())
+        name = self._plan.outputs[position].label
+        peak = max(reversed(rows), key=lambda row: row[position])
+        text = self._say(
+            "highest", name=name, group=self._label(peak), value=self._cell(peak, position)
+        )
+        if self._intent.groups or peak is rows[-1]:
+            return text
+        return self._say(
+            "ending",
+            first=text,
+            group=self._label(rows[-1]),
+            value=self._figure(rows[-1], position),
+        )
+
+    def _label(self, row: Row) -> str:
+        labels = []
+        for position in self._plan.positions("time", "group"):
+            output, cell = self._plan.outputs[position], row[position]
+            label = self._cell(row, position)
+            if cell is None or cell == "":
+                label = self._say("no_group", name=output.label)
+            elif output.format == "week":
+                label = self._say("week_of", day=label)
+            elif not isinstance(cell, str):
+                label = self._say("qualified", owner=output.label, name=label)
+            labels.append(label)
+        return " / ".join(labels)
+
+    def _cell(self, row: Row, position: int) -> str:
+        text = format_cell(
+            row[position], self._plan.outputs[position].format, self._naming.language
+        )
+        return text if len(text) <= LONGEST_LABEL else text[:LONGEST_LABEL] + "…"

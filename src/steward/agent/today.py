@@ -1,0 +1,45 @@
+"""The catalog's own today, for data that has stopped growing. It is the same for everyone."""
+
+import time
+from datetime import date
+
+from steward.agent.asking import Choices
+from steward.agent.compile.lookups import date_range_sql
+from steward.agent.compile.scope import Scope
+from steward.agent.definitions import Definitions
+from steward.agent.intent import Measure
+from steward.agent.naming import Naming
+from steward.catalog.entries import Latest
+from steward.catalog.snapshot import Snapshot
+from steward.catalog.view import CatalogView
+from steward.policy.gateway import Gateway
+from steward.policy.request import Request, SystemSubject
+from steward.policy.store import PolicyStore
+
+KEPT_SECONDS = 600
+_SUBJECT = SystemSubject("catalog")
+
+
+class LatestDay:
+    def __init__(self, gateway: Gateway, policies: PolicyStore) -> None:
+        self._gateway = gateway
+        self._policies = policies
+        self._kept: tuple[object, date | None] = (None, None)
+
+    def of(self, catalog: Snapshot) -> date | None:
+        setting = catalog.conventions.today
+        if not isinstance(setting, Latest):
+            return setting
+        key = (catalog.version, self._gateway.data_version(), time.monotonic() // KEPT_SECONDS)
+        kept_key, day = self._kept
+        if kept_key != key:
+            day = self._query(catalog, setting.latest)
+            self._kept = (key, day)
+        return day
+
+    def _query(self, catalog: Snapshot, metric: str) -> date | None:
+        definitions = Definitions(CatalogView(catalog, self._policies.system_access(_SUBJECT)))
+        scope = Scope(definitions, Naming(definitions, "en"), Choices())
+        sql = date_range_sql(scope, Measure(metric=metric))
+        newest = self._gateway.run(sql, Request(_SUBJECT)).rows[0][1] if sql else None
+        return date.fromisoformat(str(newest)[:10]) if newest else None

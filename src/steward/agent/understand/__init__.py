@@ -1,0 +1,1 @@
+"""From the words of a question to an intent, by the catalog's vocabulary."""

@@ -1,0 +1,268 @@
+"""Binds a question's clauses to the catalog, as a new intent or as an edit of the last one."""
+
+from collections.abc import Sequence
+
+from steward.agent.asking import NotUnderstood
+from steward.agent.compile.clock import own_time
+from steward.agent.compile.listing import listed_table
+from steward.agent.intent import Field, Filter, Intent, Measure, Period, Threshold, Unit
+from steward.agent.understand.conditions import Conditions
+from steward.agent.understand.draft import Draft
+from steward.agent.understand.fields import FieldPicker
+from steward.agent.understand.meanings import Meanings, best
+from steward.agent.understand.measures import MeasurePicker
+from steward.agent.understand.ranking import bind_ranking
+from steward.agent.understand.shape import shape
+from steward.agent.understand.timing import Calendar
+from steward.agent.understand.tokens import Token
+from steward.agent.work import Work
+from steward.catalog.terms import Fit
+from steward.catalog.words import value_key
+
+_OPPOSITE = {"gt": "lte", "gte": "lt", "lt": "gte", "lte": "gt"}
+
+
+class Binding:
+    def __init__(self, work: Work, meanings: Meanings, draft: Draft, last: Intent | None) -> None:
+        self.work, self.meanings, self.draft = work, meanings, draft
+        self.definitions = work.definitions
+        self.shape = shape(work, meanings, draft, last)
+        self.base = last if last and self.shape.is_edit else Intent()
+        self.bound: dict[Token, Measure | Field] = {}
+
+    def intent(self) -> Intent:
+        draft, base = self.draft, self.base
+        measures, thresholds = self._measures()
+        rows_of = self.shape.rows_of or ("" if measures else base.rows_of)
+        tables = [t for measure in measures for t in self.definitions.tables(measure)]
+        if not tables and (rows_of or base.groups):
+            tables = [listed_table(self.definitions, base.model_copy(update={"rows_of": rows_of}))]
+        self.picker = FieldPicker(self.work, self.meanings, list(dict.fromkeys(tables)))
+        self._check_qualifiers(tables)
+
+        grain = self._grain(measures)
+        dated_by = self._dated_by()
+        groups = self._groups(listing=not measures)
+        used = [*groups, *(condition.field for condition in base.filters)]
+        filters = Conditions(self.work, self.meanings, self.picker, draft).filters(used)
+        groups += self._compared_fields(filters, groups) if measures else ()
+        if dated_by and not grain and any(t.lead & {"by", "each"} for t in draft.names("date")):
+            grain = "day"
+
+        calendar = Calendar(self.work, draft.zone or base.zone, base.period)
+        timing = calendar.timing(draft.windows, self._compares(measures, groups), grain)
+        period = timing.period if timing.period != Period() else None
+        keeps_comparison = not isinstance(base.compare, Period) or period == base.period
+        intent = Intent(
+            measures=measures,
+            groups=tuple(groups),
+            rows_of=rows_of,
+            filters=self._kept_filters(filters) + filters,
+            thresholds=thresholds or (() if draft.names("group") else base.thresholds),
+            period=period,
+            dated_by=dated_by,
+            zone=draft.zone or base.zone,
+            grain=grain or timing.grain or self._implied_grain(period),
+            share="share" in draft.marks or base.share,
+            compare=timing.compare or (base.compare if keeps_comparison and period else None),
+            running="running" in draft.marks or base.running,
+            across=self.shape.across
+            or (None if draft.names("group") or draft.grain else base.across),
+        )
+        intent = bind_ranking(self.work, draft, intent, base, self.bound, self._sort_field)
+        self.work.lessons_used += [
+            token.lesson for token in draft.tokens.of_kind("name") if token.lesson
+        ]
+        return self._with_year_column(intent)
+
+    def _measures(self) -> tuple[tuple[Measure, ...], tuple[Threshold, ...]]:
+        draft, meanings = self.draft, self.meanings
+        needs = [[field for _, field in meanings.groups(t)] for t in draft.names("group")]
+        needs += [[value.field for value in t.values] for t in draft.tokens.of_kind("value")]
+        near = [table for token in draft.names("qualifier") for table in meanings.subjects(token)]
+        picker = MeasurePicker(self.work, meanings, needs, near)
+        asked, thresholds = [], []
+        for token in draft.names("measure"):
+            measure = self.bound[token] = picker.pick(token)
+            asked.append(measure)
+            thresholds += [self._threshold(token, measure)] if token.test else []
+        only_qualify = all(
+            token.test or (draft.rank and token is draft.rank.by and "sort" in token.lead)
+            for token in draft.names("measure")
+        )
+        keeps = only_qualify or "also" in draft.marks
+        measures = [*self.base.measures, *asked] if keeps else asked
+        return tuple(dict.fromkeys(measures)), tuple(thresholds)
+
+    def _threshold(self, token: Token, measure: Measure) -> Threshold:
+        test, numbers = token.test or ("eq", ())
+        is_percent = self.definitions.metric(measure).format == "percent"
+        if any(n.percent and not is_percent for n in numbers) or (
+            token.negated and test not in _OPPOSITE
+        ):
+            raise NotUnderstood(self.work.say("not_comparable", text=token.text))
+        values = tuple(n.value / 100 if n.percent else n.value for n in numbers)
+        return Threshold(
+            measure=measure, test=_OPPOSITE[test] if token.negated else test, values=values
+        )
+
+    def _check_qualifiers(self, tables: Sequence[str]) -> None:
+        rank = self.draft.rank
+        for token in self.draft.names("qualifier"):
+            if token in self.draft.cleared or (rank and token is rank.by):
+                continue
+            subjects = self.meanings.subjects(token)
+            if not all(any(self.work.view.routes(t, s) for s in subjects) for t in tables):
+                raise NotUnderstood(self.work.say("not_placed", words=token.text))
+
+    def _grain(self, measures: Sequence[Measure]) -> Unit | None:
+        """A dimension or column called `month` is a plain group, where dates would not serve."""
+        token = self.draft.grain
+        if token is None:
+            return self.base.grain
+        named = [
+            (fit, f)
+            for fit, f in self.meanings.fields(token)
+            if fit <= Fit.WHOLE and self.picker.reaches(f)
+        ]
+        is_curated = any(fit is Fit.CURATED for fit, _ in named)
+        if (
+            token.kind == "grain"
+            and named
+            and (is_curated or not measures or not self._is_dated(measures))
+        ):
+            token.kind, token.role = "name", "group"
+            self.draft.grain = None
+            return self.base.grain
+        if not measures:
+            raise NotUnderstood(self.work.say("not_placed", words=token.text))
+        return token.unit
+
+    def _is_dated(self, measures: Sequence[Measure]) -> bool:
+        parts = (part for measure in measures for part in self.definitions.aggregates(measure))
+        return bool(self.draft.names("date")) or all(own_time(self.work.scope(), p) for p in parts)
+
+    def _dated_by(self) -> Field | None:
+        tokens = self.draft.names("date")
+        if len(tokens) > 1:
+            raise NotUnderstood(self.work.say("not_placed", words=tokens[1].text))
+        for token in tokens:
+            times = [hit for hit in self.meanings.times(token) if self.picker.reaches(hit[1])]
+            values = [value for value in token.values if self.picker.reaches(value.field)]
+            if values and (not times or self._means_value(token, times, values[0].field)):
+                token.kind, token.role = "value", ""
+                return self.base.dated_by
+            return self.picker.named(token, times or self.meanings.times(token))
+        return self.base.dated_by
+
+    def _means_value(self, token: Token, times: list[tuple[Fit, Field]], field: Field) -> bool:
+        """ "Shipped in May" may be a status or a date."""
+        naming = self.work.naming
+        as_value = naming.say("is_in", name=naming.field(field), values=token.text)
+        options: dict[str, Field | None] = {as_value: None}
+        options |= {naming.say("dated_by", name=naming.field(time)): time for _, time in times}
+        key, text = f"date:{value_key(token.text)}", naming.say("which", text=token.text)
+        chosen = self.work.choices.pick(key, text, options)
+        times[:] = [hit for hit in times if hit[1] == chosen]
+        return chosen is None
+
+    def _groups(self, listing: bool) -> list[Field]:
+        groups = []
+        for token in self.draft.names("group"):
+            field = self.bound[token] = self.picker.named(token, self.meanings.groups(token))
+            groups.append(field.model_copy(update={"entity": False}) if listing else field)
+        is_regrouped = (
+            self.draft.grain and self.draft.rank and self.draft.rank.subject is self.draft.grain
+        )
+        keeps = (not groups and not is_regrouped) or "also" in self.draft.marks
+        return list(dict.fromkeys([*self.base.groups, *groups] if keeps else groups))
+
+    def _compared_fields(self, filters: Sequence[Filter], groups: list[Field]) -> list[Field]:
+        """ "North versus South" shows each, not their sum."""
+        if not self.draft.marks & {"versus", "compare", "separately"}:
+            return []
+        listed = (
+            f.field for f in filters if f.test == "in" and len(f.values) > 1 and not f.negated
+        )
+        return [
+            field for field in listed if not any(self.definitions.same(field, g) for g in groups)
+        ]
+
+    def _compares(self, measures: Sequence[Measure], groups: Sequence[Field]) -> bool:
+        """Whether it is periods that are compared, rather than values or measures."""
+        draft = self.draft
+        if "change" in draft.marks:
+            return True
+        followers = [draft.tokens.after(word, "prep") for word in draft.tokens.words("versus")]
+        if any(token.kind == "used" and token.text for token in followers):
+            return True
+        is_versus = bool(draft.marks & {"versus", "compare"})
+        if (
+            is_versus
+            and len(measures) < 2
+            and not groups
+            and len(draft.windows) < 2
+            and not draft.grain
+        ):
+            if len(draft.tokens.of_kind("value")) > 1 or (followers and followers[0].text):
+                raise NotUnderstood(
+                    self.work.say(
+                        "not_placed", words=draft.tokens.words("versus", "compare")[0].text
+                    )
+                )
+            return True
+        return False
+
+    def _implied_grain(self, period: Period | None) -> Unit | None:
+        if not self.draft.marks & {"trend", "running"}:
+            return None
+        days = (period.end - period.start).days if period and period.start and period.end else 999
+        return "day" if days <= 62 else "week" if days <= 150 else "month"
+
+    def _kept_filters(self, new: Sequence[Filter]) -> tuple[Filter, ...]:
+        cleared = [
+            field for token in self.draft.cleared for _, field in self.meanings.groups(token)
+        ]
+
+        def is_kept(old: Filter) -> bool:
+            rivals = [f for f in new if self.definitions.same(f.field, old.field)]
+            if any(self.definitions.same(field, old.field) for field in cleared):
+                return False
+            return all(rival.negated for rival in rivals)
+
+        return tuple(filter(is_kept, self.base.filters))
+
+    def _sort_field(self, token: Token) -> Field:
+        return self.picker.named(token, self.meanings.fields(token) or self.meanings.groups(token))
+
+    def _with_year_column(self, intent: Intent) -> Intent:
+        """A table with no dates may still have a column of years."""
+        period = intent.period
+        measures = intent.measures or ([Measure(rows_of=intent.rows_of)] if intent.rows_of else [])
+        if not period or not measures or intent.compare or intent.grain or self._is_dated(measures):
+            return intent
+        start, end = period.start, period.end
+        if (start and (start.month, start.day) != (1, 1)) or (
+            end and (end.month, end.day) != (12, 31)
+        ):
+            return intent
+        token = Token(
+            0,
+            0,
+            self.work.say("year"),
+            "name",
+            terms=tuple(self.work.view.terms(["year", "年", "年 份"])),
+        )
+        years = [hit for hit in self.meanings.fields(token) if self.picker.reaches(hit[1])]
+        years = [
+            hit for hit in years if (c := self.definitions.column(hit[1])) and c.kind == "integer"
+        ]
+        if len(best(years)) != 1:
+            return intent
+        values = tuple(day.year for day in (start, end) if day)
+        test = "between" if start and end else "gte" if start else "lte"
+        condition = Filter(field=best(years)[0], test=test, values=values)
+        if start and end and start.year == end.year:
+            condition = Filter(field=condition.field, values=values[:1])
+        kept = tuple(f for f in intent.filters if f.field != condition.field)
+        return intent.model_copy(update={"period": None, "filters": (*kept, condition)})

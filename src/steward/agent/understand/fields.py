@@ -1,0 +1,120 @@
+"""Picks the field that a name or a value means, and asks when more than one is likely."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeVar
+
+from steward.agent.asking import NotUnderstood
+from steward.agent.intent import Field, Filter
+from steward.agent.understand.meanings import Meanings, best
+from steward.agent.understand.tokens import Token, Value
+from steward.agent.work import Work
+from steward.catalog.terms import Fit
+from steward.catalog.words import name_words, value_key
+
+T = TypeVar("T")
+
+
+def narrowed(items: Sequence[T], test: Callable[[T], object]) -> list[T]:
+    """Those that pass, or all of them if none does."""
+    return [item for item in items if test(item)] or list(items)
+
+
+class FieldPicker:
+    def __init__(self, work: Work, meanings: Meanings, tables: Sequence[str]) -> None:
+        """`tables` are those whose rows the question measures or lists."""
+        self._work, self._meanings, self._tables = work, meanings, tables
+        self._definitions = work.definitions
+
+    def named(self, token: Token, candidates: Sequence[tuple[Fit, Field]]) -> Field:
+        if not candidates:
+            raise NotUnderstood(self._work.say("not_a_field", text=token.text))
+        # A person's own name for something is never passed over for a column of that name.
+        if not any(fit is Fit.CURATED for fit, _ in candidates):
+            whole = narrowed(
+                candidates, lambda hit: hit[0] <= Fit.CURATED_PART or hit[1].table in self._tables
+            )
+            candidates = narrowed(whole, lambda hit: self.reaches(hit[1]))
+        fields = self._nearest(narrowed(best(candidates), self.reaches))
+        own = [field for field in fields if field.table in self._tables]
+        if len(fields) > 1 and not own:
+            fields += [f for _, f in candidates if f.table in self._tables and f not in fields]
+        return self._pick(token, {field: field for field in own or fields})
+
+    def valued(self, token: Token, near: Iterable[str], used: Sequence[Field]) -> Value:
+        """`near` are the tables that the words beside it name; `used`, the question's fields."""
+        definitions = self._definitions
+        values = {value.field: value for value in token.values}
+        fields = narrowed(list(values), self.reaches)
+        fields = narrowed(fields, lambda field: definitions.home(field) in near)
+        fields = narrowed(fields, lambda field: any(definitions.same(field, u) for u in used))
+        fields = narrowed(fields, lambda field: values[field].is_alias)
+        homes = set(map(definitions.home, used))
+        if any(not field.table for field in fields):
+            fields = [field for field in fields if not field.table or field.table in homes]
+        fields = self._nearest(fields)
+        own = [
+            field for field in fields if field.table in self._tables and not self._is_label(field)
+        ]
+        endings = {name_words(field.name)[-1] for field in fields if name_words(field.name)}
+        fields = own if own and len(endings) == 1 else fields
+        return self._pick(token, {field: values[field] for field in fields})
+
+    def reaches(self, field: Field) -> bool:
+        return all(self._definitions.reaches(table, field) for table in self._tables)
+
+    def _is_label(self, field: Field) -> bool:
+        return self._definitions.table(field.table).label == field.name
+
+    def _nearest(self, fields: Sequence[Field]) -> list[Field]:
+        """Of a key and the foreign keys to it, which hold the same values, the nearest."""
+
+        def distance(field: Field) -> int:
+            home = self._definitions.home(field)
+            routes = (r for table in self._tables for r in self._work.view.routes(table, home))
+            return min(map(len, routes), default=len(self._meanings.joins(field)))
+
+        alike: dict[object, list[Field]] = {}
+        for field in fields:
+            alike.setdefault((self._meanings.root(field), field.via), []).append(field)
+        nearest = [best((distance(f), f) for f in group) for group in alike.values()]
+        entities = {field.table for field in fields if field.entity}
+        return [
+            field
+            for group in nearest
+            for field in narrowed(group, lambda f: not f.table)
+            if not any(join.one in entities for join in self._meanings.joins(field))
+        ] or list(fields)
+
+    def _pick(self, token: Token, options: dict[Field, T]) -> T:
+        if len(options) == 1:
+            return next(iter(options.values()))
+        naming = self._work.naming
+        plain = [naming.field(field) for field in options]
+        in_full = len(set(plain)) < len(plain) or len({field.table for field in options}) > 1
+        labels = {
+            naming.field(field, in_full=in_full and not self._is_telling(field, plain)): option
+            for field, option in options.items()
+        }
+        key = f"field:{value_key(token.text)}"
+        return self._work.choices.pick(
+            key, naming.say("which", text=token.text), labels, confirm=True
+        )
+
+    def _is_telling(self, field: Field, names: list[str]) -> bool:
+        name = self._work.naming.field(field)
+        return " " in name and names.count(name) == 1
+
+
+def merged(filters: Iterable[Filter], same: Callable[[Field, Field], bool]) -> tuple[Filter, ...]:
+    """Several values of one field are alternatives."""
+    result: list[Filter] = []
+    for new in filters:
+        for position, old in enumerate(result):
+            alike = (old.test, new.test, old.negated) == ("in", "in", new.negated)
+            if alike and same(old.field, new.field):
+                values = tuple(dict.fromkeys((*old.values, *new.values)))
+                result[position] = old.model_copy(update={"values": values})
+                break
+        else:
+            result.append(new)
+    return tuple(result)

@@ -1,0 +1,67 @@
+"""What to offer when a question has unknown words or names nothing to measure."""
+
+from difflib import get_close_matches
+
+from steward.agent.asking import MAX_OPTIONS, NotUnderstood
+from steward.agent.overview import known_measures, known_names
+from steward.agent.understand.tokens import Token, Tokens
+from steward.agent.work import Work
+from steward.catalog.words import fold
+
+MAX_MEASURES_OFFERED = 5
+
+
+def unknown_phrases(text: str, tokens: Tokens) -> list[Token]:
+    """Unknown words that stand together are one phrase."""
+    phrases: list[Token] = []
+    for token in tokens.of_kind("unknown"):
+        start = phrases.pop().start if tokens.before(token).kind == "unknown" else token.start
+        phrases.append(Token(start, token.end, text[start : token.end]))
+    return phrases
+
+
+def ask_about_unknown(work: Work, text: str, tokens: Tokens) -> NotUnderstood:
+    phrases = unknown_phrases(text, tokens)
+    words = work.naming.listed(work.say("quoted", text=phrase.text) for phrase in phrases)
+    first = phrases[0]
+
+    def with_instead(name: str) -> str:
+        return text[: first.start] + name + text[first.end :]
+
+    names = known_names(work)
+    near = get_close_matches(fold(first.text), names, n=3, cutoff=0.72)
+    questions = {(name := names[match]()): with_instead(name) for match in near}
+    has_subject = bool(tokens.of_kind("name"))
+    if not questions and not any(term.kind == "metric" for t in tokens for term in t.terms):
+        lead = tokens.before(tokens.of_kind("unknown")[0])
+        is_slot = len(phrases) == 1 and not lead.has("by", "each", "not", "prep")
+        for name in _measure_names(work):
+            questions[name] = with_instead(name) if is_slot else name
+    if has_subject and tokens.of_kind("name")[0].terms and len(phrases) <= 2:
+        questions[work.say("leave_out", words=words)] = without_unknown(text, tokens)
+    return NotUnderstood(
+        work.say("unknown_words", words=words),
+        questions=dict(list(questions.items())[:MAX_OPTIONS]),
+        blank=(first.start, first.end) if len(phrases) == 1 else None,
+    )
+
+
+def ask_for_measure(work: Work, text: str) -> NotUnderstood:
+    questions = {name: f"{name}, {text}" if text else name for name in _measure_names(work)}
+    key = "which_measure" if questions else "nothing_to_ask"
+    return NotUnderstood(work.say(key), questions=questions, blank=(0, 0) if text else None)
+
+
+def _measure_names(work: Work) -> list[str]:
+    return [work.naming.measure(m) for m in known_measures(work.view)[:MAX_MEASURES_OFFERED]]
+
+
+def without_unknown(text: str, tokens: Tokens) -> str:
+    dropped = tokens.of_kind("unknown")
+    for token in tokens.of_kind("unknown"):
+        lead = tokens.before(token)
+        if lead.has("by", "each", "not", "and", "or") and tokens.after(token).kind != "name":
+            dropped.append(lead)
+    for token in sorted(dropped, key=lambda token: -token.start):
+        text = text[: token.start] + text[token.end :]
+    return " ".join(text.split())

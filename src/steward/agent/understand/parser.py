@@ -1,0 +1,65 @@
+"""Understands a question by vocabulary alone, and only if every word is accounted for."""
+
+from collections.abc import Callable, Mapping
+
+from steward.agent.asking import NotUnderstood
+from steward.agent.intent import Intent
+from steward.agent.understand.binding import Binding
+from steward.agent.understand.clauses import left_over, read_clauses
+from steward.agent.understand.draft import Draft
+from steward.agent.understand.lookup import Lookup
+from steward.agent.understand.meanings import Meanings
+from steward.agent.understand.offers import ask_about_unknown, ask_for_measure
+from steward.agent.understand.segments import Segmenter, Taught
+from steward.agent.understand.settle import read_verbs_as_dates, settle
+from steward.agent.understand.shape import NoMeasure
+from steward.agent.understand.tokens import Tokens
+from steward.agent.understand.values import ValueFinder
+from steward.agent.work import Work
+
+
+class Parser:
+    def __init__(self, work: Work) -> None:
+        self.work = work
+        self.meanings = Meanings(work)
+        self.finder = ValueFinder(work, self.meanings)
+        # The names from memory that occur in a text.
+        self.taught: Callable[[str], Mapping[str, Taught]] = lambda text: {}
+
+    def intent(self, text: str, last: Intent | None = None) -> Intent:
+        draft = self.draft(text, has_measures=bool(last and last.measures))
+        try:
+            return Binding(self.work, self.meanings, draft, last).intent()
+        except NoMeasure:
+            raise ask_for_measure(self.work, text) from None
+
+    def draft(self, text: str, *, has_measures: bool = False, search: bool = True) -> Draft:
+        tokens = self.tokens(text, search=search)
+        if tokens.of_kind("unknown"):
+            raise ask_about_unknown(self.work, text, tokens)
+        draft = read_clauses(tokens, text, self.meanings, has_measures)
+        if left := left_over(draft, self.meanings):
+            words = self.work.naming.listed(self.work.say("quoted", text=t.text) for t in left)
+            raise NotUnderstood(self.work.say("not_placed", words=words))
+        if not (tokens.of_kind("name", "value", "grain") or _says_something(draft)):
+            raise ask_for_measure(self.work, "")
+        return draft
+
+    def tokens(self, text: str, *, search: bool = True) -> Tokens:
+        """`search` also looks in the warehouse for values that the index lacks."""
+        segmenter = Segmenter(text, self.work.view, self.finder, self.taught(text))
+        tokens = self._settled(segmenter)
+        if search and Lookup(self.work, self.meanings, self.finder).extend(segmenter, tokens):
+            return self._settled(segmenter)
+        return tokens
+
+    def _settled(self, segmenter: Segmenter) -> Tokens:
+        tokens = segmenter.tokens()
+        settle(tokens, segmenter.text, self.meanings)
+        read_verbs_as_dates(tokens, self.meanings)
+        return tokens
+
+
+def _says_something(draft: Draft) -> bool:
+    marks = draft.marks & {"share", "change", "running", "trend"}
+    return bool(draft.windows or draft.zone or draft.grain or draft.rank or marks)

@@ -1,0 +1,125 @@
+"""Binds "top 5" and its kin: what is ranked, by what, how many, and within what."""
+
+from collections.abc import Callable, Mapping
+
+from steward.agent.asking import NotUnderstood
+from steward.agent.intent import Field, Figure, Intent, Measure, Ranking
+from steward.agent.understand.draft import Draft, Rank
+from steward.agent.understand.tokens import Token
+from steward.agent.work import Work
+from steward.catalog.words import has_han, name_key, value_key
+
+DEFAULT_LIMIT = 10
+
+
+def bind_ranking(
+    work: Work,
+    draft: Draft,
+    intent: Intent,
+    base: Intent,
+    bound: Mapping[Token, Measure | Field],
+    field_of: Callable[[Token], Field],
+) -> Intent:
+    rank = draft.rank
+    if rank is None:
+        return intent.model_copy(update={"ranking": _kept(base, intent)})
+    by = None
+    if rank.by and rank.by.kind == "name":
+        by = bound.get(rank.by) or field_of(rank.by)
+    if not intent.measures:
+        is_dated = rank.kind == "date" or (
+            by is None and bool(base.ranking and base.ranking.by_date)
+        )
+        if by is None and not is_dated and rank.kind != "some":
+            raise NotUnderstood(work.say("rank_by_what"))
+        limit = _limit(work, rank, True)
+        ranking = Ranking(descending=rank.descending, limit=limit, by=by, by_date=is_dated)
+        return intent.model_copy(update={"ranking": ranking})
+
+    is_unknown_sort = isinstance(by, Field) and by not in intent.groups
+    if rank.kind in ("date", "some") or is_unknown_sort or not (intent.groups or intent.grain):
+        raise NotUnderstood(work.say("rank_what"))
+    if rank.by and rank.by.kind == "grain":
+        if rank.descending:
+            raise NotUnderstood(work.say("rank_by_what"))
+        return intent
+    if by is None and len(intent.measures) > 1 and rank.kind != "sort":
+        options = {work.naming.measure(measure): measure for measure in intent.measures}
+        by = work.choices.pick("rank", work.say("rank_by_what"), options)
+    figure: Figure = "value"
+    if intent.compare and "change" in draft.marks:
+        figures: dict[str, Figure] = {work.say(f"by_{name}"): name for name in ("change", "growth")}
+        figure = work.choices.pick("rank_change", work.say("rank_by_what"), figures)
+    ranking = Ranking(
+        descending=rank.descending,
+        limit=_limit(work, rank, bool(rank.subject) or not intent.groups),
+        by=by,
+        on=figure,
+    )
+    return _within(work, draft, rank, intent, ranking, bound)
+
+
+def _kept(base: Intent, intent: Intent) -> Ranking | None:
+    """The last question's ranking, if it still makes sense."""
+    ranking = base.ranking
+    if ranking is None or not intent.measures:
+        return ranking
+    if isinstance(ranking.by, Field) and ranking.by not in intent.groups:
+        return None
+    if (intent.grain and not base.grain) or any(f not in intent.groups for f in ranking.within):
+        return None
+    if len(intent.groups) != len(base.groups):
+        return None
+    by = ranking.by if ranking.by in (*intent.measures, *intent.groups) else None
+    return ranking.model_copy(update={"by": by, "on": ranking.on if intent.compare else "value"})
+
+
+def _limit(work: Work, rank: Rank, has_subject: bool) -> int | None:
+    if rank.limit or rank.kind == "sort" or (rank.kind == "extreme" and not has_subject):
+        return rank.limit
+    words = value_key(rank.subject.text) if rank.subject else ""
+    is_plural = rank.several or name_key(words.split()) != words
+    if not is_plural and (rank.kind == "extreme" or (words and not has_han(words))):
+        return 1
+    work.note("default_limit", limit=DEFAULT_LIMIT)
+    return DEFAULT_LIMIT
+
+
+def _within(
+    work: Work,
+    draft: Draft,
+    rank: Rank,
+    intent: Intent,
+    ranking: Ranking,
+    bound: Mapping[Token, Measure | Field],
+) -> Intent:
+    """With more than one group, "top 3" is within the others, or of all their combinations."""
+    subject = bound.get(rank.subject) if rank.subject else None
+    is_timed = bool(intent.grain) and rank.subject is not draft.grain
+    if rank.subject is draft.grain and has_han(rank.subject.text if rank.subject else ""):
+        if rank.kind == "top" and not any(
+            t.start < draft.grain.start for t in draft.names("measure") if draft.grain
+        ):
+            raise NotUnderstood(work.say("rank_what"))  # 前三个月 also means the first three months
+    others = [group for group in intent.groups if group != subject]
+    if not ranking.limit or len(intent.groups) + bool(intent.grain) < 2:
+        return intent.model_copy(update={"ranking": ranking})
+    if rank.subject is None:
+        others, is_timed = others[:-1], bool(intent.grain)
+    tokens = [token for token, field in bound.items() if field in others]
+    tokens += [draft.grain] if is_timed and draft.grain else []
+    is_each = bool(tokens) and all("each" in token.lead for token in tokens)
+    is_ranked_first = rank.subject and all(rank.subject.start < token.start for token in tokens)
+    within = ranking.model_copy(update={"within": tuple(others), "within_period": is_timed})
+    if rank.subject and is_each and (is_ranked_first or has_han(rank.subject.text)):
+        return intent.model_copy(update={"ranking": within})
+    names = [
+        *map(work.naming.field, others),
+        *([work.say(intent.grain)] if is_timed and intent.grain else []),
+    ]
+    options = {
+        work.say("rank_within", limit=ranking.limit, names=work.naming.listed(names)): within,
+        work.say("rank_overall", limit=ranking.limit): ranking,
+    }
+    chosen = work.choices.pick("rank_within", work.say("rank_how"), options)
+    return intent.model_copy(update={"ranking": chosen})

@@ -1,0 +1,137 @@
+"""Decides, from its neighbours, what a piece is when it could be several things."""
+
+from typing import get_args
+
+from steward.agent.intent import Unit
+from steward.agent.understand.meanings import Meanings, best
+from steward.agent.understand.segments import is_quoted
+from steward.agent.understand.tokens import NOTHING, Token, TokenKind, Tokens
+from steward.catalog.terms import Fit
+from steward.catalog.words import WORD, name_key, value_key
+
+UNITS: tuple[Unit, ...] = get_args(Unit)
+_STRUCTURE = frozenset(
+    "prep of with is and or by each not only which article gt gte lt lte between until versus".split()
+)
+_BEFORE_DATE = (
+    "prep",
+    "between",
+    "since",
+    "after",
+    "before",
+    "until",
+    "filler",
+    "by",
+    "each",
+    "is",
+)
+
+
+def settle(tokens: Tokens, text: str, meanings: Meanings) -> None:
+    for token in tokens:
+        token.kind = _plain_kind(token)
+    for token in tokens:
+        if token.values and token.kind != "value" and _is_value(tokens, token, text, meanings):
+            token.kind = "value"
+    for token in reversed(tokens):
+        if token.kind == "word" and _is_name(tokens, token, meanings):
+            token.kind = "name"
+
+
+def read_verbs_as_dates(tokens: Tokens, meanings: Meanings) -> None:
+    """In "shipped last week" or "by signup month", a word picks one of a table's dates."""
+    for token in tokens.of_kind("unknown", "value", "name"):
+        following = tokens.after(token, *_BEFORE_DATE)
+        is_grain = tokens.after(token).has(*UNITS)
+        if (following.kind != "date" and not is_grain) or meanings.fit(token) <= Fit.WHOLE:
+            continue
+        if meanings.metrics(token) or (
+            token.values and _owns(tokens.before(token, "is"), token, meanings)
+        ):
+            continue
+        word = value_key(token.text)
+        stems = (
+            {word, word[:-1], word[:-2], word[:-3], word[:-2] + "y"}
+            if word.endswith("ed")
+            else {word}
+        )
+        if token.values and not (is_grain or word.endswith("ed")):
+            continue
+        found = Token(
+            0,
+            0,
+            word,
+            terms=tuple(meanings.view.terms({name_key([s]) for s in stems if len(s) > 2})),
+        )
+        times = {(meanings.definitions.dimension(f).column) for _, f in meanings.times(found)}
+        terms = tuple(term for term in found.terms if (term.owner, term.name) in times)
+        if terms:
+            token.kind, token.role, token.terms = "name", "date", terms
+
+
+def _plain_kind(token: Token) -> TokenKind:
+    is_whole = any(term.fit <= Fit.WHOLE for term in token.terms)
+    readings: tuple[tuple[object, TokenKind], ...] = (
+        (token.date, "date"),
+        (token.zone, "zone"),
+        (token.number, "number"),
+        (token.classes, "word"),
+        (is_whole, "name"),
+        (token.values, "value"),
+        (token.terms, "name"),
+    )
+    return next((kind for reading, kind in readings if reading), "unknown")
+
+
+def _owns(name: Token, token: Token, meanings: Meanings) -> bool:
+    fields = [f for f in best(meanings.fields(name)) if not meanings.is_time(f)]
+    owned = any(meanings.definitions.same(f, value.field) for f in fields for value in token.values)
+    return name.kind == "name" and owned
+
+
+def _is_value(tokens: Tokens, token: Token, text: str, meanings: Meanings) -> bool:
+    before, after = tokens.before(token, "article"), tokens.after(token)
+    is_owned = _owns(tokens.before(token, "is", "not"), token, meanings)
+    is_exact = any(token.text in value.values for value in token.values)
+    if is_quoted(text, token):
+        return True
+    if token.kind in ("date", "number", "zone"):
+        is_listed = before.has("and", "or") and tokens.before(before).kind == "value"
+        is_code = is_exact and token.text.isupper() and not token.text.isdecimal()
+        return (
+            is_owned or (is_listed and token.kind == "number") or (is_code and token.kind == "zone")
+        )
+    if token.kind == "name":
+        is_second = any(other.kind == "name" for other in tokens[: tokens.index(token)])
+        is_object = before.has("prep", "not", "only") and not before.has("of")
+        return is_owned or (is_object and is_second and not meanings.names_table(token))
+    if (
+        is_exact
+        and token.text.isupper()
+        and not text.isupper()
+        and (len(token.text) > 1 or is_owned)
+    ):
+        return True
+    if "pronoun" in token.classes:
+        return not before.has("show", "filler", "is")
+    ends = after is NOTHING or after.kind == "date" or after.has("prep", "by", "and", "or")
+    listed = before.has("and", "or") and tokens.before(before).kind == "value"
+    if token.classes & _STRUCTURE:
+        return ends and (listed or before.has("prep", "not") or (is_owned and after is NOTHING))
+    capitalised = is_exact and token.text.istitle() and before is not NOTHING and token.text != "I"
+    return is_owned or capitalised or (ends and (listed or before.has("prep", "not", "only")))
+
+
+def _is_name(tokens: Tokens, token: Token, meanings: Meanings) -> bool:
+    """For a function word that is also the whole name of something, such as a column `total`."""
+    if meanings.fit(token) > Fit.WHOLE or token.classes & _STRUCTURE or token.has(*UNITS):
+        return False
+    if not WORD.search(token.text):
+        return False
+    before, after = (
+        tokens.before(token, "article"),
+        tokens.after(token, "article", "distinct", "is"),
+    )
+    if before.has("by", "each"):
+        return after.kind != "name" or not token.has("sum", "avg", "count", "median")
+    return after.kind not in ("name", "number") and not after.has("count", "sum", "which", "filler")

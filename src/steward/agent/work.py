@@ -1,0 +1,136 @@
+"""Everything that the stages of one answer share: one person's view, and their queries."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from datetime import date, datetime
+from typing import Any, Literal
+from zoneinfo import ZoneInfo
+
+from steward.agent.answer import Answer, Language, Question, Status
+from steward.agent.asking import Choices
+from steward.agent.compile.scope import Scope
+from steward.agent.definitions import Definitions
+from steward.agent.naming import Naming
+from steward.agent.today import LatestDay
+from steward.audit.entry import Entry
+from steward.catalog.view import CatalogView
+from steward.core.settings import Settings
+from steward.policy.access import Access
+from steward.policy.gateway import Gateway
+from steward.policy.pii import PiiScanner
+from steward.policy.request import Refused, Request, Result
+
+
+class Work:
+    def __init__(
+        self,
+        question: Question,
+        access: Access,
+        language: Language,
+        request: Request,
+        gateway: Gateway,
+        pii: PiiScanner,
+        latest: LatestDay,
+        settings: Settings,
+    ) -> None:
+        self.question = question
+        self.access = access
+        self.view = CatalogView(access.catalog, access)
+        self.definitions = Definitions(self.view)
+        self.naming = Naming(self.definitions, language)
+        self.say = self.naming.say
+        self.choices = Choices()
+        self.request = request
+        self.personal = dict(request.placeholders)  # the PII in the question, by placeholder
+        self.settings = settings
+        self.notices: list[str] = []
+        self.lessons_used: list[int] = []
+        self.model_calls = 0
+        self._gateway = gateway
+        self._pii = pii
+        self._latest = latest
+
+    def run(
+        self, sql: str, origin: Literal["metrics", "sql"] = "metrics", hiding: Iterable[str] = ()
+    ) -> Result:
+        """`hiding` are words that may be personal, and are kept from this query's record."""
+        request = replace(_without(self.request, hiding), origin=origin)
+        try:
+            return self._gateway.run(sql, request)
+        except Refused as refusal:
+            if refusal.rule != "large_scan":
+                raise
+            self.choices.pick("large_scan", str(refusal), {self.say("run_anyway"): 1}, confirm=True)
+        return self._gateway.run(sql, replace(request, large_scan_accepted=True))
+
+    def scope(self) -> Scope:
+        return Scope(self.definitions, self.naming, self.choices)
+
+    def cite(self, result: Result) -> None:
+        """The answer rests on this result."""
+        self.notices += result.notices
+        for table, columns in result.reads.items():
+            self.naming.cite(table, columns)
+
+    def answer(self, text: str, status: Status = "answered", **parts: Any) -> Answer:
+        return Answer(id=self.question.answer_id, status=status, text=text, **parts)
+
+    def note(self, key: str, /, **parts: object) -> None:
+        self.notices.append(self.say(key, **parts))
+
+    def today(self, zone: str | None = None) -> date:
+        if self.question.today:
+            return self.question.today
+        if fixed := self._latest.of(self.access.catalog):
+            self.note("today_is", day=self.naming.day(fixed))
+            return fixed
+        return datetime.now(ZoneInfo(zone or self.view.conventions.timezone)).date()
+
+    def entry(self) -> Entry:
+        """Who asked what, and where, for the audit log."""
+        request = self.request
+        return Entry(
+            "answer",
+            self.access.subject,
+            surface=request.surface,
+            operator=request.operator,
+            channel=request.channel,
+            answer_id=request.answer_id,
+            policy_version=self.access.policy_version,
+            catalog_version=self.access.catalog.version,
+            model=request.model,
+            question=request.question,
+        )
+
+    def take_up(self, text: str) -> None:
+        """Go on with an earlier message, whose PII must stay out of the logs as well."""
+        self.naming.typed = text
+        logged, self.personal = self._pii.protect(text)
+        self.request = replace(self.request, question=logged, placeholders=self.personal)
+
+    def protected(self, text: str) -> str:
+        """With each personal value that is known so far replaced by its placeholder."""
+        for placeholder, value in self.request.placeholders.items():
+            is_quoted = placeholder.startswith("'")
+            text = _replaced(text, value[1:-1] if is_quoted else value, placeholder.strip("'"))
+        return text
+
+    def keep_from_logs(self, values: Iterable[str]) -> None:
+        """For values of a PII column, which no pattern may have recognised."""
+        self.request = _without(self.request, values)
+
+
+def _without(request: Request, values: Iterable[str]) -> Request:
+    question, placeholders = request.question, dict(request.placeholders)
+    for value in sorted(filter(None, values), key=len, reverse=True):
+        placeholder = f"<PERSONAL_{len(placeholders) + 1}>"
+        question = _replaced(question, value, placeholder)
+        # With its quotes, so that only a literal of the logged SQL is replaced.
+        placeholders[f"'{placeholder}'"] = f"'{value}'"
+    return replace(request, question=question, placeholders=placeholders)
+
+
+def _replaced(text: str, value: str, placeholder: str) -> str:
+    whole_word = rf"(?<![a-z0-9<_]){re.escape(value)}(?![a-z0-9])"
+    return re.sub(whole_word, placeholder, text, flags=re.IGNORECASE)

@@ -1,0 +1,75 @@
+"""An answer in the terminal."""
+
+import re
+
+import typer
+
+from steward.agent.answer import Answer, Evidence, Language
+from steward.bot.cli.common import print_json
+
+MAX_ROWS_SHOWN = 40
+EXIT_STATUS = {"failed": 1, "refused": 3}
+# Warehouse text must not move the cursor or recolour the terminal.
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def show(answer: Answer, as_json: bool) -> None:
+    """Print it, and exit if it was refused or failed."""
+    if as_json:
+        print_json(answer.public_json())
+    else:
+        print_answer(answer)
+    if status := EXIT_STATUS.get(answer.status):
+        raise typer.Exit(status)
+
+
+def print_answer(answer: Answer, *, with_sql: bool = True) -> None:
+    from rich.console import Console
+    from rich.text import Text
+
+    console = Console(soft_wrap=True)
+
+    def line(text: str, style: str = "") -> None:
+        console.print(Text(_CONTROL.sub("�", text), style))
+
+    line(answer.text, "bold")
+    for number, option in enumerate(answer.options, 1):
+        line(f"  {number}. {option}")
+    for position, evidence in enumerate(answer.evidence):
+        if evidence.rows and position == 0:
+            _print_table(evidence, answer.language)
+        if with_sql:
+            line(f"\n{evidence.sql}\n", "cyan")
+    for notice in answer.notices:
+        line(f"• {notice}", "dim")
+    for suggestion in answer.suggestions:
+        line(f"→ {suggestion}", "dim")
+    if answer.delivery == "private":
+        line("Delivered privately.", "dim")
+    if answer.evidence and with_sql:
+        line(
+            f"Answer {answer.id}" + (f", receipt {answer.receipt}" if answer.receipt else ""), "dim"
+        )
+
+
+def _print_table(evidence: Evidence, language: Language) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    from steward.agent.reply.cells import format_rows
+
+    shown = evidence.model_copy(update={"rows": evidence.rows[:MAX_ROWS_SHOWN]})
+    more = len(evidence.rows) - len(shown.rows)
+    table = Table(
+        box=box.SIMPLE_HEAD, caption=f"{more:,} more rows; --json has all" if more else None
+    )
+    for position, name in enumerate(evidence.columns):
+        is_number = any(isinstance(row[position], int | float) for row in shown.rows)
+        header = Text(_CONTROL.sub("�", name))
+        table.add_column(header, justify="right" if is_number else "left", overflow="fold")
+    for row in format_rows(shown, language):
+        table.add_row(*(Text(_CONTROL.sub("�", cell)) for cell in row))
+    console = Console()
+    Console(width=console.width if console.is_terminal else 10_000).print(table)

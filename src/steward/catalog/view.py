@@ -1,0 +1,139 @@
+"""The catalog as one subject may see it. What is forbidden looks the same as what is unknown."""
+
+from collections.abc import Collection
+
+from steward.catalog.model import Column, ColumnRef, Dimension, Join, Metric, Table
+from steward.catalog.routes import Route, routes_from
+from steward.catalog.snapshot import Snapshot
+from steward.catalog.terms import Term
+from steward.catalog.visibility import Visibility
+
+MAX_TABLES_CHECKED = 500
+
+
+class CatalogView:
+    def __init__(self, catalog: Snapshot, visibility: Visibility) -> None:
+        self._catalog = catalog
+        self.visibility = visibility
+        self.conventions = catalog.conventions
+        self.dialect = catalog.dialect
+        self._tables: dict[str, Table | None] = {}
+        self._routes: dict[str, dict[str, list[Route]]] = {}
+
+    def table(self, name: str) -> Table | None:
+        if name not in self._tables:
+            table = self._catalog.table(name)
+            visible = table and self.visibility.sees_table(table.name)
+            self._tables[name] = self._trimmed(table) if table and visible else None
+        return self._tables[name]
+
+    def table_names(self, limit: int) -> list[str]:
+        names = []
+        for name in self._catalog.table_names():
+            if self.visibility.sees_table(name):
+                names.append(name)
+                if len(names) == limit:
+                    break
+        return names
+
+    def sees_everything(self) -> bool:
+        """Every row and column of every table. A catalog too large to check counts as not."""
+        names = self._catalog.table_names()
+        tables = (self._catalog.table(name) for name in names)
+        return len(names) <= MAX_TABLES_CHECKED and all(
+            self.visibility.sees_table(table.name)
+            and self.visibility.sees_all_rows(table.name)
+            and all(self.visibility.sees_column(table.name, c.name) for c in table.columns)
+            for table in filter(None, tables)
+        )
+
+    def column(self, table: str, name: str) -> Column | None:
+        found = self.table(table)
+        return found.column(name) if found else None
+
+    def metric(self, name: str) -> Metric | None:
+        metric = self._catalog.metric(name)
+        if metric is None or not all(map(self.metric, metric.parts)):
+            return None
+        if metric.table is None:
+            return metric
+        visible = self.table(metric.table) and all(self._sees(read) for read in metric.reads)
+        return metric if visible else None
+
+    def metrics(self) -> list[Metric]:
+        return [metric for metric in self._catalog.metrics() if self.metric(metric.name)]
+
+    def dimension(self, name: str) -> Dimension | None:
+        dimension = self._catalog.dimension(name)
+        return dimension if dimension and all(map(self._sees, dimension.reads)) else None
+
+    def dimensions(self) -> list[Dimension]:
+        return [found for found in self._catalog.dimensions() if self.dimension(found.name)]
+
+    def terms(self, keys: Collection[str]) -> list[Term]:
+        """A `value` term still has to be confirmed in the subject's own rows."""
+        return [term for term in self._catalog.terms(keys) if self._sees_term(term)]
+
+    def indexed_values(self, keys: Collection[str]) -> list[tuple[str, ColumnRef, str]]:
+        """Unless the subject sees all rows of its table, a value still has to be confirmed."""
+        found = self._catalog.values.find(keys)
+        return [hit for hit in found if self._sees(hit[1]) and self.visibility.sees_clear(*hit[1])]
+
+    def is_indexed(self, column: ColumnRef) -> bool:
+        return self._catalog.values.covers(column)
+
+    def routes(self, start: str, end: str) -> list[Route]:
+        """Hidden ones too, so that what a name means never depends on who asks."""
+        return self._routes_from(start).get(end, [])
+
+    def reachable(self, start: str) -> list[str]:
+        found = self._routes_from(start)
+        return [end for end, routes in found.items() if any(map(self.sees_route, routes))]
+
+    def sees_route(self, route: Route) -> bool:
+        return all(map(self._sees_join, route))
+
+    def _routes_from(self, start: str) -> dict[str, list[Route]]:
+        if start not in self._routes:
+            self._routes[start] = routes_from(start, self._joins_of)
+        return self._routes[start]
+
+    def _joins_of(self, name: str) -> tuple[Join, ...]:
+        table = self._catalog.table(name)
+        return table.joins if table else ()
+
+    def _sees(self, column: ColumnRef) -> bool:
+        return self.visibility.sees_table(column.table) and self.visibility.sees_column(*column)
+
+    def _sees_join(self, join: Join) -> bool:
+        sides = ((join.many, join.many_columns), (join.one, join.one_columns))
+        return all(self._sees(ColumnRef(table, name)) for table, names in sides for name in names)
+
+    def _sees_term(self, term: Term) -> bool:
+        match term.kind:
+            case "metric":
+                return self.metric(term.name) is not None
+            case "dimension":
+                return self.dimension(term.name) is not None
+            case "value":
+                return self.dimension(term.owner) is not None
+            case "table":
+                return self.visibility.sees_table(term.name)
+            case "column":
+                return self._sees(ColumnRef(term.owner, term.name))
+
+    def _trimmed(self, table: Table) -> Table:
+        columns = tuple(c for c in table.columns if self.visibility.sees_column(table.name, c.name))
+        names = {column.name for column in columns}
+        return Table(
+            name=table.name,
+            path=table.path,
+            columns=columns,
+            is_view=table.is_view,
+            description=table.description,
+            synonyms=table.synonyms,
+            key=table.key if names.issuperset(table.key) else (),
+            time=table.time if table.time in names else None,
+            label=table.label if table.label in names else None,
+            joins=tuple(filter(self._sees_join, table.joins)),
+        )
