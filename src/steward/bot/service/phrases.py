@@ -1,6 +1,5 @@
 """What the service itself says, in each language. The words are in phrases.yaml."""
 
-import re
 from functools import cache
 from pathlib import Path
 
@@ -17,10 +16,6 @@ def phrase(name: str, language: Language = "en", /, **values: object) -> str:
 def spellings(name: str) -> set[str]:
     """The phrase in every language."""
     return set(_phrases()[name].values())
-
-
-def language_of(text: str) -> Language:
-    return "zh" if re.search(r"[\u4e00-\u9fff]", text) else "en"
 
 
 @cache

@@ -132,13 +132,6 @@ class SlackAdapter:
         direct = place.private and not place.home
         self._post(place if direct else self.open_private(user, place), Reply(text))
 
-    def show_typing(self, place: Place) -> None:
-        if place.thread:
-            with slack_errors():
-                self._client.assistant_threads_setStatus(
-                    channel_id=place.conversation, thread_ts=place.thread, status="is working…"
-                )
-
     def show_home(self, place: Place, user: str, reply: Reply) -> None:
         with slack_errors():
             if place.home:

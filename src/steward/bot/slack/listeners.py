@@ -9,9 +9,10 @@ from slack_bolt import Ack, App, BoltResponse
 from slack_bolt.authorization import AuthorizeResult
 from slack_sdk import WebClient
 
+from steward.agent.language import language_of
 from steward.bot.service.chat.events import Event
 from steward.bot.service.chat.platform import Accept
-from steward.bot.service.phrases import language_of, phrase
+from steward.bot.service.phrases import phrase
 from steward.bot.slack import blocks, incoming
 from steward.bot.slack.api import slack_errors
 

@@ -117,9 +117,6 @@ class TeamsAdapter:
                 raise
             self.post(place, Reply(text))
 
-    def show_typing(self, place: Place) -> None:
-        self._send(place, {"type": "typing"})
-
     def show_home(self, place: Place, user: str, reply: Reply) -> None:
         self.post(place if place.private else self.open_private(user, place), reply)
 

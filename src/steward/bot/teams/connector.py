@@ -20,6 +20,10 @@ RETRIED = (412, 429, 502, 504)
 PAGE = 500
 
 
+class _Retry(Retry):
+    BACKOFF_MAX = Retry.DEFAULT_BACKOFF_MAX  # msrest reads it under its name in urllib3 1.x
+
+
 class Connector:
     def __init__(self, credentials: Credentials, service_url: str) -> None:
         self._conversations = _client(ConnectorClient, credentials, service_url).conversations
@@ -75,7 +79,7 @@ def _client(kind: Any, credentials: Credentials, service_url: str) -> Any:
     client = kind(credentials, service_url)
     client.config.connection.timeout = TIMEOUT_SECONDS
     # A request that got no answer may have been posted, so only these statuses are sent again.
-    client.config.retry_policy.policy = Retry(
+    client.config.retry_policy.policy = _Retry(
         total=4,
         connect=1,
         read=0,

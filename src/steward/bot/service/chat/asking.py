@@ -34,11 +34,9 @@ def follow(exchange: Exchange, text: str, after: Turn | None) -> Turn:
             exchange.turns.record_signal(after.answer.id, exchange.person, "follow_up")
         return conversations.take_turn(question, thread, after, _script(exchange, after, text))
     joined = _public_turn(exchange)
-    # Someone who joins a thread and asks a whole question needs nothing from it.
-    if joined is not None and not exchange.project.analyst.understands(question):
+    if joined is not None:
         question = conversations.caught_up(question, joined.script)
-        return conversations.take_turn(question, thread, None, _script(exchange, joined, text))
-    return conversations.take_turn(question, thread, None, _script(exchange, None, text))
+    return conversations.take_turn(question, thread, None, _script(exchange, joined, text))
 
 
 def _own_turn(exchange: Exchange) -> Turn | None:

@@ -8,13 +8,14 @@ from threading import Event as Flag
 from threading import Timer
 
 from steward.agent.answer import Question
+from steward.agent.language import language_of
 from steward.bot.service.chat.events import Action, Place
 from steward.bot.service.chat.inbox import Inbox, Job
 from steward.bot.service.chat.metrics import Metrics
 from steward.bot.service.chat.platform import Person, Platform, PlatformError, best_effort
 from steward.bot.service.chat.replies import Button, Reply
 from steward.bot.service.conversations import Conversations
-from steward.bot.service.phrases import language_of, phrase
+from steward.bot.service.phrases import phrase
 
 
 class Unreachable(PlatformError):
@@ -128,9 +129,6 @@ class Exchange:
         timer.daemon = True
         timer.start()
         try:
-            if self.place.private:
-                with best_effort("typing"):
-                    self.platform.show_typing(self.place)
             yield
         finally:
             timer.cancel()

@@ -1,5 +1,6 @@
 """Routes an event to what handles it, and decides what becomes of a failure."""
 
+import traceback
 from threading import Event as Flag
 
 import sqlalchemy as sa
@@ -30,7 +31,7 @@ def handle(parts: Parts, job: Job, cancel: Flag) -> float | None:
     exchange = Exchange(parts, job, cancel)
     try:
         if job.attempt > MOST_ATTEMPTS:
-            raise RuntimeError("The process ended during every attempt at this event.")
+            raise PlatformError("The process ended during every attempt at this event.")
         _route(exchange)
     except Exception as error:
         _log(error)
@@ -95,4 +96,6 @@ def _log(error: Exception) -> None:
     if isinstance(error, PlatformError):
         log.warning("platform_call_failed", error=str(error), transient=error.transient)
     else:
-        log.error("event_failed", exc_info=error)
+        # An exception's text may quote a question or a cell, so only its type and path are logged.
+        path = [f"{at.filename}:{at.lineno}" for at in traceback.extract_tb(error.__traceback__)]
+        log.error("event_failed", error=type(error).__name__, at=path)

@@ -31,7 +31,7 @@ def forget(exchange: Exchange, which: str) -> None:
     memories = analyst.memories(exchange.person) if known else []
     chosen = [memory for memory in memories if which in (ALL, str(memory.id))]
     for memory in chosen:
-        analyst.forget(exchange.person, memory.id)
+        analyst.forget(exchange.person, memory.id, exchange.platform.name)
     if exchange.event.place.home:
         show_home(exchange)
     elif chosen:
@@ -94,7 +94,7 @@ def _titled(section: Section) -> Reply:
     return Reply(section.title, sections=(replace(section, title=""),))
 
 
-def _packed(names: tuple[str, ...]) -> tuple[Line, ...]:
+def _packed(names: list[str]) -> tuple[Line, ...]:
     """Several names to a line, so that more of them fit."""
     lines: list[str] = []
     for name in names:

@@ -100,8 +100,5 @@ class Platform(Protocol):
     def whisper(self, place: Place, user: str, text: str) -> None:
         """A notice without data that only this person sees, as near to the place as can be."""
 
-    def show_typing(self, place: Place) -> None:
-        """The platform's own sign that an answer is coming, if it has one there."""
-
     def show_home(self, place: Place, user: str, reply: Reply) -> None:
         """Answer a HOME event, where only this person sees it."""

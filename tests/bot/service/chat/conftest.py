@@ -1,0 +1,1 @@
+from tests.support.chat.fixtures import *  # noqa: F403
