@@ -76,3 +76,4 @@ SELECT id, sum(amount) OVER w IS NOT NULL AS known FROM orders WINDOW w AS (ORDE
 SELECT unnest((SELECT list(coupon ORDER BY id) FROM orders))
 SELECT * REPLACE ((SELECT max(coupon) FROM orders) AS name) FROM customers
 SELECT COLUMNS('^id$') || (SELECT max(coupon) FROM orders) AS joined FROM customers
+SELECT list(id ORDER BY id)[2], (ARRAY(SELECT id FROM orders ORDER BY id))[2], map([1], [2])[1], array_agg(id ORDER BY id)[-1] FROM customers

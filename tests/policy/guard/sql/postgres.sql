@@ -30,3 +30,4 @@ SELECT name FROM customers WHERE to_tsvector('simple', name) @@ to_tsquery('simp
 SELECT a, b FROM (customers JOIN staff USING (email)) AS j (a, b)
 SELECT rank(100) WITHIN GROUP (ORDER BY amount), every(id > 0) FROM orders
 SELECT s IS NOT NULL, NOT s IS NULL FROM staff s
+SELECT INTERVAL '1.5' HOUR, INTERVAL '1.5 hour'

@@ -62,8 +62,6 @@ def _year(cell: Cell, value: str, dialect: str) -> str | None:
         return f"CASE WHEN {text} LIKE '____-__-__%' THEN SUBSTR({text}, 1, 4) || '-01-01' END"
     if cell.column.kind not in ("date", "timestamp", "instant"):
         return None
-    if dialect == "snowflake":
-        return f"DATE_TRUNC('YEAR', {value})"
     if dialect in ("hive", "spark"):
         return f"CAST(TRUNC({value}, 'YEAR') AS {cell.column.type})"
     return f"CAST(DATE_TRUNC('year', {value}) AS {cell.column.type})"

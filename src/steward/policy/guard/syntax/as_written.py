@@ -16,6 +16,8 @@ _JSON_ARROWS = {TokenType.ARROW, TokenType.DARROW}
 _WORDED_CALLS = {"CAST", "TRY_CAST", "EXTRACT", "OVERLAY", "POSITION", "SUBSTRING", "TRIM"}
 _CALL_WORDS = {"AS", "FROM", "FOR", "IN", "PLACING", "BOTH", "LEADING", "TRAILING"}
 _PREFIX_CALLS = {"IF", "MAP", "TRANSFORM"}
+_SYNTAX_CALLS = {"COLUMNS", "TABLE"}
+_CONSTRUCTORS = {"ARRAY", "LIST", "MAP"}
 _CONSTANTS = {TokenType.STRING, TokenType.NUMBER}
 _TIME_TYPES = {"DATE", "TIME", "TIMETZ", "TIMESTAMP", "TIMESTAMPTZ", "INTERVAL"}
 _ZONE_WORDS = {"WITH", "WITHOUT", "TIME", "ZONE"}
@@ -41,20 +43,26 @@ def select_position(select: exp.Select) -> int | None:
 
 
 def _keep_calls(tokens: Sequence[Token], special: Container[str]) -> None:
-    callers = []
+    callers: list[Token] = []
     for index, token in enumerate(tokens):
         kind = token.token_type
         if kind == TokenType.SELECT:
             token.comments = [str(index)]
         elif kind == TokenType.L_PAREN:
             before = tokens[index - 1]
+            callers.append(before)
             name = before.text.upper() if before.token_type == TokenType.VAR else ""
-            callers.append(name)
             is_special = name in special or name in _PREFIX_CALLS
             if is_special and not (name in _WORDED_CALLS and _has_words(tokens, index)):
                 before.text += " "  # so that the parser does not know the name
-        elif kind == TokenType.R_PAREN and callers and callers.pop() != "COLUMNS":
-            token.comments = [exp.SQLGLOT_ANONYMOUS]
+        elif kind == TokenType.R_PAREN and callers:
+            caller = callers.pop()
+            name = caller.text.upper()
+            if name not in _SYNTAX_CALLS:
+                token.comments = [exp.SQLGLOT_ANONYMOUS]
+            is_indexed = index + 1 < len(tokens) and tokens[index + 1].text == "["
+            if is_indexed and name in _CONSTRUCTORS:
+                caller.text += " "  # or `list(x)[1]` is read as the list `LIST[1]`
 
 
 def _has_words(tokens: Sequence[Token], opening: int) -> bool:

@@ -70,7 +70,10 @@ def not_allowed(name: str) -> Denial:
 def _prefix(call: exp.Expr) -> str:
     parent = call.parent
     if isinstance(parent, exp.Dot) and call.arg_key == "expression":
-        return str(parent.this.sql(comments=False)).lower()
+        owner = parent.this
+        parts = owner.flatten() if isinstance(owner, exp.Dot) else getattr(owner, "parts", [owner])
+        is_name = (exp.Identifier, exp.Column)
+        return ".".join(p.name.lower() if isinstance(p, is_name) else "…" for p in parts)
     if isinstance(parent, exp.Table) and call.arg_key == "this":
         return ".".join(part.lower() for part in (parent.catalog, parent.db) if part)
     return ""

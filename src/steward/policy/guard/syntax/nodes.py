@@ -32,7 +32,7 @@ _ANY_CLAUSES = """
     Pivot PivotAlias PivotAny UnpivotColumns
     Identifier Star Alias Aliases Var Dot Bracket Slice Paren Tuple ColumnDef
     Literal RawString ByteString UnicodeString HexString BitString National Boolean Null
-    Interval IntervalSpan Array Struct Map ToMap PropertyEQ Kwarg Lambda Comprehension
+    Interval IntervalSpan Array Struct ToMap PropertyEQ Kwarg Lambda Comprehension
     And Or Not EQ NEQ GT GTE LT LTE NullSafeEQ NullSafeNEQ Is In Between Exists Any All
     Like ILike Glob SimilarTo Escape RegexpLike RegexpILike RegexpFullMatch StartsWith Overlaps
     Add Sub Mul Div IntDiv Mod Pow Neg Abs Sqrt Cbrt DPipe Collate AtTimeZone
@@ -42,7 +42,7 @@ _ANY_CLAUSES = """
     JSONBContainsTopKey JSONBContainsAllTopKeys JSONBContainsAnyTopKeys JSONBDeleteAtPath
     JSONPath JSONPathRoot JSONPathKey JSONPathSubscript JSONPathWildcard ParseJSON
     Anonymous Case If Cast TryCast DataType DataTypeParam Columns
-    Extract Substring Trim StrPosition Overlay Chr
+    Extract Substring Trim StrPosition Overlay Chr Concat
     CurrentDate CurrentTime CurrentTimestamp Localtime Localtimestamp
 """
 _ALLOWED: dict[type, frozenset[str] | None] = {

@@ -66,6 +66,14 @@ def _extract(node: exp.Expr, sql: Printer, _: Functions) -> str:
     return f"EXTRACT({sql(node.this)} FROM {sql(node.expression)})"
 
 
+def _interval(node: exp.Expr, sql: Printer, functions: Functions) -> str | None:
+    """In Postgres, '1.5' HOUR is one hour, and '1.5 HOUR' is not."""
+    unit = node.args.get("unit")
+    if unit is None or functions.dialect != "postgres":
+        return None
+    return f"INTERVAL {sql(node.this)} {sql(unit)}"
+
+
 def _cast(node: exp.Expr, sql: Printer, _: Functions) -> str:
     """Spark's CAST is parsed as this node too, and would come back as TRY_CAST."""
     name = "TRY_CAST" if node.args.get("safe") else "CAST"
@@ -92,6 +100,7 @@ _SPELLINGS: dict[type, Callable[[exp.Expr, Printer, Functions], str | None]] = {
     exp.Distinct: _distinct,
     exp.WithinGroup: _within_group,
     exp.Extract: _extract,
+    exp.Interval: _interval,
     exp.TryCast: _cast,
     exp.Lambda: _lambda,
     exp.Not: _not,

@@ -1,0 +1,78 @@
+"""The rewritten SQL on every engine: fakesnow stands in for Snowflake, and Spark for Hive."""
+
+import hashlib
+from datetime import date, datetime
+
+import pytest
+import yaml
+
+from steward.bot.service.project import Project
+from steward.policy.guard.rewrite.masks import hash_key
+from steward.policy.request import Request, SystemSubject
+
+POLICY = """
+roles:
+  north:
+    grants:
+      - tables: [customers]
+        rows: state IN :states
+        columns: {email: domain, born: year, card: last4, state: hash, vip: redact}
+      - tables: [orders]
+        rows: customer_id IN (SELECT id FROM customers WHERE state IN :states)
+        columns: {placed_at: year, customer_id: nullify}
+      - {tables: [hr.staff], columns: {salary: hidden}}
+  mixed:
+    grants:
+      - {tables: [orders], columns: {amount: hidden}}
+      - {tables: [orders], rows: customer_id IN (SELECT id FROM customers WHERE vip)}
+  totals: {metrics_only: true, min_group_size: 2, grants: [{tables: [orders]}]}
+users:
+  north: {roles: [north], attributes: {states: [BA, 'it''s \\']}}
+  mixed: {roles: [mixed]}
+  board: {roles: [totals]}
+"""
+
+
+@pytest.fixture(scope="module")
+def rows(engine, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("governed")
+    settings = {"mask_key": "key", "warehouse": {"url": engine.url}}
+    (folder / "steward.yaml").write_text(yaml.safe_dump(settings))
+    with Project(folder) as project:
+        schema = project.gateway.read_schema(Request(SystemSubject("ingest")))
+        project.catalogs.publish(project.catalog_folder, schema)
+        project.policies.import_text(POLICY, "policy.yaml", "test", "")
+        yield lambda sql, person="north", origin="sql": list(
+            project.gateway.run(sql, Request(person, origin=origin)).rows
+        )
+
+
+def test_every_mask(rows):
+    hashed = hashlib.sha256(f"{hash_key(b'key')}BA".encode()).hexdigest()[:32]
+
+    assert rows("SELECT * FROM customers ORDER BY id") == [
+        (1, "***@example.com", hashed, date(1990, 1, 1), "***1111", "***"),
+        (2, "***@example.org", hashed, date(1985, 1, 1), "***", "***"),
+    ]
+    assert rows("SELECT DISTINCT customer_id, placed_at FROM orders") == [
+        (None, datetime(2024, 1, 1))
+    ]
+    assert rows("SELECT * FROM hr.staff") == [(1,)]
+
+
+def test_an_expression_that_fails_on_a_hidden_row(rows):
+    fails = "CAST(CASE WHEN amount > 500 THEN 'x' ELSE '1' END AS INTEGER)"
+
+    assert rows(f"SELECT count(*) FROM orders WHERE {fails} = 1 AND id > 1") == [(2,)]
+
+
+def test_cells_of_several_grants(rows):
+    sql = "WITH orders AS (SELECT * FROM orders) SELECT count(*), count(amount) FROM orders"
+
+    assert rows(sql, "mixed") == [(4, 2)]
+
+
+def test_small_groups(rows):
+    sql = "SELECT customer_id, count(*) FROM orders GROUP BY customer_id"
+
+    assert rows(sql, "board", "metrics") == [(1, 2)]
