@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from datetime import date
 
 from babel.dates import format_date
+from inflection import pluralize
 
 from steward.agent.answer import Language
 from steward.agent.definitions import Definitions
@@ -69,9 +70,10 @@ class Naming:
             metric = self._definitions.metric(measure)
             name = self._in_language(metric.name, metric.synonyms)
         elif measure.of is None:
-            name = self.say("rows_of", name=self.table(measure.rows_of))
+            name = self.say("rows_of", name=self.plural(self.table(measure.rows_of)))
         else:
             name = self.field(measure.of, in_full=in_full)
+            name = self.plural(name) if measure.function == "count" else name
             function = self.say(f"{measure.function}_of", name="").strip()
             is_said = f"{name} ".startswith(f"{function} ")  # not "total total"
             name = name if is_said else self.say(f"{measure.function}_of", name=name)
@@ -92,6 +94,9 @@ class Naming:
         percent = self._definitions.metric(threshold.measure).format == "percent"
         values = (f"{v * 100:g}%" if percent else self.value(v) for v in threshold.values)
         return self._tested(self.measure(threshold.measure), threshold.test, values)
+
+    def plural(self, name: str) -> str:
+        return pluralize(name) if self.language == "en" and name.isascii() else name
 
     def value(self, value: Scalar) -> str:
         is_short = isinstance(value, int | float) and abs(value) < 10_000
@@ -128,10 +133,11 @@ class Naming:
         for table, column in reads:
             self.cite(table, [column])
 
-    def _in_language(self, name: str, synonyms: Iterable[str]) -> str:
+    def _in_language(self, name: str, synonyms: tuple[str, ...]) -> str:
         if self.language == "zh":
             name = next(filter(has_han, (name, *synonyms)), name)
         words = spoken(name)
-        is_initials = name.isupper() or not any(vowel in words for vowel in "aeiouy")
+        initials = ("".join(word[0] for word in other.lower().split()) for other in synonyms)
+        is_initials = name.isupper() or words in initials or not set("aeiouy") & set(words)
         short = len(words) <= 4 and (is_initials or words.upper() in self.typed)
         return words.upper() if short else words

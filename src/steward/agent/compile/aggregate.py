@@ -194,7 +194,7 @@ class _Aggregation:
         query.where(exp.not_(self._column(group.alias).is_(exp.null())), copy=False)
         query.having(exp.Count(this=exp.Star()) > 0, copy=False)
         figure: exp.Expr = exp.Count(this=exp.Star())
-        label = self.naming.say("rows_of", name=group.label)
+        label = self.naming.say("rows_of", name=self.naming.plural(group.label))
         output = Output(f"{group.alias}_count", "value", label, "number")
         if self.intent.across == "avg":
             figure = exp.Avg(this=self._column(first.alias))

@@ -31,8 +31,8 @@ qualified: "{owner} {name}"
 via: "{field} (by {join})"
 changed: "{name} ({changes})"
 any_value: any {name}
-rows_of: "{name} count"
-count_of: distinct {name} count
+rows_of: number of {name}
+count_of: number of distinct {name}
 sum_of: total {name}
 avg_of: average {name}
 median_of: median {name}
@@ -77,10 +77,13 @@ before: before
 against: "{growth} from {before} {when}"
 against_only: against {before} {when}
 against_nothing: no rows {when}
-highest: "{group} had the highest {name}, {value}"
-lowest: "{group} had the lowest {name}, {value}"
+highest: the top {kind} by {name} was {group}, with {value}
+lowest: the bottom {kind} by {name} was {group}, with {value}
+highest_tied: the joint top {kind} by {name} was {group}, with {value}
+lowest_tied: the joint bottom {kind} by {name} was {group}, with {value}
 then: "{first}, followed by {others}"
-ending: "{first}, and {group} had {value}"
+ending: "{first}; {group} had {value}"
+reached: "{name} reached {value} by {group}"
 see_table: the table has {name}
 see_result: the table has the result
 values_of: these are the values of {name}
@@ -135,6 +138,7 @@ step_ran: Checked it against your access and ran it (audit record {record}).
 # Asking back
 which: Which do you mean by “{text}”?
 is_it: By “{text}”, do you mean {name}?
+not_in_your: "“{text}” is no {twin} in the rows you can see. Do you mean the {name}?"
 which_measure: What should I measure?
 which_period: Which period should I compare?
 period_offers: last 30 days|last month|this year
@@ -144,7 +148,7 @@ unknown_words: I do not know {words} in the data you can see. What should I use 
 words_unused: I found nothing in the data for {words}. Should I answer without that?
 leave_out: Leave out {words}
 unknown_name: That needs a table or column that I do not know in the data you can see. Ask “help” to see what I know.
-not_placed: I know the words, but cannot tell how {words} fits in. Could you put it another way?
+not_placed: I know the words, but cannot tell what to do with {words}. Could you put it another way?
 not_a_field: I cannot group or filter by “{text}”. Which column do you mean?
 not_a_measure: I cannot add up “{text}”. What should I measure?
 no_such_function: "“{measure}” is not a figure I can compute from the catalog. Ask for {text} itself, or name a column."

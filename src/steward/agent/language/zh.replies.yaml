@@ -76,10 +76,13 @@ before: 对比期
 against: 较{when}的{before}变化{growth}
 against_only: "{when}为{before}"
 against_nothing: "{when}没有数据"
-highest: "{name}最高的是{group}，为{value}"
-lowest: "{name}最低的是{group}，为{value}"
+highest: "{name}最高的{kind}是{group}，为{value}"
+lowest: "{name}最低的{kind}是{group}，为{value}"
+highest_tied: "{name}并列最高的{kind}是{group}，为{value}"
+lowest_tied: "{name}并列最低的{kind}是{group}，为{value}"
 then: "{first}，其次是{others}"
 ending: "{first}；{group}为{value}"
+reached: "到{group}，{name}为{value}"
 see_table: "{name}见下表"
 see_result: 结果见下表
 values_of: "{name}的取值见下表"
@@ -134,6 +137,7 @@ step_ran: 按你的权限检查后执行（审计记录 {record}）。
 # Asking back
 which: "“{text}”指的是哪一个？"
 is_it: "“{text}”指的是{name}吗？"
+not_in_your: 在你可见的数据中，“{text}”不是{twin}的取值。你指的是{name}吗？
 which_measure: 要看哪个指标？
 which_period: 要比较哪个时间段？
 period_offers: 最近30天|上个月|今年

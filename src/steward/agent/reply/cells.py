@@ -41,7 +41,8 @@ def _number(value: int | float, form: str, language: Language) -> str:
     if kind == "plain":  # it may be an id or a year
         return str(value) if isinstance(value, int) else f"{value:.12g}"
     if kind == "percent":
-        return _decimal(value * 100, "#,##0.0", 0.1, language) + "%"
+        is_nearly_all = 0.9995 <= abs(value) < 1
+        return _decimal(value * 100, "0.0###" if is_nearly_all else "#,##0.0", 0.1, language) + "%"
     if kind == "currency" and currency and not 0 < abs(value) < 0.01:
         return format_currency(value, currency, locale=language)
     return _decimal(value, "#,##0.00" if kind == "currency" else "#,##0.##", 0.1, language)

@@ -144,9 +144,11 @@ class Sentence:
         )
         first, *others = self._evidence.rows[: RUNNERS_UP + 1]
         is_plain = ranking.on == "value"
+        is_tied = bool(others) and others[0][position] == first[position]
         text = self._say(
-            "highest" if ranking.descending else "lowest",
+            ("highest" if ranking.descending else "lowest") + ("_tied" if is_tied else ""),
             name=self._plan.outputs[position].label,
+            kind=self._kind(),
             group=self._label(first),
             value=self._figure(first, position) if is_plain else self._cell(first, position),
         )
@@ -166,9 +168,17 @@ class Sentence:
             return self._say("see_table", name=self._subject())
         name = self._plan.outputs[position].label
         peak = max(reversed(rows), key=lambda row: row[position])
+        is_tied = [row[position] for row in rows].count(peak[position]) > 1
         text = self._say(
-            "highest", name=name, group=self._label(peak), value=self._cell(peak, position)
+            "highest_tied" if is_tied else "highest",
+            name=name,
+            kind=self._kind(),
+            group=self._label(peak),
+            value=self._cell(peak, position),
         )
+        if self._intent.running and not self._intent.groups:
+            total = self._cell(rows[-1], position)
+            return self._say("reached", name=name, value=total, group=self._label(rows[-1]))
         if self._intent.groups or peak is rows[-1]:
             return text
         return self._say(
@@ -176,6 +186,11 @@ class Sentence:
             first=text,
             group=self._label(rows[-1]),
             value=self._figure(rows[-1], position),
+        )
+
+    def _kind(self) -> str:
+        return " / ".join(
+            self._plan.outputs[i].label for i in self._plan.positions("time", "group")
         )
 
     def _label(self, row: Row) -> str:
@@ -187,8 +202,6 @@ class Sentence:
                 label = self._say("no_group", name=output.label)
             elif output.format == "week":
                 label = self._say("week_of", day=label)
-            elif not isinstance(cell, str):
-                label = self._say("qualified", owner=output.label, name=label)
             labels.append(label)
         return " / ".join(labels)
 

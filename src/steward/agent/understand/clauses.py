@@ -8,10 +8,11 @@ from steward.agent.understand.tokens import NOTHING, Token, Tokens
 from steward.catalog.terms import Fit
 
 _MARKS = frozenset(
-    "share compare change versus running trend separately list show again also only which split".split()
+    "share compare change versus running trend separately list show again also only".split()
 )
+_EMPTY = ("optional", "several", "filler")
 # Once their neighbours have been read, these say nothing more.
-_SPENT = (*_MARKS, *"prep with is and by each all sum as so_far optional several filler".split())
+_SPENT = (*_MARKS, *"prep with is and by each which all sum as so_far split".split(), *_EMPTY)
 
 
 def read_clauses(tokens: Tokens, text: str, meanings: Meanings, has_measures: bool) -> Draft:
@@ -56,7 +57,7 @@ def left_over(draft: Draft, meanings: Meanings) -> list[Token]:
         if token.has("by", "each") and not token.has("prep"):
             following = tokens.after(token, "by", "each", "all")
             is_ranked = draft.rank and following is NOTHING and draft.rank.kind == "sort"
-            return following.kind in ("name", "grain") or bool(is_ranked)
+            return following.kind in ("name", "grain", "value") or bool(is_ranked)
         return token.has(*_SPENT)
 
     return [token for token in tokens if not is_spent(token)]
@@ -79,8 +80,6 @@ def _is_placed(draft: Draft, token: Token, meanings: Meanings) -> bool:
     if token.role in ("group", "measure") and meanings.fit(token) is Fit.PART and not is_marked:
         # Part of a column's name counts only where a name is expected.
         is_alone = len(tokens.of_kind("name")) == 1
-        is_sole_measure = (
-            draft.names("measure") == [token] and not tokens.after(token).kind == "name"
-        )
+        is_sole_measure = draft.names("measure") == [token] and tokens.after(token).kind != "name"
         return meanings.names_table(token) or is_alone or is_sole_measure
     return True

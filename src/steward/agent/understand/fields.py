@@ -45,9 +45,16 @@ class FieldPicker:
         definitions = self._definitions
         values = {value.field: value for value in token.values}
         fields = narrowed(list(values), self.reaches)
+        if token.text.isupper():  # a code, which stray lower-case values do not rival
+            fields = narrowed(
+                fields, lambda f: token.text in values[f].values or values[f].is_alias
+            )
+        aliased = [field for field in fields if values[field].is_alias]
         fields = narrowed(fields, lambda field: definitions.home(field) in near)
         fields = narrowed(fields, lambda field: any(definitions.same(field, u) for u in used))
-        fields = narrowed(fields, lambda field: values[field].is_alias)
+        if aliased:
+            is_elsewhere = not set(aliased) & set(fields) and not token.owner
+            return self._pick(token, {f: values[f] for f in aliased + fields * is_elsewhere})
         homes = set(map(definitions.home, used))
         if any(not field.table for field in fields):
             fields = [field for field in fields if not field.table or field.table in homes]
@@ -57,7 +64,25 @@ class FieldPicker:
         ]
         endings = {name_words(field.name)[-1] for field in fields if name_words(field.name)}
         fields = own if own and len(endings) == 1 else fields
-        return self._pick(token, {field: values[field] for field in fields})
+        value = self._pick(token, {field: values[field] for field in fields})
+        is_pointed_at = definitions.home(value.field) in near or value.field in used
+        if len(fields) == 1 and not (token.owner or value.lesson or is_pointed_at):
+            self._confirm_over_filtered_twin(token, value.field)
+        return value
+
+    def _confirm_over_filtered_twin(self, token: Token, field: Field) -> None:
+        """The value may be meant for a like-named dimension, in rows that the asker cannot see."""
+        work, ending = self._work, name_words(field.name)[-1:]
+        for twin in work.view.dimensions():
+            is_filtered = not all(work.access.sees_all_rows(read.table) for read in twin.reads)
+            other = Field(name=twin.name)
+            is_alike = name_words(twin.name)[-1:] == ending and other != field
+            if is_filtered and is_alike and self.reaches(other):
+                name = work.naming.field(field)
+                text = work.say(
+                    "not_in_your", text=token.text, twin=work.naming.field(other), name=name
+                )
+                work.choices.pick(f"twin:{value_key(token.text)}", text, {name: 1}, confirm=True)
 
     def reaches(self, field: Field) -> bool:
         return all(self._definitions.reaches(table, field) for table in self._tables)

@@ -15,7 +15,7 @@ def join_names(tokens: Tokens, meanings: Meanings) -> None:
     for token in tokens.of_kind("name"):
         left = tokens.before(token)
         is_metric = any(term.kind == "metric" and term.fit <= Fit.WHOLE for term in token.terms)
-        if left.kind != "name" or is_metric or left.role:
+        if left.kind != "name" or is_metric or left.role or token.role:
             continue
         tables, via = meanings.subjects(left), []
         if not tables or not _terms_in(token, tables, meanings):
@@ -74,30 +74,31 @@ def join_values(tokens: Tokens, meanings: Meanings) -> None:
 
 
 def _adopt(token: Token, name: Token, meanings: Meanings) -> bool:
-    definitions = meanings.definitions
-    fields = [f for fit, f in sorted(meanings.fields(name), key=lambda hit: hit[0])]
-    fields = [] if meanings.names_table(name) and meanings.fit(name) > Fit.CURATED else fields
-    fits = {
-        field: fit for fit, field in reversed(sorted(meanings.fields(name), key=lambda h: h[0]))
-    }
-    for table in map(definitions.table, meanings.subjects(name)):
-        columns = [table.label, *(table.key if len(table.key) == 1 else ())]
-        columns += [column.name for column in table.columns if column.pii and token.kind == "value"]
-        for column in filter(None, columns):
-            fields.append(meanings.field_of(ColumnRef(table.name, column)))
-            fits.setdefault(fields[-1], Fit.WHOLE)
+    """Keep only the token's readings as a value of that name, if it has any."""
+    fields = _fields_owned(name, token, meanings)
     owned = [
-        (fits[field], value._replace(field=field))
-        for field in fields
+        (fit, value._replace(field=field))
+        for fit, field in fields
         for value in token.values
-        if definitions.same(field.model_copy(update={"via": ""}), value.field)
-        or (name.via == () and meanings.root(value.field) == definitions.dimension(field).column)
+        if meanings.definitions.same(field.model_copy(update={"via": ""}), value.field)
+        or meanings.root(value.field) == meanings.definitions.dimension(field).column
     ]
     if not owned and token.kind == "number" and token.number and not token.number.percent:
-        owned = [(fits[f], v) for f in fields if (v := _as_number(token, name, f, meanings))]
+        owned = [(fit, v) for fit, f in fields if (v := _as_number(token, name, f, meanings))]
     if owned:
         token.kind, token.values, token.owner = "value", tuple(best(owned)), name
     return bool(owned)
+
+
+def _fields_owned(name: Token, token: Token, meanings: Meanings) -> list[tuple[Fit, Field]]:
+    """A field's name means that field; a table's means the columns that pick out a row."""
+    is_table = meanings.names_table(name) and meanings.fit(name) > Fit.CURATED
+    fields = [] if is_table else meanings.fields(name)
+    for table in map(meanings.definitions.table, meanings.subjects(name)):
+        columns = [table.label, *(table.key if len(table.key) == 1 else ())]
+        columns += [column.name for column in table.columns if column.pii and token.kind == "value"]
+        fields += [(Fit.WHOLE, meanings.field_of(ColumnRef(table.name, c))) for c in columns if c]
+    return fields
 
 
 def _as_number(token: Token, name: Token, field: Field, meanings: Meanings) -> Value | None:
@@ -115,12 +116,13 @@ def _as_number(token: Token, name: Token, field: Field, meanings: Meanings) -> V
 
 def join_functions(tokens: Tokens) -> None:
     for token in tokens.of_kind("name"):
-        if (after := tokens.after(token)).has(*(f"{f}_after" for f in _FUNCTIONS)):
-            if tokens.after(after).kind != "name" or after.classes.isdisjoint(_FUNCTIONS):
-                token.function = next(f for f in _FUNCTIONS if after.has(f"{f}_after"))
-                tokens.drop(after)
+        after = tokens.after(token)
+        postfix = next((f for f in _FUNCTIONS if after.has(f"{f}_after")), None)
+        if postfix and not (after.has(*_FUNCTIONS) and tokens.after(after).kind == "name"):
+            token.function = postfix
+            tokens.drop(after)
         while word := _function_before(tokens, token):
-            function = next((f for f in _FUNCTIONS if word.has(f)), "count")
+            function = next((f for f in _FUNCTIONS if word.has(f)), None) or "count"
             if word.has("distinct"):
                 token.distinct = True
             if token.function is None or (token.function, function) == ("count", "count"):
@@ -129,7 +131,7 @@ def join_functions(tokens: Tokens) -> None:
                 token.averaged = True
             elif not (function == "sum" or word.has("optional")):
                 break
-            del tokens[tokens.index(word) : tokens.index(word) + 1]
+            tokens.drop(word)
 
 
 def _function_before(tokens: Tokens, token: Token) -> Token | None:
@@ -185,10 +187,10 @@ def _tested_name(tokens: Tokens, first: Token, last: Token, meanings: Meanings) 
         return tokens.before(before)
     columns = map(meanings.definitions.column, best(meanings.fields(before)))
     is_numeric = any(column and column.kind in ("integer", "decimal") for column in columns)
-    if before.kind == "name" and (meanings.can_measure(before) or is_numeric or before.function):
-        # In "customers over 5 orders" the number belongs to what follows.
-        if not (meanings.can_measure(after) and meanings.subjects(before) and not before.function):
-            return before
+    # In "clients over 5 visits" the number belongs to what follows.
+    is_subject = meanings.can_measure(after) and meanings.subjects(before) and not before.function
+    if (meanings.can_measure(before) or is_numeric or before.function) and not is_subject:
+        return before
     if after.has("prep") and not after.has("gt"):
         after = tokens.after(after)
     is_quantity_after = any(

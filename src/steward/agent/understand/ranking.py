@@ -96,11 +96,11 @@ def _within(
     """With more than one group, "top 3" is within the others, or of all their combinations."""
     subject = bound.get(rank.subject) if rank.subject else None
     is_timed = bool(intent.grain) and rank.subject is not draft.grain
-    if rank.subject is draft.grain and has_han(rank.subject.text if rank.subject else ""):
-        if rank.kind == "top" and not any(
-            t.start < draft.grain.start for t in draft.names("measure") if draft.grain
-        ):
-            raise NotUnderstood(work.say("rank_what"))  # 前三个月 also means the first three months
+    grain = draft.grain
+    # 前三个月 is "the top three months" only after a measure; else it is the first three.
+    leads = grain and has_han(grain.text) and all(t.start > grain.start for t in bound)
+    if leads and rank.subject is grain and rank.kind == "top":
+        raise NotUnderstood(work.say("rank_what"))
     others = [group for group in intent.groups if group != subject]
     if not ranking.limit or len(intent.groups) + bool(intent.grain) < 2:
         return intent.model_copy(update={"ranking": ranking})

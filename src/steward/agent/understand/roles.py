@@ -32,15 +32,22 @@ def take_negations(draft: Draft, meanings: Meanings) -> None:
                 if _negate(tokens, value, tokens.after):
                     first.role = "qualifier"
                     tokens.drop(word)
-            elif not meanings.can_measure(first) and not meanings.names_table(first):
-                if tokens.before(word).has("with") or word.has("lacking"):
-                    first.missing = True
-                    tokens.drop(word)
+            elif _is_lacking(tokens, word) and _is_plain_field(first, meanings):
+                first.missing = True
+                tokens.drop(word)
     for word in tokens.words("not_after"):
         if _is_condition(tokens.before(word)) and _negate(
             tokens, tokens.before(word), tokens.before
         ):
             tokens.drop(word)
+
+
+def _is_lacking(tokens: Tokens, negation: Token) -> bool:
+    return negation.has("lacking") or tokens.before(negation).has("with")
+
+
+def _is_plain_field(token: Token, meanings: Meanings) -> bool:
+    return not (meanings.can_measure(token) or meanings.names_table(token))
 
 
 def _is_condition(token: Token) -> bool:
@@ -150,9 +157,9 @@ def _role(draft: Draft, token: Token, meanings: Meanings, has_measures: bool) ->
     fields = best(meanings.fields(token))
     if token.function and not (is_grouped and "and" not in token.lead and token.distinct):
         return "measure"
-    if fields and all(map(meanings.is_time, fields)) and not meanings.names_table(token):
-        if draft.windows or draft.grain or is_grouped:
-            return "date"
+    is_time = fields and all(map(meanings.is_time, fields)) and not meanings.names_table(token)
+    if is_time and (draft.windows or draft.grain or is_grouped):
+        return "date"
     if is_grouped:
         is_listed_measure = "and" in token.lead and tokens.before(token, "and").role == "measure"
         return "measure" if is_measure and is_listed_measure else "group"

@@ -68,7 +68,9 @@ class Segmenter:
         for bounds, key in self.keys.items():
             for candidate in found.get(key, ()):
                 seen = self._finder.confirmed(candidate) if confirm else candidate
-                if not seen or (self._is_plain_language(bounds) and not self._is_marked(bounds, seen)):
+                if not seen or (
+                    self._is_plain_language(bounds) and not self._is_marked(bounds, seen)
+                ):
                     continue
                 spelt, extent = self._as_spelt(bounds, seen)
                 if spelt:
@@ -156,15 +158,13 @@ class Segmenter:
         }
 
     def _may_be_part(self, bounds: Bounds) -> bool:
+        """Whether it may stand for a longer name that holds it."""
         words = self._words(bounds)
         ends = (function_words().get(word, frozenset()) for word in (words[0], words[-1]))
         is_loose = any(classes & {"prep", "by", "and", "with", "is", "filler"} for classes in ends)
-        return not (
-            is_loose
-            or self._is_plain_language(bounds)
-            or (has_han("".join(words)[:2])
-            and len(words) < 2)
-        )
+        is_one_character = len(words) == 1 and has_han(words[0])
+        ends_in_verb = len(words) > 1 and words[-1].endswith("ed")  # "parcels shipped"
+        return not (is_loose or is_one_character or ends_in_verb or self._is_plain_language(bounds))
 
     def _is_plain_language(self, bounds: Bounds) -> bool:
         """Several words that ordinary grammar explains, whatever a row happens to be called."""

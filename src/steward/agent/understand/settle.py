@@ -11,7 +11,8 @@ from steward.catalog.words import WORD, name_key, value_key
 
 UNITS: tuple[Unit, ...] = get_args(Unit)
 _STRUCTURE = frozenset(
-    "prep of with is and or by each not only which article gt gte lt lte between until versus".split()
+    {"prep", "of", "with", "is", "and", "or", "by", "each", "not", "only", "which", "article"}
+    | {"gt", "gte", "lt", "lte", "between", "until", "versus"}
 )
 _BEFORE_DATE = (
     "prep",

@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 from steward.agent.asking import NotUnderstood
 from steward.agent.intent import Intent
-from steward.agent.understand.draft import Draft
+from steward.agent.understand.draft import Draft, Rank
 from steward.agent.understand.meanings import Meanings, best
 from steward.agent.understand.tokens import Token
 from steward.agent.work import Work
@@ -62,7 +62,7 @@ def _read_extremes(draft: Draft, meanings: Meanings) -> None:
     token = rank.by
     if token and not token.function and not meanings.metrics(token) and meanings.can_measure(token):
         token.function = "max" if rank.descending else "min"
-        draft.rank = None
+        draft.rank = Rank(rank.descending) if draft.names("group") else None
 
 
 def _list_subject(draft: Draft, meanings: Meanings, last: Intent | None) -> Token | None:

@@ -24,10 +24,8 @@ def read_years_as_numbers(tokens: Tokens, meanings: Meanings) -> None:
         is_numeric = subject.kind == "name" and not meanings.metrics(subject) and bool(fields)
         is_numeric &= all(c and c.kind == "integer" and not is_quantity(c) for c in fields)
         is_condition = any(t.has("with") for t in tokens[: tokens.index(token)])
-        if (
-            before.has("top", "bottom")
-            or (is_numeric
-            and not tokens.before(subject).has("by", "each"))
+        if before.has("top", "bottom") or (
+            is_numeric and not tokens.before(subject).has("by", "each")
         ):
             token.kind = "number"
         elif before.has(*_COMPARATORS) and not before.has("until"):

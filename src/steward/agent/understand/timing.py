@@ -102,7 +102,7 @@ class Calendar:
     def _relative(
         self, phrase: DatePhrase, period: Period | None, comparing: bool, grain: Unit | None
     ) -> Timing:
-        unit = _unit(phrase) or meanings("named_shifts").get(phrase.parts.get("named_shift"))
+        unit = _unit(phrase) or meanings("named_shifts").get(phrase.parts.get("named_shift", ""))
         count = whole(phrase.parts.get("count", "1"))
         if period is not None and not (period.start and period.end):
             period = None
@@ -210,7 +210,7 @@ class Calendar:
 def _in_year(phrase: DatePhrase, year: int) -> Period:
     def number(name: str, section: str) -> int:
         return int(
-            phrase.parts.get(name) or meanings(section).get(phrase.parts.get(f"{name}_name"), 0)
+            phrase.parts.get(name) or meanings(section).get(phrase.parts.get(f"{name}_name", ""), 0)
         )
 
     month, day = number("month", "months"), phrase.parts.get("day")

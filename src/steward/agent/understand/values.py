@@ -96,7 +96,9 @@ class ValueFinder:
         is_personal = self._definitions.is_personal(field)
         hiding = [*map(str, among), *spelt, prefix] if is_personal else []
         rows = self._work.run(sql, hiding=hiding).rows
-        values = [c if isinstance(c, str | int) else str(c) for (c,) in rows if c is not None]
+        values: list[Scalar] = [
+            c if isinstance(c, str | int) else str(c) for (c,) in rows if c is not None
+        ]
         if is_personal:
             self._work.keep_from_logs(map(str, values))
         return values
