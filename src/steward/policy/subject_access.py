@@ -46,6 +46,7 @@ class SubjectAccess:
         self.valid_until = min((moment for moment in expiries if now < moment), default=None)
         self._decider = lru_cache(maxsize=100)(lambda rules: Decider(rules, self._links))
         self._tables = lru_cache(CACHED_TABLES)(self._resolve)
+        self._reasons = lru_cache(CACHED_TABLES)(self._reason)
 
     @cached_property
     def fingerprint(self) -> str:
@@ -85,6 +86,9 @@ class SubjectAccess:
         return any(grant.condition is None for grant in access.grants)
 
     def why(self, table: str, column: str | None = None) -> str:
+        return self._reasons(table, column)
+
+    def _reason(self, table: str, column: str | None) -> str:
         found = self.catalog.table(table)
         if found is None:
             return f"{table} is not in the catalog"

@@ -11,7 +11,7 @@ from steward.policy.casbin_rules import MODEL, node
 from steward.policy.definitions import Person, person_entries
 from steward.policy.directory.sync import sync_people
 from steward.policy.file import parse_policy
-from tests.support.policies import activate
+from tests.support.policies import activate, open_store, publish
 
 POLICY = """
 roles:
@@ -139,6 +139,33 @@ def test_a_warning_about_roles_that_are_only_unsafe_together(store):
     joined, shadowed, several = policy_warnings(state(store, policy))
 
     assert "all rows of orders" in joined and "adds nothing" in shadowed and "2 values" in several
+
+
+@pytest.mark.parametrize(
+    ("rows", "catalog", "warned"),
+    [
+        ("amount < 10", "", True),
+        ("customer_id IN (SELECT id FROM customers WHERE state = 'BA')", "", True),
+        ("id IN (SELECT id FROM staff)", "", False),
+        (
+            "id IN (SELECT id FROM staff)",
+            "tables: {customers: {columns: {email: {pii: email}}}}",
+            True,
+        ),
+    ],
+)
+def test_a_lookup_table_may_be_unfiltered(tmp_path, rows, catalog, warned):
+    store = open_store(tmp_path)
+    publish(
+        store,
+        tmp_path,
+        catalog=f"joins: [{{many: orders.customer_id, one: customers.id}}]\n{catalog}",
+    )
+    policy = (
+        f'roles: {{a: {{grants: [{{tables: [customers]}}, {{tables: [orders], rows: "{rows}"}}]}}}}'
+    )
+
+    assert len(policy_warnings(state(store, policy))) == warned
 
 
 def test_explanations(store):

@@ -39,7 +39,9 @@ def no_network(monkeypatch):
         ("card 4111 1111 1111 1111 12/29", "card <CARD> 12/29"),
         ("paid with 2223003122003222.", "paid with <CARD>."),
         ("amex 3782-822463-10005", "amex <CARD>"),
-        ("not a card: 4111 1111 1111 1112", "not a card: 4111 1111 1111 1112"),
+        ("bad sum 4111 1111 1111 1112", "bad sum 4111 1111 1111 1112"),
+        ("mistyped card no. 4111 1111 1111 1112", "mistyped card no. <CARD>"),
+        ("desk 212.555.0123x204", "desk <PHONE>x204"),
         ("to DE89 3704 0044 0532 0130 00 now", "to <IBAN> now"),
         ("to BE68 5390 0754 7034 EUR", "to <IBAN> EUR"),
         ("iban gb82west12345698765432", "iban <IBAN>"),
@@ -72,7 +74,7 @@ from steward.policy.pii import PiiScanner
 scanner = PiiScanner(PiiSettings())
 for text in {[*ORDINARY, "orders of ana@example.com"]!r}:
     scanner.protect(text)
-scanner.tag_column("t", "code", [str(n * 7919**3) for n in range(100)])
+scanner.tag_column("t", "code", [str(n * 7919**2) for n in range(100)])
 sys.exit("presidio_analyzer" in sys.modules)
 """
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0

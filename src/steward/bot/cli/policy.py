@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from steward.bot.cli import policy_test
 from steward.bot.cli.common import (
     HERE,
     JsonOption,
@@ -20,6 +21,7 @@ from steward.core.errors import ConfigError
 app = typer.Typer()
 commands = typer.Typer(no_args_is_help=True, help="Change, check and explain who may see what.")
 app.add_typer(commands, name="policy")
+commands.command()(policy_test.test)
 
 Reason = Annotated[str, typer.Option(help="Why, for the history.")]
 Revision = Annotated[str | None, typer.Argument(help="A version's number, or a file.")]

@@ -5,7 +5,11 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import chain
 
+from sqlglot import exp
+
+from steward.catalog.snapshot import Snapshot
 from steward.core.errors import did_you_mean
+from steward.policy.access import TableAccess
 from steward.policy.admin.state import PolicyState
 from steward.policy.conditions.bind import values_of
 from steward.policy.conditions.template import parse_condition
@@ -50,11 +54,28 @@ def _open_neighbours(
         if filtered is None or any(grant.condition is None for grant in filtered.grants):
             continue
         for other in filter(access.sees_all_rows, sorted(neighbours[name])):
+            if _is_plain_lookup(other, filtered, access.catalog):
+                continue
             yield (
                 f"roles.{filtered.grants[0].role} sees only some rows of {name}, but all rows of "
                 f"{other}, which joins to it. Unless {other} is the same for everyone, give it a "
                 "`rows` condition too."
             )
+
+
+def _is_plain_lookup(name: str, filtered: TableAccess, catalog: Snapshot) -> bool:
+    """It only describes rows that are filtered through other tables, and is about nobody."""
+    table = catalog.table(name)
+    if table is None or any(column.pii for column in table.columns):
+        return False
+    through = {
+        node.name.lower()
+        for grant in filtered.grants
+        if grant.condition
+        for node in parse_condition(grant.condition.text, catalog.dialect).tree.find_all(exp.Table)
+    }
+    on_one_side = any(join.one == name and not join.backwards for join in filtered.table.joins)
+    return on_one_side and bool(through) and table.path[-1].lower() not in through
 
 
 def _shadowed_metrics(access: SubjectAccess, tables: Tables) -> Iterator[str]:

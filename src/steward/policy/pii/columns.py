@@ -14,6 +14,7 @@ import inflection
 
 from steward.catalog.entries import PiiType
 from steward.core.documents import parse_yaml, read_text
+from steward.policy.pii.presidio import confirm
 from steward.policy.pii.shapes import EMAIL, NUMBER_SHAPES
 from steward.policy.pii.text import find_pii
 
@@ -22,7 +23,9 @@ SAMPLED = 200
 SHARE_FOR_NUMBERS = 0.6
 SHARE_FOR_EMAIL = 0.2
 MIN_DIGITS = 7
+CARDS_OF_ANY_ISSUER = 10  # so many checksums do not pass by chance
 
+_ANY_CARD = re.compile(r"[2-6]\d{11,18}")
 _FLAGS = {"y", "n", "yes", "no", "true", "false", "t", "f", "0", "1"}
 _NUMBERED: tuple[PiiType, ...] = ("phone", "card", "iban", "national_id", "ip_address")
 
@@ -116,6 +119,14 @@ def _by_content(values: Sequence[object], *, versions: bool) -> PiiType | None:
     emails = sum(bool(EMAIL.pattern.fullmatch(text)) for text in texts if "@" in text)
     if emails and emails >= SHARE_FOR_EMAIL * len(texts):
         return "email"
+    long = [text for text in texts if _ANY_CARD.fullmatch(text)]
+    enough = max(CARDS_OF_ANY_ISSUER, SHARE_FOR_NUMBERS * len(texts))
+    if len(long) >= enough and sum(confirm("card", text) > 0 for text in long) >= enough:
+        return "card"
+    return _shaped(texts, versions=versions)
+
+
+def _shaped(texts: Sequence[str], *, versions: bool) -> PiiType | None:
     shapes = [s for s in NUMBER_SHAPES if not s.after and not (versions and s.type == "ip_address")]
     shaped = [text for text in texts if any(s.pattern.fullmatch(text) for s in shapes)]
     if not shaped or len(shaped) < SHARE_FOR_NUMBERS * len(texts):  # so Presidio is not loaded

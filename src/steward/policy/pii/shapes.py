@@ -12,7 +12,7 @@ from steward.catalog.entries import PiiType
 _CJK = "\u2e80-\u9fff\uac00-\ud7af"
 # Not \b, since Chinese has no spaces. A value is never a part of a longer number, id or path.
 _START = r"(?<![A-Za-z\d_+])(?<![A-Za-z\d][-/])(?<!\d[.,])(?<![$€£¥])"
-_END = r"(?![A-Za-z\d_%]|[-/.,:]\d)"
+_END = r"(?:(?![A-Za-z\d_%]|[-/.,:]\d)|(?=x\d{1,5}\b))"  # or a phone's extension follows
 _LETTER = rf"[^\W_{_CJK}]"
 _WORD = rf"[^\W{_CJK}]"
 _NOT_A_DATE = (
@@ -20,7 +20,7 @@ _NOT_A_DATE = (
 )
 _OCTET = r"(?:25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)"
 _HEX = "[0-9A-Fa-f]{1,4}"
-_ISSUERS = r"(?:4\d{15}|(?:5[1-5]|2[2-7]|35|6[245])\d{14}|6011\d{12}|3[47]\d{13}|62\d{17})"
+_ISSUERS = r"4\d{15}|(?:5[1-5]|2[2-7]|35|6[245])\d{14}|6011\d{12}|3[47]\d{13}|3[068]\d{12}|62\d{17}"
 
 CUE_REACH = 40  # characters before a value
 
@@ -39,6 +39,8 @@ _ID_CUE = _cue(
     "ssn|social security|passport|(?:national|tax)[ _]id|national insurance|cpf|aadhaa?r|pesel"
     "|nino|dni|driver'?s licen[cs]e|身份证|护照"
 )
+_CARD_CUE = _cue("card|cc|visa|mastercard|amex|maestro|jcb|卡")
+_IBAN_CUE = _cue("iban")
 _REFERENCE_CUE = _cue(
     "order|invoice|tracking|ticket|sku|ref|reference|transaction|serial|part|item|product|batch"
     "|订单|单"
@@ -80,6 +82,8 @@ NUMBER_SHAPES = (
     Shape("iban", _value(r"[A-Z]{2}\d\d(?: [A-Z\d]{4}){2,7}(?: [A-Z\d]{1,3})?"), "iban"),
     Shape("iban", _value(r"[A-Za-z]{2}\d\d(?=[A-Za-z]{0,4}\d{5})[A-Za-z\d]{11,27}"), "iban"),
     Shape("card", _value(r"[2-6]\d{3}[ -](?:\d{4}[ -]\d{4}[ -]\d{4}|\d{6}[ -]\d{4,5})"), "card"),
+    Shape("iban", _value(r"[A-Za-z]{2}\d\d[A-Za-z\d]{11,30}"), after=_IBAN_CUE),
+    Shape("card", _value(r"\d{12,19}|\d{4}(?:[ -]\d{4}){3}"), after=_CARD_CUE),
     Shape("card", _value(_ISSUERS), "card", not_after=_REFERENCE_CUE),
     Shape(
         "ip_address",
@@ -98,8 +102,10 @@ NUMBER_SHAPES = (
         _value(rf"{_NOT_A_DATE}(?:\d{{9,15}}|\+?\(?\d{{2,5}}[ ().-]{{1,2}}\d(?:[ .-]?\d){{3,10}})"),
         after=_PHONE_CUE,
     ),
-    Shape("phone", _value(r"(?:1 ?)?\(\d{2,4}\) ?\d{3,5}[ .-]\d{4}")),
-    Shape("phone", _value(r"(?:1-)?[2-9]\d\d[-.]\d{3}[-.]\d{4}"), None, None, _REFERENCE_CUE),
+    Shape("phone", _value(r"(?:1 ?)?\(\d{2,4}\) ?\d{3,5}[ .-]\d{4}|\(0\d{2,4}\) ?\d{6,8}")),
+    Shape(
+        "phone", _value(r"(?:(?:00)?1-)?[2-9]\d\d[-.]\d{3}[-.]\d{4}"), None, None, _REFERENCE_CUE
+    ),
     Shape("phone", _value(r"0\d{1,4}(?: \d{2,7}){2,4}|0\d{2,4}[ -]\d{6,8}"), "national"),
     Shape("phone", _value(r"1[3-9]\d[ -]\d{4}[ -]\d{4}"), "national", None, _REFERENCE_CUE),
     Shape(
