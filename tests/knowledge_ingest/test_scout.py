@@ -7,6 +7,7 @@ import pytest
 
 from steward.bot.service.project import Project
 from steward.bot.service.setup import init_project
+from steward.policy.request import Request
 
 SCHEMA = """
 CREATE TABLE dim_customers AS SELECT range + 1 AS id, 'C' || range AS name, range % 2 AS is_vip,
@@ -26,6 +27,10 @@ CREATE TABLE sale_lines AS SELECT range // 2 AS sale_id, range % 2 + 1 AS line, 
     FROM range(40);
 CREATE TABLE refunds AS SELECT range AS id, range AS sale_id FROM range(5);
 CREATE TABLE sale_details AS SELECT range AS sale_id, 'x' AS mood FROM range(30);
+CREATE TABLE devices AS SELECT md5(range::VARCHAR)::UUID AS id, {'size': range} AS shape,
+    {'mail': range || '@example.com'} AS owner FROM range(4);
+CREATE TABLE pings AS SELECT md5((range % 4)::VARCHAR)::UUID AS device_id,
+    '[{"first_name": "Al", "n": 1}]' AS payload FROM range(9);
 """
 
 
@@ -50,6 +55,7 @@ def test_joins(scouted):
         "fct_sales.user_id>dim_customers",
         "fct_sales.employee_id>employees",
         "fct_sales.kind_code>kinds",
+        "pings.device_id>devices",
         "sale_lines.sale_id>fct_sales",
         "refunds.sale_id>fct_sales",  # unique by chance, so it runs one way only
         "sale_details.sale_id>fct_sales",
@@ -75,6 +81,16 @@ def test_only_quantities_are_measures(scouted):
     columns = [column for table in scouted[1].tables() for column in table.columns]
     assert {c.name for c in columns if c.role == "measure"} == {"amount", "quantity", "price"}
     assert {c.name for c in columns if c.role == "text"} == {"comment"}
+
+
+def test_pii_inside_a_nested_value_masks_the_whole_cell(scouted):
+    project, _, found = scouted
+    nested = {name: tag for name, tag in found.pii.items() if name.startswith(("devices", "pings"))}
+    assert nested == {"devices.owner": "other", "pings.payload": "other"}
+    policy = "{roles: {r: {grants: [{tables: [devices]}]}}, users: {u: {roles: [r]}}}"
+    project.policies.import_text(policy, "policy", "test", "")
+    shown = project.gateway.run("SELECT DISTINCT owner FROM devices", Request("u"))
+    assert shown.rows == (("***",),)
 
 
 def test_the_index_holds_every_value_but_no_prose(scouted):

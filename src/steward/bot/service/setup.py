@@ -48,6 +48,8 @@ def init_project(
     spelling: Spelling = AS_WRITTEN,
 ) -> Ingested:
     """Keeps a catalog or policy that is already in the folder. A failure leaves nothing behind."""
+    if source == "":  # as from an unset variable; it would mean the current folder
+        raise ConfigError("--from is empty. Name a data file, a folder or a warehouse URL.")
     if (root / SETTINGS_FILE).exists():
         raise ConfigError(
             f"{root} is already a Steward project. Add data with `steward ingest SOURCE`, "

@@ -51,6 +51,8 @@ class JoinFinder:
         self, table: TableProfile, column: ColumnProfile, candidates: Mapping[Clue, list[Target]]
     ) -> None:
         for clue, targets in sorted(candidates.items()):
+            if clue > Clue.ROLE_AND_TABLE and column.counts.distinct < 2 and not column.repeats:
+                return  # one value in one row bears out no guess
             needed = NAMED_SHARE if clue <= Clue.ROLE_AND_TABLE else GUESSED_SHARE
             proposed = [
                 Reference(table.name, (column.name,), target.table.name, (target.column.name,))

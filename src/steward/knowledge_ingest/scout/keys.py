@@ -30,7 +30,7 @@ def find_key(probe: Probe, table: TableProfile, declared: Sequence[str]) -> tupl
 def _single_key(table: TableProfile) -> ColumnProfile | None:
     """A column that is unique and was meant to be: prices and comments can be so by chance."""
     first = next(iter(table.columns.values()))
-    unique = [c for c in table.columns.values() if table.is_unique(c) and c.kind != "other"]
+    unique = [c for c in table.columns.values() if table.is_unique(c)]
     own = sorted(filter(table.owns, unique), key=lambda column: not column.is_id)
     if own or not table.rows:
         return own[0] if own else None
@@ -53,7 +53,7 @@ def _compound_keys(table: TableProfile) -> Iterator[tuple[str, ...]]:
         column
         for column in table.columns.values()
         if column.counts.filled == table.rows > 0
-        and column.kind != "other"
+        and column.counts.distinct
         and not is_measure(column)
         and not (column.kind == "text" and is_prose(column))
     ][:MAX_COMPOUND_CANDIDATES]

@@ -116,8 +116,9 @@ def _count_cells(column: Column) -> list[exp.Expr]:
 
     zero = exp.Literal.number(0)
     # Lists, documents and the like cannot be compared on every engine.
+    comparable = column.kind != "other" or column.type.lower() == "uuid"
     distinct = exp.Count(this=exp.Distinct(expressions=[value()]))
-    cells: list[exp.Expr] = [exp.Count(this=value()), zero if column.kind == "other" else distinct]
+    cells: list[exp.Expr] = [exp.Count(this=value()), distinct if comparable else zero]
     if column.kind == "integer":
         return [*cells, exp.Min(this=value()), exp.Max(this=value())]
     return [*cells, exp.null(), exp.null()]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from random import Random
 from typing import Any
 
 from steward.catalog.model import Kind, Table
@@ -93,4 +94,4 @@ def profile_table(probe: Probe, table: Table, words: Words) -> TableProfile:
 
 
 def _spread(values: list[str]) -> list[str]:
-    return sorted(values)[:: len(values) // SAMPLE_ROWS + 1]
+    return Random(0).sample(sorted(values), min(len(values), SAMPLE_ROWS))

@@ -14,6 +14,7 @@ from steward.knowledge_ingest.scout.probe import PARTIAL_ROWS, Probe
 from steward.knowledge_ingest.scout.profile import TableProfile, profile_table
 from steward.knowledge_ingest.scout.roles import label_of, main_time, role_of
 from steward.knowledge_ingest.scout.spellings import spelling_notes
+from steward.knowledge_ingest.scout.tags import pii_tag
 from steward.policy.gateway import Gateway
 from steward.policy.pii import PiiScanner
 from steward.policy.request import QueryFailed, Refused
@@ -105,7 +106,7 @@ def _describe(
         columns[column.name] = ColumnEntry(
             description=source.description,
             role=role_of(column, identifies=identifies),
-            pii=pii.tag_column(table.name, column.name, column.sample),
+            pii=pii_tag(pii, table.name, column),
         )
     plain_name = " ".join(table.words)
     return TableEntry(
