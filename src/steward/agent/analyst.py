@@ -153,16 +153,17 @@ class Analyst:
         answer = answer.model_copy(update={"language": language})
         if work and dialogue:
             answer = _completed(answer, work, dialogue.context)
-        return self._recorded(answer, work.entry() if work else _entry(request), rule)
+        return self._recorded(answer, work.entry() if work else _entry(request), rule, question)
 
-    def _recorded(self, answer: Answer, entry: Entry, rule: str) -> Answer:
+    def _recorded(self, answer: Answer, entry: Entry, rule: str, question: Question) -> Answer:
+        queries = [evidence.audit_id for evidence in answer.evidence]
         entry = replace(
             entry,
             decision="deny" if answer.status == "refused" or rule else "",
             rule=rule,
             outcome=answer.status,
             reads=answer.sources,
-            details={"basis": answer.basis, "queries": [e.audit_id for e in answer.evidence]},
+            details={"basis": answer.basis, "queries": queries, "rerun": question.rerun},
         )
         try:
             receipt = self._audit.receipt(self._audit.append(entry))

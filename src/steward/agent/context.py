@@ -89,6 +89,7 @@ class Context(BaseModel):
     asked: Asked | None = None  # the last question that was answered
     intent: Intent | None = None  # as it was understood, before any memory applied
     logged: str = ""  # that question with its PII replaced
+    has_pii: bool = False  # its SQL does
     sources: dict[str, tuple[str, ...]] = {}  # of its answer
     pending: Pending | None = None
     awaits_correction: bool = False

@@ -72,7 +72,10 @@ class Dialogue:
                 self._parser, text, self._before.intent, False
             ):
                 return True
-            self._parser.draft(text, has_measures=True, search=False)
+            # Talk between people is not looked up in the warehouse.
+            tokens = self._parser.tokens(text, search=False)
+            is_edit = tokens.words("only", "not", "again") or (tokens and tokens[0].has("and"))
+            self._parser.draft(text, has_measures=True, search=bool(is_edit))
         except NotUnderstood:
             return False
         except AskBack:
@@ -81,10 +84,8 @@ class Dialogue:
 
     def thumbs_up(self, about: Answer) -> Answer:
         work, before = self._work, self._before
-        if about.status != "answered" or not about.evidence or not before.logged:
+        if about.status != "answered" or not about.evidence or not before.logged or before.has_pii:
             return work.answer(work.say("thanks"))
-        if "<" in before.logged and before.asked and before.logged != before.asked.text:
-            return work.answer(work.say("thanks"))  # its SQL holds the personal data
         sql = about.evidence[0].sql
         learn(
             work,
@@ -177,6 +178,7 @@ class Dialogue:
         return self._run(asked, asked.reading or Intent())
 
     def _run(self, asked: Asked, intent: Intent) -> Answer:
+        self._work.protect_values(intent.filters)
         intent = checked(self._work, intent)
         applied = self._recall.with_rules(intent)
         answer = answer_intent(self._work, applied, by_model=asked.reading is not None)
@@ -185,8 +187,13 @@ class Dialogue:
         return answer
 
     def _remember(self, asked: Asked, intent: Intent | None) -> None:
-        self.context.asked, self.context.intent = asked, intent
-        self.context.logged = self._work.protected(asked.text)
+        work, context = self._work, self.context
+        context.asked, context.intent = asked, intent
+        context.has_pii = bool(work.request.placeholders)
+        # "Only web" means nothing without the question before it.
+        is_edit = intent and asked.after and work.is_follow_up
+        earlier = f"{self._before.logged}; " if is_edit else ""
+        context.logged = (earlier + work.protected(asked.text))[-MAX_QUESTION_LENGTH:]
 
     def _keep_as_note(self, asked: Asked, gap: NotUnderstood) -> Answer:
         work, before = self._work, self._before

@@ -11,6 +11,7 @@ from steward.agent.answer import Answer, Language, Question, Status
 from steward.agent.asking import Choices
 from steward.agent.compile.scope import Scope
 from steward.agent.definitions import Definitions
+from steward.agent.intent import Filter
 from steward.agent.naming import Naming
 from steward.agent.today import LatestDay
 from steward.audit.entry import Entry
@@ -46,6 +47,7 @@ class Work:
         self.settings = settings
         self.notices: list[str] = []
         self.lessons_used: list[int] = []
+        self.is_follow_up = False
         self.model_calls = 0
         self._gateway = gateway
         self._pii = pii
@@ -115,6 +117,16 @@ class Work:
             is_quoted = placeholder.startswith("'")
             text = _replaced(text, value[1:-1] if is_quoted else value, placeholder.strip("'"))
         return text
+
+    def protect_values(self, filters: Iterable[Filter]) -> None:
+        """A follow-up carries on values that its own text does not hold."""
+        self.keep_from_logs(
+            value
+            for condition in filters
+            for value in condition.values
+            if isinstance(value, str)
+            if self.definitions.is_personal(condition.field) or self._pii.protect(value)[1]
+        )
 
     def keep_from_logs(self, values: Iterable[str]) -> None:
         """For values of a PII column, which no pattern may have recognised."""

@@ -1,6 +1,7 @@
 """Reads the YAML that people write into typed values, with errors that name the place."""
 
 from collections.abc import Hashable, Mapping
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -10,6 +11,8 @@ from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 from steward.core.errors import ConfigError, did_you_mean
 
 MAX_PROBLEMS_SHOWN = 5
+MAX_DEPTH = 50
+MAX_REPEATED_NODES = 5_000_000
 
 
 class Document(BaseModel):
@@ -21,11 +24,17 @@ class Document(BaseModel):
     @classmethod
     def _reject_unknown_keys(cls, data: Any) -> Any:
         if isinstance(data, Mapping):
-            known = [field.alias or name for name, field in cls.model_fields.items()]
+            known = _keys_of(cls)
             for key in data:
-                if key not in known and key not in cls.model_fields:
+                if key not in known:
                     raise ValueError(f"unknown key '{key}'.{did_you_mean(str(key), known)}")
         return {} if data is None else data
+
+
+@cache
+def _keys_of(kind: type[BaseModel]) -> frozenset[str]:
+    fields = kind.model_fields
+    return frozenset(fields).union(field.alias for field in fields.values() if field.alias)
 
 
 D = TypeVar("D", bound=BaseModel)
@@ -72,8 +81,27 @@ def read_text(path: Path) -> str:
         raise ConfigError(f"Cannot read {path}: it is not UTF-8. Save it as UTF-8.") from error
 
 
+def _check_size(text: str, source: str) -> None:
+    """The loader recurses on nesting, and aliases of aliases multiply what validation reads."""
+    sizes: dict[str | None, int] = {}
+    open_nodes: list[tuple[str | None, int]] = []
+    nodes = 0
+    for event in yaml.parse(text, _Loader):
+        if isinstance(event, yaml.CollectionStartEvent):
+            open_nodes.append((event.anchor, nodes))
+        elif isinstance(event, yaml.CollectionEndEvent):
+            anchor, start = open_nodes.pop()
+            sizes[anchor] = nodes - start
+        nodes += sizes.get(event.anchor, 1) if isinstance(event, yaml.AliasEvent) else 1
+        if len(open_nodes) > MAX_DEPTH:
+            raise ConfigError(f"{source}: nested more than {MAX_DEPTH} levels deep. Flatten it.")
+        if nodes > len(text) + MAX_REPEATED_NODES:
+            raise ConfigError(f"{source}: its aliases repeat too much. Use fewer of them.")
+
+
 def parse_yaml(text: str, source: str) -> Any:
     try:
+        _check_size(text, source)
         return yaml.load(text, _Loader)
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""

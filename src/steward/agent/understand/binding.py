@@ -28,6 +28,7 @@ class Binding:
         self.definitions = work.definitions
         self.shape = shape(work, meanings, draft, last)
         self.base = last if last and self.shape.is_edit else Intent()
+        work.is_follow_up = self.shape.is_edit
         self.bound: dict[Token, Measure | Field] = {}
 
     def intent(self) -> Intent:

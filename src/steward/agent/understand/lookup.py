@@ -32,8 +32,7 @@ class Lookup:
         if not (unknown or unsure or doubtful):
             return False
         named = [field for token in unknown for field in self._named_fields(tokens, token)]
-        for token in unknown:
-            self._complete_prefix(segmenter, token, named)
+        self._complete_prefixes(segmenter, named)
         dimensions = [Field(name=dimension.name) for dimension in self._work.view.dimensions()]
         unindexed = [
             f for f in dimensions if self._holds_text(f) and not self._finder.is_indexed(f)
@@ -100,11 +99,11 @@ class Lookup:
         near = [table for home in homes for table in self._work.view.reachable(home)]
         return list(dict.fromkeys(near)) or self._work.view.table_names(MAX_FIELDS * 5)
 
-    def _complete_prefix(self, segmenter: Segmenter, token: Token, fields: list[Field]) -> None:
-        bounds = segmenter.bounds_of(token.start, token.end)
-        if bounds and segmenter.text.startswith("..", token.end):
+    def _complete_prefixes(self, segmenter: Segmenter, fields: list[Field]) -> None:
+        for cut in re.finditer(r"(\w[\w-]*)\.\.", segmenter.text):
+            bounds = segmenter.bounds_of(*cut.span(1))
             for field in list(dict.fromkeys(fields))[:MAX_FIELDS]:
-                if value := self._finder.starting(field, token.text):
+                if bounds and (value := self._finder.starting(field, cut[1])):
                     segmenter.add_value(bounds, value)
 
     def _holds_text(self, field: Field) -> bool:

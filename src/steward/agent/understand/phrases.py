@@ -183,8 +183,8 @@ def join_tests(tokens: Tokens, meanings: Meanings) -> None:
 def _tested_name(tokens: Tokens, first: Token, last: Token, meanings: Meanings) -> Token | None:
     before = tokens.before(first, "is", "of", "not")
     after = tokens.after(last)
-    if before.has("and") and tokens.before(before).test and after.kind != "name":
-        return tokens.before(before)
+    if before.has("and") and tokens.before(before, "is").test and after.kind != "name":
+        return tokens.before(before, "is")
     columns = map(meanings.definitions.column, best(meanings.fields(before)))
     is_numeric = any(column and column.kind in ("integer", "decimal") for column in columns)
     # In "clients over 5 visits" the number belongs to what follows.

@@ -112,7 +112,10 @@ class Segmenter:
     def _add_function_words(self) -> None:
         for start in range(len(self.atoms)):
             for end in range(start + 1, min(len(self.atoms), start + 8) + 1):
-                if classes := function_words().get(" ".join(self._folded[start:end])):
+                classes = function_words().get(" ".join(self._folded[start:end]), frozenset())
+                # "5 and under" ends a test, but "5 and under 9" starts another.
+                is_number_next = "".join(self._folded[end : end + 1]).isdecimal()
+                if classes and not (is_number_next and classes & {"gte_after", "lte_after"}):
                     self._token((start, end)).classes = classes
 
     def _add_patterns(self) -> None:

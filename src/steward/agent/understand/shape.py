@@ -27,6 +27,8 @@ def shape(work: Work, meanings: Meanings, draft: Draft, last: Intent | None) -> 
     subject = _list_subject(draft, meanings, last)
     if subject:
         return _listing(work, meanings, draft, subject)
+    if table := _table_looked_up(draft, meanings):
+        return Shape(rows_of=table)
     asked = [token for token in draft.names("measure") if not token.test]
     groups = draft.names("group")
     if last and _is_edit(draft, asked, last):
@@ -113,6 +115,17 @@ def _list_subject(draft: Draft, meanings: Meanings, last: Intent | None) -> Toke
         return None
     is_counted = draft.windows and not draft.marks & {"show"} and "which" not in subject.lead
     return None if is_counted and len(draft.names("group")) < 2 else subject
+
+
+def _table_looked_up(draft: Draft, meanings: Meanings) -> str | None:
+    """For "show ticket number T-12", which names a value and no table."""
+    values = draft.tokens.of_kind("value")
+    is_bare = not (draft.tokens.of_kind("name") or draft.grain or draft.rank or draft.windows)
+    if not (is_bare and len(values) == 1 and draft.marks in ({"show"}, {"list"})):
+        return None
+    fields = [value.field for value in values[0].values if value.field.table]
+    tables = {meanings.root(field).table for field in fields}
+    return tables.pop() if len(tables) == 1 and len(fields) == len(values[0].values) else None
 
 
 def _is_key(token: Token, tables: list[str], meanings: Meanings) -> bool:

@@ -1,0 +1,127 @@
+import shutil
+
+import pytest
+import yaml
+
+from tests.support import hotels
+
+
+@pytest.fixture(scope="module")
+def built(tmp_path_factory):
+    return hotels.build(tmp_path_factory.mktemp("cli") / "project")
+
+
+@pytest.fixture
+def run(steward, built, tmp_path):
+    root = shutil.copytree(built, tmp_path / "project")
+
+    def command(*arguments):
+        return steward(*arguments, "--project", root)
+
+    command.root = root
+    return command
+
+
+def test_the_json_has_the_documented_fields(run):
+    answer = run(
+        "ask", "bookings by month last year", "--as", "admin", "--today", "2024-06-01", "--json"
+    ).json
+    assert {"id", "status", "text", "route", "model_calls", "delivery", "options"} < set(answer)
+    assert set(answer["evidence"][0]) == {
+        "sql",
+        "executed_sql",
+        "columns",
+        "rows",
+        "truncated",
+        "audit_id",
+    }
+    assert answer["evidence"][0]["rows"][0][0] == "2023-01-01"
+    assert run("audit", "verify", "--receipt", answer["receipt"]).status == 0
+
+
+@pytest.mark.parametrize(
+    ("question", "asker", "status"),
+    [("takings by town", "admin", 0), ("delete the stays", "admin", 3), ("takings", "nobody", 3)],
+)
+def test_exit_status(run, question, asker, status):
+    assert run("ask", question, "--as", asker).status == status
+
+
+def test_a_broken_catalog_is_a_short_message(run):
+    (run.root / "catalog" / "more.yaml").write_text("metrics: [")
+    ran = run("ask", "takings", "--as", "admin")
+    assert (ran.status, "more.yaml" in ran.err, "Traceback" in ran.err) == (2, True, False)
+
+
+def test_a_timeout_names_the_setting(run):
+    (run.root / "steward.yaml").write_text("warehouse: {timeout_seconds: 0.2}")
+    slow = "SELECT sum(a.id * b.id + c.id * d.id) FROM stays a, stays b, stays c, stays d"
+    ran = run("ask", slow, "--as", "admin")
+    assert (ran.status, "timeout_seconds" in ran.out) == (1, True)
+
+
+def test_from_a_correction_to_everyones_answer_and_back(run):
+    def takings(person):
+        return run("ask", "takings", "--as", person, "--json").json
+
+    first = takings("admin")
+    run(
+        "feedback",
+        first["id"],
+        "--as",
+        "admin",
+        "--down",
+        "--correction",
+        "takings should leave out spa",
+    )
+    corrected = takings("admin")["evidence"][0]["rows"]
+    assert corrected != first["evidence"][0]["rows"] == takings("second")["evidence"][0]["rows"]
+    [memory] = run("memory", "list", "--json").json
+    assert run("memory", "approve", memory["id"]).status == 0
+    assert takings("second")["evidence"][0]["rows"] == corrected
+    assert run("memory", "forget", memory["id"]).status == 0
+    assert takings("admin")["evidence"][0]["rows"] == first["evidence"][0]["rows"]
+
+
+def test_feedback_on_someone_elses_answer_is_an_error(run):
+    answer = run("ask", "takings", "--as", "admin", "--json").json
+    assert run("feedback", answer["id"], "--as", "second", "--up").status == 2
+
+
+def test_the_olist_golden_questions(steward, shared_data, tmp_path):
+    import duckdb
+
+    examples, root = shared_data.parent / "examples" / "olist", tmp_path / "olist"
+    assert steward("init", root, "--from", shared_data / "olist").status == 0
+
+    def ask(question, asker):
+        return steward("ask", question, "--as", asker, "--project", root, "--json").json
+
+    full = duckdb.connect()
+    for file in (shared_data / "olist").glob("*.parquet"):
+        full.read_parquet(str(file)).create_view(file.stem)
+
+    def agrees(answer, sql):
+        rows = [
+            [round(c, 2) if isinstance(c, float) else c for c in row]
+            for row in answer["evidence"][0]["rows"]
+        ]
+        wanted = [
+            [round(c, 2) if isinstance(c, float) else c for c in row]
+            for row in full.sql(sql).fetchall()
+        ]
+        return hotels.plain(rows, "ORDER BY" in sql) == hotels.plain(wanted, "ORDER BY" in sql)
+
+    by_seller_state = (
+        "SELECT seller_state, sum(price) FROM olist_order_items_dataset "
+        "JOIN olist_sellers_dataset USING (seller_id) GROUP BY 1"
+    )
+    assert agrees(ask("total price by seller state", "admin"), by_seller_state)
+    shutil.copy(examples / "catalog.yaml", root / "catalog")
+    steward("policy", "import", examples / "policy.yaml", "--project", root)
+    for case in yaml.safe_load((examples / "questions.yaml").read_text(encoding="utf-8")):
+        answer = ask(case["question"], case["as"])
+        if "sql" in case:
+            assert agrees(answer, case["sql"]), case["question"]
+        else:
+            assert (answer["status"], answer["evidence"]) == (case.get("expect", "clarify"), [])

@@ -1,0 +1,61 @@
+"""A scripted model behind the OpenAI protocol, on loopback. It proves plumbing, not accuracy."""
+
+import json
+import threading
+import time
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import NamedTuple
+
+
+class Raw(NamedTuple):
+    """A reply that is not a normal completion."""
+
+    status: int = 200
+    content: str = ""
+    finish_reason: str = "stop"
+    delay: float = 0
+
+
+class ScriptedModel:
+    def __init__(self):
+        self.replies = []  # a dict is sent as the JSON content of a completion
+        self.requests = []
+        self.url = ""
+
+    @property
+    def prompts(self):
+        return json.dumps([request["messages"] for request in self.requests], ensure_ascii=False)
+
+
+@contextmanager
+def scripted_model():
+    model = ScriptedModel()
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            model.requests.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
+            reply = model.replies.pop(0) if model.replies else Raw(500)
+            reply = reply if isinstance(reply, Raw) else Raw(content=json.dumps(reply))
+            time.sleep(reply.delay)
+            message = {"role": "assistant", "content": reply.content}
+            choice = {"index": 0, "message": message, "finish_reason": reply.finish_reason}
+            usage = {"prompt_tokens": 100, "completion_tokens": 10, "total_tokens": 110}
+            body = json.dumps({"id": "1", "choices": [choice], "usage": usage}).encode()
+            self.send_response(reply.status)
+            self.send_header("Content-Type", "application/json")
+            self.send_header("Content-Length", str(len(body)))
+            self.end_headers()
+            self.wfile.write(body)
+
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.handle_error = lambda *_: None  # a client that timed out has gone
+        model.url = f"http://127.0.0.1:{server.server_port}/v1"
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        try:
+            yield model
+        finally:
+            server.shutdown()
