@@ -1,7 +1,6 @@
 import re
 import string
 import struct
-from pathlib import Path
 
 import pytest
 import yaml
@@ -101,13 +100,16 @@ def test_cells(cell, form, shown):
     assert format_cell(cell, form, "en") == shown
 
 
-def test_each_language_has_every_sentence():
-    def keys(name):
-        path = Path(language.__file__).with_name(f"{name}.replies.yaml")
-        replies = yaml.load(path.read_text(encoding="utf-8"), yaml.BaseLoader)
-        parse = string.Formatter().parse
-        return {
-            key: {field for _, field, _, _ in parse(text) if field} for key, text in replies.items()
-        }
+def test_each_language_has_every_sentence_once():
+    def sentences(name):
+        paths = language.reply_files(name)
+        files = (yaml.load(path.read_text(encoding="utf-8"), yaml.BaseLoader) for path in paths)
+        return [
+            (key, {field for _, field, _, _ in string.Formatter().parse(text) if field})
+            for replies in files
+            for key, text in replies.items()
+        ]
 
-    assert keys("zh") == keys("en")
+    english = sentences("en")
+    assert len(dict(english)) == len(english)
+    assert dict(sentences("zh")) == dict(english)

@@ -46,6 +46,15 @@ class Evidence(BaseModel):
     formats: tuple[str, ...] = ()  # for `agent.reply.cells.format_rows`, one for each column
 
 
+class File(BaseModel):
+    """A report or a dashboard that goes with an answer, to the same audience."""
+
+    model_config = ConfigDict(frozen=True)
+
+    name: str
+    text: str
+
+
 class Answer(BaseModel):
     """All text is plain: a surface escapes it and adds its own markup."""
 
@@ -62,6 +71,7 @@ class Answer(BaseModel):
     evidence: tuple[Evidence, ...] = ()
     analysis: dict[str, Any] | None = None
     chart: dict[str, Any] | None = None
+    files: tuple[File, ...] = ()
     receipt: str | None = None
 
     language: Language = "en"

@@ -1,6 +1,7 @@
 """What one person's next message in a thread may build on."""
 
 import re
+from typing import Any
 
 from pydantic import BaseModel
 
@@ -91,5 +92,7 @@ class Context(BaseModel):
     logged: str = ""  # that question with its PII replaced
     has_pii: bool = False  # its SQL does
     sources: dict[str, tuple[str, ...]] = {}  # of its answer
+    analysis: str = ""  # the one that left `state`
+    state: dict[str, Any] = {}
     pending: Pending | None = None
     awaits_correction: bool = False

@@ -1,7 +1,10 @@
 """One turn: decide what a message is, and answer it."""
 
 import re
+from copy import deepcopy
 
+from steward.agent.analyses.dispatch import analyse, requests_in
+from steward.agent.analyses.inquiry import Inquiry
 from steward.agent.answer import Answer
 from steward.agent.asking import AskBack, Choices, Declined, NotUnderstood
 from steward.agent.checks import checked
@@ -67,6 +70,8 @@ class Dialogue:
             return True
         if len(text) > MAX_QUESTION_LENGTH:
             return False
+        if any(requests_in(text)):
+            return True
         try:
             if looks_like_lesson(text) and read_lessons(
                 self._parser, text, self._before.intent, False
@@ -161,7 +166,9 @@ class Dialogue:
         work = self._work
         try:
             if asked.reading is None:
-                return self._run(asked, self._parser.intent(asked.text, asked.after))
+                return self._analyse(asked) or self._run(
+                    asked, self._parser.intent(asked.text, asked.after)
+                )
         except NotUnderstood as gap:
             self._refuse_writes(asked.text)
             if asked.is_correction and not work.question.rerun:
@@ -177,18 +184,37 @@ class Dialogue:
         ModelRoute.confirm(work, self._parser, asked)
         return self._run(asked, asked.reading or Intent())
 
+    def _analyse(self, asked: Asked) -> Answer | None:
+        before = self._before
+        inquiry = Inquiry(
+            self._work, self._parser, asked.text, asked.after, self._prepared, self._model
+        )
+        inquiry.state = deepcopy(before.state)
+        found = analyse(inquiry, before.analysis)
+        if found is None:
+            return None
+        self._remember(asked, inquiry.intent)
+        self.context.analysis, self.context.state = found[0], inquiry.state
+        return found[1]
+
     def _run(self, asked: Asked, intent: Intent) -> Answer:
-        self._work.protect_values(intent.filters)
-        intent = checked(self._work, intent)
+        intent = self._checked(intent)
         applied = self._recall.with_rules(intent)
         answer = answer_intent(self._work, applied, by_model=asked.reading is not None)
-        self._recall.cite_used()
         self._remember(asked, intent)
         return answer
 
+    def _prepared(self, intent: Intent) -> Intent:
+        return self._recall.with_rules(self._checked(intent))
+
+    def _checked(self, intent: Intent) -> Intent:
+        self._work.protect_values(intent.filters)
+        return checked(self._work, intent)
+
     def _remember(self, asked: Asked, intent: Intent | None) -> None:
         work, context = self._work, self.context
-        context.asked, context.intent = asked, intent
+        self._recall.cite_used()
+        context.asked, context.intent, context.analysis, context.state = asked, intent, "", {}
         context.has_pii = bool(work.request.placeholders)
         # "Only web" means nothing without the question before it.
         is_edit = intent and asked.after and work.is_follow_up

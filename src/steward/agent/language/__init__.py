@@ -22,8 +22,19 @@ def _file(name: str) -> dict[str, Any]:
     return dict(parse_yaml(read_text(path), str(path)))
 
 
+def reply_files(language: Language) -> list[Path]:
+    """The common one, and each analysis's own."""
+    return sorted(Path(__file__).parents[1].rglob(f"{language}.replies.yaml"))
+
+
+@cache
+def _replies(language: Language) -> dict[str, str]:
+    files = (parse_yaml(read_text(path), str(path)) for path in reply_files(language))
+    return {key: text for replies in files for key, text in replies.items()}
+
+
 def say(key: str, language: Language, /, **parts: object) -> str:
-    return str(_file(f"{language}.replies")[key]).format(**parts)
+    return _replies(language)[key].format(**parts)
 
 
 def listed(items: Iterable[str], language: Language, conjunction: str = "and") -> str:

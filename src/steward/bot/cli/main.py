@@ -1,5 +1,6 @@
 """The `steward` command."""
 
+import io
 import sys
 
 import typer
@@ -19,6 +20,9 @@ for commands in (demo, ingest, ask, sql, memory, policy, audit, chat, doctor):
 
 
 def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         app()
     except StewardError as error:

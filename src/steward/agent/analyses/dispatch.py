@@ -1,0 +1,52 @@
+"""Finds the analysis that a message asks for."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from types import ModuleType
+
+from steward.agent.analyses.inquiry import Inquiry
+from steward.agent.answer import Answer
+from steward.core.documents import parse_yaml, read_text
+
+
+@cache
+def _phrasings() -> list[tuple[str, str, re.Pattern[str]]]:
+    """Each file has an `order`, lowest tried first, and `patterns` by the request they make."""
+    paths = Path(__file__).parent.glob("*/phrasings.yaml")
+    files = {path.parent.name: parse_yaml(read_text(path), str(path)) for path in paths}
+    return [
+        (name, request, re.compile(pattern, re.IGNORECASE | re.DOTALL))
+        for name in sorted(files, key=lambda name: (files[name]["order"], name))
+        for request, patterns in files[name]["patterns"].items()
+        for pattern in patterns
+    ]
+
+
+def requests_in(text: str) -> Iterator[tuple[str, str, dict[str, str]]]:
+    """The analysis, the request and the named parts of each phrasing that fits the whole text."""
+    for name, request, pattern in _phrasings():
+        if found := pattern.fullmatch(text.rstrip("?.!。 ")):
+            yield (
+                name,
+                request,
+                {key: (part or "").strip() for key, part in found.groupdict().items()},
+            )
+
+
+def analyse(inquiry: Inquiry, ongoing: str) -> tuple[str, Answer] | None:
+    """`ongoing` is the analysis whose state the inquiry holds. Either function may return None."""
+    follow_up = getattr(_module(ongoing), "follow_up", None) if inquiry.state else None
+    if follow_up and (answer := follow_up(inquiry)):
+        return ongoing, answer
+    inquiry.state = {}
+    for name, request, parts in requests_in(inquiry.text):
+        if answer := _module(name).answer(inquiry, request, parts):
+            return name, answer
+    return None
+
+
+def _module(name: str) -> ModuleType:
+    return import_module(f"{__package__}.{name}.answer")

@@ -1,0 +1,25 @@
+"""What an analysis is given."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from steward.agent.intent import Intent
+from steward.agent.understand.parser import Parser
+from steward.agent.work import Work
+from steward.core.model import ModelClient
+
+
+@dataclass
+class Inquiry:
+    work: Work
+    parser: Parser
+    text: str
+    last: Intent | None  # of the question before, in this thread
+    # Runs the checks on an intent and applies the asker's memory. Every intent goes through it.
+    prepared: Callable[[Intent], Intent]
+    model: ModelClient | None
+    # JSON that this analysis left in the thread. What it holds afterwards is kept for the next
+    # message, which then goes to the analysis's `follow_up` first.
+    state: dict[str, Any] = field(default_factory=dict)
+    intent: Intent | None = None  # set it, so that "by region" can follow the analysis
