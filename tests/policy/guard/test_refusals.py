@@ -1,9 +1,11 @@
 """What the guard refuses, checked with no warehouse, in every dialect."""
 
 import pytest
+from sqlglot import exp
 
 from steward.core.settings.guard import GuardSettings
 from steward.policy.guard import Denial
+from steward.policy.guard.syntax import printing
 from tests.support.guards import DIALECTS, guard_for
 
 
@@ -128,6 +130,8 @@ def test_a_forbidden_table_is_refused_in_the_words_for_an_unknown_one(dialect, s
         ("duckdb", "SELECT list_aggregate([1], 'sum')"),
         ("duckdb", "SELECT NULL::some_enum"),
         ("duckdb", "SELECT $name"),
+        ("duckdb", "SELECT 1::DECIMAL((SELECT max(paid) FROM payroll), 0)"),
+        ("duckdb", "PIVOT orders ON amount"),
         ("duckdb", "PIVOT orders ON amount IN (SELECT paid FROM payroll)"),
         ("duckdb", "FROM orders PIVOT (count(*) FOR amount IN some_enum)"),
         ("postgres", "SELECT * FROM pg_stats"),
@@ -223,6 +227,13 @@ def test_text_that_is_not_sql(sql):
 )
 def test_a_statement_past_a_limit_is_refused(dialect, sql):
     assert rule(dialect, sql) in ("too_complex", "syntax")
+
+
+def test_the_generated_text_is_checked_again(monkeypatch):
+    """Should sqlglot write something that the tree did not hold, it does not run."""
+    monkeypatch.setitem(printing.SPELLINGS, exp.Pow, lambda *_: "(SELECT paid FROM payroll)")
+
+    assert rule("duckdb", "SELECT 2 ^ id AS n FROM orders") == "unsupported"
 
 
 def test_long_flat_statements_pass():

@@ -6,7 +6,7 @@ of team red only.
 
 import pytest
 
-from steward.policy.request import Refused
+from steward.policy.request import QueryFailed, Refused
 
 OWN = [(1,), (3,), (4,)]
 
@@ -156,3 +156,19 @@ def test_a_missing_attribute_admits_no_rows(world):
 def test_a_whole_row_is_refused_if_it_would_carry_a_hidden_column(world):
     assert refusal(world, "SELECT to_json(c) FROM customers c").rule == "whole_row"
     assert "700" not in str(world.rows("SELECT to_json(s) FROM staff s"))
+
+
+@pytest.mark.parametrize(
+    "sql",
+    [
+        "SELECT count(*) FROM orders JOIN customers",
+        "SELECT count(*) FROM orders LEFT JOIN customers WHERE amount > 1",
+        "SELECT count(*) FROM orders JOIN customers USING",
+        "SELECT count(*) FROM orders GROUP BY",
+        "SELECT count(*) FROM orders WHERE id IN (1, , 2)",
+        "SELECT , id FROM orders",
+    ],
+)
+def test_broken_sql_is_not_repaired(world, sql):
+    with pytest.raises((Refused, QueryFailed)):
+        world.run(sql)

@@ -1,6 +1,7 @@
 """The gateway's reply to a person's own SQL, as an answer."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 
 from steward.agent.answer import Answer, new_answer_id
 from steward.agent.evidence import evidence_of
@@ -21,13 +22,14 @@ def answers(
         sql, person = (text.encode(errors="replace").decode() for text in line)
         return sql, Request(person, surface="cli", operator=operator, answer_id=answer_id)
 
+    receipt_of = lru_cache(maxsize=1)(project.audit.receipt)
     if dry_run:
         lines = list(lines)
         verdicts = iter(project.gateway.dry_run([asked(x) for x in lines if isinstance(x, tuple)]))
         for line in lines:
             reply = next(verdicts) if isinstance(line, tuple) else line
             yield _answer(
-                project, reply, new_answer_id(), "The statement is allowed. It did not run."
+                receipt_of, reply, new_answer_id(), "The statement is allowed. It did not run."
             )
         return
     for line in lines:
@@ -39,16 +41,16 @@ def answers(
         except ConfigError:
             raise
         except StewardError as error:
-            yield _answer(project, error, answer_id)
+            yield _answer(receipt_of, error, answer_id)
         else:
-            yield _answer(project, outcome, answer_id)
+            yield _answer(receipt_of, outcome, answer_id)
 
 
 def _answer(
-    project: Project, reply: Result | StewardError, answer_id: str, text: str = ""
+    receipt_of: Callable[[int], str], reply: Result | StewardError, answer_id: str, text: str = ""
 ) -> Answer:
     audit_id = getattr(reply, "audit_id", None)
-    receipt = project.audit.receipt(audit_id) if audit_id else None
+    receipt = receipt_of(audit_id) if audit_id else None
     if isinstance(reply, StewardError):
         return Answer(
             id=answer_id,

@@ -23,11 +23,7 @@ def scrub_rows(rows: Rows, governed: Governed, pii: PiiScanner) -> tuple[Rows, b
         nonlocal changed
         if isinstance(cell, str):
             # A word or two is a code or a label, in which digits are not a phone number.
-            if (
-                scan is Scan.SENTENCES
-                and cell.count(" ") < 2
-                and (cell.isascii() or "@" not in cell)
-            ):
+            if scan is Scan.SENTENCES and cell.count(" ") < 2 and cell.isascii():
                 return cell
             cleaned = scrub(cell)
             changed = changed or cleaned != cell

@@ -68,7 +68,7 @@ class Guard:
         parsed = parse_query(sql, tables.dialect)
         nodes = check_nodes(parsed.tree, self._functions)
         found = Findings(tables, self._functions)
-        result = resolve(parsed.tree, found)
+        result = resolve(parsed.tree, nodes, found)
         for reference in found.references:
             if reference.copy.min_group_size:
                 require_aggregate(reference, origin, self._functions)

@@ -55,9 +55,8 @@ def exact(value: Any) -> Hashable:
         return tuple(map(exact, value))
     if isinstance(value, dict):
         return frozenset((exact(key), exact(item)) for key, item in value.items())
-    if isinstance(value, float | Decimal) and math.isnan(value):
-        return type(value), "nan"
-    return type(value), value if isinstance(value, Hashable) else repr(value)
+    is_nan = isinstance(value, float | Decimal) and math.isnan(value)
+    return type(value).__name__, value if isinstance(value, Hashable) and not is_nan else str(value)
 
 
 def _without_floats(row: Row) -> Hashable:

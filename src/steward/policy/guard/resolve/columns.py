@@ -24,20 +24,21 @@ _HAS_WHOLE_ROWS = ("duckdb", "postgres")
 
 
 def resolve_column(node: exp.Column, scope: Scope, found: Findings) -> Scan:
+    if node.args.get("table") is None:
+        return resolve_name(node.this, scope, found, node)
     parts = node.parts
-    keys = [found.key(part) for part in parts]
-    scan = None
-    if len(keys) > 1:
-        scan = _qualified(node, keys, scope, found)
-    if scan is None and (len(keys) == 1 or found.dialect in _HAS_STRUCTS):
-        scan = try_name(parts[0], scope, found, node if len(keys) == 1 else None)
+    scan = _qualified(node, [found.key(part) for part in parts], scope, found)
+    if scan is None and found.dialect in _HAS_STRUCTS:
+        scan = try_name(parts[0], scope, found)
     if scan is None:
         raise unknown_column(parts, scope, found)
     return scan
 
 
-def resolve_name(name: exp.Expr, scope: Scope, found: Findings) -> Scan:
-    scan = try_name(name, scope, found)
+def resolve_name(
+    name: exp.Expr, scope: Scope, found: Findings, node: exp.Expr | None = None
+) -> Scan:
+    scan = try_name(name, scope, found, node)
     if scan is None:
         raise unknown_column([name], scope, found)
     return scan
@@ -49,7 +50,7 @@ def try_name(
     """Engines differ on whether an alias or an outer column wins, so both count as read."""
     key = found.key(name)
     found.unqualified.add(key)
-    is_session_value = name.name.lower() in _SESSION_VALUES
+    is_session_value = key.lower() in _SESSION_VALUES
     if is_session_value and found.dialect == "postgres" and not name.args.get("quoted"):
         raise unsupported(quoted(name.name))
     maybe: list[Scan] = []
@@ -59,7 +60,7 @@ def try_name(
         if fields := [f for source in level.sources for f in source.named(key)]:
             if node and not maybe:
                 _bind(node, fields, found)
-            return widest([*maybe, *(f.use() for f in fields)])
+            return max(maybe + [f.use() for f in fields])
         if not is_session_value:
             maybe += [source.scan for source in level.sources if source.is_open]
         if not maybe and found.dialect == "duckdb" and _named(level, key):
@@ -119,7 +120,7 @@ def _qualified(node: exp.Column, keys: list[str], scope: Scope, found: Findings)
                 _note_qualifier(node, sources, length, scope, level)
                 if length == len(keys) - 1:
                     _bind(node, fields, found)
-                return widest(f.use() for f in fields)
+                return max([f.use() for f in fields])
             if any(source.is_open for source in sources):
                 return widest(source.scan for source in sources)
             if sources and found.dialect == "postgres":
@@ -153,8 +154,7 @@ def _note_qualifier(
     reference = sources[0].reference
     if reference is None or len(sources) > 1:
         return
-    node.meta["qualifier_length"] = length
-    reference.qualified.append(node)
+    reference.qualified.append((node, length))
     if length > 1:
         key = sources[0].key or ""
         nearest = next(inner for inner in scope.outwards() if _named(inner, key))

@@ -13,6 +13,8 @@ from steward.policy.guard.syntax.functions import called, is_call
 
 QUERIES = (exp.Select, exp.SetOperation, exp.Subquery, exp.Values, exp.Pivot)
 
+_OPERATORS = (exp.Literal, exp.Binary, exp.Predicate, exp.Unary, exp.Alias)
+_WITH_LABELS = (exp.Dot, exp.Kwarg, exp.PropertyEQ, exp.Collate)  # not every part is a value
 _UNITS = frozenset(
     """year y yy yyy yyyy yr years yrs quarter q qtr qtrs quarters month mm mon mons months week w
     wk weeks weekofyear woy wy weekiso isoweek day d dd days dayofmonth dayofweek weekday dow dw
@@ -33,10 +35,10 @@ class Expressions:
         pending = [root]
         while pending:
             node = pending.pop()
-            if isinstance(node, exp.Literal):
-                continue
-            if isinstance(node, exp.Column) and isinstance(node.this, exp.Identifier):
+            if isinstance(node, exp.Column) and type(node.this) is exp.Identifier:
                 scan = max(scan, columns.resolve_column(node, scope, self._found))
+            elif isinstance(node, _OPERATORS) and not isinstance(node, _WITH_LABELS):
+                pending.extend(node.iter_expressions(reverse=True))
             elif (special := self._special(node, scope)) is not None:
                 scan = max(scan, special)
             else:
@@ -80,7 +82,7 @@ class Expressions:
         return None
 
     def _operands(self, node: exp.Expr, scope: Scope) -> Iterator[exp.Expr]:
-        if isinstance(node, exp.Kwarg | exp.PropertyEQ) and not _is_map_entry(node):
+        if isinstance(node, exp.Kwarg | exp.PropertyEQ) and _is_label(node.this):
             yield node.expression
         elif isinstance(node, exp.Collate) and isinstance(node.expression, exp.Column):
             yield node.this
@@ -111,10 +113,7 @@ class Expressions:
             keys = ("this", "table", "db", "catalog")
             parts = (name.copy() for name in reversed(names))
             owner = exp.Column(**dict(zip(keys, parts, strict=False)))
-            self.resolve(owner, scope)
-            self._found.bound.pop(id(owner), None)
-        else:
-            yield owner
+        yield owner
         if not isinstance(member, exp.Star):
             yield member
 
@@ -158,8 +157,11 @@ def _is_bare(node: exp.Expr) -> bool:
     return isinstance(node, exp.Column) and not node.table
 
 
-def _is_map_entry(node: exp.Expr) -> bool:
-    return bool(node.parent and isinstance(node.parent.parent, exp.ToMap))
+def _is_label(key: exp.Expr) -> bool:
+    """Whether it only names an argument or a field. A map's keys are values."""
+    is_word = isinstance(key, exp.Identifier | exp.Var) or _is_bare(key)
+    entries = key.parent and key.parent.parent
+    return is_word and not (entries and isinstance(entries.parent, exp.ToMap))
 
 
 def _dotted_names(node: exp.Expr) -> list[exp.Expr]:

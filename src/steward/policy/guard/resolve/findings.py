@@ -18,23 +18,24 @@ class Findings:
     functions: Functions
     references: list[Reference] = field(default_factory=list)
     sources: list[Source] = field(default_factory=list)  # of every FROM clause
+    placed: set[int] = field(default_factory=set)  # the ids of their nodes
     function_sources: list[Source] = field(default_factory=list)
     ctes: list[tuple[exp.Expr, str]] = field(default_factory=list)  # with the names they run under
     cte_mentions: list[tuple[exp.Table, str]] = field(default_factory=list)
     bound: dict[int, Field] = field(default_factory=dict)  # by the id of a column's node
     unqualified: set[str] = field(default_factory=set)
     qualified: list[tuple[str, str]] = field(default_factory=list)  # source and column
+    dialect: str = field(init=False)
     _columns: int = 0
+
+    def __post_init__(self) -> None:
+        self.dialect = self.functions.dialect
 
     def count_columns(self, number: int) -> None:
         """A short statement can double its columns in every CTE."""
         self._columns += number
         if self._columns > MAX_COLUMNS:
             raise too_complex(f"has more than {MAX_COLUMNS:,} columns in its tables and stars")
-
-    @property
-    def dialect(self) -> str:
-        return self.functions.dialect
 
     def key(self, identifier: exp.Expr) -> str:
         return written_key(identifier, self.dialect)

@@ -1,6 +1,7 @@
 """Resolves a query: its CTEs, set operations and clauses."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 
 from sqlglot import exp
@@ -13,13 +14,16 @@ from steward.policy.guard.resolve.select_list import select_list
 from steward.policy.guard.resolve.sources import FromClause, renamed
 from steward.policy.guard.resolve.table_functions import values_columns
 
+_SOURCES = {exp.Table, exp.Lateral, exp.TableFromRows}
 _CLAUSES = ("where", "group", "having", "qualify", "windows", "sample")
 _SORTING = ("order", "distinct", "distribute", "sort", "cluster", "limit", "offset")
 
 
-def resolve(tree: exp.Expr, found: Findings) -> Source:
+def resolve(tree: exp.Expr, nodes: Sequence[exp.Expr], found: Findings) -> Source:
     """The statement's result. Everything else is noted in `found`."""
     result = _Queries(found).query(tree, Scope())
+    if any(type(node) in _SOURCES and id(node) not in found.placed for node in nodes):
+        raise unsupported("A table in this part of a query")
     if found.dialect == "postgres":
         _check_no_call_in_disguise(found)
     return result
@@ -46,6 +50,7 @@ class _Queries:
             clause.add(node.this)
             return Source(clause.pivot(node, 0), is_open=True)
         elif isinstance(node, exp.Table) and isinstance(node.this, exp.Values):
+            self._found.placed.add(id(node))
             result = self._values(node.this, outer)
         else:
             raise unsupported("This form of query")
@@ -105,6 +110,8 @@ class _Queries:
         """ORDER BY looks in the select list first, in every engine."""
         if not isinstance(key, exp.Column) or key.table:
             return False
+        if self._found.dialect == "duckdb":  # where an UNNEST may ignore its alias
+            self._found.unqualified.add(self._found.key(key.this))
         return self._found.key(key.this) in outputs
 
     def _set_operation(self, node: exp.SetOperation, outer: Scope) -> Source:

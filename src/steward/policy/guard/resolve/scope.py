@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
 
 from sqlglot import exp
 
@@ -23,11 +22,12 @@ class Reference:
     read: set[str] = field(default_factory=set)
     whole: bool = False  # its columns are taken all together, or by position
     by_name: bool = False  # a NATURAL join looks at every column that it has
-    qualified: list[exp.Column] = field(default_factory=list)  # the names that start with it
+    # The names that start with it, and how many of their parts are its name.
+    qualified: list[tuple[exp.Column, int]] = field(default_factory=list)
     shadowed: bool = False  # only its schema tells it from another source of the same name
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, slots=True)
 class Field:
     key: str | None  # None: an expression that the engine names
     scan: Scan = Scan.NONE
@@ -48,17 +48,17 @@ class Source:
     key: str | None = None
     is_open: bool = False  # it may have columns that only the engine knows
     reference: Reference | None = None
+    _by_key: dict[str | None, list[Field]] | None = None  # built by the first look-up
 
     def named(self, key: str) -> list[Field]:
-        found = self._by_key.get(key, [])
-        return found if found or _PLAIN_NAME.fullmatch(key) else self._by_key.get(None, [])
-
-    @cached_property
-    def _by_key(self) -> dict[str | None, list[Field]]:
-        index: dict[str | None, list[Field]] = {}
-        for each in self.fields:
-            index.setdefault(each.key, []).append(each)
-        return index
+        if self._by_key is None:
+            self._by_key = {}
+            for each in self.fields:
+                self._by_key.setdefault(each.key, []).append(each)
+        if key in self._by_key:
+            return self._by_key[key]
+        unnamed = self._by_key.get(None)
+        return unnamed if unnamed and not _PLAIN_NAME.fullmatch(key) else []
 
     def use_all(self) -> Scan:
         if self.reference:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from sqlglot import exp
 
-from steward.policy.guard.denial import quoted, too_complex, unsupported
+from steward.policy.guard.denial import Denial, quoted, too_complex, unsupported
 from steward.policy.guard.resolve import columns
 from steward.policy.guard.resolve.expressions import QUERIES, Expressions
 from steward.policy.guard.resolve.findings import Findings
@@ -41,6 +41,9 @@ class FromClause:
 
     def pivot(self, pivot: exp.Expr, start: int) -> list[Field]:
         """Replace the sources from `start` on with their pivot, whose columns depend on data."""
+        is_listed = all(isinstance(part, exp.In) for part in pivot.expressions)
+        if pivot.this and not (is_listed or pivot.args.get("unpivot")):
+            raise Denial("unsupported", "List the values of this PIVOT, as in ON x IN ('a', 'b').")
         inputs = self._scope.sources[start:]
         scan = widest(source.use_all() for source in inputs)
         for clause, value in pivot.args.items():
@@ -97,6 +100,7 @@ class FromClause:
         return self._found.key(name)
 
     def _item(self, node: exp.Expr) -> list[Field]:
+        self._found.placed.add(id(node))
         start = len(self._scope.sources)
         if isinstance(node, exp.Subquery) and _holds_tables(node):
             star = self._item(node.this)

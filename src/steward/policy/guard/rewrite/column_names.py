@@ -12,7 +12,7 @@ from steward.policy.guard.denial import unsupported
 from steward.policy.guard.resolve.expressions import QUERIES
 from steward.policy.guard.resolve.findings import Findings
 from steward.policy.guard.resolve.select_list import expands
-from steward.policy.guard.rewrite.views import GAP_PREFIX
+from steward.policy.guard.syntax import duckdb_parser
 from steward.policy.guard.syntax.as_written import select_position
 from steward.policy.guard.syntax.parsing import Parsed
 from steward.policy.guard.syntax.printing import printer
@@ -51,8 +51,8 @@ def pin_names(select: exp.Expr, written: Mapping[int, str], dialect: str) -> Non
     for place, text in written.items():
         item = select.expressions[place]
         rewritten = printer(dialect)(item.copy())
-        if GAP_PREFIX in rewritten or _squeezed(rewritten) != _squeezed(text):
-            name = _duckdb_name(text) if dialect == "duckdb" else text.upper()
+        if _squeezed(rewritten) != _squeezed(text):
+            name = duckdb_parser.column_name(text) if dialect == "duckdb" else text.upper()
             alias = exp.Alias(alias=exp.to_identifier(name, quoted=True))
             item.replace(alias)
             alias.set("this", item)
@@ -64,15 +64,6 @@ def _is_query(node: exp.Expr) -> bool:
 
 def _squeezed(text: str) -> str:
     return "".join(text.split())
-
-
-def _duckdb_name(text: str) -> str:
-    import duckdb
-
-    try:
-        return duckdb.SQLExpression(text).get_name()  # parses it, and runs nothing
-    except duckdb.Error:  # it needs the rest of the query, as a named window does
-        return text
 
 
 def _written_items(parsed: Parsed, select: exp.Select) -> Iterator[str]:

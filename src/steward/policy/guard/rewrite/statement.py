@@ -2,59 +2,57 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from sqlglot import exp
 
-from steward.policy.guard.denial import Denial
 from steward.policy.guard.resolve.findings import Findings
 from steward.policy.guard.resolve.scope import Reference
 from steward.policy.guard.rewrite import barrier
 from steward.policy.guard.rewrite.column_names import pin_names, unnamed_items
+from steward.policy.guard.rewrite.gaps import Filling, Gaps, Statement
 from steward.policy.guard.rewrite.small_groups import suppress
-from steward.policy.guard.rewrite.views import GAP_PREFIX, View, path_of
-from steward.policy.guard.syntax.nodes import check_nodes
-from steward.policy.guard.syntax.parsing import Parsed, parse_query
-from steward.policy.guard.syntax.printing import printer, respell
-
-
-@dataclass(frozen=True)
-class Statement:
-    """The person's query, with a gap for each table."""
-
-    pieces: Sequence[str | View]
-    dialect: str
-
-    def sql(self, key: str) -> str:
-        return "".join(p if isinstance(p, str) else p.sql(key, self.dialect) for p in self.pieces)
+from steward.policy.guard.rewrite.views import View, path_of
+from steward.policy.guard.syntax.parsing import Parsed
+from steward.policy.guard.syntax.printing import SPELLINGS, printer, respell
+from steward.policy.guard.syntax.strict import check_strictly
 
 
 def rewrite(parsed: Parsed, nodes: Sequence[exp.Expr], found: Findings) -> Statement:
     """Changes the parsed tree."""
-    sealed = barrier.can_fail(nodes, found)
-    shared_names = {key for key, n in Counter(s.key for s in found.sources).items() if n > 1}
-    ambiguous = {source.reference for source in found.sources if source.key in shared_names}
-    fillings = {
-        f"{GAP_PREFIX}{number}": _filling(reference, sealed, reference in ambiguous, found)
-        for number, reference in enumerate(found.references, 1)
-    }
-    unnamed = {id(n): unnamed_items(parsed, n, found) for n in nodes if isinstance(n, exp.Select)}
-    for gap, reference in zip(fillings, found.references, strict=True):
-        _open_gap(reference, gap)
-    for mention, name in found.cte_mentions:
-        _rename(mention, name)
-    for cte, name in found.ctes:
-        cte.args["alias"].set("this", exp.to_identifier(name))
+    unnamed = {id(n): unnamed_items(parsed, n, found) for n in nodes if type(n) is exp.Select}
+    gaps = _open_gaps(parsed.text, barrier.can_fail(nodes, found), found)
     print_sql = printer(found.dialect)
     for node in reversed(nodes):  # children first
-        if items := unnamed.get(id(node)):
-            pin_names(node, items, found.dialect)
-        respell(node, print_sql, found.functions)
+        if type(node) is exp.Select:
+            pin_names(node, unnamed[id(node)], found.dialect)
+        elif type(node) in SPELLINGS:
+            respell(node, print_sql, found.functions)
     text = print_sql(parsed.tree)
-    return Statement(_fill(text, fillings, found), found.dialect)
+    if not gaps.echoes(text, parsed.text):  # sqlglot may have repaired it, or written it wrongly
+        check_strictly(parsed, nodes, found.dialect)
+        gaps.recheck(text, found.functions)
+    return gaps.fill(text, found.dialect)
 
 
-def _filling(reference: Reference, sealed: bool, is_ambiguous: bool, found: Findings) -> str | View:
+def _open_gaps(written: str, sealed: bool, found: Findings) -> Gaps:
+    shared_names = {key for key, n in Counter(s.key for s in found.sources).items() if n > 1}
+    ambiguous = {source.reference for source in found.sources if source.key in shared_names}
+    fillings = [_filling(r, sealed, r in ambiguous, found) for r in found.references]
+    gaps = Gaps()
+    for number, (reference, filling) in enumerate(zip(found.references, fillings, strict=True)):
+        if reference.shadowed:
+            alias = exp.to_identifier(f"steward_table_{number + 1}")
+            reference.node.set("alias", exp.TableAlias(this=alias))
+        _adapt_query(reference, _replace(reference.node, filling, gaps, written))
+    for mention, name in found.cte_mentions:
+        _replace(mention, name, gaps, written)
+    for cte, name in found.ctes:
+        label = cte.args["alias"]
+        label.set("this", gaps.open(name, _text_of([label.this], written)))
+    return gaps
+
+
+def _filling(reference: Reference, sealed: bool, is_ambiguous: bool, found: Findings) -> Filling:
     copy = reference.copy
     is_restricted = (
         copy.conditions
@@ -72,58 +70,34 @@ def _filling(reference: Reference, sealed: bool, is_ambiguous: bool, found: Find
     return View(copy, frozenset(reference.read), sealed, hints, bool(copy.min_group_size))
 
 
-def _open_gap(reference: Reference, gap: str) -> None:
-    if reference.shadowed:
-        reference.node.set("alias", exp.TableAlias(this=exp.to_identifier(gap)))
-    alias = _rename(reference.node, gap)
-    for column in reference.qualified:  # a subquery has no schema to be named by
-        length = column.meta["qualifier_length"]
-        if length > 1 or reference.shadowed:
-            parts = [None, None, None, alias.copy(), *column.parts[length:]]
-            for name, part in zip(
-                ("this", "table", "db", "catalog"), reversed(parts), strict=False
-            ):
-                column.set(name, part)
-    if size := reference.copy.min_group_size:
-        suppress(reference, alias, size)
-
-
-def _rename(table: exp.Table, name: str) -> exp.Expr:
-    """Give it another name, and return the alias by which the query still knows it."""
+def _replace(table: exp.Table, filling: Filling, gaps: Gaps, written: str) -> exp.Expr:
+    """Put a gap in the place of its name, and return the alias by which the query knows it."""
     if not table.args.get("alias"):
         table.set("alias", exp.TableAlias())
     alias = table.args["alias"]
-    if not alias.this:
-        alias.set("this", table.this.copy())
-    table.set("this", exp.to_identifier(name))
+    if alias.this:
+        replaced = _text_of(table.parts, written)
+    else:  # the last part of the name lives on as the alias
+        replaced = _text_of(table.parts[:-1], written) + "." * (len(table.parts) > 1)
+        alias.set("this", table.this)
+    table.set("this", gaps.open(filling, replaced))
     table.set("db", None)
     table.set("catalog", None)
     identifier: exp.Expr = alias.this
     return identifier
 
 
-def _fill(text: str, fillings: dict[str, str | View], found: Findings) -> list[str | View]:
-    """Parses the generated text again, so that what is checked last is what will run."""
-    nodes = check_nodes(parse_query(text, found.dialect).tree, found.functions)
-    ctes = {name for _, name in found.ctes}
-    gaps = []
-    for node in nodes:
-        if isinstance(node, exp.Table) and not isinstance(node.this, exp.Anonymous | exp.Values):
-            if node.db or not (node.name in fillings or node.name in ctes):
-                raise _unchecked()
-            if node.name in fillings:
-                gaps.append((node.this.meta["start"], node.name))
-    if {name for _, name in gaps} != set(fillings):
-        raise _unchecked()
-    pieces: list[str | View] = []
-    done = 0
-    for start, name in sorted(gaps):
-        if not text.startswith(name, start):
-            raise _unchecked()
-        pieces += [text[done:start], fillings[name]]
-        done = start + len(name)
-    return [*pieces, text[done:]]
+def _adapt_query(reference: Reference, alias: exp.Expr) -> None:
+    for column, length in reference.qualified:
+        if length > 1 or reference.shadowed:  # a subquery has no schema to be named by
+            parts = reversed([None, None, None, alias.copy(), *column.parts[length:]])
+            for name, part in zip(("this", "table", "db", "catalog"), parts, strict=False):
+                column.set(name, part)
+    if size := reference.copy.min_group_size:
+        suppress(reference, alias, size)
 
 
-def _unchecked() -> Denial:
-    return Denial("unsupported", "I cannot tell which tables this reads. Write it more plainly.")
+def _text_of(parts: Sequence[exp.Expr], written: str) -> str:
+    if not parts:
+        return ""
+    return written[parts[0].meta.get("start", 0) : parts[-1].meta.get("end", -1) + 1]

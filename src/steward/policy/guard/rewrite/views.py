@@ -8,7 +8,6 @@ from steward.policy.guard.copy import Cell, TableCopy
 from steward.policy.guard.names import quote
 from steward.policy.guard.rewrite.masks import masked
 
-GAP_PREFIX = "steward_table_"  # what a table is called until its subquery is put in
 ROW_NUMBER = "steward_row"
 
 # These engines move no expression below an OFFSET. The others have no such barrier.

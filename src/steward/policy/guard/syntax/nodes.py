@@ -1,7 +1,6 @@
 """The kinds of node that a query may hold. Anything else is refused."""
 
 import re
-from collections.abc import Iterator
 
 from sqlglot import exp
 
@@ -50,7 +49,8 @@ _ALLOWED: dict[type, frozenset[str] | None] = {
     **{getattr(exp, name): frozenset(clauses.split()) for name, clauses in _CLAUSES.items()},
 }
 _WRITES = (exp.DML, exp.DDL, exp.Into, exp.Lock, exp.Command)
-_CHAINS = (exp.And, exp.Or, exp.Union)  # generated in a loop, so their length is not depth
+_LEAVES = {exp.Identifier, exp.Literal}
+_CHAINS = {exp.And, exp.Or, exp.Union}  # generated in a loop, so their length is not depth
 
 # These are written out unquoted, so an engine must read each as sqlglot does.
 _NAME = re.compile(r"[^\W\d][\w$]* ?")
@@ -60,13 +60,15 @@ _NUMBER = re.compile(r"-?[\d_]*\.?[\d_]*(?:[eE][-+]?\d+)?", re.ASCII)
 
 def check_nodes(tree: exp.Expr, functions: Functions) -> list[exp.Expr]:
     """Every node of an acceptable tree, parents first."""
-    nodes = list(_walk(tree))
-    if any(isinstance(node, _WRITES) for node in nodes if type(node) not in _ALLOWED):
-        raise Denial("read_only", "I can only run SELECT queries, and this would write or lock.")
+    nodes = _walk(tree)
+    if strangers := [node for node in nodes if type(node) not in _ALLOWED]:
+        if any(isinstance(node, _WRITES) for node in strangers):
+            raise Denial(
+                "read_only", "I can only run SELECT queries, and this would write or lock."
+            )
+        raise unsupported(_describe(strangers[0], functions.dialect))
     for node in nodes:
         kind = type(node)
-        if kind not in _ALLOWED:
-            raise unsupported(_describe(node, functions.dialect))
         if clauses := _ALLOWED[kind]:
             for clause, value in node.args.items():
                 if value and clause not in clauses:
@@ -84,23 +86,25 @@ def check_nodes(tree: exp.Expr, functions: Functions) -> list[exp.Expr]:
     return nodes
 
 
-def _walk(tree: exp.Expr) -> Iterator[exp.Expr]:
-    pending = [(tree, 0)]
-    while pending:
-        node, depth = pending.pop()
+def _walk(tree: exp.Expr) -> list[exp.Expr]:
+    nodes, depths = [tree], [0]
+    for node, depth in zip(nodes, depths, strict=True):  # both grow on the way
+        kind = type(node)
+        if kind in _LEAVES and isinstance(node.args["this"], str):
+            continue
         if depth > MAX_DEPTH:
             raise too_complex(f"has an expression more than {MAX_DEPTH} levels deep")
-        yield node
-        chain = type(node) if isinstance(node, _CHAINS) else None
         for child in node.iter_expressions():
-            pending.append((child, depth + (type(child) is not chain)))
+            nodes.append(child)
+            depths.append(depth if kind in _CHAINS and type(child) is kind else depth + 1)
+    return nodes
 
 
 def _check_identifier(identifier: exp.Expr) -> None:
-    if not identifier.args.get("quoted"):
-        _check_text(identifier.name, _NAME)
-        if identifier.name.endswith(" "):  # the mark of `parse_query`, on a name that is no call
-            identifier.set("this", identifier.name.rstrip())
+    name = identifier.args["this"]
+    if not (identifier.args.get("quoted") or (name.isascii() and name.isidentifier())):
+        _check_text(name, _NAME)
+        identifier.set("this", name.rstrip())  # `as_written` marks calls with a space
 
 
 def _check_text(text: str, pattern: re.Pattern[str]) -> None:

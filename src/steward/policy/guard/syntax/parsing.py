@@ -67,7 +67,7 @@ def _tokenize(text: str, dialect: str) -> list[Token]:
         tokens.pop()
     if not tokens:
         raise Denial("syntax", "The statement is empty. Write one SELECT query.")
-    if any(token.token_type == TokenType.SEMICOLON for token in tokens):
+    if text.count(";") and TokenType.SEMICOLON in {token.token_type for token in tokens}:
         raise Denial("read_only", "I run one SELECT query at a time. Send one statement.")
     if tokens[0].token_type not in _QUERY_STARTS:
         raise Denial(

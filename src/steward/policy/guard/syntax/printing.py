@@ -35,8 +35,7 @@ def printer(dialect: str) -> Printer:
 
 def respell(node: exp.Expr, print_sql: Printer, functions: Functions) -> None:
     """Replace a node by its text, if sqlglot would write it with another meaning or name."""
-    spell = _SPELLINGS.get(type(node))
-    if spell and (text := spell(node, print_sql, functions)):
+    if text := SPELLINGS[type(node)](node, print_sql, functions):
         node.replace(exp.Var(this=text))
 
 
@@ -93,7 +92,7 @@ def _not(node: exp.Expr, sql: Printer, _: Functions) -> str | None:
     return f"({sql(node)})" if is_followed and not isinstance(parent, exp.Connector) else None
 
 
-_SPELLINGS: dict[type, Callable[[exp.Expr, Printer, Functions], str | None]] = {
+SPELLINGS: dict[type, Callable[[exp.Expr, Printer, Functions], str | None]] = {
     **dict.fromkeys(_OPERATORS, _operator),
     exp.IgnoreNulls: _null_treatment,
     exp.RespectNulls: _null_treatment,
