@@ -27,7 +27,7 @@ def platform_kind(request):
 def closed_office(shop, platform_kind):
     with platform_kind() as platform:
         yield Office(shop, platform)
-    assert platform.violations == []
+    assert platform.violations == [], platform.violations
 
 
 @pytest.fixture

@@ -72,7 +72,7 @@ class StandIn:
         self.messages = []
         self.calls = []  # the name of each operation
         self.violations = []  # requests that broke a documented limit of size or form
-        self.rate_limited = True
+        self.strict = True  # enforces rate limits and the card schema
         self.lock = RLock()
         self._failures = defaultdict(deque)
         self._windows = defaultdict(deque)
@@ -107,7 +107,7 @@ class StandIn:
         window = self._windows[key, seconds]
         while window and window[0] <= self.now() - seconds:
             window.popleft()
-        if self.rate_limited and len(window) >= calls:
+        if self.strict and len(window) >= calls:
             wait = int(window[0] + seconds - self.now()) + 1
             raise Rejected("ratelimited", 429, {"Retry-After": str(wait)})
         window.append(self.now())

@@ -61,6 +61,6 @@ def policy():
     }
 
 
-def make_shop(folder):
-    with make_project(folder, TABLES, CATALOG, yaml.safe_dump(policy())):
+def make_shop(folder, settings=""):
+    with make_project(folder, TABLES, CATALOG, yaml.safe_dump(policy()), settings):
         return folder

@@ -1,6 +1,7 @@
 """People using Teams: each act becomes the activity, with a signed token, that Teams would send."""
 
 import json
+from functools import cached_property
 
 from tests.support.chat.loopback import Channel, User, send
 from tests.support.chat.teams_api import APP_ID, PASSWORD, TENANT, TeamsApi
@@ -35,8 +36,12 @@ class Teams(TeamsApi):
     def direct_id(self, user):
         return f"a:{user.id}"
 
+    @cached_property
+    def _good_token(self):
+        return self.token()
+
     def deliver(self, activity, token=None):
-        headers = {"Authorization": f"Bearer {token or self.token()}"}
+        headers = {"Authorization": f"Bearer {token or self._good_token}"}
         return send(self.port, "POST", "/api/messages", json.dumps(activity).encode(), headers)
 
     def activity(self, user, conversation, thread="", tenant=TENANT, **fields):

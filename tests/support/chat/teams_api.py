@@ -137,7 +137,8 @@ class TeamsApi(StandIn):
             small = len(body.encode("utf-16")) <= 100_000
             self.require(small, "100 KB a message", Rejected("MessageSizeTooBig", 413))
             if kind.endswith("card.adaptive"):
-                broken = [*read_card(content["body"], message), *schema_errors(content)]
+                broken = list(read_card(content["body"], message))
+                broken += schema_errors(content) if self.strict else []
                 self.require(not broken, broken, Rejected("BadSyntax", 400))
                 continue
             self.require(personal, "files only in a personal chat", Rejected("BadArgument", 400))

@@ -18,7 +18,7 @@ log = structlog.get_logger(__name__)
 
 ROUTES = {"slack": "/slack/events", "teams": "/api/messages"}
 LARGEST_BODY = 1_000_000
-RECEIVING_THREADS = 256  # most of them only wait for a shared commit
+RECEIVING_THREADS = 64  # most of them only wait for a shared commit
 
 
 def create_app(service: ChatService) -> FastAPI:

@@ -2,7 +2,6 @@
 
 import signal
 import socket
-import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
@@ -17,12 +16,8 @@ from steward.core.errors import ConfigError
 
 log = structlog.get_logger(__name__)
 
-# Acknowledging gives up Python's lock many times, and waits this long for each busy worker.
-SWITCH_SECONDS = 0.0005
-
 
 def serve(project: Project, host: str, port: int, *, work: bool) -> None:
-    sys.setswitchinterval(SWITCH_SECONDS)
     service = chat_service(project)
     if not service.platforms:
         log.warning("no_chat_platform", fix="Set SLACK_BOT_TOKEN or TEAMS_APP_ID.")

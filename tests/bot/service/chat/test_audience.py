@@ -126,6 +126,8 @@ def test_when_private_delivery_fails_no_data_goes_anywhere(office):
 
     [notice] = office.platform.messages
     assert "I could not send you a direct message" in notice.text
+    attempt, failure = office.audited("delivery")
+    assert (failure.refers_to, failure.outcome) == (attempt.id, "failed")
     assert_no_data_in(office, office.uncleared)
 
 

@@ -1,6 +1,8 @@
 """The one way by which an answer, its chart and its files reach a conversation."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
 
 import structlog
 
@@ -63,8 +65,8 @@ def send_privately(exchange: Exchange, reply: Reply, note_buttons: Sequence[Butt
 def send_file(exchange: Exchange, place: Place, answer: Answer, kind: Action) -> None:
     rows = None if kind is Action.FULL_TEXT else len(answer.evidence[0].rows)
     file = make_file(answer, kind)
-    _record(exchange, "export", answer, place, kind, rows)
-    exchange.platform.upload(place, file)
+    with _recorded(exchange, "export", answer, place, kind, rows):
+        exchange.platform.upload(place, file)
 
 
 def may_download(exchange: Exchange, place: Place) -> bool:
@@ -83,14 +85,14 @@ def _deliver(exchange: Exchange, turn: Turn, buttons: Sequence[Button]) -> None:
     limits = exchange.platform.limits
     composed = compose(shown, limits, may_download(exchange, place), buttons)
 
-    _record(exchange, "delivery", answer, place, "thread" if in_place else "private")
-    if in_place:
-        message = exchange.say(composed.reply)
-        exchange.mark_replied()
-    else:
-        exchange.turns.continue_in(turn, place.key)
-        rerun = [exchange.button(Action.RUN_AS_ME, answer.id)] if turn.script else []
-        message = send_privately(exchange, composed.reply, rerun)
+    with _recorded(exchange, "delivery", answer, place, "thread" if in_place else "private"):
+        if in_place:
+            message = exchange.say(composed.reply)
+            exchange.mark_replied()
+        else:
+            exchange.turns.continue_in(turn, place.key)
+            rerun = [exchange.button(Action.RUN_AS_ME, answer.id)] if turn.script else []
+            message = send_privately(exchange, composed.reply, rerun)
     if place.private and not place.thread:  # a reply under this message follows it too
         exchange.turns.continue_in(turn, place.model_copy(update={"thread": message}).key)
     exchange.parts.metrics.answers.labels(place.platform, answer.status, answer.delivery).inc()
@@ -131,10 +133,11 @@ def _with_guidance(exchange: Exchange, turn: Turn, answer: Answer, in_place: boo
     return answer.model_copy(update={"notices": tuple(notices)})
 
 
-def _record(
+@contextmanager
+def _recorded(
     exchange: Exchange, kind: str, answer: Answer, place: Place, form: str, rows: int | None = None
-) -> None:
-    """Written first: what cannot be recorded is not sent."""
+) -> Iterator[None]:
+    """Written first, so what cannot be recorded is not sent. A failure gets a second record."""
     entry = Entry(
         kind,
         exchange.person,
@@ -146,4 +149,9 @@ def _record(
         delivered_to=place.channel or exchange.event.actor,
         details={"form": str(form)},
     )
-    exchange.project.audit.append(entry)
+    record = exchange.project.audit.append(entry)
+    try:
+        yield
+    except PlatformError:
+        exchange.project.audit.append(replace(entry, refers_to=record, outcome="failed"))
+        raise

@@ -26,6 +26,15 @@ _FIRST_IN_LANE = ~sa.exists().where(
     _earlier.lane == row.lane, _earlier.pending == sa.true(), _earlier.id < row.id
 )
 _PENDING = row.pending == sa.true()
+# Built once, since they run before every acknowledgement.
+_KNOWN_KEYS = sa.select(row.key).where(row.key.in_(sa.bindparam("keys", expanding=True)))
+_RECENT_USE = (
+    sa.select(row.actor, row.throttled, sa.func.count())
+    .where(row.actor.in_(sa.bindparam("actors", expanding=True)))
+    .where(row.received_at > sa.bindparam("since"))
+    .group_by(row.actor, row.throttled)
+)
+_ADD = chat_events.insert()
 
 
 @dataclass(frozen=True)
@@ -46,16 +55,16 @@ class Inbox:
         self._state = state
         self._sealer = sealer
         self._events_per_minute = events_per_minute
-        self._writing = Lock()  # threads that queue here do not sleep in SQLite's busy handler
+        # Workers queue here, so that `add`, which does not, has fewer rivals for SQLite's lock.
+        self._writing = Lock()
 
     def add(self, events: Sequence[Event]) -> list[Outcome]:
         """Store these in one transaction."""
         now = datetime.now(UTC)
         outcomes: list[Outcome] = []
         rows = []
-        with self._writing, exclusive(self._state, "chat_events") as connection:
-            keys = sa.select(row.key).where(row.key.in_([event.key for event in events]))
-            seen = set(connection.scalars(keys))
+        with exclusive(self._state, "chat_events") as connection:
+            seen = set(connection.scalars(_KNOWN_KEYS, {"keys": [event.key for event in events]}))
             used = _recent_use(connection, {event.actor for event in events}, now)
             for event in events:
                 if event.key in seen:
@@ -70,7 +79,7 @@ class Inbox:
                     used[event.actor, throttled] = served + 1
                     rows.append(self._row(event, now) | {"throttled": throttled})
             if rows:
-                connection.execute(chat_events.insert(), rows)
+                connection.execute(_ADD, rows)
             for event, outcome in zip(events, outcomes, strict=True):
                 if event.action is Action.CANCEL and outcome != "duplicate":
                     _cancel(connection, event)
@@ -162,12 +171,9 @@ class Inbox:
 def _recent_use(
     connection: sa.Connection, actors: Collection[str], now: datetime
 ) -> dict[tuple[str, bool], int]:
-    query = (
-        sa.select(row.actor, row.throttled, sa.func.count())
-        .where(row.actor.in_(actors), row.received_at > now - timedelta(minutes=1))
-        .group_by(row.actor, row.throttled)
-    )
-    return {(actor, throttled): n for actor, throttled, n in connection.execute(query).all()}
+    recent = {"actors": list(actors), "since": now - timedelta(minutes=1)}
+    counts = connection.execute(_RECENT_USE, recent)
+    return {(actor, throttled): count for actor, throttled, count in counts}
 
 
 def _cancel(connection: sa.Connection, event: Event) -> None:

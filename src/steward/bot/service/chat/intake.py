@@ -1,10 +1,14 @@
 """Stores events as they arrive. Those that arrive together share one commit."""
 
+import time
 from concurrent.futures import Future
 from threading import Lock
 
 from steward.bot.service.chat.events import Event
 from steward.bot.service.chat.inbox import Inbox, Outcome
+
+CROWD = 8  # this many in one commit means that acknowledgements are queueing
+CALM_AFTER_SECONDS = 0.5
 
 
 class Intake:
@@ -14,6 +18,10 @@ class Intake:
         self._writer_chosen = False
         self._changing = Lock()
         self._writing = Lock()
+        self._crowded_until = 0.0
+
+    def is_crowded(self) -> bool:
+        return time.monotonic() < self._crowded_until
 
     def store(self, event: Event) -> Outcome:
         """Return once the event is durable."""
@@ -29,6 +37,8 @@ class Intake:
     def _write_batch(self) -> None:
         with self._changing:
             batch, self._waiting, self._writer_chosen = self._waiting, [], False
+        if len(batch) >= CROWD:
+            self._crowded_until = time.monotonic() + CALM_AFTER_SECONDS
         try:
             outcomes = self._inbox.add([event for event, _ in batch])
         except Exception as error:

@@ -28,10 +28,14 @@ class ChatService:
         self.metrics = Metrics(self.inbox.pending)
         self.platforms: dict[str, Platform] = {}
         parts = Parts(self.conversations, self.inbox, self.metrics, self.platforms)
-        self.workers = Workers(
-            self.inbox, partial(handle, parts), self._forget_the_old, self._settings.workers
-        )
         self._intake = Intake(self.inbox)
+        self.workers = Workers(
+            self.inbox,
+            partial(handle, parts),
+            self._forget_the_old,
+            self._settings.workers,
+            self._intake,
+        )
 
     def accept(self, event: Event) -> None:
         """Return once the event is stored, so that it can be acknowledged."""

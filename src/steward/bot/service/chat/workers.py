@@ -8,10 +8,12 @@ from threading import Lock, Thread
 import structlog
 
 from steward.bot.service.chat.inbox import LEASE, Inbox, Job
+from steward.bot.service.chat.intake import Intake
 
 log = structlog.get_logger(__name__)
 
 POLL_SECONDS = 0.25  # for events that another process stored, and for retries
+REST_SECONDS = 0.02  # between rounds, so that a flood does not cause one for each event
 RENEW_SECONDS = LEASE.total_seconds() / 5
 TIDY_SECONDS = 3600
 DRAIN_SECONDS = 20
@@ -26,10 +28,12 @@ class Workers:
         handle: Callable[[Job, Flag], float | None],
         tidy: Callable[[], None],
         count: int,
+        intake: Intake,
     ) -> None:
         self._inbox = inbox
         self._handle = handle
         self._count = count
+        self._intake = intake
         self._running: dict[int, tuple[Job, Flag]] = {}
         self._releasing = Lock()  # a renewal must not overwrite the wait for a retry
         self._wake = Flag()
@@ -63,6 +67,7 @@ class Workers:
             except Exception:
                 log.exception("dispatch_failed")
                 time.sleep(RENEW_SECONDS)
+            time.sleep(POLL_SECONDS if self._intake.is_crowded() else REST_SECONDS)
             self._wake.wait(POLL_SECONDS)
 
     def _pass_on_cancellations(self) -> None:
@@ -72,8 +77,10 @@ class Workers:
 
     def _fill_free_places(self) -> None:
         running = list(self._running)
-        if self._stop_at is None and len(running) < self._count:
-            for job in self._inbox.lease(self._count - len(running), running):
+        free = self._count - len(running)
+        if self._stop_at is None and free:
+            # Answers can wait and acknowledgements cannot, and both need Python's one lock.
+            for job in self._inbox.lease(1 if self._intake.is_crowded() else free, running):
                 self._running[job.id] = (job, Flag())
                 Thread(target=self._work, args=self._running[job.id], daemon=True).start()
 
