@@ -14,6 +14,8 @@ INSERT INTO people VALUES
     (2, 'north', 'bo@example.com', 20, 'bo@example.com', 'ask bo@example.com first'),
     (3, 'south', 'cy@example.com', 900, NULL, NULL);
 CREATE TABLE visits (person_id INTEGER); INSERT INTO visits VALUES (1), (2), (3), (3), (3);
+CREATE TABLE regions (code TEXT, title TEXT);
+INSERT INTO regions VALUES ('north', 'N'), ('south', 'S');
 """
 CATALOG = "tables: {people: {columns: {email: {pii: email}, note: {role: text}}}}"
 POLICY = """
@@ -23,12 +25,14 @@ roles:
   totals:
     metrics_only: true
     min_group_size: 2
-    grants: [{tables: [people]}]
+    grants: [{tables: [people, regions]}]
+  visit_totals: {metrics_only: true, min_group_size: 2, grants: [{tables: [visits]}]}
   open_visits: {grants: [{tables: [visits]}]}
 users:
   admin: {roles: [owner]}
   nora: {roles: [local], attributes: {region: north}, aliases: ["slack:U1"]}
   board: {roles: [totals, open_visits]}
+  chair: {roles: [totals, visit_totals]}
 """
 
 
@@ -231,10 +235,16 @@ class TestMetricsOnly:
 
         assert project.gateway.run(sql, self.COMPILED).rows == ()
 
-    def test_a_join_cannot_make_one_row_count_as_many(self, project):
+    def test_a_lookup_table_needs_only_one_row_in_a_group(self, project):
+        sql = "SELECT title, sum(pay) FROM people JOIN regions ON code = region GROUP BY 1"
+
+        assert project.gateway.run(sql, self.COMPILED).rows == (("N", 30),)
+
+    @pytest.mark.parametrize("person", ["board", "chair"])
+    def test_a_join_cannot_make_one_person_count_as_many(self, project, person):
         sql = "SELECT region, count(*) FROM visits JOIN people ON id = person_id GROUP BY 1"
 
-        assert project.gateway.run(sql, self.COMPILED).rows == (("north", 2),)
+        assert project.gateway.run(sql, Request(person, origin="metrics")).rows == (("north", 2),)
 
     @pytest.mark.parametrize(
         ("sql", "origin"),

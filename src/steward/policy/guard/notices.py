@@ -28,7 +28,7 @@ def _about(reference: Reference) -> Iterator[str]:
             yield _masked(f"{copy.table.name}.{name}", cell)
     if reference.whole and copy.hides_columns:
         yield f"Columns of {copy.table.name} that are hidden from you are left out."
-    if size := copy.min_group_size:
+    if size := reference.min_rows:
         yield f"Groups with fewer than {size} rows of {copy.table.name} are left out."
 
 

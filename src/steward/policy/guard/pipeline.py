@@ -15,7 +15,7 @@ from steward.policy.guard.resolve.findings import Findings
 from steward.policy.guard.resolve.queries import resolve
 from steward.policy.guard.resolve.tables import Tables
 from steward.policy.guard.rewrite.masks import KEY_STAND_IN, hash_key
-from steward.policy.guard.rewrite.small_groups import require_aggregate
+from steward.policy.guard.rewrite.small_groups import limit_groups
 from steward.policy.guard.rewrite.statement import rewrite
 from steward.policy.guard.syntax.functions import Functions
 from steward.policy.guard.syntax.nodes import check_nodes
@@ -69,9 +69,7 @@ class Guard:
         nodes = check_nodes(parsed.tree, self._functions)
         found = Findings(tables, self._functions)
         result = resolve(parsed.tree, nodes, found)
-        for reference in found.references:
-            if reference.copy.min_group_size:
-                require_aggregate(reference, origin, self._functions)
+        limit_groups(found, origin)
         statement = rewrite(parsed, nodes, found)
 
         copies = {reference.copy.table.name: reference.copy for reference in found.references}

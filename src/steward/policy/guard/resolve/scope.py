@@ -24,6 +24,7 @@ class Reference:
     by_name: bool = False  # a NATURAL join looks at every column that it has
     # The names that start with it, and how many of their parts are its name.
     qualified: list[tuple[exp.Column, int]] = field(default_factory=list)
+    min_rows: int | None = None  # a group with fewer of its rows is left out
     shadowed: bool = False  # only its schema tells it from another source of the same name
 
 

@@ -4,12 +4,25 @@ from sqlglot import exp
 
 from steward.policy.guard.denial import Denial
 from steward.policy.guard.resolve.expressions import QUERIES
+from steward.policy.guard.resolve.findings import Findings
 from steward.policy.guard.resolve.scope import Reference
 from steward.policy.guard.rewrite.views import ROW_NUMBER
 from steward.policy.guard.syntax.functions import Functions, called
 
 
-def require_aggregate(reference: Reference, origin: str, functions: Functions) -> None:
+def limit_groups(found: Findings, origin: str) -> None:
+    """Refuse a query for rows, and note the tables whose rows each group must have enough of."""
+    limited = [reference for reference in found.references if reference.copy.min_group_size]
+    measured = {id(r.select) for r in limited if isinstance(r.node.parent, exp.From)}
+    for reference in limited:
+        _require_aggregate(reference, origin, found.functions)
+        # A group has one row of the table that it is grouped by: harmless, unless that is a person.
+        is_lookup = id(reference.select) in measured and isinstance(reference.node.parent, exp.Join)
+        if not is_lookup or any(column.pii for column in reference.copy.table.columns):
+            reference.min_rows = reference.copy.min_group_size
+
+
+def _require_aggregate(reference: Reference, origin: str, functions: Functions) -> None:
     select = reference.select
     if origin != "metrics" or reference.whole or not _aggregates(select, functions):
         raise Denial(

@@ -67,7 +67,7 @@ def _filling(reference: Reference, sealed: bool, is_ambiguous: bool, found: Find
         return path_of(copy, found.dialect)
     sealed = sealed and bool(copy.conditions)
     hints = barrier.hints(reference, found) if sealed else ()
-    return View(copy, frozenset(reference.read), sealed, hints, bool(copy.min_group_size))
+    return View(copy, frozenset(reference.read), sealed, hints, bool(reference.min_rows))
 
 
 def _replace(table: exp.Table, filling: Filling, gaps: Gaps, written: str) -> exp.Expr:
@@ -93,7 +93,7 @@ def _adapt_query(reference: Reference, alias: exp.Expr) -> None:
             parts = reversed([None, None, None, alias.copy(), *column.parts[length:]])
             for name, part in zip(("this", "table", "db", "catalog"), parts, strict=False):
                 column.set(name, part)
-    if size := reference.copy.min_group_size:
+    if size := reference.min_rows:
         suppress(reference, alias, size)
 
 
