@@ -10,7 +10,7 @@ Json = dict[str, Any]
 
 LIMITS = Limits(
     text=2500,
-    sql=4000,
+    sql=3000,
     table_rows=15,
     table_columns=8,
     table_characters=5000,

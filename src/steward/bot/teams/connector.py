@@ -9,7 +9,6 @@ from botbuilder.schema import Activity, ChannelAccount, ConversationParameters
 from botframework.connector import ConnectorClient
 from botframework.connector.teams import TeamsConnectorClient
 from msrest.exceptions import ClientException
-from urllib3 import Retry
 
 from steward.bot.service.chat.platform import PlatformError
 from steward.bot.teams.auth import TIMEOUT_SECONDS, Credentials
@@ -18,10 +17,6 @@ Json = dict[str, Any]
 
 RETRIED = (412, 429, 502, 504)
 PAGE = 500
-
-
-class _Retry(Retry):
-    BACKOFF_MAX = Retry.DEFAULT_BACKOFF_MAX  # msrest reads it under its name in urllib3 1.x
 
 
 class Connector:
@@ -78,16 +73,10 @@ class Connector:
 def _client(kind: Any, credentials: Credentials, service_url: str) -> Any:
     client = kind(credentials, service_url)
     client.config.connection.timeout = TIMEOUT_SECONDS
-    # A request that got no answer may have been posted, so only these statuses are sent again.
-    client.config.retry_policy.policy = _Retry(
-        total=4,
-        connect=1,
-        read=0,
-        status_forcelist=RETRIED,
-        allowed_methods=None,
-        backoff_factor=0.5,
-        raise_on_status=False,
-    )
+    retry = client.config.retry_policy.policy  # changed in place, since a session already holds it
+    retry.total, retry.connect = 4, 1
+    retry.read = 0  # a request that got no answer may have been posted
+    retry.status_forcelist, retry.allowed_methods, retry.raise_on_status = RETRIED, None, False
     return client
 
 
