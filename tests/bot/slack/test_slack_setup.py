@@ -40,11 +40,13 @@ def test_the_manifest_is_for_socket_mode_unless_there_is_an_address():
 
 def test_the_doctor_names_what_is_wrong(slack):
     assert failures(slack) == failures(slack, app_token=APP_TOKEN) == {}
-    assert failures(slack, bot_token="xoxb-wrong") == {"slack token": "invalid_auth"}
-    assert failures(slack, app_token="xapp-wrong") == {"slack events": "invalid_auth"}
+    assert failures(slack, bot_token="xoxb-wrong") == {"slack token": "Slack: invalid_auth."}
+    assert failures(slack, app_token="xapp-wrong") == {"slack events": "Slack: invalid_auth."}
     assert list(failures(slack, signing_secret=None)) == ["slack events"]
     slack.scopes.remove("files:write")
-    assert failures(slack) == {"slack scopes": "missing files:write (to send charts and downloads)"}
+    assert failures(slack) == {
+        "slack scopes": "Missing: files:write (to send charts and downloads)."
+    }
 
 
 @pytest.mark.parametrize(

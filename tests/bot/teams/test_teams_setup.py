@@ -48,7 +48,7 @@ def test_the_doctor_names_what_is_wrong():
 
     with Teams() as teams:
         assert problems() == {}
-        refused = {"teams login": "Teams: login refused (invalid_client)"}
+        refused = {"teams login": "Teams: login refused (invalid_client)."}
         assert problems(app_password="expired") == refused
         teams.fail("keys", Rejected("unavailable", 503))
-        assert problems() == {"teams signing keys": "cannot be fetched"}
+        assert problems() == {"teams signing keys": "They cannot be fetched."}

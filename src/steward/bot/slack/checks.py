@@ -15,12 +15,12 @@ def slack_checks(settings: SlackSettings) -> list[Check]:
         with slack_errors():
             test = client.auth_test()
     except ConfigError as error:
-        return [Check.failed("slack token", "no bot token", str(error))]
+        return [Check.failed("slack token", "There is none.", str(error))]
     except SlackError as error:
         return [_refused("slack token", error, "Copy SLACK_BOT_TOKEN from OAuth & Permissions.")]
     headers = {name.lower(): value for name, value in test.headers.items()}
     return [
-        Check.ok("slack token", f"{test['user']} in the workspace {test['team']}"),
+        Check.ok("slack token", f"It is {test['user']}'s, in the workspace {test['team']}."),
         _scopes({scope.strip() for scope in headers.get("x-oauth-scopes", "").split(",")}),
         _events(settings, client),
     ]
@@ -30,10 +30,10 @@ def _scopes(granted: set[str]) -> Check:
     if missing := [f"{scope} (to {why})" for scope, why in SCOPES.items() if scope not in granted]:
         return Check.failed(
             "slack scopes",
-            f"missing {', '.join(missing)}",
+            f"Missing: {', '.join(missing)}.",
             "Paste `steward slack manifest` into the app's settings, and reinstall the app.",
         )
-    return Check.ok("slack scopes", f"all {len(SCOPES)} are granted")
+    return Check.ok("slack scopes", f"All {len(SCOPES)} are granted.")
 
 
 def _events(settings: SlackSettings, client: WebClient) -> Check:
@@ -44,12 +44,12 @@ def _events(settings: SlackSettings, client: WebClient) -> Check:
                 client.apps_connections_open(app_token=settings.app_token.get_secret_value())
         except SlackError as error:
             return _refused(name, error, "Make a SLACK_APP_TOKEN with the scope connections:write.")
-        return Check.ok(name, "over Socket Mode")
+        return Check.ok(name, "Over Socket Mode.")
     if settings.signing_secret:
-        return Check.ok(name, "over HTTP; only a request from Slack can test the signing secret")
-    return Check.failed(name, "no way to get them", "Set SLACK_SIGNING_SECRET or SLACK_APP_TOKEN.")
+        return Check.ok(name, "Over HTTP. Only a request from Slack can test the signing secret.")
+    return Check.failed(name, "None can arrive.", "Set SLACK_SIGNING_SECRET or SLACK_APP_TOKEN.")
 
 
 def _refused(name: str, error: SlackError, fix: str) -> Check:
     unreachable = "Check the network and SLACK_API_URL."
-    return Check.failed(name, error.code, unreachable if error.transient else fix)
+    return Check.failed(name, f"{error}.", unreachable if error.transient else fix)

@@ -19,12 +19,12 @@ def _login(settings: TeamsSettings) -> Check:
         app = registration(settings)
         Credentials(app, settings.login_url).get_access_token()
     except ConfigError as error:
-        return Check.failed(name, "a setting is missing", str(error))
+        return Check.failed(name, "A setting is missing.", str(error))
     except PlatformError as error:
         wrong = "Check TEAMS_APP_ID, TEAMS_TENANT_ID, and that TEAMS_APP_PASSWORD has not expired."
         fix = f"Allow connections to {settings.login_url}." if error.transient else wrong
-        return Check.failed(name, str(error), fix)
-    return Check.ok(name, f"the app {app.app_id} gets a token in the tenant {app.tenant}")
+        return Check.failed(name, f"{error}.", fix)
+    return Check.ok(name, f"The app {app.app_id} gets a token in the tenant {app.tenant}.")
 
 
 def _signing_keys(openid_url: str) -> Check:
@@ -33,5 +33,5 @@ def _signing_keys(openid_url: str) -> Check:
         keys_url = requests.get(openid_url, timeout=TIMEOUT_SECONDS).json()["jwks_uri"]
         keys = requests.get(keys_url, timeout=TIMEOUT_SECONDS).json()["keys"]
     except (requests.RequestException, KeyError):
-        return Check.failed(name, "cannot be fetched", f"Allow connections to {openid_url}.")
-    return Check.ok(name, f"{len(keys)} fetched")
+        return Check.failed(name, "They cannot be fetched.", f"Allow connections to {openid_url}.")
+    return Check.ok(name, f"Fetched {len(keys)}.")

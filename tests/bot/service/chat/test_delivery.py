@@ -3,6 +3,7 @@
 import sqlalchemy as sa
 
 from steward.bot.service import tables
+from steward.bot.service.chat import workers
 from tests.support.chat.loopback import Rejected
 from tests.support.chat.office import wait_for
 
@@ -74,6 +75,21 @@ def test_what_was_acknowledged_is_answered_after_a_restart(closed_office):
         office.settle()
 
     assert "878" in office.public(office.cleared)[0].texts[0]
+
+
+def test_long_work_keeps_its_lease(closed_office, monkeypatch):
+    monkeypatch.setattr(workers, "RENEW_SECONDS", 0.01)
+
+    def lease_end():
+        with closed_office.project.state.connect() as connection:
+            return connection.scalar(sa.select(tables.chat_events.c.held_until))
+
+    with closed_office.open() as office, office.warehouse_held() as begun:
+        office.mention(office.analyst, office.cleared, "revenue", wait=False)
+        assert begun.wait(60)
+        first = lease_end()
+
+        assert wait_for(lambda: lease_end() > first)
 
 
 def test_an_event_that_cannot_be_stored_is_not_acknowledged(office):
