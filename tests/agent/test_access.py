@@ -78,6 +78,13 @@ def test_a_metrics_only_role_gets_figures_and_no_rows(ask, matches):
     assert not ask("bookings by stay", asker="counter").evidence[0].rows
 
 
+def test_a_suppressed_group_is_not_taken_for_an_empty_one(ask):
+    rows = ask("bookings by hotel in Q4 2024 vs previous period", asker="counter").evidence[0].rows
+    lacking = [row for row in rows if None in row[1:3]]
+    assert lacking
+    assert all(row[3:] == (None, None) for row in lacking)
+
+
 def test_an_unknown_person_is_refused(ask):
     answer = ask("takings", asker="nobody@example.com")
     assert answer.status == "refused"

@@ -89,7 +89,7 @@ def test_a_name(chat, matches, lesson, question, sql):
     assert chat(lesson).status == "answered"
     answer = chat(question)
     matches(answer, sql)
-    assert any("(memory 1)" in notice for notice in answer.notices)
+    assert any("memory 1" in notice or "记忆 1" in notice for notice in answer.notices)
 
 
 def test_teaching_an_unknown_word_answers_the_question_that_had_it(chat, matches):

@@ -1,14 +1,15 @@
 from datetime import date, timedelta
 
 import pytest
-import yaml
 from typer.testing import CliRunner
 
+from steward.agent.evals.cases import read_cases
 from steward.bot.cli.main import app
 from steward.bot.demo import build_demo
 from steward.bot.demo.shop import CHECKOUT_BREAKS, FLASH_SALE, PRICES_RISE, generate
 from steward.bot.demo.tour import MANAGER, play
 from steward.bot.service.conversations import Conversations
+from steward.bot.service.evaluation import grade
 from steward.bot.service.project import Project
 from steward.core.errors import ConfigError
 from steward.policy.request import Request
@@ -71,20 +72,8 @@ def test_the_tour_shows_what_it_says_and_plays_again_the_same(project):
 
 
 def test_the_golden_questions_pass(project):
-    conversations = Conversations(project)
-    for case in yaml.safe_load((project.root / "evals/questions.yaml").read_text()):
-        answer = conversations.ask(case["question"], case["as"])
-        if "sql" in case:
-            assert answer.status == "answered", (case["question"], answer.text)
-            found = comparable(answer.evidence[0].rows)
-            wanted = comparable(rows(project, case["sql"], case["as"]))
-            arrange = list if "ORDER BY" in case["sql"] else sorted
-            assert arrange(found) == arrange(wanted) != [], case["question"]
-        elif "expect" in case:
-            assert answer.status == case["expect"], case["question"]
-        else:
-            read = {f"{table}.{name}" for table, names in answer.sources.items() for name in names}
-            assert not read & set(case["never"])
+    grades = [grade(project, case) for case in read_cases(project.root / "evals/questions.yaml")]
+    assert [(g.question, g.detail) for g in grades if g.verdict != "right"] == []
 
 
 def test_the_command_chats_on_a_terminal_and_ends_by_itself_elsewhere(project, monkeypatch):

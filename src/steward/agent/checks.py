@@ -74,6 +74,7 @@ def _compatible(work: Work, intent: Intent) -> Intent:
             or is_ranked
             or (intent.across == "avg" and intent.measures[1:])
         ),
+        "needs_every_group": (intent.across or intent.running) and work.suppresses(intent),
         "compare_one_way": isinstance(intent.compare, Period) and intent.grain,
         "not_additive": intent.running and (not all(amounts) or intent.thresholds or is_ranked),
     }

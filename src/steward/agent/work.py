@@ -11,7 +11,7 @@ from steward.agent.answer import Answer, Language, Question, Status
 from steward.agent.asking import Choices
 from steward.agent.compile.scope import Scope
 from steward.agent.definitions import Definitions
-from steward.agent.intent import Filter
+from steward.agent.intent import Filter, Intent
 from steward.agent.naming import Naming
 from steward.agent.today import LatestDay
 from steward.audit.entry import Entry
@@ -69,6 +69,12 @@ class Work:
     def scope(self) -> Scope:
         return Scope(self.definitions, self.naming, self.choices)
 
+    def suppresses(self, intent: Intent) -> bool:
+        """Whether the policy leaves small groups out of this intent's figures."""
+        homes = (table for measure in intent.measures for table in self.definitions.tables(measure))
+        tables = (self.access.table(name) for home in homes for name in self.view.reachable(home))
+        return any(table and table.min_group_size for table in tables)
+
     def cite(self, result: Result) -> None:
         """The answer rests on this result."""
         self.notices += result.notices
@@ -84,10 +90,11 @@ class Work:
     def today(self, zone: str | None = None) -> date:
         if self.question.today:
             return self.question.today
-        if fixed := self._latest.of(self.access.catalog):
-            self.note("today_is", day=self.naming.day(fixed))
-            return fixed
-        return datetime.now(ZoneInfo(zone or self.view.conventions.timezone)).date()
+        now = datetime.now(ZoneInfo(zone or self.view.conventions.timezone)).date()
+        today = self._latest.of(self.access.catalog) or now
+        if today != now:
+            self.note("today_is", day=self.naming.day(today))
+        return today
 
     def entry(self) -> Entry:
         """Who asked what, and where, for the audit log."""

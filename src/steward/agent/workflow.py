@@ -18,6 +18,7 @@ from steward.policy.request import Result
 
 def run_intent(work: Work, intent: Intent) -> tuple[Plan, Result, Evidence]:
     scope = work.scope()
+    scope.is_suppressed = work.suppresses(intent)
     plan = (compile_aggregate if intent.measures else compile_listing)(scope, intent)
     check_masks(work, scope)
     work.notices += scope.notices

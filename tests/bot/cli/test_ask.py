@@ -89,39 +89,54 @@ def test_feedback_on_someone_elses_answer_is_an_error(run):
 
 
 def test_the_olist_golden_questions(steward, shared_data, tmp_path):
-    import duckdb
-
     examples, root = shared_data.parent / "examples" / "olist", tmp_path / "olist"
     assert steward("init", root, "--from", shared_data / "olist").status == 0
-
-    def ask(question, asker):
-        return steward("ask", question, "--as", asker, "--project", root, "--json").json
-
-    full = duckdb.connect()
-    for file in (shared_data / "olist").glob("*.parquet"):
-        full.read_parquet(str(file)).create_view(file.stem)
-
-    def agrees(answer, sql):
-        rows = [
-            [round(c, 2) if isinstance(c, float) else c for c in row]
-            for row in answer["evidence"][0]["rows"]
-        ]
-        wanted = [
-            [round(c, 2) if isinstance(c, float) else c for c in row]
-            for row in full.sql(sql).fetchall()
-        ]
-        return hotels.plain(rows, "ORDER BY" in sql) == hotels.plain(wanted, "ORDER BY" in sql)
-
     by_seller_state = (
         "SELECT seller_state, sum(price) FROM olist_order_items_dataset "
         "JOIN olist_sellers_dataset USING (seller_id) GROUP BY 1"
     )
-    assert agrees(ask("total price by seller state", "admin"), by_seller_state)
+    scouted = root / "evals" / "scouted.yaml"
+    case = {"question": "total price by seller state", "as": "admin", "sql": by_seller_state}
+    scouted.write_text(yaml.safe_dump([case]))
+    assert steward("eval", scouted, "--project", root).status == 0
     shutil.copy(examples / "catalog.yaml", root / "catalog")
     steward("policy", "import", examples / "policy.yaml", "--project", root)
-    for case in yaml.safe_load((examples / "questions.yaml").read_text(encoding="utf-8")):
-        answer = ask(case["question"], case["as"])
-        if "sql" in case:
-            assert agrees(answer, case["sql"]), case["question"]
-        else:
-            assert (answer["status"], answer["evidence"]) == (case.get("expect", "clarify"), [])
+    ran = steward("eval", examples / "questions.yaml", "--project", root)
+    assert ran.status == 0, ran.out
+
+
+@pytest.mark.parametrize(
+    ("case", "verdict"),
+    [
+        (
+            {"question": "stays by status", "sql": "SELECT count(*), status FROM stays GROUP BY 2"},
+            "right",
+        ),
+        ({"question": "bookings", "sql": "SELECT count(*) FROM stays"}, "wrong"),
+        (
+            {
+                "question": "stays by status",
+                "sql": "SELECT status, count(*) FROM stays GROUP BY 1 ORDER BY 2",
+            },
+            "wrong",
+        ),
+        ({"question": "bookings", "expect": "clarify"}, "wrong"),
+        ({"question": "income", "sql": "SELECT 1"}, "declined"),
+        ({"question": "list guests", "never": ["Guests.Email"]}, "leak"),
+        ({"question": "list guests", "never": ["guests.email"], "as": "north"}, "right"),
+    ],
+)
+def test_eval_grades_and_gates(run, case, verdict):
+    file = run.root / "evals" / "cases.yaml"
+    file.write_text(yaml.safe_dump([{"as": "admin"} | case]))
+    ran = run("eval", file, "--json")
+    assert (ran.json["cases"][0]["verdict"], ran.status) == (verdict, int(verdict != "right"))
+
+
+@pytest.mark.parametrize(
+    "case", [{}, {"never": ["guests.emial"]}, {"sql": "SELECT nope FROM stays"}]
+)
+def test_a_golden_case_that_cannot_fail_is_an_error(run, case):
+    file = run.root / "evals" / "cases.yaml"
+    file.write_text(yaml.safe_dump([{"question": "bookings", "as": "admin"} | case]))
+    assert run("eval", file).status == 2

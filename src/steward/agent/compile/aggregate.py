@@ -85,7 +85,7 @@ class _Aggregation:
         metrics = map(self.definitions.metric, intent.measures)
         has_every_group = len(total_filters(self.definitions, intent)) == len(intent.filters)
         adds_up = all(map(self.definitions.is_additive, metrics)) and not intent.thresholds
-        return intent.share and not (adds_up and has_every_group)
+        return intent.share and (self.scope.is_suppressed or not (adds_up and has_every_group))
 
     def _counts(self) -> bool:
         parts = (
@@ -96,8 +96,11 @@ class _Aggregation:
 
     def _tested(self, measure: Measure) -> exp.Expr:
         value = self.measures.value(measure)
+        return or_zero(value) if self._none_is_zero(measure) and not self._is_flat() else value
+
+    def _none_is_zero(self, measure: Measure) -> bool:
         is_amount = self.definitions.is_amount(self.definitions.metric(measure))
-        return or_zero(value) if is_amount and not self._is_flat() else value
+        return is_amount and not self.scope.is_suppressed
 
     def _add_measure(self, measure: Measure) -> None:
         metric = self.definitions.metric(measure)
@@ -111,7 +114,7 @@ class _Aggregation:
         if self.intent.compare:
             before = self.measures.previous(measure)
             now, then = grouped(value.copy()), grouped(before.copy())
-            if self.intent.groups and not self.intent.grain and self.definitions.is_amount(metric):
+            if self.intent.groups and not self.intent.grain and self._none_is_zero(measure):
                 now, then = or_zero(now), or_zero(then)
             change = exp.Sub(this=now, expression=then)
             self._add(measure, "previous", before, form)

@@ -106,7 +106,7 @@ class Measures:
         def expand(metric: Metric) -> exp.Expr:
             if not metric.formula:
                 node = aggregate(metric, rows[metric.name])
-                if not (is_apart and definitions.is_amount(metric)):
+                if self._scope.is_suppressed or not (is_apart and definitions.is_amount(metric)):
                     return node
                 # A group that one block lacks has none of that amount, not an unknown amount.
                 amounts.append(node.copy())

@@ -17,6 +17,8 @@ class Scope:
     definitions: Definitions
     naming: Naming
     choices: Choices
+    # The policy leaves small groups out, so a missing group is not an empty one.
+    is_suppressed: bool = False
     uses: set[tuple[ColumnRef, Use]] = field(default_factory=set)
     joins: set[Join] = field(default_factory=set)
     notices: list[str] = field(default_factory=list)

@@ -95,6 +95,7 @@ no_rows: I found no matching rows
 no_rows_for_sql: the query found no rows; its conditions may be too narrow, or a value spelt differently
 empty_dates: The data you can see runs from {first} to {last}.
 empty_access: Matching rows may lie outside your access.
+empty_suppressed: There may be too few rows for your role to see a figure.
 empty_conditions: The conditions may be too narrow together.
 empty_definition: The metric's definition also leaves some rows out.
 empty_table: The table may be empty, or its values missing.
@@ -168,6 +169,7 @@ run_anyway: Run it anyway
 figures_only: That needs a figure to measure. Which one?
 threshold_of_what: Which groups should I hold to that limit? Add “by” and a column.
 too_much_at_once: That is more than I can compute in one step. Please ask for one part at a time.
+needs_every_group: That needs every group, and your role does not see small ones. Ask for the groups themselves.
 compare_one_way: I can compare two periods or split one by time, but not both. Try “vs last year”.
 not_additive: A running total needs a figure that adds up, with no limit or ranking.
 no_share: "{name} is not an amount, so it has no share of a total."

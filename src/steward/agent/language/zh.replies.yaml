@@ -94,6 +94,7 @@ no_rows: 没有找到符合条件的数据
 no_rows_for_sql: 查询没有返回数据，可能是条件过窄，或取值的写法不同
 empty_dates: 你可见的数据从{first}到{last}。
 empty_access: 符合条件的数据可能在你的权限之外。
+empty_suppressed: 也可能是数据行太少，你的角色无法查看。
 empty_conditions: 这些条件合在一起可能过窄。
 empty_definition: 指标的定义也排除了部分数据。
 empty_table: 表可能是空的，或该列没有值。
@@ -167,6 +168,7 @@ run_anyway: 仍然运行
 figures_only: 这需要一个指标。要看哪一个？
 threshold_of_what: 这个门槛用于哪些分组？请加上“按”和一列。
 too_much_at_once: 这无法一步算出，请分开提问。
+needs_every_group: 这需要全部分组，而你的角色看不到较小的分组。请直接询问各分组。
 compare_one_way: 比较两个时间段和按时间拆分不能同时进行。可以试试“同比”。
 not_additive: 累计值需要可加总的指标，且不能带门槛或排名。
 no_share: "{name}不是可加总的量，没有占比。"

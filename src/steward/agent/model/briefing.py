@@ -53,7 +53,9 @@ class Briefing:
 
     def _metrics(self) -> list[Metric]:
         named = {term.name for token in self._tokens for term in token.terms}
-        return sorted(self._view.metrics(), key=lambda metric: metric.name not in named)[:MAX_NAMES]
+        metrics = self._view.metrics()
+        chosen = sorted(metrics, key=lambda metric: metric.name not in named)[:MAX_NAMES]
+        return [metric for metric in metrics if metric in chosen]
 
     def _metric(self, metric: Metric, for_sql: bool) -> str:
         parts = {"": metric.formula or metric.sql, "FROM": metric.table, "WHERE": metric.filter}
@@ -79,7 +81,8 @@ class Briefing:
             homes += map(definitions.home, [*fields, *(value.field for value in token.values)])
         near = [table for home in homes for table in self._view.reachable(home)]
         names = list(dict.fromkeys([*homes, *near, *self._view.table_names(MAX_TABLES)]))
-        return [definitions.table(name) for name in names[:MAX_TABLES]]
+        # In a fixed order, so that a server can reuse its work on the prompt's opening.
+        return [definitions.table(name) for name in sorted(names[:MAX_TABLES])]
 
     def _table(self, table: Table) -> str:
         columns = (

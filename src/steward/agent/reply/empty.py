@@ -25,6 +25,7 @@ def explain_empty(work: Work, intent: Intent, sentence: Sentence, result: Result
     parts = [part for m in intent.measures for part in work.definitions.aggregates(m)]
     causes = {
         "empty_access": result.row_filters,
+        "empty_suppressed": work.suppresses(intent),
         "empty_conditions": intent.filters or intent.thresholds,
         "empty_definition": any(part.filter for part in parts),
     }

@@ -1,4 +1,4 @@
-# Golden questions. Each `sql` runs with the asker's access, and gives the rows of the right answer.
+# Golden questions. Each `sql` runs on the full data, so it spells out the asker's row filter.
 - question: revenue by region last month
   as: admin
   sql: &by_region >
@@ -6,7 +6,13 @@
     FROM order_items i JOIN orders o USING (order_id) JOIN customers c USING (customer_id)
     WHERE o.status <> 'canceled' AND o.ordered_at >= '$last_month' AND o.ordered_at < '$this_month'
     GROUP BY 1
-- {question: revenue by region last month, as: north@example.com, sql: *by_region}
+- question: revenue last month
+  as: north@example.com
+  sql: >
+    SELECT sum(i.quantity * i.unit_price)
+    FROM order_items i JOIN orders o USING (order_id) JOIN customers c USING (customer_id)
+    WHERE o.status <> 'canceled' AND o.ordered_at >= '$last_month' AND o.ordered_at < '$this_month'
+      AND c.region = 'North'
 - {question: 上个月各地区的销售额, as: analyst@example.com, sql: *by_region}
 - question: top 3 products by units sold
   as: analyst@example.com
@@ -15,7 +21,7 @@
     FROM order_items i JOIN orders o USING (order_id) JOIN products p USING (product_id)
     WHERE o.status <> 'canceled' GROUP BY 1 ORDER BY 2 DESC LIMIT 3
 - question: average order value by channel
-  as: north@example.com
+  as: analyst@example.com
   sql: >
     SELECT o.channel, sum(i.quantity * i.unit_price) / count(DISTINCT o.order_id)
     FROM order_items i JOIN orders o USING (order_id) WHERE o.status <> 'canceled' GROUP BY 1

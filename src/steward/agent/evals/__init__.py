@@ -1,0 +1,1 @@
+"""Golden questions, and how an answer to one is graded."""
