@@ -6,7 +6,7 @@ of 900; and order 14 of 0.
 
 import pytest
 
-from steward.policy.request import QueryFailed
+from steward.policy.request import QueryFailed, Result
 
 BIG = "CAST(amount * 100 AS SMALLINT)"  # overflows for order 12
 FAIL_ON_HIDDEN_ROWS = [
@@ -32,6 +32,28 @@ def test_an_expression_never_meets_a_hidden_value(world, sql):
         world.run(sql, "admin")
 
     assert world.run(sql, "north").rows
+
+
+@pytest.mark.parametrize(
+    "broken",
+    [
+        "placed = 'no date'",
+        "placed >= CAST('2024-13-45' AS DATE)",
+        "placed IN ('2024-01-01', '2024-02-30')",
+        "'no truth'",
+        "(status = 'paid' OR CAST('x' AS BOOLEAN))",
+    ],
+)
+def test_a_constant_that_fails_does_not_tell_whether_a_hidden_row_exists(world, broken):
+    hidden, absent = (
+        world.reply(f"SELECT id FROM orders WHERE customer_id = {customer} AND {broken}", "north")
+        for customer in (2, 4)
+    )
+
+    assert type(hidden) is type(absent)
+    if isinstance(hidden, Result):
+        assert "OFFSET" in hidden.executed_sql
+        assert '"placed" >' not in hidden.executed_sql
 
 
 def test_an_implicit_cast_never_meets_a_hidden_value(duckdb_shop):

@@ -67,6 +67,26 @@ def test_the_key_is_in_no_result_and_no_record(world):
     assert not any(part in seen for part in (MASK_KEY, key[:10], key[-10:]))
 
 
+@pytest.mark.parametrize(
+    "sql",
+    [
+        "SELECT count(*) OVER w WINDOW w AS (PARTITION BY (SELECT max(coupon) FROM orders))",
+        "WITH o AS (SELECT coupon FROM orders) SELECT (SELECT 1), EXISTS (SELECT 2) FROM o",
+        "SELECT COLUMNS('name') || (SELECT max(coupon) FROM orders) FROM staff",
+        "SELECT unnest(row((SELECT max(coupon) FROM orders), 1))",
+        "SELECT unnest([(SELECT max(coupon) FROM orders)]) + NULL IS NULL",
+        "SELECT to_json(row((SELECT max(coupon) FROM orders)))",
+        "SELECT ((SELECT {'a': max(coupon)} FROM orders)).a",
+        "SELECT (SELECT max(coupon) FROM orders) AS a, a || 'x'",
+        "FROM staff PIVOT (max((SELECT max(coupon) FROM orders)), count(*) FOR team IN ('red'))",
+    ],
+)
+def test_a_column_name_never_shows_the_rewritten_text(duckdb_shop, sql):
+    reply = duckdb_shop.reply(sql, "north")
+
+    assert "sha256" not in str([getattr(reply, part, "") for part in ("columns", "rows")]).lower()
+
+
 def test_each_cell_takes_the_clearest_grant_that_admits_its_row(world):
     result = world.run("SELECT id, salary, email FROM staff ORDER BY id")
 

@@ -13,20 +13,19 @@ from steward.policy.guard.copy import Cell
 from steward.policy.guard.names import quote
 from steward.policy.guard.resolve.findings import Findings
 from steward.policy.guard.resolve.scope import Reference
+from steward.policy.guard.rewrite.comparisons import are_alike, fits, is_moment
 from steward.policy.guard.syntax.functions import called
 from steward.policy.guard.syntax.printing import printer
 
 _STRUCTURE = (
     *(exp.From, exp.Where, exp.Group, exp.Having, exp.Order, exp.Ordered, exp.Limit, exp.Offset),
     *(exp.Distinct, exp.TableAlias, exp.Alias, exp.Star, exp.Identifier, exp.Paren),
-    *(exp.And, exp.Or, exp.Not, exp.Literal, exp.Null, exp.Boolean, exp.DataType),
+    *(exp.And, exp.Or, exp.Not, exp.Null, exp.Boolean, exp.DataType),
 )
 _COMPARISONS = (exp.EQ, exp.NEQ, exp.GT, exp.GTE, exp.LT, exp.LTE, exp.Between, exp.In)
 _TESTS = (exp.Where, exp.Having, exp.Qualify, exp.Pivot)
 _PLAIN_AGGREGATES = ("count", "min", "max", "sum", "avg")
-_WIDENING = ("tinyint", "smallint", "int", "integer", "bigint")
 _SUBQUERY = re.compile(r"\b(SELECT|VALUES|UNNEST)\b", re.IGNORECASE)
-_TIMES = ("date", "timestamp", "instant")
 
 
 def can_fail(nodes: Sequence[exp.Expr], found: Findings) -> bool:
@@ -63,7 +62,7 @@ def hints(reference: Reference, found: Findings) -> tuple[str, ...]:
         if not (isinstance(test, _COMPARISONS) and bound and bound.reference is reference):
             continue
         cell = reference.copy.cells[bound.column]
-        if cell.is_plain and all(_fits(other, cell) for other in _other_operands(test)):
+        if cell.is_plain and all(fits(other, cell) for other in _other_operands(test)):
             twin = test.copy()
             twin.set("this", exp.Var(this=f"{table}.{quote(bound.column, found.dialect)}"))
             repeated.append(printer(found.dialect)(twin))
@@ -81,37 +80,47 @@ def _in_tests(nodes: Sequence[exp.Expr]) -> Iterator[exp.Expr]:
 
 
 def _is_harmless(node: exp.Expr, found: Findings) -> bool:
-    parent = node.parent
     if isinstance(node, _STRUCTURE):
         return True
     if isinstance(node, exp.Select):
-        return parent is None
+        return node.parent is None
     if isinstance(node, exp.Table):
         return isinstance(node.this, exp.Identifier)
     if isinstance(node, exp.Join):
         return not (node.method or node.args.get("using"))
-    if isinstance(node, exp.Column):  # as a test by itself, it is cast to a boolean
-        while isinstance(parent, exp.Paren):
-            parent = parent.parent
-        return not isinstance(parent, exp.Connector | exp.Not | exp.Where | exp.Join | exp.Having)
-    if isinstance(node, exp.Is):
-        # The column of a subquery may be an expression, which the engine would move down.
-        return isinstance(node.expression, exp.Null) and _cell(node.this, found) is not None
-    if isinstance(node, exp.Cast | exp.Neg):
-        return isinstance(node.this, exp.Literal)
-    if isinstance(node, _COMPARISONS):
+    if isinstance(node, exp.Is | exp.Like) or isinstance(node, _COMPARISONS):
+        # The column of a subquery will not do: it may be an expression, which would be moved down.
         cell = _cell(node.this, found)
         return cell is not None and all(
-            _fits(other, cell) or _same_type(_cell(other, found), cell)
-            for other in _other_operands(node)
+            _goes_with(cell, o, node, found) for o in _other_operands(node)
         )
-    if isinstance(node, exp.Like):  # Postgres finds a pattern broken only on reaching that part
-        pattern, cell = node.expression, _cell(node.this, found)
-        return bool(
-            cell and pattern.is_string and "\\" not in pattern.name and _fits(pattern, cell)
-        )
-    is_total = isinstance(node, exp.Anonymous) and called(node) in _PLAIN_AGGREGATES
-    return is_total and len(node.expressions) <= 1
+    return _is_plain_value(node) and not _stands_as_test(node)
+
+
+def _goes_with(cell: Cell, operand: exp.Expr, test: exp.Expr, found: Findings) -> bool:
+    if isinstance(test, exp.Is):
+        return isinstance(operand, exp.Null)
+    if isinstance(test, exp.Like):  # Postgres finds a pattern broken only on reaching that part
+        is_text = cell.as_text or cell.column.kind == "text"
+        return is_text and operand.is_string and "\\" not in operand.name
+    other = _cell(operand, found)
+    return are_alike(cell, other) if other else fits(operand, cell)
+
+
+def _is_plain_value(node: exp.Expr) -> bool:
+    if isinstance(node, exp.Cast):  # what it is compared with has checked its type
+        return is_moment(node.this) and isinstance(node.parent, _COMPARISONS)
+    if isinstance(node, exp.Anonymous):
+        return called(node) in _PLAIN_AGGREGATES and len(node.expressions) <= 1
+    return isinstance(node, exp.Column | exp.Literal) or node.is_number
+
+
+def _stands_as_test(node: exp.Expr) -> bool:
+    """Then it is cast to a boolean."""
+    parent = node.parent
+    while isinstance(parent, exp.Paren):
+        parent = parent.parent
+    return isinstance(parent, (exp.Connector, exp.Not, exp.Join, *_TESTS))
 
 
 def _other_operands(test: exp.Expr) -> list[exp.Expr]:
@@ -121,36 +130,3 @@ def _other_operands(test: exp.Expr) -> list[exp.Expr]:
 def _cell(node: exp.Expr, found: Findings) -> Cell | None:
     bound = found.bound.get(id(node))
     return bound.reference.copy.cells[bound.column] if bound and bound.reference else None
-
-
-def _same_type(one: Cell | None, other: Cell) -> bool:
-    if (
-        one is None
-        or one.as_text != other.as_text
-        or "other" in (one.column.kind, other.column.kind)
-    ):
-        return False
-    if one.as_text or one.column.type == other.column.type:
-        return True
-    return one.column.kind == other.column.kind == "text" or all(
-        cell.column.type.lower() in _WIDENING for cell in (one, other)
-    )
-
-
-def _fits(constant: exp.Expr, cell: Cell) -> bool:
-    """Whether comparing the cell with this constant needs no cast of the cell that can fail."""
-    kind = "text" if cell.as_text else cell.column.kind
-    if isinstance(constant, exp.Cast):
-        target = constant.to.this
-        return constant.this.is_string and (
-            (kind in _TIMES and target == exp.DType.DATE)
-            or (kind == "timestamp" and target in (exp.DType.TIMESTAMP, exp.DType.TIMESTAMPNTZ))
-            or (kind == "instant" and target == exp.DType.TIMESTAMPTZ)
-        )
-    if isinstance(constant, exp.Boolean):
-        return kind == "boolean"
-    if constant.is_string:
-        return kind == "text" or kind in _TIMES
-    digits = constant.this if isinstance(constant, exp.Neg) else constant
-    is_short = isinstance(digits, exp.Literal) and digits.is_int and len(digits.name) < 10
-    return is_short and kind in ("integer", "decimal")

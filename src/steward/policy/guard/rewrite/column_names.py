@@ -30,6 +30,8 @@ def unnamed_items(parsed: Parsed, select: exp.Select, found: Findings) -> dict[i
     """By their places, the written text of the items that the engine will name after it."""
     if found.dialect not in ("duckdb", "snowflake"):
         return {}
+    if any(window.find(exp.Table) for window in select.args.get("windows") or ()):
+        raise unsupported("A subquery in a WINDOW clause")  # its text would go into a name
     places = []
     for place, item in enumerate(select.expressions):
         if isinstance(item, exp.Alias | exp.Star) or isinstance(item.unnest(), exp.Column):
