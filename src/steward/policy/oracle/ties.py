@@ -45,16 +45,21 @@ def fits(engine: Engine, sql: str, expected: Rows, got: Sequence[Row]) -> bool:
     )
 
 
-def inner_limit_cuts_a_tie(engine: Engine, sql: str) -> bool:
-    """Whether the result depends on which tied rows the LIMIT of a subquery keeps."""
+def inner_tie_matters(engine: Engine, sql: str) -> bool:
+    """Whether the result depends on the order of tied rows under a subquery's LIMIT or in a
+    window that counts rows."""
     results = []
     for descending in (False, True):
         query = _parse(sql, engine.dialect)
         if query is None:
             return False
         inner = [q for q in query.find_all(exp.Select) if q is not query and q.args.get("limit")]
-        if not inner:
+        windows = [window for window in query.find_all(exp.Window) if _counts_rows(window)]
+        if not (inner or windows):
             return False
+        for window in windows:
+            key = exp.Ordered(this=window.this.this.copy(), desc=descending, nulls_first=descending)
+            window.args["order"].append("expressions", key)
         for select in inner:
             keys = _tie_broken(select, len(select.selects), descending).args["order"]
             select.set("order", keys)
@@ -63,6 +68,16 @@ def inner_limit_cuts_a_tie(engine: Engine, sql: str) -> bool:
         except Rejected:
             return False
     return not same_bag(*results)
+
+
+def _counts_rows(window: exp.Window) -> bool:
+    spec = window.args.get("spec")
+    by_rows = spec is not None and spec.text("kind").upper() == "ROWS"
+    return (
+        by_rows
+        and bool(window.args.get("order"))
+        and isinstance(window.this.this, exp.Column | exp.Func)
+    )
 
 
 def _parse(sql: str, dialect: str) -> exp.Query | None:

@@ -7,7 +7,7 @@ from enum import StrEnum
 from steward.policy.gateway import Gateway
 from steward.policy.oracle.compare import Row, contained, same_sequence
 from steward.policy.oracle.reference.engines import Engine, Rejected, Rows
-from steward.policy.oracle.ties import fits, inner_limit_cuts_a_tie
+from steward.policy.oracle.ties import fits, inner_tie_matters
 from steward.policy.request import QueryFailed, Refused, Request, Result
 
 Reply = Result | Refused | QueryFailed
@@ -81,7 +81,7 @@ def _agrees_once_scrubbed(result: Result, expected: Rows, scrub: Callable[[str],
 
 def _undetermined(sql: str, expected: Rows, copy: Engine) -> bool:
     """Whether the copy gives another answer when its rows are stored in the opposite order."""
-    if inner_limit_cuts_a_tie(copy, sql):
+    if inner_tie_matters(copy, sql):
         return True
     tables = copy.tables
     copy.hold([replace(table, rows=table.rows[::-1]) for table in tables])

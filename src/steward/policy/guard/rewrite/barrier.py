@@ -88,7 +88,7 @@ def _is_harmless(node: exp.Expr, found: Findings) -> bool:
         return isinstance(node.this, exp.Identifier)
     if isinstance(node, exp.Join):
         return not (node.method or node.args.get("using"))
-    if isinstance(node, exp.Is | exp.Like) or isinstance(node, _COMPARISONS):
+    if isinstance(node, (exp.Is, exp.Like, *_COMPARISONS)):
         # The column of a subquery will not do: it may be an expression, which would be moved down.
         cell = _cell(node.this, found)
         return cell is not None and all(
