@@ -1,0 +1,82 @@
+"""Answers "why did it drop?"."""
+
+from steward.agent.analyses.attribution.chart import chart_of
+from steward.agent.analyses.attribution.document import document_of
+from steward.agent.analyses.attribution.explain import Explanation, explain_change
+from steward.agent.analyses.attribution.factors import Factors, factors_of
+from steward.agent.analyses.attribution.question import (
+    Direction,
+    is_blank,
+    read_intent,
+    with_windows,
+    without_direction,
+)
+from steward.agent.analyses.attribution.wording import Wording
+from steward.agent.analyses.inquiry import Inquiry
+from steward.agent.answer import Answer
+from steward.agent.intent import Intent
+from steward.agent.reply.notices import assumptions, scope_of
+from steward.agent.reply.sentence import capitalised
+from steward.agent.work import Work
+from steward.agent.workflow import answer_intent
+
+
+def answer(inquiry: Inquiry, request: str, parts: dict[str, str]) -> Answer | None:
+    text, direction = without_direction(inquiry, f"{parts['before']} {parts['after']}")
+    if direction is None and not (inquiry.last and is_blank(inquiry, text)):
+        return None
+    inquiry.intent = with_windows(inquiry.work, read_intent(inquiry, text))
+    return attribution_answer(inquiry.work, inquiry.prepared(inquiry.intent), direction or "any")
+
+
+def attribution_answer(work: Work, intent: Intent, direction: Direction = "any") -> Answer:
+    found = explain_change(work, intent)
+    if not found.whole.total.rows:
+        return answer_intent(work, intent.model_copy(update={"groups": (), "compare": None}))
+    words, factors = Wording(work, found), factors_for(work, found)
+    scope = scope_of(work, found.whole.result)
+    lines = [
+        work.say("gap").join(filter(None, [words.warning(), words.complete_days(scope)])),
+        capitalised(words.premise(direction)),
+        words.headline(scope),
+        words.per_day(),
+        words.factors(factors.found),
+        words.segments(),
+        words.cause(),
+    ]
+    note_caveats(work, found, words)
+    main, *others = found.evidence
+    evidence = (main, *factors.evidence, *others)
+    measure = intent.measures[0]
+    is_certified = work.definitions.metric(measure).curated and not measure.filters
+    return work.answer(
+        "\n".join(filter(None, lines)),
+        evidence=evidence,
+        analysis=document_of(found, factors.found),
+        chart=chart_of(work, found, words),
+        basis="certified" if is_certified and not measure.waived else "catalog",
+        steps=(
+            work.say("attribution_step"),
+            *(work.say("step_ran", record=each.audit_id) for each in evidence),
+        ),
+    )
+
+
+def factors_for(work: Work, found: Explanation) -> Factors:
+    cause = found.cause
+    dimension = cause.path[0].dimension if cause and cause.is_confirmed else ""
+    return factors_of(work, found.intent, found.whole, dimension)
+
+
+def note_caveats(work: Work, found: Explanation, words: Wording) -> None:
+    whole = found.whole
+    if found.thin:
+        work.notices.insert(0, work.say("attribution_incomplete_notice"))
+    if len(whole.fields) > 1:
+        work.note("attribution_overlap_notice")
+    if whole.fields and whole.shape.kind == "distinct":
+        work.note("attribution_distinct", name=words.name)
+    if whole.fields:
+        names = work.naming.listed(whole.labels.values())
+        work.note("attribution_searched", names=names)
+    work.notices += assumptions(work, found.intent, whole.evidence)

@@ -1,0 +1,118 @@
+"""A metric in two periods: in total, day by day, and for each value of each dimension."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Any, NamedTuple
+
+from steward.agent.analyses.attribution.query import DAY, OTHERS, TOTAL, BreakdownQuery
+from steward.agent.analyses.attribution.shapes import Shape, shape_of
+from steward.agent.analyses.attribution.windows import Windows
+from steward.agent.answer import Evidence
+from steward.agent.asking import Declined
+from steward.agent.checks import check_masks
+from steward.agent.evidence import evidence_of
+from steward.agent.intent import Field, Filter, Intent, Scalar
+from steward.agent.work import Work
+from steward.policy.request import Result
+
+
+class Figure(NamedTuple):
+    value: float | None
+    weight: float = 0  # a ratio's denominator
+
+
+@dataclass(frozen=True)
+class Segment:
+    dimension: str
+    field: Field | None  # None for the total
+    value: Scalar | None
+    rows: int
+    current: Figure
+    previous: Figure
+    change: float | None
+
+    @property
+    def filters(self) -> tuple[Filter, ...]:
+        if self.field is None:
+            return ()
+        if self.value is None:
+            return (Filter(field=self.field, test="missing"),)
+        return (Filter(field=self.field, values=(self.value,)),)
+
+
+@dataclass
+class Breakdown:
+    shape: Shape
+    windows: Windows
+    fields: dict[str, Field]
+    labels: dict[str, str]  # each dimension as people read it
+    result: Result
+    evidence: Evidence
+    total: Segment = Segment(TOTAL, None, None, 0, Figure(None), Figure(None), None)
+    segments: list[Segment] = field(default_factory=list)
+    others: dict[str, Segment] = field(default_factory=dict)  # the values that are not listed
+    days: dict[date, Figure] = field(default_factory=dict)
+    rows_by_day: dict[date, int] = field(default_factory=dict)
+
+    def along(self, dimension: str) -> list[Segment]:
+        return [segment for segment in self.segments if segment.dimension == dimension]
+
+    @property
+    def hides_days(self) -> bool:
+        """The policy left out days with few rows, so a missing day is not an empty one."""
+        days = (*self.windows.current.every, *self.windows.previous.every)
+        return sum(self.rows_by_day.get(day, 0) for day in days) < self.total.rows
+
+
+def format_of(work: Work, intent: Intent) -> str:
+    form = work.definitions.metric(intent.measures[0]).format
+    return f"currency:{work.view.conventions.currency or ''}" if form == "currency" else form
+
+
+def break_down(work: Work, intent: Intent, named: dict[str, Field]) -> Breakdown:
+    scope = work.scope()
+    shape = shape_of(work.definitions, work.definitions.metric(intent.measures[0]))
+    sql = BreakdownQuery(scope, intent, shape, named).sql()
+    check_masks(work, scope)
+    work.notices += scope.notices
+    result = work.run(sql)
+    if result.truncated:
+        raise Declined("too_many_rows", work.say("attribution_too_large"))
+    work.cite(result)
+    form, weights = format_of(work, intent), ["number"] * 2 * bool(shape.weight)
+    evidence = evidence_of(result, ["plain", "plain", "number", *weights, form, form, f"+{form}"])
+    labels = {name: work.naming.field(by, in_full=name != by.name) for name, by in named.items()}
+    found = Breakdown(shape, Windows.of(intent), named, labels, result, evidence)
+    for row in evidence.rows:
+        _add(work, found, row)
+    return found
+
+
+def _add(work: Work, found: Breakdown, row: Sequence[Any]) -> None:
+    dimension, text, rows, *weights, now, before, change = row
+    weight_now, weight_before = (weight or 0 for weight in weights or (0, 0))
+    current, previous = Figure(now, weight_now), Figure(before, weight_before)
+    if dimension == DAY:
+        day = date.fromisoformat(text[:10])
+        found.days[day] = current if day >= found.windows.current.start else previous
+        found.rows_by_day[day] = int(rows)
+        return
+    by = found.fields.get(dimension)
+    value = _typed(work, by, text) if by else None
+    segment = Segment(dimension, by, value, int(rows), current, previous, change)
+    if by:
+        found.segments.append(segment)
+    elif dimension == TOTAL:
+        found.total = segment
+    else:
+        found.others[dimension.removesuffix(OTHERS)] = segment
+
+
+def _typed(work: Work, by: Field, text: str | None) -> Scalar | None:
+    column = work.definitions.column(by)
+    if text is not None and column and column.kind == "boolean":
+        return text.lower() == "true"
+    if text and column and column.kind == "integer" and text.removeprefix("-").isdecimal():
+        return int(text)
+    return text

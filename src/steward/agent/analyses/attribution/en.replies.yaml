@@ -1,0 +1,48 @@
+attribution_incomplete: "The data looks incomplete for {days}: {rows}. Unless activity really stopped, the full periods cannot be fairly compared."
+attribution_some_days: "{count} days within {days}"
+attribution_daily_rows: about {low} rows a day, against {usual} on other days
+attribution_complete: over the {count} complete day(s), {current} against {previous}
+attribution_in_complete: over the complete days
+attribution_not_down: "{name} did not drop."
+attribution_not_up: "{name} did not rise."
+attribution_fell: "{name} fell by {amount}, to {now} from {before}"
+attribution_rose: "{name} rose by {amount}, to {now} from {before}"
+attribution_same: "{name} was unchanged at {now}"
+attribution_unknown: "{name} was {now} against {before}, so no change can be computed"
+attribution_against: "{moved} (previous period: {before})"
+attribution_points: "{count} points"
+attribution_per_day: The periods have {now} and {before} days; per day, the change is {growth}.
+attribution_factors: "By factor: {parts}."
+attribution_mix: the mix of {name}
+attribution_rate: the change within each {name}
+attribution_segments: "Largest changes: {parts}."
+attribution_segments_ratio: "Largest effects on the total: {parts}."
+attribution_segments_other: "Largest moves, allowing for size: {parts}."
+attribution_weighted: "{own}, with its weight going from {before} to {now}"
+attribution_cause: "{segment} stands out: it went {own}, while the rest went {rest}. That is {excess} more than if it had moved like the rest, and beyond day-to-day variation"
+attribution_noise: "no segment clearly stands out. The nearest is {segment}, which went {own} while the rest went {rest}, but among so many segments that could be chance"
+attribution_untested: "{segment} moved most against the rest: it went {own}, while the rest went {rest}. There are too few days or rows to tell that from chance"
+attribution_no_lead: "no segment stands out: the change is spread across them, roughly in line with their size"
+attribution_no_rule: The segments of {name} do not make up its total, so I name no cause.
+attribution_no_dimensions: I know no dimension to split {name} by.
+
+attribution_incomplete_notice: "Warning: some days look incomplete. Check that their data has loaded before acting on these figures."
+attribution_overlap_notice: Dimensions overlap, so changes from different dimensions cannot be added.
+attribution_distinct: One thing can count in several segments, so the segments of {name} may not add up to its total.
+attribution_searched: "Dimensions searched: {names}."
+attribution_many_dimensions: Only the first {limit} dimensions are searched. Add “by” and others, or set explain_by in the catalog.
+attribution_sum_differs: "Warning: the segments of {name} do not add up to the total; small groups may be left out."
+attribution_factors_differ: "Warning: the catalog's factors do not multiply to {name}, so it is not split over them."
+attribution_so_far: The period is not over, so it runs to {day} and is set against the same part of the earlier one.
+attribution_step: Compared both periods in total, by day and by dimension, and tested the strongest lead against day-to-day variation.
+
+attribution_which_measure: Which one should I explain?
+attribution_future: That period has not begun. Which period do you mean?
+attribution_overlap: I need an earlier period that ends before this one starts. Which two should I compare?
+attribution_too_large: The breakdown has more rows than a result may hold. Choose a shorter period, or name fewer dimensions with “by”.
+
+attribution_chart_segments: largest effects on {name}, {days}
+attribution_chart_days: "{name} by day"
+attribution_previous_days: previous period
+attribution_current_days: this period
+attribution_thin_days: looks incomplete

@@ -1,0 +1,135 @@
+"""One statement for the totals, the days and every dimension. It reads each row once."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from sqlglot import exp
+
+from steward.agent.analyses.attribution.shapes import Shape
+from steward.agent.analyses.attribution.windows import Days, Windows
+from steward.agent.compile.aggregate import ordered
+from steward.agent.compile.blocks import Block, Group, Rows, rows_of
+from steward.agent.compile.measures import divided, or_zero
+from steward.agent.compile.scope import Scope
+from steward.agent.compile.spelling import grouped
+from steward.agent.intent import Field, Intent, Measure
+from steward.catalog.model import Metric
+
+TOTAL, DAY, OTHERS = "total", "day", " (others)"
+MAX_VALUES = 100  # of a dimension; the rest become one row, so the result's size is bounded
+_CURRENT, _PREVIOUS = 1, 0
+
+
+class BreakdownQuery:
+    """Its columns are dimension, segment, row count, a ratio's weights, both values and change."""
+
+    def __init__(
+        self, scope: Scope, intent: Intent, shape: Shape, fields: Mapping[str, Field]
+    ) -> None:
+        self._scope, self._shape, self._windows = scope, shape, Windows.of(intent)
+        self._intent = intent.model_copy(update={"grain": "day"})
+        self._groups = [Group(DAY, None), *(Group(name, field) for name, field in fields.items())]
+        self._aggregates: dict[tuple[Rows, str | None], str] = {}
+
+    def sql(self) -> str:
+        paired = self._paired()  # first, since it finds the aggregates
+        sides = [(self._windows.current, _CURRENT), (self._windows.previous, _PREVIOUS)]
+        blocks = dict.fromkeys(rows for rows, _ in self._aggregates)
+        cells = [self._cells(rows, *side, self._groups) for rows in blocks for side in sides]
+        if history := self._windows.history:
+            cells += [self._cells(rows, history, _PREVIOUS, self._groups[:1]) for rows in blocks]
+        size = "ABS(current_value - previous_value)" if self._shape.is_amount else "row_count"
+        place = f"ROW_NUMBER() OVER (PARTITION BY dimension ORDER BY {size} DESC, segment)"
+        is_listed = f"dimension = '{DAY}' OR {place} <= {MAX_VALUES}"
+        figures = paired.named_selects[2:]
+        ranked = exp.select(
+            f"CASE WHEN {is_listed} THEN dimension ELSE dimension || '{OTHERS}' END AS dimension",
+            f"CASE WHEN {is_listed} THEN segment END AS segment",
+            "row_count",
+            # A sum over the other values means something only if the metric adds up.
+            *(
+                name
+                if self._shape.kind == "sum"
+                else f"CASE WHEN {is_listed} THEN {name} END {name}"
+                for name in figures[1:]
+            ),
+        ).from_(self._name("paired"))
+        change = "SUM(current_value) - SUM(previous_value)"
+        weight = "" if self._shape.is_amount else " * SUM(row_count)"
+        last = f"WHEN dimension = '{DAY}' THEN 3 WHEN dimension LIKE '%{OTHERS}' THEN 2"
+        order = [
+            ordered(_parsed(f"CASE WHEN dimension = '{TOTAL}' THEN 0 {last} ELSE 1 END")),
+            ordered(_parsed(f"CASE WHEN dimension = '{DAY}' THEN segment END")),
+            ordered(_parsed(f"ABS({change}){weight}"), descending=True),
+            *(ordered(exp.column(name)) for name in ("dimension", "segment")),
+        ]
+        query = (
+            exp.select("dimension", "segment", *(f"SUM({name}) AS {name}" for name in figures))
+            .select(f"CASE WHEN dimension <> '{DAY}' THEN {change} END AS value_change")
+            .from_(self._name("ranked"))
+            .group_by("dimension", "segment")
+            .order_by(*order)
+            .with_(self._name("cells"), exp.union(*cells, distinct=False, copy=False), copy=False)
+            .with_(self._name("paired"), paired, copy=False)
+            .with_(self._name("ranked"), ranked, copy=False)
+        )
+        return query.sql(self._scope.dialect, pretty=True, copy=False)
+
+    def _paired(self) -> exp.Select:
+        metric = self._scope.definitions.metric(self._intent.measures[0])
+        figures = {"weight": self._shape.weight, "value": metric}
+        columns = [
+            self._figure(figure, side).as_(f"{when}_{name}")
+            for name, figure in figures.items()
+            for when, side in (("current", _CURRENT), ("previous", _PREVIOUS))
+            if figure
+        ]
+        query = exp.select("dimension", "segment", "SUM(row_count) AS row_count", *columns)
+        return query.from_(self._name("cells")).group_by("dimension", "segment")
+
+    def _figure(self, metric: Metric, side: int) -> exp.Expr:
+        definitions, measure = self._scope.definitions, self._intent.measures[0]
+        if metric.formula:
+            tree = exp.paren(definitions.tree(metric.formula), copy=False)
+            for division in reversed(list(tree.find_all(exp.Div))):
+                division.replace(divided(division.left, division.right))
+            for name in list(tree.find_all(exp.Column)):
+                part = definitions.metric(Measure(metric=name.name))
+                name.replace(grouped(self._figure(part, side)))
+            return tree.unnest()
+        rows = rows_of(self._scope, self._intent, measure, metric, self._intent.filters)
+        alias = self._aggregates.setdefault((rows, metric.sql), f"part_{len(self._aggregates) + 1}")
+        value = _parsed(f"SUM(CASE WHEN is_current = {side} THEN {alias} END)")
+        return or_zero(value) if definitions.is_amount(metric) else value
+
+    def _cells(self, rows: Rows, days: Days, side: int, groups: list[Group]) -> exp.Select:
+        block = Block(self._scope, self._intent, replace(rows, period=days.period), groups)
+        sets = [exp.Tuple(expressions=[key.copy()]) for key in block.keys.values()]
+        dimension, segment = exp.case().else_(exp.convert(TOTAL)), exp.case()
+        for name, key in block.keys.items():
+            is_grouped = exp.Grouping(expressions=[key.copy()]).eq(0)
+            dimension.when(is_grouped.copy(), exp.convert(name), copy=False)
+            segment.when(is_grouped, exp.cast(key, "text"), copy=False)
+        parts = [
+            (block.source.fragment(sql) if own == rows else exp.cast(exp.null(), "int")).as_(alias)
+            for (own, sql), alias in self._aggregates.items()
+        ]
+        named = [
+            dimension.as_("dimension"),
+            segment.as_("segment"),
+            _parsed(f"{side} AS is_current"),
+        ]
+        query = block.select(*named, _parsed("COUNT(*) AS row_count"), *parts)
+        if days != self._windows.history:
+            sets.append(exp.Tuple())
+        query.set("group", exp.Group(expressions=[exp.GroupingSets(expressions=sets)]))
+        return query
+
+    def _name(self, wish: str) -> str:
+        """For a CTE, which must not hide a table."""
+        return self._name(f"{wish}_") if self._scope.definitions.view.table(wish) else wish
+
+
+def _parsed(sql: str) -> exp.Expr:
+    """Only this file's own names and numbers are in it."""
+    return exp.maybe_parse(sql)

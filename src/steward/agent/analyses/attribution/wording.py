@@ -1,0 +1,173 @@
+"""An explanation in sentences. Every figure is a cell of a result, or computed from such cells."""
+
+from collections.abc import Sequence
+from datetime import date
+
+from steward.agent.analyses.attribution.breakdown import Breakdown, Segment, format_of
+from steward.agent.analyses.attribution.cause import Cause
+from steward.agent.analyses.attribution.explain import Explanation, effect_of
+from steward.agent.analyses.attribution.factors import Factor
+from steward.agent.analyses.attribution.question import Direction
+from steward.agent.analyses.attribution.windows import Days
+from steward.agent.reply.cells import format_cell
+from steward.agent.reply.sentence import LONGEST_LABEL, finished, setting
+from steward.agent.work import Work
+
+SEGMENTS_TOLD = 5
+
+
+class Wording:
+    """A sentence that does not apply is empty."""
+
+    def __init__(self, work: Work, explanation: Explanation) -> None:
+        self._work, self._found = work, explanation
+        self.name = work.naming.measure(explanation.intent.measures[0])
+        self.format = format_of(work, explanation.intent)
+
+    def warning(self) -> str:
+        found = self._found
+        if not found.thin:
+            return ""
+        first, last = found.thin[0], found.thin[-1]
+        days = self._work.naming.period(Days(first, last).period)
+        if len(found.thin) != len(Days(first, last).every):
+            days = self._say("some_days", count=len(found.thin), days=days)
+        return self._say("incomplete", days=days, rows=self._daily_rows(found.thin))
+
+    def complete_days(self, scope: str) -> str:
+        complete = self._found.complete
+        if complete is None:
+            return ""
+        current, previous = (self._work.naming.period(days.period) for days in complete.windows)
+        count, moved = len(complete.windows.current.every), self._moved(complete.total)
+        days = self._say("complete", count=count, current=current, previous=previous)
+        return finished(self._work, moved, [days, scope] if scope else [days])
+
+    def premise(self, direction: Direction) -> str:
+        change = self._found.whole.total.change
+        if change is None or direction == "any" or change * (1 if direction == "up" else -1) > 0:
+            return ""
+        return self._say(f"not_{direction}", name=self.name)
+
+    def headline(self, scope: str) -> str:
+        work, whole = self._work, self._found.whole
+        before = work.naming.period(whole.windows.previous.period)
+        body = self._say("against", moved=self._moved(whole.total), before=before)
+        return finished(work, body, setting(work, self._found.intent, scope))
+
+    def per_day(self) -> str:
+        whole = self._found.whole
+        now, before = (len(days.every) for days in whole.windows)
+        current, previous = whole.total.current.value, whole.total.previous.value
+        if now == before or whole.shape.kind != "sum" or current is None or not previous:
+            return ""
+        growth = self._growth(current / now, previous / before)
+        return self._say("per_day", now=now, before=before, growth=growth)
+
+    def factors(self, factors: Sequence[Factor]) -> str:
+        change = self._found.whole.total.change
+        parts = []
+        for factor in factors:
+            asides = [self._percent(factor.effect / change)] if change else []
+            if factor.current is not None:
+                ends = (self.value(n, factor.format) for n in (factor.previous, factor.current))
+                asides.append(" → ".join(ends))
+            parts.append(self._aside(f"{factor.label} {self.change(factor.effect)}", asides))
+        return self._say("factors", parts=self._work.naming.listed(parts)) if parts else ""
+
+    def segments(self) -> str:
+        whole = self._found.whole
+        parts = []
+        for segment in self._found.largest[:SEGMENTS_TOLD]:
+            if not (effect := effect_of(whole, segment)):
+                continue
+            ends = " → ".join(self.value(f.value) for f in (segment.previous, segment.current))
+            label = self.label([segment])
+            if whole.shape.kind == "other":
+                parts.append(self._aside(label, [ends]))
+                continue
+            share = [self._percent(effect / whole.total.change)] if whole.total.change else []
+            asides = share if whole.shape.is_amount else [ends]
+            parts.append(self._aside(f"{label} {self.change(effect)}", asides))
+        key = "segments" if whole.shape.is_amount else f"segments_{whole.shape.kind}"
+        return self._say(key, parts=self._work.naming.listed(parts)) if parts else ""
+
+    def cause(self) -> str:
+        found, cause = self._found, self._found.cause
+        searched = found.searched
+        if (found.thin and not found.complete) or not searched.total.change:
+            return ""
+        if not searched.fields or searched.shape.kind == "other":
+            return self._say("no_rule" if searched.fields else "no_dimensions", name=self.name)
+        body = self._cause(searched, cause) if cause else self._say("no_lead")
+        return finished(self._work, body, [self._say("in_complete")] if found.complete else [])
+
+    def label(self, path: Sequence[Segment]) -> str:
+        naming, labels = self._work.naming, []
+        for segment in path:
+            name = self._found.whole.labels[segment.dimension]
+            value = format_cell(segment.value, "plain", naming.language)[:LONGEST_LABEL]
+            is_empty = segment.value is None
+            labels.append(naming.say("no_group", name=name) if is_empty else f"{name} {value}")
+        return " × ".join(labels)
+
+    def value(self, value: float | None, form: str = "") -> str:
+        return format_cell(value, form or self.format, self._work.naming.language)
+
+    def change(self, change: float) -> str:
+        """A change in a percentage is in points."""
+        if self.format == "percent":
+            return self._say("points", count=self.value(change * 100, "+number"))
+        return self.value(change, f"+{self.format}")
+
+    def _cause(self, searched: Breakdown, cause: Cause) -> str:
+        segment, total = cause.path[-1], searched.total
+        own = self._course(segment.current.value, segment.previous.value)
+        if not searched.shape.is_amount and total.current.weight and total.previous.weight:
+            before = self._percent(segment.previous.weight / total.previous.weight)
+            now = self._percent(segment.current.weight / total.current.weight)
+            own = self._say("weighted", own=own, before=before, now=now)
+        key = "cause" if cause.is_confirmed else "noise" if cause.is_tested else "untested"
+        return self._say(
+            key,
+            segment=self.label(cause.path),
+            own=own,
+            rest=self._course(*cause.rest),
+            excess=self.change(cause.excess),
+        )
+
+    def _course(self, now: float | None, before: float | None) -> str:
+        ends = f"{self.value(before)} → {self.value(now)}"
+        if now is None or not before or self.format == "percent":
+            return ends
+        return self._aside(ends, [self._growth(now, before)])
+
+    def _moved(self, total: Segment) -> str:
+        now, before, change = total.current.value, total.previous.value, total.change
+        parts = {"name": self.name, "now": self.value(now), "before": self.value(before)}
+        if not change:
+            return self._say("unknown" if change is None else "same", **parts)
+        amount = self.change(abs(change)).removeprefix("+")
+        if before and now is not None and self.format != "percent":
+            growth = f"{change / abs(before):+,.2%}"
+            amount = self._aside(amount, [growth])
+        return self._say("rose" if change > 0 else "fell", amount=amount, **parts)
+
+    def _daily_rows(self, thin: Sequence[date]) -> str:
+        rows = self._found.whole.rows_by_day
+        others = [day for day in self._found.whole.windows.every if day not in thin]
+        low, usual = (sum(rows.get(d, 0) for d in days) / len(days) for days in (thin, others))
+        return self._say("daily_rows", low=f"{low:,.0f}", usual=f"{usual:,.0f}")
+
+    def _growth(self, now: float, before: float) -> str:
+        return self.value((now - before) / abs(before), "+percent")
+
+    def _percent(self, share: float) -> str:
+        return self.value(share, "percent")
+
+    def _aside(self, main: str, asides: Sequence[str]) -> str:
+        aside = self._work.say("pause").join(asides)
+        return self._work.say("aside", main=main, aside=aside) if asides else main
+
+    def _say(self, key: str, /, **parts: object) -> str:
+        return self._work.say(f"attribution_{key}", **parts)

@@ -1,0 +1,48 @@
+attribution_incomplete: "{days}的数据看起来不完整：{rows}。除非业务确实停止，否则两个完整周期不可直接比较。"
+attribution_some_days: "{days}之间有{count}天"
+attribution_daily_rows: 每天约{low}行，其他日期约{usual}行
+attribution_complete: 只看数据完整的{count}天（{current}对比{previous}）
+attribution_in_complete: 在数据完整的日期里
+attribution_not_down: "{name}并没有下降。"
+attribution_not_up: "{name}并没有上升。"
+attribution_fell: "{name}从{before}降至{now}，下降{amount}"
+attribution_rose: "{name}从{before}升至{now}，上升{amount}"
+attribution_same: "{name}保持在{now}，没有变化"
+attribution_unknown: "{name}本期为{now}，对比期为{before}，无法计算变化"
+attribution_against: "{moved}，对比期为{before}"
+attribution_points: "{count}个百分点"
+attribution_per_day: 两个周期分别有{now}天和{before}天；按日均计算，变化为{growth}。
+attribution_factors: 因素拆解：{parts}。
+attribution_mix: "{name}结构变化"
+attribution_rate: 各{name}自身变化
+attribution_segments: 变化最大的是：{parts}。
+attribution_segments_ratio: 对总体影响最大的是：{parts}。
+attribution_segments_other: 结合规模，变动最大的是：{parts}。
+attribution_weighted: "{own}，权重从{before}变为{now}"
+attribution_cause: "{segment}明显突出：{own}，其余部分为{rest}。与其余部分同步变化相比，它多带来{excess}，超出了日常波动"
+attribution_noise: 没有哪个细分明显突出。最接近的是{segment}：{own}，其余部分为{rest}，但细分众多，这一差异可能出于偶然
+attribution_untested: 与其余部分差异最大的是{segment}：{own}，其余部分为{rest}。天数或行数太少，无法排除偶然因素
+attribution_no_lead: 没有哪个细分明显突出：变化大致按规模分布在各个细分中
+attribution_no_rule: "{name}的各细分不能合成总体，因此不指认原因。"
+attribution_no_dimensions: 没有可用来拆分{name}的维度。
+
+attribution_incomplete_notice: 警告：部分日期的数据看起来不完整。请先确认数据已加载，再依据这些数字行动。
+attribution_overlap_notice: 各维度相互重叠，不同维度的变化不能相加。
+attribution_distinct: 同一对象可能计入多个细分，因此{name}各细分之和可能不等于总体。
+attribution_searched: 已检查的维度：{names}。
+attribution_many_dimensions: 只检查了前{limit}个维度。可用“按……”指定其他维度，或在目录中设置 explain_by。
+attribution_sum_differs: 警告：{name}各细分之和不等于总体，可能有过小的分组被省略。
+attribution_factors_differ: 警告：目录中各因素的乘积不等于{name}，因此未按因素拆解。
+attribution_so_far: 该周期尚未结束，因此只统计到{day}，并与对比期的相同部分比较。
+attribution_step: 按总体、日期和维度比较了两个周期，并用日常波动检验了最强的线索。
+
+attribution_which_measure: 要解释哪一个指标？
+attribution_future: 该周期尚未开始。你指的是哪个周期？
+attribution_overlap: 对比期必须在本期开始之前结束。要比较哪两个周期？
+attribution_too_large: 拆解结果超过了行数上限。请缩短周期，或用“按……”指定较少的维度。
+
+attribution_chart_segments: 对{name}影响最大的细分（{days}）
+attribution_chart_days: 每日{name}
+attribution_previous_days: 对比期
+attribution_current_days: 本期
+attribution_thin_days: 疑似不完整
