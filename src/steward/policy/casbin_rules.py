@@ -1,6 +1,7 @@
 """What a policy compiles to. Only Casbin's built-in functions are used, so any port can load it."""
 
 from collections.abc import Iterable, Iterator
+from threading import Lock
 from typing import NamedTuple
 from urllib.parse import quote, unquote
 
@@ -32,6 +33,9 @@ MAX_INHERITANCE = 7
 ANY_GRANT = "*"
 WHOLE_TABLE = ""  # as a request's column
 _ANYTHING = ".*"
+
+# Casbin parses its matcher with `ast` at each call, which is not thread-safe in Python 3.11.
+_ENFORCING = Lock()
 
 Link = tuple[str, str]
 
@@ -109,8 +113,10 @@ class Decider:
         column: str = WHOLE_TABLE,
         via: str = ANY_GRANT,
     ) -> bool:
-        return bool(self._enforcer.enforce(subject, act, table, column, via))
+        with _ENFORCING:
+            return bool(self._enforcer.enforce(subject, act, table, column, via))
 
     def denying(self, subject: str, table: str, column: str) -> Rule | None:
-        _, rule = self._enforcer.enforce_ex(subject, "read", table, column, ANY_GRANT)
+        with _ENFORCING:
+            _, rule = self._enforcer.enforce_ex(subject, "read", table, column, ANY_GRANT)
         return Rule(*rule) if rule and rule[-1] == "deny" else None

@@ -65,6 +65,19 @@ def test_exports_as_they_are_saved(tmp_path, name):
     assert summary(read(tmp_path / name, FORMS[name])) == PEOPLE
 
 
+def test_what_a_spreadsheet_did_to_an_attribute(tmp_path):
+    (tmp_path / "p.csv").write_text(
+        "email,groups,teams\na@x.org,Sale,#N/A\nb@x.org,Blue pay,1.2E+11"
+    )
+    policy = parse_policy(POLICY, "policy.yaml")
+
+    roll = read_people(read_export(tmp_path / "p.csv", "email".__eq__), policy, "duckdb")
+
+    assert roll.people[0].attributes == {}
+    group, number = roll.warnings
+    assert "group 'Sales'. Did you mean 'Sale'?" in group and "'1.2E+11'" in number
+
+
 def test_a_workbook(tmp_path):
     with xlsxwriter.Workbook(tmp_path / "people.xlsx") as book:
         book.add_worksheet("Notes").write(0, 0, "Exported today")
