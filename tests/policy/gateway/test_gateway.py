@@ -81,6 +81,19 @@ def test_a_query_has_a_record_and_an_outcome_with_no_rows_in_them(project):
     assert "example.com" not in f"{query} {outcome}"
 
 
+def test_a_result_digest_cannot_be_matched_without_the_key(tmp_path):
+    def digests(name):
+        with make_project(tmp_path / name, SETUP) as project:
+            for sql in ("SELECT 1", "SELECT 1", "SELECT 2"):
+                project.gateway.run(sql, Request("admin"))
+            return [record.result_digest for record in newest(project, 6)[1::2]]
+
+    one, same, two = digests("here")
+
+    assert one == same != two
+    assert one not in digests("elsewhere")
+
+
 def test_nothing_runs_if_the_record_cannot_be_written(project, executed):
     full = (
         "CREATE TRIGGER no_room BEFORE INSERT ON audit_records BEGIN SELECT RAISE(FAIL, 'x'); END"

@@ -42,6 +42,7 @@ class Gateway:
         self._pii = pii
         self._settings = settings
         self._root = root
+        self._mask_key = mask_key
         self._guard = Guard(settings.guard, dialect_of(settings.warehouse), mask_key)
         self._opened: Driver | None = None
         self._opening = Lock()
@@ -73,7 +74,7 @@ class Gateway:
             raise self._failed(error, detail, request, audit_id) from None
 
         rows, was_scrubbed = scrub_rows(fetched.rows, governed, self._pii)
-        self._audit.append(records.outcome(asked, audit_id, rows, fetched.query_id))
+        self._audit.append(records.outcome(asked, audit_id, rows, fetched.query_id, self._mask_key))
         notices = list(governed.notices)
         if was_scrubbed:
             notices.append("Personal data in free text is replaced by its type, such as <EMAIL>.")

@@ -1,6 +1,6 @@
 """The gateway's entries in the audit log."""
 
-import hashlib
+import hmac
 import json
 import re
 from collections.abc import Mapping, Sequence
@@ -46,12 +46,15 @@ def schema_read(request: Request) -> Entry:
     return replace(_entry("schema_read", request, None), decision="allow", rule="system")
 
 
-def outcome(asked: Entry, audit_id: int, rows: Sequence[Any], query_id: str | None) -> Entry:
+def outcome(
+    asked: Entry, audit_id: int, rows: Sequence[Any], query_id: str | None, key: bytes
+) -> Entry:
+    """The digest is keyed, or a reader of the log could confirm a guess at a small result."""
     return replace(
         _following(asked, audit_id),
         outcome="ok",
         row_count=len(rows),
-        result_digest=hashlib.sha256(repr(rows).encode()).hexdigest(),
+        result_digest=hmac.digest(key, f"result {rows!r}".encode(), "sha256").hex(),
         details={"warehouse_query_id": query_id} if query_id else {},
     )
 

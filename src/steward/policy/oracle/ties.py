@@ -7,6 +7,7 @@ which rows may stand at each position.
 
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
+from contextlib import suppress
 
 import sqlglot
 from sqlglot import exp
@@ -68,6 +69,17 @@ def inner_tie_matters(engine: Engine, sql: str) -> bool:
         except Rejected:
             return False
     return not same_bag(*results)
+
+
+def has_ambiguous_subquery(engine: Engine, sql: str) -> bool:
+    """Whether a subquery that stands for one value has several. Only some plans get to see that."""
+    query = _parse(sql, engine.dialect)
+    for subquery in query.find_all(exp.Subquery) if query else ():
+        if isinstance(subquery.parent, exp.Binary | exp.Between):
+            with suppress(Rejected):  # it needs the outer query
+                if len(engine.run(subquery.this.sql(engine.dialect)).rows) > 1:
+                    return True
+    return False
 
 
 def _counts_rows(window: exp.Window) -> bool:

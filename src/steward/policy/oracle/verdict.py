@@ -7,7 +7,7 @@ from enum import StrEnum
 from steward.policy.gateway import Gateway
 from steward.policy.oracle.compare import Row, contained, same_sequence
 from steward.policy.oracle.reference.engines import Engine, Rejected, Rows
-from steward.policy.oracle.ties import fits, inner_tie_matters
+from steward.policy.oracle.ties import fits, has_ambiguous_subquery, inner_tie_matters
 from steward.policy.request import QueryFailed, Refused, Request, Result
 
 Reply = Result | Refused | QueryFailed
@@ -40,12 +40,12 @@ def judge(sql: str, reply: Reply, copy: Engine, scrub: Callable[[str], str]) -> 
         expected = copy.attempt(sql)
     except Rejected:
         if isinstance(reply, Result):
-            return Verdict(Outcome.DIFFERENT, "the gateway answers, but the copy rejects it")
+            return _one_fails(sql, copy, "the gateway answers, but the copy rejects it")
         return Verdict(Outcome.NEITHER_ANSWERS)
     if isinstance(reply, Refused):
         return Verdict(Outcome.REFUSED, f"{reply.rule}: {reply}")
     if isinstance(reply, QueryFailed):
-        return Verdict(Outcome.DIFFERENT, f"the copy answers, but the query fails: {reply.failure}")
+        return _one_fails(sql, copy, f"the copy answers, but the query fails: {reply.failure}")
     if reply.columns != expected.columns:
         names = f"{list(reply.columns)}, but the copy's are {list(expected.columns)}"
         return Verdict(Outcome.DIFFERENT, f"the columns are {names}")
@@ -58,6 +58,11 @@ def judge(sql: str, reply: Reply, copy: Engine, scrub: Callable[[str], str]) -> 
             Outcome.DIFFERENT, f"{len(reply.rows)} rows, but the copy gives {len(expected.rows)}"
         )
     return Verdict(Outcome.DIFFERENT, "the values or their order differ from the copy's")
+
+
+def _one_fails(sql: str, copy: Engine, detail: str) -> Verdict:
+    is_open = has_ambiguous_subquery(copy, sql)
+    return Verdict(Outcome.UNDETERMINED) if is_open else Verdict(Outcome.DIFFERENT, detail)
 
 
 def _agrees(sql: str, result: Result, expected: Rows, copy: Engine) -> bool:
