@@ -1,6 +1,6 @@
 """A question, and the answer that every surface renders."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import date
 from threading import Event
@@ -32,6 +32,8 @@ class Question:
     answer_id: str = field(default_factory=new_answer_id)
     cancel: Event | None = None
     rerun: bool = False  # it repeats what someone else wrote, so nothing is learned from it
+    # Told of each step of long work. A whole channel may read it, so it names no data.
+    progress: Callable[[str], None] | None = None
 
 
 class Evidence(BaseModel):

@@ -37,6 +37,7 @@ def ask(
             channel=channel,
             today=today.date() if today else None,
             operator=operator(),
+            progress=lambda step: typer.echo(step, err=True),
         )
     show(answer, as_json)
 

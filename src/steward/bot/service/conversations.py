@@ -40,10 +40,11 @@ class Conversations:
         today: date | None = None,
         surface: str = "cli",
         operator: str = "",
+        progress: Callable[[str], None] | None = None,
     ) -> Answer:
         self.refresh()
         key = None if thread is None else f"{surface}:{thread}"
-        question = Question(text, asker, surface, operator, channel, today)
+        question = Question(text, asker, surface, operator, channel, today, progress=progress)
         after = self.turns.latest(key, self.person(asker)) if key else None
         return self.take_turn(question, key, after).answer
 

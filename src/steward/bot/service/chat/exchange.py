@@ -46,6 +46,7 @@ class Exchange:
         self.language = language_of(job.event.text)
         self.progress_message = job.progress_message
         self.replied = job.replied
+        self._step = ""
 
     @cached_property
     def identity(self) -> Person:
@@ -80,6 +81,7 @@ class Exchange:
             channel=self.place.channel,
             answer_id=self.job.ticket,
             cancel=self.cancel,
+            progress=self._show_step,
         )
 
     def phrase(self, name: str, **values: object) -> str:
@@ -137,11 +139,19 @@ class Exchange:
     def _show_progress(self, place: Place) -> None:
         if self.progress_message:
             return
-        cancel = self.button(Action.CANCEL, self.job.ticket)
         with best_effort("progress"):
-            reply = Reply(self.phrase("working"), buttons=(cancel,))
-            self.progress_message = self.platform.post(place, reply)
+            self.progress_message = self.platform.post(place, self._working())
             self.parts.inbox.note(self.job, progress_message=self.progress_message)
+
+    def _show_step(self, step: str) -> None:
+        self._step = step
+        if self.progress_message:
+            with best_effort("progress"):
+                self.platform.update(self.place, self.progress_message, self._working())
+
+    def _working(self) -> Reply:
+        cancel = self.button(Action.CANCEL, self.job.ticket)
+        return Reply(self._step or self.phrase("working"), buttons=(cancel,))
 
 
 @contextmanager
