@@ -147,6 +147,11 @@ def test_a_forbidden_table_is_refused_in_the_words_for_an_unknown_one(dialect, s
             "SELECT (SELECT 1 FROM (SELECT 1 AS pg_sleep) t, orders JOIN customers "
             "ON t.pg_sleep IS NULL) FROM unnest(ARRAY[9]) t",
         ),
+        (
+            "postgres",
+            f"SELECT (SELECT {'t' * 63}a.pg_sleep FROM unnest(ARRAY[9]) {'t' * 63}b) "
+            f"FROM (SELECT 1 AS pg_sleep) {'t' * 63}a",
+        ),
         ("postgres", "SELECT o.to_json FROM orders o"),
         ("postgres", "SELECT ctid FROM orders"),
         ("postgres", "SELECT 'payroll'::regclass"),
@@ -253,3 +258,4 @@ def test_an_admin_can_add_functions():
 
     assert rule("postgres", sql, functions=["util.fiscal_year", "HALF"]) == "allowed"
     assert rule("postgres", sql, functions=["fiscal_year", "half"]) == "function"
+    assert rule("postgres", "SELECT t.n FROM half(1) AS t (n)", functions=["half"]) == "allowed"

@@ -7,6 +7,7 @@ from sqlglot import exp
 
 # DuckDB and Postgres fold only these letters: Ä and ä are different names.
 _TO_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
+_POSTGRES_NAME_BYTES = 63  # it ignores the rest
 
 
 def stored_key(name: str, dialect: str) -> str:
@@ -20,11 +21,12 @@ def written_key(identifier: exp.Expr, dialect: str) -> str:
 
 @lru_cache(maxsize=10_000)
 def _key(name: str, is_quoted: bool, dialect: str) -> str:
-    if is_quoted and dialect in ("postgres", "snowflake"):
-        return name
     if dialect == "snowflake":
-        return name.upper()
-    return name.lower() if dialect in ("hive", "spark") else name.translate(_TO_LOWER)
+        return name if is_quoted else name.upper()
+    if dialect == "postgres":
+        folded = name if is_quoted else name.translate(_TO_LOWER)
+        return folded.encode()[:_POSTGRES_NAME_BYTES].decode(errors="ignore")
+    return name.translate(_TO_LOWER) if dialect == "duckdb" else name.lower()
 
 
 def quote(name: str, dialect: str) -> str:

@@ -15,3 +15,4 @@ SELECT * FROM orders PIVOT (sum(amount) FOR customer_id IN (1 AS a, 2 AS b))
 SELECT c.id FROM customers c
 SELECT * FROM VALUES (1, 2) AS v (a, b), range(3)
 SELECT get_json_object(body, '$.a'), trim(BOTH 'a' FROM state), substring(state FROM 1 FOR 2), state ILIKE 'a', extract(year FROM current_date) FROM customers
+SELECT o.id, part FROM orders o JOIN customers c ON c.id = o.id LATERAL VIEW explode(split(c.state, ',')) t AS part

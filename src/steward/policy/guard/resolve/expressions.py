@@ -47,11 +47,9 @@ class Expressions:
 
     def star_sources(self, node: exp.Expr, scope: Scope) -> list[Source]:
         """Reads the columns of `*` or `t.*`, and resolves its EXCLUDE and RENAME."""
-        is_qualified = isinstance(node, exp.Column)
-        star = node.this if is_qualified else node
-        sources = scope.sources
+        star, sources = node, scope.sources
         if isinstance(node, exp.Column):
-            sources = columns.sources_called(node, scope, self._found)
+            star, sources = node.this, columns.sources_called(node, scope, self._found)
         for source in sources:
             source.use_all()
         own = Scope(sources=sources)
@@ -87,7 +85,7 @@ class Expressions:
         elif isinstance(node, exp.Collate) and isinstance(node.expression, exp.Column):
             yield node.this
         elif isinstance(node, exp.Dot):
-            yield from self._dot_operands(node, scope)
+            yield from self._dot_operands(node)
         elif isinstance(node, exp.Columns):
             for source in scope.sources:
                 source.use_all()
@@ -101,14 +99,15 @@ class Expressions:
         elif not (_is_bare(node) or isinstance(node, exp.DataType)):
             yield from node.iter_expressions()
 
-    def _dot_operands(self, dot: exp.Dot, scope: Scope) -> Iterator[exp.Expr]:
+    def _dot_operands(self, dot: exp.Dot) -> Iterator[exp.Expr]:
         member, owner = dot.expression, dot.this
         if isinstance(member, exp.Anonymous) and self._found.functions.is_added(member):
             yield member
             return
-        may_call = self._found.dialect == "postgres" and not isinstance(member, exp.Star)
-        if may_call and not self._has_fields(owner.unnest(), scope, member):
-            raise unsupported(f"The field {quoted(member.name)} of a computed value")
+        # Postgres may read `(x).f` as the call `f(x)`. json_each's fields name no function.
+        is_safe = isinstance(member, exp.Star) or member.name.lower() in ("key", "value")
+        if self._found.dialect == "postgres" and not is_safe:
+            raise unsupported(f"The field {quoted(member.name)} of a value")
         if isinstance(member, exp.Anonymous) and (names := _dotted_names(owner)):
             keys = ("this", "table", "db", "catalog")
             parts = (name.copy() for name in reversed(names))
@@ -116,18 +115,6 @@ class Expressions:
         yield owner
         if not isinstance(member, exp.Star):
             yield member
-
-    def _has_fields(self, owner: exp.Expr, scope: Scope, member: exp.Expr) -> bool:
-        """Postgres reads `(x).f` as the call `f(x)` unless x is a row with such a field."""
-        if member.name.lower() in ("key", "value"):  # of json_each; neither is a function
-            return True
-        self.resolve(owner, scope)
-        bound = self._found.bound.get(id(owner))
-        if not (bound and bound.reference):
-            return False
-        cell = bound.reference.copy.cells[bound.column]
-        stored = exp.DataType.build(cell.column.type, dialect="postgres", udt=True)
-        return cell.is_plain and "." in cell.column.type and stored.is_type("USER-DEFINED")
 
     def _inner_star(self, node: exp.Expr, scope: Scope) -> Scan:
         """A star that is not an item of the select list."""

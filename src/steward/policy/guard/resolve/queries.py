@@ -7,11 +7,12 @@ from dataclasses import replace
 from sqlglot import exp
 
 from steward.policy.guard.denial import Denial, unknown_name, unsupported
+from steward.policy.guard.resolve.aliases import renamed
 from steward.policy.guard.resolve.expressions import Expressions
 from steward.policy.guard.resolve.findings import Findings
 from steward.policy.guard.resolve.scope import Cte, Field, Scope, Source, widest
 from steward.policy.guard.resolve.select_list import select_list
-from steward.policy.guard.resolve.sources import FromClause, renamed
+from steward.policy.guard.resolve.sources import FromClause
 from steward.policy.guard.resolve.table_functions import values_columns
 
 _SOURCES = {exp.Table, exp.Lateral, exp.TableFromRows}

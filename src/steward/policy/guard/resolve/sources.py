@@ -1,17 +1,16 @@
 """Resolves a FROM clause."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
 from sqlglot import exp
 
 from steward.policy.guard.denial import Denial, quoted, too_complex, unsupported
 from steward.policy.guard.resolve import columns
+from steward.policy.guard.resolve.aliases import renamed
 from steward.policy.guard.resolve.expressions import QUERIES, Expressions
 from steward.policy.guard.resolve.findings import Findings
 from steward.policy.guard.resolve.scope import Field, Reference, Scope, Source, widest
-from steward.policy.guard.resolve.table_functions import function_columns, function_name
-from steward.policy.guard.syntax.functions import not_allowed
+from steward.policy.guard.resolve.table_functions import function_source
 from steward.policy.guard.syntax.limits import MAX_JOINS
 
 _CALLS = (exp.Anonymous, exp.Unnest)
@@ -64,11 +63,10 @@ class FromClause:
         self._expressions.resolve(part, scope)
 
     def _extend(self, star: list[Field], holder: exp.Expr, start: int) -> list[Field]:
-        # The parser keeps these apart, so their written order is lost: views go first.
-        for lateral in holder.args.get("laterals") or ():
-            star = star + self._item(lateral)
         for join in holder.args.get("joins") or ():
             star = self._join(star, join, start)
+        for lateral in holder.args.get("laterals") or ():
+            star = star + self._item(lateral)
         if holder is self._select:
             for pivot in holder.args.get("pivots") or ():
                 star = self.pivot(pivot, start)
@@ -156,28 +154,8 @@ class FromClause:
         return Source(fields, key, reference=reference)
 
     def _function(self, call: exp.Expr, node: exp.Expr) -> Source:
-        found, name = self._found, function_name(call)
-        is_added = isinstance(call, exp.Anonymous) and found.functions.is_added(call)
-        if not (name in found.functions.tables or is_added):
-            raise not_allowed(name)
         scan = widest(self._expressions.resolve(part, self._scope) for part in call.expressions)
-        alias = node.args.get("alias") or call.args.get("alias")
-        key = found.key(alias.this) if alias and alias.this else None
-        names = function_columns(call, key, found.dialect)
-        if node.args.get("ordinality") or call.args.get("offset"):
-            names.append("ordinality")
-        fields = [Field(column, scan) for column in names]
-        if isinstance(offset := call.args.get("offset"), exp.Identifier):
-            fields[-1] = Field(found.key(offset))  # the parser takes it out of the alias's list
-            fields[1:-1] = [Field("unnest", scan)] * (len(alias.columns) - 1 if alias else 0)
-        is_named = bool(alias and alias.columns)
-        is_open = found.dialect != "postgres" and (
-            is_added or (found.dialect in ("hive", "spark") and not is_named)
-        )
-        source = Source(fields, name, is_open)
-        source = renamed(source, call, found) if call is not node else source
-        found.function_sources.append(source)
-        return source
+        return function_source(call, node, scan, self._found)
 
     def _register(self, source: Source, node: exp.Expr) -> list[Field]:
         source = renamed(source, node, self._found)
@@ -187,24 +165,6 @@ class FromClause:
         self._scope.sources.append(source)
         self._found.sources.append(source)
         return source.fields
-
-
-def renamed(source: Source, node: exp.Expr, found: Findings) -> Source:
-    """Apply `AS name (column, …)`."""
-    alias = node.args.get("alias")
-    if alias is None:
-        return source
-    if not isinstance(alias, exp.TableAlias):
-        raise unsupported("This form of alias")
-    if alias.this:
-        source.key = found.key(alias.this)
-    if names := [c.this if isinstance(c, exp.ColumnDef) else c for c in alias.columns]:
-        scan = source.use_all()
-        spare = [Field(None, scan)] * (len(names) - len(source.fields))
-        fields = [Field(None, scan) for _ in names] if source.is_open else source.fields + spare
-        given = [replace(f, key=found.key(n)) for f, n in zip(fields, names, strict=False)]
-        source.fields = given + source.fields[len(names) :]
-    return source
 
 
 def _holds_tables(node: exp.Expr) -> bool:

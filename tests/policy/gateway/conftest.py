@@ -1,1 +1,0 @@
-from tests.support.oracle.fixtures import duckdb_shop, postgres_shop, world  # noqa: F401
