@@ -7,23 +7,26 @@ from steward.agent.analyses.attribution.factors import Factors, factors_of
 from steward.agent.analyses.attribution.question import (
     Direction,
     is_blank,
+    is_ordinary,
     read_intent,
     with_windows,
     without_direction,
 )
 from steward.agent.analyses.attribution.wording import Wording
 from steward.agent.analyses.inquiry import Inquiry
-from steward.agent.answer import Answer
+from steward.agent.answer import Answer, Basis
 from steward.agent.intent import Intent
 from steward.agent.reply.notices import assumptions, scope_of
 from steward.agent.reply.sentence import capitalised
+from steward.agent.sanity.figures import out_of_bounds
 from steward.agent.work import Work
 from steward.agent.workflow import answer_intent
 
 
 def answer(inquiry: Inquiry, request: str, parts: dict[str, str]) -> Answer | None:
     text, direction = without_direction(inquiry, f"{parts['before']} {parts['after']}")
-    if direction is None and not (inquiry.last and is_blank(inquiry, text)):
+    is_bare = inquiry.last and direction is None and is_blank(inquiry, text)
+    if not (direction or is_bare) or is_ordinary(inquiry):
         return None
     inquiry.intent = with_windows(inquiry.work, read_intent(inquiry, text))
     return attribution_answer(inquiry.work, inquiry.prepared(inquiry.intent), direction or "any")
@@ -47,19 +50,23 @@ def attribution_answer(work: Work, intent: Intent, direction: Direction = "any")
     note_caveats(work, found, words)
     main, *others = found.evidence
     evidence = (main, *factors.evidence, *others)
-    measure = intent.measures[0]
-    is_certified = work.definitions.metric(measure).curated and not measure.filters
     return work.answer(
         "\n".join(filter(None, lines)),
         evidence=evidence,
         analysis=document_of(found, factors.found),
         chart=chart_of(work, found, words),
-        basis="certified" if is_certified and not measure.waived else "catalog",
+        basis=basis_of(work, intent),
         steps=(
             work.say("attribution_step"),
             *(work.say("step_ran", record=each.audit_id) for each in evidence),
         ),
     )
+
+
+def basis_of(work: Work, intent: Intent) -> Basis:
+    measure = intent.measures[0]
+    is_changed = measure.filters or measure.waived
+    return "certified" if work.definitions.metric(measure).curated and not is_changed else "catalog"
 
 
 def factors_for(work: Work, found: Explanation) -> Factors:
@@ -72,6 +79,8 @@ def note_caveats(work: Work, found: Explanation, words: Wording) -> None:
     whole = found.whole
     if found.thin:
         work.notices.insert(0, work.say("attribution_incomplete_notice"))
+    totals = [whole.total.current.value, whole.total.previous.value]
+    work.notices[:0] = out_of_bounds(work, found.intent.measures[0], totals, words.format)
     if len(whole.fields) > 1:
         work.note("attribution_overlap_notice")
     if whole.fields and whole.shape.kind == "distinct":

@@ -73,6 +73,7 @@ def format_of(work: Work, intent: Intent) -> str:
 def break_down(work: Work, intent: Intent, named: dict[str, Field]) -> Breakdown:
     scope = work.scope()
     shape = shape_of(work.definitions, work.definitions.metric(intent.measures[0]))
+    scope.is_suppressed = work.suppresses(intent)
     sql = BreakdownQuery(scope, intent, shape, named).sql()
     check_masks(work, scope)
     work.notices += scope.notices
@@ -86,6 +87,8 @@ def break_down(work: Work, intent: Intent, named: dict[str, Field]) -> Breakdown
     found = Breakdown(shape, Windows.of(intent), named, labels, result, evidence)
     for row in evidence.rows:
         _add(work, found, row)
+    if scope.is_suppressed:  # a segment's missing figure may be that of a small group
+        found.segments = [segment for segment in found.segments if segment.change is not None]
     return found
 
 

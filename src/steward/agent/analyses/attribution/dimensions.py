@@ -45,13 +45,19 @@ def _chosen(work: Work, intent: Intent) -> list[Field]:
         [Field(name=dimension.name) for dimension in work.view.dimensions()],
         _columns(work, tables[0]),
     ):
-        usable = [field for field in candidates if _is_usable(work, intent, tables, field)]
-        distinct = {definitions.dimension(field).sql: field for field in usable}
+        distinct = usable(work, intent, candidates)
         if len(distinct) > MAX_DIMENSIONS:
             work.note("attribution_many_dimensions", limit=MAX_DIMENSIONS)
         if distinct:
-            return list(distinct.values())[:MAX_DIMENSIONS]
+            return distinct[:MAX_DIMENSIONS]
     return []
+
+
+def usable(work: Work, intent: Intent, candidates: list[Field]) -> list[Field]:
+    """Those that can split the measure without a question, each once."""
+    tables = work.definitions.tables(intent.measures[0])
+    fields = (field for field in candidates if _is_usable(work, intent, tables, field))
+    return list({work.definitions.dimension(field).sql: field for field in fields}.values())
 
 
 def _columns(work: Work, home: str) -> list[Field]:

@@ -27,6 +27,14 @@ class Explanation:
         return self.complete or self.whole
 
     @property
+    def fair(self) -> "Explanation":
+        """As if only the complete days had been asked about."""
+        if self.complete is None:
+            return self
+        intent = self.complete.windows.applied(self.intent)
+        return Explanation(intent, self.complete, (), None, self.cause)
+
+    @property
     def evidence(self) -> tuple[Evidence, ...]:
         steps = (self.whole, self.complete, *(self.cause.inside if self.cause else ()))
         return tuple(step.evidence for step in steps if step)
@@ -44,12 +52,12 @@ def effect_of(found: Breakdown, segment: Segment) -> float:
     return (segment.change or 0) * share
 
 
-def explain_change(work: Work, intent: Intent) -> Explanation:
+def explain_change(work: Work, intent: Intent, *, by_segment: bool = True) -> Explanation:
     """For a prepared intent with one measure, a closed `period` and an earlier `compare`.
 
     Its groups, if any, are the dimensions to search. `Wording.cause` puts the result into words.
     """
-    fields = dimensions_for(work, intent)
+    fields = dimensions_for(work, intent) if by_segment else {}
     whole = break_down(work, intent, fields)
     _check_sums(work, whole)
     windows = whole.windows

@@ -26,6 +26,7 @@ class BreakdownQuery:
     def __init__(
         self, scope: Scope, intent: Intent, shape: Shape, fields: Mapping[str, Field]
     ) -> None:
+        self._is_whole = not scope.is_suppressed  # so a group that is absent is zero
         self._scope, self._shape, self._windows = scope, shape, Windows.of(intent)
         self._intent = intent.model_copy(update={"grain": "day"})
         self._groups = [Group(DAY, None), *(Group(name, field) for name, field in fields.items())]
@@ -38,7 +39,8 @@ class BreakdownQuery:
         cells = [self._cells(rows, *side, self._groups) for rows in blocks for side in sides]
         if history := self._windows.history:
             cells += [self._cells(rows, history, _PREVIOUS, self._groups[:1]) for rows in blocks]
-        size = "ABS(current_value - previous_value)" if self._shape.is_amount else "row_count"
+        by_change = self._shape.is_amount and self._is_whole
+        size = "ABS(current_value - previous_value)" if by_change else "row_count"
         place = f"ROW_NUMBER() OVER (PARTITION BY dimension ORDER BY {size} DESC, segment)"
         is_listed = f"dimension = '{DAY}' OR {place} <= {MAX_VALUES}"
         figures = paired.named_selects[2:]
@@ -49,7 +51,7 @@ class BreakdownQuery:
             # A sum over the other values means something only if the metric adds up.
             *(
                 name
-                if self._shape.kind == "sum"
+                if self._shape.kind == "sum" and self._is_whole
                 else f"CASE WHEN {is_listed} THEN {name} END {name}"
                 for name in figures[1:]
             ),
@@ -100,7 +102,7 @@ class BreakdownQuery:
         rows = rows_of(self._scope, self._intent, measure, metric, self._intent.filters)
         alias = self._aggregates.setdefault((rows, metric.sql), f"part_{len(self._aggregates) + 1}")
         value = _parsed(f"SUM(CASE WHEN is_current = {side} THEN {alias} END)")
-        return or_zero(value) if definitions.is_amount(metric) else value
+        return or_zero(value) if self._is_whole and definitions.is_amount(metric) else value
 
     def _cells(self, rows: Rows, days: Days, side: int, groups: list[Group]) -> exp.Select:
         block = Block(self._scope, self._intent, replace(rows, period=days.period), groups)

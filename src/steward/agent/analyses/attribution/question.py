@@ -54,6 +54,11 @@ def _without_emphasis(inquiry: Inquiry, text: str) -> str:
     return re.sub(_words()["emphasis"], blank, text, flags=re.IGNORECASE)
 
 
+def is_ordinary(inquiry: Inquiry) -> bool:
+    """The words that seemed to ask why are names in the catalog, such as "return reason"."""
+    return not inquiry.parser.tokens(inquiry.text, search=False).of_kind("unknown")
+
+
 def is_blank(inquiry: Inquiry, text: str) -> bool:
     return all(token.has("filler", "prep", "and") for token in inquiry.parser.tokens(text))
 

@@ -1,0 +1,1 @@
+"""A planned investigation of a change, which the person approves, and its report."""

@@ -1,0 +1,51 @@
+deep_subject: "the change in {name} {setting}, against {before}"
+deep_proposal: "Here is my plan for {subject}:"
+deep_step_data: Measure the change, and check that the data is complete.
+deep_step_season: Compare the same periods a year earlier, to see whether it is seasonal.
+deep_step_factors: Split the change over its factors.
+deep_step_segments: Search {dimensions}, and follow the strongest lead into combinations.
+deep_step_timing: Find the day on which it began.
+deep_step_related: Check whether {metrics} moved too.
+deep_skipped: "(skipped) {step}"
+deep_how_to_edit: Shall I run it? To change it, say “skip step 2”, “add” or “remove” and a dimension or metric, “only” and a value, or another period.
+deep_run: Run the plan
+deep_cancel: Cancel the plan
+deep_cancelled: I dropped the plan and ran none of it.
+deep_no_plan: No plan is waiting in this thread. To get one, say “investigate why” and what changed.
+deep_no_such_step: Steps 2 to {last} can be skipped or added back. The first always runs.
+
+deep_summary: Summary
+deep_findings: Findings
+deep_ruled_out: Ruled out
+deep_actions: Next actions
+deep_caveats: Caveats
+deep_evidence: Evidence
+deep_evidence_periods: Both periods, by segment and by day
+deep_evidence_complete: The complete days
+deep_evidence_season: A year earlier
+deep_evidence_factors: Factors
+deep_evidence_inside: Inside {segment}
+deep_rows: "Rows shown: {shown} of {count}. Audit record {record}."
+
+deep_within: "{name} in {segment}"
+deep_rest_is_complete: All that follows is about the complete days.
+deep_seasonal: A year earlier, the same comparison gave {growth}, so the season or a long trend may play a part.
+deep_onset: "{name} stepped around {day}, from a daily average of {before} to {after}."
+deep_no_onset: "{name} shows no clear step on any one day."
+deep_moved: "{name} moved too: {growth}."
+deep_not_missing: "Missing days: neither period has an unusual run of nearly empty days."
+deep_not_seasonal: "A repeat of last year: the same comparison then gave {growth}."
+deep_not_factor: "{name}: its effect, {effect}, is small or runs against the change."
+deep_not_dimensions: "{names}: no one value accounts for a fifth of the change beyond what its size implies."
+deep_steady: "{name}: nearly level, at {growth}."
+deep_do_load: Ask the data's owner whether loading is complete from {day} on, and ask again once it is.
+deep_do_factor: Look at {name} first, since it carries most of the change.
+deep_do_segment: Ask whoever looks after {segment} what changed there.
+deep_do_broad: Look for something that touches every segment, or ask again “by” other dimensions.
+deep_do_onset: Check the releases, campaigns, prices and outages around {day}.
+
+deep_association: These figures show where and when it changed. They do not prove why.
+deep_no_season: There is no comparable change a year earlier, so the season is not ruled out.
+deep_model_worded: A model worded the summary. Each of its numbers stands in the findings, which code computed.
+deep_summary_dropped: The model's summary is left out, since it was too long or had a number that is not in the findings.
+deep_no_model: The model gave no usable reply, so this was done without it.

@@ -1,0 +1,152 @@
+"""What an investigation will do, and how a person changes that."""
+
+import re
+from typing import Literal, get_args
+
+from pydantic import BaseModel
+
+from steward.agent.analyses.attribution.dimensions import dimensions_for
+from steward.agent.analyses.attribution.question import Direction, read_intent, with_windows
+from steward.agent.analyses.attribution.shapes import shape_of
+from steward.agent.analyses.attribution.windows import Windows
+from steward.agent.analyses.inquiry import Inquiry
+from steward.agent.asking import AskBack, NotUnderstood
+from steward.agent.compile.clock import own_time
+from steward.agent.intent import Field, Intent, Measure
+from steward.agent.reply.sentence import setting
+from steward.agent.work import Work
+
+Step = Literal["data", "season", "factors", "segments", "timing", "related"]
+MAX_RELATED = 4
+_STEP_EDIT = re.compile(
+    r"(?:(?P<skip>skip|drop|remove|without|跳过|去掉|删除|不要)|add|restore|keep|加上|恢复)"
+    r" ?(?:steps?|第)? ?(?P<numbers>[\d一二三四五六](?:[\d一二三四五六 ,、和第步]|and)*)",
+    re.IGNORECASE,
+)
+_NAME_EDIT = re.compile(
+    r"(?:(?P<skip>skip|drop|remove|without|跳过|去掉|删除|不看)"
+    r"|add|also(?: check| look at)?|加上|再看)"
+    r"\s*(?P<names>.+)",
+    re.IGNORECASE,
+)
+
+
+class Plan(BaseModel):
+    intent: Intent  # before memory applies; its groups are the dimensions to search
+    direction: Direction
+    related: tuple[Measure, ...]
+    skipped: tuple[Step, ...] = ()
+
+    def offered(self, work: Work) -> list[Step]:
+        """Those that apply. Their numbers stay put when one is skipped."""
+        metric, windows = work.definitions.metric(self.intent.measures[0]), Windows.of(self.intent)
+        applies: dict[Step, object] = {
+            "season": (windows.current.start - windows.previous.start).days < 364,
+            "factors": metric.factors or shape_of(work.definitions, metric).kind == "ratio",
+            "segments": self.intent.groups,
+            "related": self.related,
+        }
+        return [step for step in get_args(Step) if applies.get(step, True)]
+
+    def steps(self, work: Work) -> list[Step]:
+        return [step for step in self.offered(work) if step not in self.skipped]
+
+
+def first_plan(work: Work, intent: Intent, direction: Direction) -> Plan:
+    groups = tuple(dimensions_for(work, intent).values())
+    related = tuple(comparable(work, intent)[:MAX_RELATED])
+    intent = intent.model_copy(update={"groups": groups})
+    return Plan(intent=intent, direction=direction, related=related)
+
+
+def comparable(work: Work, intent: Intent) -> list[Measure]:
+    """The other dated metrics that the question's conditions can limit."""
+    definitions, own = work.definitions, work.definitions.metric(intent.measures[0])
+    fields = [condition.field for condition in intent.filters]
+    measures = [
+        Measure(metric=metric.name)
+        for metric in work.view.metrics()
+        if metric.name not in (own.name, *own.factors)
+    ]
+    return [
+        measure
+        for measure in measures
+        if all(
+            own_time(work.scope(), part)
+            and all(definitions.reaches(part.table or "", field) for field in fields)
+            for part in definitions.aggregates(measure)
+        )
+    ]
+
+
+def subject_of(work: Work, plan: Plan) -> str:
+    naming = work.naming
+    return work.say(
+        "deep_subject",
+        name=naming.measure(plan.intent.measures[0]),
+        setting=work.say("pause").join(setting(work, plan.intent)),
+        before=naming.period(Windows.of(plan.intent).previous.period),
+    )
+
+
+def step_lines(work: Work, plan: Plan) -> list[str]:
+    naming, lines = work.naming, []
+    parts = {
+        "dimensions": naming.listed(map(naming.field, plan.intent.groups)),
+        "metrics": naming.listed(map(naming.measure, plan.related)),
+    }
+    for number, step in enumerate(plan.offered(work), 1):
+        text = work.say(f"deep_step_{step}", **parts)
+        lines.append(
+            f"{number}. {work.say('deep_skipped', step=text) if step in plan.skipped else text}"
+        )
+    return lines
+
+
+def edited(inquiry: Inquiry, plan: Plan, text: str) -> Plan | None:
+    """None if the text is no edit, and so begins something else."""
+    if edit := _STEP_EDIT.fullmatch(text):
+        return _with_steps(inquiry.work, plan, edit["numbers"], bool(edit["skip"]))
+    edit = _NAME_EDIT.fullmatch(text)
+    if edit and (changed := _with_names(inquiry, plan, edit["names"], bool(edit["skip"]))):
+        return changed
+    try:
+        intent = read_intent(inquiry, text)
+    except NotUnderstood:
+        return None
+    if not inquiry.work.is_follow_up:
+        return None
+    groups = intent.groups or plan.intent.groups
+    intent = with_windows(inquiry.work, intent.model_copy(update={"groups": groups}))
+    related = tuple(each for each in plan.related if each in comparable(inquiry.work, intent))
+    return plan.model_copy(update={"intent": intent, "related": related})
+
+
+def _with_steps(work: Work, plan: Plan, numbers: str, skip: bool) -> Plan:
+    offered = plan.offered(work)
+    digits = re.findall(r"\d+", numbers.translate(str.maketrans("一二三四五六", "123456")))
+    if any(not 1 + skip <= int(digit) <= len(offered) for digit in digits):
+        raise AskBack(work.say("deep_no_such_step", last=len(offered)))
+    named = {offered[int(digit) - 1] for digit in digits}
+    skipped = set(plan.skipped) | named if skip else set(plan.skipped) - named
+    return plan.model_copy(update={"skipped": tuple(sorted(skipped))})
+
+
+def _with_names(inquiry: Inquiry, plan: Plan, names: str, skip: bool) -> Plan | None:
+    """Dimensions to search, or metrics to check."""
+    parser, definitions = inquiry.parser, inquiry.work.definitions
+    tokens = parser.tokens(names, search=False)
+    if not all(t.kind == "name" or t.has("filler", "and", "by") for t in tokens):
+        return None
+    groups, related = list(plan.intent.groups), list(plan.related)
+    bare = Intent(measures=plan.intent.measures)
+    for token in tokens.of_kind("name"):
+        if metric := next((term.name for term in token.terms if term.kind == "metric"), None):
+            related = [each for each in related if each.metric != metric]
+            related += [] if skip else [Measure(metric=metric)]
+            continue
+        fields: tuple[Field, ...] = parser.intent(f"by {token.text}", bare).groups
+        groups = [old for old in groups if not any(definitions.same(old, f) for f in fields)]
+        groups += [] if skip else fields
+    intent = plan.intent.model_copy(update={"groups": tuple(groups)})
+    return plan.model_copy(update={"intent": intent, "related": tuple(related)})

@@ -1,0 +1,51 @@
+deep_subject: "{name}的变化（{setting}，对比{before}）"
+deep_proposal: 针对{subject}，我的计划如下：
+deep_step_data: 计算变化幅度，并检查数据是否完整。
+deep_step_season: 对比去年同期，判断是否为季节性变化。
+deep_step_factors: 按因素拆解变化。
+deep_step_segments: 检查{dimensions}，并沿最强的线索下钻到维度组合。
+deep_step_timing: 找出变化从哪一天开始。
+deep_step_related: 检查{metrics}是否同时变化。
+deep_skipped: （已跳过）{step}
+deep_how_to_edit: 要执行吗？如需修改，可以说“跳过第2步”、“加上”或“去掉”某个维度或指标、“只看”某个取值，或换一个周期。
+deep_run: 执行计划
+deep_cancel: 取消计划
+deep_cancelled: 已取消计划，没有执行任何步骤。
+deep_no_plan: 此话题中没有待执行的计划。可以说“深入分析”加上发生的变化。
+deep_no_such_step: 第2步至第{last}步可以跳过或恢复，第1步总会执行。
+
+deep_summary: 摘要
+deep_findings: 发现
+deep_ruled_out: 已排除
+deep_actions: 下一步
+deep_caveats: 注意事项
+deep_evidence: 证据
+deep_evidence_periods: 两个周期：按细分和日期
+deep_evidence_complete: 数据完整的日期
+deep_evidence_season: 去年同期
+deep_evidence_factors: 因素
+deep_evidence_inside: "{segment}内部"
+deep_rows: 共{count}行，显示{shown}行。审计记录 {record}。
+
+deep_within: "{segment}的{name}"
+deep_rest_is_complete: 以下内容均只针对数据完整的日期。
+deep_seasonal: 去年同期的同一对比为{growth}，因此季节或长期趋势可能是原因之一。
+deep_onset: "{name}在{day}前后出现跃变，日均从{before}变为{after}。"
+deep_no_onset: "{name}没有在某一天出现明显跃变。"
+deep_moved: "{name}也有变化：{growth}。"
+deep_not_missing: 日期缺失：两个周期都没有异常的、几乎没有数据的日期。
+deep_not_seasonal: 重复去年的走势：去年同期的同一对比为{growth}。
+deep_not_factor: "{name}：其影响为{effect}，很小或与变化方向相反。"
+deep_not_dimensions: "{names}：扣除规模因素后，没有哪个取值能解释五分之一的变化。"
+deep_steady: "{name}：基本持平，变化为{growth}。"
+deep_do_load: 向数据负责人确认{day}起的数据是否已加载完整，之后再问一次。
+deep_do_factor: 先看{name}，它贡献了大部分变化。
+deep_do_segment: 向{segment}的负责人了解那里发生了什么变化。
+deep_do_broad: 寻找影响所有细分的因素，或用“按……”换其他维度再问。
+deep_do_onset: 检查{day}前后的发布、活动、价格和故障。
+
+deep_association: 这些数字说明变化发生在何处、何时，并不能证明因果。
+deep_no_season: 去年同期没有可比的变化，因此不能排除季节因素。
+deep_model_worded: 摘要由模型撰写，其中每个数字都出自由代码计算的发现。
+deep_summary_dropped: 模型的摘要过长或含有发现中没有的数字，已略去。
+deep_no_model: 模型没有给出可用的回复，因此未使用模型。

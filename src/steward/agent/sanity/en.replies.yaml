@@ -1,0 +1,8 @@
+sanity_below: "Warning: {name} is {value}, below the catalog's minimum of {bound}. The data or the definition may be wrong."
+sanity_above: "Warning: {name} is {value}, above the catalog's maximum of {bound}. The data or the definition may be wrong."
+sanity_swing: "Warning: {name} went from {before} to {now} ({growth}). A swing that large often means a small base or a fault in the data."
+sanity_stale: "Warning: the data may be stale. The newest rows of {table} that you can see are from {newest}, so the period is incomplete."
+sanity_thin: "Warning: the data looks incomplete. Days within {days} have far fewer rows of {table} than usual."
+sanity_today: "Warning: today has far fewer rows of {table} than a whole day, so it is probably incomplete."
+sanity_not_over: "Warning: the period is partial, since it is not over. Today is {day}."
+sanity_last_not_over: "Warning: the last {unit} is partial, since it is not over."

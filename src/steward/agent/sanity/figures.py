@@ -1,0 +1,74 @@
+"""Warns of figures that are outside the catalog's bounds, or that swing implausibly."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import Any
+
+from steward.agent.answer import Evidence
+from steward.agent.compile.plan import Plan
+from steward.agent.intent import Measure
+from steward.agent.reply.cells import format_cell
+from steward.agent.work import Work
+
+LARGEST_SWING = 5  # times the earlier figure
+Row = Sequence[Any]
+
+
+def out_of_bounds(work: Work, measure: Measure, values: Sequence[Any], form: str) -> Iterator[str]:
+    metric, language = work.definitions.metric(measure), work.naming.language
+    numbers = [value for value in values if isinstance(value, int | float)]
+    for key, bound, worst, sign in (
+        ("sanity_below", metric.min, min(numbers, default=None), -1),
+        ("sanity_above", metric.max, max(numbers, default=None), 1),
+    ):
+        if bound is not None and worst is not None and sign * (worst - bound) > 1e-9 * abs(bound):
+            value, limit = (format_cell(number, form, language) for number in (worst, bound))
+            yield work.say(key, name=work.naming.measure(measure), value=value, bound=limit)
+
+
+def bounds(work: Work, plan: Plan, evidence: Evidence) -> Iterator[str]:
+    for position in plan.positions("value", "previous"):
+        output = plan.outputs[position]
+        if output.measure:
+            values = [row[position] for row in evidence.rows]
+            yield from out_of_bounds(work, output.measure, values, output.format)
+
+
+def swings(work: Work, plan: Plan, evidence: Evidence) -> Iterator[str]:
+    """The largest of each measure, against the compared period or the one before in a series."""
+    language = work.naming.language
+    for position in plan.positions("value"):
+        output = plan.outputs[position]
+        found = [
+            (abs(now - before), before, now, row)
+            for before, now, row in _pairs(plan, evidence, position)
+            if isinstance(before, int | float) and isinstance(now, int | float)
+            if before and abs(now - before) > LARGEST_SWING * abs(before)
+        ]
+        if not found:
+            continue
+        _, before, now, row = max(found, key=lambda swing: swing[0])
+        splits = plan.positions("time", "group")
+        place = " / ".join(format_cell(row[i], plan.outputs[i].format, language) for i in splits)
+        yield work.say(
+            "sanity_swing",
+            name=work.say("aside", main=output.label, aside=place) if place else output.label,
+            before=format_cell(before, output.format, language),
+            now=format_cell(now, output.format, language),
+            growth=format_cell((now - before) / abs(before), "+percent", language),
+        )
+
+
+def _pairs(plan: Plan, evidence: Evidence, position: int) -> Iterator[tuple[Any, Any, Row]]:
+    measure = plan.outputs[position].measure
+    for earlier in plan.positions("previous"):
+        if plan.outputs[earlier].measure == measure:
+            yield from ((row[earlier], row[position], row) for row in evidence.rows)
+            return
+    for time in plan.positions("time"):
+        series: dict[str, list[Row]] = {}
+        for row in (row for row in evidence.rows if row[time]):
+            series.setdefault(repr([row[i] for i in plan.positions("group")]), []).append(row)
+        for rows in series.values():
+            for before, now in pairwise(sorted(rows, key=lambda row: row[time])):
+                yield before[position], now[position], now

@@ -1,0 +1,87 @@
+"""Warns when a period is not over, or its data is stale or has holes."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import date
+from itertools import pairwise
+
+from sqlglot import exp
+
+from steward.agent import periods
+from steward.agent.answer import Evidence
+from steward.agent.compile.aggregate import ordered
+from steward.agent.compile.blocks import Block, Group, Rows, rows_of
+from steward.agent.compile.measures import compared_period
+from steward.agent.intent import Intent, Period
+from steward.agent.periods import DAY
+from steward.agent.sanity.completeness import days_from, thin_days
+from steward.agent.sanity.recent_days import RowsByDay
+from steward.agent.work import Work
+
+DAYS_READ = 120
+LEAST_DAYS = 7
+
+
+def unfinished(work: Work, intent: Intent, evidence: Evidence) -> Iterator[str]:
+    period, today = intent.period or Period(), work.today(intent.zone)
+    if period.start and period.end and period.start <= today < period.end:
+        yield work.say("sanity_not_over", day=work.naming.day(today))
+    elif intent.grain and not (period.end or intent.across or intent.fiscal):
+        start = periods.start_of(today, intent.grain, work.view.conventions.week_start)
+        is_shown = any(str(row[0])[:10] == start.isoformat() for row in evidence.rows)
+        if is_shown and periods.starting(start, intent.grain).end != today:
+            yield work.say("sanity_last_not_over", unit=work.say(intent.grain))
+
+
+def gaps(work: Work, intent: Intent) -> Iterator[str]:
+    if work.suppresses(intent):  # a day that is left out for its size is not an empty one
+        return
+    today, scope = work.today(intent.zone), work.scope()
+    sources = {
+        rows_of(scope, intent, measure, metric, ()): None
+        for measure in intent.measures
+        for metric in work.definitions.aggregates(measure)
+        if metric.grain is None
+    }
+    for rows in dict.fromkeys(replace(each, filters=(), period=None) for each in sources):
+        windows = (Period(start=today - DAY * DAYS_READ, end=today), Period(end=today))
+        statements = [_sql(work, intent, replace(rows, period=window)) for window in windows]
+        request = replace(work.request, origin="metrics")
+        counts = work.recent.of(
+            statements,
+            request,
+            work.access.fingerprint,
+            lambda kept: _problem(intent, kept, today) is not None,
+        )
+        if problem := _problem(intent, counts, today):
+            key, days = problem
+            parts = {"days": work.naming.period(days), "newest": work.naming.day(max(counts))}
+            yield work.say(key, table=work.naming.table(rows.table), **parts)
+
+
+def _problem(intent: Intent, counts: RowsByDay, today: date) -> tuple[str, Period] | None:
+    if len(counts) < LEAST_DAYS:
+        return None
+    period, newest = intent.period or Period(), max(counts)
+    longest_gap = max(later - day for day, later in pairwise(sorted(counts)))
+    last = min(today, newest + DAY * DAYS_READ)
+    thin = thin_days(counts, days_from(min(counts), last))
+    is_stale = today - newest > 2 * longest_gap or (last in thin and today - newest > DAY)
+    if is_stale and (period.end or today) > newest:
+        return "sanity_stale", period
+    asked = [each for each in (intent.period, compared_period(intent)) if each] or [period]
+    inside = sorted(
+        day for day in thin if any((p.start or day) <= day <= (p.end or day) for p in asked)
+    )
+    if not inside:
+        return None
+    key = "sanity_today" if inside == [today] else "sanity_thin"
+    return key, Period(start=inside[0], end=inside[-1])
+
+
+def _sql(work: Work, intent: Intent, rows: Rows) -> str:
+    scope = work.scope()
+    block = Block(scope, intent.model_copy(update={"grain": "day"}), rows, [Group("day", None)])
+    day = block.keys["day"]
+    query = block.select(day.copy(), exp.Count(this=exp.Star()))
+    return query.order_by(ordered(day.copy(), descending=True)).limit(DAYS_READ).sql(scope.dialect)

@@ -1,0 +1,8 @@
+sanity_below: 警告：{name}为{value}，低于目录规定的下限{bound}。数据或定义可能有误。
+sanity_above: 警告：{name}为{value}，高于目录规定的上限{bound}。数据或定义可能有误。
+sanity_swing: 警告：{name}从{before}变为{now}（{growth}）。如此大的波动往往源于基数过小或数据问题。
+sanity_stale: 警告：数据可能已过期。你可见的{table}最新数据截至{newest}，因此该周期不完整。
+sanity_thin: 警告：数据看起来不完整。{days}之间有些日期的{table}行数远少于平常。
+sanity_today: 警告：今天的{table}行数远少于完整的一天，数据很可能不完整。
+sanity_not_over: 警告：该周期尚未结束，数据只是一部分。今天是{day}。
+sanity_last_not_over: 警告：最后一个{unit}尚未结束，数据只是一部分。
