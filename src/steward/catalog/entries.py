@@ -3,7 +3,7 @@
 from datetime import date
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, ConfigDict
+from pydantic import BeforeValidator, ConfigDict, Field
 
 from steward.core.documents import Document
 
@@ -23,6 +23,7 @@ PiiType = Literal[
 # dimension: people group and filter by it. text: prose, which is scanned for PII in results.
 Role = Literal["key", "time", "measure", "dimension", "text"]
 Format = Literal["number", "currency", "percent"]
+Grain = Literal["day", "week", "month", "quarter", "year"]
 Weekday = Literal["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
 
 
@@ -72,6 +73,10 @@ class MetricEntry(_Entry):
     format: Format = "number"
     factors: Names = ()
     explain_by: Names = ()
+    min: float | None = None  # a figure outside these bounds gets a warning
+    max: float | None = None
+    target: str | None = None  # the metric that holds its targets
+    grain: Grain | None = None  # each of its rows stands for a whole period of this length
 
 
 class DimensionEntry(_Entry):
@@ -79,6 +84,25 @@ class DimensionEntry(_Entry):
     description: str = ""
     synonyms: Names = ()
     values: dict[str, Names] = {}
+    also: Names = ()  # columns with the same values, in tables that cannot reach `sql`
+
+
+class EventEntry(_Entry):
+    """Something that happens: the rows of the table that holds `time`."""
+
+    time: str
+    filter: str | None = None
+    synonyms: Names = ()
+
+
+class EntityEntry(_Entry):
+    """Who or what is followed over time."""
+
+    key: Annotated[Names, Field(min_length=1)]  # `table.column`, or several with the same ids
+    metric: str | None = None  # its rows are their activity, and its value their worth
+    funnel: Names = ()  # events, in order
+    window: Annotated[str, Field(pattern=r"^[1-9]\d{0,3} (minute|hour|day|week)s?$")] | None = None
+    synonyms: Names = ()
 
 
 class Latest(_Entry):
@@ -92,6 +116,8 @@ class Conventions(_Entry):
     currency: str | None = None
     today: date | Latest | None = None
     week_start: Weekday = "monday"
+    fiscal_year_start: Annotated[int, Field(ge=1, le=12)] | None = None  # a month
+    fiscal_year_named_for: Literal["end", "start"] = "end"
     overview: str = ""
 
 
@@ -100,3 +126,5 @@ class CatalogFile(Conventions):
     joins: tuple[JoinEntry, ...] = ()
     metrics: dict[str, MetricEntry] = {}
     dimensions: dict[str, DimensionEntry] = {}
+    entities: dict[str, EntityEntry] = {}
+    events: dict[str, EventEntry] = {}

@@ -9,6 +9,8 @@ from steward.catalog.entries import (
     CatalogFile,
     Conventions,
     DimensionEntry,
+    EntityEntry,
+    EventEntry,
     JoinEntry,
     MetricEntry,
     TableEntry,
@@ -37,6 +39,8 @@ class Merged:
     joins: list[Placed[JoinEntry]] = field(default_factory=list)
     metrics: dict[str, Placed[MetricEntry]] = field(default_factory=dict)
     dimensions: dict[str, Placed[DimensionEntry]] = field(default_factory=dict)
+    entities: dict[str, Placed[EntityEntry]] = field(default_factory=dict)
+    events: dict[str, Placed[EventEntry]] = field(default_factory=dict)
 
 
 def catalog_files(folder: Path) -> list[Path]:
@@ -61,6 +65,10 @@ def merge_files(paths: Iterable[Path]) -> Merged:
             _add(merged.metrics, Placed(name, metric, f"{path}: metrics.{name}", curated))
         for name, split in file.dimensions.items():
             _add(merged.dimensions, Placed(name, split, f"{path}: dimensions.{name}", curated))
+        for name, entity in file.entities.items():
+            _add(merged.entities, Placed(name, entity, f"{path}: entities.{name}", curated))
+        for name, event in file.events.items():
+            _add(merged.events, Placed(name, event, f"{path}: events.{name}", curated))
     merged.conventions = Conventions(**{key: item.entry for key, item in conventions.items()})
     return merged
 

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict
 
-from steward.catalog.entries import Format, PiiType, Role
+from steward.catalog.entries import Format, Grain, PiiType, Role
 
 Kind = Literal["text", "integer", "decimal", "boolean", "date", "timestamp", "instant", "other"]
 
@@ -97,6 +97,10 @@ class Metric(_Resolved):
     parts: tuple[str, ...] = ()  # the metrics that the formula names
     factors: tuple[str, ...] = ()
     explain_by: tuple[str, ...] = ()
+    min: float | None = None
+    max: float | None = None
+    target: str | None = None
+    grain: Grain | None = None
     reads: tuple[ColumnRef, ...] = ()  # by `sql` and `filter`
     curated: bool = False
 
@@ -109,4 +113,23 @@ class Dimension(_Resolved):
     description: str = ""
     synonyms: tuple[str, ...] = ()
     values: dict[str, tuple[str, ...]] = {}  # other names for values
+    also: tuple[ColumnRef, ...] = ()
     curated: bool = False
+
+
+class Event(_Resolved):
+    name: str
+    table: str
+    time: str
+    filter: str | None = None
+    synonyms: tuple[str, ...] = ()
+    reads: tuple[ColumnRef, ...] = ()
+
+
+class Entity(_Resolved):
+    name: str
+    keys: tuple[ColumnRef, ...]  # columns that hold the same ids
+    synonyms: tuple[str, ...] = ()
+    metric: str | None = None
+    funnel: tuple[str, ...] = ()
+    window: str | None = None

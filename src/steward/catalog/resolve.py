@@ -6,8 +6,9 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
 
 from steward.catalog.entries import Conventions, Latest, PiiType
 from steward.catalog.merge import Merged
-from steward.catalog.model import ColumnRef, Dimension, Metric, Table
+from steward.catalog.model import ColumnRef, Dimension, Entity, Event, Metric, Table
 from steward.catalog.names import Names
+from steward.catalog.resolve_events import resolve_entities, resolve_events
 from steward.catalog.resolve_metrics import resolve_dimensions, resolve_metrics
 from steward.catalog.resolve_tables import annotate_tables, bare_table, with_past_tags
 from steward.catalog.terms import Term, named_terms, table_terms
@@ -22,6 +23,8 @@ class Resolved:
     metrics: list[Metric]
     dimensions: list[Dimension]
     warnings: list[str]
+    entities: list[Entity]
+    events: list[Event]
 
     def terms(self) -> Iterator[Term]:
         for table in self.tables:
@@ -52,7 +55,16 @@ def resolve(
         if kept.pii and not column.pii
     ]
     dimensions = resolve_dimensions(merged, names)
-    return Resolved(merged.conventions, list(tables.values()), metrics, dimensions, warnings)
+    events = resolve_events(merged, names)
+    return Resolved(
+        merged.conventions,
+        list(tables.values()),
+        metrics,
+        dimensions,
+        warnings,
+        entities=resolve_entities(merged, names, metrics, events),
+        events=events,
+    )
 
 
 def _check_conventions(conventions: Conventions, metrics: list[Metric]) -> None:

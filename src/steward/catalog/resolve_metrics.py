@@ -33,7 +33,8 @@ def _dimension(placed: Placed[DimensionEntry], names: Names) -> Dimension:
     if not reads or _aggregates(tree):
         raise ConfigError(f"{placed.place}.sql: a dimension reads columns and does not aggregate.")
     return Dimension(
-        **placed.entry.model_dump(exclude={"sql"}),
+        **placed.entry.model_dump(exclude={"sql", "also"}),
+        also=tuple(names.dotted(name, f"{placed.place}.also") for name in placed.entry.also),
         name=placed.name,
         sql=tree.sql(names.dialect),
         reads=reads,
@@ -51,9 +52,13 @@ def _metric(placed: Placed[MetricEntry], merged: Merged, names: Names) -> Metric
         description=entry.description,
         synonyms=entry.synonyms,
         format=entry.format,
-        factors=tuple(_known(n, metrics, "metric", f"{place}.factors") for n in entry.factors),
+        min=entry.min,
+        max=entry.max,
+        target=entry.target and known(entry.target, metrics, "metric", f"{place}.target"),
+        grain=entry.grain,
+        factors=tuple(known(n, metrics, "metric", f"{place}.factors") for n in entry.factors),
         explain_by=tuple(
-            _known(n, dimensions, "dimension", f"{place}.explain_by") for n in entry.explain_by
+            known(n, dimensions, "dimension", f"{place}.explain_by") for n in entry.explain_by
         ),
         curated=placed.curated,
     )
@@ -71,7 +76,7 @@ def _with_formula(
 ) -> Metric:
     parts = []
     for node in tree.find_all(exp.Column):
-        parts.append(_known(node.name, metrics, "metric", f"{place}.formula"))
+        parts.append(known(node.name, metrics, "metric", f"{place}.formula"))
         node.set("this", exp.to_identifier(parts[-1], quoted=True))
     if not parts or _aggregates(tree):
         raise ConfigError(f"{place}.formula: write arithmetic over other metrics, such as a / b.")
@@ -106,7 +111,7 @@ def _aggregates(tree: exp.Expr) -> bool:
     return any(not node.find_ancestor(exp.Query) for node in tree.find_all(exp.AggFunc))
 
 
-def _known(name: str, valid: Iterable[str], kind: str, place: str) -> str:
+def known(name: str, valid: Iterable[str], kind: str, place: str) -> str:
     spellings = {other.lower(): other for other in valid}
     if name.lower() not in spellings:
         raise ConfigError(

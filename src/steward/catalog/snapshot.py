@@ -8,7 +8,7 @@ import sqlalchemy as sa
 
 from steward.catalog import tables
 from steward.catalog.entries import Conventions
-from steward.catalog.model import Dimension, Metric, Table
+from steward.catalog.model import Dimension, Entity, Event, Metric, Table
 from steward.catalog.terms import Fit, Term
 from steward.catalog.values import ValueIndex
 
@@ -79,6 +79,16 @@ class Snapshot:
 
     def dimensions(self) -> Iterable[Dimension]:
         return self._dimensions.values()
+
+    @cached_property
+    def entities(self) -> tuple[Entity, ...]:
+        rows = self._rows(_BODIES, kind="entity")
+        return tuple(Entity.model_validate_json(body) for (body,) in rows)
+
+    @cached_property
+    def events(self) -> tuple[Event, ...]:
+        rows = self._rows(_BODIES, kind="event")
+        return tuple(Event.model_validate_json(body) for (body,) in rows)
 
     def terms(self, keys: Collection[str]) -> list[Term]:
         rows = self._rows(_TERMS, keys=list(keys))

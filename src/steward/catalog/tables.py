@@ -19,7 +19,7 @@ entries = sa.Table(
     "catalog_entries",
     metadata,
     sa.Column("id", sa.Integer, primary_key=True),
-    sa.Column("kind", sa.Text, nullable=False),  # schema, table, metric or dimension
+    sa.Column("kind", sa.Text, nullable=False),  # schema, table, metric, dimension and so on
     sa.Column("name", sa.Text, nullable=False),
     sa.Column("lookup", sa.Text, nullable=False),  # the name's last part, in lower case
     sa.Column("body", sa.Text, nullable=False),

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from steward.catalog.model import Column, ColumnRef, Dimension, Join, Metric, Table
+from steward.catalog.model import Column, ColumnRef, Dimension, Entity, Event, Join, Metric, Table
 from steward.catalog.routes import Route, routes_from
 from steward.catalog.snapshot import Snapshot
 from steward.catalog.terms import Term
@@ -69,6 +69,24 @@ class CatalogView:
 
     def dimensions(self) -> list[Dimension]:
         return [found for found in self._catalog.dimensions() if self.dimension(found.name)]
+
+    def events(self) -> list[Event]:
+        return [event for event in self._catalog.events if all(map(self._sees, event.reads))]
+
+    def entities(self) -> list[Entity]:
+        """A funnel with a hidden step is gone whole, since a shorter one is another funnel."""
+        events = {event.name for event in self.events()}
+        return [
+            entity.model_copy(
+                update={
+                    "keys": keys,
+                    "metric": entity.metric if self.metric(entity.metric or "") else None,
+                    "funnel": entity.funnel if events.issuperset(entity.funnel) else (),
+                }
+            )
+            for entity in self._catalog.entities
+            if (keys := tuple(filter(self._sees, entity.keys)))
+        ]
 
     def terms(self, keys: Collection[str]) -> list[Term]:
         """A `value` term still has to be confirmed in the subject's own rows."""

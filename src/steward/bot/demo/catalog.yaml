@@ -85,3 +85,16 @@ dimensions:
   status: {sql: orders.status, synonyms: [状态], values: {canceled: [cancelled]}}
   category: {sql: products.category, synonyms: [品类]}
   product: {sql: products.name, synonyms: [商品]}
+
+entities:
+  customer: {key: [orders.customer_id, events.customer_id], metric: revenue, synonyms: [客户]}
+  session:
+    key: events.session_id
+    funnel: [visit, add_to_cart, purchase]
+    window: 1 hour
+    synonyms: [会话]
+
+events:
+  visit: {time: &occurred events.occurred_at, filter: step = 'visit', synonyms: [访问]}
+  add_to_cart: {time: *occurred, filter: step = 'add_to_cart', synonyms: [cart, 加购]}
+  purchase: {time: *occurred, filter: step = 'purchase', synonyms: [购买]}
