@@ -161,6 +161,47 @@
 - ask: [how many different channels are there]
   sql: SELECT count(DISTINCT channel) FROM stays
 
+# Fiscal years start in April
+- ask: [takings in FY2024, takings for fiscal year 2024, takings in FY24, takings last fiscal year, 2024财年的营业额, 上个财年营业额]
+  sql: SELECT sum(amount) FROM paid WHERE day BETWEEN '2023-04-01' AND '2024-03-31'
+- ask: [bookings in Q3 FY25, bookings in FY2025 Q3, bookings last fiscal quarter]
+  sql: SELECT count(*) FROM kept WHERE day BETWEEN '2024-10-01' AND '2024-12-31'
+- ask: [bookings this fiscal year, bookings fiscal year to date, 本财年预订数]
+  sql: SELECT count(*) FROM kept WHERE day BETWEEN '2024-04-01' AND '2025-03-12'
+- ask: [bookings by fiscal year, bookings per financial year, 按财年的预订数]
+  sql: SELECT make_date(year(day) - (month(day) < 4)::INT, 4, 1), count(*) FROM kept GROUP BY 1 ORDER BY 1
+
+# Growth, and who stopped
+- ask: [fastest growing region by takings in 2024, "which region grew the fastest in takings in 2024?", 2024年营业额增长最快的地区]
+  sql: >
+    SELECT *, a - b, (a - b) / b AS growth FROM (
+      SELECT region, sum(amount) FILTER (year(day) = 2024) a, sum(amount) FILTER (year(day) = 2023) b
+      FROM paid GROUP BY 1) ORDER BY growth DESC LIMIT 1
+- ask: [bookings growth last month, change in bookings last month, bookings growth in February]
+  sql: >
+    SELECT *, a - b, (a - b) / b FROM (
+      SELECT count(*) FILTER (month = '2025-02-01') a, count(*) FILTER (month = '2025-01-01') b FROM kept)
+- ask: [bookings by arrival month, bookings by month arrived > dated by arrived on]
+  sql: SELECT date_trunc('month', arrived_on)::DATE, count(*) FROM kept GROUP BY 1 ORDER BY 1
+- ask: [top 2 fastest declining channels by bookings in 2024]
+  sql: >
+    SELECT *, a - b, (a - b) / b AS growth FROM (
+      SELECT channel, count(*) FILTER (year(day) = 2024) a, count(*) FILTER (year(day) = 2023) b
+      FROM kept GROUP BY 1) ORDER BY growth LIMIT 2
+- ask:
+    - guests with bookings in December 2024 but not in January
+    - which guests had bookings in December 2024 but not in January 2025
+    - guests active in December 2024 but not in January 2025 > bookings
+  sql: >
+    SELECT guest_id, count(*) FROM kept WHERE month = '2024-12-01'
+    AND guest_id NOT IN (SELECT guest_id FROM kept WHERE month = '2025-01-01') GROUP BY 1
+- ask: [how many guests had bookings in December 2024 but not in January 2025]
+  sql: >
+    SELECT count(DISTINCT guest_id) FROM kept WHERE month = '2024-12-01'
+    AND guest_id NOT IN (SELECT guest_id FROM kept WHERE month = '2025-01-01')
+- ask: [takings for web or phone excluding spa]
+  sql: SELECT sum(amount) FROM paid WHERE channel IN ('web', 'phone') AND kind <> 'spa'
+
 # Rows
 - ask: [show stay 12, show stay BK-0095028, show voucher BK-00950…  ]
   sql: SELECT * FROM stays WHERE id = 12

@@ -14,6 +14,7 @@ TODAY = date(2025, 3, 12)  # a Wednesday
 CATALOG = """
 timezone: Europe/Lisbon
 currency: EUR
+fiscal_year_start: 4
 overview: A chain of hotels.
 metrics:
   takings:

@@ -9,6 +9,8 @@ import sqlalchemy as sa
 import structlog
 from pydantic import ValidationError
 
+from steward.agent.analyses.inquiry import Inquiry
+from steward.agent.analyses.saved.stores import Stores
 from steward.agent.answer import Answer, Language, Question, Status
 from steward.agent.asking import AskBack, Declined
 from steward.agent.context import Context
@@ -18,6 +20,7 @@ from steward.agent.language import language_of, say
 from steward.agent.memory.lessons import Memory
 from steward.agent.memory.store import MemoryStore
 from steward.agent.overview import Overview, overview
+from steward.agent.sanity.recent_days import RecentDays
 from steward.agent.today import LatestDay
 from steward.agent.work import Work
 from steward.audit.entry import Entry
@@ -46,12 +49,18 @@ class Analyst:
         self._gateway, self._policies, self._audit, self._pii = gateway, policies, audit, pii
         self._settings = settings
         self._latest = LatestDay(gateway, policies)
+        self._recent = RecentDays(gateway)
         self._model = ModelClient(settings.model) if settings.model.name else None
         self.memory = MemoryStore(state, audit)
+        self.stores = Stores(state, audit)
 
     def answer(self, question: Question) -> Answer:
         """Never raises: a refusal or a failure is an answer too."""
         return self._turn(question, lambda dialogue, text: dialogue.respond(text))
+
+    def perform(self, question: Question, task: Callable[[Inquiry], Answer]) -> Answer:
+        """Like `answer`, for saved work. The question's text is what once asked for it."""
+        return self._turn(question, lambda dialogue, text: dialogue.perform(task, text))
 
     def feedback(self, question: Question, about: Answer, up: bool) -> Answer:
         """The question's text is the correction, or empty."""
@@ -67,7 +76,7 @@ class Analyst:
         text, context = _plain(question.text), _context_of(question)
         try:
             work = self._work(question, context.language, self._request(question, text))
-            return Dialogue(work, context, self.memory, None).understands(text)
+            return Dialogue(work, context, self.memory, self.stores, None).understands(text)
         except (StewardError, UnknownName, Declined):
             return False
 
@@ -105,6 +114,7 @@ class Analyst:
             self._gateway,
             self._pii,
             self._latest,
+            self._recent,
             self._settings,
         )
 
@@ -126,7 +136,7 @@ class Analyst:
         try:
             request = self._request(question, text)
             work = self._work(question, language, request)
-            dialogue = Dialogue(work, context, self.memory, self._model)
+            dialogue = Dialogue(work, context, self.memory, self.stores, self._model)
             answer = respond(dialogue, text)
         except AskBack as back:
             answer = stopped("clarify", back.text)

@@ -11,16 +11,25 @@ from steward.agent.compile.lookups import admits_sql
 from steward.agent.compile.scope import Scope
 from steward.agent.intent import Field, Filter, Intent, Measure, Period, swap_measure
 from steward.agent.overview import known_measures
+from steward.agent.periods import start_of
+from steward.agent.understand.timing import ask_for_period
 from steward.agent.work import Work
 from steward.catalog.model import ColumnRef, Metric
 from steward.policy.access import Treatment
 
+_HOLDS_WHOLE = {
+    "day": ("day", "week", "month", "quarter", "year"),
+    "week": ("week",),
+    "month": ("month", "quarter", "year"),
+    "quarter": ("quarter", "year"),
+    "year": ("year",),
+}
 _BLANK = {Treatment.NULLIFY, Treatment.HIDDEN}
 
 
 def checked(work: Work, intent: Intent) -> Intent:
     """The intent as it is, or as the person has chosen to mend it."""
-    for check in (_reachable, _compatible, _shareable, _consistent):
+    for check in (_reachable, _targeted, _whole_periods, _compatible, _shareable, _consistent):
         intent = check(work, intent)
     return intent
 
@@ -59,8 +68,36 @@ def _reachable(work: Work, intent: Intent) -> Intent:
     return intent
 
 
+def _targeted(work: Work, intent: Intent) -> Intent:
+    definitions, naming = work.definitions, work.naming
+    for measure in intent.measures if intent.against_target else ():
+        target = definitions.target(measure)
+        if target is None:
+            raise NotUnderstood(work.say("no_target", name=naming.measure(measure)))
+        for field in _fields(intent):
+            if not all(definitions.reaches(table, field) for table in definitions.tables(target)):
+                raise AskBack(work.say("no_target_by", field=naming.field(field)))
+        if not (intent.period or intent.grain):
+            raise ask_for_period(work)
+    return intent
+
+
+def _whole_periods(work: Work, intent: Intent) -> Intent:
+    """A row that stands for a whole month cannot be given to some of its days."""
+    definitions = work.definitions
+    targets = map(definitions.target, intent.measures if intent.against_target else ())
+    start = intent.period.start if intent.period else None
+    for measure in (*intent.measures, *filter(None, targets)):
+        for grain in filter(None, (part.grain for part in definitions.aggregates(measure))):
+            is_cut = start and start != start_of(start, grain, work.view.conventions.week_start)
+            if is_cut or (intent.grain and intent.grain not in _HOLDS_WHOLE[grain]):
+                name = work.naming.measure(measure)
+                raise AskBack(work.say("only_whole", name=name, unit=work.say(grain)))
+    return intent
+
+
 def _compatible(work: Work, intent: Intent) -> Intent:
-    extras = (intent.share, intent.compare, intent.running)
+    extras = (intent.share, intent.compare, intent.running, intent.against_target)
     amounts = (work.definitions.is_additive(work.definitions.metric(m)) for m in intent.measures)
     is_ranked = bool(intent.ranking and intent.ranking.limit)
     splits = len(intent.groups) + bool(intent.grain)
@@ -74,7 +111,9 @@ def _compatible(work: Work, intent: Intent) -> Intent:
             or is_ranked
             or (intent.across == "avg" and intent.measures[1:])
         ),
-        "needs_every_group": (intent.across or intent.running) and work.suppresses(intent),
+        "needs_every_group": (intent.across or intent.running or intent.absent_in)
+        and work.suppresses(intent),
+        "absent_what": intent.absent_in and (not intent.groups or intent.grain or any(extras)),
         "compare_one_way": isinstance(intent.compare, Period) and intent.grain,
         "not_additive": intent.running and (not all(amounts) or intent.thresholds or is_ranked),
     }

@@ -102,6 +102,19 @@ class Definitions:
         return list(dict.fromkeys(metric.table or "" for metric in self.aggregates(measure)))
 
     def reaches(self, table: str, field: Field) -> bool:
+        return self._leads_to(table, self.seen_from(table, field))
+
+    def seen_from(self, table: str, field: Field) -> Field:
+        """The field, or the column that stands in for it where the table cannot reach it."""
+        dimension = self.dimension(field)
+        if not dimension.also or all(self.view.routes(table, r.table) for r in dimension.reads):
+            return field
+        others = (
+            Field(table=c.table, name=c.column) for c in dimension.also if self.view.column(*c)
+        )
+        return next((other for other in others if self._leads_to(table, other)), field)
+
+    def _leads_to(self, table: str, field: Field) -> bool:
         return all(
             any(
                 self.view.sees_route(route) and (not field.via or field.via in map(str, route))
@@ -109,6 +122,10 @@ class Definitions:
             )
             for read in self.dimension(field).reads
         )
+
+    def target(self, measure: Measure) -> Measure | None:
+        name = self.metric(measure).target
+        return Measure(metric=name) if name and self.view.metric(name) else None
 
     def function(self, metric: Metric) -> str:
         """sum, count, distinct, avg, min, max or median if the metric is one such call, else ''."""

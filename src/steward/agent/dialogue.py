@@ -1,10 +1,12 @@
 """One turn: decide what a message is, and answer it."""
 
 import re
+from collections.abc import Callable
 from copy import deepcopy
 
-from steward.agent.analyses.dispatch import analyse, requests_in
+from steward.agent.analyses.dispatch import analyse, is_request
 from steward.agent.analyses.inquiry import Inquiry
+from steward.agent.analyses.saved.stores import Stores
 from steward.agent.answer import Answer
 from steward.agent.asking import AskBack, Choices, Declined, NotUnderstood
 from steward.agent.checks import checked
@@ -34,9 +36,14 @@ _LASTING_CHOICES = ("route:", "time:")
 
 class Dialogue:
     def __init__(
-        self, work: Work, context: Context, memory: MemoryStore, model: ModelClient | None
+        self,
+        work: Work,
+        context: Context,
+        memory: MemoryStore,
+        stores: Stores,
+        model: ModelClient | None,
     ) -> None:
-        self._work, self._memory, self._model = work, memory, model
+        self._work, self._memory, self._stores, self._model = work, memory, stores, model
         self._before = context
         # What the next message builds on. A failure leaves the last good question in place.
         self.context = context.model_copy(
@@ -55,6 +62,7 @@ class Dialogue:
             return answer_sql(work, work.run(statement, "sql"), "own_sql")
         if len(text) > MAX_QUESTION_LENGTH:
             raise Declined("too_long", work.say("too_long", limit=MAX_QUESTION_LENGTH))
+        text = " ".join(text.split())
         if "help" in function_words().get(value_key(text), ()) or not text:
             return self._help()
         is_correction = is_correction or before.awaits_correction
@@ -63,6 +71,14 @@ class Dialogue:
         asked = Asked(text=text, after=before.intent, chosen=chosen, is_correction=is_correction)
         return self._answer(self._filling(text) or asked)
 
+    def perform(self, task: Callable[[Inquiry], Answer], text: str) -> Answer:
+        """Work that no message asks for now, such as a digest."""
+        inquiry = self._inquiry(Asked(text=text))
+        answer = task(inquiry)
+        self._recall.cite_used()
+        self.context.intent = inquiry.intent
+        return answer
+
     def understands(self, text: str) -> bool:
         """Whether a message that does not mention Steward is meant for it."""
         pending = self._before.pending
@@ -70,7 +86,7 @@ class Dialogue:
             return True
         if len(text) > MAX_QUESTION_LENGTH:
             return False
-        if any(requests_in(text)):
+        if is_request(text, self._before.analysis):
             return True
         try:
             if looks_like_lesson(text) and read_lessons(
@@ -184,17 +200,20 @@ class Dialogue:
         ModelRoute.confirm(work, self._parser, asked)
         return self._run(asked, asked.reading or Intent())
 
+    def _inquiry(self, asked: Asked) -> Inquiry:
+        means = (self._prepared, self._model, self._stores)
+        return Inquiry(self._work, self._parser, asked.text, asked.after, *means, self._before)
+
     def _analyse(self, asked: Asked) -> Answer | None:
-        before = self._before
-        inquiry = Inquiry(
-            self._work, self._parser, asked.text, asked.after, self._prepared, self._model
-        )
+        before, inquiry = self._before, self._inquiry(asked)
         inquiry.state = deepcopy(before.state)
         found = analyse(inquiry, before.analysis)
         if found is None:
             return None
         self._remember(asked, inquiry.intent)
         self.context.analysis, self.context.state = found[0], inquiry.state
+        if inquiry.is_command:
+            self.context.asked = None
         return found[1]
 
     def _run(self, asked: Asked, intent: Intent) -> Answer:

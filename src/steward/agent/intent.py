@@ -5,7 +5,9 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
-Unit = Literal["day", "week", "month", "quarter", "year"]
+from steward.catalog.entries import Grain
+
+Unit = Grain
 Function = Literal["sum", "avg", "min", "max", "median", "count"]
 Comparator = Literal["gt", "gte", "lt", "lte", "eq", "between"]
 Figure = Literal["value", "change", "growth"]
@@ -84,9 +86,12 @@ class Intent(_Part):
     dated_by: Field | None = None  # instead of the measure's own date
     zone: str | None = None
     grain: Unit | None = None
+    fiscal: bool = False  # the grain follows the fiscal year
     ranking: Ranking | None = None
     share: bool = False
     compare: Span | Period | None = None  # that much earlier, or another period
+    absent_in: Period | None = None  # only groups that have no rows then
+    against_target: bool = False
     running: bool = False
     across: Literal["count", "avg"] | None = None  # one figure over the groups
 

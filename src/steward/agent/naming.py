@@ -53,7 +53,7 @@ class Naming:
         name, owner = self._in_language(column.name, column.synonyms), self.table(table.name)
         if field.entity or column.name == table.label:
             name = owner if field.entity else self._qualified(owner, name)
-        elif in_full:
+        elif in_full or name.lower() == "id":
             name = self._qualified(owner, name)
         return self.say("via", field=name, join=self.join(field.via)) if field.via else name
 

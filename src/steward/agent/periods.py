@@ -54,3 +54,8 @@ def earlier(period: Period, by: Span) -> Period:
         # A period that ends with its month is compared with one that does too.
         end = end + DAY - back - DAY if (end + DAY).day == 1 else end - back
     return Period(start=period.start and period.start - back, end=end, length=period.length)
+
+
+def overlap(one: Period, other: Period) -> bool:
+    latest_start = max(one.start or date.min, other.start or date.min)
+    return latest_start <= min(one.end or date.max, other.end or date.max)

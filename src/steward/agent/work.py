@@ -13,6 +13,7 @@ from steward.agent.compile.scope import Scope
 from steward.agent.definitions import Definitions
 from steward.agent.intent import Filter, Intent
 from steward.agent.naming import Naming
+from steward.agent.sanity.recent_days import RecentDays
 from steward.agent.today import LatestDay
 from steward.audit.entry import Entry
 from steward.catalog.view import CatalogView
@@ -33,6 +34,7 @@ class Work:
         gateway: Gateway,
         pii: PiiScanner,
         latest: LatestDay,
+        recent: RecentDays,
         settings: Settings,
     ) -> None:
         self.question = question
@@ -45,6 +47,7 @@ class Work:
         self.request = request
         self.personal = dict(request.placeholders)  # the PII in the question, by placeholder
         self.settings = settings
+        self.recent = recent
         self.notices: list[str] = []
         self.lessons_used: list[int] = []
         self.is_follow_up = False

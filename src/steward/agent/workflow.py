@@ -12,6 +12,7 @@ from steward.agent.reply.empty import explain_empty, is_empty
 from steward.agent.reply.next_questions import next_questions
 from steward.agent.reply.notices import assumptions, scope_of
 from steward.agent.reply.sentence import Sentence
+from steward.agent.sanity.warnings import warn_of_oddities
 from steward.agent.work import Work
 from steward.policy.request import Result
 
@@ -35,6 +36,7 @@ def answer_intent(work: Work, intent: Intent, by_model: bool = False) -> Answer:
     work.notices += assumptions(work, intent, evidence)
     if has_rows:
         _note_tie(work, intent, plan, evidence)
+        warn_of_oddities(work, intent, plan, evidence)
     is_curated = all(work.definitions.metric(measure).curated for measure in intent.measures)
     is_changed = any(measure.filters or measure.waived for measure in intent.measures)
     basis: Basis = "certified" if intent.measures and is_curated and not is_changed else "catalog"

@@ -40,6 +40,8 @@ class _Aggregation:
             compared(self._tested(threshold.measure), threshold.test, threshold.values)
             for threshold in intent.thresholds
         ]
+        if intent.absent_in:
+            conditions.append(self.measures.is_absent(intent.measures[0]))
         if intent.running:
             self._add_running()
         shown = [group for group in self.groups if group.shown]
@@ -77,7 +79,8 @@ class _Aggregation:
             for measure in (*intent.measures, *(t.measure for t in intent.thresholds))
             for metric in self.definitions.aggregates(measure)
         }
-        return len(rows) == 1 and not intent.compare and not self._needs_total_block()
+        has_more = intent.compare or intent.absent_in or intent.against_target
+        return len(rows) == 1 and not has_more and not self._needs_total_block()
 
     def _needs_total_block(self) -> bool:
         """Otherwise a window adds up the groups, which saves a second scan."""
@@ -121,6 +124,10 @@ class _Aggregation:
             self._add(measure, "change", change, f"+{form}")
             growth = divided(change.copy(), exp.Abs(this=before.copy()))
             self._add(measure, "growth", growth, "+percent")
+        if self.intent.against_target and (goal := self.definitions.target(measure)):
+            target = self.measures.value(goal)
+            self._add(measure, "target", target, form)
+            self._add(measure, "attainment", divided(value.copy(), target.copy()), "percent")
         if self.intent.share:
             total = self.measures.total(measure) if self._needs_total_block() else None
             by_period = [g for g in self.groups if g.field is None and self.intent.groups]
@@ -147,6 +154,9 @@ class _Aggregation:
         if group.field:
             return Output(group.alias, "group", self.naming.field(group.field), "plain")
         grain = self.intent.grain or "day"
+        if self.intent.fiscal:
+            label = self.naming.say("fiscal_starting", unit=self.naming.say(grain))
+            return Output(group.alias, "time", label, "day")
         return Output(group.alias, "time", self.naming.say(grain), grain)
 
     def _select(self, conditions: list[exp.Expr], **extra: exp.Expr) -> exp.Select:

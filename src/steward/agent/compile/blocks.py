@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from sqlglot import exp
 
+from steward.agent import periods
 from steward.agent.compile.clock import Clock, time_of
 from steward.agent.compile.scope import Scope
 from steward.agent.compile.source import Source
 from steward.agent.definitions import Definitions, own_columns
-from steward.agent.intent import Field, Filter, Intent, Measure, Period
+from steward.agent.intent import Field, Filter, Intent, Measure, Period, Unit
 from steward.catalog.model import Metric
 
 
@@ -42,8 +43,19 @@ def rows_of(
         time=time_of(scope, metric, intent.dated_by) if is_timed else None,
         filters=(*filters, *measure.filters),
         waived=measure.waived,
-        period=intent.period,
+        period=_whole(scope, intent.period, metric.grain),
     )
+
+
+def _whole(scope: Scope, period: Period | None, grain: Unit | None) -> Period | None:
+    """A row that stands for a month cannot be cut, so an unfinished last one counts whole."""
+    if not (grain and period and period.end):
+        return period
+    start = periods.start_of(period.end, grain, scope.definitions.view.conventions.week_start)
+    end = periods.starting(start, grain).end
+    if end != period.end:
+        scope.note("whole_last_period", unit=scope.naming.say(grain))
+    return period.model_copy(update={"end": end})
 
 
 def conjuncts(tree: exp.Expr) -> Iterator[exp.Expr]:
@@ -79,7 +91,7 @@ class Block:
             if group.field:
                 self.keys[group.alias] = self.source.field(group.field, "label")
             elif clock and intent.grain:
-                self.keys[group.alias] = clock.bucket(intent.grain)
+                self.keys[group.alias] = clock.bucket(intent.grain, fiscal=intent.fiscal)
 
     def select(self, *columns: exp.Expr) -> exp.Select:
         query = self.source.select(*columns).where(*self._conditions, copy=False)

@@ -85,6 +85,7 @@ class Clock:
         conventions = self._scope.definitions.view.conventions
         self._stored_zone, self._zone = conventions.timezone, zone or conventions.timezone
         self._week_start = weekday_number(conventions.week_start)
+        self._fiscal_start = conventions.fiscal_year_start or 1
         self.kind = self._kind_of(fragment)
         self._time = grouped(source.fragment(fragment, via=via))
         if self.kind not in DATED:
@@ -104,7 +105,7 @@ class Clock:
             bounds.append(exp.LT(this=self.time(), expression=self._midnight(period.end + DAY)))
         return bounds
 
-    def bucket(self, unit: Unit, time: exp.Expr | None = None) -> exp.Expr:
+    def bucket(self, unit: Unit, time: exp.Expr | None = None, fiscal: bool = False) -> exp.Expr:
         """The first day of each row's period."""
         local = self._local(time or self.time())
         day = local if self.kind == "date" else exp.cast(local, "date")
@@ -115,6 +116,8 @@ class Clock:
             past = exp.Anonymous(this="PMOD", expressions=[since, exp.Literal.number(7)])
             return exp.Anonymous(this="DATE_SUB", expressions=[day.copy(), past])
         lead = Span(unit="day", count=-self._week_start % 7 if unit == "week" else 0)
+        if fiscal and unit in ("quarter", "year"):
+            lead = Span(unit="month", count=(1 - self._fiscal_start) % 12)
         shifted = moved(local, lead, exp.Add)
         start: exp.Expr = exp.TimestampTrunc(this=shifted, unit=exp.var(unit.upper()))
         if self._scope.dialect == "hive":

@@ -86,6 +86,15 @@ class Measures:
 
         return self._formula(measure, aggregate, total_filters(self._scope.definitions, intent))
 
+    def is_absent(self, measure: Measure) -> exp.Expr:
+        """Whether the group has none of the measure's rows in the other period."""
+        rows = next(iter(self.rows(measure, self._intent.filters).values()))
+        other = replace(rows, period=self._intent.absent_in)
+        count = Metric(name="rows", sql="COUNT(*)")
+        # With a lag, even of nothing, its groups add no rows to the result.
+        lag = Span(unit="day", count=0)
+        return self._layout.aggregate(count, other, self._groups, "later", lag).is_(exp.null())
+
     def rows(self, measure: Measure, filters: Sequence[Filter]) -> dict[str, Rows]:
         return {
             metric.name: rows_of(self._scope, self._intent, measure, metric, filters)

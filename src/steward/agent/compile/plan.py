@@ -5,7 +5,18 @@ from typing import Literal, NamedTuple
 
 from steward.agent.intent import Measure
 
-Role = Literal["time", "group", "value", "previous", "change", "growth", "share", "running"]
+Role = Literal[
+    "time",
+    "group",
+    "value",
+    "previous",
+    "change",
+    "growth",
+    "share",
+    "running",
+    "target",
+    "attainment",
+]
 
 
 class Output(NamedTuple):

@@ -48,6 +48,7 @@ class Source:
         return tree
 
     def field(self, field: Field, use: Use = "value") -> exp.Expr:
+        field = self.scope.definitions.seen_from(self.table.name, field)
         return self.fragment(self.scope.definitions.dimension(field).sql, use, field.via)
 
     def condition(self, condition: Filter) -> exp.Expr:

@@ -35,7 +35,8 @@ words:
     not, no, non, excluding, exclude, excludes, excl, except, except for, without, other than,
     outside, outside of, apart from, but not, besides, leaving out, leave out, leaves out,
     not including, not include, not counting, not count, ignoring, ignore, isn't, aren't, wasn't,
-    weren't, !=, <>, ≠, omit, omitting, everywhere but, all but, everything but, everything except
+    weren't, !=, <>, ≠, omit, omitting, everywhere but, all but, everything but, everything except,
+    and not, but no longer, but none
   missing: missing, null, empty, blank
   lacking: without
   sum: total, sum, sum of, summed, totals
@@ -48,8 +49,14 @@ words:
   distinct: distinct, unique, different
   top: top, best, leading
   bottom: bottom, worst
-  high: highest, most, largest, biggest, greatest
-  low: lowest, least, smallest, fewest
+  high: >-
+    highest, most, largest, biggest, greatest, fastest growing, grew fastest, grew the fastest,
+    growing fastest, growing the fastest, grew most, grew the most, rose the most,
+    increased the most
+  low: >-
+    lowest, least, smallest, fewest, slowest growing, fastest declining, fastest shrinking,
+    fastest falling, fell most, fell the most, dropped the most, declined the most,
+    decreased the most
   newest: latest, newest, most recent, recent, last
   oldest: oldest, earliest, first
   sort: sorted by, sort by, ordered by, order by, ranked by, rank by
@@ -80,7 +87,21 @@ words:
   as: as
   versus: vs, versus, compared to, compared with, against, relative to, compare to, compare with
   compare: compare, comparison, comparing
-  change: change, growth, changed, difference
+  change: >-
+    change, growth, changed, difference, fastest growing, grew fastest, grew the fastest,
+    growing fastest, growing the fastest, grew most, grew the most, rose the most,
+    increased the most, slowest growing, fastest declining, fastest shrinking, fastest falling,
+    fell most, fell the most, dropped the most, declined the most, decreased the most
+  rate: >-
+    fastest growing, grew fastest, grew the fastest, growing fastest, growing the fastest,
+    slowest growing, fastest declining, fastest shrinking, fastest falling
+  target: >-
+    vs target, versus target, against target, against the target, compared to target,
+    compared with target, vs targets, against targets, vs budget, against budget, vs plan,
+    against plan, vs goal, against goal, target attainment, actual vs target, actuals vs target
+  fiscal: fiscal, financial
+  but: but not, and not, but no longer, but none
+  active: active
   running: cumulative, running total, running total of, running sum, cumulatively
   trend: trend, trends, over time, trending
   day: day, days, date, dates
@@ -154,6 +175,13 @@ dates:
   complete: ['(?:last|past) {count} (?:full|complete|whole|calendar) {unit}']
   ago: ['{count} {unit} ago']
   all_time: ['all[- ]time', 'ever']
+  fiscal:
+    - '(?:q{quarter},? (?:of )?)?(?:fy ?|(?:fiscal|financial) (?:year )?){fiscal_year}'
+    - '(?:fy ?|(?:fiscal|financial) (?:year )?){fiscal_year}[-/ ]?q{quarter}'
+  fiscal_current:
+    - '(?:this|current) (?:fiscal|financial) (?P<unit>year|quarter)(?: to date| so far)?'
+    - '(?:fiscal|financial) (?P<unit>year|quarter)[- ]to[- ]date'
+  fiscal_last: ['last (?:fiscal|financial) (?P<unit>year|quarter)']
   # These name a period by its distance from another.
   previous:
     - '(?:previous|prior|preceding) (?:period|(?:{count} )?{unit})'

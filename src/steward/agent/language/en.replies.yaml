@@ -58,6 +58,9 @@ column_change: change in {name}
 column_growth: growth of {name}
 column_share: share of {name}
 column_running: running {name}
+column_target: target for {name}
+column_attainment: share of target for {name}
+fiscal_starting: fiscal {unit} starting
 by_change: the change
 by_growth: the percentage change
 
@@ -73,6 +76,8 @@ no_value: empty
 no_group: (no {name})
 for_group: "{figures} for {group}"
 of_total: "{share} of the total"
+of_target: "{share} of the target of {target}"
+absent: but with no rows {when}
 before: before
 against: "{growth} from {before} {when}"
 against_only: against {before} {when}
@@ -113,6 +118,7 @@ each_against: Each {unit} is compared with the one {count} {back}(s) earlier.
 unequal_periods: The two periods differ in length.
 first_partial: The first {unit} is only partly inside the period.
 last_partial: The last {unit} is only partly inside the period.
+whole_last_period: Some figures are stored by the {unit}, so the last {unit} counts whole for those.
 today_is: Today is taken as {day}, as the catalog says.
 zone_unused: These dates have no time of day, so the {zone} time zone changes nothing.
 share_of: Shares are of the total over {rows}.
@@ -160,6 +166,11 @@ no_date: "{table} has no date, so I cannot limit or split it by time."
 no_such_date: "“{text}” is not a date. Which day do you mean?"
 too_many_periods: I can compare two periods, or split one by day, week, month, quarter or year. Which do you want?
 backwards_period: That period ends before it starts. Which dates do you mean?
+no_fiscal_year: "I do not know when your fiscal year starts. Name the dates, or have `fiscal_year_start` set in the catalog."
+no_target: The catalog gives {name} no target. Which figure should I compare it with?
+no_target_by: The targets are not set by {field}. Ask without it.
+only_whole: "{name} is stored by the {unit}. Ask for whole {unit}s."
+absent_what: Name who or what, and two separate periods, such as “… active in May but not in June”.
 cannot_split: I cannot split or filter {name} by {field}. One of its rows may belong to several, or to none, so it would be counted more than once.
 these_can: " Should I use {names} instead?"
 left_out: By definition, {name} leaves out rows where {field} is {values}.

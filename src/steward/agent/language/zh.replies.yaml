@@ -57,6 +57,9 @@ column_change: "{name}变化"
 column_growth: "{name}增长率"
 column_share: "{name}占比"
 column_running: 累计{name}
+column_target: "{name}目标"
+column_attainment: "{name}目标完成率"
+fiscal_starting: 财务{unit}起始日
 by_change: 变化量
 by_growth: 变化率
 
@@ -72,6 +75,8 @@ no_value: 空
 no_group: （无{name}）
 for_group: "{group}的{figures}"
 of_total: 占总量的{share}
+of_target: 完成目标{target}的{share}
+absent: 但{when}没有记录
 before: 对比期
 against: 较{when}的{before}变化{growth}
 against_only: "{when}为{before}"
@@ -112,6 +117,7 @@ each_against: 每{unit}与其前{count}{back}相比。
 unequal_periods: 两个时间段的长度不同。
 first_partial: 第一{unit}只有一部分在时间范围内。
 last_partial: 最后一{unit}只有一部分在时间范围内。
+whole_last_period: 部分数字按{unit}存储，因此这些数字的最后一个{unit}按整期计算。
 today_is: 按数据目录的设置，今天取{day}。
 zone_unused: 这些日期不含时刻，时区 {zone} 不影响结果。
 share_of: 占比的分母是{rows}的总量。
@@ -159,6 +165,11 @@ no_date: "{table}没有日期，无法按时间筛选或拆分。"
 no_such_date: "“{text}”不是有效日期。你指哪一天？"
 too_many_periods: 我可以比较两个时间段，或按日、周、月、季度、年拆分一个时间段。你要哪一种？
 backwards_period: 这个时间段的结束早于开始。你指哪些日期？
+no_fiscal_year: 我不知道财年从哪个月开始。请给出日期，或在数据目录中设置 `fiscal_year_start`。
+no_target: 数据目录没有为{name}设定目标。要和哪个数字比较？
+no_target_by: 目标没有按{field}设定。请去掉它再问。
+only_whole: "{name}按{unit}存储。请按完整的{unit}提问。"
+absent_what: 请说明对象和两个不重叠的时间段，例如“5月活跃但6月没有的……”。
 cannot_split: 无法按{field}拆分或筛选{name}：它的一行可能对应多个取值或没有对应，会被重复计算。
 these_can: 要改用{names}吗？
 left_out: 按定义，{name}不含{field}为{values}的数据。

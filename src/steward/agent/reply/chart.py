@@ -63,7 +63,7 @@ def chart_of(plan: Plan, evidence: Evidence, title: str, language: Language) -> 
         return None
     main = plan.outputs[values[0]]
     if len(splits) == 1:  # only figures in the same unit share an axis
-        alike = plan.positions("running") or plan.positions("value", "previous")
+        alike = plan.positions("running") or plan.positions("value", "previous", "target")
         values = [i for i in alike if plan.outputs[i].format == main.format]
         values = [
             i for i in values if main.format != "number" or plan.outputs[i].measure == main.measure

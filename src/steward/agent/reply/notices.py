@@ -41,6 +41,8 @@ def assumptions(work: Work, intent: Intent, evidence: Evidence) -> Iterator[str]
     for measure in intent.measures:
         if measure.metric:
             yield from _definition(work, measure)
+            if intent.against_target and (target := work.definitions.target(measure)):
+                yield from _definition(work, target)
         elif measure.of and measure.of.table:
             yield work.say(
                 "from_column",
@@ -113,7 +115,7 @@ def _window(work: Work, intent: Intent) -> Iterator[str]:
         yield work.say("compared_with", days=_days(work, before))
         if _differ_in_length(intent.period, before):
             yield work.say("unequal_periods")
-    if intent.grain and intent.period:
+    if intent.grain and intent.period and not intent.fiscal:
         week_start = work.view.conventions.week_start
         start, end = intent.period.start, intent.period.end
         for edge, key in ((start, "first_partial"), (end and end + periods.DAY, "last_partial")):

@@ -33,6 +33,10 @@ def setting(work: Work, intent: Intent, scope: str = "") -> list[str]:
     naming = work.naming
     conditions = [*map(naming.filter, intent.filters), *map(naming.threshold, intent.thresholds)]
     parts = [during(work, intent.period)] if intent.period else []
+    if intent.dated_by and (intent.period or intent.grain):
+        parts.append(work.say("dated_by", name=naming.field(intent.dated_by)))
+    if intent.absent_in:
+        parts.append(work.say("absent", when=during(work, intent.absent_in)))
     parts += [work.say("where", conditions=naming.listed(conditions))] if conditions else []
     return [*parts, scope] if scope else parts
 
@@ -82,6 +86,7 @@ class Sentence:
             isinstance(ranking.by, Field)
             or ranking.within
             or ranking.within_period
+            or (intent.absent_in and not intent.ranking)
             or (is_series and self._evidence.truncated)
         ):
             return self.in_setting(self._say("see_table", name=self._subject()))
@@ -123,6 +128,9 @@ class Sentence:
         extras = []
         if "share" in cells and row[cells["share"]] is not None:
             extras.append(self._say("of_total", share=self._cell(row, cells["share"])))
+        if "target" in cells and row[cells["attainment"]] is not None:
+            target, reached = (self._cell(row, cells[role]) for role in ("target", "attainment"))
+            extras.append(self._say("of_target", share=reached, target=target))
         if "previous" in cells:
             period = None if self._intent.grain else compared_period(self._intent)
             when = during(self._work, period) if period else self._say("before")

@@ -6,9 +6,11 @@ from steward.agent.asking import NotUnderstood
 from steward.agent.compile.clock import own_time
 from steward.agent.compile.listing import listed_table
 from steward.agent.intent import Field, Filter, Intent, Measure, Period, Threshold, Unit
+from steward.agent.periods import overlap
 from steward.agent.understand.conditions import Conditions
 from steward.agent.understand.draft import Draft
 from steward.agent.understand.fields import FieldPicker
+from steward.agent.understand.fiscal import first_month
 from steward.agent.understand.meanings import Meanings, best
 from steward.agent.understand.measures import MeasurePicker
 from steward.agent.understand.ranking import bind_ranking
@@ -51,7 +53,10 @@ class Binding:
             grain = "day"
 
         calendar = Calendar(self.work, draft.zone or base.zone, base.period)
-        timing = calendar.timing(draft.windows, self._compares(measures, groups), grain)
+        is_baseline = bool(draft.marks & {"versus", "compare", "baseline"})
+        timing = calendar.timing(
+            draft.windows, self._compares(measures, groups), grain, is_baseline
+        )
         period = timing.period if timing.period != Period() else None
         keeps_comparison = not isinstance(base.compare, Period) or period == base.period
         intent = Intent(
@@ -66,6 +71,9 @@ class Binding:
             grain=grain or timing.grain or self._implied_grain(period),
             share="share" in draft.marks or base.share,
             compare=timing.compare or (base.compare if keeps_comparison and period else None),
+            fiscal=self._is_fiscal(),
+            absent_in=self._absent_in(calendar, period),
+            against_target="target" in draft.marks or base.against_target,
             running="running" in draft.marks or base.running,
             across=self.shape.across
             or (None if draft.names("group") or draft.grain else base.across),
@@ -75,6 +83,26 @@ class Binding:
             token.lesson for token in draft.tokens.of_kind("name") if token.lesson
         ]
         return self._with_year_column(intent)
+
+    def _is_fiscal(self) -> bool:
+        if self.draft.grain is None:
+            return self.base.fiscal
+        if self.draft.grain.unit not in ("quarter", "year"):
+            return False
+        dates = (phrase for w in self.draft.windows for phrase in (w.first, w.last) if phrase)
+        is_fiscal = "fiscal" in self.draft.marks or any("fiscal" in d.rule for d in dates)
+        return is_fiscal and bool(first_month(self.work))
+
+    def _absent_in(self, calendar: Calendar, period: Period | None) -> Period | None:
+        window = self.draft.absent
+        if window is None:
+            return self.base.absent_in
+        other = calendar.beside(window, period) if period else None
+        # "Sales by shop in May but not May 5" leaves a day out; it asks for no lapsed shops.
+        is_split = any(token.lead & {"by", "each"} for token in self.draft.names("group"))
+        if not (period and other) or is_split or overlap(period, other):
+            raise NotUnderstood(self.work.say("absent_what"))
+        return other
 
     def _measures(self) -> tuple[tuple[Measure, ...], tuple[Threshold, ...]]:
         draft, meanings = self.draft, self.meanings

@@ -8,7 +8,7 @@ from steward.agent.understand.tokens import NOTHING, Token, Tokens
 from steward.catalog.terms import Fit
 
 _MARKS = frozenset(
-    "share compare change versus running trend separately list show again also only".split()
+    "share compare change versus running trend separately list show again also only target".split()
 )
 _EMPTY = ("optional", "several", "filler")
 # Once their neighbours have been read, these say nothing more.
@@ -32,10 +32,15 @@ def read_clauses(tokens: Tokens, text: str, meanings: Meanings, has_measures: bo
     roles.mark_flags(tokens, meanings)
     phrases.join_functions(tokens)
     phrases.join_tests(tokens, meanings)
+    draft.marks.update(
+        c for w in tokens.words("high", "low") for c in w.classes & {"change", "rate"}
+    )
     take_rank(draft, meanings)
     for token in tokens.of_kind("number"):
         token.kind = "value" if token.values else "number"
     roles.take_negations(draft, meanings)
+    if draft.absent:
+        roles.mark_active_subject(draft, meanings)
     roles.assign_roles(draft, meanings, has_measures)
     draft.marks.update(mark for token in tokens.of_kind("word") for mark in token.classes & _MARKS)
     return draft

@@ -47,8 +47,10 @@ class Conditions:
     def _lists(self) -> list[list[Token]]:
         lists: list[list[Token]] = []
         for token in self._draft.tokens.of_kind("value"):
-            before = self._draft.tokens.before(token, "and", "or", "versus")
-            if lists and before is lists[-1][-1]:
+            tokens = self._draft.tokens
+            is_linked = tokens.before(token).has("and", "or", "versus")
+            before = tokens.before(token, "and", "or", "versus")
+            if is_linked and lists and before is lists[-1][-1]:
                 lists[-1].append(token)
             else:
                 lists.append([token])

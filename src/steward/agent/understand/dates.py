@@ -28,6 +28,7 @@ def _rules() -> list[tuple[str, re.Pattern[str]]]:
     parts = {
         "year": _YEAR,
         "any_year": f"(?:{_YEAR}|{named('years_ago', 'years_ago')})",
+        "fiscal_year": rf"(?:{_YEAR}|(?P<short_year>\d\d))",
         "month": r"(?P<month>1[0-2]|0?[1-9])",
         "last_month": r"(?P<last_month>1[0-2]|0?[1-9])",
         "day": r"(?P<day>[0-3]?\d)",

@@ -21,6 +21,7 @@ class Rank:
 class Draft:
     tokens: Tokens
     windows: list[Window] = field(default_factory=list)
+    absent: Window | None = None  # "but not in March"
     zone: str | None = None
     grain: Token | None = None
     rank: Rank | None = None

@@ -61,5 +61,5 @@ class Parser:
 
 
 def _says_something(draft: Draft) -> bool:
-    marks = draft.marks & {"share", "change", "running", "trend"}
+    marks = draft.marks & {"share", "change", "running", "trend", "target"}
     return bool(draft.windows or draft.zone or draft.grain or draft.rank or marks)

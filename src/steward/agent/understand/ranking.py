@@ -47,7 +47,9 @@ def bind_ranking(
         options = {work.naming.measure(measure): measure for measure in intent.measures}
         by = work.choices.pick("rank", work.say("rank_by_what"), options)
     figure: Figure = "value"
-    if intent.compare and "change" in draft.marks:
+    if intent.compare and "rate" in draft.marks:
+        figure = "growth"
+    elif intent.compare and "change" in draft.marks:
         figures: dict[str, Figure] = {work.say(f"by_{name}"): name for name in ("change", "growth")}
         figure = work.choices.pick("rank_change", work.say("rank_by_what"), figures)
     ranking = Ranking(

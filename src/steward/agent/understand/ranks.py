@@ -10,6 +10,10 @@ _LOWEST = ("bottom", "low", "oldest")
 def take_rank(draft: Draft, meanings: Meanings) -> None:
     tokens = draft.tokens
     markers = tokens.words("top", "bottom", "high", "low", "newest", "oldest")
+    if len(markers) == 2 and markers[0].has("top") and markers[1].has("low", "bottom"):
+        gap = tokens[tokens.index(markers[0]) + 1 : tokens.index(markers[1])]
+        if all(token.kind == "number" for token in gap):  # "top 5 lowest"
+            markers[0].classes = frozenset({"bottom"})
     if len({marker.has(*_LOWEST) for marker in markers}) == 1:
         draft.rank = _ranked(tokens, markers, meanings)
     for word in tokens.words("sort", "ranked")[:1]:

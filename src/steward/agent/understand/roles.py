@@ -71,6 +71,26 @@ def _negate(tokens: Tokens, token: Token, step: Callable[..., Token]) -> bool:
         token = following
 
 
+def mark_active_subject(draft: Draft, meanings: Meanings) -> None:
+    """In "members in May but not June", the members are groups, and also what shows activity."""
+    tokens = draft.tokens
+    names = [
+        t for t in tokens.of_kind("name") if not t.role and not _lead(tokens, t) & {"by", "each"}
+    ]
+    free = (t for t in names if "with" not in _lead(tokens, t) and not tokens.after(t).has("and"))
+    subject = next(filter(meanings.groups, free), None)
+    if subject is None:
+        return
+    subject.role = "group"
+    others = [token for token in names if token is not subject]
+    for token in others[:1]:
+        token.role = "measure"
+    if not others and meanings.metrics(subject):
+        twin = Token(subject.start, subject.end, subject.text, "name", terms=subject.terms)
+        twin.role = "measure"
+        tokens.append(twin)
+
+
 def assign_roles(draft: Draft, meanings: Meanings, has_measures: bool) -> None:
     """`has_measures`: the question follows one that had some."""
     tokens, rank = draft.tokens, draft.rank

@@ -42,32 +42,28 @@ def settle(tokens: Tokens, text: str, meanings: Meanings) -> None:
 def read_verbs_as_dates(tokens: Tokens, meanings: Meanings) -> None:
     """In "shipped last week" or "by signup month", a word picks one of a table's dates."""
     for token in tokens.of_kind("unknown", "value", "name"):
-        following = tokens.after(token, *_BEFORE_DATE)
-        is_grain = tokens.after(token).has(*UNITS)
-        if (following.kind != "date" and not is_grain) or meanings.fit(token) <= Fit.WHOLE:
+        word, owner = value_key(token.text), tokens.before(token, "is")
+        is_verb = word.endswith("ed")
+        is_grain = tokens.after(token).has(*UNITS) or (is_verb and owner.has(*UNITS))
+        is_dated = tokens.after(token, *_BEFORE_DATE).kind == "date"
+        if not (is_dated or is_grain) or meanings.fit(token) <= Fit.WHOLE:
             continue
-        if meanings.metrics(token) or (
-            token.values and _owns(tokens.before(token, "is"), token, meanings)
-        ):
+        is_owned = _owns(owner, token, meanings) and not meanings.names_table(owner)
+        if meanings.metrics(token) or is_owned or (token.values and not (is_grain or is_verb)):
             continue
-        word = value_key(token.text)
-        stems = (
-            {word, word[:-1], word[:-2], word[:-3], word[:-2] + "y"}
-            if word.endswith("ed")
-            else {word}
-        )
-        if token.values and not (is_grain or word.endswith("ed")):
-            continue
-        found = Token(
-            0,
-            0,
-            word,
-            terms=tuple(meanings.view.terms({name_key([s]) for s in stems if len(s) > 2})),
-        )
+        found = Token(0, 0, word, terms=tuple(meanings.view.terms(_forms(word))))
         times = {(meanings.definitions.dimension(f).column) for _, f in meanings.times(found)}
         terms = tuple(term for term in found.terms if (term.owner, term.name) in times)
         if terms:
             token.kind, token.role, token.terms = "name", "date", terms
+
+
+def _forms(word: str) -> set[str]:
+    """A verb and its noun, as in "arrived" and "arrival", may name the same date."""
+    stems = [word[: len(word) - cut] for cut in range(4 if word.endswith("ed") else 3)]
+    endings = ("", "y", "al") if word.endswith("ed") else ("ed",)
+    forms = {word, *(stem + ending for stem in stems if len(stem) > 2 for ending in endings)}
+    return {name_key([form]) for form in forms}
 
 
 def _plain_kind(token: Token) -> TokenKind:

@@ -10,6 +10,8 @@ from steward.agent.understand.tokens import Token
 from steward.agent.work import Work
 from steward.catalog.words import value_key
 
+_OF_FIGURES = {"target", "share", "change", "running", "trend", "versus", "compare"}
+
 
 class Shape(NamedTuple):
     is_edit: bool = False
@@ -35,10 +37,14 @@ def shape(work: Work, meanings: Meanings, draft: Draft, last: Intent | None) -> 
         return Shape(is_edit=True, across=_across(draft, meanings))
     if not draft.names("measure"):
         counted = [t for t in groups if meanings.names_table(t) and not t.lead & {"by", "each"}]
-        if counted and not draft.rank:
+        if counted and not (draft.rank or draft.absent):
             counted[0].role = "measure"
         elif (
-            not groups or draft.rank or draft.grain or any(t.lead & {"by", "each"} for t in groups)
+            not groups
+            or draft.rank
+            or draft.grain
+            or draft.absent
+            or any(t.lead & {"by", "each"} for t in groups)
         ):
             raise NoMeasure
     return Shape(across=_across(draft, meanings))
@@ -75,7 +81,7 @@ def _list_subject(draft: Draft, meanings: Meanings, last: Intent | None) -> Toke
     is_split = any(
         token.lead & {"by", "each"} and not (rank and token is rank.by) for token in names
     )
-    is_figure = draft.marks & {"share", "change", "running", "trend", "versus", "compare"}
+    is_figure = draft.absent or draft.marks & _OF_FIGURES
     if (
         any(token.function for token in names)
         or any(t.test for t in measures)

@@ -58,9 +58,22 @@ def take_windows(draft: Draft, text: str) -> None:
             window = Window(None, token.date)
             tokens.drop(before)
         token.kind = "used"
-        draft.windows.append(window)
+        if window.only and tokens.before(token).has("from"):
+            draft.marks.add("baseline")
+        if draft.windows and not draft.absent and _take_but_not(tokens, token):
+            draft.absent = window
+        else:
+            draft.windows.append(window)
     for token in tokens.of_kind("zone")[:1]:
         draft.zone, token.kind = token.zone, "used"
+
+
+def _take_but_not(tokens: Tokens, date: Token) -> bool:
+    word, closing = tokens.before(date, "prep", "active"), tokens.after(date)
+    if not word.has("but") or not (word.has("not") or closing.has("not")):
+        return False
+    tokens.drop(word, *([closing] if closing.has("not") else []), *tokens.words("active"))
+    return True
 
 
 def take_grain(draft: Draft) -> None:
@@ -80,6 +93,9 @@ def take_grain(draft: Draft) -> None:
             tokens.drop(token)
         else:
             token.kind = "grain"
+            if unit in ("quarter", "year") and tokens.before(token).has("fiscal"):
+                tokens.drop(tokens.before(token))
+                draft.marks.add("fiscal")
             _take_its_date(tokens, token)
 
 

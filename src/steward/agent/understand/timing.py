@@ -10,6 +10,7 @@ from steward.agent.intent import Period, Span, Unit
 from steward.agent.language import meanings
 from steward.agent.periods import DAY
 from steward.agent.understand.dates import DatePhrase
+from steward.agent.understand.fiscal import fiscal_period
 from steward.agent.understand.numbers import whole
 from steward.agent.work import Work
 
@@ -40,7 +41,10 @@ class Calendar:
     zone: str | None = None
     earlier: Period | None = None  # of the question that this one follows
 
-    def timing(self, windows: list[Window], comparing: bool, grain: Unit | None) -> Timing:
+    def timing(
+        self, windows: list[Window], comparing: bool, grain: Unit | None, is_baseline: bool = True
+    ) -> Timing:
+        """A lone period is the baseline in "vs last month", but not in "growth last month"."""
         relative = [w.only for w in windows if w.only and w.only.rule in RELATIVE]
         plain = [w for w in windows if not (w.only and w.only.rule in RELATIVE)]
         if len(windows) > 2 or len(relative) > 1:
@@ -50,9 +54,9 @@ class Calendar:
             return self._relative(relative[0], period, comparing, grain)
         if len(plain) == 2:
             return self._two(*plain)
-        if plain and comparing and self.earlier:
+        if plain and comparing and is_baseline and self.earlier:
             return self._against(self.earlier, plain[0])
-        if plain and comparing and (unit := _last_unit(plain[0])):
+        if plain and comparing and is_baseline and (unit := _last_unit(plain[0])):
             return Timing(self._current(unit), Span(unit=unit))
         period = self.window(plain[0]) if plain else self.earlier
         if comparing:
@@ -80,6 +84,14 @@ class Calendar:
         if opening > closing:
             raise AskBack(self.work.say("backwards_period"))
         return periods.between(opening, closing)
+
+    def beside(self, window: Window, period: Period) -> Period:
+        """A month with no year, named after another period, is the nearest one to it."""
+        if not (period.start and window.only and _lacks_year(window.only)):
+            return self.window(window)
+        start = period.start
+        readings = (self.window(window, start.year + shift) for shift in (0, 1, -1))
+        return min(readings, key=lambda reading: abs((reading.start or start) - start))
 
     def _two(self, one: Window, other: Window) -> Timing:
         if (one.first is None) != (other.first is None) and not (one.last and other.last):
@@ -111,7 +123,7 @@ class Calendar:
             return Timing(period, shift or Span(unit=grain))
         shift = shift or (period.length if period else None)
         if shift is None:
-            raise self._ask_for_period()
+            raise ask_for_period(self.work)
         if phrase.rule == "over":
             by_unit = period is None or _is_longer(period, shift)
             return Timing(period, shift, shift.unit if by_unit else None)
@@ -128,11 +140,6 @@ class Calendar:
         if count > 1:
             return Timing(periods.earlier(self._rolling(shift.unit, count), shift))
         return Timing(self._ago(shift.unit, 1))
-
-    def _ask_for_period(self) -> AskBack:
-        offers = self.work.say("period_offers").split("|")
-        questions = {offer: f"{self.work.naming.typed}, {offer}" for offer in offers}
-        return AskBack(self.work.say("which_period"), questions=questions)
 
     def _period(self, phrase: DatePhrase, year: int | None) -> Period:
         try:
@@ -159,6 +166,8 @@ class Calendar:
             case "complete":
                 start = self._start(self._today, unit) - periods.step(unit, count)
                 return periods.starting(start, unit, count)
+            case "fiscal" | "fiscal_current" | "fiscal_last":
+                return fiscal_period(self.work, phrase, self._today)
             case "all_time":
                 return Period()
         raise NotUnderstood(self.work.say("not_placed", words=phrase.text))
@@ -205,6 +214,12 @@ class Calendar:
     @property
     def _today(self) -> date:
         return self.work.today(self.zone)
+
+
+def ask_for_period(work: Work) -> AskBack:
+    offers = work.say("period_offers").split("|")
+    questions = {offer: f"{work.naming.typed}, {offer}" for offer in offers}
+    return AskBack(work.say("which_period"), questions=questions)
 
 
 def _in_year(phrase: DatePhrase, year: int) -> Period:
