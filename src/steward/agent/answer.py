@@ -32,6 +32,7 @@ class Question:
     answer_id: str = field(default_factory=new_answer_id)
     cancel: Event | None = None
     rerun: bool = False  # it repeats what someone else wrote, so nothing is learned from it
+    origin: str = ""  # opaque; how the surface finds this person and place again, for a digest
     # Told of each step of long work. A whole channel may read it, so it names no data.
     progress: Callable[[str], None] | None = None
 

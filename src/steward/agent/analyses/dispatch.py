@@ -1,11 +1,12 @@
 """Finds the analysis that a message asks for."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cache
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
 from steward.agent.analyses.inquiry import Inquiry
 from steward.agent.answer import Answer
@@ -13,10 +14,15 @@ from steward.core.documents import parse_yaml, read_text
 
 
 @cache
+def _files() -> dict[str, Any]:
+    paths = Path(__file__).parent.glob("*/phrasings.yaml")
+    return {path.parent.name: parse_yaml(read_text(path), str(path)) for path in paths}
+
+
+@cache
 def _phrasings() -> list[tuple[str, str, re.Pattern[str]]]:
     """Each file has an `order`, lowest tried first, and `patterns` by the request they make."""
-    paths = Path(__file__).parent.glob("*/phrasings.yaml")
-    files = {path.parent.name: parse_yaml(read_text(path), str(path)) for path in paths}
+    files = _files()
     return [
         (name, request, re.compile(pattern, re.IGNORECASE | re.DOTALL))
         for name in sorted(files, key=lambda name: (files[name]["order"], name))
@@ -36,14 +42,25 @@ def requests_in(text: str) -> Iterator[tuple[str, str, dict[str, str]]]:
             )
 
 
-def analyse(inquiry: Inquiry, ongoing: str) -> tuple[str, Answer] | None:
+def is_request(text: str, ongoing: str) -> bool:
+    """Of talk that does not mention Steward. A file lists the requests that could be mere talk."""
+    return any(
+        request not in _files()[name].get("need_mention", ())
+        and (name == ongoing or request not in _files()[name].get("need_thread", ()))
+        for name, request, _ in requests_in(text)
+    )
+
+
+def analyse(
+    inquiry: Inquiry, ongoing: str, skipping: Collection[str] = ()
+) -> tuple[str, Answer] | None:
     """`ongoing` is the analysis whose state the inquiry holds. Either function may return None."""
     follow_up = getattr(_module(ongoing), "follow_up", None) if inquiry.state else None
     if follow_up and (answer := follow_up(inquiry)):
         return ongoing, answer
     inquiry.state = {}
     for name, request, parts in requests_in(inquiry.text):
-        if answer := _module(name).answer(inquiry, request, parts):
+        if name not in skipping and (answer := _module(name).answer(inquiry, request, parts)):
             return name, answer
     return None
 

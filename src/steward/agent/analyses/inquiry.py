@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
+from steward.agent.analyses.saved.stores import Stores
+from steward.agent.context import Context
 from steward.agent.intent import Intent
 from steward.agent.understand.parser import Parser
 from steward.agent.work import Work
@@ -19,7 +21,10 @@ class Inquiry:
     # Runs the checks on an intent and applies the asker's memory. Every intent goes through it.
     prepared: Callable[[Intent], Intent]
     model: ModelClient | None
+    stores: Stores
+    before: Context  # the thread as it was before this message
     # JSON that this analysis left in the thread. What it holds afterwards is kept for the next
     # message, which then goes to the analysis's `follow_up` first.
     state: dict[str, Any] = field(default_factory=dict)
     intent: Intent | None = None  # set it, so that "by region" can follow the analysis
+    is_command: bool = False  # set it if the message changed what is stored, so it is never redone

@@ -1,11 +1,13 @@
-"""`steward ask` and `steward feedback`."""
+"""`steward ask`, `steward download` and `steward feedback`."""
 
 from datetime import datetime
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from steward.bot.cli.common import HERE, AsOption, JsonOption, ProjectOption, open_project, operator
+from steward.bot.cli.files import offer_files, save_files
 from steward.bot.cli.render import show
 from steward.core.errors import ConfigError
 
@@ -23,6 +25,9 @@ def ask(
     today: Annotated[
         datetime | None, typer.Option(formats=["%Y-%m-%d"], help="The day to count dates from.")
     ] = None,
+    out: Annotated[
+        Path | None, typer.Option(help="A folder for the answer's report or dashboard.")
+    ] = None,
     as_json: JsonOption = False,
     project: ProjectOption = HERE,
 ) -> None:
@@ -30,7 +35,8 @@ def ask(
     from steward.bot.service.conversations import Conversations
 
     with open_project(project) as opened:
-        answer = Conversations(opened).ask(
+        conversations = Conversations(opened)
+        answer = conversations.ask(
             text,
             asker,
             thread=thread,
@@ -39,7 +45,25 @@ def ask(
             operator=operator(),
             progress=lambda step: typer.echo(step, err=True),
         )
+        if out and answer.files:
+            save_files(conversations, answer.id, asker, out)
     show(answer, as_json)
+    if answer.files and not (out or as_json):
+        offer_files(answer, asker, project)
+
+
+@app.command()
+def download(
+    answer_id: Annotated[str, typer.Argument(help="The id of one of that person's answers.")],
+    asker: AsOption,
+    out: Annotated[Path, typer.Option(help="The folder to write to.")] = HERE,
+    project: ProjectOption = HERE,
+) -> None:
+    """Save an answer's report or dashboard."""
+    from steward.bot.service.conversations import Conversations
+
+    with open_project(project) as opened:
+        save_files(Conversations(opened), answer_id, asker, out)
 
 
 @app.command()

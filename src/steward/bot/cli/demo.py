@@ -13,6 +13,7 @@ from uuid import uuid4
 import typer
 
 from steward.bot.cli.common import open_project, operator
+from steward.bot.cli.files import offer_files
 from steward.bot.cli.ingest import showing_progress
 from steward.bot.cli.render import print_answer
 
@@ -80,4 +81,7 @@ def _chat(conversations: "Conversations") -> None:
                 name = said.removeprefix("/as ").strip()
                 asker = next((person for person in PEOPLE if person.startswith(name)), name)
             elif said:
-                print_answer(conversations.ask(said, asker, thread=thread, operator=operator()))
+                answer = conversations.ask(said, asker, thread=thread, operator=operator())
+                print_answer(answer)
+                if answer.files:
+                    offer_files(answer, asker, conversations.project.root)

@@ -38,7 +38,7 @@ def print_answer(answer: Answer, *, with_sql: bool = True) -> None:
     for position, evidence in enumerate(answer.evidence):
         if evidence.rows and position == 0:
             _print_table(evidence, answer.language)
-        if with_sql:
+        if with_sql and not (answer.files and position):  # the file has the rest
             line(f"\n{evidence.sql}\n", "cyan")
     for notice in answer.notices:
         line(f"• {notice}", "dim")

@@ -52,14 +52,18 @@ class Conversations:
         self, answer_id: str, asker: str, up: bool, correction: str = "", operator: str = ""
     ) -> Answer:
         self.refresh()
+        about = self.own_turn(answer_id, asker)
+        question = Question(correction, asker, operator=operator, today=about.today)
+        return self.take_feedback(question, about.thread, about, up).answer
+
+    def own_turn(self, answer_id: str, asker: str) -> Turn:
         about = self.turns.get(answer_id)
         if about is None or about.asker != self.person(asker):
             raise ConfigError(
                 f"{asker} has no answer with the id '{answer_id}'. Give the `id` of an answer to "
                 "their own question, as `steward ask --json` prints it."
             )
-        question = Question(correction, asker, operator=operator, today=about.today)
-        return self.take_feedback(question, about.thread, about, up).answer
+        return about
 
     def take_turn(
         self, question: Question, thread: str | None, after: Turn | None, script: Sequence[str] = ()

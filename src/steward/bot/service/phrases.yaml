@@ -134,6 +134,7 @@ button_steps: {en: Show the steps, zh: 查看步骤}
 button_full_text: {en: Full text, zh: 全文}
 button_csv: {en: Download CSV, zh: 下载 CSV}
 button_xlsx: {en: Download xlsx, zh: 下载 xlsx}
+button_file: {en: "Get {name}", zh: "获取 {name}"}
 button_run_as_me: {en: Run it as me, zh: 以我的身份运行}
 button_cancel: {en: Cancel, zh: 取消}
 button_request_access: {en: Request access, zh: 申请权限}

@@ -1,13 +1,14 @@
 """Lays an answer out as a reply."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import structlog
 
 from steward.agent.answer import Answer
 from steward.agent.reply.chart_image import render_png
 from steward.bot.service.chat.events import Action
+from steward.bot.service.chat.files import carried_files
 from steward.bot.service.chat.fitting import clip, clip_all, fit_sections, fit_table
 from steward.bot.service.chat.replies import (
     LABEL_LENGTH,
@@ -56,8 +57,11 @@ def compose(
         sections=fit_sections([spelt_out], language, limits),
         notices=(*notices, *table_notices, *[phrase("text_cut", language)] * text_cut),
         choices=choices,
-        buttons=tuple(buttons) or _buttons(answer, may_download and bool(table), text_cut),
+        buttons=tuple(buttons)
+        or (*_file_buttons(answer), *_buttons(answer, may_download and bool(table), text_cut)),
     )
+    if answer.files:  # they hold what did not fit
+        return Composed(reply, ())
     files = {Action.CSV: may_download and bool(table_notices), Action.FULL_TEXT: text_cut}
     return Composed(reply, tuple(action for action, needed in files.items() if needed))
 
@@ -78,6 +82,16 @@ def _choices(answer: Answer) -> tuple[tuple[Button, ...], Section]:
         for index, label in enumerate(labels[:MOST_CHOICES])
     )
     return buttons, Section(phrase("options_title", answer.language), listed)
+
+
+def _file_buttons(answer: Answer) -> list[Button]:
+    return [
+        replace(
+            file.again,
+            label=clip(phrase("button_file", answer.language, name=file.name), LABEL_LENGTH),
+        )
+        for file in carried_files(answer)
+    ]
 
 
 def _buttons(answer: Answer, downloads: bool, text_cut: bool) -> tuple[Button, ...]:

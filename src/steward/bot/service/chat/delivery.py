@@ -11,16 +11,17 @@ from steward.audit.entry import Entry
 from steward.bot.service.chat.compose import compose
 from steward.bot.service.chat.events import Action, Place
 from steward.bot.service.chat.exchange import Exchange, reaching_privately
-from steward.bot.service.chat.files import make_file
+from steward.bot.service.chat.files import carried_files, make_file
 from steward.bot.service.chat.fitting import clip
 from steward.bot.service.chat.platform import Audience, PlatformError, best_effort
-from steward.bot.service.chat.replies import LINE_LENGTH, Button, Reply
+from steward.bot.service.chat.replies import LINE_LENGTH, Button, File, Reply
 from steward.bot.service.conversations import made_private
 from steward.bot.service.turns import Turn
 
 log = structlog.get_logger(__name__)
 
 TYPED_IN_THE_OPEN = (Action.ASK, Action.OVERHEAR)
+ROW_FILES = (Action.CSV, Action.XLSX)
 
 
 def answer_with(
@@ -62,9 +63,9 @@ def send_privately(exchange: Exchange, reply: Reply, note_buttons: Sequence[Butt
     return message
 
 
-def send_file(exchange: Exchange, place: Place, answer: Answer, kind: Action) -> None:
-    rows = None if kind is Action.FULL_TEXT else len(answer.evidence[0].rows)
-    file = make_file(answer, kind)
+def send_file(exchange: Exchange, place: Place, answer: Answer, file: File) -> None:
+    kind = file.again.action
+    rows = len(answer.evidence[0].rows) if kind in ROW_FILES else None
     with _recorded(exchange, "export", answer, place, kind, rows):
         exchange.platform.upload(place, file)
 
@@ -97,9 +98,12 @@ def _deliver(exchange: Exchange, turn: Turn, buttons: Sequence[Button]) -> None:
         exchange.turns.continue_in(turn, place.model_copy(update={"thread": message}).key)
     exchange.parts.metrics.answers.labels(place.platform, answer.status, answer.delivery).inc()
 
-    for kind in composed.rest if limits.attaches_files else ():
+    # Where a file needs consent, only a private chat can offer it. Its button works everywhere.
+    files = carried_files(answer) if limits.attaches_files or place.private else []
+    files += [make_file(answer, kind) for kind in composed.rest if limits.attaches_files]
+    for file in files:
         with best_effort("file"):
-            send_file(exchange, place, answer, kind)
+            send_file(exchange, place, answer, file)
 
 
 def _for_its_audience(exchange: Exchange, turn: Turn) -> Answer:

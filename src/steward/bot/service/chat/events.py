@@ -12,6 +12,7 @@ class Action(StrEnum):
     ASK_QUIETLY = "ask_quietly"  # typed where nobody else saw it, as a slash command is
     OVERHEAR = "overhear"  # a reply in a thread that mentions nobody
     HOME = "home"  # opened Steward's own space; answered through `Platform.show_home`
+    SCHEDULED = "scheduled"  # a digest or an alert is due; no adapter may send this
 
     CHOOSE = "choose"  # a clarifying option or a suggested question
     UP = "up"
@@ -21,6 +22,7 @@ class Action(StrEnum):
     FULL_TEXT = "full_text"
     CSV = "csv"
     XLSX = "xlsx"
+    FILE = "file"  # a report or a dashboard
     RUN_AS_ME = "run_as_me"
     CANCEL = "cancel"
     REQUEST_ACCESS = "request_access"
@@ -48,6 +50,13 @@ class Place(BaseModel):
     @property
     def key(self) -> str:
         return f"{self.platform}:{self.conversation}/{self.thread}"
+
+
+class Origin(BaseModel):
+    """Who asked for a digest or an alert, and where. This is stored."""
+
+    user: str
+    place: Place
 
 
 class Event(BaseModel):

@@ -9,7 +9,7 @@ from threading import Timer
 
 from steward.agent.answer import Question
 from steward.agent.language import language_of
-from steward.bot.service.chat.events import Action, Place
+from steward.bot.service.chat.events import Action, Origin, Place
 from steward.bot.service.chat.inbox import Inbox, Job
 from steward.bot.service.chat.metrics import Metrics
 from steward.bot.service.chat.platform import Person, Platform, PlatformError, best_effort
@@ -81,6 +81,7 @@ class Exchange:
             channel=self.place.channel,
             answer_id=self.job.ticket,
             cancel=self.cancel,
+            origin=Origin(user=self.event.user, place=self.place).model_dump_json(),
             progress=self._show_step,
         )
 

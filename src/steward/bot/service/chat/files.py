@@ -1,4 +1,4 @@
-"""An answer as a file: CSV, xlsx or its full text. No cell ever becomes a formula."""
+"""An answer as a file: CSV, xlsx, its text or one it carries. No cell ever becomes a formula."""
 
 import csv
 import io
@@ -22,6 +22,13 @@ def make_file(answer: Answer, kind: Action) -> File:
         Action.FULL_TEXT: ("txt", _text),
     }[kind]
     return File(f"steward-{answer.id}.{extension}", write(answer), Button(kind, "", answer.id))
+
+
+def carried_files(answer: Answer) -> list[File]:
+    return [
+        File(file.name, file.text.encode(), Button(Action.FILE, "", f"{answer.id}:{number}"))
+        for number, file in enumerate(answer.files)
+    ]
 
 
 def _text(answer: Answer) -> bytes:

@@ -5,16 +5,23 @@ from dataclasses import replace
 
 from steward.bot.service.chat.asking import follow
 from steward.bot.service.chat.compose import choices_of
-from steward.bot.service.chat.delivery import answer_with, may_download, send_file, send_privately
+from steward.bot.service.chat.delivery import (
+    ROW_FILES,
+    answer_with,
+    may_download,
+    send_file,
+    send_privately,
+)
 from steward.bot.service.chat.escalation import escalate
 from steward.bot.service.chat.events import Action
 from steward.bot.service.chat.exchange import Exchange
+from steward.bot.service.chat.files import carried_files, make_file
 from steward.bot.service.chat.fitting import fit_sections
 from steward.bot.service.chat.platform import PlatformError
 from steward.bot.service.chat.replies import Line, Reply, Section
 from steward.bot.service.turns import Turn
 
-SHOW_STORED_DATA = (Action.STEPS, Action.FULL_TEXT, Action.CSV, Action.XLSX)
+SHOW_STORED_DATA = (Action.STEPS, Action.FULL_TEXT, Action.FILE, *ROW_FILES)
 
 
 def press(exchange: Exchange) -> None:
@@ -91,13 +98,18 @@ def _steps(exchange: Exchange, about: Turn) -> None:
 
 def _download(exchange: Exchange, about: Turn) -> None:
     kind, evidence, place = exchange.event.action, about.answer.evidence, exchange.private_place
-    has_rows = kind is not Action.FULL_TEXT
+    has_rows = kind in ROW_FILES
     if has_rows and not (evidence and may_download(exchange, place)):
         exchange.tell("no_download")
         return
+    carried = {file.again.ref: file for file in carried_files(about.answer)}
+    file = carried.get(exchange.event.ref) if kind is Action.FILE else make_file(about.answer, kind)
+    if file is None:
+        exchange.tell("expired")
+        return
     exchange.turns.record_signal(about.answer.id, exchange.person, kind)
     try:
-        send_file(exchange, place, about.answer, kind)
+        send_file(exchange, place, about.answer, file)
     except PlatformError as error:
         if error.transient:
             raise
@@ -120,6 +132,7 @@ _OWN_BUTTONS: dict[Action, Callable[[Exchange, Turn], None]] = {
     Action.FULL_TEXT: _download,
     Action.CSV: _download,
     Action.XLSX: _download,
+    Action.FILE: _download,
     Action.REQUEST_ACCESS: escalate,
     Action.HAND_OVER: escalate,
 }

@@ -1,0 +1,1 @@
+"""What dashboards, digests and alerts share: questions that are kept and asked again."""

@@ -1,0 +1,91 @@
+"""Reads a saved question as whoever is asking now."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+from steward.agent.analyses.dispatch import analyse
+from steward.agent.analyses.inquiry import Inquiry
+from steward.agent.analyses.saved.spec import SavedQuestion
+from steward.agent.answer import Answer
+from steward.agent.asking import AskBack, Choices
+from steward.agent.intent import Intent
+from steward.agent.work import Work
+
+# They change what is stored, or wait for approval.
+_NEVER_SAVED = ("dashboard", "schedule", "deep")
+
+
+def question_of(work: Work, *messages: str) -> SavedQuestion:
+    return SavedQuestion(messages=messages, chosen=work.choices.made, language=work.naming.language)
+
+
+def last_question(inquiry: Inquiry) -> SavedQuestion:
+    """What "this" means: the question answered before, with its follow-ups."""
+    work, before = inquiry.work, inquiry.before
+    if before.has_pii:
+        raise AskBack(work.say("saved_personal"))
+    if not (before.asked and before.logged) or before.analysis in _NEVER_SAVED:
+        raise AskBack(work.say("saved_nothing_before"))
+    chosen = before.asked.chosen | work.choices.made
+    messages = tuple(before.logged.split("; "))
+    return SavedQuestion(messages=messages, chosen=chosen, language=before.language)
+
+
+def replay(inquiry: Inquiry, question: SavedQuestion) -> Intent | Answer:
+    """An ordinary question's intent, not yet prepared, or an analysis's answer. No model reads it,
+    since a second reading could differ from the one that its author saw."""
+    work = inquiry.work
+    work.choices = Choices(question.chosen | work.choices.made)
+    found: Intent | Answer = Intent()
+    last = None
+    for text in question.messages:
+        nested = replace(inquiry, text=text, last=last, model=None, state={}, intent=None)
+        with reading_part(inquiry, text):
+            if analysed := analyse(nested, "", skipping=_NEVER_SAVED):
+                found, last = analysed[1], nested.intent
+            else:
+                found = last = _parsed(inquiry, text, last, question)
+    if isinstance(found, Answer) and found.status != "answered":
+        raise AskBack(found.text)
+    return found
+
+
+def has_dates(inquiry: Inquiry, question: SavedQuestion) -> bool:
+    tokens = (inquiry.parser.tokens(text, search=False) for text in question.messages)
+    return any(each.of_kind("date") for each in tokens)
+
+
+def refuse_personal(work: Work) -> None:
+    """Call it after the questions have run, when every personal value in them is known."""
+    if work.request.placeholders:
+        raise AskBack(work.say("saved_personal"))
+
+
+@contextmanager
+def reading_part(inquiry: Inquiry, part: str) -> Iterator[None]:
+    """What is asked back about a part of the message is put as a question about all of it.
+
+    It is no longer `NotUnderstood`, or a model would answer the part and save nothing.
+    """
+    naming, whole = inquiry.work.naming, inquiry.text
+    typed, naming.typed = naming.typed, part
+    try:
+        yield
+    except AskBack as back:
+        others = back.questions if part and part in whole else {}
+        questions = {label: other.join(whole.rsplit(part, 1)) for label, other in others.items()}
+        raise AskBack(back.text, key=back.key, choices=back.choices, questions=questions) from None
+    finally:
+        naming.typed = typed
+
+
+def _parsed(inquiry: Inquiry, text: str, last: Intent | None, question: SavedQuestion) -> Intent:
+    """Choices are kept by their labels, which are in the author's language."""
+    naming = inquiry.work.naming
+    language = naming.language
+    naming.language = question.language if question.chosen else language
+    try:
+        return inquiry.parser.intent(text, last)
+    finally:
+        naming.language = language
