@@ -34,29 +34,37 @@ def bounds(work: Work, plan: Plan, evidence: Evidence) -> Iterator[str]:
             yield from out_of_bounds(work, output.measure, values, output.format)
 
 
+def swing(work: Work, name: str, before: Any, now: Any, form: str) -> Iterator[str]:
+    if _is_swing(before, now):
+        language = work.naming.language
+        yield work.say(
+            "sanity_swing",
+            name=name,
+            before=format_cell(before, form, language),
+            now=format_cell(now, form, language),
+            growth=format_cell((now - before) / abs(before), "+percent", language),
+        )
+
+
 def swings(work: Work, plan: Plan, evidence: Evidence) -> Iterator[str]:
     """The largest of each measure, against the compared period or the one before in a series."""
     language = work.naming.language
     for position in plan.positions("value"):
         output = plan.outputs[position]
-        found = [
-            (abs(now - before), before, now, row)
-            for before, now, row in _pairs(plan, evidence, position)
-            if isinstance(before, int | float) and isinstance(now, int | float)
-            if before and abs(now - before) > LARGEST_SWING * abs(before)
-        ]
+        found = [pair for pair in _pairs(plan, evidence, position) if _is_swing(*pair[:2])]
         if not found:
             continue
-        _, before, now, row = max(found, key=lambda swing: swing[0])
+        before, now, row = max(found, key=lambda pair: abs(pair[1] - pair[0]))
         splits = plan.positions("time", "group")
         place = " / ".join(format_cell(row[i], plan.outputs[i].format, language) for i in splits)
-        yield work.say(
-            "sanity_swing",
-            name=work.say("aside", main=output.label, aside=place) if place else output.label,
-            before=format_cell(before, output.format, language),
-            now=format_cell(now, output.format, language),
-            growth=format_cell((now - before) / abs(before), "+percent", language),
-        )
+        name = work.say("aside", main=output.label, aside=place) if place else output.label
+        yield from swing(work, name, before, now, output.format)
+
+
+def _is_swing(before: Any, now: Any) -> bool:
+    if not (isinstance(before, int | float) and isinstance(now, int | float)):
+        return False
+    return bool(before) and abs(now - before) > LARGEST_SWING * abs(before)
 
 
 def _pairs(plan: Plan, evidence: Evidence, position: int) -> Iterator[tuple[Any, Any, Row]]:

@@ -1,7 +1,7 @@
 attribution_incomplete: "The data looks incomplete for {days}: {rows}. Unless activity really stopped, the full periods cannot be fairly compared."
 attribution_some_days: "{count} days within {days}"
 attribution_daily_rows: about {low} rows a day, against {usual} on other days
-attribution_complete: over the {count} complete day(s), {current} against {previous}
+attribution_complete: over the complete days ({current} against {previous})
 attribution_in_complete: over the complete days
 attribution_not_down: "{name} did not drop."
 attribution_not_up: "{name} did not rise."
@@ -19,7 +19,7 @@ attribution_segments: "Largest changes: {parts}."
 attribution_segments_ratio: "Largest effects on the total: {parts}."
 attribution_segments_other: "Largest moves, allowing for size: {parts}."
 attribution_weighted: "{own}, with its weight going from {before} to {now}"
-attribution_cause: "{segment} stands out: it went {own}, while the rest went {rest}. That is {excess} more than if it had moved like the rest, and beyond day-to-day variation"
+attribution_cause: "{segment} stands out: it went {own}, while the rest went {rest}. The difference is beyond day-to-day variation, and moved the total by {excess}"
 attribution_noise: "no segment clearly stands out. The nearest is {segment}, which went {own} while the rest went {rest}, but among so many segments that could be chance"
 attribution_untested: "{segment} moved most against the rest: it went {own}, while the rest went {rest}. There are too few days or rows to tell that from chance"
 attribution_no_lead: "no segment stands out: the change is spread across them, roughly in line with their size"
@@ -34,9 +34,17 @@ attribution_many_dimensions: Only the first {limit} dimensions are searched. Add
 attribution_sum_differs: "Warning: the segments of {name} do not add up to the total; small groups may be left out."
 attribution_factors_differ: "Warning: the catalog's factors do not multiply to {name}, so it is not split over them."
 attribution_so_far: The period is not over, so it runs to {day} and is set against the same part of the earlier one.
+attribution_weekdays: The periods fall on different weekdays, which alone may explain the change. Add “vs the previous week” to match them.
 attribution_step: Compared both periods in total, by day and by dimension, and tested the strongest lead against day-to-day variation.
 
+attribution_deeper: dig deeper
 attribution_which_measure: Which one should I explain?
+attribution_which_group: Which group do you mean? Ask again with its name.
+attribution_everyone: All of them
+attribution_again_down: why did {question} drop
+attribution_again_up: why did {question} rise
+attribution_again_any: why did {question} change
+attribution_too_long: I explain a change over at most {years} years. Which shorter period do you mean?
 attribution_future: That period has not begun. Which period do you mean?
 attribution_overlap: I need an earlier period that ends before this one starts. Which two should I compare?
 attribution_too_large: The breakdown has more rows than a result may hold. Choose a shorter period, or name fewer dimensions with “by”.

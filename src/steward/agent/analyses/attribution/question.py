@@ -1,69 +1,33 @@
-"""Reads "why did it drop" into a measure, two periods and the direction that the asker assumes."""
+"""Reads what a why-question is about: one measure, its rows and two periods."""
 
-import re
-from functools import cache
-from pathlib import Path
-from typing import Any, Literal
+from collections.abc import Iterator
+from contextlib import contextmanager
 
+from steward.agent.analyses.attribution.phrases import is_blank
 from steward.agent.analyses.inquiry import Inquiry
 from steward.agent.asking import AskBack, NotUnderstood
 from steward.agent.compile.measures import compared_period
 from steward.agent.intent import Intent, Period, Span
-from steward.agent.periods import between, earlier
-from steward.agent.understand.timing import Calendar, Window
+from steward.agent.periods import between, earlier, start_of, starting, step
+from steward.agent.understand.timing import Calendar, Window, ask_for_period
 from steward.agent.work import Work
-from steward.core.documents import parse_yaml, read_text
 
-Direction = Literal["down", "up", "any"]
-
-
-@cache
-def _words() -> dict[str, Any]:
-    path = Path(__file__).with_name("phrasings.yaml")
-    return dict(parse_yaml(read_text(path), str(path)))
+LONGEST_DAYS = 5 * 366  # of a period, each day of which is a row of the result
 
 
-def without_direction(inquiry: Inquiry, text: str) -> tuple[str, Direction | None]:
-    """A word that is part of a name, as in "drop rate", is a direction only if no other is."""
-    found = [
-        (match, direction)
-        for direction, pattern in _words()["directions"].items()
-        for match in re.finditer(pattern, text, re.IGNORECASE)
-    ]
-    if not found:
-        return text, None
-    names = inquiry.parser.tokens(text, search=False).of_kind("name", "value")
-
-    def is_free(match: re.Match[str]) -> bool:
-        return not any(name.start < match.end() and match.start() < name.end for name in names)
-
-    match, direction = max(found, key=lambda hit: (is_free(hit[0]), hit[0].start()))
-    rest = f"{text[: match.start()]} {text[match.end() :]}"
-    return re.sub(r"\bthan\b", "vs", _without_emphasis(inquiry, rest), flags=re.I), direction
+@contextmanager
+def asking_again(work: Work, key: str) -> Iterator[None]:
+    """The parser sees only a part of the question, so its offers are made whole by a reply."""
+    try:
+        yield
+    except AskBack as back:
+        offers = back.questions.items()
+        back.questions = {label: work.say(key, question=text.strip()) for label, text in offers}
+        back.blank = None
+        raise
 
 
-def _without_emphasis(inquiry: Inquiry, text: str) -> str:
-    tokens = inquiry.parser.tokens(text, search=False)
-    names = tokens.of_kind("name", "value")
-    has_limit = tokens.words("gt", "gte", "lt", "lte", "between")
-
-    def blank(match: re.Match[str]) -> str:
-        is_name = any(name.start < match.end() and match.start() < name.end for name in names)
-        return match[0] if is_name or (has_limit and re.search(r"\d", match[0])) else " "
-
-    return re.sub(_words()["emphasis"], blank, text, flags=re.IGNORECASE)
-
-
-def is_ordinary(inquiry: Inquiry) -> bool:
-    """The words that seemed to ask why are names in the catalog, such as "return reason"."""
-    return not inquiry.parser.tokens(inquiry.text, search=False).of_kind("unknown")
-
-
-def is_blank(inquiry: Inquiry, text: str) -> bool:
-    return all(token.has("filler", "prep", "and") for token in inquiry.parser.tokens(text))
-
-
-def read_intent(inquiry: Inquiry, text: str) -> Intent:
+def read_intent(inquiry: Inquiry, text: str, *, refers_back: bool = False) -> Intent:
     """What is not said is taken from the question before."""
     work, last = inquiry.work, inquiry.last
     if last and last.measures:
@@ -75,13 +39,40 @@ def read_intent(inquiry: Inquiry, text: str) -> Intent:
     intent = inquiry.parser.intent(text, last)
     if not intent.measures:
         raise NotUnderstood(work.say("figures_only"))
-    if intent.thresholds or intent.share or intent.running or intent.across or intent.ranking:
+    extras = (intent.thresholds, intent.share, intent.running, intent.across, intent.ranking)
+    if any(extras) or intent.absent_in or intent.against_target:
         raise NotUnderstood(work.say("too_much_at_once"))
-    if intent.grain and intent.compare and not intent.period:
-        intent = intent.model_copy(update={"compare": None})
+    if last and not work.is_follow_up:
+        intent = _continued(work, intent, last, refers_back)
+    elif last and intent.period != last.period and intent.compare == _length(last.period):
+        intent = intent.model_copy(update={"compare": None})  # the new period has its own
+    if intent.grain and intent.compare and not intent.period:  # "week over week"
+        start = start_of(work.today(intent.zone), intent.grain, work.view.conventions.week_start)
+        period = starting(start - step(intent.grain), intent.grain)
+        intent = intent.model_copy(update={"period": period})
     elif not intent.compare:
         intent = _from_one_to_another(inquiry, text, intent)
     return _of_one_measure(work, intent.model_copy(update={"grain": None}))
+
+
+def _continued(work: Work, intent: Intent, last: Intent, refers_back: bool) -> Intent:
+    """Naming the last answer's measure and nothing more asks about that answer."""
+    is_same = set(intent.measures) <= set(last.measures) and not (intent.filters or intent.period)
+    if not (is_same or refers_back):
+        return intent
+    work.is_follow_up = True
+    filters = [
+        old
+        for old in last.filters
+        if not any(work.definitions.same(old.field, new.field) for new in intent.filters)
+    ]
+    intent = intent.model_copy(update={"filters": (*filters, *intent.filters)})
+    if intent.period or intent.compare:
+        return intent
+    dates: dict[str, object] = {"period": last.period, "compare": last.compare}
+    if is_same:
+        dates |= {"dated_by": intent.dated_by or last.dated_by, "zone": intent.zone or last.zone}
+    return intent.model_copy(update=dates)
 
 
 def _of_one_measure(work: Work, intent: Intent) -> Intent:
@@ -101,25 +92,39 @@ def _from_one_to_another(inquiry: Inquiry, text: str, intent: Intent) -> Intent:
     return intent.model_copy(update={"period": timing.period, "compare": timing.compare})
 
 
+def has_period(intent: Intent) -> bool:
+    return _length(intent.period) is not None
+
+
 def with_windows(work: Work, intent: Intent) -> Intent:
     """Both periods closed and apart. One that is still running is set against as many days."""
-    period = intent.period
-    if not (period and period.start and period.end):
-        offers = work.say("period_offers").split("|")
-        questions = {offer: f"{work.naming.typed}, {offer}" for offer in offers}
-        raise AskBack(work.say("which_period"), questions=questions)
-    length = period.length or between(period.start, period.end).length or Span(unit="day")
-    compare, today = intent.compare or length, work.today(intent.zone)
-    if period.start > today:
+    period, length = intent.period, _length(intent.period)
+    if not (period and period.start and period.end and length):
+        raise ask_for_period(work)
+    start, compare, today = period.start, intent.compare or length, work.today(intent.zone)
+    if start > today:
         raise AskBack(work.say("attribution_future"))
     if period.end > today:
         work.note("attribution_so_far", day=work.naming.day(today))
         if isinstance(compare, Period) and compare.start and compare.end:
-            end = min(compare.end, compare.start + (today - period.start))
+            end = min(compare.end, compare.start + (today - start))
             compare = Period(start=compare.start, end=end)
         period = period.model_copy(update={"end": today})
+    _check_length(work, period)
     intent = intent.model_copy(update={"period": period, "compare": compare})
     before = compared_period(intent) or earlier(period, length)
-    if not (before.start and before.end and period.start and before.end < period.start):
+    if not (before.start and before.end and before.end < start):
         raise AskBack(work.say("attribution_overlap"))
+    _check_length(work, before)
     return intent
+
+
+def _length(period: Period | None) -> Span | None:
+    if not (period and period.start and period.end):
+        return None
+    return period.length or between(period.start, period.end).length
+
+
+def _check_length(work: Work, period: Period) -> None:
+    if period.start and period.end and (period.end - period.start).days > LONGEST_DAYS:
+        raise AskBack(work.say("attribution_too_long", years=LONGEST_DAYS // 366))

@@ -48,6 +48,12 @@ class Windows(NamedTuple):
         history = self.history.every if self.history else []
         return [*history, *self.previous.every, *self.current.every]
 
+    @property
+    def differ_in_weekdays(self) -> bool:
+        """Where that matters: in periods shorter than a week."""
+        current, previous = ({day.weekday() for day in days.every} for days in self)
+        return current != previous and max(len(current), len(previous)) < 7
+
     def applied(self, intent: Intent) -> Intent:
         update = {"period": self.current.period, "compare": self.previous.period}
         return intent.model_copy(update=update)

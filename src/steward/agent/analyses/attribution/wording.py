@@ -7,13 +7,14 @@ from steward.agent.analyses.attribution.breakdown import Breakdown, Segment, for
 from steward.agent.analyses.attribution.cause import Cause
 from steward.agent.analyses.attribution.explain import Explanation, effect_of
 from steward.agent.analyses.attribution.factors import Factor
-from steward.agent.analyses.attribution.question import Direction
+from steward.agent.analyses.attribution.phrases import Direction
 from steward.agent.analyses.attribution.windows import Days
 from steward.agent.reply.cells import format_cell
 from steward.agent.reply.sentence import LONGEST_LABEL, finished, setting
 from steward.agent.work import Work
 
 SEGMENTS_TOLD = 5
+LARGEST_SHARE = 3
 
 
 class Wording:
@@ -39,9 +40,8 @@ class Wording:
         if complete is None:
             return ""
         current, previous = (self._work.naming.period(days.period) for days in complete.windows)
-        count, moved = len(complete.windows.current.every), self._moved(complete.total)
-        days = self._say("complete", count=count, current=current, previous=previous)
-        return finished(self._work, moved, [days, scope] if scope else [days])
+        days = self._say("complete", current=current, previous=previous)
+        return finished(self._work, self._moved(complete.total), [days, scope] if scope else [days])
 
     def premise(self, direction: Direction) -> str:
         change = self._found.whole.total.change
@@ -68,7 +68,7 @@ class Wording:
         change = self._found.whole.total.change
         parts = []
         for factor in factors:
-            asides = [self._percent(factor.effect / change)] if change else []
+            asides = self._share(factor.effect, change)
             if factor.current is not None:
                 ends = (self.value(n, factor.format) for n in (factor.previous, factor.current))
                 asides.append(" → ".join(ends))
@@ -86,8 +86,7 @@ class Wording:
             if whole.shape.kind == "other":
                 parts.append(self._aside(label, [ends]))
                 continue
-            share = [self._percent(effect / whole.total.change)] if whole.total.change else []
-            asides = share if whole.shape.is_amount else [ends]
+            asides = self._share(effect, whole.total.change) if whole.shape.is_amount else [ends]
             parts.append(self._aside(f"{label} {self.change(effect)}", asides))
         key = "segments" if whole.shape.is_amount else f"segments_{whole.shape.kind}"
         return self._say(key, parts=self._work.naming.listed(parts)) if parts else ""
@@ -161,6 +160,11 @@ class Wording:
 
     def _growth(self, now: float, before: float) -> str:
         return self.value((now - before) / abs(before), "+percent")
+
+    def _share(self, effect: float, change: float | None) -> list[str]:
+        """None where effects cancel out, since a share of almost nothing misleads."""
+        is_telling = change and abs(effect) <= LARGEST_SHARE * abs(change)
+        return [self._percent(round(effect / change, 3) + 0)] if change and is_telling else []
 
     def _percent(self, share: float) -> str:
         return self.value(share, "percent")

@@ -1,7 +1,7 @@
 attribution_incomplete: "{days}的数据看起来不完整：{rows}。除非业务确实停止，否则两个完整周期不可直接比较。"
 attribution_some_days: "{days}之间有{count}天"
 attribution_daily_rows: 每天约{low}行，其他日期约{usual}行
-attribution_complete: 只看数据完整的{count}天（{current}对比{previous}）
+attribution_complete: 只看数据完整的日期（{current}对比{previous}）
 attribution_in_complete: 在数据完整的日期里
 attribution_not_down: "{name}并没有下降。"
 attribution_not_up: "{name}并没有上升。"
@@ -19,7 +19,7 @@ attribution_segments: 变化最大的是：{parts}。
 attribution_segments_ratio: 对总体影响最大的是：{parts}。
 attribution_segments_other: 结合规模，变动最大的是：{parts}。
 attribution_weighted: "{own}，权重从{before}变为{now}"
-attribution_cause: "{segment}明显突出：{own}，其余部分为{rest}。与其余部分同步变化相比，它多带来{excess}，超出了日常波动"
+attribution_cause: "{segment}明显突出：{own}，其余部分为{rest}。这一差异超出了日常波动，对总体的影响为{excess}"
 attribution_noise: 没有哪个细分明显突出。最接近的是{segment}：{own}，其余部分为{rest}，但细分众多，这一差异可能出于偶然
 attribution_untested: 与其余部分差异最大的是{segment}：{own}，其余部分为{rest}。天数或行数太少，无法排除偶然因素
 attribution_no_lead: 没有哪个细分明显突出：变化大致按规模分布在各个细分中
@@ -34,9 +34,17 @@ attribution_many_dimensions: 只检查了前{limit}个维度。可用“按…�
 attribution_sum_differs: 警告：{name}各细分之和不等于总体，可能有过小的分组被省略。
 attribution_factors_differ: 警告：目录中各因素的乘积不等于{name}，因此未按因素拆解。
 attribution_so_far: 该周期尚未结束，因此只统计到{day}，并与对比期的相同部分比较。
+attribution_weekdays: 两个周期对应的星期不同，仅此一点就可能造成变化。可加上“对比上周同期”使其一致。
 attribution_step: 按总体、日期和维度比较了两个周期，并用日常波动检验了最强的线索。
 
+attribution_deeper: 深入分析
 attribution_which_measure: 要解释哪一个指标？
+attribution_which_group: 你指的是哪个群体？请带上它的名称再问一次。
+attribution_everyone: 不限群体
+attribution_again_down: 为什么{question}下降
+attribution_again_up: 为什么{question}上升
+attribution_again_any: 为什么{question}变化
+attribution_too_long: 归因的周期最长为{years}年。要看哪个较短的周期？
 attribution_future: 该周期尚未开始。你指的是哪个周期？
 attribution_overlap: 对比期必须在本期开始之前结束。要比较哪两个周期？
 attribution_too_large: 拆解结果超过了行数上限。请缩短周期，或用“按……”指定较少的维度。

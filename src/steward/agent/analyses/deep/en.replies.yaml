@@ -8,6 +8,16 @@ deep_step_timing: Find the day on which it began.
 deep_step_related: Check whether {metrics} moved too.
 deep_skipped: "(skipped) {step}"
 deep_how_to_edit: Shall I run it? To change it, say “skip step 2”, “add” or “remove” and a dimension or metric, “only” and a value, or another period.
+deep_no_group: I do not know which group you mean, so this covers all of them.
+deep_no_period: You named no period, so I took the last {count} days.
+deep_again: investigate {question}
+deep_progress: "Step {number} of {count}: {doing}…"
+deep_doing_data: measuring the change
+deep_doing_season: comparing with a year earlier
+deep_doing_factors: splitting it over its factors
+deep_doing_segments: weighing the leads
+deep_doing_timing: finding when it began
+deep_doing_related: checking other metrics
 deep_run: Run the plan
 deep_cancel: Cancel the plan
 deep_cancelled: I dropped the plan and ran none of it.
@@ -32,20 +42,25 @@ deep_rest_is_complete: All that follows is about the complete days.
 deep_seasonal: A year earlier, the same comparison gave {growth}, so the season or a long trend may play a part.
 deep_onset: "{name} stepped around {day}, from a daily average of {before} to {after}."
 deep_no_onset: "{name} shows no clear step on any one day."
-deep_moved: "{name} moved too: {growth}."
+deep_moved: "{name} moved too: {course}."
+deep_a_day: "{growth} a day"
+deep_overall: against {growth} overall
+deep_illusion: So the direction of the change comes from the incomplete days.
 deep_not_missing: "Missing days: neither period has an unusual run of nearly empty days."
 deep_not_seasonal: "A repeat of last year: the same comparison then gave {growth}."
 deep_not_factor: "{name}: its effect, {effect}, is small or runs against the change."
 deep_not_dimensions: "{names}: no one value accounts for a fifth of the change beyond what its size implies."
-deep_steady: "{name}: nearly level, at {growth}."
+deep_steady: "{name}: little change, {course}."
 deep_do_load: Ask the data's owner whether loading is complete from {day} on, and ask again once it is.
 deep_do_factor: Look at {name} first, since it carries most of the change.
 deep_do_segment: Ask whoever looks after {segment} what changed there.
+deep_do_related: Find out why {name} moved, and whether that is a cause or an effect.
 deep_do_broad: Look for something that touches every segment, or ask again “by” other dimensions.
 deep_do_onset: Check the releases, campaigns, prices and outages around {day}.
 
 deep_association: These figures show where and when it changed. They do not prove why.
 deep_no_season: There is no comparable change a year earlier, so the season is not ruled out.
-deep_model_worded: A model worded the summary. Each of its numbers stands in the findings, which code computed.
-deep_summary_dropped: The model's summary is left out, since it was too long or had a number that is not in the findings.
+deep_no_move: There is no earlier figure of {name} to compare with, so it was not checked.
+deep_model_worded: A model worded the summary's last paragraph. Code checked its numbers against the findings.
+deep_summary_dropped: The model's summary is left out, since it was too long or said what the findings do not.
 deep_no_model: The model gave no usable reply, so this was done without it.

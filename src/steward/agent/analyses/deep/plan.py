@@ -5,8 +5,9 @@ from typing import Literal, get_args
 
 from pydantic import BaseModel
 
-from steward.agent.analyses.attribution.dimensions import dimensions_for
-from steward.agent.analyses.attribution.question import Direction, read_intent, with_windows
+from steward.agent.analyses.attribution.dimensions import dimensions_for, usable
+from steward.agent.analyses.attribution.phrases import Direction, is_blank
+from steward.agent.analyses.attribution.question import read_intent, with_windows
 from steward.agent.analyses.attribution.shapes import shape_of
 from steward.agent.analyses.attribution.windows import Windows
 from steward.agent.analyses.inquiry import Inquiry
@@ -15,9 +16,10 @@ from steward.agent.compile.clock import own_time
 from steward.agent.intent import Field, Intent, Measure
 from steward.agent.reply.sentence import setting
 from steward.agent.work import Work
+from steward.catalog.model import Metric
 
 Step = Literal["data", "season", "factors", "segments", "timing", "related"]
-MAX_RELATED = 4
+MAX_RELATED = 6
 _STEP_EDIT = re.compile(
     r"(?:(?P<skip>skip|drop|remove|without|跳过|去掉|删除|不要)|add|restore|keep|加上|恢复)"
     r" ?(?:steps?|第)? ?(?P<numbers>[\d一二三四五六](?:[\d一二三四五六 ,、和第步]|and)*)",
@@ -68,6 +70,8 @@ def comparable(work: Work, intent: Intent) -> list[Measure]:
         for metric in work.view.metrics()
         if metric.name not in (own.name, *own.factors)
     ]
+    # Those that have nothing to do with it by definition can say the most.
+    measures.sort(key=lambda other: share_parts(own, definitions.metric(other)))
     return [
         measure
         for measure in measures
@@ -77,6 +81,12 @@ def comparable(work: Work, intent: Intent) -> list[Measure]:
             for part in definitions.aggregates(measure)
         )
     ]
+
+
+def share_parts(one: Metric, other: Metric) -> bool:
+    """The catalog builds both from a common metric, so they move together by arithmetic."""
+    first, second = ({each.name, *each.parts, *each.factors} for each in (one, other))
+    return bool(first & second)
 
 
 def subject_of(work: Work, plan: Plan) -> str:
@@ -103,6 +113,13 @@ def step_lines(work: Work, plan: Plan) -> list[str]:
     return lines
 
 
+def announce(work: Work, plan: Plan, step: Step) -> None:
+    if work.question.progress:
+        offered, doing = plan.offered(work), work.say(f"deep_doing_{step}")
+        place = {"number": offered.index(step) + 1, "count": len(offered)}
+        work.question.progress(work.say("deep_progress", doing=doing, **place))
+
+
 def edited(inquiry: Inquiry, plan: Plan, text: str) -> Plan | None:
     """None if the text is no edit, and so begins something else."""
     if edit := _STEP_EDIT.fullmatch(text):
@@ -111,14 +128,16 @@ def edited(inquiry: Inquiry, plan: Plan, text: str) -> Plan | None:
     if edit and (changed := _with_names(inquiry, plan, edit["names"], bool(edit["skip"]))):
         return changed
     try:
+        inquiry.parser.intent(text, inquiry.last)
+        if not inquiry.work.is_follow_up or is_blank(inquiry, text):
+            return None
         intent = read_intent(inquiry, text)
     except NotUnderstood:
         return None
-    if not inquiry.work.is_follow_up:
-        return None
-    groups = intent.groups or plan.intent.groups
+    groups = intent.groups or tuple(usable(inquiry.work, intent, list(plan.intent.groups)))
     intent = with_windows(inquiry.work, intent.model_copy(update={"groups": groups}))
-    related = tuple(each for each in plan.related if each in comparable(inquiry.work, intent))
+    possible = comparable(inquiry.work, intent)
+    related = tuple(each for each in plan.related if each in possible)
     return plan.model_copy(update={"intent": intent, "related": related})
 
 
