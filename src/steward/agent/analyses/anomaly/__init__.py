@@ -1,0 +1,1 @@
+"""Finds the days, weeks or months on which a metric was unusual."""

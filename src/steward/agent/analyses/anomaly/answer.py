@@ -1,0 +1,134 @@
+"""Answers "was anything unusual?"."""
+
+from typing import Any
+
+import numpy as np
+
+from steward.agent.analyses.anomaly.find import Findings, find_anomalies
+from steward.agent.analyses.anomaly.runs import Run, runs_of
+from steward.agent.analyses.anomaly.wording import lines_of, missing_in
+from steward.agent.analyses.inquiry import Inquiry
+from steward.agent.analyses.series import phrases
+from steward.agent.analyses.series.baseline import THRESHOLD
+from steward.agent.analyses.series.chart import banded_chart
+from steward.agent.analyses.series.history import end_of, note_gaps
+from steward.agent.analyses.series.question import basis_of, read_series
+from steward.agent.answer import Answer
+from steward.agent.intent import Intent
+from steward.agent.periods import DAY, between
+from steward.agent.reply.chart import Spec
+from steward.agent.reply.notices import assumptions, scope_of
+from steward.agent.work import Work
+
+LATELY = 30  # days
+LEAST_DRAWN = 42
+
+
+def answer(inquiry: Inquiry, request: str, parts: dict[str, str]) -> Answer | None:
+    asking = phrases.words_of("anomaly")["asking"]
+    return _answer(inquiry) if phrases.free_matches(inquiry, inquiry.text, asking) else None
+
+
+def follow_up(inquiry: Inquiry) -> Answer | None:
+    return _answer(inquiry) if phrases.is_edit(inquiry) else None
+
+
+def _answer(inquiry: Inquiry) -> Answer:
+    work, words = inquiry.work, phrases.words_of("anomaly")
+    text = phrases.without(inquiry, inquiry.text, words["asking"])
+    steps = {unit: phrases.free_matches(inquiry, text, p) for unit, p in words["steps"].items()}
+    lately = phrases.free_matches(inquiry, text, words["lately"])
+    taken = [match for matches in (*steps.values(), lately) for match in matches]
+    text = phrases.blanked(text, *(match.span() for match in taken))
+    with phrases.asking_as(" ".join([work.say("anomaly_opening"), *(m[0] for m in taken)])):
+        text = phrases.without(inquiry, text, words["spare"])
+        intent = read_series(inquiry, text, keeps_period=True)
+    update: dict[str, Any] = {"grain": unit for unit, matches in steps.items() if matches}
+    if lately and not intent.period:
+        today = work.today(intent.zone)
+        update["period"] = between(today - DAY * (LATELY - 1), today)
+    inquiry.intent, inquiry.state = intent.model_copy(update=update), {"is_open": True}
+    return anomaly_answer(work, inquiry.prepared(inquiry.intent))
+
+
+def anomaly_answer(work: Work, intent: Intent) -> Answer:
+    found = find_anomalies(work, intent)
+    history, runs = found.history, runs_of(work, found)
+    text = "\n".join(lines_of(work, found, runs, scope_of(work, history.result)))
+    _note_caveats(work, found, is_dated=bool(intent.period))
+    explanations = [run.explanation for run in runs if run.explanation]
+    evidence = (history.evidence, *(each for e in explanations for each in e.evidence))
+    return work.answer(
+        text,
+        evidence=evidence,
+        analysis=_document(found, runs),
+        chart=_chart(work, found),
+        basis=basis_of(work, *intent.measures),
+        steps=(
+            work.say("anomaly_step"),
+            *(work.say("step_ran", record=each.audit_id) for each in evidence),
+        ),
+    )
+
+
+def _note_caveats(work: Work, found: Findings, is_dated: bool) -> None:
+    history, unit = found.history, work.say(found.history.grain)
+    if (missing := missing_in(found)) and missing.start:
+        work.notices.insert(0, work.say("series_missing_notice", start=missing.start))
+    last = history.times[found.inside[-1]] if found.inside else None
+    if (
+        last
+        and found.inside[-1] >= history.whole
+        and end_of(last, history.grain) >= found.extent.today
+    ):
+        work.note("anomaly_not_over", unit=unit)
+    if not is_dated:
+        work.note("anomaly_no_period")
+    work.note("anomaly_method_day" if history.grain == "day" else "anomaly_method", limit=THRESHOLD)
+    note_gaps(work, history)
+    plain = found.intent.model_copy(update={"grain": None})
+    work.notices += assumptions(work, plain, history.evidence)
+
+
+def _document(found: Findings, runs: list[Run]) -> dict[str, Any]:
+    segments = {
+        point.time: {segment.dimension: segment.value for segment in cause.path}
+        for run in runs
+        if run.explanation and (cause := run.explanation.cause)
+        if cause.is_confirmed and cause.excess * run.peak.score > 0
+        for point in run.points
+    }
+    points = [
+        {
+            "time": point.time.isoformat(),
+            "value": point.value,
+            "expected": round(point.expected, 6),
+            "score": round(point.score, 2),
+            "segment": segments.get(point.time),
+            "incomplete": point.is_incomplete,
+        }
+        for point in found.points
+    ]
+    grain = found.history.grain
+    return {"kind": "anomaly", "grain": grain, "judged": found.judged, "points": points}
+
+
+def _chart(work: Work, found: Findings) -> Spec | None:
+    history, baseline = found.history, found.baseline
+    if not found.inside:
+        return None
+    flagged, last = {point.time for point in found.points}, found.inside[-1]
+    points = []
+    for at in range(max(0, min(found.inside[0], last - LEAST_DRAWN)), last + 1):
+        time, value = history.times[at], history.values[at]
+        is_open = at >= history.whole and end_of(time, history.grain) >= found.extent.today
+        if is_open and time not in flagged:
+            continue
+        figures = {"actual": value, "guess": baseline.expected[at]}
+        figures |= {"low": baseline.low[at], "high": baseline.high[at]}
+        figures |= {"marked": value} if time in flagged else {}
+        known = {key: round(float(n), 6) for key, n in figures.items() if not np.isnan(n)}
+        points.append({"time": time.isoformat(), **known})
+    keys = ("series_actual", "anomaly_expected", "anomaly_range", "anomaly_marked")
+    title = work.say("split_by", name=history.name, groups=work.say(history.grain))
+    return banded_chart(title, history, points, [work.say(key) for key in keys], dotted=False)

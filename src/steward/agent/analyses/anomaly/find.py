@@ -1,0 +1,112 @@
+"""What alerts and answers call to learn which periods were unusual."""
+
+from dataclasses import dataclass, replace
+from datetime import date
+from typing import NamedTuple
+
+import numpy as np
+
+from steward.agent.analyses.series.baseline import LONG, SPREAD_REACH, Baseline, baseline_of
+from steward.agent.analyses.series.extent import Extent, extent_of
+from steward.agent.analyses.series.history import (
+    CYCLES,
+    History,
+    end_of,
+    grain_for,
+    read_history,
+    require_history,
+)
+from steward.agent.asking import AskBack, Declined
+from steward.agent.intent import Intent, Period, Unit
+from steward.agent.periods import DAY, between, step
+from steward.agent.work import Work
+
+USUAL_PERIODS: dict[Unit, int] = {"day": 365, "week": 52, "month": 24, "quarter": 12, "year": 12}
+MOST_PERIODS = 1_500
+LEAST_DAYS, LEAST_PERIODS = 21, 12
+MOST_MISSING = 28  # periods past the data's end, for which an expected value still means something
+
+
+class Point(NamedTuple):
+    time: date
+    value: float
+    expected: float
+    score: float  # in robust standard deviations
+    is_incomplete: bool  # its rows seem not to have arrived
+
+
+@dataclass(frozen=True)
+class Findings:
+    intent: Intent  # with the period that was looked at
+    history: History
+    extent: Extent
+    baseline: Baseline
+    inside: list[int]  # the positions of that period in the history
+    judged: int
+    points: list[Point]
+
+
+def find_anomalies(work: Work, intent: Intent) -> Findings:
+    """For a prepared intent with one measure. Its `period` is judged, at its `grain`."""
+    extent = extent_of(work, intent)
+    grain = grain_for(work, intent, extent)
+    start, end = _judged(work, intent.period or Period(), extent, grain)
+    # What follows a period also shows its season and its noise.
+    last = min(end + step(grain, SPREAD_REACH), extent.today)
+    last = min(last, extent.whole_until + step(grain, MOST_MISSING))
+    first = min(start, extent.whole_until) - step(grain, LONG + 2 * SPREAD_REACH)
+    history = read_history(work, intent, extent, grain, first, last)
+    known = history.values.copy()
+    known[history.whole :] = np.nan
+    need = LEAST_DAYS if grain == "day" else LEAST_PERIODS
+    require_history(work, history, int((~np.isnan(known)).sum()), need, "anomaly_short")
+
+    lengths = history.lengths
+    rates = baseline_of(
+        known / lengths, CYCLES[grain], is_amount=history.is_amount, rows=history.rows
+    )
+    baseline = Baseline(
+        rates.expected * lengths, rates.low * lengths, rates.high * lengths, rates.score
+    )
+    inside = [i for i, t in enumerate(history.times) if t <= end and end_of(t, grain) >= start]
+    if inside and not (intent.period and intent.period.start):
+        start = max(start, history.times[0])
+    judged = [at for at in inside if not np.isnan(known[at])]
+    found = Findings(
+        intent.model_copy(update={"period": between(start, end), "grain": grain}),
+        history,
+        extent,
+        baseline,
+        inside,
+        len(judged),
+        [],
+    )
+    return replace(found, points=[point for at in inside if (point := _flagged(found, at))])
+
+
+def _judged(work: Work, period: Period, extent: Extent, grain: Unit) -> tuple[date, date]:
+    newest = min(end_of(extent.newest, extent.finest), extent.today)
+    is_abandoned = extent.today > extent.whole_until + step(grain, MOST_MISSING)
+    end = min(period.end, extent.today) if period.end else newest if is_abandoned else extent.today
+    start = period.start or end + DAY - step(grain, USUAL_PERIODS[grain])
+    if start > end:
+        raise AskBack(work.say("anomaly_future"))
+    if start + step(grain, MOST_PERIODS) <= end:
+        units = work.say(f"series_{grain}s")
+        raise Declined("too_long", work.say("anomaly_too_long", limit=MOST_PERIODS, units=units))
+    return start, end
+
+
+def _flagged(found: Findings, at: int) -> Point | None:
+    history, baseline = found.history, found.baseline
+    time, value = history.times[at], float(history.values[at])
+    point = Point(time, value, float(baseline.expected[at]), float(baseline.score[at]), False)
+    if at < history.whole:
+        return point if baseline.flagged[at] else None
+    # More rows can only add to an amount, so one that is too high already will stay so.
+    if history.is_amount and value > baseline.high[at] and np.nanmin(history.values) >= 0:
+        return point._replace(score=baseline.score_of(value, at))
+    is_over = end_of(time, history.grain) < found.extent.today
+    if is_over and history.is_amount and value < baseline.low[at]:
+        return point._replace(score=baseline.score_of(value, at), is_incomplete=True)
+    return None

@@ -1,0 +1,58 @@
+"""Joins neighbouring unusual periods into one event, and looks for the segment behind it."""
+
+import math
+from dataclasses import dataclass, replace
+
+from steward.agent.analyses.anomaly.find import Findings, Point
+from steward.agent.analyses.attribution.explain import Explanation, explain_change
+from steward.agent.analyses.series.history import end_of
+from steward.agent.intent import Period, Unit
+from steward.agent.periods import DAY, between, step
+from steward.agent.work import Work
+
+RUNS_EXPLAINED = 5  # each takes several queries
+STEPS_BACK = 4
+
+
+@dataclass(frozen=True)
+class Run:
+    points: tuple[Point, ...]
+    explanation: Explanation | None = None
+
+    def period(self, grain: Unit) -> Period:
+        return between(self.points[0].time, end_of(self.points[-1].time, grain))
+
+    @property
+    def peak(self) -> Point:
+        return max(self.points, key=lambda point: abs(point.score))
+
+
+def runs_of(work: Work, found: Findings) -> list[Run]:
+    """The most unusual first, without the periods whose data is incomplete."""
+    runs: list[Run] = []
+    for point in (point for point in found.points if not point.is_incomplete):
+        last = runs[-1].points[-1] if runs else None
+        is_next = last and last.time + step(found.history.grain) == point.time
+        is_same = is_next and last and last.score * point.score > 0
+        runs.append(Run((*runs.pop().points, point) if is_same else (point,)))
+    runs.sort(key=lambda run: -abs(run.peak.score))
+    explained = [
+        replace(run, explanation=_explained(work, found, run)) for run in runs[:RUNS_EXPLAINED]
+    ]
+    return explained + runs[RUNS_EXPLAINED:]
+
+
+def _explained(work: Work, found: Findings, run: Run) -> Explanation | None:
+    """Against the nearest earlier stretch that was ordinary and, for days, has the same weekdays."""
+    history, grain = found.history, found.history.grain
+    start, end = run.points[0].time, end_of(run.points[-1].time, grain)
+    if end > found.extent.whole_until or found.extent.finest != "day":
+        return None
+    stride = 7 * math.ceil(len(run.points) / 7) if grain == "day" else len(run.points)
+    first = history.times.index(start)
+    for at in range(first - stride, max(first - stride * STEPS_BACK, 0) - 1, -stride):
+        if not found.baseline.flagged[at : at + len(run.points)].any():
+            before = between(history.times[at], history.times[at + len(run.points)] - DAY)
+            update = {"period": between(start, end), "compare": before, "grain": None}
+            return explain_change(work, found.intent.model_copy(update=update))
+    return None

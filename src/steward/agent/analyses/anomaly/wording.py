@@ -1,0 +1,98 @@
+"""Findings in sentences."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from steward.agent.analyses.anomaly.find import Findings
+from steward.agent.analyses.anomaly.runs import RUNS_EXPLAINED, Run
+from steward.agent.analyses.attribution.wording import Wording
+from steward.agent.analyses.series.history import end_of, estimate
+from steward.agent.intent import Period
+from steward.agent.periods import between
+from steward.agent.reply.cells import format_cell
+from steward.agent.reply.sentence import finished, setting
+from steward.agent.work import Work
+
+
+def missing_in(found: Findings) -> Period | None:
+    missing, period = found.extent.missing, found.intent.period
+    is_asked = missing and missing.start and period and period.end and missing.start <= period.end
+    return missing if is_asked else None
+
+
+def lines_of(work: Work, found: Findings, runs: list[Run], scope: str) -> Iterator[str]:
+    history = found.history
+    if (missing := missing_in(found)) and missing.start:
+        yield work.say("series_missing", start=work.naming.day(missing.start))
+    count = sum(len(run.points) for run in runs)
+    parts = {"name": history.name, "count": count, "units": work.say(f"series_{history.grain}s")}
+    judged = max(found.judged, count)
+    key = "found" if runs else "none" if judged else "unjudged"
+    key += "_one" if judged == 1 else ""
+    body = work.say(f"anomaly_{key}", judged=judged, **parts)
+    yield finished(work, body, setting(work, found.intent, scope))
+    for run in sorted(runs[:RUNS_EXPLAINED], key=lambda run: run.points[0].time):
+        yield _event(work, found, run) + _segment(work, found, run)
+    if others := sorted(runs[RUNS_EXPLAINED:], key=lambda run: run.points[0].time):
+        days = (work.naming.period(run.period(history.grain)) for run in others)
+        yield work.say("anomaly_others", days=work.naming.listed(days))
+    if not runs and found.inside:
+        yield from _latest(work, found)
+
+
+def _event(work: Work, found: Findings, run: Run) -> str:
+    history, peak = found.history, run.peak
+    gap = work.say("anomaly_above" if peak.score > 0 else "anomaly_below")
+    if history.format != "percent" and peak.expected > 0 and history.is_amount:
+        gap = f"{peak.value / peak.expected - 1:+,.0%}"
+    figures = work.say(
+        "anomaly_figures",
+        value=format_cell(peak.value, history.format, work.naming.language),
+        expected=estimate(work, history, peak.expected),
+        gap=gap,
+    )
+    return work.say(
+        "anomaly_run" if run.points[1:] else "anomaly_point",
+        days=work.naming.period(run.period(history.grain)),
+        peak=work.naming.period(between(peak.time, end_of(peak.time, history.grain))),
+        figures=figures,
+    )
+
+
+def _segment(work: Work, found: Findings, run: Run) -> str:
+    explanation = run.explanation
+    if explanation is None or not explanation.whole.fields:
+        return ""
+    cause, words = explanation.cause, Wording(work, explanation)
+    if explanation.thin and not explanation.complete:
+        is_own = run.points[0].time in explanation.thin
+        return work.say("gap") + work.say("anomaly_empty") if is_own else ""
+    if not (cause and cause.excess * run.peak.score > 0):
+        is_searched = explanation.whole.shape.kind != "other"
+        return work.say("gap") + work.say("anomaly_no_segment") if is_searched else ""
+    segment = cause.path[-1]
+    return work.say("gap") + work.say(
+        "anomaly_segment" if cause.is_confirmed else "anomaly_unsure_segment",
+        segment=words.label(cause.path),
+        now=words.value(segment.current.value),
+        before=words.value(segment.previous.value),
+        days=work.naming.period(explanation.searched.windows.previous.period),
+    )
+
+
+def _latest(work: Work, found: Findings) -> Iterator[str]:
+    """What "not unusual" amounts to."""
+    history, baseline = found.history, found.baseline
+    whole = [at for at in found.inside if at < history.whole and not np.isnan(history.values[at])]
+    at = (whole or found.inside)[-1]
+    if not np.isnan(history.values[at]):
+        time = history.times[at]
+        yield work.say(
+            "anomaly_latest" if whole else "anomaly_so_far",
+            days=work.naming.period(between(time, end_of(time, history.grain))),
+            value=format_cell(float(history.values[at]), history.format, work.naming.language),
+            expected=estimate(work, history, baseline.expected[at]),
+            low=estimate(work, history, baseline.low[at]),
+            high=estimate(work, history, baseline.high[at]),
+        )

@@ -1,0 +1,103 @@
+"""How far a metric's data goes, and how finely it is dated."""
+
+from dataclasses import replace
+from datetime import date
+from itertools import pairwise
+from typing import NamedTuple, get_args
+
+from sqlglot import exp
+
+from steward.agent.asking import Declined
+from steward.agent.checks import check_masks
+from steward.agent.compile.aggregate import ordered
+from steward.agent.compile.blocks import Block, Group, Rows, rows_of
+from steward.agent.intent import Intent, Period, Unit
+from steward.agent.periods import DAY, start_of, starting
+from steward.agent.sanity.completeness import days_from, thin_days
+from steward.agent.work import Work
+
+UNITS: tuple[Unit, ...] = get_args(Unit)
+RECENT_DAYS = 120
+LEAST_DAYS = 28
+_SHORTEST: dict[Unit, int] = {"year": 365, "quarter": 89, "month": 28, "week": 7}
+
+
+class Extent(NamedTuple):
+    today: date
+    newest: date  # the last day with a row
+    whole_until: date  # later days are not over, or their rows seem not to have arrived
+    finest: Unit
+
+    @property
+    def missing(self) -> Period | None:
+        """The days that are over and should have rows, but have few or none."""
+        end = start_of(self.today, self.finest) - DAY
+        return Period(start=self.whole_until + DAY, end=end) if self.whole_until < end else None
+
+
+def extent_of(work: Work, intent: Intent) -> Extent:
+    """Without the question's filters: a segment that stops is news, not missing data."""
+    today, measure = work.today(intent.zone), intent.measures[0]
+    daily = intent.model_copy(update={"grain": "day", "period": None})
+    grains = {
+        replace(rows_of(work.scope(), daily, measure, part, ()), filters=()): part.grain
+        for part in work.definitions.aggregates(measure)
+    }
+    extents = [_extent(work, daily, rows, grain, today) for rows, grain in grains.items()]
+    finest = max((extent.finest for extent in extents), key=UNITS.index)
+    return min(extents, key=lambda extent: extent.whole_until)._replace(finest=finest)
+
+
+def row_counts(work: Work, intent: Intent, rows: Rows, limit: int) -> dict[date, int]:
+    """For the newest periods at the intent's grain."""
+    scope = work.scope()
+    block = Block(scope, intent, rows, [Group("period", None)])
+    period = block.keys["period"]
+    query = block.select(period.copy(), exp.Count(this=exp.Star()))
+    query = query.order_by(ordered(period.copy(), descending=True)).limit(limit)
+    check_masks(work, scope)
+    result = work.run(query.sql(scope.dialect))
+    if result.truncated:
+        raise Declined("too_large", work.say("series_too_large"))
+    work.cite(result)
+    return {date.fromisoformat(str(day)[:10]): count for day, count in result.rows}
+
+
+def _extent(work: Work, intent: Intent, rows: Rows, grain: Unit | None, today: date) -> Extent:
+    for start in (today - DAY * RECENT_DAYS, None):
+        recent = replace(rows, period=Period(start=start, end=today))
+        counts = row_counts(work, intent, recent, RECENT_DAYS)
+        if len(counts) >= LEAST_DAYS:
+            break
+    if not counts:
+        raise no_history(work, intent)
+    days, newest = sorted(counts), max(counts)
+    gaps = [(later - day).days for day, later in pairwise(days)]
+    finest = grain or _spacing(gaps)
+    if finest != "day":
+        week_start = work.view.conventions.week_start
+        end = starting(start_of(newest, finest, week_start), finest).end or newest
+        open_from = start_of(today + DAY, finest, week_start)
+        return Extent(today, newest, min(end, open_from - DAY), finest)
+    is_stale = (today - newest).days > 2 * max(gaps, default=1)
+    whole_until = newest if is_stale or work.suppresses(intent) else today
+    if not work.suppresses(intent):  # a day that is left out for its size is not an empty one
+        last = min(today, newest + DAY * LEAST_DAYS)
+        thin = thin_days(counts, days_from(max(days[0], newest - DAY * RECENT_DAYS), last))
+        while last in thin:
+            last -= DAY
+            whole_until = min(whole_until, last)
+    return Extent(today, newest, whole_until, "day")
+
+
+def _spacing(gaps: list[int]) -> Unit:
+    """Rows that are all a month apart stand for months."""
+    for unit, days in _SHORTEST.items():
+        if len(gaps) >= 3 and days <= min(gaps) <= sorted(gaps)[len(gaps) // 2] <= days * 1.12:
+            return unit
+    return "day"
+
+
+def no_history(work: Work, intent: Intent) -> Declined:
+    key = "series_suppressed" if work.suppresses(intent) else "series_no_rows"
+    return Declined("no_history", work.say(key, name=work.naming.measure(intent.measures[0])))

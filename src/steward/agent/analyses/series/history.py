@@ -1,0 +1,135 @@
+"""A metric's value in each period of a stretch of time, with no period skipped."""
+
+from dataclasses import dataclass
+from datetime import date
+
+import numpy as np
+
+from steward.agent.analyses.series.baseline import Values
+from steward.agent.analyses.series.extent import UNITS, Extent, no_history, row_counts
+from steward.agent.answer import Evidence
+from steward.agent.asking import AskBack, Declined
+from steward.agent.compile.blocks import rows_of
+from steward.agent.intent import Intent, Period, Unit
+from steward.agent.periods import DAY, start_of, step
+from steward.agent.reply.cells import format_cell
+from steward.agent.work import Work
+from steward.agent.workflow import run_intent
+from steward.policy.request import Result
+
+CYCLES: dict[Unit, int] = {"day": 7, "week": 1, "month": 12, "quarter": 4, "year": 1}
+MOST_HIDDEN = 0.25  # of the periods, since those that the policy leaves out are the low ones
+
+
+@dataclass(frozen=True)
+class History:
+    intent: Intent  # as it ran
+    grain: Unit
+    times: list[date]  # each period's first day
+    values: Values  # NaN where unknown
+    rows: Values
+    whole: int  # how many periods, from the first, are over and complete
+    is_amount: bool
+    is_additive: bool
+    name: str
+    format: str
+    result: Result
+    evidence: Evidence
+
+    @property
+    def lengths(self) -> Values:
+        return lengths_of(self.times, self.grain, self.is_additive)
+
+
+def lengths_of(times: list[date], grain: Unit, is_additive: bool) -> Values:
+    """What a value is divided by, so that February is not low for being short."""
+    days = [(end_of(time, grain) - time).days + 1 if is_additive else 1 for time in times]
+    return np.array(days, dtype=float)
+
+
+def end_of(time: date, grain: Unit) -> date:
+    return time + step(grain) - DAY
+
+
+def periods_in(work: Work, start: date, end: date, grain: Unit) -> list[date]:
+    times = [start_of(start, grain, work.view.conventions.week_start)]
+    while times[-1] <= end:
+        times.append(times[-1] + step(grain))
+    return times[:-1]
+
+
+def grain_for(work: Work, intent: Intent, extent: Extent, default: Unit = "day") -> Unit:
+    if intent.grain and UNITS.index(intent.grain) < UNITS.index(extent.finest):
+        name = work.naming.measure(intent.measures[0])
+        raise AskBack(work.say("only_whole", name=name, unit=work.say(extent.finest)))
+    return intent.grain or max(default, extent.finest, key=UNITS.index)
+
+
+def read_history(
+    work: Work, intent: Intent, extent: Extent, grain: Unit, start: date, end: date
+) -> History:
+    """From the first period with rows. An empty period is zero for an amount, else unknown."""
+    times, measure = periods_in(work, start, end, grain), intent.measures[0]
+    period = Period(start=times[0], end=min(end_of(times[-1], grain), extent.today))
+    intent = intent.model_copy(update={"grain": grain, "period": period})
+    plan, result, evidence = run_intent(work, intent)
+    if evidence.truncated:
+        raise Declined("too_large", work.say("series_too_large"))
+    found = {date.fromisoformat(row[0][:10]): row[1] for row in evidence.rows}
+    if not all(isinstance(value, int | float | None) for value in found.values()):
+        raise AskBack(work.say("figures_only"))
+    if all(value is None for value in found.values()):
+        raise no_history(work, intent)
+    definitions = work.definitions
+    metric, last_part = definitions.metric(measure), definitions.aggregates(measure)[-1]
+    rows = rows_of(work.scope(), intent, measure, last_part, intent.filters)
+    counts = row_counts(work, intent, rows, len(times))
+
+    times = times[times.index(min(found)) :]
+    first, *following = (counts.get(time, 0) for time in times[:8])
+    if times[0] > start and following and first < 0.8 * np.median(following):
+        times = times[1:]  # the data began in the middle of it
+    # Today is not over, which makes little difference to a longer period that ends with it.
+    until = min(extent.whole_until, extent.today - DAY) if grain == "day" else extent.whole_until
+    whole = sum(end_of(time, grain) <= until for time in times)
+    is_amount, is_hidden = definitions.is_amount(metric), work.suppresses(intent)
+    empty = 0 if is_amount and not is_hidden else np.nan
+    values = np.array([empty if found.get(t) is None else found[t] for t in times], dtype=float)
+    if is_hidden and np.isnan(values[:whole]).sum() > MOST_HIDDEN * whole:
+        raise no_history(work, intent)
+    return History(
+        intent,
+        grain,
+        times,
+        values,
+        np.array([counts.get(time, 0) for time in times], dtype=float),
+        whole,
+        is_amount,
+        definitions.is_additive(metric),
+        work.naming.measure(measure),
+        plan.outputs[1].format,
+        result,
+        evidence,
+    )
+
+
+def require_history(work: Work, history: History, have: int, need: int, purpose: str) -> None:
+    if have < need:
+        units = work.say(f"series_{history.grain}s")
+        parts = {"name": history.name, "have": have, "need": need, "units": units}
+        raise Declined("short_history", work.say(purpose, **parts))
+
+
+def estimate(work: Work, history: History, value: float) -> str:
+    """Without digits that would claim too much."""
+    digits = 3 - int(np.floor(np.log10(abs(value)))) if value else 0
+    is_count = history.format == "number" and history.is_amount and abs(value) >= 10
+    rounded = round(float(value), min(digits, 0) if is_count else digits)
+    return format_cell(rounded, history.format, work.naming.language).removesuffix(".00")
+
+
+def note_gaps(work: Work, history: History) -> None:
+    if unknown := int(np.isnan(history.values[: history.whole]).sum()):
+        work.note("series_unknown", count=unknown, units=work.say(f"series_{history.grain}s"))
+    elif not history.rows[: history.whole].all():
+        work.note("series_zero", unit=work.say(history.grain))
