@@ -202,6 +202,18 @@ def test_text_that_is_not_sql(sql):
     assert rule("duckdb", sql) == "syntax"
 
 
+@pytest.mark.parametrize("dialect", DIALECTS)
+@pytest.mark.parametrize(
+    "sql",
+    [
+        "SELECT count(*) FROM customers WHERE state IN ('BA'\n'PE')",
+        "SELECT extract(year FROM placed, id FROM orders",
+    ],
+)
+def test_a_lost_comma_or_bracket_is_refused(dialect, sql):
+    assert rule(dialect, sql) == "syntax"
+
+
 @pytest.mark.parametrize("dialect", ["duckdb", "snowflake"])
 @pytest.mark.parametrize(
     "sql",

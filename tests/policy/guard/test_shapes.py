@@ -167,6 +167,11 @@ def test_a_whole_row_is_refused_if_it_would_carry_a_hidden_column(world):
         "SELECT count(*) FROM orders GROUP BY",
         "SELECT count(*) FROM orders WHERE id IN (1, , 2)",
         "SELECT , id FROM orders",
+        "SELECT count(*) FROM orders WHERE status IN ('paid' 'open')",
+        "SELECT count(*) FROM orders WHERE id BETWEEN 1 20",
+        "SELECT count(*) FROM (VALUES (1) (2)) AS v",
+        "SELECT extract(year FROM placed, id FROM orders",
+        "SELECT placed + INTERVAL '1' DAY 2 * INTERVAL '1' HOUR FROM orders",
     ],
 )
 def test_broken_sql_is_not_repaired(world, sql):

@@ -29,7 +29,7 @@ def rewrite(parsed: Parsed, nodes: Sequence[exp.Expr], found: Findings) -> State
             respell(node, print_sql, found.functions)
     text = print_sql(parsed.tree)
     if not gaps.echoes(text, parsed.text):  # sqlglot may have repaired it, or written it wrongly
-        check_strictly(parsed, nodes, found.dialect)
+        check_strictly(parsed, nodes, text, found.dialect)
         gaps.recheck(text, found.functions)
     return gaps.fill(text, found.dialect)
 

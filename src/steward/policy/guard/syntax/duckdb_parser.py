@@ -15,14 +15,18 @@ _LOCK = Lock()
 def check(text: str) -> None:
     import duckdb
 
-    try:
-        with _LOCK:
-            statements = _connection().extract_statements(text)
-    except duckdb.Error as error:
-        problem = quoted(str(error).partition("\n")[0].removeprefix("Parser Error: "))
-        raise Denial("syntax", f"This is not valid duckdb SQL: {problem}. Correct it.") from None
-    if [statement.type for statement in statements] != [duckdb.StatementType.SELECT]:
+    parsed = _parse(text)
+    if isinstance(parsed, str):
+        raise Denial("syntax", f"This is not valid duckdb SQL: {parsed}. Correct it.")
+    if parsed != [duckdb.StatementType.SELECT]:
         raise Denial("read_only", "DuckDB would not run this as one SELECT query.")
+
+
+def check_not_repaired(written: str, generated: str) -> None:
+    """For Postgres, whose grammar DuckDB's nearly contains. What it lacks is in both texts."""
+    problem = _parse(written)
+    if isinstance(problem, str) and not isinstance(_parse(generated), str):
+        raise Denial("syntax", f"I cannot read this SQL: {problem}. Correct it.")
 
 
 def column_name(expression: str) -> str:
@@ -32,6 +36,17 @@ def column_name(expression: str) -> str:
         return duckdb.SQLExpression(expression).get_name()
     except duckdb.Error:  # it needs the rest of the query, as a named window does
         return expression
+
+
+def _parse(text: str) -> "list[duckdb.StatementType] | str":
+    """The kind of each statement, or what is wrong with the text."""
+    import duckdb
+
+    try:
+        with _LOCK:
+            return [statement.type for statement in _connection().extract_statements(text)]
+    except duckdb.Error as error:
+        return quoted(str(error).partition("\n")[0].removeprefix("Parser Error: "))
 
 
 @cache
