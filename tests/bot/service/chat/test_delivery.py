@@ -44,6 +44,29 @@ def test_progress_is_one_message_that_becomes_the_answer(closed_office):
     assert sum(bool(message.picture) for message in office.platform.messages) == 1
 
 
+def progress_message(office):
+    with office.project.state.connect() as connection:
+        return connection.scalar(sa.select(sa.func.max(tables.chat_events.c.progress_message)))
+
+
+def test_the_steps_of_long_work_update_that_message(closed_office):
+    with closed_office.open(progress_after_seconds=0.01) as office:
+        answer = office.project.analyst.answer
+
+        def in_steps(question):
+            wait_for(lambda: progress_message(office))
+            for step in ("Step 1 of 2", "Step 2 of 2"):
+                question.progress(step)
+            return answer(question)
+
+        office.project.analyst.answer = in_steps
+        office.mention(office.analyst, office.cleared, "revenue")
+
+    [reply] = office.public(office.cleared)
+    assert "878" in reply.text
+    assert [message.text for message in reply.earlier][-2:] == ["Step 1 of 2", "Step 2 of 2"]
+
+
 def test_only_the_asker_can_cancel(closed_office):
     with closed_office.open(progress_after_seconds=0.01) as office, office.warehouse_held():
         office.mention(office.analyst, office.cleared, "revenue", wait=False)
