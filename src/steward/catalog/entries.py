@@ -105,6 +105,20 @@ class EntityEntry(_Entry):
     synonyms: Names = ()
 
 
+class ExperimentEntry(_Entry):
+    """An A/B test."""
+
+    variant: str  # `table.column`, in the table that says who got what
+    unit: str | None = None  # the column of what was randomised
+    control: str | None = None
+    split: dict[str, Annotated[float, Field(gt=0)]] = {}  # the planned shares; default: equal
+    metrics: Names = ()
+    filter: str | None = None  # which of that table's rows belong to it
+    start: date | None = None  # the days whose outcomes count
+    end: date | None = None
+    synonyms: Names = ()
+
+
 class Latest(_Entry):
     latest: str
 
@@ -128,3 +142,4 @@ class CatalogFile(Conventions):
     dimensions: dict[str, DimensionEntry] = {}
     entities: dict[str, EntityEntry] = {}
     events: dict[str, EventEntry] = {}
+    experiments: dict[str, ExperimentEntry] = {}

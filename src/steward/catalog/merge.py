@@ -11,6 +11,7 @@ from steward.catalog.entries import (
     DimensionEntry,
     EntityEntry,
     EventEntry,
+    ExperimentEntry,
     JoinEntry,
     MetricEntry,
     TableEntry,
@@ -41,6 +42,7 @@ class Merged:
     dimensions: dict[str, Placed[DimensionEntry]] = field(default_factory=dict)
     entities: dict[str, Placed[EntityEntry]] = field(default_factory=dict)
     events: dict[str, Placed[EventEntry]] = field(default_factory=dict)
+    experiments: dict[str, Placed[ExperimentEntry]] = field(default_factory=dict)
 
 
 def catalog_files(folder: Path) -> list[Path]:
@@ -69,6 +71,8 @@ def merge_files(paths: Iterable[Path]) -> Merged:
             _add(merged.entities, Placed(name, entity, f"{path}: entities.{name}", curated))
         for name, event in file.events.items():
             _add(merged.events, Placed(name, event, f"{path}: events.{name}", curated))
+        for name, test in file.experiments.items():
+            _add(merged.experiments, Placed(name, test, f"{path}: experiments.{name}", curated))
     merged.conventions = Conventions(**{key: item.entry for key, item in conventions.items()})
     return merged
 

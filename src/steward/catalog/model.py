@@ -4,6 +4,7 @@ Names are spelt as the warehouse spells them. SQL fragments are in its dialect, 
 written as `"table name"."column"`, where the table name is the catalog's, as one identifier.
 """
 
+from datetime import date
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -56,6 +57,11 @@ class Join(_Resolved):
             curated=self.curated,
             backwards=not self.backwards,
         )
+
+    @property
+    def condition(self) -> str:
+        pairs = zip(self.many_columns, self.one_columns, strict=True)
+        return " AND ".join(f"{self.many}.{many} = {self.one}.{one}" for many, one in pairs)
 
     def __str__(self) -> str:
         return f"{self.many}.{'+'.join(self.many_columns)}>{self.one}"
@@ -133,3 +139,17 @@ class Entity(_Resolved):
     metric: str | None = None
     funnel: tuple[str, ...] = ()
     window: str | None = None
+
+
+class Experiment(_Resolved):
+    name: str
+    variant: ColumnRef
+    unit: ColumnRef | None = None
+    control: str | None = None
+    split: dict[str, float] = {}
+    metrics: tuple[str, ...] = ()
+    filter: str | None = None
+    start: date | None = None
+    end: date | None = None
+    synonyms: tuple[str, ...] = ()
+    reads: tuple[ColumnRef, ...] = ()

@@ -6,9 +6,10 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
 
 from steward.catalog.entries import Conventions, Latest, PiiType
 from steward.catalog.merge import Merged
-from steward.catalog.model import ColumnRef, Dimension, Entity, Event, Metric, Table
+from steward.catalog.model import ColumnRef, Dimension, Entity, Event, Experiment, Metric, Table
 from steward.catalog.names import Names
 from steward.catalog.resolve_events import resolve_entities, resolve_events
+from steward.catalog.resolve_experiments import resolve_experiments
 from steward.catalog.resolve_metrics import resolve_dimensions, resolve_metrics
 from steward.catalog.resolve_tables import annotate_tables, bare_table, with_past_tags
 from steward.catalog.terms import Term, named_terms, table_terms
@@ -25,6 +26,7 @@ class Resolved:
     warnings: list[str]
     entities: list[Entity]
     events: list[Event]
+    experiments: list[Experiment]
 
     def terms(self) -> Iterator[Term]:
         for table in self.tables:
@@ -64,6 +66,7 @@ def resolve(
         warnings,
         entities=resolve_entities(merged, names, metrics, events),
         events=events,
+        experiments=resolve_experiments(merged, names, metrics),
     )
 
 

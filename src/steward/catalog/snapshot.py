@@ -8,7 +8,7 @@ import sqlalchemy as sa
 
 from steward.catalog import tables
 from steward.catalog.entries import Conventions
-from steward.catalog.model import Dimension, Entity, Event, Metric, Table
+from steward.catalog.model import Dimension, Entity, Event, Experiment, Metric, Table
 from steward.catalog.terms import Fit, Term
 from steward.catalog.values import ValueIndex
 
@@ -84,6 +84,11 @@ class Snapshot:
     def entities(self) -> tuple[Entity, ...]:
         rows = self._rows(_BODIES, kind="entity")
         return tuple(Entity.model_validate_json(body) for (body,) in rows)
+
+    @cached_property
+    def experiments(self) -> tuple[Experiment, ...]:
+        rows = self._rows(_BODIES, kind="experiment")
+        return tuple(Experiment.model_validate_json(body) for (body,) in rows)
 
     @cached_property
     def events(self) -> tuple[Event, ...]:

@@ -2,7 +2,17 @@
 
 from collections.abc import Collection
 
-from steward.catalog.model import Column, ColumnRef, Dimension, Entity, Event, Join, Metric, Table
+from steward.catalog.model import (
+    Column,
+    ColumnRef,
+    Dimension,
+    Entity,
+    Event,
+    Experiment,
+    Join,
+    Metric,
+    Table,
+)
 from steward.catalog.routes import Route, routes_from
 from steward.catalog.snapshot import Snapshot
 from steward.catalog.terms import Term
@@ -70,6 +80,13 @@ class CatalogView:
     def dimensions(self) -> list[Dimension]:
         return [found for found in self._catalog.dimensions() if self.dimension(found.name)]
 
+    def experiments(self) -> list[Experiment]:
+        return [
+            test.model_copy(update={"metrics": tuple(filter(self.metric, test.metrics))})
+            for test in self._catalog.experiments
+            if all(map(self._sees, test.reads))
+        ]
+
     def events(self) -> list[Event]:
         return [event for event in self._catalog.events if all(map(self._sees, event.reads))]
 
@@ -96,6 +113,13 @@ class CatalogView:
         """Unless the subject sees all rows of its table, a value still has to be confirmed."""
         found = self._catalog.values.find(keys)
         return [hit for hit in found if self._sees(hit[1]) and self.visibility.sees_clear(*hit[1])]
+
+    def some_values(self, column: ColumnRef, limit: int) -> list[str]:
+        """None, unless the subject sees the whole column in clear."""
+        is_open = self.visibility.sees_all_rows(column.table) and self.visibility.sees_clear(
+            *column
+        )
+        return self._catalog.values.some(column, limit) if self._sees(column) and is_open else []
 
     def is_indexed(self, column: ColumnRef) -> bool:
         return self._catalog.values.covers(column)
