@@ -1,0 +1,1 @@
+"""How many of those who started in each period came back in each later one."""

@@ -1,0 +1,176 @@
+"""Reads a question into cohorts: who, what starts them, what counts as coming back, how often."""
+
+from dataclasses import dataclass, replace
+from typing import cast
+
+from steward.agent.analyses.journeys.activity import Activity, dated_measures
+from steward.agent.analyses.journeys.dates import date_steps, dates_called, pick_date
+from steward.agent.analyses.journeys.horizon import Horizon, horizon_of
+from steward.agent.analyses.journeys.measures import measure_tokens, take_measure
+from steward.agent.analyses.journeys.phrase import Phrase, called, count_and_unit, pattern
+from steward.agent.analyses.journeys.reading import Reading
+from steward.agent.analyses.journeys.sql import Runs
+from steward.agent.analyses.journeys.subjects import (
+    Subject,
+    pick_subject,
+    subjects_of,
+    take_subject,
+    time_table,
+)
+from steward.agent.asking import AskBack, NotUnderstood
+from steward.agent.compile.clock import own_time
+from steward.agent.intent import Intent, Measure, Period, Unit
+from steward.agent.periods import DAY, between
+from steward.agent.work import Work
+
+AGES = {"day": 30, "week": 12, "month": 12, "quarter": 8, "year": 5}  # later periods shown
+MAX_AGE = 90
+DAILY_COHORTS = 60  # where no period is named
+
+
+@dataclass(frozen=True)
+class Cohorts:
+    subject: Subject
+    start: Activity
+    activity: Activity
+    # Its period picks cohorts. A grain is left only if it differs from `unit`, and then splits.
+    intent: Intent
+    unit: Unit
+    focus: int  # the later period that the reply leads with
+    horizon: Horizon
+
+    @property
+    def ages(self) -> range:
+        """Everyone is active in the period of their first activity, so that one is left out."""
+        return range(int(self.start == self.activity), max(AGES[self.unit], self.focus) + 1)
+
+    @property
+    def is_split(self) -> bool:
+        return bool(self.intent.groups or self.intent.grain)
+
+
+def read_cohorts(reading: Reading, runs: Runs) -> Cohorts:
+    work, phrase = reading.work, reading.phrase
+    said = reading.option("age")
+    focus, focus_unit = (count_and_unit(said) if said else None) or (1, "")
+    if not 0 < focus <= MAX_AGE:
+        raise AskBack(work.say("cohort_bad_age", limit=MAX_AGE))
+    anchors = [match.start() for match in phrase.take("cohort")]
+    phrase.take_filler("cohort_filler")
+    subjects = subjects_of(work)
+    named = take_subject(phrase, subjects, anchors)
+    start, activity = _take_start(work, phrase), _take_event(work, phrase)
+    measure = None if activity else _take_measure(reading)
+    tables = [each.rows.table for each in (start, activity) if each]
+    tables += work.definitions.tables(measure) if measure else []
+    subject = pick_subject(
+        work, named, [s for s in subjects if all(s.key_from(work, t) for t in tables)]
+    )
+    if activity:
+        measure = Measure(rows_of=activity.rows.table)
+    measure = measure or _usual_measure(work, subject)
+    name = (start or activity or Activity.of_measure(work, measure)).name
+
+    asked = Measure(rows_of=start.rows.table) if start else measure
+    intent = reading.checked(reading.intent(asked), asked, name)
+    if start:
+        measure = reading.inquiry.prepared(Intent(measures=(measure,))).measures[0]
+    activity = activity or _rows_of(work, measure if start else intent.measures[0])
+    activity = activity if start else activity.limited(intent.filters)
+    start = start.limited(intent.filters) if start else activity
+
+    horizon = horizon_of(work, runs, [activity], intent.zone)
+    unit = cast(Unit, focus_unit) or intent.grain or _usual_unit(intent.period, horizon)
+    intent = intent.model_copy(update={"grain": None if intent.grain == unit else intent.grain})
+    if intent.groups and intent.grain:
+        raise NotUnderstood(work.say("journey_too_much"))
+    is_long = (horizon.last - horizon.first).days > DAILY_COHORTS + focus
+    if unit == "day" and is_long and not (intent.period or intent.groups or intent.grain):
+        first = horizon.last - DAY * (DAILY_COHORTS + focus)
+        intent = intent.model_copy(update={"period": between(first, horizon.last)})
+    return Cohorts(subject, start, activity, intent, unit, focus, horizon)
+
+
+def _rows_of(work: Work, measure: Measure) -> Activity:
+    """Named for its dated table, since the measure's value plays no part."""
+    activity, table = (
+        Activity.of_measure(work, measure),
+        time_table(work, work.definitions.metric(measure)),
+    )
+    return replace(activity, name=work.naming.table(table or activity.rows.table))
+
+
+def _take_start(work: Work, phrase: Phrase) -> Activity | None:
+    """As in "by signup month", "signup cohorts" and "since signup"."""
+    events = called(((event.name, *event.synonyms), event) for event in work.view.events())
+
+    def is_start(start: int, end: int) -> bool:
+        is_followed = pattern("after_start").match(phrase.typed[end:])
+        return bool(is_followed or phrase.lead("before_start", start))
+
+    for start, end, found in phrase.mentions(events):
+        if is_start(start, end):
+            phrase.take_lead("before_start", start)
+            phrase.blank(start, end)
+            return Activity.of_event(work, found[0])
+    for mention in phrase.mentions(dates_called(work)):
+        if is_start(mention.start, mention.end):
+            field = pick_date(work, phrase, mention, mention.meanings)
+            phrase.take_lead("before_start", mention.start)
+            phrase.blank(mention.start, mention.end)
+            return date_steps(work, [field])[0]
+    return None
+
+
+def _take_event(work: Work, phrase: Phrase) -> Activity | None:
+    events = called(((event.name, *event.synonyms), event) for event in work.view.events())
+    for start, end, found in phrase.mentions(events):
+        phrase.take_lead("based_on", start)
+        phrase.blank(start, end)
+        return Activity.of_event(work, found[0])
+    return None
+
+
+def _take_measure(reading: Reading) -> Measure | None:
+    """Only its rows matter. "Revenue retention" asks for something else, and is not answered."""
+    work, phrase = reading.work, reading.phrase
+    for token in measure_tokens(reading):
+        is_basis = phrase.lead("based_on", token.start)
+        measure = take_measure(reading, token)
+        metric, name = work.definitions.metric(measure), work.naming.measure(measure)
+        is_count = work.definitions.function(metric) in ("count", "distinct")
+        if metric.formula or not (is_basis or is_count):
+            raise NotUnderstood(work.say("cohort_counts_people", name=name))
+        return measure
+    meanings = reading.parser.meanings
+    for token in reading.parser.tokens(phrase.rest, search=False):
+        tables = meanings.tables(token) if meanings.names_table(token) else []
+        if len(tables) == 1 and work.definitions.table(tables[0]).time:
+            if phrase.lead("split", token.start) is None:
+                phrase.take_lead("based_on", token.start)
+                phrase.blank(token.start, token.end)
+                return Measure(rows_of=tables[0])
+    return None
+
+
+def _usual_measure(work: Work, subject: Subject) -> Measure:
+    if subject.metric:
+        return Measure(metric=subject.metric)
+    measures = dated_measures(work, subject)
+    by_rows: dict[object, Measure] = {}
+    for measure in [each for each in measures if each.metric] or measures:
+        metric = work.definitions.metric(measure)
+        by_rows.setdefault((own_time(work.scope(), metric), metric.filter), measure)
+    options = {Activity.of_measure(work, measure).name: measure for measure in by_rows.values()}
+    if not options:
+        raise NotUnderstood(work.say("journey_nobody"))
+    return work.choices.pick("cohort:activity", work.say("cohort_which_activity"), options)
+
+
+def _usual_unit(period: Period | None, horizon: Horizon) -> Unit:
+    days = (horizon.last - horizon.first).days
+    if period and period.start and period.end:
+        length = between(period.start, period.end).length
+        is_months = length and length.unit == "month"
+        days = days if is_months else min(days, (period.end - period.start).days)
+    return "day" if days < 21 else "week" if days < 92 else "month"

@@ -1,0 +1,1 @@
+"""What funnels, cohorts and tiers share: all three follow one entity's rows over time."""

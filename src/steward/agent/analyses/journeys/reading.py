@@ -1,0 +1,108 @@
+"""A question and the edits that followed it in the thread, read afresh for each answer."""
+
+import re
+from collections.abc import Callable
+
+from steward.agent.analyses.dispatch import requests_in
+from steward.agent.analyses.inquiry import Inquiry
+from steward.agent.analyses.journeys.phrase import Phrase
+from steward.agent.answer import Answer
+from steward.agent.asking import AskBack, NotUnderstood
+from steward.agent.intent import Intent, Measure
+from steward.agent.overview import known_fields
+from steward.agent.understand.offers import unknown_phrases, without_unknown
+
+MAX_EDITS = 12
+_USED = {"measures", "groups", "filters", "period", "zone", "grain", "fiscal"}
+
+
+class Reading:
+    def __init__(self, inquiry: Inquiry, texts: list[str]) -> None:
+        self.inquiry, self.work, self.parser = inquiry, inquiry.work, inquiry.parser
+        self._phrases = [Phrase(self.parser, text) for text in texts]
+        self.phrase = self._phrases[0]
+
+    def option(self, name: str) -> re.Match[str] | None:
+        """As it was last said."""
+        found = [match for phrase in self._phrases for match in phrase.take(name)]
+        return found[-1] if found else None
+
+    def intent(self, measure: Measure) -> Intent:
+        """The period, conditions and split that the remaining words put on the measure's rows."""
+        intent = Intent(measures=(measure,))
+        self.phrase.take_filler("filler")
+        for phrase in self._phrases:
+            if not _is_blank(self.inquiry, phrase.rest):
+                intent = self._edited(intent, phrase)
+        self.work.is_follow_up = len(self._phrases) > 1
+        is_split_twice = len(intent.groups) > 1
+        if set(intent.model_dump(exclude_defaults=True)) - _USED or is_split_twice:
+            raise NotUnderstood(self.work.say("journey_too_much"))
+        self.inquiry.state = {
+            "texts": [phrase.typed for phrase in self._phrases],
+            "chosen": self.work.choices.made,
+            "intent": intent.model_dump(mode="json", exclude_defaults=True),
+        }
+        return intent
+
+    def checked(self, intent: Intent, measure: Measure, name: str) -> Intent:
+        """For an analysis of this measure's rows, called `name`, and of no other."""
+        work, definitions = self.work, self.work.definitions
+        if intent.measures != (measure,):
+            others = work.naming.listed(map(work.naming.measure, intent.measures))
+            raise NotUnderstood(work.say("not_placed", words=others))
+        [table] = definitions.tables(measure)
+        for field in (*intent.groups, *(condition.field for condition in intent.filters)):
+            if not definitions.reaches(table, field):
+                able = [f for f in known_fields(work.view) if definitions.reaches(table, f)][:6]
+                text = work.say("cannot_split", name=name, field=work.naming.field(field))
+                names = work.naming.listed(map(work.naming.field, able), "or")
+                raise AskBack(text + (work.say("journey_can_split", names=names) if able else ""))
+        return self.inquiry.prepared(intent)
+
+    def _edited(self, intent: Intent, phrase: Phrase) -> Intent:
+        work = self.work
+        tokens = self.parser.tokens(phrase.rest)
+        if unknown := unknown_phrases(phrase.rest, tokens):
+            words = work.naming.listed(work.say("quoted", text=each.text) for each in unknown)
+            without = {work.say("leave_out", words=words): without_unknown(phrase.typed, tokens)}
+            raise NotUnderstood(work.say("journey_unknown", words=words), questions=without)
+        try:
+            return self.parser.intent(phrase.rest, intent)
+        except AskBack as back:
+            back.questions, back.blank = {}, None  # they lack the words that were taken
+            raise
+
+
+Respond = Callable[[Reading], Answer | None]
+
+
+def is_ordinary(inquiry: Inquiry) -> bool:
+    """Where the catalog knows every word, as with a column called "tier", its meaning wins."""
+    return not inquiry.parser.tokens(inquiry.text, search=False).of_kind("unknown")
+
+
+def carry_on(inquiry: Inquiry, respond: Respond, *options: str) -> Answer | None:
+    """For a message that only edits the last one, such as "by region" or one of the `options`."""
+    state, work = inquiry.state, inquiry.work
+    phrase = Phrase(inquiry.parser, inquiry.text)
+    has_option = any([phrase.take(name) for name in options])
+    if any(requests_in(inquiry.text)) or len(state["texts"]) > MAX_EDITS:
+        return None
+    work.choices.made = state["chosen"] | work.choices.made
+    if not _is_blank(inquiry, phrase.rest):
+        last = Intent.model_validate(state["intent"])
+        try:
+            edited = inquiry.parser.intent(phrase.rest, last)
+        except NotUnderstood:
+            return None
+        if not work.is_follow_up or edited.measures != last.measures:
+            return None
+    elif not has_option:
+        return None
+    return respond(Reading(inquiry, [*state["texts"], inquiry.text]))
+
+
+def _is_blank(inquiry: Inquiry, text: str) -> bool:
+    empty = ("filler", "prep", "and", "by", "each", "show", "is", "with", "which", "all", "again")
+    return all(token.has(*empty) for token in inquiry.parser.tokens(text, search=False))
