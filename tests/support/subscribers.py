@@ -15,10 +15,10 @@ ODD_TIER = "<b>gold</b> | [x](http://example.com) ```"
 CATALOG = """
 currency: USD
 metrics:
-  due: {table: renewals, sql: count(*), time: renewals.due_on}
+  invoices: {table: renewals, sql: count(*), time: renewals.due_on}
   renewed: {table: renewals, sql: sum(renewals.kept), time: renewals.due_on}
   retention:
-    {formula: renewed / due, format: percent, min: 0, max: 1, synonyms: [留存率]}
+    {formula: renewed / invoices, format: percent, min: 0, max: 1, synonyms: [留存率]}
   income:
     table: renewals
     sql: sum(renewals.paid)

@@ -1,5 +1,6 @@
 """Finds the days whose rows seem not to have arrived."""
 
+import math
 from collections.abc import Mapping, Sequence
 from datetime import date
 from statistics import median_high
@@ -7,8 +8,9 @@ from statistics import median_high
 from steward.agent.periods import DAY
 
 NEARLY_EMPTY = 0.2  # of the usual rows on that weekday
-NEARLY_FULL = 0.8
+HALF_FULL, NEARLY_FULL = 0.5, 0.8
 CHANCE = 0.002  # of such a run of days, at the rate at which other days are nearly empty
+FEW_ROWS = 10  # a day, under which empty runs are common and need more proof
 
 
 def days_from(start: date, end: date) -> list[date]:
@@ -31,7 +33,9 @@ def thin_days(rows: Mapping[date, int], days: Sequence[date]) -> set[date]:
         others = len(fill) - len(run)
         # Where rows are few, a day can be empty by chance even if none has been so far.
         by_chance = max((low - len(run)) / max(others, 1), _chance_of_none(fill, run))
-        return others >= 7 and by_chance ** len(run) < CHANCE
+        return others >= 7 and by_chance ** len(run) < (
+            CHANCE if max(usual) >= FEW_ROWS else CHANCE / 10
+        )
 
     thin = {day for run in runs if run and is_odd(run) for day in run}
     if runs[-1] and runs[-1][-1] in thin:
@@ -45,6 +49,16 @@ def thin_days(rows: Mapping[date, int], days: Sequence[date]) -> set[date]:
         if day in thin and (following in thin or following > days[-1]):
             thin.update(set(days_from(day, following - DAY)).intersection(days))
     return thin
+
+
+def is_cut_short(rows: Mapping[date, int], days: Sequence[date], is_running: bool) -> bool:
+    """Whether the last day has only a part of its rows. Less will do to show it if `is_running`."""
+    *earlier, last = days
+    usual = _usual(rows, earlier)
+    fills = [rows.get(d, 0) / usual[d.weekday()] for d in earlier[-7:] if usual[d.weekday()]]
+    expected = usual[last.weekday()] * median_high(fills or [0])
+    count, least = rows.get(last, 0), NEARLY_FULL if is_running else HALF_FULL
+    return count < least * expected and expected - count > 3 * math.sqrt(expected)
 
 
 def _usual(rows: Mapping[date, int], days: Sequence[date]) -> list[int]:

@@ -1,9 +1,10 @@
 """Warns when a period is not over, or its data is stale or has holes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from datetime import date
+from datetime import date, datetime
 from itertools import pairwise
+from zoneinfo import ZoneInfo
 
 from sqlglot import exp
 
@@ -14,7 +15,7 @@ from steward.agent.compile.blocks import Block, Group, Rows, rows_of
 from steward.agent.compile.measures import compared_period
 from steward.agent.intent import Intent, Period
 from steward.agent.periods import DAY
-from steward.agent.sanity.completeness import days_from, thin_days
+from steward.agent.sanity.completeness import days_from, is_cut_short, thin_days
 from steward.agent.sanity.recent_days import RowsByDay
 from steward.agent.work import Work
 
@@ -31,6 +32,16 @@ def unfinished(work: Work, intent: Intent, evidence: Evidence) -> Iterator[str]:
         is_shown = any(str(row[0])[:10] == start.isoformat() for row in evidence.rows)
         if is_shown and periods.starting(start, intent.grain).end != today:
             yield work.say("sanity_last_not_over", unit=work.say(intent.grain))
+
+
+def incomplete_days(work: Work, intent: Intent, rows: RowsByDay, days: Sequence[date]) -> set[date]:
+    """Among `days`, which are in order: those whose rows seem not all to have arrived."""
+    thin = thin_days(rows, days)
+    if days[-1] == work.today(intent.zone):
+        clock = datetime.now(ZoneInfo(intent.zone or work.view.conventions.timezone))
+        if is_cut_short(rows, days, is_running=days[-1] == clock.date()):
+            thin.add(days[-1])
+    return thin
 
 
 def gaps(work: Work, intent: Intent) -> Iterator[str]:
@@ -51,21 +62,21 @@ def gaps(work: Work, intent: Intent) -> Iterator[str]:
             statements,
             request,
             work.access.fingerprint,
-            lambda kept: _problem(intent, kept, today) is not None,
+            lambda kept: _problem(work, intent, kept) is not None,
         )
-        if problem := _problem(intent, counts, today):
+        if problem := _problem(work, intent, counts):
             key, days = problem
             parts = {"days": work.naming.period(days), "newest": work.naming.day(max(counts))}
             yield work.say(key, table=work.naming.table(rows.table), **parts)
 
 
-def _problem(intent: Intent, counts: RowsByDay, today: date) -> tuple[str, Period] | None:
+def _problem(work: Work, intent: Intent, counts: RowsByDay) -> tuple[str, Period] | None:
     if len(counts) < LEAST_DAYS:
         return None
-    period, newest = intent.period or Period(), max(counts)
+    period, newest, today = intent.period or Period(), max(counts), work.today(intent.zone)
     longest_gap = max(later - day for day, later in pairwise(sorted(counts)))
     last = min(today, newest + DAY * DAYS_READ)
-    thin = thin_days(counts, days_from(min(counts), last))
+    thin = incomplete_days(work, intent, counts, days_from(min(counts), last))
     is_stale = today - newest > 2 * longest_gap or (last in thin and today - newest > DAY)
     if is_stale and (period.end or today) > newest:
         return "sanity_stale", period

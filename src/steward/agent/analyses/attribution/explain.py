@@ -10,7 +10,7 @@ from steward.agent.analyses.attribution.dimensions import dimensions_for
 from steward.agent.analyses.attribution.effects import is_close, mix_and_rate
 from steward.agent.answer import Evidence
 from steward.agent.intent import Intent
-from steward.agent.sanity.completeness import thin_days
+from steward.agent.sanity.freshness import incomplete_days
 from steward.agent.work import Work
 
 
@@ -61,7 +61,8 @@ def explain_change(work: Work, intent: Intent, *, by_segment: bool = True) -> Ex
     whole = break_down(work, intent, fields)
     _check_sums(work, whole)
     windows = whole.windows
-    odd = set() if whole.hides_days else thin_days(whole.rows_by_day, windows.every)
+    rows = whole.rows_by_day
+    odd = set() if whole.hides_days else incomplete_days(work, intent, rows, windows.every)
     thin = tuple(sorted(day for day in odd if day >= windows.previous.start))
     if not thin:
         return Explanation(intent, whole, (), None, find_cause(work, intent, whole))

@@ -94,8 +94,6 @@ def follow_up(inquiry: Inquiry) -> Answer | None:
         answer = _run(inquiry, plan)
         inquiry.state, inquiry.intent = {}, plan.intent.model_copy(update={"groups": ()})
         return answer
-    if any(request != "reply" for _, request, _ in requests_in(text)):
-        return None
     changed = edited(inquiry, plan, text)
     if changed:
         inquiry.prepared(changed.intent)

@@ -1,7 +1,6 @@
 """A model may choose what to look at and word the summary. Code checks both."""
 
 import json
-from dataclasses import replace
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict
@@ -13,8 +12,9 @@ from steward.agent.analyses.deep.claims import is_supported
 from steward.agent.analyses.deep.outcome import Outcome
 from steward.agent.analyses.deep.plan import MAX_RELATED, Plan, comparable
 from steward.agent.intent import Field
+from steward.agent.model.session import ModelSession
 from steward.agent.work import Work
-from steward.core.model import BadModelReply, ModelClient, ModelUnavailable
+from steward.core.model import BadModelReply, ModelUnavailable
 
 Reply = TypeVar("Reply", bound=BaseModel)
 LONGEST_SUMMARY = 1_200
@@ -53,7 +53,7 @@ class Summary(BaseModel):
     sentences: list[Sentence]
 
 
-def planned_by(model: ModelClient, work: Work, plan: Plan) -> Plan:
+def planned_by(model: ModelSession, work: Work, plan: Plan) -> Plan:
     """It sees only names that the asker may see. Any other name that it gives is dropped."""
     named = [Field(name=dimension.name) for dimension in work.view.dimensions()[:MAX_OFFERED]]
     fields = {field.name: field for field in usable(work, plan.intent, named)}
@@ -75,7 +75,7 @@ def planned_by(model: ModelClient, work: Work, plan: Plan) -> Plan:
     return plan.model_copy(update={"intent": intent, "related": checked})
 
 
-def summary_by(model: ModelClient, work: Work, found: Explanation, outcome: Outcome) -> str:
+def summary_by(model: ModelSession, work: Work, found: Explanation, outcome: Outcome) -> str:
     """Empty unless results may be shared, and the facts bear out every sentence."""
     facts = dict(enumerate([*outcome.summary, *outcome.findings, *outcome.ruled_out], 1))
     if not model.settings.share_rows or _is_personal(work, found):
@@ -108,10 +108,8 @@ def _is_personal(work: Work, found: Explanation) -> bool:
 
 
 def _ask(
-    model: ModelClient, work: Work, task: str, given: dict[str, Any], kind: type[Reply]
+    model: ModelSession, work: Work, task: str, given: dict[str, Any], kind: type[Reply]
 ) -> Reply | None:
-    work.request = replace(work.request, model=model.name)
-    work.model_calls += 1
     content = json.dumps(given, ensure_ascii=False)
     try:
         return model.complete(

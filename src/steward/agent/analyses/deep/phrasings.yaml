@@ -1,4 +1,5 @@
 order: 30
+need_thread: [reply]
 patterns:
   plan:
     - >-

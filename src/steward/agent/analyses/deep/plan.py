@@ -10,6 +10,7 @@ from steward.agent.analyses.attribution.phrases import Direction, is_blank
 from steward.agent.analyses.attribution.question import read_intent, with_windows
 from steward.agent.analyses.attribution.shapes import shape_of
 from steward.agent.analyses.attribution.windows import Windows
+from steward.agent.analyses.dispatch import requests_in
 from steward.agent.analyses.inquiry import Inquiry
 from steward.agent.asking import AskBack, NotUnderstood
 from steward.agent.compile.clock import own_time
@@ -127,6 +128,8 @@ def edited(inquiry: Inquiry, plan: Plan, text: str) -> Plan | None:
     edit = _NAME_EDIT.fullmatch(text)
     if edit and (changed := _with_names(inquiry, plan, edit["names"], bool(edit["skip"]))):
         return changed
+    if any(requests_in(text)):
+        return None
     try:
         inquiry.parser.intent(text, inquiry.last)
         if not inquiry.work.is_follow_up or is_blank(inquiry, text):

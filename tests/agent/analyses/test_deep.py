@@ -1,0 +1,281 @@
+"""A plan, its edits and its report. The model here is scripted."""
+
+import json
+import shutil
+from datetime import date, timedelta
+
+import pytest
+
+from steward.agent.analyses.deep.claims import is_supported
+from steward.agent.analyses.deep.onset import onset_of
+from tests.support import hotels, subscribers
+from tests.support.chat.fixtures import closed_office, platform_kind  # noqa: F401
+from tests.support.chat.office import wait_for
+from tests.support.model import Raw, scripted_model
+
+ASK = "why did retention fall in the last 30 days, and what should we do?"
+NO_CHOICE = {"dimensions": [], "metrics": []}
+
+
+@pytest.fixture(scope="module")
+def root(tmp_path_factory):
+    return subscribers.build(tmp_path_factory.mktemp("deep") / "project")
+
+
+@pytest.fixture(scope="module")
+def chat(root, tmp_path_factory):
+    with hotels.Chat(shutil.copytree(root, tmp_path_factory.mktemp("chat") / "p")) as opened:
+        yield opened
+
+
+@pytest.fixture(scope="module")
+def done(chat):
+    return chat(ASK, "Run the plan")
+
+
+def told(answer, section):
+    return " ".join(answer.analysis[section])
+
+
+def test_a_plan_runs_no_query_until_it_is_approved(chat):
+    plan = chat(ASK)
+    records = [r for r in chat.project.audit.records() if r.answer_id == plan.id]
+
+    assert (plan.status, plan.options) == ("clarify", ("Run the plan", "Cancel the plan"))
+    assert "4. Search area, device and tier" in plan.text
+    assert [record.kind for record in records] == ["answer"]
+
+
+def test_the_report_has_the_cause_its_day_and_what_moved_with_it(done):
+    assert done.text.startswith("From 11 Feb 2025 to 12 Mar 2025, retention fell by 8.61 points")
+    assert (done.model_calls, done.analysis["kind"]) == (0, "deep_analysis")
+    findings, ruled_out = told(done, "findings"), told(done, "ruled_out")
+    assert "Area east × device android stands out" in findings
+    assert "stepped around 17 Feb 2025" in findings
+    assert "Crashes in area east × device android moved too: 112 → 511" in findings
+    assert all(part in ruled_out for part in ("Missing days", "Tier", "The mix of", "Fee in"))
+    actions = told(done, "next_actions")
+    assert all(part in actions for part in ("area east × device android", "17 Feb", "crashes"))
+    assert "income" not in actions  # it follows from retention by arithmetic
+
+
+def test_both_files_hold_every_section_and_every_query(done):
+    page, markdown = (file.text for file in done.files)
+    assert [file.name for file in done.files] == ["report.html", "report.md"]
+    for heading in ("Summary", "Findings", "Ruled out", "Next actions", "Caveats", "Evidence"):
+        assert f"<h2>{heading}</h2>" in page
+        assert f"## {heading}" in markdown
+    assert all(evidence.sql in markdown for evidence in done.evidence)
+    assert page.count('<img src="data:image/png;base64,') == 2
+
+
+def test_a_value_stays_text_in_the_page(done):
+    page = done.files[0].text
+    assert "<td>&lt;b&gt;gold&lt;/b&gt; | [x](http://example.com) ```</td>" in page
+    assert "<b>" not in page
+    assert "<a " not in page
+
+
+def test_this_group_is_the_rows_of_the_answer_before(chat):
+    question = "why did retention fall for this group, and what should we do?"
+    answer = chat("retention for east last 30 days", question, "yes")
+    assert "where area is east, retention fell by 25.25 points" in answer.text
+    assert answer.analysis["attribution"]["cause"]["where"] == {"device": "android"}
+
+    alone = chat(question).text
+    assert "I do not know which group you mean" in alone
+    assert "I took the last 30 days" in alone
+
+
+def test_edits_change_what_runs(chat):
+    edits = ("skip steps 2 and 5", "remove device and crashes", "last month", "only east and west")
+    answer = chat(ASK, *edits, "go ahead")
+    found = answer.analysis["attribution"]
+
+    assert (found["current"]["start"], found["previous"]["start"]) == ("2025-02-01", "2025-01-01")
+    assert found["cause"]["where"] == {"area": "east"}
+    assert {s["value"] for s in found["segments"] if s["dimension"] != "tier"} == {"east", "west"}
+    assert "stepped" not in answer.text
+    assert not any("crashed" in evidence.sql for evidence in answer.evidence)
+
+
+def test_a_step_can_be_restored_and_the_first_cannot_be_skipped(chat):
+    assert "(skipped)" in chat(ASK, "skip step 5").text
+    assert "(skipped)" not in chat(ASK, "skip step 5", "add step 5").text
+    assert "The first always runs" in chat(ASK, "skip step 1").text
+    assert "Here is my plan" in chat(ASK, "skip step 9", "skip step 2").text
+
+
+@pytest.mark.parametrize("between", ["cancel", "income by tier"])
+def test_a_plan_ends_when_cancelled_or_left(chat, between):
+    assert "No plan is waiting" in chat(ASK, between, "run the plan").text
+
+
+@pytest.mark.parametrize(
+    "messages",
+    [
+        ["investigate why retention fell last month"],
+        ["deep dive into retention in February"],
+        ["write a report on retention last month"],
+        ["why did retention fall last month", "dig deeper"],
+        ["why did retention fall last month", "what should we do?"],
+        ["investigate why loyalty fell last month", "retention"],
+    ],
+)
+def test_ways_to_ask(chat, messages):
+    assert "plan for the change in retention in Feb 2025, against Jan 2025" in chat(*messages).text
+
+
+def test_in_chinese(chat):
+    answer = chat("近30天留存率为什么下降，我们应该怎么办？", "跳过第六步", "执行计划")
+    assert "下降8.61个百分点" in answer.text
+    assert "2025年2月17日前后" in told(answer, "next_actions")
+    assert "crashes" not in answer.text
+    assert "<h2>已排除</h2>" in answer.files[0].text
+
+
+@pytest.mark.parametrize(("asker", "unseen"), [("outsider", "android"), ("west", "centre")])
+def test_a_report_holds_only_what_its_asker_may_see(chat, asker, unseen):
+    answer = chat(ASK, "run", asker=asker)
+    assert answer.files
+    assert unseen not in answer.model_dump_json()
+    assert ("crashes" in answer.text.lower()) == (asker == "west")
+    assert ("within your access" in answer.files[1].text) == (asker == "west")
+
+
+def test_a_masked_metric_is_passed_over_with_the_reason(chat):
+    answer = chat(ASK, "run", asker="masked")
+    assert "Area east stands out" in answer.text
+    assert any("crashed" in notice for notice in answer.notices)
+
+
+def test_when_missing_data_is_the_cause_that_is_the_one_action(tmp_path):
+    spoil = "DELETE FROM renewals WHERE due_on > '2025-03-05' AND rowid % 40 > 0"
+    with hotels.Chat(subscribers.build(tmp_path / "project", spoil)) as chat:
+        answer = chat("investigate why crashes fell this month", "run")
+    assert answer.text.startswith("The data looks incomplete for 6 Mar 2025 to 12 Mar 2025")
+    assert "comes from the incomplete days" in answer.text
+    [action] = answer.analysis["next_actions"]
+    assert "from 6 Mar 2025 on" in action
+
+
+@pytest.fixture
+def shop(root, tmp_path):
+    """The project that the chat server opens."""
+    folder = shutil.copytree(root, tmp_path / "shop")
+    policy = subscribers.POLICY.replace("  admin:", "  analyst@example.com:")
+    (folder / "policy.yaml").write_text(policy)
+    return folder
+
+
+def test_chat_shows_each_step_and_no_data_until_the_end(closed_office):  # noqa: F811
+    question = "investigate why retention fell in February 2025"
+    with closed_office.open(progress_after_seconds=0.01) as office:
+        thread = office.mention(office.analyst, office.uncleared, question)
+        with office.warehouse_held():
+            before = len(office.public(office.uncleared))
+            office.reply(office.analyst, office.uncleared, "run the plan", thread, wait=False)
+            wait_for(lambda: len(office.public(office.uncleared)) > before)
+        office.settle()
+
+    last = office.public(office.uncleared)[-1]
+    shown = " ".join(message.text for message in (*last.earlier, last))
+    assert all(f"Step {number} of 6" in shown for number in range(2, 7))
+    assert not any(word in shown.lower() for word in ("retention", "east", "device", "crashes"))
+    assert any("stands out" in message.text for message in office.direct(office.analyst))
+
+
+@pytest.fixture
+def model():
+    with scripted_model() as scripted:
+        yield scripted
+
+
+@pytest.fixture
+def with_model(root, tmp_path, model):
+    def talk(*messages, asker="admin", share_rows=True):
+        folder = shutil.copytree(root, tmp_path / "p")
+        settings = {
+            "name": "scripted",
+            "base_url": model.url,
+            "retries": 0,
+            "share_rows": share_rows,
+        }
+        (folder / "steward.yaml").write_text(json.dumps({"model": settings}))
+        with hotels.Chat(folder) as chat:
+            return chat(*messages, asker=asker)
+
+    return talk
+
+
+def test_a_model_orders_the_plan_from_names_that_the_asker_may_see(with_model, model):
+    model.replies = [{"dimensions": ["tier", "device", "made_up"], "metrics": ["fee", "crashes"]}]
+    plan = with_model(ASK, asker="outsider")
+    assert "Search tier and area," in plan.text
+    assert "whether fee, invoices, renewed and income moved" in plan.text
+    assert plan.model_calls == 1
+    assert not any(name in model.prompts for name in ("device", "crashes"))
+
+
+@pytest.mark.parametrize(
+    ("sentence", "facts", "is_kept"),
+    [
+        ("Retention slipped to 71.7% from 80.3%.", [1], True),
+        ("Retention slipped to 70% from 80.3%.", [1], False),
+        ("Retention slipped to 32.8%.", [1], False),  # another fact's number
+        ("Retention slipped.", [99], False),
+    ],
+)
+def test_a_models_summary_is_kept_only_if_the_facts_bear_it_out(
+    with_model, model, sentence, facts, is_kept
+):
+    model.replies = [NO_CHOICE, {"sentences": [{"text": sentence, "facts": facts}]}]
+    answer = with_model(ASK, "skip step 6", "run")
+    assert (sentence in answer.text, sentence in answer.files[1].text) == (is_kept, is_kept)
+    assert any("summary is left out" in notice for notice in answer.notices) != is_kept
+    assert "retention fell by 8.61 points" in answer.text.splitlines()[0]
+
+
+def test_a_broken_model_costs_only_its_words(with_model, model):
+    model.replies = [Raw(500), Raw(500)]
+    answer = with_model(ASK, "skip step 6", "run")
+    assert "Area east × device android stands out" in answer.text
+    assert any("no usable reply" in notice for notice in answer.notices)
+
+
+def test_results_stay_from_a_model_that_may_not_see_rows(with_model, model):
+    model.replies = [NO_CHOICE]
+    assert with_model(ASK, "skip step 6", "run", share_rows=False).files
+    assert len(model.requests) == 1
+    assert "android" not in model.prompts
+
+
+@pytest.mark.parametrize(
+    ("sentence", "is_sound"),
+    [
+        ("Sales fell 12.5%, to $1,400.00.", True),
+        ("Sales moved by -$200.00.", True),
+        ("销售额下降12.5％。", True),
+        ("Sales rose 12.5%.", False),
+        ("Sales moved by +$200.00.", False),
+        ("Sales fell to about $1.4k.", True),
+        ("Sales fell by 200.00k.", False),
+        ("Sales fell by 14%.", False),
+        ("Sales fell by half.", False),
+        ("销售额下降了三成。", False),
+        ("销售额下降200.00万。", False),
+    ],
+)
+def test_a_sentence_needs_its_numbers_and_its_direction(sentence, is_sound):
+    facts = ["Sales fell to $1,400.00 (-12.5%).", "Largest changes: north -$200.00."]
+    assert is_supported(sentence, facts) == is_sound
+
+
+@pytest.mark.parametrize(
+    ("level", "day"),
+    [(lambda n: 100 - 30 * (n >= 33), 33), (lambda n: 100 - n, None), (lambda n: 100, None)],
+)
+def test_only_a_step_has_a_day_on_which_it_began(level, day):
+    days = [date(2025, 1, 6) + timedelta(n) for n in range(56)]
+    onset = onset_of({d: level(n) - 40 * (d.weekday() > 4) for n, d in enumerate(days)})
+    assert (onset and days.index(onset.day)) == day
