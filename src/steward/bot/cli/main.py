@@ -5,7 +5,19 @@ import sys
 
 import typer
 
-from steward.bot.cli import ask, audit, chat, demo, doctor, evaluate, ingest, memory, policy, sql
+from steward.bot.cli import (
+    ask,
+    audit,
+    chat,
+    demo,
+    doctor,
+    evaluate,
+    ingest,
+    memory,
+    policy,
+    schedules,
+    sql,
+)
 from steward.core.errors import StewardError
 
 app = typer.Typer(
@@ -15,7 +27,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for commands in (demo, ingest, ask, sql, memory, evaluate, policy, audit, chat, doctor):
+for commands in (demo, ingest, ask, sql, memory, evaluate, policy, audit, chat, schedules, doctor):
     app.add_typer(commands.app)
 
 

@@ -2,19 +2,26 @@
 
 import signal
 import socket
+import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from datetime import UTC, date, datetime
 
 import structlog
 import uvicorn
 
+from steward.agent.analyses.schedule.store import SavedSchedule
 from steward.bot.server.app import create_app
 from steward.bot.server.platforms import chat_service
+from steward.bot.service.chat.scheduled import queue, queue_due
 from steward.bot.service.chat.service import ChatService
+from steward.bot.service.chat.workers import POLL_SECONDS
 from steward.bot.service.project import Project
 from steward.core.errors import ConfigError
 
 log = structlog.get_logger(__name__)
+
+PLATFORMS = ("slack", "teams")
 
 
 def serve(project: Project, host: str, port: int, *, work: bool) -> None:
@@ -33,6 +40,21 @@ def work(project: Project) -> None:
     with _until_stopped(), running(service, listen=False):
         log.info("working", chat=list(service.platforms))
         signal.pause()
+
+
+def deliver_schedules(project: Project, chosen: SavedSchedule | None, today: date | None) -> None:
+    """Work until chat has the chosen digest or alert, or else those that are due."""
+    now = datetime.now(UTC)
+    waiting = [chosen] if chosen else project.analyst.stores.schedules.due(now, PLATFORMS)
+    if not waiting:
+        return
+    service = chat_service(project)
+    if missing := sorted({saved.surface for saved in waiting} - service.platforms.keys()):
+        raise ConfigError(f"Sending to {missing[0]} needs the settings that `steward serve` has.")
+    events = [queue(service.parts, chosen, now, today)] if chosen else queue_due(service.parts)
+    with running(service, listen=False):
+        while any(service.inbox.is_busy(event.lane) for event in events):
+            time.sleep(POLL_SECONDS)
 
 
 def http_server(service: ChatService) -> uvicorn.Server:

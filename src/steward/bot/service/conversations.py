@@ -71,6 +71,10 @@ class Conversations:
         """Answer a question that may follow `after`, an earlier turn of the same person."""
         return self._turn(self.project.analyst.answer, question, thread, after, script)
 
+    def take_saved_turn(self, respond: Callable[[Question], Answer], question: Question) -> Turn:
+        """For a digest or an alert, which follows nothing."""
+        return self._turn(respond, question, None, None, ())
+
     def take_feedback(self, question: Question, thread: str | None, about: Turn, up: bool) -> Turn:
         """The question's text is the correction, or empty."""
         signal = "up" if up else "correction" if question.text else "down"

@@ -33,6 +33,9 @@ apology:
   zh: 抱歉，我这边出了问题。请再问一次；如果仍然失败，请联系 {contact}。
 
 # Notices to one person
+schedule_failed:
+  en: I could not deliver your digest or alert {id}. I will try again when it is next due; if it keeps happening, tell {contact}.
+  zh: 你的定时报告或提醒 {id} 未能送达。下次到期时我会再试；如果仍然失败，请联系 {contact}。
 throttled:
   en: That is more than {limit} messages in a minute. I am skipping the rest of them; ask again in a minute.
   zh: 一分钟内的消息超过了 {limit} 条，其余的我将跳过。请一分钟后再问。
@@ -166,12 +169,16 @@ commands:
     memory: what I have learned from you
     forget: drop one memory by its number, or all
     cancel: stop your question in this thread
+    my dashboards: list them; “a dashboard for …” makes one
+    my alerts: list them; “every Monday send me …” or “tell me when …” sets one up
   zh: |-
     指标：可以问什么
     权限：你可以查看什么
     记忆：我从你这里学到了什么
     忘记：按编号删除一条记忆，或全部删除
     取消：停止你在此对话中的问题
+    我的看板：列出看板；“做一个……看板”可新建
+    我的提醒：列出提醒；“每周一给我发……”或“……时提醒我”可新建
 metrics_title: {en: What you can ask about, zh: 可以问什么}
 dimensions_title: {en: What you can split and filter by, zh: 可以按什么分组和筛选}
 options_title: {en: The choices in full, zh: 完整选项}

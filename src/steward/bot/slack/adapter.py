@@ -81,7 +81,7 @@ class SlackAdapter:
 
     def identify(self, user: str, place: Place) -> Person:
         profile = self._directory.profile(user)
-        return Person(address=profile.email, outsider=profile.outsider)
+        return Person(address=profile.email, outsider=profile.outsider, left=profile.left)
 
     def audience(self, place: Place) -> Audience:
         return self._directory.audience(place.conversation)

@@ -23,6 +23,7 @@ class Profile:
     guest: bool
     outsider: bool
     bot: bool
+    left: bool
 
 
 class Directory:
@@ -75,6 +76,7 @@ class Directory:
             guest=bool(info.get("is_restricted") or info.get("is_ultra_restricted")),
             outsider=bool(info.get("is_stranger")) or self._team not in teams,
             bot=bool(info.get("is_bot")),
+            left=bool(info.get("deleted")),
         )
         with self._caching:
             self._profiles[user] = profile

@@ -17,3 +17,5 @@ class ChatSettings(Document):
     events_per_minute: PositiveInt = 60  # for each person
     progress_after_seconds: PositiveFloat = 2
     keep_days: PositiveInt = 30  # how long follow-ups, buttons and downloads work
+    dashboards_per_person: PositiveInt = 50
+    schedules_per_person: PositiveInt = 20  # digests and alerts together

@@ -16,6 +16,8 @@ class Tile(Stored):
     intent: Intent | None = None
     is_trend: bool = False  # over days, weeks or months, whichever suits the period
     question: SavedQuestion | None = None
+    is_analysis: bool = False
+    chosen: dict[str, str] = {}  # what its author picked when asked back
 
 
 class Dashboard(Stored):

@@ -9,6 +9,7 @@ from steward.agent.analyses.inquiry import Inquiry
 from steward.agent.analyses.saved.spec import SavedQuestion
 from steward.agent.answer import Answer
 from steward.agent.asking import AskBack, Choices
+from steward.agent.compile.clock import own_time
 from steward.agent.intent import Intent
 from steward.agent.work import Work
 
@@ -54,6 +55,14 @@ def replay(inquiry: Inquiry, question: SavedQuestion) -> Intent | Answer:
 def has_dates(inquiry: Inquiry, question: SavedQuestion) -> bool:
     tokens = (inquiry.parser.tokens(text, search=False) for text in question.messages)
     return any(each.of_kind("date") for each in tokens)
+
+
+def is_dated(work: Work, intent: Intent) -> bool:
+    """Whether it has figures, all of which a period can limit."""
+    parts = [part for measure in intent.measures for part in work.definitions.aggregates(measure)]
+    return bool(parts) and (
+        bool(intent.dated_by) or all(own_time(work.scope(), part) for part in parts)
+    )
 
 
 def refuse_personal(work: Work) -> None:

@@ -41,6 +41,7 @@ class Watch(Stored):
     unit: Unit = "day"
     test: Literal["unusual", "below", "at_most", "above", "at_least", "falls", "rises", "moves"]
     limit: float = 0  # a value; for the last three tests, a fraction
+    lag: int = 1  # how many units earlier the period lies that it is set against
 
 
 class Schedule(Stored):
@@ -50,6 +51,7 @@ class Schedule(Stored):
     language: Language
     cadence: Cadence
     question: SavedQuestion | None = None
+    is_windowed: bool = False  # the question names no dates, and covers those since the last run
     dashboard: int | None = None
     watch: Watch | None = None
     channel: str = ""  # as the policy names it; empty for a direct message

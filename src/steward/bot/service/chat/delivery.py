@@ -43,7 +43,7 @@ def answer_with(
         exchange.tell("cancelled")
         return
     exchange.language = turn.answer.language
-    _deliver(exchange, turn, buttons)
+    deliver(exchange, turn, buttons)
 
 
 def send_privately(exchange: Exchange, reply: Reply, note_buttons: Sequence[Button] = ()) -> str:
@@ -58,7 +58,7 @@ def send_privately(exchange: Exchange, reply: Reply, note_buttons: Sequence[Butt
     with best_effort("note"):
         if exchange.event.action in TYPED_IN_THE_OPEN:
             exchange.say(Reply(exchange.phrase("sent_privately"), buttons=tuple(note_buttons)))
-        else:
+        elif exchange.event.action is not Action.SCHEDULED:
             exchange.point_to_private()
     return message
 
@@ -78,7 +78,7 @@ def may_download(exchange: Exchange, place: Place) -> bool:
     return all(access is not None and access.may_download for access in subjects)
 
 
-def _deliver(exchange: Exchange, turn: Turn, buttons: Sequence[Button]) -> None:
+def deliver(exchange: Exchange, turn: Turn, buttons: Sequence[Button] = ()) -> None:
     answer = _for_its_audience(exchange, turn)
     in_place = exchange.place.private or answer.delivery == "thread"
     place = exchange.place if in_place else exchange.private_place
@@ -94,7 +94,9 @@ def _deliver(exchange: Exchange, turn: Turn, buttons: Sequence[Button]) -> None:
             exchange.turns.continue_in(turn, place.key)
             rerun = [exchange.button(Action.RUN_AS_ME, answer.id)] if turn.script else []
             message = send_privately(exchange, composed.reply, rerun)
-    if place.private and not place.thread:  # a reply under this message follows it too
+    if in_place and exchange.event.action is Action.SCHEDULED:
+        exchange.turns.continue_in(turn, place.key)
+    if not place.thread:  # a reply under this message follows it too
         exchange.turns.continue_in(turn, place.model_copy(update={"thread": message}).key)
     exchange.parts.metrics.answers.labels(place.platform, answer.status, answer.delivery).inc()
 

@@ -7,12 +7,13 @@ import sqlalchemy as sa
 import structlog
 
 from steward.audit.log import AuditUnavailable
-from steward.bot.service.chat import asking, pages, presses
+from steward.bot.service.chat import asking, pages, presses, scheduled
 from steward.bot.service.chat.commands import parse_command
 from steward.bot.service.chat.events import Action
 from steward.bot.service.chat.exchange import Exchange, Parts, Unreachable
 from steward.bot.service.chat.inbox import Job
 from steward.bot.service.chat.platform import PlatformError, best_effort
+from steward.bot.service.chat.replies import Reply
 
 log = structlog.get_logger(__name__)
 
@@ -48,6 +49,8 @@ def _route(exchange: Exchange) -> None:
     exchange.conversations.refresh()
     if exchange.job.throttled:
         exchange.tell("throttled", limit=exchange.settings.events_per_minute)
+    elif event.action is Action.SCHEDULED:
+        scheduled.fire(exchange)
     elif event.action is Action.OVERHEAR:
         may_ask = len(event.text) <= LONGEST_MESSAGE and not exchange.identity.outsider
         known = may_ask and exchange.conversations.access(exchange.person) is not None
@@ -76,7 +79,10 @@ def _give_up(exchange: Exchange, error: Exception) -> None:
     exchange.turns.discard(exchange.job.ticket)
     unasked = exchange.event.action in (Action.OVERHEAR, Action.HOME)
     with best_effort("apology"):
-        if isinstance(error, Unreachable):
+        if exchange.event.action is Action.SCHEDULED:
+            failed = exchange.phrase("schedule_failed", id=exchange.event.ref.partition(":")[0])
+            exchange.platform.post(exchange.private_place, Reply(failed))
+        elif isinstance(error, Unreachable):
             exchange.tell("private_failed")
         elif exchange.progress_message or not unasked:
             exchange.tell("apology")

@@ -72,7 +72,8 @@ class Inbox:
                     continue
                 seen.add(event.key)
                 served, warned = used.get((event.actor, False), 0), used.get((event.actor, True))
-                throttled = served >= self._events_per_minute
+                is_sent = event.action is not Action.SCHEDULED
+                throttled = is_sent and served >= self._events_per_minute
                 outcomes.append("throttled" if throttled else "stored")
                 # A person over the limit is told once a minute, and the rest is dropped.
                 if not (throttled and warned):

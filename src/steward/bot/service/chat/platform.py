@@ -41,6 +41,7 @@ class Person:
     address: str = ""  # the e-mail address or principal name that the platform vouches for
     alias: str = ""  # a second id for the policy, where the platform has one
     outsider: bool = False  # belongs to another organisation
+    left: bool = False  # the account is deactivated
 
 
 class Audience(StrEnum):

@@ -11,11 +11,13 @@ from steward.bot.service.chat.inbox import Inbox
 from steward.bot.service.chat.intake import Intake
 from steward.bot.service.chat.metrics import Metrics
 from steward.bot.service.chat.platform import Platform
+from steward.bot.service.chat.scheduled import CHECK_SECONDS, queue_due
 from steward.bot.service.chat.workers import Workers
 from steward.bot.service.conversations import Conversations
 from steward.bot.service.project import Project
 
 TYPED = (Action.ASK, Action.ASK_QUIETLY, Action.OVERHEAR)
+TIDY_SECONDS = 3600
 
 
 class ChatService:
@@ -27,12 +29,12 @@ class ChatService:
         )
         self.metrics = Metrics(self.inbox.pending)
         self.platforms: dict[str, Platform] = {}
-        parts = Parts(self.conversations, self.inbox, self.metrics, self.platforms)
+        self.parts = parts = Parts(self.conversations, self.inbox, self.metrics, self.platforms)
         self._intake = Intake(self.inbox)
         self.workers = Workers(
             self.inbox,
             partial(handle, parts),
-            self._forget_the_old,
+            {self._forget_the_old: TIDY_SECONDS, partial(queue_due, parts): CHECK_SECONDS},
             self._settings.workers,
             self._intake,
         )
@@ -40,6 +42,8 @@ class ChatService:
     def accept(self, event: Event) -> None:
         """Return once the event is stored, so that it can be acknowledged."""
         event = event.model_copy(update={"text": event.text[: LONGEST_MESSAGE + 1]})
+        if event.action is Action.SCHEDULED:  # a button's action comes from the person's client
+            return
         if event.action is Action.OVERHEAR and not self._takes_part(event):
             return
         if event.action in TYPED and parse_command(event.text) == Command("cancel"):

@@ -1,7 +1,7 @@
 """Threads that lease stored events and handle them."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from threading import Event as Flag
 from threading import Lock, Thread
 
@@ -15,7 +15,6 @@ log = structlog.get_logger(__name__)
 POLL_SECONDS = 0.25  # for events that another process stored, and for retries
 REST_SECONDS = 0.02  # between rounds, so that a flood does not cause one for each event
 RENEW_SECONDS = LEASE.total_seconds() / 5
-TIDY_SECONDS = 3600
 DRAIN_SECONDS = 20
 
 
@@ -26,7 +25,7 @@ class Workers:
         self,
         inbox: Inbox,
         handle: Callable[[Job, Flag], float | None],
-        tidy: Callable[[], None],
+        chores: Mapping[Callable[[], object], float],  # with the seconds between their turns
         count: int,
         intake: Intake,
     ) -> None:
@@ -38,7 +37,7 @@ class Workers:
         self._releasing = Lock()  # a renewal must not overwrite the wait for a retry
         self._wake = Flag()
         self._stop_at: float | None = None
-        self._chores = {self._renew: RENEW_SECONDS, tidy: TIDY_SECONDS}
+        self._chores = {self._renew: RENEW_SECONDS, **chores}
         self._dispatcher = Thread(target=self._dispatch, name="chat-dispatcher", daemon=True)
 
     def start(self) -> None:

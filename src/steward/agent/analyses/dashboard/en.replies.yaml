@@ -1,0 +1,48 @@
+dashboard_default_period: last 30 days
+dashboard_nothing_recent: The last 30 days have no rows, so the dashboard covers all dates.
+dashboard_default_name: overview
+dashboard_each: "{name} by {groups}"
+dashboard_each_trend: "{name} by {groups} by month"
+dashboard_open: open the {name} dashboard
+
+dashboard_heading: "Dashboard “{name}”: {setting}."
+dashboard_line: "{number}. {title}: {text}"
+dashboard_previous: previous period {value}
+dashboard_top: top {count}
+dashboard_bottom: bottom {count}
+dashboard_unfiltered: not filtered by {name}
+dashboard_own_dates: not limited to this period
+dashboard_left_out: "Tiles left out, since they cannot be answered with your access, this period and these filters: {count}."
+dashboard_step: Working on tile {at} of {of}…
+dashboard_details: Definitions and SQL
+dashboard_rows: Showing {shown} of {count:,} rows.
+dashboard_footer: Made by Steward at {made}, with the access of the person who asked. Ask for it again to get current figures.
+
+dashboard_saved: Saved.
+dashboard_changed: Changed and saved.
+dashboard_deleted: I deleted the dashboard.
+dashboard_draft: Changed in this thread only. Say “save it as …” to keep your own copy.
+dashboard_how_to_change: "To change it, say “add …”, “remove tile 2”, “only …”, “last quarter” or “rename it to …”. To see it again, say “open the {name} dashboard”."
+dashboard_none: You have no dashboards. To make one, say “a dashboard for …”.
+dashboard_yours: "Your dashboards: {names}."
+dashboard_others: "Made by others: {names}."
+
+dashboard_not_found: I cannot tell which dashboard you mean.
+dashboard_unclear: I can open, export, rename or delete that dashboard, add or remove a tile, and set its period or filters. Which do you want?
+dashboard_not_yours: Only its owner can delete a dashboard.
+dashboard_unusable: Nothing on that dashboard can be answered with your access and the catalog as they are now. You can remove its filters, or delete it.
+dashboard_nothing_left: No tile could be answered that way, so I changed nothing.
+dashboard_no_metrics: I know no metric that you may see and that fits. Say “help” for those you can ask about.
+dashboard_only_name: I do not know “{words}” as data. Shall I use it only as the dashboard's name?
+dashboard_use_as_name: Use it as the name
+dashboard_name_taken: You already have a dashboard called “{name}”. Choose another name, or delete that one.
+dashboard_bad_name: A name needs a letter or a digit, and may have {limit} characters.
+dashboard_too_many: You have {limit} dashboards, which is the limit. Delete one first.
+dashboard_too_many_tiles: A dashboard may have {limit} tiles. Remove some, or make another.
+dashboard_no_such_tile: The dashboard has no such tile. Name one by its number, as in “remove tile 2”.
+dashboard_last_tile: That would leave no tile. To delete it all, say “delete the dashboard”.
+dashboard_which_tile: Several tiles fit. Which shall I remove?
+dashboard_tile: Tile {number}
+dashboard_all_of_them: All that fit
+dashboard_not_a_setting: A whole dashboard can take one period, and filters. For anything else, add a tile.
+dashboard_tile_changed: That question no longer means what it did when it was saved.

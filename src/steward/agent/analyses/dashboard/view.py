@@ -1,0 +1,51 @@
+"""Runs a dashboard as the viewer."""
+
+from dataclasses import dataclass, replace
+
+from steward.agent.analyses.dashboard.panels import Panel, Setting, run_tile
+from steward.agent.analyses.dashboard.period import period_of
+from steward.agent.analyses.dashboard.spec import Dashboard, Tile
+from steward.agent.analyses.dashboard.visible import visible_filters
+from steward.agent.analyses.inquiry import Inquiry
+from steward.agent.asking import AskBack, Choices, Declined
+from steward.agent.definitions import UnknownName
+from steward.policy.request import Refused
+
+_NOT_FOR_THEM = (AskBack, Declined, Refused, UnknownName)
+
+
+@dataclass(frozen=True)
+class View:
+    spec: Dashboard  # cut down to what the viewer was shown
+    setting: Setting
+    panels: dict[int, Panel]  # by the tile's number
+    left_out: int
+
+    def renamed(self, name: str) -> "View":
+        return replace(self, spec=self.spec.changed(name=name))
+
+
+def view_of(inquiry: Inquiry, spec: Dashboard, new: tuple[Tile, ...] = ()) -> View:
+    """A tile that cannot be answered is left out, and why is not told: the reason could quote it.
+
+    The viewer has just written the `new` tiles, so their problems are raised.
+    """
+    work = inquiry.work
+    words = spec.period or work.say("dashboard_default_period")
+    filters = visible_filters(inquiry, spec.filters)
+    setting = Setting(period_of(inquiry, words), spec.period, filters)
+    notices, chosen, panels = work.notices, work.choices.made, {}
+    try:
+        for number, tile in enumerate(spec.tiles, 1):
+            if work.question.progress:
+                work.question.progress(work.say("dashboard_step", at=number, of=len(spec.tiles)))
+            work.notices, work.choices = [], Choices(tile.chosen | chosen)
+            try:
+                panels[number] = run_tile(inquiry, tile, setting)
+            except _NOT_FOR_THEM as error:
+                if tile in new or (isinstance(error, AskBack) and error.key == "large_scan"):
+                    raise
+    finally:
+        work.notices, work.choices = notices, Choices(chosen)
+    shown = spec.changed(tiles=tuple(panel.tile for panel in panels.values()), filters=filters)
+    return View(shown, setting, panels, len(spec.tiles) - len(panels))

@@ -1,0 +1,48 @@
+dashboard_default_period: 最近30天
+dashboard_nothing_recent: 最近30天没有数据，因此看板涵盖全部日期。
+dashboard_default_name: 概览
+dashboard_each: 各{groups}的{name}
+dashboard_each_trend: 各{groups}的每月{name}
+dashboard_open: 打开{name}看板
+
+dashboard_heading: 看板“{name}”：{setting}。
+dashboard_line: "{number}. {title}：{text}"
+dashboard_previous: 上期 {value}
+dashboard_top: 前{count}名
+dashboard_bottom: 后{count}名
+dashboard_unfiltered: 未按{name}筛选
+dashboard_own_dates: 不限于此时间范围
+dashboard_left_out: 有 {count} 个图表在你的权限、当前时间范围和筛选条件下无法回答，已略去。
+dashboard_step: 正在处理第 {at} 个图表，共 {of} 个…
+dashboard_details: 口径与 SQL
+dashboard_rows: 显示 {count:,} 行中的 {shown} 行。
+dashboard_footer: 由 Steward 于 {made} 按提问者的权限生成。再次打开看板可获得最新数据。
+
+dashboard_saved: 已保存。
+dashboard_changed: 已修改并保存。
+dashboard_deleted: 看板已删除。
+dashboard_draft: 修改仅在本话题中有效。发送“另存为……”可保存自己的副本。
+dashboard_how_to_change: 如需修改，可以说“添加……”“去掉第2个”“只看……”“上个季度”或“改名为……”。再次查看请说“打开{name}看板”。
+dashboard_none: 你还没有看板。可以说“做一个……看板”。
+dashboard_yours: 你的看板：{names}。
+dashboard_others: 其他人的看板：{names}。
+
+dashboard_not_found: 我不确定你指的是哪个看板。
+dashboard_unclear: 我可以打开、导出、重命名或删除这个看板，添加或去掉图表，以及设置时间范围和筛选条件。你想做哪一项？
+dashboard_not_yours: 只有看板的创建者可以删除它。
+dashboard_unusable: 按你现在的权限和数据目录，这个看板的内容都无法回答。你可以去掉筛选条件，或删除它。
+dashboard_nothing_left: 这样修改后没有图表可以回答，因此未做修改。
+dashboard_no_metrics: 没有你可以查看且适用的指标。发送“帮助”可查看能问的指标。
+dashboard_only_name: 数据中没有“{words}”。只把它用作看板的名称吗？
+dashboard_use_as_name: 用作名称
+dashboard_name_taken: 你已有名为“{name}”的看板。请换一个名称，或先删除它。
+dashboard_bad_name: 名称须含文字或数字，最多 {limit} 个字符。
+dashboard_too_many: 你已有 {limit} 个看板，达到上限。请先删除一个。
+dashboard_too_many_tiles: 一个看板最多有 {limit} 个图表。请去掉一些，或另建看板。
+dashboard_no_such_tile: 看板中没有这个图表。请用编号指定，例如“去掉第2个”。
+dashboard_last_tile: 这样看板就空了。如需全部删除，请说“删除看板”。
+dashboard_which_tile: 有多个图表符合。要去掉哪一个？
+dashboard_tile: 第{number}个图表
+dashboard_all_of_them: 所有符合的
+dashboard_not_a_setting: 整个看板只能设置一个时间范围和筛选条件。其他内容请添加为图表。
+dashboard_tile_changed: 这个问题的含义与保存时不同了。

@@ -1,0 +1,61 @@
+schedule_digest: Digest {number}
+schedule_alert: Alert {number}
+schedule_digest_set: "{name} is set: {when}, {where}. The first is on {first}. Today it would say:"
+schedule_alert_set: "{name} is set. I check {when}, from {first}, and report {where}."
+schedule_to_private: in a direct message
+schedule_to_channel: in this channel, or privately when it is not cleared for the data
+schedule_to_cli: through `steward schedules run`
+schedule_at: "{days} at {time} ({zone})"
+schedule_daily: every day
+schedule_working: Monday to Friday
+schedule_weekly: every {days}
+schedule_monthly: on day {day} of every month
+schedule_window: No period was named, so each digest covers the finished days since the one before. Name a period, or “all time”, to change that.
+schedule_month_window: No period was named, so each digest covers the previous month. Name a period, or “all time”, to change that.
+schedule_only_finished: Only finished periods are judged, each once.
+schedule_how_to_stop: To end it, its owner says “stop {name}”.
+
+schedule_watching: It fires when {condition}.
+schedule_met: "Its condition is met: {condition}."
+schedule_unusual: "{name} for {unit} is unusual for its trend and season"
+schedule_below: "{name} for {unit} is below {limit}"
+schedule_at_most: "{name} for {unit} is at most {limit}"
+schedule_above: "{name} for {unit} is above {limit}"
+schedule_at_least: "{name} for {unit} is at least {limit}"
+schedule_falls: "{name} for {unit} is lower than {before} by {limit} of that figure or more"
+schedule_rises: "{name} for {unit} is higher than {before} by {limit} of that figure or more"
+schedule_moves: "{name} for {unit} differs from {before} by {limit} of that figure or more"
+schedule_day: a day
+schedule_week: a week
+schedule_month: a month
+schedule_day_before: the day before
+schedule_week_before: a week before
+schedule_month_before: the month before
+schedule_against: "{value}, against {before}"
+schedule_no_rows: "{name} has no rows, which may also mean that they have not arrived"
+schedule_quiet: Nothing to report.
+
+schedule_heading: "{name}."
+schedule_failed: "{name} could not run."
+schedule_dashboard_gone: Its dashboard was deleted.
+schedule_row_cap: The row cap is too low to judge these periods.
+
+schedule_line: "{name}: “{asked}”. It runs {when}; {where}."
+schedule_none: You have no digests or alerts. To set one up, say “every Monday send me …” or “tell me when … looks unusual”.
+schedule_stop: stop {name}
+schedule_stopped: I stopped {names}.
+schedule_which: Which of yours shall I stop?
+
+schedule_too_many: You have {limit} digests and alerts, which is the limit. Stop one first.
+schedule_unsupported: I can send it every day, on weekdays, on certain days of the week, or on one day of each month.
+schedule_bad_time: “{words}” is no time of day.
+schedule_how_alerts_go: "What shall I watch for? Say that a metric “looks unusual”, “falls below 100 a day”, “exceeds 5,000 a week” or “drops by 20%”."
+schedule_one_metric: An alert watches one metric by day, week or month, with any filters, and with no groups or dates.
+schedule_undated: "I cannot watch {name}, since its rows have no date."
+schedule_which_unit: Is that limit for a day, a week or a month?
+schedule_per_day: Per day
+schedule_per_week: Per week
+schedule_per_month: Per month
+schedule_needs_percent: "Write the limit with %, since {name} is a percentage."
+schedule_no_percent: "That limit is a percentage, and {name} is not. For a change, say “drops by …%” or “rises by …%”."
+schedule_which_dashboard: Name one of your own dashboards, and nothing else. For someone else's, open it and say “save it as …” first.

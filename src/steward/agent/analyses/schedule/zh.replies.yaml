@@ -1,0 +1,61 @@
+schedule_digest: 定时报告{number}
+schedule_alert: 提醒{number}
+schedule_digest_set: "{name}已设置：{when}，{where}。首次发送于{first}。按今天的数据，内容如下："
+schedule_alert_set: "{name}已设置。从{first}起，{when}检查，{where}。"
+schedule_to_private: 通过私信发送
+schedule_to_channel: 发到本频道；若频道无权查看这些数据则私下发送
+schedule_to_cli: 由 steward schedules run 输出
+schedule_at: "{days} {time}（{zone}）"
+schedule_daily: 每天
+schedule_working: 周一至周五
+schedule_weekly: 每个{days}
+schedule_monthly: 每月{day}日
+schedule_window: 未指定时间，因此每次报告涵盖自上次报告以来已结束的日期。如需更改，请写明时间范围。
+schedule_month_window: 未指定时间，因此每次报告涵盖上一个月。如需更改，请写明时间范围。
+schedule_only_finished: 只判断已结束的周期，每个周期一次。
+schedule_how_to_stop: 如需停止，创建者可发送“停止{name}”。
+
+schedule_watching: 触发条件：{condition}。
+schedule_met: 已满足条件：{condition}。
+schedule_unusual: "{unit}{name}偏离其趋势和周期规律"
+schedule_below: "{unit}{name}低于{limit}"
+schedule_at_most: "{unit}{name}不高于{limit}"
+schedule_above: "{unit}{name}高于{limit}"
+schedule_at_least: "{unit}{name}不低于{limit}"
+schedule_falls: "{unit}{name}较{before}的相对降幅达到{limit}"
+schedule_rises: "{unit}{name}较{before}的相对增幅达到{limit}"
+schedule_moves: "{unit}{name}较{before}的相对变化达到{limit}"
+schedule_day: 单日
+schedule_week: 单周
+schedule_month: 单月
+schedule_day_before: 前一天
+schedule_week_before: 一周前
+schedule_month_before: 上个月
+schedule_against: "{value}，对比期为{before}"
+schedule_no_rows: "{name}没有数据，也可能是数据尚未到达"
+schedule_quiet: 没有需要报告的情况。
+
+schedule_heading: "{name}。"
+schedule_failed: "{name}未能运行。"
+schedule_dashboard_gone: 对应的看板已删除。
+schedule_row_cap: 行数上限太低，无法判断这些周期。
+
+schedule_line: "{name}：“{asked}”。{when}运行；{where}。"
+schedule_none: 你没有定时报告或提醒。可以说“每周一给我发……”或“……异常时提醒我”。
+schedule_stop: 停止{name}
+schedule_stopped: 已停止{names}。
+schedule_which: 要停止哪一个？
+
+schedule_too_many: 你已有 {limit} 个定时报告和提醒，达到上限。请先停止一个。
+schedule_unsupported: 可以每天、每个工作日、每周的某几天或每月的某一天发送。
+schedule_bad_time: “{words}”不是有效的时间。
+schedule_how_alerts_go: 要监控什么？可以说某个指标“异常”“每天低于100”“每周超过5000”或“下降20%”。
+schedule_one_metric: 一个提醒按天、周或月监控一个指标，可以带筛选条件，但不能分组或指定日期。
+schedule_undated: "{name}的数据没有日期，无法监控。"
+schedule_which_unit: 这个阈值是按天、按周还是按月？
+schedule_per_day: 按天
+schedule_per_week: 按周
+schedule_per_month: 按月
+schedule_needs_percent: "{name}是百分比，请在阈值后写上 %。"
+schedule_no_percent: 阈值是百分比，但{name}不是。如果指变化幅度，请说“下降……%”或“上升……%”。
+schedule_which_dashboard: 请只写出你自己的一个看板的名称。如果是别人的看板，请先打开它并说“另存为……”。

@@ -1,0 +1,68 @@
+"""Runs a digest or an alert as its owner is now, whichever surface delivers it."""
+
+from collections.abc import Iterator
+from datetime import UTC, date, datetime
+
+from steward.agent.analyses.schedule.store import SavedSchedule
+from steward.agent.answer import Answer, Question
+from steward.audit.entry import Entry
+from steward.bot.service.conversations import Conversations
+from steward.bot.service.turns import Turn
+
+CLI = "cli"
+
+
+class Schedules:
+    def __init__(self, conversations: Conversations) -> None:
+        self._conversations = conversations
+        self._project = conversations.project
+        self.store = self._project.analyst.stores.schedules
+
+    def run(self, saved: SavedSchedule, question: Question) -> Turn:
+        """The turn is in no thread until it has been delivered."""
+        from steward.agent.analyses.schedule.run import run_schedule
+
+        def respond(question: Question) -> Answer:
+            return run_schedule(self._project.analyst, question, saved)
+
+        turn = self._conversations.take_saved_turn(respond, question)
+        outcome = turn.answer.status if has_news(turn.answer) else "quiet"
+        entry = Entry(
+            "schedule_run",
+            saved.owner,
+            surface=question.surface,
+            operator=question.operator,
+            channel=question.channel,
+            answer_id=turn.answer.id,
+            outcome=outcome,
+            details={"schedule": saved.id, "kind": saved.spec.kind},
+        )
+        self._project.audit.append(entry)
+        return turn
+
+    def settle(self, saved: SavedSchedule, answer: Answer) -> None:
+        """Once an alert's answer is delivered or quiet, its periods are never judged again."""
+        if until := (answer.analysis or {}).get("judged_until"):
+            self.store.mark_judged(saved, date.fromisoformat(until))
+
+    def stop_for_leaver(self, saved: SavedSchedule) -> None:
+        self.store.stop(saved, Entry("", saved.owner, surface="system", rule="owner_left"))
+
+    def run_at_terminal(
+        self, chosen: SavedSchedule | None, today: date | None, operator: str
+    ) -> Iterator[tuple[str, Answer]]:
+        """Of those set up with `steward ask`, the chosen one or all that are due, by owner."""
+        now = datetime.now(UTC)
+        for saved in [chosen] if chosen else self.store.due(now, [CLI]):
+            if self._conversations.access(saved.owner) is None:
+                self.stop_for_leaver(saved)
+            elif chosen or self.store.advance(saved, now):
+                question = Question("", saved.owner, CLI, operator, saved.spec.channel, today)
+                answer = self.run(saved, question).answer
+                if has_news(answer):
+                    yield saved.owner, answer
+                self.settle(saved, answer)
+
+
+def has_news(answer: Answer) -> bool:
+    return bool((answer.analysis or {}).get("fired", True))
