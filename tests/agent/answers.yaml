@@ -181,6 +181,10 @@
   sql: >
     SELECT *, a - b, (a - b) / b FROM (
       SELECT count(*) FILTER (month = '2025-02-01') a, count(*) FILTER (month = '2025-01-01') b FROM kept)
+- ask: [bookings last month compared to December]
+  sql: >
+    SELECT *, a - b, (a - b) / b FROM (
+      SELECT count(*) FILTER (month = '2025-02-01') a, count(*) FILTER (month = '2024-12-01') b FROM kept)
 - ask: [bookings by arrival month, bookings by month arrived > dated by arrived on]
   sql: SELECT date_trunc('month', arrived_on)::DATE, count(*) FROM kept GROUP BY 1 ORDER BY 1
 - ask: [top 2 fastest declining channels by bookings in 2024]

@@ -1,8 +1,11 @@
+import json
 import shutil
+from contextlib import ExitStack
 
 import pytest
 
 from tests.support import hotels
+from tests.support.model import scripted_model
 
 
 @pytest.fixture(scope="session")
@@ -26,6 +29,30 @@ def own_root(hotel_root, tmp_path):
 def ask(hotel_root, tmp_path_factory):
     with hotels.Chat(shutil.copytree(hotel_root, tmp_path_factory.mktemp("ask") / "p")) as chat:
         yield chat
+
+
+@pytest.fixture
+def model():
+    with scripted_model() as scripted:
+        yield scripted
+
+
+@pytest.fixture
+def chat_with(own_root, model):
+    """Opens the project with the scripted model and these further model settings."""
+    with ExitStack() as stack:
+
+        def opened(**settings):
+            base = {"name": "scripted", "base_url": model.url, "retries": 0, "timeout_seconds": 5}
+            (own_root / "steward.yaml").write_text(json.dumps({"model": base | settings}))
+            return stack.enter_context(hotels.Chat(own_root))
+
+        yield opened
+
+
+@pytest.fixture
+def chat(chat_with):
+    return chat_with()
 
 
 @pytest.fixture

@@ -1,33 +1,14 @@
 """The model chooses, and code checks. The model here is scripted."""
 
+import json
+
 import pytest
 
 from tests.support import hotels
-from tests.support.model import Raw, scripted_model
+from tests.support.model import GIVE_UP, Raw, form
 from tests.support.postgres import free_port
 
 WORDY = "how well did each territory do in 2024"
-NEEDS_SQL = "which weekday is busiest"
-
-
-def form(**fields):
-    empty = {"needs": "form", "metrics": [], "group_by": [], "conditions": [], "period": ""}
-    empty |= {"grain": "none", "order": "none", "limit": 0, "share": False, "compare": "none"}
-    return empty | {"unknown": []} | fields
-
-
-@pytest.fixture
-def model():
-    with scripted_model() as scripted:
-        yield scripted
-
-
-@pytest.fixture
-def chat(own_root, model):
-    settings = f"model: {{name: scripted, base_url: '{model.url}', retries: 0, timeout_seconds: 1}}"
-    (own_root / "steward.yaml").write_text(settings)
-    with hotels.Chat(own_root) as opened:
-        yield opened
 
 
 def test_the_vocabulary_goes_first(chat, model):
@@ -82,47 +63,17 @@ def test_a_follow_up_edits_the_models_reading_at_no_cost(chat, model, matches):
     ],
 )
 def test_an_unsound_reading_gives_no_number(chat, model, question, reply):
-    model.replies = [reply]
+    model.replies = [reply, *[GIVE_UP] * 3]
     answer = chat(question)
-    assert (answer.status, answer.evidence, answer.model_calls) == ("clarify", (), 1)
+    assert (answer.status, answer.evidence) == ("clarify", ())
 
 
-def test_sql_is_repaired_once(chat, model, matches):
-    sql = "SELECT dayname(booked_at) AS day, count(*) AS n FROM stays GROUP BY 1"
-    model.replies = [form(needs="sql"), {"sql": "SELECT nope FROM stays"}, {"sql": sql}]
-    answer = chat(NEEDS_SQL)
-    matches(answer, sql)
-    assert (answer.route, answer.model_calls) == ("agent", 3)
-    assert "A model wrote this SQL" in answer.notices[0]
-
-
-@pytest.mark.parametrize(
-    ("sql", "status"),
-    [
-        ("SELECT email FROM guests", "clarify"),
-        ("SELECT 42", "clarify"),
-        ("DELETE FROM stays", "refused"),
-    ],
-)
-def test_the_gateway_holds_whatever_the_model_writes(chat, model, sql, status):
-    model.replies = [form(needs="sql"), {"sql": sql}, {"sql": sql}]
-    answer = chat(NEEDS_SQL, asker="north")
-    assert (answer.status, answer.evidence) == (status, ())
-
-
-def test_the_prompt_holds_only_what_the_asker_sees(chat, model):
-    model.replies = [form(needs="sql"), {"sql": ""}]
-    chat("which weekday is busiest in Braga", asker="north")
-    assert "Braga" in model.prompts
-    for hidden in ("guests", "email", "home_town", "Faro", "Sul", "A chain of hotels"):
-        assert hidden not in model.prompts
-
-
-def test_a_lookup_by_email_works_without_the_model_seeing_it(chat, model, matches):
-    sql = "SELECT count(*) FROM stays JOIN guests ON guests.id = guest_id WHERE email = '{}'"
-    model.replies = [form(needs="sql"), {"sql": sql.format("<EMAIL_1>")}]
-    matches(chat("how often did guest7@example.com drop by"), sql.format("guest7@example.com"))
-    assert "guest7" not in model.prompts
+def test_a_malformed_form_is_repaired(chat, model):
+    model.replies = [
+        Raw(content='{"needs": "form"'),
+        form(metrics=["takings"], group_by=["region"]),
+    ]
+    assert (chat(WORDY).status, len(model.requests)) == ("answered", 2)
 
 
 @pytest.mark.parametrize(
@@ -133,9 +84,9 @@ def test_a_lookup_by_email_works_without_the_model_seeing_it(chat, model, matche
         (Raw(delay=1.5), "timeout_seconds"),
     ],
 )
-def test_a_failing_model_names_the_fix(chat, model, reply, fix):
+def test_a_failing_model_names_the_fix(chat_with, model, reply, fix):
     model.replies = [reply]
-    answer = chat(WORDY)
+    answer = chat_with(timeout_seconds=1 if reply.delay else 20)(WORDY)
     assert (answer.status, fix in answer.text) == ("failed", True)
 
 
@@ -150,3 +101,47 @@ def test_an_unreachable_model_names_its_address_and_not_its_password(own_root):
         True,
         False,
     )
+
+
+@pytest.mark.parametrize("failure", [Raw(503), Raw(finish_reason="content_filter")])
+def test_the_fallback_answers_when_the_first_model_does_not(chat_with, model, failure):
+    model.replies = [failure, form(metrics=["takings"], group_by=["region"])]
+    answer = chat_with(fallback={"name": "spare", "base_url": model.url})(WORDY)
+    assert (answer.status, answer.trace.model) == ("answered", "spare")
+    assert [request["model"] for request in model.requests] == ["scripted", "spare"]
+
+
+def test_a_busy_server_is_tried_again(chat_with, model):
+    model.replies = [Raw(429), form(metrics=["takings"], group_by=["region"])]
+    assert chat_with(retries=1)(WORDY).status == "answered"
+
+
+def test_the_daily_budget_holds_across_processes_and_spares_the_vocabulary(chat_with, model):
+    settings = {"prices": {"input": 1_000, "output": 10_000}, "budget": {"daily_cost": 0.2}}
+    model.replies = [form(metrics=["takings"], group_by=["region"])]
+    assert chat_with(**settings)(WORDY).trace.usage.cost == pytest.approx(0.2)
+    restarted = chat_with(**settings)
+    assert "daily_cost" in restarted(WORDY).text
+    assert (restarted("takings by region").status, len(model.requests)) == ("answered", 1)
+
+
+@pytest.mark.parametrize(
+    ("provider", "options", "json_mode"),
+    [
+        ("openai", {"max_completion_tokens", "store"}, "json_schema"),
+        ("azure", {"max_completion_tokens", "store"}, "json_schema"),
+        ("claude", {"max_completion_tokens"}, None),
+        ("gemini", {"max_completion_tokens"}, "json_schema"),
+        ("deepseek", {"max_tokens"}, "json_object"),
+        ("qwen", {"max_tokens"}, "json_object"),
+    ],
+)
+def test_each_provider_is_sent_only_what_it_takes(chat_with, model, provider, options, json_mode):
+    reply = json.dumps(form(metrics=["takings"], group_by=["region"]))
+    model.replies = [Raw(content=f"<think>{{secret}}</think>Here:\n```json\n{reply}\n```")]
+    answer = chat_with(provider=provider)(WORDY)
+    (sent,) = model.requests
+    assert sent.pop("response_format", {}).get("type") == json_mode
+    assert set(sent) == {"model", "messages", *options}
+    assert answer.status == "answered"
+    assert "secret" not in answer.trace.model_dump_json()

@@ -17,6 +17,28 @@ class Raw(NamedTuple):
     delay: float = 0
 
 
+def form(**fields):
+    empty = {"needs": "form", "metrics": [], "group_by": [], "conditions": [], "period": ""}
+    empty |= {"grain": "none", "order": "none", "limit": 0, "share": False, "compare": "none"}
+    return empty | {"unknown": []} | fields
+
+
+def call(tool, plan="", **arguments):
+    return {"plan": plan, "call": {"tool": tool, **arguments}}
+
+
+def query(sql, plan=""):
+    return call("sql", plan, sql=sql)
+
+
+def finish(number=1, text=""):
+    return call("write_answer", result=f"result_{number}", text=text)
+
+
+NEEDS_SQL = form(needs="sql")
+GIVE_UP = call("write_answer", result="", text="")
+
+
 class ScriptedModel:
     def __init__(self):
         self.replies = []  # a dict is sent as the JSON content of a completion

@@ -50,7 +50,7 @@ class Analyst:
         self._settings = settings
         self._latest = LatestDay(gateway, policies)
         self._recent = RecentDays(gateway)
-        self._model = ModelClient(settings.model) if settings.model.name else None
+        self._model = ModelClient(settings.model, state) if settings.model.name else None
         self.memory = MemoryStore(state, audit)
         self.stores = Stores(state, audit)
 
@@ -192,8 +192,13 @@ def _completed(answer: Answer, work: Work, context: Context) -> Answer:
     if answer.evidence:
         context.sources = sources
     notices = () if answer.status == "clarify" and not work.model_calls else work.notices
+    trace = work.tracer.trace
+    trace.seconds = round(work.tracer.seconds, 3)
+    trace.catalog_version = work.access.catalog.version
+    trace.policy_version = work.access.policy_version
     return answer.model_copy(
         update={
+            "trace": trace,
             "notices": tuple(dict.fromkeys(notices)),
             "sources": sources,
             "model_calls": work.model_calls,

@@ -9,6 +9,8 @@ from uuid import uuid4
 
 from pydantic import BaseModel, ConfigDict
 
+from steward.agent.trace import Trace
+
 Status = Literal["answered", "clarify", "refused", "failed"]
 Language = Literal["en", "zh"]
 # certified: metrics that a person defined. catalog: compiled from scouted tables and columns.
@@ -85,11 +87,12 @@ class Answer(BaseModel):
     sources: dict[str, tuple[str, ...]] = {}
     personal: bool = False  # it quotes the asker's own memory or access, so it is theirs alone
     context: dict[str, Any] | None = None  # opaque; the service keeps it for the next question
+    trace: Trace | None = None
 
     def public_json(self) -> dict[str, Any]:
         """The documented form, without the fields that only surfaces need."""
         internal = {"language", "basis", "steps", "suggestions", "sources", "personal", "context"}
-        shown = self.model_dump(mode="json", exclude=internal)
+        shown = self.model_dump(mode="json", exclude=internal | {"trace"})
         for evidence in shown["evidence"]:
             del evidence["formats"]
         return shown

@@ -18,6 +18,7 @@ class AskBack(Exception):
         choices: Sequence[str] = (),
         questions: Mapping[str, str] | None = None,
         blank: tuple[int, int] | None = None,
+        is_open: bool = False,
     ) -> None:
         super().__init__(text)
         self.text = text
@@ -25,6 +26,7 @@ class AskBack(Exception):
         self.choices = tuple(choices[:MAX_OPTIONS])
         self.questions = dict(questions or {})
         self.blank = blank  # the part of the question that a typed reply replaces
+        self.is_open = is_open  # any reply may be added to the question
 
 
 class NotUnderstood(AskBack):

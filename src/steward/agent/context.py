@@ -5,11 +5,14 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from steward.agent.answer import Language
+from steward.agent.answer import Evidence, Language
 from steward.agent.asking import AskBack
 from steward.agent.intent import Intent
 from steward.agent.language import function_words, meanings
 from steward.catalog.words import value_key
+
+MAX_RESULTS = 5
+LONGEST_KEPT_SQL = 10_000
 
 
 class Asked(BaseModel):
@@ -20,6 +23,20 @@ class Asked(BaseModel):
     chosen: dict[str, str] = {}
     is_correction: bool = False
     reading: Intent | None = None  # a model's, which need not be asked for twice
+    candidates: dict[str, str] = {}  # a model's statements that disagree, by their labels
+
+
+class Earlier(BaseModel):
+    """A result that later SQL in the thread can read by its name."""
+
+    number: int
+    question: str = ""  # with PII replaced
+    sql: str = ""
+    columns: tuple[str, ...] = ()
+
+    @property
+    def name(self) -> str:
+        return f"result_{self.number}"
 
 
 class Pending(BaseModel):
@@ -28,6 +45,7 @@ class Pending(BaseModel):
     choices: tuple[str, ...] = ()
     questions: dict[str, str] = {}
     blank: tuple[int, int] | None = None
+    is_open: bool = False
 
     @classmethod
     def of(cls, asked: Asked, back: AskBack) -> "Pending":
@@ -37,6 +55,7 @@ class Pending(BaseModel):
             choices=back.choices,
             questions=back.questions,
             blank=back.blank,
+            is_open=back.is_open,
         )
 
     @property
@@ -47,20 +66,23 @@ class Pending(BaseModel):
         """The question to go on with, if the reply picks an option."""
         option = self._picked(reply)
         if option in self.questions:
-            return self.asked.model_copy(update={"text": self.questions[option], "reading": None})
+            return self._reworded(self.questions[option])
         if option is None:
             return None
         return self.asked.model_copy(update={"chosen": self.asked.chosen | {self.key: option}})
 
     def filled(self, reply: str) -> Asked | None:
         """The question with the reply in place of what it lacked."""
+        if self.is_open:
+            return self._reworded(f"{self.asked.text} ({reply})")
         if self.blank is None:
             return None
         text, (start, end) = self.asked.text, self.blank
         gap = ", " if start == end else " "
-        return self.asked.model_copy(
-            update={"text": f"{text[:start]} {reply}{gap}{text[end:]}".strip(), "reading": None}
-        )
+        return self._reworded(f"{text[:start]} {reply}{gap}{text[end:]}".strip())
+
+    def _reworded(self, text: str) -> Asked:
+        return self.asked.model_copy(update={"text": text, "reading": None, "candidates": {}})
 
     def _picked(self, reply: str) -> str | None:
         options, said = self.options, value_key(reply)
@@ -92,7 +114,18 @@ class Context(BaseModel):
     logged: str = ""  # that question with its PII replaced
     has_pii: bool = False  # its SQL does
     sources: dict[str, tuple[str, ...]] = {}  # of its answer
+    results: tuple[Earlier, ...] = ()
     analysis: str = ""  # the one that left `state`
     state: dict[str, Any] = {}
     pending: Pending | None = None
     awaits_correction: bool = False
+
+    def keep(self, evidence: Evidence) -> None:
+        """SQL with personal data is not kept: a later query's record could not hide it."""
+        if self.has_pii or len(evidence.sql) > LONGEST_KEPT_SQL:
+            return
+        number = self.results[-1].number + 1 if self.results else 1
+        new = Earlier(
+            number=number, question=self.logged, sql=evidence.sql, columns=evidence.columns
+        )
+        self.results = (*self.results, new)[-MAX_RESULTS:]

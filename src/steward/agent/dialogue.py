@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from copy import deepcopy
 
-from steward.agent.analyses.dispatch import analyse, is_request
+from steward.agent.analyses.dispatch import RECIPES, analyse, is_request, requests_in
 from steward.agent.analyses.inquiry import Inquiry
 from steward.agent.analyses.saved.stores import Stores
 from steward.agent.answer import Answer
@@ -18,7 +18,8 @@ from steward.agent.memory.learning import learn
 from steward.agent.memory.lessons import Lesson
 from steward.agent.memory.recall import Recall
 from steward.agent.memory.store import MemoryStore
-from steward.agent.model.route import ModelRoute
+from steward.agent.model.route import ModelRoute, confirm_reading
+from steward.agent.model.session import ModelSession
 from steward.agent.overview import overview
 from steward.agent.reply.table_answer import answer_sql
 from steward.agent.understand.parser import Parser
@@ -29,6 +30,7 @@ from steward.core.model import ModelClient
 
 MAX_QUESTION_LENGTH = 1_000
 MAX_FILLING_WORDS = 4
+MAX_REPLY_WORDS = 12
 _SQL = re.compile(r"\(*(?:select\b.*\bfrom\b|with\s+(?:recursive\s+)?\S+\s+as\s*\()", re.I | re.S)
 # These belong to a conversation, not to one question.
 _LASTING_CHOICES = ("route:", "time:")
@@ -43,7 +45,8 @@ class Dialogue:
         stores: Stores,
         model: ModelClient | None,
     ) -> None:
-        self._work, self._memory, self._stores, self._model = work, memory, stores, model
+        self._work, self._memory, self._stores = work, memory, stores
+        self._model = ModelSession(model, work) if model else None
         self._before = context
         # What the next message builds on. A failure leaves the last good question in place.
         self.context = context.model_copy(
@@ -86,9 +89,11 @@ class Dialogue:
             return True
         if len(text) > MAX_QUESTION_LENGTH:
             return False
-        if is_request(text, self._before.analysis):
-            return True
         try:
+            if is_request(text, self._before.analysis):
+                is_brief = len(text.split()) <= MAX_FILLING_WORDS and self._before.asked
+                tokens = self._parser.tokens(text, search=False)
+                return bool(self._before.state or is_brief or tokens.of_kind("name", "value"))
             if looks_like_lesson(text) and read_lessons(
                 self._parser, text, self._before.intent, False
             ):
@@ -123,13 +128,18 @@ class Dialogue:
     def _filling(self, text: str) -> Asked | None:
         """A short reply to "I do not know X" stands in for X."""
         pending = self._before.pending
+        if pending and pending.is_open:
+            return None if self._stands_alone(text) else pending.filled(text)
         filled = (
             pending.filled(text) if pending and len(text.split()) <= MAX_FILLING_WORDS else None
         )
         if filled is None or looks_like_lesson(text):
             return None
-        if self._parser.tokens(text, search=False).words("by", "each", "prep"):
+        tokens = self._parser.tokens(text, search=False)
+        if tokens.words("by", "each", "prep"):
             return None
+        if any(requests_in(filled.text)) and tokens.of_kind("name", "value", "date"):
+            return filled
         try:
             self._parser.intent(filled.text, filled.after)
         except NotUnderstood:
@@ -137,6 +147,12 @@ class Dialogue:
         except AskBack:
             return filled
         return filled
+
+    def _stands_alone(self, text: str) -> bool:
+        try:
+            return bool(self._parser.intent(text).measures) and len(text.split()) > 2
+        except AskBack:
+            return len(text.split()) > MAX_REPLY_WORDS
 
     def _answer(self, asked: Asked) -> Answer:
         work = self._work
@@ -191,14 +207,22 @@ class Dialogue:
                 return self._keep_as_note(asked, gap)
             if self._model is None:
                 raise
-            route = ModelRoute(work, self._model, self._parser, self._recall)
-            found = route.understand(asked, gap, self._before.logged if asked.after else "")
+            work.tracer.add("intent", "vocabulary", message=work.protected(gap.text))
+            means = (self._parser, self._recall, self._before, self._recipe)
+            found = ModelRoute(work, self._model, *means).understand(asked, gap)
             if isinstance(found, Answer):
-                self._remember(asked, None)
+                self._remember(asked.model_copy(update={"candidates": {}}), None, found)
                 return found
             asked.reading = found
-        ModelRoute.confirm(work, self._parser, asked)
+        confirm_reading(work, self._parser, asked)
         return self._run(asked, asked.reading or Intent())
+
+    def _recipe(self, text: str) -> Answer:
+        """A model's question, to the workflows that only read."""
+        found = analyse(self._inquiry(Asked(text=text)), "", only=RECIPES)
+        if found:
+            return found[1]
+        return answer_intent(self._work, self._prepared(self._parser.intent(text)), by_model=True)
 
     def _inquiry(self, asked: Asked) -> Inquiry:
         means = (self._prepared, self._model, self._stores)
@@ -210,7 +234,8 @@ class Dialogue:
         found = analyse(inquiry, before.analysis)
         if found is None:
             return None
-        self._remember(asked, inquiry.intent)
+        self._work.tracer.add("intent", "analysis", analysis=found[0])
+        self._remember(asked, inquiry.intent, found[1])
         self.context.analysis, self.context.state = found[0], inquiry.state
         if inquiry.is_command:
             self.context.asked = None
@@ -219,8 +244,11 @@ class Dialogue:
     def _run(self, asked: Asked, intent: Intent) -> Answer:
         intent = self._checked(intent)
         applied = self._recall.with_rules(intent)
+        reader = "vocabulary" if asked.reading is None else "model"
+        told = self._work.protected(applied.model_dump_json(exclude_defaults=True))
+        self._work.tracer.add("intent", reader, intent=told)
         answer = answer_intent(self._work, applied, by_model=asked.reading is not None)
-        self._remember(asked, intent)
+        self._remember(asked, intent, answer)
         return answer
 
     def _prepared(self, intent: Intent) -> Intent:
@@ -230,7 +258,7 @@ class Dialogue:
         self._work.protect_values(intent.filters)
         return checked(self._work, intent)
 
-    def _remember(self, asked: Asked, intent: Intent | None) -> None:
+    def _remember(self, asked: Asked, intent: Intent | None, answer: Answer) -> None:
         work, context = self._work, self.context
         self._recall.cite_used()
         context.asked, context.intent, context.analysis, context.state = asked, intent, "", {}
@@ -239,6 +267,8 @@ class Dialogue:
         is_edit = intent and asked.after and work.is_follow_up
         earlier = f"{self._before.logged}; " if is_edit else ""
         context.logged = (earlier + work.protected(asked.text))[-MAX_QUESTION_LENGTH:]
+        if answer.evidence and self._model:
+            context.keep(answer.evidence[0])
 
     def _keep_as_note(self, asked: Asked, gap: NotUnderstood) -> Answer:
         work, before = self._work, self._before

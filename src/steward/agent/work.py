@@ -15,13 +15,14 @@ from steward.agent.intent import Filter, Intent
 from steward.agent.naming import Naming
 from steward.agent.sanity.recent_days import RecentDays
 from steward.agent.today import LatestDay
+from steward.agent.trace import Tracer
 from steward.audit.entry import Entry
 from steward.catalog.view import CatalogView
 from steward.core.settings import Settings
 from steward.policy.access import Access
 from steward.policy.gateway import Gateway
 from steward.policy.pii import PiiScanner
-from steward.policy.request import Refused, Request, Result
+from steward.policy.request import QueryFailed, Refused, Request, Result
 
 
 class Work:
@@ -52,6 +53,7 @@ class Work:
         self.lessons_used: list[int] = []
         self.is_follow_up = False
         self.model_calls = 0
+        self.tracer = Tracer()
         self._gateway = gateway
         self._pii = pii
         self._latest = latest
@@ -61,6 +63,20 @@ class Work:
     ) -> Result:
         """`hiding` are words that may be personal, and are kept from this query's record."""
         request = replace(_without(self.request, hiding), origin=origin)
+        # A lookup may hold values that turn out to be hidden, so compiled SQL goes by its record.
+        traced = _protected(sql, request) if origin == "sql" else ""
+        try:
+            result = self._run(sql, request)
+        except (Refused, QueryFailed) as error:
+            why = error.rule if isinstance(error, Refused) else error.failure.name.lower()
+            self.tracer.add("query", origin, ok=False, sql=traced, why=why)
+            raise
+        shape: dict[str, Any] = {"columns": list(result.columns), "rows": len(result.rows)}
+        reads = {table: sorted(columns) for table, columns in result.reads.items()}
+        self.tracer.add("query", origin, sql=traced, record=result.audit_id, reads=reads, **shape)
+        return result
+
+    def _run(self, sql: str, request: Request) -> Result:
         try:
             return self._gateway.run(sql, request)
         except Refused as refusal:
@@ -123,10 +139,7 @@ class Work:
 
     def protected(self, text: str) -> str:
         """With each personal value that is known so far replaced by its placeholder."""
-        for placeholder, value in self.request.placeholders.items():
-            is_quoted = placeholder.startswith("'")
-            text = _replaced(text, value[1:-1] if is_quoted else value, placeholder.strip("'"))
-        return text
+        return _protected(text, self.request)
 
     def protect_values(self, filters: Iterable[Filter]) -> None:
         """A follow-up carries on values that its own text does not hold."""
@@ -141,6 +154,13 @@ class Work:
     def keep_from_logs(self, values: Iterable[str]) -> None:
         """For values of a PII column, which no pattern may have recognised."""
         self.request = _without(self.request, values)
+
+
+def _protected(text: str, request: Request) -> str:
+    for placeholder, value in request.placeholders.items():
+        is_quoted = placeholder.startswith("'")
+        text = _replaced(text, value[1:-1] if is_quoted else value, placeholder.strip("'"))
+    return text
 
 
 def _without(request: Request, values: Iterable[str]) -> Request:

@@ -45,6 +45,11 @@ class ValueIndex:
             rows = connection.execute(_FIND, {"keys": list(keys)})
             return [(key, ColumnRef(table, column), value) for key, table, column, value in rows]
 
+    def some(self, column: ColumnRef, limit: int) -> list[str]:
+        query = sa.select(_VALUES.value).where(_of(column)).order_by(_VALUES.value).limit(limit)
+        with self._state.connect() as connection:
+            return list(connection.scalars(query))
+
     def covers(self, column: ColumnRef) -> bool:
         with self._state.connect() as connection:
             return bool(connection.scalar(sa.select(sa.exists().where(_of(column)))))

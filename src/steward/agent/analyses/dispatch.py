@@ -12,6 +12,18 @@ from steward.agent.analyses.inquiry import Inquiry
 from steward.agent.answer import Answer
 from steward.core.documents import parse_yaml, read_text
 
+# What a model may run: these store nothing and send nothing.
+RECIPES = (
+    "attribution",
+    "anomaly",
+    "forecast",
+    "funnel",
+    "cohort",
+    "tiers",
+    "drivers",
+    "experiment",
+)
+
 
 @cache
 def _files() -> dict[str, Any]:
@@ -52,7 +64,7 @@ def is_request(text: str, ongoing: str) -> bool:
 
 
 def analyse(
-    inquiry: Inquiry, ongoing: str, skipping: Collection[str] = ()
+    inquiry: Inquiry, ongoing: str, skipping: Collection[str] = (), only: Collection[str] = ()
 ) -> tuple[str, Answer] | None:
     """`ongoing` is the analysis whose state the inquiry holds. Either function may return None."""
     follow_up = getattr(_module(ongoing), "follow_up", None) if inquiry.state else None
@@ -60,7 +72,8 @@ def analyse(
         return ongoing, answer
     inquiry.state = {}
     for name, request, parts in requests_in(inquiry.text):
-        if name not in skipping and (answer := _module(name).answer(inquiry, request, parts)):
+        is_allowed = name not in skipping and (name in only or not only)
+        if is_allowed and (answer := _module(name).answer(inquiry, request, parts)):
             return name, answer
     return None
 

@@ -7,9 +7,9 @@ from typing import Any
 from steward.agent.analyses.saved.stores import Stores
 from steward.agent.context import Context
 from steward.agent.intent import Intent
+from steward.agent.model.session import ModelSession
 from steward.agent.understand.parser import Parser
 from steward.agent.work import Work
-from steward.core.model import ModelClient
 
 
 @dataclass
@@ -20,7 +20,7 @@ class Inquiry:
     last: Intent | None  # of the question before, in this thread
     # Runs the checks on an intent and applies the asker's memory. Every intent goes through it.
     prepared: Callable[[Intent], Intent]
-    model: ModelClient | None
+    model: ModelSession | None
     stores: Stores
     before: Context  # the thread as it was before this message
     # JSON that this analysis left in the thread. What it holds afterwards is kept for the next

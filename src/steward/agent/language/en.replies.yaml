@@ -133,7 +133,6 @@ default_limit: No number was given, so {limit} are shown.
 tie: "Tie: others have the same value as the last row shown. Ask for more rows to see them."
 model_read: A model read this question. Check that the sentence says what you meant.
 model_wrote: A model wrote this SQL, and no certified metric vouches for it. Check it before you rely on it.
-model_unusable: "The model's reading was not used: {problem}."
 model_no_sql: The model found no query that runs.
 step_read: "Read from the catalog's vocabulary as: {reading}"
 step_model: "Read by the model, and checked against the catalog, as: {reading}"

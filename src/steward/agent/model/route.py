@@ -1,78 +1,99 @@
 """The way of a question that the vocabulary cannot account for."""
 
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import dataclass
+from hashlib import sha256
 
 from steward.agent.answer import Answer
 from steward.agent.asking import AskBack, NotUnderstood
-from steward.agent.context import Asked
+from steward.agent.context import Asked, Context
 from steward.agent.intent import Intent
+from steward.agent.loop import calls
+from steward.agent.loop.harness import Harness
+from steward.agent.loop.tools import Tools
 from steward.agent.memory.recall import Recall
 from steward.agent.model.briefing import Briefing
 from steward.agent.model.coverage import check_coverage
 from steward.agent.model.reading import INSTRUCTIONS, Reading, ReadingResolver, Unsound
-from steward.agent.model.sql import write_and_run
-from steward.agent.reply.table_answer import answer_sql
+from steward.agent.model.session import ModelSession
+from steward.agent.review.demands import demands_of
 from steward.agent.understand.offers import unknown_phrases, without_unknown
 from steward.agent.understand.parser import Parser
+from steward.agent.understand.tokens import Tokens
 from steward.agent.work import Work
-from steward.core.model import BadModelReply, ModelClient
+from steward.core.model import BadModelReply
+
+_PROMPTS = repr((INSTRUCTIONS, calls.INSTRUCTIONS, calls.APPROACHES))
+PROMPT_VERSION = sha256(_PROMPTS.encode()).hexdigest()[:12]
 
 
+@dataclass
 class ModelRoute:
-    def __init__(self, work: Work, model: ModelClient, parser: Parser, recall: Recall) -> None:
-        self._work, self._model, self._parser, self._recall = work, model, parser, recall
+    work: Work
+    model: ModelSession
+    parser: Parser
+    recall: Recall
+    before: Context
+    run_recipe: Callable[[str], Answer]
 
-    def understand(self, asked: Asked, gap: NotUnderstood, earlier: str) -> Intent | Answer:
-        """An intent, or the answer of the model's own SQL. Raises `gap` if it has neither."""
-        work = self._work
-        work.request = replace(work.request, model=self._model.name)
-        tokens = self._parser.tokens(asked.text)
-        briefing = Briefing(work, self._parser.meanings, tokens, self._recall.for_model())
-        question = work.protected(asked.text)
-        if earlier:
-            question = f"Their previous question: {earlier}\nTheir question now: {question}"
-        try:
-            reading = self._read(briefing, question)
-            if reading.needs == "clarification" or reading.unknown:
-                raise gap
-            if reading.needs == "sql":
-                return self._answer_by_sql(briefing, question, gap)
-            intent = ReadingResolver(self._parser, tokens, asked.text).intent(reading)
-            check_coverage(intent, tokens, self._parser.meanings, bool(earlier))
-        except (BadModelReply, Unsound) as error:
-            work.notices[:] = [work.say("model_unusable", problem=error)]
-            raise gap from error
-        work.note("model_read")
+    def understand(self, asked: Asked, gap: NotUnderstood) -> Intent | Answer:
+        """An intent, or the tool loop's answer. Raises `gap` if there is neither."""
+        work = self.work
+        work.tracer.trace.prompt_version = PROMPT_VERSION
+        tokens = self.parser.tokens(asked.text)
+        briefing = Briefing(work, self.parser.meanings, tokens, self.recall.for_model())
+        question = f"Question: {work.protected(asked.text)}"
+        if self.before.logged:
+            question = f"Their previous question: {self.before.logged}\n{question}"
+        if self._suits_form(asked):
+            try:
+                if intent := self._by_form(asked, gap, tokens, briefing, question):
+                    work.note("model_read")
+                    return intent
+            except (BadModelReply, Unsound) as error:
+                work.tracer.add("intent", "model", ok=False, message=str(error))
+        demands = demands_of(self.parser, self.recall, asked.text)
+        tools = Tools(work, self.parser, briefing, demands, self.run_recipe)
+        if answer := Harness(self.model, tools, self.before.results).answer(asked, question):
+            return answer
+        work.notices[:] = [work.say("model_no_sql")]
+        raise gap
+
+    def _suits_form(self, asked: Asked) -> bool:
+        """The form's worth is in certified metrics. It cannot build on a model's own SQL."""
+        follows_sql = bool(self.before.results) and asked.after is None
+        return bool(self.work.view.metrics()) and not (asked.candidates or follows_sql)
+
+    def _by_form(
+        self, asked: Asked, gap: NotUnderstood, tokens: Tokens, briefing: Briefing, question: str
+    ) -> Intent | None:
+        messages = [
+            {"role": "system", "content": f"{INSTRUCTIONS}\n\n{briefing.schema(for_sql=False)}"},
+            {"role": "user", "content": f"{briefing.for_form()}\n\n{question}".strip()},
+        ]
+        reading = self.model.complete(messages, Reading)
+        self.work.tracer.add("call", "form", **reading.model_dump())
+        if reading.needs == "sql":
+            return None
+        if reading.needs == "clarification" or reading.unknown:
+            raise gap
+        intent = ReadingResolver(self.parser, tokens, asked.text).intent(reading)
+        check_coverage(intent, tokens, self.parser.meanings, bool(asked.after))
         return intent
 
-    @staticmethod
-    def confirm(work: Work, parser: Parser, asked: Asked) -> None:
-        """Ask before answering as if the unknown words had not been said."""
-        tokens = parser.tokens(asked.text)
-        phrases = unknown_phrases(asked.text, tokens)
-        try:
-            plain = parser.intent(without_unknown(asked.text, tokens), asked.after)
-        except AskBack:
-            return
-        if phrases and asked.reading and _essence(plain) == _essence(asked.reading):
-            words = work.naming.listed(work.say("quoted", text=phrase.text) for phrase in phrases)
-            option = {work.say("leave_out", words=words): True}
-            work.choices.pick("unused", work.say("words_unused", words=words), option, confirm=True)
 
-    def _read(self, briefing: Briefing, question: str) -> Reading:
-        system = f"{INSTRUCTIONS}\n\n{briefing.text(for_sql=False)}"
-        messages = [{"role": "system", "content": system}, {"role": "user", "content": question}]
-        self._work.model_calls += 1
-        return self._model.complete(messages, Reading)
-
-    def _answer_by_sql(self, briefing: Briefing, question: str, gap: NotUnderstood) -> Answer:
-        work = self._work
-        result = write_and_run(work, self._model, briefing.text(for_sql=True), question)
-        if result is None:
-            work.notices[:] = [work.say("model_no_sql")]
-            raise gap
-        work.notices.insert(0, work.say("model_wrote"))
-        return answer_sql(work, result, "model_sql")
+def confirm_reading(work: Work, parser: Parser, asked: Asked) -> None:
+    """Ask before answering as if the unknown words had not been said."""
+    tokens = parser.tokens(asked.text)
+    phrases = unknown_phrases(asked.text, tokens)
+    try:
+        plain = parser.intent(without_unknown(asked.text, tokens), asked.after)
+    except AskBack:
+        return
+    if phrases and asked.reading and _essence(plain) == _essence(asked.reading):
+        words = work.naming.listed(work.say("quoted", text=phrase.text) for phrase in phrases)
+        option = {work.say("leave_out", words=words): True}
+        work.choices.pick("unused", work.say("words_unused", words=words), option, confirm=True)
 
 
 def _essence(intent: Intent) -> tuple[object, ...]:

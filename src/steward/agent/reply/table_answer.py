@@ -1,23 +1,33 @@
 """The answer for SQL that Steward did not compile, whose columns it knows only by name."""
 
+import re
+
 from steward.agent.answer import Answer, Basis, Evidence
+from steward.agent.compile.plan import Output, Plan
 from steward.agent.evidence import evidence_of
 from steward.agent.reply.cells import format_rows
+from steward.agent.reply.chart import Spec, chart_of
 from steward.agent.reply.notices import scope_of
-from steward.agent.reply.sentence import finished
+from steward.agent.reply.sentence import capitalised, finished
 from steward.agent.work import Work
 from steward.catalog.words import spoken
 from steward.policy.request import Result
 
 MAX_CELLS_TOLD = 3
 LONGEST_CELL = 80
+_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 
 
-def answer_sql(work: Work, result: Result, basis: Basis) -> Answer:
+def answer_sql(work: Work, result: Result, basis: Basis, prose: str = "") -> Answer:
+    """`prose` is a model's, whose numbers have been checked against the result."""
     work.cite(result)
     evidence, scope = evidence_of(result), scope_of(work, result)
+    text = finished(work, _body(work, evidence), [scope] if scope else [])
+    if prose and not _is_empty(evidence):
+        text = work.say("prose_in_scope", prose=prose, scope=scope) if scope else prose
     return work.answer(
-        finished(work, _body(work, evidence), [scope] if scope else []),
+        text,
+        chart=_chart(work, evidence),
         route="sql" if basis == "own_sql" else "agent",
         evidence=(evidence,),
         basis=basis,
@@ -25,9 +35,28 @@ def answer_sql(work: Work, result: Result, basis: Basis) -> Answer:
     )
 
 
+def _is_empty(evidence: Evidence) -> bool:
+    return all(cell is None for row in evidence.rows for cell in row)
+
+
+def _chart(work: Work, evidence: Evidence) -> Spec | None:
+    """Only for the one shape that cannot be misread: a label, then a figure."""
+    rows = evidence.rows
+    if len(evidence.columns) != 2 or not all(
+        isinstance(label, str) and type(figure) in (int, float) for label, figure in rows
+    ):
+        return None
+    group, name = map(spoken, evidence.columns)
+    is_timed = all(_DAY.fullmatch(row[0]) for row in rows)
+    first = Output("", "time", group, "day") if is_timed else Output("", "group", group, "plain")
+    plan = Plan(evidence.sql, (first, Output("", "value", name, "number")))
+    title = capitalised(work.say("split_by", name=name, groups=group))
+    return chart_of(plan, evidence, title, work.naming.language)
+
+
 def _body(work: Work, evidence: Evidence) -> str:
     rows = evidence.rows
-    if not rows or (all(cell is None for cell in rows[0]) and len(rows) == 1):
+    if _is_empty(evidence):
         return work.say("no_rows_for_sql")
     cells = format_rows(evidence.model_copy(update={"rows": rows[:1]}), work.naming.language)[0]
     if len(rows) > 1 or len(cells) > MAX_CELLS_TOLD or max(map(len, cells)) > LONGEST_CELL:

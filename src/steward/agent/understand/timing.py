@@ -107,6 +107,8 @@ class Calendar:
         if unit == "year" or (unit and period.start == self._start(self._today, unit)):
             return Timing(period, Span(unit=unit))
         other = self.window(window, period.start.year if period.start else None)
+        if other.start and other.start > self._today:
+            other = self.window(window)
         if not (period.start and other.start):
             raise NotUnderstood(self.work.say("too_many_periods"))
         return Timing(other, period) if other.start > period.start else Timing(period, other)

@@ -60,6 +60,10 @@ class ValueFinder:
                 hits[key].append(value)
         return {key: [Value(field, tuple(found))] for key, found in hits.items()}
 
+    def holds(self, field: Field, value: str) -> bool:
+        """Whether a row that the asker sees has exactly this value."""
+        return bool(self._values(field, among=[value]))
+
     def starting(self, field: Field, prefix: str) -> Value | None:
         values = self._values(field, prefix=prefix) if self.is_clear(field) else []
         return Value(field, tuple(values)) if 0 < len(values) <= MAX_PREFIX_MATCHES else None

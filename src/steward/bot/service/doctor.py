@@ -6,7 +6,7 @@ from typing import Literal, Self
 
 from steward.bot.service.project import Project
 from steward.core.errors import StewardError
-from steward.core.model import ModelClient
+from steward.core.model.endpoint import Endpoint
 from steward.policy.request import QueryFailed, Request, SystemSubject
 
 DOCTOR = Request(SystemSubject("doctor"))
@@ -110,5 +110,8 @@ def _model(project: Project) -> Check:
     settings = project.settings.model
     if not settings.name:
         return Check.skipped("model", "None is set; questions are matched to the catalog alone.")
-    ModelClient(settings.model_copy(update={"retries": 0})).ping()
-    return Check.ok("model", f"{settings.name} answers.")
+    endpoints = [settings, *filter(None, [settings.fallback])]
+    for endpoint in endpoints:
+        greeting = [{"role": "user", "content": "Reply with the word OK."}]
+        Endpoint(endpoint.model_copy(update={"retries": 0})).complete(greeting, None)
+    return Check.ok("model", " ".join(f"{endpoint.name} answers." for endpoint in endpoints))

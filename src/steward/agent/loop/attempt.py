@@ -1,0 +1,121 @@
+"""One conversation with the model, from the question to a result that it names."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sqlglot import exp
+
+from steward.agent.context import Earlier
+from steward.agent.loop.calls import AskUser, Move, Recipe, Schema, Sql, WriteAnswer
+from steward.agent.loop.results import Found, Results
+from steward.agent.loop.tools import Tools
+from steward.agent.model.session import ModelSession
+from steward.agent.review.numbers import ungrounded
+from steward.agent.review.statement import Statement
+from steward.core.model import BadModelReply, Message
+
+LONGEST_PROSE = 500
+MAX_STALLS = 2  # steps that got nowhere: a repeated call, or an answer that was turned down
+_OF_WORDING = ("malformed", "ungrounded")  # these cast no doubt on the result
+_LINK = re.compile(r"://|\bwww\.", re.IGNORECASE)
+
+
+class Outcome(NamedTuple):
+    found: Found | None = None
+    prose: str = ""  # checked, or empty
+    asked: AskUser | None = None
+    is_clean: bool = False  # no check failed on the way
+
+
+class Attempt:
+    def __init__(self, model: ModelSession, tools: Tools, earlier: Sequence[Earlier]) -> None:
+        self._model, self._tools, self._work = model, tools, tools.work
+        self._results = Results(tools.work, earlier)
+        self._calls: set[str] = set()
+        self._stalls = 0
+        self._reworded = False
+        self._first_step = len(tools.work.tracer.trace.steps)
+
+    def run(self, opening: Sequence[Message]) -> Outcome:
+        messages = list(opening)
+        for _ in range(self._model.settings.budget.steps):
+            try:
+                move = self._model.complete(messages, Move)
+            except BadModelReply:
+                return Outcome()
+            arguments = move.call.model_dump(exclude={"tool"})
+            self._work.tracer.add("call", move.call.tool, plan=move.plan, **arguments)
+            reply = self._made(move)
+            if isinstance(reply, Outcome):
+                return reply
+            if self._stalls >= MAX_STALLS:
+                return Outcome()
+            messages += [
+                {"role": "assistant", "content": move.model_dump_json()},
+                {"role": "user", "content": reply},
+            ]
+        self._work.tracer.add("check", "out_of_steps", ok=False)
+        return Outcome()
+
+    def _made(self, move: Move) -> Outcome | str:
+        call, key = move.call, " ".join(move.call.model_dump_json().split())
+        if isinstance(call, WriteAnswer):
+            return self._answered(call)
+        if key in self._calls:
+            return self._stalled("repeated", "You made that call already. Do something else.")
+        self._calls.add(key)
+        match call:
+            case Sql():
+                return self._tools.sql(move.plan, call.sql, self._results)
+            case Schema():
+                return self._tools.schema(call.words)
+            case Recipe():
+                return self._tools.recipe(move.plan, call.question, self._results)
+        if faults := prose_faults(" ".join([call.question, *call.options]), self._said()):
+            return self._stalled("ungrounded", f"Ask without {faults}.")
+        return Outcome(asked=call)
+
+    def _answered(self, call: WriteAnswer) -> Outcome | str:
+        if not call.result.strip():
+            return Outcome()
+        found = self._results.found.get(call.result.strip().lower())
+        if found is None:
+            names = ", ".join(self._results.found) or "none yet, so run a query first"
+            return self._stalled("no_such_result", f"The results of this question are: {names}.")
+        if problem := next((f for f in found.findings if not f.is_doubt), None):
+            return self._stalled("unchecked", f"That result cannot be shown. {problem.message}")
+        steps = self._work.tracer.trace.steps[self._first_step :]
+        is_clean = all(step.ok or step.name in _OF_WORDING for step in steps)
+        faults = prose_faults(call.text, self._grounds(found))
+        if faults:
+            self._work.tracer.add("check", "ungrounded", ok=False, message=faults)
+        if faults and not self._reworded:
+            self._reworded = True
+            return f"The result does not hold {faults}. Call write_answer without that."
+        return Outcome(found, "" if faults else " ".join(call.text.split()), is_clean=is_clean)
+
+    def _stalled(self, check: str, message: str) -> str:
+        self._stalls += 1
+        self._work.tracer.add("check", check, ok=False, message=message)
+        return message
+
+    def _said(self) -> list[object]:
+        return [self._work.request.question]
+
+    def _grounds(self, found: Found) -> list[object]:
+        """The cells, their count, the period, and what the query took from the question."""
+        evidence, period = found.evidence, self._tools.demands.period
+        grounds: list[object] = [cell for row in evidence.rows for cell in row]
+        grounds += [] if evidence.truncated else [len(evidence.rows)]
+        grounds += [str(period.start), str(period.end)] if period else []
+        statement = Statement.parsed(found.sql, self._work.view)
+        literals = statement.tree.find_all(exp.Literal) if statement else ()
+        return grounds + [n.name for n in literals if n.name in self._work.request.question]
+
+
+def prose_faults(text: str, grounds: Sequence[object]) -> str:
+    """What keeps a model's words from being shown; empty if nothing does."""
+    if len(text) > LONGEST_PROSE:
+        return "so much text"
+    return "a link" if _LINK.search(text) else ", ".join(ungrounded(text, grounds))

@@ -1,0 +1,116 @@
+"""Runs one attempt, or several where one is not enough, and makes the answer."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from sqlglot import exp
+
+from steward.agent.answer import Answer
+from steward.agent.asking import MAX_OPTIONS, AskBack
+from steward.agent.context import Asked, Earlier
+from steward.agent.loop import voting
+from steward.agent.loop.attempt import Attempt, Outcome, prose_faults
+from steward.agent.loop.calls import APPROACHES, INSTRUCTIONS, AskUser
+from steward.agent.loop.reply import answer_found, cite_names
+from steward.agent.loop.results import Found, Results
+from steward.agent.loop.tools import Tools
+from steward.agent.model.session import ModelSession, OutOfBudget
+from steward.core.model import Message
+
+MAX_READINGS = 3
+LONGEST_LABEL = 70
+
+
+class Harness:
+    def __init__(self, model: ModelSession, tools: Tools, earlier: Sequence[Earlier]) -> None:
+        self._model, self._tools, self._earlier = model, tools, earlier
+        self._work = tools.work
+
+    def answer(self, asked: Asked, question: str) -> Answer | None:
+        """None if no attempt found a result. Raises `AskBack` if the person has to choose."""
+        work, settings = self._work, self._model.settings
+        if asked.candidates:
+            return self._chosen(asked)
+        first = self._attempt(question, 1)
+        if first.asked:
+            raise self._ask(asked, first.asked)
+        allowed = 1 if settings.voting == "never" else settings.budget.attempts
+        is_sure = first.is_clean and settings.voting != "always" and not self._is_weighty(first)
+        if first.found and (is_sure or allowed == 1):
+            return answer_found(self._tools, first.found, first.prose)
+        outcomes = [first]
+        with suppress(OutOfBudget):
+            while len(outcomes) < allowed and not voting.is_settled(outcomes, allowed):
+                outcomes.append(self._attempt(question, len(outcomes) + 1))
+        groups, won = voting.grouped(outcomes), voting.winner(outcomes)
+        work.tracer.add("vote", "result", ok=bool(won), votes=[*map(len, groups)], of=len(outcomes))
+        if won and won.found:
+            vote = work.say("step_voted", votes=len(groups[0]), attempts=len(outcomes))
+            return answer_found(self._tools, won.found, won.prose, vote)
+        readings = [group[0].found for group in groups[:MAX_READINGS] if group[0].found]
+        if not readings:
+            return None
+        asked.candidates = {self._label(n, found): found.sql for n, found in enumerate(readings, 1)}
+        return self._chosen(asked)
+
+    def _attempt(self, question: str, number: int) -> Outcome:
+        work = self._work
+        if work.question.progress:
+            work.question.progress(work.say("attempt", number=number))
+        work.tracer.attempt = number
+        try:
+            attempt = Attempt(self._model, self._tools, self._earlier)
+            return attempt.run(self._opening(question, APPROACHES[number - 1]))
+        finally:
+            work.tracer.attempt = 0
+
+    def _opening(self, question: str, approach: str) -> list[Message]:
+        """What changes least comes first, so that a server can reuse its work on it."""
+        view, briefing = self._work.view, self._tools.briefing
+        rules = INSTRUCTIONS.format(
+            dialect=view.dialect,
+            week_start=view.conventions.week_start.title(),
+            zone=view.conventions.timezone,
+        )
+        particulars = briefing.particulars(self._tools.demands, self._earlier)
+        return [
+            {"role": "system", "content": f"{rules}\n\n{briefing.schema(for_sql=True)}"},
+            {"role": "user", "content": f"{particulars}\n\n{question}\n{approach}".strip()},
+        ]
+
+    def _is_weighty(self, outcome: Outcome) -> bool:
+        """A model's own arithmetic on money is worth a second opinion."""
+        reads = outcome.found.result.reads if outcome.found and outcome.found.result else {}
+        definitions = self._work.definitions
+        return any(
+            node.name in reads.get(node.table, ())
+            for metric in self._work.view.metrics()
+            if metric.format == "currency"
+            for node in definitions.tree(metric.sql).find_all(exp.Column)
+        )
+
+    def _ask(self, asked: Asked, call: AskUser) -> AskBack:
+        options = [" ".join(o.split())[:LONGEST_LABEL] for o in call.options[:MAX_OPTIONS]]
+        cite_names(self._tools, " ".join([call.question, *options]))
+        questions = {option: f"{asked.text} ({option})" for option in options if option}
+        return AskBack(" ".join(call.question.split()), questions=questions, is_open=True)
+
+    def _label(self, number: int, found: Found) -> str:
+        plan = " ".join(found.plan.split())
+        is_fit = plan and not prose_faults(plan, [self._work.request.question])
+        label = plan if is_fit else ", ".join(found.evidence.columns)
+        return f"{number}. {label}"[:LONGEST_LABEL]
+
+    def _chosen(self, asked: Asked) -> Answer | None:
+        """No figure is shown before the person has picked a reading."""
+        work, candidates = self._work, asked.candidates
+        for label, sql in candidates.items():
+            cite_names(self._tools, f"{label} {sql}")
+            work.note("reading", label=label, sql=" ".join(sql.split()))
+        text = work.say("which_reading" if len(candidates) > 1 else "one_reading")
+        sql = work.choices.pick("reading", text, candidates, confirm=True)
+        work.notices.clear()
+        results = Results(work, ())
+        self._tools.sql("", sql, results)
+        found = next(iter(results.found.values()), None)
+        return answer_found(self._tools, found, "", work.say("step_chosen")) if found else None

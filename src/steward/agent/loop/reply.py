@@ -1,0 +1,33 @@
+"""The answer for a result that a model named."""
+
+from steward.agent.answer import Answer
+from steward.agent.loop.results import Found
+from steward.agent.loop.tools import Tools
+from steward.agent.reply.table_answer import answer_sql
+from steward.catalog.words import value_key
+
+
+def answer_found(tools: Tools, found: Found, prose: str, *steps: str) -> Answer:
+    work = tools.work
+    cite_names(tools, f"{found.sql} {prose}")
+    doubts = [work.say(f"doubt_{f.check}") for f in found.findings if f.is_doubt]
+    if found.result is None:
+        assert found.recipe
+        work.notices += [*doubts, work.say("model_read"), *found.notices]
+        return found.recipe.model_copy(update={"route": "agent", "basis": "model_intent"})
+    work.notices[:0] = [work.say("model_wrote"), *doubts]
+    answer = answer_sql(work, found.result, "model_sql", prose)
+    return answer.model_copy(update={"steps": (*answer.steps, *steps)})
+
+
+def cite_names(tools: Tools, text: str) -> None:
+    """A model's words can give away a name that it was told of, so the audience rule must know."""
+    said = f" {value_key(text)} "
+    for table in tools.briefing.told_of:
+        columns = [c.name for c in table.columns if f" {value_key(c.name)} " in said]
+        if f" {value_key(table.path[-1])} " in said:
+            tools.work.naming.cite(table.name, columns)
+        else:
+            known = {name for names in tools.work.naming.sources().values() for name in names}
+            if unplaced := [name for name in columns if name not in known]:
+                tools.work.naming.cite(table.name, unplaced)

@@ -1,0 +1,117 @@
+"""The tools that fetch something. Each returns what the model is told."""
+
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from steward.agent.answer import Answer
+from steward.agent.asking import AskBack, Declined
+from steward.agent.evidence import evidence_of
+from steward.agent.loop.results import Found, Results, personal_values, with_personal_values
+from steward.agent.model.briefing import Briefing
+from steward.agent.review.demands import Demands, check_literals
+from steward.agent.review.diagnosis import diagnose
+from steward.agent.review.finding import Finding
+from steward.agent.review.reviewer import review
+from steward.agent.review.statement import Statement
+from steward.agent.review.window import check_window
+from steward.agent.understand.parser import Parser
+from steward.agent.work import Work
+from steward.policy.request import QueryFailed, Refused
+from steward.warehouse.errors import Failure
+
+ROWS_SHOWN = 10
+LONGEST_CELL = 100
+LONGEST_WORDS = 300
+_FINAL_REFUSALS = ("read_only", "metrics_only", "unknown_subject")
+
+
+@dataclass
+class Tools:
+    work: Work
+    parser: Parser
+    briefing: Briefing
+    demands: Demands
+    run_recipe: Callable[[str], Answer]
+
+    def schema(self, words: str) -> str:
+        tokens = self.parser.tokens(words[:LONGEST_WORDS], search=False)
+        return self.briefing.found(tokens) or "Nothing matches those words."
+
+    def sql(self, plan: str, sql: str, results: Results) -> str:
+        work = self.work
+        whole = results.expanded(sql)
+        runnable = with_personal_values(work, whole)
+        try:
+            result = work.run(runnable, "sql")
+        except (Refused, QueryFailed) as error:
+            return self._failure(whole, error)
+        statement = Statement.parsed(runnable, work.view)
+        findings = [Finding("unreadable", "It could not be checked. Write it more simply.")]
+        if statement:
+            findings = review(work, self.parser.finder, self.demands, statement, result)
+        for table, columns in result.reads.items():
+            work.naming.cite(table, columns)
+        found = Found(plan, whole, evidence_of(result), findings, result)
+        return self._told(results.add(found), found, statement)
+
+    def recipe(self, plan: str, question: str, results: Results) -> str:
+        work = self.work
+        for placeholder, value in personal_values(work).items():
+            question = question.replace(placeholder, value)
+        before, work.notices = work.notices, []
+        try:
+            answer = self.run_recipe(question[:LONGEST_WORDS])
+        except (AskBack, Declined) as stop:
+            work.tracer.add("check", "recipe_unread", ok=False)
+            why = work.protected(str(stop)) if work.settings.model.share_rows else ""
+            return f"No recipe ran. {why} Reword it, or use sql."
+        finally:
+            notices, work.notices = work.notices, before
+        if not answer.evidence:
+            return "The recipe gave no result."
+        evidence = answer.evidence[0]
+        statement = Statement.parsed(evidence.sql, work.view)
+        findings: list[Finding] = []
+        if statement and not answer.analysis:
+            findings += check_window(statement, self.demands.period, work.today())
+            findings += check_literals(work, statement, self.demands)
+        sql = work.protected(evidence.sql)
+        found = Found(plan, sql, evidence, findings, recipe=answer, notices=notices)
+        return self._told(results.add(found), found, statement)
+
+    def _failure(self, sql: str, error: Refused | QueryFailed) -> str:
+        if isinstance(error, Refused) and error.rule in _FINAL_REFUSALS:
+            raise error
+        if isinstance(error, QueryFailed) and error.failure not in (Failure.INVALID, Failure.DATA):
+            raise error
+        statement = Statement.parsed(sql, self.work.view)
+        general = self.work.protected(str(error)).partition(" An operator")[0]
+        is_diagnosed = statement and getattr(error, "rule", "unknown_name") == "unknown_name"
+        message = " ".join(diagnose(statement)) if statement and is_diagnosed else ""
+        check = getattr(error, "rule", "invalid")
+        self.work.tracer.add("check", check, ok=False, message=message or general)
+        return f"That query did not run. {message or general}"
+
+    def _told(self, name: str, found: Found, statement: Statement | None) -> str:
+        work, evidence = self.work, found.evidence
+        count = f"{'over ' * evidence.truncated}{len(evidence.rows)}"
+        lines = [
+            f"{name} has {count} row(s) of {json.dumps(evidence.columns, ensure_ascii=False)}."
+        ]
+        if work.settings.model.share_rows and statement and not statement.shows_personal():
+            lines += map(_row, evidence.rows[:ROWS_SHOWN])
+        else:
+            lines.append("You may not see its rows, so leave an answer's text empty.")
+        for finding in found.findings:
+            work.tracer.add("check", finding.check, ok=False, message=finding.message)
+            lines.append(f"{'Doubt' if finding.is_doubt else 'Problem'}: {finding.message}")
+        if not found.findings:
+            lines.append("Its checks passed. If it answers the question, call write_answer.")
+        return work.protected("\n".join(lines))
+
+
+def _row(row: Sequence[object]) -> str:
+    """As JSON, so that no cell can pass for a line of Steward's own."""
+    cells = [c if isinstance(c, int | float | None) else str(c)[:LONGEST_CELL] for c in row]
+    return json.dumps(cells, ensure_ascii=False)

@@ -1,0 +1,112 @@
+"""What code is sure that a question says, and whether a statement says it too."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from sqlglot import exp
+
+from steward.agent.asking import AskBack
+from steward.agent.compile.blocks import conjuncts
+from steward.agent.intent import Filter, Intent, Measure, Period
+from steward.agent.memory.recall import Recall
+from steward.agent.review.finding import Finding
+from steward.agent.review.statement import Statement
+from steward.agent.understand.draft import Draft
+from steward.agent.understand.parser import Parser
+from steward.agent.understand.time_clauses import read_years_as_numbers, take_windows
+from steward.agent.understand.timing import Calendar
+from steward.agent.understand.tokens import Token
+from steward.agent.work import Work
+from steward.catalog.terms import Fit
+from steward.catalog.words import value_key
+
+
+class Demands(NamedTuple):
+    period: Period | None
+    literals: list[Token]  # values and numbers
+    measures: list[Measure]  # certified ones, with the asker's own corrections
+
+
+def demands_of(parser: Parser, recall: Recall, text: str) -> Demands:
+    tokens, meanings = parser.tokens(text), parser.meanings
+    read_years_as_numbers(tokens, meanings)
+    literals = [
+        token
+        for token in tokens
+        if (token.kind == "value" and not token.terms)
+        or (token.kind == "number" and any(map(str.isdecimal, token.text)))
+    ]
+    named = [
+        measure
+        for token in tokens.of_kind("name")
+        if meanings.fit(token) is Fit.CURATED and not meanings.names_table(token)
+        for measure in meanings.metrics(token)
+    ]
+    draft = Draft(tokens)
+    take_windows(draft, text)
+    try:
+        is_single = len(draft.windows) == 1
+        period = Calendar(parser.work).window(draft.windows[0]) if is_single else None
+    except AskBack:
+        period = None
+    measures = recall.with_rules(Intent(measures=tuple(named))).measures
+    return Demands(period if period != Period() else None, literals, list(measures))
+
+
+def check_literals(work: Work, statement: Statement, demands: Demands) -> Iterator[Finding]:
+    written = [node.name for node in statement.tree.find_all(exp.Literal)]
+    texts = " | ".join(map(value_key, written))
+    numbers = {float(node.name) for node in statement.tree.find_all(exp.Literal) if node.is_number}
+    for token in demands.literals:
+        spellings = [token.text, *(str(v) for value in token.values for v in value.values)]
+        number = token.number.value if token.number else None
+        near = () if number is None else (number, number / 100, number - 1, number + 1)
+        if not (any(value_key(s) in texts for s in spellings) or numbers.intersection(near)):
+            message = f"The question says '{work.protected(token.text)}', and the query does not."
+            yield Finding("dropped", message, is_doubt=True)
+
+
+def check_constants(work: Work, statement: Statement) -> Iterator[Finding]:
+    """A number that is selected as it stands would pass for a figure from the data."""
+    for part in (part for scope in statement.scopes for part in scope.expression.expressions):
+        if part.find(exp.Column, exp.AggFunc, exp.Star) or part.find_ancestor(exp.Exists):
+            continue
+        for text in (literal.name for literal in part.find_all(exp.Literal)):
+            is_figure = re.fullmatch(r"[\d.,]+%?", text) and text not in ("0", "1")
+            if is_figure and text not in work.request.question:
+                yield Finding("invented", f"{text} comes from neither the data nor the question.")
+
+
+def check_definitions(work: Work, statement: Statement, demands: Demands) -> Iterator[Finding]:
+    """A named metric's conditions are mandatory, where its table is read."""
+    definitions = work.definitions
+    tested = {str(origin) for test in statement.conditions() for origin in statement.origins(test)}
+    tested |= {
+        str(origin)
+        for clause in statement.tree.find_all(exp.Where)
+        for origin in statement.origins(clause)
+    }
+    tables = {t.name for n in statement.tree.find_all(exp.Table) if (t := statement.table(n))}
+    for measure in demands.measures:
+        parts = [part for part in definitions.aggregates(measure) if part.table in tables]
+        filters = [definitions.tree(part.filter) for part in parts if part.filter]
+        for condition in (found for tree in filters for found in conjuncts(tree)):
+            needed = {f"{c.table}.{c.name}" for c in condition.find_all(exp.Column)}
+            if not needed <= tested and not condition.find(exp.Query):
+                yield _missing(measure, condition.sql(work.view.dialect))
+        for taught in measure.filters if parts else ():
+            if not set(map(str, definitions.dimension(taught.field).reads)) <= tested:
+                yield _missing(measure, told(work, taught))
+
+
+def told(work: Work, condition: Filter) -> str:
+    """Without its values, if none may be shared."""
+    is_shared = work.settings.model.share_rows
+    return work.naming.filter(condition) if is_shared else work.naming.field(condition.field)
+
+
+def _missing(measure: Measure, condition: str) -> Finding:
+    return Finding(
+        "missing_filter", f"{measure.metric} counts only rows where {condition}. Add it."
+    )

@@ -1,0 +1,96 @@
+"""Why a statement did not run. A warehouse's own error may quote hidden rows, so it is not used."""
+
+from collections.abc import Iterator
+
+from sqlglot import exp
+from sqlglot.optimizer.scope import Scope
+
+from steward.agent.review.statement import Statement
+from steward.catalog.model import Table
+from steward.catalog.words import name_key, name_words
+from steward.core.errors import did_you_mean
+
+MAX_TABLES_COMPARED = 2_000
+MAX_NAMED = 5
+_ORDERINGS = (exp.GT, exp.GTE, exp.LT, exp.LTE)
+
+
+def diagnose(statement: Statement) -> list[str]:
+    found = [*_unknown_tables(statement)] or [*_unplaced_columns(statement)]
+    for scope in () if found else statement.scopes:
+        found += _ungrouped(statement, scope)
+    return list(dict.fromkeys(found or _text_as_number(statement)))[:MAX_NAMED]
+
+
+def _unknown_tables(statement: Statement) -> Iterator[str]:
+    own = {cte.alias.lower() for cte in statement.tree.find_all(exp.CTE)}
+    for node in statement.tree.find_all(exp.Table):
+        if node.name and node.name.lower() not in own and not statement.table(node):
+            names = statement.view.table_names(MAX_TABLES_COMPARED)
+            yield f"There is no table {node.name}.{did_you_mean(node.name, names)}"
+
+
+def _unplaced_columns(statement: Statement) -> Iterator[str]:
+    aliases = {node.alias.lower() for node in statement.tree.find_all(exp.Alias)}
+    using = {n.name.lower() for j in statement.tree.find_all(exp.Join) for n in _using(j)}
+    for node in statement.tree.find_all(exp.Column):
+        scope, name = statement.scope_of(node), node.name.lower()
+        if scope is None or node.is_star or (not node.table and name in aliases | using):
+            continue
+        holders = statement.holders(node)
+        certain = [alias for alias, source in holders if isinstance(source, Table)]
+        if len(certain) > 1:
+            choices = " or ".join(f"{alias}.{node.name}" for alias in certain)
+            yield f"{node.name} is ambiguous: write {choices}."
+        elif not holders:
+            yield f"There is no column {node.sql()}.{_where_it_is(statement, scope, node)}"
+
+
+def _using(join: exp.Join) -> list[exp.Expr]:
+    return join.args.get("using") or []
+
+
+def _where_it_is(statement: Statement, scope: Scope, node: exp.Column) -> str:
+    sources = statement.sources(scope)
+    tables = {alias: source for alias, source in sources.items() if isinstance(source, Table)}
+    if near := [alias for alias, table in tables.items() if table.column(node.name)]:
+        return f" Write {near[0]}.{node.name}."
+    terms = statement.view.terms([name_key(name_words(node.name))])
+    columns = sorted((t for t in terms if t.kind == "column"), key=lambda term: term.fit)
+    if others := [f"{t.owner}.{t.name}" for t in columns if t.fit == columns[0].fit]:
+        return f" It is {' or '.join(others[:MAX_NAMED])}: read or join that table."
+    known = [column.name for table in tables.values() for column in table.columns]
+    quotes = " Text goes in single quotes." if node.this.args.get("quoted") else ""
+    return quotes + did_you_mean(node.name, known)
+
+
+def _ungrouped(statement: Statement, scope: Scope) -> Iterator[str]:
+    select = scope.expression
+    group, where, order = (select.args.get(part) for part in ("group", "where", "order"))
+
+    def own(node: exp.Expr, kind: type[exp.Expr]) -> list[exp.Expr]:
+        found = (n for n in node.find_all(kind) if n.find_ancestor(exp.Select) is select)
+        return [n for n in found if not n.find_ancestor(exp.Window)]
+
+    if where and own(where, exp.AggFunc):
+        yield "WHERE cannot hold an aggregate: use HAVING, or a subquery."
+    if not (group or own(select, exp.AggFunc)) or (group and group.args.get("all")):
+        return
+    keys = group.expressions if group else []
+    if any(key.is_int for key in keys):
+        return
+    grouped = {column.name.lower() for key in keys for column in key.find_all(exp.Column)}
+    aliases = {alias.alias.lower() for alias in select.expressions if alias.alias}
+    parts = [part for part in select.expressions if part.alias.lower() not in grouped]
+    for part in [*parts, *(order.expressions if order else ())]:
+        for column in own(part, exp.Column):
+            is_known = column.name.lower() in grouped | aliases
+            if not (is_known or column.find_ancestor(exp.AggFunc, exp.Filter)):
+                yield f"{column.sql()} must be in GROUP BY or inside an aggregate."
+
+
+def _text_as_number(statement: Statement) -> Iterator[str]:
+    for node in statement.tree.find_all(exp.Sum, exp.Avg, *_ORDERINGS):
+        origin, other = statement.origin(node.this), node.args.get("expression")
+        if origin and origin.column.kind == "text" and (other is None or other.is_number):
+            yield f"{origin} is text: use TRY_CAST or CAST to make it a number."

@@ -1,0 +1,118 @@
+"""A parsed statement whose columns can be followed to the catalog."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import sqlglot
+from sqlglot import exp
+from sqlglot.optimizer.scope import Scope, traverse_scope
+
+from steward.catalog.model import Column, Table
+from steward.catalog.view import CatalogView
+
+Source = Table | Scope | None  # None: an unknown table, or a function
+
+
+class Origin(NamedTuple):
+    table: Table
+    column: Column
+
+    def __str__(self) -> str:
+        return f"{self.table.name}.{self.column.name}"
+
+
+class Statement:
+    def __init__(self, tree: exp.Expr, view: CatalogView) -> None:
+        self.tree, self.view = tree, view
+        self.scopes = [s for s in traverse_scope(tree) if isinstance(s.expression, exp.Select)]
+        self._scope_of = {id(scope.expression): scope for scope in self.scopes}
+
+    @classmethod
+    def parsed(cls, sql: str, view: CatalogView) -> "Statement | None":
+        try:
+            return cls(sqlglot.parse_one(sql, dialect=view.dialect), view)
+        except (sqlglot.errors.SqlglotError, RecursionError):
+            return None
+
+    def sources(self, scope: Scope) -> dict[str, Source]:
+        """By alias, in lower case and in the order of the FROM clause."""
+        named = {alias.lower(): source for alias, source in scope.sources.items()}
+        found: dict[str, Source] = {}
+        for alias, node in scope.references:
+            source = named.get(node.name.lower()) if isinstance(node, exp.Table) else None
+            source = source if isinstance(source, Scope) else named.get(alias.lower())
+            found[alias.lower()] = self.table(source) if isinstance(source, exp.Table) else source
+        return found
+
+    def table(self, node: exp.Table) -> Table | None:
+        return self.view.table(".".join(part.name for part in node.parts))
+
+    def scope_of(self, node: exp.Expr) -> Scope | None:
+        return self._scope_of.get(id(node.find_ancestor(exp.Select)))
+
+    def holders(self, node: exp.Column) -> list[tuple[str, Source]]:
+        """The sources that the column may come from, in the nearest query that has any."""
+        scope = self.scope_of(node)
+        while scope:
+            found = [
+                (alias, source)
+                for alias, source in self.sources(scope).items()
+                if node.table.lower() in ("", alias) and _may_hold(source, node.name)
+            ]
+            if found:
+                return found
+            scope = self.scope_of(scope.expression)
+        return []
+
+    def origin(self, node: exp.Expr | None) -> Origin | None:
+        """The table's column that the node is, perhaps renamed by subqueries on the way."""
+        seen: set[int] = set()
+        while isinstance(node, exp.Column) and id(node) not in seen:
+            seen.add(id(node))
+            holders = self.holders(node)
+            source = holders[0][1] if len(holders) == 1 else None
+            if isinstance(source, Table):
+                column = source.column(node.name)
+                return Origin(source, column) if column else None
+            node = output(source, node.name) if source else None
+        return None
+
+    def origins(self, node: exp.Expr) -> Iterator[Origin]:
+        return filter(None, map(self.origin, node.find_all(exp.Column)))
+
+    def shows_personal(self) -> bool:
+        """Whether a column that is tagged as PII may reach the result."""
+        for scope in self.scopes:
+            select = scope.expression
+            tables = [s for s in self.sources(scope).values() if isinstance(s, Table)]
+            shown = [o.column for part in select.expressions for o in self.origins(part)]
+            is_whole = any(_is_whole_row(part, scope) for part in select.expressions)
+            shown += [column for table in tables for column in table.columns] if is_whole else []
+            if any(column.pii for column in shown):
+                return True
+        return False
+
+    def conditions(self) -> Iterator[exp.Expr]:
+        """Every comparison, wherever it stands."""
+        return self.tree.find_all(exp.Predicate)
+
+
+def output(scope: Scope, name: str) -> exp.Expr | None:
+    query = scope.expression
+    selects = query.selects if isinstance(query, exp.Select) else []
+    return next((s.unalias() for s in selects if s.alias_or_name.lower() == name.lower()), None)
+
+
+def _is_whole_row(node: exp.Expr, scope: Scope) -> bool:
+    stars = [n for n in node.find_all(exp.Star, exp.Columns) if not isinstance(n.parent, exp.Count)]
+    aliases = set(map(str.lower, scope.sources))
+    return bool(stars) or any(c.name.lower() in aliases for c in node.find_all(exp.Column))
+
+
+def _may_hold(source: Source, name: str) -> bool:
+    if isinstance(source, Table):
+        return source.column(name) is not None
+    query = source.expression if source else None
+    if source is None or not isinstance(query, exp.Query) or query.is_star:
+        return True
+    return name.lower() in map(str.lower, source.outer_columns or query.named_selects)

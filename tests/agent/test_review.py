@@ -1,0 +1,139 @@
+"""What the checks tell a model about its SQL."""
+
+import shutil
+
+import pytest
+
+from steward.agent.review.numbers import ungrounded
+from tests.support import hotels
+from tests.support.model import GIVE_UP, NEEDS_SQL, query, scripted_model
+
+PAID = "stay_charges c JOIN stays s ON s.id = c.stay_id"
+KEPT = f"SELECT sum(amount) FROM {PAID} WHERE status <> 'void'"
+
+
+@pytest.fixture(scope="module")
+def checks(hotel_root, tmp_path_factory):
+    root = shutil.copytree(hotel_root, tmp_path_factory.mktemp("review") / "project")
+    with scripted_model() as model:
+        settings = f"model: {{name: scripted, base_url: '{model.url}', voting: never}}"
+        (root / "steward.yaml").write_text(settings)
+        with hotels.Chat(root) as chat:
+
+            def run(sql, question="", asker="admin"):
+                model.replies = [NEEDS_SQL, query(sql), GIVE_UP]
+                steps = chat(f"ponder {question}", asker=asker).trace.steps
+                assert any(step.name == "sql" for step in steps if step.kind == "call")
+                return {s.name: s.detail["message"] for s in steps if s.kind == "check"}
+
+            yield run
+
+
+@pytest.mark.parametrize(
+    ("sql", "question"),
+    [
+        (KEPT, "takings"),
+        (f"SELECT sum(c.amount * s.nights) FROM {PAID}", ""),
+        (f"SELECT count(DISTINCT s.id), max(s.nights), count(*) FROM {PAID}", ""),
+        (f"SELECT sum(CASE WHEN s.nights > 2 THEN c.amount END) FROM {PAID}", ""),
+        ("SELECT sum(nights) FROM stays s, hotels h WHERE h.id = s.hotel_id", ""),
+        (
+            "WITH t AS (SELECT stay_id, sum(amount) a FROM stay_charges GROUP BY 1) "
+            "SELECT sum(nights), sum(a) FROM stays LEFT JOIN t ON t.stay_id = stays.id",
+            "",
+        ),
+        ("SELECT id FROM stays s WHERE EXISTS (SELECT 7 FROM hotels WHERE id = s.hotel_id)", ""),
+        ("SELECT count(*) FROM stays WHERE channel IN ('web', 'phone')", "web or phone"),
+        ("SELECT id FROM stays WHERE nights >= 4 LIMIT 5", "5 with over 3 nights"),
+        ("SELECT id FROM stays WHERE year(booked_at) = 2024", "in 2024"),
+        ("SELECT id FROM stays WHERE date_trunc('month', booked_at) = '2025-02-01'", "last month"),
+        (f"{KEPT} AND booked_at >= '2025-02-01' AND booked_at < DATE '2025-03-01'", "last month"),
+        (f"{KEPT} AND arrived_on BETWEEN '2025-02-01' AND '2025-02-28'", "last month"),
+        (f"{KEPT} AND booked_at::DATE BETWEEN '2025-02-01' AND '2025-02-28'", "last month"),
+        ("SELECT id FROM stays WHERE year(booked_at) > 2023", "after 2023"),
+    ],
+)
+def test_sound_sql_passes(checks, sql, question):
+    assert checks(sql, question) == {}
+
+
+@pytest.mark.parametrize(
+    ("sql", "question", "check", "advice"),
+    [
+        ("SELECT * FROM stay", "", "unknown_name", "'stays'"),
+        ("SELECT nigths FROM stays", "", "unknown_name", "'nights'"),
+        ("SELECT grade FROM stays", "", "unknown_name", "hotels.grade"),
+        (f"SELECT c.nights FROM {PAID}", "", "unknown_name", "Write s.nights"),
+        ('SELECT id FROM stays WHERE channel = "web"', "", "unknown_name", "single quotes"),
+        ("SELECT id FROM stays JOIN hotels ON hotels.id = hotel_id", "", "invalid", "stays.id or"),
+        ("SELECT channel, count(*) FROM stays", "", "invalid", "channel must be in GROUP BY"),
+        ("SELECT id FROM stays WHERE nights = max(nights)", "", "invalid", "HAVING"),
+        ("SELECT avg(grade) FROM hotels", "", "invalid", "hotels.grade is text"),
+        (f"SELECT sum(s.nights) FROM {PAID}", "", "fan_out", "each matching row of c"),
+        (
+            "SELECT avg(nights) FROM stays JOIN (SELECT stay_id, kind FROM stay_charges "
+            "GROUP BY stay_id, kind) k ON k.stay_id = stays.id",
+            "",
+            "fan_out",
+            "row of k",
+        ),
+        (
+            "SELECT sum(a.amount) FROM stay_charges a JOIN stay_charges b USING (stay_id)",
+            "",
+            "fan_out",
+            "row of b",
+        ),
+        (
+            "SELECT count(*) FROM stays s JOIN hotels h ON h.id = s.id",
+            "",
+            "unknown_join",
+            "stays.hotel_id = hotels.id",
+        ),
+        ("SELECT count(*) FROM stays, hotels", "", "unknown_join", "no condition"),
+        ("SELECT count(*) FROM hotels WHERE town = 'evora'", "", "unknown_value", "'Évora'"),
+        ("SELECT count(*) FROM stays WHERE status <> 'web'", "", "unknown_value", "stays.channel"),
+        ("SELECT sum(amount) FROM stay_charges", "takings", "missing_filter", "<> 'void'"),
+        (KEPT, "last month", "window", "lacks it"),
+        (f"{KEPT} AND booked_at > CURRENT_DATE - 3000", "last month", "window", "literals"),
+        (f"{KEPT} AND booked_at >= '2025-02-11'", "last month", "window", "< '2025-03-01'"),
+        (
+            f"{KEPT} AND booked_at BETWEEN '2025-02-01' AND '2025-02-28'",
+            "last month",
+            "window",
+            "differs",
+        ),
+        (f"{KEPT} AND year(booked_at) = 2023", "in 2024", "window", "2024-01-01"),
+        ("SELECT count(*) FROM stays", "in Braga", "dropped", "Braga"),
+        ("SELECT max(nights) FROM stays WHERE id < 0", "", "empty", "only NULL"),
+    ],
+)
+def test_a_fault_is_named_with_its_repair(checks, sql, question, check, advice):
+    assert advice in checks(sql, question).get(check, "")
+
+
+def test_a_figure_may_not_rest_on_a_mask(checks):
+    assert "masked" in checks("SELECT count(*) FROM stays WHERE channel <> 'web'", asker="desk")
+    assert checks("SELECT id, channel FROM stays", asker="desk") == {}
+
+
+def test_a_hidden_value_looks_like_one_that_does_not_exist(checks):
+    found = (
+        checks(f"SELECT id FROM hotels WHERE town = '{town}'", asker="north")["unknown_value"]
+        for town in ("faro", "zzzz")
+    )
+    assert len({message.replace("faro", "zzzz") for message in found}) == 1
+
+
+@pytest.mark.parametrize(
+    ("prose", "faults"),
+    [
+        ("It was 1,234,567.89, or about 1.2 million, or 1235k: 123万.", []),
+        ("That is 12.5%, or 13%, down 40 on 5 Feb 2024 in Zone 9.", []),
+        ("It was 1,234,567.99.", ["1,234,567.99"]),
+        ("It was 1.3m, or 12.5 of them.", ["1.3m", "12.5"]),
+        ("It doubled, to ９９.", ["99", "doubled"]),
+        ("增长了三成", ["三"]),
+    ],
+)
+def test_numbers_in_prose(prose, faults):
+    assert ungrounded(prose, [1234567.891, 0.125, -40, "2024-02-05", "Zone 9", None]) == faults
