@@ -11,6 +11,7 @@ from steward.bot.service.conversations import Conversations
 from steward.bot.service.project import Project
 from steward.bot.service.setup import init_project
 from tests.support import planted
+from tests.support.projects import make_project
 
 PUBLISHED = [
     ("category", "relogios_presentes", 63_489.30, 105_008.25, -41_518.95),
@@ -46,6 +47,50 @@ def test_a_planted_cause_is_named_and_none_is_invented(tmp_path, is_planted):
     named = [cause["where"] if cause else {} for cause in causes]
     assert all(where in ({}, case.cause) for where, case in zip(named, cases, strict=True))
     assert sum(map(bool, named)) >= 5 * is_planted
+
+
+LEDGER = """
+CREATE TABLE entries AS
+SELECT DATE '2025-01-01' + (i // 200)::INT AS day, 'shop ' || hash(i, 1) % 5 AS shop,
+       ['card', 'cash', NULL][1 + (hash(i, 2) % 3)::INT] AS method,
+       (hash(i, 3) % 201)::INT - 100 AS noise, (i >= 6200 AND method IS NULL)::INT AS is_hit
+FROM range(11800) t(i);
+CREATE TABLE balances AS
+SELECT (DATE '2024-01-01' + INTERVAL (i) MONTH)::DATE AS month, 100 - i AS held FROM range(14) t(i)
+"""
+LEDGER_CATALOG = """
+metrics:
+  profit: {table: entries, sql: sum(noise - 30 * is_hit), time: day}
+  losses: {table: entries, sql: sum(noise - 200 - 60 * is_hit), time: day}
+  drift: {table: entries, sql: sum(noise - 20 * (month(day) - 1)), time: day}
+  balance: {table: balances, sql: sum(held), time: month}
+dimensions:
+  shop: {sql: entries.shop}
+  method: {sql: entries.method}
+"""
+
+
+@pytest.fixture(scope="module")
+def ledger(tmp_path_factory):
+    with make_project(tmp_path_factory.mktemp("ledger") / "p", LEDGER, LEDGER_CATALOG) as project:
+        ask = Conversations(project).ask
+        yield lambda name: ask(f"why did {name} fall in February 2025", "admin")
+
+
+@pytest.mark.parametrize(
+    ("name", "where"), [("profit", {"method": None}), ("losses", {"method": None}), ("drift", None)]
+)
+def test_a_sum_near_or_below_zero_gets_its_cause_and_no_percentage(ledger, name, where):
+    answer = ledger(name)
+    cause = answer.analysis["cause"]
+    assert (cause and cause["where"]) == where
+    assert "%" not in answer.text.splitlines()[0]
+
+
+def test_monthly_rows_are_not_compared_per_day(ledger):
+    answer = ledger("balance")
+    assert answer.analysis["change"] == -1
+    assert "per day" not in answer.text
 
 
 @pytest.fixture(scope="module")

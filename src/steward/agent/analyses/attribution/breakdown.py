@@ -1,8 +1,10 @@
 """A metric in two periods: in total, day by day, and for each value of each dimension."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from steward.agent.analyses.attribution.query import DAY, OTHERS, TOTAL, BreakdownQuery
@@ -15,6 +17,9 @@ from steward.agent.evidence import evidence_of
 from steward.agent.intent import Field, Filter, Intent, Scalar
 from steward.agent.work import Work
 from steward.policy.request import Result
+
+MONTH_ENDS = (28, 29, 30, 31)
+RARE = 0.1
 
 
 class Figure(NamedTuple):
@@ -63,6 +68,29 @@ class Breakdown:
         """The policy left out days with few rows, so a missing day is not an empty one."""
         days = (*self.windows.current.every, *self.windows.previous.every)
         return sum(self.rows_by_day.get(day, 0) for day in days) < self.total.rows
+
+    @property
+    def is_daily(self) -> bool:
+        """Rather than one date for each month, which makes a month's length irrelevant."""
+        return len({day.day for day in self.rows_by_day}) > len(MONTH_ENDS)
+
+    @property
+    def day_scale(self) -> float:
+        """What the previous figure is multiplied by to cover as many days as the current one."""
+        now, before = (days.every for days in self.windows)
+        by_day = sum(self.days[day].value or 0 for day in before if day in self.days)
+        # A distinct count grows with the days only if few things come back on another day.
+        adds_up = math.isclose(by_day, self.total.previous.value or 0, rel_tol=RARE)
+        is_flow = self.shape.kind == "sum" or (self.shape.kind == "distinct" and adds_up)
+        return len(now) / len(before) if is_flow and self.is_daily else 1
+
+    @cached_property
+    def mixes_signs(self) -> bool:
+        """As a profit near zero does. Its segments cannot be expected to move in proportion."""
+        values = [figure.value for figure in self.days.values() if figure.value]
+        fewer = min(sum(value > 0 for value in values), sum(value < 0 for value in values))
+        now, before = self.total.current.value or 0, self.total.previous.value or 0
+        return now * before < 0 or fewer > RARE * len(values)
 
 
 def format_of(work: Work, intent: Intent) -> str:

@@ -56,7 +56,7 @@ def _followed(work: Work, intent: Intent, whole: Breakdown, lead: Lead) -> Cause
         is_confirmed |= overall is not None and overall < allowed
         path.append(narrower.segment)
         inside.append(deeper)
-        excess = excess_of(is_amount, whole.total, narrower.segment) or excess
+        excess = excess_of(whole, whole.total, narrower.segment) or excess
     rest = (
         rest_of(is_amount, whole.total.current, path[-1].current),
         rest_of(is_amount, whole.total.previous, path[-1].previous),
@@ -72,11 +72,10 @@ def _allowance(found: Breakdown, segment: Segment) -> float:
 
 def _narrower(whole: Breakdown, parent: Breakdown, excess: float) -> Lead | None:
     """A part of the parent without which the remainder moved much like everything else."""
-    is_amount = whole.shape.is_amount
     for lead in leads_in(parent)[:1]:
         remainder = _remainder(parent, lead.segment)
         outside = _remainder(whole, lead.segment)
-        left = excess_of(is_amount, outside, remainder)
+        left = excess_of(whole, outside, remainder)
         if left is not None and left / excess <= 1 - CONCENTRATED:
             return lead
     return None
@@ -88,7 +87,7 @@ def _remainder(found: Breakdown, part: Segment) -> Segment:
         Figure(rest_of(is_amount, of_total, of_part), of_total.weight - of_part.weight)
         for of_total, of_part in ((total.current, part.current), (total.previous, part.previous))
     )
-    return replace(total, current=current, previous=previous)
+    return replace(total, rows=total.rows - part.rows, current=current, previous=previous)
 
 
 def _inside(work: Work, intent: Intent, parent: Breakdown, path: list[Segment]) -> Breakdown:

@@ -45,7 +45,7 @@ def _figures(segment: Segment) -> Json:
 def _segment(found: Breakdown, segment: Segment) -> Json:
     listed = {"dimension": segment.dimension, "value": segment.value, **_figures(segment)}
     if found.shape.kind != "other":
-        listed["excess"] = excess_of(found.shape.is_amount, found.total, segment)
+        listed["excess"] = excess_of(found, found.total, segment)
     if found.shape.kind == "ratio":
         listed |= mix_and_rate(found.total, segment.current, segment.previous)._asdict()
     return listed

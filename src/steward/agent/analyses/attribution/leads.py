@@ -26,21 +26,33 @@ def rest_of(is_amount: bool, total: Figure, part: Figure) -> float | None:
     return (total.value * total.weight - (part.value or 0) * part.weight) / weight
 
 
-def excess_of(is_amount: bool, total: Segment, part: Segment) -> float | None:
+def excess_of(found: Breakdown, total: Segment, part: Segment) -> float | None:
+    """`found` is the breakdown of the whole, which says how the metric behaves."""
+    is_amount = found.shape.is_amount
     now, before = total.current.value, total.previous.value
     rest_now = rest_of(is_amount, total.current, part.current)
     rest_before = rest_of(is_amount, total.previous, part.previous)
     if now is None or before is None or rest_now is None or rest_before is None:
         return None
-    if before > 0 and rest_before > 1e-9 * before and rest_now >= 0:
+    if found.mixes_signs:
+        return (now - before) - scale_by_rows(is_amount, total, part) * (rest_now - rest_before)
+    if before and rest_before / before > 1e-9 and rest_now / before >= 0:
         return now - before * rest_now / rest_before
     return (now - before) - (rest_now - rest_before)
 
 
+def scale_by_rows(is_amount: bool, total: Segment, part: Segment) -> float:
+    """The total's change for each unit of the rest's, if every row moved alike."""
+    return total.rows / max(total.rows - part.rows, 1) if is_amount else 1
+
+
 def leads_in(found: Breakdown) -> list[Lead]:
     """Strongest first: those that pushed the total the way it went, by a material part."""
-    change = found.total.change
-    if not change or found.shape.kind == "other":
+    if not found.total.change or found.shape.kind == "other":
+        return []
+    # What comes of a longer or shorter period is no segment's doing.
+    change = found.total.change + (1 - found.day_scale) * (found.total.previous.value or 0)
+    if not change:
         return []
     leads = [lead for lead in _scored(found) if lead.excess / change >= LEAST_SHARE]
     return sorted(leads, key=lambda lead: (lead.segment.rows < LEAST_ROWS, -lead.score))
@@ -51,11 +63,13 @@ def _scored(found: Breakdown) -> Iterator[Lead]:
     total, is_amount = found.total, found.shape.is_amount
 
     def size(segment: Segment) -> float:
+        if is_amount and found.mixes_signs:
+            return segment.rows
         figures = (segment.current, segment.previous)
         return sum(abs(f.value or 0) if is_amount else f.weight for f in figures)
 
     for segment in found.segments:
-        excess = excess_of(is_amount, total, segment)
+        excess = excess_of(found, total, segment)
         if excess is None or not size(segment) or segment.rows >= total.rows:
             continue
         by_rows = segment.rows / total.rows

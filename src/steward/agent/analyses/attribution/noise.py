@@ -4,7 +4,7 @@ import math
 from statistics import fmean
 
 from steward.agent.analyses.attribution.breakdown import Breakdown, Figure
-from steward.agent.analyses.attribution.leads import LEAST_ROWS, rest_of
+from steward.agent.analyses.attribution.leads import LEAST_ROWS, rest_of, scale_by_rows
 
 LEAST_FREEDOM = 3
 
@@ -25,7 +25,9 @@ def chance_of(whole: Breakdown, part: Breakdown) -> float | None:
         return None
     totals, rests = (sum(pair[side] for pair in pairs.values()) for side in (0, 1))
     # With this scale, a change that all segments share leaves the gaps where they were.
-    scale = totals / rests if totals > 0 and rests > 0 else 1
+    scale = totals / rests if totals * rests > 0 else 1
+    if whole.mixes_signs:
+        scale = scale_by_rows(is_amount, whole.total, part.total)
     current, previous, history = (
         [
             pairs[day][0] - scale * pairs[day][1]

@@ -1,5 +1,6 @@
 """An explanation in sentences. Every figure is a cell of a result, or computed from such cells."""
 
+import math
 from collections.abc import Sequence
 from datetime import date
 
@@ -58,8 +59,8 @@ class Wording:
     def per_day(self) -> str:
         whole = self._found.whole
         now, before = (len(days.every) for days in whole.windows)
-        current, previous = whole.total.current.value, whole.total.previous.value
-        if now == before or whole.shape.kind != "sum" or current is None or not previous:
+        current, previous = whole.total.current.value or 0, whole.total.previous.value or 0
+        if math.isclose(whole.day_scale, 1, rel_tol=0.01) or not _has_growth(current, previous):
             return ""
         growth = self._growth(current / now, previous / before)
         return self._say("per_day", now=now, before=before, growth=growth)
@@ -137,7 +138,7 @@ class Wording:
 
     def _course(self, now: float | None, before: float | None) -> str:
         ends = f"{self.value(before)} → {self.value(now)}"
-        if now is None or not before or self.format == "percent":
+        if now is None or not before or not _has_growth(now, before) or self.format == "percent":
             return ends
         return self._aside(ends, [self._growth(now, before)])
 
@@ -147,7 +148,7 @@ class Wording:
         if not change:
             return self._say("unknown" if change is None else "same", **parts)
         amount = self.change(abs(change)).removeprefix("+")
-        if before and now is not None and self.format != "percent":
+        if before and now is not None and _has_growth(now, before) and self.format != "percent":
             growth = f"{change / abs(before):+,.2%}"
             amount = self._aside(amount, [growth])
         return self._say("rose" if change > 0 else "fell", amount=amount, **parts)
@@ -159,7 +160,7 @@ class Wording:
         return self._say("daily_rows", low=f"{low:,.0f}", usual=f"{usual:,.0f}")
 
     def _growth(self, now: float, before: float) -> str:
-        return self.value((now - before) / abs(before), "+percent")
+        return self.value(round(now / before - 1, 3) + 0, "+percent")
 
     def _share(self, effect: float, change: float | None) -> list[str]:
         """None where effects cancel out, since a share of almost nothing misleads."""
@@ -175,3 +176,8 @@ class Wording:
 
     def _say(self, key: str, /, **parts: object) -> str:
         return self._work.say(f"attribution_{key}", **parts)
+
+
+def _has_growth(now: float, before: float) -> bool:
+    """A percentage of a negative figure, or across zero, misleads."""
+    return before > 0 and now >= 0

@@ -66,7 +66,7 @@ def check_related(inquiry: Inquiry, asked: Intent, found: Explanation, outcome: 
     if move is None or overall is None:
         work.note("deep_no_move", name=label)
         return
-    scale = _scale(work, intent, windows)
+    scale = _scale(work, intent, windows) if found.whole.is_daily else 1
     growth, in_all = (each.growth(scale) for each in (move, overall))
     told = _percent(work, growth)
     asides = [told if scale == 1 else work.say("deep_a_day", growth=told)]

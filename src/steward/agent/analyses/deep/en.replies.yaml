@@ -55,11 +55,13 @@ deep_do_load: Ask the data's owner whether loading is complete from {day} on, an
 deep_do_factor: Look at {name} first, since it carries most of the change.
 deep_do_segment: Ask whoever looks after {segment} what changed there.
 deep_do_related: Find out why {name} moved, and whether that is a cause or an effect.
+deep_do_untested: Start with {segment}, the strongest lead, although it could not be tested.
 deep_do_broad: Look for something that touches every segment, or ask again “by” other dimensions.
 deep_do_onset: Check the releases, campaigns, prices and outages around {day}.
 
 deep_association: These figures show where and when it changed. They do not prove why.
 deep_no_season: There is no comparable change a year earlier, so the season is not ruled out.
+deep_no_days: There are too few days with figures to tell when it began.
 deep_no_move: There is no earlier figure of {name} to compare with, so it was not checked.
 deep_model_worded: A model worded the summary's last paragraph. Code checked its numbers against the findings.
 deep_summary_dropped: The model's summary is left out, since it was too long or said what the findings do not.

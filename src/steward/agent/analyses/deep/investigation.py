@@ -7,7 +7,7 @@ from steward.agent.analyses.attribution.explain import Explanation
 from steward.agent.analyses.attribution.leads import leads_in
 from steward.agent.analyses.attribution.wording import Wording
 from steward.agent.analyses.deep.comparisons import check_related, check_season
-from steward.agent.analyses.deep.onset import onset_of
+from steward.agent.analyses.deep.onset import FEWEST_DAYS, onset_of
 from steward.agent.analyses.deep.outcome import Outcome
 from steward.agent.analyses.deep.plan import Plan, Step, announce
 from steward.agent.analyses.inquiry import Inquiry
@@ -61,7 +61,7 @@ class Investigation:
             outcome.summary.append(self._say("rest_is_complete"))
         if asked.thin:
             outcome.actions.append(self._say("do_load", day=self._work.naming.day(asked.thin[0])))
-        elif not asked.whole.hides_days:
+        elif asked.whole.is_daily and not asked.whole.hides_days:
             outcome.ruled_out.append(self._say("not_missing"))
 
     def _is_illusion(self) -> bool:
@@ -98,6 +98,8 @@ class Investigation:
             )
         if self._cause:
             outcome.actions.append(self._say("do_segment", segment=words.label(path)))
+        elif found.cause and not found.cause.is_tested:
+            outcome.actions.append(self._say("do_untested", segment=words.label(path)))
         else:
             outcome.actions.append(self._say("do_broad"))
 
@@ -109,7 +111,9 @@ class Investigation:
         series = {day: 0.0 for day in days if found.shape.is_amount and not found.hides_days}
         series |= {d: f.value for d, f in found.days.items() if d in days and f.value is not None}
         name, words = self._named(self._words.name), self._words
-        if onset := onset_of(series):
+        if len(series) < FEWEST_DAYS or not found.is_daily:
+            self._work.note("deep_no_days")
+        elif onset := onset_of(series):
             day = self._work.naming.day(onset.day)
             levels = {"before": words.value(onset.before), "after": words.value(onset.after)}
             self._outcome.findings.append(self._say("onset", name=name, day=day, **levels))

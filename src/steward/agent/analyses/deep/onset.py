@@ -5,6 +5,7 @@ from datetime import date
 from typing import NamedTuple
 
 LEAST_DAYS = 3  # on each side
+FEWEST_DAYS = 4 * LEAST_DAYS
 CLEAR = 0.5  # of the variation that weekdays leave, that the step must account for
 
 
@@ -19,7 +20,7 @@ def onset_of(series: Mapping[date, float]) -> Onset | None:
     import numpy as np
 
     days = sorted(series)
-    if len(days) < 4 * LEAST_DAYS:
+    if len(days) < FEWEST_DAYS:
         return None
     values = np.array([series[day] for day in days])
     cycle = 7 if len(days) >= 28 else 1

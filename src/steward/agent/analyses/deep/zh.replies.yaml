@@ -55,11 +55,13 @@ deep_do_load: 向数据负责人确认{day}起的数据是否已加载完整，�
 deep_do_factor: 先看{name}，它贡献了大部分变化。
 deep_do_segment: 向{segment}的负责人了解那里发生了什么变化。
 deep_do_related: 查明{name}为何变化，以及它是原因还是结果。
+deep_do_untested: 先从{segment}查起：它是最强的线索，但未能检验。
 deep_do_broad: 寻找影响所有细分的因素，或用“按……”换其他维度再问。
 deep_do_onset: 检查{day}前后的发布、活动、价格和故障。
 
 deep_association: 这些数字说明变化发生在何处、何时，并不能证明因果。
 deep_no_season: 去年同期没有可比的变化，因此不能排除季节因素。
+deep_no_days: 有数据的天数太少，无法判断变化从何时开始。
 deep_no_move: "{name}没有可比的前期数字，因此未检查。"
 deep_model_worded: 摘要的最后一段由模型撰写，其中的数字已由代码对照各项发现核对。
 deep_summary_dropped: 模型的摘要过长或含有发现中没有的内容，已略去。
