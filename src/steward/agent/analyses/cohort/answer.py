@@ -9,7 +9,7 @@ from steward.agent.analyses.cohort.chart import chart_of
 from steward.agent.analyses.cohort.query import cohort_query
 from steward.agent.analyses.cohort.question import Cohorts, read_cohorts
 from steward.agent.analyses.inquiry import Inquiry
-from steward.agent.analyses.journeys.reading import Reading, carry_on, is_ordinary
+from steward.agent.analyses.journeys.reading import Reading, carry_on
 from steward.agent.analyses.journeys.sql import Runs
 from steward.agent.analyses.journeys.subjects import Origin
 from steward.agent.analyses.journeys.wording import (
@@ -18,6 +18,7 @@ from steward.agent.analyses.journeys.wording import (
     note_rows,
     note_subject,
     percent,
+    subtitled,
 )
 from steward.agent.answer import Answer
 from steward.agent.periods import step
@@ -28,7 +29,8 @@ _MILESTONES = {"day": (1, 7, 14, 30), "week": (1, 2, 4, 8, 12), "month": (1, 2, 
 
 
 def answer(inquiry: Inquiry, request: str, parts: dict[str, str]) -> Answer | None:
-    return None if is_ordinary(inquiry) else _respond(Reading(inquiry, [inquiry.text]))
+    reading = Reading(inquiry, [inquiry.text])
+    return None if reading.is_ordinary() else _respond(reading)
 
 
 def follow_up(inquiry: Inquiry) -> Answer | None:
@@ -47,9 +49,9 @@ def _respond(reading: Reading) -> Answer:
     _note_method(work, cohorts, cells)
     return work.answer(
         "\n".join(filter(None, _findings(work, cohorts, cells, where))),
-        evidence=(table, horizon.evidence),
+        evidence=(table, *horizon.evidence),
         analysis=_document(cohorts, cells),
-        chart=chart_of(work, cohorts, cells),
+        chart=subtitled(work, chart_of(work, cohorts, cells), where),
         basis="catalog" if cohorts.subject.origin is Origin.SCHEMA else "certified",
         steps=runs.steps("cohort_step"),
     )

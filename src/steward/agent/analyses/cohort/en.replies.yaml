@@ -5,7 +5,7 @@ cohort_week: week {age}
 cohort_month: month {age}
 cohort_quarter: quarter {age}
 cohort_year: year {age}
-cohort_curve: "Other periods: {points}."
+cohort_curve: "Other periods, each over the cohorts old enough: {points}."
 cohort_too_early: "I found no {who} for whom {later} has finished"
 cohort_so_far: So far, {active} of {size} have been active in it.
 cohort_nobody_back: Not one came back. If each row gets a new id, the {who} need another key, under `entities` in the catalog.

@@ -1,5 +1,8 @@
 order: 81
+need_mention: [retention]
 patterns:
+  short:
+    - '(?:\w+ ){0,2}(?:cohorts|retention)(?: (?:by|for|in) .{1,30})?|\w{0,8}留存率?'
   retention:
     - '.*\b(?:cohorts?|retention|retain(?:ed|ing)?)\b.*'
     - '.*\b(?:come|comes|came|coming) back\b.*'

@@ -61,6 +61,7 @@ def read_cohorts(reading: Reading, runs: Runs) -> Cohorts:
     named = take_subject(phrase, subjects, anchors)
     start, activity = _take_start(work, phrase), _take_event(work, phrase)
     measure = None if activity else _take_measure(reading)
+    reading.require_known()
     tables = [each.rows.table for each in (start, activity) if each]
     tables += work.definitions.tables(measure) if measure else []
     subject = pick_subject(
@@ -145,11 +146,11 @@ def _take_measure(reading: Reading) -> Measure | None:
     meanings = reading.parser.meanings
     for token in reading.parser.tokens(phrase.rest, search=False):
         tables = meanings.tables(token) if meanings.names_table(token) else []
-        if len(tables) == 1 and work.definitions.table(tables[0]).time:
-            if phrase.lead("split", token.start) is None:
-                phrase.take_lead("based_on", token.start)
-                phrase.blank(token.start, token.end)
-                return Measure(rows_of=tables[0])
+        is_dated = len(tables) == 1 and work.definitions.table(tables[0]).time
+        if is_dated and not phrase.lead("split", token.start):
+            phrase.take_lead("based_on", token.start)
+            phrase.blank(token.start, token.end)
+            return Measure(rows_of=tables[0])
     return None
 
 

@@ -5,7 +5,7 @@ cohort_week: 第 {age} 周
 cohort_month: 第 {age} 个月
 cohort_quarter: 第 {age} 个季度
 cohort_year: 第 {age} 年
-cohort_curve: "其他各期：{points}。"
+cohort_curve: "其他各期（各自只含已过完该期的同期群）：{points}。"
 cohort_too_early: "还没有{who}过完{later}"
 cohort_so_far: 到目前为止，{size} 个中有 {active} 个在该期活跃过。
 cohort_nobody_back: 没有任何对象再次出现。如果每行都会生成新的标识，需要在目录的 `entities` 中为{who}另设标识。

@@ -17,6 +17,7 @@ from steward.agent.analyses.journeys.wording import (
     note_rows,
     note_subject,
     percent,
+    subtitled,
 )
 from steward.agent.answer import Answer
 from steward.agent.reply.sentence import capitalised, finished, setting
@@ -63,9 +64,9 @@ def _respond(reading: Reading) -> Answer | None:
     _note_method(work, funnel)
     return work.answer(
         "\n".join(filter(None, lines)),
-        evidence=(table, overview, horizon.evidence),
+        evidence=(table, overview, *horizon.evidence),
         analysis=_document(funnel, figures, still_open),
-        chart=chart_of(work, funnel, figures, who),
+        chart=subtitled(work, chart_of(work, funnel, figures, who), where),
         basis="certified" if funnel.is_declared else "catalog",
         steps=runs.steps("funnel_step"),
     )

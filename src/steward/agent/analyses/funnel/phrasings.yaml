@@ -1,5 +1,8 @@
 order: 80
+need_mention: [funnel, between]
 patterns:
+  short:
+    - '(?:\w+ ){0,2}funnel(?: (?:by|for|in|from) .{1,60})?|\w{0,12}漏斗'
   funnel:
     - '.*(?:\bfunnels?\b|漏斗).*'
     - '.*\bwhere\b.*\b(?:drop(?:ping)?|fall(?:ing)?)[- ]?(?:off|out)\b.*'

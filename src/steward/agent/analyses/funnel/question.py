@@ -16,7 +16,7 @@ from steward.agent.analyses.funnel.guesses import (
 from steward.agent.analyses.journeys.activity import Activity
 from steward.agent.analyses.journeys.dates import dates_called
 from steward.agent.analyses.journeys.phrase import Phrase, called, count_and_unit, pattern
-from steward.agent.analyses.journeys.reading import Reading, is_ordinary
+from steward.agent.analyses.journeys.reading import Reading
 from steward.agent.analyses.journeys.sql import Runs
 from steward.agent.analyses.journeys.subjects import (
     Subject,
@@ -58,7 +58,7 @@ def read_funnel(reading: Reading, runs: Runs) -> Funnel | None:
     named = take_subject(phrase, subjects, starts)
     chain = chain or _declared(work, phrase, subjects, named)
     if chain is None:
-        chain = _guessed(work, runs, phrase, subjects, named, starts)
+        chain = _guessed(reading, runs, subjects, named, starts)
     elif chain.is_span and is_whole:
         chain = _filled(work, runs, chain, subjects)
     if len(chain.steps) > MAX_STEPS:
@@ -83,7 +83,7 @@ def _wants_funnel(reading: Reading) -> bool:
     parts = [t for t in tokens if inquiry.parser.meanings.fit(t) > Fit.WHOLE]
     is_part = any(pattern("funnel_itself").fullmatch(token.text) for token in parts)
     is_asked = any(found[:2] == ("funnel", "funnel") for found in requests_in(text))
-    return is_asked and (is_part or not is_ordinary(inquiry))
+    return is_asked and (is_part or not reading.is_ordinary())
 
 
 def _events(work: Work, names: tuple[str, ...]) -> Chain:
@@ -106,13 +106,13 @@ def _declared(
 
 
 def _guessed(
-    work: Work,
+    reading: Reading,
     runs: Runs,
-    phrase: Phrase,
     subjects: list[Subject],
     named: list[Subject] | None,
     anchors: list[int],
 ) -> Chain:
+    work, phrase = reading.work, reading.phrase
     guesses = sorted(guesses_of(work), key=lambda guess: -guess.size)
     if not guesses:
         raise NotUnderstood(work.say("funnel_no_steps"))
@@ -125,6 +125,8 @@ def _guessed(
         if meant and not phrase.lead("split", start):
             guesses = meant
             phrase.blank(start, end)
+    reading.require_known()
+    guesses = narrowed(guesses, lambda guess: _is_row_of(work, named, guess.table))
     options = {guess.label(work): guess for guess in guesses}
     guess = work.choices.pick("funnel:which", work.say("funnel_which"), options)
     if guess.column is None:
@@ -154,12 +156,18 @@ def _is_one_row(chain: Chain) -> bool:
     return len({r.table for r in rows}) == 1 and len({r.time for r in rows}) == len(rows)
 
 
+def _is_row_of(work: Work, named: list[Subject] | None, table: str) -> bool:
+    key = (table, *work.definitions.table(table).key)
+    return any(key in subject.keys for subject in named or ())
+
+
 def _subject(
     work: Work, phrase: Phrase, chain: Chain, subjects: list[Subject], named: list[Subject] | None
 ) -> Subject | None:
     able = [s for s in subjects if all(s.key_from(work, step.rows.table) for step in chain.steps)]
     owners = [s for s in able if chain.events and set(chain.events) <= set(s.funnel)]
-    if named is not None or owners or not _is_one_row(chain):
+    is_row = named is None or _is_row_of(work, named, chain.steps[0].rows.table)
+    if owners or not (is_row and _is_one_row(chain)):
         return pick_subject(work, owners or None if named is None else named, able)
     table = work.definitions.table(chain.steps[0].rows.table)
     for start, end, _ in phrase.mentions(called([((table.path[-1], *table.synonyms), table)])):

@@ -47,7 +47,7 @@ class Activity:
 def dated_measures(work: Work, subject: Subject) -> list[Measure]:
     """The catalog's metrics, then the tables, in which the subject can have many dated rows."""
     measures = [Measure(metric=metric.name) for metric in work.view.metrics() if metric.table]
-    tables = sorted(tables_of(work), key=lambda table: len(work.view.reachable(table.name)))
+    tables = sorted(tables_of(work), key=lambda t: (not t.time, len(work.view.reachable(t.name))))
     measures += [Measure(rows_of=table.name) for table in tables]
 
     def fits(measure: Measure) -> bool:

@@ -9,3 +9,4 @@ journey_told_apart: "The {who} are told apart by {column}; rows without it or wi
 journey_few: "Groups of fewer than {count} are in the table, but their rates are too unsteady to single out."
 journey_extremes: "By {split}, it is highest for {high} ({high_rate}) and lowest for {low} ({low_rate})."
 journey_chart_cut: "{title} ({shown} of {total})"
+journey_thin: The rows thin out after {day}, so the data looks incomplete from then on.

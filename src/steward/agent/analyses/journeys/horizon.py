@@ -7,46 +7,65 @@ from typing import NamedTuple
 from sqlglot import exp
 
 from steward.agent.analyses.journeys.activity import Activity, Stream
-from steward.agent.analyses.journeys.sql import Runs, Statement, stacked
+from steward.agent.analyses.journeys.sql import Runs, Statement, parsed
 from steward.agent.answer import Evidence
 from steward.agent.compile.blocks import Rows
 from steward.agent.intent import Period
 from steward.agent.periods import DAY
+from steward.agent.sanity.completeness import days_from, thin_days
 from steward.agent.work import Work
+
+RECENT_DAYS = 180
 
 
 class Horizon(NamedTuple):
     first: date
     last: date  # the last day with rows, and never after today
+    full: date  # the same, but before any nearly empty days at the end
     today: date
-    evidence: Evidence
+    evidence: tuple[Evidence, ...]
 
     @property
     def complete(self) -> date:
         """The last day that is known in full."""
-        return min(self.last, self.today - DAY)
+        return min(self.full, self.today - DAY)
 
     def extent(self, work: Work) -> str:
         """For an answer that found nothing."""
-        if not any(row[0] for row in self.evidence.rows):
+        if not any(each.rows for each in self.evidence):
             return work.say("empty_table")
         day = work.naming.day
         return work.say("empty_dates", first=day(self.first), last=day(self.last))
 
 
 def horizon_of(work: Work, runs: Runs, activities: Iterable[Activity], zone: str | None) -> Horizon:
-    today, statement = work.today(zone), Statement(work.scope())
-    selects = []
-    for table, time in dict.fromkeys((each.rows.table, each.rows.time) for each in activities):
-        rows = Rows(table, None, time, (), (), Period(end=today))
-        stream = Stream(work, statement.scope, Activity("", rows), None, zone)
-        ends = {"first_day": exp.Min, "last_day": exp.Max}
-        clock = stream.clock
-        selects.append(
-            stream.select(
-                {n: clock.bucket("day", end(this=clock.time())) for n, end in ends.items()}
-            )
-        )
-    evidence = runs.run(statement, stacked(selects))
-    days = [date.fromisoformat(day[:10]) for row in evidence.rows for day in row if day]
-    return Horizon(min(days, default=today), max(days, default=today), today, evidence)
+    """Over all rows of the activities' tables, since a rare event says little about the load."""
+    today = work.today(zone)
+    sources = dict.fromkeys((each.rows.table, each.rows.time) for each in activities)
+    every = (Rows(table, None, time, (), (), Period(end=today)) for table, time in sources)
+    evidence = tuple(_recent_days(work, runs, rows, zone) for rows in every)
+    ends = [_ends(each) for each in evidence if each.rows] or [(today, today, today)]
+    firsts, lasts, fulls = zip(*ends, strict=True)
+    horizon = Horizon(min(firsts), max(lasts), max(fulls), today, evidence)
+    if horizon.full < horizon.last:
+        work.note("journey_thin", day=work.naming.day(horizon.full))
+    return horizon
+
+
+def _recent_days(work: Work, runs: Runs, rows: Rows, zone: str | None) -> Evidence:
+    statement = Statement(work.scope())
+    stream = Stream(work, statement.scope, Activity("", rows), None, zone)
+    day = stream.clock.bucket("day")
+    days = stream.select({"on_day": day, "row_count": parsed("COUNT(*)")}).group_by(day)
+    last = exp.select("on_day", "row_count", "MIN(on_day) OVER () AS first_day")
+    last = last.from_(statement.add("daily", days)).order_by("on_day DESC")
+    return runs.run(statement, last.limit(min(RECENT_DAYS, work.settings.guard.max_rows)))
+
+
+def _ends(evidence: Evidence) -> tuple[date, date, date]:
+    counts = {date.fromisoformat(day[:10]): count for day, count, _ in evidence.rows}
+    last = max(counts)
+    days = days_from(max(min(counts), last - DAY * RECENT_DAYS), last)
+    thin = thin_days(counts, days)
+    full = max((day for day in days if day not in thin), default=last)
+    return date.fromisoformat(evidence.rows[0][2][:10]), last, full

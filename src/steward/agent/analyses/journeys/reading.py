@@ -22,6 +22,10 @@ class Reading:
         self._phrases = [Phrase(self.parser, text) for text in texts]
         self.phrase = self._phrases[0]
 
+    def is_ordinary(self) -> bool:
+        """Where the catalog knows every word, as with a column called "tier", its meaning wins."""
+        return not self.parser.tokens(self.phrase.typed, search=False).of_kind("unknown")
+
     def option(self, name: str) -> re.Match[str] | None:
         """As it was last said."""
         found = [match for phrase in self._phrases for match in phrase.take(name)]
@@ -30,7 +34,7 @@ class Reading:
     def intent(self, measure: Measure) -> Intent:
         """The period, conditions and split that the remaining words put on the measure's rows."""
         intent = Intent(measures=(measure,))
-        self.phrase.take_filler("filler")
+        self.require_known()
         for phrase in self._phrases:
             if not _is_blank(self.inquiry, phrase.rest):
                 intent = self._edited(intent, phrase)
@@ -60,13 +64,17 @@ class Reading:
                 raise AskBack(text + (work.say("journey_can_split", names=names) if able else ""))
         return self.inquiry.prepared(intent)
 
-    def _edited(self, intent: Intent, phrase: Phrase) -> Intent:
-        work = self.work
+    def require_known(self) -> None:
+        """Before any other question is asked, so that a model may take over what is not ours."""
+        work, phrase = self.work, self.phrase
+        phrase.take_filler("filler")
         tokens = self.parser.tokens(phrase.rest)
         if unknown := unknown_phrases(phrase.rest, tokens):
             words = work.naming.listed(work.say("quoted", text=each.text) for each in unknown)
             without = {work.say("leave_out", words=words): without_unknown(phrase.typed, tokens)}
             raise NotUnderstood(work.say("journey_unknown", words=words), questions=without)
+
+    def _edited(self, intent: Intent, phrase: Phrase) -> Intent:
         try:
             return self.parser.intent(phrase.rest, intent)
         except AskBack as back:
@@ -77,16 +85,11 @@ class Reading:
 Respond = Callable[[Reading], Answer | None]
 
 
-def is_ordinary(inquiry: Inquiry) -> bool:
-    """Where the catalog knows every word, as with a column called "tier", its meaning wins."""
-    return not inquiry.parser.tokens(inquiry.text, search=False).of_kind("unknown")
-
-
 def carry_on(inquiry: Inquiry, respond: Respond, *options: str) -> Answer | None:
     """For a message that only edits the last one, such as "by region" or one of the `options`."""
     state, work = inquiry.state, inquiry.work
     phrase = Phrase(inquiry.parser, inquiry.text)
-    has_option = any([phrase.take(name) for name in options])
+    has_option = [match for name in options for match in phrase.take(name)]
     if any(requests_in(inquiry.text)) or len(state["texts"]) > MAX_EDITS:
         return None
     work.choices.made = state["chosen"] | work.choices.made

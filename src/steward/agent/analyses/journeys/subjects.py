@@ -176,4 +176,4 @@ def _names(work: Work, key: ColumnRef) -> tuple[str, ...]:
     if table.key == (column.name,):
         return (*table.synonyms, table.path[-1])
     name = spoken(column.name)
-    return (*column.synonyms, name.removesuffix(" id") or name, name)
+    return (*column.synonyms, pattern("id_words").sub("", name).strip() or name, name)

@@ -10,6 +10,8 @@ from steward.agent.analyses.journeys.subjects import Subject
 from steward.agent.definitions import own_columns
 from steward.agent.intent import Field, Intent
 from steward.agent.reply.cells import format_cell
+from steward.agent.reply.chart import Spec
+from steward.agent.reply.sentence import capitalised
 from steward.agent.work import Work
 
 ENOUGH = 30  # entities, below which a segment's rate is not singled out
@@ -55,7 +57,8 @@ def note_rows(work: Work, intent: Intent, activities: Sequence[Activity]) -> Non
         if condition.negated and condition.test != "missing":
             work.note("keeps_empty", name=naming.field(condition.field))
     if intent.period is None:
-        return work.note("all_dates")
+        work.note("all_dates")
+        return
     columns = own_columns(definitions.tree(activities[0].rows.time))
     dates = naming.listed(naming.field(Field(table=c.table, name=c.name)) for c in columns)
     zone = intent.zone or work.view.conventions.timezone
@@ -81,6 +84,15 @@ def extremes(
         low=segment_name(work, intent, low),
         low_rate=percent(work, low_rate),
     )
+
+
+def subtitled(work: Work, chart: Spec | None, where: Sequence[str]) -> Spec | None:
+    """A picture travels without its reply, so it repeats the period, conditions and scope."""
+    if chart and where:
+        title = chart["title"]
+        lines = [capitalised(work.say("pause").join(where)), title.get("subtitle")]
+        title["subtitle"] = list(filter(None, lines))
+    return chart
 
 
 def cut_title(work: Work, title: str, shown: int, total: int) -> str:

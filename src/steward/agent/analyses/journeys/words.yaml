@@ -4,6 +4,7 @@ people: >-
   \b(?:customer|user|client|buyer|shopper|purchaser|member|subscriber|guest|visitor|player|patient|donor|account|person)s?\b|\bpeople\b|客户|用户|顾客|会员|买家|访客
 filler: >-
   \b(?:how many|analy[sz]is|analy[sz]e|build|create|draw|run|perform|table|matrix|heat ?map|summary|overview|looks?|looking|like|how|many|well|good|where|what|who|which|using)\b|分析|一下|做一?个?|画一?个?|怎么样|如何|情况|进行|报告|模型|哪些|有多少|[对把给做图表]
+id_words: '\s*\b(?:unique|id|uid|uuid|key)\b'
 split: '(?:\b(?:by|per|each|every|across)\s+(?:the\s+)?|(?:按照?|各个?|每一?个?|不同)\s*)$'
 based_on: '(?:\b(?:by|based on|using|in terms of|on)\s+(?:the\s+|total\s+)?|(?:按照?|基于|根据)\s*)$'
 
@@ -27,7 +28,7 @@ plain_column: 'type|name|kind|类型|名称'
 step_column: '\b(?:event|step|stage|action|activity|page|screen)s?\b|事件|步骤|行为'
 
 cohort: >-
-  (?:\b(?:by|per|for each|each|across)\s+)?(?:\b(?:acquisition|first[- ](?:order|purchase|visit))\s+)?\bcohorts?\b|\bretention(?:\s+(?:rates?|curves?))?\b|\bretain(?:ed|ing)?\b|\b(?:come|comes|came|coming)\s+back\b|(?:按|各)?(?:同期群|队列)|留存(?:率|曲线)?|复购率?
+  \b(?:by|per)\s+(?=\w+ly\s+cohort)|(?:\b(?:by|per|for each|each|across)\s+)?(?:\b(?:acquisition|first[- ](?:order|purchase|visit))\s+)?\bcohorts?\b|\bretention(?:\s+(?:rates?|curves?))?\b|\bretain(?:ed|ing)?\b|\b(?:come|comes|came|coming)\s+back\b|(?:按|各)?(?:同期群|队列)|留存(?:率|曲线)?|复购率?
 cohort_filler: >-
   \b(?:acquisition|first[- ](?:order|purchase|visit))(?=\s+(?:day|week|month|quarter|year))|\bof\s+(?:their\s+)?(?:acquisition|first[- ](?:order|purchase|visit))\b|\bnew\b|首[购单次]|新
 age: >-
@@ -40,4 +41,4 @@ tiers: >-
 repeat: >-
   \b(?:(?:what\s+)?(?:share|percentage|percent|proportion)\s+of\b|(?:repurchase|repeat(?:[- ](?:purchase|order))?)\s+rates?|(?:buy|bought|order|ordered|purchased?)\s+(?:again|more than once|twice or more)|repeat)\b|复购率
 tiers_filler: >-
-  \b(?:(?:key|main)\s+(?:metrics|figures)|kpis|into|tracking|group|split|divide|in\s+each|s)\b|(?:关键|核心|主要)指标
+  \b(?:(?:key|main)\s+(?:metrics|figures)|kpis|put|sort|into|tracking|group|split|divide|in\s+each|s)\b|(?:关键|核心|主要)指标

@@ -9,3 +9,4 @@ journey_told_apart: "{who}按 {column} 区分；缺少该值或日期的行不�
 journey_few: "少于 {count} 个的分组仍列在表中，但比率不稳定，不单独指出。"
 journey_extremes: "按{split}看，{high}最高（{high_rate}），{low}最低（{low_rate}）。"
 journey_chart_cut: "{title}（{total} 个中的 {shown} 个）"
+journey_thin: "{day}之后记录明显变少，此后的数据看起来不完整。"

@@ -6,10 +6,16 @@ from typing import Any, NamedTuple
 
 from steward.agent.analyses.inquiry import Inquiry
 from steward.agent.analyses.journeys.horizon import Horizon, horizon_of
-from steward.agent.analyses.journeys.reading import Reading, carry_on, is_ordinary
+from steward.agent.analyses.journeys.reading import Reading, carry_on
 from steward.agent.analyses.journeys.sql import Runs
 from steward.agent.analyses.journeys.subjects import Origin
-from steward.agent.analyses.journeys.wording import count, note_rows, note_subject, percent
+from steward.agent.analyses.journeys.wording import (
+    count,
+    note_rows,
+    note_subject,
+    percent,
+    subtitled,
+)
 from steward.agent.analyses.tiers.breakdown import breakdown_query
 from steward.agent.analyses.tiers.chart import breakdown_chart, share_chart
 from steward.agent.analyses.tiers.query import TierQuery, frequency_of
@@ -17,6 +23,7 @@ from steward.agent.analyses.tiers.question import Tiers, read_tiers
 from steward.agent.analyses.tiers.rules import RULES
 from steward.agent.answer import Answer, Evidence
 from steward.agent.intent import Measure, Period
+from steward.agent.periods import DAY, start_of
 from steward.agent.reply.cells import format_cell
 from steward.agent.reply.sentence import finished, setting
 from steward.agent.work import Work
@@ -37,7 +44,8 @@ class Tier(NamedTuple):
 
 
 def answer(inquiry: Inquiry, request: str, parts: dict[str, str]) -> Answer | None:
-    return None if is_ordinary(inquiry) else _respond(Reading(inquiry, [inquiry.text]))
+    reading = Reading(inquiry, [inquiry.text])
+    return None if reading.is_ordinary() else _respond(reading)
 
 
 def follow_up(inquiry: Inquiry) -> Answer | None:
@@ -64,7 +72,7 @@ def _respond(reading: Reading) -> Answer:
         return _repeats(work, tiers, repeats, where, runs)
     found = [Tier(*row) for row in table.rows]
     limits = runs.run(query.statement, query.limits(), [*["number"] * 5, money])
-    evidence = [table, limits, horizon.evidence]
+    evidence = [table, limits, *horizon.evidence]
     if intent.measures:
         split = ["plain"] * len(intent.groups) or [intent.grain or ""] * bool(intent.grain)
         formats = ["plain", *split, *(_format(work, measure) for measure in intent.measures)]
@@ -80,7 +88,7 @@ def _respond(reading: Reading) -> Answer:
         "\n".join(lines),
         evidence=tuple(evidence),
         analysis=_document(work, found, limits, reference),
-        chart=chart,
+        chart=subtitled(work, chart, where),
         basis="catalog" if tiers.subject.origin is Origin.SCHEMA else "certified",
         steps=runs.steps("tiers_step"),
     )
@@ -176,6 +184,9 @@ def _note_method(work: Work, tiers: Tiers, limits: Evidence, reference: date) ->
     work.note("tiers_rules")
     if tiers.intent.grain:
         work.note("tiers_fixed", day=naming.day(reference))
+        after, week_start = reference + DAY, work.view.conventions.week_start
+        if not tiers.intent.fiscal and start_of(after, tiers.intent.grain, week_start) != after:
+            work.note("last_partial", unit=work.say(tiers.intent.grain))
     if tiers.intent.period or tiers.intent.filters:
         work.note("tiers_in_period")
     note_subject(work, tiers.subject, tiers.activity)

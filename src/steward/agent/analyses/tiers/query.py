@@ -6,11 +6,11 @@ from sqlglot import exp
 
 from steward.agent.analyses.journeys.activity import Stream
 from steward.agent.analyses.journeys.sql import Statement, day_literal, parsed
-from steward.agent.analyses.journeys.subjects import time_table
 from steward.agent.analyses.tiers.question import Tiers
 from steward.agent.analyses.tiers.rules import HIGH, RULES
 from steward.agent.compile.clock import own_time
 from steward.agent.compile.measures import or_zero
+from steward.agent.definitions import own_columns
 from steward.agent.intent import Field, Measure, Period
 from steward.agent.understand.meanings import Meanings
 from steward.agent.work import Work
@@ -31,11 +31,11 @@ def frequency_of(work: Work, tiers: Tiers) -> Measure | None:
                 own_time(work.scope(), factor),
             ) == rows and not is_subject:
                 return Measure(metric=factor.name)
-    dated = definitions.table(time_table(work, metric) or metric.table or "")
+    dated = definitions.table(own_columns(definitions.tree(tiers.activity.rows.time))[0].table)
     is_pointed_at = dated.name != metric.table
     ids = [c.name for c in dated.columns if c.role == "key" and (c.name,) != dated.key]
     foreign = {name for join in dated.joins for name in join.many_columns}
-    # An id of nothing else, such as a receipt's, may gather several of these rows into one purchase.
+    # An id of nothing else, such as a receipt's, may gather several rows into one purchase.
     loose = [
         n
         for n in ids
@@ -75,10 +75,8 @@ class TierQuery:
         # Equal sums of floating-point numbers can differ in their last digits.
         orders = {"r": "recency DESC", "f": "frequency", "m": "CAST(worth AS DECIMAL(38, 4))"}
         # RANK gives equal values one score, where NTILE would deal them out at random.
-        scores = (
-            f"1 + FLOOR(5 * (RANK() OVER (ORDER BY {order} NULLS LAST) - 1) / COUNT(*) OVER ()) AS {name}"
-            for name, order in orders.items()
-        )
+        below = {n: f"RANK() OVER (ORDER BY {order} NULLS LAST) - 1" for n, order in orders.items()}
+        scores = (f"1 + FLOOR(5 * ({b}) / COUNT(*) OVER ()) AS {n}" for n, b in below.items())
         scored = exp.select("entity", *figures, *scores).from_(each)
         cases = " ".join(f"WHEN {rule} THEN {n}" for n, rule in enumerate(RULES.values(), 1))
         tiered = exp.select(*scored.named_selects, f"CASE {cases} END AS tier_number")

@@ -11,6 +11,7 @@ from steward.agent.analyses.journeys.subjects import (
     Subject,
     pick_subject,
     subjects_of,
+    tables_of,
     take_subject,
 )
 from steward.agent.asking import NotUnderstood
@@ -43,6 +44,7 @@ def read_tiers(reading: Reading) -> Tiers:
         is_basis = phrase.lead("based_on", token.start)
         measure = take_measure(reading, token)
         value, shown = (measure, shown) if is_basis and not value else (value, [*shown, measure])
+    reading.require_known()
     subject = pick_subject(work, named, subjects)
     value = value or _usual_value(work, subject, shown)
     metric = definitions.metric(value)
@@ -78,11 +80,12 @@ def _usual_value(work: Work, subject: Subject, shown: list[Measure]) -> Measure:
     sums = narrowed(sums, lambda measure: definitions.metric(measure).format == "currency")
     # A metric that others multiply to is the one that the business goes by.
     sums = narrowed(sums, lambda measure: definitions.metric(measure).factors)
+    dated = {measure.rows_of for measure in measures}
     columns = [
-        Measure(function="sum", of=Field(table=measure.rows_of, name=column.name))
-        for measure in measures
-        if measure.rows_of
-        for column in definitions.table(measure.rows_of).columns
+        Measure(function="sum", of=Field(table=table.name, name=column.name))
+        for table in tables_of(work)
+        if table.name in dated or (not table.time and any(j.one in dated for j in table.joins))
+        for column in table.columns
         if is_quantity(column)
     ]
     found = narrowed(sums or columns or measures, lambda measure: measure in shown)
