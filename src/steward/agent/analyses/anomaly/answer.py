@@ -11,7 +11,7 @@ from steward.agent.analyses.inquiry import Inquiry
 from steward.agent.analyses.series import phrases
 from steward.agent.analyses.series.baseline import THRESHOLD
 from steward.agent.analyses.series.chart import banded_chart
-from steward.agent.analyses.series.history import end_of, note_gaps
+from steward.agent.analyses.series.history import note_gaps
 from steward.agent.analyses.series.question import basis_of, read_series
 from steward.agent.answer import Answer
 from steward.agent.intent import Intent
@@ -43,7 +43,7 @@ def _answer(inquiry: Inquiry) -> Answer:
     with phrases.asking_as(" ".join([work.say("anomaly_opening"), *(m[0] for m in taken)])):
         text = phrases.without(inquiry, text, words["spare"])
         intent = read_series(inquiry, text, keeps_period=True)
-    update: dict[str, Any] = {"grain": unit for unit, matches in steps.items() if matches}
+    update: dict[str, Any] = {"grain": next(filter(steps.get, steps), intent.grain)}
     if lately and not intent.period:
         today = work.today(intent.zone)
         update["period"] = between(today - DAY * (LATELY - 1), today)
@@ -121,8 +121,7 @@ def _chart(work: Work, found: Findings) -> Spec | None:
     points = []
     for at in range(max(0, min(found.inside[0], last - LEAST_DRAWN)), last + 1):
         time, value = history.times[at], history.values[at]
-        is_open = at >= history.whole and end_of(time, history.grain) >= found.extent.today
-        if is_open and time not in flagged:
+        if found.is_open(at) and time not in flagged:
             continue
         figures = {"actual": value, "guess": baseline.expected[at]}
         figures |= {"low": baseline.low[at], "high": baseline.high[at]}

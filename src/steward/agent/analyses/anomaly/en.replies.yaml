@@ -1,7 +1,7 @@
 anomaly_opening: anomalies
-anomaly_found: "{name} was unusual in {count} of the {judged} {units} judged"
+anomaly_found: "{name} was unusual in {count} of the {judged} complete {units}"
 anomaly_found_one: "{name} was unusual"
-anomaly_none: "{name} was not unusual in any of the {judged} {units} judged"
+anomaly_none: "{name} was not unusual in any of the {judged} complete {units}"
 anomaly_none_one: "{name} was not unusual"
 anomaly_unjudged: there are no complete {units} of {name} to judge
 anomaly_point: "{days}: {figures}."

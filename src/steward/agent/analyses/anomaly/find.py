@@ -45,6 +45,11 @@ class Findings:
     judged: int
     points: list[Point]
 
+    def is_open(self, at: int) -> bool:
+        """That period of the history is not over."""
+        end = end_of(self.history.times[at], self.history.grain)
+        return at >= self.history.whole and end >= self.extent.today
+
 
 def find_anomalies(work: Work, intent: Intent) -> Findings:
     """For a prepared intent with one measure. Its `period` is judged, at its `grain`."""
@@ -106,7 +111,6 @@ def _flagged(found: Findings, at: int) -> Point | None:
     # More rows can only add to an amount, so one that is too high already will stay so.
     if history.is_amount and value > baseline.high[at] and np.nanmin(history.values) >= 0:
         return point._replace(score=baseline.score_of(value, at))
-    is_over = end_of(time, history.grain) < found.extent.today
-    if is_over and history.is_amount and value < baseline.low[at]:
+    if history.is_amount and value < baseline.low[at] and not found.is_open(at):
         return point._replace(score=baseline.score_of(value, at), is_incomplete=True)
     return None

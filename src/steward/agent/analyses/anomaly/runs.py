@@ -43,7 +43,7 @@ def runs_of(work: Work, found: Findings) -> list[Run]:
 
 
 def _explained(work: Work, found: Findings, run: Run) -> Explanation | None:
-    """Against the nearest earlier stretch that was ordinary and, for days, has the same weekdays."""
+    """Against the nearest ordinary stretch before it; for days, one with the same weekdays."""
     history, grain = found.history, found.history.grain
     start, end = run.points[0].time, end_of(run.points[-1].time, grain)
     if end > found.extent.whole_until or found.extent.finest != "day":

@@ -1,7 +1,7 @@
 anomaly_opening: 异常检测
-anomaly_found: 在判断的{judged}{units}中，{name}有{count}{units}异常
+anomaly_found: 在数据完整的{judged}{units}中，{name}有{count}{units}异常
 anomaly_found_one: "{name}异常"
-anomaly_none: 在判断的{judged}{units}中，{name}没有异常
+anomaly_none: 在数据完整的{judged}{units}中，{name}没有异常
 anomaly_none_one: "{name}没有异常"
 anomaly_unjudged: "{name}可供判断的完整数据为0{units}"
 anomaly_point: "{days}：{figures}。"

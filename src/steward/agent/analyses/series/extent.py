@@ -15,6 +15,7 @@ from steward.agent.intent import Intent, Period, Unit
 from steward.agent.periods import DAY, start_of, starting
 from steward.agent.sanity.completeness import days_from, thin_days
 from steward.agent.work import Work
+from steward.agent.workflow import run_intent
 
 UNITS: tuple[Unit, ...] = get_args(Unit)
 RECENT_DAYS = 120
@@ -27,6 +28,7 @@ class Extent(NamedTuple):
     newest: date  # the last day with a row
     whole_until: date  # later days are not over, or their rows seem not to have arrived
     finest: Unit
+    is_additive: bool = False  # its days add up to its weeks and months
 
     @property
     def missing(self) -> Period | None:
@@ -45,7 +47,22 @@ def extent_of(work: Work, intent: Intent) -> Extent:
     }
     extents = [_extent(work, daily, rows, grain, today) for rows, grain in grains.items()]
     finest = max((extent.finest for extent in extents), key=UNITS.index)
-    return min(extents, key=lambda extent: extent.whole_until)._replace(finest=finest)
+    extent = min(extents, key=lambda extent: extent.whole_until)
+    return extent._replace(finest=finest, is_additive=_adds_up(work, intent, extent.newest))
+
+
+def _adds_up(work: Work, intent: Intent, newest: date) -> bool:
+    """A distinct count does if each thing has one date, as an invoice has and a person has not."""
+    definitions = work.definitions
+    metric = definitions.metric(intent.measures[0])
+    if definitions.function(metric) != "distinct" or work.suppresses(intent):
+        return definitions.is_additive(metric)
+    recent = Period(start=newest - DAY * RECENT_DAYS, end=newest)
+    daily, total = (
+        sum(row[-1] or 0 for row in run_intent(work, intent.model_copy(update=update))[2].rows)
+        for update in ({"period": recent, "grain": grain} for grain in ("day", None))
+    )
+    return bool(total) and daily == total
 
 
 def row_counts(work: Work, intent: Intent, rows: Rows, limit: int) -> dict[date, int]:

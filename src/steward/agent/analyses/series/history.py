@@ -105,7 +105,7 @@ def read_history(
         np.array([counts.get(time, 0) for time in times], dtype=float),
         whole,
         is_amount,
-        definitions.is_additive(metric),
+        extent.is_additive,
         work.naming.measure(measure),
         plan.outputs[1].format,
         result,

@@ -47,15 +47,20 @@ def is_blank(inquiry: Inquiry, text: str) -> bool:
     return all(token.has("filler", "prep", "and", "again", "is", "with", "all") for token in tokens)
 
 
+def is_ordinary(inquiry: Inquiry) -> bool:
+    """The parser knows every word, so those that seemed to ask are names or filler."""
+    return not inquiry.parser.tokens(inquiry.text, search=False).of_kind("unknown")
+
+
 def is_edit(inquiry: Inquiry) -> bool:
-    """Such as "only web" or "and profit?", which changes the last analysis and asks for no other."""
+    """Such as "only web" or "and profit?", which asks for the last analysis again."""
     tokens = inquiry.parser.tokens(inquiry.text, search=False)
     is_led = bool(tokens) and (tokens[0].has("and", "again", "only", "not") or "呢" in inquiry.text)
     return is_led and bool(inquiry.last) and not any(requests_in(inquiry.text))
 
 
 @contextmanager
-def asking_as(opening: str) -> Iterator[None]:
+def asking_as(opening: str, keeps_places: bool = True) -> Iterator[None]:
     """The parser's options are questions without the analysis's words, so these are put back.
 
     The result is no longer `NotUnderstood`: a model could only answer some other question.
@@ -66,6 +71,7 @@ def asking_as(opening: str) -> Iterator[None]:
         questions = {
             label: f"{opening} {' '.join(text.split())}" for label, text in back.questions.items()
         }
+        blank = back.blank if keeps_places else None
         raise AskBack(
-            back.text, key=back.key, choices=back.choices, questions=questions, blank=back.blank
+            back.text, key=back.key, choices=back.choices, questions=questions, blank=blank
         ) from None

@@ -1,0 +1,1 @@
+"""Finds what a metric varies with, where no formula says so."""

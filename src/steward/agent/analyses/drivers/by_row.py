@@ -1,0 +1,132 @@
+"""Cells of a table's rows. The warehouse groups them, so no row leaves it and every row counts."""
+
+import math
+
+import numpy as np
+from sqlglot import exp
+
+from steward.agent.analyses.drivers.bins import Bin, Cut, cut_of
+from steward.agent.analyses.drivers.cells import Binned, Cells
+from steward.agent.analyses.drivers.features import Feature, features_for
+from steward.agent.analyses.drivers.query import DriverQueries
+from steward.agent.analyses.outcomes.fraction import Fraction
+from steward.agent.asking import Declined
+from steward.agent.compile.plan import Aliases
+from steward.agent.definitions import own_columns
+from steward.agent.evidence import evidence_of
+from steward.agent.intent import Field, Intent
+from steward.agent.work import Work
+from steward.catalog.model import ColumnRef
+from steward.policy.request import Result
+
+LEAST_ROWS = 150  # to learn from
+MOST_LEVELS = 6
+MOST_MODELLED = 10
+MOST_GAPS = 2  # gaps between the same few dates say much the same
+MOST_CELLS = 10_000
+
+
+def has_row_figure(fraction: Fraction) -> bool:
+    """One table's rows each add their own part, and not all the same."""
+    terms = fraction.terms
+    is_simple = len({t.metric.table for t in terms}) == 1 and all(
+        t.function != "distinct" for t in terms
+    )
+    differs = len({term.metric.filter for term in terms}) > 1
+    return is_simple and (differs or any(t.function == "sum" or t.condition for t in terms))
+
+
+def cells_by_row(work: Work, intent: Intent, fraction: Fraction, named: list[Field]) -> Cells:
+    if work.suppresses(intent):
+        raise Declined("metrics_only", work.say("drivers_needs_rows"))
+    home, first = fraction.top[0].metric.table or "", fraction.top[0]
+    if not fraction.bottom and len(fraction.top) == 1 and first.function == "sum":
+        # A row with no amount is unknown, not zero.
+        fraction = Fraction(fraction.top, (first._replace(function="count", factor=1),))
+    features = features_for(work, intent, home, _own_columns(work, fraction), named)
+    if not features:
+        raise Declined("no_features", work.say("drivers_no_features"))
+    queries = DriverQueries(work, intent, fraction)
+    screened = _run(work, queries.screen(features))
+    cuts = _chosen(work, features, screened)
+    if not cuts:
+        raise Declined("no_features", work.say("drivers_no_features"))
+
+    aliases = Aliases()
+    for reserved in ("held_out", "row_count", "base", "amount", "squares"):
+        aliases.new(reserved)
+    codes = {
+        place: (
+            aliases.new(f"{features[place].field.name}_level"),
+            cut.code(exp.column(f"feature_{place}")),
+        )
+        for place, cut in cuts.items()
+    }
+    result = _run(work, queries.cells(features, codes))
+    table = np.array(result.rows, dtype=float)
+    held_out, rows, base, amount, squares = table[:, len(cuts) :].T
+    if not (np.isfinite(table).all() and held_out.any()):
+        raise Declined("no_features", work.say("drivers_no_features"))
+    naming = work.naming
+    return Cells(
+        [
+            Binned(each.key, each.name(naming), cut.levels(naming), each.is_named, each.is_number)
+            for place, cut in cuts.items()
+            for each in [features[place]]
+        ],
+        table[:, : len(cuts)].astype(np.int64),
+        held_out == 1,
+        rows,
+        base,
+        amount / base,
+        np.maximum(squares - amount**2 / base, 0),
+        [each.name(naming) for place, each in enumerate(features) if place not in cuts],
+        result,
+        (evidence_of(result), evidence_of(screened)),
+    )
+
+
+def _own_columns(work: Work, fraction: Fraction) -> set[ColumnRef]:
+    trees = [tree for term in fraction.terms for tree in (term.argument, term.condition) if tree]
+    filters = {term.metric.filter for term in fraction.terms}
+    trees += map(work.definitions.tree, filters) if len(filters) > 1 else ()
+    return {ColumnRef(node.table, node.name) for tree in trees for node in own_columns(tree)}
+
+
+def _run(work: Work, sql: str) -> Result:
+    result = work.run(sql)
+    if result.truncated:
+        raise Declined("too_large", work.say("drivers_too_large"))
+    work.cite(result)
+    return result
+
+
+def _chosen(work: Work, features: list[Feature], screened: Result) -> dict[int, Cut]:
+    """The strongest on their own, for as long as all their combinations fit in a result."""
+    [(rows, base, amount)] = [row[4:] for row in screened.rows if row[0] == -1]
+    if rows < LEAST_ROWS:
+        raise Declined("short_history", work.say("drivers_few_rows", need=LEAST_ROWS * 4 // 3))
+    whole, mean = Bin(None, 0, 0, rows, float(base), 0), float(amount) / float(base)
+    bins: dict[int, list[Bin]] = {place: [] for place in range(len(features))}
+    for place, label, least, most, count, weight, part in screened.rows:
+        if place >= 0 and math.isfinite((least or 0) + (most or 0)):
+            gap = float(part) - mean * float(weight)
+            bins[place].append(Bin(label, least or 0, most or 0, count, float(weight), gap))
+
+    def cut(place: int, most: int) -> Cut:
+        return cut_of(features[place].is_number, bins[place], whole, min(most, MOST_LEVELS))
+
+    gains = {place: cut(place, MOST_LEVELS).gain for place in bins}
+    cap = min(work.settings.guard.max_rows, MOST_CELLS)
+    room = math.inf if rows * 1.5 < cap else cap * 0.45  # each combination is there twice
+    cuts: dict[int, Cut] = {}
+    for place in sorted(gains, key=lambda place: (not features[place].is_named, -gains[place])):
+        found, is_named = cut(place, int(min(room, MOST_LEVELS))), features[place].is_named
+        is_repeat = (
+            features[place].since and sum(bool(features[p].since) for p in cuts) >= MOST_GAPS
+        )
+        # Such as a code and its name.
+        is_repeat = is_repeat or any(math.isclose(gains[place], gains[p]) for p in cuts)
+        if 2 <= found.size <= room and len(cuts) < MOST_MODELLED and (is_named or not is_repeat):
+            cuts[place], room = found, room / found.size
+    return cuts

@@ -1,0 +1,50 @@
+"""A fit in sentences, which speak of association and never of cause."""
+
+from collections.abc import Iterator
+
+from steward.agent.analyses.drivers.model import Fit
+from steward.agent.analyses.outcomes.outcome import Outcome
+from steward.agent.reply.cells import format_cell
+from steward.agent.work import Work
+
+MOST_TOLD = 5
+WEAK = 0.1
+
+
+def findings(work: Work, outcome: Outcome, found: Fit, unit: str) -> Iterator[str]:
+    named = [driver for driver in found.drivers if driver.feature.is_named]
+    form = outcome.format if unit == "rows" else f"+{outcome.format}"
+    for driver in [*named, *(d for d in found.confirmed[:MOST_TOLD] if d not in named)]:
+        if not driver.holds:
+            yield work.say("drivers_not_shown", feature=driver.feature.name)
+            continue
+        empty = driver.feature.levels[-1] if driver.feature.has_empty else None
+        filled = [level for level in driver.levels if level.name != empty]
+        low, *_, high = filled if filled[1:] else driver.levels
+        blank = [level for level in driver.levels if level.name == empty and filled[1:]]
+        rows = sum(level.rows for level in driver.levels)
+        asides = [work.say("drivers_reversed")] * (low.mean > high.mean) + [
+            work.say("drivers_empty", mean=format_cell(level.mean, form, work.naming.language))
+            for level in blank
+            if level.rows > 0.01 * rows and not low.shap < level.shap < high.shap
+        ]
+        levels = work.say(
+            f"drivers_levels_{unit}",
+            feature=driver.feature.name,
+            share=f"{found.share(driver):.0%}",
+            low=low.name,
+            high=high.name,
+            low_mean=format_cell(low.mean, form, work.naming.language),
+            high_mean=format_cell(high.mean, form, work.naming.language),
+        )
+        yield work.say("gap").join([levels, *asides])
+
+
+def score(work: Work, found: Fit, unit: str) -> str:
+    figures = {"share": f"{max(found.explained, 0):.1%}", "count": f"{found.held_out:,}"}
+    parts = [work.say(f"drivers_score_{unit}", **figures)]
+    if found.confirmed:
+        parts += [work.say("drivers_weak")] * (found.explained < WEAK) + [
+            work.say("drivers_not_cause")
+        ]
+    return work.say("gap").join(parts)

@@ -1,0 +1,134 @@
+"""Answers "did the new version win?"."""
+
+from typing import Any
+
+from steward.agent.analyses.experiment.question import read_design
+from steward.agent.analyses.experiment.readout import Readout, read_out
+from steward.agent.analyses.experiment.statistics import Effect
+from steward.agent.analyses.experiment.wording import MISMATCH, Wording
+from steward.agent.analyses.inquiry import Inquiry
+from steward.agent.analyses.series import phrases
+from steward.agent.analyses.series.chart import BLUE
+from steward.agent.analyses.series.question import basis_of
+from steward.agent.answer import Answer
+from steward.agent.intent import Field
+from steward.agent.reply.chart import WIDTH, Spec, framed, value_axis
+from steward.agent.reply.notices import assumptions, scope_of
+from steward.agent.work import Work
+from steward.catalog.model import ColumnRef
+
+
+def answer(inquiry: Inquiry, request: str, parts: dict[str, str]) -> Answer | None:
+    work = inquiry.work
+    if phrases.is_ordinary(inquiry):
+        return None
+    with phrases.asking_as(work.say("experiment_opening")):
+        design = read_design(inquiry, is_explicit=request == "read")
+    if design is None:
+        return None
+    root = inquiry.parser.meanings.root(design.unit) if design.unit else None
+    root = Field(table=root.table, name=root.column) if isinstance(root, ColumnRef) else root
+    found = read_out(work, design, root)
+    words = Wording(work, found)
+    text = "\n".join(words.lines(scope_of(work, found.result)))
+    _note_caveats(work, found, words)
+    return work.answer(
+        text,
+        evidence=(found.evidence,),
+        analysis=_document(found),
+        chart=_chart(work, found, words),
+        basis=basis_of(work, *(outcome.measure for outcome in design.outcomes)),
+        steps=(work.say("step_ran", record=found.evidence.audit_id), work.say("experiment_step")),
+    )
+
+
+def _note_caveats(work: Work, found: Readout, words: Wording) -> None:
+    design = found.design
+    if found.split_p_value < MISMATCH:
+        work.notices.insert(0, work.say("experiment_mismatch_notice"))
+    work.note("experiment_assumes", name=work.naming.field(design.variant), unit=words.unit)
+    if found.left_out:
+        work.note("experiment_left_out", count=f"{found.left_out:,}")
+    if (tested := sum(effect.p_value is not None for effect in found.effects)) > 1:
+        work.note("experiment_corrected", count=tested)
+    if design.intent.filters:
+        work.note("experiment_filtered")
+    for place, outcome in enumerate(design.outcomes):
+        if not any(effect.outcome == place for effect in found.effects):
+            work.note("experiment_no_value", name=outcome.name)
+    defined = tuple(outcome.measure for outcome in design.outcomes if outcome.measure.metric)
+    work.notices += assumptions(
+        work, design.intent.model_copy(update={"measures": defined}), found.evidence
+    )
+
+
+def _document(found: Readout) -> dict[str, Any]:
+    def entry(effect: Effect) -> dict[str, Any]:
+        measure, is_tested = (
+            found.design.outcomes[effect.outcome].measure,
+            effect.p_value is not None,
+        )
+        return {
+            "metric": measure.metric or (measure.of.name if measure.of else measure.rows_of),
+            "variant": effect.variant,
+            "control_value": effect.control.value,
+            "value": effect.treated.value,
+            "difference": effect.difference,
+            "low": effect.difference - effect.margin if is_tested else None,
+            "high": effect.difference + effect.margin if is_tested else None,
+            "lift": effect.lift and effect.lift[0],
+            "p_value": effect.p_value,
+            "adjusted_p_value": effect.adjusted,
+            "significant": effect.is_significant,
+            "detectable": effect.detectable if is_tested else None,
+        }
+
+    return {
+        "kind": "experiment",
+        "control": found.control,
+        "units": found.units,
+        "sample_ratio": {
+            "p_value": found.split_p_value,
+            "mismatch": found.split_p_value < MISMATCH,
+        },
+        "effects": [entry(effect) for effect in found.effects],
+    }
+
+
+def _chart(work: Work, found: Readout, words: Wording) -> Spec | None:
+    """Relative changes, so that outcomes in different units share an axis."""
+    verdicts = [work.say(f"experiment_chart_{key}") for key in ("significant", "not_significant")]
+    points = [
+        dict(zip(("lift", "low", "high"), effect.lift, strict=True))
+        | {
+            "label": f"{effect.variant}: {words.name(found.design.outcomes[effect.outcome])}",
+            "verdict": verdicts[not effect.is_significant],
+        }
+        for effect in found.effects
+        if effect.lift
+    ]
+    if not points:
+        return None
+    axis = work.say("experiment_chart_axis", control=found.control)
+    shared = {
+        "y": {
+            "field": "label",
+            "type": "nominal",
+            "sort": None,
+            "title": None,
+            "axis": {"labelLimit": 260},
+        },
+        "color": {"field": "verdict", "scale": {"domain": verdicts, "range": [BLUE, "#999"]}},
+    }
+    ends = {"x": value_axis("low", axis, "percent"), "x2": {"field": "high"}}
+    layers = [
+        {"mark": {"type": "rule", "strokeDash": [4, 3]}, "encoding": {"x": {"datum": 0}}},
+        {"mark": {"type": "rule", "strokeWidth": 3}, "encoding": shared | ends},
+        {
+            "mark": {"type": "circle", "size": 110, "opacity": 1},
+            "encoding": shared | {"x": value_axis("lift", axis, "percent")},
+        },
+    ]
+    size = {"width": WIDTH - 100, "height": 20 + 34 * len(points)}
+    spec = {**size, "data": {"values": points}, "layer": [*layers[1:], layers[0]]}
+    return framed(work.say("experiment_chart"), spec)

@@ -1,0 +1,104 @@
+"""A readout in sentences."""
+
+from collections.abc import Iterator
+
+from steward.agent.analyses.experiment.readout import Readout
+from steward.agent.analyses.experiment.statistics import ALPHA, Effect
+from steward.agent.analyses.outcomes.outcome import Outcome
+from steward.agent.reply.cells import format_cell
+from steward.agent.reply.sentence import capitalised, finished, setting
+from steward.agent.work import Work
+
+MISMATCH, DOUBTFUL = 0.001, 0.01  # p-values of the sample-ratio check
+
+
+class Wording:
+    def __init__(self, work: Work, found: Readout) -> None:
+        self._work, self._found, self._design = work, found, found.design
+        unit = found.design.unit
+        self.unit = work.naming.field(unit) if unit else self._say("row")
+
+    def lines(self, scope: str) -> Iterator[str]:
+        work, found = self._work, self._found
+        if found.split_p_value < MISMATCH:
+            yield self._split("mismatch")
+        yield finished(work, self._verdict(), setting(work, self._design.intent, scope))
+        for effect in sorted(found.effects, key=lambda effect: not effect.is_significant):
+            yield capitalised(self._effect(effect))
+        if found.split_p_value >= MISMATCH:
+            yield self._split("doubtful" if found.split_p_value < DOUBTFUL else "sound")
+
+    def name(self, outcome: Outcome) -> str:
+        is_ratio = outcome.fraction and outcome.fraction.bottom
+        return outcome.name if is_ratio else self._say("per", name=outcome.name, unit=self.unit)
+
+    def _verdict(self) -> str:
+        found, naming = self._found, self._work.naming
+        wins = [
+            self._say(
+                "higher" if effect.difference > 0 else "lower",
+                variant=effect.variant,
+                name=self.name(self._design.outcomes[effect.outcome]),
+            )
+            for effect in found.effects
+            if effect.is_significant
+        ]
+        is_tested = any(effect.p_value is not None for effect in found.effects)
+        key = "found" if wins else "nothing" if is_tested else "untested"
+        verdict = self._say(key, control=found.control, findings=naming.listed(wins))
+        return self._say("if_sound", verdict=verdict) if found.split_p_value < MISMATCH else verdict
+
+    def _effect(self, effect: Effect) -> str:
+        outcome, gap = self._design.outcomes[effect.outcome], self._work.say("gap")
+        values = self._say(
+            "values",
+            name=self.name(outcome),
+            variant=effect.variant,
+            value=self._value(outcome, effect.treated.value),
+            control=self._found.control,
+            before=self._value(outcome, effect.control.value),
+        )
+        if effect.p_value is None:
+            return values + gap + self._say("too_few")
+        change = self._change(outcome, effect.difference)
+        if effect.lift:
+            change = self._say("lift", change=change, lift=f"{effect.lift[0]:+.1%}")
+        is_lost = effect.p_value < ALPHA and not effect.is_significant
+        difference = self._say(
+            "significant" if effect.is_significant else "lost" if is_lost else "not_significant",
+            change=change,
+            low=self._change(outcome, effect.difference - effect.margin, is_named=False),
+            high=self._change(outcome, effect.difference + effect.margin),
+            p=_chance(effect.p_value),
+        )
+        least = self._change(outcome, effect.detectable).removeprefix("+")
+        needed = effect.units_needed
+        power = self._say("power", least=least)
+        if needed and effect.p_value >= ALPHA and needed < 1_000 * effect.control.units:
+            power = self._say("power_needed", least=least, needed=f"{float(f'{needed:.2g}'):,.0f}")
+        return gap.join([values, difference, power])
+
+    def _split(self, key: str) -> str:
+        found, naming = self._found, self._work.naming
+        counts = naming.listed(f"{arm} {count:,}" for arm, count in found.units.items())
+        plan = self._say("planned" if self._design.split else "even")
+        return self._say(key, counts=counts, plan=plan, p=_chance(found.split_p_value))
+
+    def _value(self, outcome: Outcome, value: float) -> str:
+        if outcome.format == "percent":
+            return f"{value:.2%}" if not 0 < abs(value) < 0.001 else f"{value * 100:.2g}%"
+        if outcome.format == "number" and abs(value) < 10:
+            return f"{value:.4g}"
+        return format_cell(value, outcome.format, self._work.naming.language)
+
+    def _change(self, outcome: Outcome, change: float, is_named: bool = True) -> str:
+        sign, size = "+" if change > 0 else "-" if change else "", self._value(outcome, abs(change))
+        size = sign + size.removesuffix("%")
+        return self._say("points", count=size) if outcome.format == "percent" and is_named else size
+
+    def _say(self, key: str, /, **parts: object) -> str:
+        return self._work.say(f"experiment_{key}", **parts)
+
+
+def _chance(p_value: float) -> str:
+    return "p < 0.0001" if p_value < 0.0001 else f"p = {p_value:.2g}"

@@ -1,0 +1,1 @@
+"""Forecasts a metric by whichever model did best on its past."""

@@ -1,0 +1,126 @@
+"""A metric's forecast for a period, from its history as the asker may see it."""
+
+from dataclasses import dataclass
+from datetime import date
+from typing import NamedTuple
+
+import numpy as np
+
+from steward.agent.analyses.forecast.backtest import Forecast, forecast, least_history
+from steward.agent.analyses.series.baseline import Values
+from steward.agent.analyses.series.extent import Extent
+from steward.agent.analyses.series.history import (
+    CYCLES,
+    History,
+    end_of,
+    lengths_of,
+    periods_in,
+    read_history,
+    require_history,
+)
+from steward.agent.asking import Declined
+from steward.agent.intent import Intent, Period, Unit
+from steward.agent.periods import between, step
+from steward.agent.work import Work
+
+PERIODS_READ: dict[Unit, int] = {"day": 1_100, "week": 260, "month": 96, "quarter": 40, "year": 30}
+MOST_AHEAD = 366
+LONG_BREAK: dict[Unit, int] = {"day": 28, "week": 4}
+
+
+class Estimate(NamedTuple):
+    value: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class Outlook:
+    history: History
+    first: int  # the position in it from which the models learned
+    period: Period  # as asked, widened to whole steps
+    points: dict[date, Estimate]  # those in the period
+    bridge: dict[date, Estimate]  # those between the history and the period
+    so_far: float | None  # the actual figures, where the period has begun
+    total: Estimate | None  # with them
+    model: str
+    errors: dict[str, float]  # of each model, as a share of the actual values
+    origins: int
+
+
+def outlook_of(
+    work: Work, intent: Intent, extent: Extent, grain: Unit, start: date, end: date, model: str
+) -> Outlook:
+    since = extent.whole_until - step(grain, PERIODS_READ[grain])
+    history = read_history(work, intent, extent, grain, since, extent.whole_until)
+    first, whole = _after_break(history), history.whole
+    rates = (history.values / history.lengths)[first:whole]
+    require_history(work, history, whole - first, least_history(CYCLES[grain], 1), "forecast_short")
+    times = periods_in(work, history.times[whole - 1], end, grain)[1:]
+    if not times:
+        raise Declined("past", work.say("forecast_past"))
+    if len(times) > MOST_AHEAD:
+        parts = {"limit": MOST_AHEAD, "units": work.say(f"series_{grain}s")}
+        newest = work.naming.day(extent.whole_until)
+        raise Declined("too_far", work.say("forecast_too_far", newest=newest, **parts))
+    need = least_history(CYCLES[grain], len(times))
+    require_history(work, history, int((~np.isnan(rates)).sum()), need, "forecast_short")
+    if np.isnan(rates[-max(len(times), 4) :]).all():
+        raise Declined("no_history", work.say("forecast_stopped", name=history.name))
+    rows = history.rows[first:whole]
+    found = forecast(
+        rates, CYCLES[grain], len(times), is_amount=history.is_amount, rows=rows, model=model
+    )
+
+    lengths = lengths_of(times, grain, history.is_additive)
+    least, most = _bounds(work, history)
+    values, margins = found.values * lengths, found.margins * lengths
+    figures = np.clip([values, values - margins, values + margins], least, most).T
+    every = {time: Estimate(*map(float, row)) for time, row in zip(times, figures, strict=True)}
+    asked = periods_in(work, start, end, grain)
+    past = [at for at, time in enumerate(history.times[:whole]) if time >= asked[0]]
+    so_far = float(history.values[past].sum()) if past else None
+    is_asked = np.array([time >= asked[0] for time in times])
+    has_total = history.is_additive and len(asked) > 1 and not np.isnan(so_far or 0)
+    return Outlook(
+        history,
+        first,
+        between(asked[0] if has_total else max(asked[0], times[0]), end_of(asked[-1], grain)),
+        {time: each for time, each in every.items() if time >= asked[0]},
+        {time: each for time, each in every.items() if time < asked[0]},
+        so_far if has_total else None,
+        _total(found, lengths * is_asked, so_far or 0, least) if has_total else None,
+        found.model,
+        _relative(found),
+        len(found.actual),
+    )
+
+
+def _after_break(history: History) -> int:
+    """What came before a long stop, in a series that seldom has one, is another business."""
+    is_empty, length = history.rows[: history.whole] == 0, LONG_BREAK.get(history.grain, 0)
+    edges = np.flatnonzero(np.diff(is_empty, prepend=False, append=False)).reshape(-1, 2)
+    for start, end in edges[::-1]:
+        later = is_empty[end:]
+        if 0 < length <= end - start and len(later) >= 2 * length and later.mean() < 0.35:
+            return int(end)
+    return 0
+
+
+def _bounds(work: Work, history: History) -> tuple[float, float]:
+    metric = work.definitions.metric(history.intent.measures[0])
+    lowest, highest = np.nanmin(history.values), np.nanmax(history.values)
+    least = 0 if lowest >= 0 else -np.inf
+    most = 1 if history.format == "percent" and highest <= 1 else np.inf
+    return (least if metric.min is None else metric.min, most if metric.max is None else metric.max)
+
+
+def _total(found: Forecast, weights: Values, so_far: float, least: float) -> Estimate:
+    value, margin = float(found.values @ weights), found.margin_of_sum(weights)
+    low = max(value - margin, 0 if least >= 0 else -np.inf)
+    return Estimate(so_far + value, so_far + low, so_far + value + margin)
+
+
+def _relative(found: Forecast) -> dict[str, float]:
+    size = float(np.nanmean(np.abs(found.actual)))
+    return {name: error / size for name, error in found.errors.items()} if size else {}

@@ -1,0 +1,1 @@
+"""A metric as a figure of each row or each unit, which drivers and A/B tests need."""

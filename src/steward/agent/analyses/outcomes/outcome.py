@@ -1,0 +1,77 @@
+"""What a name means when it is the thing to be explained or compared."""
+
+from dataclasses import dataclass
+
+from sqlglot import exp
+
+from steward.agent.analyses.inquiry import Inquiry
+from steward.agent.analyses.outcomes.fraction import Fraction, Term, fraction_of
+from steward.agent.intent import Field, Measure
+from steward.agent.language import word_list
+from steward.agent.understand.meanings import best, is_quantity
+from steward.agent.understand.tokens import Token
+from steward.agent.work import Work
+from steward.catalog.model import Column
+from steward.catalog.words import name_words
+
+
+@dataclass(frozen=True)
+class Outcome:
+    measure: Measure  # for a yes-or-no column, its average, which SQL cannot take as it is
+    name: str
+    format: str
+    fraction: Fraction | None
+
+    @property
+    def tables(self) -> set[str]:
+        return {term.metric.table or "" for term in self.fraction.terms} if self.fraction else set()
+
+
+def outcome_of(work: Work, measure: Measure) -> Outcome:
+    definitions = work.definitions
+    metric, currency = definitions.metric(measure), work.view.conventions.currency or ""
+    column = definitions.column(measure.of) if measure.of else None
+    if measure.of and column and is_flag(column):
+        flag = definitions.tree(definitions.dimension(measure.of).sql)
+        is_set = (
+            flag.copy()
+            if column.kind == "boolean"
+            else exp.NEQ(this=flag.copy(), expression=exp.convert(0))
+        )
+        rate = Fraction((Term(metric, "count", None, is_set),), (Term(metric, "count", flag),))
+        return Outcome(measure, work.naming.field(measure.of), "percent", rate)
+    is_plain = measure.of and measure.function == "sum" and not measure.filters
+    name = (
+        work.naming.field(measure.of) if measure.of and is_plain else work.naming.measure(measure)
+    )
+    form = f"currency:{currency}" if metric.format == "currency" else metric.format
+    return Outcome(measure, name, form, fraction_of(definitions, metric))
+
+
+def is_flag(column: Column) -> bool:
+    is_named = not word_list("flags").isdisjoint(name_words(column.name))
+    return column.kind == "boolean" or (column.kind == "integer" and is_named)
+
+
+def measure_of(work: Work, field: Field, is_averaged: bool = False) -> Measure | None:
+    """A level, such as a score, is averaged. Whole numbers may be zeros and ones."""
+    column = work.definitions.column(field)
+    if column is None or column.role in ("key", "time") or column.pii:
+        return None
+    is_level = is_averaged or not word_list("levels").isdisjoint(name_words(column.name))
+    if is_quantity(column) and not is_flag(column):
+        return Measure(function="avg" if is_level else "sum", of=field)
+    return Measure(function="avg", of=field) if column.kind in ("boolean", "integer") else None
+
+
+def measures_named(inquiry: Inquiry, token: Token, is_averaged: bool = False) -> list[Measure]:
+    """Several, where the name is part of several."""
+    meanings = inquiry.parser.meanings
+    if token.kind != "name":
+        return []
+    if token.taught:
+        inquiry.work.lessons_used.append(token.lesson)
+        return [token.taught]
+    fields = best(hit for hit in meanings.fields(token) if hit[0] == meanings.fit(token))
+    columns = (measure_of(inquiry.work, field, is_averaged) for field in fields)
+    return meanings.metrics(token) or [measure for measure in columns if measure]
