@@ -75,12 +75,7 @@ def _note_caveats(work: Work, found: Findings, is_dated: bool) -> None:
     history, unit = found.history, work.say(found.history.grain)
     if (missing := missing_in(found)) and missing.start:
         work.notices.insert(0, work.say("series_missing_notice", start=missing.start))
-    last = history.times[found.inside[-1]] if found.inside else None
-    if (
-        last
-        and found.inside[-1] >= history.whole
-        and end_of(last, history.grain) >= found.extent.today
-    ):
+    if found.inside and found.is_open(found.inside[-1]):
         work.note("anomaly_not_over", unit=unit)
     if not is_dated:
         work.note("anomaly_no_period")

@@ -49,7 +49,7 @@ def cells_by_day(work: Work, intent: Intent, others: list[Intent], is_named: boo
         by_day = dict(zip(history.times, history.values, strict=True))
         own = _from_level(np.array([by_day.get(time, np.nan) for time in target.times]))[known]
         learned = own[~is_held_out & ~np.isnan(own)]
-        edges = np.quantile(learned, [0.2, 0.4, 0.6, 0.8]) if len(learned) else []
+        edges = np.quantile(learned, [0.2, 0.4, 0.6, 0.8]) if len(learned) else np.empty(0)
         code = (np.searchsorted(edges, own) + np.searchsorted(edges, own, "right")) // 2
         codes.append(np.where(np.isnan(own), len(LEVELS), code))
         key = work.definitions.metric(history.intent.measures[0]).name
@@ -100,7 +100,7 @@ def _history(work: Work, intent: Intent, target: History, is_named: bool) -> His
         end = min(target.times[-1], extent.whole_until)
         return read_history(work, intent, extent, "day", min(target.times[0], end), end)
     except (AskBack, Declined) as error:
-        if is_named or getattr(error, "key", ""):
+        if is_named or (isinstance(error, AskBack) and error.key):
             raise
         return None
 

@@ -1,4 +1,4 @@
-"""What a row's figure could vary with: its columns, those it is joined to, and gaps in its dates."""
+"""What a row's figure could vary with: its columns, joined ones, and gaps between its dates."""
 
 from collections.abc import Collection, Iterator
 from itertools import combinations

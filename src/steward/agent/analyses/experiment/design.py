@@ -61,7 +61,7 @@ def _count(
     scope = work.scope()
     source = Source(scope, table)
     key, arm = source.field(unit, "identity"), source.field(variant)
-    conditions = [exp.not_(key.copy().is_(exp.null()))]
+    conditions: list[exp.Expr] = [exp.not_(key.copy().is_(exp.null()))]
     conditions += [source.fragment(condition)] if condition else []
     arms = exp.Count(this=exp.Distinct(expressions=[arm])).as_("variants")
     each = source.select(arms).where(*conditions).group_by(key)

@@ -27,7 +27,7 @@ class Forecast:
     @property
     def margins(self) -> Values:
         misses = (self.actual - self.guessed) / self.scales[:-1]
-        return half_widths(misses, self.tested) * self.scales[-1]
+        return np.asarray(half_widths(misses, self.tested) * self.scales[-1])
 
     def margin_of_sum(self, weights: Values) -> float:
         """Neighbouring periods miss together, so their intervals cannot simply be added."""

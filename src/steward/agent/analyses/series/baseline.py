@@ -103,16 +103,16 @@ def _spread(errors: Values) -> Values:
 
 def _least_spread(scaled: Values, centre: Values, rows: Values | None, is_rooted: bool) -> Values:
     """One row more or less is never unusual, nor is a small step in a series that is flat."""
-    least = np.maximum(0.01 * np.abs(centre), 1e-9)
+    least: Values = np.maximum(0.01 * np.abs(centre), 1e-9)
     if rows is None:
         return least
     if is_rooted:  # the root of a Poisson count has a deviation of a half
         # A table with one row for each working day has few rows, but they are no matter of chance.
         is_sparse = np.median(rows) < 5 and (np.median(rows) == 0 or len(set(rows)) > 2)
         per_row = np.nansum(scaled**2) / max(rows.sum(), 1)
-        return np.maximum(least, 0.6 * np.sqrt(per_row) * is_sparse)
+        return np.maximum(least, float(0.6 * np.sqrt(per_row) * is_sparse))
     is_mostly_same = np.mean(scaled == np.nanmedian(scaled)) > 0.3
-    return np.maximum(least, np.nanstd(scaled) * is_mostly_same)
+    return np.maximum(least, float(np.nanstd(scaled) * is_mostly_same))
 
 
 def _nearest(values: Values, at: int, reach: int) -> Values:
