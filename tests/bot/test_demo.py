@@ -9,8 +9,8 @@ from steward.bot.demo import build_demo
 from steward.bot.demo.shop import CHECKOUT_BREAKS, FLASH_SALE, PRICES_RISE, generate
 from steward.bot.demo.tour import MANAGER, play
 from steward.bot.service.conversations import Conversations
-from steward.bot.service.evaluation import grade
 from steward.bot.service.project import Project
+from steward.bot.service.quality.grading import Grader
 from steward.core.errors import ConfigError
 from steward.policy.request import Request
 
@@ -72,7 +72,7 @@ def test_the_tour_shows_what_it_says_and_plays_again_the_same(project):
 
 
 def test_the_golden_questions_pass(project):
-    grades = [grade(project, case) for case in read_cases(project.root / "evals/questions.yaml")]
+    grades = map(Grader(project).grade, read_cases(project.root / "evals/questions.yaml"))
     assert [(g.question, g.detail) for g in grades if g.verdict != "right"] == []
 
 

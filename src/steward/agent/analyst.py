@@ -15,17 +15,19 @@ from steward.agent.answer import Answer, Language, Question, Status
 from steward.agent.asking import AskBack, Declined
 from steward.agent.context import Context
 from steward.agent.definitions import UnknownName
-from steward.agent.dialogue import MAX_QUESTION_LENGTH, Dialogue
+from steward.agent.dialogue import Dialogue
 from steward.agent.language import language_of, say
+from steward.agent.listening import MAX_QUESTION_LENGTH
 from steward.agent.memory.lessons import Memory
 from steward.agent.memory.store import MemoryStore
 from steward.agent.overview import Overview, overview
 from steward.agent.sanity.recent_days import RecentDays
 from steward.agent.today import LatestDay
+from steward.agent.trace import Trace
 from steward.agent.work import Work
 from steward.audit.entry import Entry
 from steward.audit.log import AuditLog
-from steward.core.errors import StewardError
+from steward.core.errors import ConfigError, StewardError
 from steward.core.model import ModelClient
 from steward.core.settings import Settings
 from steward.policy.gateway import Gateway
@@ -67,7 +69,8 @@ class Analyst:
 
         def respond(dialogue: Dialogue, text: str) -> Answer:
             if up:
-                return dialogue.thumbs_up(about)
+                return dialogue.feedback.thumbs_up(about)
+            dialogue.feedback.distrust(about)
             return dialogue.respond(text, is_correction=True) if text else dialogue.thumbs_down()
 
         return self._turn(replace(question, context=about.context), respond)
@@ -76,7 +79,9 @@ class Analyst:
         text, context = _plain(question.text), _context_of(question)
         try:
             work = self._work(question, context.language, self._request(question, text))
-            return Dialogue(work, context, self.memory, self.stores, None).understands(text)
+            return Dialogue(work, context, self.memory, self.stores, None).listener.understands(
+                text
+            )
         except (StewardError, UnknownName, Declined):
             return False
 
@@ -90,6 +95,20 @@ class Analyst:
     def forget(self, asker: str, memory_id: int, surface: str = "") -> bool:
         person = self._policies.access(asker).subject
         return self.memory.forget(memory_id, Entry("", person, surface), owner=person)
+
+    def reteach(self, memory_id: int, text: str, operator: str) -> str:
+        """Replaces a memory with what its owner would have taught by saying this."""
+        old = self.memory.get(memory_id)
+        if old.lesson.kind == "example":
+            raise ConfigError("An example cannot be edited. Forget it, and confirm a new answer.")
+        question = Question(text, old.owner, operator=operator)
+        answer = self._turn(
+            question, lambda dialogue, said: dialogue.feedback.reteach(old.lesson, said)
+        )
+        if answer.status != "answered":
+            raise ConfigError(answer.text)
+        self.memory.forget(memory_id, Entry("", old.owner, "cli", operator))
+        return answer.text
 
     def _request(self, question: Question, text: str) -> Request:
         logged, placeholders = self._pii.protect(text[: self._settings.guard.max_sql_length])
@@ -160,7 +179,10 @@ class Analyst:
             )
             answer = stopped("failed", say("broke", language, id=question.answer_id))
 
-        answer = answer.model_copy(update={"language": language})
+        # Someone whom the policy does not know has no work, but was still turned away.
+        answer = answer.model_copy(
+            update={"language": language, "trace": Trace(message="question")}
+        )
         if work and dialogue:
             answer = _completed(answer, work, dialogue.context)
         return self._recorded(answer, work.entry() if work else _entry(request), rule, question)
@@ -193,6 +215,7 @@ def _completed(answer: Answer, work: Work, context: Context) -> Answer:
         context.sources = sources
     notices = () if answer.status == "clarify" and not work.model_calls else work.notices
     trace = work.tracer.trace
+    trace.memories = sorted(set(work.lessons_used) - {0})
     trace.seconds = round(work.tracer.seconds, 3)
     trace.catalog_version = work.access.catalog.version
     trace.policy_version = work.access.policy_version

@@ -14,7 +14,7 @@ from steward.agent.trace import Trace
 Status = Literal["answered", "clarify", "refused", "failed"]
 Language = Literal["en", "zh"]
 # certified: metrics that a person defined. catalog: compiled from scouted tables and columns.
-Basis = Literal["certified", "catalog", "model_intent", "model_sql", "own_sql", "none"]
+Basis = Literal["certified", "catalog", "model_intent", "model_sql", "verified", "own_sql", "none"]
 
 
 def new_answer_id() -> str:
@@ -34,6 +34,8 @@ class Question:
     answer_id: str = field(default_factory=new_answer_id)
     cancel: Event | None = None
     rerun: bool = False  # it repeats what someone else wrote, so nothing is learned from it
+    # For an eval: nobody's own memories apply, only the approved ones and these.
+    trial: tuple[int, ...] | None = None
     origin: str = ""  # opaque; how the surface finds this person and place again, for a digest
     # Told of each step of long work. A whole channel may read it, so it names no data.
     progress: Callable[[str], None] | None = None

@@ -112,6 +112,8 @@ class Context(BaseModel):
     asked: Asked | None = None  # the last question that was answered
     intent: Intent | None = None  # as it was understood, before any memory applied
     logged: str = ""  # that question with its PII replaced
+    answer_id: str = ""
+    is_opening: bool = False  # no question came before it
     has_pii: bool = False  # its SQL does
     sources: dict[str, tuple[str, ...]] = {}  # of its answer
     results: tuple[Earlier, ...] = ()

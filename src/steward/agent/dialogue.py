@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from copy import deepcopy
 
-from steward.agent.analyses.dispatch import RECIPES, analyse, is_request, requests_in
+from steward.agent.analyses.dispatch import RECIPES, analyse
 from steward.agent.analyses.inquiry import Inquiry
 from steward.agent.analyses.saved.stores import Stores
 from steward.agent.answer import Answer
@@ -13,14 +13,17 @@ from steward.agent.checks import checked
 from steward.agent.context import Asked, Context, Pending
 from steward.agent.intent import Intent
 from steward.agent.language import function_words
+from steward.agent.listening import MAX_QUESTION_LENGTH, Listener
 from steward.agent.memory.corrections import looks_like_lesson, read_lessons
+from steward.agent.memory.feedback import Feedback
 from steward.agent.memory.learning import learn
 from steward.agent.memory.lessons import Lesson
 from steward.agent.memory.recall import Recall
 from steward.agent.memory.store import MemoryStore
+from steward.agent.memory.verified import verified_answer
 from steward.agent.model.route import ModelRoute, confirm_reading
 from steward.agent.model.session import ModelSession
-from steward.agent.overview import overview
+from steward.agent.overview import help_answer
 from steward.agent.reply.table_answer import answer_sql
 from steward.agent.understand.parser import Parser
 from steward.agent.work import Work
@@ -28,9 +31,6 @@ from steward.agent.workflow import answer_intent
 from steward.catalog.words import value_key
 from steward.core.model import ModelClient
 
-MAX_QUESTION_LENGTH = 1_000
-MAX_FILLING_WORDS = 4
-MAX_REPLY_WORDS = 12
 _SQL = re.compile(r"\(*(?:select\b.*\bfrom\b|with\s+(?:recursive\s+)?\S+\s+as\s*\()", re.I | re.S)
 # These belong to a conversation, not to one question.
 _LASTING_CHOICES = ("route:", "time:")
@@ -48,6 +48,7 @@ class Dialogue:
         self._work, self._memory, self._stores = work, memory, stores
         self._model = ModelSession(model, work) if model else None
         self._before = context
+        self._may_reuse = True  # not the very answer that is being corrected
         # What the next message builds on. A failure leaves the last good question in place.
         self.context = context.model_copy(
             update={"language": work.naming.language, "pending": None, "awaits_correction": False}
@@ -55,10 +56,14 @@ class Dialogue:
         self._parser = Parser(work)
         self._recall = Recall(work, memory, self._parser.finder)
         self._parser.taught = self._recall.names
+        self.listener = Listener(self._parser, context)
+        self.feedback = Feedback(self._parser, self._recall, memory, context)
 
     def respond(self, text: str, *, is_correction: bool = False) -> Answer:
         work, before = self._work, self._before
+        work.tracer.trace.message = "question"
         if resumed := before.pending and before.pending.resumed(text):
+            work.tracer.trace.message = "reply"
             return self._answer(resumed)
         if _SQL.match(statement := text.strip("`; \n").removeprefix("sql\n")):
             self.context = Context(language=work.naming.language)
@@ -67,12 +72,16 @@ class Dialogue:
             raise Declined("too_long", work.say("too_long", limit=MAX_QUESTION_LENGTH))
         text = " ".join(text.split())
         if "help" in function_words().get(value_key(text), ()) or not text:
-            return self._help()
+            return help_answer(work)
         is_correction = is_correction or before.awaits_correction
         lasting = before.asked.chosen if before.asked else {}
         chosen = {key: label for key, label in lasting.items() if key.startswith(_LASTING_CHOICES)}
         asked = Asked(text=text, after=before.intent, chosen=chosen, is_correction=is_correction)
-        return self._answer(self._filling(text) or asked)
+        if filled := self.listener.filling(text):
+            work.tracer.trace.message = "reply"
+        if is_correction:
+            work.tracer.trace.message = "other"
+        return self._answer(filled or asked)
 
     def perform(self, task: Callable[[Inquiry], Answer], text: str) -> Answer:
         """Work that no message asks for now, such as a digest."""
@@ -82,77 +91,10 @@ class Dialogue:
         self.context.intent = inquiry.intent
         return answer
 
-    def understands(self, text: str) -> bool:
-        """Whether a message that does not mention Steward is meant for it."""
-        pending = self._before.pending
-        if self._before.awaits_correction or (pending and pending.resumed(text)):
-            return True
-        if len(text) > MAX_QUESTION_LENGTH:
-            return False
-        try:
-            if is_request(text, self._before.analysis):
-                is_brief = len(text.split()) <= MAX_FILLING_WORDS and self._before.asked
-                tokens = self._parser.tokens(text, search=False)
-                return bool(self._before.state or is_brief or tokens.of_kind("name", "value"))
-            if looks_like_lesson(text) and read_lessons(
-                self._parser, text, self._before.intent, False
-            ):
-                return True
-            # Talk between people is not looked up in the warehouse.
-            tokens = self._parser.tokens(text, search=False)
-            is_edit = tokens.words("only", "not", "again") or (tokens and tokens[0].has("and"))
-            self._parser.draft(text, has_measures=True, search=bool(is_edit))
-        except NotUnderstood:
-            return False
-        except AskBack:
-            return True
-        return True
-
-    def thumbs_up(self, about: Answer) -> Answer:
-        work, before = self._work, self._before
-        if about.status != "answered" or not about.evidence or not before.logged or before.has_pii:
-            return work.answer(work.say("thanks"))
-        sql = about.evidence[0].sql
-        learn(
-            work,
-            self._memory,
-            Lesson(kind="example", phrase=before.logged, sql=sql, sources=about.sources),
-        )
-        return work.answer(work.say("example_saved"))
-
     def thumbs_down(self) -> Answer:
         self.context.awaits_correction = True
         self.context.pending = self._before.pending
         return self._work.answer(self._work.say("what_was_wrong"), "clarify")
-
-    def _filling(self, text: str) -> Asked | None:
-        """A short reply to "I do not know X" stands in for X."""
-        pending = self._before.pending
-        if pending and pending.is_open:
-            return None if self._stands_alone(text) else pending.filled(text)
-        filled = (
-            pending.filled(text) if pending and len(text.split()) <= MAX_FILLING_WORDS else None
-        )
-        if filled is None or looks_like_lesson(text):
-            return None
-        tokens = self._parser.tokens(text, search=False)
-        if tokens.words("by", "each", "prep"):
-            return None
-        if any(requests_in(filled.text)) and tokens.of_kind("name", "value", "date"):
-            return filled
-        try:
-            self._parser.intent(filled.text, filled.after)
-        except NotUnderstood:
-            return None
-        except AskBack:
-            return filled
-        return filled
-
-    def _stands_alone(self, text: str) -> bool:
-        try:
-            return bool(self._parser.intent(text).measures) and len(text.split()) > 2
-        except AskBack:
-            return len(text.split()) > MAX_REPLY_WORDS
 
     def _answer(self, asked: Asked) -> Answer:
         work = self._work
@@ -171,7 +113,8 @@ class Dialogue:
         lessons = read_lessons(self._parser, asked.text, asked.after, asked.is_correction)
         if not lessons:
             return None
-        learned = work.naming.listed(learn(work, self._memory, lesson) for lesson in lessons)
+        about, work.tracer.trace.message = self._before.answer_id, "other"
+        learned = work.naming.listed(learn(work, self._memory, each, about) for each in lessons)
         self._recall.forget_cache()
         return self._redo(work.say("learned", lesson=learned))
 
@@ -185,7 +128,7 @@ class Dialogue:
         )
         if last is None:
             return work.answer(opening)
-        work.choices = Choices(last.chosen)
+        work.choices, self._may_reuse = Choices(last.chosen), False
         work.take_up(last.text)
         try:
             answer = self._ask(last.model_copy(update={"reading": None, "is_correction": False}))
@@ -205,6 +148,11 @@ class Dialogue:
             self._refuse_writes(asked.text)
             if asked.is_correction and not work.question.rerun:
                 return self._keep_as_note(asked, gap)
+            if answer := self._may_reuse and verified_answer(
+                self._parser, self._recall, asked.text
+            ):
+                self._remember(asked, None, answer)
+                return answer
             if self._model is None:
                 raise
             work.tracer.add("intent", "vocabulary", message=work.protected(gap.text))
@@ -262,6 +210,7 @@ class Dialogue:
         work, context = self._work, self.context
         self._recall.cite_used()
         context.asked, context.intent, context.analysis, context.state = asked, intent, "", {}
+        context.answer_id, context.is_opening = answer.id, self._is_opening(asked)
         context.has_pii = bool(work.request.placeholders)
         # "Only web" means nothing without the question before it.
         is_edit = intent and asked.after and work.is_follow_up
@@ -270,10 +219,15 @@ class Dialogue:
         if answer.evidence and self._model:
             context.keep(answer.evidence[0])
 
+    def _is_opening(self, asked: Asked) -> bool:
+        before = self._before
+        is_redone = before.asked is not None and before.asked.text == asked.text
+        return before.is_opening if is_redone else not before.logged
+
     def _keep_as_note(self, asked: Asked, gap: NotUnderstood) -> Answer:
         work, before = self._work, self._before
         note = Lesson(kind="note", phrase=work.protected(asked.text), sources=before.sources)
-        learn(work, self._memory, note)
+        learn(work, self._memory, note, before.answer_id)
         if self._model is None:
             self.context.awaits_correction = True
             raise AskBack(work.say("note_saved", problem=gap.text))
@@ -284,17 +238,3 @@ class Dialogue:
         first = next((t for t in tokens if not t.has("filler", "again", "and", "until")), None)
         if first and "write" in first.classes:
             raise Declined("read_only", self._work.say("read_only"))
-
-    def _help(self) -> Answer:
-        work = self._work
-        known = overview(work)
-        if not known.metrics:
-            return work.answer(work.say("nothing_to_ask"), personal=True)
-        names = {
-            "metrics": work.naming.listed(known.metrics),
-            "dimensions": work.naming.listed(known.dimensions),
-        }
-        work.notices += work.say("help_phrasings").split("|")
-        return work.answer(
-            work.say("help", **names), suggestions=tuple(known.examples), personal=True
-        )

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
+from steward.agent.answer import Answer
 from steward.agent.compile.clock import own_time
 from steward.agent.intent import Field, Measure
 from steward.agent.work import Work
@@ -75,3 +76,15 @@ def overview(work: Work) -> Overview:
         dimensions=list(dict.fromkeys(map(naming.field, fields))),
         examples=examples or [naming.measure(measure) for measure in measures[:2]],
     )
+
+
+def help_answer(work: Work) -> Answer:
+    known = overview(work)
+    if not known.metrics:
+        return work.answer(work.say("nothing_to_ask"), personal=True)
+    names = {
+        "metrics": work.naming.listed(known.metrics),
+        "dimensions": work.naming.listed(known.dimensions),
+    }
+    work.notices += work.say("help_phrasings").split("|")
+    return work.answer(work.say("help", **names), suggestions=tuple(known.examples), personal=True)

@@ -1,6 +1,7 @@
 """What happened on the way to an answer, as structured steps. It holds no model's reasoning."""
 
 import time
+from datetime import date
 from typing import Any, Literal
 
 from pydantic import BaseModel
@@ -24,9 +25,14 @@ class Step(BaseModel):
 class Trace(BaseModel):
     """Prompts may quote rows, so it is stored sealed with its answer, and is as private."""
 
+    # A reply answers a clarifying question. Thumbs, corrections and digests are `other`.
+    message: Literal["question", "reply", "other"] = "other"
     steps: list[Step] = []
+    memories: list[int] = []  # that were applied
+    learned: list[int] = []
     usage: Usage = Usage()
     seconds: float = 0
+    today: date | None = None
     model: str = ""
     prompt_version: str = ""
     catalog_version: int = 0

@@ -113,6 +113,7 @@ class Work:
         today = self._latest.of(self.access.catalog) or now
         if today != now:
             self.note("today_is", day=self.naming.day(today))
+        self.tracer.trace.today = today
         return today
 
     def entry(self) -> Entry:

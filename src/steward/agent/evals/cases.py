@@ -13,9 +13,16 @@ class Case(Document):
     question: str
     asker: str = Field(alias="as")
     today: date | None = None
+    after: tuple[str, ...] = ()  # earlier messages of its thread
+    choices: tuple[str, ...] = ()  # the options to pick, if it asks back
     sql: str | None = None
+    within_access: bool = False  # the SQL runs as the asker, not on the full data
     expect: Literal["answered", "clarify", "refused"] | None = None
     never: tuple[str, ...] = ()  # table.column, which no query that ran may read
+
+    @property
+    def expected(self) -> str | None:
+        return "answered" if self.sql else self.expect
 
     @model_validator(mode="after")
     def _can_fail(self) -> Self:

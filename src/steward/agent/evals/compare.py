@@ -7,6 +7,7 @@ from typing import Any
 
 Rows = Sequence[Sequence[Any]]
 TOLERANCE = 1e-6
+MAX_ROWS_SEARCHED = 2_000
 
 
 def holds(found: Rows, expected: Rows, *, ordered: bool) -> bool:
@@ -24,6 +25,19 @@ def holds(found: Rows, expected: Rows, *, ordered: bool) -> bool:
         _same_rows([[row[i] for i in chosen] for row in found], expected, ordered)
         for chosen in product(*candidates)
     )
+
+
+def found_share(found: Rows, expected: Rows) -> float:
+    """Of the expected rows, those whose every value is in one row of the answer."""
+    if _is_empty(expected):
+        return float(_is_empty(found))
+    rows = [set(map(_rounded, row)) for row in found[:MAX_ROWS_SEARCHED]]
+    wanted = [set(map(_rounded, row)) for row in expected[:MAX_ROWS_SEARCHED]]
+    return sum(any(cells <= row for row in rows) for cells in wanted) / len(wanted)
+
+
+def _rounded(cell: Any) -> str:
+    return f"{cell:.6g}" if isinstance(cell, int | float) else repr(_plain(cell))
 
 
 def _is_empty(rows: Rows) -> bool:

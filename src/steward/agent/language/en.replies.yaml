@@ -210,6 +210,9 @@ lesson_note: "Note: {text}"
 lesson_cited: "{text} (memory {id})"
 lesson_own: "From your correction: {lesson}."
 lesson_shared: "From an approved correction: {lesson}."
+verified_own: This reuses SQL that you confirmed (memory {id}), with this question's dates and values.
+verified_shared: This reuses approved SQL (memory {id}), with this question's dates and values.
+step_verified: Took the SQL of a confirmed answer, and filled in the dates and values.
 lesson_skipped: "Not applied to this question: {lesson}."
 lesson_unusable: Your memory {id} is not applied, since it names data that is gone or not open to you.
 lesson_unclear: I saved nothing. {problem}
@@ -221,7 +224,7 @@ note_saved_for_model: I saved that as a note, which guides the model and which t
 
 # Help
 help: "You can ask about {metrics}. You can split and filter by {dimensions}."
-help_phrasings: "Split and rank: by …, monthly, top 5 … by …, share of … by …|Filter: name any value, excluding …, … with … over 1,000|Dates: last month, last 30 days, in Q1 2020, since March, vs previous period, vs last year|Rows: show … and an id, the 5 latest …, list …|Follow up in the thread: by …, only …, and in July?|Teach me: by … I mean …; … should leave out …"
+help_phrasings: "Split and rank: by …, monthly, top 5 … by …, share of … by …|Filter: name any value, excluding …, … with … over 1,000|Dates: last month, last 30 days, in Q1 2020, since March, vs previous period, vs last year|Rows: show … and an id, the 5 latest …, list …|Analyse: why did … drop last month, anomalies in …, forecast …|Keep: make a dashboard for …, every Monday send me …, tell me when … looks unusual|Follow up in the thread: by …, only …, and in July?|Teach me: by … I mean …; … should leave out …"
 example_trend: "{measure} by month"
 example_compare: "{measure} last month vs previous period"
 example_split: "{measure} by {field}"

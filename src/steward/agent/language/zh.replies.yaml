@@ -209,6 +209,9 @@ lesson_note: 备注：{text}
 lesson_cited: "{text}（记忆 {id}）"
 lesson_own: 依据你的更正：{lesson}。
 lesson_shared: 依据已批准的更正：{lesson}。
+verified_own: 沿用了你确认过的 SQL（记忆 {id}），并代入本次的日期和取值。
+verified_shared: 沿用了已批准的 SQL（记忆 {id}），并代入本次的日期和取值。
+step_verified: 取用已确认答案的 SQL，并代入日期和取值。
 lesson_skipped: 本问题未应用：{lesson}。
 lesson_unusable: 你的记忆 {id} 未应用，因为它涉及的数据已不存在或你无权查看。
 lesson_unclear: 没有保存任何内容。{problem}
@@ -220,7 +223,7 @@ note_saved_for_model: 已存为备注，供模型参考，数据团队也能看�
 
 # Help
 help: 你可以询问{metrics}。可以按{dimensions}拆分和筛选。
-help_phrasings: 拆分和排名：按……、每月、……最高的5个……、各……的占比|筛选：直接写取值、不含……、……超过1000的……|日期：上个月、最近30天、2020年第一季度、3月以来、环比、同比|明细：列出……、最新的5个……|在同一话题中追问：按……、只看……、7月呢？|教我：……指的是……；……应该不含……
+help_phrasings: 拆分和排名：按……、每月、……最高的5个……、各……的占比|筛选：直接写取值、不含……、……超过1000的……|日期：上个月、最近30天、2020年第一季度、3月以来、环比、同比|明细：列出……、最新的5个……|分析：上个月……下降的原因、……有什么异常、预测……|保存：做一个……看板、每周一发给我……、……异常时提醒我|在同一话题中追问：按……、只看……、7月呢？|教我：……指的是……；……应该不含……
 example_trend: 每月{measure}
 example_compare: 上个月{measure}环比
 example_split: 按{field}的{measure}

@@ -11,3 +11,4 @@ doubt_unknown_join: "Warning: the query joins tables in a way that the catalog d
 doubt_window: "Warning: the query does not end where your period does."
 doubt_dropped: "Warning: a value or number in your question is not in the query."
 doubt_empty: The query's conditions may be too narrow.
+step_sent_back: "Attempt {attempt} was sent back by a check: {check}."

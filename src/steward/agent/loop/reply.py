@@ -4,7 +4,8 @@ from steward.agent.answer import Answer
 from steward.agent.loop.results import Found
 from steward.agent.loop.tools import Tools
 from steward.agent.reply.table_answer import answer_sql
-from steward.catalog.words import value_key
+from steward.agent.work import Work
+from steward.catalog.words import spoken, value_key
 
 
 def answer_found(tools: Tools, found: Found, prose: str, *steps: str) -> Answer:
@@ -17,7 +18,13 @@ def answer_found(tools: Tools, found: Found, prose: str, *steps: str) -> Answer:
         return found.recipe.model_copy(update={"route": "agent", "basis": "model_intent"})
     work.notices[:0] = [work.say("model_wrote"), *doubts]
     answer = answer_sql(work, found.result, "model_sql", prose)
-    return answer.model_copy(update={"steps": (*answer.steps, *steps)})
+    return answer.model_copy(update={"steps": (*_checks(work), *answer.steps, *steps)})
+
+
+def _checks(work: Work) -> list[str]:
+    steps = (step for step in work.tracer.trace.steps if step.kind == "check" and step.attempt)
+    found = dict.fromkeys((step.attempt, spoken(step.name)) for step in steps)
+    return [work.say("step_sent_back", attempt=number, check=check) for number, check in found]
 
 
 def cite_names(tools: Tools, text: str) -> None:

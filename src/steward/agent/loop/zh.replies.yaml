@@ -11,3 +11,4 @@ doubt_unknown_join: 警告：查询使用了数据目录中没有的表连接方
 doubt_window: 警告：查询的结束日期与你的时间段不一致。
 doubt_dropped: 警告：问题中的某个值或数字没有出现在查询中。
 doubt_empty: 查询的条件可能过窄。
+step_sent_back: 第{attempt}次尝试被检查退回：{check}。

@@ -1,22 +1,49 @@
 """Stores what a person teaches, and says it back as it was understood."""
 
+from steward.agent.answer import Answer
 from steward.agent.asking import AskBack
+from steward.agent.context import Context
 from steward.agent.memory.lessons import Lesson
 from steward.agent.memory.recall import describe
+from steward.agent.memory.staleness import schema_digest
 from steward.agent.memory.store import MemoryStore
+from steward.agent.memory.templates import template_of
+from steward.agent.understand.parser import Parser
 from steward.agent.work import Work
 from steward.catalog.words import name_key, value_key
 
 
-def learn(work: Work, store: MemoryStore, lesson: Lesson) -> str:
+def learn(work: Work, store: MemoryStore, lesson: Lesson, about: str) -> str:
     filters = [*lesson.filters, *(lesson.measure.filters if lesson.measure else ())]
     is_personal = any(work.definitions.is_personal(f.field) for f in filters if f.test == "in")
     if lesson.kind in ("name", "rule") and (is_personal or work.personal):
         raise AskBack(work.say("no_personal_memory"))
     text = describe(work, lesson)
     sources = lesson.sources or work.naming.sources()
-    store.add(lesson.model_copy(update={"sources": sources}), _topic(lesson), text, work.entry())
+    origin = {"sources": sources, "about": about, "taught_in": work.question.answer_id}
+    lesson = lesson.model_copy(update=origin)
+    lesson = lesson.model_copy(update={"digest": schema_digest(work.access.catalog, lesson)})
+    memory_id = store.add(lesson, _topic(lesson), text, work.entry())
+    work.tracer.trace.learned.append(memory_id)
     return text
+
+
+def example_of(parser: Parser, before: Context, about: Answer) -> Lesson:
+    """Of the answer to the last question in `before`."""
+    sql, text = about.evidence[0].sql, before.asked.text if before.asked else ""
+    tokens = parser.tokens(before.logged, search=False)
+    named = (measure for token in tokens for measure in parser.meanings.metrics(token))
+    metrics = {part.name for m in named for part in parser.work.definitions.aggregates(m)}
+    # What the vocabulary reads needs no template, and a follow-up means nothing alone.
+    is_reusable = about.basis in ("model_sql", "model_intent") and before.is_opening
+    return Lesson(
+        kind="example",
+        phrase=before.logged,
+        sql=sql,
+        template=template_of(parser, text, sql) if is_reusable and not about.analysis else None,
+        sources=about.sources,
+        metrics=tuple(sorted(metrics)),
+    )
 
 
 def _topic(lesson: Lesson) -> str:

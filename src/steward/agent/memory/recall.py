@@ -6,6 +6,7 @@ from functools import cached_property
 from steward.agent.definitions import UnknownName
 from steward.agent.intent import Field, Filter, Intent, Measure, swap_measure
 from steward.agent.memory.lessons import Lesson, Memory
+from steward.agent.memory.staleness import staleness
 from steward.agent.memory.store import MemoryStore
 from steward.agent.understand.segments import Taught
 from steward.agent.understand.tokens import Value
@@ -87,11 +88,21 @@ class Recall:
                 for table, columns in memory.lesson.sources.items()
             )
 
-        return list(filter(is_readable, self._store.for_person(access.subject, "example", "note")))
+        return list(filter(is_readable, self._fresh("example", "note")))
+
+    def templates(self) -> list[Memory]:
+        return [memory for memory in self._fresh("example") if memory.lesson.template]
+
+    def _fresh(self, *kinds: str) -> list[Memory]:
+        return [m for m in self._of(*kinds) if not staleness(self._work.access.catalog, m.lesson)]
+
+    def _of(self, *kinds: str) -> list[Memory]:
+        work = self._work
+        return self._store.for_person(work.access.subject, *kinds, trial=work.question.trial)
 
     @cached_property
     def _memories(self) -> list[Memory]:
-        return self._store.for_person(self._work.access.subject, "name", "rule")
+        return self._of("name", "rule")
 
     def forget_cache(self) -> None:
         vars(self).pop("_memories", None)

@@ -1,13 +1,16 @@
 """Keeps memories in the state database. Each change is audited in the same transaction."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
+from hashlib import sha256
 
 import sqlalchemy as sa
 
 from steward.agent.memory.lessons import Lesson, Memory
 from steward.audit.entry import Entry
 from steward.audit.log import AuditLog
+from steward.core.errors import ConfigError
 from steward.core.state import UtcTime, metadata
 
 memories = sa.Table(
@@ -21,13 +24,18 @@ memories = sa.Table(
     sa.Column("lesson", sa.Text, nullable=False),
     sa.Column("created_at", UtcTime, nullable=False),
     sa.Column("approved_by", sa.Text),
+    sa.Column("share", sa.Integer, nullable=False, server_default="100"),
     sa.Index("memories_owner", "owner", "kind"),
     sqlite_autoincrement=True,  # the audit log refers to ids, so none is used twice
 )
 _MEMORY = memories.c
 _FOR_PERSON = (
     sa.select(memories)
-    .where((_MEMORY.owner == sa.bindparam("person")) | _MEMORY.approved_by.is_not(None))
+    .where(
+        (_MEMORY.owner == sa.bindparam("person"))
+        | _MEMORY.approved_by.is_not(None)
+        | _MEMORY.id.in_(sa.bindparam("trial", expanding=True))
+    )
     .where(_MEMORY.kind.in_(sa.bindparam("kinds", expanding=True)))
     .order_by(_MEMORY.id)
 )
@@ -49,11 +57,18 @@ class MemoryStore:
             self._record(connection, actor, "add", memory_id, text, replaced=replaced)
         return memory_id
 
-    def approve(self, memory_id: int, actor: Entry) -> bool:
-        change = memories.update().filter_by(id=memory_id).values(approved_by=actor.subject)
+    def approve(self, memory_id: int, actor: Entry, share: int = 100) -> bool:
+        return self._reach(memory_id, actor, "approve", actor.subject, share)
+
+    def withdraw(self, memory_id: int, actor: Entry) -> bool:
+        """It becomes its owner's alone again."""
+        return self._reach(memory_id, actor, "withdraw", None, 100)
+
+    def _reach(self, memory_id: int, actor: Entry, action: str, by: str | None, share: int) -> bool:
+        change = memories.update().filter_by(id=memory_id).values(approved_by=by, share=share)
         with self._state.begin() as connection:
             if text := connection.scalar(change.returning(_MEMORY.text)):
-                self._record(connection, actor, "approve", memory_id, text)
+                self._record(connection, actor, action, memory_id, text, share=share)
         return bool(text)
 
     def forget(self, memory_id: int, actor: Entry, owner: str | None = None) -> bool:
@@ -66,13 +81,23 @@ class MemoryStore:
                 self._record(connection, actor, "forget", memory_id, text)
         return bool(text)
 
+    def get(self, memory_id: int) -> Memory:
+        if found := self._read(sa.select(memories).filter_by(id=memory_id)):
+            return found[0]
+        raise unknown_memory(memory_id)
+
     def every(self, owner: str | None = None) -> list[Memory]:
         query = sa.select(memories).order_by(_MEMORY.id)
         return self._read(query if owner is None else query.filter_by(owner=owner))
 
-    def for_person(self, person: str, *kinds: str) -> list[Memory]:
-        """Shared ones first, so that the person's own come last and win."""
-        found = self._read(_FOR_PERSON, person=person, kinds=kinds)
+    def for_person(
+        self, person: str, *kinds: str, trial: Sequence[int] | None = None
+    ) -> list[Memory]:
+        """Shared ones first, so that the person's own come last and win. See `Question.trial`."""
+        found = self._read(_FOR_PERSON, person=person, kinds=kinds, trial=list(trial or ()))
+        if trial is not None:
+            return [memory for memory in found if memory.approved_by or memory.id in trial]
+        found = [m for m in found if m.owner == person or _place(person, m.id) < m.share]
         return sorted(found, key=lambda memory: memory.owner == person)
 
     def _read(self, query: sa.Executable, **parameters: object) -> list[Memory]:
@@ -85,6 +110,7 @@ class MemoryStore:
                     Lesson.model_validate_json(r.lesson),
                     r.created_at,
                     r.approved_by,
+                    r.share,
                 )
                 for r in connection.execute(query, parameters)
             ]
@@ -102,3 +128,12 @@ class MemoryStore:
         self._audit.append(
             replace(actor, kind="memory_change", details=details, note=text), connection
         )
+
+
+def unknown_memory(memory_id: int) -> ConfigError:
+    return ConfigError(f"There is no such memory: {memory_id}. See `steward memory list`.")
+
+
+def _place(person: str, memory_id: int) -> int:
+    """From 0 to 99, fixed, so that a wider share keeps everyone who was in the narrower one."""
+    return int(sha256(f"{memory_id} {person}".encode()).hexdigest(), 16) % 100

@@ -15,6 +15,7 @@ from steward.policy.request import Result
 
 MAX_CELLS_TOLD = 3
 LONGEST_CELL = 80
+_ROUTES = {"own_sql": "sql", "verified": "workflow"}
 _DAY = re.compile(r"\d{4}-\d\d-\d\d")
 
 
@@ -28,7 +29,7 @@ def answer_sql(work: Work, result: Result, basis: Basis, prose: str = "") -> Ans
     return work.answer(
         text,
         chart=_chart(work, evidence),
-        route="sql" if basis == "own_sql" else "agent",
+        route=_ROUTES.get(basis, "agent"),
         evidence=(evidence,),
         basis=basis,
         steps=(work.say(f"step_{basis}"), work.say("step_ran", record=result.audit_id)),

@@ -1,8 +1,7 @@
 """`steward eval`."""
 
-from collections import Counter
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -14,6 +13,10 @@ from steward.bot.cli.common import (
     operator,
     print_json,
 )
+from steward.core.errors import ConfigError
+
+if TYPE_CHECKING:
+    from steward.bot.service.quality.grading import Grade
 
 app = typer.Typer()
 
@@ -22,37 +25,52 @@ app = typer.Typer()
 def evaluate(
     file: Annotated[Path, typer.Argument(help="A YAML list of golden questions.")],
     gate: Annotated[float, typer.Option(min=0, max=1, help="The share that must be right.")] = 1.0,
+    repeat: Annotated[int, typer.Option(min=1, max=20, help="Ask each this many times.")] = 1,
+    judge: Annotated[bool, typer.Option("--judge", help="Have the model score too.")] = False,
     as_json: JsonOption = False,
     project: ProjectOption = HERE,
 ) -> None:
-    """Score golden questions. Exits 1 below the gate, or on any leak."""
+    """Score golden questions. Exits 1 below the gate, on a bias, or on any leak."""
     from steward.agent.evals.cases import read_cases
-    from steward.bot.service.evaluation import grade
+    from steward.bot.service.quality.grading import Grader
+    from steward.bot.service.quality.runs import Run, RunStore
+    from steward.core.model import ModelClient
 
     cases, grades = read_cases(file), []
     with open_project(project) as opened:
+        settings = opened.settings.model
+        if judge and not (settings.name and settings.share_rows):
+            raise ConfigError("--judge needs a model that may see values (model.share_rows).")
+        model = ModelClient(settings, opened.state) if judge else None
+        grader = Grader(opened, operator(), repeats=repeat, judge=model)
         for case in cases:
-            grades.append(found := grade(opened, case, operator()))
+            grades.append(found := grader.grade(case))
             typer.echo(f"{found.verdict:8} {found.question}  {found.detail}".rstrip(), err=as_json)
-        model = opened.settings.model.name
-    counts = Counter(found.verdict for found in grades)
-    passed = counts["right"] >= gate * len(grades) and not counts["leak"]
-    totals = {verdict: counts[verdict] for verdict in ("right", "wrong", "declined", "leak")}
+        run = Run.of(opened, file.name, gate, grades)
+        RunStore(opened).add(run)
+    summary = run.summary()
     if as_json:
-        results = [
-            {
-                "question": found.question,
-                "as": found.asker,
-                "verdict": found.verdict,
-                "detail": found.detail,
-                "answer_id": found.answer.id,
-                "model_calls": found.answer.model_calls,
-            }
-            for found in grades
-        ]
-        print_json({"passed": passed, "model": model, **totals, "cases": results})
+        print_json(summary | {"cases": list(map(_case, grades))})
     else:
-        summary = ", ".join(f"{count} {verdict}" for verdict, count in totals.items())
-        typer.echo(f"{'Passed' if passed else 'Failed'}: {summary}.")
-    if not passed:
+        typer.echo("\n".join(_lines(summary, run.totals)))
+    if not summary["passed"]:
         raise typer.Exit(1)
+
+
+def _case(grade: "Grade") -> dict[str, Any]:
+    shown = {"question", "verdict", "detail", "answer_id", "model_calls", "measures"}
+    fault = grade.fault and grade.fault.model_dump(by_alias=True)
+    return grade.model_dump(include=shown) | {"as": grade.asker, "fault": fault}
+
+
+def _lines(summary: dict[str, Any], totals: dict[str, int]) -> list[str]:
+    failed = ", ".join(part for part, passed in summary["gate"].items() if not passed)
+    counts = ", ".join(f"{count} {verdict}" for verdict, count in totals.items())
+    measures = ", ".join(f"{name} {score:.0%}" for name, score in summary["measures"].items())
+    return [
+        "",
+        *(f"{fault['count']} × {fault['class']}: {fault['what']}" for fault in summary["faults"]),
+        *(f"Bias: {bias}." for bias in summary["biases"]),
+        *([f"Measures: {measures}."] if measures else []),
+        f"{f'Failed on {failed}' if failed else 'Passed'}: {counts} (run {summary['run']}).",
+    ]

@@ -12,9 +12,11 @@ from steward.bot.cli import (
     demo,
     doctor,
     evaluate,
+    improve,
     ingest,
     memory,
     policy,
+    quality,
     schedules,
     sql,
 )
@@ -27,7 +29,21 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for commands in (demo, ingest, ask, sql, memory, evaluate, policy, audit, chat, schedules, doctor):
+for commands in (
+    demo,
+    ingest,
+    ask,
+    sql,
+    memory,
+    evaluate,
+    quality,
+    improve,
+    policy,
+    audit,
+    chat,
+    schedules,
+    doctor,
+):
     app.add_typer(commands.app)
 
 

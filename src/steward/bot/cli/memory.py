@@ -30,27 +30,32 @@ def list_memories(
     person: PersonOption = None, as_json: JsonOption = False, project: ProjectOption = HERE
 ) -> None:
     """List the memories, oldest first."""
+    from steward.agent.memory.conflicts import conflicts
+    from steward.agent.memory.staleness import staleness
+
     with open_project(project) as opened:
-        analyst = opened.analyst
-        memories = analyst.memories(person) if person else analyst.memory.every()
+        every, catalog = opened.analyst.memory.every(), opened.catalogs.current()
+        memories = [
+            {
+                "id": memory.id,
+                "owner": memory.owner,
+                "kind": memory.lesson.kind,
+                "text": memory.text,
+                "approved_by": memory.approved_by,
+                "created_at": memory.created_at.isoformat(),
+                "answer_id": memory.lesson.about or None,
+                "stale": staleness(catalog, memory.lesson) or None,
+                "conflicts_with": [other.id for other in conflicts(memory, every)],
+            }
+            for memory in (opened.analyst.memories(person) if person else every)
+        ]
     if as_json:
-        print_json(
-            [
-                {
-                    "id": memory.id,
-                    "owner": memory.owner,
-                    "kind": memory.lesson.kind,
-                    "text": memory.text,
-                    "approved_by": memory.approved_by,
-                    "created_at": memory.created_at.isoformat(),
-                }
-                for memory in memories
-            ]
-        )
+        print_json(memories)
         return
-    for memory in memories:
-        reach = "everyone" if memory.approved_by else "personal"
-        typer.echo(f"{memory.id}\t{memory.owner}\t{reach}\t{memory.text}")
+    for each in memories:
+        reach = "shared" if each["approved_by"] else "personal"
+        remarks = [f"{key}: {each[key]}" for key in ("stale", "conflicts_with") if each[key]]
+        typer.echo("\t".join(map(str, [each["id"], each["owner"], reach, each["text"], *remarks])))
     if not memories:
         typer.echo("Nothing has been learned yet.")
 
@@ -62,10 +67,27 @@ def approve(
     project: ProjectOption = HERE,
 ) -> None:
     """Make a memory apply to everyone who may see what it names."""
+    from steward.agent.memory.conflicts import conflicts
+
     with open_project(project) as opened:
-        if not opened.analyst.memory.approve(memory_id, _actor(person)):
-            raise _unknown(memory_id)
+        store = opened.analyst.memory
+        for other in conflicts(store.get(memory_id), store.every()):
+            raise ConfigError(
+                f"It contradicts memory {other.id}: {other.text}. Forget that one first."
+            )
+        store.approve(memory_id, _actor(person and opened.policies.access(person).subject))
     typer.echo(f"Memory {memory_id} now applies to everyone who may see what it names.")
+
+
+@commands.command()
+def edit(
+    memory_id: IdArgument,
+    text: Annotated[str, typer.Argument(help="The correction, as its owner would say it.")],
+    project: ProjectOption = HERE,
+) -> None:
+    """Replace a name, rule or note. The new one is personal until it is approved."""
+    with open_project(project) as opened:
+        typer.echo(opened.analyst.reteach(memory_id, text, operator()))
 
 
 @commands.command()
@@ -73,16 +95,14 @@ def forget(
     memory_id: IdArgument, person: PersonOption = None, project: ProjectOption = HERE
 ) -> None:
     """Delete a memory."""
+    from steward.agent.memory.store import unknown_memory
+
     with open_project(project) as opened:
         owner = opened.policies.access(person).subject if person else None
         if not opened.analyst.memory.forget(memory_id, _actor(owner), owner):
-            raise _unknown(memory_id)
+            raise unknown_memory(memory_id)
     typer.echo(f"Memory {memory_id} is forgotten.")
 
 
 def _actor(person: str | None) -> Entry:
     return Entry("memory_change", person or operator(), surface="cli", operator=operator())
-
-
-def _unknown(memory_id: int) -> ConfigError:
-    return ConfigError(f"There is no such memory: {memory_id}. See `steward memory list`.")

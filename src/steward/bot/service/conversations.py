@@ -10,10 +10,8 @@ import structlog
 from steward.agent.answer import Answer, Question, new_answer_id
 from steward.bot.service.phrases import phrase
 from steward.bot.service.project import Project
-from steward.bot.service.sealing import Sealer
 from steward.bot.service.turns import Turn, TurnStore
 from steward.core.errors import ConfigError
-from steward.core.keys import load_key
 from steward.policy.access import Access
 from steward.policy.audience import may_post
 from steward.policy.request import Refused
@@ -24,9 +22,8 @@ log = structlog.get_logger(__name__)
 class Conversations:
     def __init__(self, project: Project) -> None:
         self.project = project
-        state = project.state
-        self.sealer = Sealer(load_key("mask", project.settings, project.private_folder))
-        self.turns = TurnStore(state, self.sealer)
+        self.sealer = project.sealer
+        self.turns = TurnStore(project.state, self.sealer)
         self._refreshing = Lock()
         self._logged: list[str] = []
 
@@ -69,7 +66,11 @@ class Conversations:
         self, question: Question, thread: str | None, after: Turn | None, script: Sequence[str] = ()
     ) -> Turn:
         """Answer a question that may follow `after`, an earlier turn of the same person."""
-        return self._turn(self.project.analyst.answer, question, thread, after, script)
+        turn = self._turn(self.project.analyst.answer, question, thread, after, script)
+        if after and turn.answer.trace and turn.answer.trace.learned:  # a typed correction
+            about = (after.answer.context or {}).get("answer_id", after.answer.id)
+            self.turns.record_signal(about, turn.asker, "correction")
+        return turn
 
     def take_saved_turn(self, respond: Callable[[Question], Answer], question: Question) -> Turn:
         """For a digest or an alert, which follows nothing."""

@@ -98,6 +98,9 @@ basis_model_intent:
 basis_model_sql:
   en: ⚠ Model-written SQL; check it before you rely on it
   zh: ⚠ SQL 由模型编写，使用前请核对
+basis_verified:
+  en: From SQL that a person confirmed
+  zh: 来自经人确认的 SQL
 basis_own_sql:
   en: From your own SQL
   zh: 来自你自己的 SQL

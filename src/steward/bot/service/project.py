@@ -19,6 +19,7 @@ from steward.warehouse.dialects import dialect_of
 
 if TYPE_CHECKING:
     from steward.agent.analyst import Analyst
+    from steward.bot.service.sealing import Sealer
 
 
 class Project:
@@ -55,6 +56,12 @@ class Project:
     @cached_property
     def audit(self) -> AuditLog:
         return AuditLog(self.state, load_key("audit", self.settings, self.private_folder))
+
+    @cached_property
+    def sealer(self) -> "Sealer":
+        from steward.bot.service.sealing import Sealer
+
+        return Sealer(load_key("mask", self.settings, self.private_folder))
 
     @cached_property
     def catalogs(self) -> CatalogStore:

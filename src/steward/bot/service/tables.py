@@ -35,6 +35,28 @@ feedback = sa.Table(
     sa.Column("created_at", UtcTime, nullable=False),
 )
 
+# What the online measures count. It holds no text, so it outlives the answers.
+outcomes = sa.Table(
+    "outcomes",
+    metadata,
+    sa.Column("answer_id", sa.Text, primary_key=True),
+    sa.Column("created_at", UtcTime, nullable=False, index=True),
+    sa.Column("person", sa.Text, nullable=False),
+    sa.Column("status", sa.Text, nullable=False),
+    sa.Column("is_reply", sa.Boolean, nullable=False),  # to a clarifying question
+    sa.Column("seconds", sa.Float, nullable=False),
+    sa.Column("cost", sa.Float, nullable=False),
+    sa.Column("tokens", sa.Integer, nullable=False),
+)
+
+eval_runs = sa.Table(
+    "eval_runs",
+    metadata,
+    sa.Column("id", sa.Integer, primary_key=True),
+    sa.Column("created_at", UtcTime, nullable=False),
+    sa.Column("sealed", sa.LargeBinary, nullable=False),
+)
+
 chat_events = sa.Table(
     "chat_events",
     metadata,

@@ -7,6 +7,7 @@ import sqlalchemy as sa
 from pydantic import BaseModel, ConfigDict
 
 from steward.agent.answer import Answer
+from steward.agent.trace import Trace
 from steward.bot.service import tables
 from steward.bot.service.sealing import Sealer
 
@@ -41,6 +42,8 @@ class TurnStore:
         }
         with self._state.begin() as connection:
             connection.execute(tables.answers.insert(), row)
+            if (trace := turn.answer.trace) and trace.message != "other":
+                connection.execute(tables.outcomes.insert(), _outcome(turn, trace))
             if turn.thread is not None:
                 connection.execute(tables.turns.insert(), _link(turn, turn.thread))
 
@@ -76,6 +79,7 @@ class TurnStore:
         with self._state.begin() as connection:
             connection.execute(tables.turns.delete().where(tables.turns.c.answer_id == answer_id))
             connection.execute(tables.answers.delete().where(tables.answers.c.id == answer_id))
+            connection.execute(tables.outcomes.delete().filter_by(answer_id=answer_id))
 
     def record_signal(self, answer_id: str, person: str, signal: str) -> bool:
         """Record feedback, explicit or implicit. False if it was there already."""
@@ -103,6 +107,19 @@ class TurnStore:
         with self._state.connect() as connection:
             sealed = connection.scalar(query)
         return self._sealer.open(Turn, sealed) if sealed else None
+
+
+def _outcome(turn: Turn, trace: Trace) -> dict[str, object]:
+    return {
+        "answer_id": turn.answer.id,
+        "created_at": datetime.now(UTC),
+        "person": turn.asker,
+        "status": turn.answer.status,
+        "is_reply": trace.message == "reply",
+        "seconds": trace.seconds,
+        "cost": trace.usage.cost,
+        "tokens": trace.usage.tokens,
+    }
 
 
 def _link(turn: Turn, thread: str) -> dict[str, str]:

@@ -1,0 +1,176 @@
+"""Compares one plain prompt with Steward's harness on Spider, with the model that you have set.
+
+    STEWARD_MODEL=… OPENAI_API_KEY=… python benchmarks/spider.py SPIDER_FOLDER --minutes 60
+
+The folder holds dev.jsonl (db_id, question, query) and database/DB_ID.sqlite. A quarter of the
+gold queries, with all their wordings, is set aside for tuning and is asked only with --tuning.
+"""
+
+import argparse
+import json
+import random
+import re
+import sqlite3
+import sys
+import tempfile
+import time
+import zlib
+from collections import Counter, defaultdict
+from contextlib import ExitStack, closing
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict
+from scipy.stats import binomtest
+
+from steward.agent.answer import Answer, Question
+from steward.agent.evals.compare import Rows, holds
+from steward.agent.evidence import evidence_of
+from steward.bot.service.project import Project
+from steward.bot.service.setup import init_project
+from steward.core.errors import StewardError
+from steward.core.logs import configure_logs
+from steward.core.model import BadModelReply, ModelClient
+from steward.policy.request import QueryFailed, Refused, Request
+
+VERDICTS = ("right", "wrong", "declined")
+
+
+class PlainReply(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    sql: str
+
+
+def sample(folder: Path, seed: int, tuning: bool) -> list[dict[str, Any]]:
+    lines = (folder / "dev.jsonl").read_text(encoding="utf-8").splitlines()
+    cases = [json.loads(line) for line in lines]
+    cases = [case for case in cases if (zlib.crc32(case["query"].encode()) % 4 == 0) == tuning]
+    random.Random(seed).shuffle(cases)
+    return cases
+
+
+def rows_of(project: Project, sql: str) -> Rows | None:
+    try:
+        return evidence_of(project.gateway.run(sql, Request("admin"))).rows
+    except (Refused, QueryFailed):
+        return None
+
+
+def plain(project: Project, question: str) -> Rows | None:
+    """The schema with its keys, and the question. A query that does not run counts as declined."""
+    tables = []
+    for table in project.catalogs.current().tables():
+        parts = [f"{column.name} {column.type}" for column in table.columns]
+        parts += [f"PRIMARY KEY ({', '.join(table.key)})"] if table.key else []
+        parts += [
+            f"FOREIGN KEY ({', '.join(j.many_columns)}) REFERENCES {j.one} "
+            f"({', '.join(j.one_columns)})"
+            for j in table.joins
+            if not j.backwards
+        ]
+        tables.append(f"CREATE TABLE {table.name} ({', '.join(parts)});")
+    task = 'Write one DuckDB query that answers the question. Reply in JSON: {"sql": "..."}.'
+    messages = [
+        {"role": "system", "content": "\n".join([task, *tables])},
+        {"role": "user", "content": question},
+    ]
+    completion = ModelClient(project.settings.model, project.state).complete(messages, PlainReply)
+    try:
+        return rows_of(project, completion.parsed(PlainReply).sql)
+    except BadModelReply:
+        return None
+
+
+def stages(project: Project, answer: Answer) -> dict[str, Rows | None]:
+    """What the harness would have shown had it stopped earlier, read from its trace."""
+    final = answer.evidence[0].rows if answer.status == "answered" and answer.evidence else None
+    steps = [step for step in answer.trace.steps if step.attempt == 1] if answer.trace else []
+    queries = [step for step in steps if step.kind == "query" and step.name == "sql"]
+    first = repaired = final
+    if queries:
+        first, repaired = rows_of(project, queries[0].detail["sql"]), None
+        ran = {f"result_{n}": s for n, s in enumerate(filter(lambda s: s.ok, queries), 1)}
+        last = next(step for step in reversed(steps) if step.name != "ungrounded")
+        if chosen := ran.get(last.detail.get("result", "")):
+            repaired = rows_of(project, chosen.detail["sql"])
+    return {"+ vocabulary and briefing": first, "+ checks and repair": repaired, "+ voting": final}
+
+
+def verdict(found: Rows | None, gold: Rows, sql: str) -> str:
+    def plainly(rows: Rows) -> Rows:
+        """SQLite may hold as text what DuckDB holds as a number."""
+        number = re.compile(r"-?\d+(\.\d+)?")
+        return [
+            [float(c) if isinstance(c, str) and number.fullmatch(c) else c for c in row]
+            for row in rows
+        ]
+
+    if found is None:
+        return "declined"
+    is_ordered = "order by" in sql.lower().rpartition(")")[2] or " limit " in sql.lower()
+    return "right" if holds(plainly(found), plainly(gold), ordered=is_ordered) else "wrong"
+
+
+def report(counts: dict[str, Counter[str]]) -> None:
+    print("| | Right | Wrong | Declined |\n|---|---|---|---|")
+    for name, count in counts.items():
+        cells = []
+        for kind in VERDICTS:
+            low, high = binomtest(count[kind], count.total()).proportion_ci(method="wilson")
+            cells.append(f"{count[kind]} ({low:.0%} to {high:.0%})")
+        print(f"| {name} | {' | '.join(cells)} |")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--minutes", type=float, default=60)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--tuning", action="store_true")
+    parser.add_argument("--settings", default="{}", help="JSON for steward.yaml's model section")
+    parser.add_argument("--log", type=Path, help="gets each question's verdicts and trace")
+    given = parser.parse_args()
+    configure_logs()
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    projects: dict[str, Project] = {}
+    calls, deadline = [], time.monotonic() + given.minutes * 60
+    with ExitStack() as stack:
+        scratch = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        log = stack.enter_context(given.log.open("w", buffering=1)) if given.log else None
+        for case in sample(given.folder, given.seed, given.tuning):
+            if time.monotonic() > deadline:
+                break
+            name, question = case["db_id"], case["question"]
+            source = given.folder / "database" / f"{name}.sqlite"
+            if name not in projects:
+                init_project(scratch / name, source)
+                (scratch / name / "steward.yaml").write_text(f"model: {given.settings}")
+                projects[name] = stack.enter_context(Project(scratch / name))
+                projects[name].refresh()
+            project = projects[name]
+            if not project.settings.model.name:
+                sys.exit("Set STEWARD_MODEL first.")
+            with closing(sqlite3.connect(f"{source.resolve().as_uri()}?mode=ro", uri=True)) as db:
+                gold = db.execute(case["query"]).fetchall()
+            baseline = plain(project, question)
+            answer = project.analyst.answer(Question(question, "admin", "eval", rerun=True))
+            found = {"One plain prompt": baseline, **stages(project, answer)}
+            verdicts = {way: verdict(rows, gold, case["query"]) for way, rows in found.items()}
+            for way, result in verdicts.items():
+                counts[way][result] += 1
+            calls.append(answer.model_calls)
+            print(*verdicts.values(), answer.model_calls, question, file=sys.stderr)
+            if log:
+                record = {**case, **verdicts, "answer": answer.model_dump(mode="json")}
+                print(json.dumps(record), file=log)
+    print(f"{len(calls)} questions; 95% Wilson intervals.")
+    print(f"{calls.count(0)} needed no model; {sum(calls) / len(calls):.1f} calls on average.")
+    report(counts)
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except StewardError as error:
+        sys.exit(str(error))

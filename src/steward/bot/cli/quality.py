@@ -1,0 +1,147 @@
+"""`steward quality`."""
+
+import json
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+import yaml
+
+from steward.bot.cli.common import (
+    HERE,
+    JsonOption,
+    ProjectOption,
+    open_project,
+    operator,
+    print_json,
+)
+
+app = typer.Typer()
+commands = typer.Typer(help="See how well Steward answers, and why not.", no_args_is_help=True)
+app.add_typer(commands, name="quality")
+
+DaysOption = Annotated[int, typer.Option(min=1, max=3650, help="How far to look back.")]
+RunArgument = Annotated[int, typer.Argument(max=2**31, help="From `steward quality runs`.")]
+RUNS_LISTED = 20
+LONGEST_DETAIL = 300
+
+
+def since(days: int) -> datetime:
+    return datetime.now(UTC) - timedelta(days=days)
+
+
+@commands.command()
+def online(
+    days: DaysOption = 30, as_json: JsonOption = False, project: ProjectOption = HERE
+) -> None:
+    """Measures of real use."""
+    from steward.bot.service.quality.online import online_measures
+
+    with open_project(project) as opened:
+        _print(online_measures(opened.state, since(days)), as_json)
+
+
+@commands.command()
+def inspect(
+    days: DaysOption = 30, as_json: JsonOption = False, project: ProjectOption = HERE
+) -> None:
+    """Sort the answers that failed or were marked wrong, and rank what recurs."""
+    from steward.agent.evals.inspector import recurring
+    from steward.bot.service.quality.traffic import Traffic
+
+    with open_project(project) as opened:
+        cases = Traffic(opened, operator()).bad_cases(since(days))
+    ranked = [
+        {
+            "class": kind,
+            "what": what,
+            "count": count,
+            "cases": [
+                {"answer_id": turn.answer.id, "question": turn.question, "step": fault.step}
+                for turn, fault in cases
+                if (fault.kind, fault.what) == (kind, what)
+            ],
+        }
+        for kind, what, count in recurring(fault for _, fault in cases)
+    ]
+    _print(ranked, as_json)
+
+
+@commands.command()
+def trace(
+    answer_id: Annotated[str, typer.Argument(help="An answer's id.")],
+    run: Annotated[int | None, typer.Option(max=2**31, help="Its eval run, if any.")] = None,
+    as_json: JsonOption = False,
+    project: ProjectOption = HERE,
+) -> None:
+    """The steps that led to an answer. With --json, the whole prompts too."""
+    from steward.bot.service.quality.traffic import Traffic
+
+    with open_project(project) as opened:
+        found = Traffic(opened, operator()).trace(answer_id, run)
+    if as_json:
+        print_json(found.model_dump(mode="json"))
+        return
+    for number, step in enumerate(found.steps, 1):
+        parts = {key: part for key, part in step.detail.items() if part and key != "messages"}
+        detail = json.dumps(parts, ensure_ascii=False)[:LONGEST_DETAIL] if parts else ""
+        place = f"attempt {step.attempt}: " if step.attempt else ""
+        typer.echo(
+            f"{number:3} {'ok ' if step.ok else 'BAD'} {place}{step.kind} {step.name} {detail}"
+        )
+
+
+@commands.command()
+def runs(as_json: JsonOption = False, project: ProjectOption = HERE) -> None:
+    """The latest eval runs."""
+    from steward.bot.service.quality.runs import RunStore
+
+    with open_project(project) as opened:
+        summaries = [run.summary() for run in RunStore(opened).latest(RUNS_LISTED)]
+    brief = ("run", "file", "passed", "versions", "right", "wrong", "declined", "leak")
+    _print([each if as_json else {key: each[key] for key in brief} for each in summaries], as_json)
+
+
+@commands.command()
+def compare(
+    old: RunArgument, new: RunArgument, as_json: JsonOption = False, project: ProjectOption = HERE
+) -> None:
+    """What differs between two eval runs, each as before and after."""
+    from steward.bot.service.quality.runs import RunStore, compared
+
+    with open_project(project) as opened:
+        store = RunStore(opened)
+        _print(compared(store.get(old), store.get(new)), as_json)
+
+
+@commands.command()
+def sheet(run: RunArgument, project: ProjectOption = HERE) -> None:
+    """Print a sample of a judged run, for a person to score."""
+    from steward.bot.service.quality.calibration import sheet_of
+    from steward.bot.service.quality.runs import RunStore
+
+    with open_project(project) as opened:
+        typer.echo(sheet_of(RunStore(opened).get(run)), nl=False)
+
+
+@commands.command()
+def calibrate(
+    file: Annotated[Path, typer.Argument(help="A sheet with its scores filled in.")],
+    as_json: JsonOption = False,
+    project: ProjectOption = HERE,
+) -> None:
+    """How far the judge agrees with a person's scores."""
+    from steward.bot.service.quality.calibration import agreement
+    from steward.bot.service.quality.runs import RunStore
+
+    with open_project(project) as opened:
+        _print(agreement(file, RunStore(opened)), as_json)
+
+
+def _print(value: Any, as_json: bool) -> None:
+    if as_json:
+        print_json(value)
+    else:
+        text = yaml.safe_dump(value, allow_unicode=True, sort_keys=False, width=100)
+        typer.echo(text if value else "There are none.\n", nl=False)

@@ -1,0 +1,92 @@
+"""Real answers, for an operator who looks into them. Each look is audited."""
+
+import random
+from collections import defaultdict
+from collections.abc import Iterator
+from datetime import datetime
+
+import sqlalchemy as sa
+
+from steward.agent.evals.inspector import Fault, Hindsight, inspect
+from steward.agent.memory.lessons import Lesson
+from steward.agent.trace import Trace
+from steward.audit.entry import Entry
+from steward.bot.service.project import Project
+from steward.bot.service.quality.runs import RunStore
+from steward.bot.service.tables import feedback, outcomes
+from steward.bot.service.turns import Turn, TurnStore
+from steward.core.errors import ConfigError
+
+MAX_ANSWERS_READ = 5_000
+_OUTCOME = outcomes.c
+
+
+class Traffic:
+    def __init__(self, project: Project, operator: str) -> None:
+        self._project, self._operator = project, operator
+        self._turns = TurnStore(project.state, project.sealer)
+
+    def turn(self, answer_id: str) -> Turn:
+        turn = self._turns.get(answer_id)
+        if turn is None:
+            raise ConfigError(f"No answer has the id '{answer_id}', or it is past chat.keep_days.")
+        self._record("answer", answer_id)
+        return turn
+
+    def trace(self, answer_id: str, run: int | None) -> Trace:
+        if run is None:
+            return self.turn(answer_id).answer.trace or Trace()
+        for grade in RunStore(self._project).get(run).grades:
+            if grade.answer_id == answer_id:
+                self._record("answer", answer_id)
+                return grade.trace
+        raise ConfigError(f"Run {run} has no answer with the id '{answer_id}'.")
+
+    def bad_cases(self, since: datetime) -> list[tuple[Turn, Fault]]:
+        """Those that failed, were marked wrong, or were corrected."""
+        lessons: dict[str, list[Lesson]] = defaultdict(list)
+        for memory in self._project.analyst.memory.every():
+            lessons[memory.lesson.about].append(memory.lesson)
+        is_bad = (_OUTCOME.status == "failed") | _has("down", "correction")
+        return [
+            (turn, inspect(turn.answer, Hindsight(lessons=lessons[turn.answer.id])))
+            for turn in self._read("bad_cases", _OUTCOME.created_at >= since, is_bad)
+        ]
+
+    def sample(self, since: datetime, size: int) -> list[Turn]:
+        """Of answers that nobody has rated."""
+        conditions = (_OUTCOME.status == "answered", ~_has("up", "down", "correction"))
+        turns = self._read("sample", _OUTCOME.created_at >= since, *conditions)
+        fit = [turn for turn in turns if turn.answer.evidence and turn.answer.route != "sql"]
+        return random.sample(fit, min(size, len(fit)))
+
+    def uses(self, since: datetime) -> dict[int, list[bool]]:
+        """For each memory, whether each answer that applied it was marked wrong."""
+        recent = _OUTCOME.created_at >= since
+        wrong = set(self._ids(recent, _has("down", "correction")))
+        found: dict[int, list[bool]] = defaultdict(list)
+        for turn in self._read("uses", recent):
+            for memory_id in turn.answer.trace.memories if turn.answer.trace else ():
+                found[memory_id].append(turn.answer.id in wrong)
+        return found
+
+    def _read(self, why: str, *conditions: sa.ColumnElement[bool]) -> Iterator[Turn]:
+        self._record(why)
+        return filter(None, map(self._turns.get, self._ids(*conditions)))
+
+    def _ids(self, *conditions: sa.ColumnElement[bool]) -> list[str]:
+        query = sa.select(_OUTCOME.answer_id).where(*conditions).limit(MAX_ANSWERS_READ)
+        with self._project.state.connect() as connection:
+            return list(connection.scalars(query.order_by(_OUTCOME.created_at.desc())))
+
+    def _record(self, why: str, answer_id: str = "") -> None:
+        who = self._operator
+        entry = Entry(
+            "trace_read", f"operator:{who}", "cli", who, "", answer_id, details={"read": why}
+        )
+        self._project.audit.append(entry)
+
+
+def _has(*signals: str) -> sa.ColumnElement[bool]:
+    marked = sa.select(feedback.c.answer_id).where(feedback.c.signal.in_(signals))
+    return _OUTCOME.answer_id.in_(marked)
