@@ -16,6 +16,7 @@ class User:
     guest: bool = False
     outsider: bool = False
     blocked: bool = False  # takes no direct message
+    deactivated: bool = False
 
 
 @dataclass

@@ -92,7 +92,7 @@ class SlackApi(StandIn):
         profile = {"email": person.address} if "users:read.email" in self.scopes else {}
         team = "T0999" if person.outsider else TEAM
         info = {"id": user, "team_id": team, "is_restricted": person.guest, "profile": profile}
-        return {"user": info}
+        return {"user": info | {"deleted": person.deactivated}}
 
     def users_list(self, cursor=0, **_):
         ours = [id for id, user in self.users.items() if not user.outsider]

@@ -11,6 +11,7 @@ from pathlib import Path
 from steward.agent.analyses.dashboard.charts import tile_chart
 from steward.agent.analyses.dashboard.panels import Panel
 from steward.agent.answer import Evidence, File, Language
+from steward.agent.drawable import drawable
 from steward.agent.language import say
 from steward.agent.reply.cells import format_rows
 from steward.agent.reply.sentence import capitalised
@@ -116,8 +117,7 @@ class Page:
 
         if panel.chart is None:
             return ""
-        svg = vl_convert.vegalite_to_svg(tile_chart(panel), allowed_base_urls=[])
-        svg = re.sub("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]", "\ufffd", svg)  # not XML
+        svg = vl_convert.vegalite_to_svg(drawable(tile_chart(panel)), allowed_base_urls=[])
         source = f"data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}"
         return _tag("img", src=source, alt=panel.title)
 

@@ -53,6 +53,9 @@ def _begins_anew(inquiry: Inquiry, before: str, cut: re.Match[str], after: str) 
     following = _read(inquiry, after)
     if following is None or not following.measures or following.thresholds:
         return False
+    # With no list before it, ", and" joins two questions, not two measures.
+    if ";" in cut[0] or (cut[0] != "," and cut[0].startswith(",") and "," not in before):
+        return True
     earlier = None if _stands_alone(inquiry, before) else _read(inquiry, before)
     return bool(cut["with"]) or earlier is None or earlier != Intent(measures=earlier.measures)
 

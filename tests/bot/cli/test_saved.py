@@ -1,0 +1,44 @@
+import re
+import shlex
+
+import pytest
+
+from tests.support.chat.shop import make_shop
+
+ANALYST = "analyst@example.com"
+
+
+@pytest.fixture
+def shop(tmp_path):
+    return make_shop(tmp_path / "shop")
+
+
+def test_a_file_is_written_only_when_asked_for(steward, shop, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    here = ["--as", ANALYST, "--project", shop]
+    asked = steward("ask", "a dashboard for revenue by product called Sales", *here)
+    assert list(tmp_path.rglob("*.html")) == []
+    _, *command = shlex.split(re.search(r"steward download .*", asked.out)[0])
+    assert steward(*command, "--as", "north@example.com").status == 2
+    assert steward(*command).status == 0
+    assert "505" in (tmp_path / "sales-dashboard.html").read_text()
+
+    opened = steward("ask", "sales dashboard", *here, "--out", "pages", "--json")
+    assert (tmp_path / "pages/sales-dashboard.html").read_text() == opened.json["files"][0]["text"]
+    assert "Cannot write" in steward(*command, "--out", "sales-dashboard.html").err
+    policy = shop / "policy.yaml"
+    policy.write_text(
+        policy.read_text().replace("pii: clear", "rows: id = 1").replace("'*'", "orders")
+    )
+    assert steward(*command).status == 3
+
+
+def test_schedules_are_listed_run_and_stopped(steward, shop):
+    project = ["--project", shop]
+    steward("ask", "send me revenue last month every Monday", "--as", ANALYST, *project)
+    assert steward("schedules", "list", "--json", *project).json["owner"] == ANALYST
+    assert steward("schedules", "run", *project).out == ""
+    sent = steward("schedules", "run", 1, "--today", "2024-02-05", "--json", *project)
+    assert sent.json["evidence"][0]["rows"] == [[333]]
+    assert steward("schedules", "stop", 1, *project).status == 0
+    assert steward("schedules", "run", 1, *project).status == 2
