@@ -41,6 +41,13 @@ def test_a_row_of_dates_is_a_funnel_and_an_estimate_is_no_step(market):
     assert found == query(f"SELECT {counts} FROM orders")
 
 
+def test_months_with_a_handful_of_entrants_are_in_the_table_and_not_the_chart(market):
+    answer = market[0]("order funnel by month in 2018")
+    assert len(answer.analysis["segments"]) == 10
+    assert max(point["segment"] for point in answer.chart["data"]["values"]) == "2018-08-01"
+    assert answer.chart["title"]["text"].endswith("(8 of 10)")
+
+
 def test_cohorts_follow_people_and_a_month_that_thins_out_is_unfinished(market):
     ask, query = market
     cells = {row[:2]: row[2:5] for row in ask("customer retention").evidence[0].rows}

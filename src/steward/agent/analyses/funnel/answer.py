@@ -42,8 +42,8 @@ def _respond(reading: Reading) -> Answer | None:
     query = FunnelQuery(work, funnel, horizon.complete)
     overview = runs.run(query.statement, query.overview(), ["number"] * 4)
     closed, still_open, converted, out_of_turn = overview.rows[0]
-    split = ["plain"] * len(intent.groups) or [intent.grain] * bool(intent.grain)
-    formats = [*filter(None, split), "plain", "number", "percent", "percent"]
+    split = ["plain"] * len(intent.groups) or [intent.grain or ""] * bool(intent.grain)
+    formats = [*split, "plain", "number", "percent", "percent"]
     table = runs.run(query.statement, query.table(with_open=not closed), formats)
 
     figures, where = Figures.of(table, len(funnel.steps)), setting(work, intent, runs.scope())
@@ -88,8 +88,8 @@ def _findings(
     yield finished(work, headline, where)
     shown = [f"{name} {count(work, n)}" for name, n in zip(names, total.reached, strict=True)]
     for step in range(1, len(names)):
-        rate = percent(work, total.share(step, step - 1))
-        shown[step] = work.say("aside", main=shown[step], aside=rate)
+        onward = percent(work, total.share(step, step - 1))
+        shown[step] = work.say("aside", main=shown[step], aside=onward)
     yield capitalised(" → ".join(shown))
     rates = [(rate, n) for n in range(1, len(names)) if (rate := total.share(n, n - 1)) is not None]
     rate, step = min(rates)

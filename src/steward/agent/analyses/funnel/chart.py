@@ -4,6 +4,7 @@ from steward.agent.analyses.funnel.figures import Figures
 from steward.agent.analyses.funnel.question import Funnel
 from steward.agent.analyses.journeys.wording import (
     COLORS,
+    ENOUGH,
     count,
     cut_title,
     percent,
@@ -27,7 +28,10 @@ def chart_of(work: Work, funnel: Funnel, figures: Figures, who: str) -> Spec | N
         "share", work.say("funnel_chart_share", step=funnel.steps[0].name), "percent"
     )
     is_timed = bool(funnel.intent.grain)
-    shown = figures.segments if is_timed else figures.segments[:SEGMENTS]
+    # The rate of a period with a handful of entrants would swamp the others.
+    steady = [each for each in figures.segments if each.reached[0] >= ENOUGH]
+    periods = steady if len(steady) > len(figures.segments) / 2 else figures.segments
+    shown = periods if is_timed else figures.segments[:SEGMENTS]
     points = [
         {
             "segment": each.segment

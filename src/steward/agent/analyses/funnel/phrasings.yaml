@@ -9,5 +9,5 @@ patterns:
     - '.*哪一?个?(?:步骤?|环节)(?:流失|掉).*'
   # Claimed only if it names two steps.
   between:
-    - '.*\b(?:conversions?|convert(?:ed|s)?|drop[- ]?offs?)\b.*'
+    - '.*\b(?:conversions?|convert(?:ed|s)?|drop[- ]?offs?|(?:go|goes|went) on to)\b.*'
     - '.*转化.*'

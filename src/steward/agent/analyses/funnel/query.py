@@ -121,7 +121,7 @@ class FunnelQuery:
         names = [step.name for step in funnel.steps]
         # One row cannot be both a step and its repeat.
         is_repeat = names[len(earlier)] in names[: len(earlier)]
-        tests = [time > earlier[-1] if is_repeat else time >= earlier[before]]
+        tests: list[exp.Expr] = [time > earlier[-1] if is_repeat else time >= earlier[before]]
         if not funnel.is_ordered and len(earlier) > 1:
             tests.append(exp.not_(earlier[-1].is_(exp.null())))
         return exp.and_(*tests, *([time <= self._deadline(earlier[0])] if funnel.window else []))

@@ -15,7 +15,7 @@ from steward.agent.analyses.funnel.guesses import (
 )
 from steward.agent.analyses.journeys.activity import Activity
 from steward.agent.analyses.journeys.dates import dates_called
-from steward.agent.analyses.journeys.phrase import Phrase, called, count_and_unit, pattern
+from steward.agent.analyses.journeys.phrase import Mention, Phrase, called, count_and_unit, pattern
 from steward.agent.analyses.journeys.reading import Reading
 from steward.agent.analyses.journeys.sql import Runs
 from steward.agent.analyses.journeys.subjects import (
@@ -55,7 +55,10 @@ def read_funnel(reading: Reading, runs: Runs) -> Funnel | None:
     if chain is None and not _wants_funnel(reading):
         return None
     starts = [anchor.start() for anchor in anchors]
+    is_exact = phrase.mentions(called((subject.names, subject) for subject in subjects))
     named = take_subject(phrase, subjects, starts)
+    if named and not is_exact:  # "users" may be loose talk for whatever the catalog's funnel counts
+        named = list(dict.fromkeys([*(s for s in subjects if s.funnel), *named]))
     chain = chain or _declared(work, phrase, subjects, named)
     if chain is None:
         chain = _guessed(reading, runs, subjects, named, starts)
@@ -118,7 +121,9 @@ def _guessed(
         raise NotUnderstood(work.say("funnel_no_steps"))
     by_name, by_date = called((guess.names(work), guess) for guess in guesses), dates_called(work)
     for start, end, meant in phrase.mentions(by_name) or [
-        (start, end, [guess for guess in guesses if guess.table in {f.table for f in fields}])
+        Mention(
+            start, end, [guess for guess in guesses if guess.table in {f.table for f in fields}]
+        )
         for start, end, fields in phrase.mentions(by_date)
         if end + 1 in anchors
     ]:

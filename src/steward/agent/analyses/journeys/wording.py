@@ -51,8 +51,8 @@ def note_rows(work: Work, intent: Intent, activities: Sequence[Activity]) -> Non
         for node in own_columns(tree):
             node.set("table", None)
             node.this.set("quoted", False)
-        condition = work.say("see_sql") if tree.find(exp.Query) else tree.sql(work.view.dialect)
-        work.note("counts_only", name=activity.name, conditions=condition)
+        rule = work.say("see_sql") if tree.find(exp.Query) else tree.sql(work.view.dialect)
+        work.note("counts_only", name=activity.name, conditions=rule)
     for condition in intent.filters:
         if condition.negated and condition.test != "missing":
             work.note("keeps_empty", name=naming.field(condition.field))

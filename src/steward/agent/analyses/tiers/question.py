@@ -39,11 +39,15 @@ def read_tiers(reading: Reading) -> Tiers:
     for anchor in anchors:
         phrase.take_lead("split", anchor)
     phrase.take_filler("tiers_filler")
-    value, shown = None, []
+    value: Measure | None = None
+    shown: list[Measure] = []
     for token in measure_tokens(reading):
         is_basis = phrase.lead("based_on", token.start)
         measure = take_measure(reading, token)
-        value, shown = (measure, shown) if is_basis and not value else (value, [*shown, measure])
+        if is_basis and value is None:
+            value = measure
+        else:
+            shown.append(measure)
     reading.require_known()
     subject = pick_subject(work, named, subjects)
     value = value or _usual_value(work, subject, shown)
