@@ -88,6 +88,13 @@ def test_factors_and_each_dimension_add_up_to_the_change(chat, both):
     assert render_png(answer.chart).startswith(b"\x89PNG")
 
 
+def test_the_chart_says_whose_rows_it_shows(chat):
+    answer = chat("why did income for android change in the last 30 days", asker="west")
+    assert answer.chart["title"]["subtitle"] == [
+        "Where device is android, within your access (areas: west)"
+    ]
+
+
 def test_a_ratio_splits_into_mix_and_rate(chat, both):
     answer = chat("近30天留存率下降的原因")
     now, before = both("avg(kept)")

@@ -159,6 +159,25 @@ def test_when_missing_data_is_the_cause_that_is_the_one_action(tmp_path):
     assert "from 6 Mar 2025 on" in action
 
 
+@pytest.fixture(scope="module")
+def thinned(tmp_path_factory):
+    """Nobody stops renewing. There are 8% fewer invoices, and a label has a control character."""
+    spoil = """UPDATE renewals SET kept = 1, paid = 10, area = area || chr(7);
+               DELETE FROM renewals WHERE due_on > '2025-02-10' AND rowid % 13 = 0"""
+    root = subscribers.build(tmp_path_factory.mktemp("thinned") / "project", spoil)
+    with hotels.Chat(root) as chat:
+        return chat("investigate why income fell in the last 30 days", "run")
+
+
+def test_a_metric_that_moved_as_much_is_not_ruled_out_for_moving_little(thinned):
+    assert "Invoices moved too" in told(thinned, "findings")
+    assert "Retention: little change" in told(thinned, "ruled_out")
+
+
+def test_a_label_that_is_not_xml_is_still_drawn(thinned):
+    assert thinned.files[0].text.count('<img src="data:image/png;base64,') == 2
+
+
 @pytest.fixture
 def shop(root, tmp_path):
     """The project that the chat server opens."""

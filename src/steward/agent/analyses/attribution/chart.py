@@ -2,8 +2,10 @@
 
 from steward.agent.analyses.attribution.explain import Explanation, effect_of
 from steward.agent.analyses.attribution.wording import Wording
+from steward.agent.analyses.journeys.wording import subtitled
 from steward.agent.reply.chart import MAX_POINTS, WIDTH, Spec, framed, time_axis, value_axis
-from steward.agent.reply.sentence import capitalised
+from steward.agent.reply.notices import scope_of
+from steward.agent.reply.sentence import capitalised, setting
 from steward.agent.work import Work
 
 BARS = 10
@@ -24,8 +26,10 @@ def segment_chart(work: Work, found: Explanation, words: Wording) -> Spec | None
         return None
     label = work.say("column_change", name=words.name)
     days = work.naming.period(whole.windows.current.period)
-    return framed(
-        capitalised(work.say("attribution_chart_segments", name=words.name, days=days)),
+    return _framed(
+        work,
+        found,
+        work.say("attribution_chart_segments", name=words.name, days=days),
         {
             "width": WIDTH,
             "height": 26 * len(bars),
@@ -65,8 +69,10 @@ def day_chart(work: Work, found: Explanation, words: Wording) -> Spec | None:
         "mark": {"type": "circle", "opacity": 1, "size": 40 if len(points) < 200 else 10},
         "encoding": {"color": {"field": "series", "type": "nominal", "scale": scale}},
     }
-    return framed(
-        capitalised(work.say("attribution_chart_days", name=words.name)),
+    return _framed(
+        work,
+        found,
+        work.say("attribution_chart_days", name=words.name),
         {
             "width": WIDTH,
             "height": 280,
@@ -78,3 +84,9 @@ def day_chart(work: Work, found: Explanation, words: Wording) -> Spec | None:
             "layer": [line, dots],
         },
     )
+
+
+def _framed(work: Work, found: Explanation, title: str, spec: Spec) -> Spec | None:
+    undated = found.intent.model_copy(update={"period": None})  # the title or the axis has it
+    where = setting(work, undated, scope_of(work, found.whole.result))
+    return subtitled(work, framed(capitalised(title), spec), where)

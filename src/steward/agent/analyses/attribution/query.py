@@ -47,17 +47,18 @@ class BreakdownQuery:
         ranked = exp.select(
             f"CASE WHEN {is_listed} THEN dimension ELSE dimension || '{OTHERS}' END AS dimension",
             f"CASE WHEN {is_listed} THEN segment END AS segment",
-            "row_count",
+            # Under other names, or Spark's ORDER BY would sum the outer sums.
+            "row_count AS own_row_count",
             # A sum over the other values means something only if the metric adds up.
             *(
-                name
+                f"{name} AS own_{name}"
                 if self._shape.kind == "sum" and self._is_whole
-                else f"CASE WHEN {is_listed} THEN {name} END {name}"
+                else f"CASE WHEN {is_listed} THEN {name} END AS own_{name}"
                 for name in figures[1:]
             ),
         ).from_(self._name("paired"))
-        change = "SUM(current_value) - SUM(previous_value)"
-        weight = "" if self._shape.is_amount else " * SUM(row_count)"
+        change = "SUM(own_current_value) - SUM(own_previous_value)"
+        weight = "" if self._shape.is_amount else " * SUM(own_row_count)"
         last = f"WHEN dimension = '{DAY}' THEN 3 WHEN dimension LIKE '%{OTHERS}' THEN 2"
         order = [
             ordered(_parsed(f"CASE WHEN dimension = '{TOTAL}' THEN 0 {last} ELSE 1 END")),
@@ -66,7 +67,7 @@ class BreakdownQuery:
             *(ordered(exp.column(name)) for name in ("dimension", "segment")),
         ]
         query = (
-            exp.select("dimension", "segment", *(f"SUM({name}) AS {name}" for name in figures))
+            exp.select("dimension", "segment", *(f"SUM(own_{name}) AS {name}" for name in figures))
             .select(f"CASE WHEN dimension <> '{DAY}' THEN {change} END AS value_change")
             .from_(self._name("ranked"))
             .group_by("dimension", "segment")

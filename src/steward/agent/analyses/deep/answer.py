@@ -101,7 +101,7 @@ def follow_up(inquiry: Inquiry) -> Answer | None:
             inquiry.prepared(
                 changed.intent.model_copy(update={"measures": (measure,), "groups": ()})
             )
-    return changed and _proposal(inquiry, changed)
+    return _proposal(inquiry, changed) if changed else None
 
 
 def _of_last_days(work: Work, intent: Intent) -> Intent:

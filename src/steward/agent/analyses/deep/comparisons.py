@@ -17,6 +17,7 @@ from steward.agent.workflow import run_intent
 
 SEASONAL = 0.5  # of this year's relative change, that last year's must reach
 STEADY, STEADY_AMOUNT = 0.05, 0.1  # a relative change under this is little; sums vary more
+ALONGSIDE = 0.5  # of the explained metric's relative change, from which another's is never little
 SUSPECT = 2  # times the explained metric's relative change, which makes another worth a look
 
 
@@ -74,13 +75,16 @@ def check_related(inquiry: Inquiry, asked: Intent, found: Explanation, outcome: 
         asides.append(work.say("deep_overall", growth=_percent(work, in_all)))
     course = work.say("aside", main=move.ends, aside=work.say("pause").join(asides))
     own, other = (work.definitions.metric(each.measures[0]) for each in (found.intent, intent))
-    if abs(growth) < (STEADY_AMOUNT if work.definitions.is_amount(other) else STEADY):
+    part = cause.path[-1] if cause and move is not overall else found.whole.total
+    before = (part.previous.value or 0) * found.whole.day_scale
+    # Both as changes of the explained metric, which may have begun at zero.
+    alike, change = abs(growth * before), abs((part.current.value or 0) - before)
+    is_small = abs(growth) < (STEADY_AMOUNT if work.definitions.is_amount(other) else STEADY)
+    if is_small and (alike < ALONGSIDE * change or not change):
         outcome.ruled_out.append(capitalised(work.say("deep_steady", name=label, course=course)))
         return
     outcome.findings.append(capitalised(work.say("deep_moved", name=label, course=course)))
-    part = cause.path[-1] if cause and move is not overall else found.whole.total
-    is_larger = abs(growth * (part.previous.value or 0)) > SUSPECT * abs(part.change or 0)
-    if is_larger and not share_parts(own, other):
+    if not is_small and alike > SUSPECT * change and not share_parts(own, other):
         outcome.actions.append(work.say("deep_do_related", name=label))
 
 
