@@ -7,7 +7,7 @@ overview: >
   marketplace, and may place an order of one or more items. Times are local.
 
 tables:
-  customers: {description: One row per customer.}
+  customers: {description: One row per customer., synonyms: [客户]}
   products: {description: One row per product.}
   orders: {description: One row per order.}
   order_items: {description: One row per product in an order.}
