@@ -194,3 +194,9 @@ def test_rows_can_be_kept_from_the_model(chat_with, model):
     model.replies = [NEEDS_SQL, wrong_case, query("SELECT town FROM hotels"), finish(2)]
     assert chat_with(share_rows=False, voting="never")(BUSIEST).status == "answered"
     assert not any(value in model.prompts for value in ("Porto", "Aveiro", "walk_in"))
+
+
+def test_a_placeholder_of_the_last_question_does_not_pass_for_a_new_one(chat, model):
+    model.replies = [NEEDS_SQL, GIVE_UP, GIVE_UP]
+    chat("bookings for guest1@example.com", "how alike is guest2@example.com")
+    assert model.requests[-1]["messages"][1]["content"].count("<EMAIL_1>") == 1

@@ -1,5 +1,6 @@
 """The way of a question that the vocabulary cannot account for."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from hashlib import sha256
@@ -23,6 +24,7 @@ from steward.agent.understand.tokens import Tokens
 from steward.agent.work import Work
 from steward.core.model import BadModelReply
 
+_PLACEHOLDER = re.compile(r"<([A-Z_]+_\d+)>")
 _PROMPTS = repr((INSTRUCTIONS, calls.INSTRUCTIONS, calls.APPROACHES))
 PROMPT_VERSION = sha256(_PROMPTS.encode()).hexdigest()[:12]
 
@@ -44,7 +46,9 @@ class ModelRoute:
         briefing = Briefing(work, self.parser.meanings, tokens, self.recall.for_model())
         question = f"Question: {work.protected(asked.text)}"
         if self.before.logged:
-            question = f"Their previous question: {self.before.logged}\n{question}"
+            # Each question numbers its placeholders from 1, so an old one must not pass for a new.
+            previous = _PLACEHOLDER.sub(r"<EARLIER_\1>", self.before.logged)
+            question = f"Their previous question: {previous}\n{question}"
         if self._suits_form(asked):
             try:
                 if intent := self._by_form(asked, gap, tokens, briefing, question):
