@@ -112,7 +112,8 @@ def _chart(work: Work, found: Findings) -> Spec | None:
     history, baseline = found.history, found.baseline
     if not found.inside:
         return None
-    flagged, last = {point.time for point in found.points}, found.inside[-1]
+    flagged = {p.time: "missing" if p.is_incomplete else "marked" for p in found.points}
+    last = found.inside[-1]
     points = []
     for at in range(max(0, min(found.inside[0], last - LEAST_DRAWN)), last + 1):
         time, value = history.times[at], history.values[at]
@@ -120,9 +121,10 @@ def _chart(work: Work, found: Findings) -> Spec | None:
             continue
         figures = {"actual": value, "guess": baseline.expected[at]}
         figures |= {"low": baseline.low[at], "high": baseline.high[at]}
-        figures |= {"marked": value} if time in flagged else {}
+        figures |= {flagged[time]: value} if time in flagged else {}
         known = {key: round(float(n), 6) for key, n in figures.items() if not np.isnan(n)}
         points.append({"time": time.isoformat(), **known})
-    keys = ("series_actual", "anomaly_expected", "anomaly_range", "anomaly_marked")
+    keys = ["series_actual", "anomaly_expected", "anomaly_range", "anomaly_marked"]
+    keys += ["anomaly_incomplete"] * ("missing" in flagged.values())
     title = work.say("split_by", name=history.name, groups=work.say(history.grain))
     return banded_chart(title, history, points, [work.say(key) for key in keys], dotted=False)

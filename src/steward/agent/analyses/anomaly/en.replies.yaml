@@ -11,6 +11,7 @@ anomaly_above: too high
 anomaly_below: too low
 anomaly_segment: "Likely segment: {segment}, with {now} against {before} for {days}."
 anomaly_unsure_segment: No segment clearly stands out; the nearest is {segment}, with {now} against {before} for {days}.
+anomaly_over_run: "{value} over those {units}"
 anomaly_no_segment: No one segment stands out.
 anomaly_empty: There are almost no rows, so the data may be missing.
 anomaly_others: "Less unusual, and not searched for a segment: {days}."
@@ -30,3 +31,4 @@ anomaly_too_long: I judge at most {limit} {units} at once. Choose a shorter peri
 anomaly_expected: expected
 anomaly_range: ordinary range
 anomaly_marked: unusual
+anomaly_incomplete: incomplete data

@@ -11,6 +11,7 @@ from steward.agent.analyses.series.extent import Extent, extent_of
 from steward.agent.analyses.series.history import (
     CYCLES,
     History,
+    bounds_of,
     end_of,
     grain_for,
     read_history,
@@ -70,9 +71,9 @@ def find_anomalies(work: Work, intent: Intent) -> Findings:
     rates = baseline_of(
         known / lengths, CYCLES[grain], is_amount=history.is_amount, rows=history.rows
     )
-    baseline = Baseline(
-        rates.expected * lengths, rates.low * lengths, rates.high * lengths, rates.score
-    )
+    figures = np.array([rates.expected, rates.low, rates.high]) * lengths
+    expected, low, high = np.clip(figures, *bounds_of(work, history))
+    baseline = Baseline(expected, low, high, rates.score)
     inside = [i for i, t in enumerate(history.times) if t <= end and end_of(t, grain) >= start]
     if inside and not (intent.period and intent.period.start):
         start = max(start, history.times[0])

@@ -72,10 +72,15 @@ def _segment(work: Work, found: Findings, run: Run) -> str:
         is_searched = explanation.whole.shape.kind != "other"
         return work.say("gap") + work.say("anomaly_no_segment") if is_searched else ""
     segment = cause.path[-1]
+    now = words.value(segment.current.value)
+    if run.points[1:]:  # the sentence before gave one period's figure
+        now = work.say(
+            "anomaly_over_run", value=now, units=work.say(f"series_{found.history.grain}s")
+        )
     return work.say("gap") + work.say(
         "anomaly_segment" if cause.is_confirmed else "anomaly_unsure_segment",
         segment=words.label(cause.path),
-        now=words.value(segment.current.value),
+        now=now,
         before=words.value(segment.previous.value),
         days=work.naming.period(explanation.searched.windows.previous.period),
     )

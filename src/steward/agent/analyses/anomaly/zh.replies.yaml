@@ -11,6 +11,7 @@ anomaly_above: 偏高
 anomaly_below: 偏低
 anomaly_segment: 可能来自{segment}：为{now}，而{days}为{before}。
 anomaly_unsure_segment: 没有明显突出的分组；最接近的是{segment}，为{now}，而{days}为{before}。
+anomaly_over_run: "{value}（这几{units}整体）"
 anomaly_no_segment: 没有哪个分组特别突出。
 anomaly_empty: 几乎没有数据行，可能是数据缺失。
 anomaly_others: 程度较轻、未查找分组的还有：{days}。
@@ -30,3 +31,4 @@ anomaly_too_long: 我一次最多判断{limit}{units}。请缩短时间范围，
 anomaly_expected: 预期值
 anomaly_range: 正常范围
 anomaly_marked: 异常
+anomaly_incomplete: 数据不完整

@@ -24,7 +24,7 @@ from steward.agent.work import Work
 
 
 def answer(inquiry: Inquiry, request: str, parts: dict[str, str]) -> Answer | None:
-    work, words = inquiry.work, phrases.words_of("drivers")
+    words = phrases.words_of("drivers")
     if phrases.is_ordinary(inquiry) or not phrases.free_matches(
         inquiry, inquiry.text, words["asking"]
     ):
@@ -32,6 +32,17 @@ def answer(inquiry: Inquiry, request: str, parts: dict[str, str]) -> Answer | No
     target, suspected = parts["target"], parts.get("named", "")
     if not suspected and phrases.free_matches(inquiry, target, words["change"]):
         return attribution.answer(inquiry, "why", {"before": "", "after": target})
+    return _answer(inquiry, target, suspected)
+
+
+def follow_up(inquiry: Inquiry) -> Answer | None:
+    is_edit = phrases.is_edit(inquiry) and phrases.is_ordinary(inquiry)
+    return _answer(inquiry, inquiry.text, inquiry.state["suspected"]) if is_edit else None
+
+
+def _answer(inquiry: Inquiry, target: str, suspected: str) -> Answer:
+    work, words = inquiry.work, phrases.words_of("drivers")
+    inquiry.state = {"suspected": suspected}
     opening = (
         work.say("drivers_opening_named", named=suspected)
         if suspected
@@ -126,7 +137,9 @@ def _chart(work: Work, outcome: Outcome, name: str, found: Fit) -> Spec | None:
     labels = {"labelLimit": 420}
     encoding = {
         "y": {"field": "feature", "type": "nominal", "sort": None, "title": None, "axis": labels},
-        "x": value_axis("importance", work.say("drivers_chart_axis"), outcome.format),
+        "x": value_axis(
+            "importance", work.say("drivers_chart_axis", name=outcome.name), outcome.format
+        ),
         "color": {"field": "verdict", "scale": {"domain": verdicts, "range": [BLUE, "#bbb"]}},
     }
     size = {"width": WIDTH - 200, "height": 10 + 24 * len(points)}

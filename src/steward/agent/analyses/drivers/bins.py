@@ -103,9 +103,8 @@ def cut_of(is_number: bool, found: Sequence[Bin], whole: Bin, most: int) -> Cut:
 def _merged(bins: list[Bin]) -> list[Bin]:
     def loss(at: int) -> tuple[bool, float]:
         one, other = bins[at : at + 2]
-        return min(one.rows, other.rows) >= LEAST_ROWS, one.gain + other.gain - one.joined(
-            other
-        ).gain
+        lost = one.gain + other.gain - one.joined(other).gain
+        return min(one.rows, other.rows) >= LEAST_ROWS, lost
 
     at = min(range(len(bins) - 1), key=loss)
     return [*bins[:at], bins[at].joined(bins[at + 1]), *bins[at + 2 :]]

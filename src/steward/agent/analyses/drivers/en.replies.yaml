@@ -6,6 +6,7 @@ drivers_other: other values
 drivers_up_to: up to {most}
 drivers_from: "{least} or more"
 drivers_range: "{least} to {most}"
+drivers_points: "{count} points"
 drivers_weekday: day of the week
 drivers_well_below: well below its recent level
 drivers_below: somewhat below its recent level
@@ -41,6 +42,6 @@ drivers_too_large: That has more groups than a result may hold. Add a filter or 
 drivers_cannot_relate: I cannot relate “{text}” to that figure. It may be masked, constant, part of the figure's own definition, or in rows that cannot be matched. To split the figure by it, ask with “by”.
 
 drivers_chart: what {name} is associated with
-drivers_chart_axis: mean size of its SHAP value
+drivers_chart_axis: mean absolute SHAP value, in {name}
 drivers_chart_holds: holds on held-out data
 drivers_chart_unsure: not clear

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from steward.agent.analyses.drivers.model import Fit
+from steward.agent.analyses.drivers.model import Fit, Level
 from steward.agent.analyses.outcomes.outcome import Outcome
 from steward.agent.reply.cells import format_cell
 from steward.agent.work import Work
@@ -13,7 +13,14 @@ WEAK = 0.1
 
 def findings(work: Work, outcome: Outcome, found: Fit, unit: str) -> Iterator[str]:
     named = [driver for driver in found.drivers if driver.feature.is_named]
-    form = outcome.format if unit == "rows" else f"+{outcome.format}"
+
+    def mean(level: Level) -> str:
+        if unit == "rows":
+            return format_cell(level.mean, outcome.format, work.naming.language)
+        if outcome.format == "percent":  # a gap between two rates, not a share of one
+            return work.say("drivers_points", count=f"{level.mean * 100:+.2f}")
+        return format_cell(level.mean, f"+{outcome.format}", work.naming.language)
+
     for driver in [*named, *(d for d in found.confirmed[:MOST_TOLD] if d not in named)]:
         if not driver.holds:
             yield work.say("drivers_not_shown", feature=driver.feature.name)
@@ -24,7 +31,7 @@ def findings(work: Work, outcome: Outcome, found: Fit, unit: str) -> Iterator[st
         blank = [level for level in driver.levels if level.name == empty and filled[1:]]
         rows = sum(level.rows for level in driver.levels)
         asides = [work.say("drivers_reversed")] * (low.mean > high.mean) + [
-            work.say("drivers_empty", mean=format_cell(level.mean, form, work.naming.language))
+            work.say("drivers_empty", mean=mean(level))
             for level in blank
             if level.rows > 0.01 * rows and not low.shap < level.shap < high.shap
         ]
@@ -34,8 +41,8 @@ def findings(work: Work, outcome: Outcome, found: Fit, unit: str) -> Iterator[st
             share=f"{found.share(driver):.0%}",
             low=low.name,
             high=high.name,
-            low_mean=format_cell(low.mean, form, work.naming.language),
-            high_mean=format_cell(high.mean, form, work.naming.language),
+            low_mean=mean(low),
+            high_mean=mean(high),
         )
         yield work.say("gap").join([levels, *asides])
 

@@ -6,6 +6,7 @@ drivers_other: 其他值
 drivers_up_to: 不超过{most}
 drivers_from: "{least}及以上"
 drivers_range: "{least}至{most}"
+drivers_points: "{count}个百分点"
 drivers_weekday: 星期几
 drivers_well_below: 明显低于近期水平
 drivers_below: 略低于近期水平
@@ -41,6 +42,6 @@ drivers_too_large: 分组数超过了结果的上限。请加上筛选条件或�
 drivers_cannot_relate: 无法分析“{text}”与该指标的关联：它可能已脱敏、没有变化、属于指标自身的定义，或者两者的行无法对应。如果想按它拆分，请用“按”来提问。
 
 drivers_chart: 与{name}相关的因素
-drivers_chart_axis: SHAP值的平均大小
+drivers_chart_axis: SHAP绝对值的均值，以{name}计
 drivers_chart_holds: 在留出数据上成立
 drivers_chart_unsure: 不明确

@@ -1,7 +1,9 @@
 """Answers "did the new version win?"."""
 
+from dataclasses import replace
 from typing import Any
 
+from steward.agent.analyses.experiment.design import Design
 from steward.agent.analyses.experiment.question import read_design
 from steward.agent.analyses.experiment.readout import Readout, read_out
 from steward.agent.analyses.experiment.statistics import Effect
@@ -19,13 +21,27 @@ from steward.catalog.model import ColumnRef
 
 
 def answer(inquiry: Inquiry, request: str, parts: dict[str, str]) -> Answer | None:
-    work = inquiry.work
     if phrases.is_ordinary(inquiry):
         return None
-    with phrases.asking_as(work.say("experiment_opening")):
+    with phrases.asking_as(inquiry.work.say("experiment_opening")):
         design = read_design(inquiry, is_explicit=request == "read")
-    if design is None:
+    return _reply(inquiry, design, inquiry.text, []) if design else None
+
+
+def follow_up(inquiry: Inquiry) -> Answer | None:
+    """The question and its edits are read again, under the access of this moment."""
+    if not (phrases.reads_as_edit(inquiry) and phrases.is_ordinary(inquiry)):
         return None
+    state = inquiry.state
+    question, edits = state["question"], [*state["edits"], inquiry.text]
+    with phrases.asking_as(inquiry.work.say("experiment_opening"), keeps_places=False):
+        design = read_design(replace(inquiry, text=question), True, edits, state["name"])
+    return _reply(inquiry, design, question, edits) if design else None
+
+
+def _reply(inquiry: Inquiry, design: Design, question: str, edits: list[str]) -> Answer:
+    work = inquiry.work
+    inquiry.state = {"question": question, "edits": edits, "name": design.name}
     root = inquiry.parser.meanings.root(design.unit) if design.unit else None
     root = Field(table=root.table, name=root.column) if isinstance(root, ColumnRef) else root
     found = read_out(work, design, root)
@@ -64,10 +80,8 @@ def _note_caveats(work: Work, found: Readout, words: Wording) -> None:
 
 def _document(found: Readout) -> dict[str, Any]:
     def entry(effect: Effect) -> dict[str, Any]:
-        measure, is_tested = (
-            found.design.outcomes[effect.outcome].measure,
-            effect.p_value is not None,
-        )
+        measure = found.design.outcomes[effect.outcome].measure
+        is_tested = effect.p_value is not None
         return {
             "metric": measure.metric or (measure.of.name if measure.of else measure.rows_of),
             "variant": effect.variant,

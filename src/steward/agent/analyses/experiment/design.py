@@ -28,6 +28,7 @@ class Design:
     control: str | None = None
     arms: tuple[str, ...] = ()  # those asked about; default: all
     split: dict[str, float] = field(default_factory=dict)
+    name: str = ""  # in the catalog, if it is there
 
 
 def find_unit(work: Work, table: str, variant: Field, condition: str | None) -> Field | None:

@@ -14,6 +14,7 @@ from steward.agent.compile.measures import divided, or_zero
 from steward.agent.compile.plan import Aliases
 from steward.agent.compile.scope import Scope
 from steward.agent.compile.spelling import identifier
+from steward.agent.definitions import own_columns
 from steward.agent.intent import Field, Filter, Measure
 from steward.catalog.model import Join, Metric
 
@@ -74,10 +75,18 @@ class ExperimentQuery:
         return query.group_by(variant_of.copy())
 
     def _assignments(self, groups: list[Group]) -> Block:
-        """Where outcomes lie in other tables, a period limits them and not who took part."""
+        """A period limits the outcomes, and who took part only if their own rows date those."""
         design = self._design
-        metric = self._terms[0].metric if self._is_local else None
+        is_dated = self._is_local or all(self._is_dated_by_unit(t.metric) for t in self._terms)
+        metric = self._terms[0].metric if is_dated else None
         return Block(self._scope, design.intent, self._rows(design.table, metric), groups)
+
+    def _is_dated_by_unit(self, metric: Metric) -> bool:
+        intent = self._design.intent
+        if not intent.period:
+            return False
+        time = self._definitions.tree(time_of(self._scope, metric, intent.dated_by))
+        return {column.table for column in own_columns(time)} == {self._design.table}
 
     def _rows(self, table: str, dated: Metric | None) -> Rows:
         design, intent = self._design, self._design.intent

@@ -1,12 +1,14 @@
 """Reads which test, variants and outcomes a question names, and asks for what it leaves out."""
 
 import re
+from collections.abc import Sequence
 
 from steward.agent.analyses.experiment.design import Design, find_unit
 from steward.agent.analyses.experiment.variants import experiment_for, take_experiment, variant_for
 from steward.agent.analyses.inquiry import Inquiry
 from steward.agent.analyses.outcomes.outcome import Outcome, measure_of, measures_named, outcome_of
 from steward.agent.analyses.series import phrases
+from steward.agent.analyses.series.extent import UNITS
 from steward.agent.asking import MAX_OPTIONS, AskBack
 from steward.agent.intent import Field, Intent, Measure, Period
 from steward.agent.understand.offers import unknown_phrases
@@ -14,26 +16,21 @@ from steward.agent.understand.tokens import Token, Tokens
 from steward.catalog.model import Experiment
 
 MOST_OUTCOMES = 8
-_JOINING = (
-    "by",
-    "each",
-    "between",
-    "versus",
-    "compare",
-    "and",
-    "or",
-    "which",
-    "as",
-    "change",
-    "top",
-)
+_JOINING = "by each between versus compare and or which as change top".split()
+_OVER_TIME = ("trend", "running", *UNITS, *(f"per_{unit}" for unit in UNITS))
 _TESTS = ("gt", "gte", "lt", "lte", "eq", "between")
 
 
-def read_design(inquiry: Inquiry, is_explicit: bool) -> Design | None:
-    """None if the question does not say that it is about a test, and names none."""
+def read_design(
+    inquiry: Inquiry, is_explicit: bool, edits: Sequence[str] = (), chosen: str = ""
+) -> Design | None:
+    """None if the question does not say that it is about a test, and names none.
+
+    `edits` are later messages, such as "only web", about the test called `chosen`.
+    """
     work, words = inquiry.work, phrases.words_of("experiment")
     text, test = take_experiment(inquiry, _with_numbered_names(inquiry))
+    test = test or next((each for each in work.view.experiments() if each.name == chosen), None)
     text, control = _take_control(inquiry, text, is_explicit)
     text = phrases.without(inquiry, text, words["spare"])
     tokens = inquiry.parser.tokens(text, search=is_explicit)
@@ -48,7 +45,11 @@ def read_design(inquiry: Inquiry, is_explicit: bool) -> Design | None:
     if tokens.of_kind("unknown"):
         raise _unknown(inquiry, tokens, _usual_outcomes(inquiry, test, table, variant))
     named = _named_outcomes(inquiry, tokens, table, taken)
-    intent = _conditions(inquiry, text, tokens, table, taken)
+    intent = _conditions(inquiry, text, tokens, table, taken, Intent())
+    for edit in edits:
+        tokens, taken = inquiry.parser.tokens(edit), []
+        named = _named_outcomes(inquiry, tokens, table, taken) or named
+        intent = _conditions(inquiry, edit, tokens, table, taken, intent)
     if test and not intent.period and (test.start or test.end):
         intent = intent.model_copy(update={"period": Period(start=test.start, end=test.end)})
     measures = named or _usual_outcomes(inquiry, test, table, variant)
@@ -64,6 +65,7 @@ def read_design(inquiry: Inquiry, is_explicit: bool) -> Design | None:
         control or (test.control if test else None),
         arms,
         test.split if test else {},
+        test.name if test else "",
     )
 
 
@@ -134,7 +136,7 @@ def _named_outcomes(
 
 
 def _conditions(
-    inquiry: Inquiry, text: str, tokens: Tokens, table: str, taken: list[Token]
+    inquiry: Inquiry, text: str, tokens: Tokens, table: str, taken: list[Token], before: Intent
 ) -> Intent:
     """The filters and the period in what is left, where every word must count."""
     near = [
@@ -144,12 +146,17 @@ def _conditions(
     ]
     joining = [token for token in near if token.has(*_JOINING, "prep", "is", "with")]
     joining += tokens.words("compare", "which")
-    is_said = any(t.kind != "word" or t.has("not") for t in tokens if t not in taken)
-    if not is_said:
-        return Intent()
+    left = [token for token in tokens if token not in taken]
+    if other := next((t for t in left if t.has("median", "min", "max", "distinct")), None):
+        name = inquiry.work.say("quoted", text=other.text)
+        raise AskBack(inquiry.work.say("experiment_not_a_mean", name=name))
+    if any(token.has(*_OVER_TIME) for token in left):
+        raise AskBack(inquiry.work.say("experiment_one_segment"))
+    if not any(token.kind != "word" or token.has("not", "missing") for token in left):
+        return before
     rest = phrases.blanked(text, *((token.start, token.end) for token in [*taken, *joining]))
     counted = Measure(rows_of=table)
-    intent = inquiry.parser.intent(rest, Intent(measures=(counted,)))
+    intent = inquiry.parser.intent(rest, before.model_copy(update={"measures": (counted,)}))
     kept = {name: getattr(intent, name) for name in ("filters", "period", "dated_by", "zone")}
     if intent != Intent(measures=(counted,), **kept):
         raise AskBack(inquiry.work.say("experiment_one_segment"))

@@ -66,7 +66,7 @@ def ets(values: Values, cycle: int, horizon: int) -> Predict | None:
             run = ExponentialSmoothing(scaled(past), **form, **start).fit(**rates, optimized=False)
         ahead = np.asarray(run.forecast(count), dtype=float)
         # The square of a mean falls short of the mean of the squares by the variance.
-        variance = float(run.sse) / len(past)
-        return unit * (np.maximum(ahead, 0) ** 2 + variance if is_rooted else ahead)
+        ahead = np.maximum(ahead, 0) ** 2 + run.sse / len(past) if is_rooted else ahead
+        return np.asarray(unit * ahead, dtype=float)
 
     return predict

@@ -34,7 +34,7 @@ forecast_too_far: I forecast at most {limit} {units} past the end of the data, w
 forecast_past: That period is over or has no end. Which future period should I forecast, such as “next 30 days”?
 forecast_two_periods: I choose the history myself. Please name only the period to forecast.
 forecast_how_far: How far ahead should I forecast? For example, “next 30 days”.
-forecast_not_installed: "{model} is not installed. An operator can add it with: pip install 'steward[{extra}]'. Without it, ask for the forecast with no model named."
+forecast_not_installed: "{model} is not installed. An operator can add it with: `pip install \".[{extra}]\"`. Without it, ask for the forecast with no model named."
 
 forecast_chart: "{name} by {unit}, with forecast"
 forecast_line: forecast

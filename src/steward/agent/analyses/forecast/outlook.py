@@ -12,6 +12,7 @@ from steward.agent.analyses.series.extent import Extent
 from steward.agent.analyses.series.history import (
     CYCLES,
     History,
+    bounds_of,
     end_of,
     lengths_of,
     periods_in,
@@ -73,7 +74,7 @@ def outlook_of(
     )
 
     lengths = lengths_of(times, grain, history.is_additive)
-    least, most = _bounds(work, history)
+    least, most = bounds_of(work, history)
     values, margins = found.values * lengths, found.margins * lengths
     figures = np.clip([values, values - margins, values + margins], least, most).T
     every = {time: Estimate(*map(float, row)) for time, row in zip(times, figures, strict=True)}
@@ -105,14 +106,6 @@ def _after_break(history: History) -> int:
         if 0 < length <= end - start and len(later) >= 2 * length and later.mean() < 0.35:
             return int(end)
     return 0
-
-
-def _bounds(work: Work, history: History) -> tuple[float, float]:
-    metric = work.definitions.metric(history.intent.measures[0])
-    lowest, highest = np.nanmin(history.values), np.nanmax(history.values)
-    least = 0 if lowest >= 0 else -np.inf
-    most = 1 if history.format == "percent" and highest <= 1 else np.inf
-    return (least if metric.min is None else metric.min, most if metric.max is None else metric.max)
 
 
 def _total(found: Forecast, weights: Values, so_far: float, least: float) -> Estimate:

@@ -9,10 +9,10 @@ from steward.agent.analyses.series.baseline import Values
 
 
 def learn(values: Values, cycle: int, horizon: int) -> Predict | None:
+    for name in ("cmdstanpy", "prophet.plot"):  # they write plain text among the JSON logs
+        logging.getLogger(name).disabled = True
     import pandas
     from prophet import Prophet
-
-    logging.getLogger("cmdstanpy").disabled = True
 
     def predict(past: Values, count: int) -> Values:
         # Only the spacing matters, so each period is given to it as one day.

@@ -34,7 +34,7 @@ forecast_too_far: 数据截至{newest}，我最多向后预测{limit}{units}。�
 forecast_past: 这段时间已经结束或没有终点。要预测未来的哪段时间？例如“未来30天”。
 forecast_two_periods: 历史数据的范围由我来选。请只说明要预测的时段。
 forecast_how_far: 要预测多久？例如“未来30天”。
-forecast_not_installed: 尚未安装{model}。运维人员可以运行 pip install 'steward[{extra}]' 来安装；也可以不指定模型直接预测。
+forecast_not_installed: 尚未安装{model}。运维人员可以运行 `pip install ".[{extra}]"` 来安装；也可以不指定模型直接预测。
 
 forecast_chart: 每{unit}{name}及预测
 forecast_line: 预测值

@@ -6,17 +6,17 @@ from steward.agent.analyses.series.history import History
 from steward.agent.reply.chart import WIDTH, Spec, framed, time_axis, value_axis
 from steward.agent.reply.sentence import capitalised
 
-BLUE, ORANGE, RED, PALE = "#4c78a8", "#f58518", "#d62728", "#fbd9b5"
+BLUE, ORANGE, RED, PALE, GREY = "#4c78a8", "#f58518", "#d62728", "#fbd9b5", "#888888"
 
 
 def banded_chart(
     title: str, history: History, points: list[Spec], labels: Sequence[str], dotted: bool
 ) -> Spec:
-    """A point has a `time` and any of `actual`, `guess`, `low`, `high` and `marked`.
+    """A point has a `time` and any of `actual`, `guess`, `low`, `high`, `marked` and `missing`.
 
-    `labels` name the actual values, the guesses, the range and, if any, the marked values.
+    `labels` name the actual values, the guesses, the range and, if any, the last two.
     """
-    scale = {"domain": list(labels), "range": [BLUE, ORANGE, PALE, RED][: len(labels)]}
+    scale = {"domain": list(labels), "range": [BLUE, ORANGE, PALE, RED, GREY][: len(labels)]}
     legend = {"symbolType": "square", "symbolOpacity": 1, "symbolStrokeWidth": 0}
 
     def layer(mark: Spec, field: str, label: str, **more: Spec) -> Spec:
@@ -32,7 +32,10 @@ def banded_chart(
         layer(band, "low", labels[2], y2={"field": "high"}),
         layer(guess, "guess", labels[1]),
         layer({"type": "line", "strokeWidth": 1.5, "point": dotted}, "actual", labels[0]),
-        *(layer({"type": "circle", "size": 55, "opacity": 1}, "marked", n) for n in labels[3:]),
+        *(
+            layer({"type": "circle", "size": 55, "opacity": 1}, field, label)
+            for field, label in zip(("marked", "missing"), labels[3:], strict=False)
+        ),
     ]
     return framed(
         capitalised(title),

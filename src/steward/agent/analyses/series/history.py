@@ -120,6 +120,15 @@ def require_history(work: Work, history: History, have: int, need: int, purpose:
         raise Declined("short_history", work.say(purpose, **parts))
 
 
+def bounds_of(work: Work, history: History) -> tuple[float, float]:
+    """What no estimate should pass: a rate, for one, lies between none and all."""
+    metric = work.definitions.metric(history.intent.measures[0])
+    lowest, highest = np.nanmin(history.values), np.nanmax(history.values)
+    least = 0 if lowest >= 0 else -np.inf
+    most = 1 if history.format == "percent" and highest <= 1 else np.inf
+    return (least if metric.min is None else metric.min, most if metric.max is None else metric.max)
+
+
 def estimate(work: Work, history: History, value: float) -> str:
     """Without digits that would claim too much."""
     digits = 3 - int(np.floor(np.log10(abs(value)))) if value else 0

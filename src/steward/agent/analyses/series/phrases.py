@@ -54,9 +54,13 @@ def is_ordinary(inquiry: Inquiry) -> bool:
 
 def is_edit(inquiry: Inquiry) -> bool:
     """Such as "only web" or "and profit?", which asks for the last analysis again."""
+    return bool(inquiry.last) and reads_as_edit(inquiry)
+
+
+def reads_as_edit(inquiry: Inquiry) -> bool:
     tokens = inquiry.parser.tokens(inquiry.text, search=False)
     is_led = bool(tokens) and (tokens[0].has("and", "again", "only", "not") or "呢" in inquiry.text)
-    return is_led and bool(inquiry.last) and not any(requests_in(inquiry.text))
+    return is_led and not any(requests_in(inquiry.text))
 
 
 @contextmanager
