@@ -7,10 +7,12 @@ of a few rounds. Exits 1 if a ratio is over its target.
 """
 
 import argparse
+import math
 import sys
 import tempfile
 import time
 import tracemalloc
+from contextlib import suppress
 from datetime import date
 from pathlib import Path
 
@@ -21,7 +23,7 @@ from steward.bot.service.project import Project
 from steward.bot.service.setup import init_project
 from steward.policy.request import Request
 
-ROUNDS = 2
+ROUNDS = 3
 TARGET = 0.5
 TODAY = date(2025, 3, 1)
 SIZES = {
@@ -72,13 +74,29 @@ def catalog(layout):
     ) + "".join(f"  {n}: {{sql: {t}.{n}}}\n" for n, t in zip(SIZES, tables, strict=True))
 
 
-def seconds(work):
-    def once():
+def seconds(*works):
+    """They take turns, so that a busy spell slows them alike."""
+
+    def once(work):
         start = time.process_time()
         work()
         return time.process_time() - start
 
-    return min(once() for _ in range(ROUNDS))
+    rounds = [[once(work) for work in works] for _ in range(ROUNDS)]
+    return [min(times) for times in zip(*rounds, strict=True)]
+
+
+def least_megabytes(source, sql):
+    """The lowest limit, of 16 MB doubled, under which DuckDB runs it with nowhere to spill."""
+    for limit in (2**power for power in range(4, 14)):
+        config = {"memory_limit": f"{limit}MB", "temp_directory": "", "threads": 2}
+        with (
+            duckdb.connect(source, read_only=True, config=config) as database,
+            suppress(duckdb.OutOfMemoryException),
+        ):
+            database.execute(sql).fetchall()
+            return limit
+    return math.inf
 
 
 def measure(root, layout):
@@ -95,16 +113,20 @@ def measure(root, layout):
         assert answer.analysis["cause"]["where"] == {"delta": "delta_1"}, answer.text
         one_by_one = [ask(f"spend by {n} {p}").evidence[0].sql for n in SIZES for p in PERIODS]
         request = Request("admin", origin="metrics")
-        plain = seconds(lambda: [project.gateway.run(sql, request) for sql in one_by_one])
-        search = seconds(lambda: project.gateway.run(answer.evidence[0].sql, request))
-        whole = seconds(lambda: ask(WHY))
+        breakdown = answer.evidence[0].sql
+        plain, search, whole = seconds(
+            lambda: [project.gateway.run(sql, request) for sql in one_by_one],
+            lambda: project.gateway.run(breakdown, request),
+            lambda: ask(WHY),
+        )
         tracemalloc.start()
         ask(WHY)
         peak = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
     print(
         f"  {layout}: 16 queries {plain:.2f} s; the breakdown {search / plain:.2f} of that, the "
-        f"whole answer {whole / plain:.2f}; {peak / 1e6:.1f} MB at most outside the warehouse"
+        f"whole answer {whole / plain:.2f}; {peak / 1e6:.1f} MB at most in Python, and "
+        f"DuckDB needs {least_megabytes(root.with_suffix('.duckdb'), breakdown)} MB"
     )
     return whole / plain
 
