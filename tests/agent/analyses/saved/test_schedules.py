@@ -128,6 +128,10 @@ def test_listing_and_stopping_reach_only_ones_own(ask):
     assert [saved.id for saved in stored(ask)] == [first]
 
 
+def test_the_end_of_the_month_is_not_called_day_31(ask):
+    assert "on the last day of every month" in ask("send me takings monthly on the last day").text
+
+
 def test_asking_twice_sets_up_one(ask):
     ask("every Monday send me takings", "send me takings every Monday")
     assert len(stored(ask)) == 1

@@ -10,6 +10,7 @@ schedule_daily: every day
 schedule_working: Monday to Friday
 schedule_weekly: every {days}
 schedule_monthly: on day {day} of every month
+schedule_month_end: on the last day of every month
 schedule_window: No period was named, so each digest covers the finished days since the one before. Name a period, or “all time”, to change that.
 schedule_month_window: No period was named, so each digest covers the previous month. Name a period, or “all time”, to change that.
 schedule_only_finished: Only finished periods are judged, each once.

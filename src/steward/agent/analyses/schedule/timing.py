@@ -14,6 +14,7 @@ from steward.agent.work import Work
 
 GRAMMAR = Grammar(__file__)
 WORKING_DAYS = (0, 1, 2, 3, 4)
+LAST_DAY = 31
 MARK = "§"  # stands for the days in the patterns that read the rest of the message
 _HOURS = {"morning": 9, "noon": 12, "afternoon": 15, "evening": 18}
 _ZONE_WITHIN = 4  # characters of the time
@@ -56,8 +57,9 @@ def marked(text: str) -> list[tuple[str, str, re.Match[str]]]:
 
 def with_days(work: Work, cadence: Cadence, kind: str, found: re.Match[str]) -> Cadence:
     if kind == "monthly":
-        day = 31 if found.groupdict().get("last") else whole(found.groupdict().get("day") or "1")
-        if 1 <= day <= 31:
+        said = found.groupdict()
+        day = LAST_DAY if said.get("last") else whole(said.get("day") or "1")
+        if 1 <= day <= LAST_DAY:
             return cadence.model_copy(update={"day_of_month": day})
     elif kind != "unsupported":
         named = found.groupdict().get("days") or ""
@@ -69,7 +71,9 @@ def with_days(work: Work, cadence: Cadence, kind: str, found: re.Match[str]) -> 
 
 def describe(work: Work, cadence: Cadence) -> str:
     names = get_day_names(locale=work.naming.language)
-    if cadence.day_of_month:
+    if cadence.day_of_month == LAST_DAY:
+        days = work.say("schedule_month_end")
+    elif cadence.day_of_month:
         days = work.say("schedule_monthly", day=cadence.day_of_month)
     elif cadence.weekdays in (EVERY_DAY, WORKING_DAYS):
         days = work.say("schedule_daily" if cadence.weekdays == EVERY_DAY else "schedule_working")

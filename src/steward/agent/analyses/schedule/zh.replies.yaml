@@ -10,6 +10,7 @@ schedule_daily: 每天
 schedule_working: 周一至周五
 schedule_weekly: 每个{days}
 schedule_monthly: 每月{day}日
+schedule_month_end: 每月最后一天
 schedule_window: 未指定时间，因此每次报告涵盖自上次报告以来已结束的日期。如需更改，请写明时间范围。
 schedule_month_window: 未指定时间，因此每次报告涵盖上一个月。如需更改，请写明时间范围。
 schedule_only_finished: 只判断已结束的周期，每个周期一次。
