@@ -90,6 +90,7 @@ then: "{first}, followed by {others}"
 ending: "{first}; {group} had {value}"
 reached: "{name} reached {value} by {group}"
 see_table: the table has {name}
+the_result: the result
 see_result: the table has the result
 values_of: these are the values of {name}
 rows: these are the matching rows of {name}

@@ -89,6 +89,7 @@ then: "{first}，其次是{others}"
 ending: "{first}；{group}为{value}"
 reached: "到{group}，{name}为{value}"
 see_table: "{name}见下表"
+the_result: 结果
 see_result: 结果见下表
 values_of: "{name}的取值见下表"
 rows: 符合条件的{name}记录见下表

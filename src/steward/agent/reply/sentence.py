@@ -65,7 +65,9 @@ class Sentence:
         )
         if labels and splits:
             title = self._say("split_by", name=title, groups=self._naming.listed(splits))
-        return capitalised(self._say("pause").join([title, *setting(self._work, intent)]))
+        # A picture gets forwarded without its message, so it names the scope too.
+        parts = setting(self._work, intent, self._scope)
+        return capitalised(self._say("pause").join([title, *parts]))
 
     def in_setting(self, body: str) -> str:
         return finished(self._work, body, setting(self._work, self._intent, self._scope))

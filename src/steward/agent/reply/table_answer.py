@@ -62,5 +62,7 @@ def _body(work: Work, evidence: Evidence) -> str:
     cells = format_rows(evidence.model_copy(update={"rows": rows[:1]}), work.naming.language)[0]
     if len(rows) > 1 or len(cells) > MAX_CELLS_TOLD or max(map(len, cells)) > LONGEST_CELL:
         return work.say("see_result")
+    if len(cells) == 1 and not evidence.columns[0].replace(" ", "_").isidentifier():
+        return work.say("is", name=work.say("the_result"), value=cells[0])  # an engine's own name
     named = zip(evidence.columns, cells, strict=True)
     return work.naming.listed(work.say("is", name=spoken(name), value=cell) for name, cell in named)

@@ -11,9 +11,9 @@ from pathlib import Path
 from steward.agent.analyses.dashboard.charts import tile_chart
 from steward.agent.analyses.dashboard.panels import Panel
 from steward.agent.answer import Evidence, File, Language
-from steward.agent.drawable import drawable
 from steward.agent.language import say
 from steward.agent.reply.cells import format_rows
+from steward.agent.reply.chart_image import render_svg
 from steward.agent.reply.sentence import capitalised
 
 # No more than a chat message shows, so the page is no way around the right to download.
@@ -113,11 +113,9 @@ class Page:
 
     def _picture(self, panel: Panel) -> str:
         """An SVG inside an image, where no browser runs a script."""
-        import vl_convert
-
         if panel.chart is None:
             return ""
-        svg = vl_convert.vegalite_to_svg(drawable(tile_chart(panel)), allowed_base_urls=[])
+        svg = render_svg(tile_chart(panel))
         source = f"data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}"
         return _tag("img", src=source, alt=panel.title)
 

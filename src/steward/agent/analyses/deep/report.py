@@ -7,7 +7,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from steward.agent.answer import Evidence, File, Language
-from steward.agent.drawable import drawable
 from steward.agent.language import say
 from steward.agent.reply.cells import format_rows
 from steward.agent.reply.chart import Spec
@@ -45,7 +44,7 @@ class Report:
 
         pictures = [
             f"![{_text(chart['title']['text'])}]"
-            f"(data:image/png;base64,{b64encode(render_png(drawable(chart))).decode()})"
+            f"(data:image/png;base64,{b64encode(render_png(chart)).decode()})"
             for chart in self.charts
         ]
         renderer = MarkdownIt("commonmark", {"html": False}).enable("table")

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 import structlog
 
 from steward.agent.answer import Answer
-from steward.agent.drawable import drawable
 from steward.agent.reply.chart_image import render_png
 from steward.bot.service.chat.events import Action
 from steward.bot.service.chat.files import carried_files
@@ -118,7 +117,7 @@ def _chart(answer: Answer) -> bytes | None:
     if answer.chart is None:
         return None
     try:
-        return render_png(drawable(answer.chart))
+        return render_png(answer.chart)
     except ValueError:  # the table still answers; the error's text may quote its cells
         log.warning("chart_not_rendered")
         return None
