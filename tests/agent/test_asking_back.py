@@ -32,6 +32,7 @@ from steward.agent.language import function_words
         "takings by",
         "takings not",
         "takings by day of week",
+        "how many grade channels",
         "takings in 2023, 2024 and 2025",
         "takings on February 30",
         "takings from 2024-05-01 to 2024-03-01",

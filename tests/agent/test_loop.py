@@ -200,3 +200,8 @@ def test_a_placeholder_of_the_last_question_does_not_pass_for_a_new_one(chat, mo
     model.replies = [NEEDS_SQL, GIVE_UP, GIVE_UP]
     chat("bookings for guest1@example.com", "how alike is guest2@example.com")
     assert model.requests[-1]["messages"][1]["content"].count("<EMAIL_1>") == 1
+
+
+def test_a_result_may_be_named_by_its_number(chat, model, matches):
+    model.replies = [NEEDS_SQL, query(COUNT), call("write_answer", result="1", text="")]
+    matches(chat(BUSIEST), COUNT)

@@ -51,6 +51,8 @@ def checks(hotel_root, tmp_path_factory):
         (f"{KEPT} AND arrived_on BETWEEN '2025-02-01' AND '2025-02-28'", "last month"),
         (f"{KEPT} AND booked_at::DATE BETWEEN '2025-02-01' AND '2025-02-28'", "last month"),
         ("SELECT id FROM stays WHERE year(booked_at) > 2023", "after 2023"),
+        ("SELECT DISTINCT name FROM hotels h JOIN stays ON hotel_id = h.id", "hotels with stays"),
+        (f"SELECT name, max(amount) FROM {PAID} JOIN hotels h ON hotel_id = h.id GROUP BY 1", ""),
     ],
 )
 def test_sound_sql_passes(checks, sql, question):
@@ -89,6 +91,15 @@ def test_sound_sql_passes(checks, sql, question):
             "unknown_join",
             "stays.hotel_id = hotels.id",
         ),
+        (
+            "SELECT DISTINCT name FROM hotels h JOIN stays ON hotel_id = h.id "
+            "JOIN guests g ON g.id = guest_id",
+            "",
+            "idle_join",
+            "join to stays",
+        ),
+        ("SELECT id FROM stays WHERE hotels.grade = 'A'", "", "unknown_name", "Join hotels"),
+        ("SELECT id FROM hotels WHERE id IN (SELECT voucher FROM stays)", "", "invalid", "CAST"),
         ("SELECT count(*) FROM stays, hotels", "", "unknown_join", "no condition"),
         ("SELECT count(*) FROM hotels WHERE town = 'evora'", "", "unknown_value", "'Évora'"),
         ("SELECT count(*) FROM stays WHERE status <> 'web'", "", "unknown_value", "stays.channel"),

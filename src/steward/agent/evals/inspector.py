@@ -28,7 +28,7 @@ _CLASS_OF_CHECK: dict[str, Class] = {
     "missing_filter": "definition",
     **dict.fromkeys(("window", "dropped"), "intent"),
     **dict.fromkeys(("fan_out", "unknown_join", "repeated", "out_of_steps"), "planning"),
-    **dict.fromkeys(("no_such_result", "recipe_unread"), "planning"),
+    **dict.fromkeys(("idle_join", "no_such_result", "recipe_unread"), "planning"),
     **dict.fromkeys(("empty", "no_table", "invented", "ungrounded"), "thin_evidence"),
 }
 

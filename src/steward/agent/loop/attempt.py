@@ -79,7 +79,7 @@ class Attempt:
     def _answered(self, call: WriteAnswer) -> Outcome | str:
         if not call.result.strip():
             return Outcome()
-        found = self._results.found.get(call.result.strip().lower())
+        found = self._results.named(call.result)
         if found is None:
             names = ", ".join(self._results.found) or "none yet, so run a query first"
             return self._stalled("no_such_result", f"The results of this question are: {names}.")

@@ -6,7 +6,8 @@ from pydantic import BaseModel, ConfigDict, model_validator
 
 INSTRUCTIONS = """\
 You are a data analyst. Answer the question from the data listed below, one tool call at a time.
-Each reply is JSON: {{"plan": "one short line", "call": {{"tool": ...}}}}, with one of these calls:
+Each reply is JSON: {{"plan": "...", "call": {{"tool": ...}}}}. The plan says in a few words what \
+you do next. The call is one of these:
 {{"tool": "sql", "sql": "..."}} runs one read-only {dialect} query, checks it and names its result.
 {{"tool": "schema", "words": "..."}} finds more tables, columns and values.
 {{"tool": "recipe", "question": "..."}} runs a fixed workflow on listed metrics, asked as in \
@@ -21,6 +22,7 @@ data cannot answer, leave result empty.
 Rules for SQL:
 - One result must hold the whole answer: the columns asked for, groups first, measures last.
 - Use only the listed names, and join only the tables that you need, by the listed joins.
+- Add no condition that the question does not ask for.
 - Where the question names a metric, use its definition, with its WHERE.
 - Copy a placeholder such as <EMAIL_1> into a string literal as it is.
 - A result can be read by its name, like a table.

@@ -8,6 +8,7 @@ reading: "{label}: {sql}"
 step_voted: "{votes} of {attempts} separate attempts gave these values."
 step_chosen: You chose this reading.
 doubt_unknown_join: "Warning: the query joins tables in a way that the catalog does not know."
+doubt_idle_join: "Warning: the query joins a table that it does not otherwise use, which can drop or repeat rows."
 doubt_window: "Warning: the query does not end where your period does."
 doubt_dropped: "Warning: a value or number in your question is not in the query."
 doubt_empty: The query's conditions may be too narrow.

@@ -40,6 +40,11 @@ class Results:
         self.found[name], self._sql[name] = found, found.sql
         return name
 
+    def named(self, name: str) -> Found | None:
+        """Also by its number alone."""
+        number = name.strip().lower().removeprefix("result").strip(" _")
+        return self.found.get(f"result_{number}")
+
     def expanded(self, sql: str) -> str:
         """With each result that it names as a CTE, which the gateway then checks again."""
         view = self._work.view

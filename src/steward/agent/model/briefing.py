@@ -88,11 +88,13 @@ class Briefing:
     def found(self, tokens: Tokens) -> str:
         """What some more words lead to."""
         tables = self._named(self._tables_for(tokens)[:MAX_TABLES_FOUND])
+        known = [table.name for table in tables if table in self._tables]
         self.told_of += tables
         self._work.tracer.add("context", "tables", tables=[table.name for table in tables])
         sections = {
-            "Tables": (self._table(table, True) for table in tables),
-            "Joins (many rows to one)": _joins(tables),
+            "Tables that are listed above": (f"- {name}" for name in known),
+            "Tables": (self._table(t, True) for t in tables if t.name not in known),
+            "Joins (many rows to one)": _joins(t for t in tables if t.name not in known),
             "Values": self._values(tokens, for_sql=True),
         }
         return _text(sections)

@@ -26,6 +26,7 @@ class Demands(NamedTuple):
     period: Period | None
     literals: list[Token]  # values and numbers
     measures: list[Measure]  # certified ones, with the asker's own corrections
+    tables: set[str]  # those that it speaks of
 
 
 def demands_of(parser: Parser, recall: Recall, text: str) -> Demands:
@@ -51,7 +52,9 @@ def demands_of(parser: Parser, recall: Recall, text: str) -> Demands:
     except AskBack:
         period = None
     measures = recall.with_rules(Intent(measures=tuple(named))).measures
-    return Demands(period if period != Period() else None, literals, list(measures))
+    tables = {table for token in tokens for table in meanings.tables(token)}
+    tables.update(table for measure in named for table in parser.work.definitions.tables(measure))
+    return Demands(period if period != Period() else None, literals, list(measures), tables)
 
 
 def check_literals(work: Work, statement: Statement, demands: Demands) -> Iterator[Finding]:

@@ -19,7 +19,9 @@ def diagnose(statement: Statement) -> list[str]:
     found = [*_unknown_tables(statement)] or [*_unplaced_columns(statement)]
     for scope in () if found else statement.scopes:
         found += _ungrouped(statement, scope)
-    return list(dict.fromkeys(found or _text_as_number(statement)))[:MAX_NAMED]
+    return list(dict.fromkeys(found or [*_text_as_number(statement), *_unlike(statement)]))[
+        :MAX_NAMED
+    ]
 
 
 def _unknown_tables(statement: Statement) -> Iterator[str]:
@@ -55,6 +57,8 @@ def _where_it_is(statement: Statement, scope: Scope, node: exp.Column) -> str:
     tables = {alias: source for alias, source in sources.items() if isinstance(source, Table)}
     if near := [alias for alias, table in tables.items() if table.column(node.name)]:
         return f" Write {near[0]}.{node.name}."
+    if node.table and (table := statement.view.table(node.table)) and table.column(node.name):
+        return f" Join {table.name} first, and use its alias if it has one."
     terms = statement.view.terms([name_key(name_words(node.name))])
     columns = sorted((t for t in terms if t.kind == "column"), key=lambda term: term.fit)
     if others := [f"{t.owner}.{t.name}" for t in columns if t.fit == columns[0].fit]:
@@ -94,3 +98,13 @@ def _text_as_number(statement: Statement) -> Iterator[str]:
         origin, other = statement.origin(node.this), node.args.get("expression")
         if origin and origin.column.kind == "text" and (other is None or other.is_number):
             yield f"{origin} is text: use TRY_CAST or CAST to make it a number."
+
+
+def _unlike(statement: Statement) -> Iterator[str]:
+    for node in statement.tree.find_all(exp.EQ, exp.In):
+        inner = node.args.get("query")
+        other = inner.selects[0].unalias() if inner else node.args.get("expression")
+        pair = [found for side in (node.this, other) if (found := statement.origin(side))]
+        texts = [origin for origin in pair if origin.column.kind == "text"]
+        if len(pair) == 2 and len(texts) == 1:
+            yield f"{pair[0]} and {pair[1]} differ in type: CAST {texts[0]}, which is text."

@@ -1,4 +1,4 @@
-"""Joins that the catalog does not know, and sums over rows that a join repeats."""
+"""Joins that are unknown or serve nothing, and sums over rows that a join repeats."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -14,13 +14,14 @@ from steward.catalog.model import Join, Table
 Links = dict[tuple[str, str], list[tuple[exp.Column, exp.Column]]]
 
 
-def check_joins(statement: Statement) -> Iterator[Finding]:
+def check_joins(statement: Statement, spoken_of: set[str]) -> Iterator[Finding]:
     for scope in statement.scopes:
         sources = statement.sources(scope)
         if len(sources) > 1:
             links = _links(statement, scope)
             yield from _unknown_joins(statement, links)
             yield from _unlinked(scope, sources, links)
+            yield from _idle(statement, scope, links, spoken_of)
             yield from _fan_out(statement, scope, links)
 
 
@@ -96,6 +97,27 @@ def _unlinked(scope: Scope, sources: dict[str, Source], links: Links) -> Iterato
         if is_bare and alias in tables[1:] and alias not in linked:
             message = f"{alias} is joined with no condition, so every row meets every other."
             yield Finding("unknown_join", message, is_doubt=True)
+
+
+def _idle(
+    statement: Statement, scope: Scope, links: Links, spoken_of: set[str]
+) -> Iterator[Finding]:
+    """A table with no part in the result or the question, which still drops or repeats rows."""
+    select, sources = scope.expression, statement.sources(scope)
+    if select.find(exp.Star):
+        return
+    linking = {id(column) for pairs in links.values() for pair in pairs for column in pair}
+    columns = (column for column in select.find_all(exp.Column) if id(column) not in linking)
+    used = {alias for column in columns for alias, _ in statement.holders(column)}
+    tables = {a: s for a, s in sources.items() if isinstance(s, Table) and a not in used}
+    idle, left = {a for a, table in tables.items() if table.name not in spoken_of}, dict(links)
+    # From the ends inwards, since an unused table between two used ones is their bridge.
+    while ends := [(a, b) for a, b in left if a in idle and sum(a == x for x, _ in left) == 1]:
+        alias, other = ends[0]
+        if _repeats(statement, tables[alias], {own.name.lower() for own, _ in left[alias, other]}):
+            message = f"The join to {tables[alias].name} only drops or repeats rows. Is it needed?"
+            yield Finding("idle_join", message, is_doubt=True)
+        del left[alias, other], left[other, alias]
 
 
 def _fan_out(statement: Statement, scope: Scope, links: Links) -> Iterator[Finding]:

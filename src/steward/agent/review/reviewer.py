@@ -19,7 +19,7 @@ def review(
     found = [
         *check_constants(work, statement),
         *check_masked(statement, result),
-        *check_joins(statement),
+        *check_joins(statement, demands.tables),
         *check_values(work, finder, statement),
         *check_definitions(work, statement, demands),
         *check_window(statement, demands.period, work.today()),

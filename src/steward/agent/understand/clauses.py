@@ -80,6 +80,10 @@ def _is_placed(draft: Draft, token: Token, meanings: Meanings) -> bool:
         )
         if earlier and not (is_joined or is_ranked or token.test or (rank and rank.by in earlier)):
             return False
+        # In "how many senior roles", the first name describes the second and is not counted.
+        following = tokens.after(token)
+        if token.function == "count" and following.role == "group" and not is_ranked:
+            return False
     if token.role == "group" and "with" in token.lead and not is_ranked:
         return False  # "customers with tickets" asks whether any exist
     if token.role in ("group", "measure") and meanings.fit(token) is Fit.PART and not is_marked:
