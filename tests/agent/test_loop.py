@@ -202,6 +202,7 @@ def test_a_placeholder_of_the_last_question_does_not_pass_for_a_new_one(chat, mo
     assert model.requests[-1]["messages"][1]["content"].count("<EMAIL_1>") == 1
 
 
-def test_a_result_may_be_named_by_its_number(chat, model, matches):
-    model.replies = [NEEDS_SQL, query(COUNT), call("write_answer", result="1", text="")]
+@pytest.mark.parametrize("name", ["1", "Result 1", "700"])
+def test_a_result_that_is_named_loosely_is_found(chat, model, matches, name):
+    model.replies = [NEEDS_SQL, query(COUNT), call("write_answer", result=name, text="")]
     matches(chat(BUSIEST), COUNT)

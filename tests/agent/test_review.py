@@ -100,6 +100,7 @@ def test_sound_sql_passes(checks, sql, question):
         ),
         ("SELECT id FROM stays WHERE hotels.grade = 'A'", "", "unknown_name", "Join hotels"),
         ("SELECT id FROM hotels WHERE id IN (SELECT voucher FROM stays)", "", "invalid", "CAST"),
+        ("SELECT grade FROM stays JOIN hotels WHERE nights = 1", "", "syntax", "no ON"),
         ("SELECT count(*) FROM stays, hotels", "", "unknown_join", "no condition"),
         ("SELECT count(*) FROM hotels WHERE town = 'evora'", "", "unknown_value", "'Évora'"),
         ("SELECT count(*) FROM stays WHERE status <> 'web'", "", "unknown_value", "stays.channel"),

@@ -16,7 +16,7 @@ you do next. The call is one of these:
 {{"tool": "ask_user", "question": "...", "options": ["..."]}} if the question can be read in \
 several ways.
 {{"tool": "write_answer", "result": "result_1", "text": "..."}} ends the work. The person sees \
-that result, with your one sentence in their language. Use only its numbers, in digits. If the \
+the result of that name, with your one sentence in their language. Use only its numbers, in digits. If the \
 data cannot answer, leave result empty.
 
 Rules for SQL:

@@ -41,9 +41,10 @@ class Results:
         return name
 
     def named(self, name: str) -> Found | None:
-        """Also by its number alone."""
-        number = name.strip().lower().removeprefix("result").strip(" _")
-        return self.found.get(f"result_{number}")
+        """Also by its number alone. With only one result, a value in place of its name will do."""
+        full = "result_" + name.strip().lower().removeprefix("result").strip(" _")
+        is_sole = len(self.found) == 1 and full not in self._sql and "result_" not in name
+        return next(iter(self.found.values())) if is_sole else self.found.get(full)
 
     def expanded(self, sql: str) -> str:
         """With each result that it names as a CTE, which the gateway then checks again."""

@@ -87,9 +87,9 @@ class Tools:
             raise error
         statement = Statement.parsed(sql, self.work.view)
         general = self.work.protected(str(error)).partition(" An operator")[0]
-        is_diagnosed = statement and getattr(error, "rule", "unknown_name") == "unknown_name"
-        message = " ".join(diagnose(statement)) if statement and is_diagnosed else ""
         check = getattr(error, "rule", "invalid")
+        message = " ".join(diagnose(statement, check)) if statement else ""
+        message = f"{general} {message}".strip() if check == "syntax" else message
         self.work.tracer.add("check", check, ok=False, message=message or general)
         return f"That query did not run. {message or general}"
 

@@ -15,7 +15,10 @@ MAX_NAMED = 5
 _ORDERINGS = (exp.GT, exp.GTE, exp.LT, exp.LTE)
 
 
-def diagnose(statement: Statement) -> list[str]:
+def diagnose(statement: Statement, rule: str) -> list[str]:
+    """`rule` is the guard's reason, or `invalid` for the warehouse's."""
+    if rule not in ("unknown_name", "invalid"):
+        return [*_bare_joins(statement)][:MAX_NAMED] if rule == "syntax" else []
     found = [*_unknown_tables(statement)] or [*_unplaced_columns(statement)]
     for scope in () if found else statement.scopes:
         found += _ungrouped(statement, scope)
@@ -55,10 +58,11 @@ def _using(join: exp.Join) -> list[exp.Expr]:
 def _where_it_is(statement: Statement, scope: Scope, node: exp.Column) -> str:
     sources = statement.sources(scope)
     tables = {alias: source for alias, source in sources.items() if isinstance(source, Table)}
+    meant = statement.view.table(node.table) if node.table else None
+    if meant and meant.column(node.name) and meant not in tables.values():
+        return f" Join {meant.name} first."
     if near := [alias for alias, table in tables.items() if table.column(node.name)]:
         return f" Write {near[0]}.{node.name}."
-    if node.table and (table := statement.view.table(node.table)) and table.column(node.name):
-        return f" Join {table.name} first, and use its alias if it has one."
     terms = statement.view.terms([name_key(name_words(node.name))])
     columns = sorted((t for t in terms if t.kind == "column"), key=lambda term: term.fit)
     if others := [f"{t.owner}.{t.name}" for t in columns if t.fit == columns[0].fit]:
@@ -107,4 +111,12 @@ def _unlike(statement: Statement) -> Iterator[str]:
         pair = [found for side in (node.this, other) if (found := statement.origin(side))]
         texts = [origin for origin in pair if origin.column.kind == "text"]
         if len(pair) == 2 and len(texts) == 1:
-            yield f"{pair[0]} and {pair[1]} differ in type: CAST {texts[0]}, which is text."
+            [kind] = {origin.column.type for origin in pair if origin not in texts}
+            yield f"{pair[0]} and {pair[1]} differ in type: write CAST({texts[0]} AS {kind})."
+
+
+def _bare_joins(statement: Statement) -> Iterator[str]:
+    for join in statement.tree.find_all(exp.Join):
+        is_bare = not (join.args.get("on") or _using(join) or join.method or join.kind == "CROSS")
+        if is_bare and isinstance(join.this, exp.Table):
+            yield f"The join to {join.this.name} has no ON condition."
