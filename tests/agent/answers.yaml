@@ -225,3 +225,5 @@
   sql: SELECT count(*) FROM kept
 - ask: [income by region > bookings, by region > bookings, bookngs by region > 1]
   sql: SELECT region, count(*) FROM kept GROUP BY 1
+- ask: [different grades and the number of hotels for each grade]
+  sql: SELECT grade, count(*) FROM hotels GROUP BY 1

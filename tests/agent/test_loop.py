@@ -206,3 +206,8 @@ def test_a_placeholder_of_the_last_question_does_not_pass_for_a_new_one(chat, mo
 def test_a_result_that_is_named_loosely_is_found(chat, model, matches, name):
     model.replies = [NEEDS_SQL, query(COUNT), call("write_answer", result=name, text="")]
     matches(chat(BUSIEST), COUNT)
+
+
+def test_the_count_of_rows_does_not_ground_a_total(chat, model):
+    model.replies = [NEEDS_SQL, query(COUNT), *[finish(text="There is 1 stay.")] * 2]
+    assert chat(BUSIEST).text == "N is 700."

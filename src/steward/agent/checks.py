@@ -29,9 +29,21 @@ _BLANK = {Treatment.NULLIFY, Treatment.HIDDEN}
 
 def checked(work: Work, intent: Intent) -> Intent:
     """The intent as it is, or as the person has chosen to mend it."""
+    intent = _without_trivial_counts(intent)
     for check in (_reachable, _targeted, _whole_periods, _compatible, _shareable, _consistent):
         intent = check(work, intent)
     return intent
+
+
+def _without_trivial_counts(intent: Intent) -> Intent:
+    """In "the different colours and the cars of each colour", the colours are not counted."""
+    needed = [t.measure for t in intent.thresholds] + [intent.ranking and intent.ranking.by]
+    kept = tuple(
+        measure
+        for measure in intent.measures
+        if measure.function != "count" or measure.of not in intent.groups or measure in needed
+    )
+    return intent.model_copy(update={"measures": kept or intent.measures})
 
 
 def _fields(intent: Intent) -> list[Field]:

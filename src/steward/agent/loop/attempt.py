@@ -107,7 +107,8 @@ class Attempt:
         """The cells, their count, the period, and what the query took from the question."""
         evidence, period = found.evidence, self._tools.demands.period
         grounds: list[object] = [cell for row in evidence.rows for cell in row]
-        grounds += [] if evidence.truncated else [len(evidence.rows)]
+        # A total is one row, and "1" must not pass for its figure.
+        grounds += [] if evidence.truncated or len(evidence.rows) == 1 else [len(evidence.rows)]
         grounds += [str(period.start), str(period.end)] if period else []
         statement = Statement.parsed(found.sql, self._work.view)
         literals = statement.tree.find_all(exp.Literal) if statement else ()

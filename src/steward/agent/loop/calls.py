@@ -16,8 +16,8 @@ you do next. The call is one of these:
 {{"tool": "ask_user", "question": "...", "options": ["..."]}} if the question can be read in \
 several ways.
 {{"tool": "write_answer", "result": "result_1", "text": "..."}} ends the work. The person sees \
-the result of that name, with your one sentence in their language. Use only its numbers, in digits. If the \
-data cannot answer, leave result empty.
+the result of that name, with your one sentence in their language. Use only its numbers, in \
+digits. If the data cannot answer, leave result empty.
 
 Rules for SQL:
 - One result must hold the whole answer: the columns asked for, groups first, measures last.
