@@ -227,3 +227,17 @@
   sql: SELECT region, count(*) FROM kept GROUP BY 1
 - ask: [different grades and the number of hotels for each grade]
   sql: SELECT grade, count(*) FROM hotels GROUP BY 1
+- ask: [how many guests have fewer than 2 bookings in 2025, how many guests had at most 1 bookings this year]
+  sql: >
+    SELECT count(*) FROM guests g
+    WHERE (SELECT count(*) FROM kept WHERE guest_id = g.id AND day >= '2025-01-01') < 2
+- ask: [how many guests have 0 bookings last month]
+  sql: SELECT count(*) FROM guests WHERE id NOT IN (SELECT guest_id FROM kept WHERE month = '2025-02-01')
+- ask: [how many guests in Leeds have fewer than 2 web bookings in 2024]
+  sql: >
+    SELECT count(*) FROM guests g WHERE town = 'Leeds'
+    AND (SELECT count(*) FROM kept WHERE guest_id = g.id AND channel = 'web' AND year(day) = 2024) < 2
+- ask: [hotels in Norte with takings under 1 on 2025-03-11]
+  sql: >
+    SELECT name, 0 FROM hotels h WHERE region = 'N'
+    AND NOT EXISTS (SELECT * FROM paid WHERE hotel_id = h.id AND day = '2025-03-11')

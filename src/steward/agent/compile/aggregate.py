@@ -6,6 +6,7 @@ from steward.agent.compile.blocks import Group, rows_of
 from steward.agent.compile.layout import Layout
 from steward.agent.compile.measures import Measures, divided, or_zero, total_filters
 from steward.agent.compile.plan import Aliases, Output, Plan, Role
+from steward.agent.compile.roster import Roster, measures_met_by_zero, roster_of
 from steward.agent.compile.scope import Scope
 from steward.agent.compile.source import compared
 from steward.agent.compile.spelling import column, grouped, identifier
@@ -17,12 +18,19 @@ def ordered(node: exp.Expr, descending: bool = False) -> exp.Ordered:
 
 
 def compile_aggregate(scope: Scope, intent: Intent) -> Plan:
-    return _Aggregation(scope, intent).plan()
+    is_split = intent.groups or intent.grain
+    measures = measures_met_by_zero(scope.definitions, intent) if is_split else []
+    roster = roster_of(scope, intent, measures) if measures else None
+    if roster:
+        scope.note("none_counts_as_zero", table=scope.naming.table(roster.rows.table))
+    elif measures or intent.across == "avg":
+        scope.note("only_with_rows")
+    return _Aggregation(scope, intent, roster).plan()
 
 
 class _Aggregation:
-    def __init__(self, scope: Scope, intent: Intent) -> None:
-        self.scope, self.intent = scope, intent
+    def __init__(self, scope: Scope, intent: Intent, roster: Roster | None) -> None:
+        self.scope, self.intent, self.roster = scope, intent, roster
         self.definitions, self.naming = scope.definitions, scope.naming
         self.ranking = intent.ranking or Ranking()
         self.aliases = Aliases()
@@ -44,6 +52,8 @@ class _Aggregation:
             conditions.append(self.measures.is_absent(intent.measures[0]))
         if intent.running:
             self._add_running()
+        if self.roster:
+            layout.include_groups(self.roster.rows)
         shown = [group for group in self.groups if group.shown]
         self.nodes = {group.alias: layout.key(group) for group in shown} | self.nodes
         self.outputs = [*map(self._group_output, shown), *self.outputs]
@@ -65,7 +75,8 @@ class _Aggregation:
             name = self.definitions.dimension(field).name
             owner = self.definitions.table(field.table).path[-1] if field.table else name
             wishes = (owner, f"{owner}_{name}") if field.entity else (name, f"{owner}_{name}")
-            groups.append(Group(self.aliases.new(*wishes), field))
+            read = self.roster.group if self.roster else field
+            groups.append(Group(self.aliases.new(*wishes), read))
             for key in self.definitions.table(field.table).key if field.entity else ():
                 if key != field.name:
                     hidden = Field(table=field.table, name=key, via=field.via)
@@ -79,7 +90,7 @@ class _Aggregation:
             for measure in (*intent.measures, *(t.measure for t in intent.thresholds))
             for metric in self.definitions.aggregates(measure)
         }
-        has_more = intent.compare or intent.absent_in or intent.against_target
+        has_more = intent.compare or intent.absent_in or intent.against_target or self.roster
         return len(rows) == 1 and not has_more and not self._needs_total_block()
 
     def _needs_total_block(self) -> bool:
@@ -113,6 +124,7 @@ class _Aggregation:
             found = self.definitions.column(measure.of)
             form = form if found and found.role == "measure" else "plain"
         value = self.measures.value(measure)
+        value = or_zero(value) if self.roster and self._none_is_zero(measure) else value
         self._add(measure, "value", value, form)
         if self.intent.compare:
             before = self.measures.previous(measure)
@@ -152,7 +164,8 @@ class _Aggregation:
 
     def _group_output(self, group: Group) -> Output:
         if group.field:
-            return Output(group.alias, "group", self.naming.field(group.field), "plain")
+            asked = self.intent.groups[0] if self.roster else group.field
+            return Output(group.alias, "group", self.naming.field(asked), "plain")
         grain = self.intent.grain or "day"
         if self.intent.fiscal:
             label = self.naming.say("fiscal_starting", unit=self.naming.say(grain))
@@ -166,7 +179,7 @@ class _Aggregation:
     def _ranked_alias(self) -> str:
         by = self.ranking.by or self.intent.measures[0]
         if isinstance(by, Field):
-            return next(group.alias for group in self.groups if group.field == by)
+            return next(g.alias for g in self.groups if g.field == by or self.roster)
         return next(o.alias for o in self.outputs if (o.measure, o.role) == (by, self.ranking.on))
 
     def _ordered(self, query: exp.Select) -> exp.Select:

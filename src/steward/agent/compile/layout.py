@@ -60,6 +60,18 @@ class Layout:
             part.aggregates[part.names[metric.sql]] = part.block.source.fragment(metric.sql)
         return self._column(part.names[metric.sql], part.name)
 
+    def include_groups(self, rows: Rows) -> None:
+        """Every row of the groups' own table makes a group, whether or not a block has it."""
+        own = [
+            group._replace(field=group.field.model_copy(update={"via": ""}))
+            for group in self._groups
+            if group.field
+        ]
+        block = Block(self._scope, self._intent, rows, own)
+        block.groups = self._groups
+        name = self.free_name(f"all_{block.source.table.path[-1]}")
+        self._parts[rows, (), None] = _Part(name, block, None)
+
     def key(self, group: Group) -> exp.Expr:
         """Call it after the last `aggregate`."""
         leading = self._leading()
@@ -84,7 +96,7 @@ class Layout:
             query.with_(self._identifier(first), exp.union(*every), copy=False)
         query.from_(self._table(first), copy=False)
         for part in self._parts.values():
-            if part.name != first:
+            if part.name != first and part.aggregates:
                 matches = [self._match(group, part) for group in part.block.groups]
                 on = exp.and_(*matches) if matches else exp.true()
                 query.join(self._table(part.name), on=on, join_type="left", copy=False)

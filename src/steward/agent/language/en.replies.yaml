@@ -126,7 +126,9 @@ share_of: Shares are of the total over {rows}.
 share_in_period: Shares are of each period's total over {rows}.
 all_rows: all rows you may see
 rows_where: the rows where {conditions}
-only_with_rows: Only groups that have rows are counted.
+only_with_rows: Only groups that have rows are counted; any with none are left out.
+none_counts_as_zero: "Rows of {table} with nothing to count are included, as 0."
+ordinary_word: Just an ordinary word
 keeps_empty: Rows with no {name} are kept.
 spelt_alike: "The data also has {values}, which is not included."
 route_taken: "{table} is reached by {way}."

@@ -126,6 +126,8 @@ share_in_period: 占比的分母是各时段内{rows}的总量。
 all_rows: 你可见的全部数据
 rows_where: "{conditions}的数据"
 only_with_rows: 只计入有数据的分组。
+none_counts_as_zero: "{table} 中没有记录的也计入，按 0 计。"
+ordinary_word: 只是普通用词
 keeps_empty: "{name}为空的数据已保留。"
 spelt_alike: 数据中还有{values}，未包含在内。
 route_taken: "{table}经 {way} 关联。"

@@ -61,8 +61,6 @@ def assumptions(work: Work, intent: Intent, evidence: Evidence) -> Iterator[str]
             if limits
             else work.say("all_rows"),
         )
-    if intent.across == "avg" or any(t.test in ("lt", "lte", "eq") for t in intent.thresholds):
-        yield work.say("only_with_rows")
     for condition in intent.filters:
         if condition.negated and condition.test != "missing":
             yield work.say("keeps_empty", name=naming.field(condition.field))

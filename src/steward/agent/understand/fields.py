@@ -59,9 +59,7 @@ class FieldPicker:
         if any(not field.table for field in fields):
             fields = [field for field in fields if not field.table or field.table in homes]
         fields = self._nearest(fields)
-        own = [
-            field for field in fields if field.table in self._tables and not self._is_label(field)
-        ]
+        own = [f for f in fields if f.table in self._tables and not self._meanings.is_label(f)]
         endings = {name_words(field.name)[-1] for field in fields if name_words(field.name)}
         fields = own if own and len(endings) == 1 else fields
         value = self._pick(token, {field: values[field] for field in fields})
@@ -86,9 +84,6 @@ class FieldPicker:
 
     def reaches(self, field: Field) -> bool:
         return all(self._definitions.reaches(table, field) for table in self._tables)
-
-    def _is_label(self, field: Field) -> bool:
-        return self._definitions.table(field.table).label == field.name
 
     def _nearest(self, fields: Sequence[Field]) -> list[Field]:
         """Of a key and the foreign keys to it, which hold the same values, the nearest."""

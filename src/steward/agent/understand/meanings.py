@@ -69,6 +69,9 @@ class Meanings:
         column = self.definitions.column(field)
         return bool(column and (column.kind in DATED or column.role == "time"))
 
+    def is_label(self, field: Field) -> bool:
+        return bool(field.table) and self.definitions.table(field.table).label == field.name
+
     def flags(self, token: Token) -> list[Field]:
         """Yes-or-no columns, which filter when they are just named."""
         said = name_key(value_key(token.text).split())

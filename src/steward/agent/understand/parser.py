@@ -11,11 +11,12 @@ from steward.agent.understand.lookup import Lookup
 from steward.agent.understand.meanings import Meanings
 from steward.agent.understand.offers import ask_about_unknown, ask_for_measure
 from steward.agent.understand.segments import Segmenter, Taught
-from steward.agent.understand.settle import read_verbs_as_dates, settle
+from steward.agent.understand.settle import maybe_values, read_verbs_as_dates, settle
 from steward.agent.understand.shape import NoMeasure
-from steward.agent.understand.tokens import Tokens
+from steward.agent.understand.tokens import Token, Tokens, Value
 from steward.agent.understand.values import ValueFinder
 from steward.agent.work import Work
+from steward.catalog.words import value_key
 
 
 class Parser:
@@ -37,6 +38,8 @@ class Parser:
         tokens = self.tokens(text, search=search)
         if tokens.of_kind("unknown"):
             raise ask_about_unknown(self.work, text, tokens)
+        for word in maybe_values(tokens):
+            self._ask_if_value(word)
         draft = read_clauses(tokens, text, self.meanings, has_measures)
         if left := left_over(draft, self.meanings):
             words = self.work.naming.listed(self.work.say("quoted", text=t.text) for t in left)
@@ -58,6 +61,20 @@ class Parser:
         settle(tokens, segmenter.text, self.meanings)
         read_verbs_as_dates(tokens, self.meanings)
         return tokens
+
+    def _ask_if_value(self, word: Token) -> None:
+        work = self.work
+        # Titles and people's names hold every word there is; only categories are worth asking.
+        options: dict[str, Value | None] = {
+            work.say("is_in", name=work.naming.field(value.field), values=value.values[0]): value
+            for value in word.values
+            if not self.meanings.is_label(value.field)
+        }
+        if options:
+            options[work.say("ordinary_word")] = None
+            key, text = f"word:{value_key(word.text)}", work.say("which", text=word.text)
+            if value := work.choices.pick(key, text, options):
+                word.kind, word.values = "value", (value,)
 
 
 def _says_something(draft: Draft) -> bool:

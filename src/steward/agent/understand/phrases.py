@@ -183,6 +183,8 @@ def join_tests(tokens: Tokens, meanings: Meanings) -> None:
 def _tested_name(tokens: Tokens, first: Token, last: Token, meanings: Meanings) -> Token | None:
     before = tokens.before(first, "is", "of", "not")
     after = tokens.after(last)
+    while after.kind == "value" and tokens.after(after).kind in ("value", "name"):
+        after = tokens.after(after)  # "more than 5 late visits"
     if before.has("and") and tokens.before(before, "is").test and after.kind != "name":
         return tokens.before(before, "is")
     columns = map(meanings.definitions.column, best(meanings.fields(before)))

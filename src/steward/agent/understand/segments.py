@@ -177,7 +177,8 @@ class Segmenter:
 
     def _is_marked(self, bounds: Bounds, candidate: Value) -> bool:
         token = self._blank(bounds)
-        is_exact = token.text in candidate.values and token.text != token.text.lower()
+        is_unlike_prose = token.text != token.text.lower() or "_" in token.text
+        is_exact = token.text in candidate.values and is_unlike_prose
         return is_exact or is_quoted(self.text, token)
 
     def _as_spelt(self, bounds: Bounds, candidate: Value) -> tuple[Value | None, Bounds]:

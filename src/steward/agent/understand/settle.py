@@ -7,13 +7,15 @@ from steward.agent.understand.meanings import Meanings, best
 from steward.agent.understand.segments import is_quoted
 from steward.agent.understand.tokens import NOTHING, Token, TokenKind, Tokens
 from steward.catalog.terms import Fit
-from steward.catalog.words import WORD, name_key, value_key
+from steward.catalog.words import WORD, has_han, name_key, value_key
 
 UNITS: tuple[Unit, ...] = get_args(Unit)
 _STRUCTURE = frozenset(
     {"prep", "of", "with", "is", "and", "or", "by", "each", "not", "only", "which", "article"}
     | {"gt", "gte", "lt", "lte", "between", "until", "versus"}
 )
+# A question reads as well without these, so one that was meant as a value would go unnoticed.
+_DISPENSABLE = ("filler", "and", "also", "again", "prep", "show", "list", "split")
 _BEFORE_DATE = (
     "prep",
     "between",
@@ -37,6 +39,26 @@ def settle(tokens: Tokens, text: str, meanings: Meanings) -> None:
     for token in reversed(tokens):
         if token.kind == "word" and _is_name(tokens, token, meanings):
             token.kind = "name"
+
+
+def maybe_values(tokens: Tokens) -> list[Token]:
+    """Words that may describe the name after them, as in "check payments" or "plus sales"."""
+
+    def is_idle(word: Token) -> bool:
+        before = tokens.before(word, "article")
+        has_no_left = before is NOTHING or before.has("prep", "count", "only", "is", "show")
+        return has_no_left or before.has("filler") or not word.has("and", "prep")
+
+    return [
+        word
+        for word in tokens.words(*_DISPENSABLE)
+        if word.values and _is_long(word) and tokens.after(word).kind == "name" and is_idle(word)
+    ]
+
+
+def _is_long(word: Token) -> bool:
+    """Short words meet codes, such as IN and OR, by chance."""
+    return len(word.text) > (1 if has_han(word.text) else 2) and not word.has("article")
 
 
 def read_verbs_as_dates(tokens: Tokens, meanings: Meanings) -> None:
@@ -113,9 +135,14 @@ def _is_value(tokens: Tokens, token: Token, text: str, meanings: Meanings) -> bo
         return not before.has("show", "filler", "is")
     ends = after is NOTHING or after.kind == "date" or after.has("prep", "by", "and", "or")
     listed = before.has("and", "or") and tokens.before(before).kind == "value"
-    if token.classes & _STRUCTURE:
-        return ends and (listed or before.has("prep", "not") or (is_owned and after is NOTHING))
     capitalised = is_exact and token.text.istitle() and before is not NOTHING and token.text != "I"
+    if token.classes & _STRUCTURE:
+        if capitalised and _is_long(token) and not text.istitle():
+            return True
+        if token.has("prep") and after.kind == "date" and not is_exact:  # "not in June"
+            return False
+        is_last = after is NOTHING and (is_owned or before.has("only"))
+        return is_last or (ends and (listed or before.has("prep", "not")))
     return is_owned or capitalised or (ends and (listed or before.has("prep", "not", "only")))
 
 
