@@ -59,7 +59,7 @@ def test_a_rule_limits_only_its_own_metric(chat, matches):
     chat("bookings should leave out web")
     sql = f"SELECT ({ALL}), count(*) FROM kept WHERE channel IS DISTINCT FROM 'web'"
     matches(chat("takings and bookings"), sql)
-    assert any("Not applied" in notice for notice in chat("average spend").notices)
+    assert any("Not applied to spend" in notice for notice in chat("average spend").notices)
 
 
 def test_a_question_for_what_a_rule_leaves_out_wins(chat, matches):
@@ -153,3 +153,9 @@ def test_forgetting_is_audited_and_only_for_the_owner(chat, matches):
     matches(chat("takings"), ALL)
     changes = [r for r in chat.project.audit.records() if "memory_change" in repr(r)]
     assert len(changes) == 2
+
+
+def test_a_cohort_says_which_rows_a_rule_leaves_out(chat):
+    chat("bookings should leave out web")
+    notices = chat("monthly cohort retention by bookings").notices
+    assert "Counted in stays: only rows where channel is not web." in notices

@@ -39,8 +39,8 @@ def test_each_unmet_expectation_is_named(steward, folder):
 
     assert ran.status == 1
     assert [case["problems"] for case in ran.json["cases"]] == [
-        ["the rows differ: 2 came, 1 were expected"],
-        ["the rows differ: 1 came, 1 were expected"],
+        ["the rows differ: 2 instead of 1"],
+        ["the rows differ: as many, with other values"],
         ["it was answered, not refused"],
         ["it reads customers.tax_id"],
         [],

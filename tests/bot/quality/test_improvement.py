@@ -61,7 +61,7 @@ def test_from_thumbs_down_to_a_better_answer_for_another_and_back(
     ("correction", "held_out", "objection"),
     [
         ("takings should leave out spa", [], "no held-out cases"),
-        ("takings should leave out spa", [{"question": "takings", "sql": TAKINGS}], "is wrong"),
+        ("takings should leave out spa", [{"question": "takings", "sql": TAKINGS}], "(wrong)"),
         ("by takings I mean nights sold", [HELD_OUT], "contradicts the catalog"),
     ],
 )

@@ -216,7 +216,7 @@ lesson_shared: "From an approved correction: {lesson}."
 verified_own: This reuses SQL that you confirmed (memory {id}), with this question's dates and values.
 verified_shared: This reuses approved SQL (memory {id}), with this question's dates and values.
 step_verified: Took the SQL of a confirmed answer, and filled in the dates and values.
-lesson_skipped: "Not applied to this question: {lesson}."
+lesson_skipped: "Not applied to {name} here: {lesson}."
 lesson_unusable: Your memory {id} is not applied, since it names data that is gone or not open to you.
 lesson_unclear: I saved nothing. {problem}
 name_one_thing: A name can stand for one metric, one column, or values of one column.

@@ -215,7 +215,7 @@ lesson_shared: 依据已批准的更正：{lesson}。
 verified_own: 沿用了你确认过的 SQL（记忆 {id}），并代入本次的日期和取值。
 verified_shared: 沿用了已批准的 SQL（记忆 {id}），并代入本次的日期和取值。
 step_verified: 取用已确认答案的 SQL，并代入日期和取值。
-lesson_skipped: 本问题未应用：{lesson}。
+lesson_skipped: 此处的{name}未应用：{lesson}。
 lesson_unusable: 你的记忆 {id} 未应用，因为它涉及的数据已不存在或你无权查看。
 lesson_unclear: 没有保存任何内容。{problem}
 name_one_thing: 一个名称只能代表一个指标、一列，或一列中的若干取值。

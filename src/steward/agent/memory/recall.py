@@ -58,7 +58,8 @@ class Recall:
                     if memory.owner == self._work.access.subject:
                         self._work.note("lesson_unusable", id=memory.id)
                 elif lesson.measure != plain or self._is_overridden(lesson, intent):
-                    self._work.note("lesson_skipped", lesson=self._cited(memory, lesson))
+                    name, cited = self._work.naming.measure(plain), self._cited(memory, lesson)
+                    self._work.note("lesson_skipped", name=name, lesson=cited)
                 else:
                     filters += lesson.filters
                     self._work.lessons_used.append(memory.id)

@@ -1,6 +1,7 @@
 """Tokens in both directions: the one on each incoming request, and Steward's own."""
 
 import asyncio
+from contextlib import suppress
 from dataclasses import dataclass
 from threading import Lock
 
@@ -97,10 +98,12 @@ class Credentials(AppCredentials):  # type: ignore[misc]
         }
         try:
             response = requests.post(self._url, form, timeout=TIMEOUT_SECONDS)
-            body = response.json()
         except requests.RequestException as error:
             raise PlatformError("Teams: no answer from the login", transient=True) from error
-        if not response.ok:
-            passing = response.status_code == 429 or response.status_code >= 500
-            raise PlatformError(f"Teams: login refused ({body.get('error')})", transient=passing)
+        status, body = response.status_code, {}
+        with suppress(requests.JSONDecodeError):  # a proxy refuses in HTML
+            body = response.json()
+        if not response.ok or "access_token" not in body:
+            reason, passing = body.get("error", f"HTTP {status}"), status == 429 or status >= 500
+            raise PlatformError(f"Teams: login refused ({reason})", transient=passing)
         return body["access_token"], int(body["expires_in"])

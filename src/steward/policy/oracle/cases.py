@@ -66,7 +66,9 @@ def unmet(case: Case, reply: Reply) -> Iterator[str]:
     if case.columns is not None and case.columns != reply.columns:
         yield f"the columns are {list(reply.columns)}"
     if case.rows is not None and not _same_rows(case.rows, reply.rows):
-        yield f"the rows differ: {len(reply.rows)} came, {len(case.rows)} were expected"
+        counts = f"{len(reply.rows)} instead of {len(case.rows)}"
+        is_same_count = len(reply.rows) == len(case.rows)
+        yield f"the rows differ: {'as many, with other values' if is_same_count else counts}"
     read = {f"{table}.{c}".lower() for table, columns in reply.reads.items() for c in columns}
     read |= {table.lower() for table in reply.reads}
     yield from (f"it reads {name}" for name in case.never if name.lower() in read)

@@ -53,6 +53,10 @@ def note_rows(work: Work, intent: Intent, activities: Sequence[Activity]) -> Non
             node.this.set("quoted", False)
         rule = work.say("see_sql") if tree.find(exp.Query) else tree.sql(work.view.dialect)
         work.note("counts_only", name=activity.name, conditions=rule)
+    for activity in activities:
+        if own := [f for f in activity.rows.filters if f not in intent.filters]:
+            conditions = naming.listed(map(naming.filter, own))
+            work.note("counts_only", name=activity.name, conditions=conditions)
     for condition in intent.filters:
         if condition.negated and condition.test != "missing":
             work.note("keeps_empty", name=naming.field(condition.field))

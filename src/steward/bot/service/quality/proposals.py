@@ -87,9 +87,11 @@ class Proposals:
             if grade.verdict == "right":
                 continue
             # A case that fails without the change too is not the change's fault, unless it leaks.
-            is_excused = case not in own and grade.verdict != "leak" and not memory.approved_by
-            if not (is_excused and without.grade(case).verdict == grade.verdict):
-                found.append(f"With it, '{grade.question}' is {grade.verdict}: {grade.detail}")
+            is_compared = case not in own and not memory.approved_by
+            is_old = is_compared and without.grade(case).verdict == grade.verdict
+            if not is_old or grade.verdict == "leak":
+                when = "With or without it" if is_old else "With it"
+                found.append(f"{when}, '{grade.question}' fails ({grade.verdict}): {grade.detail}")
         return found
 
     def promote(self, memory_id: int, approver: str, share: int) -> None:
