@@ -8,17 +8,23 @@ import typer
 from steward.bot.cli import (
     ask,
     audit,
+    catalog,
     chat,
+    console,
     demo,
     doctor,
+    documents,
     evaluate,
     improve,
     ingest,
     memory,
+    operations,
     policy,
     quality,
+    recipes,
     schedules,
     sql,
+    state,
 )
 from steward.core.errors import StewardError
 
@@ -42,6 +48,12 @@ for commands in (
     audit,
     chat,
     schedules,
+    catalog,
+    documents,
+    recipes,
+    console,
+    state,
+    operations,
     doctor,
 ):
     app.add_typer(commands.app)

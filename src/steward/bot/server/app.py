@@ -11,6 +11,7 @@ from fastapi.responses import PlainTextResponse
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from starlette.requests import ClientDisconnect
 
+from steward.bot.console.app import create_console
 from steward.bot.service.chat.platform import HttpResponse, PlatformError
 from steward.bot.service.chat.service import ChatService
 
@@ -42,6 +43,7 @@ def create_app(service: ChatService) -> FastAPI:
     def metrics() -> Response:
         return Response(generate_latest(service.metrics.registry), media_type=CONTENT_TYPE_LATEST)
 
+    app.mount("/", create_console(service))
     return app
 
 

@@ -11,9 +11,15 @@ from steward.core.documents import Document, parse_yaml, read_text, validate
 from steward.core.errors import ConfigError
 from steward.core.settings.audit import AuditSettings
 from steward.core.settings.chat import ChatSettings
+from steward.core.settings.console import ConsoleSettings
+from steward.core.settings.documents import DocumentsSettings
 from steward.core.settings.guard import GuardSettings
+from steward.core.settings.ingest import IngestSettings
 from steward.core.settings.model import ModelSettings
+from steward.core.settings.operations import OperationsSettings
 from steward.core.settings.pii import PiiSettings
+from steward.core.settings.scale import ScaleSettings
+from steward.core.settings.search import SearchSettings
 from steward.core.settings.slack import SlackSettings
 from steward.core.settings.teams import TeamsSettings
 from steward.core.settings.warehouse import WarehouseSettings
@@ -32,6 +38,7 @@ ENVIRONMENT = {
     "TEAMS_APP_PASSWORD": "teams.app_password",
     "TEAMS_TENANT_ID": "teams.tenant_id",
     "STEWARD_DATABASE_URL": "database_url",
+    "STEWARD_REDIS_URL": "redis_url",
     "STEWARD_MASK_KEY": "mask_key",
     "STEWARD_AUDIT_KEY": "audit_key",
     "STEWARD_MAX_ROWS": "guard.max_rows",
@@ -40,6 +47,7 @@ ENVIRONMENT = {
 
 class Settings(Document):
     database_url: SecretStr | None = None
+    redis_url: SecretStr | None = None
     mask_key: SecretStr | None = None
     audit_key: SecretStr | None = None
     warehouse: WarehouseSettings = WarehouseSettings()
@@ -50,6 +58,12 @@ class Settings(Document):
     chat: ChatSettings = ChatSettings()
     slack: SlackSettings = SlackSettings()
     teams: TeamsSettings = TeamsSettings()
+    console: ConsoleSettings = ConsoleSettings()
+    documents: DocumentsSettings = DocumentsSettings()
+    ingest: IngestSettings = IngestSettings()
+    operations: OperationsSettings = OperationsSettings()
+    scale: ScaleSettings = ScaleSettings()
+    search: SearchSettings = SearchSettings()
 
     @property
     def embedded(self) -> bool:

@@ -1,0 +1,5 @@
+from steward.core.documents import Document
+
+
+class DocumentsSettings(Document):
+    pass
