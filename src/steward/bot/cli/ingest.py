@@ -2,7 +2,7 @@
 
 import shlex
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
@@ -15,7 +15,7 @@ from steward.core.errors import ConfigError
 from steward.knowledge_ingest.files.spelling import DateOrder, DecimalMark, Spelling
 
 if TYPE_CHECKING:
-    from steward.bot.service.ingest import Ingested
+    from steward.bot.service.ingest import Ingested, Progress
 
 MAX_LISTED = 30
 
@@ -57,29 +57,46 @@ def init(
 @app.command()
 def ingest(
     source: Annotated[
-        str | None, typer.Argument(help="A data file or a folder of them to add.")
+        str | None,
+        typer.Argument(help="Data files, a dbt project, query history, SQL code or documents."),
+    ] = None,
+    kind: Annotated[
+        str | None, typer.Option(help="Read the source as this kind, whatever it looks like.")
+    ] = None,
+    access: Annotated[
+        list[str] | None, typer.Option(help="Who may read these documents. Repeat it for several.")
+    ] = None,
+    dialect: Annotated[
+        str | None, typer.Option(help="The source's SQL dialect, if not the warehouse's.")
     ] = None,
     dates: DatesOption = None,
     decimal: DecimalOption = None,
     project: ProjectOption = HERE,
     as_json: JsonOption = False,
 ) -> None:
-    """Refresh the catalog from the warehouse, or add data files."""
+    """Refresh the catalog from the warehouse and the listed sources, or add one source."""
     from steward.bot.service import ingest as service
     from steward.bot.service.setup import is_url
+    from steward.core.settings.ingest import Source
 
     if source and is_url(source):
         raise ConfigError("A project has one warehouse: set warehouse.url in steward.yaml.")
+    if not source and (kind or access or dialect):
+        raise ConfigError("--kind, --access and --dialect describe a source. Name one.")
+    options = {"kind": kind, "access": access or (), "dialect": dialect}
+    options |= {"dates": dates, "decimal": decimal}
+    named = Source.model_validate({"path": source, **options}) if source else None
     with showing_progress() as progress:
-        files = Path(source) if source else None
-        found = service.ingest(project, files, progress, Spelling(dates, decimal))
+        found = service.ingest(project, named, progress)
     _report(found, as_json)
     with open_project(project):  # warns if the policy names what has just gone
         pass
+    if found.errors:
+        raise typer.Exit(1)
 
 
 @contextmanager
-def showing_progress() -> Iterator[Callable[[str], None]]:
+def showing_progress() -> Iterator["Progress"]:
     """One changing line on a terminal, and nothing elsewhere."""
     from steward.bot.service.ingest import quiet
     from steward.core.logs import configure_logs
@@ -88,18 +105,37 @@ def showing_progress() -> Iterator[Callable[[str], None]]:
     if not sys.stderr.isatty():
         yield quiet
         return
+    from rich import progress
     from rich.console import Console
-    from rich.text import Text
 
-    with Console(stderr=True).status("") as status:
-        yield lambda step: status.update(Text(step))
+    columns = (
+        progress.BarColumn(),
+        progress.TaskProgressColumn(),
+        progress.TimeElapsedColumn(),
+        progress.TextColumn("{task.description}", markup=False),
+    )
+    with progress.Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task("", total=None)
+
+        def show(step: str, done: int = 0, total: int = 0, /) -> None:
+            bar.tasks[0].total = total or None  # `update` cannot take a total away
+            bar.update(task, description=step, completed=done)
+
+        yield show
 
 
 def _report(found: "Ingested", as_json: bool) -> None:
     for warning in found.warnings:
         warn(warning)
+    for error in found.errors:
+        typer.echo(f"Error: {error}", err=True)
     if as_json:
         print_json(asdict(found))
+        return
+    for summary in found.sources:
+        if counts := ", ".join(f"{n:,} {what}" for what, n in summary.counts.items()):
+            typer.echo(f"{summary.source} ({summary.kind}): {counts}")
+    if not found.rows:
         return
     tables = [name if rows is None else f"{name} ({rows:,})" for name, rows in found.rows.items()]
     typer.echo(f"Tables (rows): {_listed(tables)}")

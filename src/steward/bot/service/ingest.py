@@ -1,74 +1,146 @@
-"""Reads a project's warehouse into its catalog, after adding data files if there are any."""
+"""Builds a project's knowledge: loads data files, scouts the warehouse, reads other sources."""
 
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 from pydantic import SecretStr
 
 from steward.bot.service.project import Project
+from steward.bot.service.sources import Job, Kind, Progress, Summary
+from steward.bot.service.sources.sorting import sort_files
 from steward.core.errors import ConfigError, StewardError
+from steward.core.settings.ingest import Source
 from steward.core.settings.warehouse import WarehouseSettings
 from steward.knowledge_ingest.declared import Declared
-from steward.knowledge_ingest.files.build import load_files
-from steward.knowledge_ingest.files.spelling import Spelling
 from steward.knowledge_ingest.generated import index_values, publish, with_known
 from steward.knowledge_ingest.scout.survey import Survey, survey
 from steward.policy.request import Request, SystemSubject
 from steward.warehouse.dialects import duckdb_path
 
-Progress = Callable[[str], None]
-AS_WRITTEN = Spelling()
+__all__ = ["Ingested", "Progress", "ingest", "quiet"]
+
 LOCAL_SCAN_SECONDS = 3600  # a scan of a local file costs nobody else anything
 
 
-@dataclass(frozen=True)
+@dataclass
 class Ingested:
-    rows: dict[str, int | None]  # by table; None for one too large to count
-    joins: int
-    pii: dict[str, str]  # by table.column
-    warnings: tuple[str, ...]
+    rows: dict[str, int | None] = field(default_factory=dict)  # None for one too large to count
+    joins: int = 0
+    pii: dict[str, str] = field(default_factory=dict)  # by table.column
+    warnings: tuple[str, ...] = ()
+    sources: list[Summary] = field(default_factory=list)
+
+    @property
+    def errors(self) -> list[str]:
+        return [error for summary in self.sources for error in summary.errors]
 
 
-def quiet(_: str) -> None:
+def quiet(step: str, done: int = 0, total: int = 0, /) -> None:
     """A `Progress` that reports nothing."""
 
 
-def ingest(
-    root: Path,
-    source: Path | None = None,
-    progress: Progress = quiet,
-    spelling: Spelling = AS_WRITTEN,
-) -> Ingested:
-    """On any failure the data and the catalog stay as they were."""
+def ingest(root: Path, source: Path | Source | None = None, progress: Progress = quiet) -> Ingested:
+    """With no source, reads the warehouse and the sources in the settings.
+
+    A source that fails changes nothing. If it is the only one, its error is raised.
+    """
+    source = Source(path=str(source)) if isinstance(source, Path) else source
     with Project(root) as project, _alone(project) as workshop:
         if project.dialect == "duckdb":
             _adjust(project, timeout_seconds=LOCAL_SCAN_SECONDS)
-        if source is None:
-            found = _scout(project, Declared(), progress)
-        else:
-            live = _own_file(project)
-            built = workshop / live.name  # DuckDB names the database after its file
-            if live.exists():
-                shutil.copyfile(live, built)
-            declared, notes = load_files(source, built, spelling, progress)
+        found = Ingested()
+        jobs = _plan(project, source, progress, found)
+        is_alone = source is not None and len(jobs) == 1
+        live = _own_file(project)
+        built, declared = _load(jobs, live, workshop, is_alone)
+        if built:
             _adjust(project, url=SecretStr(f"duckdb:///{built.absolute()}"))
-            found = _scout(project, declared, progress)
-            found = replace(found, notes=(*notes, *found.notes))
+        scouted = None
+        if built or source is None or not project.catalogs.current().version:
+            if live and not (built or live.exists()) and found.errors:
+                raise ConfigError("\n".join(found.errors))
+            scouted = _scout(project, declared, progress)
+        for kind, job in jobs:
+            if kind.read:
+                with _reported(job.summary, is_alone):
+                    kind.read(job)
+        if built and live:
             project.gateway.close()
             built.replace(live)  # after the catalog, so that no data is in reach before its tags
-        progress("Indexing values")
-        index_values(project.catalogs, found)
-        pii = {
-            f"{table.name}.{column.name}": ", ".join(column.pii)
-            for table in project.catalogs.current().tables()
-            for column in table.columns
-            if column.pii
-        }
-    return Ingested(found.rows, len(found.catalog.joins), pii, found.notes)
+        found.warnings = tuple(note for summary in found.sources for note in summary.warnings)
+        if scouted:
+            progress("Indexing values")
+            index_values(project.catalogs, scouted)
+            found.rows, found.joins = scouted.rows, len(scouted.catalog.joins)
+            found.warnings += scouted.notes
+            found.pii = {
+                f"{table.name}.{column.name}": ", ".join(column.pii)
+                for table in project.catalogs.current().tables()
+                for column in table.columns
+                if column.pii
+            }
+    return found
+
+
+def _plan(
+    project: Project, named: Source | None, progress: Progress, found: Ingested
+) -> list[tuple[Kind, Job]]:
+    jobs = []
+    for source in [named] if named else project.settings.ingest.sources:
+        root = Path(source.path) if named else project.root / Path(source.path).expanduser()
+        try:
+            by_kind = sort_files(root, source.kind)
+        except StewardError as error:
+            if named:
+                raise
+            found.sources.append(Summary(source.kind or "", str(root), errors=[str(error)]))
+            continue
+        for kind, paths in by_kind.items():
+            found.sources.append(summary := Summary(kind.name, str(root)))
+            jobs.append((kind, Job(project, source, root, tuple(paths), progress, summary)))
+    return sorted(jobs, key=lambda pair: pair[0].order)
+
+
+def _load(
+    jobs: list[tuple[Kind, Job]], live: Path | None, workshop: Path, is_alone: bool
+) -> tuple[Path | None, Declared]:
+    """Each source loads into a copy of the last good file, so that a failure leaves nothing."""
+    built, declared = None, Declared()
+    for place, (kind, job) in enumerate(jobs):
+        if not kind.load or (kind.read and not live):
+            continue
+        with _reported(job.summary, is_alone):
+            if not live:
+                raise ConfigError(
+                    "This project reads a warehouse, which Steward never writes to. Load the files "
+                    "there, then run `steward ingest` with no source."
+                )
+            copy = workshop / str(place) / live.name  # DuckDB names the database after its file
+            copy.parent.mkdir()
+            if (built or live).exists():
+                shutil.copyfile(built or live, copy)
+            added = kind.load(job, copy)
+            declared.keys |= added.keys
+            declared.references += added.references
+            if copy.exists():
+                if built:
+                    built.unlink()
+                built = copy
+    return built, declared
+
+
+@contextmanager
+def _reported(summary: Summary, is_alone: bool) -> Iterator[None]:
+    try:
+        yield
+    except StewardError as error:
+        if is_alone:
+            raise
+        summary.errors.append(str(error))
 
 
 def _scout(project: Project, declared: Declared, progress: Progress) -> Survey:
@@ -89,14 +161,9 @@ def _scout(project: Project, declared: Declared, progress: Progress) -> Survey:
     return replace(found, notes=(*found.notes, *warnings))
 
 
-def _own_file(project: Project) -> Path:
+def _own_file(project: Project) -> Path | None:
     own = duckdb_path(WarehouseSettings(), project.root)
-    if own is None or duckdb_path(project.settings.warehouse, project.root) != own:
-        raise ConfigError(
-            "This project reads a warehouse, which Steward never writes to. Load the files there, "
-            "then run `steward ingest` with no source."
-        )
-    return own
+    return own if duckdb_path(project.settings.warehouse, project.root) == own else None
 
 
 def _adjust(project: Project, **changes: object) -> None:

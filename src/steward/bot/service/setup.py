@@ -10,11 +10,12 @@ from typing import Any
 import yaml
 from pydantic import SecretStr
 
-from steward.bot.service.ingest import AS_WRITTEN, Ingested, Progress, ingest, quiet
+from steward.bot.service.ingest import Ingested, Progress, ingest, quiet
 from steward.bot.service.project import Project
 from steward.core.documents import dump_yaml
 from steward.core.errors import ConfigError
 from steward.core.settings import SETTINGS_FILE
+from steward.core.settings.ingest import Source
 from steward.core.settings.warehouse import WarehouseSettings
 from steward.knowledge_ingest.files.spelling import Spelling
 from steward.warehouse.dialects import dialect_of, duckdb_path, server_url
@@ -33,6 +34,7 @@ roles:
     grants: [{{tables: ["*"], pii: clear}}]
     download: true
 {users}"""
+AS_WRITTEN = Spelling()
 _MADE = (SETTINGS_FILE, "policy.yaml", ".gitignore", ".steward", "catalog", "evals")
 
 
@@ -66,7 +68,8 @@ def init_project(
                 (root / name).write_text(text, encoding="utf-8")
         (root / "evals").mkdir(exist_ok=True)
         _require_unused_state(root)
-        found = ingest(root, None if warehouse else Path(source), progress, spelling)
+        files = Source(path=str(source), dates=spelling.dates, decimal=spelling.decimal)
+        found = ingest(root, None if warehouse else files, progress)
         with Project(root) as project:
             project.policies.sync(project.policy_file)
     return found

@@ -1,6 +1,6 @@
 """Builds a DuckDB file from a data file or a folder of them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -32,10 +32,15 @@ _NOT_READ = (".xls", ".xlsb", ".ods", ".gz", ".zip", ".zst", ".avro", ".orc", ".
 
 
 def load_files(
-    source: Path, target: Path, spelling: Spelling, progress: Callable[[str], None]
+    source: Path,
+    target: Path,
+    spelling: Spelling,
+    progress: Callable[[str], None],
+    only: Collection[Path] | None = None,  # of a folder's files
 ) -> tuple[Declared, list[str]]:
     """Add the source's tables to `target`, replacing any of the same name. Returns notes too."""
     files, notes = _list_files(source)
+    files = [path for path in files if only is None or path in only]
     databases = [path for path in files if path.suffix.lower() in DATABASES]
     offline = dict.fromkeys(("autoinstall_known_extensions", "python_enable_replacements"), False)
     with (
@@ -62,16 +67,16 @@ def _list_files(source: Path) -> tuple[list[Path], list[str]]:
     try:
         if not source.is_dir():
             source.stat()
-            if not _is_data(source):
+            if not is_data(source):
                 raise ConfigError(f"{source}: its name does not end as a {FORMATS} file's does.")
             return [source], []
         # ~$ starts the lock file of an open workbook.
         entries = sorted(p for p in source.iterdir() if not p.name.startswith((".", "~$")))
-        files = [path for path in entries if _is_data(path)]
+        files = [path for path in entries if is_data(path)]
         notes = [
             f"Skipped the folder {path}. To load it too, run `steward ingest` on it."
             for path in entries
-            if path.is_dir() and any(map(_is_data, path.iterdir()))
+            if path.is_dir() and any(map(is_data, path.iterdir()))
         ]
     except OSError as error:
         raise ConfigError(f"Cannot read {source}: {error.strerror}. Check the path.") from None
@@ -85,7 +90,7 @@ def _list_files(source: Path) -> tuple[list[Path], list[str]]:
     return files, notes
 
 
-def _is_data(path: Path) -> bool:
+def is_data(path: Path) -> bool:
     return path.suffix.lower() in (*LOADERS, *DATABASES) and path.is_file()
 
 

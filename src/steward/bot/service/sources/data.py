@@ -1,0 +1,21 @@
+"""Data files, which become tables in the project's own DuckDB file."""
+
+from pathlib import Path
+
+from steward.bot.service.sources import Job, Kind
+from steward.knowledge_ingest.declared import Declared
+from steward.knowledge_ingest.files.build import is_data, load_files
+from steward.knowledge_ingest.files.spelling import DateOrder, DecimalMark, Spelling
+
+
+def load(job: Job, database: Path) -> Declared:
+    dates, decimal = job.source.dates, job.source.decimal
+    spelling = Spelling(
+        DateOrder(dates) if dates else None, DecimalMark(decimal) if decimal else None
+    )
+    declared, notes = load_files(job.root, database, spelling, job.progress, only=job.paths)
+    job.summary.warnings += notes
+    return declared
+
+
+KIND = Kind("data", order=100, claims=is_data, load=load)
