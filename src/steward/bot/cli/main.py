@@ -1,62 +1,80 @@
-"""The `steward` command."""
+"""The `steward` command. It imports a command's module only to run it, so that it starts fast."""
 
 import io
 import sys
+from importlib import import_module
+from typing import Any
 
 import typer
+from typer.core import TyperCommand, TyperGroup
 
-from steward.bot.cli import (
-    ask,
-    audit,
-    catalog,
-    chat,
-    console,
-    demo,
-    doctor,
-    documents,
-    evaluate,
-    improve,
-    ingest,
-    memory,
-    operations,
-    policy,
-    quality,
-    recipes,
-    schedules,
-    sql,
-    state,
-)
 from steward.core.errors import StewardError
 
+# Each module of this package, with the commands of its `app` and their summaries.
+COMMANDS: dict[str, dict[str, str]] = {
+    "demo": {"demo": "Build a sample shop, show a few answers, then let you chat."},
+    "ingest": {
+        "init": "Make a project from data files or a warehouse.",
+        "ingest": "Refresh the catalog from the warehouse, or add data files.",
+    },
+    "ask": {
+        "ask": "Answer a question as that person.",
+        "download": "Save an answer's report or dashboard.",
+        "feedback": "Give an answer a thumbs-up, or a thumbs-down with a correction.",
+    },
+    "sql": {"sql": "Run SQL through the gateway, as a person."},
+    "memory": {"memory": "Review what Steward has learned."},
+    "evaluate": {"eval": "Score golden questions."},
+    "quality": {"quality": "See how well Steward answers, and why not."},
+    "improve": {"improve": "Turn corrections into tested changes for all."},
+    "policy": {"policy": "Change, check and explain who may see what."},
+    "audit": {"audit": "Read, verify and maintain the audit log."},
+    "chat": {
+        "serve": "Receive Slack and Teams events, and answer them.",
+        "worker": "Answer the events that `serve` stored.",
+        "slack": "Set up the Slack app.",
+        "teams": "Set up the Teams app.",
+        "requests": "Access requests and handed-over questions.",
+    },
+    "schedules": {"schedules": "Everyone's digests and alerts."},
+    "catalog": {},
+    "documents": {},
+    "recipes": {},
+    "console": {},
+    "state": {},
+    "operations": {},
+    "doctor": {"doctor": "Test each configured connection, and say how to fix what fails."},
+}
+
+
+def commands_of(module: str) -> dict[str, Any]:
+    holder = typer.Typer(add_completion=False, rich_markup_mode=None)
+    holder.add_typer(import_module(f"steward.bot.cli.{module}").app)
+    return dict(typer.main.get_group(holder).commands)
+
+
+class _LazyGroup(TyperGroup):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        for summaries in COMMANDS.values():
+            for name, summary in summaries.items():
+                self.add_command(TyperCommand(name, help=summary))
+
+    def resolve_command(self, ctx: Any, args: list[str]) -> Any:
+        for module in [each for each in COMMANDS if args[0] in COMMANDS[each]] or COMMANDS:
+            self.commands.update(commands_of(module))
+        return super().resolve_command(ctx, args)
+
+
 app = typer.Typer(
+    cls=_LazyGroup,
+    callback=lambda: None,
     help="A governed data analyst for Slack and Teams.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for commands in (
-    demo,
-    ingest,
-    ask,
-    sql,
-    memory,
-    evaluate,
-    quality,
-    improve,
-    policy,
-    audit,
-    chat,
-    schedules,
-    catalog,
-    documents,
-    recipes,
-    console,
-    state,
-    operations,
-    doctor,
-):
-    app.add_typer(commands.app)
 
 
 def main() -> None:
