@@ -55,18 +55,20 @@ def file_request(project: Project, kind: Kind, turn: Turn, surface: str) -> tupl
     return number, True
 
 
-def open_requests(project: Project) -> list[HelpRequest]:
+def open_requests(project: Project, kind: Kind | None = None) -> list[HelpRequest]:
     columns = [help_requests.c[field.name] for field in fields(HelpRequest)]
-    query = sa.select(*columns).where(help_requests.c.closed_at.is_(None))
+    query = sa.select(*columns).where(_is_open(kind))
     with project.state.connect() as connection:
         rows = connection.execute(query.order_by(help_requests.c.id)).mappings()
         return [HelpRequest(**row) for row in rows]
 
 
-def close_request(project: Project, number: int, operator: str) -> None:
+def close_request(
+    project: Project, number: int, operator: str, surface: str = "cli", kind: Kind | None = None
+) -> None:
     close = (
         help_requests.update()
-        .where(help_requests.c.id == number, help_requests.c.closed_at.is_(None))
+        .where(help_requests.c.id == number, _is_open(kind))
         .values(closed_at=datetime.now(UTC), question="")
         .returning(help_requests)
     )
@@ -77,10 +79,15 @@ def close_request(project: Project, number: int, operator: str) -> None:
         entry = Entry(
             "access_request",
             closed.person,
-            surface="cli",
+            surface=surface,
             operator=operator,
             answer_id=closed.answer_id,
             outcome="closed",
             details={"request": number, "kind": closed.kind},
         )
         project.audit.append(entry, connection)
+
+
+def _is_open(kind: Kind | None) -> sa.ColumnElement[bool]:
+    is_open = help_requests.c.closed_at.is_(None)
+    return is_open & (help_requests.c.kind == kind) if kind else is_open
