@@ -43,6 +43,20 @@ class ColumnEntry(_Entry):
     role: Role | None = None
     pii: PiiType | None = None
     synonyms: Names = ()
+    unit: str = ""
+    pitfalls: Names = ()
+    min: float | None = None  # the range of a valid value
+    max: float | None = None
+    definition: str = ""  # how a pipeline computes it
+    derived_from: Names = ()  # every `table.column` that it is computed from
+    copies: Names = ()  # those whose values it can reveal: their PII tags follow
+    notes: Names = ()  # seen in the data, so shown only to those who see all of it
+    uses: int = 0  # queries in the history that read it
+
+
+class Usage(_Entry):
+    queries: int = 0
+    trust: Annotated[float, Field(ge=0, le=1)] = 0  # high for dashboards and production jobs
 
 
 class TableEntry(_Entry):
@@ -51,6 +65,17 @@ class TableEntry(_Entry):
     key: Names = ()
     time: str | None = None  # the column that dates a row
     label: str | None = None  # the column that names a row for people
+    purpose: str = ""
+    avoid: str = ""  # when not to use it
+    owner: str = ""
+    pitfalls: Names = ()
+    mandatory_filter: str | None = None  # the only rows that answers may use
+    grain: str = ""  # what one row stands for, in words
+    derived_from: Names = ()  # tables
+    usage: Usage | None = None
+    common_filters: Names = ()  # from the history, with literals stripped
+    common_aggregates: Names = ()  # likewise: candidates for metrics
+    notes: Names = ()
     columns: dict[str, ColumnEntry] = {}
 
 
@@ -60,6 +85,7 @@ class JoinEntry(_Entry):
     many: Names
     one: Names
     one_to_one: bool = False  # the `many` side is unique too, so the join runs both ways
+    uses: int = 0  # queries in the history that join this way
 
 
 class MetricEntry(_Entry):
@@ -77,6 +103,8 @@ class MetricEntry(_Entry):
     max: float | None = None
     target: str | None = None  # the metric that holds its targets
     grain: Grain | None = None  # each of its rows stands for a whole period of this length
+    owner: str = ""
+    pitfalls: Names = ()
 
 
 class DimensionEntry(_Entry):
@@ -119,6 +147,28 @@ class ExperimentEntry(_Entry):
     synonyms: Names = ()
 
 
+class GlossaryEntry(_Entry):
+    definition: str
+    synonyms: Names = ()
+    about: Names = ()  # tables, columns and metrics: only those who see them all are told
+    owner: str = ""
+
+
+def _as_definition(value: Any) -> Any:
+    return {"definition": value} if isinstance(value, str) else value
+
+
+class CookbookEntry(_Entry):
+    """A domain: where to start, and whom to ask."""
+
+    background: str = ""
+    synonyms: Names = ()
+    tables: Names = ()
+    metrics: Names = ()
+    recipes: Names = ()
+    experts: Names = ()
+
+
 class Latest(_Entry):
     latest: str
 
@@ -143,3 +193,5 @@ class CatalogFile(Conventions):
     entities: dict[str, EntityEntry] = {}
     events: dict[str, EventEntry] = {}
     experiments: dict[str, ExperimentEntry] = {}
+    glossary: dict[str, Annotated[GlossaryEntry, BeforeValidator(_as_definition)]] = {}
+    cookbooks: dict[str, CookbookEntry] = {}

@@ -1,17 +1,22 @@
 """Merges a folder's catalog files, remembering where each entry was written."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from enum import IntEnum
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from steward.catalog.entries import (
     CatalogFile,
     Conventions,
+    CookbookEntry,
     DimensionEntry,
     EntityEntry,
     EventEntry,
     ExperimentEntry,
+    GlossaryEntry,
     JoinEntry,
     MetricEntry,
     TableEntry,
@@ -20,7 +25,32 @@ from steward.core.documents import read_document
 from steward.core.errors import ConfigError
 
 GENERATED_FILE = "generated.yaml"
+NAMED = ("metrics", "dimensions", "entities", "events", "experiments", "glossary", "cookbooks")
 T = TypeVar("T")
+
+
+class Rank(IntEnum):
+    """Where two files speak of one thing, the higher wins."""
+
+    SCOUTED = 0
+    HISTORY = 1
+    CODE = 2
+    IMPORTED = 3  # people wrote it, in another tool
+    PERSON = 4
+
+
+def generated_file(source: str, name: str = "") -> str:
+    """The file for what ingest read from `history`, `code`, `dbt` or another kind of source."""
+    parts = ("generated", source, re.sub(r"\W+", "_", name.lower()).strip("_"), "yaml")
+    return ".".join(filter(None, parts))
+
+
+def rank_of(file: str) -> Rank:
+    first, source, *_ = file.split(".")
+    if first != "generated" or not file.endswith(".yaml"):
+        return Rank.PERSON
+    ranks = {"yaml": Rank.SCOUTED, "history": Rank.HISTORY, "code": Rank.CODE}
+    return ranks.get(source, Rank.IMPORTED)
 
 
 @dataclass(frozen=True)
@@ -28,12 +58,16 @@ class Placed(Generic[T]):
     name: str
     entry: T
     place: str  # file and key, for errors
-    curated: bool
+    rank: Rank
+
+    @property
+    def curated(self) -> bool:
+        return self.rank >= Rank.IMPORTED
 
 
 @dataclass
 class Merged:
-    """Lists hold generated entries first, so that applying them in order lets a person's win."""
+    """Lists hold the lowest rank first, so that applying them in order lets a person's win."""
 
     conventions: Conventions = field(default_factory=Conventions)
     tables: list[Placed[TableEntry]] = field(default_factory=list)
@@ -43,42 +77,48 @@ class Merged:
     entities: dict[str, Placed[EntityEntry]] = field(default_factory=dict)
     events: dict[str, Placed[EventEntry]] = field(default_factory=dict)
     experiments: dict[str, Placed[ExperimentEntry]] = field(default_factory=dict)
+    glossary: dict[str, Placed[GlossaryEntry]] = field(default_factory=dict)
+    cookbooks: dict[str, Placed[CookbookEntry]] = field(default_factory=dict)
+    skipped: list[str] = field(default_factory=list)
+
+    @contextmanager
+    def unless_stale(self, placed: Placed[Any]) -> Iterator[None]:
+        """A person's mistake is an error. A generated entry that no longer fits is left out."""
+        try:
+            yield
+        except ConfigError as error:
+            if placed.rank == Rank.PERSON:
+                raise
+            self.skipped.append(str(error))
 
 
 def catalog_files(folder: Path) -> list[Path]:
     files = (path for path in folder.glob("*") if path.suffix.lower() in (".yaml", ".yml"))
     visible = (path for path in files if not path.name.startswith("."))
-    return sorted(visible, key=lambda path: (path.name != GENERATED_FILE, path.name))
+    return sorted(visible, key=lambda path: (rank_of(path.name), path.name))
 
 
 def merge_files(paths: Iterable[Path]) -> Merged:
     merged = Merged()
     conventions: dict[str, Placed[Any]] = {}
     for path in paths:
-        file = read_document(CatalogFile, path)
-        curated = path.name != GENERATED_FILE
+        file, rank = read_document(CatalogFile, path), rank_of(path.name)
         for key in file.model_fields_set & Conventions.model_fields.keys():
-            _add(conventions, Placed(key, getattr(file, key), f"{path}: {key}", curated))
+            _add(conventions, Placed(key, getattr(file, key), f"{path}: {key}", rank))
         for name, table in file.tables.items():
-            merged.tables.append(Placed(name, table, f"{path}: tables.{name}", curated))
+            merged.tables.append(Placed(name, table, f"{path}: tables.{name}", rank))
         for position, join in enumerate(file.joins):
-            merged.joins.append(Placed("", join, f"{path}: joins.{position}", curated))
-        for name, metric in file.metrics.items():
-            _add(merged.metrics, Placed(name, metric, f"{path}: metrics.{name}", curated))
-        for name, split in file.dimensions.items():
-            _add(merged.dimensions, Placed(name, split, f"{path}: dimensions.{name}", curated))
-        for name, entity in file.entities.items():
-            _add(merged.entities, Placed(name, entity, f"{path}: entities.{name}", curated))
-        for name, event in file.events.items():
-            _add(merged.events, Placed(name, event, f"{path}: events.{name}", curated))
-        for name, test in file.experiments.items():
-            _add(merged.experiments, Placed(name, test, f"{path}: experiments.{name}", curated))
+            merged.joins.append(Placed("", join, f"{path}: joins.{position}", rank))
+        for section in NAMED:
+            for name, entry in getattr(file, section).items():
+                placed = Placed(name, entry, f"{path}: {section}.{name}", rank)
+                _add(getattr(merged, section), placed)
     merged.conventions = Conventions(**{key: item.entry for key, item in conventions.items()})
     return merged
 
 
 def _add(entries: dict[str, Placed[T]], new: Placed[T]) -> None:
     old = entries.get(new.name.lower())
-    if old and old.curated and old.entry != new.entry:
+    if old and old.rank == Rank.PERSON and old.entry != new.entry:
         raise ConfigError(f"{new.place}: also defined, differently, at {old.place}. Keep one.")
     entries[new.name.lower()] = new

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict
 
-from steward.catalog.entries import Format, Grain, PiiType, Role
+from steward.catalog.entries import Format, Grain, PiiType, Role, Usage
 
 Kind = Literal["text", "integer", "decimal", "boolean", "date", "timestamp", "instant", "other"]
 
@@ -36,6 +36,15 @@ class Column(_Resolved):
     synonyms: tuple[str, ...] = ()
     # Every tag it has ever had: editing the catalog must not widen access.
     pii: tuple[PiiType, ...] = ()
+    unit: str = ""
+    pitfalls: tuple[str, ...] = ()
+    min: float | None = None
+    max: float | None = None
+    definition: str = ""
+    derived_from: tuple[ColumnRef, ...] = ()
+    copies: tuple[ColumnRef, ...] = ()
+    notes: tuple[str, ...] = ()
+    uses: int = 0
 
 
 class Join(_Resolved):
@@ -47,6 +56,7 @@ class Join(_Resolved):
     one_columns: tuple[str, ...]
     curated: bool = False  # a person wrote it
     backwards: bool = False  # the other direction of a one-to-one join
+    uses: int = 0
 
     def reversed(self) -> "Join":
         return Join(
@@ -56,6 +66,7 @@ class Join(_Resolved):
             one_columns=self.many_columns,
             curated=self.curated,
             backwards=not self.backwards,
+            uses=self.uses,
         )
 
     @property
@@ -78,6 +89,18 @@ class Table(_Resolved):
     time: str | None = None
     label: str | None = None
     joins: tuple[Join, ...] = ()  # those with this table on the `many` side
+    purpose: str = ""
+    avoid: str = ""
+    owner: str = ""
+    pitfalls: tuple[str, ...] = ()
+    mandatory_filter: str | None = None
+    filter_reads: tuple[ColumnRef, ...] = ()
+    grain: str = ""
+    derived_from: tuple[str, ...] = ()
+    usage: Usage | None = None
+    common_filters: tuple[str, ...] = ()
+    common_aggregates: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
 
     def column(self, name: str) -> Column | None:
         """By its exact name, else whatever the letter case."""
@@ -109,6 +132,8 @@ class Metric(_Resolved):
     grain: Grain | None = None
     reads: tuple[ColumnRef, ...] = ()  # by `sql` and `filter`
     curated: bool = False
+    owner: str = ""
+    pitfalls: tuple[str, ...] = ()
 
 
 class Dimension(_Resolved):
@@ -153,3 +178,25 @@ class Experiment(_Resolved):
     end: date | None = None
     synonyms: tuple[str, ...] = ()
     reads: tuple[ColumnRef, ...] = ()
+
+
+class Definition(_Resolved):
+    """An entry of the glossary."""
+
+    name: str
+    definition: str
+    synonyms: tuple[str, ...] = ()
+    owner: str = ""
+    tables: tuple[str, ...] = ()  # what it is about
+    columns: tuple[ColumnRef, ...] = ()
+    metrics: tuple[str, ...] = ()
+
+
+class Cookbook(_Resolved):
+    name: str
+    background: str = ""
+    synonyms: tuple[str, ...] = ()
+    tables: tuple[str, ...] = ()
+    metrics: tuple[str, ...] = ()
+    recipes: tuple[str, ...] = ()
+    experts: tuple[str, ...] = ()

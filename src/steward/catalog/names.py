@@ -15,6 +15,9 @@ class Names:
         self.dialect = dialect
         self._spellings = {name.lower(): name for name in tables} | {name: name for name in tables}
 
+    def has_table(self, name: str) -> bool:
+        return name.lower() in self._spellings
+
     def table(self, name: str, place: str) -> Table:
         spelling = self._spellings.get(name) or self._spellings.get(name.lower())
         if spelling is None:

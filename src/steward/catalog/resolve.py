@@ -6,10 +6,21 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
 
 from steward.catalog.entries import Conventions, Latest, PiiType
 from steward.catalog.merge import Merged
-from steward.catalog.model import ColumnRef, Dimension, Entity, Event, Experiment, Metric, Table
+from steward.catalog.model import (
+    ColumnRef,
+    Cookbook,
+    Definition,
+    Dimension,
+    Entity,
+    Event,
+    Experiment,
+    Metric,
+    Table,
+)
 from steward.catalog.names import Names
 from steward.catalog.resolve_events import resolve_entities, resolve_events
 from steward.catalog.resolve_experiments import resolve_experiments
+from steward.catalog.resolve_glossary import resolve_cookbooks, resolve_glossary
 from steward.catalog.resolve_metrics import resolve_dimensions, resolve_metrics
 from steward.catalog.resolve_tables import annotate_tables, bare_table, with_past_tags
 from steward.catalog.terms import Term, named_terms, table_terms
@@ -27,6 +38,8 @@ class Resolved:
     entities: list[Entity]
     events: list[Event]
     experiments: list[Experiment]
+    glossary: list[Definition]
+    cookbooks: list[Cookbook]
 
     def terms(self) -> Iterator[Term]:
         for table in self.tables:
@@ -47,7 +60,8 @@ def resolve(
     written = annotate_tables(merged, Names(bare, dialect))
     tables = {name: with_past_tags(table, past_tags) for name, table in written.items()}
     names = Names(tables, dialect)
-    metrics = resolve_metrics(merged, names)
+    dimensions = resolve_dimensions(merged, names)
+    metrics = resolve_metrics(merged, names, dimensions)
     _check_conventions(merged.conventions, metrics)
     warnings = [
         f"{name}.{column.name} is no longer tagged as PII in the catalog, but stays masked. "
@@ -56,17 +70,20 @@ def resolve(
         for column, kept in zip(table.columns, tables[name].columns, strict=True)
         if kept.pii and not column.pii
     ]
-    dimensions = resolve_dimensions(merged, names)
+    glossary = resolve_glossary(merged, names, metrics)
+    cookbooks = resolve_cookbooks(merged, names, metrics)
     events = resolve_events(merged, names)
     return Resolved(
         merged.conventions,
         list(tables.values()),
         metrics,
         dimensions,
-        warnings,
+        [*warnings, *merged.skipped],
         entities=resolve_entities(merged, names, metrics, events),
         events=events,
         experiments=resolve_experiments(merged, names, metrics),
+        glossary=glossary,
+        cookbooks=cookbooks,
     )
 
 

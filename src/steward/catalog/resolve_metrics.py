@@ -12,13 +12,28 @@ from steward.catalog.names import Names
 from steward.catalog.routes import routes_from
 from steward.core.errors import ConfigError, did_you_mean
 
+Spellings = dict[str, str]  # by the name in lower case
+
 
 def resolve_dimensions(merged: Merged, names: Names) -> list[Dimension]:
-    return [_dimension(placed, names) for placed in merged.dimensions.values()]
+    dimensions = []
+    for placed in merged.dimensions.values():
+        with merged.unless_stale(placed):
+            dimensions.append(_dimension(placed, names))
+    return dimensions
 
 
-def resolve_metrics(merged: Merged, names: Names) -> list[Metric]:
-    metrics = [_metric(placed, merged, names) for placed in merged.metrics.values()]
+def resolve_metrics(merged: Merged, names: Names, dimensions: list[Dimension]) -> list[Metric]:
+    splits = spellings(dimension.name for dimension in dimensions)
+    valid = spellings(placed.name for placed in merged.metrics.values())
+    while True:  # leaving one out can break the formulas that name it
+        metrics = []
+        for key in valid:
+            with merged.unless_stale(merged.metrics[key]):
+                metrics.append(_metric(merged.metrics[key], valid, splits, names))
+        if len(metrics) == len(valid):
+            break
+        valid = spellings(metric.name for metric in metrics)
     try:
         TopologicalSorter({metric.name: metric.parts for metric in metrics}).prepare()
     except CycleError as error:
@@ -43,10 +58,10 @@ def _dimension(placed: Placed[DimensionEntry], names: Names) -> Dimension:
     )
 
 
-def _metric(placed: Placed[MetricEntry], merged: Merged, names: Names) -> Metric:
+def _metric(
+    placed: Placed[MetricEntry], metrics: Spellings, dimensions: Spellings, names: Names
+) -> Metric:
     entry, place = placed.entry, placed.place
-    metrics = [other.name for other in merged.metrics.values()]
-    dimensions = [other.name for other in merged.dimensions.values()]
     common = Metric(
         name=placed.name,
         description=entry.description,
@@ -56,6 +71,8 @@ def _metric(placed: Placed[MetricEntry], merged: Merged, names: Names) -> Metric
         max=entry.max,
         target=entry.target and known(entry.target, metrics, "metric", f"{place}.target"),
         grain=entry.grain,
+        owner=entry.owner,
+        pitfalls=entry.pitfalls,
         factors=tuple(known(n, metrics, "metric", f"{place}.factors") for n in entry.factors),
         explain_by=tuple(
             known(n, dimensions, "dimension", f"{place}.explain_by") for n in entry.explain_by
@@ -72,7 +89,7 @@ def _metric(placed: Placed[MetricEntry], merged: Merged, names: Names) -> Metric
 
 
 def _with_formula(
-    metric: Metric, tree: exp.Expr, metrics: list[str], place: str, names: Names
+    metric: Metric, tree: exp.Expr, metrics: Spellings, place: str, names: Names
 ) -> Metric:
     parts = []
     for node in tree.find_all(exp.Column):
@@ -111,10 +128,12 @@ def _aggregates(tree: exp.Expr) -> bool:
     return any(not node.find_ancestor(exp.Query) for node in tree.find_all(exp.AggFunc))
 
 
-def known(name: str, valid: Iterable[str], kind: str, place: str) -> str:
-    spellings = {other.lower(): other for other in valid}
-    if name.lower() not in spellings:
-        raise ConfigError(
-            f"{place}: unknown {kind} '{name}'.{did_you_mean(name, spellings.values())}"
-        )
-    return spellings[name.lower()]
+def spellings(names: Iterable[str]) -> Spellings:
+    return {name.lower(): name for name in names}
+
+
+def known(name: str, valid: Spellings | Iterable[str], kind: str, place: str) -> str:
+    valid = valid if isinstance(valid, dict) else spellings(valid)
+    if name.lower() not in valid:
+        raise ConfigError(f"{place}: unknown {kind} '{name}'.{did_you_mean(name, valid.values())}")
+    return valid[name.lower()]

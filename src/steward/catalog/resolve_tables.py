@@ -1,10 +1,11 @@
 """Lays the catalog files' tables and joins over the warehouse's schema."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
 
+from pydantic import BaseModel
 from sqlglot import exp
 from sqlglot.errors import SqlglotError
 
@@ -16,6 +17,7 @@ from steward.core.errors import ConfigError
 from steward.warehouse.schema import TableSchema
 
 _Type = exp.DataType.Type
+_LINEAGE = ("derived_from", "copies")
 
 
 def bare_table(schema: TableSchema, dialect: str) -> Table:
@@ -59,9 +61,10 @@ def kind_of(type_name: str, dialect: str) -> Kind:
 def annotate_tables(merged: Merged, names: Names) -> dict[str, Table]:
     tables = dict(names.tables)
     for placed in merged.tables:
-        name = names.table(placed.name, placed.place).name
-        tables[name] = _annotate(tables[name], placed, names)
-    for name, joins in _joins(merged.joins, names).items():
+        with merged.unless_stale(placed):
+            name = names.table(placed.name, placed.place).name
+            tables[name] = _annotate(tables[name], placed, merged, names)
+    for name, joins in _joins(merged, names).items():
         tables[name] = tables[name].model_copy(update={"joins": tuple(joins)})
     return tables
 
@@ -76,42 +79,79 @@ def with_past_tags(table: Table, tags: Mapping[ColumnRef, tuple[PiiType, ...]]) 
     return table.model_copy(update={"columns": tuple(columns)})
 
 
-def _annotate(table: Table, placed: Placed[TableEntry], names: Names) -> Table:
-    entry = placed.entry
+def _annotate(table: Table, placed: Placed[TableEntry], merged: Merged, names: Names) -> Table:
+    entry, place = placed.entry, placed.place
 
     def spelling(column: str, key: str) -> str:
-        return names.column(table, column, f"{placed.place}.{key}").column
+        return names.column(table, column, f"{place}.{key}").column
 
     columns = {column.name: column for column in table.columns}
     for written, note in entry.columns.items():
-        column = columns[spelling(written, "columns")]
-        changes = note.model_dump(exclude_unset=True, exclude={"pii"})
-        changes["pii"] = tuple(sorted({*column.pii, note.pii})) if note.pii else column.pii
-        columns[column.name] = column.model_copy(update=changes)
+        with merged.unless_stale(placed):
+            column = columns[spelling(written, "columns")]
+            changes = _laid_over(column, note, exclude={"pii", *_LINEAGE})
+            changes["pii"] = tuple(sorted({*column.pii, note.pii})) if note.pii else column.pii
+            for key in _LINEAGE:
+                sources = dict.fromkeys(getattr(column, key))
+                for source in getattr(note, key):
+                    with merged.unless_stale(placed):
+                        sources[names.dotted(source, f"{place}.columns.{written}.{key}")] = None
+                changes[key] = tuple(sources)
+            columns[column.name] = column.model_copy(update=changes)
 
-    update: dict[str, Any] = {
-        "columns": tuple(columns.values()),
-        "description": entry.description or table.description,
-        "synonyms": tuple(dict.fromkeys((*entry.synonyms, *table.synonyms))),
-        "key": tuple(spelling(column, "key") for column in entry.key) or table.key,
-    }
+    checked = {"columns", "key", "time", "label", "mandatory_filter", "derived_from"}
+    update = _laid_over(table, entry, exclude=checked)
+    update["columns"] = tuple(columns.values())
+    update["description"] = entry.description or table.description
+    with merged.unless_stale(placed):
+        update["key"] = tuple(spelling(column, "key") for column in entry.key) or table.key
     for key in entry.model_fields_set & {"time", "label"}:
-        update[key] = getattr(entry, key) and spelling(getattr(entry, key), key)
+        with merged.unless_stale(placed):
+            update[key] = getattr(entry, key) and spelling(getattr(entry, key), key)
+    parents = dict.fromkeys(table.derived_from)
+    for parent in entry.derived_from:
+        with merged.unless_stale(placed):
+            parents[names.table(parent, f"{place}.derived_from").name] = None
+    update["derived_from"] = tuple(parents)
+    if "mandatory_filter" in entry.model_fields_set:
+        update |= _mandatory(table, entry.mandatory_filter, f"{place}.mandatory_filter", names)
     return table.model_copy(update=update)
 
 
-def _joins(entries: Iterable[Placed[JoinEntry]], names: Names) -> dict[str, list[Join]]:
-    resolved = [(placed, _join(placed, names)) for placed in entries]
-    # A person's join between two tables replaces whatever was scouted between them.
-    curated = {frozenset((join.many, join.one)) for placed, join in resolved if placed.curated}
-    by_table: dict[str, list[Join]] = defaultdict(list)
+def _laid_over(old: BaseModel, entry: BaseModel, exclude: set[str]) -> dict[str, Any]:
+    """What the entry sets. Its lists add to those beneath it, and come first."""
+    changes = {key: getattr(entry, key) for key in entry.model_fields_set - exclude}
+    return {
+        key: tuple(dict.fromkeys((*new, *getattr(old, key)))) if isinstance(new, tuple) else new
+        for key, new in changes.items()
+    }
+
+
+def _mandatory(table: Table, sql: str | None, place: str, names: Names) -> dict[str, Any]:
+    if not sql:
+        return {"mandatory_filter": None, "filter_reads": ()}
+    tree, reads = names.fragment(sql, place, table)
+    is_plain = not tree.find(exp.Query, exp.AggFunc, exp.Window)
+    if not (is_plain and {read.table for read in reads} == {table.name}):
+        raise ConfigError(f"{place}: write a condition on the columns of {table.name} alone.")
+    return {"mandatory_filter": tree.sql(names.dialect), "filter_reads": reads}
+
+
+def _joins(merged: Merged, names: Names) -> dict[str, list[Join]]:
+    resolved = []
+    for placed in merged.joins:
+        with merged.unless_stale(placed):
+            resolved.append((placed, _join(placed, names)))
+    # A join that people wrote replaces those of a lower rank between the same two tables.
+    best = {frozenset((j.many, j.one)): placed.rank for placed, j in resolved if placed.curated}
+    uses = {join.condition: join.uses for _, join in resolved if join.uses}
+    by_table: dict[str, dict[str, Join]] = defaultdict(dict)
     for placed, join in resolved:
-        if not placed.curated and frozenset((join.many, join.one)) in curated:
-            continue
-        for way in (join, join.reversed()) if placed.entry.one_to_one else (join,):
-            if way not in by_table[way.many]:
-                by_table[way.many].append(way)
-    return by_table
+        if placed.rank >= best.get(frozenset((join.many, join.one)), placed.rank):
+            used = join.model_copy(update={"uses": uses.get(join.condition, 0)})
+            for way in (used, used.reversed()) if placed.entry.one_to_one else (used,):
+                by_table[way.many].setdefault(way.condition, way)
+    return {name: list(joins.values()) for name, joins in by_table.items()}
 
 
 def _join(placed: Placed[JoinEntry], names: Names) -> Join:
@@ -127,4 +167,5 @@ def _join(placed: Placed[JoinEntry], names: Names) -> Join:
         one=one[0].table,
         one_columns=tuple(reference.column for reference in one),
         curated=placed.curated,
+        uses=placed.entry.uses,
     )

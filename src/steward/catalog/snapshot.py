@@ -8,7 +8,16 @@ import sqlalchemy as sa
 
 from steward.catalog import tables
 from steward.catalog.entries import Conventions
-from steward.catalog.model import Dimension, Entity, Event, Experiment, Metric, Table
+from steward.catalog.model import (
+    Cookbook,
+    Definition,
+    Dimension,
+    Entity,
+    Event,
+    Experiment,
+    Metric,
+    Table,
+)
 from steward.catalog.terms import Fit, Term
 from steward.catalog.values import ValueIndex
 
@@ -94,6 +103,16 @@ class Snapshot:
     def events(self) -> tuple[Event, ...]:
         rows = self._rows(_BODIES, kind="event")
         return tuple(Event.model_validate_json(body) for (body,) in rows)
+
+    @cached_property
+    def glossary(self) -> tuple[Definition, ...]:
+        rows = self._rows(_BODIES, kind="definition")
+        return tuple(Definition.model_validate_json(body) for (body,) in rows)
+
+    @cached_property
+    def cookbooks(self) -> tuple[Cookbook, ...]:
+        rows = self._rows(_BODIES, kind="cookbook")
+        return tuple(Cookbook.model_validate_json(body) for (body,) in rows)
 
     def terms(self, keys: Collection[str]) -> list[Term]:
         rows = self._rows(_TERMS, keys=list(keys))

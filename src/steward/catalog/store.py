@@ -13,7 +13,7 @@ from pydantic import TypeAdapter
 from steward.catalog import tables
 from steward.catalog.entries import Conventions, PiiType
 from steward.catalog.merge import Merged, catalog_files, merge_files
-from steward.catalog.model import ColumnRef, Dimension, Entity, Event, Experiment, Metric, Table
+from steward.catalog.model import ColumnRef, Table
 from steward.catalog.resolve import Resolved, resolve
 from steward.catalog.snapshot import Snapshot, lookup_name
 from steward.catalog.terms import Term
@@ -109,9 +109,10 @@ def _stored_schema(connection: sa.Connection) -> list[TableSchema]:
 def _store_entries(
     connection: sa.Connection, resolved: Resolved, schema: Iterable[TableSchema], version: int
 ) -> bool:
-    named: list[Table | Metric | Dimension | Entity | Event | Experiment]
+    named: list[Any]
     named = [*resolved.tables, *resolved.metrics, *resolved.dimensions]
     named += [*resolved.entities, *resolved.events, *resolved.experiments]
+    named += [*resolved.glossary, *resolved.cookbooks]
     bodies = [("schema", table.name, _SCHEMA.dump_json(table).decode()) for table in schema]
     bodies += [
         (type(entry).__name__.lower(), entry.name, entry.model_dump_json(exclude_defaults=True))
