@@ -10,6 +10,7 @@ os.environ["SNOWFLAKE_DISABLE_PLATFORM_DETECTION"] = "true"
 # A developer's own model, tokens or state database must never be reached from a test.
 for name in ENVIRONMENT:
     os.environ.pop(name, None)
+os.environ["STEWARD_EMBEDDINGS"] = "off"  # so that no test downloads a model by accident
 
 pytest_plugins = ["tests.support.postgres", "tests.support.warehouses"]
 
