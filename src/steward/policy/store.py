@@ -18,6 +18,7 @@ from steward.policy import versions
 from steward.policy.access import Access
 from steward.policy.definitions import Definitions, Key
 from steward.policy.file import PolicyFile
+from steward.policy.pause import PauseSwitch
 from steward.policy.request import Refused, SystemSubject
 from steward.policy.resolver import Clock, Resolver, utc_now
 from steward.policy.validation import checked_policy
@@ -42,6 +43,7 @@ class PolicyStore:
         self.state = state
         self.catalogs = catalogs
         self.audit = audit
+        self.pause = PauseSwitch(audit)
         self._clock = clock
         self._current: tuple[int, Resolver] | None = None
         self._synced: object = None

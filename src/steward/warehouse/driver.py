@@ -16,6 +16,18 @@ class GovernedQuery:
     max_rows: int
     roles: tuple[str, ...] = ()  # the subject's Steward roles, which may map to a warehouse role
     cancel: Event | None = None
+    answer_id: str = ""
+
+    @property
+    def ids(self) -> dict[str, int | str]:
+        """What the warehouse's own history shows of it. They go into a comment, so only words."""
+        answer = {"answer_id": self.answer_id} if self.answer_id.isalnum() else {}
+        return {"audit_id": self.audit_id, **answer}
+
+    @property
+    def tag(self) -> str:
+        named = (f"{name.removesuffix('_id')} {value}" for name, value in self.ids.items())
+        return " ".join(("steward", *named))
 
 
 @dataclass(frozen=True)

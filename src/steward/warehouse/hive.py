@@ -49,7 +49,7 @@ class HiveDriver:
         ):
             # Spark holds a whole result in memory before it sends the first row; Hive streams.
             sql = f"(\n{query.sql}\n) LIMIT {query.max_rows + 1}" if session.is_spark else query.sql
-            cursor = session.run(f"-- steward audit {query.audit_id}\n{sql}", stop)
+            cursor = session.run(f"-- {query.tag}\n{sql}", stop)
             return fetch_capped(cursor, query.max_rows)
 
     def estimate_bytes(self, query: GovernedQuery) -> None:

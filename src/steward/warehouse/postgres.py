@@ -80,7 +80,7 @@ class PostgresDriver:
             self._transaction() as connection,
             watching(query.cancel, seconds, connection.cancel_safe),
         ):
-            self._confine(connection, f"steward audit {query.audit_id}")
+            self._confine(connection, query.tag)
             return fetch_capped(connection.execute(capped, [query.max_rows + 1]), query.max_rows)
 
     def estimate_bytes(self, query: GovernedQuery) -> None:

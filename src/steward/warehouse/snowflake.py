@@ -97,7 +97,7 @@ class SnowflakeDriver:
         mapped = self._settings.snowflake.roles
         role = next((mapped[name] for name in mapped if name in query.roles), None)
         seconds = self._settings.timeout_seconds
-        tag = json.dumps({"application": "steward", "audit_id": query.audit_id})
+        tag = json.dumps({"application": "steward", **query.ids})
         with (
             self._connection(role) as connection,
             connection.cursor() as cursor,

@@ -42,7 +42,11 @@ COMMANDS: dict[str, dict[str, str]] = {
     "recipes": {},
     "console": {},
     "state": {},
-    "operations": {},
+    "operations": {
+        "pause": "Stop all answers, on every surface and replica.",
+        "resume": "Answer again after a pause.",
+        "expire": "Delete old events, answers and traces now.",
+    },
     "doctor": {"doctor": "Test each configured connection, and say how to fix what fails."},
 }
 

@@ -72,7 +72,7 @@ def _run(project: "Project", cases: Sequence["Case"], scratch: str | None) -> li
         gateway, project.policies, project.pii.scrub, key, ids, operator(), scratch
     ) as oracle:
         for case in cases:
-            request = Request(case.person, surface="cli", operator=operator())
+            request = Request(case.person, surface="eval", operator=operator())
             reply = reply_to(gateway, case.sql, request)
             difference, not_compared = oracle.compare(case.sql, case.person, reply)
             problems = [*unmet(case, reply), *filter(None, [difference])]

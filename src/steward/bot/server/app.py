@@ -7,11 +7,10 @@ import sqlalchemy as sa
 import structlog
 from anyio import CapacityLimiter, to_thread
 from fastapi import FastAPI, Request, Response
-from fastapi.responses import PlainTextResponse
-from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from starlette.requests import ClientDisconnect
 
 from steward.bot.console.app import create_console
+from steward.bot.server.monitoring import probes
 from steward.bot.service.chat.platform import HttpResponse, PlatformError
 from steward.bot.service.chat.service import ChatService
 
@@ -26,23 +25,8 @@ def create_app(service: ChatService) -> FastAPI:
     app = FastAPI(openapi_url=None)
     for platform, path in ROUTES.items():
         app.add_route(path, _receiver(service, platform), methods=["POST"])
-
-    @app.get("/healthz")
-    async def alive() -> Response:
-        return PlainTextResponse("ok")
-
-    @app.get("/readyz")
-    def ready() -> Response:
-        try:
-            service.inbox.pending()
-        except sa.exc.SQLAlchemyError:
-            return PlainTextResponse("The state database does not answer.", 503)
-        return PlainTextResponse("ok")
-
-    @app.get("/metrics")
-    def metrics() -> Response:
-        return Response(generate_latest(service.metrics.registry), media_type=CONTENT_TYPE_LATEST)
-
+    has_own_port = service.conversations.project.settings.operations.metrics_address is not None
+    app.include_router(probes(service, with_metrics=not has_own_port))
     app.mount("/", create_console(service))
     return app
 

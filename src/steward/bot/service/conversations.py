@@ -12,6 +12,7 @@ from steward.bot.service.phrases import phrase
 from steward.bot.service.project import Project
 from steward.bot.service.turns import Turn, TurnStore
 from steward.core.errors import ConfigError
+from steward.core.telemetry import stage
 from steward.policy.access import Access
 from steward.policy.audience import may_post
 from steward.policy.request import Refused
@@ -131,7 +132,11 @@ class Conversations:
             return None
 
     def is_current(self, turn: Turn) -> bool:
-        """Whether its asker still has exactly the access under which it was answered."""
+        """Whether its asker still has exactly the access under which it was answered.
+
+        Whatever shows a stored answer asks this first, so during a pause it raises `Paused`.
+        """
+        self.project.policies.pause.check(language=turn.answer.language)
         return turn.fingerprint == _fingerprint(self.access(turn.asker))
 
     def _import_files(self) -> list[str]:
@@ -158,7 +163,11 @@ class Conversations:
         if after is not None and after.asker == person:
             question = replace(question, context=after.answer.context)
         before = self.access(person)
-        answer = respond(question)
+        with stage("answer", question.answer_id) as answering:
+            answer = respond(question)
+            answering.outcome = answer.status
+            answering.note(surface=question.surface, route=answer.route)
+            log.info("answered", status=answer.status, surface=question.surface)
         # The audience rule compares the asker's access, so it must be the one the queries had.
         unchanged = _fingerprint(before) == _fingerprint(self.access(person))
         turn = Turn(

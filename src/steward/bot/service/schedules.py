@@ -52,6 +52,7 @@ class Schedules:
         self, chosen: SavedSchedule | None, today: date | None, operator: str
     ) -> Iterator[tuple[str, Answer]]:
         """Of those set up with `steward ask`, the chosen one or all that are due, by owner."""
+        self._project.policies.pause.check()  # they stay due
         now = datetime.now(UTC)
         for saved in [chosen] if chosen else self.store.due(now, [CLI]):
             if self._conversations.access(saved.owner) is None:

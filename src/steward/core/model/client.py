@@ -9,6 +9,7 @@ from steward.core.model.endpoint import Endpoint
 from steward.core.model.replies import Completion, Message, ModelUnavailable
 from steward.core.model.store import Ledger
 from steward.core.settings.model import ModelSettings
+from steward.core.telemetry import MODEL_TOKENS, stage
 
 
 class ModelClient:
@@ -35,7 +36,10 @@ class ModelClient:
     def _call(
         self, endpoint: Endpoint, messages: Sequence[Message], kind: type[BaseModel]
     ) -> Completion:
-        completion = endpoint.complete(messages, kind)
+        with stage("model") as call:
+            completion = endpoint.complete(messages, kind)
+            call.note(model=endpoint.name, tokens=completion.usage.tokens)
+        MODEL_TOKENS.inc(completion.usage.tokens)
         self._ledger.add(endpoint.name, completion.usage)
         return completion
 

@@ -110,8 +110,10 @@ class Exchange:
         return message
 
     def tell(self, name: str, **values: object) -> None:
-        """A phrase without data, for the person who acted."""
-        text = self.phrase(name, **values)
+        self.notify(self.phrase(name, **values))
+
+    def notify(self, text: str) -> None:
+        """Words without data, for the person who acted."""
         if self.progress_message:
             self.say(Reply(text))
         else:

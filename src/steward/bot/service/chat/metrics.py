@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
-from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram
+from prometheus_client import CollectorRegistry, Counter, Histogram
 
 
 class Metrics:
-    def __init__(self, pending: Callable[[], int]) -> None:
+    def __init__(self, pending: Callable[[], int] | None = None) -> None:
         registry = self.registry = CollectorRegistry()
         self.acknowledgement = Histogram(
             "steward_acknowledgement_seconds",
@@ -32,5 +32,3 @@ class Metrics:
             ["platform", "outcome"],
             registry=registry,
         )
-        waiting = Gauge("steward_events_pending", "Events not yet handled.", registry=registry)
-        waiting.set_function(pending)

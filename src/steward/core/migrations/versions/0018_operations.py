@@ -1,6 +1,14 @@
+import sqlalchemy as sa
+from alembic import op
+
 revision = "0018"
 down_revision = "0017"
 
 
 def upgrade() -> None:
-    pass
+    op.create_table(
+        "pause",
+        sa.Column("id", sa.Integer, primary_key=True, autoincrement=False),
+        sa.Column("since", sa.DateTime, nullable=False),
+        sa.Column("author", sa.Text, nullable=False),
+    )
