@@ -7,10 +7,17 @@ import sqlalchemy as sa
 
 from steward.audit.entry import Entry
 from steward.audit.log import AuditLog, store_errors
-from steward.core.state import exclusive
+from steward.core.state import UtcTime, exclusive, metadata
 from steward.policy.request import Refused
-from steward.policy.tables import pause
 
+# One row while answers are paused, else none.
+pause = sa.Table(
+    "pause",
+    metadata,
+    sa.Column("id", sa.Integer, primary_key=True, autoincrement=False),
+    sa.Column("since", UtcTime, nullable=False),
+    sa.Column("author", sa.Text, nullable=False),
+)
 _CURRENT = sa.select(pause.c.since, pause.c.author)
 _MESSAGES = {
     "en": "An operator has paused Steward, so it gives no answers for now. Please ask again later.",

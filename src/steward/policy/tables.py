@@ -33,12 +33,3 @@ head = sa.Table(
     sa.Column("digest", sa.Text, nullable=False),  # of the active version's text
     sa.Column("file_digest", sa.Text, nullable=False),  # of policy.yaml when it was last in step
 )
-
-# One row while answers are paused, else none.
-pause = sa.Table(
-    "pause",
-    metadata,
-    sa.Column("id", sa.Integer, primary_key=True, autoincrement=False),
-    sa.Column("since", UtcTime, nullable=False),
-    sa.Column("author", sa.Text, nullable=False),
-)
