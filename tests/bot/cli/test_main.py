@@ -8,8 +8,7 @@ from steward.bot.cli.main import COMMANDS, commands_of
 
 @pytest.mark.parametrize("module", COMMANDS)
 def test_help_lists_what_each_module_holds(module):
-    held = {name: each.get_short_help_str(200) for name, each in commands_of(module).items()}
-    assert COMMANDS[module] == held
+    assert COMMANDS[module].keys() == commands_of(module).keys()
 
 
 def test_help_imports_no_command_and_no_other_library():

@@ -15,7 +15,7 @@ COMMANDS: dict[str, dict[str, str]] = {
     "demo": {"demo": "Build a sample shop, show a few answers, then let you chat."},
     "ingest": {
         "init": "Make a project from data files or a warehouse.",
-        "ingest": "Refresh the catalog from the warehouse and the listed sources, or add one source.",
+        "ingest": "Refresh the catalog, or add a source to it.",
     },
     "ask": {
         "ask": "Answer a question as that person.",
