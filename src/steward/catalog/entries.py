@@ -38,6 +38,14 @@ class _Entry(Document):
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
 
+class Note(_Entry):
+    """Something that ingest found. It never changes a number."""
+
+    text: str
+    reads: Names = ()  # other tables, or `table.column`, that the text names
+    from_data: bool = False  # counted over all rows, so only for those who see them all
+
+
 class ColumnEntry(_Entry):
     description: str = ""
     role: Role | None = None
@@ -48,15 +56,8 @@ class ColumnEntry(_Entry):
     min: float | None = None  # the range of a valid value
     max: float | None = None
     definition: str = ""  # how a pipeline computes it
-    derived_from: Names = ()  # every `table.column` that it is computed from
-    copies: Names = ()  # those whose values it can reveal: their PII tags follow
-    notes: Names = ()  # seen in the data, so shown only to those who see all of it
-    uses: int = 0  # queries in the history that read it
-
-
-class Usage(_Entry):
-    queries: int = 0
-    trust: Annotated[float, Field(ge=0, le=1)] = 0  # high for dashboards and production jobs
+    lineage: Names = ()  # each `table.column` that it is computed from
+    notes: tuple[Note, ...] = ()
 
 
 class TableEntry(_Entry):
@@ -71,11 +72,11 @@ class TableEntry(_Entry):
     pitfalls: Names = ()
     mandatory_filter: str | None = None  # the only rows that answers may use
     grain: str = ""  # what one row stands for, in words
-    derived_from: Names = ()  # tables
-    usage: Usage | None = None
-    common_filters: Names = ()  # from the history, with literals stripped
-    common_aggregates: Names = ()  # likewise: candidates for metrics
-    notes: Names = ()
+    summary: str = ""  # a model wrote it, from the pipeline's code
+    lineage: Names = ()  # the tables that it is built from
+    usage: int = 0  # executions in the query history
+    trust: Annotated[float, Field(ge=0, le=1)] | None = None
+    notes: tuple[Note, ...] = ()
     columns: dict[str, ColumnEntry] = {}
 
 
@@ -85,7 +86,6 @@ class JoinEntry(_Entry):
     many: Names
     one: Names
     one_to_one: bool = False  # the `many` side is unique too, so the join runs both ways
-    uses: int = 0  # queries in the history that join this way
 
 
 class MetricEntry(_Entry):

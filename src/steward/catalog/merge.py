@@ -1,5 +1,6 @@
 """Merges a folder's catalog files, remembering where each entry was written."""
 
+import json
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -21,10 +22,11 @@ from steward.catalog.entries import (
     MetricEntry,
     TableEntry,
 )
-from steward.core.documents import read_document
+from steward.core.documents import read_document, read_text, validate
 from steward.core.errors import ConfigError
 
 GENERATED_FILE = "generated.yaml"
+GENERATED_JSON = "generated.json"  # the same document, for a catalog too large for YAML
 NAMED = ("metrics", "dimensions", "entities", "events", "experiments", "glossary", "cookbooks")
 T = TypeVar("T")
 
@@ -33,24 +35,20 @@ class Rank(IntEnum):
     """Where two files speak of one thing, the higher wins."""
 
     SCOUTED = 0
-    HISTORY = 1
-    CODE = 2
-    IMPORTED = 3  # people wrote it, in another tool
-    PERSON = 4
+    IMPORTED = 1  # people wrote it, in another tool
+    PERSON = 2
 
 
-def generated_file(source: str, name: str = "") -> str:
-    """The file for what ingest read from `history`, `code`, `dbt` or another kind of source."""
-    parts = ("generated", source, re.sub(r"\W+", "_", name.lower()).strip("_"), "yaml")
-    return ".".join(filter(None, parts))
+def imported_file(tool: str, name: str) -> str:
+    """The file for what ingest read from one project or model of another tool."""
+    stem = re.sub(r"\W+", "_", name.lower()).strip("_")
+    return f"generated.{tool}.{stem}.yaml"
 
 
 def rank_of(file: str) -> Rank:
-    first, source, *_ = file.split(".")
-    if first != "generated" or not file.endswith(".yaml"):
-        return Rank.PERSON
-    ranks = {"yaml": Rank.SCOUTED, "history": Rank.HISTORY, "code": Rank.CODE}
-    return ranks.get(source, Rank.IMPORTED)
+    if file in (GENERATED_FILE, GENERATED_JSON):
+        return Rank.SCOUTED
+    return Rank.IMPORTED if re.fullmatch(r"generated\.\w+\.\w*\.yaml", file) else Rank.PERSON
 
 
 @dataclass(frozen=True)
@@ -95,14 +93,25 @@ class Merged:
 def catalog_files(folder: Path) -> list[Path]:
     files = (path for path in folder.glob("*") if path.suffix.lower() in (".yaml", ".yml"))
     visible = (path for path in files if not path.name.startswith("."))
-    return sorted(visible, key=lambda path: (rank_of(path.name), path.name))
+    return sorted(
+        (*visible, *folder.glob(GENERATED_JSON)), key=lambda path: (rank_of(path.name), path.name)
+    )
+
+
+def read_file(path: Path) -> CatalogFile:
+    if path.name != GENERATED_JSON:
+        return read_document(CatalogFile, path)
+    try:
+        return validate(CatalogFile, json.loads(read_text(path)), str(path))
+    except json.JSONDecodeError as error:
+        raise ConfigError(f"{path}: not valid JSON: {error}. Run `steward ingest`.") from error
 
 
 def merge_files(paths: Iterable[Path]) -> Merged:
     merged = Merged()
     conventions: dict[str, Placed[Any]] = {}
     for path in paths:
-        file, rank = read_document(CatalogFile, path), rank_of(path.name)
+        file, rank = read_file(path), rank_of(path.name)
         for key in file.model_fields_set & Conventions.model_fields.keys():
             _add(conventions, Placed(key, getattr(file, key), f"{path}: {key}", rank))
         for name, table in file.tables.items():

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict
 
-from steward.catalog.entries import Format, Grain, PiiType, Role, Usage
+from steward.catalog.entries import Format, Grain, Note, PiiType, Role
 
 Kind = Literal["text", "integer", "decimal", "boolean", "date", "timestamp", "instant", "other"]
 
@@ -41,10 +41,8 @@ class Column(_Resolved):
     min: float | None = None
     max: float | None = None
     definition: str = ""
-    derived_from: tuple[ColumnRef, ...] = ()
-    copies: tuple[ColumnRef, ...] = ()
-    notes: tuple[str, ...] = ()
-    uses: int = 0
+    lineage: tuple[ColumnRef, ...] = ()
+    notes: tuple[Note, ...] = ()
 
 
 class Join(_Resolved):
@@ -56,7 +54,6 @@ class Join(_Resolved):
     one_columns: tuple[str, ...]
     curated: bool = False  # a person wrote it
     backwards: bool = False  # the other direction of a one-to-one join
-    uses: int = 0
 
     def reversed(self) -> "Join":
         return Join(
@@ -66,7 +63,6 @@ class Join(_Resolved):
             one_columns=self.many_columns,
             curated=self.curated,
             backwards=not self.backwards,
-            uses=self.uses,
         )
 
     @property
@@ -96,11 +92,11 @@ class Table(_Resolved):
     mandatory_filter: str | None = None
     filter_reads: tuple[ColumnRef, ...] = ()
     grain: str = ""
-    derived_from: tuple[str, ...] = ()
-    usage: Usage | None = None
-    common_filters: tuple[str, ...] = ()
-    common_aggregates: tuple[str, ...] = ()
-    notes: tuple[str, ...] = ()
+    summary: str = ""
+    lineage: tuple[str, ...] = ()
+    usage: int = 0
+    trust: float | None = None
+    notes: tuple[Note, ...] = ()
 
     def column(self, name: str) -> Column | None:
         """By its exact name, else whatever the letter case."""

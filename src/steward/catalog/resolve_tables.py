@@ -17,7 +17,6 @@ from steward.core.errors import ConfigError
 from steward.warehouse.schema import TableSchema
 
 _Type = exp.DataType.Type
-_LINEAGE = ("derived_from", "copies")
 
 
 def bare_table(schema: TableSchema, dialect: str) -> Table:
@@ -89,17 +88,16 @@ def _annotate(table: Table, placed: Placed[TableEntry], merged: Merged, names: N
     for written, note in entry.columns.items():
         with merged.unless_stale(placed):
             column = columns[spelling(written, "columns")]
-            changes = _laid_over(column, note, exclude={"pii", *_LINEAGE})
+            changes = _laid_over(column, note, exclude={"pii", "lineage"})
             changes["pii"] = tuple(sorted({*column.pii, note.pii})) if note.pii else column.pii
-            for key in _LINEAGE:
-                sources = dict.fromkeys(getattr(column, key))
-                for source in getattr(note, key):
-                    with merged.unless_stale(placed):
-                        sources[names.dotted(source, f"{place}.columns.{written}.{key}")] = None
-                changes[key] = tuple(sources)
+            sources = dict.fromkeys(column.lineage)
+            for source in note.lineage:
+                with merged.unless_stale(placed):
+                    sources[names.dotted(source, f"{place}.columns.{written}.lineage")] = None
+            changes["lineage"] = tuple(sources)
             columns[column.name] = column.model_copy(update=changes)
 
-    checked = {"columns", "key", "time", "label", "mandatory_filter", "derived_from"}
+    checked = {"columns", "key", "time", "label", "mandatory_filter", "lineage"}
     update = _laid_over(table, entry, exclude=checked)
     update["columns"] = tuple(columns.values())
     update["description"] = entry.description or table.description
@@ -108,11 +106,11 @@ def _annotate(table: Table, placed: Placed[TableEntry], merged: Merged, names: N
     for key in entry.model_fields_set & {"time", "label"}:
         with merged.unless_stale(placed):
             update[key] = getattr(entry, key) and spelling(getattr(entry, key), key)
-    parents = dict.fromkeys(table.derived_from)
-    for parent in entry.derived_from:
+    parents = dict.fromkeys(table.lineage)
+    for parent in entry.lineage:
         with merged.unless_stale(placed):
-            parents[names.table(parent, f"{place}.derived_from").name] = None
-    update["derived_from"] = tuple(parents)
+            parents[names.table(parent, f"{place}.lineage").name] = None
+    update["lineage"] = tuple(parents)
     if "mandatory_filter" in entry.model_fields_set:
         update |= _mandatory(table, entry.mandatory_filter, f"{place}.mandatory_filter", names)
     return table.model_copy(update=update)
@@ -144,12 +142,10 @@ def _joins(merged: Merged, names: Names) -> dict[str, list[Join]]:
             resolved.append((placed, _join(placed, names)))
     # A join that people wrote replaces those of a lower rank between the same two tables.
     best = {frozenset((j.many, j.one)): placed.rank for placed, j in resolved if placed.curated}
-    uses = {join.condition: join.uses for _, join in resolved if join.uses}
     by_table: dict[str, dict[str, Join]] = defaultdict(dict)
     for placed, join in resolved:
         if placed.rank >= best.get(frozenset((join.many, join.one)), placed.rank):
-            used = join.model_copy(update={"uses": uses.get(join.condition, 0)})
-            for way in (used, used.reversed()) if placed.entry.one_to_one else (used,):
+            for way in (join, join.reversed()) if placed.entry.one_to_one else (join,):
                 by_table[way.many].setdefault(way.condition, way)
     return {name: list(joins.values()) for name, joins in by_table.items()}
 
@@ -167,5 +163,4 @@ def _join(placed: Placed[JoinEntry], names: Names) -> Join:
         one=one[0].table,
         one_columns=tuple(reference.column for reference in one),
         curated=placed.curated,
-        uses=placed.entry.uses,
     )

@@ -9,6 +9,7 @@ import sqlalchemy as sa
 from steward.catalog import tables
 from steward.catalog.entries import Conventions
 from steward.catalog.model import (
+    ColumnRef,
     Cookbook,
     Definition,
     Dimension,
@@ -20,6 +21,7 @@ from steward.catalog.model import (
 )
 from steward.catalog.terms import Fit, Term
 from steward.catalog.values import ValueIndex
+from steward.catalog.words import name_key, name_words
 
 CACHED_TABLES = 5_000
 
@@ -43,6 +45,15 @@ _BODIES_CALLED = sa.select(_ENTRY.body).where(_OF_KIND, _ENTRY.lookup == sa.bind
 _NAMES = sa.select(_ENTRY.name).where(_OF_KIND).order_by(_ENTRY.name)
 _TERMS = sa.select(_TERM.key, _TERM.kind, _TERM.owner, _TERM.name, _TERM.fit).where(
     _in_version(tables.terms), _TERM.key.in_(sa.bindparam("keys", expanding=True))
+)
+_TABLES_CALLED = sa.select(_ENTRY.lookup, _ENTRY.name).where(
+    _OF_KIND, _ENTRY.lookup.in_(sa.bindparam("lookups", expanding=True))
+)
+_HOLDERS = (
+    sa.select(_TERM.owner, _TERM.name)
+    .where(_in_version(tables.terms), _TERM.key == sa.bindparam("key"), _TERM.kind == "column")
+    .where(_TERM.fit == Fit.WHOLE.value)
+    .limit(sa.bindparam("limit"))
 )
 
 
@@ -69,6 +80,14 @@ class Snapshot:
         """In any schema, whatever the letter case."""
         candidates = self._called(lookup_name(last_name))
         return tuple(t for t in candidates if t.path[-1].lower() == last_name.lower())
+
+    def names_among(self, words: Collection[str]) -> list[tuple[str, str]]:
+        """Each of the lower-case words that is a table's last name, with that table's name."""
+        return self._rows(_TABLES_CALLED, kind="table", lookups=list(words))
+
+    def columns_called(self, name: str, limit: int) -> list[ColumnRef]:
+        rows = self._rows(_HOLDERS, key=name_key(name_words(name)), limit=limit)
+        return [ColumnRef(*row) for row in rows if row.name.lower() == name.lower()]
 
     def table_names(self) -> tuple[str, ...]:
         return self._table_names
