@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from datetime import UTC, date, datetime
+from enum import StrEnum
 from math import isfinite
 from typing import Annotated, Any, Literal, Self
 
@@ -12,6 +13,14 @@ from steward.core.errors import ConfigError, did_you_mean
 from steward.policy.access import Attribute, Scalar, Treatment
 
 DEFAULT_GROUP_SIZE = 5
+
+
+class Duty(StrEnum):
+    """What someone may do in the console. None of them opens any data."""
+
+    ADMIN = "admin"
+    REVIEWER = "reviewer"
+    STEWARD = "steward"
 
 
 def _as_list(value: Any) -> Any:
@@ -113,6 +122,7 @@ class Holder(_Entry):
 
     roles: Annotated[tuple[Membership, ...], BeforeValidator(_memberships)] = ()
     attributes: dict[Name, Annotated[Attribute, BeforeValidator(_attribute)]] = {}
+    duties: Annotated[tuple[Duty, ...], BeforeValidator(_as_list)] = ()
 
 
 class User(Holder):
@@ -137,6 +147,13 @@ class PolicyFile(_Entry):
     channels: dict[Name, Holder] = {}
     not_pii: Names = ()  # table.column
     directory: DirectoryColumns = DirectoryColumns()
+
+    @model_validator(mode="after")
+    def _duties_are_for_people(self) -> Self:
+        for name, channel in self.channels.items():
+            if channel.duties:
+                raise ValueError(f"channels.{name}.duties: only users and groups have duties.")
+        return self
 
 
 def parse_policy(text: str, source: str) -> PolicyFile:

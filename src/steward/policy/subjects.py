@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from steward.policy.access import Attribute
 from steward.policy.definitions import Definitions, NamedUser, Person, group_key
-from steward.policy.file import Membership
+from steward.policy.file import Duty, Membership
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,7 @@ class Subject:
     id: str
     seats: tuple[Seat, ...] = ()
     left: bool = False
+    duties: frozenset[Duty] = frozenset()
 
 
 def find_person(definitions: Definitions, id_: str) -> Subject | None:
@@ -42,10 +43,12 @@ def find_person(definitions: Definitions, id_: str) -> Subject | None:
     own |= user.entry.attributes if user else {}
     own["user"] = name
     seats = [Seat(None, user.entry.roles, own)] if user else []
+    duties = set(user.entry.duties if user else ())
     for key in sorted({group_key(group) for person in people for group in person.groups}):
         if group := definitions.group(key):
             seats.append(Seat(key, group.roles, own | group.attributes))
-    return Subject("user", name, tuple(seats))
+            duties.update(group.duties)
+    return Subject("user", name, tuple(seats), duties=frozenset(duties))
 
 
 def find_channel(definitions: Definitions, name: str) -> Subject | None:

@@ -1,7 +1,71 @@
-from fastapi import FastAPI
+"""Puts the console's sections together behind their gates and protective headers."""
 
+from collections.abc import Iterator
+from importlib import import_module
+from importlib.util import find_spec
+from pathlib import Path
+
+from fastapi import FastAPI
+from fastapi.routing import iter_route_contexts
+from starlette.datastructures import MutableHeaders
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
+from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from steward.bot.console.errors import handle_errors
+from steward.bot.console.gates import LARGEST_BODY, PageGate, gate_of
+from steward.bot.console.passes import Passes
+from steward.bot.console.site import Link, Section, Site
 from steward.bot.service.chat.service import ChatService
+
+SECTIONS = ("everyone", "policy", "audit", "knowledge", "quality", "account")
+HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self' data:; "
+        "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+    ),
+    "Cache-Control": "no-store",
+    "Cross-Origin-Opener-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
 
 
 def create_console(service: ChatService) -> FastAPI:
-    return FastAPI(openapi_url=None)
+    project = service.conversations.project
+    app = FastAPI(title="Steward", version="1", openapi_url=None, redirect_slashes=False)
+    names = (f"{__package__}.{name}" for name in SECTIONS)
+    sections: list[Section] = [import_module(name).SECTION for name in names if find_spec(name)]
+    for router in (router for section in sections for router in section.routers):
+        app.include_router(router, include_in_schema=router.prefix.startswith("/api/"))
+    app.state.site = Site(service, project, Passes(project), list(_links(app, sections)))
+    app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
+    handle_errors(app)
+    app.add_middleware(RequestBodyLimitMiddleware, LARGEST_BODY)
+    app.add_middleware(_with_headers)
+    return app
+
+
+def _links(app: FastAPI, sections: list[Section]) -> Iterator[Link]:
+    routes = iter_route_contexts(app.routes)
+    gates = {(r.path, method): gate_of(r) for r in routes for method in r.methods or ()}
+    for section in sections:
+        for path, label in section.links.items():
+            if isinstance(gate := gates[path, "GET"], PageGate):
+                yield Link(section.title, path, label, gate.duties)
+
+
+def _with_headers(app: ASGIApp) -> ASGIApp:
+    async def protected(scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_protected(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                if scope["path"].startswith("/static/"):
+                    headers["Cache-Control"] = "no-cache"
+                for name, value in HEADERS.items():
+                    headers.setdefault(name, value)
+            await send(message)
+
+        await app(scope, receive, send_protected)
+
+    return protected

@@ -1,0 +1,71 @@
+"""Turns a failure into a page, or into JSON for the API."""
+
+from http import HTTPStatus
+
+import sqlalchemy as sa
+import structlog
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse, RedirectResponse
+from starlette.datastructures import ImmutableMultiDict
+from starlette.exceptions import HTTPException
+
+from steward.audit.log import AuditUnavailable
+from steward.bot.console.gates import LARGEST_BODY, READING, SignInNeeded, visit_of
+from steward.bot.console.rendering import link
+from steward.bot.console.site import site_of
+from steward.bot.console.visit import Visit
+from steward.core.errors import StewardError
+from steward.policy.request import Refused
+
+log = structlog.get_logger(__name__)
+
+API = "/api/"
+_PLAIN = {
+    404: "There is no such page.",
+    405: "This address cannot be opened that way. Go back to the page that led here.",
+    413: f"A request holds at most {LARGEST_BODY:,} bytes.",
+}
+
+
+def handle_errors(app: FastAPI) -> None:
+    app.add_exception_handler(SignInNeeded, _to_sign_in)
+    expected = (HTTPException, RequestValidationError, StewardError, sa.exc.SQLAlchemyError)
+    for kind in (*expected, Exception):
+        app.add_exception_handler(kind, _respond)
+
+
+def _to_sign_in(request: Request, _: Exception) -> Response:
+    back = f"{request.url.path}?{request.url.query}".removesuffix("?")
+    wanted = back if request.method in READING and back != "/" else None
+    return RedirectResponse(link("/signin", next=wanted), 303)
+
+
+def _respond(request: Request, error: Exception) -> Response:
+    status, message = _describe(error)
+    if status >= 500:
+        log.error("console_failed", path=request.url.path, error=type(error).__name__)
+    if request.url.path.startswith(API):
+        return JSONResponse({"detail": message}, status, getattr(error, "headers", None))
+    visit = getattr(request.state, "visit", None)
+    if status >= 500:  # the state database may be what failed
+        visit = Visit(request, site_of(request), ImmutableMultiDict())
+    heading = HTTPStatus(status).phrase.capitalize()
+    return (visit or visit_of(request)).page("error.html", status, heading=heading, message=message)
+
+
+def _describe(error: Exception) -> tuple[int, str]:
+    match error:
+        case HTTPException(status_code=status, detail=detail):
+            stock = detail in (HTTPStatus(status).phrase, "Content Too Large")
+            return status, _PLAIN.get(status, detail) if stock else detail
+        case RequestValidationError():
+            found = error.errors()[:5]
+            return 400, "\n".join(f"{problem['loc'][-1]}: {problem['msg']}." for problem in found)
+        case Refused():
+            return 403, str(error)
+        case AuditUnavailable() | sa.exc.SQLAlchemyError():
+            return 503, "The state database does not answer. Try again, or run `steward doctor`."
+        case StewardError():
+            return 400, str(error)
+    return 500, "Something went wrong. The server's log has the cause."

@@ -1,0 +1,132 @@
+"""Who may use a route. Each names one gate as a parameter, or the console does not start."""
+
+import hmac
+from collections.abc import AsyncIterator
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from fastapi import Depends, HTTPException, Request
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+from starlette.datastructures import ImmutableMultiDict
+
+from steward.audit.entry import Entry
+from steward.bot.console.passes import SCOPES, SURFACE
+from steward.bot.console.site import site_of
+from steward.bot.console.visit import Visit
+from steward.policy.file import Duty
+
+LARGEST_BODY = 8_000_000  # a policy with tens of thousands of people, as a form
+READING = ("GET", "HEAD")
+
+_bearer = HTTPBearer(auto_error=False, description="From `steward console token create`.")
+
+
+class SignInNeeded(Exception):
+    pass
+
+
+async def _form(request: Request) -> AsyncIterator[ImmutableMultiDict[str, str]]:
+    async with request.form(max_files=0, max_part_size=LARGEST_BODY) as form:
+        sent = [(name, str(value).replace("\r\n", "\n")) for name, value in form.multi_items()]
+        yield ImmutableMultiDict(sent)
+
+
+@dataclass(frozen=True)
+class PageGate:
+    duties: frozenset[Duty] = frozenset()  # any of them; none means everyone who is signed in
+    public: bool = False
+
+    def __call__(self, request: Request, form: Annotated[Any, Depends(_form)]) -> Visit:
+        _refuse_nul(request, *form.values())
+        changing = request.method not in READING
+        if changing and request.headers.get("sec-fetch-site") in ("cross-site", "same-site"):
+            raise HTTPException(403, "This form was sent from another site, so nothing was done.")
+        visit = request.state.visit = visit_of(request, form)
+        if self.public:
+            return visit
+        if visit.held is None:
+            raise SignInNeeded
+        if self.duties and not self.duties & visit.duties:
+            _record_refusal(visit)
+            needed = " or ".join(sorted(self.duties))
+            raise HTTPException(403, f"This needs the {needed} duty. A policy admin can give it.")
+        if changing and not hmac.compare_digest(form.get("csrf", "").encode(), visit.csrf.encode()):
+            raise HTTPException(403, "This form is out of date. Go back, reload and send it again.")
+        return visit
+
+
+@dataclass(frozen=True)
+class TokenGate:
+    """Reads no cookie, so no other site can make a browser use it."""
+
+    scope: str
+
+    def __call__(
+        self,
+        request: Request,
+        sent: Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)],
+    ) -> Visit:
+        _refuse_nul(request)
+        site = site_of(request)
+        held = site.passes.find("token", sent.credentials) if sent else None
+        if held:
+            site.service.conversations.refresh()
+        owner = site.passes.subject(held.person) if held else None
+        if held is None or owner is None:
+            problem = "Send a token that is still valid, as `Authorization: Bearer TOKEN`."
+            raise HTTPException(401, problem, {"WWW-Authenticate": "Bearer"})
+        visit = Visit(request, site, ImmutableMultiDict(), held, owner.id, owner.duties)
+        if self.scope not in held.rights.split() or not SCOPES[self.scope] & owner.duties:
+            _record_refusal(visit)
+            problem = f"This needs a token with the scope {self.scope}, whose owner has its duty."
+            raise HTTPException(403, problem)
+        return visit
+
+
+def visit_of(request: Request, form: Any = ()) -> Visit:
+    """Duties are read anew each time, so that a change to the policy reaches open sessions."""
+    site, form = site_of(request), ImmutableMultiDict(form)
+    secret = request.cookies.get(site.cookie(request)[0])
+    if secret and (held := site.passes.find("session", secret)):
+        site.service.conversations.refresh()
+        if subject := site.passes.subject(held.person):
+            duties = subject.duties | set(map(Duty, held.rights.split()))
+            csrf = hmac.new(secret.encode(), b"csrf", "sha256").hexdigest()
+            return Visit(request, site, form, held, subject.id, duties, csrf)
+    return Visit(request, site, form)
+
+
+def _refuse_nul(request: Request, *fields: str) -> None:
+    """Postgres can neither store nor compare it."""
+    texts = (request.scope["path"], *request.query_params.values(), *fields)
+    if any("\0" in text for text in texts):
+        raise HTTPException(400, "The request holds a NUL character. Remove it.")
+
+
+def _record_refusal(visit: Visit) -> None:
+    reason = f"{visit.request.method} {visit.request.scope['route'].path}"
+    entry = Entry("console_refusal", visit.person, SURFACE, decision="deny", reason=reason)
+    visit.project.audit.append(entry)
+
+
+def gate_of(route: Any) -> PageGate | TokenGate:
+    calls = [needed.call for needed in route.dependant.dependencies]
+    match [call for call in calls if isinstance(call, PageGate | TokenGate)]:
+        case [gate]:
+            return gate
+    raise TypeError(f"{route.path} must take exactly one gate, such as `visit: Admin`.")
+
+
+def any_of(*duties: Duty) -> Any:
+    return Depends(PageGate(frozenset(duties)))
+
+
+Public = Annotated[Visit, Depends(PageGate(public=True))]
+Everyone = Annotated[Visit, any_of()]
+Admin = Annotated[Visit, any_of(Duty.ADMIN)]
+Reviewer = Annotated[Visit, any_of(Duty.REVIEWER)]
+Steward = Annotated[Visit, any_of(Duty.STEWARD)]
+AdminOrReviewer = Annotated[Visit, any_of(Duty.ADMIN, Duty.REVIEWER)]
+PolicyReadToken = Annotated[Visit, Depends(TokenGate("policy:read"))]
+PolicyWriteToken = Annotated[Visit, Depends(TokenGate("policy:write"))]
+AuditReadToken = Annotated[Visit, Depends(TokenGate("audit:read"))]

@@ -1,0 +1,56 @@
+"""The templates and their filters. Everything that a template prints is escaped."""
+
+import base64
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any, Generic, TypeVar
+from urllib.parse import urlencode
+
+import jinja2
+
+from steward.agent.reply.chart_image import render_svg
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Paged(Generic[T]):
+    items: Sequence[T]
+    number: int
+    pages: int
+    total: int
+
+
+def paged(items: Sequence[T], number: int, size: int = 50) -> Paged[T]:
+    pages = max(1, -(-len(items) // size))
+    number = min(max(number, 1), pages)
+    return Paged(items[(number - 1) * size : number * size], number, pages, len(items))
+
+
+def link(path: str, /, **query: Any) -> str:
+    """Names go in the query, where a slash or a dot in one means nothing."""
+    given = {name: value for name, value in query.items() if value not in (None, "")}
+    return f"{path}?{urlencode(given, doseq=True)}" if given else path
+
+
+def chart_uri(spec: dict[str, Any]) -> str:
+    """As an image, so that no script runs and no label can be markup in the page."""
+    return f"data:image/svg+xml;base64,{base64.b64encode(render_svg(spec).encode()).decode()}"
+
+
+def when(moment: datetime | str | None) -> str:
+    if isinstance(moment, str):
+        moment = datetime.fromisoformat(moment)
+    return f"{moment.astimezone(UTC):%Y-%m-%d %H:%M} UTC" if moment else ""
+
+
+templates = jinja2.Environment(
+    loader=jinja2.PackageLoader(__package__),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+templates.globals["link"] = link
+templates.filters.update(chart_uri=chart_uri, when=when, thousands="{:,}".format)

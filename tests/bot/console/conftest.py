@@ -1,0 +1,1 @@
+from tests.support.console import browser  # noqa: F401
