@@ -90,11 +90,17 @@ class Answer(BaseModel):
     personal: bool = False  # it quotes the asker's own memory or access, so it is theirs alone
     context: dict[str, Any] | None = None  # opaque; the service keeps it for the next question
     trace: Trace | None = None
+    computed: Evidence | None = None  # figures worked out from the evidence, such as a forecast
+
+    @property
+    def table(self) -> Evidence | None:
+        """The rows that a surface shows and offers as a file."""
+        return (self.computed or self.evidence[0]) if self.evidence else None
 
     def public_json(self) -> dict[str, Any]:
         """The documented form, without the fields that only surfaces need."""
         internal = {"language", "basis", "steps", "suggestions", "sources", "personal", "context"}
-        shown = self.model_dump(mode="json", exclude=internal | {"trace"})
+        shown = self.model_dump(mode="json", exclude=internal | {"trace", "computed"})
         for evidence in shown["evidence"]:
             del evidence["formats"]
         return shown

@@ -35,9 +35,9 @@ def print_answer(answer: Answer, *, with_sql: bool = True) -> None:
     line(answer.text, "bold")
     for number, option in enumerate(answer.options, 1):
         line(f"  {number}. {option}")
+    if answer.table and answer.table.rows:
+        _print_table(answer.table, answer.language)
     for position, evidence in enumerate(answer.evidence):
-        if evidence.rows and position == 0:
-            _print_table(evidence, answer.language)
         if with_sql and not (answer.files and position):  # the file has the rest
             line(f"\n{evidence.sql}\n", "cyan")
     for notice in answer.notices:

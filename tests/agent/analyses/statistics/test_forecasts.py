@@ -45,6 +45,7 @@ def test_a_forecast_recovers_the_weekly_means_of_the_askers_rows(gym, text, aske
     means = [clubs * gyms.VISITS_BY_WEEKDAY[day.weekday()] for day in days]
     points, total = answer.analysis["points"], answer.analysis["total"]
     assert days_of(answer) == days
+    assert answer.table.rows == tuple(tuple(point.values()) for point in points)
     assert [point["value"] for point in points] == pytest.approx(means, rel=0.2)
     assert all(p["low"] < mean < p["high"] for p, mean in zip(points, means, strict=True))
     assert total["value"] == pytest.approx(sum(point["value"] for point in points))

@@ -58,9 +58,12 @@ def anomaly_answer(work: Work, intent: Intent) -> Answer:
     _note_caveats(work, found, is_dated=bool(intent.period))
     explanations = [run.explanation for run in runs if run.explanation]
     evidence = (history.evidence, *(each for e in explanations for each in e.evidence))
+    labels = [work.say("series_actual"), work.say("anomaly_expected")]
+    unusual = {point.time: (point.value, point.expected) for point in found.points}
     return work.answer(
         text,
         evidence=evidence,
+        computed=history.table(labels, unusual) if unusual else None,
         analysis=_document(found, runs),
         chart=_chart(work, found),
         basis=basis_of(work, *intent.measures),

@@ -66,6 +66,8 @@ def _answer(inquiry: Inquiry) -> Answer:
     kept = asked if isinstance(asked, Horizon) or asked is None else period
     inquiry.state = {"asked": kept and kept.model_dump(mode="json"), "model": model}
     start, end = period.start or extent.today, period.end or extent.today
+    if work.question.progress:
+        work.question.progress(work.say("forecast_progress"))
     found = outlook_of(work, intent, extent, grain, start, end, model)
     if model and found.model != model:
         work.note("forecast_model_unfit", model=work.say(f"forecast_model_{model}"))
@@ -113,9 +115,11 @@ def _reply(work: Work, found: Outlook, opening: str) -> Answer:
     if opening:
         work.notices.insert(0, work.say("forecast_gap_notice"))
     note_caveats(work, found)
+    labels = [work.say(f"forecast_{key}") for key in ("line", "low", "high")]
     return work.answer(
         "\n".join(filter(None, lines)),
         evidence=(history.evidence,),
+        computed=history.table(labels, found.points),
         analysis=_document(found),
         chart=_chart(work, found),
         basis=basis_of(work, *history.intent.measures),

@@ -39,3 +39,6 @@ forecast_not_installed: "{model} is not installed. An operator can add it with: 
 forecast_chart: "{name} by {unit}, with forecast"
 forecast_line: forecast
 forecast_band: 80% interval
+forecast_low: low (80%)
+forecast_high: high (80%)
+forecast_progress: Trying each model on the past…

@@ -39,3 +39,6 @@ forecast_not_installed: 尚未安装{model}。运维人员可以运行 `pip inst
 forecast_chart: 每{unit}{name}及预测
 forecast_line: 预测值
 forecast_band: 80%区间
+forecast_low: 下限（80%）
+forecast_high: 上限（80%）
+forecast_progress: 正在用历史数据检验各个模型…

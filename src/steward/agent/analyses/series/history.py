@@ -1,5 +1,6 @@
 """A metric's value in each period of a stretch of time, with no period skipped."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 
@@ -39,6 +40,15 @@ class History:
     @property
     def lengths(self) -> Values:
         return lengths_of(self.times, self.grain, self.is_additive)
+
+    def table(self, labels: Sequence[str], figures: Mapping[date, Sequence[float]]) -> Evidence:
+        """Figures in this metric's units, computed from its evidence."""
+        rows = [(time.isoformat(), *(round(n, 6) for n in row)) for time, row in figures.items()]
+        layout = {
+            "columns": (self.evidence.columns[0], *labels),
+            "formats": (self.grain, *[self.format] * len(labels)),
+        }
+        return self.evidence.model_copy(update={"rows": tuple(rows), **layout})
 
 
 def lengths_of(times: list[date], grain: Unit, is_additive: bool) -> Values:

@@ -39,9 +39,7 @@ def compose(
 ) -> Composed:
     """`buttons` replace the usual ones."""
     language = answer.language
-    table, table_notices = (
-        fit_table(answer.evidence[0], language, limits) if answer.evidence else (None, ())
-    )
+    table, table_notices = fit_table(answer.table, language, limits) if answer.table else (None, ())
     statements = tuple(evidence.sql for evidence in answer.evidence)
     text = clip(answer.text, limits.text)
     sql = clip_all(statements, limits.sql, MOST_STATEMENTS)

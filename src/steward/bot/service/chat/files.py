@@ -38,7 +38,7 @@ def _text(answer: Answer) -> bytes:
 
 def _csv(answer: Answer) -> bytes:
     text = io.StringIO()
-    for line in _lines(answer.evidence[0]):
+    for line in _lines(answer.table) if answer.table else ():
         csv.writer(text).writerow(
             f"'{cell}" if isinstance(cell, str) and cell.startswith(FORMULA_STARTS) else cell
             for cell in line
@@ -49,7 +49,7 @@ def _csv(answer: Answer) -> bytes:
 def _xlsx(answer: Answer) -> bytes:
     content = io.BytesIO()
     with xlsxwriter.Workbook(content, {"in_memory": True, "nan_inf_to_errors": True}) as book:
-        for evidence in answer.evidence:
+        for evidence in filter(None, (answer.computed, *answer.evidence)):
             sheet = book.add_worksheet()
             sheet.freeze_panes(1, 0)
             sheet.set_row(0, None, book.add_format({"bold": True}))
