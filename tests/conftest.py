@@ -8,7 +8,7 @@ from steward.core.settings import ENVIRONMENT
 # Keeps the Snowflake connector from probing cloud metadata addresses.
 os.environ["SNOWFLAKE_DISABLE_PLATFORM_DETECTION"] = "true"
 # A developer's own model, tokens or state database must never be reached from a test.
-for name in ENVIRONMENT:
+for name in (*ENVIRONMENT, "OTEL_EXPORTER_OTLP_ENDPOINT", "OTEL_EXPORTER_OTLP_TRACES_ENDPOINT"):
     os.environ.pop(name, None)
 os.environ["STEWARD_EMBEDDINGS"] = "off"  # so that no test downloads a model by accident
 

@@ -154,6 +154,7 @@ class Analyst:
 
         try:
             request = self._request(question, text)
+            self._policies.pause.check(question.surface, language)
             work = self._work(question, language, request)
             dialogue = Dialogue(work, context, self.memory, self.stores, self._model)
             answer = respond(dialogue, text)

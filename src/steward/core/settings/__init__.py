@@ -41,6 +41,7 @@ ENVIRONMENT = {
     "STEWARD_REDIS_URL": "redis_url",
     "STEWARD_MASK_KEY": "mask_key",
     "STEWARD_AUDIT_KEY": "audit_key",
+    "STEWARD_METRICS_ADDRESS": "operations.metrics_address",
     "STEWARD_MAX_ROWS": "guard.max_rows",
 }
 
