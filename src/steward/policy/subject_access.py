@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache
 
 from steward.catalog.model import Table
 from steward.catalog.snapshot import Snapshot
+from steward.catalog.visibility import Scope
 from steward.policy import casbin_rules
 from steward.policy.access import GrantAccess, TableAccess, Treatment
 from steward.policy.casbin_rules import WHOLE_TABLE, Decider, Rule
@@ -62,6 +63,16 @@ class SubjectAccess:
     def may_download(self) -> bool:
         rules = (casbin_rules.download_rule(n) for n, r in self._roles.items() if r.entry.download)
         return self._decider(tuple(rules)).allows(self._node, "download")
+
+    @cached_property
+    def scope(self) -> Scope:
+        entries = [role.entry for role in self._roles.values()]
+        grants = (g for entry in entries for g in entry.grants if current(g.expires, self._now))
+        denies = (deny for entry in entries for deny in entry.deny if not deny.columns)
+        return Scope(
+            frozenset(name for grant in grants for name in grant.tables),
+            frozenset(name for deny in denies for name in deny.tables),
+        )
 
     def table(self, name: str) -> TableAccess | None:
         return self._tables(name)

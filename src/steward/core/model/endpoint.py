@@ -1,7 +1,8 @@
 """One model at one address."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -46,6 +47,16 @@ class Endpoint:
             self.name, content, "cut_off" if reason == "length" else "complete", usage
         )
 
+    def embed(self, texts: Sequence[str]) -> list[list[float]]:
+        with self._explained():
+            reply = self._client.embeddings.create(
+                model=self.name, input=list(texts), encoding_format="float"
+            )
+        found = getattr(reply, "data", None) or []
+        if len(found) != len(texts):
+            raise ModelUnavailable(f"{self._address} did not return one embedding for each text.")
+        return [item.embedding for item in sorted(found, key=lambda item: item.index or 0)]
+
     def _options(self, kind: type[BaseModel] | None) -> dict[str, Any]:
         habits = self._habits
         options: dict[str, Any] = {habits.limit_option: self._settings.max_output_tokens}
@@ -74,12 +85,17 @@ class Endpoint:
         )
 
     def _send(self, messages: Any, options: dict[str, Any]) -> Any:
-        import openai
-
-        try:
+        with self._explained():
             return self._client.chat.completions.create(
                 model=self.name, messages=messages, **options
             )
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        import openai
+
+        try:
+            yield
         except openai.APITimeoutError as error:
             raise ModelUnavailable(
                 f"The model at {self._address} did not answer within "

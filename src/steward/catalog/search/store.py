@@ -1,0 +1,84 @@
+"""Embeddings in the state database, by their text's digest, so that each is made only once."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from hashlib import sha256
+from typing import TYPE_CHECKING, TypeVar
+
+import sqlalchemy as sa
+
+from steward.catalog import tables
+from steward.core.state import exclusive, metadata
+
+if TYPE_CHECKING:
+    import numpy as np
+
+BATCH = 1_000
+T = TypeVar("T")
+
+vectors = sa.Table(
+    "search_vectors",
+    metadata,
+    sa.Column("id", sa.Integer, primary_key=True),
+    sa.Column("digest", sa.Text, nullable=False, unique=True),
+    sa.Column("model", sa.Text, nullable=False),
+    sa.Column("source", sa.Text, nullable=False),
+    sa.Column("vector", sa.LargeBinary, nullable=False),  # little-endian 16-bit floats
+    sa.Index("search_vectors_source", "model", "source", "id"),
+    sqlite_autoincrement=True,
+)
+sa.Index("catalog_terms_kind", tables.terms.c.key, tables.terms.c.kind)
+
+_AMONG = vectors.c.digest.in_(sa.bindparam("digests", expanding=True))
+_GET = sa.select(vectors.c.digest, vectors.c.vector).where(_AMONG)
+
+
+def batches(items: Sequence[T], size: int = BATCH) -> Iterator[Sequence[T]]:
+    return (items[start : start + size] for start in range(0, len(items), size))
+
+
+class VectorStore:
+    """Those of one model for one source."""
+
+    def __init__(self, state: sa.Engine, model: str, source: str) -> None:
+        self._state = state
+        self._owner = {"model": model, "source": source}
+        self._prefix = f"{model}\n{source}\n"
+        self._newest = sa.select(sa.func.max(vectors.c.id)).filter_by(**self._owner)
+
+    def digest(self, text: str) -> str:
+        return sha256((self._prefix + text).encode(errors="replace")).hexdigest()[:24]
+
+    def generation(self) -> int:
+        """Grows when vectors are added; 0 if there are none."""
+        with self._state.connect() as connection:
+            return connection.scalar(self._newest) or 0
+
+    def digests(self) -> set[str]:
+        with self._state.connect() as connection:
+            return set(connection.scalars(sa.select(vectors.c.digest).filter_by(**self._owner)))
+
+    def get(self, digests: Collection[str]) -> dict[str, "np.ndarray"]:
+        import numpy as np
+
+        with self._state.connect() as connection:
+            return {
+                digest: np.frombuffer(vector, "<f2")
+                for batch in batches(list(digests))
+                for digest, vector in connection.execute(_GET, {"digests": batch})
+            }
+
+    def add(self, found: Mapping[str, "np.ndarray"]) -> None:
+        rows = [{"digest": key, "vector": v.astype("<f2").tobytes()} for key, v in found.items()]
+        with exclusive(self._state, "search") as connection:
+            connection.execute(vectors.delete().where(_AMONG), {"digests": list(found)})
+            connection.execute(vectors.insert().values(self._owner), rows)
+
+    def remove(self, digests: Collection[str]) -> None:
+        """With all that other models made of this source."""
+        others = (vectors.c.source == self._owner["source"]) & (
+            vectors.c.model != self._owner["model"]
+        )
+        with self._state.begin() as connection:
+            connection.execute(vectors.delete().where(others))
+            for batch in batches(list(digests)):
+                connection.execute(vectors.delete().where(_AMONG), {"digests": batch})
