@@ -31,8 +31,10 @@ class SubjectAccess:
         catalog: Snapshot,
         policy_version: int,
         now: datetime,
+        documents: frozenset[int] = frozenset(),
     ) -> None:
         self.subject = subject.id
+        self.documents = documents
         self.catalog = catalog
         self.policy_version = policy_version
         self.holdings = holdings_of(subject, role_named, now)
@@ -57,7 +59,7 @@ class SubjectAccess:
         ]
         catalog = self.catalog.version or self.catalog.table_names()  # a draft has no version
         state = (self._node, held, sorted(self._not_pii), catalog, self.valid_until)
-        return hashlib.sha256(repr(state).encode()).hexdigest()
+        return hashlib.sha256(repr((*state, *sorted(self.documents))).encode()).hexdigest()
 
     @cached_property
     def may_download(self) -> bool:
