@@ -153,6 +153,9 @@ def test_when_missing_data_is_the_cause_that_is_the_one_action(tmp_path):
     spoil = "DELETE FROM renewals WHERE due_on > '2025-03-05' AND rowid % 40 > 0"
     with hotels.Chat(subscribers.build(tmp_path / "project", spoil)) as chat:
         answer = chat("investigate why crashes fell this month", "run")
+        all_thin = chat("investigate why crashes fell in the last 3 days", "run")
+    assert "the other steps were not run" in all_thin.text
+    assert "not run" not in answer.text
     assert answer.text.startswith("The data looks incomplete for 6 Mar 2025 to 12 Mar 2025")
     assert "comes from the incomplete days" in answer.text
     [action] = answer.analysis["next_actions"]

@@ -42,3 +42,6 @@ def test_schedules_are_listed_run_and_stopped(steward, shop):
     assert sent.json["evidence"][0]["rows"] == [[333]]
     assert steward("schedules", "stop", 1, *project).status == 0
     assert steward("schedules", "run", 1, *project).status == 2
+    steward("ask", "tell me when revenue is above 9000 a day", "--as", ANALYST, *project)
+    quiet = steward("schedules", "run", 2, "--today", "2024-02-05", *project)
+    assert quiet.out == "It has nothing to send.\n"

@@ -71,7 +71,9 @@ def run(
         if number and chosen is None:
             raise _unknown(number)
         if chosen is None or chosen.surface == CLI:
+            is_quiet = bool(chosen) and not as_json
             for owner, answer in schedules.run_at_terminal(chosen, day, operator()):
+                is_quiet = False
                 has_failed |= answer.status != "answered"
                 if as_json:
                     print_json(answer.public_json())
@@ -79,6 +81,8 @@ def run(
                 print_answer(answer)
                 if answer.files:
                     offer_files(answer, owner, project)
+            if is_quiet:  # not for cron, which mails whatever is printed
+                typer.echo("It has nothing to send.")
         if chosen is None or chosen.surface != CLI:
             deliver_schedules(opened, chosen, day)
     if has_failed:

@@ -61,6 +61,7 @@ deep_do_onset: Check the releases, campaigns, prices and outages around {day}.
 
 deep_association: These figures show where and when it changed. They do not prove why.
 deep_no_season: There is no comparable change a year earlier, so the season is not ruled out.
+deep_not_run: No complete days are left to compare, so the other steps were not run.
 deep_no_days: There are too few days with figures to tell when it began.
 deep_no_move: There is no earlier figure of {name} to compare with, so it was not checked.
 deep_model_worded: A model worded the summary's last paragraph. Code checked its numbers against the findings.

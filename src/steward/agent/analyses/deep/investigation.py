@@ -33,6 +33,7 @@ class Investigation:
         asked, outcome = self._asked, self._outcome
         self._data()
         if asked.thin and not asked.complete:
+            outcome.summary.append(self._say("not_run"))
             return outcome
         steps: dict[Step, Callable[[], None]] = {
             "season": lambda: check_season(self._work, self._found, outcome),

@@ -61,6 +61,7 @@ deep_do_onset: 检查{day}前后的发布、活动、价格和故障。
 
 deep_association: 这些数字说明变化发生在何处、何时，并不能证明因果。
 deep_no_season: 去年同期没有可比的变化，因此不能排除季节因素。
+deep_not_run: 没有可比较的完整日期，因此其余步骤未执行。
 deep_no_days: 有数据的天数太少，无法判断变化从何时开始。
 deep_no_move: "{name}没有可比的前期数字，因此未检查。"
 deep_model_worded: 摘要的最后一段由模型撰写，其中的数字已由代码对照各项发现核对。
