@@ -108,10 +108,21 @@ class PolicyStore:
         except ConfigError:
             return False
 
-    def import_text(self, text: str, source: str, author: str, reason: str) -> int:
-        """Validate it and make it the active version, whose number is returned."""
+    def import_text(
+        self,
+        text: str,
+        source: str,
+        author: str,
+        reason: str,
+        first: Callable[[sa.Connection], None] = lambda _: None,
+    ) -> int:
+        """Validate it and make it the active version, whose number is returned.
+
+        `first` runs under the same lock and transaction, and stops the change by raising.
+        """
         policy = checked_policy(text, source, self.catalogs.current())
         with store_errors("written"), exclusive(self.state, LOCK) as connection:
+            first(connection)
             return self._activate(connection, policy, text, source, author, reason)
 
     def sync(self, path: Path) -> None:
