@@ -1,6 +1,7 @@
 """The `steward` command. It imports a command's module only to run it, so that it starts fast."""
 
 import io
+import os
 import sys
 from importlib import import_module
 from typing import Any
@@ -82,6 +83,8 @@ app = typer.Typer(
 
 
 def main() -> None:
+    # Forecasts fit tiny matrices, on which more threads only wait for each other.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
