@@ -5,12 +5,18 @@ from dataclasses import replace
 from pathlib import Path
 from threading import Lock
 
+import structlog
+
+from steward.audit.entry import Entry
 from steward.audit.log import AuditLog
 from steward.catalog.snapshot import Snapshot
 from steward.core.errors import StewardError
+from steward.core.redis_link import link_of
 from steward.core.settings import Settings
+from steward.core.telemetry import Stage, stage
 from steward.policy.access import Access
 from steward.policy.gateway import records
+from steward.policy.gateway.cache import Found, ResultCache, is_repeatable
 from steward.policy.gateway.failures import explain, without_key
 from steward.policy.gateway.scrub import scrub_rows
 from steward.policy.guard import Denial, Governed, Guard
@@ -23,7 +29,10 @@ from steward.warehouse.driver import Driver, GovernedQuery
 from steward.warehouse.errors import WarehouseError
 from steward.warehouse.schema import TableSchema
 
+log = structlog.get_logger(__name__)
+
 GIGABYTE = 10**9
+_CATALOG = SystemSubject("catalog")
 
 
 class Gateway:
@@ -44,11 +53,17 @@ class Gateway:
         self._root = root
         self._mask_key = mask_key
         self._guard = Guard(settings.guard, dialect_of(settings.warehouse), mask_key)
+        redis, seconds = link_of(settings), settings.scale.cache_seconds
+        self._cache = ResultCache(redis, mask_key, seconds) if redis and seconds else None
         self._opened: Driver | None = None
         self._opening = Lock()
 
     def run(self, sql: str, request: Request, *, draft: Snapshot | None = None) -> Result:
         """Raises `Refused` or `QueryFailed`. If the record cannot be written, nothing runs."""
+        with stage("query", request.answer_id) as timed:
+            return self._run(sql, request, draft, timed)
+
+    def _run(self, sql: str, request: Request, draft: Snapshot | None, timed: Stage) -> Result:
         access = None
         try:
             access = self._access(request, draft)
@@ -58,35 +73,37 @@ class Gateway:
             audit_id = self._audit.append(records.refusal(logged, request, access, denial))
             raise Refused(denial.rule, denial.message, audit_id) from None
 
-        driver = self._driver
+        driver, cap = self._driver, self._row_cap(request)
         asked = records.query(governed, request, access)
         audit_id = self._audit.append(asked)
-        cap = self._row_cap(request)
-        query = GovernedQuery(governed.runnable_sql, audit_id, cap, access.roles, request.cancel)
-        try:
-            if denial_of_scan := self._too_large(driver, query, request):
-                self._audit.append(records.stopped(asked, audit_id, denial_of_scan))
-                raise Refused(denial_of_scan.rule, denial_of_scan.message, audit_id)
-            fetched = driver.execute(query)
-        except WarehouseError as error:
-            detail = records.protected(without_key(error.detail, self._guard.hash_key), request)
-            self._audit.append(records.failure(asked, audit_id, error.failure, detail))
-            raise self._failed(error, detail, request, audit_id) from None
+        timed.note(audit_id=audit_id)
+        key = self._cache_key(governed, access, request, cap)
+        found = self._cache.get(key) if self._cache and key else None
+        if found:
+            timed.outcome = "cached"
+            ending = records.outcome(asked, audit_id, found.rows, None, self._mask_key)
+            self._audit.append(replace(ending, details={"cached_from": found.audit_id}))
+        else:
+            sql = governed.runnable_sql
+            query = GovernedQuery(
+                sql, audit_id, cap, access.roles, request.cancel, answer_id=request.answer_id
+            )
+            found = self._fetch(driver, query, governed, request, asked)
+            if self._cache and key:
+                self._cache.put(key, found)
 
-        rows, was_scrubbed = scrub_rows(fetched.rows, governed, self._pii)
-        self._audit.append(records.outcome(asked, audit_id, rows, fetched.query_id, self._mask_key))
         notices = list(governed.notices)
-        if was_scrubbed:
+        if found.scrubbed:
             notices.append("Personal data in free text is replaced by its type, such as <EMAIL>.")
-        if fetched.truncated:
+        if found.truncated:
             notices.append(f"Only the first {cap:,} rows are shown. Add a filter or a total.")
         return replace(
             _checked(governed, audit_id),
-            columns=fetched.columns,
-            rows=rows,
-            truncated=fetched.truncated,
+            columns=found.columns,
+            rows=found.rows,
+            truncated=found.truncated,
             notices=tuple(notices),
-            scrubbed=was_scrubbed,
+            scrubbed=found.scrubbed,
         )
 
     def dry_run(self, statements: Sequence[tuple[str, Request]]) -> list[Result | Refused]:
@@ -148,9 +165,56 @@ class Gateway:
         if isinstance(request.subject, SystemSubject):
             return self._policies.system_access(request.subject, draft)
         try:
+            self._policies.pause.check(request.surface)
             return self._policies.access(request.subject)
         except Refused as refused:
             raise Denial(refused.rule, str(refused)) from None
+
+    def _fetch(
+        self,
+        driver: Driver,
+        query: GovernedQuery,
+        governed: Governed,
+        request: Request,
+        asked: Entry,
+    ) -> Found:
+        audit_id = query.audit_id
+        try:
+            if denial_of_scan := self._too_large(driver, query, request):
+                self._audit.append(records.stopped(asked, audit_id, denial_of_scan))
+                raise Refused(denial_of_scan.rule, denial_of_scan.message, audit_id)
+            fetched = driver.execute(query)
+        except WarehouseError as error:
+            detail = records.protected(without_key(error.detail, self._guard.hash_key), request)
+            self._audit.append(records.failure(asked, audit_id, error.failure, detail))
+            raise self._failed(error, detail, request, audit_id) from None
+        rows, was_scrubbed = scrub_rows(fetched.rows, governed, self._pii)
+        self._audit.append(records.outcome(asked, audit_id, rows, fetched.query_id, self._mask_key))
+        return Found(fetched.columns, rows, fetched.truncated, was_scrubbed, audit_id)
+
+    def _cache_key(self, governed: Governed, access: Access, request: Request, cap: int) -> str:
+        """Empty unless an earlier result is known to be what the warehouse would give now."""
+        if not self._cache or isinstance(request.subject, SystemSubject):
+            return ""
+        if not (is_repeatable(governed, access) and (freshness := self._freshness(request))):
+            return ""
+        return self._cache.key(
+            (self._settings.warehouse.url.get_secret_value(), freshness),
+            (access.policy_version, access.catalog.version, access.roles),
+            (governed.runnable_sql, cap, governed.scans, governed.widest_scan),
+        )
+
+    def _freshness(self, request: Request) -> str:
+        """Empty when it is not known, as for a server whose loads nothing marks."""
+        try:
+            if marker := self._settings.scale.freshness_sql:
+                asking = Request(_CATALOG, answer_id=request.answer_id, cancel=request.cancel)
+                rows = self.run(marker, asking).rows
+                return repr(rows) if any(cell is not None for row in rows for cell in row) else ""
+            return self._driver.data_version() if self._driver.dialect == "duckdb" else ""
+        except (Refused, QueryFailed, WarehouseError) as error:
+            log.warning("freshness_unknown", error=type(error).__name__)
+            return ""
 
     def _row_cap(self, request: Request) -> int:
         configured = self._settings.guard.max_rows
