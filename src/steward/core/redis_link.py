@@ -11,6 +11,7 @@ import structlog
 from cachetools import TTLCache
 
 from steward.core.errors import ConfigError
+from steward.core.extras import needs_extra
 from steward.core.settings import Settings
 
 if TYPE_CHECKING:
@@ -27,12 +28,10 @@ T = TypeVar("T")
 
 class RedisLink:
     def __init__(self, url: str, prefix: str) -> None:
-        try:
+        with needs_extra("redis", "STEWARD_REDIS_URL"):
             import redis
             from redis.backoff import NoBackoff
             from redis.retry import Retry
-        except ModuleNotFoundError as error:
-            raise ConfigError('Redis needs an extra: pip install ".[redis]"') from error
         try:
             self.client: Redis = redis.Redis.from_url(
                 url,

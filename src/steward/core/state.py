@@ -12,6 +12,14 @@ import sqlalchemy as sa
 from steward.core.errors import ConfigError, StewardError
 
 MIGRATIONS = Path(__file__).parent / "migrations"
+READ_ONLY_TRANSACTION = "25006"
+# Without these, a server that vanished holds a thread until the kernel gives up, hours later.
+POSTGRES_OPTIONS = {
+    "connect_timeout": "5",
+    "keepalives_idle": "15",
+    "keepalives_interval": "5",
+    "tcp_user_timeout": "30000",
+}
 
 metadata = sa.MetaData()
 
@@ -59,11 +67,20 @@ def exclusive(engine: sa.Engine, name: str) -> Iterator[sa.Connection]:
         yield connection
 
 
+def is_outage(error: BaseException) -> bool:
+    """Whether the state database is down, full, busy or failing over, so that waiting may help."""
+    return isinstance(error, sa.exc.OperationalError | sa.exc.TimeoutError) or (
+        getattr(getattr(error, "orig", None), "sqlstate", None) == READ_ONLY_TRANSACTION
+    )
+
+
 def _create_engine(url: sa.URL) -> sa.Engine:
     # Parameters hold questions and SQL, which must not reach logs through an error's text.
     if url.get_backend_name() != "sqlite":
-        url = url.set(drivername="postgresql+psycopg")
-        return sa.create_engine(url, pool_pre_ping=True, hide_parameters=True)
+        url = url.set(drivername="postgresql+psycopg", query={**POSTGRES_OPTIONS, **url.query})
+        return sa.create_engine(
+            url, pool_size=10, pool_use_lifo=True, pool_pre_ping=True, hide_parameters=True
+        )
     engine = sa.create_engine(
         url, connect_args={"timeout": 30}, max_overflow=-1, hide_parameters=True
     )

@@ -1,7 +1,6 @@
 """The long-running processes: `steward serve` and `steward worker`."""
 
 import signal
-import socket
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -12,7 +11,9 @@ import uvicorn
 
 from steward.agent.analyses.schedule.store import SavedSchedule
 from steward.bot.server.app import create_app
+from steward.bot.server.monitoring import monitored
 from steward.bot.server.platforms import chat_service
+from steward.bot.server.sockets import bound
 from steward.bot.service.chat.scheduled import queue, queue_due
 from steward.bot.service.chat.service import ChatService
 from steward.bot.service.chat.workers import POLL_SECONDS
@@ -28,7 +29,12 @@ def serve(project: Project, host: str, port: int, *, work: bool) -> None:
     service = chat_service(project)
     if not service.platforms:
         log.warning("no_chat_platform", fix="Set SLACK_BOT_TOKEN or TEAMS_APP_ID.")
-    with _until_stopped(), _bound(host, port) as listener, running(service, work=work):
+    with (
+        _until_stopped(),
+        bound(host, port) as listener,
+        monitored(service),
+        running(service, work=work),
+    ):
         log.info("serving", host=host, port=listener.getsockname()[1], chat=list(service.platforms))
         http_server(service).run([listener])
 
@@ -37,7 +43,7 @@ def work(project: Project) -> None:
     service = chat_service(project)
     if not service.platforms:
         raise ConfigError("A worker needs the same Slack or Teams settings as `steward serve`.")
-    with _until_stopped(), running(service, listen=False):
+    with _until_stopped(), monitored(service), running(service, listen=False):
         log.info("working", chat=list(service.platforms))
         signal.pause()
 
@@ -82,13 +88,3 @@ def _until_stopped() -> Iterator[None]:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt):
         yield
-
-
-def _bound(host: str, port: int) -> socket.socket:
-    family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    try:
-        return socket.create_server((host, port), family=family, backlog=2048)
-    except OSError as error:
-        raise ConfigError(
-            f"Cannot listen on {host}:{port}: {error.strerror}. Choose another --host or --port."
-        ) from error

@@ -74,6 +74,8 @@ chat_events = sa.Table(
     sa.Column("held_until", UtcTime, nullable=False),  # a worker's lease, or the wait for a retry
     sa.Column("progress_message", sa.Text, nullable=False),
     sa.Column("replied", sa.Boolean, nullable=False),
+    sa.Column("long_work", sa.Boolean, nullable=False, server_default=sa.false()),
+    sa.Column("overdue", sa.Boolean, nullable=False, server_default=sa.false()),
     sa.Index("ix_chat_events_pending", "pending", "id"),
     sa.Index("ix_chat_events_lane", "lane", "pending", "id"),
     sa.Index("ix_chat_events_actor", "actor", "received_at"),

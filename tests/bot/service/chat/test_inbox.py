@@ -93,14 +93,3 @@ def test_an_event_under_a_replaced_key_does_not_block_its_thread(new_inbox):
     inbox.add([event("next")])
 
     assert keys(inbox.lease(1, []) + inbox.lease(1, [])) == ["next"]
-
-
-def test_expiry_forgets_only_what_was_handled(new_inbox, monkeypatch):
-    monkeypatch.setattr(inbox_module, "KEYS_KEPT", timedelta(0))
-    inbox = new_inbox()
-    inbox.add([event("handled"), event("waiting")])
-    inbox.finish(*inbox.lease(1, []))
-
-    inbox.expire()
-
-    assert inbox.add([event("handled"), event("waiting")]) == ["stored", "duplicate"]

@@ -17,6 +17,7 @@ from steward.bot.service.chat.platform import Audience, PlatformError, best_effo
 from steward.bot.service.chat.replies import LINE_LENGTH, Button, File, Reply
 from steward.bot.service.conversations import made_private
 from steward.bot.service.turns import Turn
+from steward.core.telemetry import stage
 
 log = structlog.get_logger(__name__)
 
@@ -64,8 +65,9 @@ def send_privately(exchange: Exchange, reply: Reply, note_buttons: Sequence[Butt
 
 
 def send_file(exchange: Exchange, place: Place, answer: Answer, file: File) -> None:
+    exchange.project.policies.pause.check(language=exchange.language)
     kind = file.again.action
-    rows = len(answer.evidence[0].rows) if kind in ROW_FILES else None
+    rows = len(answer.table.rows) if answer.table and kind in ROW_FILES else None
     with _recorded(exchange, "export", answer, place, kind, rows):
         exchange.platform.upload(place, file)
 
@@ -79,6 +81,7 @@ def may_download(exchange: Exchange, place: Place) -> bool:
 
 
 def deliver(exchange: Exchange, turn: Turn, buttons: Sequence[Button] = ()) -> None:
+    exchange.project.policies.pause.check(language=exchange.language)
     answer = _for_its_audience(exchange, turn)
     in_place = exchange.place.private or answer.delivery == "thread"
     place = exchange.place if in_place else exchange.private_place
@@ -86,7 +89,8 @@ def deliver(exchange: Exchange, turn: Turn, buttons: Sequence[Button] = ()) -> N
     limits = exchange.platform.limits
     composed = compose(shown, limits, may_download(exchange, place), buttons)
 
-    with _recorded(exchange, "delivery", answer, place, "thread" if in_place else "private"):
+    form = "thread" if in_place else "private"
+    with stage("delivery"), _recorded(exchange, "delivery", answer, place, form):
         if in_place:
             message = exchange.say(composed.reply)
             exchange.mark_replied()

@@ -3,22 +3,29 @@
 import traceback
 from threading import Event as Flag
 
-import sqlalchemy as sa
 import structlog
 
+from steward.agent.analyses.dispatch import requests_in
+from steward.agent.listening import MAX_QUESTION_LENGTH
 from steward.audit.log import AuditUnavailable
 from steward.bot.service.chat import asking, pages, presses, scheduled
 from steward.bot.service.chat.commands import parse_command
-from steward.bot.service.chat.events import Action
+from steward.bot.service.chat.events import Action, Event
 from steward.bot.service.chat.exchange import Exchange, Parts, Unreachable
 from steward.bot.service.chat.inbox import Job
 from steward.bot.service.chat.platform import PlatformError, best_effort
 from steward.bot.service.chat.replies import Reply
+from steward.core.state import is_outage
+from steward.core.telemetry import stage
+from steward.policy.pause import Paused
 
 log = structlog.get_logger(__name__)
 
 LONGEST_MESSAGE = 4000
 MOST_ATTEMPTS = 10  # the waits between them double from a second, so about nine minutes
+APOLOGY_SECONDS = 300
+MOST_APOLOGIES = 288  # a day of them
+QUICK_ANALYSES = ("schedule",)
 
 
 def handle(parts: Parts, job: Job, cancel: Flag) -> float | None:
@@ -30,18 +37,28 @@ def handle(parts: Parts, job: Job, cancel: Flag) -> float | None:
         log.error("platform_not_configured", platform=name)
         return _wait(job)
     exchange = Exchange(parts, job, cancel)
+    if job.overdue or job.attempt > MOST_ATTEMPTS:
+        return _give_up(exchange, None)
     try:
-        if job.attempt > MOST_ATTEMPTS:
-            raise PlatformError("The process ended during every attempt at this event.")
-        _route(exchange)
+        with stage("event", job.ticket):
+            _route(exchange)
+    except Paused as paused:
+        _stand_down(exchange, paused)
     except Exception as error:
-        _log(error)
+        _log(error, job)
         wait = _wait(job) if _is_transient(error) and not exchange.replied else None
         parts.metrics.failures.labels(name, "retried" if wait else "abandoned").inc()
-        if wait is None and not exchange.replied:
-            _give_up(exchange, error)
-        return wait
+        return wait if wait or exchange.replied else _give_up(exchange, error)
     return None
+
+
+def is_long(event: Event) -> bool:
+    """Whether it is an analysis, a dashboard or a digest, as far as its words alone can tell."""
+    if event.action is Action.SCHEDULED:
+        return True
+    words = " ".join(event.text.split())
+    asked = requests_in(words) if len(words) <= MAX_QUESTION_LENGTH else ()
+    return any(name not in QUICK_ANALYSES for name, _, _ in asked)
 
 
 def _route(exchange: Exchange) -> None:
@@ -74,11 +91,20 @@ def _route(exchange: Exchange) -> None:
         asking.ask(exchange)
 
 
-def _give_up(exchange: Exchange, error: Exception) -> None:
+def _stand_down(exchange: Exchange, paused: Paused) -> None:
+    if exchange.replied:  # only its files were left to send
+        return
+    exchange.turns.discard(exchange.job.ticket)
+    if exchange.event.action not in (Action.OVERHEAR, Action.HOME, Action.SCHEDULED):
+        with best_effort("paused"):
+            exchange.notify(str(paused))
+
+
+def _give_up(exchange: Exchange, error: Exception | None) -> float | None:
     """An error's text can hold data, so the person gets a fixed phrase."""
     exchange.turns.discard(exchange.job.ticket)
     unasked = exchange.event.action in (Action.OVERHEAR, Action.HOME)
-    with best_effort("apology"):
+    try:
         if exchange.event.action is Action.SCHEDULED:
             failed = exchange.phrase("schedule_failed", id=exchange.event.ref.partition(":")[0])
             exchange.platform.post(exchange.private_place, Reply(failed))
@@ -86,6 +112,12 @@ def _give_up(exchange: Exchange, error: Exception) -> None:
             exchange.tell("private_failed")
         elif exchange.progress_message or not unasked:
             exchange.tell("apology")
+    except PlatformError as failure:
+        _log(failure, exchange.job)
+        # An apology is owed too, so it waits out an outage.
+        if failure.transient and exchange.job.attempt < MOST_ATTEMPTS + MOST_APOLOGIES:
+            return _wait(exchange.job) or APOLOGY_SECONDS
+    return None
 
 
 def _wait(job: Job) -> float | None:
@@ -95,13 +127,14 @@ def _wait(job: Job) -> float | None:
 def _is_transient(error: Exception) -> bool:
     if isinstance(error, PlatformError):
         return error.transient
-    return isinstance(error, AuditUnavailable | sa.exc.OperationalError | sa.exc.TimeoutError)
+    return isinstance(error, AuditUnavailable) or is_outage(error)
 
 
-def _log(error: Exception) -> None:
+def _log(error: Exception, job: Job) -> None:
+    about = log.bind(answer_id=job.ticket, attempt=job.attempt)
     if isinstance(error, PlatformError):
-        log.warning("platform_call_failed", error=str(error), transient=error.transient)
+        about.warning("platform_call_failed", error=str(error), transient=error.transient)
     else:
         # An exception's text may quote a question or a cell, so only its type and path are logged.
         path = [f"{at.filename}:{at.lineno}" for at in traceback.extract_tb(error.__traceback__)]
-        log.error("event_failed", error=type(error).__name__, at=path)
+        about.error("event_failed", error=type(error).__name__, at=path)

@@ -1,7 +1,8 @@
-"""The stored events. They are the queue: workers lease them from here, in each thread's order."""
+"""The stored events: the record of what is owed. Workers lease them, in each thread's order."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from threading import Lock
@@ -11,8 +12,10 @@ import sqlalchemy as sa
 
 from steward.agent.answer import new_answer_id
 from steward.bot.service.chat.events import Action, Event
+from steward.bot.service.chat.queue import EventQueue
 from steward.bot.service.sealing import Sealer
 from steward.bot.service.tables import chat_events
+from steward.core.redis_link import RedisLink
 from steward.core.state import exclusive
 
 LEASE = timedelta(seconds=15)  # how long a dead worker's event waits
@@ -29,12 +32,12 @@ _PENDING = row.pending == sa.true()
 # Built once, since they run before every acknowledgement.
 _KNOWN_KEYS = sa.select(row.key).where(row.key.in_(sa.bindparam("keys", expanding=True)))
 _RECENT_USE = (
-    sa.select(row.actor, row.throttled, sa.func.count())
+    sa.select(row.actor, sa.func.count())
     .where(row.actor.in_(sa.bindparam("actors", expanding=True)))
     .where(row.received_at > sa.bindparam("since"))
-    .group_by(row.actor, row.throttled)
+    .group_by(row.actor)
 )
-_ADD = chat_events.insert()
+_ADD = chat_events.insert().returning(row.id)
 
 
 @dataclass(frozen=True)
@@ -48,64 +51,91 @@ class Job:
     throttled: bool
     progress_message: str
     replied: bool
+    overdue: bool  # an attempt ran out of time, so only an apology is left
 
 
 class Inbox:
-    def __init__(self, state: sa.Engine, sealer: Sealer, events_per_minute: int) -> None:
+    def __init__(
+        self,
+        state: sa.Engine,
+        sealer: Sealer,
+        events_per_minute: int,
+        redis: RedisLink | None = None,
+    ) -> None:
         self._state = state
         self._sealer = sealer
         self._events_per_minute = events_per_minute
+        self._redis = redis
+        self.queue = EventQueue(redis) if redis else None
         # Workers queue here, so that `add`, which does not, has fewer rivals for SQLite's lock.
-        self._writing = Lock()
+        self._writing = Lock() if state.dialect.name == "sqlite" else nullcontext()
 
     def add(self, events: Sequence[Event]) -> list[Outcome]:
         """Store these in one transaction."""
         now = datetime.now(UTC)
-        outcomes: list[Outcome] = []
+        outcomes: list[Outcome] = ["duplicate"] * len(events)
         rows = []
         with exclusive(self._state, "chat_events") as connection:
             seen = set(connection.scalars(_KNOWN_KEYS, {"keys": [event.key for event in events]}))
-            used = _recent_use(connection, {event.actor for event in events}, now)
-            for event in events:
-                if event.key in seen:
-                    outcomes.append("duplicate")
-                    continue
-                seen.add(event.key)
-                served, warned = used.get((event.actor, False), 0), used.get((event.actor, True))
-                is_sent = event.action is not Action.SCHEDULED
-                throttled = is_sent and served >= self._events_per_minute
-                outcomes.append("throttled" if throttled else "stored")
-                # A person over the limit is told once a minute, and the rest is dropped.
-                if not (throttled and warned):
-                    used[event.actor, throttled] = served + 1
-                    rows.append(self._row(event, now) | {"throttled": throttled})
-            if rows:
-                connection.execute(_ADD, rows)
-            for event, outcome in zip(events, outcomes, strict=True):
-                if event.action is Action.CANCEL and outcome != "duplicate":
+            new = {}
+            for position, event in enumerate(events):
+                if event.key not in seen:
+                    seen.add(event.key)
+                    new[position] = event
+            uses = self._uses(connection, [event.actor for event in new.values()], now)
+            for (position, event), use in zip(new.items(), uses, strict=True):
+                excess = 0 if event.action is Action.SCHEDULED else use - self._events_per_minute
+                outcomes[position] = "throttled" if excess > 0 else "stored"
+                if excess <= 1:  # a person over the limit is told once, and the rest is dropped
+                    rows.append(self._row(event, now) | {"throttled": excess > 0})
+            ids = connection.scalars(_ADD, rows).all() if rows else []
+            for event in new.values():
+                if event.action is Action.CANCEL:
                     _cancel(connection, event)
+        if self.queue:
+            self.queue.put(ids)
         return outcomes
 
-    def lease(self, count: int, running: Collection[int]) -> list[Job]:
+    def lease(
+        self,
+        count: int,
+        running: Collection[int],
+        among: Collection[int] | None = None,
+        *,
+        quick_only: bool = False,
+    ) -> list[Job]:
+        """The oldest events that may start, or those of `among` that may."""
         now = datetime.now(UTC)
         free = sa.and_(_PENDING, row.held_until <= now, row.id.not_in(running))
-        ready = sa.select(row.id).where(free, _FIRST_IN_LANE).order_by(row.id).limit(count)
-        with self._state.connect() as connection:
-            ids = connection.scalars(ready).all()
-        if not ids:
+        if quick_only:
+            free &= ~row.long_work
+        if among is None:
+            ready = sa.select(row.id).where(free, _FIRST_IN_LANE).order_by(row.id).limit(count)
+            among = self._read(ready)
+        if not among:
             return []
         # Repeating the condition lets exactly one of several processes win each event.
-        take = chat_events.update().where(row.id.in_(ids), free)
+        take = chat_events.update().where(row.id.in_(among), free, _FIRST_IN_LANE)
         take = take.values(held_until=now + LEASE, attempts=row.attempts + 1)
         jobs = []
         with self._transaction() as connection:
             for taken in connection.execute(take.returning(chat_events)).all():
                 if event := self._sealer.open(Event, taken.sealed):
-                    progress = (taken.throttled, taken.progress_message, taken.replied)
-                    jobs.append(Job(taken.id, taken.attempts, taken.ticket, event, *progress))
+                    so_far = (taken.throttled, taken.progress_message, taken.replied, taken.overdue)
+                    jobs.append(Job(taken.id, taken.attempts, taken.ticket, event, *so_far))
                 else:  # sealed under a key that has since been replaced
                     connection.execute(_finish(row.id == taken.id))
         return sorted(jobs, key=lambda job: job.id)
+
+    def put_off(self, job: Job) -> None:
+        """Hand back long work that has not begun, for a worker with room for it."""
+        unbegun = {"long_work": True, "attempts": job.attempt - 1, "held_until": datetime.now(UTC)}
+        self._write(chat_events.update().where(_held(job)).values(unbegun))
+
+    def abandon(self, job: Job) -> None:
+        """Fence out an attempt that will not end. The next one apologises."""
+        lapsed = {"overdue": True, "attempts": job.attempt + 1, "held_until": datetime.now(UTC)}
+        self._write(chat_events.update().where(_held(job)).values(lapsed))
 
     def renew(self, jobs: Collection[Job]) -> None:
         until = datetime.now(UTC) + LEASE
@@ -135,9 +165,19 @@ class Inbox:
     def pending(self) -> int:
         return int(self._read(sa.select(sa.func.count()).where(_PENDING))[0])
 
-    def expire(self) -> None:
-        old = row.received_at < datetime.now(UTC) - KEYS_KEPT
-        self._write(chat_events.delete().where(old, ~_PENDING))
+    def _uses(self, connection: sa.Connection, actors: Sequence[str], now: datetime) -> list[int]:
+        """Which of its person's events in the last minute each is, from 1."""
+        if not actors:
+            return []
+        if counted := self._redis and self._redis.count("events", actors, 60):
+            return counted
+        recent = {"actors": list(set(actors)), "since": now - timedelta(minutes=1)}
+        used = Counter(dict(connection.execute(_RECENT_USE, recent).all()))
+        uses = []
+        for actor in actors:
+            used[actor] += 1
+            uses.append(used[actor])
+        return uses
 
     def _row(self, event: Event, now: datetime) -> dict[str, Any]:
         return {
@@ -167,14 +207,6 @@ class Inbox:
     def _read(self, query: sa.Select[Any]) -> Sequence[Any]:
         with self._state.connect() as connection:
             return connection.scalars(query).all()
-
-
-def _recent_use(
-    connection: sa.Connection, actors: Collection[str], now: datetime
-) -> dict[tuple[str, bool], int]:
-    recent = {"actors": list(actors), "since": now - timedelta(minutes=1)}
-    counts = connection.execute(_RECENT_USE, recent)
-    return {(actor, throttled): count for actor, throttled, count in counts}
 
 
 def _cancel(connection: sa.Connection, event: Event) -> None:

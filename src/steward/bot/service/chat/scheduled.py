@@ -16,6 +16,8 @@ CHECK_SECONDS = 15
 def queue_due(parts: Parts) -> list[Event]:
     """Every process may do this at once: the event's key is the same, so one is stored."""
     project, now = parts.conversations.project, datetime.now(UTC)
+    if project.policies.pause.current():  # they stay due
+        return []
     store, events = ScheduleStore(project.state, project.audit), []
     for saved in store.due(now, list(parts.platforms)):
         events.append(queue(parts, saved, saved.due_at))

@@ -1,20 +1,23 @@
 """The chat service: adapters hand it events, and its workers answer through them."""
 
-from datetime import UTC, datetime, timedelta
+from collections.abc import Callable
 from functools import partial
 
 from steward.bot.service.chat.commands import Command, parse_command
 from steward.bot.service.chat.events import Action, Event
 from steward.bot.service.chat.exchange import Parts
-from steward.bot.service.chat.handler import LONGEST_MESSAGE, handle
+from steward.bot.service.chat.handler import LONGEST_MESSAGE, handle, is_long
 from steward.bot.service.chat.inbox import Inbox
 from steward.bot.service.chat.intake import Intake
 from steward.bot.service.chat.metrics import Metrics
 from steward.bot.service.chat.platform import Platform
 from steward.bot.service.chat.scheduled import CHECK_SECONDS, queue_due
+from steward.bot.service.chat.slots import Slots
 from steward.bot.service.chat.workers import Workers
 from steward.bot.service.conversations import Conversations
+from steward.bot.service.expiry import expire
 from steward.bot.service.project import Project
+from steward.core.redis_link import link_of
 
 TYPED = (Action.ASK, Action.ASK_QUIETLY, Action.OVERHEAR)
 TIDY_SECONDS = 3600
@@ -25,17 +28,24 @@ class ChatService:
         self._settings = project.settings.chat
         self.conversations = Conversations(project)
         self.inbox = Inbox(
-            project.state, self.conversations.sealer, self._settings.events_per_minute
+            project.state,
+            self.conversations.sealer,
+            self._settings.events_per_minute,
+            link_of(project.settings),
         )
-        self.metrics = Metrics(self.inbox.pending)
+        self.metrics = Metrics()
         self.platforms: dict[str, Platform] = {}
         self.parts = parts = Parts(self.conversations, self.inbox, self.metrics, self.platforms)
         self._intake = Intake(self.inbox)
+        chores: dict[Callable[[], object], float] = {
+            partial(queue_due, parts): CHECK_SECONDS,
+            partial(expire, project.state, project.settings): TIDY_SECONDS,
+        }
         self.workers = Workers(
             self.inbox,
             partial(handle, parts),
-            {self._forget_the_old: TIDY_SECONDS, partial(queue_due, parts): CHECK_SECONDS},
-            self._settings.workers,
+            chores,
+            Slots(self._settings.workers, is_long, project.settings.scale.answer_seconds),
             self._intake,
         )
 
@@ -56,8 +66,3 @@ class ChatService:
         """People's talk in other threads is never stored."""
         thread = event.place.key
         return self.inbox.is_busy(thread) or self.conversations.turns.has_thread(thread)
-
-    def _forget_the_old(self) -> None:
-        self.inbox.expire()
-        oldest = datetime.now(UTC) - timedelta(days=self._settings.keep_days)
-        self.conversations.turns.expire(oldest)

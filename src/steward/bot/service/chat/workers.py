@@ -9,12 +9,18 @@ import structlog
 
 from steward.bot.service.chat.inbox import LEASE, Inbox, Job
 from steward.bot.service.chat.intake import Intake
+from steward.bot.service.chat.slots import Running, Slots
+from steward.core.state import is_outage
 
 log = structlog.get_logger(__name__)
 
-POLL_SECONDS = 0.25  # for events that another process stored, and for retries
+POLL_SECONDS = 0.25  # for events that another process stored, for retries and for cancellations
+QUEUE_POLL_SECONDS = 0.05
+SWEEP_SECONDS = 1  # with a queue, for what it lost or never held
 REST_SECONDS = 0.02  # between rounds, so that a flood does not cause one for each event
 RENEW_SECONDS = LEASE.total_seconds() / 5
+OUTAGE_SECONDS = 0.5  # between tries while the state database is down
+RECOVERY_SECONDS = 3  # leases lapse in an outage, so their holders get this long to renew them
 DRAIN_SECONDS = 20
 
 
@@ -26,81 +32,144 @@ class Workers:
         inbox: Inbox,
         handle: Callable[[Job, Flag], float | None],
         chores: Mapping[Callable[[], object], float],  # with the seconds between their turns
-        count: int,
+        slots: Slots,
         intake: Intake,
     ) -> None:
         self._inbox = inbox
         self._handle = handle
-        self._count = count
+        self._chores = chores
+        self._slots = slots
         self._intake = intake
-        self._running: dict[int, tuple[Job, Flag]] = {}
         self._releasing = Lock()  # a renewal must not overwrite the wait for a retry
         self._wake = Flag()
-        self._stop_at: float | None = None
-        self._chores = {self._renew: RENEW_SECONDS, **chores}
+        self._stopping = Flag()
+        self._drain_until = 0.0
+        self._sweep_at = 0.0
+        self._inbox_may_hold_more = True
         self._dispatcher = Thread(target=self._dispatch, name="chat-dispatcher", daemon=True)
 
     def start(self) -> None:
         self._dispatcher.start()
+        # Apart from the dispatcher, whose leases would lapse behind a slow chore.
+        Thread(target=self._do_chores, name="chat-chores", daemon=True).start()
 
     def wake(self) -> None:
         self._wake.set()
 
     def stop(self) -> None:
-        """Let running work end. What does not in time is taken up again after a restart."""
-        self._stop_at = time.monotonic() + DRAIN_SECONDS
+        """Let running work end. What does not in time is taken up by another worker."""
+        self._drain_until = time.monotonic() + DRAIN_SECONDS
+        self._stopping.set()
         self.wake()
         self._dispatcher.join()
 
+    def _is_draining(self) -> bool:
+        return bool(self._slots.running()) and time.monotonic() < self._drain_until
+
     def _dispatch(self) -> None:
-        due = dict.fromkeys(self._chores, 0.0)
-        while self._stop_at is None or (self._running and time.monotonic() < self._stop_at):
+        upkeep = {self._renew: RENEW_SECONDS, self._stop_unwanted: POLL_SECONDS}
+        due, lease_from = dict.fromkeys(upkeep, 0.0), 0.0
+        while not self._stopping.is_set() or self._is_draining():
             self._wake.clear()
             try:
-                self._pass_on_cancellations()
-                self._fill_free_places()
-                for chore, interval in self._chores.items():
-                    if time.monotonic() >= due[chore]:
-                        due[chore] = time.monotonic() + interval
-                        chore()
-            except Exception:
-                log.exception("dispatch_failed")
-                time.sleep(RENEW_SECONDS)
+                for task, interval in upkeep.items():
+                    if time.monotonic() >= due[task]:
+                        task()
+                        due[task] = time.monotonic() + interval
+                if not self._stopping.is_set() and time.monotonic() >= lease_from:
+                    self._fill_free_slots()
+            except Exception as error:
+                log.error("dispatch_failed", error=type(error).__name__)
+                time.sleep(OUTAGE_SECONDS)
+                lease_from = time.monotonic() + RECOVERY_SECONDS
             time.sleep(POLL_SECONDS if self._intake.is_crowded() else REST_SECONDS)
-            self._wake.wait(POLL_SECONDS)
+            self._wake.wait(QUEUE_POLL_SECONDS if self._inbox.queue else POLL_SECONDS)
 
-    def _pass_on_cancellations(self) -> None:
-        if running := self._running.copy():
+    def _do_chores(self) -> None:
+        due = dict.fromkeys(self._chores, 0.0)
+        while True:
+            for chore, interval in self._chores.items():
+                if time.monotonic() >= due[chore]:
+                    due[chore] = time.monotonic() + interval
+                    try:
+                        chore()
+                    except Exception:
+                        log.exception("chore_failed")
+            if self._stopping.wait(POLL_SECONDS):
+                return
+
+    def _stop_unwanted(self) -> None:
+        if running := self._slots.running():
             for job_id in self._inbox.cancelled(list(running)):
-                running[job_id][1].set()
+                running[job_id].cancel.set()
+        for taken in self._slots.overdue():
+            log.error("event_overdue", answer_id=taken.job.ticket)
+            self._inbox.abandon(taken.job)
+            taken.cancel.set()
+            self._slots.release(taken)
 
-    def _fill_free_places(self) -> None:
-        running = list(self._running)
-        free = self._count - len(running)
-        if self._stop_at is None and free:
-            # Answers can wait and acknowledgements cannot, and both need Python's one lock.
-            for job in self._inbox.lease(1 if self._intake.is_crowded() else free, running):
-                self._running[job.id] = (job, Flag())
-                Thread(target=self._work, args=self._running[job.id], daemon=True).start()
+    def _fill_free_slots(self) -> None:
+        """From the queue. But the inbox's oldest go first now and then, and fill what it leaves."""
+        if time.monotonic() >= self._sweep_at and self._room():
+            self._sweep()
+        if not (room := self._room()):
+            return
+        queue = self._inbox.queue
+        ids = queue.take(room) if queue else None
+        if ids:
+            self._begin(room, ids)
+        if ids and len(ids) == room:
+            self.wake()  # there may be more, and these may have been taken already
+        elif ids is None or self._inbox_may_hold_more:
+            self._sweep()
+
+    def _room(self) -> int:
+        # Answers can wait and acknowledgements cannot, and both need Python's one lock.
+        return min(self._slots.free(), 1) if self._intake.is_crowded() else self._slots.free()
+
+    def _sweep(self) -> None:
+        self._sweep_at, self._inbox_may_hold_more = time.monotonic() + SWEEP_SECONDS, False
+        if self._begin(self._room(), None):
+            self._inbox_may_hold_more = True
+            self.wake()
+
+    def _begin(self, count: int, among: list[int] | None) -> bool:
+        running, quick_only = list(self._slots.running()), not self._slots.has_room_for_long()
+        jobs = self._inbox.lease(count, running, among, quick_only=quick_only)
+        for job in jobs:
+            if taken := self._slots.take(job):
+                Thread(target=self._work, args=[taken], daemon=True).start()
+            else:
+                self._inbox.put_off(job)
+        return bool(jobs)
 
     def _renew(self) -> None:
         with self._releasing:
-            if jobs := [job for job, _ in self._running.copy().values()]:
+            if jobs := [taken.job for taken in self._slots.running().values()]:
                 self._inbox.renew(jobs)
 
-    def _work(self, job: Job, cancel: Flag) -> None:
+    def _work(self, taken: Running) -> None:
         try:
-            with structlog.contextvars.bound_contextvars(ticket=job.ticket):
-                wait = self._handle(job, cancel)
-            if wait is None:
-                self._inbox.finish(job)
-            else:
-                with self._releasing:
-                    self._inbox.retry(job, wait)
-                    del self._running[job.id]
+            self._settle(taken, self._handle(taken.job, taken.cancel))
         except Exception:  # the lease runs out, and the event is tried again
-            log.exception("event_not_settled", ticket=job.ticket)
+            log.exception("event_not_settled", answer_id=taken.job.ticket)
         finally:
-            if self._running.get(job.id, (None,))[0] is job:
-                del self._running[job.id]
+            self._slots.release(taken)
+            self._inbox_may_hold_more = True  # the next in its thread
             self.wake()
+
+    def _settle(self, taken: Running, wait: float | None) -> None:
+        """Outlasts an outage: a reply that was sent and not recorded would be sent again."""
+        while True:
+            try:
+                if wait is None:
+                    self._inbox.finish(taken.job)
+                else:
+                    with self._releasing:
+                        self._inbox.retry(taken.job, wait)
+                        self._slots.release(taken)
+                return
+            except Exception as error:
+                if not is_outage(error) or taken.job.id not in self._slots.running():
+                    raise
+                time.sleep(OUTAGE_SECONDS)

@@ -1,6 +1,13 @@
+"""Marks the chat events that are long work, and those that ran out of time."""
+
+import sqlalchemy as sa
+from alembic import op
+
 revision = "0017"
 down_revision = "0016"
 
 
 def upgrade() -> None:
-    pass
+    for name in ("long_work", "overdue"):
+        column = sa.Column(name, sa.Boolean, nullable=False, server_default=sa.false())
+        op.add_column("chat_events", column)
