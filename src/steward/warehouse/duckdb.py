@@ -10,6 +10,8 @@ import duckdb
 from sqlglot import exp
 
 from steward.core.settings.warehouse import WarehouseSettings
+from steward.warehouse import activity
+from steward.warehouse.activity import TablePath, TableState
 from steward.warehouse.driver import GovernedQuery, Rows, fetch_capped
 from steward.warehouse.errors import Failure, WarehouseError
 from steward.warehouse.listing import Home, ListedColumn, ListedConstraint, in_schemas, tables_from
@@ -74,6 +76,23 @@ class DuckDbDriver:
             columns = [ListedColumn(*row) for row in cursor.execute(COLUMNS).fetchall()]
             constraints = [ListedConstraint(*row) for row in cursor.execute(CONSTRAINTS).fetchall()]
         return tables_from(in_schemas(self._settings.schemas, columns), Home(*home), constraints)
+
+    def read_states(self) -> dict[TablePath, TableState]:
+        states = {}
+        wanted = {entry.rpartition(".")[2].lower() for entry in self._settings.schemas}
+        with self._cursor() as cursor:
+            for *path, rows, definition in cursor.execute(activity.DUCKDB_OBJECTS).fetchall():
+                stamp = "empty" if rows == 0 else None
+                if rows and (not wanted or path[1].lower() in wanted):
+                    name = ".".join(exp.to_identifier(p, quoted=True).sql("duckdb") for p in path)
+                    checksum = cursor.execute(activity.DUCKDB_CHECKSUM.format(table=name))
+                    [(rows, total)] = checksum.fetchall()
+                    stamp = f"{rows}-{total}"
+                states[tuple(path)] = TableState(stamp, rows, definition)
+        return states
+
+    def read_history(self, days: int, limit: int) -> None:
+        return None
 
     def data_version(self) -> str:
         try:
