@@ -26,10 +26,11 @@ from steward.agent.today import LatestDay
 from steward.agent.trace import Trace
 from steward.agent.work import Work
 from steward.audit.entry import Entry
-from steward.audit.log import AuditLog
+from steward.audit.log import AuditLog, AuditUnavailable
 from steward.core.errors import ConfigError, StewardError
 from steward.core.model import ModelClient
 from steward.core.settings import Settings
+from steward.core.state import is_outage
 from steward.policy.gateway import Gateway
 from steward.policy.pii import PiiScanner
 from steward.policy.request import Refused, Request
@@ -147,10 +148,12 @@ class Analyst:
         )
         request, work, dialogue, rule = Request(question.asker), None, None, ""
 
-        def stopped(status: Status, message: str) -> Answer:
+        def stopped(status: Status, message: str, interrupted: bool = False) -> Answer:
             if work:
                 work.notices.clear()
-            return Answer(id=question.answer_id, status=status, text=message)
+            return Answer(
+                id=question.answer_id, status=status, text=message, interrupted=interrupted
+            )
 
         try:
             request = self._request(question, text)
@@ -169,7 +172,7 @@ class Analyst:
                 else stopped("refused", str(error))
             )
         except StewardError as error:
-            answer = stopped("failed", str(error))
+            answer = stopped("failed", str(error), isinstance(error, AuditUnavailable))
         except Exception as error:
             # The exception's text may quote the question, so only its type and place are logged.
             log.error(
@@ -178,7 +181,9 @@ class Analyst:
                 error=type(error).__name__,
                 at=_place(error),
             )
-            answer = stopped("failed", say("broke", language, id=question.answer_id))
+            answer = stopped(
+                "failed", say("broke", language, id=question.answer_id), is_outage(error)
+            )
 
         # Someone whom the policy does not know has no work, but was still turned away.
         answer = answer.model_copy(
@@ -201,7 +206,13 @@ class Analyst:
         try:
             receipt = self._audit.receipt(self._audit.append(entry))
         except StewardError as error:
-            return Answer(id=answer.id, status="failed", text=str(error), language=answer.language)
+            return Answer(
+                id=answer.id,
+                status="failed",
+                text=str(error),
+                language=answer.language,
+                interrupted=True,
+            )
         return answer.model_copy(update={"receipt": receipt})
 
 

@@ -88,6 +88,7 @@ class Answer(BaseModel):
     # Every table and column behind anything above, for the audience rule.
     sources: dict[str, tuple[str, ...]] = {}
     personal: bool = False  # it quotes the asker's own memory or access, so it is theirs alone
+    interrupted: bool = False  # it failed for an outage of the state database, so try it again
     context: dict[str, Any] | None = None  # opaque; the service keeps it for the next question
     trace: Trace | None = None
     computed: Evidence | None = None  # figures worked out from the evidence, such as a forecast
@@ -100,7 +101,9 @@ class Answer(BaseModel):
     def public_json(self) -> dict[str, Any]:
         """The documented form, without the fields that only surfaces need."""
         internal = {"language", "basis", "steps", "suggestions", "sources", "personal", "context"}
-        shown = self.model_dump(mode="json", exclude=internal | {"trace", "computed"})
+        shown = self.model_dump(
+            mode="json", exclude=internal | {"interrupted", "trace", "computed"}
+        )
         for evidence in shown["evidence"]:
             del evidence["formats"]
         return shown
