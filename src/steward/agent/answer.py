@@ -81,6 +81,7 @@ class Answer(BaseModel):
     files: tuple[File, ...] = ()
     receipt: str | None = None
 
+    # From here on they are internal, and not in the JSON.
     language: Language = "en"
     basis: Basis = "none"
     steps: tuple[str, ...] = ()
@@ -100,10 +101,8 @@ class Answer(BaseModel):
 
     def public_json(self) -> dict[str, Any]:
         """The documented form, without the fields that only surfaces need."""
-        internal = {"language", "basis", "steps", "suggestions", "sources", "personal", "context"}
-        shown = self.model_dump(
-            mode="json", exclude=internal | {"interrupted", "trace", "computed"}
-        )
+        fields = list(Answer.model_fields)
+        shown = self.model_dump(mode="json", include=set(fields[: fields.index("language")]))
         for evidence in shown["evidence"]:
             del evidence["formats"]
         return shown
