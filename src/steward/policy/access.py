@@ -77,6 +77,10 @@ class Access(Visibility, Protocol):
     @property
     def may_download(self) -> bool: ...
 
+    @property
+    def documents(self) -> frozenset[int]:
+        """Those whose access lists admit them."""
+
     def table(self, name: str) -> TableAccess | None:
         """None if it is unknown, not granted or denied."""
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
+from steward.catalog.documents import document_id
 from steward.catalog.model import Column
 from steward.policy.access import Access, GrantAccess, RowCondition, TableAccess, Treatment
 from steward.policy.conditions.bind import NO_ROWS, values_of
@@ -10,11 +11,14 @@ from steward.policy.treatments import rank
 
 
 def may_post(asker: Access, channel: Access, sources: Mapping[str, Iterable[str]]) -> bool:
-    """`sources` has every table behind the answer, with the columns that were read."""
+    """`sources` has every document behind the answer, and every table with its columns read."""
     dialect = asker.catalog.dialect
     for name, columns in sources.items():
         own, shared = asker.table(name), channel.table(name)
-        if own is None or shared is None or not covers(shared, own, list(columns), dialect):
+        if own is None:
+            if document_id(name) not in asker.documents & channel.documents:
+                return False
+        elif shared is None or not covers(shared, own, list(columns), dialect):
             return False
     return True
 

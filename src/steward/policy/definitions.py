@@ -14,6 +14,7 @@ from steward.policy.file import Holder, PolicyFile, Role, User
 from steward.policy.patterns import NameIndex
 
 PERSON = "person"  # the one kind that comes from the directory
+READER = "reader"  # the documents whose access lists have this entry
 
 Key = tuple[str, str]  # kind and key
 
@@ -118,6 +119,9 @@ class Definitions:
     def channel(self, name: str) -> Holder | None:
         body = self.read(("channel", name))
         return Holder.model_validate_json(body) if body else None
+
+    def documents(self, reader: str) -> list[int]:
+        return list(json.loads(self.read((READER, reader)) or "[]"))
 
     @cached_property
     def not_pii(self) -> frozenset[str]:

@@ -6,8 +6,9 @@ from functools import lru_cache
 
 from steward.catalog.snapshot import Snapshot
 from steward.policy.definitions import Definitions, IndexedRole
+from steward.policy.documents.readers import readers_of
 from steward.policy.file import Grant, Holder, Role
-from steward.policy.holdings import current
+from steward.policy.holdings import current, holdings_of
 from steward.policy.request import SystemSubject
 from steward.policy.subject_access import SubjectAccess
 from steward.policy.subjects import Seat, Subject, find_channel, find_person
@@ -52,4 +53,8 @@ class Resolver:
     def _build(self, subject: Subject, catalog: Snapshot, now: datetime) -> SubjectAccess:
         known = self.definitions
         role_named = (lambda _: _SYSTEM_ROLE) if subject.kind == "system" else known.role
-        return SubjectAccess(subject, role_named, known.not_pii, catalog, known.version, now)
+        readers = set(readers_of(subject, holdings_of(subject, role_named, now)))
+        documents = frozenset(found for reader in readers for found in known.documents(reader))
+        return SubjectAccess(
+            subject, role_named, known.not_pii, catalog, known.version, now, documents
+        )

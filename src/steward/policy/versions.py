@@ -1,6 +1,7 @@
 """Writes and reads the policy's rows in the state database."""
 
 import hashlib
+import json
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -11,7 +12,8 @@ import sqlalchemy as sa
 
 from steward.core.errors import ConfigError
 from steward.policy import tables
-from steward.policy.definitions import PERSON, Key, policy_entries
+from steward.policy.definitions import PERSON, READER, Key, policy_entries
+from steward.policy.documents.tables import readers
 from steward.policy.file import PolicyFile
 
 _ENTRY, _VERSION = tables.entries.c, tables.versions.c
@@ -47,6 +49,9 @@ def read_head(connection: sa.Connection) -> Head:
 def read_entry(connection: sa.Connection, key: Key) -> str | None:
     if re.search("[\0\ud800-\udfff]", key[1]):  # no such key is stored, or can be sent
         return None
+    if key[0] == READER:
+        listed = sa.select(readers.c.document).filter_by(reader=key[1])
+        return json.dumps(list(connection.scalars(listed)))
     body: str | None = connection.scalar(_BODY, {"at_kind": key[0], "at_key": key[1]})
     return body
 
@@ -70,6 +75,11 @@ def replace_entries(
     if fresh:
         rows = [{"kind": kind, "key": key, "body": new[kind, key]} for kind, key in fresh]
         connection.execute(tables.entries.insert(), rows)
+    move_revision(connection)
+
+
+def move_revision(connection: sa.Connection) -> None:
+    """Every process then resolves access afresh."""
     connection.execute(tables.head.update().values(revision=tables.head.c.revision + 1))
 
 

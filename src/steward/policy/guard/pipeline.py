@@ -4,11 +4,14 @@ from collections.abc import Hashable
 from threading import Lock
 
 from cachetools import LRUCache
+from sqlglot import exp
 from sqlglot.errors import SqlglotError
 
+from steward.catalog.documents import source_name
 from steward.core.settings.guard import GuardSettings
 from steward.policy.access import Access, Treatment
-from steward.policy.guard.denial import Denial, too_complex
+from steward.policy.documents.readers import document_of_rows
+from steward.policy.guard.denial import Denial, too_complex, unknown_name
 from steward.policy.guard.governed import Governed
 from steward.policy.guard.notices import notices
 from steward.policy.guard.resolve.findings import Findings
@@ -67,13 +70,14 @@ class Guard:
     def _govern(self, sql: str, tables: Tables, origin: str) -> Governed:
         parsed = parse_query(sql, tables.dialect)
         nodes = check_nodes(parsed.tree, self._functions)
+        documents = _documents_read(parsed.tree, tables.access)
         found = Findings(tables, self._functions)
         result = resolve(parsed.tree, nodes, found)
         limit_groups(found, origin)
         statement = rewrite(parsed, nodes, found)
 
         copies = {reference.copy.table.name: reference.copy for reference in found.references}
-        reads = dict.fromkeys(copies, frozenset[str]())
+        reads = dict.fromkeys([*copies, *documents], frozenset[str]())
         for reference in found.references:
             reads[reference.copy.table.name] |= reference.read
         masks = {
@@ -97,6 +101,18 @@ class Guard:
             scans=() if result.is_open else tuple(field.scan for field in result.fields),
             widest_scan=result.scan,
         )
+
+
+def _documents_read(tree: exp.Expr, access: Access) -> list[str]:
+    """Rows from a document keep its access list, wherever their SQL is stored or run again."""
+    names = []
+    for alias in tree.find_all(exp.TableAlias):
+        if (document := document_of_rows(alias.name)) is not None:
+            names.append(name := source_name(document))
+            if document not in access.documents:
+                reason = f"the access list of {name} does not admit them"
+                raise unknown_name("table", alias.name, reason, {name: []})
+    return names
 
 
 def _weight(governed: Governed) -> int:

@@ -1,0 +1,1 @@
+"""Files, chat history and recordings to passages that can be cited."""

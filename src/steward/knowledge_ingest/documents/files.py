@@ -1,0 +1,76 @@
+"""Finds the documents in a file, a ZIP archive or a Slack export."""
+
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from hashlib import sha256
+from pathlib import Path
+
+from steward.core.errors import ConfigError
+from steward.knowledge_ingest.documents.markup import read_html, read_markdown, read_plain
+from steward.knowledge_ingest.documents.passages import Content, Offered
+from steward.knowledge_ingest.documents.pdf import read_pdf
+
+MAX_MEGABYTES = 50
+MAX_ARCHIVED_FILES = 200_000
+READERS = {
+    ".md": read_markdown,
+    ".markdown": read_markdown,
+    ".txt": read_plain,
+    ".html": read_html,
+    ".htm": read_html,
+}
+SUFFIXES = (*READERS, ".pdf")
+
+File = Path | zipfile.Path
+
+
+def offered_file(file: File, origin: str) -> Offered:
+    return Offered(origin, lambda: sha256(read_bytes(file)).hexdigest(), partial(_content, file))
+
+
+def archived_files(archive: zipfile.ZipFile) -> list[str]:
+    if len(names := archive.namelist()) > MAX_ARCHIVED_FILES:
+        raise ConfigError(f"it holds over {MAX_ARCHIVED_FILES:,} files. Split it.")
+    return [
+        name
+        for name in names
+        if name.lower().endswith(SUFFIXES)
+        if not any(part.startswith((".", "__MACOSX")) for part in name.split("/"))
+    ]
+
+
+def read_bytes(file: File) -> bytes:
+    limit = MAX_MEGABYTES * 10**6
+    with file_errors(), file.open("rb") as opened:
+        data = opened.read(limit + 1)
+    if len(data) > limit:
+        raise ConfigError(f"it is larger than {MAX_MEGABYTES} MB. Split it.")
+    return data
+
+
+def read_text(file: File) -> str:
+    try:
+        return read_bytes(file).decode("utf-8-sig").replace("\r\n", "\n")
+    except UnicodeDecodeError:
+        raise ConfigError("it is not UTF-8. Save it as UTF-8.") from None
+
+
+@contextmanager
+def file_errors() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise ConfigError(f"{error.strerror or error}. Check the path.") from None
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError):
+        raise ConfigError("the archive is damaged or has a password. Unpack it first.") from None
+
+
+def _content(file: File) -> Content:
+    reader = READERS.get(file.suffix.lower())
+    if not reader and file.suffix.lower() != ".pdf":
+        raise ConfigError(f"a document's name ends in {', '.join(SUFFIXES)} or .zip.")
+    content = reader(read_text(file)) if reader else read_pdf(read_bytes(file))
+    return content._replace(title=content.title.strip() or file.name)

@@ -1,0 +1,97 @@
+"""A recording as what was shown and what was said, in stretches that are cited by their start."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from hashlib import file_digest, sha256
+from pathlib import Path
+
+from steward.catalog.documents import Passage
+from steward.catalog.words import has_han
+from steward.core.errors import ConfigError
+from steward.core.settings.documents import DocumentsSettings
+from steward.knowledge_ingest.documents import transcripts
+from steward.knowledge_ingest.documents.files import file_errors, read_bytes, read_text
+from steward.knowledge_ingest.documents.lines import unwrapped
+from steward.knowledge_ingest.documents.passages import Content, Offered
+from steward.knowledge_ingest.documents.transcripts import Timed
+
+SUFFIXES = (".mp4", ".m4v", ".mov", ".mkv", ".webm", ".mp3", ".m4a", ".wav", ".flac", ".ogg")
+MAX_GIGABYTES = 4
+STRETCH_SECONDS = 20  # after which the next sentence starts a new passage
+_ENDS = (".", "?", "!", "。", "？", "！")
+
+
+def offered_recording(path: Path, origin: str, settings: DocumentsSettings) -> Offered:
+    """`path` may also be a transcript alone."""
+    return Offered(origin, partial(_digest, path, settings), partial(_content, path, settings))
+
+
+def beside(path: Path, suffixes: Sequence[str]) -> Path | None:
+    """talk.mp4 goes with talk.vtt, and with talk.en.vtt."""
+    stem = path.stem.partition(".")[0]
+    near = (p for p in path.parent.iterdir() if p.name.startswith(stem))
+    for other in sorted((p for p in near if p.suffix.lower() in suffixes), key=_closest_first):
+        media, words = (other, path) if other.suffix.lower() in SUFFIXES else (path, other)
+        language = words.stem.removeprefix(media.stem).removeprefix(".").replace("-", "")
+        if words.stem == media.stem or (Path(words.stem).stem == media.stem and language.isalpha()):
+            return other
+    return None
+
+
+def aligned(slides: Sequence[Timed], speech: Sequence[Timed]) -> Iterator[Passage]:
+    """A sentence stays whole, under the slide that was up when it began."""
+    events = [(slide.second, False, slide.text) for slide in slides]
+    events += [(said.second, True, said.text) for said in _sentences(speech)]
+    place = Passage("", second=-STRETCH_SECONDS)
+    for second, is_speech, text in sorted(events):
+        if not is_speech:
+            lines = list(unwrapped(text.splitlines()))
+            place = Passage("", lines[0] if lines else "", second=int(second))
+            text = "\n".join(lines[1:] or lines)
+        elif second - (place.second or 0) >= STRETCH_SECONDS:
+            place = place._replace(second=int(second))
+        yield place._replace(text=text)
+
+
+def _sentences(speech: Sequence[Timed]) -> list[Timed]:
+    found: list[Timed] = []
+    for second, text in ((second, text.strip()) for second, text in speech if text.strip()):
+        last = found[-1] if found else None
+        if last and not last.text.endswith(_ENDS) and second - last.second < STRETCH_SECONDS:
+            found[-1] = Timed(last.second, last.text + ("" if has_han(text[0]) else " ") + text)
+        else:
+            found.append(Timed(second, text))
+    return found
+
+
+def _closest_first(path: Path) -> tuple[int, str]:
+    return len(path.name), path.name
+
+
+def _transcript(path: Path) -> Path | None:
+    is_own = path.suffix.lower() in transcripts.SUFFIXES
+    return path if is_own else beside(path, transcripts.SUFFIXES)
+
+
+def _digest(path: Path, settings: DocumentsSettings) -> str:
+    with file_errors(), path.open("rb") as file:
+        if path.stat().st_size > MAX_GIGABYTES * 10**9:
+            raise ConfigError(f"it is larger than {MAX_GIGABYTES} GB. Split it.")
+        media = file_digest(file, "sha256").digest()
+    words = read_bytes(found) if (found := _transcript(path)) else settings.speech_model.encode()
+    return sha256(media + words + settings.slide_languages.encode()).hexdigest()
+
+
+def _content(path: Path, settings: DocumentsSettings) -> Content:
+    transcript = _transcript(path)
+    speech = transcripts.read_transcript(read_text(transcript)) if transcript else None
+    slides: list[Timed] = []
+    if transcript != path:
+        try:
+            from steward.knowledge_ingest.documents import media
+
+            slides = media.slides(path, settings.slide_languages)
+            speech = speech or media.speech(path, settings.speech_model)
+        except ModuleNotFoundError:
+            raise ConfigError('recordings need an extra: pip install ".[recordings]"') from None
+    return Content(path.name, aligned(slides, speech or ()))
