@@ -8,11 +8,16 @@ from steward.knowledge_ingest.documents.lines import unwrapped
 from steward.knowledge_ingest.documents.passages import Content, clean
 
 _HEADINGS = {f"h{level}" for level in range(1, 7)}
-_BLOCKS = {*_HEADINGS, *"p div li tr dt dl ul ol table caption pre blockquote section br hr".split()}
+_BLOCKS = {
+    *_HEADINGS,
+    *"p div li tr dt dl ul ol table caption pre blockquote section br hr".split(),
+}
 _VOID = set("area base br col embed hr img input link meta source track wbr".split())
 # Text that was struck out no longer holds, and a reader of the page never sees hidden text.
 _UNREAD = set("script style noscript template nav footer svg button select del s strike".split())
-_FURNITURE = re.compile(r"(?:^|\s)(?:breadcrumb\S*|footer|toc|toc-macro|page-metadata|headerlink)(?:\s|$)")
+_FURNITURE = re.compile(
+    r"(?:^|\s)(?:breadcrumb\S*|footer|toc|toc-macro|page-metadata|headerlink)(?:\s|$)"
+)
 _HIDDEN = re.compile(r"display:\s*none|visibility:\s*hidden", re.IGNORECASE)
 _FRONT_MATTER = re.compile(r"\A---\s*\n(.*?)\n---\s*\n", re.DOTALL)
 

@@ -57,7 +57,10 @@ def speech(path: Path, model: str) -> list[Timed]:
 def _opened(path: Path) -> Iterator[Any]:
     try:
         # As a stream and with no protocol, so that a playlist in disguise can open nothing else.
-        with path.open("rb") as file, av.open(file, options={"protocol_whitelist": "none"}) as found:
+        with (
+            path.open("rb") as file,
+            av.open(file, options={"protocol_whitelist": "none"}) as found,
+        ):
             if (getattr(found, "duration", 0) or 0) > MAX_HOURS * 3600 * av.time_base:
                 raise ConfigError(f"it is longer than {MAX_HOURS} hours. Split it.")
             yield found
