@@ -62,7 +62,7 @@ class DocumentStore:
         """How many passages each has."""
         counts = sa.select(_PASSAGE.document, sa.func.count()).group_by(_PASSAGE.document)
         with self._state.connect() as connection:
-            return {document: count for document, count in connection.execute(counts)}
+            return {row[0]: row[1] for row in connection.execute(counts)}
 
     def put(
         self,
