@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable
 import sqlalchemy as sa
 
 from steward.catalog import tables
+from steward.catalog.crowds import without_crowds
 from steward.catalog.model import ColumnRef
 from steward.catalog.words import value_key
 
@@ -14,6 +15,9 @@ MAX_VALUE_LENGTH = 300
 
 _VALUES = tables.values.c
 _FIND = sa.select(tables.values).where(_VALUES.key.in_(sa.bindparam("keys", expanding=True)))
+_FIND_SOME = _FIND.limit(sa.bindparam("limit"))
+
+Held = tuple[str, ColumnRef, str]  # a key, a column, and the value as it is stored there
 
 
 class ValueIndex:
@@ -40,9 +44,21 @@ class ValueIndex:
             for column in {ColumnRef(*row) for row in connection.execute(indexed)} - set(columns):
                 connection.execute(tables.values.delete().where(_of(column)))
 
-    def find(self, keys: Collection[str]) -> list[tuple[str, ColumnRef, str]]:
+    def find(self, keys: Collection[str]) -> list[Held]:
+        return self._read(_FIND, keys)
+
+    def find_rare(
+        self, keys: Collection[str], limit: int
+    ) -> tuple[list[Held], dict[str, list[Held]]]:
+        """See `without_crowds`."""
+        return without_crowds(lambda k, n: self._read(_FIND_SOME, k, limit=n), keys, limit)
+
+    def find_in(self, names: Collection[str], keys: Collection[str]) -> list[Held]:
+        return self._read(_FIND.where(_VALUES.table_name.in_(names)), keys)
+
+    def _read(self, query: sa.Executable, keys: Collection[str], **more: int) -> list[Held]:
         with self._state.connect() as connection:
-            rows = connection.execute(_FIND, {"keys": list(keys)})
+            rows = connection.execute(query, {"keys": list(keys), **more})
             return [(key, ColumnRef(table, column), value) for key, table, column, value in rows]
 
     def some(self, column: ColumnRef, limit: int) -> list[str]:

@@ -1,7 +1,10 @@
 """The catalog as one subject may see it. What is forbidden looks the same as what is unknown."""
 
 from collections.abc import Collection
+from functools import cached_property
+from itertools import islice
 
+from steward.catalog.disclosure import without_prose
 from steward.catalog.model import (
     Column,
     ColumnRef,
@@ -14,6 +17,9 @@ from steward.catalog.model import (
     Table,
 )
 from steward.catalog.routes import Route, routes_from
+from steward.catalog.search import Search
+from steward.catalog.search.finder import TableFinder
+from steward.catalog.search.vocabulary import Vocabulary
 from steward.catalog.snapshot import Snapshot
 from steward.catalog.terms import Term
 from steward.catalog.visibility import Visibility
@@ -22,29 +28,39 @@ MAX_TABLES_CHECKED = 500
 
 
 class CatalogView:
-    def __init__(self, catalog: Snapshot, visibility: Visibility) -> None:
+    def __init__(
+        self, catalog: Snapshot, visibility: Visibility, search: Search | None = None
+    ) -> None:
+        self._search = search
         self._catalog = catalog
         self.visibility = visibility
         self.conventions = catalog.conventions
         self.dialect = catalog.dialect
         self._tables: dict[str, Table | None] = {}
         self._routes: dict[str, dict[str, list[Route]]] = {}
+        self.in_thread: set[str] = set()  # the tables that the conversation is about
+
+    @cached_property
+    def finder(self) -> TableFinder:
+        assert self._search, "this view was made without a search"
+        return TableFinder(self._search, self._catalog, self)
+
+    @cached_property
+    def _vocabulary(self) -> Vocabulary | None:
+        search = self._search
+        return Vocabulary(search.state, self._catalog, self, self.finder) if search else None
 
     def table(self, name: str) -> Table | None:
         if name not in self._tables:
-            table = self._catalog.table(name)
+            table = self._catalog.table(name) if name in self.visibility.scope else None
             visible = table and self.visibility.sees_table(table.name)
             self._tables[name] = self._trimmed(table) if table and visible else None
         return self._tables[name]
 
     def table_names(self, limit: int) -> list[str]:
-        names = []
-        for name in self._catalog.table_names():
-            if self.visibility.sees_table(name):
-                names.append(name)
-                if len(names) == limit:
-                    break
-        return names
+        """The first by name."""
+        names = filter(self.visibility.scope.__contains__, self._catalog.table_names())
+        return list(islice(filter(self.visibility.sees_table, names), limit))
 
     def sees_everything(self) -> bool:
         """Every row and column of every table. A catalog too large to check counts as not."""
@@ -72,6 +88,14 @@ class CatalogView:
 
     def metrics(self) -> list[Metric]:
         return [metric for metric in self._catalog.metrics() if self.metric(metric.name)]
+
+    def tables_of(self, metric: str) -> list[str]:
+        found = self.metric(metric)
+        if found is None or found.table is None:
+            return [
+                table for part in (found.parts if found else ()) for table in self.tables_of(part)
+            ]
+        return [found.table]
 
     def dimension(self, name: str) -> Dimension | None:
         dimension = self._catalog.dimension(name)
@@ -107,11 +131,15 @@ class CatalogView:
 
     def terms(self, keys: Collection[str]) -> list[Term]:
         """A `value` term still has to be confirmed in the subject's own rows."""
-        return [term for term in self._catalog.terms(keys) if self._sees_term(term)]
+        return [
+            term
+            for term in (self._vocabulary or self._catalog).terms(keys)
+            if self._sees_term(term)
+        ]
 
     def indexed_values(self, keys: Collection[str]) -> list[tuple[str, ColumnRef, str]]:
         """Unless the subject sees all rows of its table, a value still has to be confirmed."""
-        found = self._catalog.values.find(keys)
+        found = (self._vocabulary.values if self._vocabulary else self._catalog.values.find)(keys)
         return [hit for hit in found if self._sees(hit[1]) and self.visibility.sees_clear(*hit[1])]
 
     def some_values(self, column: ColumnRef, limit: int) -> list[str]:
@@ -165,14 +193,15 @@ class CatalogView:
                 return self._sees(ColumnRef(term.owner, term.name))
 
     def _trimmed(self, table: Table) -> Table:
-        columns = tuple(c for c in table.columns if self.visibility.sees_column(table.name, c.name))
+        """Without prose, which can name anything: that comes through `Disclosure`."""
+        seen = (c for c in table.columns if self.visibility.sees_column(table.name, c.name))
+        columns = tuple(map(without_prose, seen))
         names = {column.name for column in columns}
         return Table(
             name=table.name,
             path=table.path,
             columns=columns,
             is_view=table.is_view,
-            description=table.description,
             synonyms=table.synonyms,
             key=table.key if names.issuperset(table.key) else (),
             time=table.time if table.time in names else None,

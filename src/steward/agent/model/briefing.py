@@ -12,6 +12,7 @@ from steward.agent.review.demands import Demands, told
 from steward.agent.understand.meanings import Meanings
 from steward.agent.understand.tokens import Tokens
 from steward.agent.work import Work
+from steward.catalog.disclosure import Disclosure
 from steward.catalog.model import Column, ColumnRef, Metric, Table
 from steward.catalog.words import value_key
 
@@ -32,6 +33,7 @@ def reference(field: Field) -> str:
 class Briefing:
     def __init__(self, work: Work, meanings: Meanings, tokens: Tokens, memories: Sequence[Memory]):
         self._work, self._view, self._meanings = work, work.view, meanings
+        self._disclosure = Disclosure(work.access.catalog, work.view)
         self._tokens, self._memories = tokens, memories
         self._shares = work.settings.model.share_rows
         names = [*self._tables_for(tokens), *self._view.table_names(MAX_TABLES)]
@@ -127,7 +129,7 @@ class Briefing:
         return list(dict.fromkeys([*homes, *near]))
 
     def _named(self, names: Iterable[str]) -> list[Table]:
-        return [self._work.definitions.table(name) for name in names]
+        return list(filter(None, map(self._disclosure.table, names)))
 
     def _table(self, table: Table, for_sql: bool) -> str:
         columns = (self._column(table, column, for_sql) for column in table.columns[:MAX_COLUMNS])

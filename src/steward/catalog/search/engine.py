@@ -1,6 +1,6 @@
 """The one way to search: narrow by access, gather candidates, then rank what the asker sees."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property
 from importlib.util import find_spec
@@ -34,6 +34,8 @@ CANDIDATES = 25  # by words, and as many by meaning
 EMBEDDED_AT_ONCE = 256
 RETRY_SECONDS = 60
 
+Read = Callable[[Sequence[str]], Iterable[Item]]
+
 log = structlog.get_logger(__name__)
 
 
@@ -45,7 +47,7 @@ class Prepared(NamedTuple):
 
 class Search:
     def __init__(self, state: sa.Engine, settings: Settings, root: Path) -> None:
-        self._state, self._settings, self._root = state, settings, root
+        self.state, self._settings, self._root = state, settings, root
         self._embedder = Embedder(settings, root)
         self._opened: dict[str, tuple[str, Index | list[Item]]] = {}
         self._opening, self._remembering = Lock(), Lock()
@@ -59,14 +61,26 @@ class Search:
         return [hit for hit in hits if hit.matches or hit.similarity is not None][:limit]
 
     def begin(
-        self, source: Source, query: str, scope: Scope, *, by_meaning: bool = True
+        self,
+        source: Source,
+        query: str,
+        scope: Scope,
+        read: Read | None = None,
+        *,
+        by_meaning: bool = True,
     ) -> "Searching":
-        """Keep personal data out of the query: a provider's model would be sent it."""
+        """Keep personal data out of the query: a provider's model would be sent it.
+
+        `read` gives items as the asker sees them, where that differs from the source's.
+        """
         store = self._store(source)
         generation = self._generation(store)
         is_semantic = by_meaning and generation and self._embedder.reads(query)
         vector = self.vectors([query]).get(query) if is_semantic else None
-        return Searching(self, source, self._open(source, generation), store, query, scope, vector)
+        opened = self._open(source, generation)
+        if read and isinstance(opened, list):
+            opened = list(read([item.key for item in opened if item.group in scope]))
+        return Searching(self, read or source.items, opened, store, query, scope, vector)
 
     def rank(self, query: str, items: Sequence[Item]) -> list[Hit]:
         """By keywords, for a short list that is already checked."""
@@ -116,7 +130,7 @@ class Search:
         return found
 
     def _store(self, source: Source) -> VectorStore:
-        return VectorStore(self._state, self._embedder.name, source.name)
+        return VectorStore(self.state, self._embedder.name, source.name)
 
     def _generation(self, store: VectorStore) -> int:
         return 0 if self._settings.search.embeddings == "off" else store.generation()
@@ -150,14 +164,14 @@ class Searching:
     def __init__(
         self,
         search: Search,
-        source: Source,
+        read: Read,
         opened: "Index | list[Item]",
         store: VectorStore,
         query: str,
         scope: Scope,
         vector: "np.ndarray | None",
     ) -> None:
-        self._search, self._source, self._store = search, source, store
+        self._search, self._read, self._store = search, read, store
         self._scope, self._vector = scope, vector
         self.is_semantic = vector is not None
         self._words = query_words(query)
@@ -166,9 +180,13 @@ class Searching:
         if isinstance(opened, list):
             self._all = [item for item in opened if item.group in scope]
         elif (keys := opened.all_within(scope, FEW)) is not None:
-            self._all = list(source.items(keys))
+            self._all = list(read(keys))
         else:
             self._index = opened
+        if self._index is None:
+            self.shares = rarities_among(self._words, self._all)
+        else:
+            self.shares = rarities(self._words, len(self._index), self._index.holders)
 
     def candidates(self, limit: int = CANDIDATES) -> list[Item]:
         if self._index is None:
@@ -176,20 +194,16 @@ class Searching:
         keys = self._index.by_words(self._spellings, self._scope, limit)
         if self._vector is not None:
             keys += self._index.by_meaning(self._vector, self._scope, limit)
-        return list(self._source.items(list(dict.fromkeys(keys))))
+        return list(self._read(list(dict.fromkeys(keys))))
 
     def linked_to(self, groups: Collection[str], limit: int) -> list[Item]:
         if self._index is None or not groups:
             return [item for item in self._all if any(link in groups for link in item.links)]
         keys = self._index.by_words(self._spellings, self._scope, limit, groups)
-        return list(self._source.items(keys))
+        return list(self._read(keys))
 
     def rank(self, items: Sequence[Item]) -> list[Hit]:
-        if self._index is None:
-            shares = rarities_among(self._words, items)
-        else:
-            shares = rarities(self._words, len(self._index), self._index.holders)
-        return ranked(shares, items, self._similarities([item.content for item in items]))
+        return ranked(self.shares, items, self._similarities([item.content for item in items]))
 
     def _similarities(self, texts: list[str]) -> list[float | None]:
         """A text with no stored vector is new, or is what remains of one for this asker."""
