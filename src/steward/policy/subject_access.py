@@ -80,7 +80,7 @@ class SubjectAccess:
         return self._tables(name)
 
     def sees_table(self, table: str) -> bool:
-        return self.table(table) is not None
+        return table in self.scope and self.table(table) is not None
 
     def sees_column(self, table: str, column: str) -> bool:
         return bool(self._treatments(table, column) - {Treatment.HIDDEN})
