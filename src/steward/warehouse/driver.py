@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from threading import Event
 from typing import Any, Protocol
 
+from steward.warehouse.activity import PastQuery, TablePath, TableState
 from steward.warehouse.schema import TableSchema
 
 
@@ -49,6 +50,12 @@ class Driver(Protocol):
         """An upper bound on what the query would scan, where the engine can tell."""
 
     def read_schema(self) -> tuple[TableSchema, ...]: ...
+
+    def read_states(self) -> dict[TablePath, TableState]:
+        """Of the tables that the engine can tell something about."""
+
+    def read_history(self, days: int, limit: int) -> list[PastQuery] | None:
+        """The most frequent statements of others; None where the engine keeps none."""
 
     def data_version(self) -> str:
         """Changes when the data may have. Runs no query."""

@@ -9,6 +9,7 @@ from threading import Event
 from impala.error import Error
 
 from steward.core.settings.warehouse import WarehouseSettings
+from steward.warehouse.activity import TablePath, TableState
 from steward.warehouse.dialects import bad_url, dialect_of, server_url
 from steward.warehouse.driver import GovernedQuery, Rows, fetch_capped
 from steward.warehouse.errors import Failure, WarehouseError
@@ -64,6 +65,12 @@ class HiveDriver:
             schemas = choose_schemas(self._settings.schemas, present, None)
             columns = [column for schema in schemas for column in _columns(session, schema)]
         return tables_from(columns, self._home)
+
+    def read_states(self) -> dict[TablePath, TableState]:
+        return {}
+
+    def read_history(self, days: int, limit: int) -> None:
+        return None
 
     def data_version(self) -> str:
         return current_minute()

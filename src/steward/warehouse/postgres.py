@@ -9,6 +9,8 @@ import psycopg
 from psycopg.sql import Identifier
 
 from steward.core.settings.warehouse import WarehouseSettings
+from steward.warehouse import activity
+from steward.warehouse.activity import PastQuery, TablePath, TableState
 from steward.warehouse.dialects import bad_url, server_url
 from steward.warehouse.driver import GovernedQuery, Rows, fetch_capped
 from steward.warehouse.errors import Failure, WarehouseError
@@ -95,6 +97,20 @@ class PostgresDriver:
             columns = [ListedColumn(*row) for row in connection.execute(COLUMNS)]
             constraints = [ListedConstraint(*row) for row in connection.execute(CONSTRAINTS)]
         return tables_from(in_schemas(self._settings.schemas, columns), Home(*home), constraints)
+
+    def read_states(self) -> dict[TablePath, TableState]:
+        with self._transaction() as connection:
+            self._confine(connection, "steward")
+            rows = connection.execute(activity.POSTGRES_STATES)
+            return {row[:3]: TableState(*row[3:]) for row in rows}
+
+    def read_history(self, days: int, limit: int) -> list[PastQuery] | None:
+        with self._transaction() as connection:
+            self._confine(connection, "steward")
+            for (schema,) in connection.execute(activity.POSTGRES_HISTORY_SCHEMA).fetchall():
+                query = activity.POSTGRES_HISTORY.format(schema=schema)
+                return [PastQuery(*row) for row in connection.execute(query, [limit])]
+        return None
 
     def data_version(self) -> str:
         return current_minute()

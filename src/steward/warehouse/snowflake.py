@@ -12,6 +12,8 @@ from snowflake.connector import SnowflakeConnection, errors
 from sqlglot import exp
 
 from steward.core.settings.warehouse import WarehouseSettings
+from steward.warehouse import activity
+from steward.warehouse.activity import PastQuery, TablePath, TableState
 from steward.warehouse.driver import GovernedQuery, Rows, fetch_capped
 from steward.warehouse.errors import Failure, WarehouseError
 from steward.warehouse.listing import Home, ListedColumn, in_schemas, tables_from
@@ -76,6 +78,20 @@ class SnowflakeDriver:
                 cursor.execute(_columns_query(database, schemas), [s.upper() for s in schemas])
                 columns += in_schemas(schemas, [ListedColumn(*row) for row in cursor.fetchall()])
         return tables_from(columns, home)
+
+    def read_states(self) -> dict[TablePath, TableState]:
+        states = {}
+        with self._connection(None) as connection, connection.cursor() as cursor:
+            for database in self._schemas_by_database(_stored(self._login["database"])):
+                name = exp.to_identifier(database, quoted=True).sql("snowflake")
+                cursor.execute(activity.SNOWFLAKE_STATES.format(database=name))
+                states |= {tuple(row[:3]): TableState(*row[3:]) for row in cursor.fetchall()}
+        return states
+
+    def read_history(self, days: int, limit: int) -> list[PastQuery]:
+        with self._connection(None) as connection, connection.cursor() as cursor:
+            cursor.execute(activity.SNOWFLAKE_HISTORY.format(days=days, limit=limit))
+            return [PastQuery(*row) for row in cursor.fetchall()]
 
     def data_version(self) -> str:
         return current_minute()
