@@ -42,7 +42,7 @@ COMMANDS: dict[str, dict[str, str]] = {
     "documents": {},
     "recipes": {},
     "console": {},
-    "state": {},
+    "state": {"state": "Migrate, back up, restore or move the state."},
     "operations": {
         "pause": "Stop all answers, on every surface and replica.",
         "resume": "Answer again after a pause.",
