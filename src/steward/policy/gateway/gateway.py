@@ -1,9 +1,10 @@
 """Every statement's way to the warehouse."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from threading import Lock
+from typing import TypeVar
 
 import structlog
 
@@ -23,6 +24,7 @@ from steward.policy.guard import Denial, Governed, Guard
 from steward.policy.pii import PiiScanner
 from steward.policy.request import QueryFailed, Refused, Request, Result, SystemSubject
 from steward.policy.store import PolicyStore
+from steward.warehouse.activity import PastQuery, TablePath, TableState
 from steward.warehouse.connect import open_driver
 from steward.warehouse.dialects import dialect_of
 from steward.warehouse.driver import Driver, GovernedQuery
@@ -33,6 +35,7 @@ log = structlog.get_logger(__name__)
 
 GIGABYTE = 10**9
 _CATALOG = SystemSubject("catalog")
+T = TypeVar("T")
 
 
 class Gateway:
@@ -131,15 +134,24 @@ class Gateway:
 
     def read_schema(self, request: Request) -> tuple[TableSchema, ...]:
         """Every table that the login can see, so it is for Steward's own work only."""
+        return self._read_own(request, "schema", lambda driver: driver.read_schema())
+
+    def read_states(self, request: Request) -> dict[TablePath, TableState]:
+        return self._read_own(request, "states", lambda driver: driver.read_states())
+
+    def read_history(self, request: Request, days: int, limit: int) -> list[PastQuery] | None:
+        return self._read_own(request, "history", lambda driver: driver.read_history(days, limit))
+
+    def _read_own(self, request: Request, what: str, read: Callable[[Driver], T]) -> T:
         if not isinstance(request.subject, SystemSubject):
             denial = Denial("system_only", "Only Steward itself reads the warehouse's schema.")
             audit_id = self._audit.append(records.refusal("", request, None, denial))
             raise Refused(denial.rule, denial.message, audit_id)
         driver = self._driver
-        asked = records.schema_read(request)
+        asked = replace(records.schema_read(request), details={"what": what})
         audit_id = self._audit.append(asked)
         try:
-            return driver.read_schema()
+            return read(driver)
         except WarehouseError as error:
             self._audit.append(records.failure(asked, audit_id, error.failure, error.detail))
             raise self._failed(error, error.detail, request, audit_id) from None
