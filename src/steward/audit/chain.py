@@ -44,6 +44,10 @@ class AuditKey:
     def checkpoint_signature(self, record_id: int, record_hash: str, signed_at: str) -> str:
         return f"{self.id}:{self._sign('checkpoint', record_id, record_hash, signed_at)}"
 
+    def evidence_seed(self) -> bytes:
+        """The private half of the key that signs evidence packs."""
+        return bytes.fromhex(self._sign("evidence"))
+
     def _sign(self, purpose: str, *parts: object) -> str:
         return hmac.digest(self._secret, _unambiguous([purpose, *parts]).encode(), "sha256").hex()
 

@@ -8,7 +8,8 @@ from typing import Any
 @dataclass(frozen=True)
 class Entry:
     # query, outcome, refusal, dry_run, schema_read, answer, delivery, export, access_request,
-    # policy_change, memory_change, audit_read, trace_read, erasure, retention
+    # policy_change, memory_change, audit_read, trace_read, erasure, retention,
+    # verification, sign_off, and more: see docs/audit.md
     kind: str
     subject: str
     surface: str = ""  # cli, slack, teams or system

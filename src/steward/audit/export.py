@@ -3,8 +3,9 @@
 import csv
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import fields
+from itertools import chain
 from typing import Any, TextIO
 
 from steward.audit.entry import Entry
@@ -29,25 +30,37 @@ def as_json(record: Record) -> dict[str, Any]:
     }
 
 
-def write_json_lines(records: Iterable[Record], out: TextIO) -> int:
-    count = 0
+def json_lines(records: Iterable[Record]) -> Iterator[str]:
     for record in records:
         line = json.dumps(as_json(record), ensure_ascii=False)
         # JSON allows these raw, but terminals act on some and line readers split at others.
-        out.write(re.sub("[\x7f-\x9f\u2028\u2029]", lambda odd: f"\\u{ord(odd[0]):04x}", line))
-        out.write("\n")
-        count += 1
-    return count
+        yield re.sub("[\x7f-\x9f\u2028\u2029]", lambda odd: f"\\u{ord(odd[0]):04x}", line) + "\n"
+
+
+def csv_lines(records: Iterable[Record]) -> Iterator[str]:
+    return csv_table(FIELDS, (as_json(record).values() for record in records))
+
+
+def csv_table(header: Iterable[str], rows: Iterable[Iterable[object]]) -> Iterator[str]:
+    writer = csv.writer(_Echo(), quoting=csv.QUOTE_ALL)
+    return (writer.writerow(map(_cell, row)) for row in chain([header], rows))
+
+
+def write_json_lines(records: Iterable[Record], out: TextIO) -> int:
+    return _write(json_lines(records), out)
 
 
 def write_csv(records: Iterable[Record], out: TextIO) -> int:
-    writer = csv.writer(out, quoting=csv.QUOTE_ALL)
-    writer.writerow(FIELDS)
-    count = 0
-    for record in records:
-        writer.writerow(_cell(value) for value in as_json(record).values())
-        count += 1
-    return count
+    return _write(csv_lines(records), out) - 1
+
+
+def _write(lines: Iterable[str], out: TextIO) -> int:
+    return sum(1 for _ in map(out.write, lines))
+
+
+class _Echo:
+    def write(self, line: str) -> str:
+        return line
 
 
 def _cell(value: object) -> object:

@@ -8,7 +8,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from steward.audit import tables
-from steward.audit.chain import AuditKey
+from steward.audit.chain import FIRST_LINK, AuditKey, text_digest
 from steward.audit.entry import Entry
 from steward.audit.receipt import Receipt
 from steward.audit.rows import Record, reads_of, record_of, row_of, timestamp
@@ -69,6 +69,23 @@ class AuditLog:
         if record_hash is None:
             raise StewardError(f"The audit log has no record {record_id}.")
         return str(Receipt.of(record_id, record_hash))
+
+    def holds(self, record_id: int) -> bool | None:
+        """Whether one record matches its hash. None if the key or the record before is not here."""
+        pair = sa.select(tables.records).where(
+            tables.records.c.id.between(record_id - 1, record_id)
+        )
+        with store_errors("read"), self.state.connect() as connection:
+            rows = {row.id: row._asdict() for row in connection.execute(pair)}
+        row, before = rows.get(record_id), rows.get(record_id - 1)
+        if not row or not (before or record_id == 1):
+            return None
+        if any(each["key_id"] != self.key.id for each in rows.values()):
+            return None
+        link = self.key.link_after(before["hash"]) if before else FIRST_LINK
+        if row["text"] is not None and text_digest(row["salt"], row["text"]) != row["text_digest"]:
+            return False
+        return bool(self.key.record_hash(link, row) == row["hash"])
 
     def records(
         self, *, newest_first: bool = False, limit: int | None = None, **filters: Any

@@ -9,6 +9,7 @@ import sqlalchemy as sa
 from steward.audit.chain import AuditKey
 from steward.audit.entry import Entry
 from steward.audit.erasure import drop_old_copies
+from steward.audit.index import drop_through
 from steward.audit.log import AuditLog, store_errors
 from steward.audit.rows import timestamp
 from steward.audit.tables import reads, records
@@ -34,6 +35,8 @@ def prune(log: AuditLog, before: datetime, by: Entry, previous_keys: Collection[
             _remove_through(log, min(start + BATCH_SIZE, last), entry, keys)
             for start in range(report.removed_through, last, BATCH_SIZE)
         )
+        if removed:
+            drop_through(log.state, last)
         drop_old_copies(log.state)
     return removed
 

@@ -18,8 +18,12 @@ def review(
     limit: int | None = None,
 ) -> Iterator[Record]:
     """Append `by` (an `audit_read` or an `export`), then return the matches from before it."""
-    unfiltered = asdict(Filter())
-    asked = {name: value for name, value in asdict(wanted).items() if value != unfiltered[name]}
-    read_id = log.append(replace(by, details={**by.details, "filter": asked, "limit": limit}))
+    read_id = record_read(log, wanted, replace(by, details={**by.details, "limit": limit}))
     earlier = replace(wanted, last_id=min(wanted.last_id, read_id - 1))
     return log.stream(earlier, newest_first=newest_first, limit=limit)
+
+
+def record_read(log: AuditLog, wanted: Filter, by: Entry) -> int:
+    unfiltered = asdict(Filter())
+    asked = {name: value for name, value in asdict(wanted).items() if value != unfiltered[name]}
+    return log.append(replace(by, details={**by.details, "filter": asked}))

@@ -76,7 +76,7 @@ def _query(wanted: Filter) -> tuple[sa.Select[Any], sa.ColumnElement[int]]:
         ids = [sa.func.lower(indexable(id_)) for id_ in (wanted.subject, wanted.alias) if id_]
         query = query.where(sa.func.lower(records.c.subject).in_(ids))
     position = records.c.id
-    for table, column in _names(wanted):
+    for table, column in names_read(wanted):
         read = reads.alias()
         qualifier, _, name = table.rpartition(".")
         query = query.join(read, read.c.record_id == records.c.id).where(
@@ -88,7 +88,7 @@ def _query(wanted: Filter) -> tuple[sa.Select[Any], sa.ColumnElement[int]]:
     return query, position
 
 
-def _names(wanted: Filter) -> Iterator[tuple[str, str]]:
+def names_read(wanted: Filter) -> Iterator[tuple[str, str]]:
     """Pairs of table and column that a record must have read; either may be empty."""
     table = search_name(wanted.table or "")
     owner, _, column = search_name(wanted.column or "").rpartition(".")

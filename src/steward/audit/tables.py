@@ -44,6 +44,16 @@ reads = sa.Table(
     sqlite_with_rowid=False,
 )
 
+# For each term, the records of one block that have it, as a Roaring bitmap. See `index`.
+terms = sa.Table(
+    "audit_terms",
+    metadata,
+    sa.Column("field", sa.Text, primary_key=True),
+    sa.Column("value", sa.Text, primary_key=True),
+    sa.Column("block", sa.Integer, primary_key=True, index=True),
+    sa.Column("ids", sa.LargeBinary, nullable=False),
+)
+
 # One row, which writers lock. `link` is what the next record chains to.
 head = sa.Table(
     "audit_head",

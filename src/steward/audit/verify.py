@@ -39,6 +39,8 @@ def verify(
             _check_receipt(connection, report, receipt)
         for checkpoint in checkpoints:
             _check_checkpoint(connection, report, checkpoint, keys)
+    if report.intact and walk.index_fault:  # after any other fault it is no news
+        report.flag(*walk.index_fault)
     return report
 
 

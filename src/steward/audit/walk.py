@@ -7,6 +7,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from steward.audit.chain import AuditKey, text_digest
+from steward.audit.index_check import IndexCheck
 from steward.audit.report import Report
 from steward.audit.rows import Read, reads_of
 from steward.audit.search import PAGE_SIZE
@@ -23,12 +24,16 @@ class Walk:
         self.last_id = report.removed_through
         # None after a record that is missing or has no known key: the next cannot be judged.
         self.link: str | None = link
+        self.index_fault: tuple[int, str] | None = None
 
     def run(self, connection: sa.Connection) -> None:
+        index = IndexCheck(connection, self.last_id)
         for page in _pages(connection, after=self.last_id):
             indexed = _indexed_reads(connection, page[0]["id"], page[-1]["id"])
             for row in page:
                 self._step(row, indexed[row["id"]])
+                index.step(row)
+        self.index_fault = index.fault(self.last_id)
 
     def expect_through(self, record_id: int, cause: str) -> None:
         first = self.last_id + 1

@@ -33,3 +33,12 @@ head = sa.Table(
     sa.Column("digest", sa.Text, nullable=False),  # of the active version's text
     sa.Column("file_digest", sa.Text, nullable=False),  # of policy.yaml when it was last in step
 )
+
+# What each directory entry was until a sync replaced it, for reviews of past access.
+past_people = sa.Table(
+    "policy_past_people",
+    metadata,
+    sa.Column("replaced_at", UtcTime, primary_key=True),
+    sa.Column("key", sa.Text, primary_key=True),
+    sa.Column("body", sa.Text),  # NULL if the directory did not list them yet
+)

@@ -8,6 +8,7 @@ from steward.audit.log import store_errors
 from steward.core.state import exclusive
 from steward.policy import versions
 from steward.policy.definitions import PERSON, Key, Person, id_key, person_entries
+from steward.policy.directory.past import keep_past
 from steward.policy.store import LOCK, PolicyStore
 
 
@@ -47,6 +48,7 @@ def sync_people(store: PolicyStore, people: Sequence[Person], source: str, autho
         moved = movement(before, after)
         if after != before:
             versions.replace_entries(connection, after.items(), people=True)
+            keep_past(connection, before, after)
             lists = vars(moved)
             entry = Entry(
                 "policy_change",
