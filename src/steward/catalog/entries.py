@@ -57,6 +57,8 @@ class ColumnEntry(_Entry):
     max: float | None = None
     definition: str = ""  # how a pipeline computes it
     lineage: Names = ()  # each `table.column` that it is computed from
+    copies: Names = ()  # those whose value it holds, and whose PII tags it gets
+    reveals: Names = ()  # those that show through it otherwise: it is redacted if they are PII
     notes: tuple[Note, ...] = ()
 
 

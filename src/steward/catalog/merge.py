@@ -2,12 +2,15 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
+from functools import cache
 from pathlib import Path
 from typing import Any, Generic, TypeVar
+
+from pydantic import BaseModel
 
 from steward.catalog.entries import (
     CatalogFile,
@@ -22,12 +25,14 @@ from steward.catalog.entries import (
     MetricEntry,
     TableEntry,
 )
-from steward.core.documents import read_document, read_text, validate
+from steward.catalog.written import TABLE_SECTIONS, Written
+from steward.catalog.written import read_file as read_file
+from steward.core.documents import validate
 from steward.core.errors import ConfigError
 
 GENERATED_FILE = "generated.yaml"
 GENERATED_JSON = "generated.json"  # the same document, for a catalog too large for YAML
-NAMED = ("metrics", "dimensions", "entities", "events", "experiments", "glossary", "cookbooks")
+ANNOTATIONS = "annotations"  # no file: they are kept in the state database
 T = TypeVar("T")
 
 
@@ -37,6 +42,7 @@ class Rank(IntEnum):
     SCOUTED = 0
     IMPORTED = 1  # people wrote it, in another tool
     PERSON = 2
+    ANNOTATED = 3
 
 
 def imported_file(tool: str, name: str) -> str:
@@ -45,7 +51,10 @@ def imported_file(tool: str, name: str) -> str:
     return f"generated.{tool}.{stem}.yaml"
 
 
+@cache
 def rank_of(file: str) -> Rank:
+    if file == ANNOTATIONS:
+        return Rank.ANNOTATED
     if file in (GENERATED_FILE, GENERATED_JSON):
         return Rank.SCOUTED
     return Rank.IMPORTED if re.fullmatch(r"generated\.\w+\.\w*\.yaml", file) else Rank.PERSON
@@ -78,6 +87,7 @@ class Merged:
     glossary: dict[str, Placed[GlossaryEntry]] = field(default_factory=dict)
     cookbooks: dict[str, Placed[CookbookEntry]] = field(default_factory=dict)
     skipped: list[str] = field(default_factory=list)
+    forgiving: bool = False  # for a check, which wants every mistake and not just the first
 
     @contextmanager
     def unless_stale(self, placed: Placed[Any]) -> Iterator[None]:
@@ -85,7 +95,7 @@ class Merged:
         try:
             yield
         except ConfigError as error:
-            if placed.rank == Rank.PERSON:
+            if placed.rank == Rank.PERSON and not self.forgiving:
                 raise
             self.skipped.append(str(error))
 
@@ -93,41 +103,52 @@ class Merged:
 def catalog_files(folder: Path) -> list[Path]:
     files = (path for path in folder.glob("*") if path.suffix.lower() in (".yaml", ".yml"))
     visible = (path for path in files if not path.name.startswith("."))
-    return sorted(
-        (*visible, *folder.glob(GENERATED_JSON)), key=lambda path: (rank_of(path.name), path.name)
-    )
+    return sorted((*visible, *folder.glob(GENERATED_JSON)))
 
 
-def read_file(path: Path) -> CatalogFile:
-    if path.name != GENERATED_JSON:
-        return read_document(CatalogFile, path)
-    try:
-        return validate(CatalogFile, json.loads(read_text(path)), str(path))
-    except json.JSONDecodeError as error:
-        raise ConfigError(f"{path}: not valid JSON: {error}. Run `steward ingest`.") from error
-
-
-def merge_files(paths: Iterable[Path]) -> Merged:
-    merged = Merged()
+def merge(entries: Iterable[Written], folder: Path, *, forgiving: bool = False) -> Merged:
+    merged = Merged(forgiving=forgiving)
     conventions: dict[str, Placed[Any]] = {}
-    for path in paths:
-        file, rank = read_file(path), rank_of(path.name)
-        for key in file.model_fields_set & Conventions.model_fields.keys():
-            _add(conventions, Placed(key, getattr(file, key), f"{path}: {key}", rank))
-        for name, table in file.tables.items():
-            merged.tables.append(Placed(name, table, f"{path}: tables.{name}", rank))
-        for position, join in enumerate(file.joins):
-            merged.joins.append(Placed("", join, f"{path}: joins.{position}", rank))
-        for section in NAMED:
-            for name, entry in getattr(file, section).items():
-                placed = Placed(name, entry, f"{path}: {section}.{name}", rank)
-                _add(getattr(merged, section), placed)
+    for file, section, name, body in sorted(entries, key=lambda e: (rank_of(e.file), e.file)):
+        source, rank = file if file == ANNOTATIONS else str(folder / file), rank_of(file)
+        document: dict[str, Any] = {name: json.loads(body)}
+        if section == "conventions":
+            value = getattr(validate(Conventions, document, source), name)
+            _add(merged, conventions, Placed(name, value, f"{source}: {name}", rank))
+            continue
+        content = [document[name]] if section == "joins" else document
+        entry = getattr(validate(CatalogFile, {section: content}, source), section)
+        entry = entry[0 if section == "joins" else name]
+        placed = Placed(name, entry, f"{source}: {section}.{name}", rank)
+        if section in TABLE_SECTIONS:
+            getattr(merged, section).append(placed)
+        elif rank == Rank.ANNOTATED:
+            _annotate(getattr(merged, section), placed)
+        else:
+            _add(merged, getattr(merged, section), placed)
     merged.conventions = Conventions(**{key: item.entry for key, item in conventions.items()})
     return merged
 
 
-def _add(entries: dict[str, Placed[T]], new: Placed[T]) -> None:
+def laid_over(old: BaseModel, entry: BaseModel, exclude: Set[str] = frozenset()) -> dict[str, Any]:
+    """What the entry sets. Its lists add to those beneath it, and come first."""
+    changes = {key: getattr(entry, key) for key in entry.model_fields_set - exclude}
+    return {
+        key: tuple(dict.fromkeys((*new, *getattr(old, key)))) if isinstance(new, tuple) else new
+        for key, new in changes.items()
+    }
+
+
+def _annotate(entries: dict[str, Placed[Any]], note: Placed[Any]) -> None:
+    if old := entries.get(note.name.lower()):
+        entry = old.entry.model_copy(update=laid_over(old.entry, note.entry))
+        entries[note.name.lower()] = replace(old, entry=entry)
+
+
+def _add(merged: Merged, entries: dict[str, Placed[T]], new: Placed[T]) -> None:
     old = entries.get(new.name.lower())
-    if old and old.rank == Rank.PERSON and old.entry != new.entry:
-        raise ConfigError(f"{new.place}: also defined, differently, at {old.place}. Keep one.")
+    if old and old.curated and old.rank == new.rank and old.entry != new.entry:
+        with merged.unless_stale(new):
+            raise ConfigError(f"{new.place}: also defined, differently, at {old.place}. Keep one.")
+        return
     entries[new.name.lower()] = new

@@ -1,12 +1,16 @@
 """Resolves the table and column names in catalog files, and the SQL that holds them."""
 
+from bisect import bisect
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 
 import sqlglot
 from sqlglot import exp
 
 from steward.catalog.model import ColumnRef, Table
 from steward.core.errors import ConfigError, did_you_mean
+
+NEAR_NAMES = 300
 
 
 class Names:
@@ -22,10 +26,19 @@ class Names:
         spelling = self._spellings.get(name) or self._spellings.get(name.lower())
         if spelling is None:
             raise ConfigError(
-                f"{place}: unknown table '{name}'.{did_you_mean(name, self.tables)} "
+                f"{place}: unknown table '{name}'.{did_you_mean(name, self._near(name))} "
                 "If it is new, run `steward ingest` first."
             )
         return self.tables[spelling]
+
+    def _near(self, name: str) -> list[str]:
+        """Comparing a name with each of a very large catalog's takes seconds."""
+        at = bisect(self._ordered, name.lower(), key=str.lower)
+        return self._ordered[max(at - NEAR_NAMES, 0) : at + NEAR_NAMES]
+
+    @cached_property
+    def _ordered(self) -> list[str]:
+        return sorted(self.tables, key=str.lower)
 
     def column(self, table: Table, name: str, place: str) -> ColumnRef:
         column = table.column(name)

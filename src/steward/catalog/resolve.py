@@ -1,10 +1,13 @@
 """From merged files and a schema to the entries of one catalog version."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections import ChainMap
+from collections.abc import Iterable, Mapping, MutableMapping
 from dataclasses import dataclass
+from typing import Any
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
 
 from steward.catalog.entries import Conventions, Latest, PiiType
+from steward.catalog.inherit import inherited_tags
 from steward.catalog.merge import Merged
 from steward.catalog.model import (
     ColumnRef,
@@ -23,7 +26,6 @@ from steward.catalog.resolve_experiments import resolve_experiments
 from steward.catalog.resolve_glossary import resolve_cookbooks, resolve_glossary
 from steward.catalog.resolve_metrics import resolve_dimensions, resolve_metrics
 from steward.catalog.resolve_tables import annotate_tables, bare_table, with_past_tags
-from steward.catalog.terms import Term, named_terms, table_terms
 from steward.core.errors import ConfigError, did_you_mean
 from steward.warehouse.schema import TableSchema
 
@@ -41,13 +43,10 @@ class Resolved:
     glossary: list[Definition]
     cookbooks: list[Cookbook]
 
-    def terms(self) -> Iterator[Term]:
-        for table in self.tables:
-            yield from table_terms(table)
-        for metric in self.metrics:
-            yield from named_terms(metric)
-        for dimension in self.dimensions:
-            yield from named_terms(dimension)
+    def named(self) -> list[Any]:
+        """Everything but the tables."""
+        journeys = (*self.entities, *self.events, *self.experiments)
+        return [*self.metrics, *self.dimensions, *journeys, *self.glossary, *self.cookbooks]
 
 
 def resolve(
@@ -55,11 +54,16 @@ def resolve(
     schema: Iterable[TableSchema],
     past_tags: Mapping[ColumnRef, tuple[PiiType, ...]],
     dialect: str,
+    kept: MutableMapping[str, Table] | None = None,
 ) -> Resolved:
+    """`kept` holds the tables beside `schema`, which are resolved already and stay as they are."""
     bare = {table.name: bare_table(table, dialect) for table in schema}
-    written = annotate_tables(merged, Names(bare, dialect))
+    kept = {} if kept is None else kept
+    written = annotate_tables(merged, bare, Names(ChainMap(bare, kept), dialect))
+    inherited = inherited_tags(((t.name, t.entry) for t in merged.tables), past_tags)
+    written = {name: with_past_tags(table, inherited) for name, table in written.items()}
     tables = {name: with_past_tags(table, past_tags) for name, table in written.items()}
-    names = Names(tables, dialect)
+    names = Names(ChainMap(tables, kept), dialect)
     dimensions = resolve_dimensions(merged, names)
     metrics = resolve_metrics(merged, names, dimensions)
     _check_conventions(merged.conventions, metrics)
@@ -78,7 +82,7 @@ def resolve(
         list(tables.values()),
         metrics,
         dimensions,
-        [*warnings, *merged.skipped],
+        [*warnings, *dict.fromkeys(merged.skipped)],
         entities=resolve_entities(merged, names, metrics, events),
         events=events,
         experiments=resolve_experiments(merged, names, metrics),

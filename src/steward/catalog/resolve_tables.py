@@ -5,12 +5,11 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
 
-from pydantic import BaseModel
 from sqlglot import exp
 from sqlglot.errors import SqlglotError
 
 from steward.catalog.entries import JoinEntry, PiiType, TableEntry
-from steward.catalog.merge import Merged, Placed
+from steward.catalog.merge import Merged, Placed, laid_over
 from steward.catalog.model import Column, ColumnRef, Join, Kind, Table
 from steward.catalog.names import Names
 from steward.core.errors import ConfigError
@@ -57,14 +56,16 @@ def kind_of(type_name: str, dialect: str) -> Kind:
     return simple.get(parsed.this, "other")
 
 
-def annotate_tables(merged: Merged, names: Names) -> dict[str, Table]:
-    tables = dict(names.tables)
+def annotate_tables(merged: Merged, bare: dict[str, Table], names: Names) -> dict[str, Table]:
+    tables = dict(bare)
     for placed in merged.tables:
         with merged.unless_stale(placed):
             name = names.table(placed.name, placed.place).name
-            tables[name] = _annotate(tables[name], placed, merged, names)
+            if name in tables:
+                tables[name] = _annotate(tables[name], placed, merged, names)
     for name, joins in _joins(merged, names).items():
-        tables[name] = tables[name].model_copy(update={"joins": tuple(joins)})
+        if name in tables:
+            tables[name] = tables[name].model_copy(update={"joins": tuple(joins)})
     return tables
 
 
@@ -88,7 +89,7 @@ def _annotate(table: Table, placed: Placed[TableEntry], merged: Merged, names: N
     for written, note in entry.columns.items():
         with merged.unless_stale(placed):
             column = columns[spelling(written, "columns")]
-            changes = _laid_over(column, note, exclude={"pii", "lineage"})
+            changes = laid_over(column, note, exclude={"pii", "lineage", "copies", "reveals"})
             changes["pii"] = tuple(sorted({*column.pii, note.pii})) if note.pii else column.pii
             sources = dict.fromkeys(column.lineage)
             for source in note.lineage:
@@ -98,7 +99,7 @@ def _annotate(table: Table, placed: Placed[TableEntry], merged: Merged, names: N
             columns[column.name] = column.model_copy(update=changes)
 
     checked = {"columns", "key", "time", "label", "mandatory_filter", "lineage"}
-    update = _laid_over(table, entry, exclude=checked)
+    update = laid_over(table, entry, exclude=checked)
     update["columns"] = tuple(columns.values())
     update["description"] = entry.description or table.description
     with merged.unless_stale(placed):
@@ -114,15 +115,6 @@ def _annotate(table: Table, placed: Placed[TableEntry], merged: Merged, names: N
     if "mandatory_filter" in entry.model_fields_set:
         update |= _mandatory(table, entry.mandatory_filter, f"{place}.mandatory_filter", names)
     return table.model_copy(update=update)
-
-
-def _laid_over(old: BaseModel, entry: BaseModel, exclude: set[str]) -> dict[str, Any]:
-    """What the entry sets. Its lists add to those beneath it, and come first."""
-    changes = {key: getattr(entry, key) for key in entry.model_fields_set - exclude}
-    return {
-        key: tuple(dict.fromkeys((*new, *getattr(old, key)))) if isinstance(new, tuple) else new
-        for key, new in changes.items()
-    }
 
 
 def _mandatory(table: Table, sql: str | None, place: str, names: Names) -> dict[str, Any]:

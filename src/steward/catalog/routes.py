@@ -23,3 +23,9 @@ def routes_from(start: str, joins_of: Callable[[str], Iterable[Join]]) -> dict[s
                     longer.append((*route, join))
         frontier = longer
     return found
+
+
+def best_routes(routes: list[Route]) -> list[Route]:
+    """Joins that people wrote come first, and then a direct join."""
+    routes = [route for route in routes if all(join.curated for join in route)] or routes
+    return [route for route in routes if len(route) <= 1] or routes

@@ -33,10 +33,7 @@ def lookup_name(name: str) -> str:
 
 
 def _in_version(table: sa.Table) -> sa.ColumnElement[bool]:
-    version: sa.BindParameter[int] = sa.bindparam("version")
-    return (table.c.added_in <= version) & (
-        table.c.removed_in.is_(None) | (table.c.removed_in > version)
-    )
+    return tables.in_version(table, sa.bindparam("version"))
 
 
 _OF_KIND = _in_version(tables.entries) & (_ENTRY.kind == sa.bindparam("kind"))

@@ -1,65 +1,95 @@
 """Keeps the catalog's versions in the state database."""
 
-import hashlib
-from collections import defaultdict
-from collections.abc import Iterable
-from datetime import UTC, datetime
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from datetime import datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
-from pydantic import TypeAdapter
 
+from steward.catalog import folder as files
 from steward.catalog import tables
-from steward.catalog.entries import Conventions, PiiType
-from steward.catalog.merge import Merged, catalog_files, merge_files
-from steward.catalog.model import ColumnRef, Table
-from steward.catalog.resolve import Resolved, resolve
-from steward.catalog.snapshot import Snapshot, lookup_name
-from steward.catalog.terms import Term
+from steward.catalog.entries import Conventions
+from steward.catalog.merge import Merged
+from steward.catalog.resolve import resolve
+from steward.catalog.revision import SCHEMA, Revision, bodies_of, entry_rows
+from steward.catalog.snapshot import Snapshot
 from steward.catalog.values import ValueIndex
-from steward.core.documents import read_text
+from steward.catalog.written import Written, entries_of
 from steward.core.errors import ConfigError
 from steward.core.state import exclusive, metadata
 from steward.warehouse.schema import TableSchema
 
-_SCHEMA = TypeAdapter(TableSchema)
-_NEWEST = sa.select(tables.versions).order_by(tables.versions.c.version.desc()).limit(1)
+LOCK = "catalog"
+_VERSION = tables.versions.c
+_NEWEST = sa.select(tables.versions).order_by(_VERSION.version.desc()).limit(1)
+
+
+class Version(NamedTuple):
+    version: int
+    created_at: datetime
+    author: str  # empty when it came from files
+    note: str
 
 
 class CatalogStore:
     def __init__(self, state: sa.Engine, dialect: str) -> None:
-        self._state = state
+        self.state = state
         self.dialect = dialect
         self.values = ValueIndex(state)
-        self._snapshot = Snapshot(state, 0, Conventions(), dialect)
+        self._snapshot = self._opened(None)
         self._synced: object = None
 
     def current(self) -> Snapshot:
-        with self._state.connect() as connection:
-            newest = connection.execute(_NEWEST).first()
+        newest = self._first(_NEWEST)
         if newest and newest.version != self._snapshot.version:
-            conventions = Conventions.model_validate_json(newest.conventions)
-            self._snapshot = Snapshot(self._state, newest.version, conventions, self.dialect)
+            self._snapshot = self._opened(newest)
         return self._snapshot
 
+    def at(self, moment: datetime) -> Snapshot:
+        """The version that was in use then; before the first, an empty one."""
+        return self._opened(self._first(_NEWEST.where(_VERSION.created_at <= moment)))
+
+    def version(self, number: int) -> Snapshot:
+        if not (found := self._first(_NEWEST.where(_VERSION.version == number))):
+            raise ConfigError(
+                f"The catalog has no version {number}. See `steward catalog history`."
+            )
+        return self._opened(found)
+
+    def history(self) -> list[Version]:
+        query = sa.select(*(_VERSION[field] for field in Version._fields))
+        with self.state.connect() as connection:
+            return [Version(*row) for row in connection.execute(query.order_by(_VERSION.version))]
+
+    def written(self, version: int, file: str | None = None) -> list[Written]:
+        query = sa.select(*(tables.written.c[field] for field in Written._fields))
+        query = query.where(tables.in_version(tables.written, version)).order_by("id")
+        with self.state.connect() as connection:
+            rows = connection.execute(query.filter_by(file=file) if file else query)
+            return [Written(*row) for row in rows]
+
+    def schema(self, version: int) -> list[TableSchema]:
+        query = sa.select(tables.entries.c.body).filter_by(kind="schema").order_by("id")
+        with self.state.connect() as connection:
+            bodies = connection.scalars(query.where(tables.in_version(tables.entries, version)))
+            return [SCHEMA.validate_json(body) for body in bodies]
+
     def sync(self, folder: Path) -> list[str]:
-        """Import the folder's files if they changed; return warnings."""
-        files = catalog_files(folder)
-        stamps = [(path, path.stat().st_mtime_ns, path.stat().st_size) for path in files]
+        """Import the folder's files that changed; return warnings."""
+        stamps = files.stamps(folder)
         if stamps == self._synced:
             return []
-        with self._state.connect() as connection:
-            newest = connection.execute(_NEWEST).first()
-        if newest is None:
+        if not self._first(_NEWEST):
             raise ConfigError("This project has not read its warehouse yet. Run `steward ingest`.")
-        warnings = [] if newest.files_digest == _digest(files) else self._import(files, None)
-        self._synced = stamps
+        warnings = self._import(folder, None)
+        self._synced = stamps if all(stamps.values()) else None
         return warnings
 
     def publish(self, folder: Path, schema: Iterable[TableSchema]) -> list[str]:
         """Make one version of a new schema and the files, so no column appears before its tag."""
-        return self._import(catalog_files(folder), list(schema))
+        return self._import(folder, schema)
 
     def draft(self, schema: Iterable[TableSchema]) -> Snapshot:
         """A catalog of the bare schema that nobody else sees, for scouting."""
@@ -68,101 +98,43 @@ class CatalogStore:
         )
         metadata.create_all(scratch, [tables.entries, tables.terms, tables.values])
         resolved = resolve(Merged(), schema, {}, self.dialect)
-        with scratch.begin() as connection:
-            _store_entries(connection, resolved, (), 0)
+        if rows := entry_rows(bodies_of(resolved)):
+            with scratch.begin() as connection:
+                connection.execute(tables.entries.insert().values(added_in=0), rows)
         return Snapshot(scratch, 0, resolved.conventions, self.dialect)
 
-    def _import(self, files: list[Path], schema: list[TableSchema] | None) -> list[str]:
-        digest, merged = _digest(files), merge_files(files)
-        with exclusive(self._state, "catalog") as connection:
-            schema = _stored_schema(connection) if schema is None else schema
-            past_tags = _past_tags(connection)
-            resolved = resolve(merged, schema, past_tags, self.dialect)
-            newest = connection.execute(_NEWEST).first()
-            version = newest.version + 1 if newest else 1
-            changed = _store_entries(connection, resolved, schema, version)
-            if newest and newest.files_digest == digest and not changed:
-                return []
-            _store_changes(connection, tables.terms, Term._fields, resolved.terms(), version)
-            _store_new_tags(connection, resolved.tables, past_tags)
-            connection.execute(
-                tables.versions.insert().values(
-                    version=version,
-                    created_at=datetime.now(UTC),
-                    files_digest=digest,
-                    conventions=resolved.conventions.model_dump_json(),
-                )
-            )
-        return resolved.warnings
+    @contextmanager
+    def revising(self) -> Iterator[Revision]:
+        """For a change that comes from no file."""
+        with exclusive(self.state, LOCK) as connection:
+            if not files.last_seen(connection):
+                raise ConfigError("This catalog is from an older Steward. Run `steward ingest`.")
+            yield Revision(connection, self.dialect, Path("catalog"))
 
+    def _import(self, folder: Path, schema: Iterable[TableSchema] | None) -> list[str]:
+        with self.state.connect() as connection:
+            before = files.last_seen(connection)
+        now = files.look(folder, before)
+        if now == before and schema is None:
+            return []
+        # Parsed before the lock, which on SQLite holds up every other writer.
+        changed = files.changed(before, now)
+        read = {name: entries_of(folder / name) if name in now else [] for name in changed}
+        with exclusive(self.state, LOCK) as connection:
+            if files.last_seen(connection) == before:
+                revision = Revision(connection, self.dialect, folder)
+                for name, entries in read.items():
+                    revision.rewrite(name, entries)
+                if schema is not None:
+                    revision.reshape(schema)
+                files.remember(connection, now)
+                return revision.finish(whole=not before)
+        return self._import(folder, schema)  # another process imported meanwhile
 
-def _digest(files: Iterable[Path]) -> str:
-    return hashlib.sha256(repr([(f.name, read_text(f)) for f in files]).encode()).hexdigest()
+    def _first(self, query: sa.Executable) -> sa.Row[Any] | None:
+        with self.state.connect() as connection:
+            return connection.execute(query).first()
 
-
-def _stored_schema(connection: sa.Connection) -> list[TableSchema]:
-    entry = tables.entries.c
-    query = sa.select(entry.body).where(entry.kind == "schema", entry.removed_in.is_(None))
-    return [_SCHEMA.validate_json(body) for body in connection.scalars(query.order_by(entry.id))]
-
-
-def _store_entries(
-    connection: sa.Connection, resolved: Resolved, schema: Iterable[TableSchema], version: int
-) -> bool:
-    named: list[Any]
-    named = [*resolved.tables, *resolved.metrics, *resolved.dimensions]
-    named += [*resolved.entities, *resolved.events, *resolved.experiments]
-    named += [*resolved.glossary, *resolved.cookbooks]
-    bodies = [("schema", table.name, _SCHEMA.dump_json(table).decode()) for table in schema]
-    bodies += [
-        (type(entry).__name__.lower(), entry.name, entry.model_dump_json(exclude_defaults=True))
-        for entry in named
-    ]
-    rows = [(kind, name, lookup_name(name), body) for kind, name, body in bodies]
-    fields = ("kind", "name", "lookup", "body")
-    return _store_changes(connection, tables.entries, fields, rows, version)
-
-
-def _store_changes(
-    connection: sa.Connection,
-    table: sa.Table,
-    fields: tuple[str, ...],
-    rows: Iterable[tuple[Any, ...]],
-    version: int,
-) -> bool:
-    live = sa.select(table.c.id, *(table.c[f] for f in fields)).where(table.c.removed_in.is_(None))
-    old = {tuple(row[1:]): row[0] for row in connection.execute(live)}
-    new = dict.fromkeys(rows)
-    removed = [{"old_id": row_id} for row, row_id in old.items() if row not in new]
-    added = [dict(zip(fields, row, strict=True)) for row in new if row not in old]
-    if removed:
-        closing = table.update().where(table.c.id == sa.bindparam("old_id"))
-        connection.execute(closing.values(removed_in=version), removed)
-    if added:
-        connection.execute(table.insert().values(added_in=version), added)
-    return bool(removed or added)
-
-
-def _past_tags(connection: sa.Connection) -> dict[ColumnRef, tuple[PiiType, ...]]:
-    tags: dict[ColumnRef, tuple[PiiType, ...]] = defaultdict(tuple)
-    for table, column, pii in connection.execute(sa.select(tables.pii_tags)):
-        tags[ColumnRef(table, column)] += (pii,)
-    return tags
-
-
-def _store_new_tags(
-    connection: sa.Connection, resolved: list[Table], past: dict[ColumnRef, tuple[PiiType, ...]]
-) -> None:
-    tags = {
-        (ColumnRef(table.name.lower(), column.name.lower()), pii)
-        for table in resolved
-        for column in table.columns
-        for pii in column.pii
-    }
-    rows = [
-        {"table_name": column.table, "column_name": column.column, "pii": pii}
-        for column, pii in tags
-        if pii not in past.get(column, ())
-    ]
-    if rows:
-        connection.execute(tables.pii_tags.insert(), rows)
+    def _opened(self, row: sa.Row[Any] | None) -> Snapshot:
+        conventions = Conventions.model_validate_json(row.conventions) if row else Conventions()
+        return Snapshot(self.state, row.version if row else 0, conventions, self.dialect)

@@ -11,6 +11,8 @@ versions = sa.Table(
     sa.Column("created_at", UtcTime, nullable=False),
     sa.Column("files_digest", sa.Text, nullable=False),
     sa.Column("conventions", sa.Text, nullable=False),
+    sa.Column("author", sa.Text, nullable=False, server_default=""),
+    sa.Column("note", sa.Text, nullable=False, server_default=""),
 )
 
 # A row belongs to the versions from `added_in` up to, and not including, `removed_in`, so a new
@@ -39,7 +41,31 @@ terms = sa.Table(
     sa.Column("fit", sa.Integer, nullable=False),
     sa.Column("added_in", sa.Integer, nullable=False),
     sa.Column("removed_in", sa.Integer),
-    sa.Index("catalog_terms_key", "key"),
+    sa.Index("catalog_terms_key", "key", "owner"),
+)
+
+# The entries as they were written, so that a version can be made again without its files.
+written = sa.Table(
+    "catalog_written",
+    metadata,
+    sa.Column("id", sa.Integer, primary_key=True),
+    sa.Column("file", sa.Text, nullable=False),
+    sa.Column("section", sa.Text, nullable=False),
+    sa.Column("name", sa.Text, nullable=False),
+    sa.Column("digest", sa.Text, nullable=False),
+    sa.Column("tables", sa.Text, nullable=False),  # those that it names, one to a line
+    sa.Column("body", sa.Text, nullable=False),
+    sa.Column("added_in", sa.Integer, nullable=False),
+    sa.Column("removed_in", sa.Integer),
+)
+
+# The folder as it was last imported.
+files = sa.Table(
+    "catalog_files",
+    metadata,
+    sa.Column("name", sa.Text, primary_key=True),
+    sa.Column("digest", sa.Text, nullable=False),
+    sa.Column("stamp", sa.Text, nullable=False),  # while it holds, the file is not read again
 )
 
 # Only ever added to, in lower case: it outlives the tag in the files, and the column itself.
@@ -61,3 +87,9 @@ values = sa.Table(
     sa.Index("catalog_values_key", "key"),
     sa.Index("catalog_values_column", "table_name", "column_name"),
 )
+
+
+def in_version(table: sa.Table, version: int | sa.BindParameter[int]) -> sa.ColumnElement[bool]:
+    return (table.c.added_in <= version) & (
+        table.c.removed_in.is_(None) | (table.c.removed_in > version)
+    )

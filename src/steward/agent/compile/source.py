@@ -7,7 +7,7 @@ from steward.agent.compile.spelling import column, grouped, literal, table_node
 from steward.agent.definitions import UnknownName, own_columns
 from steward.agent.intent import Comparator, Field, Filter, Scalar
 from steward.catalog.model import ColumnRef, Kind
-from steward.catalog.routes import Route
+from steward.catalog.routes import Route, best_routes
 
 _COMPARISONS = {"gt": exp.GT, "gte": exp.GTE, "lt": exp.LT, "lte": exp.LTE, "eq": exp.EQ}
 
@@ -98,9 +98,7 @@ class Source:
     def _route(self, table: str, via: str) -> Route:
         view, naming = self.scope.definitions.view, self.scope.naming
         routes = [r for r in view.routes(self.table.name, table) if not via or via in map(str, r)]
-        routes = [r for r in routes if all(join.curated for join in r)] or routes
-        direct = [route for route in routes if len(route) <= 1]
-        routes = direct or routes
+        routes = best_routes(routes)
         visible = [route for route in routes if view.sees_route(route)]
         if not visible:
             raise UnknownName
