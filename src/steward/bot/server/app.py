@@ -37,12 +37,15 @@ def _receiver(service: ChatService, name: str) -> Callable[[Request], Awaitable[
     async def respond(request: Request) -> HttpResponse:
         if name not in service.platforms:
             return HttpResponse(404, f"{name.title()} is not set up. See `steward doctor`.")
+        too_large = HttpResponse(413, f"A request holds at most {LARGEST_BODY} bytes.")
+        if int(request.headers.get("content-length", 0)) > LARGEST_BODY:
+            return too_large
         body = bytearray()
         try:
             async for chunk in request.stream():
                 body += chunk
                 if len(body) > LARGEST_BODY:
-                    return HttpResponse(413, f"A request holds at most {LARGEST_BODY} bytes.")
+                    return too_large
             return await to_thread.run_sync(
                 service.platforms[name].receive, bytes(body), dict(request.headers), limiter=threads
             )

@@ -170,10 +170,11 @@ class Conversations:
             log.info("answered", status=answer.status, surface=question.surface)
         # The audience rule compares the asker's access, so it must be the one the queries had.
         unchanged = _fingerprint(before) == _fingerprint(self.access(person))
+        longest = self.project.settings.guard.max_sql_length
         turn = Turn(
             asker=person,
             fingerprint=_fingerprint(before),
-            question=self.project.pii.protect(question.text)[0],
+            question=self.project.pii.protect(question.text[:longest])[0],
             answer=self._addressed(answer, before if unchanged else None, question.channel),
             thread=thread,
             channel=question.channel,

@@ -11,7 +11,7 @@ import duckdb
 
 from steward.knowledge_ingest.files.layout import HEAD_ROWS, Layout, find_layout
 from steward.knowledge_ingest.files.spelling import DecimalMark
-from steward.knowledge_ingest.files.stage import MAX_LINE_BYTES, Row, Stage
+from steward.knowledge_ingest.files.stage import MAX_LINE_BYTES, Row, Stage, lines_of
 from steward.knowledge_ingest.files.store import Store
 
 SEPARATORS = ("\t", ";", "|", ",")  # a tie goes to the first: commas are in values far more often
@@ -32,8 +32,7 @@ def load_delimited(store: Store, path: Path) -> None:
 
 def _separator(path: Path) -> str:
     """The one that cuts the most lines into the same number of fields."""
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        lines = list(islice(file, HEAD_ROWS))
+    lines = list(islice(lines_of(path), HEAD_ROWS))
     if lines and (stated := re.fullmatch(r'"?sep=(.)"?\s*', lines[0])):
         return stated[1]
 
@@ -47,18 +46,17 @@ def _separator(path: Path) -> str:
 
 
 def _rows(stage: Stage, path: Path, separator: str) -> Iterator[tuple[int, list[str]]]:
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        reader = csv.reader(file, delimiter=separator, skipinitialspace=True, strict=True)
-        line = 1
-        try:
-            for row in reader:
-                yield line, row
-                line = reader.line_num + 1
-        except csv.Error as error:
-            raise stage.error(
-                f"line {line}: {error}. Close each quote, and write a quote inside a quoted "
-                'value as "".'
-            ) from None
+    reader = csv.reader(lines_of(path), delimiter=separator, skipinitialspace=True, strict=True)
+    line = 1
+    try:
+        for row in reader:
+            yield line, row
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise stage.error(
+            f"line {line}: {error}. Close each quote, and write a quote inside a quoted "
+            'value as "".'
+        ) from None
 
 
 def _read_in_bulk(stage: Stage, path: Path, separator: str, head: list[list[str]]) -> bool:

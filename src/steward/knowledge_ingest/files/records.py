@@ -6,14 +6,18 @@ from pathlib import Path
 from typing import Any
 
 from steward.core.errors import ConfigError
-from steward.knowledge_ingest.files.stage import NATIVE, Row
+from steward.knowledge_ingest.files.stage import NATIVE, Row, lines_of
 from steward.knowledge_ingest.files.store import NotATable, Store
+
+MAX_JSON_BYTES = 500_000_000  # it is parsed whole, into several times as much memory
 
 Record = dict[str, Any]
 Key = tuple[str, ...]
 
 
 def load_json(store: Store, path: Path) -> None:
+    if path.stat().st_size > MAX_JSON_BYTES:
+        raise ConfigError(f"{path} is over 500 MB. Save it with a record on each line, as .jsonl.")
     text = path.read_text(encoding="utf-8-sig")
     if not text.strip():
         raise ConfigError(f"{path} is empty. Export it again, or remove it.")
@@ -39,19 +43,18 @@ def load_json_lines(store: Store, path: Path) -> None:
 
 
 def _lines(path: Path) -> Iterator[Record]:
-    with path.open(encoding="utf-8-sig") as file:
-        for number, line in enumerate(file, 1):
-            try:
-                record = _parse(line) if line.strip() else None
-            except json.JSONDecodeError as error:
-                raise _invalid(path, number, error) from None
-            if isinstance(record, dict):
-                yield record
-            elif record is not None:
-                raise ConfigError(
-                    f"{path}, line {number}: not a record. Write one {{...}} on each line, "
-                    "or name a file that holds one list .json."
-                )
+    for number, line in enumerate(lines_of(path), 1):
+        try:
+            record = _parse(line) if line.strip() else None
+        except json.JSONDecodeError as error:
+            raise _invalid(path, number, error) from None
+        if isinstance(record, dict):
+            yield record
+        elif record is not None:
+            raise ConfigError(
+                f"{path}, line {number}: not a record. Write one {{...}} on each line, "
+                "or name a file that holds one list .json."
+            )
 
 
 def _load(store: Store, path: Path, name: str, records: Iterable[Record]) -> None:

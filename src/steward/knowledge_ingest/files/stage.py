@@ -2,7 +2,7 @@
 
 import csv
 import glob
-from collections.abc import Iterable, Sequence, Sized
+from collections.abc import Iterable, Iterator, Sequence, Sized
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -38,6 +38,15 @@ def shown(value: str) -> str:
     """A cell, short and printable enough for a message."""
     value = value.removeprefix(NATIVE)
     return repr(value if len(value) <= 60 else f"{value[:57]}...")
+
+
+def lines_of(path: Path) -> Iterator[str]:
+    """A file with no line breaks is never read whole."""
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_BYTES + 1), ""), 1):
+            if len(line) > MAX_LINE_BYTES:
+                raise ConfigError(f"{path}: line {number} is over 16 MB. Check its line breaks.")
+            yield line
 
 
 @dataclass(frozen=True)

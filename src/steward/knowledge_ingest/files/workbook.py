@@ -1,5 +1,7 @@
 """Excel workbooks: a table for each sheet that holds one."""
 
+import re
+from collections.abc import Iterator
 from datetime import date
 from pathlib import Path
 from zipfile import BadZipFile, ZipFile
@@ -12,6 +14,8 @@ from steward.knowledge_ingest.files.stage import NATIVE
 from steward.knowledge_ingest.files.store import Store
 
 MAX_UNPACKED_BYTES = 1_000_000_000
+MAX_SHEET_CELLS = 50_000_000  # from A1 to the last row and column with a value
+_FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^<>]*?\br="([A-Z]{1,3})(\d{1,7})"[^<>]*(?<!/)>')
 
 Grid = list[list[str]]
 
@@ -38,6 +42,8 @@ def _read_sheets(path: Path) -> tuple[dict[str, Grid], list[str]]:
         with ZipFile(path) as archive:
             if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
                 raise ConfigError(f"{path} unpacks to over 1 GB. Save its sheets as CSV.")
+            for sheet in _sheet_xml(archive):
+                _check_area(path, sheet)
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
             listed = book.sheets_metadata
             hidden = [s.name for s in listed if s.visible != SheetVisibleEnum.Visible]
@@ -52,8 +58,24 @@ def _read_sheets(path: Path) -> tuple[dict[str, Grid], list[str]]:
 def _count_errors(path: Path) -> int:
     """The reader gives such a cell as an empty one, so they are counted in the sheets' XML."""
     with ZipFile(path) as archive:
-        sheets = [name for name in archive.namelist() if name.startswith("xl/worksheets/")]
-        return sum(archive.read(name).count(b' t="e"') for name in sheets)
+        return sum(sheet.count(b' t="e"') for sheet in _sheet_xml(archive))
+
+
+def _sheet_xml(archive: ZipFile) -> Iterator[bytes]:
+    return (archive.read(name) for name in archive.namelist() if name.startswith("xl/worksheets/"))
+
+
+def _check_area(path: Path, sheet: bytes) -> None:
+    """The reader allocates the whole rectangle, so one stray value could end the process."""
+    last_row, last_column = 0, b""
+    for column, row in map(re.Match.groups, _FILLED_CELL.finditer(sheet)):
+        last_row, last_column = max(last_row, int(row)), max(last_column, column.rjust(3, b"@"))
+    width = sum((letter - ord("@")) * 26**place for place, letter in enumerate(last_column[::-1]))
+    if last_row * width > MAX_SHEET_CELLS:
+        raise ConfigError(
+            f"{path} has a sheet that spans over {MAX_SHEET_CELLS:,} cells, to row {last_row:,} "
+            f"and column {last_column.decode().lstrip('@')}. Delete stray values, or use CSV."
+        )
 
 
 def _grid(sheet: CalamineSheet) -> Grid:

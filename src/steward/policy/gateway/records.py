@@ -2,7 +2,6 @@
 
 import hmac
 import json
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -10,6 +9,7 @@ from typing import Any
 from steward.audit.entry import Entry
 from steward.policy.access import Access
 from steward.policy.guard import Denial, Governed
+from steward.policy.pii.replacing import replace_values
 from steward.policy.request import Request, SystemSubject
 from steward.warehouse.errors import Failure
 
@@ -102,12 +102,7 @@ def dry_run(
 
 def protected(text: str, request: Request) -> str:
     """With the question's personal values as placeholders again, however SQL spelt them."""
-    longest_first = sorted(request.placeholders.items(), key=lambda item: -len(item[1]))
-    for placeholder, value in longest_first:
-        if value:
-            pattern = "(?:''|\\\\'|')".join(map(re.escape, value.split("'")))
-            text = re.sub(pattern, placeholder.replace("\\", r"\\"), text, flags=re.IGNORECASE)
-    return text
+    return replace_values(text, {value: name for name, value in request.placeholders.items()})
 
 
 def _entry(kind: str, request: Request, access: Access | None) -> Entry:
