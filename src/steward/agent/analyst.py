@@ -27,6 +27,7 @@ from steward.agent.trace import Trace
 from steward.agent.work import Work
 from steward.audit.entry import Entry
 from steward.audit.log import AuditLog, AuditUnavailable
+from steward.catalog.search import Search
 from steward.core.errors import ConfigError, StewardError
 from steward.core.model import ModelClient
 from steward.core.settings import Settings
@@ -48,9 +49,10 @@ class Analyst:
         pii: PiiScanner,
         state: sa.Engine,
         settings: Settings,
+        search: Search,
     ) -> None:
         self._gateway, self._policies, self._audit, self._pii = gateway, policies, audit, pii
-        self._settings = settings
+        self._settings, self._search = settings, search
         self._latest = LatestDay(gateway, policies)
         self._recent = RecentDays(gateway)
         self._model = ModelClient(settings.model, state) if settings.model.name else None
@@ -136,6 +138,7 @@ class Analyst:
             self._latest,
             self._recent,
             self._settings,
+            self._search,
         )
 
     def _turn(self, question: Question, respond: Callable[[Dialogue, str], Answer]) -> Answer:

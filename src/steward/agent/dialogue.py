@@ -53,6 +53,7 @@ class Dialogue:
         self.context = context.model_copy(
             update={"language": work.naming.language, "pending": None, "awaits_correction": False}
         )
+        work.view.in_thread.update(context.sources)
         self._parser = Parser(work)
         self._recall = Recall(work, memory, self._parser.finder)
         self._parser.taught = self._recall.names

@@ -17,6 +17,7 @@ from steward.agent.sanity.recent_days import RecentDays
 from steward.agent.today import LatestDay
 from steward.agent.trace import Tracer
 from steward.audit.entry import Entry
+from steward.catalog.search import Search
 from steward.catalog.view import CatalogView
 from steward.core.settings import Settings
 from steward.policy.access import Access
@@ -37,10 +38,12 @@ class Work:
         latest: LatestDay,
         recent: RecentDays,
         settings: Settings,
+        search: Search,
     ) -> None:
         self.question = question
         self.access = access
-        self.view = CatalogView(access.catalog, access)
+        self.search = search
+        self.view = CatalogView(access.catalog, access, search)
         self.definitions = Definitions(self.view)
         self.naming = Naming(self.definitions, language)
         self.say = self.naming.say

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Self
 import sqlalchemy as sa
 
 from steward.audit.log import AuditLog
+from steward.catalog.search import Search
 from steward.catalog.store import CatalogStore
 from steward.core.errors import ConfigError
 from steward.core.keys import load_key
@@ -68,6 +69,10 @@ class Project:
         return CatalogStore(self.state, self.dialect)
 
     @cached_property
+    def search(self) -> Search:
+        return Search(self.state, self.settings, self.root)
+
+    @cached_property
     def policies(self) -> PolicyStore:
         return PolicyStore(self.state, self.catalogs, self.audit)
 
@@ -90,7 +95,8 @@ class Project:
     def analyst(self) -> "Analyst":
         from steward.agent.analyst import Analyst
 
-        return Analyst(self.gateway, self.policies, self.audit, self.pii, self.state, self.settings)
+        parts = (self.gateway, self.policies, self.audit, self.pii, self.state)
+        return Analyst(*parts, self.settings, self.search)
 
     def __enter__(self) -> Self:
         return self

@@ -28,6 +28,7 @@ SETTINGS_FILE = "steward.yaml"
 
 ENVIRONMENT = {
     "STEWARD_MODEL": "model.name",
+    "STEWARD_EMBEDDINGS": "search.embeddings",
     "OPENAI_BASE_URL": "model.base_url",
     "OPENAI_API_KEY": "model.api_key",
     "SLACK_BOT_TOKEN": "slack.bot_token",
