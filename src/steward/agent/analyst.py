@@ -1,5 +1,6 @@
 """The agent's one entry point: a question goes in, and an audited answer comes out."""
 
+import re
 import traceback
 import unicodedata
 from collections.abc import Callable
@@ -142,7 +143,8 @@ class Analyst:
         )
 
     def _turn(self, question: Question, respond: Callable[[Dialogue, str], Answer]) -> Answer:
-        text, context = _plain(question.text), _context_of(question)
+        longest = self._settings.guard.max_sql_length
+        text, context = _plain(question.text[:longest]), _context_of(question)
         is_option = context.pending and text in context.pending.options
         language = (
             context.language
@@ -162,6 +164,8 @@ class Analyst:
             request = self._request(question, text)
             self._policies.pause.check(question.surface, language)
             work = self._work(question, language, request)
+            if len(question.text) > longest:
+                raise Declined("too_long", say("too_long", language, limit=MAX_QUESTION_LENGTH))
             dialogue = Dialogue(work, context, self.memory, self.stores, self._model)
             answer = respond(dialogue, text)
         except AskBack as back:
@@ -247,7 +251,9 @@ def _completed(answer: Answer, work: Work, context: Context) -> Answer:
 
 def _plain(text: str) -> str:
     """Full-width letters and signs become plain ones, and invisible characters go."""
-    normal = unicodedata.normalize("NFKC", text)
+    # In pieces, since the time to order a run of accents grows with the square of its length.
+    pieces = re.findall(r"[\x00-\x7f]*[^\x00-\x7f]{0,500}", text)
+    normal = "".join(unicodedata.normalize("NFKC", piece) for piece in pieces)
     return "".join(c for c in normal if c.isspace() or unicodedata.category(c)[0] != "C").strip()
 
 

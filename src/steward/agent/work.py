@@ -1,6 +1,5 @@
 """Everything that the stages of one answer share: one person's view, and their queries."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import replace
 from datetime import date, datetime
@@ -23,6 +22,7 @@ from steward.core.settings import Settings
 from steward.policy.access import Access
 from steward.policy.gateway import Gateway
 from steward.policy.pii import PiiScanner
+from steward.policy.pii.replacing import replace_values
 from steward.policy.request import QueryFailed, Refused, Request, Result
 
 
@@ -161,22 +161,18 @@ class Work:
 
 
 def _protected(text: str, request: Request) -> str:
-    for placeholder, value in request.placeholders.items():
-        is_quoted = placeholder.startswith("'")
-        text = _replaced(text, value[1:-1] if is_quoted else value, placeholder.strip("'"))
-    return text
+    unquoted = {
+        value[1:-1] if name.startswith("'") else value: name.strip("'")
+        for name, value in reversed(list(request.placeholders.items()))
+    }
+    return replace_values(text, unquoted, whole_words=True)
 
 
 def _without(request: Request, values: Iterable[str]) -> Request:
     question, placeholders = request.question, dict(request.placeholders)
     for value in sorted(filter(None, values), key=len, reverse=True):
         placeholder = f"<PERSONAL_{len(placeholders) + 1}>"
-        question = _replaced(question, value, placeholder)
+        question = replace_values(question, {value: placeholder}, whole_words=True)
         # With its quotes, so that only a literal of the logged SQL is replaced.
         placeholders[f"'{placeholder}'"] = f"'{value}'"
     return replace(request, question=question, placeholders=placeholders)
-
-
-def _replaced(text: str, value: str, placeholder: str) -> str:
-    whole_word = rf"(?<![a-z0-9<_]){re.escape(value)}(?![a-z0-9])"
-    return re.sub(whole_word, placeholder, text, flags=re.IGNORECASE)
