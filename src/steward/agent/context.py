@@ -116,6 +116,8 @@ class Context(BaseModel):
     is_opening: bool = False  # no question came before it
     has_pii: bool = False  # its SQL does
     sources: dict[str, tuple[str, ...]] = {}  # of its answer
+    # Those that a model has read in this thread. Anything kept here may hold their words.
+    documents: tuple[int, ...] = ()
     results: tuple[Earlier, ...] = ()
     analysis: str = ""  # the one that left `state`
     state: dict[str, Any] = {}

@@ -18,8 +18,8 @@ from steward.bot.service.chat.platform import (
     best_effort,
 )
 from steward.bot.service.chat.replies import File, Reply
+from steward.bot.service.slack_client import SlackError, slack_errors, web_client
 from steward.bot.slack import blocks
-from steward.bot.slack.api import SlackError, slack_errors, web_client
 from steward.bot.slack.directory import Directory
 from steward.bot.slack.incoming import NAME
 from steward.bot.slack.listeners import MALFORMED, build_app

@@ -3,7 +3,7 @@
 from slack_sdk import WebClient
 
 from steward.bot.service.doctor import Check
-from steward.bot.slack.api import SlackError, slack_errors, web_client
+from steward.bot.service.slack_client import SlackError, slack_errors, web_client
 from steward.bot.slack.manifest import SCOPES
 from steward.core.errors import ConfigError
 from steward.core.settings.slack import SlackSettings

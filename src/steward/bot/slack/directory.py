@@ -9,7 +9,7 @@ from cachetools import TTLCache
 from slack_sdk import WebClient
 
 from steward.bot.service.chat.platform import Audience
-from steward.bot.slack.api import slack_errors
+from steward.bot.service.slack_client import slack_errors
 
 PROFILE_SECONDS = 300  # users.info allows only 100 calls a minute
 MOST_PROFILES = 200_000

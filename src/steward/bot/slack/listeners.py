@@ -13,8 +13,8 @@ from steward.agent.language import language_of
 from steward.bot.service.chat.events import Event
 from steward.bot.service.chat.platform import Accept
 from steward.bot.service.phrases import phrase
+from steward.bot.service.slack_client import slack_errors
 from steward.bot.slack import blocks, incoming
-from steward.bot.slack.api import slack_errors
 
 log = structlog.get_logger(__name__)
 

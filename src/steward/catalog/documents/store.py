@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
-from steward.catalog.documents import Excerpt, Passage
+from steward.catalog.documents import Excerpt, Passage, sentences
 from steward.core.state import UtcTime, metadata
 
 BATCH = 500
@@ -21,6 +21,7 @@ documents = sa.Table(
     sa.Column("digest", sa.Text, nullable=False),  # of what it was read from
     sa.Column("given_access", sa.JSON, nullable=False),  # by its source, when that was last read
     sa.Column("rules", sa.JSON, nullable=False),  # the sentences that have been proposed as rules
+    sa.Column("rules_catalog", sa.Integer),  # the version with which its text was read for them
     sa.Column("updated_at", UtcTime, nullable=False),
     sqlite_autoincrement=True,  # answers and the audit log refer to ids, so none is used twice
 )
@@ -47,6 +48,7 @@ class Stored(NamedTuple):
     digest: str
     given_access: list[str]
     rules: list[str]
+    rules_catalog: int | None
     updated_at: datetime
 
 
@@ -73,7 +75,8 @@ class DocumentStore:
         found: Sequence[Passage],
     ) -> int:
         """Adds it, or replaces its text. A new one is on nobody's access list."""
-        row = {"title": title, "digest": digest, "updated_at": datetime.now(UTC)}
+        now = datetime.now(UTC)
+        row = {"title": title, "digest": digest, "rules_catalog": None, "updated_at": now}
         change = documents.update().filter_by(origin=origin).values(row)
         addition = documents.insert().values(**row, origin=origin, given_access=[], rules=[])
         document: int = (
@@ -90,10 +93,10 @@ class DocumentStore:
             connection.execute(passages.insert(), rows)
         return document
 
-    def remember(self, document: int, **lists: Sequence[str]) -> None:
-        """Sets `given_access` or `rules`."""
+    def remember(self, document: int, **columns: object) -> None:
+        """For what changes no passage."""
         with self._state.begin() as connection:
-            connection.execute(documents.update().filter_by(id=document).values(lists))
+            connection.execute(documents.update().filter_by(id=document).values(columns))
 
     def remove(self, connection: sa.Connection, document: int) -> None:
         connection.execute(passages.delete().filter_by(document=document))
@@ -103,14 +106,29 @@ class DocumentStore:
         query = _EXCERPTS.where(_PASSAGE.document == document).order_by(_PASSAGE.position)
         return self._read(query.limit(limit))
 
+    def around(self, excerpt: Excerpt, count: int) -> list[Excerpt]:
+        """It and its nearest neighbours, in order."""
+        place = sa.select(passages.alias().c.position).filter_by(key=excerpt.key).scalar_subquery()
+        near = sa.select(_PASSAGE.key).filter_by(document=excerpt.document).limit(count)
+        with self._state.connect() as connection:
+            nearest = near.order_by(sa.func.abs(_PASSAGE.position - place), _PASSAGE.position)
+            keys = connection.scalars(nearest).all()
+        return self._read(_EXCERPTS.where(_PASSAGE.key.in_(keys)).order_by(_PASSAGE.position))
+
     def at(self, keys: Collection[str]) -> Iterable[Excerpt]:
         listed = list(keys)
         for start in range(0, len(listed), BATCH):
             yield from self._read(_EXCERPTS.where(_PASSAGE.key.in_(listed[start : start + BATCH])))
 
-    def keys(self) -> list[str]:
+    def holding(self, document: int, sentence: str) -> Excerpt | None:
+        """Where it says that now."""
+        holds = _PASSAGE.text.contains(sentence, autoescape=True)
+        query = _EXCERPTS.where(_PASSAGE.document == document, holds).order_by(_PASSAGE.position)
+        return next((e for e in self._read(query) if sentence in sentences(e.passage.text)), None)
+
+    def keys(self) -> Iterable[str]:
         with self._state.connect() as connection:
-            return list(connection.scalars(sa.select(_PASSAGE.key)))
+            yield from connection.scalars(sa.select(_PASSAGE.key))
 
     def stamp(self) -> str:
         """Changes when any passage does."""

@@ -1,4 +1,4 @@
-"""Finds the documents in a file, a ZIP archive or a Slack export."""
+"""Reads a file, on disk or in a ZIP archive, within a size limit."""
 
 import zipfile
 import zlib

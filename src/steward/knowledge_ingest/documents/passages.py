@@ -27,6 +27,7 @@ class Offered(NamedTuple):
     origin: str
     digest: Callable[[], str]
     read: Callable[[], Content]
+    is_private: bool = False  # the access list of the source that it came in does not apply
 
 
 def clean(text: str) -> str:

@@ -1,5 +1,6 @@
 """A recording as what was shown and what was said, in stretches that are cited by their start."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 from hashlib import file_digest, sha256
@@ -8,6 +9,7 @@ from pathlib import Path
 from steward.catalog.documents import Passage
 from steward.catalog.words import has_han
 from steward.core.errors import ConfigError
+from steward.core.extras import needs_extra
 from steward.core.settings.documents import DocumentsSettings
 from steward.knowledge_ingest.documents import transcripts
 from steward.knowledge_ingest.documents.files import file_errors, read_bytes, read_text
@@ -26,16 +28,15 @@ def offered_recording(path: Path, origin: str, settings: DocumentsSettings) -> O
     return Offered(origin, partial(_digest, path, settings), partial(_content, path, settings))
 
 
-def beside(path: Path, suffixes: Sequence[str]) -> Path | None:
-    """talk.mp4 goes with talk.vtt, and with talk.en.vtt."""
-    stem = path.stem.partition(".")[0]
-    near = (p for p in path.parent.iterdir() if p.name.startswith(stem))
-    for other in sorted((p for p in near if p.suffix.lower() in suffixes), key=_closest_first):
-        media, words = (other, path) if other.suffix.lower() in SUFFIXES else (path, other)
-        language = words.stem.removeprefix(media.stem).removeprefix(".").replace("-", "")
-        if words.stem == media.stem or (Path(words.stem).stem == media.stem and language.isalpha()):
-            return other
-    return None
+def transcript_of(path: Path) -> Path | None:
+    """talk.mp4 goes with talk.vtt, or else with talk.en.vtt."""
+    if path.suffix.lower() in transcripts.SUFFIXES:
+        return path
+    named = re.compile(
+        rf"{re.escape(path.stem)}(?i:(\.[a-z]{{2}}(-\w+)?|\.transcript)?\.(vtt|srt))"
+    )
+    found = sorted(other for other in path.parent.iterdir() if named.fullmatch(other.name))
+    return min(found, key=lambda other: len(other.name), default=None)
 
 
 def aligned(slides: Sequence[Timed], speech: Sequence[Timed]) -> Iterator[Passage]:
@@ -64,34 +65,23 @@ def _sentences(speech: Sequence[Timed]) -> list[Timed]:
     return found
 
 
-def _closest_first(path: Path) -> tuple[int, str]:
-    return len(path.name), path.name
-
-
-def _transcript(path: Path) -> Path | None:
-    is_own = path.suffix.lower() in transcripts.SUFFIXES
-    return path if is_own else beside(path, transcripts.SUFFIXES)
-
-
 def _digest(path: Path, settings: DocumentsSettings) -> str:
     with file_errors(), path.open("rb") as file:
         if path.stat().st_size > MAX_GIGABYTES * 10**9:
             raise ConfigError(f"it is larger than {MAX_GIGABYTES} GB. Split it.")
         media = file_digest(file, "sha256").digest()
-    words = read_bytes(found) if (found := _transcript(path)) else settings.speech_model.encode()
+    words = read_bytes(found) if (found := transcript_of(path)) else settings.speech_model.encode()
     return sha256(media + words + settings.slide_languages.encode()).hexdigest()
 
 
 def _content(path: Path, settings: DocumentsSettings) -> Content:
-    transcript = _transcript(path)
+    transcript = transcript_of(path)
     speech = transcripts.read_transcript(read_text(transcript)) if transcript else None
     slides: list[Timed] = []
     if transcript != path:
-        try:
+        with needs_extra("recordings", "reading a recording"):
             from steward.knowledge_ingest.documents import media
 
             slides = media.slides(path, settings.slide_languages)
             speech = speech or media.speech(path, settings.speech_model)
-        except ModuleNotFoundError:
-            raise ConfigError('recordings need an extra: pip install ".[recordings]"') from None
     return Content(path.name, aligned(slides, speech or ()))

@@ -36,8 +36,9 @@ def offered_channels(folder: File, origin: str) -> Iterator[Offered]:
             if re.fullmatch(r"\w[\w.-]*", name) and home.is_dir():
                 found = (day for day in home.iterdir() if re.match(r"[\d-]+\.json$", day.name))
                 days = sorted(found, key=lambda day: day.name)
-                read = partial(_exported, id_, name, days)
-                yield Offered(f"{origin}/{name}", partial(_digest, name, days), read)
+                digest, read = partial(_digest, name, days), partial(_exported, id_, name, days)
+                is_private = file.name != LISTS[0] or bool(channel.get("is_private"))
+                yield Offered(f"{origin}/{name}", digest, read, is_private)
 
 
 def thread(channel: str, messages: Iterable[Message], version: str = "") -> Iterator[Passage]:

@@ -14,6 +14,7 @@ def upgrade() -> None:
         sa.Column("origin", sa.Text, nullable=False, unique=True),
         *(sa.Column(name, sa.Text, nullable=False) for name in ("title", "digest")),
         *(sa.Column(name, sa.JSON, nullable=False) for name in ("given_access", "rules")),
+        sa.Column("rules_catalog", sa.Integer),
         sa.Column("updated_at", sa.DateTime, nullable=False),
         sqlite_autoincrement=True,
     )
