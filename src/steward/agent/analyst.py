@@ -5,6 +5,7 @@ import traceback
 import unicodedata
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Literal
 
 import sqlalchemy as sa
 import structlog
@@ -28,6 +29,8 @@ from steward.agent.trace import Trace
 from steward.agent.work import Work
 from steward.audit.entry import Entry
 from steward.audit.log import AuditLog, AuditUnavailable
+from steward.catalog.documents import documents_in, source_name
+from steward.catalog.documents.store import DocumentStore
 from steward.catalog.search import Search
 from steward.core.errors import ConfigError, StewardError
 from steward.core.model import ModelClient
@@ -35,7 +38,7 @@ from steward.core.settings import Settings
 from steward.core.state import is_outage
 from steward.policy.gateway import Gateway
 from steward.policy.pii import PiiScanner
-from steward.policy.request import Refused, Request
+from steward.policy.request import Refused, Request, SystemSubject
 from steward.policy.store import PolicyStore
 
 log = structlog.get_logger(__name__)
@@ -58,6 +61,7 @@ class Analyst:
         self._recent = RecentDays(gateway)
         self._model = ModelClient(settings.model, state) if settings.model.name else None
         self.memory = MemoryStore(state, audit)
+        self.documents = DocumentStore(state)
         self.stores = Stores(state, audit)
 
     def answer(self, question: Question) -> Answer:
@@ -92,6 +96,11 @@ class Analyst:
     def overview(self, asker: str, language: Language = "en") -> Overview:
         question = Question("", asker)
         return overview(self._work(question, language, self._request(question, "")))
+
+    def own_work(self, name: Literal["ingest"]) -> Work:
+        """For reading text with the catalog's vocabulary, as Steward itself."""
+        subject = SystemSubject(name)
+        return self._work(Question("", str(subject)), "en", Request(subject, surface="system"))
 
     def memories(self, asker: str) -> list[Memory]:
         return self.memory.every(self._policies.access(asker).subject)
@@ -128,7 +137,10 @@ class Analyst:
         )
 
     def _work(self, question: Question, language: Language, request: Request) -> Work:
-        access = self._policies.access(question.asker)
+        if isinstance(request.subject, SystemSubject):
+            access = self._policies.system_access(request.subject)
+        else:
+            access = self._policies.access(question.asker)
         return Work(
             question,
             access,
@@ -140,6 +152,8 @@ class Analyst:
             self._recent,
             self._settings,
             self._search,
+            self.documents,
+            self._audit,
         )
 
     def _turn(self, question: Question, respond: Callable[[Dialogue, str], Answer]) -> Answer:
@@ -166,7 +180,9 @@ class Analyst:
             work = self._work(question, language, request)
             if len(question.text) > longest:
                 raise Declined("too_long", say("too_long", language, limit=MAX_QUESTION_LENGTH))
-            dialogue = Dialogue(work, context, self.memory, self.stores, self._model)
+            dialogue = Dialogue(
+                work, _carried_on(context, work), self.memory, self.stores, self._model
+            )
             answer = respond(dialogue, text)
         except AskBack as back:
             answer = stopped("clarify", back.text)
@@ -228,8 +244,19 @@ def _entry(request: Request) -> Entry:
     return Entry("answer", str(request.subject), *where, question=request.question)
 
 
+def _carried_on(context: Context, work: Work) -> Context:
+    """What a model wrote after reading a document stays under that document's access list."""
+    if not work.access.documents.issuperset(context.documents):
+        return Context(language=context.language)
+    for document in context.documents:
+        work.naming.cite(source_name(document))
+    return context
+
+
 def _completed(answer: Answer, work: Work, context: Context) -> Answer:
     sources = work.naming.sources()
+    if work.model_calls:
+        context.documents = tuple(sorted(documents_in(sources)))
     if answer.evidence:
         context.sources = sources
     notices = () if answer.status == "clarify" and not work.model_calls else work.notices

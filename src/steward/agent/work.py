@@ -16,6 +16,8 @@ from steward.agent.sanity.recent_days import RecentDays
 from steward.agent.today import LatestDay
 from steward.agent.trace import Tracer
 from steward.audit.entry import Entry
+from steward.audit.log import AuditLog
+from steward.catalog.documents.store import DocumentStore
 from steward.catalog.search import Search
 from steward.catalog.view import CatalogView
 from steward.core.settings import Settings
@@ -39,10 +41,14 @@ class Work:
         recent: RecentDays,
         settings: Settings,
         search: Search,
+        documents: DocumentStore,
+        audit: AuditLog,
     ) -> None:
         self.question = question
         self.access = access
         self.search = search
+        self.documents = documents  # unchecked: read them through `prose.shelf`
+        self.audit = audit
         self.view = CatalogView(access.catalog, access, search)
         self.definitions = Definitions(self.view)
         self.naming = Naming(self.definitions, language)
