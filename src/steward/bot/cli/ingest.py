@@ -135,6 +135,8 @@ def _report(found: "Ingested", as_json: bool) -> None:
     for summary in found.sources:
         if counts := ", ".join(f"{n:,} {what}" for what, n in summary.counts.items()):
             typer.echo(f"{summary.source} ({summary.kind}): {counts}")
+        for note in summary.notes:
+            typer.echo(f"  {note}")
     if not found.rows:
         return
     tables = [name if rows is None else f"{name} ({rows:,})" for name, rows in found.rows.items()]

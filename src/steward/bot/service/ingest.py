@@ -11,7 +11,7 @@ from pydantic import SecretStr
 
 from steward.bot.service.project import Project
 from steward.bot.service.sources import Job, Kind, Progress, Summary
-from steward.bot.service.sources.sorting import sort_files
+from steward.bot.service.sources.sorting import all_kinds, sort_files
 from steward.core.errors import ConfigError, StewardError
 from steward.core.settings.ingest import Source
 from steward.core.settings.warehouse import WarehouseSettings
@@ -92,8 +92,10 @@ def _plan(
     jobs = []
     for source in [named] if named else project.settings.ingest.sources:
         root = Path(source.path) if named else project.root / Path(source.path).expanduser()
+        remote = [k for k in all_kinds() if k.scheme and source.path.startswith(f"{k.scheme}:")]
+        root = Path(source.path) if remote else root
         try:
-            by_kind = sort_files(root, source.kind)
+            by_kind = {remote[0]: []} if remote else sort_files(root, source.kind)
         except StewardError as error:
             if named:
                 raise

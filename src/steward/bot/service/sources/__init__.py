@@ -22,6 +22,7 @@ class Summary:
     kind: str
     source: str
     counts: dict[str, int] = field(default_factory=dict)  # such as {"documents added": 2}
+    notes: list[str] = field(default_factory=list)  # what a person may want to do next
     warnings: list[str] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)  # each names a file that could not be read
 
@@ -46,3 +47,4 @@ class Kind:
     read: Callable[[Job], None] | None = None  # after the warehouse has been scouted
     # Before it: adds tables to the given DuckDB file. Only where the project keeps its own data.
     load: Callable[[Job, Path], Declared] | None = None
+    scheme: str = ""  # it also reads sources that are no path, written as scheme:name
