@@ -1,6 +1,6 @@
 """Which column holds which value, so that a question can name a value alone."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 
 import sqlalchemy as sa
 
@@ -17,6 +17,7 @@ _VALUES = tables.values.c
 _FIND = sa.select(tables.values).where(_VALUES.key.in_(sa.bindparam("keys", expanding=True)))
 _FIND_SOME = _FIND.limit(sa.bindparam("limit"))
 
+ByTable = Mapping[str, Mapping[str, Iterable[object]]]  # then by column
 Held = tuple[str, ColumnRef, str]  # a key, a column, and the value as it is stored there
 
 
@@ -27,14 +28,22 @@ class ValueIndex:
         self._state = state
 
     def replace(self, table: str, column: str, values: Iterable[object]) -> None:
-        texts = {str(value) for value in values if value is not None}
+        self._write(_of(ColumnRef(table, column)), {table: {column: values}})
+
+    def replace_tables(self, values: ByTable) -> None:
+        """In one transaction. A column that is not given loses its values."""
+        self._write(_VALUES.table_name.in_(list(values)), values)
+
+    def _write(self, replaced: sa.ColumnElement[bool], values: ByTable) -> None:
         rows = [
             {"key": key, "table_name": table, "column_name": column, "value": text}
-            for text in texts
+            for table, columns in values.items()
+            for column, found in columns.items()
+            for text in {str(value) for value in found if value is not None}
             if len(text) <= MAX_VALUE_LENGTH and "\0" not in text and (key := value_key(text))
         ]
         with self._state.begin() as connection:
-            connection.execute(tables.values.delete().where(_of(ColumnRef(table, column))))
+            connection.execute(tables.values.delete().where(replaced))
             if rows:
                 connection.execute(tables.values.insert(), rows)
 
