@@ -1,5 +1,6 @@
 """The state database: SQLite when embedded, Postgres in production."""
 
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
@@ -12,6 +13,7 @@ import sqlalchemy as sa
 from steward.core.errors import ConfigError, StewardError
 
 MIGRATIONS = Path(__file__).parent / "migrations"
+TRUSTED_SECONDS = 1
 READ_ONLY_TRANSACTION = "25006"
 # Without these, a server that vanished holds a thread until the kernel gives up, hours later.
 POSTGRES_OPTIONS = {
@@ -77,10 +79,7 @@ def is_outage(error: BaseException) -> bool:
 def _create_engine(url: sa.URL) -> sa.Engine:
     # Parameters hold questions and SQL, which must not reach logs through an error's text.
     if url.get_backend_name() != "sqlite":
-        url = url.set(drivername="postgresql+psycopg", query={**POSTGRES_OPTIONS, **url.query})
-        return sa.create_engine(
-            url, pool_size=10, pool_use_lifo=True, pool_pre_ping=True, hide_parameters=True
-        )
+        return _postgres_engine(url)
     engine = sa.create_engine(
         url, connect_args={"timeout": 30}, max_overflow=-1, hide_parameters=True
     )
@@ -90,6 +89,29 @@ def _create_engine(url: sa.URL) -> sa.Engine:
         connection.execute("PRAGMA journal_mode = WAL")
         connection.execute("PRAGMA synchronous = FULL")  # an audit record survives a power cut
         connection.execute("PRAGMA secure_delete = ON")  # erased text leaves the file
+
+    return engine
+
+
+def _postgres_engine(url: sa.URL) -> sa.Engine:
+    engine = sa.create_engine(
+        url.set(drivername="postgresql+psycopg", query={**POSTGRES_OPTIONS, **url.query}),
+        connect_args={"prepare_threshold": None},  # each rollback would discard them anyway
+        pool_size=10,
+        pool_use_lifo=True,
+        hide_parameters=True,
+    )
+
+    @sa.event.listens_for(engine, "checkout")
+    def replace_if_dead(connection: Any, record: Any, _: Any) -> None:
+        """Only after a pause: `pool_pre_ping` adds 40 round trips to a question."""
+        now = time.monotonic()
+        last_used, record.info["used"] = record.info.get("used", now), now
+        try:
+            if now - last_used > TRUSTED_SECONDS:
+                engine.dialect.do_ping(connection)
+        except engine.dialect.loaded_dbapi.Error as error:
+            raise sa.exc.InvalidatePoolError from error
 
     return engine
 

@@ -1,8 +1,8 @@
 """Draws a chart in this process, so that no outside service sees its data."""
 
 import re
-import struct
 from typing import Any
+from xml.etree import ElementTree
 
 LONGEST_SIDE = 1024  # Teams refuses a larger picture
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -11,11 +11,10 @@ _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 def render_png(spec: dict[str, Any]) -> bytes:
     import vl_convert
 
-    spec = _drawable(spec)
-    draft = vl_convert.vegalite_to_png(spec, allowed_base_urls=[])
-    width, height = struct.unpack(">II", draft[16:24])
-    scale = min(2, (LONGEST_SIDE - 1) / max(width, height))
-    return vl_convert.vegalite_to_png(spec, scale=scale, allowed_base_urls=[])
+    drawing = render_svg(spec)
+    size = ElementTree.fromstring(drawing).attrib
+    longest = max(float(size["width"]), float(size["height"]))
+    return vl_convert.svg_to_png(drawing, scale=min(2, (LONGEST_SIDE - 1) / longest))
 
 
 def render_svg(spec: dict[str, Any]) -> str:

@@ -1,5 +1,6 @@
 """The long-running processes: `steward serve` and `steward worker`."""
 
+import gc
 import signal
 import time
 from collections.abc import Iterator
@@ -35,6 +36,7 @@ def serve(project: Project, host: str, port: int, *, work: bool) -> None:
         monitored(service),
         running(service, work=work),
     ):
+        gc.freeze()
         log.info("serving", host=host, port=listener.getsockname()[1], chat=list(service.platforms))
         http_server(service).run([listener])
 
@@ -44,6 +46,7 @@ def work(project: Project) -> None:
     if not service.platforms:
         raise ConfigError("A worker needs the same Slack or Teams settings as `steward serve`.")
     with _until_stopped(), monitored(service), running(service, listen=False):
+        gc.freeze()  # or every full collection walks all that was imported
         log.info("working", chat=list(service.platforms))
         signal.pause()
 
