@@ -8,6 +8,7 @@ import structlog
 
 from steward.agent.answer import Answer
 from steward.audit.entry import Entry
+from steward.audit.log import AuditUnavailable
 from steward.bot.service.chat.compose import compose
 from steward.bot.service.chat.events import Action, Place
 from steward.bot.service.chat.exchange import Exchange, reaching_privately
@@ -82,6 +83,9 @@ def may_download(exchange: Exchange, place: Place) -> bool:
 
 def deliver(exchange: Exchange, turn: Turn, buttons: Sequence[Button] = ()) -> None:
     exchange.project.policies.pause.check(language=exchange.language)
+    if turn.answer.interrupted:
+        exchange.turns.discard(turn.answer.id)
+        raise AuditUnavailable("The state database was down during this answer.")
     answer = _for_its_audience(exchange, turn)
     in_place = exchange.place.private or answer.delivery == "thread"
     place = exchange.place if in_place else exchange.private_place
