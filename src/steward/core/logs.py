@@ -37,6 +37,7 @@ def configure_logs(default_level: str = "WARNING") -> None:
         structlog.stdlib.ProcessorFormatter(
             processor=structlog.processors.JSONRenderer(ensure_ascii=False),
             foreign_pre_chain=[_without_library_values, *shared],
+            pass_foreign_args=True,
         )
     )
     # Libraries log request bodies and SQL text below this level.
@@ -66,8 +67,9 @@ def _without_exception_text(_logger: object, _level: str, event: EventDict) -> E
 def _without_library_values(_logger: object, _level: str, event: EventDict) -> EventDict:
     """A message with arguments is a fixed template. Any other may have data pasted into it."""
     record: logging.LogRecord = event["_record"]
-    source = {"event": "library_error", "source": f"{record.name}:{record.lineno}"}
-    return {**event, **source, **({"template": str(record.msg)} if record.args else {})}
+    if event.pop("positional_args", None):
+        event["template"] = str(record.msg)
+    return {**event, "event": "library_error", "source": f"{record.name}:{record.lineno}"}
 
 
 def _without_private_text(_logger: object, _level: str, event: EventDict) -> EventDict:

@@ -1,8 +1,8 @@
 """What `steward doctor` tests of the chat platforms."""
 
-from steward.bot.server.platforms import teams_extra
 from steward.bot.service.doctor import Check
 from steward.core.errors import ConfigError
+from steward.core.extras import needs_extra
 from steward.core.settings import Settings
 
 
@@ -26,7 +26,7 @@ def _teams(settings: Settings) -> list[Check]:
     if not settings.teams.configured:
         return [Check.skipped("teams", "TEAMS_APP_ID is not set.")]
     try:
-        with teams_extra():
+        with needs_extra("teams", "Teams"):
             from steward.bot.teams.checks import teams_checks
     except ConfigError as error:
         return [Check.failed("teams", "Its SDK is not installed.", str(error))]

@@ -1,18 +1,15 @@
 """Builds the adapter of each platform that has any setting. Their SDKs load only then."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 from steward.bot.service.chat.service import ChatService
 from steward.bot.service.project import Project
-from steward.core.errors import ConfigError
+from steward.core.extras import needs_extra
 
 
 def chat_service(project: Project) -> ChatService:
     settings = project.settings
     service = ChatService(project)
     if settings.teams.configured:
-        with teams_extra():
+        with needs_extra("teams", "Teams"):
             from steward.bot.teams.adapter import TeamsAdapter
 
         service.platforms["teams"] = TeamsAdapter(settings.teams, service.accept)
@@ -21,11 +18,3 @@ def chat_service(project: Project) -> ChatService:
 
         service.platforms["slack"] = SlackAdapter(settings.slack, service.accept)
     return service
-
-
-@contextmanager
-def teams_extra() -> Iterator[None]:
-    try:
-        yield
-    except ModuleNotFoundError as error:
-        raise ConfigError('Teams needs an extra: pip install ".[teams]"') from error

@@ -7,6 +7,7 @@ from typing import Literal, Self
 from steward.bot.service.project import Project
 from steward.core.errors import StewardError
 from steward.core.model.endpoint import Endpoint
+from steward.core.redis_link import link_of
 from steward.policy.request import QueryFailed, Request, SystemSubject
 
 DOCTOR = Request(SystemSubject("doctor"))
@@ -44,9 +45,13 @@ def check_project(project: Project) -> Iterator[Check]:
         yield _attempt("catalog", _catalog, project)
         yield _attempt("policy", _policy, project)
         yield _attempt("warehouse", _warehouse, project)
+        if pause := project.policies.pause.current():
+            detail = f"Paused by {pause.author} at {pause.since:%Y-%m-%d %H:%M} UTC."
+            yield Check.warning("pause", detail, "Run `steward resume`.")
     else:
         yield Check.skipped("warehouse", "It cannot be tested without the state database.")
     yield _attempt("model", _model, project)
+    yield _attempt("redis", _redis, project)
 
 
 def _attempt(name: str, test: Callable[[Project], Check], project: Project) -> Check:
@@ -115,3 +120,12 @@ def _model(project: Project) -> Check:
         greeting = [{"role": "user", "content": "Reply with the word OK."}]
         Endpoint(endpoint.model_copy(update={"retries": 0})).complete(greeting, None)
     return Check.ok("model", " ".join(f"{endpoint.name} answers." for endpoint in endpoints))
+
+
+def _redis(project: Project) -> Check:
+    link = link_of(project.settings)
+    if link is None:
+        return Check.skipped("redis", "STEWARD_REDIS_URL is not set.")
+    if link.attempt(lambda client: client.ping()):
+        return Check.ok("redis", "It answers.")
+    return Check.failed("redis", "It does not answer.", "Check STEWARD_REDIS_URL and the server.")

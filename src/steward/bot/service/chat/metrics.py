@@ -1,12 +1,10 @@
 """What /metrics reports. No label holds a person, a channel or any text."""
 
-from collections.abc import Callable
-
 from prometheus_client import CollectorRegistry, Counter, Histogram
 
 
 class Metrics:
-    def __init__(self, pending: Callable[[], int] | None = None) -> None:
+    def __init__(self) -> None:
         registry = self.registry = CollectorRegistry()
         self.acknowledgement = Histogram(
             "steward_acknowledgement_seconds",
