@@ -4,7 +4,7 @@ from steward.catalog.entries import EntityEntry, EventEntry
 from steward.catalog.merge import Merged, Placed
 from steward.catalog.model import Entity, Event, Metric
 from steward.catalog.names import Names
-from steward.catalog.resolve_metrics import known
+from steward.catalog.resolve_metrics import known, spellings
 from steward.catalog.routes import routes_from
 from steward.core.errors import ConfigError
 
@@ -51,8 +51,12 @@ def _entity(
     keys = tuple(names.dotted(name, f"{place}.key") for name in entry.key)
     metric_tables = {metric.name: metric.table for metric in metrics if metric.table}
     event_tables = {event.name: event.table for event in events}
-    metric = entry.metric and known(entry.metric, metric_tables, "metric", f"{place}.metric")
-    funnel = tuple(known(name, event_tables, "event", f"{place}.funnel") for name in entry.funnel)
+    metric = entry.metric and known(
+        entry.metric, spellings(metric_tables), "metric", f"{place}.metric"
+    )
+    funnel = tuple(
+        known(name, spellings(event_tables), "event", f"{place}.funnel") for name in entry.funnel
+    )
     if len(funnel) == 1:
         raise ConfigError(f"{place}.funnel: list two or more events, in order.")
     tables = [event_tables[name] for name in funnel] + ([metric_tables[metric]] if metric else [])

@@ -4,7 +4,7 @@ from steward.catalog.entries import ExperimentEntry
 from steward.catalog.merge import Merged, Placed
 from steward.catalog.model import ColumnRef, Experiment, Metric
 from steward.catalog.names import Names
-from steward.catalog.resolve_metrics import known
+from steward.catalog.resolve_metrics import known, spellings
 from steward.catalog.routes import routes_from
 from steward.core.errors import ConfigError
 
@@ -40,6 +40,8 @@ def _experiment(placed: Placed[ExperimentEntry], names: Names, metrics: list[str
         variant=variant,
         unit=unit,
         filter=condition,
-        metrics=tuple(known(name, metrics, "metric", f"{place}.metrics") for name in entry.metrics),
+        metrics=tuple(
+            known(name, spellings(metrics), "metric", f"{place}.metrics") for name in entry.metrics
+        ),
         reads=tuple(dict.fromkeys(reads)),
     )

@@ -132,8 +132,7 @@ def spellings(names: Iterable[str]) -> Spellings:
     return {name.lower(): name for name in names}
 
 
-def known(name: str, valid: Spellings | Iterable[str], kind: str, place: str) -> str:
-    valid = valid if isinstance(valid, dict) else spellings(valid)
+def known(name: str, valid: Spellings, kind: str, place: str) -> str:
     if name.lower() not in valid:
         raise ConfigError(f"{place}: unknown {kind} '{name}'.{did_you_mean(name, valid.values())}")
     return valid[name.lower()]

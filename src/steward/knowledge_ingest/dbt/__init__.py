@@ -1,0 +1,1 @@
+"""A dbt project, read from the `manifest.json` that dbt writes."""
