@@ -9,6 +9,7 @@ from steward.agent.memory.lessons import Lesson
 from steward.agent.memory.recall import Recall
 from steward.agent.memory.store import MemoryStore
 from steward.agent.understand.parser import Parser
+from steward.catalog.documents import documents_in
 
 
 class Feedback:
@@ -18,7 +19,9 @@ class Feedback:
 
     def thumbs_up(self, about: Answer) -> Answer:
         work, before = self._work, self._before
-        if about.status != "answered" or not about.evidence or not before.logged or before.has_pii:
+        # SQL that drew on a document would outlive the document's text and its access list.
+        is_fit = before.logged and not before.has_pii and not documents_in(about.sources)
+        if about.status != "answered" or not about.evidence or not is_fit:
             return work.answer(work.say("thanks"))
         learn(work, self._memory, example_of(self._parser, before, about), about.id)
         return work.answer(work.say("example_saved"))

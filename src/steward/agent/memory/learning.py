@@ -10,22 +10,28 @@ from steward.agent.memory.store import MemoryStore
 from steward.agent.memory.templates import template_of
 from steward.agent.understand.parser import Parser
 from steward.agent.work import Work
+from steward.catalog.documents import document_id
 from steward.catalog.words import name_key, value_key
 
 
 def learn(work: Work, store: MemoryStore, lesson: Lesson, about: str) -> str:
-    filters = [*lesson.filters, *(lesson.measure.filters if lesson.measure else ())]
-    is_personal = any(work.definitions.is_personal(f.field) for f in filters if f.test == "in")
-    if lesson.kind in ("name", "rule") and (is_personal or work.personal):
+    if lesson.kind in ("name", "rule") and (names_a_person(work, lesson) or work.personal):
         raise AskBack(work.say("no_personal_memory"))
-    text = describe(work, lesson)
-    sources = lesson.sources or work.naming.sources()
+    text = describe(work.naming, lesson)
+    cited = lesson.sources or work.naming.sources()
+    # The words are the person's own, whichever documents the thread has drawn on.
+    sources = {name: columns for name, columns in cited.items() if document_id(name) is None}
     origin = {"sources": sources, "about": about, "taught_in": work.question.answer_id}
     lesson = lesson.model_copy(update=origin)
     lesson = lesson.model_copy(update={"digest": schema_digest(work.access.catalog, lesson)})
-    memory_id = store.add(lesson, _topic(lesson), text, work.entry())
+    memory_id = store.add(lesson, topic_of(lesson), text, work.entry())
     work.tracer.trace.learned.append(memory_id)
     return text
+
+
+def names_a_person(work: Work, lesson: Lesson) -> bool:
+    filters = [*lesson.filters, *(lesson.measure.filters if lesson.measure else ())]
+    return any(work.definitions.is_personal(f.field) for f in filters if f.test == "in")
 
 
 def example_of(parser: Parser, before: Context, about: Answer) -> Lesson:
@@ -46,7 +52,7 @@ def example_of(parser: Parser, before: Context, about: Answer) -> Lesson:
     )
 
 
-def _topic(lesson: Lesson) -> str:
+def topic_of(lesson: Lesson) -> str:
     if lesson.kind != "rule" or lesson.measure is None:
         return name_key(value_key(lesson.phrase).split())
     condition = lesson.filters[0]

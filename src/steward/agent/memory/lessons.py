@@ -35,6 +35,7 @@ class Lesson(BaseModel):
     digest: str = ""  # see `staleness`
     about: str = ""  # the answer that was corrected or confirmed
     taught_in: str = ""  # the answer that said it back
+    quote: str = ""  # the sentence that it was read from, if a document among its sources owns it
 
 
 class Memory(NamedTuple):

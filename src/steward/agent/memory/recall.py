@@ -8,29 +8,36 @@ from steward.agent.intent import Field, Filter, Intent, Measure, swap_measure
 from steward.agent.memory.lessons import Lesson, Memory
 from steward.agent.memory.staleness import staleness
 from steward.agent.memory.store import MemoryStore
+from steward.agent.naming import Naming
+from steward.agent.prose.shelf import read
 from steward.agent.understand.segments import Taught
 from steward.agent.understand.tokens import Value
 from steward.agent.understand.values import ValueFinder
 from steward.agent.work import Work
+from steward.catalog.documents import document_id
 from steward.catalog.terms import Fit, Term
 from steward.catalog.words import name_key, value_key
+from steward.policy.documents.readers import reads_all
+
+MAX_PROPOSALS_TOLD = 2
 
 
-def describe(work: Work, lesson: Lesson) -> str:
-    naming = work.naming
+def describe(naming: Naming, lesson: Lesson) -> str:
     conditions = naming.listed(map(naming.filter, lesson.filters))
     if lesson.kind == "rule" and lesson.measure:
-        return work.say("lesson_rule", name=naming.measure(lesson.measure), conditions=conditions)
+        name = naming.measure(lesson.measure)
+        return naming.say("lesson_rule", name=name, conditions=conditions)
     if lesson.kind == "name":
         meaning = naming.field(lesson.field, in_full=True) if lesson.field else conditions
         meaning = naming.measure(lesson.measure, in_full=True) if lesson.measure else meaning
-        return work.say("lesson_name", name=lesson.phrase, meaning=meaning)
-    return work.say(f"lesson_{lesson.kind}", text=lesson.phrase)
+        return naming.say("lesson_name", name=lesson.phrase, meaning=meaning)
+    return naming.say(f"lesson_{lesson.kind}", text=lesson.phrase)
 
 
 class Recall:
     def __init__(self, work: Work, store: MemoryStore, finder: ValueFinder) -> None:
         self._work, self._store, self._finder = work, store, finder
+        self._citations: dict[int, str] = {}  # of the documents' rules, by memory
 
     def names(self, text: str) -> dict[str, Taught]:
         said = f" {name_key(value_key(text).split())} "
@@ -48,6 +55,7 @@ class Recall:
     def with_rules(self, intent: Intent) -> Intent:
         definitions = self._work.definitions
         rules = [memory for memory in self._memories if memory.lesson.kind == "rule"]
+        self._tell_of_proposals(intent)
         for measure in intent.measures if rules else ():
             plain = measure.model_copy(update={"filters": (), "waived": ()})
             parts = [Measure(metric=part.name) for part in definitions.aggregates(measure)]
@@ -71,9 +79,11 @@ class Recall:
         for memory in self._memories:
             if memory.id in self._work.lessons_used and (lesson := self._visible(memory)):
                 key = "lesson_own" if memory.owner == self._work.access.subject else "lesson_shared"
-                self._work.notices.insert(
-                    0, self._work.say(key, lesson=self._cited(memory, lesson))
-                )
+                parts = {"lesson": self._cited(memory, lesson)}
+                if lesson.quote:
+                    key = "prose_rule"
+                    parts |= {"quote": lesson.quote, "citation": self._citations[memory.id]}
+                self._work.notices.insert(0, self._work.say(key, **parts))
 
     def for_model(self) -> list[Memory]:
         """Free text may quote any value, so it needs every row and clear column behind it."""
@@ -99,7 +109,36 @@ class Recall:
 
     def _of(self, *kinds: str) -> list[Memory]:
         work = self._work
-        return self._store.for_person(work.access.subject, *kinds, trial=work.question.trial)
+        found = self._store.for_person(work.access.subject, *kinds, trial=work.question.trial)
+        return [memory for memory in found if reads_all(work.access, memory.lesson.sources)]
+
+    def _tell_of_proposals(self, intent: Intent) -> None:
+        """Not in a channel, where the mere mention would make the answer private."""
+        work = self._work
+        if work.question.channel or not work.access.documents:
+            return
+        measures = [m.model_copy(update={"filters": (), "waived": ()}) for m in intent.measures]
+        held = {f for m in self._memories if m.lesson.measure in measures for f in m.lesson.filters}
+        held.update(intent.filters)
+        waiting = [
+            memory
+            for memory in self._store.proposed()
+            if memory.lesson.measure in measures and not held.issuperset(memory.lesson.filters)
+            if reads_all(work.access, memory.lesson.sources)
+        ]
+        for memory in filter(self._visible, waiting[-MAX_PROPOSALS_TOLD:]):
+            place, quote = self._citations[memory.id], memory.lesson.quote
+            work.note("prose_rule_waits", citation=place, quote=quote, id=memory.id)
+
+    def _is_still_said(self, memory: Memory) -> bool:
+        """A document's rule lasts as long as its sentence, and to use it is to read that."""
+        if memory.id not in self._citations:
+            found = self._work.documents.holding(
+                document_id(memory.owner) or 0, memory.lesson.quote
+            )
+            for quoted in read(self._work, [found] if found else [], "rule"):
+                self._citations[memory.id] = quoted.citation
+        return memory.id in self._citations
 
     @cached_property
     def _memories(self) -> list[Memory]:
@@ -109,7 +148,8 @@ class Recall:
         vars(self).pop("_memories", None)
 
     def _cited(self, memory: Memory, lesson: Lesson) -> str:
-        return self._work.say("lesson_cited", id=memory.id, text=describe(self._work, lesson))
+        text = describe(self._work.naming, lesson)
+        return self._work.say("lesson_cited", id=memory.id, text=text)
 
     def _is_overridden(self, lesson: Lesson, intent: Intent) -> bool:
         """A question that asks for the very values that a rule leaves out gets them."""
@@ -134,7 +174,7 @@ class Recall:
             filters = tuple(self._seen(lesson.filters))
         except UnknownName:
             return None
-        if lesson.filters and not filters:
+        if (lesson.filters and not filters) or (lesson.quote and not self._is_still_said(memory)):
             return None
         return lesson.model_copy(update={"filters": filters, "measure": measure})
 

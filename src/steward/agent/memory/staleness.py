@@ -3,6 +3,7 @@
 from hashlib import sha256
 
 from steward.agent.memory.lessons import Lesson
+from steward.catalog.documents import document_id
 from steward.catalog.snapshot import Snapshot
 
 
@@ -25,6 +26,8 @@ def schema_digest(catalog: Snapshot, lesson: Lesson) -> str:
 def staleness(catalog: Snapshot, lesson: Lesson) -> str:
     """Why it no longer applies; empty if it does."""
     for name, columns in lesson.sources.items():
+        if document_id(name) is not None:
+            continue
         table = catalog.table(name)
         if table is None:
             return f"{name} is gone"

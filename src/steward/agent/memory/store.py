@@ -90,6 +90,11 @@ class MemoryStore:
         query = sa.select(memories).order_by(_MEMORY.id)
         return self._read(query if owner is None else query.filter_by(owner=owner))
 
+    def proposed(self) -> list[Memory]:
+        """The rules that were read from documents, and wait for approval."""
+        waiting = sa.select(memories).filter_by(kind="rule", approved_by=None).order_by(_MEMORY.id)
+        return self._read(waiting.where(_MEMORY.owner.startswith("document:")))
+
     def for_person(
         self, person: str, *kinds: str, trial: Sequence[int] | None = None
     ) -> list[Memory]:

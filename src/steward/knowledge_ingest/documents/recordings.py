@@ -20,6 +20,8 @@ from steward.knowledge_ingest.documents.transcripts import Timed
 SUFFIXES = (".mp4", ".m4v", ".mov", ".mkv", ".webm", ".mp3", ".m4a", ".wav", ".flac", ".ogg")
 MAX_GIGABYTES = 4
 STRETCH_SECONDS = 20  # after which the next sentence starts a new passage
+SLIDE_LAG_SECONDS = 1  # by which a new slide may be noticed late
+_TRANSCRIPT_ENDING = r"(?i:(\.[a-z]{2}(-\w+)?|\.transcript)?\.(vtt|srt))"
 _ENDS = (".", "?", "!", "。", "？", "！")
 
 
@@ -32,19 +34,17 @@ def transcript_of(path: Path) -> Path | None:
     """talk.mp4 goes with talk.vtt, or else with talk.en.vtt."""
     if path.suffix.lower() in transcripts.SUFFIXES:
         return path
-    named = re.compile(
-        rf"{re.escape(path.stem)}(?i:(\.[a-z]{{2}}(-\w+)?|\.transcript)?\.(vtt|srt))"
-    )
+    named = re.compile(re.escape(path.stem) + _TRANSCRIPT_ENDING)
     found = sorted(other for other in path.parent.iterdir() if named.fullmatch(other.name))
     return min(found, key=lambda other: len(other.name), default=None)
 
 
 def aligned(slides: Sequence[Timed], speech: Sequence[Timed]) -> Iterator[Passage]:
     """A sentence stays whole, under the slide that was up when it began."""
-    events = [(slide.second, False, slide.text) for slide in slides]
-    events += [(said.second, True, said.text) for said in _sentences(speech)]
+    events = [(slide.second - SLIDE_LAG_SECONDS, False, slide) for slide in slides]
+    events += [(said.second, True, said) for said in _sentences(speech)]
     place = Passage("", second=-STRETCH_SECONDS)
-    for second, is_speech, text in sorted(events):
+    for _, is_speech, (second, text) in sorted(events):
         if not is_speech:
             lines = list(unwrapped(text.splitlines()))
             place = Passage("", lines[0] if lines else "", second=int(second))

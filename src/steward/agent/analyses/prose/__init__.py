@@ -1,0 +1,1 @@
+"""What the documents say, quoted and cited, with no model."""

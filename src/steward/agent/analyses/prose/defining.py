@@ -1,0 +1,35 @@
+"""How surely a passage defines a term, where a search knows only that it mentions it."""
+
+import re
+
+from steward.agent.analyses.saved.grammar import Grammar
+from steward.catalog.documents import Passage, sentences
+from steward.catalog.search.text import keywords
+
+SURE = 2
+_GRAMMAR = Grammar(__file__)
+_FRAMING = set(keywords("definition define defined meaning 定义 口径 的"))
+_NUMBERING = re.compile(r"^[\W\d]+")
+
+
+def strength(passage: Passage, term: str) -> int:
+    """0 if it does not."""
+    words = set(keywords(term))
+    if not words:
+        return 0
+    is_its_heading = set(keywords(_NUMBERING.sub("", passage.heading))) - _FRAMING == words
+    said = max((_of_sentence(each, words) for each in sentences(passage.text)), default=0)
+    return said + SURE * is_its_heading
+
+
+def _of_sentence(sentence: str, words: set[str]) -> int:
+    for points, kind in ((SURE, "definition"), (1, "description")):
+        for pattern in _GRAMMAR.every(kind):
+            if found := pattern.fullmatch(_NUMBERING.sub("", sentence)):
+                named = set(keywords(found["term"]))
+                if named == words:
+                    return points
+                # "A customer has churned when…" is about churn, but so is "Churn rate is…".
+                if words < named and len(named - words) <= 1:
+                    return 1
+    return 0

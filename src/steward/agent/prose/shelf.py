@@ -1,0 +1,84 @@
+"""The documents that one person may read. Every passage on its way to them comes through here."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from steward.agent.prose.citing import citation
+from steward.agent.work import Work
+from steward.catalog.documents import Excerpt, source_name
+from steward.catalog.documents.source import PassageSource
+from steward.catalog.search import Scope
+
+CANDIDATES = 25
+# A passage fits a question if it holds this share of its words, or is this close in meaning.
+FITTING_COVERAGE, FITTING_SIMILARITY = 0.6, 0.55
+
+
+class Candidate(NamedTuple):
+    excerpt: Excerpt
+    fits: bool
+
+
+class Quoted(NamedTuple):
+    text: str
+    citation: str
+
+
+def candidates(work: Work, query: str, document: int | None = None) -> list[Candidate]:
+    """Best first. Nothing of them may be shown before `read`."""
+    open_to = work.access.documents & {document} if document else work.access.documents
+    if not open_to:
+        return []
+    scope = Scope(frozenset(map(str, open_to)))
+    hits = work.search.find(PassageSource(work.documents), work.protected(query), scope, CANDIDATES)
+    stored = {found.key: found for found in work.documents.at([hit.item.key for hit in hits])}
+    return [
+        Candidate(
+            excerpt, hit.coverage >= FITTING_COVERAGE or (hit.similarity or 0) >= FITTING_SIMILARITY
+        )
+        for hit in hits
+        if (excerpt := stored.get(hit.item.key)) and excerpt.document in open_to
+    ]
+
+
+def fitting(work: Work, query: str) -> list[Excerpt]:
+    return [found.excerpt for found in candidates(work, query) if found.fits]
+
+
+def read(work: Work, excerpts: Sequence[Excerpt], purpose: str) -> list[Quoted]:
+    """Records the reading, and makes the documents sources of the answer."""
+    excerpts = [excerpt for excerpt in excerpts if excerpt.document in work.access.documents]
+    if not excerpts:
+        return []
+    names = sorted({source_name(excerpt.document) for excerpt in excerpts})
+    entry = replace(
+        work.entry(),
+        kind="document_read",
+        decision="allow",
+        rule="access_list",
+        reads=dict.fromkeys(names, ()),
+        details={"purpose": purpose, "passages": [excerpt.key for excerpt in excerpts]},
+    )
+    record = work.audit.append(entry)
+    work.tracer.add("context", "passages", documents=names, count=len(excerpts), record=record)
+    for name in names:
+        work.naming.cite(name)
+    return [Quoted(each.passage.text, citation(each, work.naming.language)) for each in excerpts]
+
+
+def passages_for(work: Work, text: str, limit: int) -> list[Quoted]:
+    """For a model's context. Only what fits, since a cited document can make a reply private."""
+    return for_model(work, fitting(work, text)[:limit] if model_may_read(work) else [])
+
+
+def for_model(work: Work, excerpts: Sequence[Excerpt]) -> list[Quoted]:
+    """A passage can sway a model unseen, so the person is told of each."""
+    found = read(work, excerpts, "model")
+    for place in dict.fromkeys(each.citation for each in found):
+        work.note("prose_shown", citation=place)
+    return found
+
+
+def model_may_read(work: Work) -> bool:
+    return bool(work.access.documents) and work.settings.model.share_rows
