@@ -21,6 +21,8 @@ METHODS = {
     "users.list": ("users:read", 20),
     "conversations.info": ("channels:read", 50),
     "conversations.members": ("channels:read", 100),
+    "conversations.history": ("channels:history", 50),
+    "conversations.replies": ("channels:history", 50),
     "conversations.open": ("im:write", 50),
     "chat.postMessage": ("chat:write", 300),
     "chat.postEphemeral": ("chat:write", 100),
@@ -45,6 +47,7 @@ class SlackApi(StandIn):
         self.forms = []
         self.homes = {}
         self.prompts = {}
+        self.history = {}  # what people wrote, oldest first, in each channel that Steward is in
         self._numbers = itertools.count(1)
 
     def timestamp(self):
@@ -99,7 +102,25 @@ class SlackApi(StandIn):
         return self._page([self.users_info(id)["user"] for id in [BOT, *ours]], cursor, 200)
 
     def conversations_info(self, channel):
-        return {"channel": {"id": channel, "is_ext_shared": self._channel(channel).shared}}
+        shared = self._channel(channel).shared
+        return {"channel": {"id": channel, "name": channel.lower(), "is_ext_shared": shared}}
+
+    def conversations_history(self, channel, oldest="0", cursor=0, **_):
+        if channel not in self.history:
+            raise Rejected("not_in_channel")
+        recent = [m for m in self.history[channel] if float(m["ts"]) > float(oldest)]
+        openings = [self._thread(channel, m["ts"])[0] for m in recent if "thread_ts" not in m]
+        return self._page(openings[::-1], cursor, self.page, "messages")
+
+    def conversations_replies(self, channel, ts, cursor=0, **_):
+        return self._page(self._thread(channel, ts), cursor, self.page, "messages")
+
+    def _thread(self, channel, ts):
+        opening, *replies = [m for m in self.history[channel] if m.get("thread_ts", m["ts"]) == ts]
+        if replies:
+            counts = {"reply_count": len(replies), "latest_reply": replies[-1]["ts"]}
+            opening = opening | counts | {"thread_ts": ts}
+        return [opening, *replies]
 
     def conversations_members(self, channel, cursor=0, **_):
         members = [BOT, *(member.id for member in self._channel(channel).members)]
@@ -192,7 +213,7 @@ class SlackApi(StandIn):
         elif self.users[channel[1:]].blocked:
             raise Rejected("messages_tab_disabled")
 
-    def _page(self, members, cursor, size):
+    def _page(self, members, cursor, size, key="members"):
         end = int(cursor) + size
         more = {"next_cursor": str(end) if end < len(members) else ""}
-        return {"members": members[int(cursor) : end], "response_metadata": more}
+        return {key: members[int(cursor) : end], "response_metadata": more}

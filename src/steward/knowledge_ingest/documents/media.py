@@ -1,5 +1,6 @@
 """Slide text by OCR, and speech to text. Both run on this machine."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -10,7 +11,7 @@ from typing import Any
 import av
 import numpy as np
 
-from steward.catalog.words import value_key
+from steward.catalog.words import HAN, value_key
 from steward.core.errors import ConfigError
 from steward.knowledge_ingest.documents.transcripts import Timed
 
@@ -25,6 +26,7 @@ RECENT_LOOKS = 20
 RESTLESS = 0.3  # the share of those in which a tile moved
 SURE = 60  # Tesseract's confidence in a line, of 100
 OCR_SECONDS = 60
+_BETWEEN_HAN = re.compile(f"(?<=[{HAN}]) (?=[{HAN}])")
 
 
 def slides(path: Path, languages: str) -> list[Timed]:
@@ -49,7 +51,9 @@ def speech(path: Path, model: str) -> list[Timed]:
     listener = _listener(model)
     with _opened(path), path.open("rb") as file:
         # Without the filter and with its own text as a prompt, Whisper invents words in silence.
-        segments, _ = listener.transcribe(file, vad_filter=True, condition_on_previous_text=False)
+        segments, _ = listener.transcribe(
+            file, vad_filter=True, condition_on_previous_text=False, word_timestamps=True
+        )
         return [Timed(segment.start, segment.text) for segment in segments]
 
 
@@ -116,7 +120,8 @@ def _read(image: Any, languages: str) -> str:
             lines.setdefault(line, []).append((str(word), data["conf"][at]))
     # A line goes whole or not at all: dropping one word, such as "not", would change its meaning.
     sure = (line for line in lines.values() if np.mean([conf for _, conf in line]) >= SURE)
-    return "\n".join(" ".join(word for word, _ in line) for line in sure)
+    texts = (_BETWEEN_HAN.sub("", " ".join(word for word, _ in line)) for line in sure)
+    return "\n".join(text for text in texts if len(text) > 1)  # a lone sign is from a picture
 
 
 @cache
