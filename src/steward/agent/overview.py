@@ -8,6 +8,7 @@ from steward.agent.answer import Answer
 from steward.agent.compile.clock import own_time
 from steward.agent.intent import Field, Measure
 from steward.agent.work import Work
+from steward.catalog.disclosure import Disclosure
 from steward.catalog.view import CatalogView
 from steward.catalog.words import fold, spoken
 
@@ -25,26 +26,30 @@ def known_measures(view: CatalogView) -> list[Measure]:
     """The catalog's metrics; where it has none, what the largest-reaching tables offer."""
     if metrics := view.metrics():
         return [Measure(metric=metric.name) for metric in metrics]
-    names = sorted(view.table_names(MAX_TABLES), key=lambda name: -len(view.reachable(name)))
+    names = sorted(view.likely_tables(MAX_TABLES), key=lambda name: -len(view.reachable(name)))
     return [Measure(rows_of=name) for name in names]
 
 
 def known_fields(view: CatalogView) -> list[Field]:
     if dimensions := view.dimensions():
         return [Field(name=dimension.name) for dimension in dimensions]
+    return fields_of(view, view.likely_tables(MAX_TABLES))
+
+
+def fields_of(view: CatalogView, tables: list[str]) -> list[Field]:
     return [
         Field(table=table.name, name=column.name, entity=column.name == table.label)
-        for table in filter(None, map(view.table, view.table_names(MAX_TABLES)))
+        for table in filter(None, map(view.table, tables))
         for column in table.columns
         if column.role == "dimension" and not column.pii
     ]
 
 
-def known_names(work: Work) -> dict[str, Callable[[], str]]:
+def known_names(work: Work, like: str = "") -> dict[str, Callable[[], str]]:
     """Each spelling, with the call that names it. Only what is named counts as revealed."""
     view, naming = work.view, work.naming
     names: dict[str, Callable[[], str]] = {}
-    for table in filter(None, map(view.table, view.table_names(MAX_TABLES))):
+    for table in filter(None, map(view.table, view.likely_tables(MAX_TABLES, like))):
         for spelling in (table.path[-1], *table.synonyms):
             names[spelling] = partial(naming.table, table.name)
         for column in table.columns:
@@ -59,8 +64,12 @@ def known_names(work: Work) -> dict[str, Callable[[], str]]:
 
 
 def overview(work: Work) -> Overview:
+    return overview_of(work, known_measures(work.view), known_fields(work.view))
+
+
+def overview_of(work: Work, measures: list[Measure], fields: list[Field]) -> Overview:
     naming, definitions = work.naming, work.definitions
-    measures, fields = known_measures(work.view)[:MAX_LISTED], known_fields(work.view)[:MAX_LISTED]
+    measures, fields = measures[:MAX_LISTED], fields[:MAX_LISTED]
     examples = []
     for measure in measures[:1]:
         name, tables = naming.measure(measure), definitions.tables(measure)
@@ -86,5 +95,7 @@ def help_answer(work: Work) -> Answer:
         "metrics": work.naming.listed(known.metrics),
         "dimensions": work.naming.listed(known.dimensions),
     }
+    if books := Disclosure(work.access.catalog, work.view).cookbooks()[:MAX_LISTED]:
+        work.note("explore_areas", names=work.naming.listed(book.name for book in books))
     work.notices += work.say("help_phrasings").split("|")
     return work.answer(work.say("help", **names), suggestions=tuple(known.examples), personal=True)

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from functools import cached_property
 from itertools import islice
+from weakref import WeakKeyDictionary
 
 from steward.catalog.disclosure import without_prose
 from steward.catalog.model import (
@@ -25,6 +26,8 @@ from steward.catalog.terms import Term
 from steward.catalog.visibility import Visibility
 
 MAX_TABLES_CHECKED = 500
+
+_IN_SCOPE: WeakKeyDictionary[Visibility, tuple[str, ...]] = WeakKeyDictionary()
 
 
 class CatalogView:
@@ -59,8 +62,21 @@ class CatalogView:
 
     def table_names(self, limit: int) -> list[str]:
         """The first by name."""
-        names = filter(self.visibility.scope.__contains__, self._catalog.table_names())
-        return list(islice(filter(self.visibility.sees_table, names), limit))
+        sees = self.visibility
+        if sees not in _IN_SCOPE:
+            names = self._catalog.table_names()
+            is_whole = sees.scope.is_whole
+            _IN_SCOPE[sees] = names if is_whole else tuple(n for n in names if n in sees.scope)
+        return list(islice(filter(sees.sees_table, _IN_SCOPE[sees]), limit))
+
+    def likely_tables(self, limit: int, spelt: str = "") -> list[str]:
+        """All, if they are few. Else those near the question or like `spelt`, or the most used."""
+        names = self.table_names(limit + 1)
+        if len(names) <= limit or self._vocabulary is None:
+            return names[:limit]
+        alike = self.finder.spelt_like(spelt) if spelt else []
+        near = dict.fromkeys([*self._vocabulary.near()[:limit], *alike])
+        return list(near) or self.finder.foremost(limit)
 
     def sees_everything(self) -> bool:
         """Every row and column of every table. A catalog too large to check counts as not."""

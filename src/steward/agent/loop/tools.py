@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from steward.agent.answer import Answer
 from steward.agent.asking import AskBack, Declined
+from steward.agent.briefing.builder import Briefing
 from steward.agent.evidence import evidence_of
 from steward.agent.loop.results import Found, Results, personal_values, with_personal_values
-from steward.agent.model.briefing import Briefing
 from steward.agent.review.demands import Demands, check_literals
 from steward.agent.review.diagnosis import diagnose
 from steward.agent.review.finding import Finding
@@ -35,8 +35,11 @@ class Tools:
     run_recipe: Callable[[str], Answer]
 
     def schema(self, words: str) -> str:
-        tokens = self.parser.tokens(words[:LONGEST_WORDS], search=False)
-        return self.briefing.found(tokens) or "Nothing matches those words."
+        words = words[:LONGEST_WORDS]
+        return (
+            self.briefing.found(words, self.parser.tokens(words, search=False))
+            or "Nothing matches those words."
+        )
 
     def sql(self, plan: str, sql: str, results: Results) -> str:
         work = self.work

@@ -7,13 +7,13 @@ from hashlib import sha256
 
 from steward.agent.answer import Answer
 from steward.agent.asking import AskBack, NotUnderstood
+from steward.agent.briefing.builder import Briefing
 from steward.agent.context import Asked, Context
 from steward.agent.intent import Intent
 from steward.agent.loop import calls
 from steward.agent.loop.harness import Harness
 from steward.agent.loop.tools import Tools
 from steward.agent.memory.recall import Recall
-from steward.agent.model.briefing import Briefing
 from steward.agent.model.coverage import check_coverage
 from steward.agent.model.reading import INSTRUCTIONS, Reading, ReadingResolver, Unsound
 from steward.agent.model.session import ModelSession
@@ -43,13 +43,13 @@ class ModelRoute:
         work = self.work
         work.tracer.trace.prompt_version = PROMPT_VERSION
         tokens = self.parser.tokens(asked.text)
-        briefing = Briefing(work, self.parser.meanings, tokens, self.recall.for_model())
+        briefing = Briefing(work, self.parser.meanings, asked.text, tokens, self.recall.for_model())
         question = f"Question: {work.protected(asked.text)}"
         if self.before.logged:
             # Each question numbers its placeholders from 1, so an old one must not pass for a new.
             previous = _PLACEHOLDER.sub(r"<EARLIER_\1>", self.before.logged)
             question = f"Their previous question: {previous}\n{question}"
-        if self._suits_form(asked):
+        if self._suits_form(asked) and not self._follows_example(briefing, tokens):
             try:
                 if intent := self._by_form(asked, gap, tokens, briefing, question):
                     work.note("model_read")
@@ -67,6 +67,16 @@ class ModelRoute:
         """The form's worth is in certified metrics. It cannot build on a model's own SQL."""
         follows_sql = bool(self.before.results) and asked.after is None
         return bool(self.work.view.metrics()) and not (asked.candidates or follows_sql)
+
+    def _follows_example(self, briefing: Briefing, tokens: Tokens) -> bool:
+        """A question with no metric, much like a confirmed one that had none, needs SQL too."""
+        closest = next(iter(briefing.known.alike), None)
+        if closest is None or closest.lesson.metrics or not closest.lesson.template:
+            return False
+        if any(map(self.parser.meanings.metrics, tokens)):
+            return False
+        self.work.tracer.add("intent", "known_question", memory=closest.id)
+        return True
 
     def _by_form(
         self, asked: Asked, gap: NotUnderstood, tokens: Tokens, briefing: Briefing, question: str

@@ -10,7 +10,7 @@ from steward.catalog.model import Table
 from steward.catalog.words import name_key, name_words
 from steward.core.errors import did_you_mean
 
-MAX_TABLES_COMPARED = 2_000
+MAX_TABLES_COMPARED = 100
 MAX_NAMED = 5
 _ORDERINGS = (exp.GT, exp.GTE, exp.LT, exp.LTE)
 
@@ -31,7 +31,7 @@ def _unknown_tables(statement: Statement) -> Iterator[str]:
     own = {cte.alias.lower() for cte in statement.tree.find_all(exp.CTE)}
     for node in statement.tree.find_all(exp.Table):
         if node.name and node.name.lower() not in own and not statement.table(node):
-            names = statement.view.table_names(MAX_TABLES_COMPARED)
+            names = statement.view.likely_tables(MAX_TABLES_COMPARED, node.name)
             yield f"There is no table {node.name}.{did_you_mean(node.name, names)}"
 
 

@@ -28,7 +28,7 @@ def ask_about_unknown(work: Work, text: str, tokens: Tokens) -> NotUnderstood:
     def with_instead(name: str) -> str:
         return text[: first.start] + name + text[first.end :]
 
-    names = known_names(work)
+    names = known_names(work, first.text)
     near = get_close_matches(fold(first.text), names, n=3, cutoff=0.72)
     questions = {(name := names[match]()): with_instead(name) for match in near}
     has_subject = bool(tokens.of_kind("name"))

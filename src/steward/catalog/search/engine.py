@@ -196,6 +196,12 @@ class Searching:
             keys += self._index.by_meaning(self._vector, self._scope, limit)
         return list(self._read(list(dict.fromkeys(keys))))
 
+    def foremost(self, limit: int) -> list[Item]:
+        """The most used and trusted, whatever the query."""
+        if self._index is None:
+            return sorted(self._all, key=lambda item: (-item.standing, item.group))[:limit]
+        return list(self._read(self._index.foremost(self._scope, limit)))
+
     def linked_to(self, groups: Collection[str], limit: int) -> list[Item]:
         if self._index is None or not groups:
             return [item for item in self._all if any(link in groups for link in item.links)]

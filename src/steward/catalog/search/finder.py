@@ -49,7 +49,8 @@ class TableFinder:
         values = self._values(question)
         rare = (t for held in values.values() if len(held) <= RARE_VALUE for t in held)
         items |= {item.key: item for item in self._named([*known, *rare])}
-        seeds = [hit.item for hit in self._ranked(searching, items, values, known)[:SEEDS]]
+        best = self._ranked(searching, items, values, known)[:SEEDS]
+        seeds = [hit.item for hit in best if hit.score > 0]
         near = searching.linked_to([seed.key for seed in seeds], MAX_NEIGHBOURS)
         ends = dict.fromkeys(link for item in (*seeds, *near) for link in item.links)
         items |= {item.key: item for item in [*near, *self._named(list(ends)[:MAX_NEIGHBOURS])]}
@@ -66,6 +67,13 @@ class TableFinder:
             for hit in _found(searching.rank([table_item(table) for table in told.values()]))
             if (table := told[hit.item.key])
         ]
+
+    def foremost(self, limit: int) -> list[str]:
+        return [item.key for item in self._begin("", by_meaning=False).foremost(limit)]
+
+    def spelt_like(self, text: str) -> list[str]:
+        """Tables that may hold these words, or words one slip away."""
+        return [item.key for item in self._begin(text, by_meaning=False).candidates()]
 
     def _begin(self, text: str, by_meaning: bool) -> Searching:
         source = TableSource(self._search.state, self._catalog)
@@ -129,7 +137,9 @@ class TableFinder:
                     matches[word] = max(matches.get(word, 0), VALUE_MATCH * searching.shares[word])
             gain = sum(matches.values()) - sum(hit.matches.values())
             score = hit.score + gain + KNOWN * (hit.item.key in known)
-            hits.append(hit._replace(score=score, matches=matches))
+            # It may be a candidate only for a hidden column, or for a join.
+            has_reason = matches or hit.similarity is not None or hit.item.key in known
+            hits.append(hit._replace(score=score if has_reason else 0, matches=matches))
         return sorted(hits, key=lambda hit: -hit.score)
 
     def _columns(self, text: str, table: Table) -> tuple[str, ...]:

@@ -24,6 +24,7 @@ from steward.catalog.visibility import Names, Scope
 
 FORMAT = 1  # raise it when keywords, items or these files change
 TITLE_BOOST = 1.5
+SHORTEST_SLIP = 5  # an unknown word this long may be a typing error
 
 
 def _schema() -> tantivy.Schema:
@@ -83,6 +84,11 @@ class Index:
         positions = self._within(scope)
         return [self._rows[at].key for at in positions] if len(positions) <= limit else None
 
+    def foremost(self, scope: Scope, limit: int) -> list[str]:
+        positions = self._within(scope)
+        best = np.argsort(-self._lift[positions], kind="stable")[:limit]
+        return [self._rows[at].key for at in positions[best]]
+
     def by_words(
         self, words: Mapping[str, float], scope: Scope, limit: int, linked_to: Collection[str] = ()
     ) -> list[str]:
@@ -90,6 +96,12 @@ class Index:
             (Occur.Should, Query.boost_query(Query.term_query(_SCHEMA, field, word, "freq"), by))
             for word, weight in words.items()
             for field, by in (("title", TITLE_BOOST * weight), ("content", weight))
+        ]
+        slips = (w for w in words if len(w) >= SHORTEST_SLIP and not self.holders(w))
+        wanted += [
+            (Occur.Should, Query.fuzzy_term_query(_SCHEMA, field, word, 1, True))
+            for word in slips
+            for field in ("title", "content")
         ]
         clauses = [(Occur.Should if linked_to else Occur.Must, Query.boolean_query(wanted))]
         if linked_to:

@@ -1,6 +1,7 @@
 """The catalog's tables as items to search."""
 
 from collections.abc import Iterator, Sequence
+from datetime import datetime
 from functools import lru_cache
 from math import log1p
 
@@ -53,9 +54,13 @@ class TableSource:
         self._state, self._version = state, catalog.version
 
     def stamp(self) -> str:
+        return f"{self._version} {self.made_at()}"
+
+    def made_at(self) -> datetime | None:
         with self._state.connect() as connection:
-            query = sa.select(_VERSION.created_at).filter_by(version=self._version)
-            return f"{self._version} {connection.scalar(query)}"
+            return connection.scalar(
+                sa.select(_VERSION.created_at).filter_by(version=self._version)
+            )
 
     def keys(self) -> Iterator[str]:
         live = sa.select(_ENTRY.id, _ENTRY.added_in, _ENTRY.name).where(

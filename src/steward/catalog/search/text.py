@@ -37,6 +37,12 @@ def query_words(text: str) -> dict[str, float]:
     return {word: weight(word) for word in words}
 
 
+def says(text: str, *names: str) -> bool:
+    """Whether the text has every word of one of the names."""
+    said = set(keywords(text))
+    return any(words and said.issuperset(words) for words in map(keywords, names))
+
+
 def run_together(text: str) -> list[str]:
     """Neighbouring words as one, the way a name may be written: `zipcode`."""
     words = [w for w in _CHUNK.findall(fold(text)) if w.isascii() and _keywords_of(w)]

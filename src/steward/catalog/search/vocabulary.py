@@ -78,7 +78,11 @@ class Vocabulary:
         words = " ".join(key.replace(" ", "") for key in short)
         if words not in self._searched:
             self._searched[words] = self._finder.needed(words, TABLES_SEARCHED, by_meaning=False)
-        homes = {*self._searched[words], *self._view.in_thread, *self._homes(self._named)}
+        return self.near(self._searched[words])
+
+    def near(self, more: Iterable[str] = ()) -> list[str]:
+        """The visible tables that what has been named so far can reach."""
+        homes = {*more, *self._view.in_thread, *self._homes(self._named)}
         seen = filter(self._view.visibility.sees_table, homes)
         return sorted({table for home in seen for table in self._view.reachable(home)})
 

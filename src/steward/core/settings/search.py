@@ -12,6 +12,7 @@ class SearchSettings(Document):
     model: str | None = None  # of embeddings
     model_folder: Path | None = None  # a local model's files, in place of a download
     cache_folder: Path | None = None
+    stale_after_days: int = Field(7, ge=0)  # then the warehouse is asked for values and dates
     context_tokens: int = Field(8_000, ge=1_000)  # of what a chat model is told about the data
 
     @field_validator("embeddings", mode="before")

@@ -1,0 +1,1 @@
+"""Questions about the catalog itself: where something is, and what can be asked."""
