@@ -7,10 +7,11 @@ from typing import NamedTuple
 from sqlglot import exp
 
 from steward.agent.context import Earlier
-from steward.agent.loop.calls import AskUser, Move, Recipe, Schema, Sql, WriteAnswer
+from steward.agent.loop.calls import AskUser, Move, Prose, Recipe, Schema, Sql, WriteAnswer
 from steward.agent.loop.results import Found, Results
 from steward.agent.loop.tools import Tools
 from steward.agent.model.session import ModelSession
+from steward.agent.prose.tool import ProseTool, names_rows
 from steward.agent.review.numbers import ungrounded
 from steward.agent.review.statement import Statement
 from steward.core.model import BadModelReply, Message
@@ -66,6 +67,10 @@ class Attempt:
             return self._stalled("repeated", "You made that call already. Do something else.")
         self._calls.add(key)
         match call:
+            case Sql() if names_rows(call.sql):
+                return self._stalled("forged", "Read a document's rows by their result's name.")
+            case Prose():
+                return ProseTool(self._work, self._model, self._results).run(move.plan, call)
             case Sql():
                 return self._tools.sql(move.plan, call.sql, self._results)
             case Schema():
@@ -83,6 +88,8 @@ class Attempt:
         if found is None:
             names = ", ".join(self._results.found) or "none yet, so run a query first"
             return self._stalled("no_such_result", f"The results of this question are: {names}.")
+        if found.quoted:
+            return Outcome(found, is_clean=True)
         if problem := next((f for f in found.findings if not f.is_doubt), None):
             return self._stalled("unchecked", f"That result cannot be shown. {problem.message}")
         steps = self._work.tracer.trace.steps[self._first_step :]

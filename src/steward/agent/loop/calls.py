@@ -13,6 +13,7 @@ you do next. The call is one of these:
 {{"tool": "recipe", "question": "..."}} runs a fixed workflow on listed metrics, asked as in \
 "METRIC by DIMENSION last month", "why did METRIC drop last week", "forecast METRIC" or \
 "anomalies in METRIC".
+{prose}\
 {{"tool": "ask_user", "question": "...", "options": ["..."]}} if the question can be read in \
 several ways.
 {{"tool": "write_answer", "result": "result_1", "text": "..."}} ends the work. The person sees \
@@ -59,6 +60,21 @@ class Recipe(_Call):
     question: str
 
 
+class Prose(_Call):
+    tool: Literal["prose"]
+    action: Literal["preview", "search", "answer", "extract"]
+    words: str
+    document: int
+    columns: list[str]
+
+    @model_validator(mode="before")
+    @classmethod
+    def _completed(cls, given: Any) -> Any:
+        """A strict schema allows no defaults, and a server without one may leave these out."""
+        rest = {"words": "", "document": 0, "columns": []}
+        return rest | given if isinstance(given, dict) else given
+
+
 class AskUser(_Call):
     tool: Literal["ask_user"]
     question: str
@@ -73,7 +89,7 @@ class WriteAnswer(_Call):
 
 class Move(_Call):
     plan: str
-    call: Sql | Schema | Recipe | AskUser | WriteAnswer
+    call: Sql | Schema | Recipe | Prose | AskUser | WriteAnswer
 
     @model_validator(mode="before")
     @classmethod

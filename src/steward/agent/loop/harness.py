@@ -15,6 +15,8 @@ from steward.agent.loop.reply import answer_found, cite_names
 from steward.agent.loop.results import Found, Results
 from steward.agent.loop.tools import Tools
 from steward.agent.model.session import ModelSession, OutOfBudget
+from steward.agent.prose.shelf import model_may_read
+from steward.agent.prose.tool import INSTRUCTIONS as PROSE
 from steward.core.model import Message
 
 MAX_READINGS = 3
@@ -47,7 +49,8 @@ class Harness:
         if won and won.found:
             vote = work.say("step_voted", votes=len(groups[0]), attempts=len(outcomes))
             return answer_found(self._tools, won.found, won.prose, vote)
-        readings = [group[0].found for group in groups[:MAX_READINGS] if group[0].found]
+        leading = [group[0].found for group in groups[:MAX_READINGS] if group[0].found]
+        readings = [found for found in leading if not found.quoted]
         if not readings:
             return None
         asked.candidates = {self._label(n, found): found.sql for n, found in enumerate(readings, 1)}
@@ -68,6 +71,7 @@ class Harness:
         """What changes least comes first, so that a server can reuse its work on it."""
         view, briefing = self._work.view, self._tools.briefing
         rules = INSTRUCTIONS.format(
+            prose=f"{PROSE}\n" if model_may_read(self._work) else "",
             dialect=view.dialect,
             week_start=view.conventions.week_start.title(),
             zone=view.conventions.timezone,

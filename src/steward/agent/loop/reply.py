@@ -12,6 +12,9 @@ def answer_found(tools: Tools, found: Found, prose: str, *steps: str) -> Answer:
     work = tools.work
     cite_names(tools, f"{found.sql} {prose}")
     doubts = [work.say(f"doubt_{f.check}") for f in found.findings if f.is_doubt]
+    if found.quoted:
+        work.notices.insert(0, work.say("prose_by_model"))
+        return found.quoted
     if found.result is None:
         assert found.recipe
         work.notices += [*doubts, work.say("model_read"), *found.notices]

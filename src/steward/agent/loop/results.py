@@ -24,6 +24,7 @@ class Found:
     findings: list[Finding]
     result: Result | None = None
     recipe: Answer | None = None
+    quoted: Answer | None = None  # from documents, with no SQL
     notices: list[str] = field(default_factory=list)
 
 

@@ -17,6 +17,8 @@ from steward.agent.memory.recall import Recall
 from steward.agent.model.coverage import check_coverage
 from steward.agent.model.reading import INSTRUCTIONS, Reading, ReadingResolver, Unsound
 from steward.agent.model.session import ModelSession
+from steward.agent.prose import readings, tool
+from steward.agent.prose.shelf import fitting, model_may_read
 from steward.agent.review.demands import demands_of
 from steward.agent.understand.offers import unknown_phrases, without_unknown
 from steward.agent.understand.parser import Parser
@@ -25,7 +27,8 @@ from steward.agent.work import Work
 from steward.core.model import BadModelReply
 
 _PLACEHOLDER = re.compile(r"<([A-Z_]+_\d+)>")
-_PROMPTS = repr((INSTRUCTIONS, calls.INSTRUCTIONS, calls.APPROACHES))
+_PROSE = (tool.INSTRUCTIONS, readings.ANSWERING, readings.EXTRACTING)
+_PROMPTS = repr((INSTRUCTIONS, calls.INSTRUCTIONS, calls.APPROACHES, _PROSE))
 PROMPT_VERSION = sha256(_PROMPTS.encode()).hexdigest()[:12]
 
 
@@ -90,6 +93,8 @@ class ModelRoute:
         if reading.needs == "sql":
             return None
         if reading.needs == "clarification" or reading.unknown:
+            if model_may_read(self.work) and fitting(self.work, asked.text):
+                return None  # a document may hold what the catalog lacks
             raise gap
         intent = ReadingResolver(self.parser, tokens, asked.text).intent(reading)
         check_coverage(intent, tokens, self.parser.meanings, bool(asked.after))
