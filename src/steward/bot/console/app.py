@@ -17,6 +17,7 @@ from steward.bot.console.gates import LARGEST_BODY, PageGate, gate_of
 from steward.bot.console.passes import Passes
 from steward.bot.console.site import Link, Section, Site
 from steward.bot.service.chat.service import ChatService
+from steward.core.redis_link import RateLimit
 
 SECTIONS = ("everyone", "policy", "audit", "knowledge", "quality", "account")
 HEADERS = {
@@ -38,7 +39,8 @@ def create_console(service: ChatService) -> FastAPI:
     sections: list[Section] = [import_module(name).SECTION for name in names if find_spec(name)]
     for router in (router for section in sections for router in section.routers):
         app.include_router(router, include_in_schema=router.prefix.startswith("/api/"))
-    app.state.site = Site(service, project, Passes(project), list(_links(app, sections)))
+    questions = RateLimit(project.settings, "console", project.settings.chat.events_per_minute)
+    app.state.site = Site(service, project, Passes(project), list(_links(app, sections)), questions)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
     handle_errors(app)
     app.add_middleware(RequestBodyLimitMiddleware, LARGEST_BODY)

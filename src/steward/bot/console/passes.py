@@ -12,11 +12,11 @@ import sqlalchemy as sa
 from steward.audit.entry import Entry
 from steward.bot.console.tables import passes
 from steward.bot.service.project import Project
+from steward.bot.service.web_threads import SURFACE as SURFACE
 from steward.core.errors import ConfigError, did_you_mean
 from steward.policy.file import Duty
 from steward.policy.subjects import Subject
 
-SURFACE = "console"
 LINK_LIFE = timedelta(minutes=10)
 LONGEST_TOKEN_DAYS = 366
 TOUCH_AFTER = timedelta(minutes=1)  # so that reading pages does not write for each one

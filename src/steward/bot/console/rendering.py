@@ -1,9 +1,11 @@
 """The templates and their filters. Everything that a template prints is escaped."""
 
 import base64
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import Any, Generic, TypeVar
 from urllib.parse import urlencode
 
@@ -36,7 +38,16 @@ def link(path: str, /, **query: Any) -> str:
 
 def chart_uri(spec: dict[str, Any]) -> str:
     """As an image, so that no script runs and no label can be markup in the page."""
-    return f"data:image/svg+xml;base64,{base64.b64encode(render_svg(spec).encode()).decode()}"
+    return _drawn(json.dumps(spec))
+
+
+@lru_cache(maxsize=100)  # a thread shows its earlier charts again after each question
+def _drawn(spec: str) -> str:
+    try:
+        picture = render_svg(json.loads(spec))
+    except ValueError:  # the rest of the page still answers
+        return ""
+    return f"data:image/svg+xml;base64,{base64.b64encode(picture.encode()).decode()}"
 
 
 def when(moment: datetime | str | None) -> str:

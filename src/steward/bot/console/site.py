@@ -8,6 +8,7 @@ from fastapi import APIRouter, Request
 from steward.bot.console.passes import Passes
 from steward.bot.service.chat.service import ChatService
 from steward.bot.service.project import Project
+from steward.core.redis_link import RateLimit
 from steward.core.settings.console import is_loopback
 from steward.policy.file import Duty
 
@@ -35,6 +36,7 @@ class Site:
     project: Project
     passes: Passes
     links: Sequence[Link]
+    questions: RateLimit
     demo_people: Sequence[str] = ()  # whom anyone on this machine may sign in as
 
     def cookie(self, request: Request, name: str = "session") -> tuple[str, bool]:

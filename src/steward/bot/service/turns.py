@@ -11,6 +11,8 @@ from steward.agent.trace import Trace
 from steward.bot.service import tables
 from steward.bot.service.sealing import Sealer
 
+REPORTS = "reports"  # filed like a thread; a real one has its surface and a colon in front
+
 
 class Turn(BaseModel):
     """One question and its answer."""
@@ -46,6 +48,8 @@ class TurnStore:
                 connection.execute(tables.outcomes.insert(), _outcome(turn, trace))
             if turn.thread is not None:
                 connection.execute(tables.turns.insert(), _link(turn, turn.thread))
+            if turn.answer.files and (turn.answer.analysis or {}).get("kind") != "dashboard":
+                connection.execute(tables.turns.insert(), _link(turn, REPORTS))
 
     def continue_in(self, turn: Turn, *threads: str) -> None:
         """Make this the turn that its asker's next message in these threads follows."""
@@ -67,6 +71,35 @@ class TurnStore:
             .limit(1)
         )
         return self._open(query if asker is None else query.where(turns.c.asker == asker))
+
+    def newest(self, thread: str, asker: str, limit: int) -> list[tuple[datetime, Turn]]:
+        turns, answers = tables.turns.c, tables.answers.c
+        query = (
+            sa.select(answers.created_at, answers.sealed)
+            .join(tables.turns, turns.answer_id == answers.id)
+            .where(turns.thread == thread, turns.asker == asker)
+            .order_by(turns.id.desc())
+            .limit(limit)
+        )
+        return self._open_each(query)
+
+    def openings(self, asker: str, first: str, last: str, limit: int) -> list[Turn]:
+        """The first turn of each thread from `first` to `last`, the latest active first."""
+        turns, answers = tables.turns.c, tables.answers.c
+        ends = (
+            sa.select(sa.func.min(turns.id).label("first"), sa.func.max(turns.id).label("last"))
+            .where(turns.thread.between(first, last), turns.asker == asker)
+            .group_by(turns.thread)
+            .subquery()
+        )
+        query = (
+            sa.select(answers.created_at, answers.sealed)
+            .join(tables.turns, turns.answer_id == answers.id)
+            .join(ends, ends.c.first == turns.id)
+            .order_by(ends.c.last.desc())
+            .limit(limit)
+        )
+        return [turn for _, turn in self._open_each(query)]
 
     def has_thread(self, thread: str) -> bool:
         with self._state.connect() as connection:
@@ -107,6 +140,11 @@ class TurnStore:
         with self._state.connect() as connection:
             sealed = connection.scalar(query)
         return self._sealer.open(Turn, sealed) if sealed else None
+
+    def _open_each(self, query: sa.Executable) -> list[tuple[datetime, Turn]]:
+        with self._state.connect() as connection:
+            rows = connection.execute(query).all()
+        return [(at, turn) for at, sealed in rows if (turn := self._sealer.open(Turn, sealed))]
 
 
 def _outcome(turn: Turn, trace: Trace) -> dict[str, object]:

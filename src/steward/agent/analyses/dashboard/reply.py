@@ -16,31 +16,22 @@ _MAIN_TABLE_FROM = ("analysis", "breakdown", "kpi", "trend")
 
 
 def dashboard_answer(inquiry: Inquiry, view: View, opening: str = "") -> Answer:
-    work, naming, panels = inquiry.work, inquiry.work.naming, list(view.panels.values())
+    work, panels = inquiry.work, list(view.panels.values())
     if view.spec.name not in inquiry.text:
         cite_name(inquiry, view.spec.name)
     if lead := next((p.tile.intent for p in panels if p.tile.intent and not p.exceptions), None):
         filters = (*lead.filters, *view.setting.filters)
         inquiry.intent = lead.model_copy(update={"filters": filters, "period": view.setting.period})
     period = view.setting.period or Period()
-    setting = _distinct(
-        [
-            naming.period(period),
-            *map(naming.filter, view.setting.filters),
-            *(panel.scope for panel in panels),
-        ]
-    )
-    warnings = [work.say("dashboard_left_out", count=view.left_out)] if view.left_out else []
-    warnings = _distinct([*warnings, *(line for panel in panels for line in panel.warnings)])
-    work.notices[:0] = warnings
+    page = page_of(work, view)
+    work.notices[:0] = page.warnings
     work.notices += [note for panel in panels for note in panel.caveats]
     heading = work.say(
-        "dashboard_heading", name=view.spec.name, setting=work.say("pause").join(setting)
+        "dashboard_heading", name=view.spec.name, setting=work.say("pause").join(page.setting)
     )
     lines = [_line(work, number, panel) for number, panel in view.panels.items()]
     by_weight = sorted(panels, key=lambda panel: _MAIN_TABLE_FROM.index(panel.kind))
     evidence = [each for panel in by_weight for each in panel.evidence]
-    page = Page(naming.language, view.spec.name, setting, warnings, view.panels)
     return work.answer(
         "\n".join(filter(None, [opening, heading, *lines])),
         evidence=tuple(evidence),
@@ -64,6 +55,20 @@ def dashboard_answer(inquiry: Inquiry, view: View, opening: str = "") -> Answer:
         basis="certified" if all(panel.is_certified for panel in panels) else "catalog",
         steps=tuple(work.say("step_ran", record=each.audit_id) for each in evidence),
     )
+
+
+def page_of(work: Work, view: View) -> Page:
+    naming, panels = work.naming, view.panels.values()
+    setting = _distinct(
+        [
+            naming.period(view.setting.period or Period()),
+            *map(naming.filter, view.setting.filters),
+            *(panel.scope for panel in panels),
+        ]
+    )
+    warnings = [work.say("dashboard_left_out", count=view.left_out)] if view.left_out else []
+    warnings = _distinct([*warnings, *(line for panel in panels for line in panel.warnings)])
+    return Page(naming.language, view.spec.name, setting, warnings, view.panels)
 
 
 def _line(work: Work, number: int, panel: Panel) -> str:

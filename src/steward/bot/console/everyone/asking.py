@@ -1,0 +1,44 @@
+"""What the pages that ask questions share."""
+
+from dataclasses import dataclass
+
+from fastapi import HTTPException
+
+from steward.agent.analyses.dashboard.page import ROWS_SHOWN
+from steward.agent.answer import Answer, Evidence, Language, Question
+from steward.agent.reply.cells import format_rows
+from steward.bot.console.visit import Visit
+from steward.bot.service.chat.handler import LONGEST_MESSAGE
+from steward.bot.service.phrases import phrase
+from steward.bot.service.web_threads import SURFACE, handover
+
+
+@dataclass(frozen=True)
+class Grid:
+    headings: list[str]
+    numeric: list[bool]
+    rows: list[list[str]]
+    total: int
+
+
+def grid_of(evidence: Evidence, language: Language) -> Grid:
+    """No more rows than chat shows, so that a page is no way around the right to download."""
+    shown = evidence.model_copy(update={"rows": evidence.rows[:ROWS_SHOWN]})
+    numeric = [
+        any(type(row[at]) in (int, float) for row in shown.rows) for at in range(len(shown.columns))
+    ]
+    headings = [column.replace("_", " ") for column in shown.columns]
+    return Grid(headings, numeric, format_rows(shown, language), len(evidence.rows))
+
+
+def question_of(visit: Visit, text: str, origin: str = "") -> Question:
+    if len(text) > LONGEST_MESSAGE:
+        raise HTTPException(400, phrase("too_long", limit=LONGEST_MESSAGE))
+    if not visit.site.questions.allows(visit.person):
+        limit = visit.project.settings.chat.events_per_minute
+        raise HTTPException(429, phrase("throttled", limit=limit))
+    return Question(text, visit.person, SURFACE, visit.operator, origin=origin)
+
+
+def record(visit: Visit, kind: str, form: str, answer: Answer) -> None:
+    visit.project.audit.append(handover(kind, form, visit.person, answer, visit.operator))

@@ -1,0 +1,59 @@
+"""Saved dashboards, run afresh as the viewer."""
+
+from collections.abc import Iterable
+
+from fastapi import APIRouter, Response
+
+from steward.agent.analyses.dashboard.browse import list_dashboards, open_dashboard
+from steward.agent.analyses.dashboard.charts import tile_chart
+from steward.agent.analyses.dashboard.panels import Panel
+from steward.bot.console.everyone.asking import grid_of, question_of, record
+from steward.bot.console.gates import Everyone
+
+router = APIRouter(prefix="/dashboards")
+
+PERIODS = "last 7 days, last 30 days, last month, last quarter, this year, all time".split(", ")
+VALUES_OFFERED = 100
+
+
+@router.get("")
+def dashboards(visit: Everyone) -> Response:
+    answer = list_dashboards(visit.project.analyst, question_of(visit, ""))
+    found = answer.analysis or {"own": [], "others": []}
+    problem = "" if answer.analysis else answer.text
+    return visit.page("everyone/dashboards.html", found=found, error=problem)
+
+
+@router.get("/view")
+def dashboard(
+    visit: Everyone, name: str, period: str = "", only: str = "", save: bool = False
+) -> Response:
+    settings = [period.strip(), only.strip() and f"only {only.strip()}"]
+    question = question_of(visit, name + period + only)
+    answer, page = open_dashboard(visit.project.analyst, question, name, [*filter(None, settings)])
+    if page and save:
+        file = page.file()
+        record(visit, "export", "file", answer)
+        return visit.download(file.text.encode(), file.name, "application/octet-stream")
+    if page:
+        record(visit, "delivery", "private", answer)
+    return visit.page(
+        "everyone/dashboard.html",
+        200 if page else 403 if answer.status == "refused" else 400,
+        error="" if page else answer.text,
+        name=name,
+        period=period,
+        only=only,
+        page=page,
+        periods=PERIODS,
+        values=_values(page.panels.values()) if page else [],
+        tile_chart=tile_chart,
+        grid_of=grid_of,
+    )
+
+
+def _values(panels: Iterable[Panel]) -> list[str]:
+    """To filter by. They come from the viewer's own results."""
+    tables = (panel.evidence[0] for panel in panels if panel.kind == "breakdown")
+    cells = (row[0] for table in tables for row in table.rows[:15] if isinstance(row[0], str))
+    return list(dict.fromkeys(cells))[:VALUES_OFFERED]
