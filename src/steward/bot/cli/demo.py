@@ -19,6 +19,7 @@ from steward.bot.cli.render import print_answer
 
 if TYPE_CHECKING:
     from steward.bot.service.conversations import Conversations
+    from steward.bot.service.project import Project
 
 app = typer.Typer()
 
@@ -28,6 +29,10 @@ def demo(
     project: Annotated[
         Path | None, typer.Option(help="Keep the sample project in this folder.")
     ] = None,
+    web: Annotated[bool, typer.Option("--web", help="Open the console instead.")] = False,
+    port: Annotated[
+        int, typer.Option(help="With --web. Default: any free one.", min=0, max=65535)
+    ] = 0,
 ) -> None:
     """Build a sample shop, show a few answers, then let you chat."""
     from steward.bot.demo import build_demo
@@ -43,10 +48,14 @@ def demo(
                 rows = build_demo(root, date.today(), progress).rows
             tables = ", ".join(f"{count:,} {name}" for name, count in rows.items())
             typer.echo(f"Built a sample shop: {tables}.")
-        conversations = Conversations(stack.enter_context(open_project(root)))
-        _tour(conversations)
-        if _on_terminal():
-            _chat(conversations)
+        opened = stack.enter_context(open_project(root))
+        if web:
+            _web(opened, port)
+        else:
+            conversations = Conversations(opened)
+            _tour(conversations)
+            if _on_terminal():
+                _chat(conversations)
     if project:
         command = f'steward ask "revenue by month" --as admin --project {shlex.quote(str(root))}'
         typer.echo(f"\nCarry on with: {command}")
@@ -57,6 +66,19 @@ def demo(
 
 def _on_terminal() -> bool:
     return sys.stdin.isatty() and sys.stdout.isatty()
+
+
+def _web(project: "Project", port: int) -> None:
+    from steward.bot.demo.web import PEOPLE, furnish
+    from steward.bot.server.demo import serve_demo
+
+    def ready(url: str) -> None:
+        typer.echo(f"The console is at {url}, for this machine only. Ctrl-C ends it.")
+        if _on_terminal():
+            typer.launch(url)
+
+    furnish(project, operator())
+    serve_demo(project, port, PEOPLE, ready)
 
 
 def _tour(conversations: "Conversations") -> None:

@@ -1,6 +1,6 @@
 """Puts the console's sections together behind their gates and protective headers."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
@@ -32,7 +32,7 @@ HEADERS = {
 }
 
 
-def create_console(service: ChatService) -> FastAPI:
+def create_console(service: ChatService, demo_people: Sequence[str] = ()) -> FastAPI:
     project = service.conversations.project
     app = FastAPI(title="Steward", version="1", openapi_url=None, redirect_slashes=False)
     names = (f"{__package__}.{name}" for name in SECTIONS)
@@ -40,7 +40,8 @@ def create_console(service: ChatService) -> FastAPI:
     for router in (router for section in sections for router in section.routers):
         app.include_router(router, include_in_schema=router.prefix.startswith("/api/"))
     questions = RateLimit(project.settings, "console", project.settings.chat.events_per_minute)
-    app.state.site = Site(service, project, Passes(project), list(_links(app, sections)), questions)
+    links = list(_links(app, sections))
+    app.state.site = Site(service, project, Passes(project), links, questions, demo_people)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
     handle_errors(app)
     app.add_middleware(RequestBodyLimitMiddleware, LARGEST_BODY)

@@ -1,11 +1,12 @@
 """One request that a gate has let through, and the ways to answer it."""
 
+import re
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
 from urllib.parse import quote, urlencode
 
-from fastapi import Request, Response
+from fastapi import HTTPException, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 from starlette.datastructures import ImmutableMultiDict
 
@@ -42,6 +43,11 @@ class Visit:
 
     def field(self, name: str) -> str:
         return self.form.get(name, "").strip()
+
+    def number(self, name: str) -> int:
+        if not re.fullmatch("[0-9]{1,9}", self.field(name)):
+            raise HTTPException(400, f"{name}: expected a whole number.")
+        return int(self.field(name))
 
     def page(self, template: str, status: int = 200, /, **context: Any) -> Response:
         notice = self.held.notice if self.held else ""

@@ -1,6 +1,6 @@
 """Signing in and out, and API tokens."""
 
-from steward.bot.console.account import signin
+from steward.bot.console.account import openapi, signin, tokens
 from steward.bot.console.site import Section
 
-SECTION = Section("Account", [signin.router])
+SECTION = Section("API", [signin.router, tokens.router, openapi.router], {"/tokens": "Tokens"})

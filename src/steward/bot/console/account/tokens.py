@@ -1,0 +1,51 @@
+"""API tokens. People make their own, and an admin can revoke anyone's."""
+
+from fastapi import APIRouter, HTTPException, Response
+
+from steward.bot.console.gates import AdminOrReviewer
+from steward.bot.console.passes import LONGEST_TOKEN_DAYS, SCOPES, Pass
+from steward.bot.console.visit import Visit
+from steward.core.errors import ConfigError
+from steward.policy.file import Duty
+
+router = APIRouter(prefix="/tokens")
+
+
+@router.get("")
+def tokens(visit: AdminOrReviewer) -> Response:
+    return _page(visit)
+
+
+@router.post("")
+def create(visit: AdminOrReviewer) -> Response:
+    name, scopes, days = visit.field("name"), visit.form.getlist("scope"), visit.number("days")
+    try:
+        secret = visit.site.passes.new_token(visit.person, name, scopes, days, visit.operator)
+    except ConfigError as error:
+        return _page(visit, error=str(error))
+    return _page(visit, secret=secret)
+
+
+@router.post("/revoke")
+def revoke(visit: AdminOrReviewer) -> Response:
+    for token in visit.site.passes.tokens():
+        if token.id == visit.field("id") and _may_revoke(visit, token):
+            visit.site.passes.end(token, visit.person)
+            return visit.redirect("/tokens", f"Revoked “{token.label}”.")
+    raise HTTPException(404, "You have no such token. It may be revoked already.")
+
+
+def _may_revoke(visit: Visit, token: Pass) -> bool:
+    return token.person == visit.person or Duty.ADMIN in visit.duties
+
+
+def _page(visit: Visit, secret: str = "", error: str = "") -> Response:
+    return visit.page(
+        "account/tokens.html",
+        400 if error else 200,
+        error=error,
+        secret=secret,
+        tokens=[(token, _may_revoke(visit, token)) for token in visit.site.passes.tokens()],
+        scopes=[scope for scope, duties in SCOPES.items() if duties & visit.duties],
+        longest=LONGEST_TOKEN_DAYS,
+    )
