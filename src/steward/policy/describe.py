@@ -11,7 +11,9 @@ MAX_VALUES = 12
 
 
 def describe_access(access: Access) -> list[str]:
-    readable = filter(None, map(access.table, access.catalog.table_names()))
+    readable = filter(
+        None, map(access.table, filter(access.sees_table, access.catalog.table_names()))
+    )
     shown = list(islice(readable, MAX_TABLES + 1))
     lines = [f"Roles: {', '.join(access.roles) or 'none'}."]
     lines += [f"{item.table.name}: {_rows(item)}{_masks(item)}." for item in shown[:MAX_TABLES]]

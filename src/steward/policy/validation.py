@@ -19,6 +19,7 @@ from steward.policy.patterns import compiled, is_pattern
 from steward.policy.treatments import DATED_KINDS
 
 RESERVED_PREFIXES = ("system:", "operator:")  # the audit log's names for those who are not users
+READ_SINGLY = 2_000  # past this many tables, reading them all at once is quicker
 
 
 def checked_policy(text: str, source: str, catalog: Snapshot) -> PolicyFile:
@@ -91,6 +92,8 @@ class Tables:
 
     def __init__(self, catalog: Snapshot) -> None:
         self._catalog = catalog
+        self._wanted = 0
+        self.names = cache(self._names)
         self.matching = cache(self._matching)
         self._condition_problem = cache(self._check_condition)
 
@@ -100,7 +103,7 @@ class Tables:
     def problems(self, policy: PolicyFile) -> Iterator[str]:
         for place, entry in table_entries(policy):
             for name in entry.tables:
-                if not self.matching(name) and (problem := self._unknown_table(name)):
+                if not self.names(name) and (problem := self._unknown_table(name)):
                     yield f"{place}.tables: {problem}"
             if entry.columns:
                 yield from self._column_problems(place, entry)
@@ -125,23 +128,37 @@ class Tables:
     def _by_name(self) -> dict[str, Table]:
         return {table.name: table for table in self._all}
 
-    def _matching(self, name: str) -> list[Table]:
+    @cached_property
+    def _spelt(self) -> frozenset[str]:
+        return frozenset(self._catalog.table_names())
+
+    def _names(self, name: str) -> list[str]:
         if is_pattern(name):
-            return [table for table in self._all if compiled(name).match(table.name)]
-        table = self._by_name.get(name) or self._catalog.table(name)
-        return [table] if table else []
+            return list(filter(compiled(name).match, self._catalog.table_names()))
+        if name in self._spelt:
+            return [name]
+        table = self._catalog.table(name)
+        return [table.name] if table else []
+
+    def _matching(self, name: str) -> list[Table]:
+        self._wanted += len(self.names(name))
+        return list(map(self._table, self.names(name)))
+
+    def _table(self, name: str) -> Table:
+        alone = self._catalog.table(name) if self._wanted <= READ_SINGLY else None
+        return alone or self._by_name[name]
 
     def _unknown_table(self, name: str) -> str | None:
         """A pattern may wait for tables to come, unless it plainly meant ones that are here."""
-        for table in self._all:
-            if "." in name and any(compiled(name).match(".".join(table.path[n:])) for n in (0, -2)):
+        for table in self._all if "." in name else ():
+            if any(compiled(name).match(".".join(table.path[n:])) for n in (0, -2)):
                 return (
                     f"'{name}' matches no table, since the catalog leaves out the default schema. "
                     f"Did you mean '{table.name}'?"
                 )
         if is_pattern(name):
             return None
-        hint = did_you_mean(name, self._by_name)
+        hint = did_you_mean(name, self._catalog.table_names())
         return f"unknown table '{name}'.{hint} If it is new, run `steward ingest` first."
 
     def _column_problems(self, place: str, entry: Grant | Deny) -> Iterator[str]:
@@ -170,7 +187,7 @@ class Tables:
             return str(error)
         try:
             if table:
-                resolve_condition(template, self._by_name[table], self._catalog)
+                resolve_condition(template, self._table(table), self._catalog)
         except BadCondition as error:
             return f"on {table}: {error}"
         return None

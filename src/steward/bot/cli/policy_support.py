@@ -1,7 +1,6 @@
 """Between the arguments of `steward policy` and the store, and from there to the terminal."""
 
 import difflib
-import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
@@ -10,9 +9,10 @@ from pathlib import Path
 import typer
 
 from steward.bot.cli.common import open_project, operator, print_json, warn
+from steward.bot.service import activation
 from steward.bot.service.project import Project
 from steward.core.documents import read_text
-from steward.core.errors import ConfigError, StewardError
+from steward.core.errors import ConfigError
 from steward.policy.admin.check import policy_warnings
 from steward.policy.admin.explain import Explanation
 from steward.policy.admin.preview import Change, preview
@@ -54,12 +54,12 @@ def read_revision(project: Project, revision: int | Path) -> tuple[str, str]:
 
 
 def activate(project: Project, text: str, source: str, reason: str, *, as_json: bool) -> None:
-    store = project.policies
-    before = store.head()
-    version = store.import_text(text, source, f"operator:{operator()}", reason)
-    if project.settings.embedded:
-        _rewrite(project.policy_file, text, saved=store.is_known(project.policy_file))
-        store.sync(project.policy_file)
+    before = project.policies.head()
+    version, backed_up = activation.activate(
+        project, text, source, f"operator:{operator()}", reason
+    )
+    if backed_up:
+        warn(backed_up)
     warnings = policy_warnings(state_of(project, parse_policy(text, source)))
     if as_json:
         print_json({"version": version, "warnings": warnings})
@@ -68,27 +68,6 @@ def activate(project: Project, text: str, source: str, reason: str, *, as_json: 
         warn(warning)
     already = " already" if version == before.version else ""
     typer.echo(f"Version {version} of the policy is{already} active.")
-
-
-def _rewrite(path: Path, text: str, *, saved: bool) -> None:
-    """In one step, so that no other process imports half of it."""
-    target = path.resolve()
-    draft = target.with_name(f".{target.name}.new")
-    try:
-        if target.exists() and target.read_bytes() == text.encode():
-            return
-        draft.write_text(text, encoding="utf-8")
-        if target.exists():
-            shutil.copymode(target, draft)
-            if not saved:
-                backup = shutil.copy(target, f"{target}.bak")
-                warn(f"{path} had edits that were never imported. They are now in {backup}.")
-        draft.replace(target)
-    except OSError as error:
-        raise StewardError(
-            f"The new version is active, but {path} could not be rewritten: {error.strerror}. "
-            "Make it writable and run the command again."
-        ) from error
 
 
 def read_roll(project: Project, policy: PolicyFile, source: Path | str) -> Roll:

@@ -12,7 +12,7 @@ from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from steward.bot.console.errors import handle_errors
+from steward.bot.console.errors import API, PROBLEMS, handle_errors
 from steward.bot.console.gates import LARGEST_BODY, PageGate, gate_of
 from steward.bot.console.passes import Passes
 from steward.bot.console.site import Link, Section, Site
@@ -38,7 +38,9 @@ def create_console(service: ChatService, demo_people: Sequence[str] = ()) -> Fas
     names = (f"{__package__}.{name}" for name in SECTIONS)
     sections: list[Section] = [import_module(name).SECTION for name in names if find_spec(name)]
     for router in (router for section in sections for router in section.routers):
-        app.include_router(router, include_in_schema=router.prefix.startswith("/api/"))
+        app.include_router(
+            router, include_in_schema=router.prefix.startswith(API), responses=PROBLEMS
+        )
     questions = RateLimit(project.settings, "console", project.settings.chat.events_per_minute)
     links = list(_links(app, sections))
     app.state.site = Site(service, project, Passes(project), links, questions, demo_people)

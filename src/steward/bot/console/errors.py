@@ -1,12 +1,14 @@
 """Turns a failure into a page, or into JSON for the API."""
 
 from http import HTTPStatus
+from typing import Any
 
 import sqlalchemy as sa
 import structlog
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse, RedirectResponse
+from pydantic import BaseModel
 from starlette.datastructures import ImmutableMultiDict
 from starlette.exceptions import HTTPException
 
@@ -20,7 +22,13 @@ from steward.policy.request import Refused
 
 log = structlog.get_logger(__name__)
 
+
+class Problem(BaseModel):
+    detail: str
+
+
 API = "/api/"
+PROBLEMS: dict[int | str, dict[str, Any]] = {"4XX": {"model": Problem, "description": "Refused"}}
 _PLAIN = {
     404: "There is no such page.",
     405: "This address cannot be opened that way. Go back to the page that led here.",

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain
 
 from sqlglot import exp
@@ -29,10 +29,6 @@ def policy_warnings(state: PolicyState) -> list[str]:
 
 def _by_roles(state: PolicyState, tables: Tables) -> Iterator[str]:
     """For each role alone, and each set of roles that someone holds."""
-    neighbours: dict[str, set[str]] = defaultdict(set)
-    for join in (join for table in tables.matching("*") for join in table.joins):
-        neighbours[join.many].add(join.one)
-        neighbours[join.one].add(join.many)
     sets: list[tuple[str, ...]] = [(name,) for name in state.policy.roles]
     sets += [
         tuple(sorted({held.role for seat in subject.seats for held in seat.memberships}))
@@ -41,15 +37,25 @@ def _by_roles(state: PolicyState, tables: Tables) -> Iterator[str]:
     for roles in dict.fromkeys(sets):
         seat = Seat(None, tuple(Membership(role=role) for role in roles), {})
         access = state.resolver.access(Subject("roles", repr(roles), (seat,)))
-        yield from _open_neighbours(access, tables, neighbours)
+        yield from _open_neighbours(access, tables)
         yield from _shadowed_metrics(access, tables)
 
 
-def _open_neighbours(
-    access: SubjectAccess, tables: Tables, neighbours: dict[str, set[str]]
-) -> Iterator[str]:
+@lru_cache(maxsize=1)  # it reads every table, and the console checks one draft after another
+def _neighbours(catalog: Snapshot) -> dict[str, set[str]]:
+    neighbours: dict[str, set[str]] = defaultdict(set)
+    for join in (join for table in catalog.tables() for join in table.joins):
+        neighbours[join.many].add(join.one)
+        neighbours[join.one].add(join.many)
+    return neighbours
+
+
+def _open_neighbours(access: SubjectAccess, tables: Tables) -> Iterator[str]:
     grants = (grant for held in access.holdings for grant in held.role.entry.grants if grant.rows)
-    for name in sorted({table.name for grant in grants for table in tables.of(grant)}):
+    for name in sorted(
+        {n for grant in grants for written in grant.tables for n in tables.names(written)}
+    ):
+        neighbours = _neighbours(access.catalog)
         filtered = access.table(name) if name in neighbours else None
         if filtered is None or any(grant.condition is None for grant in filtered.grants):
             continue
@@ -114,7 +120,7 @@ def _attributes(state: PolicyState) -> Iterator[str]:
 def _idle_entries(state: PolicyState, tables: Tables) -> Iterator[str]:
     for place, entry in table_entries(state.policy):
         for name in entry.tables:
-            if not tables.matching(name):
+            if not tables.names(name):
                 yield f"{place}.tables: '{name}' matches no table yet."
         if isinstance(entry, Grant) and not current(entry.expires, state.now):
             yield f"{place} has expired. Remove it, or change `expires`."

@@ -1,0 +1,128 @@
+"""Between an entry of the policy, as its YAML parses, and the fields of its form."""
+
+import csv
+import io
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from itertools import count, takewhile
+from typing import Any
+
+from steward.core.documents import dump_yaml, parse_yaml
+
+
+@dataclass(frozen=True)
+class Field:
+    show: Callable[[Any], str]
+    read: Callable[[str, str], Any]  # from its text and its name
+
+
+@dataclass(frozen=True)
+class Rows:
+    """A list of entries. One that has only its first key may be written as just that value."""
+
+    fields: Mapping[str, Field]
+    has_short_form: bool = False
+
+    def entries(self, value: Any) -> list[Any]:
+        first = next(iter(self.fields))
+        return [item if isinstance(item, dict) else {first: item} for item in _listed(value)]
+
+
+Form = Mapping[str, Field | Rows]
+
+
+def _listed(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [] if value is None else [value]
+
+
+def _show_names(value: Any) -> str:
+    def quoted(name: str) -> str:
+        text = io.StringIO()
+        csv.writer(text).writerow([name])
+        return text.getvalue().rstrip("\r\n")
+
+    return ", ".join(quoted(str(name)) for name in _listed(value))
+
+
+def _read_names(text: str, _: str) -> list[str]:
+    rows = csv.reader(text.splitlines(), skipinitialspace=True)
+    return [name.strip() for row in rows for name in row if name.strip()]
+
+
+def _show_pairs(value: dict[Any, Any]) -> str:
+    """One to a line. The list, dropped again, keeps YAML from putting braces around them all."""
+    return dump_yaml({**value, None: []}).rpartition("null: []")[0]
+
+
+TEXT = Field(str, lambda text, _: text)
+NAMES = Field(_show_names, _read_names)
+PAIRS = Field(_show_pairs, parse_yaml)
+NUMBER = Field(str, parse_yaml)
+FLAG = Field(lambda value: "on" if value is True else "", lambda *_: True)
+CLEAR = Field(lambda value: "on" if value == "clear" else "", lambda *_: "clear")
+
+_HOLDER: Form = {"roles": Rows({"role": TEXT, "expires": TEXT}, True), "attributes": PAIRS}
+FORMS: dict[str, Form] = {
+    "users": {**_HOLDER, "aliases": NAMES, "duties": NAMES},
+    "groups": {**_HOLDER, "duties": NAMES},
+    "channels": _HOLDER,
+    "roles": {
+        "description": TEXT,
+        "inherits": NAMES,
+        "grants": Rows(
+            {"tables": NAMES, "rows": TEXT, "columns": PAIRS, "pii": CLEAR, "expires": TEXT}
+        ),
+        "deny": Rows({"tables": NAMES, "columns": NAMES}),
+        "download": FLAG,
+        "metrics_only": FLAG,
+        "min_group_size": NUMBER,
+    },
+}
+
+
+def values_of(form: Form, entry: Mapping[str, Any], prefix: str = "") -> dict[str, str]:
+    """By each field's name, such as `grants.0.rows`. Every list ends in a blank row."""
+    values: dict[str, str] = {}
+    for name, field in form.items():
+        value = entry.get(name)
+        if isinstance(field, Rows):
+            for at, row in enumerate([*field.entries(value), {}]):
+                values |= values_of(field.fields, row, f"{name}.{at}.")
+        else:
+            values[prefix + name] = "" if value is None else field.show(value).strip()
+    return values
+
+
+def rows_in(values: Mapping[str, str], name: str, first: str) -> Iterator[str]:
+    """The prefix of each row of a list."""
+    return takewhile(lambda row: row + first in values, (f"{name}.{at}." for at in count()))
+
+
+def edited(
+    form: Form, entry: Mapping[str, Any], sent: Mapping[str, str], prefix: str = ""
+) -> dict[str, Any]:
+    """A field that was not touched stays as it was written."""
+    shown, new = values_of(form, entry, prefix), dict(entry)
+    for name, field in form.items():
+        if isinstance(field, Rows):
+            old = field.entries(entry.get(name))
+            value = _edited_rows(name, field, old, sent)
+            if field.entries(value) == old:
+                continue
+        elif (text := sent.get(prefix + name, "")) == shown[prefix + name]:
+            continue
+        else:
+            value = field.read(text, name) if text else []
+        new[name] = value
+        if value == []:
+            del new[name]
+    return new
+
+
+def _edited_rows(name: str, rows: Rows, old: list[Any], sent: Mapping[str, str]) -> list[Any]:
+    first, kept = next(iter(rows.fields)), []
+    for at, prefix in enumerate(rows_in(sent, name, first)):
+        row = edited(rows.fields, old[at] if at < len(old) else {}, sent, prefix)
+        if row and not sent.get(f"{prefix}remove"):
+            kept.append(row[first] if rows.has_short_form and list(row) == [first] else row)
+    return kept
