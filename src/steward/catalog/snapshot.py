@@ -78,6 +78,16 @@ class Snapshot:
         candidates = self._called(lookup_name(last_name))
         return tuple(t for t in candidates if t.path[-1].lower() == last_name.lower())
 
+    def upstream(self, name: str) -> set[str]:
+        """Every table that it is built from, however indirectly."""
+        found: set[str] = set()
+        waiting = [name]
+        while waiting:
+            table = self.table(waiting.pop())
+            waiting += (further := set(table.lineage if table else ()) - found)
+            found |= further
+        return found
+
     def names_among(self, words: Collection[str]) -> list[tuple[str, str]]:
         """Each of the lower-case words that is a table's last name, with that table's name."""
         return self._rows(_TABLES_CALLED, kind="table", lookups=list(words))

@@ -1,5 +1,6 @@
 """Picks the field that a name or a value means, and asks when more than one is likely."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
@@ -17,6 +18,16 @@ T = TypeVar("T")
 def narrowed(items: Sequence[T], test: Callable[[T], object]) -> list[T]:
     """Those that pass, or all of them if none does."""
     return [item for item in items if test(item)] or list(items)
+
+
+def told_apart(options: Iterable[tuple[str, str, T]]) -> dict[str, T]:
+    """By label. Options of different origins that share one get their origins beside it."""
+    listed = list(options)
+    origins = Counter(label for label, _ in {(label, origin) for label, origin, _ in listed})
+    return {
+        label if origins[label] == 1 else f"{label} ({origin})": option
+        for label, origin, option in listed
+    }
 
 
 class FieldPicker:
@@ -111,10 +122,14 @@ class FieldPicker:
         naming = self._work.naming
         plain = [naming.field(field) for field in options]
         in_full = len(set(plain)) < len(plain) or len({field.table for field in options}) > 1
-        labels = {
-            naming.field(field, in_full=in_full and not self._is_telling(field, plain)): option
-            for field, option in options.items()
-        }
+        labels = told_apart(
+            (
+                naming.field(f, in_full=in_full and not self._is_telling(f, plain)),
+                f.table or f.name,
+                option,
+            )
+            for f, option in options.items()
+        )
         key = f"field:{value_key(token.text)}"
         return self._work.choices.pick(
             key, naming.say("which", text=token.text), labels, confirm=True

@@ -31,6 +31,7 @@ def is_quantity(column: Column | None) -> bool:
 class Meanings:
     def __init__(self, work: Work) -> None:
         self.view, self.definitions = work.view, work.definitions
+        self._catalog = work.access.catalog
 
     def field_of(self, reference: ColumnRef) -> Field:
         """The catalog's dimension for that column, if it has one."""
@@ -44,7 +45,23 @@ class Meanings:
         return [Measure(metric=term.name) for term in terms]
 
     def tables(self, token: Token) -> list[str]:
-        return best((term.fit, term.name) for term in token.terms if term.kind == "table")
+        return self.refined(best((t.fit, t.name) for t in token.terms if t.kind == "table"))
+
+    def refined(self, tables: list[str]) -> list[str]:
+        """Less those that a pipeline turns into another of them, which goes by the same name."""
+        if len(tables) < 2:
+            return tables
+        names = {
+            table.name: {name_key(name_words(n)) for n in (table.path[-1], *table.synonyms)}
+            for table in map(self.definitions.table, tables)
+        }
+        cruder = {
+            source
+            for table in names
+            for source in self._catalog.upstream(table)
+            if source != table and names[table] & names.get(source, set())
+        }
+        return [table for table in tables if table not in cruder] or tables
 
     def fields(self, token: Token) -> list[tuple[Fit, Field]]:
         found = []

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from steward.agent.asking import NotUnderstood
 from steward.agent.intent import Field, Function, Measure
 from steward.agent.language import word_list
-from steward.agent.understand.fields import narrowed
+from steward.agent.understand.fields import narrowed, told_apart
 from steward.agent.understand.meanings import Meanings, best
 from steward.agent.understand.tokens import Token
 from steward.agent.work import Work
@@ -31,10 +31,15 @@ class MeasurePicker:
         if not any(option.metric for option in options):
             options = narrowed(options, lambda m: set(definitions.tables(m)) <= set(self._near))
             options = narrowed(options, self._reaches_all)
+            homes = self._meanings.refined([definitions.tables(m)[0] for m in options])
+            options = [option for option in options if definitions.tables(option)[0] in homes]
         if is_sure and len(options) == 1:
             return options[0]
         in_full = len({tuple(definitions.tables(option)) for option in options}) > 1
-        labels = {naming.measure(option, in_full=in_full): option for option in options}
+        labels = told_apart(
+            (naming.measure(m, in_full=in_full), m.metric or definitions.tables(m)[0], m)
+            for m in options
+        )
         text = naming.say(
             "which" if len(labels) > 1 else "is_it", text=token.text, name=next(iter(labels))
         )

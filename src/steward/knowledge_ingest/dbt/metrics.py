@@ -149,6 +149,8 @@ def add_column_metrics(into: Imported, manifest: Manifest, tables: dict[str, Tab
             call = aggregate(str(metric.get("type")), reference(table, column))
             is_its_own = counts[name] == 1 or (table.key == (column,) and name not in into.metrics)
             entry = {**words_of(metric), "table": table.name, "sql": into.sql(call)}
+            if table.key == (column,) and isinstance(call, exp.Count):
+                entry["synonyms"] += [table.path[-1], f"number of {table.path[-1]}"]
             into.metrics[name if is_its_own else f"{table.path[-1]}_{name}"] = entry
 
 
