@@ -4,6 +4,7 @@ import time
 from datetime import date
 
 from steward.agent.asking import Choices
+from steward.agent.caveats.mandatory import with_mandatory_filters
 from steward.agent.compile.lookups import date_range_sql
 from steward.agent.compile.scope import Scope
 from steward.agent.definitions import Definitions
@@ -41,5 +42,6 @@ class LatestDay:
         definitions = Definitions(CatalogView(catalog, self._policies.system_access(_SUBJECT)))
         scope = Scope(definitions, Naming(definitions, "en"), Choices())
         sql = date_range_sql(scope, Measure(metric=metric))
+        sql = sql and with_mandatory_filters(sql, catalog, bool)[0]
         newest = self._gateway.run(sql, Request(_SUBJECT)).rows[0][1] if sql else None
         return date.fromisoformat(str(newest)[:10]) if newest else None

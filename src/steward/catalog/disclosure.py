@@ -31,17 +31,18 @@ def without_prose(column: Column) -> Column:
 
 
 class Disclosure:
-    """`cited` gathers what the returned prose names, for the audience rule."""
+    """What the returned prose names goes to `cited` and `cite`, for the audience rule."""
 
     def __init__(
         self,
         catalog: Snapshot,
         view: "CatalogView",
         holds: Callable[[ColumnRef, str], bool] = lambda column, value: False,
+        cite: Callable[[str, list[str]], None] = lambda table, columns: None,
     ) -> None:
         """`holds` says whether a value is in the subject's own rows of a filtered table."""
         self._catalog, self._view, self._sees = catalog, view, view.visibility
-        self._holds = holds
+        self._holds, self._tell = holds, cite
         self.cited: dict[str, set[str]] = defaultdict(set)
 
     def table(self, name: str) -> Table | None:
@@ -224,13 +225,13 @@ class Disclosure:
         named = []
         for found in holders.values():
             if any(_is_quoted(value, text) for _, value in found):
-                known = next((c for c, value in found if self._knows(c, value)), None)
+                known = next((c for c, value in found if self.knows(c, value)), None)
                 if known is None:
                     return None
                 named.append(known)
         return named
 
-    def _knows(self, column: ColumnRef, value: str) -> bool:
+    def knows(self, column: ColumnRef, value: str) -> bool:
         is_clear = self._sees_column(column) and self._sees.sees_clear(*column)
         return is_clear and (self._is_open(column) or self._holds(column, value))
 
@@ -243,6 +244,7 @@ class Disclosure:
     def _cite(self, columns: Iterable[ColumnRef]) -> None:
         for table, column in columns:
             self.cited[table].update([column] if column else [])
+            self._tell(table, [column] if column else [])
 
 
 def _han_spans(text: str) -> set[str]:

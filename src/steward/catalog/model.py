@@ -4,9 +4,10 @@ Names are spelt as the warehouse spells them. SQL fragments are in its dialect, 
 written as `"table name"."column"`, where the table name is the catalog's, as one identifier.
 """
 
+from collections.abc import Mapping
 from datetime import date
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, Self
 
 from pydantic import BaseModel, ConfigDict
 
@@ -101,6 +102,11 @@ class Table(_Resolved):
     def column(self, name: str) -> Column | None:
         """By its exact name, else whatever the letter case."""
         return self._by_name.get(name) or self._by_name.get(name.lower())
+
+    def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
+        copy = super().model_copy(update=update, deep=deep)
+        vars(copy).pop("_by_name", None)  # it would give the columns of the original
+        return copy
 
     @cached_property
     def _by_name(self) -> dict[str, Column]:

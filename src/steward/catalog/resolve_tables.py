@@ -113,7 +113,8 @@ def _annotate(table: Table, placed: Placed[TableEntry], merged: Merged, names: N
             parents[names.table(parent, f"{place}.lineage").name] = None
     update["lineage"] = tuple(parents)
     if "mandatory_filter" in entry.model_fields_set:
-        update |= _mandatory(table, entry.mandatory_filter, f"{place}.mandatory_filter", names)
+        with merged.unless_stale(placed):
+            update |= _mandatory(table, entry.mandatory_filter, f"{place}.mandatory_filter", names)
     return table.model_copy(update=update)
 
 

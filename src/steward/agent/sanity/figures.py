@@ -9,6 +9,7 @@ from steward.agent.compile.plan import Plan
 from steward.agent.intent import Measure
 from steward.agent.reply.cells import format_cell
 from steward.agent.work import Work
+from steward.catalog.model import Column, Metric
 
 LARGEST_SWING = 5  # times the earlier figure
 Row = Sequence[Any]
@@ -16,10 +17,15 @@ Row = Sequence[Any]
 
 def out_of_bounds(work: Work, measure: Measure, values: Sequence[Any], form: str) -> Iterator[str]:
     metric, language = work.definitions.metric(measure), work.naming.language
+    valid: Metric | Column = metric
+    if measure.of and measure.function in ("min", "max", "avg", "median"):
+        source = work.definitions.dimension(measure.of).column
+        table = source and work.access.catalog.table(source.table)
+        valid = (source and table and table.column(source.column)) or metric
     numbers = [value for value in values if isinstance(value, int | float)]
     for key, bound, worst, sign in (
-        ("sanity_below", metric.min, min(numbers, default=None), -1),
-        ("sanity_above", metric.max, max(numbers, default=None), 1),
+        ("sanity_below", valid.min, min(numbers, default=None), -1),
+        ("sanity_above", valid.max, max(numbers, default=None), 1),
     ):
         if bound is not None and worst is not None and sign * (worst - bound) > 1e-9 * abs(bound):
             value, limit = (format_cell(number, form, language) for number in (worst, bound))

@@ -1,0 +1,1 @@
+"""What the catalog says must be left out of an answer, or said beside it."""

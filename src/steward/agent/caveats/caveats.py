@@ -1,0 +1,81 @@
+"""Applies the catalog's mandatory filters to one answer's queries, and tells of its pitfalls."""
+
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from sqlglot import exp
+
+from steward.agent.asking import AskBack, Declined
+from steward.agent.caveats.mandatory import with_mandatory_filters
+from steward.agent.compile.lookups import values_sql
+from steward.agent.intent import Field
+from steward.catalog.disclosure import Disclosure
+from steward.catalog.model import ColumnRef, Table
+from steward.catalog.words import spoken
+from steward.policy.request import QueryFailed, Refused, Result
+
+if TYPE_CHECKING:
+    from steward.agent.work import Work
+
+
+class Caveats:
+    def __init__(self, work: "Work") -> None:
+        self._work, self._catalog = work, work.access.catalog
+        self._held: dict[tuple[ColumnRef, str], bool] = {}
+        self._limited: dict[str, set[str]] = {}  # by SQL, the tables whose filters it holds
+        self.disclosure = Disclosure(self._catalog, work.view, self.holds, work.naming.cite)
+
+    def limit(self, sql: str) -> str:
+        work = self._work
+        sql, tables = with_mandatory_filters(sql, self._catalog, work.access.sees_table)
+        for table in tables:
+            if not self.disclosure.mandatory_filter(table):
+                name = work.naming.table(table.name)
+                raise Declined("mandatory_filter", work.say("mandatory_hidden", table=name))
+        self._limited[sql] = {table.name for table in tables}
+        return sql
+
+    def confirm_limited(self, sql: str, result: Result) -> None:
+        """The gateway knows best what a query read."""
+        for table in self._tables(result):
+            if table.mandatory_filter and table.name not in self._limited[sql]:
+                name = self._work.naming.table(table.name)
+                raise Declined("mandatory_filter", self._work.say("mandatory_missed", table=name))
+
+    def of(self, result: Result) -> Iterator[str]:
+        work = self._work
+        for table in self._tables(result):
+            if table.mandatory_filter:
+                key = "mandatory_applied" if result.sql in self._limited else "mandatory_left_out"
+                yield work.say(key, table=table.name, condition=self._condition(table))
+            for text in self.disclosure.whole([table.avoid], table):
+                yield work.say("table_avoid", table=table.name, text=text)
+            yield from self.pitfalls(table.name, table.pitfalls, table)
+            for column in (c for c in table.columns if c.name in result.reads[table.name]):
+                yield from self.pitfalls(spoken(column.name), column.pitfalls, table)
+
+    def pitfalls(self, name: str, texts: Iterable[str], home: Table | None) -> Iterator[str]:
+        for text in self.disclosure.whole(texts, home):
+            yield self._work.say("pitfall", name=name, text=text.strip())
+
+    def holds(self, column: ColumnRef, value: str) -> bool:
+        """Whether a row that the asker sees has this value."""
+        if (column, value) not in self._held:
+            field = Field(table=column.table, name=column.column)
+            try:
+                sql = values_sql(self._work.scope(), field, among=[value])
+                self._held[column, value] = bool(self._work.run(sql, as_written=True).rows)
+            except (Refused, QueryFailed, AskBack):
+                self._held[column, value] = False
+        return self._held[column, value]
+
+    def _condition(self, table: Table) -> str:
+        if not (sql := self.disclosure.mandatory_filter(table)):
+            return "…"
+        self._work.naming.cite(table.name, [read.column for read in table.filter_reads])
+        tree = self._work.definitions.tree(sql)
+        bare = tree.transform(lambda n: exp.column(n.name) if isinstance(n, exp.Column) else n)
+        return bare.sql(self._catalog.dialect)
+
+    def _tables(self, result: Result) -> Iterator[Table]:
+        return filter(None, map(self._catalog.table, result.reads))
