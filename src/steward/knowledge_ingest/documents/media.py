@@ -13,7 +13,7 @@ import numpy as np
 
 from steward.catalog.words import HAN, value_key
 from steward.core.errors import ConfigError
-from steward.knowledge_ingest.documents.transcripts import Timed
+from steward.knowledge_ingest.documents.transcripts import SENTENCE_ENDS, Timed
 
 MAX_HOURS = 4
 MAX_KEYFRAMES = 2_000
@@ -54,7 +54,14 @@ def speech(path: Path, model: str) -> list[Timed]:
         segments, _ = listener.transcribe(
             file, vad_filter=True, condition_on_previous_text=False, word_timestamps=True
         )
-        return [Timed(segment.start, segment.text) for segment in segments]
+        return [said for segment in segments for said in _by_sentence(segment.words)]
+
+
+def _by_sentence(words: list[Any]) -> Iterator[Timed]:
+    """A segment can span a long silence, and with it a change of slide."""
+    ends = [at for at, word in enumerate(words, 1) if word.word.endswith(SENTENCE_ENDS)]
+    for start, end in pairwise(sorted({0, *ends, len(words)})):
+        yield Timed(float(words[start].start), "".join(word.word for word in words[start:end]))
 
 
 @contextmanager

@@ -15,14 +15,13 @@ from steward.knowledge_ingest.documents import transcripts
 from steward.knowledge_ingest.documents.files import file_errors, read_bytes, read_text
 from steward.knowledge_ingest.documents.lines import unwrapped
 from steward.knowledge_ingest.documents.passages import Content, Offered
-from steward.knowledge_ingest.documents.transcripts import Timed
+from steward.knowledge_ingest.documents.transcripts import SENTENCE_ENDS, Timed
 
 SUFFIXES = (".mp4", ".m4v", ".mov", ".mkv", ".webm", ".mp3", ".m4a", ".wav", ".flac", ".ogg")
 MAX_GIGABYTES = 4
 STRETCH_SECONDS = 20  # after which the next sentence starts a new passage
 SLIDE_LAG_SECONDS = 1  # by which a new slide may be noticed late
 _TRANSCRIPT_ENDING = r"(?i:(\.[a-z]{2}(-\w+)?|\.transcript)?\.(vtt|srt))"
-_ENDS = (".", "?", "!", "。", "？", "！")
 
 
 def offered_recording(path: Path, origin: str, settings: DocumentsSettings) -> Offered:
@@ -58,7 +57,7 @@ def _sentences(speech: Sequence[Timed]) -> list[Timed]:
     found: list[Timed] = []
     for second, text in ((second, text.strip()) for second, text in speech if text.strip()):
         last = found[-1] if found else None
-        if last and not last.text.endswith(_ENDS) and second - last.second < STRETCH_SECONDS:
+        if last and not last.text.endswith(SENTENCE_ENDS) and second - last.second < STRETCH_SECONDS:
             found[-1] = Timed(last.second, last.text + ("" if has_han(text[0]) else " ") + text)
         else:
             found.append(Timed(second, text))

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from steward.core.errors import ConfigError
 
 SUFFIXES = (".vtt", ".srt")
+SENTENCE_ENDS = (".", "?", "!", "。", "？", "！")
 _TIMING = re.compile(r"\s*(?:(\d{1,3}):)?(\d\d?):(\d\d)[.,](\d{1,3})\s*-->")
 _TAG = re.compile(r"<[^<>]*>|\{\\[^{}]*\}")  # with the speaker's name
 
