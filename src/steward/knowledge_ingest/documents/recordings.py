@@ -57,7 +57,8 @@ def _sentences(speech: Sequence[Timed]) -> list[Timed]:
     found: list[Timed] = []
     for second, text in ((second, text.strip()) for second, text in speech if text.strip()):
         last = found[-1] if found else None
-        if last and not last.text.endswith(SENTENCE_ENDS) and second - last.second < STRETCH_SECONDS:
+        is_near = last and second - last.second < STRETCH_SECONDS
+        if last and is_near and not last.text.endswith(SENTENCE_ENDS):
             found[-1] = Timed(last.second, last.text + ("" if has_han(text[0]) else " ") + text)
         else:
             found.append(Timed(second, text))
