@@ -17,6 +17,7 @@ from steward.bot.service.chat.workers import Workers
 from steward.bot.service.conversations import Conversations
 from steward.bot.service.expiry import expire
 from steward.bot.service.project import Project
+from steward.bot.service.web_threads import deliver_due
 from steward.core.redis_link import link_of
 
 TYPED = (Action.ASK, Action.ASK_QUIETLY, Action.OVERHEAR)
@@ -39,6 +40,7 @@ class ChatService:
         self._intake = Intake(self.inbox)
         chores: dict[Callable[[], object], float] = {
             partial(queue_due, parts): CHECK_SECONDS,
+            partial(deliver_due, self.conversations): CHECK_SECONDS,
             partial(expire, project.state, project.settings): TIDY_SECONDS,
         }
         self.workers = Workers(
