@@ -14,16 +14,15 @@ def inherited_tags(entries: Iterable[tuple[str, TableEntry]], past: Tags) -> Tag
 
     That redacts it whole, where a mask such as `domain` would show whatever was appended.
     """
-    tags = defaultdict(set, {column: set(found) for column, found in past.items()})
-    heirs: dict[ColumnRef, list[tuple[ColumnRef, bool]]] = defaultdict(list)
+    tags = defaultdict(set, {str(column): set(found) for column, found in past.items()})
+    heirs: dict[str, list[tuple[ColumnRef, bool]]] = defaultdict(list)
     for table, entry in entries:
         for name, column in entry.columns.items():
             own = ColumnRef(table.lower(), name.lower())
             if column.pii:
-                tags[own].add(column.pii)
+                tags[str(own)].add(column.pii)
             for source in (*column.copies, *column.reveals):
-                parent = ColumnRef(*source.lower().rpartition(".")[::2])
-                heirs[parent].append((own, source not in column.reveals))
+                heirs[source.lower()].append((own, source not in column.reveals))
     inherited: dict[ColumnRef, set[PiiType]] = defaultdict(set)
     waiting = list(tags)
     while waiting:
@@ -31,7 +30,7 @@ def inherited_tags(entries: Iterable[tuple[str, TableEntry]], past: Tags) -> Tag
         for heir, is_copy in heirs.get(parent, ()):
             passed: set[PiiType] = tags[parent] if is_copy else {"other"}
             inherited[heir] |= passed
-            if not passed <= tags[heir]:
-                tags[heir] |= passed
-                waiting.append(heir)
+            if not passed <= tags[str(heir)]:
+                tags[str(heir)] |= passed
+                waiting.append(str(heir))
     return {column: tuple(sorted(found)) for column, found in inherited.items()}

@@ -1,0 +1,1 @@
+"""Reads SQL that others wrote: view definitions, pipeline code and query history."""
