@@ -34,6 +34,18 @@ CREATE SCHEMA hr;
 CREATE TABLE hr.staff (id INTEGER, salary INTEGER);
 INSERT INTO hr.staff VALUES (1, 70)
 """.split(";\n")
+SNOWFLAKE_HISTORY = """
+CREATE DATABASE snowflake;
+CREATE SCHEMA snowflake.account_usage;
+CREATE TABLE snowflake.account_usage.query_history (
+    query_text TEXT, query_parameterized_hash TEXT, user_name TEXT, role_name TEXT, query_tag TEXT,
+    schema_name TEXT, query_type TEXT, execution_status TEXT, start_time TIMESTAMP_LTZ);
+INSERT INTO snowflake.account_usage.query_history
+SELECT 'SELECT sum(amount) FROM orders WHERE id > 2', 'h', 'KIM', 'R', tag, 'PUBLIC', 'SELECT',
+    status, dateadd(day, -age, current_timestamp())
+FROM (VALUES ('dashboard', 'SUCCESS', 1), ('dashboard', 'SUCCESS', 2), ('', 'FAIL', 1),
+    ('', 'SUCCESS', 90), ('{"application": "steward"}', 'SUCCESS', 1)) AS v (tag, status, age)
+""".split(";\n")
 
 
 @dataclass(frozen=True)
@@ -110,7 +122,7 @@ def snowflake_engine(tmp_path_factory):
         address = {"host": "127.0.0.1", "port": port, "protocol": "http"}
         login["enable_server_session_keep_alive_auto_detection"] = False
         with closing(connector.connect(**login, **address, schema="public")) as admin:
-            for statement in SHOP:
+            for statement in (*SHOP, *SNOWFLAKE_HISTORY):
                 admin.cursor().execute(statement)
         yield Engine(
             "snowflake",

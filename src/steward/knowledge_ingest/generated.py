@@ -1,33 +1,41 @@
-"""Writes what scouting found: `generated.yaml`, a catalog version and the value index."""
+"""The catalog file that ingest writes, and the value index."""
 
-from collections.abc import Sequence
+import json
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from steward.catalog.entries import CatalogFile
-from steward.catalog.merge import GENERATED_FILE
-from steward.catalog.model import ColumnRef
-from steward.catalog.store import CatalogStore
-from steward.core.documents import dump_yaml, read_document
+from steward.catalog.merge import GENERATED_FILE, GENERATED_JSON
+from steward.core.documents import dump_yaml, parse_yaml, read_text
 from steward.core.errors import ConfigError
 from steward.knowledge_ingest.declared import Declared, Reference
-from steward.knowledge_ingest.scout.survey import Survey
+from steward.knowledge_ingest.store import digest
+from steward.knowledge_ingest.workbench import Workbench
 from steward.warehouse.schema import TableSchema
 
 HEADER = """\
 # Written by `steward ingest`, which overwrites it. Put your own entries in another file in this
 # folder: they win over these.
 """
+MAX_YAML_TABLES = 500  # JSON is read and written some fifty times as fast
+TABLES_INDEXED_AT_ONCE = 20
+_FILES = (GENERATED_FILE, GENERATED_JSON)
 
 
-def with_known(declared: Declared, schema: Sequence[TableSchema], folder: Path) -> Declared:
+def file_digest(folder: Path) -> str:
+    paths = (folder / name for name in _FILES)
+    return digest([read_text(path) for path in paths if path.exists()])
+
+
+def with_known(declared: Declared, schema: Collection[TableSchema], folder: Path) -> Declared:
     """Add the warehouse's own keys, and last time's, whose source files may be gone by now."""
-    known = CatalogFile()
-    with suppress(ConfigError):  # missing, or edited and broken: it is about to be replaced
-        known = read_document(CatalogFile, folder / GENERATED_FILE)
-    keys = {name: table.key for name, table in known.tables.items()}
-    keys |= {table.name: table.key for table in schema if table.key}
+    last = Declared()
+    # Edited and broken: it is about to be replaced.
+    with suppress(ConfigError, ValueError, LookupError, TypeError, AttributeError):
+        last = _last_declared(folder)
+    keys = last.keys | {table.name: table.key for table in schema if table.key}
     names = {table.path: table.name for table in schema}
     references = [
         Reference(table.name, key.columns, names[key.to_path], key.to_columns)
@@ -35,55 +43,77 @@ def with_known(declared: Declared, schema: Sequence[TableSchema], folder: Path) 
         for key in table.foreign_keys
         if key.to_path in names
     ]
-    references += [Reference(*_side(join.many), *_side(join.one)) for join in known.joins]
-    return Declared(keys | declared.keys, [*declared.references, *references])
+    return Declared(keys | declared.keys, [*declared.references, *references, *last.references])
 
 
-def publish(
-    catalogs: CatalogStore, folder: Path, schema: Sequence[TableSchema], found: Survey
-) -> list[str]:
+def publish(bench: Workbench, document: dict[str, Any], schema: Iterable[TableSchema]) -> list[str]:
     """Returns warnings. If a person's catalog file does not fit the schema, nothing changes."""
-    path = folder / GENERATED_FILE
-    previous = path.read_bytes() if path.exists() else None
-    _replace(path, (HEADER + dump_yaml(_document(found.catalog))).encode())
+    paths = [bench.folder / name for name in _FILES]
+    previous = [path.read_bytes() if path.exists() else None for path in paths]
+    if len(document["tables"]) > MAX_YAML_TABLES:
+        contents = [None, _as_json(document).encode()]
+    else:
+        contents = [(HEADER + dump_yaml(document)).encode(), None]
     try:
-        # A table that was not checked for PII stays out of the catalog, and so out of reach.
-        return catalogs.publish(folder, [t for t in schema if t.name in found.catalog.tables])
+        for path, content in zip(paths, contents, strict=True):
+            _replace(path, content)
+        return bench.catalogs.publish(bench.folder, schema)
     except BaseException:
-        if previous is None:
-            path.unlink()
-        else:
-            _replace(path, previous)
+        for path, content in zip(paths, previous, strict=True):
+            _replace(path, content)
         raise
 
 
-def index_values(catalogs: CatalogStore, found: Survey) -> None:
-    """Leaves out PII, including what only a person's file or an earlier version has tagged."""
-    tagged = {
-        ColumnRef(table.name, column.name)
-        for table in catalogs.current().tables()
-        for column in table.columns
-        if column.pii
-    }
-    indexed = found.values.keys() - tagged
-    catalogs.values.keep_only(indexed)
-    for column in indexed:
-        catalogs.values.replace(*column, found.values[column])
+def index_values(bench: Workbench, tagged: Collection[str]) -> None:
+    """Moves in the values that wait, less those that lineage or a person has tagged as PII."""
+    total, done = len(bench.facts.marks("values")), 0
+    waiting = bench.facts.each("values", TABLES_INDEXED_AT_ONCE)
+    while batch := list(islice(waiting, TABLES_INDEXED_AT_ONCE)):
+        bench.progress("Indexing values", done, total)
+        values = {
+            fact.name: {
+                column: texts
+                for column, texts in json.loads(fact.body).items()
+                if f"{fact.name}.{column}" not in tagged
+            }
+            for fact in batch
+        }
+        bench.catalogs.values.replace_tables(values)
+        bench.facts.drop("values", values)
+        done += len(batch)
 
 
-def _side(names: Sequence[str]) -> tuple[str, tuple[str, ...]]:
+def _last_declared(folder: Path) -> Declared:
+    if (path := folder / GENERATED_JSON).exists():
+        document = json.loads(read_text(path))
+    else:
+        document = parse_yaml(read_text(folder / GENERATED_FILE), GENERATED_FILE)
+    return Declared(
+        {name: tuple(table.get("key", ())) for name, table in document["tables"].items()},
+        [
+            Reference(*_side(join["many"]), *_side(join["one"]))
+            for join in document.get("joins", ())
+        ],
+    )
+
+
+def _side(names: str | Sequence[str]) -> tuple[str, tuple[str, ...]]:
+    names = [names] if isinstance(names, str) else names
     return names[0].rpartition(".")[0], tuple(name.rpartition(".")[2] for name in names)
 
 
-def _document(catalog: CatalogFile) -> dict[str, Any]:
-    document = catalog.model_dump(mode="json", exclude_defaults=True)
-    for join in document.get("joins", ()):
-        if len(join["many"]) == 1:
-            join.update(many=join["many"][0], one=join["one"][0])
-    return document
+def _as_json(document: dict[str, Any]) -> str:
+    """A line for each table and join, for grep and diff."""
+    line = json.JSONEncoder(ensure_ascii=False).encode
+    tables = ",\n".join(f"{line(name)}: {line(each)}" for name, each in document["tables"].items())
+    joins = ",\n".join(map(line, document.get("joins", ())))
+    return f'{{"tables": {{\n{tables}\n}}, "joins": [\n{joins}\n]}}\n'
 
 
-def _replace(path: Path, content: bytes) -> None:
+def _replace(path: Path, content: bytes | None) -> None:
+    if content is None:
+        path.unlink(missing_ok=True)
+        return
     path.parent.mkdir(exist_ok=True)
     draft = path.with_name(f".{path.name}")
     draft.write_bytes(content)

@@ -80,7 +80,7 @@ class SnowflakeDriver:
         return tables_from(columns, home)
 
     def read_states(self) -> dict[TablePath, TableState]:
-        states = {}
+        states: dict[TablePath, TableState] = {}
         with self._connection(None) as connection, connection.cursor() as cursor:
             for database in self._schemas_by_database(_stored(self._login["database"])):
                 name = exp.to_identifier(database, quoted=True).sql("snowflake")

@@ -2,7 +2,7 @@
 
 import shlex
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from steward.bot.service.ingest import Ingested, Progress
 
 MAX_LISTED = 30
+MAX_WARNINGS = 100
 
 app = typer.Typer()
 
@@ -44,12 +45,17 @@ def init(
     as_json: JsonOption = False,
 ) -> None:
     """Make a project from data files or a warehouse."""
-    from steward.bot.service.setup import init_project
+    from steward.bot.service.setup import init_project, is_url
 
     root = folder or project
-    with showing_progress() as progress:
-        found = init_project(root, source, admin, progress, Spelling(dates, decimal))
-    _report(found, as_json)
+    try:
+        with showing_progress() as progress:
+            found = init_project(root, source, admin, progress, Spelling(dates, decimal))
+    except KeyboardInterrupt:
+        if is_url(source):
+            warn(f"Stopped. To go on: steward ingest --project {shlex.quote(str(root))}")
+        raise
+    _report(found, as_json, is_first=True)
     if not as_json:
         typer.echo(f'Next: steward ask "help" --as admin --project {shlex.quote(str(root))}')
 
@@ -69,6 +75,10 @@ def ingest(
     dialect: Annotated[
         str | None, typer.Option(help="The source's SQL dialect, if not the warehouse's.")
     ] = None,
+    full: Annotated[bool, typer.Option("--full", help="Scout unchanged tables again too.")] = False,
+    forget: Annotated[
+        bool, typer.Option("--forget", help="Take out what this SQL or history said.")
+    ] = False,
     dates: DatesOption = None,
     decimal: DecimalOption = None,
     project: ProjectOption = HERE,
@@ -81,13 +91,16 @@ def ingest(
 
     if source and is_url(source):
         raise ConfigError("A project has one warehouse: set warehouse.url in steward.yaml.")
-    if not source and (kind or access or dialect):
-        raise ConfigError("--kind, --access and --dialect describe a source. Name one.")
+    if not source and (kind or access or dialect or forget):
+        raise ConfigError("--kind, --access, --dialect and --forget need a source. Name one.")
     options = {"kind": kind, "access": access or (), "dialect": dialect}
     options |= {"dates": dates, "decimal": decimal}
     named = Source.model_validate({"path": source, **options}) if source else None
     with showing_progress() as progress:
-        found = service.ingest(project, named, progress)
+        if named and forget:
+            found = service.forget(project, Path(named.path), progress)
+        else:
+            found = service.ingest(project, named, progress, everything=full)
     _report(found, as_json)
     with open_project(project):  # warns if the policy names what has just gone
         pass
@@ -124,9 +137,11 @@ def showing_progress() -> Iterator["Progress"]:
         yield show
 
 
-def _report(found: "Ingested", as_json: bool) -> None:
-    for warning in found.warnings:
+def _report(found: "Ingested", as_json: bool, *, is_first: bool = False) -> None:
+    for warning in found.warnings[:MAX_WARNINGS]:
         warn(warning)
+    if len(found.warnings) > MAX_WARNINGS:
+        warn(f"{len(found.warnings) - MAX_WARNINGS:,} more are in the output of --json.")
     for error in found.errors:
         typer.echo(f"Error: {error}", err=True)
     if as_json:
@@ -137,12 +152,36 @@ def _report(found: "Ingested", as_json: bool) -> None:
             typer.echo(f"{summary.source} ({summary.kind}): {counts}")
         for note in summary.notes:
             typer.echo(f"  {note}")
-    if not found.rows:
+    if not is_first:
+        _report_changes(found)
         return
-    tables = [name if rows is None else f"{name} ({rows:,})" for name, rows in found.rows.items()]
-    typer.echo(f"Tables (rows): {_listed(tables)}")
+    typer.echo(f"Tables (rows): {_listed(_with_rows(found, found.rows))}")
     typer.echo(f"Joins checked on the data: {found.joins}")
     typer.echo(f"Masked as PII unless a grant clears them: {_listed(list(found.pii))}")
+
+
+def _report_changes(found: "Ingested") -> None:
+    changes = found.changes
+    lines = {
+        "New tables (rows)": _with_rows(found, changes.added),
+        "Changed columns or comments": _with_rows(found, changes.altered),
+        "Changed rows": _with_rows(found, changes.refreshed),
+        "Removed": changes.removed,
+        "Now masked as PII unless a grant clears them": changes.tagged,
+    }
+    for label, names in lines.items():
+        if names:
+            typer.echo(f"{label}: {_listed(names)}")
+    if found.rows:
+        same = len(found.rows) - len(changes.added + changes.altered + changes.refreshed)
+        typer.echo(
+            f"The catalog has {len(found.rows):,} table(s), {same:,} unchanged, "
+            f"{found.joins:,} checked join(s) and {len(found.pii):,} PII column(s)."
+        )
+
+
+def _with_rows(found: "Ingested", names: Iterable[str]) -> list[str]:
+    return [n if found.rows[n] is None else f"{n} ({found.rows[n]:,})" for n in names]
 
 
 def _listed(names: list[str]) -> str:

@@ -3,27 +3,28 @@
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 from pydantic import SecretStr
 
 from steward.bot.service.project import Project
-from steward.bot.service.sources import Job, Kind, Progress, Summary
+from steward.bot.service.sources import Job, Kind, Progress, Summary, code, workbench
 from steward.bot.service.sources.sorting import all_kinds, sort_files
+from steward.catalog.search.table_items import TableSource
 from steward.core.errors import ConfigError, StewardError
 from steward.core.settings.ingest import Source
 from steward.core.settings.warehouse import WarehouseSettings
 from steward.knowledge_ingest.declared import Declared
-from steward.knowledge_ingest.generated import index_values, publish, with_known
-from steward.knowledge_ingest.scout.survey import Survey, survey
-from steward.policy.request import Request, SystemSubject
+from steward.knowledge_ingest.update import Changes, Update
 from steward.warehouse.dialects import duckdb_path
 
-__all__ = ["Ingested", "Progress", "ingest", "quiet"]
+__all__ = ["Ingested", "Progress", "forget", "ingest", "quiet"]
 
 LOCAL_SCAN_SECONDS = 3600  # a scan of a local file costs nobody else anything
+_NO_DATA = "The project has no tables yet. Start from data files or a warehouse, then add this."
 
 
 @dataclass
@@ -33,6 +34,7 @@ class Ingested:
     pii: dict[str, str] = field(default_factory=dict)  # by table.column
     warnings: tuple[str, ...] = ()
     sources: list[Summary] = field(default_factory=list)
+    changes: Changes = field(default_factory=Changes)
 
     @property
     def errors(self) -> list[str]:
@@ -43,7 +45,13 @@ def quiet(step: str, done: int = 0, total: int = 0, /) -> None:
     """A `Progress` that reports nothing."""
 
 
-def ingest(root: Path, source: Path | Source | None = None, progress: Progress = quiet) -> Ingested:
+def ingest(
+    root: Path,
+    source: Path | Source | None = None,
+    progress: Progress = quiet,
+    *,
+    everything: bool = False,
+) -> Ingested:
     """With no source, reads the warehouse and the sources in the settings.
 
     A source that fails changes nothing. If it is the only one, its error is raised.
@@ -59,30 +67,45 @@ def ingest(root: Path, source: Path | Source | None = None, progress: Progress =
         built, declared = _load(jobs, live, workshop, is_alone)
         if built:
             _adjust(project, url=SecretStr(f"duckdb:///{built.absolute()}"))
-        scouted = None
+        if live and not (built or live.exists()):
+            raise ConfigError("\n".join(found.errors) or _NO_DATA)
+        update = Update(workbench(project, progress))
         if built or source is None or not project.catalogs.current().version:
-            if live and not (built or live.exists()) and found.errors:
-                raise ConfigError("\n".join(found.errors))
-            scouted = _scout(project, declared, progress)
+            update.scout(declared, everything=everything)
         for kind, job in jobs:
             if kind.read:
                 with _reported(job.summary, is_alone):
                     kind.read(job)
+        update.add_sql()
         if built and live:
             project.gateway.close()
             built.replace(live)  # after the catalog, so that no data is in reach before its tags
-        found.warnings = tuple(note for summary in found.sources for note in summary.warnings)
-        if scouted:
-            progress("Indexing values")
-            index_values(project.catalogs, scouted)
-            found.rows, found.joins = scouted.rows, len(scouted.catalog.joins)
-            found.warnings += scouted.notes
-            found.pii = {
-                f"{table.name}.{column.name}": ", ".join(column.pii)
-                for table in project.catalogs.current().tables()
-                for column in table.columns
-                if column.pii
-            }
+        return _ended(project, update, found, progress)
+
+
+def forget(root: Path, path: Path, progress: Progress = quiet) -> Ingested:
+    """Takes out what a source of SQL said. The PII tags that followed it stay."""
+    with Project(root) as project, _alone(project):
+        update = Update(workbench(project, progress))
+        if not code.forget(project, path):
+            raise ConfigError(f"No SQL or query history was ingested from {path}.")
+        update.add_sql()
+        return _ended(project, update, Ingested(), progress)
+
+
+def _ended(project: Project, update: Update, found: Ingested, progress: Progress) -> Ingested:
+    found.changes = update.finish()
+    warnings = [note for summary in found.sources for note in summary.warnings] + update.warnings
+    tables = TableSource(project.state, project.catalogs.current())
+    ready = project.search.prepare(tables, partial(progress, "Embedding tables"))
+    warnings += [ready.warning] if ready.warning else []
+    if found.changes.postponed:
+        warnings.append(
+            f"ingest.budget_minutes ran out with {found.changes.postponed:,} table(s) or join(s) "
+            "left to check. Nobody can query a new table until then. Run `steward ingest` again."
+        )
+    found.warnings = tuple(dict.fromkeys(warnings))
+    found.rows, found.joins, found.pii = update.report.rows, update.report.joins, update.report.pii
     return found
 
 
@@ -143,24 +166,6 @@ def _reported(summary: Summary, is_alone: bool) -> Iterator[None]:
         if is_alone:
             raise
         summary.errors.append(str(error))
-
-
-def _scout(project: Project, declared: Declared, progress: Progress) -> Survey:
-    progress("Reading the schema")
-    schema = project.gateway.read_schema(Request(SystemSubject("ingest")))
-    if not schema:
-        raise ConfigError(
-            "The warehouse shows this login no table. Check the database in warehouse.url, and "
-            "grant the login SELECT (docs/warehouses.md)."
-        )
-    folder, draft = project.catalog_folder, project.catalogs.draft(schema)
-    found = survey(
-        project.gateway, draft, project.pii, with_known(declared, schema, folder), progress
-    )
-    if not found.catalog.tables:
-        raise StewardError("\n".join(["No table could be read.", *found.notes[:3]]))
-    warnings = publish(project.catalogs, folder, schema, found)
-    return replace(found, notes=(*found.notes, *warnings))
 
 
 def _own_file(project: Project) -> Path | None:

@@ -49,7 +49,10 @@ def init_project(
     progress: Progress = quiet,
     spelling: Spelling = AS_WRITTEN,
 ) -> Ingested:
-    """Keeps a catalog or policy that is already in the folder. A failure leaves nothing behind."""
+    """Keeps a catalog or policy that is already in the folder. A failure leaves nothing behind.
+
+    If it is interrupted while it reads a warehouse, an ingest goes on from there.
+    """
     if source == "":  # as from an unset variable; it would mean the current folder
         raise ConfigError("--from is empty. Name a data file, a folder or a warehouse URL.")
     if (root / SETTINGS_FILE).exists():
@@ -58,7 +61,7 @@ def init_project(
             "or choose another folder."
         )
     warehouse, password = _warehouse(str(source)) if is_url(source) else ({}, None)
-    with _undone_on_failure(root):
+    with _undone_on_failure(root, can_resume=bool(warehouse)):
         (root / ".steward").mkdir(mode=0o700, exist_ok=True)
         if password:
             (root / PASSWORD_FILE).touch(mode=0o600)
@@ -86,7 +89,8 @@ def _require_unused_state(root: Path) -> None:
 
 def _first_files(warehouse: dict[str, Any], admin: str | None) -> dict[str, str]:
     warehouse = warehouse or {"url": WarehouseSettings().url.get_secret_value()}
-    user = {"roles": ["owner"]} | ({"aliases": [admin]} if admin and admin != "admin" else {})
+    user = {"roles": ["owner"], "duties": ["admin", "steward"]}
+    user |= {"aliases": [admin]} if admin and admin != "admin" else {}
     return {
         SETTINGS_FILE: SETTINGS.format(
             warehouse=yaml.safe_dump({"warehouse": warehouse}, sort_keys=False)
@@ -115,7 +119,7 @@ def _warehouse(text: str) -> tuple[dict[str, Any], str | None]:
 
 
 @contextmanager
-def _undone_on_failure(root: Path) -> Iterator[None]:
+def _undone_on_failure(root: Path, *, can_resume: bool) -> Iterator[None]:
     new = [path for path in (*(root / name for name in _MADE), root) if not path.exists()]
     try:
         try:
@@ -125,7 +129,9 @@ def _undone_on_failure(root: Path) -> Iterator[None]:
             raise ConfigError(
                 f"Cannot write {error.filename}: {error.strerror}. Choose another folder."
             ) from None
-    except BaseException:
+    except BaseException as error:
+        if can_resume and isinstance(error, KeyboardInterrupt):
+            raise
         for path in new:
             with suppress(OSError):
                 if path.is_dir():

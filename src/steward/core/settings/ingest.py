@@ -1,6 +1,6 @@
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, Field, NonNegativeInt, PositiveFloat, PositiveInt
 
 from steward.core.documents import Document
 
@@ -26,3 +26,9 @@ class Source(Document):
 
 class IngestSettings(Document):
     sources: tuple[Annotated[Source, BeforeValidator(_as_source)], ...] = ()
+    budget_minutes: PositiveFloat = 60  # for queries that read rows; the next ingest goes on
+    full_scan_rows: PositiveInt = 100_000_000  # a larger table is sampled
+    history_days: NonNegativeInt = 30  # 0 leaves the warehouse's query history unread
+    max_queries: PositiveInt = 5_000  # different statements read from one history
+    trusted_users: Annotated[tuple[str, ...], BeforeValidator(_as_list)] = ()  # `*` is a wildcard
+    max_summaries: NonNegativeInt = 100  # that the model writes in one ingest

@@ -1,6 +1,5 @@
 """Which key a column may refer to. Names propose; `joins` then checks the data."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from enum import IntEnum
@@ -21,6 +20,7 @@ _PLAYERS = {
 }
 _VAGUE = ID_WORDS | CODE_WORDS | {"name", "title", "type", "status", "rank", "index", "value"}
 MAX_BY_SHAPE = 8
+MAX_BY_WORD = 100  # with more, as in a warehouse of many schemas, only the closest are tried
 
 
 class Clue(IntEnum):
@@ -44,7 +44,7 @@ class Targets:
 
     def __init__(self, tables: Iterable[TableProfile], keys: Mapping[str, tuple[str, ...]]) -> None:
         self._keys = keys
-        self._by_word: dict[str, list[Target]] = defaultdict(list)
+        self._by_word: dict[tuple[str, ...], list[Target]] = defaultdict(list)
         self._by_shape: dict[str, list[Target]] = defaultdict(list)
         self._entities: set[str] = set()
         for table in tables:
@@ -55,10 +55,12 @@ class Targets:
                     self._add(Target(table, column))
 
     def _add(self, target: Target) -> None:
-        entity = target.table.entity
+        entity, schema = target.table.entity, target.table.table.path[:-1]
         for word in {entity[-1], "".join(entity), *(set(target.column.words) - ID_WORDS)}:
-            self._by_word[word].append(target)
-        if target.table.owns(target.column) and (shape := _shape(target.column)):
+            self._by_word[word,].append(target)
+            self._by_word[word, *schema].append(target)
+        self._by_word["".join(entity), *schema, ""].append(target)
+        if target.table.owns(target.column) and (shape := target.column.shape):
             self._by_shape[shape].append(target)
 
     def candidates(self, table: TableProfile, column: ColumnProfile) -> dict[Clue, list[Target]]:
@@ -67,15 +69,21 @@ class Targets:
         subject = _subject(column)
         lookups = {*column.words, *subject, "".join(subject), table.entity[-1]}
         lookups.update(*(_PLAYERS.get(word, ()) for word in subject))
-        near = {(t.table.name, t.column.name): t for w in lookups for t in self._by_word.get(w, ())}
+        near = {(t.table.name, t.column.name): t for w in lookups for t in self._near(w, table)}
         found = defaultdict(list)
         for _, target in sorted(near.items()):
             if comparable(column, target.column) and (clue := self._clue(table, column, target)):
                 found[clue].append(target)
         if not found and not table.owns(column) and self._keys[table.name] != (column.name,):
-            alike = self._by_shape.get(_shape(column), [])
+            alike = self._by_shape.get(column.shape, [])
             found[Clue.SHAPE] = alike if len(alike) <= MAX_BY_SHAPE else []
         return found
+
+    def _near(self, word: str, table: TableProfile) -> list[Target]:
+        """In the warehouse, else in the table's schema, else those there that are so named."""
+        schema = table.table.path[:-1]
+        rings = (self._by_word.get((word, *ring), []) for ring in ((), schema, (*schema, "")))
+        return next((targets for targets in rings if len(targets) <= MAX_BY_WORD), [])
 
     def _clue(self, table: TableProfile, column: ColumnProfile, target: Target) -> Clue | None:
         if target.column is column:
@@ -127,7 +135,7 @@ def comparable(column: ColumnProfile, key: ColumnProfile) -> bool:
         return column.kind != "decimal" or column.is_id
     # Exports turn whole numbers into decimals when some are missing, or into text.
     kinds = {column.kind, key.kind}
-    digits = all(str(value).isdecimal() for value in (*column.sample, *key.sample))
+    digits = column.is_digits and key.is_digits
     return column.is_id and (
         kinds == {"integer", "decimal"} or (kinds == {"integer", "text"} and digits)
     )
@@ -137,17 +145,3 @@ def _subject(column: ColumnProfile) -> Words:
     """What the column's name is about, without the word that marks an identifier."""
     subject = tuple(word for word in column.words if word not in ID_WORDS | CODE_WORDS)
     return singular(subject) if subject and (column.is_id or column.is_code) else subject
-
-
-def _shape(column: ColumnProfile) -> str:
-    """The pattern of text ids, such as `AB-9`; empty for values that could match by chance."""
-    if column.kind != "text" or not column.sample:
-        return ""
-    shapes = {
-        f"hex{len(value)}"
-        if re.fullmatch(r"[0-9a-fA-F-]{16,}", value)
-        else re.sub(r"\d+", "9", value)
-        for value in column.sample
-    }
-    shape = shapes.pop()
-    return shape if not shapes and re.search(r"\d", shape) and re.search(r"[^\W\d]", shape) else ""

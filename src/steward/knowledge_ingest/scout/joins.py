@@ -1,11 +1,13 @@
 """Keeps the joins that the data bears out."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from steward.knowledge_ingest.declared import Reference
 from steward.knowledge_ingest.scout.candidates import Clue, Target, Targets
-from steward.knowledge_ingest.scout.probe import Probe
+from steward.knowledge_ingest.scout.checks import Checks, OutOfTime
 from steward.knowledge_ingest.scout.profile import ColumnProfile, TableProfile
 from steward.policy.request import QueryFailed, Refused
 from steward.warehouse.errors import Failure
@@ -15,6 +17,7 @@ from steward.warehouse.errors import Failure
 DECLARED_SHARE, NAMED_SHARE, GUESSED_SHARE = 0.5, 0.75, 0.99
 # In fewer rows a column is often unique by chance, and the next row would fan the join out.
 BEYOND_CHANCE_ROWS = 1_000
+MAX_TRIED = 20  # tables for one column, or for one compound key outside its schema
 
 
 @dataclass(frozen=True)
@@ -25,26 +28,37 @@ class FoundJoin:
 
 class JoinFinder:
     def __init__(
-        self, probe: Probe, tables: Mapping[str, TableProfile], keys: Mapping[str, tuple[str, ...]]
+        self,
+        checks: Checks,
+        tables: Mapping[str, TableProfile],
+        keys: Mapping[str, tuple[str, ...]],
     ) -> None:
-        self._probe = probe
+        self._checks = checks
         self._tables = tables
         self._keys = keys
         self._found: dict[tuple[str, tuple[str, ...]], Reference] = {}
         self.notes: list[str] = []
 
-    def find(self, declared: Sequence[Reference]) -> list[FoundJoin]:
-        for reference in filter(self._declared_holds, declared):
-            self._keep(reference)
+    def find(
+        self, declared: Sequence[Reference], progress: Callable[[str, int, int], None]
+    ) -> list[FoundJoin]:
+        for reference in dict.fromkeys(declared):
+            with suppress(OutOfTime):
+                if self._declared_holds(reference):
+                    self._keep(reference)
         targets = Targets(self._tables.values(), self._keys)
         # Small tables first: of two that share a unique column, the smaller extends the larger.
-        for table in sorted(self._tables.values(), key=lambda table: (table.rows, table.name)):
+        ordered = sorted(self._tables.values(), key=lambda table: (table.rows, table.name))
+        for done, table in enumerate(ordered):
+            progress("Checking joins", done, len(ordered))
             for column in table.columns.values():
                 if (table.name, (column.name,)) not in self._found:
-                    self._follow(table, column, targets.candidates(table, column))
+                    with suppress(OutOfTime):
+                        self._follow(table, column, targets.candidates(table, column))
         for reference in self._compound_references():
-            if self._share(reference) >= NAMED_SHARE:
-                self._keep(reference)
+            with suppress(OutOfTime):
+                if self._share(reference) >= NAMED_SHARE:
+                    self._keep(reference)
         return [FoundJoin(found, self._one_to_one(found)) for found in sorted(self._found.values())]
 
     def _follow(
@@ -59,6 +73,9 @@ class JoinFinder:
                 for target in _nearest(table, targets)
                 if target.column.counts.distinct >= needed * column.counts.distinct
             ]
+            if len(proposed) > MAX_TRIED:
+                self._note(table, column, f"could refer to any of {len(proposed)} tables")
+                return
             held = [reference for reference in proposed if self._share(reference) >= needed]
             if len(held) == 1 or (held and clue == Clue.SAME_NAME):
                 self._keep(max(held, key=lambda reference: self._tables[reference.one].rows))
@@ -85,15 +102,19 @@ class JoinFinder:
 
     def _compound_references(self) -> Iterator[Reference]:
         """To each compound key of ids, from the tables that have all its columns."""
-        holders: dict[str, set[str]] = {}
-        for table in self._tables.values():
+        holders: dict[tuple[str, ...], set[str]] = defaultdict(set)
+        for table in (table for table in self._tables.values() if table.rows):
             for name in table.columns:
-                holders.setdefault(name, set()).add(table.name)
+                holders[name,].add(table.name)
+                holders[name, *table.table.path[:-1]].add(table.name)
         for one, key in self._keys.items():
             columns = [self._tables[one].columns[name] for name in key]
             if len(key) < 2 or not any(column.is_id for column in columns):
                 continue
-            for many in sorted(set.intersection(*(holders[name] for name in key)) - {one}):
+            sharing = set.intersection(*(holders[name,] for name in key))
+            if len(sharing) > MAX_TRIED:
+                sharing &= holders[key[0], *self._tables[one].table.path[:-1]]
+            for many in sorted(sharing - {one}):
                 same_kinds = all(self._tables[many].columns[c.name].kind == c.kind for c in columns)
                 if same_kinds and set(self._keys[many]) != set(key):
                     yield Reference(many, key, one, key)
@@ -120,12 +141,12 @@ class JoinFinder:
         table = self._tables[name]
         if table.partial or len(columns) == 1:
             return table.partial or table.columns[columns[0]].repeats
-        return self._probe.combinations(table.table, columns) < table.rows
+        return self._checks.combinations(table, columns) < table.rows
 
     def _share(self, reference: Reference, if_empty: float = 0) -> float:
-        many, one = self._tables[reference.many].table, self._tables[reference.one].table
+        many, one = self._tables[reference.many], self._tables[reference.one]
         try:
-            values, found = self._probe.matches(
+            values, found = self._checks.matches(
                 many, reference.many_columns, one, reference.one_columns
             )
         except Refused as error:

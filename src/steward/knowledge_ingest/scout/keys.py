@@ -43,7 +43,7 @@ def _single_key(table: TableProfile) -> ColumnProfile | None:
 
 
 def _counts_up(column: ColumnProfile) -> bool:
-    filled, _, lowest, highest = column.counts
+    filled, _, lowest, highest = column.counts[:4]
     return lowest is not None and highest is not None and highest - lowest + 1 == filled
 
 

@@ -30,6 +30,7 @@ def words(name: str) -> Words:
     return tuple(found) or (name,)
 
 
+@lru_cache(maxsize=65_536)
 def singular(phrase: Words) -> Words:
     return (*phrase[:-1], inflection.singularize(phrase[-1]))
 

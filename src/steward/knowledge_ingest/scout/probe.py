@@ -1,6 +1,8 @@
 """The questions that scouting puts to the warehouse, in SQL that every engine runs."""
 
+import re
 from collections.abc import Iterator, Sequence
+from threading import Event
 from typing import Any, NamedTuple, TypeVar
 
 from sqlglot import exp
@@ -14,6 +16,7 @@ SAMPLE_ROWS = 500
 COLUMNS_PER_QUERY = 50
 PARTIAL_ROWS = 100_000
 
+_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 T = TypeVar("T")
 
 
@@ -22,16 +25,21 @@ class Counts(NamedTuple):
     distinct: int
     lowest: int | None = None  # of an integer column
     highest: int | None = None
+    days: tuple[str, ...] = ()  # the first and last, of a dated column
 
 
 class Probe:
-    def __init__(self, gateway: Gateway, draft: Snapshot) -> None:
+    def __init__(self, gateway: Gateway, draft: Snapshot | None, cancel: Event) -> None:
+        """With no draft, the table is known to be empty, and the warehouse is not asked."""
         self._gateway = gateway
         self._draft = draft
+        self._cancel = cancel
         self.partial: set[str] = set()  # tables too large to scan: only their first rows are read
 
     def counts(self, table: Table) -> tuple[int, dict[str, Counts]]:
         """The number of rows, and the counts of each column."""
+        if self._draft is None:
+            return 0, {column.name: Counts(0, 0) for column in table.columns}
         rows, counts = 0, {}
         for columns in _batches(table.columns):
             cells = [cell for column in columns for cell in _count_cells(column)]
@@ -39,20 +47,26 @@ class Probe:
             query = exp.select(_count_rows(), *named).from_(self._source(table))
             [(rows, *found)] = self._run(query, 1)
             for place, column in enumerate(columns):
-                counts[column.name] = Counts(*found[4 * place : 4 * place + 4])
+                filled, distinct, *ends = found[4 * place : 4 * place + 4]
+                if column.kind == "integer":
+                    lowest, highest = (end and int(end) for end in ends)
+                    counts[column.name] = Counts(filled, distinct, lowest, highest)
+                else:
+                    days = tuple(day[0] for end in ends if (day := _DAY.match(end or "")))
+                    counts[column.name] = Counts(filled, distinct, days=days)
         return rows, counts
 
-    def sample(self, table: Table, columns: Sequence[Column]) -> dict[str, list[Any]]:
-        """The values in the first rows, less NULLs."""
-        found = {}
-        for batch in _batches(columns):
-            query = exp.select(*(_column(column.name) for column in batch)).from_(
-                self._source(table)
-            )
-            rows = self._run(query.limit(SAMPLE_ROWS), SAMPLE_ROWS)
-            for place, column in enumerate(batch):
-                found[column.name] = [row[place] for row in rows if row[place] is not None]
-        return found
+    def first_rows(self, table: Table) -> dict[str, list[Any]]:
+        """By column."""
+        if self._draft is None:
+            return {column.name: [] for column in table.columns}
+        cells = [
+            _as_text(_column(c.name)).as_(f"c{place}") if c.kind == "text" else _column(c.name)
+            for place, c in enumerate(table.columns)
+        ]
+        query = exp.select(*cells).from_(self._source(table)).limit(SAMPLE_ROWS)
+        rows = self._run(query, SAMPLE_ROWS)
+        return {c.name: [row[place] for row in rows] for place, c in enumerate(table.columns)}
 
     def texts(self, table: Table, columns: Sequence[str], limit: int) -> dict[str, list[str]]:
         """Up to `limit` distinct values of each text column."""
@@ -66,6 +80,8 @@ class Probe:
 
     def combinations(self, table: Table, columns: Sequence[str]) -> int:
         """How many different rows these columns hold, with no NULL among them."""
+        if self._draft is None:
+            return 0
         query = exp.select(_count_rows()).from_(self._distinct(table, columns).subquery("d"))
         return int(self._run(query, 1)[0][0])
 
@@ -86,7 +102,7 @@ class Probe:
         return values, found
 
     def _texts(self, table: Table, column: str, place: int, limit: int) -> exp.Select:
-        text = exp.cast(_column(column), exp.DataType.build("text"))  # enums and UUIDs too
+        text = _as_text(_column(column))
         values = self._distinct(table, [column]).limit(limit).subquery("d")
         return exp.select(exp.Literal.number(place).as_("place"), text.as_("found")).from_(values)
 
@@ -104,9 +120,15 @@ class Probe:
         return exp.select("*").from_(whole).limit(PARTIAL_ROWS).subquery(alias)
 
     def _run(self, query: exp.Query, max_rows: int) -> tuple[tuple[Any, ...], ...]:
+        assert self._draft
         # An engine's estimate is for the whole table, whatever the LIMIT.
         limited = any(source.alias == "first_rows" for source in query.find_all(exp.Table))
-        request = Request(SystemSubject("ingest"), max_rows=max_rows, large_scan_accepted=limited)
+        request = Request(
+            SystemSubject("ingest"),
+            max_rows=max_rows,
+            large_scan_accepted=limited,
+            cancel=self._cancel,
+        )
         return self._gateway.run(query.sql(self._draft.dialect), request, draft=self._draft).rows
 
 
@@ -121,7 +143,14 @@ def _count_cells(column: Column) -> list[exp.Expr]:
     cells: list[exp.Expr] = [exp.Count(this=value()), distinct if comparable else zero]
     if column.kind == "integer":
         return [*cells, exp.Min(this=value()), exp.Max(this=value())]
+    if column.kind in ("date", "timestamp", "instant"):  # as text, since some are infinite
+        return [*cells, _as_text(exp.Min(this=value())), _as_text(exp.Max(this=value()))]
     return [*cells, exp.null(), exp.null()]
+
+
+def _as_text(value: exp.Expr) -> exp.Expr:
+    """Enums and UUIDs too."""
+    return exp.Cast(this=value, to=exp.DataType(this=exp.DataType.Type.TEXT))
 
 
 def _count_rows() -> exp.Expr:

@@ -1,10 +1,11 @@
 """What one table's data looks like."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
+from steward.catalog.entries import PiiType
 from steward.catalog.model import Kind, Table
 from steward.catalog.values import MAX_INDEXED_VALUES
 from steward.knowledge_ingest.scout.names import (
@@ -16,16 +17,21 @@ from steward.knowledge_ingest.scout.names import (
     singular,
 )
 from steward.knowledge_ingest.scout.probe import SAMPLE_ROWS, Counts, Probe
+from steward.knowledge_ingest.scout.sampled import is_wordy, shape_of
+from steward.knowledge_ingest.store import digest
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class ColumnProfile:
     name: str
     words: Words
     kind: Kind
     counts: Counts
-    sample: Sequence[Any]
-    values: Sequence[str] | None = None  # all of them, for text with few enough to index
+    is_wordy: bool = False  # these three by its sample
+    is_digits: bool = False
+    shape: str = ""  # a digest of the pattern of its ids
+    pii: PiiType | None = None
+    unit: str = ""
 
     @property
     def is_id(self) -> bool:
@@ -57,7 +63,7 @@ class TableProfile:
     def name(self) -> str:
         return self.table.name
 
-    @property
+    @cached_property
     def entity(self) -> Words:
         """What one row is."""
         return singular(self.words)
@@ -74,23 +80,43 @@ class TableProfile:
         return not subject or ends_with(self.entity, singular(subject))
 
 
-def profile_table(probe: Probe, table: Table, words: Words) -> TableProfile:
+class Look(NamedTuple):
+    profile: TableProfile
+    first: dict[str, list[Any]]  # the first rows, by column
+    samples: dict[str, list[Any]]  # without NULLs
+    values: dict[str, list[str]]  # all of them, for text with few enough to index
+
+
+def look_at(probe: Probe, table: Table, words: Words) -> Look:
     rows, counts = probe.counts(table)
+    first = probe.first_rows(table)
+    samples = {name: [v for v in cells if v is not None] for name, cells in first.items()}
     texts = [column.name for column in table.columns if column.kind == "text"]
-    few = [name for name in texts if counts[name].distinct <= MAX_INDEXED_VALUES]
-    values = probe.texts(table, few, MAX_INDEXED_VALUES)
+    if rows <= SAMPLE_ROWS:
+        values = {name: list(set(samples[name])) for name in texts}
+    else:
+        few = [name for name in texts if counts[name].distinct <= MAX_INDEXED_VALUES]
+        values = probe.texts(table, few, MAX_INDEXED_VALUES)
+        samples |= probe.texts(table, [name for name in texts if name not in values], SAMPLE_ROWS)
     # Text is sampled from all over its column, since PII may start far from the first rows.
-    samples: dict[str, list[Any]] = {name: _spread(found) for name, found in values.items()}
-    samples |= probe.texts(table, [name for name in texts if name not in values], SAMPLE_ROWS)
-    samples |= probe.sample(table, [column for column in table.columns if column.kind != "text"])
+    samples |= {name: _spread(found) for name, found in values.items()}
     names = plain_column_names([column.name for column in table.columns])
     columns = {
         c.name: ColumnProfile(
-            c.name, names[c.name], c.kind, counts[c.name], samples[c.name], values.get(c.name)
+            c.name,
+            names[c.name],
+            c.kind,
+            counts[c.name],
+            is_wordy=c.kind == "text" and is_wordy(samples[c.name]),
+            is_digits=all(str(value).isdecimal() for value in samples[c.name]),
+            shape=digest(shape)
+            if c.kind == "text" and (shape := shape_of(samples[c.name]))
+            else "",
         )
         for c in table.columns
     }
-    return TableProfile(table, words, rows, columns, table.name in probe.partial)
+    profile = TableProfile(table, words, rows, columns, table.name in probe.partial)
+    return Look(profile, first, samples, values)
 
 
 def _spread(values: list[str]) -> list[str]:

@@ -1,7 +1,6 @@
 """What each column is for, and which ones date and name a row."""
 
 from collections.abc import Collection
-from statistics import fmean
 
 from steward.catalog.entries import Role
 from steward.knowledge_ingest.scout.names import CODE_WORDS, ID_WORDS, ends_with
@@ -31,7 +30,6 @@ _NOT_EVENTS = frozenset(
 )
 _EVENTS = frozenset("created creation placed purchase purchased occurred event start".split())
 _DATE_WORDS = frozenset("date time timestamp datetime ts dt day at on".split())
-PROSE_WORDS, PROSE_CHARACTERS = 7, 80  # on average
 
 
 def role_of(column: ColumnProfile, *, identifies: bool) -> Role | None:
@@ -83,11 +81,7 @@ def names_a_quantity(column: ColumnProfile) -> bool:
 def is_prose(column: ColumnProfile) -> bool:
     if _PROSE.intersection(column.words) and column.words[-1] in (*_PROSE, "title"):
         return True
-    if not column.sample or column.words[-1] in _NAMES:
-        return False
-    words = fmean(len(value.split()) for value in column.sample)
-    characters = fmean(map(len, column.sample))
-    return words > PROSE_WORDS or characters > PROSE_CHARACTERS
+    return column.is_wordy and column.words[-1] not in _NAMES
 
 
 def main_time(table: TableProfile) -> str | None:

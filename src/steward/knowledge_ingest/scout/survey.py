@@ -1,128 +1,121 @@
-"""Scouts a whole warehouse."""
+"""Scouts the tables that are new or have changed, for as long as the budget lasts."""
 
-from collections.abc import Callable, Sequence
+import json
+import time
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from uuid import uuid4
 
-from steward.catalog.entries import CatalogFile, ColumnEntry, JoinEntry, TableEntry
-from steward.catalog.model import ColumnRef, Table
-from steward.catalog.snapshot import Snapshot
-from steward.knowledge_ingest.declared import Declared
-from steward.knowledge_ingest.scout.joins import FoundJoin, JoinFinder
-from steward.knowledge_ingest.scout.keys import find_key
-from steward.knowledge_ingest.scout.names import Words, plain_table_names
-from steward.knowledge_ingest.scout.probe import PARTIAL_ROWS, Probe
-from steward.knowledge_ingest.scout.profile import TableProfile, profile_table
-from steward.knowledge_ingest.scout.roles import label_of, main_time, role_of
-from steward.knowledge_ingest.scout.spellings import spelling_notes
-from steward.knowledge_ingest.scout.tags import pii_tag
-from steward.policy.gateway import Gateway
-from steward.policy.pii import PiiScanner
+from steward.catalog.resolve_tables import bare_table
+from steward.knowledge_ingest.scout.names import plain_table_names
+from steward.knowledge_ingest.scout.study import STUDY, study_table
+from steward.knowledge_ingest.store import Fact, Mark, digest
+from steward.knowledge_ingest.workbench import Listing, Workbench
 from steward.policy.request import QueryFailed, Refused
 from steward.warehouse.errors import Failure
+from steward.warehouse.schema import TableSchema
+
+SAVED_EVERY_SECONDS = 2
 
 
-@dataclass(frozen=True)
+@dataclass
 class Survey:
-    catalog: CatalogFile  # lacks any table that could not be read
-    rows: dict[str, int | None]  # None for one too large to count
-    values: dict[ColumnRef, Sequence[str]] = field(repr=False)  # to index
-    notes: tuple[str, ...]
+    marks: dict[str, Mark]  # of the tables whose columns, as they are now, were checked for PII
+    scouted: int = 0
+    postponed: int = 0
+    warnings: list[str] = field(default_factory=list)
 
 
 def survey(
-    gateway: Gateway,
-    draft: Snapshot,
-    pii: PiiScanner,
-    declared: Declared,
-    progress: Callable[[str], None],
+    bench: Workbench,
+    listing: Listing,
+    declared_keys: Callable[[], Mapping[str, Sequence[str]]],
+    usage: Mapping[str, float],
+    is_stale: Callable[[str, Mark], bool],
 ) -> Survey:
-    probe = Probe(gateway, draft)
-    tables = sorted((table for table in draft.tables() if table.columns), key=lambda t: t.name)
-    names = plain_table_names([table.name for table in tables])
-    profiles, keys, notes = {}, {}, []
-    for table in tables:
-        progress(f"Scouting {table.name}")
+    before = bench.facts.marks("table")
+    shapes = listing.shapes
+    fitting = {n: m for n, m in before.items() if m.stamp.partition(" ")[0] == shapes.get(n)}
+    found = Survey(fitting)
+    # Those that nobody can query yet come first, the most used ahead; then the longest unread.
+    due = sorted(listing.tables.keys() - fitting.keys(), key=lambda n: (-usage.get(n, 0), n))
+    due += [name for name, mark in fitting.items() if is_stale(name, mark)]
+    gone = before.keys() - listing.tables.keys()
+    bench.facts.put(Fact("values", name, "", "{}") for name in gone)
+    bench.facts.drop("table", gone)
+    if due:
+        _Scouts(bench, listing, declared_keys(), before, found).run(due)
+    return found
+
+
+class _Scouts:
+    def __init__(
+        self,
+        bench: Workbench,
+        listing: Listing,
+        keys: Mapping[str, Sequence[str]],
+        before: Mapping[str, Mark],
+        found: Survey,
+    ) -> None:
+        self._bench = bench
+        self._listing = listing
+        self._keys = keys
+        self._before = before
+        self._found = found
+        self._words = plain_table_names(list(listing.tables))
+
+    def run(self, due: Sequence[str]) -> None:
+        bench, found = self._bench, self._found
+        unsaved: list[Fact] = []
+        saved_at = time.monotonic()
+        pool = ThreadPoolExecutor(bench.workers)
         try:
-            key = declared.keys.get(table.name, ())
-            profiles[table.name], keys[table.name] = _study(probe, table, names[table.name], key)
+            results = pool.map(self._scout, (self._listing.tables[name] for name in due))
+            for done, name in enumerate(due):
+                bench.progress(f"Scouting {name}", done, len(due))
+                facts, warnings = next(results)
+                found.warnings += warnings
+                if facts:
+                    found.scouted += 1
+                    found.marks[name] = Mark(facts[0].stamp, digest(facts[0].body))
+                    unsaved += facts
+                elif warnings:
+                    found.marks.pop(name, None)
+                    bench.facts.put([Fact("values", name, "", "{}")])
+                    bench.facts.drop("table", [name])
+                else:
+                    found.postponed += 1
+                if time.monotonic() > saved_at + SAVED_EVERY_SECONDS:
+                    bench.facts.put(unsaved)
+                    unsaved, saved_at = [], time.monotonic()
+        except BaseException:
+            bench.cancel.set()
+            raise
+        finally:
+            pool.shutdown(cancel_futures=True)
+            bench.facts.put(unsaved)
+
+    def _scout(self, schema: TableSchema) -> tuple[list[Fact], list[str]]:
+        bench, name = self._bench, schema.name
+        rows = self._listing.state(name).rows
+        if rows != 0 and time.monotonic() > bench.deadline:
+            return [], []
+        probe = bench.probe([schema], is_empty=rows == 0)
+        if (rows or 0) > bench.settings.full_scan_rows:
+            probe.partial.add(name)
+        table = bare_table(schema, bench.catalogs.dialect)
+        try:
+            study, values, warnings = study_table(
+                probe, table, self._words[name], self._keys.get(name, ()), bench.pii
+            )
         except (QueryFailed, Refused) as error:
             if isinstance(error, QueryFailed) and error.failure is Failure.UNAVAILABLE:
                 raise
-            notes.append(f"{table.name} could not be checked for PII, so it is left out: {error}")
-
-    notes += [
-        f"{name} is too large to scan, so only its first {PARTIAL_ROWS:,} rows were read. Give its "
-        "key and the joins to it in a catalog file, or raise warehouse.timeout_seconds."
-        for name in sorted(probe.partial & profiles.keys())
-    ]
-    progress("Checking joins")
-    finder = JoinFinder(probe, profiles, keys)
-    joins = finder.find(declared.references)
-    joined = {
-        ColumnRef(table, column)
-        for join in joins
-        for table, columns in (join.reference[:2], join.reference[2:])
-        for column in columns
-    }
-    progress("Looking for PII")
-    entries = {name: _describe(table, keys[name], joined, pii) for name, table in profiles.items()}
-    values: dict[ColumnRef, Sequence[str]] = {
-        ColumnRef(name, column): texts
-        for name, entry in entries.items()
-        for column, found in entry.columns.items()
-        if found.role in ("dimension", "key") and not (found.pii or profiles[name].partial)
-        if (texts := profiles[name].columns[column].values)
-    }
-    return Survey(
-        catalog=CatalogFile(tables=entries, joins=tuple(map(_join_entry, joins))),
-        rows={name: None if table.partial else table.rows for name, table in profiles.items()},
-        values=values,
-        notes=(*notes, *finder.notes, *spelling_notes(values)),
-    )
-
-
-def _study(
-    probe: Probe, table: Table, words: Words, declared_key: Sequence[str]
-) -> tuple[TableProfile, tuple[str, ...]]:
-    try:
-        profile = profile_table(probe, table, words)
-        return profile, find_key(probe, profile, declared_key)
-    except QueryFailed as error:
-        if error.failure not in (Failure.TIMEOUT, Failure.RESOURCES):
-            raise
-    except Refused as error:
-        if error.rule != "large_scan":
-            raise
-    probe.partial.add(table.name)
-    return profile_table(probe, table, words), ()
-
-
-def _describe(
-    table: TableProfile, key: tuple[str, ...], joined: set[ColumnRef], pii: PiiScanner
-) -> TableEntry:
-    columns = {}
-    for source, column in zip(table.table.columns, table.columns.values(), strict=True):
-        identifies = key == (column.name,) or ColumnRef(table.name, column.name) in joined
-        columns[column.name] = ColumnEntry(
-            description=source.description,
-            role=role_of(column, identifies=identifies),
-            pii=pii_tag(pii, table.name, column),
-        )
-    plain_name = " ".join(table.words)
-    return TableEntry(
-        description=table.table.description,
-        synonyms=() if plain_name == table.name.lower().replace("_", " ") else (plain_name,),
-        key=key,
-        time=main_time(table),
-        label=label_of(table, [name for name, c in columns.items() if c.role == "dimension"]),
-        columns=columns,
-    )
-
-
-def _join_entry(join: FoundJoin) -> JoinEntry:
-    many, many_columns, one, one_columns = join.reference
-    return JoinEntry(
-        many=tuple(f"{many}.{column}" for column in many_columns),
-        one=tuple(f"{one}.{column}" for column in one_columns),
-        one_to_one=join.one_to_one,
-    )
+            return [], [f"{name} could not be checked for PII, so it is left out: {error}"]
+        stamp = self._listing.stamp(name) or f"{self._listing.shapes[name]} ? {uuid4().hex}"
+        facts = [Fact("table", name, stamp, STUDY.dump_json(study, exclude_defaults=True).decode())]
+        before = self._before.get(name)
+        if not before or before.digest != digest(facts[0].body):
+            facts.append(Fact("values", name, "", json.dumps(values)))
+        return facts, warnings

@@ -2,29 +2,28 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
 from steward.catalog.entries import PiiType
-from steward.knowledge_ingest.scout.profile import ColumnProfile
 from steward.policy.pii import PiiScanner
 
 MAX_FIELDS = 200
 MAX_DEPTH = 20
 
 
-def pii_tag(pii: PiiScanner, table: str, column: ColumnProfile) -> PiiType | None:
+def pii_tag(pii: PiiScanner, table: str, column: str, sample: Sequence[Any]) -> PiiType | None:
     fields: dict[str, list[Any]] = defaultdict(list)
-    for value in map(_parsed, column.sample):
+    for value in map(_parsed, sample):
         if isinstance(value, dict | list | tuple):
-            for name, leaf in _leaves(column.name, value, 0):
+            for name, leaf in _leaves(column, value, 0):
                 if name in fields or len(fields) < MAX_FIELDS:
                     fields[name].append(leaf)
     # `other` redacts the whole cell, where a mask such as `domain` would show the rest of it.
     if any(pii.tag_column(table, name, values) for name, values in fields.items()):
         return "other"
-    return pii.tag_column(table, column.name, column.sample)
+    return pii.tag_column(table, column, sample)
 
 
 def _parsed(value: Any) -> Any:

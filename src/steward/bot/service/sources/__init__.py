@@ -8,6 +8,8 @@ from typing import Protocol
 from steward.bot.service.project import Project
 from steward.core.settings.ingest import Source
 from steward.knowledge_ingest.declared import Declared
+from steward.knowledge_ingest.store import Facts
+from steward.knowledge_ingest.workbench import Workbench
 
 
 class Progress(Protocol):
@@ -48,3 +50,18 @@ class Kind:
     # Before it: adds tables to the given DuckDB file. Only where the project keeps its own data.
     load: Callable[[Job, Path], Declared] | None = None
     scheme: str = ""  # it also reads sources that are no path, written as scheme:name
+
+
+def workbench(project: Project, progress: Progress) -> Workbench:
+    # DuckDB spreads one query over the cores. A server keeps a connection free for others.
+    workers = 1 if project.dialect == "duckdb" else project.settings.warehouse.pool_size - 1
+    return Workbench(
+        project.gateway,
+        project.catalogs,
+        project.catalog_folder,
+        Facts(project.state),
+        project.pii,
+        project.settings.ingest,
+        max(workers, 1),
+        progress,
+    )

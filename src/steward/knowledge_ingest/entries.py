@@ -1,0 +1,152 @@
+"""Puts what was found into the catalog's format, as plain data: there may be a million columns."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import Any
+
+from steward.catalog.entries import Note
+from steward.knowledge_ingest.scout.joins import FoundJoin
+from steward.knowledge_ingest.scout.namesakes import same_name_notes, twin_notes
+from steward.knowledge_ingest.scout.profile import TableProfile
+from steward.knowledge_ingest.scout.roles import label_of, main_time, role_of
+from steward.knowledge_ingest.scout.study import Study
+from steward.knowledge_ingest.sql.found import Derivation, Findings, Flow, Hint, Use
+
+Entry = dict[str, Any]
+
+_IN_QUERIES = {
+    "join": "Past queries join on {}. That is not checked, so it may repeat rows.",
+    "filter": "Past queries often filter on {}. It is not applied unless asked for.",
+    "aggregate": "Past queries compute {}. It is a candidate, not an approved metric.",
+}
+_IN_CODE = {"join": "Its SQL joins on {}.", "filter": "Its SQL has the condition {}."}
+
+
+class Entries:
+    def __init__(
+        self,
+        tables: Mapping[str, TableProfile],
+        studies: Mapping[str, Study],
+        joins: Sequence[FoundJoin],
+    ) -> None:
+        self._profiles = tables
+        self._joins = joins
+        joined: dict[str, set[str]] = defaultdict(set)
+        for join in joins:
+            for name, columns in (join.reference[:2], join.reference[2:]):
+                joined[name].update(columns)
+        self._tables = {
+            n: _scouted(table, studies[n].key, joined[n]) for n, table in tables.items()
+        }
+        for name, study in studies.items():
+            for column, note in study.notes:
+                self._note(name, column, note)
+        for name, column, note in same_name_notes(tables, (join.reference for join in joins)):
+            self._note(name, column, note)
+        for name, note in twin_notes(tables.values()):
+            self._note(name, "", note)
+
+    def document(self) -> Entry:
+        return _set(tables=self._tables, joins=[_join(join) for join in self._joins])
+
+    def add_sql(self, sources: Iterable[Findings], summaries: Mapping[str, Note]) -> None:
+        """Where sources define a column differently, the first wins. Their lineage adds up."""
+        derivations: dict[str, list[Derivation]] = defaultdict(list)
+        uses: dict[str, list[Use]] = defaultdict(list)
+        for found in sources:
+            for name in found.derivations.keys() & self._tables.keys():
+                derivations[name].append(found.derivations[name])
+            for name in found.uses.keys() & self._tables.keys():
+                uses[name].append(found.uses[name])
+        for name, each in derivations.items():
+            self._derived(name, each)
+            if name in summaries:
+                self._note(name, "", summaries[name])
+        checked = {
+            frozenset(f"{table}.{column}" for table, columns in sides for column in columns)
+            for sides in ((join.reference[:2], join.reference[2:]) for join in self._joins)
+        }
+        for name, used in uses.items():
+            self._tables[name]["usage"] = sum(use.runs for use in used)
+            self._tables[name]["trust"] = max(use.trust for use in used)
+            hints = (hint for use in used for hint in use.hints)
+            new = [h for h in hints if h.kind != "join" or frozenset(h.reads) not in checked]
+            self._hints(name, new, _IN_QUERIES)
+
+    def _derived(self, name: str, derivations: Sequence[Derivation]) -> None:
+        table, first = self._tables[name], derivations[0]
+        parents = {parent for derivation in derivations for parent in derivation.tables}
+        table |= _set(lineage=sorted(parents & self._tables.keys()))
+        if first.grain and table["columns"].keys() >= set(first.grain):
+            table["grain"] = _grain(first.grain)
+        self._hints(name, first.hints, _IN_CODE)
+        for column, entry in table["columns"].items():
+            origins = [each.columns[column] for each in derivations if column in each.columns]
+            flows = sorted(pair for origin in origins for pair in origin.sources.items())
+            sources = {source: flow for source, flow in flows if source != f"{name}.{column}"}
+            lineage = [source for source in sources if self._exists(source)]
+            entry |= _set(
+                # Who may read a definition is told from the lineage, so that has to be complete.
+                definition=origins[0].definition
+                if lineage and len(lineage) == len(sources)
+                else "",
+                lineage=lineage,
+                copies=[source for source, flow in sources.items() if flow is Flow.COPIED],
+                reveals=[source for source, flow in sources.items() if flow is Flow.REVEALED],
+            )
+
+    def _hints(self, name: str, hints: Iterable[Hint], wording: Mapping[str, str]) -> None:
+        for hint in dict.fromkeys(hints):
+            self._note(name, "", Note(text=wording[hint.kind].format(hint.sql), reads=hint.reads))
+
+    def _note(self, table: str, column: str, note: Note) -> None:
+        if all(name in self._profiles or self._exists(name) for name in note.reads):
+            entry = self._tables[table]["columns"][column] if column else self._tables[table]
+            written = _set(text=note.text, reads=list(note.reads), from_data=note.from_data)
+            entry.setdefault("notes", []).append(written)
+
+    def _exists(self, dotted: str) -> bool:
+        table, _, column = dotted.rpartition(".")
+        return table in self._profiles and column in self._profiles[table].columns
+
+
+def _scouted(table: TableProfile, key: tuple[str, ...], joined: Collection[str]) -> Entry:
+    columns = {
+        column.name: _set(
+            role=role_of(column, identifies=key == (column.name,) or column.name in joined),
+            pii=column.pii,
+            unit=column.unit,
+        )
+        for column in table.columns.values()
+    }
+    plain_name = " ".join(table.words)
+    dimensions = [name for name, column in columns.items() if column.get("role") == "dimension"]
+    return _set(
+        synonyms=[] if plain_name == table.name.lower().replace("_", " ") else [plain_name],
+        key=list(key),
+        grain=_grain(key) if key and table.rows else "",
+        time=main_time(table),
+        label=label_of(table, dimensions),
+        columns=columns,
+    )
+
+
+def _grain(columns: Sequence[str]) -> str:
+    return f"One row per {' and '.join(columns)}."
+
+
+def _join(join: FoundJoin) -> Entry:
+    many, one = (
+        [f"{table}.{column}" for column in columns]
+        for table, columns in (join.reference[:2], join.reference[2:])
+    )
+    is_single = len(many) == 1
+    return _set(
+        many=many[0] if is_single else many,
+        one=one[0] if is_single else one,
+        one_to_one=join.one_to_one,
+    )
+
+
+def _set(**fields: Any) -> Entry:
+    return {name: value for name, value in fields.items() if value}

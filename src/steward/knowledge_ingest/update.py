@@ -1,0 +1,224 @@
+"""Brings the catalog up to date with the warehouse and with the SQL that was read."""
+
+import json
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cache
+
+from pydantic import BaseModel
+
+from steward.catalog.entries import Note
+from steward.catalog.model import ColumnRef
+from steward.catalog.resolve_tables import bare_table
+from steward.core.errors import StewardError
+from steward.knowledge_ingest.declared import Declared
+from steward.knowledge_ingest.entries import Entries
+from steward.knowledge_ingest.generated import file_digest, index_values, publish, with_known
+from steward.knowledge_ingest.listing import HISTORY, VIEWS, read_history, read_listing
+from steward.knowledge_ingest.scout.checks import Checks
+from steward.knowledge_ingest.scout.joins import JoinFinder
+from steward.knowledge_ingest.scout.names import plain_table_names
+from steward.knowledge_ingest.scout.probe import PARTIAL_ROWS
+from steward.knowledge_ingest.scout.profile import TableProfile
+from steward.knowledge_ingest.scout.study import STUDY
+from steward.knowledge_ingest.scout.survey import Survey, survey
+from steward.knowledge_ingest.sql.found import Findings
+from steward.knowledge_ingest.store import Fact, Facts, Mark, digest
+from steward.knowledge_ingest.workbench import Listing, Workbench
+
+SHARE_FOR_TABLES = 0.75  # of the budget; the rest is for joins
+
+
+class Report(BaseModel):
+    """The catalog as an ingest left it."""
+
+    inputs: str = ""  # a digest of what it was made from; empty if work was left over
+    version: int = 0
+    shapes: dict[str, str] = {}
+    contents: dict[str, str] = {}
+    rows: dict[str, int | None] = {}  # None for a table that was only sampled
+    joins: int = 0
+    pii: dict[str, str] = {}
+
+
+@dataclass
+class Changes:
+    added: list[str] = field(default_factory=list)
+    removed: list[str] = field(default_factory=list)
+    altered: list[str] = field(default_factory=list)  # their columns or comments
+    refreshed: list[str] = field(default_factory=list)  # only their rows
+    tagged: list[str] = field(default_factory=list)  # columns that are now PII
+    postponed: int = 0  # tables and joins that the budget did not reach
+
+
+def stored_sql(facts: Facts) -> dict[str, Findings]:
+    """By source, the best witness of a definition first: views, code, then history."""
+    newest_first = list(reversed(facts.marks("sql")))
+    found = sorted(
+        facts.each("sql"),
+        key=lambda f: (f.name != VIEWS, f.name.startswith(HISTORY), newest_first.index(f.name)),
+    )
+    return {fact.name: Findings.model_validate_json(fact.body) for fact in found}
+
+
+class Update:
+    def __init__(self, bench: Workbench) -> None:
+        self._bench = bench
+        last = bench.facts.one("run", "report")
+        self._before = Report.model_validate_json(last.body) if last else Report()
+        self.report = self._before.model_copy()
+        self.warnings: list[str] = []
+        self._postponed = 0
+        self._sql_published = self._sql_state()
+        self._scouted: tuple[Listing, Survey] | None = None
+
+    def scout(self, declared: Declared, *, everything: bool = False) -> None:
+        bench = self._bench
+        listing = read_listing(bench, self.warnings)
+        read_history(bench, listing, self.warnings)
+        known = cache(lambda: with_known(declared, listing.tables.values(), bench.folder))
+        usage: dict[str, float] = defaultdict(float)
+        for found in stored_sql(bench.facts).values():
+            for name, use in found.uses.items():
+                usage[name] += use.runs * use.trust
+
+        def is_stale(name: str, mark: Mark) -> bool:
+            return everything or name in declared.keys or mark.stamp != listing.stamp(name)
+
+        if everything:
+            bench.facts.drop("check", bench.facts.marks("check"))
+        bench.start_clock(SHARE_FOR_TABLES)
+        tables = survey(bench, listing, lambda: known().keys, usage, is_stale)
+        self.warnings += tables.warnings
+        if not tables.marks:
+            reasons = tables.warnings[:3] or ["Raise ingest.budget_minutes."]
+            raise StewardError("\n".join(["No table could be read.", *reasons]))
+        self._scouted = listing, tables
+        bench.start_clock(1 - SHARE_FOR_TABLES)
+        if declared.references or everything or self._inputs(tables) != self.report.inputs:
+            self._publish(listing, tables, known())
+        self._sql_published = self._sql_state()
+
+    def add_sql(self) -> None:
+        """Publishes what other sources have said since."""
+        bench = self._bench
+        if self._sql_state() != self._sql_published:
+            if self._scouted is None:
+                self.scout(Declared())
+            else:
+                listing, tables = self._scouted
+                known = with_known(Declared(), listing.tables.values(), bench.folder)
+                self._publish(listing, tables, known)
+
+    def finish(self) -> Changes:
+        bench = self._bench
+        if self._scouted:
+            self.warnings += bench.catalogs.sync(bench.folder)
+        if self.report.rows:
+            self._settle_values()
+        before, now = self._before, self.report
+        kept = [name for name in now.shapes if name in before.shapes]
+        altered = [name for name in kept if before.shapes[name] != now.shapes[name]]
+        return Changes(
+            added=sorted(now.shapes.keys() - before.shapes.keys()),
+            removed=sorted(before.shapes.keys() - now.shapes.keys()),
+            altered=altered,
+            refreshed=sorted(
+                {n for n in kept if before.contents[n] != now.contents[n]} - {*altered}
+            ),
+            tagged=[column for column in now.pii if column not in before.pii],
+            postponed=self._postponed + (self._scouted[1].postponed if self._scouted else 0),
+        )
+
+    def _publish(self, listing: Listing, found: Survey, declared: Declared) -> None:
+        bench = self._bench
+        bench.progress("Reading what was scouted", 0, 0)
+        studies = {
+            fact.name: STUDY.validate_json(fact.body)
+            for fact in bench.facts.each("table")
+            if fact.name in found.marks
+        }
+        words = plain_table_names(list(listing.tables))
+        profiles = {
+            name: TableProfile(
+                bare_table(listing.tables[name], bench.catalogs.dialect),
+                words[name],
+                study.rows,
+                {column.name: column for column in study.columns},
+                study.partial,
+            )
+            for name, study in sorted(studies.items())
+        }
+        checks = Checks(
+            bench.facts,
+            {name: mark.stamp for name, mark in found.marks.items()},
+            lambda names: bench.probe([listing.tables[name] for name in dict.fromkeys(names)]),
+            bench.deadline,
+        )
+        finder = JoinFinder(checks, profiles, {name: s.key for name, s in studies.items()})
+        try:
+            joins = finder.find(declared.references, bench.progress)
+        finally:
+            checks.save()
+        checks.forget_unused()
+        self._postponed = checks.postponed
+        bench.progress("Writing the catalog", 0, 0)
+        entries = Entries(profiles, studies, joins)
+        summaries = {f.name: Note(**json.loads(f.body)) for f in bench.facts.each("summary")}
+        entries.add_sql(stored_sql(bench.facts).values(), summaries)
+        document, rows = entries.document(), _rows(profiles)
+        # A table that was not checked for PII stays out of the catalog, and so out of reach.
+        warnings = publish(bench, document, (listing.tables[name] for name in rows))
+        self.warnings += [*_sampled_notes(rows), *finder.notes, *warnings]
+        self.report = Report(
+            inputs="" if checks.postponed else self._inputs(found),
+            shapes={name: listing.shapes[name] for name in rows},
+            contents={
+                name: digest(listing.state(name).stamp or found.marks[name].digest) for name in rows
+            },
+            rows=rows,
+            joins=len(joins),
+        )
+
+    def _settle_values(self) -> None:
+        bench, report = self._bench, self.report
+        catalog = bench.catalogs.current()
+        if report.version != catalog.version:
+            tagged = [(t.name, c) for t in catalog.tables() for c in t.columns if c.pii]
+            report.pii = {f"{table}.{c.name}": ", ".join(c.pii) for table, c in tagged}
+            report.version = catalog.version
+            for table, column in tagged:
+                is_new = f"{table}.{column.name}" not in self._before.pii
+                if is_new and catalog.values.covers(ColumnRef(table, column.name)):
+                    catalog.values.replace(table, column.name, ())
+        if self._scouted:
+            index_values(bench, report.pii)
+        if report != self._before:
+            bench.facts.put([Fact("run", "report", "", report.model_dump_json())])
+
+    def _inputs(self, found: Survey) -> str:
+        # A table with no stamp gets a new one at each look, so only what was seen counts.
+        tables = [(n, m.stamp.partition(" ? ")[0], m.digest) for n, m in found.marks.items()]
+        return digest(sorted(tables), self._sql_state(), file_digest(self._bench.folder))
+
+    def _sql_state(self) -> list[tuple[str, str]]:
+        marks = (
+            *self._bench.facts.marks("sql").items(),
+            *self._bench.facts.marks("summary").items(),
+        )
+        return sorted((name, mark.digest) for name, mark in marks)
+
+
+def _rows(profiles: Mapping[str, TableProfile]) -> dict[str, int | None]:
+    return {name: None if table.partial else table.rows for name, table in profiles.items()}
+
+
+def _sampled_notes(rows: Mapping[str, int | None]) -> list[str]:
+    return [
+        f"{name} is too large to scan, so only its first {PARTIAL_ROWS:,} rows were read. Give its "
+        "key and the joins to it in a catalog file, or raise warehouse.timeout_seconds and "
+        "ingest.full_scan_rows."
+        for name, count in rows.items()
+        if count is None
+    ]
