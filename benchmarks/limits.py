@@ -19,7 +19,7 @@ from tests.support.limits import LIMITS, USUAL, open_office, said
 
 MEMORY_CAP = 1_500 * 2**20
 TIMES_THE_LIMIT = 100
-FEWER_TIMES = {"message rate": 10}  # each message is a request of its own
+FEWER_TIMES = {"message rate": 10, "console rate": 10}  # each is a request of its own
 LONGEST_REFUSAL_SECONDS = 2  # for each request
 STEEPEST_GROWTH = 20
 ROUNDS = 3

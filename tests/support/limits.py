@@ -13,6 +13,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import xlsxwriter
 
 from steward.agent.listening import MAX_QUESTION_LENGTH
+from steward.bot.console import gates
 from steward.bot.server.app import LARGEST_BODY
 from steward.bot.service.chat.handler import LONGEST_MESSAGE
 from steward.core import documents
@@ -27,6 +28,7 @@ from steward.policy.request import Request
 from tests.support.chat.office import Office
 from tests.support.chat.shop import make_shop
 from tests.support.chat.slack import Slack
+from tests.support.console import Console
 
 PERSON = "analyst@example.com"
 LONGEST_SQL = GuardSettings().max_sql_length
@@ -56,13 +58,14 @@ def queried(office, sql):
     return lambda: office.project.gateway.run(f"{sql} LIMIT {next(_serial) + 1}", Request(PERSON))
 
 
-def posted(office, size, *, declared=True):
+def posted(office, size, *, declared=True, path="/slack/events"):
     def post():
-        headers = {"Content-Length": str(size)} if declared else {}
+        headers = {"Content-Type": "application/x-www-form-urlencoded"}
+        headers |= {"Content-Length": str(size)} if declared else {}
         pieces = [*repeat(b"x" * 50_000, size // 50_000), b"x" * (size % 50_000)]
         connection = HTTPConnection("127.0.0.1", office.platform.port, timeout=60)
         with suppress(ConnectionError):  # the server may stop listening before the end
-            connection.request("POST", "/slack/events", iter(pieces), headers)
+            connection.request("POST", path, iter(pieces), headers)
         response = connection.getresponse()
         return f"{response.status} {response.read().decode()}"
 
@@ -78,6 +81,11 @@ def flooded(office, messages):
         return "\n".join(message.text for message in office.direct(user))
 
     return flood
+
+
+def browsed(office, pages):
+    client = Console(office.project).client("south@example.com")
+    return lambda: [client.get("/dashboards").text for _ in range(pages)][-1]
 
 
 def file_of(office, name, text="", size=0):
@@ -199,7 +207,12 @@ LIMITS = {
     "SQL joins": Case(sql_limits.MAX_JOINS, _sql(joined), "The statement"),
     "request body": Case(LARGEST_BODY, posted, "413"),
     "chunked body": Case(LARGEST_BODY, partial(posted, declared=False), "413"),
+    "console body": Case(gates.LARGEST_BODY, partial(posted, path="/chat/0123456789ab"), "413"),
+    "chunked console body": Case(
+        gates.LARGEST_BODY, partial(posted, path="/chat/0123456789ab", declared=False), "413"
+    ),
     "message rate": Case(ChatSettings().events_per_minute, flooded, "more than 60 messages"),
+    "console rate": Case(ChatSettings().events_per_minute, browsed, "more than 60 messages"),
     "YAML size": Case(
         documents.MAX_FILE_BYTES,
         lambda office, size: read_yaml(file_of(office, "a.yaml", size=size)),

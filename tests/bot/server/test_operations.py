@@ -11,6 +11,7 @@ from steward.bot.service import expiry, tables
 from steward.bot.service.chat.scheduled import queue_due
 from tests.support.chat.loopback import send
 from tests.support.chat.office import wait_for
+from tests.support.console import Console
 
 PAUSED = "An operator has paused Steward"
 
@@ -39,6 +40,21 @@ def test_a_pause_stops_questions_stored_answers_and_digests_until_it_ends(office
     office.platform.let_time_pass(10)
     queue_due(office.service.parts)
     wait_for(lambda: "878" in office.told(office.analyst))
+
+
+def test_a_pause_holds_in_the_console(closed_office):
+    with closed_office.open(work=False) as office:
+        client, thread = Console(office.project).client("analyst@example.com"), "/chat/0123456789ab"
+        assert "878" in client.send_form(thread, text="revenue").text
+        pause(office)
+
+        for page in (client.get(thread), client.send_form(thread, text="margin")):
+            assert (PAUSED in page.text, "878" in page.text, "748" in page.text) == (
+                True,
+                False,
+                False,
+            )
+        assert PAUSED in client.get("/dashboards").text
 
 
 def test_an_answer_that_is_ready_when_the_pause_begins_is_not_sent(office, monkeypatch):

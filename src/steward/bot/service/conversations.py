@@ -1,5 +1,6 @@
 """Questions in threads: each person's own context, the audience rule, and the stored answer."""
 
+import logging
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import date
@@ -17,7 +18,8 @@ from steward.policy.access import Access
 from steward.policy.audience import may_post
 from steward.policy.request import Refused
 
-log = structlog.get_logger(__name__)
+# Through `logging`, so that a program which never sets up logs is not told of each answer.
+log = structlog.wrap_logger(logging.getLogger(__name__))
 
 
 class Conversations:

@@ -1,0 +1,1 @@
+- {question: revenue, as: admin, sql: SELECT sum(amount) FROM orders}

@@ -1,0 +1,2 @@
+search: {embeddings: 'off'}
+console: {second_approver: true}
