@@ -26,32 +26,53 @@ def find_binaries():
     return newest.parent if newest else None
 
 
-@contextmanager
-def running_postgres(binaries):
-    """Yields the server's URL without a database. Any login is trusted."""
-    # Not under pytest's folder, which the postgres account cannot enter.
-    with tempfile.TemporaryDirectory(prefix="steward-postgres-") as folder:
-        account = []
-        if os.geteuid() == 0:  # Postgres refuses to run as root
-            shutil.chown(folder, "postgres")
-            account = [shutil.which("runuser") or "/usr/sbin/runuser", "-u", "postgres", "--"]
+class Postgres:
+    """A server of its own, which can crash and come back. Any login is trusted."""
 
-        def run(program, *arguments):
-            command = [*account, binaries / program, "-D", f"{folder}/data", *arguments]
-            done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
-            if done.returncode:
-                raise RuntimeError(f"{program} failed:\n{done.stdout}{done.stderr}")
-
+    def __init__(self, binaries, *settings):
+        self._binaries = binaries
+        # Not under pytest's folder, which the postgres account cannot enter.
+        self._temporary = tempfile.TemporaryDirectory(prefix="steward-postgres-")
+        self.folder = Path(self._temporary.name)
+        self.log = self.folder / "log"
         port = free_port()
-        options = f"-p {port} -h 127.0.0.1 -k {folder} -c fsync=off"
-        run(
+        self.url = f"postgresql://postgres@127.0.0.1:{port}"  # without a database
+        self._options = f"-p {port} -h 127.0.0.1 -k {self.folder} "
+        self._options += " ".join(f"-c {setting}" for setting in ("fsync=off", *settings))
+        self._account = []
+        if os.geteuid() == 0:  # Postgres refuses to run as root
+            shutil.chown(self.folder, "postgres")
+            runuser = shutil.which("runuser") or "/usr/sbin/runuser"
+            self._account = [runuser, "-u", "postgres", "--"]
+
+    def __enter__(self):
+        self._run(
             "initdb", "-A", "trust", "-U", "postgres", "-E", "UTF8", "--locale=C.UTF-8", "--no-sync"
         )
-        run("pg_ctl", "-o", options, "-l", f"{folder}/log", "-w", "start")
-        try:
-            yield f"postgresql://postgres@127.0.0.1:{port}"
-        finally:
-            run("pg_ctl", "-m", "immediate", "-w", "stop")
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        with self._temporary:
+            self.crash()
+
+    def start(self):
+        self._run("pg_ctl", "-o", self._options, "-l", self.log, "-w", "start")
+
+    def crash(self):
+        self._run("pg_ctl", "-m", "immediate", "-w", "stop")
+
+    def _run(self, program, *arguments):
+        command = [*self._account, self._binaries / program, "-D", self.folder / "data", *arguments]
+        done = subprocess.run(command, cwd=self.folder, capture_output=True, text=True)
+        if done.returncode:
+            raise RuntimeError(f"{program} failed:\n{done.stdout}{done.stderr}")
+
+
+@contextmanager
+def running_postgres(binaries, *settings):
+    with Postgres(binaries, *settings) as server:
+        yield server.url
 
 
 @contextmanager
