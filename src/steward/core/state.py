@@ -97,7 +97,8 @@ def _postgres_engine(url: sa.URL) -> sa.Engine:
     engine = sa.create_engine(
         url.set(drivername="postgresql+psycopg", query={**POSTGRES_OPTIONS, **url.query}),
         connect_args={"prepare_threshold": None},  # each rollback would discard them anyway
-        pool_size=10,
+        pool_size=8,
+        max_overflow=7,
         pool_use_lifo=True,
         hide_parameters=True,
     )

@@ -28,8 +28,6 @@ PLATFORMS = ("slack", "teams")
 
 def serve(project: Project, host: str, port: int, *, work: bool) -> None:
     service = chat_service(project)
-    if not service.platforms:
-        log.warning("no_chat_platform", fix="Set SLACK_BOT_TOKEN or TEAMS_APP_ID.")
     with (
         _until_stopped(),
         bound(host, port) as listener,
@@ -43,8 +41,8 @@ def serve(project: Project, host: str, port: int, *, work: bool) -> None:
 
 def work(project: Project) -> None:
     service = chat_service(project)
-    if not service.platforms:
-        raise ConfigError("A worker needs the same Slack or Teams settings as `steward serve`.")
+    if not service.platforms:  # the console's digests and the upkeep still need a worker
+        log.warning("no_chat_platform", fix="Give it the Slack or Teams settings of `serve`.")
     with _until_stopped(), monitored(service), running(service, listen=False):
         gc.freeze()  # or every full collection walks all that was imported
         log.info("working", chat=list(service.platforms))
@@ -78,7 +76,7 @@ def running(service: ChatService, *, work: bool = True, listen: bool = True) -> 
     with ExitStack() as started:
         if work:
             _ = service.conversations.project.analyst  # built once, before threads race to do it
-            service.workers.start()
+            service.workers.start(only_chores=not service.platforms)
             started.callback(service.workers.stop)
         for platform in service.platforms.values() if listen else ():
             started.enter_context(platform.listening())

@@ -35,7 +35,7 @@ def handle(parts: Parts, job: Job, cancel: Flag) -> float | None:
         return None
     if name not in parts.platforms:
         log.error("platform_not_configured", platform=name)
-        return _wait(job)
+        return _wait_longer(job)  # another worker may have its settings
     exchange = Exchange(parts, job, cancel)
     if job.overdue or job.attempt > MOST_ATTEMPTS:
         return _give_up(exchange, None)
@@ -115,13 +115,16 @@ def _give_up(exchange: Exchange, error: Exception | None) -> float | None:
     except PlatformError as failure:
         _log(failure, exchange.job)
         # An apology is owed too, so it waits out an outage.
-        if failure.transient and exchange.job.attempt < MOST_ATTEMPTS + MOST_APOLOGIES:
-            return _wait(exchange.job) or APOLOGY_SECONDS
+        return _wait_longer(exchange.job) if failure.transient else None
     return None
 
 
 def _wait(job: Job) -> float | None:
     return 2.0 ** (job.attempt - 1) if job.attempt < MOST_ATTEMPTS else None
+
+
+def _wait_longer(job: Job) -> float | None:
+    return _wait(job) or (APOLOGY_SECONDS if job.attempt < MOST_ATTEMPTS + MOST_APOLOGIES else None)
 
 
 def _is_transient(error: Exception) -> bool:

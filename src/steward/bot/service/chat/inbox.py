@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from threading import Lock
 from typing import Any, Literal
@@ -52,6 +52,7 @@ class Job:
     progress_message: str
     replied: bool
     overdue: bool  # an attempt ran out of time, so only an apology is left
+    unsaved: dict[str, str | bool] = field(default_factory=dict, compare=False)
 
 
 class Inbox:
@@ -150,11 +151,14 @@ class Inbox:
 
     def note(self, job: Job, **progress: str | bool) -> None:
         """Keep what a later attempt must not repeat."""
-        self._write(chat_events.update().where(_held(job)).values(progress))
+        try:
+            self._write(chat_events.update().where(_held(job)).values(progress))
+        except sa.exc.SQLAlchemyError:  # it is written when the attempt is settled
+            job.unsaved.update(progress)
 
     def retry(self, job: Job, seconds: float) -> None:
         until = datetime.now(UTC) + timedelta(seconds=seconds)
-        self._write(chat_events.update().where(_held(job)).values(held_until=until))
+        self._write(chat_events.update().where(_held(job)).values(held_until=until, **job.unsaved))
 
     def finish(self, job: Job) -> None:
         self._write(_finish(_held(job)))

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from steward.audit.index import catch_up
 from steward.bot.service.chat.commands import Command, parse_command
 from steward.bot.service.chat.events import Action, Event
 from steward.bot.service.chat.exchange import Parts
@@ -22,6 +23,7 @@ from steward.core.redis_link import link_of
 
 TYPED = (Action.ASK, Action.ASK_QUIETLY, Action.OVERHEAR)
 TIDY_SECONDS = 3600
+INDEX_SECONDS = 60
 
 
 class ChatService:
@@ -42,6 +44,7 @@ class ChatService:
             partial(queue_due, parts): CHECK_SECONDS,
             partial(deliver_due, self.conversations): CHECK_SECONDS,
             partial(expire, project.state, project.settings): TIDY_SECONDS,
+            partial(catch_up, project.state): INDEX_SECONDS,
         }
         self.workers = Workers(
             self.inbox,

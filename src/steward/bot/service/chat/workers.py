@@ -48,8 +48,9 @@ class Workers:
         self._inbox_may_hold_more = True
         self._dispatcher = Thread(target=self._dispatch, name="chat-dispatcher", daemon=True)
 
-    def start(self) -> None:
-        self._dispatcher.start()
+    def start(self, *, only_chores: bool = False) -> None:
+        if not only_chores:
+            self._dispatcher.start()
         # Apart from the dispatcher, whose leases would lapse behind a slow chore.
         Thread(target=self._do_chores, name="chat-chores", daemon=True).start()
 
@@ -61,7 +62,8 @@ class Workers:
         self._drain_until = time.monotonic() + DRAIN_SECONDS
         self._stopping.set()
         self.wake()
-        self._dispatcher.join()
+        if self._dispatcher.is_alive():
+            self._dispatcher.join()
 
     def _is_draining(self) -> bool:
         return bool(self._slots.running()) and time.monotonic() < self._drain_until
