@@ -1,5 +1,6 @@
 """Activity that a reviewer may want to look at. Fixed rules, so that each flag explains itself."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
@@ -8,7 +9,7 @@ from pyroaring import BitMap64
 
 from steward.audit.finder import Finder
 from steward.audit.index import union
-from steward.audit.terms import ACTED_AS, LARGE, LARGE_ROWS, read_term
+from steward.audit.terms import ACTED_AS, EVAL, LARGE, LARGE_ROWS, read_term
 
 BASELINE_DAYS = 30
 REFUSALS_A_DAY = 10
@@ -43,6 +44,9 @@ class _Rules:
         self._period = union(self._days.values())
         self._baseline = union(self._earlier.values())
         self._all = self._period | self._baseline
+        evals = self._index.ids(EVAL, within=self._all)
+        self._period -= evals
+        self._baseline -= evals
         subjects = self._index.each("subject", within=self._all)
         self._people = {
             name: ids
@@ -63,7 +67,7 @@ class _Rules:
             if times >= REFUSALS_A_DAY:
                 yield Flag("refusals", who, day, f"Refused {times:,} times", {"decision": "deny"})
         for who, day, count in self._daily(queries, QUERIES_A_DAY):
-            own = self._people[who] & queries
+            own = self._people[who] & queries & self._baseline
             busiest = max(map(own.intersection_cardinality, self._earlier.values()), default=0)
             if count > TIMES_THE_BUSIEST * busiest:
                 what = f"Ran {count:,} queries, against at most {busiest:,} a day before"
@@ -81,14 +85,18 @@ class _Rules:
 
     def _new_personal_reads(self, queries: BitMap64, personal: Collection[str]) -> Iterator[Flag]:
         names = {read_term(*name.rpartition(".")[::2])[1]: name for name in personal}
-        for value, ids in self._index.each("clear", names, self._all).items():
+        begun: dict[tuple[str, str], list[str]] = defaultdict(list)
+        for value, ids in sorted(self._index.each("clear", names, self._all).items()):
             recent, before = ids & queries & self._period, ids & queries & self._baseline
             for who, own in self._people.items() if recent else ():
                 if own.intersect(recent) and not own.intersect(before):
                     first = (own & recent).min()
                     day = next(day for day, ids in self._days.items() if first in ids)
-                    what = f"Began to read {names[value]} unmasked"
-                    yield Flag("personal_data", who, day, what, {"column": names[value]})
+                    begun[who, day].append(names[value])
+        for (who, day), columns in begun.items():
+            what = f"Began to read unmasked: {', '.join(columns)}"
+            search = {"column": columns[0]} if len(columns) == 1 else {}
+            yield Flag("personal_data", who, day, what, search | {"kind": "query"})
 
     def _daily(self, ids: BitMap64, least: int = 1) -> Iterator[tuple[str, str, int]]:
         """Each person and day with at least so many of these records."""

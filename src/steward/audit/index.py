@@ -76,7 +76,7 @@ class Index:
         found.update({(row.field, row.value): _opened(row.ids) for row in rows})
         return found
 
-    def _read(self, query: sa.Select[Any], within: BitMap64 | None, **given: Any) -> dict[str, Any]:
+    def _read(self, query: sa.Executable, within: BitMap64 | None, **given: Any) -> dict[str, Any]:
         if within is not None and not within:
             return {}
         first, last = (within.min() // BLOCK, within.max() // BLOCK) if within else (0, 2**31 - 1)

@@ -18,6 +18,7 @@ Postings = defaultdict[Term, BitMap64]
 EVERY: Term = ("all", "")
 LARGE: Term = ("rows", "large")
 IN_CHANNEL: Term = ("posted", "channel")
+EVAL: Term = ("surface", "eval")  # a golden question, asked in a person's name
 ACTED_AS: Term = ("operator", "acted")
 
 
@@ -60,6 +61,8 @@ def _terms(row: Mapping[str, Any]) -> Iterator[Term]:
                 yield IN_CHANNEL
         if facts.get("row_count", 0) >= LARGE_ROWS:
             yield LARGE
+        if facts.get("surface") == "eval":
+            yield EVAL
         if "operator" in facts and not row["subject"].startswith(("operator:", "system:")):
             yield ACTED_AS
         yield from _read_terms(facts.get("reads", {}), facts.get("masks", {}))

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from steward.bot.cli.common import HERE, JsonOption, ProjectOption, open_project, print_json
-from steward.core.errors import ConfigError
+from steward.core.errors import ConfigError, StewardError
 
 app = typer.Typer()
 commands = typer.Typer(no_args_is_help=True, help="Read, verify and maintain the audit log.")
@@ -58,7 +58,8 @@ def list_records(
     """Show records, oldest first. With --json, one JSON object a line."""
     from steward.audit.export import write_json_lines
     from steward.audit.review import review
-    from steward.bot.cli.audit_support import by_operator, filter_of, show_records
+    from steward.bot.cli.audit_support import by_operator, show_records
+    from steward.bot.service.compliance.reading import filter_of
 
     limit = limit or (None if as_json else LISTED_BY_DEFAULT)
     with open_project(project, refresh=False) as opened:
@@ -96,7 +97,8 @@ def export(
     """Write records as JSON Lines, or as CSV that a spreadsheet will not execute."""
     from steward.audit.export import write_csv, write_json_lines
     from steward.audit.review import review
-    from steward.bot.cli.audit_support import by_operator, counted, filter_of, new_file
+    from steward.bot.cli.audit_support import by_operator, counted, new_file
+    from steward.bot.service.compliance.reading import filter_of
 
     named_csv = output is not None and output.suffix.lower() == ".csv"
     file_format = file_format or (Format.csv if named_csv else Format.jsonl)
@@ -131,7 +133,8 @@ def verify(
     from steward.audit.checkpoint import read_checkpoints
     from steward.audit.receipt import Receipt
     from steward.audit.verify import verify as verify_log
-    from steward.bot.cli.audit_support import previous_keys, show_report
+    from steward.bot.cli.audit_support import show_report
+    from steward.bot.service.compliance.chain import previous_keys
 
     checkpoints = [found for path in checkpoint or () for found in read_checkpoints(path)]
     receipts = [Receipt.parse(text) for text in receipt or ()]
@@ -173,7 +176,8 @@ def erase(
 ) -> None:
     """Erase the question, SQL and note of matching records, for good. The log still verifies."""
     from steward.audit.erasure import erase as erase_text
-    from steward.bot.cli.audit_support import by_operator, counted, filter_of
+    from steward.bot.cli.audit_support import by_operator, counted
+    from steward.bot.service.compliance.reading import filter_of
 
     if containing is not None and not containing.strip():
         raise ConfigError("--containing is empty. Give the text to look for.")
@@ -195,7 +199,8 @@ def prune(project: ProjectOption = HERE) -> None:
     from datetime import UTC, datetime, timedelta
 
     from steward.audit.retention import prune as prune_log
-    from steward.bot.cli.audit_support import by_operator, counted, previous_keys
+    from steward.bot.cli.audit_support import by_operator, counted
+    from steward.bot.service.compliance.chain import previous_keys
 
     with open_project(project, refresh=False) as opened:
         days = opened.settings.audit.retention_days
@@ -206,3 +211,64 @@ def prune(project: ProjectOption = HERE) -> None:
         before = datetime.now(UTC) - timedelta(days=days)
         count = prune_log(opened.audit, before, by_operator("retention"), previous_keys(opened))
     typer.echo(f"Deleted {counted(count)} from before {before:%Y-%m-%d %H:%M} UTC.")
+
+
+@commands.command("review")
+def review_quarter(
+    quarter: Annotated[str, typer.Argument(help="Such as 2030-Q1.")],
+    sign_off: Annotated[
+        str | None, typer.Option(metavar="REVIEWER", help="Record that this person accepts it.")
+    ] = None,
+    note: Annotated[str, typer.Option(help="What was decided, for the sign-off.")] = "",
+    pack: Annotated[Path | None, typer.Option(help="Write the signed evidence here.")] = None,
+    as_json: JsonOption = False,
+    project: ProjectOption = HERE,
+) -> None:
+    """Review a quarter's access, sign it off, and pack the evidence."""
+    from steward.audit.finder import searching
+    from steward.bot.cli.audit_support import by_operator, by_reviewer, new_file, show_review
+    from steward.bot.service.compliance.evidence import public_keys, write_pack
+    from steward.bot.service.compliance.quarter import Quarter
+    from steward.bot.service.compliance.quarterly import Review
+
+    period, reader = Quarter.parse(quarter), by_operator("audit_read", details={"of": "review"})
+    with open_project(project, refresh=False) as opened:
+        if sign_off is not None:
+            reviewer = by_reviewer(opened, sign_off)
+            with searching(opened.audit, reader) as finder:
+                review = Review(opened, finder, period)
+                review.sign_off(reviewer, note, review.digest)
+        with searching(opened.audit, reader) as finder:
+            summary = Review(opened, finder, period).summary()
+        intact = True
+        if pack:
+            with new_file(pack, None) as file:
+                intact = write_pack(opened, period, by_operator("export"), file)
+            typer.echo(f"Wrote {pack}. Its public key is {public_keys(opened)[0]}.", err=True)
+    (print_json if as_json else show_review)(summary)
+    if not intact:
+        raise StewardError(
+            "The pack says that the log does not verify. Run `steward audit verify`."
+        )
+
+
+@commands.command("verify-pack")
+def verify_pack(
+    file: Annotated[Path, typer.Argument(help="An evidence pack.")],
+    public_key: Annotated[
+        str | None, typer.Option(help="The signer's key. Then no project is needed.")
+    ] = None,
+    project: ProjectOption = HERE,
+) -> None:
+    """Check an evidence pack's signature and files. Exits 1 if not."""
+    from steward.bot.service.compliance.evidence import check_pack, public_keys
+
+    if public_key is None:
+        with open_project(project, refresh=False) as opened:
+            manifest = check_pack(file, public_keys(opened))
+    else:
+        manifest = check_pack(file, [public_key])
+    made = f"{manifest['quarter']}, made on {manifest['made_at'][:10]} by {manifest['made_by']}"
+    typer.echo(f"The pack is genuine: {made}.")
+    if not manifest["log_intact"]:
+        raise StewardError("But the log did not verify when it was made. See its chain.json.")

@@ -2,20 +2,20 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any
 
 import typer
 
 from steward.audit.entry import Entry
-from steward.audit.period import parse_period
 from steward.audit.report import Report
 from steward.audit.rows import Record
-from steward.audit.search import Filter
 from steward.bot.cli.common import operator
 from steward.bot.service.project import Project
 from steward.core.errors import ConfigError, StewardError
+from steward.policy.file import Duty
+from steward.policy.request import Refused
 
 SUMMARY_WIDTH = 70
 
@@ -25,39 +25,23 @@ def by_operator(kind: str, **facts: Any) -> Entry:
     return Entry(kind, f"operator:{account}", surface="cli", operator=account, **facts)
 
 
-def previous_keys(project: Project) -> list[bytes]:
-    return [key.get_secret_value().encode() for key in project.settings.audit.previous_keys]
-
-
-def filter_of(
-    project: Project, user: str | None, since: str | None, until: str | None, **fields: Any
-) -> Filter:
-    # An unset shell variable must not widen a filter, least of all an erasure's.
-    for name, value in {"user": user, **fields}.items():
-        if isinstance(value, str) and not value.strip():
-            raise ConfigError(f"--{name.removesuffix('_id')} is empty. Give it a value.")
-    start, end = parse_period(since, until)
-    given = {name: value for name, value in fields.items() if value is not None}
-    return Filter(subject=user, alias=_known_as(project, user), since=start, before=end, **given)
-
-
-def _known_as(project: Project, user: str | None) -> str | None:
-    """Records name a person by their id in the policy, and the operator may have an alias."""
-    with suppress(StewardError):  # there may be no policy yet
-        if user and (person := project.policies.identify(user)) and person != user:
-            return person
-    return None
+def by_reviewer(project: Project, person: str) -> Entry:
+    subject = project.policies.resolve(lambda resolver: resolver.person(person))
+    if subject is None or Duty.REVIEWER not in subject.duties:
+        raise Refused("duty", f"{person} does not have the reviewer duty in the policy.")
+    return Entry("sign_off", subject.id, surface="cli", operator=operator())
 
 
 @contextmanager
-def new_file(path: Path, encoding: str) -> Iterator[TextIO]:
-    """Readable by its owner only, and removed again unless it is written whole."""
+def new_file(path: Path, encoding: str | None) -> Iterator[Any]:
+    """Readable by its owner only, and removed unless written whole. With no encoding, binary."""
     try:
-        descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
+        descriptor = os.open(path, os.O_RDWR | os.O_CREAT | os.O_EXCL, 0o600)
     except OSError as error:
         raise ConfigError(f"Cannot create {path}: {error.strerror}. Choose another.") from error
     try:
-        with os.fdopen(descriptor, "w", encoding=encoding, newline="") as file:
+        mode, newline = ("w", "") if encoding else ("w+b", None)
+        with os.fdopen(descriptor, mode, encoding=encoding, newline=newline) as file:
             yield file
     except BaseException as error:
         path.unlink()
@@ -96,6 +80,29 @@ def show_report(report: Report) -> None:
         typer.echo(f"Retention removed records 1 to {report.removed_through}.")
     for line in report.confirmed:
         typer.echo(line)
+
+
+def show_review(summary: dict[str, Any]) -> None:
+    counts = ", ".join(f"{count:,} {kind}" for kind, count in summary["records"].items())
+    sections = {
+        "Grants that no holder used": [
+            "{role}, grant {grant}: {tables} (held by {holders})".format(**grant)
+            for grant in summary["unused_grants"]
+        ],
+        "Held a grant and used none": summary["idle"],
+        "Signed off by": [
+            f"{each['by']} on {each['at'][:10]}{'' if each['still_matches'] else ', changed since'}"
+            for each in summary["sign_offs"]
+        ],
+    }
+    typer.echo(
+        f"{summary['quarter']} through {summary['through'][:10]}, under policy version "
+        f"{summary['policy_version']}. Records: {counts}."
+    )
+    for caveat in summary["caveats"]:
+        typer.echo(caveat)
+    for title, lines in sections.items():
+        typer.echo("\n  ".join([f"{title}:", *map(_plain, lines or ["none"])]))
 
 
 def _line(record: Record) -> tuple[str, ...]:

@@ -1,0 +1,1 @@
+"""What compliance reviewers do with the audit log, in the console and at the terminal."""
