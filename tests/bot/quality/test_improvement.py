@@ -111,3 +111,23 @@ def test_online_measures_follow_what_people_did(run, ask, correct):
     expected |= {"satisfaction": 0.5, "correction_rate": 0.333, "failures": 0}
     assert {name: found[name] for name in expected} == expected
     assert 0 < found["p50_seconds"] <= found["p95_seconds"]
+
+
+def test_the_terminal_counts_a_use_reads_as_text_and_forgets_the_case_too(
+    run, correct, golden, own_root
+):
+    path = golden({"question": "takings", "sql": TAKINGS})
+    run("eval", path)
+    bad = correct("takings", "takings should leave out spa")
+    assert "applied to 1 answer in 30 days, 0 marked wrong" in run("improve", "list").out
+    trace = run("quality", "trace", bad["id"]).out
+    assert ("measures: (metric: takings)" in trace, "{" in trace) == (True, False)
+
+    run("improve", "propose", 1)
+    run("memory", "approve", 1)
+    run("eval", path)
+    assert "  takings (admin): right -> wrong\n" in run("quality", "compare", 1, 2).out
+
+    (other := own_root / "evals/proposed/memory-7.yaml").touch()
+    run("memory", "forget", 1)
+    assert list(other.parent.iterdir()) == [other]

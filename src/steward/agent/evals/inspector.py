@@ -63,7 +63,8 @@ def recurring(faults: Iterable[Fault]) -> list[tuple[Class, str, int]]:
 
 
 def tables_told(steps: Sequence[Step]) -> set[str]:
-    return {name for step in steps if step.kind == "context" for name in step.detail["tables"]}
+    told = (step.detail.get("tables", ()) for step in steps if step.kind == "context")
+    return {name for names in told for name in names}
 
 
 def _by_hindsight(answer: Answer, steps: Sequence[Step], known: Hindsight) -> Iterator[Fault]:

@@ -4,9 +4,9 @@ from typing import Annotated
 
 import typer
 
-from steward.bot.cli.common import HERE, ProjectOption, open_project, operator
+from steward.bot.cli.common import HERE, ProjectOption, open_project
 from steward.bot.cli.memory import IdArgument
-from steward.bot.cli.quality import DaysOption, since
+from steward.bot.cli.quality import DaysOption, reader, since
 
 app = typer.Typer()
 commands = typer.Typer(help="Turn corrections into tested changes for all.", no_args_is_help=True)
@@ -20,15 +20,17 @@ def list_changes(days: DaysOption = 30, project: ProjectOption = HERE) -> None:
     from steward.bot.service.quality.traffic import Traffic
 
     with open_project(project) as opened:
-        proposals, uses = (
-            Proposals(opened, operator()),
-            Traffic(opened, operator()).uses(since(days)),
-        )
+        proposals, uses = Proposals(opened, reader()), Traffic(opened, reader()).uses(since(days))
         memories = opened.analyst.memory.every()
+        days = min(days, opened.settings.chat.keep_days)  # older answers are gone
         for memory in memories:
-            used = uses.get(memory.id, [])
-            cells = (memory.id, proposals.stage(memory), CHANGES[memory.lesson.kind], memory.text)
-            typer.echo("\t".join([*map(str, cells), f"used {len(used)}, marked wrong {sum(used)}"]))
+            lesson, used = memory.lesson, uses.get(memory.id, [])
+            count = f"{len(used)} answer{'' if len(used) == 1 else 's'}"
+            told = f"applied to {count} in {days} days, {sum(used)} marked wrong"
+            if lesson.kind == "note" or (lesson.kind == "example" and not lesson.template):
+                told = "a hint for a model only, so its use is not counted"
+            cells = (memory.id, proposals.stage(memory), CHANGES[lesson.kind], memory.text, told)
+            typer.echo("\t".join(map(str, cells)))
     if not memories:
         typer.echo("Nothing has been learned yet.")
 
@@ -43,7 +45,7 @@ def sample(
     from steward.bot.service.quality.traffic import Traffic
 
     with open_project(project) as opened:
-        turns = Traffic(opened, operator()).sample(since(days), size)
+        turns = Traffic(opened, reader()).sample(since(days), size)
         for turn in turns:
             sql = opened.pii.protect(turn.answer.evidence[0].sql)[0]
             typer.echo(f"{turn.answer.id}\t{turn.question}\n{sql}\n")
@@ -60,7 +62,7 @@ def confirm(
     from steward.bot.service.quality.proposals import Proposals
 
     with open_project(project) as opened:
-        proposals = Proposals(opened, operator())
+        proposals = Proposals(opened, reader())
         memory_id = proposals.confirm(answer_id)
         typer.echo(
             f"Memory {memory_id} is proposed. Its case is in {proposals.propose(memory_id)}."
@@ -73,7 +75,7 @@ def propose(memory_id: IdArgument, project: ProjectOption = HERE) -> None:
     from steward.bot.service.quality.proposals import Proposals
 
     with open_project(project) as opened:
-        path = Proposals(opened, operator()).propose(memory_id)
+        path = Proposals(opened, reader()).propose(memory_id)
     typer.echo(f"Memory {memory_id} is proposed. Its case is in {path}.")
 
 
@@ -83,7 +85,7 @@ def check(memory_id: IdArgument, project: ProjectOption = HERE) -> None:
     from steward.bot.service.quality.proposals import Proposals
 
     with open_project(project) as opened:
-        objections = Proposals(opened, operator()).objections(memory_id)
+        objections = Proposals(opened, reader()).objections(memory_id)
     typer.echo("\n".join(objections) or f"Memory {memory_id} may be promoted.")
     if objections:
         raise typer.Exit(1)
@@ -100,7 +102,7 @@ def promote(
     from steward.bot.service.quality.proposals import Proposals
 
     with open_project(project) as opened:
-        Proposals(opened, operator()).promote(memory_id, approver, share)
+        Proposals(opened, reader()).promote(memory_id, approver, share)
     typer.echo(f"Memory {memory_id} now applies to {share}% of those who may see what it names.")
 
 
@@ -110,5 +112,5 @@ def rollback(memory_id: IdArgument, project: ProjectOption = HERE) -> None:
     from steward.bot.service.quality.proposals import Proposals
 
     with open_project(project) as opened:
-        Proposals(opened, operator()).roll_back(memory_id)
+        Proposals(opened, reader()).roll_back(memory_id)
     typer.echo(f"Memory {memory_id} applies only to its owner again.")

@@ -1,6 +1,6 @@
 """`steward memory`."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -14,6 +14,9 @@ from steward.bot.cli.common import (
     print_json,
 )
 from steward.core.errors import ConfigError
+
+if TYPE_CHECKING:
+    from steward.bot.service.project import Project
 
 app = typer.Typer()
 commands = typer.Typer(help="Review what Steward has learned.", no_args_is_help=True)
@@ -88,6 +91,7 @@ def edit(
     """Replace a name, rule or note. The new one is personal until it is approved."""
     with open_project(project) as opened:
         typer.echo(opened.analyst.reteach(memory_id, text, operator()))
+        _drop_cases(opened)
 
 
 @commands.command()
@@ -101,7 +105,15 @@ def forget(
         owner = opened.policies.access(person).subject if person else None
         if not opened.analyst.memory.forget(memory_id, _actor(owner), owner):
             raise unknown_memory(memory_id)
-    typer.echo(f"Memory {memory_id} is forgotten.")
+        typer.echo(f"Memory {memory_id} is forgotten.")
+        _drop_cases(opened)
+
+
+def _drop_cases(project: "Project") -> None:
+    from steward.bot.service.quality.case_files import drop_forgotten_cases
+
+    for path in drop_forgotten_cases(project):
+        typer.echo(f"Removed {path}, the golden case of a memory that is gone.")
 
 
 def _actor(person: str | None) -> Entry:

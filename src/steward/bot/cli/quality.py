@@ -1,6 +1,5 @@
 """`steward quality`."""
 
-import json
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Annotated, Any
@@ -8,6 +7,7 @@ from typing import Annotated, Any
 import typer
 import yaml
 
+from steward.audit.entry import Entry
 from steward.bot.cli.common import (
     HERE,
     JsonOption,
@@ -24,7 +24,11 @@ app.add_typer(commands, name="quality")
 DaysOption = Annotated[int, typer.Option(min=1, max=3650, help="How far to look back.")]
 RunArgument = Annotated[int, typer.Argument(max=2**31, help="From `steward quality runs`.")]
 RUNS_LISTED = 20
-LONGEST_DETAIL = 300
+LONGEST_DETAIL = 2_000
+
+
+def reader() -> Entry:
+    return Entry("", f"operator:{operator()}", surface="cli", operator=operator())
 
 
 def since(days: int) -> datetime:
@@ -51,7 +55,7 @@ def inspect(
     from steward.bot.service.quality.traffic import Traffic
 
     with open_project(project) as opened:
-        cases = Traffic(opened, operator()).bad_cases(since(days))
+        cases = Traffic(opened, reader()).bad_cases(since(days))
     ranked = [
         {
             "class": kind,
@@ -77,19 +81,19 @@ def trace(
 ) -> None:
     """The steps that led to an answer. With --json, the whole prompts too."""
     from steward.bot.service.quality.traffic import Traffic
+    from steward.bot.service.quality.wording import step_facts, step_title
 
     with open_project(project) as opened:
-        found = Traffic(opened, operator()).trace(answer_id, run)
+        found = Traffic(opened, reader()).trace(answer_id, run)
     if as_json:
         print_json(found.model_dump(mode="json"))
         return
     for number, step in enumerate(found.steps, 1):
-        parts = {key: part for key, part in step.detail.items() if part and key != "messages"}
-        detail = json.dumps(parts, ensure_ascii=False)[:LONGEST_DETAIL] if parts else ""
-        place = f"attempt {step.attempt}: " if step.attempt else ""
-        typer.echo(
-            f"{number:3} {'ok ' if step.ok else 'BAD'} {place}{step.kind} {step.name} {detail}"
-        )
+        typer.echo(f"{number}. {step_title(step)}{'' if step.ok else ' (BAD)'}, at {step.at:.2f} s")
+        for name, text in step_facts(step):
+            typer.echo(f"   {name}: {_one_line(text)}")
+    if not found.steps:
+        typer.echo("It took no steps: the message was not read as a question, or was refused.")
 
 
 @commands.command()
@@ -109,10 +113,16 @@ def compare(
 ) -> None:
     """What differs between two eval runs, each as before and after."""
     from steward.bot.service.quality.runs import RunStore, compared
+    from steward.bot.service.quality.wording import comparison_lines
 
     with open_project(project) as opened:
         store = RunStore(opened)
-        _print(compared(store.get(old), store.get(new)), as_json)
+        changes = compared(store.get(old), store.get(new))
+    if as_json:
+        print_json(changes)
+    else:
+        lines = list(comparison_lines(changes)) or ["Nothing that both runs have differs."]
+        typer.echo("\n".join([f"From run {old} to run {new}.", *lines]))
 
 
 @commands.command()
@@ -137,6 +147,12 @@ def calibrate(
 
     with open_project(project) as opened:
         _print(agreement(file, RunStore(opened)), as_json)
+
+
+def _one_line(text: str) -> str:
+    line = " ".join(text.split())
+    line = line if len(line) <= LONGEST_DETAIL else f"{line[:LONGEST_DETAIL]}…"
+    return "".join(character if character.isprintable() else "\ufffd" for character in line)
 
 
 def _print(value: Any, as_json: bool) -> None:

@@ -8,6 +8,7 @@ from steward.bot.service.chat.events import Action
 from steward.bot.service.chat.exchange import Exchange
 from steward.bot.service.chat.fitting import clip, fit_sections
 from steward.bot.service.chat.replies import LABEL_LENGTH, LINE_LENGTH, Button, Line, Reply, Section
+from steward.bot.service.quality.case_files import drop_forgotten_cases
 from steward.policy.access import Access
 from steward.policy.describe import describe_access
 
@@ -32,6 +33,7 @@ def forget(exchange: Exchange, which: str) -> None:
     chosen = [memory for memory in memories if which in (ALL, str(memory.id))]
     for memory in chosen:
         analyst.forget(exchange.person, memory.id, exchange.platform.name)
+    drop_forgotten_cases(exchange.project)
     if exchange.event.place.home:
         show_home(exchange)
     elif chosen:

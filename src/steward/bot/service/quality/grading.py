@@ -40,6 +40,7 @@ class Grade(BaseModel):
     differences: list[str] = []
     shift: float | None = None
     exhibit: dict[str, object] | None = None  # what the judge saw
+    sources: dict[str, set[str]] | None = None  # behind the answers and the expected rows
 
 
 @dataclass
@@ -54,7 +55,7 @@ class Grader:
         project = self.project
         if project.policies.identify(case.asker) is None and case.expect != "refused":
             raise ConfigError(f"'{case.question}' is asked as {case.asker}, whom the policy lacks.")
-        rows = self._expected(case)
+        rows, sources = self._expected(case)
         tries = [self._ask(case) for _ in range(self.repeats)]
         verdicts = [self._verdict(case, answers, rows) for answers in tries]
         # The worst try counts, so that repeating can only make the gate stricter.
@@ -62,6 +63,10 @@ class Grader:
         worst = min(range(self.repeats), key=lambda n: order.index(verdicts[n][0]))
         answer, (verdict, detail) = tries[worst][-1], verdicts[worst]
         known = self._hindsight(case, answer)
+        never = (self._column(name).rpartition(".") for name in case.never)
+        cited = [item for each in tries[worst] for item in each.sources.items()]
+        for table, columns in (*cited, *((table, (column,)) for table, _, column in never)):
+            sources.setdefault(table, set()).update(columns)
         grade = Grade(
             question=project.pii.protect(case.question)[0],
             asker=case.asker,
@@ -72,6 +77,7 @@ class Grader:
             trace=answer.trace or Trace(),
             measures=measures_of(case, answer, verdict == "right", rows, known),
             fault=inspect(answer, known) if verdict in ("wrong", "declined") else None,
+            sources=sources,
         )
         if verdict == "wrong" and rows and known.found and known.expected:
             grade.differences = differences(known.found, known.expected)
@@ -103,14 +109,16 @@ class Grader:
                 say(choice)
         return answers
 
-    def _expected(self, case: Case) -> Rows | None:
+    def _expected(self, case: Case) -> tuple[Rows | None, dict[str, set[str]]]:
+        """The rows, and what they were read from."""
         if case.sql is None:
-            return None
+            return None, {}
         request = Request(case.asker if case.within_access else _SYSTEM, "eval", self.operator)
         try:
-            return evidence_of(self.project.gateway.run(case.sql, request)).rows
+            result = self.project.gateway.run(case.sql, request)
         except (Refused, QueryFailed) as error:
             raise ConfigError(f"The `sql` of '{case.question}' does not run: {error}") from error
+        return evidence_of(result).rows, {name: set(read) for name, read in result.reads.items()}
 
     def _verdict(self, case: Case, answers: list[Answer], rows: Rows | None) -> tuple[Verdict, str]:
         answer = answers[-1]

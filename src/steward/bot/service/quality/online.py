@@ -2,9 +2,11 @@
 
 from collections import Counter
 from datetime import datetime
+from typing import Any, get_args
 
 import sqlalchemy as sa
 
+from steward.agent.answer import Status
 from steward.bot.service.tables import feedback, outcomes
 
 _OUTCOME = outcomes.c
@@ -26,8 +28,7 @@ def online_measures(state: sa.Engine, since: datetime) -> dict[str, float | None
         people, tokens, cost = connection.execute(sa.select(*sums).where(recent)).one()
 
         def marked(*signals: str) -> int:
-            has_it = sa.select(feedback.c.answer_id).where(feedback.c.signal.in_(signals))
-            query = sa.select(sa.func.count()).where(recent, _OUTCOME.answer_id.in_(has_it))
+            query = sa.select(sa.func.count()).where(recent, has_signal(*signals))
             return connection.scalar(query) or 0
 
         def seconds_at(share: float) -> float | None:
@@ -55,6 +56,32 @@ def online_measures(state: sa.Engine, since: datetime) -> dict[str, float | None
             "failures": turns("failed"),
             "blocks": turns("refused"),
         }
+
+
+def by_day(state: sa.Engine, since: datetime) -> list[dict[str, Any]]:
+    """For each day with a question, in UTC: its turns by status, ratings, time and tokens."""
+    day = sa.func.date(_OUTCOME.created_at)
+
+    def counted(condition: sa.ColumnElement[bool], name: str) -> sa.Label[int]:
+        return sa.func.count().filter(condition).label(name)
+
+    query = sa.select(
+        day.label("day"),
+        *(counted(_OUTCOME.status == status, status) for status in get_args(Status)),
+        counted(has_signal("up"), "up"),
+        counted(has_signal("down", "correction"), "down"),
+        sa.func.avg(_OUTCOME.seconds).label("seconds"),
+        sa.func.sum(_OUTCOME.tokens).label("tokens"),
+    )
+    with state.connect() as connection:
+        rows = connection.execute(query.where(_OUTCOME.created_at >= since).group_by(day))
+        return [row._asdict() | {"day": str(row.day)} for row in rows]
+
+
+def has_signal(
+    *signals: str, answer_id: sa.ColumnElement[str] = _OUTCOME.answer_id
+) -> sa.ColumnElement[bool]:
+    return answer_id.in_(sa.select(feedback.c.answer_id).where(feedback.c.signal.in_(signals)))
 
 
 def _share(part: int, whole: int) -> float | None:

@@ -20,6 +20,7 @@ from steward.policy.request import SystemSubject
 
 class Run(BaseModel):
     id: int = 0
+    created_at: datetime | None = None
     file: str
     gate: float
     versions: dict[str, str | int | None]
@@ -116,7 +117,8 @@ class RunStore:
 
     def _read(self, query: sa.Select[Any]) -> list[Run]:
         with self._state.connect() as connection:
-            opened = [
-                (row.id, self._sealer.open(Run, row.sealed)) for row in connection.execute(query)
+            return [
+                run.model_copy(update={"id": row.id, "created_at": row.created_at})
+                for row in connection.execute(query)
+                if (run := self._sealer.open(Run, row.sealed))
             ]
-        return [run.model_copy(update={"id": number}) for number, run in opened if run]

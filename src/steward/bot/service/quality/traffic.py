@@ -1,8 +1,9 @@
-"""Real answers, for an operator who looks into them. Each look is audited."""
+"""Real answers, for someone who looks into them. Each look is audited."""
 
 import random
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import datetime
 
 import sqlalchemy as sa
@@ -12,8 +13,10 @@ from steward.agent.memory.lessons import Lesson
 from steward.agent.trace import Trace
 from steward.audit.entry import Entry
 from steward.bot.service.project import Project
+from steward.bot.service.quality.grading import Grade
+from steward.bot.service.quality.online import has_signal
 from steward.bot.service.quality.runs import RunStore
-from steward.bot.service.tables import feedback, outcomes
+from steward.bot.service.tables import answers, outcomes
 from steward.bot.service.turns import Turn, TurnStore
 from steward.core.errors import ConfigError
 
@@ -22,8 +25,8 @@ _OUTCOME = outcomes.c
 
 
 class Traffic:
-    def __init__(self, project: Project, operator: str) -> None:
-        self._project, self._operator = project, operator
+    def __init__(self, project: Project, reader: Entry) -> None:
+        self._project, self._reader = project, reader
         self._turns = TurnStore(project.state, project.sealer)
 
     def turn(self, answer_id: str) -> Turn:
@@ -36,10 +39,13 @@ class Traffic:
     def trace(self, answer_id: str, run: int | None) -> Trace:
         if run is None:
             return self.turn(answer_id).answer.trace or Trace()
+        return self.grade(answer_id, run).trace
+
+    def grade(self, answer_id: str, run: int) -> Grade:
         for grade in RunStore(self._project).get(run).grades:
             if grade.answer_id == answer_id:
                 self._record("answer", answer_id)
-                return grade.trace
+                return grade
         raise ConfigError(f"Run {run} has no answer with the id '{answer_id}'.")
 
     def bad_cases(self, since: datetime) -> list[tuple[Turn, Fault]]:
@@ -47,7 +53,7 @@ class Traffic:
         lessons: dict[str, list[Lesson]] = defaultdict(list)
         for memory in self._project.analyst.memory.every():
             lessons[memory.lesson.about].append(memory.lesson)
-        is_bad = (_OUTCOME.status == "failed") | _has("down", "correction")
+        is_bad = (_OUTCOME.status == "failed") | has_signal("down", "correction")
         return [
             (turn, inspect(turn.answer, Hindsight(lessons=lessons[turn.answer.id])))
             for turn in self._read("bad_cases", _OUTCOME.created_at >= since, is_bad)
@@ -55,19 +61,26 @@ class Traffic:
 
     def sample(self, since: datetime, size: int) -> list[Turn]:
         """Of answers that nobody has rated."""
-        conditions = (_OUTCOME.status == "answered", ~_has("up", "down", "correction"))
+        conditions = (_OUTCOME.status == "answered", ~has_signal("up", "down", "correction"))
         turns = self._read("sample", _OUTCOME.created_at >= since, *conditions)
         fit = [turn for turn in turns if turn.answer.evidence and turn.answer.route != "sql"]
         return random.sample(fit, min(size, len(fit)))
 
     def uses(self, since: datetime) -> dict[int, list[bool]]:
         """For each memory, whether each answer that applied it was marked wrong."""
-        recent = _OUTCOME.created_at >= since
-        wrong = set(self._ids(recent, _has("down", "correction")))
+        # Not from the outcomes, which leave out digests and the answer redone after a correction.
+        marked = has_signal("down", "correction", answer_id=answers.c.id)
+        recent = sa.select(answers.c.id, marked).where(answers.c.created_at >= since)
+        newest = recent.order_by(answers.c.created_at.desc()).limit(MAX_ANSWERS_READ)
+        self._record("uses")
+        with self._project.state.connect() as connection:
+            wrong = {
+                answer_id: bool(is_wrong) for answer_id, is_wrong in connection.execute(newest)
+            }
         found: dict[int, list[bool]] = defaultdict(list)
-        for turn in self._read("uses", recent):
+        for turn in filter(None, map(self._turns.get, wrong)):
             for memory_id in turn.answer.trace.memories if turn.answer.trace else ():
-                found[memory_id].append(turn.answer.id in wrong)
+                found[memory_id].append(wrong[turn.answer.id])
         return found
 
     def _read(self, why: str, *conditions: sa.ColumnElement[bool]) -> Iterator[Turn]:
@@ -80,13 +93,5 @@ class Traffic:
             return list(connection.scalars(query.order_by(_OUTCOME.created_at.desc())))
 
     def _record(self, why: str, answer_id: str = "") -> None:
-        who = self._operator
-        entry = Entry(
-            "trace_read", f"operator:{who}", "cli", who, "", answer_id, details={"read": why}
-        )
+        entry = replace(self._reader, kind="trace_read", answer_id=answer_id, details={"read": why})
         self._project.audit.append(entry)
-
-
-def _has(*signals: str) -> sa.ColumnElement[bool]:
-    marked = sa.select(feedback.c.answer_id).where(feedback.c.signal.in_(signals))
-    return _OUTCOME.answer_id.in_(marked)
