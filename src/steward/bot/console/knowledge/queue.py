@@ -1,0 +1,135 @@
+"""One queue of what waits for a data steward, and the decision on each item."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from typing import Annotated, NamedTuple
+
+from fastapi import APIRouter, HTTPException, Response
+from pydantic import Field
+
+from steward.agent.memory.lessons import Memory
+from steward.bot.console.audit.asking import by_viewer
+from steward.bot.console.gates import Steward
+from steward.bot.console.passes import SURFACE
+from steward.bot.console.rendering import link, paged
+from steward.bot.console.visit import Visit
+from steward.bot.service.help_requests import close_request, open_requests
+from steward.bot.service.quality.clearance import Clearance
+from steward.bot.service.quality.reviews import Reviews
+from steward.catalog.documents import document_id
+from steward.core.errors import ConfigError
+
+KINDS = {
+    "question": "Handed-over questions",
+    "correction": "Corrections",
+    "proposal": "Proposed changes",
+    "recipe": "Recipes",
+    "shared": "Already shared",
+}
+SHARES = {"100": "Everyone", "50": "Half of people", "10": "A tenth of people"}
+LONGEST_REASON = 500
+
+Number = Annotated[int, Field(ge=1, lt=2**31)]
+
+router = APIRouter(prefix="/knowledge/queue")
+
+
+class Item(NamedTuple):
+    kind: str
+    id: int
+    text: str
+    owner: str
+    since: datetime
+    page: str
+
+
+@router.get("")
+def queue(visit: Steward, kind: str = "", page: int = 1) -> Response:
+    reviews, clearance = _reviews(visit), Clearance(visit.project, visit.person)
+    items = list(_items(visit, reviews, clearance))
+    waiting = sorted((i for i in items if i and i.kind != "shared"), key=lambda item: item.since)
+    lists = {"": waiting} | {k: [i for i in items if i and i.kind == k] for k in KINDS}
+    shown = paged(lists.get(kind, []), page, 25)
+    trials = {i.page: reviews.last_trial(i.id) for i in shown.items if "/memory/" in i.page}
+    return visit.page(
+        "knowledge/queue.html",
+        kind=kind,
+        tabs={k: (KINDS.get(k, "All waiting"), len(each)) for k, each in lists.items()},
+        items=shown,
+        trials=trials,
+        hidden=items.count(None),
+    )
+
+
+@router.post("/question/{number}")
+def close_question(visit: Steward, number: Number) -> Response:
+    close_request(visit.project, number, visit.person, SURFACE, "question")
+    return visit.redirect("/knowledge/queue", f"Question {number} is closed.")
+
+
+@router.get("/memory/{number}")
+def memory(visit: Steward, number: Number) -> Response:
+    return _memory_page(visit, _memory(visit, number))
+
+
+@router.post("/memory/{number}")
+def decide(visit: Steward, number: Number) -> Response:
+    found, reviews = _memory(visit, number), _reviews(visit)
+    share, reason = visit.field("share") or "100", visit.field("reason")[:LONGEST_REASON]
+    try:
+        match visit.field("action"):
+            case "try":
+                reviews.try_out(found)
+                return visit.redirect(visit.request.url.path)
+            case "decline":
+                reviews.decline(found)
+                return visit.redirect("/knowledge/queue", f"Memory {number} is not shared.")
+            case "approve" if share in SHARES:
+                if not reviews.approve(found, int(share), reason):
+                    raise ConfigError("The checks object. To approve it anyway, give a reason.")
+                reach = f"{SHARES[share].lower()} who may see what it names"
+                return visit.redirect("/knowledge/queue", f"Memory {number} applies to {reach}.")
+        raise ConfigError("Choose what to do with it.")
+    except ConfigError as error:
+        return _memory_page(visit, found, str(error))
+
+
+def _items(visit: Visit, reviews: Reviews, clearance: Clearance) -> Iterator[Item | None]:
+    """None for each one that is about data which the steward may not see."""
+    for asked in open_requests(visit.project, "question"):  # its asker handed it to them
+        trace = link("/quality/trace", answer=asked.answer_id)
+        yield Item("question", asked.id, asked.question, asked.person, asked.created_at, trace)
+    for each, stage in reviews.staged():
+        kind = {"personal": "correction", "everyone": "shared"}.get(stage, "proposal")
+        page = f"{router.prefix}/memory/{each.id}"
+        if clearance.sees_memory(each):
+            yield Item(kind, each.id, each.text, each.owner, each.created_at, page)
+        elif kind != "shared":
+            yield None
+
+
+def _memory(visit: Visit, number: int) -> Memory:
+    found = visit.project.analyst.memory.get(number)
+    if not Clearance(visit.project, visit.person).sees_memory(found):
+        raise HTTPException(403, "This is about data that you may not see all of.")
+    return found
+
+
+def _memory_page(visit: Visit, found: Memory, error: str = "") -> Response:
+    reviews = _reviews(visit)
+    return visit.page(
+        "knowledge/memory.html",
+        400 if error else 200,
+        error=error,
+        memory=found,
+        document=document_id(found.owner),
+        stage=reviews.proposals.stage(found),
+        obstacles=list(reviews.proposals.obstacles(found)),
+        trial=reviews.last_trial(found.id),
+        clearance=Clearance(visit.project, visit.person),
+        shares=SHARES,
+    )
+
+
+def _reviews(visit: Visit) -> Reviews:
+    return Reviews(visit.project, by_viewer(visit, "memory_change"))
