@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from datetime import date
 from decimal import Decimal
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -28,6 +28,7 @@ CARDS_OF_ANY_ISSUER = 10  # so many checksums do not pass by chance
 _ANY_CARD = re.compile(r"[2-6]\d{11,18}")
 _FLAGS = {"y", "n", "yes", "no", "true", "false", "t", "f", "0", "1"}
 _NUMBERED: tuple[PiiType, ...] = ("phone", "card", "iban", "national_id", "ip_address")
+_singular = lru_cache(maxsize=65_536)(inflection.singularize)  # it tries dozens of patterns
 
 
 def tag_column(table: str, column: str, sample: Sequence[object]) -> PiiType | None:
@@ -61,7 +62,7 @@ def _words(name: str) -> list[str]:
 
 
 def _without(fillers: set[str], words: list[str]) -> list[str]:
-    while len(words) > 1 and inflection.singularize(words[-1]) in fillers:
+    while len(words) > 1 and _singular(words[-1]) in fillers:
         words = words[:-1]
     return words
 
@@ -74,7 +75,7 @@ def _by_name(table: list[str], words: list[str]) -> tuple[PiiType | None, bool]:
     # A prefix of a letter or two is the table's initials.
     owners = [word for word in stem[:-1] if len(word) > 2 and word not in ("full", "legal")]
     owner = (owners or _without(lists["table_fillers"], table) or [""])[-1]
-    owner = inflection.singularize(owner)
+    owner = _singular(owner)
     if found == "address" and owner in lists["places"]:
         return None, False
     if not found and stem[-1:] in (["name"], ["fullname"]) and owner in lists["people"]:
