@@ -160,8 +160,10 @@ def test_workers_with_no_folder_share_vectors_over_postgres(postgres_url, provid
     (unwritable := tmp_path / "file").touch()
     worker = Search(state, settings, unwritable)
     sent.clear()
+    shelf.read.clear()
     assert found(worker, shelf, "vehicle")[0] == "auto"
     assert sent == ["vehicle"]
+    assert len(shelf.read) < 60
     assert found(worker, shelf, "outage on a boat") == ["boat"]
     assert not worker.begin(shelf, "car", Scope()).is_semantic
     state.dispose()

@@ -47,12 +47,6 @@ class ValueIndex:
             if rows:
                 connection.execute(tables.values.insert(), rows)
 
-    def keep_only(self, columns: Collection[ColumnRef]) -> None:
-        indexed = sa.select(_VALUES.table_name, _VALUES.column_name).distinct()
-        with self._state.begin() as connection:
-            for column in {ColumnRef(*row) for row in connection.execute(indexed)} - set(columns):
-                connection.execute(tables.values.delete().where(_of(column)))
-
     def find(self, keys: Collection[str]) -> list[Held]:
         return self._read(_FIND, keys)
 

@@ -12,11 +12,14 @@ from steward.agent.context import Earlier
 from steward.agent.intent import Field
 from steward.agent.memory.lessons import Memory
 from steward.agent.periods import DAY
+from steward.agent.prose.readings import shown
+from steward.agent.prose.shelf import passages_for
 from steward.agent.review.demands import Demands, told
 from steward.agent.understand.meanings import Meanings
 from steward.agent.understand.tokens import Tokens
 from steward.agent.work import Work
 from steward.catalog.disclosure import Disclosure
+from steward.catalog.documents import document_id
 from steward.catalog.model import Table
 
 ALL_TABLES = 20  # up to so many are all listed, with no search
@@ -24,15 +27,19 @@ MAX_TABLES = 12
 MAX_TABLES_FOUND = 5
 MAX_EXAMPLES = 3
 MAX_NOTES = 5
+MAX_PASSAGES = 3
 SCHEMA_SHARE = 0.7  # of the budget; the question's own facts get what is left
 TOOL_SHARE = 0.25  # for each later look at the schema
 
 DATES, TEAM, EXAMPLES = "Dates", "Notes from the team", "Questions that were answered correctly"
 EARLIER, VALUES = "Earlier results in this thread", "Values named in the question"
+PASSAGES = "Passages from documents"
+RECIPES = "Saved recipes"
 LISTED = "Tables that are listed above"
 SECTIONS = (
     *(entries.ABOUT, entries.METRICS, entries.DIMENSIONS, LISTED, entries.TABLES, entries.JOINS),
-    *(DATES, entries.TERMS, entries.CODE, entries.HINTS, TEAM, EXAMPLES, EARLIER, LIVE, VALUES),
+    *(DATES, entries.TERMS, entries.CODE, entries.HINTS, PASSAGES, TEAM, EXAMPLES, RECIPES),
+    *(EARLIER, LIVE, VALUES),
 )
 
 
@@ -89,6 +96,7 @@ class Briefing:
                 *self._values(self._tokens, for_sql=True),
                 *self._guidance,
                 *self._examples(),
+                *self._passages(),
                 *self._live(tables, demands),
                 *(fact for table in tables for fact in self._entries.background(table)),
             ]
@@ -158,10 +166,13 @@ class Briefing:
         work, kept = self._work, fitted(facts, int(budget))
         for table, columns in self._disclosure.cited.items():
             work.naming.cite(table, columns)
+        cited = {table.name for table in self.told_of} | work.naming.sources().keys()
+        documents = {name for name in cited if document_id(name) is not None}
         work.tracer.add(
             "context",
             part,
-            tables=sorted({table.name for table in self.told_of} | work.naming.sources().keys()),
+            tables=sorted(cited - documents),
+            documents=sorted(documents),
             sources=list(dict.fromkeys(kept[at].source for at in sorted(kept))),
             tokens=sum(tokens_in(fact.text) for fact in kept.values()),
             left_out=len(facts) - len(kept),
@@ -215,6 +226,11 @@ class Briefing:
         for memory in self.known.examples[:MAX_EXAMPLES] if self._shares else ():
             text = f"{line(memory.lesson.phrase)}\n  {' '.join(memory.lesson.sql.split())}"
             yield self._memory(EXAMPLES, memory, text)
+
+    def _passages(self) -> Iterator[Fact]:
+        found = passages_for(self._work, self._text, MAX_PASSAGES)
+        for passage, text in zip(found, shown(found).split("\n"), strict=False):
+            yield Fact(PASSAGES, f"passage:{passage.citation}", text, Need.HIGH)
 
     def _memory(self, section: str, memory: Memory, text: str) -> Fact:
         for table, columns in memory.lesson.sources.items():

@@ -18,7 +18,7 @@ from cachetools import LRUCache
 from steward.catalog.search.embedding import Embedder, NoEmbeddings
 from steward.catalog.search.items import Hit, Item, Source
 from steward.catalog.search.ranking import ranked, rarities, rarities_among
-from steward.catalog.search.store import VectorStore, batches
+from steward.catalog.search.store import SearchStore, batches
 from steward.catalog.search.text import query_words, run_together
 from steward.catalog.visibility import Scope
 from steward.core.settings import Settings
@@ -93,6 +93,8 @@ class Search:
         """Index and embed what is new. Only this may download a model. It can be cut short."""
         store, mode = self._store(source), self._settings.search.embeddings
         opened = self._open(source, self._generation(store))
+        pack = (lambda: None) if isinstance(opened, list) else opened.packed
+        store.keep_archive(f"{source.stamp()} {store.digest('')}", pack)
         is_wanted = len(opened) > WORTH_EMBEDDING and find_spec("fastembed") is not None
         if mode == "off" or (mode == "auto" and not is_wanted and not store.generation()):
             return Prepared(len(opened), 0)
@@ -129,10 +131,10 @@ class Search:
                 self._made.update(found)
         return found
 
-    def _store(self, source: Source) -> VectorStore:
-        return VectorStore(self.state, self._embedder.name, source.name)
+    def _store(self, source: Source) -> SearchStore:
+        return SearchStore(self.state, self._embedder.name, source.name)
 
-    def _generation(self, store: VectorStore) -> int:
+    def _generation(self, store: SearchStore) -> int:
         return 0 if self._settings.search.embeddings == "off" else store.generation()
 
     def _open(self, source: Source, generation: int) -> "Index | list[Item]":
@@ -166,7 +168,7 @@ class Searching:
         search: Search,
         read: Read,
         opened: "Index | list[Item]",
-        store: VectorStore,
+        store: SearchStore,
         query: str,
         scope: Scope,
         vector: "np.ndarray | None",

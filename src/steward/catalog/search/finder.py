@@ -1,6 +1,6 @@
 """Finds the tables that a question needs, among those that one subject sees."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -18,13 +18,17 @@ if TYPE_CHECKING:
 
 SEEDS = 5  # the best tables, whose neighbours are weighed too
 MAX_NEIGHBOURS = 15
-MAX_VALUE_WORDS = 4
+MAX_VALUE_WORDS = 8
 MAX_VALUE_ROWS = 200
 RARE_VALUE = 5  # a value in so few columns brings their tables in
 VALUE_MATCH = 0.7  # beside 1 for a word of the table's name
 KNOWN = 0.3  # what a table gains from a metric or a known question that leads to it
 PARTNER = 0.8  # how much of what a joined table adds is counted
 MAX_GROUP = 4
+BESIDE = 2
+REPEATED = 0.05  # what a table loses for each one like it that is ahead
+
+Group = tuple[float, list[str]]  # a score, and tables that join
 
 
 class Match(NamedTuple):
@@ -99,7 +103,9 @@ class TableFinder:
                 and (len(seen.columns), seen.joins) != (len(table.columns), table.joins)
             ):
                 columns = tuple(column for column in table.columns if seen.column(column.name))
-                table = table.model_copy(update={"columns": columns, "joins": seen.joins})
+                table = table.model_copy(
+                    update={"columns": columns, "joins": seen.joins, "grain": ""}
+                )
             self._items[name] = table_item(table) if table else None
         return self._items[name]
 
@@ -111,7 +117,7 @@ class TableFinder:
             for start in range(len(words))
             for length in range(1, MAX_VALUE_WORDS + 1)
         }
-        keys = [key for key in spans if not key.isdecimal() and len(key) > 2 and keywords(key)]
+        keys = [key for key in spans if _may_be_value(key, question)]
         found, _ = self._catalog.values.find_rare(keys, MAX_VALUE_ROWS)
         held = defaultdict(list)
         for key, column, _ in found:
@@ -149,6 +155,11 @@ class TableFinder:
         return tuple(hit.item.key for hit in self._search.rank(text, items) if hit.coverage)
 
 
+def _may_be_value(key: str, question: str) -> bool:
+    is_telling = len(key) > 2 or (len(key) == 2 and key.upper() in question)
+    return is_telling and not key.isdecimal() and bool(keywords(key))
+
+
 def _found(hits: Iterable[Hit]) -> list[Hit]:
     return [hit for hit in hits if hit.matches or hit.similarity is not None]
 
@@ -161,20 +172,27 @@ def _with_partners(hits: Sequence[Hit]) -> list[str]:
         for link in set(hit.item.links) & by_name.keys() - {hit.item.key}:
             joined[hit.item.key].add(link)
             joined[link].add(hit.item.key)
-    groups = sorted(
-        (_group(hit, by_name, joined) for hit in hits if hit.score > 0), key=lambda g: -g[0]
-    )
+    groups = _varied([_group(hit, by_name, joined) for hit in hits if hit.score > 0], by_name)
     names = [name for _, group in groups for name in group]
     if groups:  # what a question leaves unsaid is most often next to its best tables
         best = groups[0][1]
-        beside = {name for member in best for name in joined[member]}
-        names[len(best) : len(best)] = [name for name in by_name if name in beside][:MAX_GROUP]
+        beside = {name for member in best for name in joined[member]} - set(best)
+        names[len(best) : len(best)] = [name for name in by_name if name in beside][:BESIDE]
     return list(dict.fromkeys(names))
 
 
-def _group(
-    hit: Hit, by_name: Mapping[str, Hit], joined: Mapping[str, set[str]]
-) -> tuple[float, list[str]]:
+def _varied(groups: list[Group], by_name: Mapping[str, Hit]) -> list[Group]:
+    """Best first, except that ten copies of one table do not crowd out every other reading."""
+    ahead: Counter[frozenset[str]] = Counter()
+    lowered = []
+    for score, members in sorted(groups, key=lambda group: -group[0]):
+        families = frozenset(by_name[name].item.family or name for name in members)
+        lowered.append((score - REPEATED * ahead[families], members))
+        ahead[families] += 1
+    return sorted(lowered, key=lambda group: -group[0])
+
+
+def _group(hit: Hit, by_name: Mapping[str, Hit], joined: Mapping[str, set[str]]) -> Group:
     score, members, held = hit.score, [hit.item.key], dict(hit.matches)
 
     def gain(path: tuple[str, ...]) -> float:

@@ -1,15 +1,19 @@
 """Narrows a large source to a few candidates: Tantivy for words, an exact scan for vectors.
 
-Its files are a cache. Any process rebuilds them from the state database, or brings them up to date.
+Its files are a cache. Any process restores them from the state database and brings them up to date.
 """
 
 import json
-from collections.abc import Collection, Mapping, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
 from functools import lru_cache
+from hashlib import blake2b
+from io import BytesIO
 from pathlib import Path
 from shutil import rmtree
-from typing import NamedTuple
-from zipfile import BadZipFile
+from typing import IO, NamedTuple
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 import numpy as np
 import tantivy
@@ -18,22 +22,27 @@ from tantivy import Occur, Query
 
 from steward.catalog.search.items import Item, Source
 from steward.catalog.search.ranking import STANDING
-from steward.catalog.search.store import VectorStore, batches
+from steward.catalog.search.store import SearchStore, batches
 from steward.catalog.search.text import keywords
 from steward.catalog.visibility import Names, Scope
 
 FORMAT = 1  # raise it when keywords, items or these files change
+ROWS_FILE = "rows.npz"
+_UNUSABLE = (OSError, ValueError, KeyError, EOFError, TypeError, BadZipFile)
 TITLE_BOOST = 1.5
+POOL = 12  # times as many are looked at as are wanted, for variety
+OF_ONE_FAMILY = 4
 SHORTEST_SLIP = 5  # an unknown word this long may be a typing error
 
 
 def _schema() -> tantivy.Schema:
     builder = tantivy.SchemaBuilder()
     for name in ("key", "group", "links"):
-        builder.add_text_field(name, name == "key", tokenizer_name="raw", index_option="basic")
+        builder.add_text_field(name, tokenizer_name="raw", index_option="basic")
     for name in ("title", "content"):
         builder.add_text_field(name, tokenizer_name="whitespace", index_option="freq")
     builder.add_float_field("standing", fast=True)
+    builder.add_integer_field("number", fast=True)
     return builder.build()
 
 
@@ -45,6 +54,7 @@ class Row(NamedTuple):
     group: str
     digest: str
     standing: float
+    family: str
 
 
 class Contents(NamedTuple):
@@ -56,22 +66,37 @@ class Contents(NamedTuple):
 class Index:
     """One state of a source."""
 
-    def __init__(self, folder: Path, source: Source, stamp: str, store: VectorStore) -> None:
+    def __init__(self, folder: Path, source: Source, stamp: str, store: SearchStore) -> None:
         folder = folder / f"{source.name}-{FORMAT}"
         folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self._folder, self._store = folder, store
         with FileLock(folder.with_suffix(".lock")):
             words, contents = _opened(folder, store)
             if contents.stamp != stamp:
                 rows = _update_words(words, contents.rows, source, store)
                 contents = Contents(stamp, rows, _vectors_for(rows, contents, store))
-                _save(folder, contents, store)
+                with (folder / "new").open("wb") as file:
+                    _write(file, contents, store)
+                (folder / "new").replace(folder / ROWS_FILE)
             self._searcher = words.searcher()
         _, self._rows, self._vectors = contents
         self._lift = np.array([STANDING * row.standing for row in self._rows], np.float32)
+        self._numbered: dict[object, Row] = {_number(row.key): row for row in self._rows}
         self._within = lru_cache(maxsize=200)(self._positions)
 
     def __len__(self) -> int:
         return len(self._rows)
+
+    def packed(self) -> bytes:
+        """For a new worker to start from. The vectors are in the state database already."""
+        with FileLock(self._folder.with_suffix(".lock")):
+            rows, rest = _loaded(self._folder, self._store)[1].rows, BytesIO()
+            with ZipFile(rest, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+                for path in (path for path in self._folder.iterdir() if path.name != ROWS_FILE):
+                    archive.writestr(path.name, path.read_bytes())
+                with archive.open(ROWS_FILE, "w") as file:
+                    _write(file, Contents("", rows, np.zeros((len(rows), 0))), self._store)
+        return rest.getvalue()
 
     def holders(self, word: str) -> int:
         return self._searcher.doc_freq("content", word)
@@ -111,22 +136,39 @@ class Index:
         if scope.denied:
             clauses.append((Occur.MustNot, _groups(scope.refused)))
         found = self._searcher.search(
-            Query.boolean_query(clauses), limit, count=False, weight_by_field="standing"
+            Query.boolean_query(clauses), limit * POOL, count=False, weight_by_field="standing"
         )
-        return [self._searcher.doc(address)["key"][0] for _, address in found.hits]
+        numbers = self._searcher.fast_field_values("number", [address for _, address in found.hits])
+        return _varied(filter(None, map(self._numbered.get, numbers)), limit)
 
     def by_meaning(self, vector: np.ndarray, scope: Scope, limit: int) -> list[str]:
         if self._vectors.shape[1] != len(vector):
             return []
         positions = self._within(scope)
         scores = (self._vectors @ vector + self._lift)[positions]
-        best = np.argpartition(-scores, min(limit, len(scores)) - 1)[:limit]
-        return [self._rows[at].key for at in positions[best[np.argsort(-scores[best])]]]
+        best = np.argpartition(-scores, min(limit * POOL, len(scores)) - 1)[: limit * POOL]
+        return _varied((self._rows[at] for at in positions[best[np.argsort(-scores[best])]]), limit)
 
     def _positions(self, scope: Scope) -> np.ndarray:
         if scope.is_whole:
             return np.arange(len(self._rows), dtype=np.int32)
         return np.array([at for at, row in enumerate(self._rows) if row.group in scope], np.int32)
+
+
+def _varied(rows: Iterable[Row], limit: int) -> list[str]:
+    """The first few of each family go before the rest of any."""
+    seen: Counter[str] = Counter()
+
+    def is_spare(row: Row) -> bool:
+        seen[row.family] += 1
+        return bool(row.family) and seen[row.family] > OF_ONE_FAMILY
+
+    return [row.key for row in sorted(rows, key=is_spare)[:limit]]
+
+
+def _number(key: str) -> int:
+    """Far quicker to read back from the index than the key."""
+    return int.from_bytes(blake2b(key.encode(), digest_size=7).digest())
 
 
 def _groups(names: Names) -> Query:
@@ -135,19 +177,29 @@ def _groups(names: Names) -> Query:
     return Query.const_score_query(Query.boolean_query([(Occur.Should, q) for q in queries]), 0)
 
 
-def _opened(folder: Path, store: VectorStore) -> tuple[tantivy.Index, Contents]:
-    """What is there, or an empty index in place of one that is missing, torn or another model's."""
-    try:
-        words = _words_in(folder)
-        with np.load(folder / "rows.npz") as saved:
-            owner, stamp, rows = json.loads(saved["header"].tobytes())
-            if owner == store.digest("") and words.searcher().num_docs == len(rows):
-                return words, Contents(stamp, list(map(Row._make, rows)), saved["vectors"])
-    except (OSError, ValueError, KeyError, EOFError, BadZipFile):
-        pass
+def _opened(folder: Path, store: SearchStore) -> tuple[tantivy.Index, Contents]:
+    """The folder's own index, else the state database's copy, else an empty one."""
+    with suppress(*_UNUSABLE):
+        return _loaded(folder, store)
+    with suppress(*_UNUSABLE), ZipFile(BytesIO(store.archive() or b"")) as archive:
+        archive.extractall(_emptied(folder))
+        return _loaded(folder, store)
+    return _words_in(_emptied(folder)), Contents("", [], np.zeros((0, 0), np.float32))
+
+
+def _loaded(folder: Path, store: SearchStore) -> tuple[tantivy.Index, Contents]:
+    words = _words_in(folder)
+    with np.load(folder / ROWS_FILE) as saved:
+        owner, stamp, rows = json.loads(saved["header"].tobytes())
+        if owner != [FORMAT, store.digest("")] or words.searcher().num_docs != len(rows):
+            raise ValueError("of another release or model, or cut short")
+        return words, Contents(stamp, list(map(Row._make, rows)), saved["vectors"])
+
+
+def _emptied(folder: Path) -> Path:
     rmtree(folder, ignore_errors=True)
     folder.mkdir()
-    return _words_in(folder), Contents("", [], np.zeros((0, 0), np.float32))
+    return folder
 
 
 def _words_in(folder: Path) -> tantivy.Index:
@@ -156,14 +208,13 @@ def _words_in(folder: Path) -> tantivy.Index:
     return words
 
 
-def _save(folder: Path, contents: Contents, store: VectorStore) -> None:
-    header = json.dumps([store.digest(""), contents.stamp, contents.rows]).encode()
-    np.savez(folder / "new.npz", header=np.frombuffer(header, np.uint8), vectors=contents.vectors)
-    (folder / "new.npz").replace(folder / "rows.npz")
+def _write(file: IO[bytes], contents: Contents, store: SearchStore) -> None:
+    header = json.dumps([[FORMAT, store.digest("")], contents.stamp, contents.rows]).encode()
+    np.savez(file, header=np.frombuffer(header, np.uint8), vectors=contents.vectors)
 
 
 def _update_words(
-    words: tantivy.Index, old: list[Row], source: Source, store: VectorStore
+    words: tantivy.Index, old: list[Row], source: Source, store: SearchStore
 ) -> list[Row]:
     keys, known = dict.fromkeys(source.keys()), {row.key for row in old}
     rows = [row for row in old if row.key in keys]
@@ -177,7 +228,8 @@ def _update_words(
             if known:  # an update that was cut short may have added it
                 writer.delete_documents_by_term("key", item.key)
             writer.add_document(_document(item))
-            rows.append(Row(item.key, item.group, store.digest(item.content), item.standing))
+            digest = store.digest(item.content)
+            rows.append(Row(item.key, item.group, digest, item.standing, item.family))
     writer.commit()
     writer.wait_merging_threads()
     words.reload()
@@ -192,12 +244,13 @@ def _document(item: Item) -> tantivy.Document:
         content=" ".join(keywords(item.content)),
     )
     document.add_float("standing", item.standing)
+    document.add_integer("number", _number(item.key))
     for link in item.links:
         document.add_text("links", link)
     return document
 
 
-def _vectors_for(rows: Sequence[Row], old: Contents, store: VectorStore) -> np.ndarray:
+def _vectors_for(rows: Sequence[Row], old: Contents, store: SearchStore) -> np.ndarray:
     pairs = zip(old.rows, old.vectors, old.vectors.any(axis=1), strict=True)
     known = {row.digest: vector for row, vector, is_there in pairs if is_there}
     if store.generation():

@@ -11,6 +11,7 @@ class Item(NamedTuple):
     text: str
     standing: float = 0  # from 0 to 1: how much it is used and trusted
     links: tuple[str, ...] = ()  # the groups that it refers to
+    family: str = ""  # shared by near copies, of which a search gathers only a few
 
     @property
     def content(self) -> str:

@@ -1,6 +1,6 @@
-"""Embeddings in the state database, by their text's digest, so that each is made only once."""
+"""What is slow to make, kept in the state database: embeddings, and a copy of each index."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from hashlib import sha256
 from typing import TYPE_CHECKING, TypeVar
 
@@ -26,6 +26,13 @@ vectors = sa.Table(
     sa.Index("search_vectors_source", "model", "source", "id"),
     sqlite_autoincrement=True,
 )
+archives = sa.Table(
+    "search_archives",
+    metadata,
+    sa.Column("source", sa.Text, primary_key=True),
+    sa.Column("stamp", sa.Text, nullable=False),
+    sa.Column("archive", sa.LargeBinary, nullable=False),
+)
 sa.Index("catalog_terms_kind", tables.terms.c.key, tables.terms.c.kind)
 
 _AMONG = vectors.c.digest.in_(sa.bindparam("digests", expanding=True))
@@ -36,12 +43,13 @@ def batches(items: Sequence[T], size: int = BATCH) -> Iterator[Sequence[T]]:
     return (items[start : start + size] for start in range(0, len(items), size))
 
 
-class VectorStore:
-    """Those of one model for one source."""
+class SearchStore:
+    """For one model and one source. A vector is filed under its text's digest."""
 
     def __init__(self, state: sa.Engine, model: str, source: str) -> None:
         self._state = state
         self._owner = {"model": model, "source": source}
+        self._source = {"source": source}
         self._prefix = f"{model}\n{source}\n"
         self._newest = sa.select(sa.func.max(vectors.c.id)).filter_by(**self._owner)
 
@@ -72,6 +80,20 @@ class VectorStore:
         with exclusive(self._state, "search") as connection:
             connection.execute(vectors.delete().where(_AMONG), {"digests": list(found)})
             connection.execute(vectors.insert().values(self._owner), rows)
+
+    def archive(self) -> bytes | None:
+        with self._state.connect() as connection:
+            return connection.scalar(sa.select(archives.c.archive).filter_by(**self._source))
+
+    def keep_archive(self, stamp: str, make: Callable[[], bytes | None]) -> None:
+        with self._state.connect() as connection:
+            kept = connection.scalar(sa.select(archives.c.stamp).filter_by(**self._source))
+        if kept != stamp and ((archive := make()) or kept):
+            with exclusive(self._state, "search") as connection:
+                connection.execute(archives.delete().filter_by(**self._source))
+                if archive:
+                    row = {**self._source, "stamp": stamp, "archive": archive}
+                    connection.execute(archives.insert(), row)
 
     def remove(self, digests: Collection[str]) -> None:
         """With all that other models made of this source."""

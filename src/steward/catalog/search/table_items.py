@@ -10,6 +10,7 @@ import sqlalchemy as sa
 from steward.catalog import tables
 from steward.catalog.model import Table
 from steward.catalog.search.items import Item
+from steward.catalog.search.text import keywords
 from steward.catalog.snapshot import Snapshot
 from steward.catalog.words import spoken
 
@@ -37,6 +38,7 @@ def table_item(table: Table) -> Item:
         title=", ".join(dict.fromkeys(map(_spoken, (table.path[-1], *table.synonyms)))),
         text=". ".join(filter(None, parts)),
         standing=(usage + trust) / 2,
+        family=" ".join(sorted({w for w in keywords(table.path[-1]) if not w.isdigit()})),
         links=tuple(join.one for join in table.joins),
     )
 

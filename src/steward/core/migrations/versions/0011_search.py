@@ -1,4 +1,4 @@
-"""Embeddings, and a way to a word's few metrics past its many columns."""
+"""Embeddings, copies of the indexes, and a way to a word's few metrics past its many columns."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -18,4 +18,10 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_index("search_vectors_source", "search_vectors", ["model", "source", "id"])
+    op.create_table(
+        "search_archives",
+        sa.Column("source", sa.Text, primary_key=True),
+        sa.Column("stamp", sa.Text, nullable=False),
+        sa.Column("archive", sa.LargeBinary, nullable=False),
+    )
     op.create_index("catalog_terms_kind", "catalog_terms", ["key", "kind"])
