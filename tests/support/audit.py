@@ -12,6 +12,6 @@ def append_at(log, timed_entries):
         def now(cls, zone):
             return cls.moment
 
-    with patch("steward.audit.log.datetime", Clock), log.state.begin() as connection:
+    with patch("steward.audit.rows.datetime", Clock), log.state.begin() as connection:
         for Clock.moment, entry in timed_entries:
             log.append(entry, connection)

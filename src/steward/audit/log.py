@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import UTC, datetime
 from typing import Any
 
 import sqlalchemy as sa
@@ -10,10 +9,12 @@ import sqlalchemy as sa
 from steward.audit import tables
 from steward.audit.chain import FIRST_LINK, AuditKey, text_digest
 from steward.audit.entry import Entry
+from steward.audit.racing import race
 from steward.audit.receipt import Receipt
-from steward.audit.rows import Record, reads_of, record_of, row_of, timestamp
+from steward.audit.rows import Record, chained, read_rows, record_of, row_of
 from steward.audit.search import Filter, pages
 from steward.audit.witness import Witness
+from steward.core.batching import Batcher
 from steward.core.errors import StewardError
 
 # Updating the head locks it until the commit, so writers queue and the chain cannot fork.
@@ -41,18 +42,22 @@ class AuditLog:
         self.state = state
         self.key = AuditKey(key)
         self.witness = Witness(state)
+        self._batches = Batcher(self._append_together)
 
     def append(self, entry: Entry, connection: sa.Connection | None = None) -> int:
         """Return the new record's id once it is durable.
 
         With a connection, the record commits or rolls back with that transaction.
         """
+        row = row_of(entry)
         with store_errors("written"):
             if connection is not None:
-                return self._insert(connection, entry).record_id
+                return self._insert(connection, row).record_id
+            if self.state.dialect.name == "postgresql":
+                return self._batches.submit(row)
             witnessed = self.witness.read()
             with self.state.begin() as own:
-                receipt = self._insert(own, entry)
+                receipt = self._insert(own, row)
                 # After a rollback the witness stays put, or new records would hide the loss.
                 continues = not witnessed or _descends_from(own, witnessed)
         if continues:
@@ -101,18 +106,18 @@ class AuditLog:
             for page in pages(self.state, wanted, newest_first=newest_first, limit=limit):
                 yield from map(record_of, page)
 
-    def _insert(self, connection: sa.Connection, entry: Entry) -> Receipt:
-        row = row_of(entry)
-        reads = reads_of(row["facts"]) if entry.reads else ()
+    def _append_together(self, rows: list[dict[str, Any]]) -> list[int]:
+        if ids := race(self.state, self.key, rows):
+            return ids
+        with self.state.begin() as connection:  # waiting for the lock, it cannot lose again
+            return [self._insert(connection, row).record_id for row in rows]
+
+    def _insert(self, connection: sa.Connection, row: dict[str, Any]) -> Receipt:
         record_id, link = _take_next_id(connection)
-        row |= {"id": record_id, "recorded_at": timestamp(datetime.now(UTC)), "key_id": self.key.id}
-        row["hash"] = self.key.record_hash(link, row)
+        row = chained(row, record_id, link, self.key)
         connection.execute(_ADD_RECORD, row)
-        if reads:
-            names = tables.reads.c.keys()
-            connection.execute(
-                _ADD_READS, [dict(zip(names, (record_id, *read), strict=True)) for read in reads]
-            )
+        if reads := read_rows(row):
+            connection.execute(_ADD_READS, reads)
         connection.execute(_MOVE_HEAD, {"link": self.key.link_after(row["hash"])})
         return Receipt.of(record_id, row["hash"])
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, fields
 from datetime import UTC, datetime
 from typing import Any
 
-from steward.audit.chain import text_digest
+from steward.audit.chain import AuditKey, text_digest
 from steward.audit.entry import Entry
 from steward.core.errors import StewardError
 
@@ -41,6 +41,19 @@ def row_of(entry: Entry) -> dict[str, Any]:
         row["text"], row["salt"] = _to_json(entry, PERSONAL), secrets.token_hex(16)
         row["text_digest"] = text_digest(row["salt"], row["text"])
     return row
+
+
+def chained(row: Mapping[str, Any], record_id: int, link: str, key: AuditKey) -> dict[str, Any]:
+    """The whole row, at its place in the chain."""
+    whole = {**row, "id": record_id, "recorded_at": timestamp(datetime.now(UTC)), "key_id": key.id}
+    return whole | {"hash": key.record_hash(link, whole)}
+
+
+def read_rows(record: Mapping[str, Any]) -> list[dict[str, Any]]:
+    return [
+        {"record_id": record["id"], "qualifier": schema, "table_name": table, "column_name": column}
+        for schema, table, column in reads_of(record["facts"])
+    ]
 
 
 def reads_of(facts: str) -> set[Read]:
