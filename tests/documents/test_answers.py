@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from steward.bot.service.setup import init_project
 from tests.support import hotels, library
 
 HANDBOOK = Path(__file__).with_name("handbook.pdf")  # printed by Chromium
@@ -13,7 +14,9 @@ GLOSSARY = """
 ## Notes
 Occupancy was discussed at length, and occupancy targets were raised for occupancy reviews.
 ## Terms
+- Lead time: days from booking to arrival.
 - Occupancy: rooms sold over rooms open.
+- No-show: a guest who never came.
 ## 流失
 客人连续400天没有预订即为流失。
 ## Turnover
@@ -47,7 +50,11 @@ def stocked(original, tmp_path_factory):
         ("how do we define churn?", "no stay for 400 days", "Finance handbook, p. 1, “1. Churn”"),
         ("What's churn?", "no stay for 400 days", "p. 1"),
         ("how is churn measured", "no stay for 400 days", "p. 1"),
-        ("what does occupancy mean", "rooms sold over rooms open", "Glossary, “Terms”"),
+        (
+            "what does occupancy mean",
+            "“Occupancy: rooms sold over rooms open.”",
+            "Glossary, “Terms”",
+        ),
         ("what do the docs say about tourist tax?", "after discounts", "p. 2, “2. Reporting”"),
         ("我们如何定义流失？", "连续400天", "Glossary，“流失”"),
         ("churn的定义是什么", "400 days", "第 1 页"),
@@ -131,3 +138,27 @@ def test_only_a_sentence_whose_every_word_is_read_becomes_a_rule(office):
     found = {r["quote"]: r["text"] for r in office.run("documents", "rules", "--json")}
     assert set(found) == {sentence for sentence, rule in STATED.items() if rule}
     assert [text for quote, text in found.items() if STATED[quote] not in text] == []
+
+
+def test_a_definition_beats_many_passages_that_are_only_headed_so(office):
+    notes = (f"## Churn\nTalked over in week {n}.\n## Part {n}\nOther business." for n in range(55))
+    office.write("minutes.md", "\n".join(notes))
+    office.write("terms.md", "Plainly put, and agreed by all.\n\nChurn means no stay for 400 days.")
+    office.ingest()
+    assert office("define churn").text.endswith("400 days.”\n— terms.md")
+
+
+def test_documents_work_with_the_state_in_postgres(postgres_url, monkeypatch, tmp_path):
+    for name in ("MASK_KEY", "AUDIT_KEY"):
+        monkeypatch.setenv(f"STEWARD_{name}", name * 8)
+    monkeypatch.setenv("STEWARD_DATABASE_URL", postgres_url)
+    (tmp_path / "rooms.csv").write_text("id,kind\n1,suite\n2,twin\n3,twin\n4,suite\n5,twin\n")
+    init_project(tmp_path / "first", tmp_path / "rooms.csv")
+    with library.Office(tmp_path / "first", tmp_path / "second") as office:
+        office.ingest(office.write("a.md", "# A\nOne\n# B\nLarge means suite.\n# C\n100%"))
+        office.approve_rules()
+        assert office("number of large rooms").evidence[0].rows == ((2,),)
+        store = office.project.analyst.documents
+        assert [e.passage.heading for e in store.around(store.of(1)[2], 2)] == ["B", "C"]
+        office.run("documents", "remove", 1)
+        assert office("define large").status == "clarify"

@@ -3,7 +3,9 @@
 import pytest
 
 from steward.agent.prose.rows import rows_sql
+from steward.policy.guard import Denial
 from tests.support import hotels
+from tests.support.guards import DIALECTS, guard_for
 from tests.support.library import everything_in
 from tests.support.model import GIVE_UP, NEEDS_SQL, call, finish, form, query
 
@@ -154,3 +156,11 @@ def test_a_model_that_may_see_no_rows_sees_no_passage(office, model):
 def test_a_column_is_typed_only_if_it_can_be_read_one_way(cells, column, values):
     sql = rows_sql(3, ["x"], [[cell] for cell in cells], "duckdb")
     assert sql == f"SELECT * FROM (VALUES {values}) AS document_3_rows({column})"
+
+
+@pytest.mark.parametrize("dialect", DIALECTS)
+def test_the_guard_knows_a_documents_rows_in_every_dialect(dialect):
+    sql = rows_sql(3, ["town", "goal"], [["O'Neil", "5"]], dialect)
+    assert guard_for(dialect)(sql.replace("document_3_rows", "t"), "admin").reads == {}
+    with pytest.raises(Denial, match="There is no table"):
+        guard_for(dialect)(sql, "admin")

@@ -10,7 +10,7 @@ import pytest
 
 from steward.catalog.documents import Passage
 from steward.core.errors import ConfigError
-from steward.knowledge_ingest.documents import files
+from steward.knowledge_ingest.documents import files, pdf
 from steward.knowledge_ingest.documents.passages import LONGEST_PASSAGE, passages_of
 from tests.support import library
 from tests.support.chat.loopback import Channel
@@ -71,6 +71,15 @@ def test_long_text_is_cut_between_sentences_and_nothing_is_lost():
     found = passages_of([Passage(text)], str)
     assert " ".join(passage.text for passage in found) == text
     assert all(len(p.text) <= LONGEST_PASSAGE and p.text.endswith(".") for p in found)
+
+
+def test_running_headers_and_footers_are_left_out_of_a_pdf():
+    pages = [(["Handbook", f"Row {n * n}", f"Page {n} of 3"], {10.0: ["x"]}) for n in (1, 2, 3)]
+    assert [(p.text, p.page) for p in pdf._paragraphs(pages)] == [
+        ("Row 1", 1),
+        ("Row 4", 2),
+        ("Row 9", 3),
+    ]
 
 
 def blank_pdf(password=None):

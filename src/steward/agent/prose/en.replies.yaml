@@ -5,6 +5,8 @@ prose_closest: No document that you may read defines “{topic}”. This is the 
 prose_also: "{citation} also defines it: “{text}”"
 prose_nothing: No document that you may read has a passage that fits “{topic}”. Try other words, or ask an admin to add the document.
 prose_step: Searched the documents that you may read, and quoted the passage as it stands.
+prose_offer: Show what the documents say
+prose_look_up: search the documents for {text}
 prose_rule: "From {citation}: “{quote}” Approved as: {lesson}."
 prose_rule_waits: "{citation} says: “{quote}” That is not applied here, since nobody has approved it (memory {id})."
 prose_shown: The model was shown {citation}.

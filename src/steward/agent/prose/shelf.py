@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from steward.agent.asking import AskBack
 from steward.agent.prose.citing import citation
 from steward.agent.work import Work
 from steward.catalog.documents import Excerpt, source_name
@@ -25,13 +26,15 @@ class Quoted(NamedTuple):
     citation: str
 
 
-def candidates(work: Work, query: str, document: int | None = None) -> list[Candidate]:
+def candidates(
+    work: Work, query: str, document: int = 0, limit: int = CANDIDATES
+) -> list[Candidate]:
     """Best first. Nothing of them may be shown before `read`."""
     open_to = work.access.documents & {document} if document else work.access.documents
     if not open_to:
         return []
     scope = Scope(frozenset(map(str, open_to)))
-    hits = work.search.find(PassageSource(work.documents), work.protected(query), scope, CANDIDATES)
+    hits = work.search.find(PassageSource(work.documents), work.protected(query), scope, limit)
     stored = {found.key: found for found in work.documents.at([hit.item.key for hit in hits])}
     return [
         Candidate(
@@ -65,6 +68,14 @@ def read(work: Work, excerpts: Sequence[Excerpt], purpose: str) -> list[Quoted]:
     for name in names:
         work.naming.cite(name)
     return [Quoted(each.passage.text, citation(each, work.naming.language)) for each in excerpts]
+
+
+def offer_passage(work: Work, gap: AskBack, text: str) -> AskBack:
+    """Adds the option to read the passage that fits a question which the catalog cannot answer."""
+    if found := fitting(work, text):
+        work.naming.cite(source_name(found[0].document))  # the offer shows that one exists
+        gap.questions[work.say("prose_offer")] = work.say("prose_look_up", text=text)
+    return gap
 
 
 def passages_for(work: Work, text: str, limit: int) -> list[Quoted]:

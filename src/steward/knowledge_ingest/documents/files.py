@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from hashlib import sha256
+from io import BytesIO, TextIOWrapper
 from pathlib import Path
 
 from steward.core.errors import ConfigError
@@ -53,7 +54,7 @@ def read_bytes(file: File) -> bytes:
 
 def read_text(file: File) -> str:
     try:
-        return read_bytes(file).decode("utf-8-sig").replace("\r\n", "\n")
+        return TextIOWrapper(BytesIO(read_bytes(file)), "utf-8-sig").read()
     except UnicodeDecodeError:
         raise ConfigError("it is not UTF-8. Save it as UTF-8.") from None
 

@@ -86,7 +86,8 @@ def _keyframes(container: Any) -> Iterator[tuple[float, Any]]:
     stream = container.streams.video[0]
     stream.thread_type = "AUTO"
     kept, restless = None, np.zeros(GRID[::2])
-    for (second, frame, small), after in pairwise(chain(_looks(container.decode(stream)), [None])):
+    looks: Iterator[Any] = chain(_looks(container.decode(stream)), [None])
+    for (second, frame, small), after in pairwise(looks):
         moving = _changed(small, after[2] if after else small)
         new = _changed(small if kept is None else kept, small) & ~moving & (restless < RESTLESS)
         if kept is None or new.sum() >= CHANGED_TILES:
@@ -110,7 +111,7 @@ def _changed(one: Any, other: Any) -> Any:
 
 
 def _read(image: Any, languages: str) -> str:
-    import pytesseract
+    import pytesseract  # type: ignore[import-untyped]
 
     try:
         data = pytesseract.image_to_data(image, languages, output_type="dict", timeout=OCR_SECONDS)
@@ -133,7 +134,7 @@ def _read(image: Any, languages: str) -> str:
 
 @cache
 def _listener(model: str) -> Any:
-    from faster_whisper import WhisperModel
+    from faster_whisper import WhisperModel  # type: ignore[import-untyped]
 
     try:
         return WhisperModel(model, device="cpu", compute_type="int8")

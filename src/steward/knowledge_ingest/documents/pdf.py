@@ -2,6 +2,7 @@
 
 import logging
 import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from io import BytesIO
@@ -16,6 +17,7 @@ from steward.knowledge_ingest.documents.passages import LONGEST_HEADING, Content
 
 MAX_PAGES = 2_000
 LARGER = 1.12
+RUNNING = 3  # pages
 
 
 def read_pdf(data: bytes) -> Content:
@@ -58,7 +60,15 @@ def _paragraphs(pages: list[tuple[list[str], dict[float, list[str]]]]) -> Iterat
     for _, by_size in pages:
         used.update({size: sum(map(len, words)) for size, words in by_size.items()})
     body, heading = max(used, key=used.__getitem__, default=0), ""
+    edges = Counter(
+        form
+        for number, (lines, _) in enumerate(pages, 1)
+        for form in {form for line in lines[:1] + lines[-1:] for form in _forms(line, number)}
+    )
     for number, (lines, by_size) in enumerate(pages, 1):
+        for edge in (0, -1):  # a running header or footer
+            if len(lines) > 1 and any(edges[f] >= RUNNING for f in _forms(lines[edge], number)):
+                del lines[edge]
         large = "|".join("".join(w) for size, w in by_size.items() if size >= body * LARGER)
         marked = [(line, "".join(line.split()) in large) for line in lines]
         runs = [(big, [line for line, _ in run]) for big, run in groupby(marked, itemgetter(1))]
@@ -66,6 +76,13 @@ def _paragraphs(pages: list[tuple[list[str], dict[float, list[str]]]]) -> Iterat
             # Large type with nothing under it, as on a slide, is the text itself.
             is_title = is_large and position < len(runs) and not run[-1].endswith((".", "。"))
             if is_title and len(" ".join(run)) <= LONGEST_HEADING:
-                heading = ", ".join(run)
+                *_, heading = unwrapped(run)
             else:
                 yield from (Passage(text, heading, number) for text in unwrapped(run))
+
+
+def _forms(line: str, page: int) -> Iterator[tuple[object, ...]]:
+    """What stays the same from page to page, even if one of its numbers is the page's."""
+    yield (line,)
+    for found in re.finditer(r"\b[0-9]{1,4}\b", line[:LONGEST_HEADING]):
+        yield line[: found.start()], int(found[0]) - page, line[found.end() :]

@@ -1,18 +1,20 @@
-"""Answers "how do we define X?" with the passage that says so."""
+"""Answers "how do we define X?" from the catalog, and with the passage that says so."""
 
-from contextlib import suppress
+from dataclasses import replace
 
 from steward.agent.analyses.dispatch import analyse
 from steward.agent.analyses.inquiry import Inquiry
-from steward.agent.analyses.prose.defining import SURE, strength
+from steward.agent.analyses.prose.defining import SURE, entry_for, strength
 from steward.agent.answer import Answer
 from steward.agent.asking import AskBack
 from steward.agent.prose.shelf import candidates, fitting, read
+from steward.agent.understand.parser import Parser
 from steward.agent.understand.segments import QUOTES
 from steward.agent.work import Work
 from steward.catalog.documents import Excerpt
 from steward.catalog.words import spoken
 
+MAX_WEIGHED = 60
 MAX_RIVALS = 2
 MAX_OTHER_NAMES = 4
 LONGEST_RIVAL = 300
@@ -26,44 +28,53 @@ def answer(inquiry: Inquiry, request: str, parts: dict[str, str]) -> Answer | No
         return None
     if request == "unknown" and not inquiry.parser.tokens(topic, search=False).of_kind("unknown"):
         return None
-    names = _names(inquiry, topic)
-    defining = _defining(work, names)
-    if not (defining or is_explicit):
+    names = _names(inquiry.parser, topic)
+    found = _defining(work, names)
+    if not (found or is_explicit):
         return None
-    # The catalog may define it too.
-    other = None
-    with suppress(AskBack):
-        other = analyse(inquiry, "", skipping=("prose",)) if request != "about" else None
-    lines = [other[1].text] if other and other[1].status == "answered" else []
-    if defining:
-        rivals = [excerpt for excerpt, points in defining[1:] if points >= SURE][:MAX_RIVALS]
-        lines.append(_quoted(work, [defining[0][0], *rivals]))
-    elif near := next(filter(None, (fitting(work, name) for name in names)), None):
+    own = None if request == "about" else _from_catalog(inquiry, may_ask_back=not found)
+    lines = [own.text] if own else []
+    if not (found or own):
+        found = next(filter(None, (fitting(work, name) for name in names)), [])[:1]
         lines += [work.say("prose_closest", topic=topic)] if request == "define" else []
-        lines.append(_quoted(work, near[:1]))
     inquiry.intent, inquiry.state, inquiry.is_command = inquiry.last, {}, True
-    if not lines:
-        return work.answer(work.say("prose_nothing", topic=topic), "clarify")
-    return work.answer("\n\n".join(lines), steps=(work.say("prose_step"),))
+    if not found:
+        return own or work.answer(work.say("prose_nothing", topic=topic), "clarify")
+    text, whole = "\n\n".join([*lines, _quoted(work, found)]), own or work.answer("")
+    return whole.model_copy(update={"text": text, "steps": (*whole.steps, work.say("prose_step"))})
 
 
-def _names(inquiry: Inquiry, topic: str) -> list[str]:
+def _from_catalog(inquiry: Inquiry, may_ask_back: bool) -> Answer | None:
+    try:
+        found = analyse(inquiry, "", skipping=("prose",))
+    except AskBack:
+        if may_ask_back:
+            raise
+        return None
+    return found[1] if found and found[1].status == "answered" else None
+
+
+def _names(parser: Parser, topic: str) -> list[str]:
     """A metric's other names let a question find a document in another language."""
-    work, tokens = inquiry.work, inquiry.parser.tokens(topic, search=False)
-    named = [token for token in tokens if not token.has("filler")]
-    measures = inquiry.parser.meanings.metrics(named[0]) if len(named) == 1 else []
-    metrics = [work.definitions.metric(measure) for measure in measures if measure.metric]
+    named = [token for token in parser.tokens(topic, search=False) if not token.has("filler")]
+    measures = parser.meanings.metrics(named[0]) if len(named) == 1 else []
+    metrics = [parser.work.definitions.metric(measure) for measure in measures if measure.metric]
     others = [spoken(name) for metric in metrics for name in (metric.name, *metric.synonyms)]
     return list(dict.fromkeys([topic, *others[:MAX_OTHER_NAMES]]))
 
 
-def _defining(work: Work, names: list[str]) -> list[tuple[Excerpt, int]]:
-    """Surest first, under the first name that any passage defines."""
+def _defining(work: Work, names: list[str]) -> list[Excerpt]:
+    """The surest, then its rivals, under the first name that any passage defines."""
     for name in names:
-        near = [*candidates(work, name), *candidates(work, f"{name} {_CUES}")]
+        near = [
+            c
+            for query in (name, f"{name} {_CUES}")
+            for c in candidates(work, query, 0, MAX_WEIGHED)
+        ]
         points = {found.excerpt: strength(found.excerpt.passage, name) for found in near}
-        if found := [(excerpt, each) for excerpt, each in points.items() if each]:
-            return sorted(found, key=lambda pair: -pair[1])
+        if found := sorted(filter(points.get, points), key=lambda excerpt: -points[excerpt]):
+            rivals = [excerpt for excerpt in found[1:] if points[excerpt] >= SURE][:MAX_RIVALS]
+            return [replace(e, passage=entry_for(e.passage, name)) for e in (found[0], *rivals)]
     return []
 
 

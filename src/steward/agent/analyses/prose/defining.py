@@ -22,8 +22,21 @@ def strength(passage: Passage, term: str) -> int:
     return said + SURE * is_its_heading
 
 
+def entry_for(passage: Passage, term: str) -> Passage:
+    """Of a list of definitions, its own, up to the next. A thread stays whole: replies correct."""
+    lines = passage.text.splitlines()
+    is_own = [strength(Passage(line), term) >= SURE for line in lines]
+    if passage.link or not any(is_own):
+        return passage
+    patterns, start = _GRAMMAR.every("definition"), is_own.index(True)
+    others = (at for at in range(start + 1, len(lines)) if not is_own[at])
+    end = next((at for at in others if any(p.fullmatch(lines[at]) for p in patterns)), None)
+    is_list = end or any(p.fullmatch(line) for line in lines[:start] for p in patterns)
+    return passage._replace(text="\n".join(lines[start:end])) if is_list else passage
+
+
 def _of_sentence(sentence: str, words: set[str]) -> int:
-    for points, kind in ((SURE, "definition"), (1, "description")):
+    for points, kind in ((SURE + 1, "definition"), (1, "description")):
         for pattern in _GRAMMAR.every(kind):
             if found := pattern.fullmatch(_NUMBERING.sub("", sentence)):
                 named = set(keywords(found["term"]))

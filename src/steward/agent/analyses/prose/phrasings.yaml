@@ -17,7 +17,7 @@ patterns:
     - '(?:please )?define (?P<topic>(?:(?! as ).)+)'
     - '(?:请问)?(?:我们|公司)?是?(?:如何|怎么|怎样)定义(?P<topic>.+?)的?呢?'
     - '(?:请问)?(?:我们的?)?(?P<topic>.+?)(?:是?(?:如何|怎么|怎样)定义的?|的(?:定义|口径)(?:是什么|是啥)?|是什么意思|指的?是?什么)呢?'
-  # These may also ask for figures, so they are claimed only if a passage defines the topic.
+  # These may also ask for figures, so they are claimed only if the topic has a definition.
   maybe:
     - 'how (?:do|does|should) (?:the |our )?\w+ (?:calculate|compute|measure|count) (?P<topic>.+)'
     - 'how (?:is|are) (?P<topic>.+) (?:calculated|computed|measured|counted)'

@@ -31,7 +31,8 @@ class Shelving:
         """From the project's folder if it is inside, so that the project can be moved."""
         whole, root = path.parent.resolve() / path.name, self._job.project.root.resolve()
         whole = whole.resolve() if path.is_dir() else whole
-        return (whole.relative_to(root) if whole.is_relative_to(root) else whole).as_posix()
+        whole = whole.relative_to(root) if whole.is_relative_to(root) else whole
+        return whole.as_posix().encode(errors="backslashreplace").decode()
 
     @contextmanager
     def reporting(self, origin: str) -> Iterator[None]:
