@@ -19,7 +19,8 @@ from tests.support.limits import LIMITS, USUAL, open_office, said
 
 MEMORY_CAP = 1_500 * 2**20
 TIMES_THE_LIMIT = 100
-FEWER_TIMES = {"message rate": 10, "console rate": 10}  # each is a request of its own
+RATES = ("message rate", "console rate")  # their size is a number of requests
+FEWER_TIMES = dict.fromkeys((*RATES, "SQL chain", "SQL joins"), 10)  # those stay within SQL size
 LONGEST_REFUSAL_SECONDS = 2  # for each request
 STEEPEST_GROWTH = 20
 ROUNDS = 3
@@ -45,7 +46,7 @@ def refusals(office, names):
         said(case.prepare(office, case.size + 1))  # imports what it needs
         size = case.size * FEWER_TIMES.get(name, TIMES_THE_LIMIT)
         reply, seconds, memory = measured(case.prepare(office, size))
-        seconds /= size if name in FEWER_TIMES else 1
+        seconds /= size if name in RATES else 1
         passed = case.says in reply and seconds < LONGEST_REFUSAL_SECONDS
         print(
             f"{name:24}{size:18,}{seconds * 1000:8.1f}{memory:6.0f}", "" if passed else reply[:90]

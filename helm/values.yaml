@@ -29,7 +29,6 @@ web:
   maxUnavailable: 1
 
 worker:
-  enabled: true # it needs Slack or Teams; without workers, the web pods do their work
   replicas: 2
   resources:
     requests: {cpu: "1", memory: 1Gi}

@@ -1,9 +1,7 @@
 {{- $port := int .Values.web.port }}
-{{- $serve := list "steward" "serve" "--host" "0.0.0.0" "--port" (toString $port) }}
-{{- $commands := dict "web" $serve }}
-{{- if .Values.worker.enabled }}
-{{- $commands = dict "web" (append $serve "--no-worker") "worker" (list "steward" "worker") }}
-{{- end }}
+{{- $commands := dict
+  "web" (list "steward" "serve" "--no-worker" "--host" "0.0.0.0" "--port" (toString $port))
+  "worker" (list "steward" "worker") }}
 {{- range $part, $command := $commands }}
 {{- $values := get $.Values $part }}
 {{- $this := dict "root" $ "part" $part "command" $command "resources" $values.resources }}

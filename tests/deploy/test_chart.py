@@ -60,12 +60,6 @@ def test_each_selector_finds_its_own_pods(manifests):
         assert target["name"] == manifests["Deployment", part]["metadata"]["name"]
 
 
-def test_without_workers_the_web_pods_do_the_work(render):
-    manifests = render(worker={"enabled": False})
-    assert "worker" not in {part for _, part in manifests}
-    assert "--no-worker" not in pod_of(manifests["Deployment", "web"])["containers"][0]["command"]
-
-
 @pytest.mark.parametrize(
     ("values", "named"),
     [

@@ -204,7 +204,7 @@ LIMITS = {
     "SQL chain": Case(
         sql_limits.MAX_CHAIN, _sql(lambda n: f"SELECT {'NOT ' * n}1"), "more than 500"
     ),
-    "SQL joins": Case(sql_limits.MAX_JOINS, _sql(joined), "The statement"),
+    "SQL joins": Case(sql_limits.MAX_JOINS, _sql(joined), "more than"),
     "request body": Case(LARGEST_BODY, posted, "413"),
     "chunked body": Case(LARGEST_BODY, partial(posted, declared=False), "413"),
     "console body": Case(gates.LARGEST_BODY, partial(posted, path="/chat/0123456789ab"), "413"),

@@ -1,5 +1,6 @@
 """Reads the YAML that people write into typed values, with errors that name the place."""
 
+import gc
 from collections.abc import Hashable, Mapping
 from functools import cache
 from pathlib import Path
@@ -103,6 +104,7 @@ def _check_size(text: str, source: str) -> None:
 
 
 def parse_yaml(text: str, source: str) -> Any:
+    gc.disable()  # it would walk the growing tree again and again, which doubles the time
     try:
         _check_size(text, source)
         return yaml.load(text, _Loader)
@@ -114,6 +116,8 @@ def parse_yaml(text: str, source: str) -> Any:
         ) from error
     except (yaml.YAMLError, ValueError) as error:
         raise ConfigError(f"{source}: not valid YAML: {error}") from error
+    finally:
+        gc.enable()
 
 
 def validate(kind: type[D], data: Any, source: str) -> D:

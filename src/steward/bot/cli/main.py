@@ -41,7 +41,7 @@ COMMANDS: dict[str, dict[str, str]] = {
     "catalog": {"catalog": "Check the catalog, and compare or restore versions."},
     "documents": {"documents": "List documents, and say who may read them."},
     "recipes": {},
-    "console": {},
+    "console": {"console": "Make sign-in links and API tokens."},
     "state": {"state": "Migrate, back up, restore or move the state."},
     "operations": {
         "pause": "Stop all answers, on every surface and replica.",
