@@ -121,6 +121,15 @@ def test_a_word_that_hundreds_of_tables_share_is_never_guessed(project):
     assert (answer.status, answer.evidence) == ("clarify", ())
 
 
+def test_a_table_that_only_a_search_put_forward_is_confirmed(project, monkeypatch):
+    assert ask(project, "total part 217 by region").status == "answered"
+    monkeypatch.setattr("steward.catalog.search.vocabulary.TABLES_SEARCHED", 1)
+    monkeypatch.setattr("steward.catalog.search.vocabulary.RIVALS", 0)
+    asked = ask(project, "total amount by region")
+    assert "Many tables may fit" in asked.text
+    assert ask(project, asked.options[0], after=asked).status == "answered"
+
+
 def test_a_model_is_told_each_layer_with_its_source(project, model):
     answer = ask(project, FREE)
     assert sources(answer) >= {

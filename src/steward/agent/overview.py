@@ -98,4 +98,5 @@ def help_answer(work: Work) -> Answer:
     if books := Disclosure(work.access.catalog, work.view).cookbooks()[:MAX_LISTED]:
         work.note("explore_areas", names=work.naming.listed(book.name for book in books))
     work.notices += work.say("help_phrasings").split("|")
-    return work.answer(work.say("help", **names), suggestions=tuple(known.examples), personal=True)
+    text = work.say("help" if known.dimensions else "help_metrics", **names)
+    return work.answer(text, suggestions=tuple(known.examples), personal=True)

@@ -62,18 +62,19 @@ class CatalogView:
 
     def table_names(self, limit: int) -> list[str]:
         """The first by name."""
-        sees = self.visibility
-        if sees not in _IN_SCOPE:
-            names = self._catalog.table_names()
-            is_whole = sees.scope.is_whole
-            _IN_SCOPE[sees] = names if is_whole else tuple(n for n in names if n in sees.scope)
-        return list(islice(filter(sees.sees_table, _IN_SCOPE[sees]), limit))
+        return list(islice(filter(self.visibility.sees_table, self._in_scope()), limit))
+
+    def may_see_more_than(self, count: int) -> bool:
+        return len(self._in_scope()) > count
+
+    def is_guess(self, table: str) -> bool:
+        """See `Vocabulary.is_guess`."""
+        return bool(self._vocabulary and self._vocabulary.is_guess(table))
 
     def likely_tables(self, limit: int, spelt: str = "") -> list[str]:
         """All, if they are few. Else those near the question or like `spelt`, or the most used."""
-        names = self.table_names(limit + 1)
-        if len(names) <= limit or self._vocabulary is None:
-            return names[:limit]
+        if not self.may_see_more_than(limit) or self._vocabulary is None:
+            return self.table_names(limit)
         alike = self.finder.spelt_like(spelt) if spelt else []
         near = dict.fromkeys([*self._vocabulary.near()[:limit], *alike])
         return list(near) or self.finder.foremost(limit)
@@ -178,6 +179,13 @@ class CatalogView:
 
     def sees_route(self, route: Route) -> bool:
         return all(map(self._sees_join, route))
+
+    def _in_scope(self) -> tuple[str, ...]:
+        sees = self.visibility
+        if sees not in _IN_SCOPE:
+            names, scope = self._catalog.table_names(), sees.scope
+            _IN_SCOPE[sees] = names if scope.is_whole else tuple(n for n in names if n in scope)
+        return _IN_SCOPE[sees]
 
     def _routes_from(self, start: str) -> dict[str, list[Route]]:
         if start not in self._routes:

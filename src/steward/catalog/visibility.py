@@ -1,6 +1,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from fnmatch import translate
 from functools import cached_property
 from typing import Protocol
 
@@ -18,39 +19,30 @@ class Scope:
 
     def __contains__(self, name: str) -> bool:
         name = name.lower()
-        return name in self.allowed and name not in self.refused
+        return name in self._allowed and name not in self._refused
 
     @property
     def is_whole(self) -> bool:
         return "*" in self.granted and not self.denied
 
     @cached_property
-    def allowed(self) -> "Names":
-        return Names(self.granted)
+    def _allowed(self) -> "_Names":
+        return _Names(self.granted)
 
     @cached_property
-    def refused(self) -> "Names":
-        return Names(self.denied)
+    def _refused(self) -> "_Names":
+        return _Names(self.denied)
 
 
-class Names:
-    """In lower case."""
-
+class _Names:
     def __init__(self, written: Iterable[str]) -> None:
-        names = {re.sub(r"\*+", "*", name.lower()) for name in written}
-        self.exact = {name for name in names if "*" not in name and "?" not in name}
-        self.regexes = ["".join(map(_as_regex, name)) for name in names - self.exact]
-        self._pattern = re.compile("|".join(self.regexes) or "(?!)", re.DOTALL)
+        names = {name.lower() for name in written}
+        self._exact = {name for name in names if "*" not in name and "?" not in name}
+        patterns = (translate(name.replace("[", "[[]")) for name in names - self._exact)
+        self._pattern = re.compile("|".join(patterns) or "(?!)")
 
     def __contains__(self, name: str) -> bool:
-        return name in self.exact or self._pattern.fullmatch(name) is not None
-
-
-def _as_regex(character: str) -> str:
-    """In the syntax that Python and the index share."""
-    is_plain = character.isalnum() or not character.isascii()
-    literal = character if is_plain else f"\\x{ord(character):02x}"
-    return {"*": ".*", "?": "."}.get(character, literal)
+        return name in self._exact or self._pattern.match(name) is not None
 
 
 class Visibility(Protocol):

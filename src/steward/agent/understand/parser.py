@@ -30,9 +30,11 @@ class Parser:
     def intent(self, text: str, last: Intent | None = None) -> Intent:
         draft = self.draft(text, has_measures=bool(last and last.measures))
         try:
-            return Binding(self.work, self.meanings, draft, last).intent()
+            intent = Binding(self.work, self.meanings, draft, last).intent()
         except NoMeasure:
             raise ask_for_measure(self.work, text) from None
+        self._confirm_guesses(intent)
+        return intent
 
     def draft(self, text: str, *, has_measures: bool = False, search: bool = True) -> Draft:
         tokens = self.tokens(text, search=search)
@@ -61,6 +63,18 @@ class Parser:
         settle(tokens, segmenter.text, self.meanings)
         read_verbs_as_dates(tokens, self.meanings)
         return tokens
+
+    def _confirm_guesses(self, intent: Intent) -> None:
+        work = self.work
+        tables = [
+            table for measure in intent.measures for table in work.definitions.tables(measure)
+        ]
+        tables = tables or [intent.rows_of or work.definitions.home(f) for f in intent.groups[:1]]
+        for table in filter(work.view.is_guess, filter(None, tables or [intent.rows_of])):
+            if not any(table in label for label in work.choices.made.values()):
+                work.naming.cite(table)
+                text = work.say("which_of_many", table=table)
+                work.choices.pick(f"table:{table}", text, {table: True}, confirm=True)
 
     def _ask_if_value(self, word: Token) -> None:
         work = self.work

@@ -24,11 +24,12 @@ from steward.catalog.search.items import Item, Source
 from steward.catalog.search.ranking import STANDING
 from steward.catalog.search.store import SearchStore, batches
 from steward.catalog.search.text import keywords
-from steward.catalog.visibility import Names, Scope
+from steward.catalog.visibility import Scope
 
 FORMAT = 1  # raise it when keywords, items or these files change
 ROWS_FILE = "rows.npz"
 _UNUSABLE = (OSError, ValueError, KeyError, EOFError, TypeError, BadZipFile)
+NARROW = 0.04  # of all rows
 TITLE_BOOST = 1.5
 POOL = 12  # times as many are looked at as are wanted, for variety
 OF_ONE_FAMILY = 4
@@ -63,6 +64,14 @@ class Contents(NamedTuple):
     vectors: np.ndarray  # one for each row; zeros where there is none yet
 
 
+class Inside(NamedTuple):
+    """The rows in one scope."""
+
+    mask: np.ndarray
+    positions: np.ndarray
+    filter: Query | None
+
+
 class Index:
     """One state of a source."""
 
@@ -81,8 +90,8 @@ class Index:
             self._searcher = words.searcher()
         _, self._rows, self._vectors = contents
         self._lift = np.array([STANDING * row.standing for row in self._rows], np.float32)
-        self._numbered: dict[object, Row] = {_number(row.key): row for row in self._rows}
-        self._within = lru_cache(maxsize=200)(self._positions)
+        self._numbered: dict[object, int] = {_number(r.key): at for at, r in enumerate(self._rows)}
+        self._within = lru_cache(maxsize=200)(self._inside)
 
     def __len__(self) -> int:
         return len(self._rows)
@@ -106,11 +115,11 @@ class Index:
 
     def all_within(self, scope: Scope, limit: int) -> list[str] | None:
         """None if there are more."""
-        positions = self._within(scope)
+        positions = self._within(scope).positions
         return [self._rows[at].key for at in positions] if len(positions) <= limit else None
 
     def foremost(self, scope: Scope, limit: int) -> list[str]:
-        positions = self._within(scope)
+        positions = self._within(scope).positions
         best = np.argsort(-self._lift[positions], kind="stable")[:limit]
         return [self._rows[at].key for at in positions[best]]
 
@@ -131,28 +140,40 @@ class Index:
         clauses = [(Occur.Should if linked_to else Occur.Must, Query.boolean_query(wanted))]
         if linked_to:
             clauses.append((Occur.Must, Query.term_set_query(_SCHEMA, "links", list(linked_to))))
-        if "*" not in scope.granted:
-            clauses.append((Occur.Must, _groups(scope.allowed)))
-        if scope.denied:
-            clauses.append((Occur.MustNot, _groups(scope.refused)))
-        found = self._searcher.search(
-            Query.boolean_query(clauses), limit * POOL, count=False, weight_by_field="standing"
-        )
-        numbers = self._searcher.fast_field_values("number", [address for _, address in found.hits])
-        return _varied(filter(None, map(self._numbered.get, numbers)), limit)
+        return _varied(self._best(Query.boolean_query(clauses), scope, limit * POOL), limit)
 
     def by_meaning(self, vector: np.ndarray, scope: Scope, limit: int) -> list[str]:
         if self._vectors.shape[1] != len(vector):
             return []
-        positions = self._within(scope)
+        positions = self._within(scope).positions
         scores = (self._vectors @ vector + self._lift)[positions]
         best = np.argpartition(-scores, min(limit * POOL, len(scores)) - 1)[: limit * POOL]
         return _varied((self._rows[at] for at in positions[best[np.argsort(-scores[best])]]), limit)
 
-    def _positions(self, scope: Scope) -> np.ndarray:
-        if scope.is_whole:
-            return np.arange(len(self._rows), dtype=np.int32)
-        return np.array([at for at, row in enumerate(self._rows) if row.group in scope], np.int32)
+    def _best(self, query: Query, scope: Scope, limit: int) -> list[Row]:
+        """A narrow scope is part of the query. With a wide one, it is quicker to read on."""
+        inside = self._within(scope)
+        wanted = limit
+        if inside.filter:
+            query = Query.boolean_query([(Occur.Must, query), (Occur.Must, inside.filter)])
+        else:
+            wanted = limit * len(self._rows) // len(inside.positions)
+        while True:
+            hits = self._searcher.search(query, wanted, False, weight_by_field="standing").hits
+            numbers = self._searcher.fast_field_values("number", [address for _, address in hits])
+            found = (at for at in map(self._numbered.get, numbers) if at is not None)
+            rows = [self._rows[at] for at in found if inside.mask[at]]
+            if 2 * len(rows) >= limit or len(hits) < wanted:
+                return rows[:limit]
+            wanted *= 4
+
+    def _inside(self, scope: Scope) -> Inside:
+        mask = np.array([scope.is_whole or row.group in scope for row in self._rows], bool)
+        positions, narrow = np.flatnonzero(mask).astype(np.int32), None
+        if len(positions) <= NARROW * len(self._rows):
+            groups = list({self._rows[at].group for at in positions})
+            narrow = Query.const_score_query(Query.term_set_query(_SCHEMA, "group", groups), 0)
+        return Inside(mask, positions, narrow)
 
 
 def _varied(rows: Iterable[Row], limit: int) -> list[str]:
@@ -169,12 +190,6 @@ def _varied(rows: Iterable[Row], limit: int) -> list[str]:
 def _number(key: str) -> int:
     """Far quicker to read back from the index than the key."""
     return int.from_bytes(blake2b(key.encode(), digest_size=7).digest())
-
-
-def _groups(names: Names) -> Query:
-    queries = [Query.term_set_query(_SCHEMA, "group", list(names.exact))]
-    queries += [Query.regex_query(_SCHEMA, "group", regex) for regex in names.regexes]
-    return Query.const_score_query(Query.boolean_query([(Occur.Should, q) for q in queries]), 0)
 
 
 def _opened(folder: Path, store: SearchStore) -> tuple[tantivy.Index, Contents]:
@@ -239,7 +254,7 @@ def _update_words(
 def _document(item: Item) -> tantivy.Document:
     document = tantivy.Document(
         key=item.key,
-        group=item.group.lower(),
+        group=item.group,
         title=" ".join(keywords(item.title)),
         content=" ".join(keywords(item.content)),
     )

@@ -4,6 +4,7 @@ Such a word is looked for only in the tables that the rest of the question point
 """
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from itertools import islice
 from typing import TYPE_CHECKING, Any
@@ -12,11 +13,12 @@ import sqlalchemy as sa
 
 from steward.catalog import tables
 from steward.catalog.crowds import CROWD, without_crowds
-from steward.catalog.model import ColumnRef
+from steward.catalog.search.engine import FEW
 from steward.catalog.search.finder import TableFinder
 from steward.catalog.snapshot import Snapshot
 from steward.catalog.terms import Fit, Term, table_terms
-from steward.catalog.words import HAN
+from steward.catalog.values import Held
+from steward.catalog.words import HAN, name_key
 
 if TYPE_CHECKING:
     from steward.catalog.view import CatalogView
@@ -56,16 +58,21 @@ class Vocabulary:
                 lambda k, n: self._read(_TABLES, k, limit=n), crowds, CROWD
             )
             found += named
-        self._named.update(term for term in found if term.kind != "column")
+        inside = [t for t in found if t.kind != "column" or t.owner in self._scope]
+        meanings = Counter(term.key for term in inside)
+        self._named.update(t for t in inside if t.kind != "column" or meanings[t.key] == 1)
         if crowds:
-            near = filter(None, map(self._catalog.table, self._focus(keys)))
-            found += (term for table in near for term in table_terms(table) if term.key in crowds)
+            rivals = []
             for crowd in (*crowds.values(), *alike.values()):
-                rivals = (term for term in crowd if (term.owner or term.name) in self._scope)
-                found += sorted(rivals, key=lambda term: term.fit)[:RIVALS]
+                some = (term for term in crowd if (term.owner or term.name) in self._scope)
+                rivals += sorted(some, key=lambda term: term.fit)[:RIVALS]
+            focus = self._focus(keys, [term.name for term in rivals if term.kind == "table"])
+            near = filter(None, map(self._catalog.table, focus))
+            found += (term for table in near for term in table_terms(table) if term.key in crowds)
+            found += rivals
         return sorted(set(found))
 
-    def values(self, keys: Collection[str]) -> list[tuple[str, ColumnRef, str]]:
+    def values(self, keys: Collection[str]) -> list[Held]:
         found, crowds = self._catalog.values.find_rare(keys, MAX_ROWS)
         if crowds:
             found += self._catalog.values.find_in(self._focus(keys), crowds)
@@ -73,18 +80,24 @@ class Vocabulary:
                 found += islice((hit for hit in crowd if hit[1].table in self._scope), RIVALS)
         return list(dict.fromkeys(found))
 
-    def _focus(self, keys: Collection[str]) -> list[str]:
-        short = (key for key in sorted(keys) if key.count(" ") <= bool(re.match(f"[{HAN}]", key)))
-        words = " ".join(key.replace(" ", "") for key in short)
-        if words not in self._searched:
-            self._searched[words] = self._finder.needed(words, TABLES_SEARCHED, by_meaning=False)
-        return self.near(self._searched[words])
-
     def near(self, more: Iterable[str] = ()) -> list[str]:
         """The visible tables that what has been named so far can reach."""
         homes = {*more, *self._view.in_thread, *self._homes(self._named)}
         seen = filter(self._view.visibility.sees_table, homes)
         return sorted({table for home in seen for table in self._view.reachable(home)})
+
+    def is_guess(self, table: str) -> bool:
+        """Whether a search put it forward, so that tables which were not read may fit as well."""
+        return bool(self._searched) and table not in self.near()
+
+    def _focus(self, keys: Collection[str], more: Iterable[str] = ()) -> list[str]:
+        if not self._view.may_see_more_than(FEW):
+            return self._view.table_names(FEW)
+        short = (key for key in sorted(keys) if key.count(" ") <= bool(re.match(f"[{HAN}]", key)))
+        words = " ".join(name_key([key.replace(" ", "")]) for key in short)
+        if words not in self._searched:
+            self._searched[words] = self._finder.needed(words, TABLES_SEARCHED, by_meaning=False)
+        return self.near([*self._searched[words], *more])
 
     def _homes(self, terms: Iterable[Term]) -> Iterator[str]:
         for term in terms:
@@ -92,7 +105,9 @@ class Vocabulary:
                 yield from self._view.tables_of(term.name)
             elif term.kind == "table":
                 yield from [term.name] if term.fit is Fit.WHOLE else []
-            elif dimension := self._catalog.dimension(term.owner or term.name):
+            elif term.kind == "column":
+                yield from [term.owner] if self._view.column(term.owner, term.name) else []
+            elif dimension := self._view.dimension(term.owner or term.name):
                 yield from (read.table for read in dimension.reads)
 
     def _read(self, query: sa.Executable, keys: Collection[str], **more: Any) -> list[Term]:
