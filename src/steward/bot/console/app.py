@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
+from threading import Semaphore
 
 from fastapi import FastAPI
 from fastapi.routing import iter_route_contexts
@@ -42,8 +43,11 @@ def create_console(service: ChatService, demo_people: Sequence[str] = ()) -> Fas
             router, include_in_schema=router.prefix.startswith(API), responses=PROBLEMS
         )
     questions = RateLimit(project.settings, "console", project.settings.chat.events_per_minute)
+    answering = Semaphore(project.settings.chat.workers)
     links = list(_links(app, sections))
-    app.state.site = Site(service, project, Passes(project), links, questions, demo_people)
+    app.state.site = Site(
+        service, project, Passes(project), links, questions, answering, demo_people
+    )
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
     handle_errors(app)
     app.add_middleware(RequestBodyLimitMiddleware, LARGEST_BODY)

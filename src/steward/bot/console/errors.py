@@ -9,7 +9,6 @@ from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse, RedirectResponse
 from pydantic import BaseModel
-from starlette.datastructures import ImmutableMultiDict
 from starlette.exceptions import HTTPException
 
 from steward.audit.log import AuditUnavailable
@@ -57,7 +56,7 @@ def _respond(request: Request, error: Exception) -> Response:
         return JSONResponse({"detail": message}, status, getattr(error, "headers", None))
     visit = getattr(request.state, "visit", None)
     if status >= 500:  # the state database may be what failed
-        visit = Visit(request, site_of(request), ImmutableMultiDict())
+        visit = Visit(request, site_of(request))
     heading = HTTPStatus(status).phrase.capitalize()
     return (visit or visit_of(request)).page("error.html", status, heading=heading, message=message)
 

@@ -1,12 +1,12 @@
 """Who may use a route. Each names one gate as a parameter, or the console does not start."""
 
 import hmac
-from collections.abc import AsyncIterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Any
 
 from fastapi import Depends, HTTPException, Request
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import ImmutableMultiDict
 
 from steward.audit.entry import Entry
@@ -16,6 +16,7 @@ from steward.bot.console.visit import Visit
 from steward.policy.file import Duty
 
 LARGEST_BODY = 8_000_000  # a policy with tens of thousands of people, as a form
+MAX_FIELDS = 50_000
 READING = ("GET", "HEAD")
 
 _bearer = HTTPBearer(auto_error=False, description="From `steward console token create`.")
@@ -25,33 +26,40 @@ class SignInNeeded(Exception):
     pass
 
 
-async def _form(request: Request) -> AsyncIterator[ImmutableMultiDict[str, str]]:
-    async with request.form(max_files=0, max_part_size=LARGEST_BODY) as form:
-        sent = [(name, str(value).replace("\r\n", "\n")) for name, value in form.multi_items()]
-        yield ImmutableMultiDict(sent)
-
-
 @dataclass(frozen=True)
 class PageGate:
     duties: frozenset[Duty] = frozenset()  # any of them; none means everyone who is signed in
     public: bool = False
 
-    def __call__(self, request: Request, form: Annotated[Any, Depends(_form)]) -> Visit:
-        _refuse_nul(request, *form.values())
-        changing = request.method not in READING
-        if changing and request.headers.get("sec-fetch-site") in ("cross-site", "same-site"):
-            raise HTTPException(403, "This form was sent from another site, so nothing was done.")
-        visit = request.state.visit = visit_of(request, form)
-        if self.public:
+    async def __call__(self, request: Request) -> Visit:
+        visit = await run_in_threadpool(self._admit, request)
+        if request.method in READING:
             return visit
-        if visit.held is None:
+        # Only now, so that a stranger cannot have a large form parsed.
+        fields, size = (10, 1000) if self.public else (MAX_FIELDS, LARGEST_BODY)
+        sent = await request.form(max_files=0, max_fields=fields, max_part_size=size)
+        form = ImmutableMultiDict(
+            [(k, str(v).replace("\r\n", "\n")) for k, v in sent.multi_items()]
+        )
+        _refuse_nul(request, *(value for _, value in form.multi_items()))
+        if not (
+            self.public or hmac.compare_digest(form.get("csrf", "").encode(), visit.csrf.encode())
+        ):
+            raise HTTPException(403, "This form is out of date. Go back, reload and send it again.")
+        return replace(visit, form=form)
+
+    def _admit(self, request: Request) -> Visit:
+        _refuse_nul(request)
+        is_foreign = request.headers.get("sec-fetch-site") in ("cross-site", "same-site")
+        if is_foreign and request.method not in READING:
+            raise HTTPException(403, "This form was sent from another site, so nothing was done.")
+        visit = request.state.visit = visit_of(request)
+        if visit.held is None and not self.public:
             raise SignInNeeded
         if self.duties and not self.duties & visit.duties:
             _record_refusal(visit)
             needed = " or ".join(sorted(self.duties))
             raise HTTPException(403, f"This needs the {needed} duty. A policy admin can give it.")
-        if changing and not hmac.compare_digest(form.get("csrf", "").encode(), visit.csrf.encode()):
-            raise HTTPException(403, "This form is out of date. Go back, reload and send it again.")
         return visit
 
 
@@ -75,7 +83,7 @@ class TokenGate:
         if held is None or owner is None:
             problem = "Send a token that is still valid, as `Authorization: Bearer TOKEN`."
             raise HTTPException(401, problem, {"WWW-Authenticate": "Bearer"})
-        visit = Visit(request, site, ImmutableMultiDict(), held, owner.id, owner.duties)
+        visit = Visit(request, site, held, owner.id, owner.duties)
         if self.scope not in held.rights.split() or not SCOPES[self.scope] & owner.duties:
             _record_refusal(visit)
             problem = f"This needs a token with the scope {self.scope}, whose owner has its duty."
@@ -83,17 +91,17 @@ class TokenGate:
         return visit
 
 
-def visit_of(request: Request, form: Any = ()) -> Visit:
+def visit_of(request: Request) -> Visit:
     """Duties are read anew each time, so that a change to the policy reaches open sessions."""
-    site, form = site_of(request), ImmutableMultiDict(form)
+    site = site_of(request)
     secret = request.cookies.get(site.cookie(request)[0])
     if secret and (held := site.passes.find("session", secret)):
         site.service.conversations.refresh()
         if subject := site.passes.subject(held.person):
             duties = subject.duties | set(map(Duty, held.rights.split()))
             csrf = hmac.new(secret.encode(), b"csrf", "sha256").hexdigest()
-            return Visit(request, site, form, held, subject.id, duties, csrf)
-    return Visit(request, site, form)
+            return Visit(request, site, held, subject.id, duties, csrf)
+    return Visit(request, site)
 
 
 def _refuse_nul(request: Request, *fields: str) -> None:

@@ -12,6 +12,7 @@ from urllib.parse import urlencode
 import jinja2
 
 from steward.agent.reply.chart_image import render_svg
+from steward.agent.reply.typesetting import unbroken
 
 T = TypeVar("T")
 
@@ -64,4 +65,4 @@ templates = jinja2.Environment(
     lstrip_blocks=True,
 )
 templates.globals["link"] = link
-templates.filters.update(chart_uri=chart_uri, when=when, thousands="{:,}".format)
+templates.filters.update(chart_uri=chart_uri, when=when, unbroken=unbroken, thousands="{:,}".format)

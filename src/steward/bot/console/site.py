@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from threading import Semaphore
 
 from fastapi import APIRouter, Request
 
@@ -37,6 +38,7 @@ class Site:
     passes: Passes
     links: Sequence[Link]
     questions: RateLimit
+    answering: Semaphore  # a question holds one of the server's threads until it is answered
     demo_people: Sequence[str] = ()  # whom anyone on this machine may sign in as
 
     def cookie(self, request: Request, name: str = "session") -> tuple[str, bool]:

@@ -1,5 +1,6 @@
 """One request that a gate has let through, and the ways to answer it."""
 
+import dataclasses
 import re
 from dataclasses import dataclass
 from itertools import groupby
@@ -22,11 +23,11 @@ from steward.policy.file import Duty
 class Visit:
     request: Request
     site: Site
-    form: ImmutableMultiDict[str, str]
     held: Pass | None = None
     person: str = ""  # the id in the policy
     duties: frozenset[Duty] = frozenset()
     csrf: str = ""
+    form: ImmutableMultiDict[str, str] = dataclasses.field(default_factory=ImmutableMultiDict)
 
     @property
     def project(self) -> Project:

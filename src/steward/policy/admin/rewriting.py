@@ -94,4 +94,4 @@ def _dumped(entry: Any, replaced: Any) -> str:
     node.flow_style = False
     if getattr(replaced, "flow_style", False) and replaced.value:
         (node.value[0][1] if isinstance(entry, dict) else node.value[0]).flow_style = True
-    return str(yaml.serialize(node, yaml.CSafeDumper, allow_unicode=True, width=200))
+    return str(yaml.serialize(node, Dumper=yaml.CSafeDumper, allow_unicode=True, width=200))

@@ -15,6 +15,7 @@ from steward.agent.language import say
 from steward.agent.reply.cells import format_rows
 from steward.agent.reply.chart_image import render_svg
 from steward.agent.reply.sentence import capitalised
+from steward.agent.reply.typesetting import unbroken
 
 # No more than a chat message shows, so the page is no way around the right to download.
 ROWS_SHOWN = 30
@@ -93,7 +94,7 @@ class Page:
             "section",
             _tag("h2", _tag("span", str(number)), panel.title),
             _list(panel.exceptions, "chips"),
-            self._figure(panel) if panel.kind == "kpi" else _tag("p", panel.text),
+            self._figure(panel) if panel.kind == "kpi" else _tag("p", unbroken(panel.text)),
             shown,
             _list(panel.caveats, "notes"),
             details,

@@ -3,7 +3,7 @@
 import html
 import re
 from base64 import b64encode
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from steward.agent.answer import Evidence, File, Language
@@ -11,6 +11,7 @@ from steward.agent.language import say
 from steward.agent.reply.cells import format_rows
 from steward.agent.reply.chart import Spec
 from steward.agent.reply.chart_image import render_png
+from steward.agent.reply.typesetting import unbroken
 
 ROWS_SHOWN = 15
 _PAGE = """<!doctype html>
@@ -22,8 +23,13 @@ _PAGE = """<!doctype html>
 <title>{title}</title>
 <style>
 body {{ font: 16px/1.5 system-ui, sans-serif; max-width: 56rem; margin: 2rem auto; padding: 1rem }}
-table {{ border-collapse: collapse; font-size: 14px }}
-th, td {{ border-bottom: 1px solid #ddd; padding: .2rem .6rem }}
+h1 {{ font-size: 1.6rem; line-height: 1.25 }}
+h2 {{ font-size: 1.2rem; margin: 2rem 0 .5rem }}
+ul {{ padding-left: 1.2rem }}
+li {{ margin: .35rem 0; overflow-wrap: break-word }}
+table {{ display: block; overflow-x: auto; border-collapse: collapse; font-size: 14px }}
+th, td {{ border-bottom: 1px solid #ddd; padding: .2rem .6rem; text-align: left }}
+td {{ white-space: nowrap }}
 pre {{ background: #f5f5f5; padding: 1rem; max-height: 14rem; overflow: auto; font-size: 12px }}
 img {{ max-width: 100%; width: 44rem }}
 </style>
@@ -48,15 +54,18 @@ class Report:
             for chart in self.charts
         ]
         renderer = MarkdownIt("commonmark", {"html": False}).enable("table")
-        body = renderer.render(self._markdown(pictures))
+        body = renderer.render(self._markdown(pictures, unbroken))
         page = _PAGE.format(language=self.language, title=html.escape(self.title), body=body)
         return File(name="report.html", text=page), File(name="report.md", text=self._markdown([]))
 
-    def _markdown(self, pictures: Sequence[str]) -> str:
+    def _markdown(self, pictures: Sequence[str], typeset: Callable[[str], str] = str) -> str:
         blocks = [f"# {_text(self.title)}"]
         for heading, lines in self.sections.items():
             if lines:
-                blocks += [f"## {heading}", "\n".join(f"- {_text(line)}" for line in lines)]
+                blocks += [
+                    f"## {heading}",
+                    "\n".join(f"- {_text(typeset(line))}" for line in lines),
+                ]
         blocks += [f"## {say('deep_evidence', self.language)}", *pictures]
         for title, evidence in self.evidence:
             blocks += [f"### {_text(title)}", *self._evidence(evidence)]

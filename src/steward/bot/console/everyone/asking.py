@@ -1,5 +1,7 @@
 """What the pages that ask questions share."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from fastapi import HTTPException
@@ -11,6 +13,8 @@ from steward.bot.console.visit import Visit
 from steward.bot.service.chat.handler import LONGEST_MESSAGE
 from steward.bot.service.phrases import phrase
 from steward.bot.service.web_threads import SURFACE, handover
+
+WAIT_SECONDS = 3
 
 
 @dataclass(frozen=True)
@@ -31,13 +35,20 @@ def grid_of(evidence: Evidence, language: Language) -> Grid:
     return Grid(headings, numeric, format_rows(shown, language), len(evidence.rows))
 
 
-def question_of(visit: Visit, text: str, origin: str = "") -> Question:
+@contextmanager
+def asking(visit: Visit, text: str, origin: str = "") -> Iterator[Question]:
+    """The question, and a turn to have it answered."""
     if len(text) > LONGEST_MESSAGE:
         raise HTTPException(400, phrase("too_long", limit=LONGEST_MESSAGE))
     if not visit.site.questions.allows(visit.person):
         limit = visit.project.settings.chat.events_per_minute
-        raise HTTPException(429, phrase("throttled", limit=limit))
-    return Question(text, visit.person, SURFACE, visit.operator, origin=origin)
+        raise HTTPException(429, f"That is over {limit} questions a minute. Wait, and ask again.")
+    if not visit.site.answering.acquire(timeout=WAIT_SECONDS):
+        raise HTTPException(429, "Steward is busy with other questions. Ask again in a moment.")
+    try:
+        yield Question(text, visit.person, SURFACE, visit.operator, origin=origin)
+    finally:
+        visit.site.answering.release()
 
 
 def record(visit: Visit, kind: str, form: str, answer: Answer) -> None:

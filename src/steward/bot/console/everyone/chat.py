@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, HTTPException, Path, Response
 from fastapi.responses import HTMLResponse
 
-from steward.bot.console.everyone.asking import grid_of, question_of, record
+from steward.bot.console.everyone.asking import asking, grid_of, record
 from steward.bot.console.gates import Everyone
 from steward.bot.console.visit import Visit
 from steward.bot.service import web_threads
@@ -49,28 +49,29 @@ def ask(visit: Everyone, thread: Thread) -> Response:
     text, key = visit.field("text"), thread_key(visit.person, thread)
     if (command := parse_command(text)) and command.name not in ("help", "cancel"):
         return visit.redirect("/me")
-    try:
-        question = question_of(visit, text or "help", key)
-    except HTTPException as refusal:
-        return _page(visit, thread, text, refusal)
     turns = visit.conversations.turns
     # A button continues from its own answer, as in chat, and typing from the last one.
     chosen = visit.field("after")
     after = _own(visit, chosen) if chosen else turns.latest(key, visit.person)
+    try:
+        with asking(visit, text or "help", key) as question:
+            turn = visit.conversations.take_turn(question, key, after)
+    except HTTPException as refusal:
+        return _page(visit, thread, text, refusal)
     if after and after.answer.evidence:
         turns.record_signal(after.answer.id, visit.person, "follow_up")
-    return _delivered(visit, visit.conversations.take_turn(question, key, after))
+    return _delivered(visit, turn)
 
 
 @router.post("/chat/{thread}/feedback")
 def give_feedback(visit: Everyone, thread: Thread) -> Response:
     conversations, key = visit.conversations, thread_key(visit.person, thread)
     about = _own(visit, visit.field("answer"))
-    question = question_of(visit, visit.field("text"), key)
-    if not visit.field("up"):
-        return _delivered(visit, conversations.take_feedback(question, key, about, up=False))
-    if (visit.person, "up") not in conversations.turns.signals(about.answer.id):
-        conversations.take_feedback(replace(question, text=""), None, about, up=True)
+    with asking(visit, visit.field("text"), key) as question:
+        if not visit.field("up"):
+            return _delivered(visit, conversations.take_feedback(question, key, about, up=False))
+        if (visit.person, "up") not in conversations.turns.signals(about.answer.id):
+            conversations.take_feedback(replace(question, text=""), None, about, up=True)
     return visit.redirect(f"/chat/{thread}#a{about.answer.id}")
 
 

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Response
 from steward.agent.analyses.dashboard.browse import list_dashboards, open_dashboard
 from steward.agent.analyses.dashboard.charts import tile_chart
 from steward.agent.analyses.dashboard.panels import Panel
-from steward.bot.console.everyone.asking import grid_of, question_of, record
+from steward.bot.console.everyone.asking import asking, grid_of, record
 from steward.bot.console.gates import Everyone
 
 router = APIRouter(prefix="/dashboards")
@@ -18,7 +18,8 @@ VALUES_OFFERED = 100
 
 @router.get("")
 def dashboards(visit: Everyone) -> Response:
-    answer = list_dashboards(visit.project.analyst, question_of(visit, ""))
+    with asking(visit, "") as question:
+        answer = list_dashboards(visit.project.analyst, question)
     found = answer.analysis or {"own": [], "others": []}
     problem = "" if answer.analysis else answer.text
     return visit.page("everyone/dashboards.html", found=found, error=problem)
@@ -28,9 +29,9 @@ def dashboards(visit: Everyone) -> Response:
 def dashboard(
     visit: Everyone, name: str, period: str = "", only: str = "", save: bool = False
 ) -> Response:
-    settings = [period.strip(), only.strip() and f"only {only.strip()}"]
-    question = question_of(visit, name + period + only)
-    answer, page = open_dashboard(visit.project.analyst, question, name, [*filter(None, settings)])
+    settings = [words for words in (period.strip(), only.strip() and f"only {only}") if words]
+    with asking(visit, name + period + only) as question:
+        answer, page = open_dashboard(visit.project.analyst, question, name, settings)
     if page and save:
         file = page.file()
         record(visit, "export", "file", answer)

@@ -3,7 +3,8 @@
 import difflib
 import time
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from typing import NamedTuple
 
 from steward.bot.console.policy.roster import policy_at, state_of
 from steward.bot.service.project import Project
@@ -15,6 +16,12 @@ MAX_PREVIEW_SECONDS = 3
 MAX_CHANGES = 50_000
 
 
+class Line(NamedTuple):
+    effect: str
+    what: str
+    detail: str
+
+
 @dataclass(frozen=True)
 class Effects:
     diff: list[str]
@@ -22,15 +29,19 @@ class Effects:
     unlisted: list[str]  # those whose access changes, or may, beyond what is listed
     warnings: list[str]
 
-    def by_people(self) -> list[tuple[list[str], tuple[Change, ...]]]:
-        """Those with the same changes together, and gains first."""
-        own: dict[str, list[Change]] = defaultdict(list)
-        for change in sorted(self.changes, key=lambda change: change.effect):
-            own[change.subject].append(replace(change, subject=""))
-        alike: dict[tuple[Change, ...], list[str]] = defaultdict(list)
-        for subject, changes in own.items():
-            alike[tuple(changes)].append(subject)
-        return [(people, changes) for changes, people in alike.items()]
+    def by_people(self) -> list[tuple[list[str], tuple[Line, ...]]]:
+        """Those with the same changes together. A new condition can both add rows and drop them."""
+        own: dict[str, dict[tuple[str, str], str]] = defaultdict(dict)
+        for change in self.changes:
+            effects, what = own[change.subject], (change.what, change.detail)
+            effects[what] = "changes" if what in effects else change.effect
+        alike: dict[tuple[Line, ...], list[str]] = defaultdict(list)
+        for subject, effects in own.items():
+            lines = (Line(effect, *what) for what, effect in effects.items())
+            alike[tuple(sorted(lines, key=lambda line: line.effect))].append(subject)
+        # Gains come first, since a page shows only so many.
+        ranked = sorted(alike, key=lambda lines: lines[0].effect == "loses")
+        return [(alike[lines], lines) for lines in ranked]
 
 
 def effects_of(

@@ -1,5 +1,6 @@
 """Lists of people, groups, channels and roles, and the form for each."""
 
+import re
 from collections import Counter
 from typing import Any, Literal
 
@@ -101,7 +102,13 @@ def _preview(visit: Visit, kind: str) -> Response:
     try:
         return preview_edit(visit, edit)
     except ConfigError as error:
-        return _form(visit, kind, sent, str(error))
+        return _form(visit, kind, sent, _in_the_forms_words(str(error)))
+
+
+def _in_the_forms_words(problem: str) -> str:
+    """An error counts list items from 0, and the form from 1."""
+    problem = problem.replace(f"{DRAFT}: ", "")
+    return re.sub(r"\.(grant|deny)s?\.(\d+)\b\.?", lambda m: f", {m[1]} {int(m[2]) + 1} ", problem)
 
 
 def _key(entries: dict[Any, Any], name: str) -> Any:

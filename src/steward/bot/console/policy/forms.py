@@ -8,6 +8,7 @@ from itertools import count, takewhile
 from typing import Any
 
 from steward.core.documents import dump_yaml, parse_yaml
+from steward.core.errors import ConfigError
 
 
 @dataclass(frozen=True)
@@ -44,8 +45,11 @@ def _show_names(value: Any) -> str:
     return ", ".join(quoted(str(name)) for name in _listed(value))
 
 
-def _read_names(text: str, _: str) -> list[str]:
-    rows = csv.reader(text.splitlines(), skipinitialspace=True)
+def _read_names(text: str, field: str) -> list[str]:
+    try:
+        rows = list(csv.reader(text.splitlines(), skipinitialspace=True))
+    except csv.Error as error:
+        raise ConfigError(f"{field}: {error}. Part the names with commas.") from error
     return [name.strip() for row in rows for name in row if name.strip()]
 
 

@@ -1,4 +1,12 @@
-// Every page works without this. It only stops a slow form from being sent twice.
+// Every page works without this.
+
+// Ready for the next question, unless that would bring up a keyboard over the answer.
+addEventListener("load", () => {
+  if (!matchMedia("(pointer: fine)").matches) return;
+  document.querySelector(".composer [name=text]")?.focus({ preventScroll: true });
+});
+
+// A slow form is not sent twice.
 addEventListener("submit", (event) => {
   const form = event.target;
   if (!form.classList.contains("slow")) return;

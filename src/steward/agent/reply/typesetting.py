@@ -1,0 +1,10 @@
+"""Text on a page, where lines wrap."""
+
+import re
+
+WORD_JOINER = "\u2060"
+
+
+def unbroken(text: str) -> str:
+    """A browser may end a line between a minus and a currency sign, which hides a loss."""
+    return re.sub(r"(?<![\w-])-(?=[^\s\d-]{1,4}\d)", f"-{WORD_JOINER}", text)
