@@ -1,6 +1,7 @@
 """Changes a policy's YAML and leaves the other lines as they were written, comments too."""
 
 import io
+import re
 from contextlib import suppress
 from textwrap import indent
 from typing import Any
@@ -54,8 +55,7 @@ def _block(lines: list[str], node: Any, end: int, old: Any, new: Any) -> str:
     is_mapping = isinstance(old, dict)
     starts = [(item[0] if is_mapping else item).start_mark.line for item in node.value]
     ends = [_before_comments(lines, *span) for span in zip(starts, [*starts[1:], end], strict=True)]
-    first = lines[starts[0]]
-    margin = first[: len(first) - len(first.lstrip())]
+    margin = _margin(lines[starts[0]])
     places = {key: at for at, key in enumerate(old)} if is_mapping else {}
     written = []
     for position, key in enumerate(new):
@@ -80,8 +80,14 @@ def _block(lines: list[str], node: Any, end: int, old: Any, new: Any) -> str:
     return "".join([*written, *lines[ends[-1] : end]])
 
 
+def _margin(line: str) -> str:
+    return line[: len(line) - len(line.lstrip())]
+
+
 def _before_comments(lines: list[str], start: int, end: int) -> int:
-    while end > start + 1 and lines[end - 1].strip()[:1] in ("", "#"):
+    """A line that is indented further may be part of the entry's text."""
+    comment = re.compile(rf"\s*$| {{0,{len(_margin(lines[start]))}}}#")
+    while end > start + 1 and comment.match(lines[end - 1]):
         end -= 1
     return end
 

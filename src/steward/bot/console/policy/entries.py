@@ -96,8 +96,10 @@ def _preview(visit: Visit, kind: str) -> Response:
             raise ConfigError(f"'{key}' is in the policy already. Open it from the list.")
         if sent.get("delete"):
             entries.pop(key, None)
-        else:
-            entries[key] = edited(FORMS[kind], entries.get(key) or {}, sent)
+            return
+        old = entries.get(key) or {}
+        if (new := edited(FORMS[kind], old, sent)) != old or key not in entries:
+            entries[key] = new
 
     try:
         return preview_edit(visit, edit)
