@@ -5,6 +5,7 @@ from fastapi import APIRouter, HTTPException, Response
 from steward.audit.entry import Entry
 from steward.bot.console.gates import Everyone
 from steward.bot.service.phrases import phrase
+from steward.bot.service.quality.case_files import drop_forgotten_cases
 from steward.bot.service.turns import REPORTS
 from steward.bot.service.web_threads import ID_DIGITS, SURFACE
 from steward.policy.describe import describe_access
@@ -56,5 +57,6 @@ def forget(visit: Everyone) -> Response:
     for memory in analyst.memories(visit.person):
         if str(memory.id) == visit.field("id"):
             analyst.forget(visit.person, memory.id, SURFACE)
+            drop_forgotten_cases(visit.project)
             return visit.redirect("/me", phrase("forgotten", count=1))
     raise HTTPException(404, "You have no such memory. It may be forgotten already.")

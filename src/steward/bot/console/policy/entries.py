@@ -87,7 +87,7 @@ def _show(visit: Visit, kind: str, name: str) -> Response:
 
 def _preview(visit: Visit, kind: str) -> Response:
     sent = {name: value.strip() for name, value in visit.form.items()}
-    sent["duties"] = ", ".join(visit.form.getlist("duties"))
+    sent["duties"] = ", ".join(sorted(visit.form.getlist("duties")))
 
     def edit(data: dict[Any, Any]) -> None:
         entries = data[kind] = dict(data.get(kind) or {})

@@ -60,6 +60,7 @@ def _show_pairs(value: dict[Any, Any]) -> str:
 
 TEXT = Field(str, lambda text, _: text)
 NAMES = Field(_show_names, _read_names)
+TICKED = Field(lambda value: _show_names(sorted(_listed(value))), _read_names)
 PAIRS = Field(_show_pairs, parse_yaml)
 NUMBER = Field(str, parse_yaml)
 FLAG = Field(lambda value: "on" if value is True else "", lambda *_: True)
@@ -67,8 +68,8 @@ CLEAR = Field(lambda value: "on" if value == "clear" else "", lambda *_: "clear"
 
 _HOLDER: Form = {"roles": Rows({"role": TEXT, "expires": TEXT}, True), "attributes": PAIRS}
 FORMS: dict[str, Form] = {
-    "users": {**_HOLDER, "aliases": NAMES, "duties": NAMES},
-    "groups": {**_HOLDER, "duties": NAMES},
+    "users": {**_HOLDER, "aliases": NAMES, "duties": TICKED},
+    "groups": {**_HOLDER, "duties": TICKED},
     "channels": _HOLDER,
     "roles": {
         "description": TEXT,
