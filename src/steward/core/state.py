@@ -81,7 +81,11 @@ def _create_engine(url: sa.URL) -> sa.Engine:
     if url.get_backend_name() != "sqlite":
         return _postgres_engine(url)
     engine = sa.create_engine(
-        url, connect_args={"timeout": 30}, max_overflow=-1, hide_parameters=True
+        url,
+        connect_args={"timeout": 30},
+        poolclass=sa.QueuePool,
+        max_overflow=-1,
+        hide_parameters=True,
     )
 
     @sa.event.listens_for(engine, "connect")

@@ -33,7 +33,7 @@ class UnsteadySlack(Slack):
 
     def chat_postMessage(self, channel, thread_ts="", **content):
         receipt = super().chat_postMessage(channel, thread_ts, **content)
-        if self.receipts_to_lose:
+        if self.receipts_to_lose and "Working on it" not in content["text"]:
             self.receipts_to_lose -= 1
             self.unconfirmed.append(self.messages[-1])
             raise BROKEN
