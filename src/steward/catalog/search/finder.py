@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from steward.catalog.disclosure import Disclosure
-from steward.catalog.model import Table
+from steward.catalog.model import ColumnRef, Table
 from steward.catalog.search.engine import Search, Searching
 from steward.catalog.search.items import Hit, Item
 from steward.catalog.search.table_items import TableSource, name_in, table_item
@@ -119,7 +119,7 @@ class TableFinder:
         }
         keys = [key for key in spans if _may_be_value(key, question)]
         found, _ = self._catalog.values.find_rare(keys, MAX_VALUE_ROWS)
-        held = defaultdict(list)
+        held: dict[str, list[ColumnRef]] = defaultdict(list)
         for key, column, _ in found:
             held[key] += [column] if column.table in sees.scope else []
         return {

@@ -266,8 +266,8 @@ def _document(item: Item) -> tantivy.Document:
 
 
 def _vectors_for(rows: Sequence[Row], old: Contents, store: SearchStore) -> np.ndarray:
-    pairs = zip(old.rows, old.vectors, old.vectors.any(axis=1), strict=True)
-    known = {row.digest: vector for row, vector, is_there in pairs if is_there}
+    there = np.flatnonzero(old.vectors.any(axis=1))
+    known = {old.rows[at].digest: old.vectors[at] for at in there}
     if store.generation():
         known |= store.get({row.digest for row in rows} - known.keys())
     vectors = np.zeros((len(rows), len(next(iter(known.values()), ()))), np.float32)

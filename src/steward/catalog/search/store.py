@@ -83,7 +83,8 @@ class SearchStore:
 
     def archive(self) -> bytes | None:
         with self._state.connect() as connection:
-            return connection.scalar(sa.select(archives.c.archive).filter_by(**self._source))
+            found = connection.scalar(sa.select(archives.c.archive).filter_by(**self._source))
+        return bytes(found) if found else None
 
     def keep_archive(self, stamp: str, make: Callable[[], bytes | None]) -> None:
         with self._state.connect() as connection:

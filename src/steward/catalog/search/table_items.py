@@ -59,10 +59,10 @@ class TableSource:
         return f"{self._version} {self.made_at()}"
 
     def made_at(self) -> datetime | None:
+        query = sa.select(_VERSION.created_at).filter_by(version=self._version)
         with self._state.connect() as connection:
-            return connection.scalar(
-                sa.select(_VERSION.created_at).filter_by(version=self._version)
-            )
+            found: datetime | None = connection.scalar(query)
+        return found
 
     def keys(self) -> Iterator[str]:
         live = sa.select(_ENTRY.id, _ENTRY.added_in, _ENTRY.name).where(
