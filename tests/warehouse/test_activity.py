@@ -86,3 +86,17 @@ def test_postgres_statistics_give_usage_and_stewards_own_queries_add_none(
         assert {t.name: t.usage for t in catalog.tables() if t.usage} == {"hr.staff": 12}
         assert "filter on hr.staff.id > ?" in str(catalog.table("hr.staff").notes)
         assert (catalog.version, catalog.table("big_orders").lineage) == (1, ("orders",))
+
+
+def test_a_listing_too_large_for_snowflake_is_read_by_schema(snowflake_engine, monkeypatch):
+    from snowflake.connector import cursor, errors
+
+    def refusing(self, sql, parameters=None, **options):
+        if "c.table_schema" in sql and not parameters:
+            raise errors.ProgrammingError("too much data", errno=90030)
+        return execute(self, sql, parameters, **options)
+
+    whole, execute = states(snowflake_engine.url), cursor.SnowflakeCursor.execute
+    monkeypatch.setattr(cursor.SnowflakeCursor, "execute", refusing)
+    assert states(snowflake_engine.url) == whole
+    assert {"staff", "orders"} < whole.keys()

@@ -41,7 +41,8 @@ class Entries:
         for name, study in studies.items():
             for column, note in study.notes:
                 self._note(name, column, note)
-        for name, column, note in same_name_notes(tables, (join.reference for join in joins)):
+        references = (join.reference for join in joins if not join.one_to_one)  # else often copies
+        for name, column, note in same_name_notes(tables, references):
             self._note(name, column, note)
         for name, note in twin_notes(tables.values()):
             self._note(name, "", note)

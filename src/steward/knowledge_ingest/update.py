@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 
@@ -34,6 +34,7 @@ class Report(BaseModel):
     """The catalog as an ingest left it."""
 
     inputs: str = ""  # a digest of what it was made from; empty if work was left over
+    sql: str = ""  # a digest of the SQL among that
     version: int = 0
     shapes: dict[str, str] = {}
     contents: dict[str, str] = {}
@@ -70,7 +71,6 @@ class Update:
         self.report = self._before.model_copy()
         self.warnings: list[str] = []
         self._postponed = 0
-        self._sql_published = self._sql_state()
         self._scouted: tuple[Listing, Survey] | None = None
 
     def scout(self, declared: Declared, *, everything: bool = False) -> None:
@@ -91,19 +91,15 @@ class Update:
         bench.start_clock(SHARE_FOR_TABLES)
         tables = survey(bench, listing, lambda: known().keys, usage, is_stale)
         self.warnings += tables.warnings
-        if not tables.marks:
-            reasons = tables.warnings[:3] or ["Raise ingest.budget_minutes."]
-            raise StewardError("\n".join(["No table could be read.", *reasons]))
-        self._scouted = listing, tables
         bench.start_clock(1 - SHARE_FOR_TABLES)
         if declared.references or everything or self._inputs(tables) != self.report.inputs:
             self._publish(listing, tables, known())
-        self._sql_published = self._sql_state()
+        self._scouted = listing, tables
 
     def add_sql(self) -> None:
         """Publishes what other sources have said since."""
         bench = self._bench
-        if self._sql_state() != self._sql_published:
+        if self._sql_state() != self.report.sql:
             if self._scouted is None:
                 self.scout(Declared())
             else:
@@ -128,17 +124,22 @@ class Update:
                 {n for n in kept if before.contents[n] != now.contents[n]} - {*altered}
             ),
             tagged=[column for column in now.pii if column not in before.pii],
-            postponed=self._postponed + (self._scouted[1].postponed if self._scouted else 0),
+            postponed=self._postponed + (len(self._scouted[1].postponed) if self._scouted else 0),
         )
 
     def _publish(self, listing: Listing, found: Survey, declared: Declared) -> None:
         bench = self._bench
         bench.progress("Reading what was scouted", 0, 0)
+        sql = stored_sql(bench.facts).values()
+        waiting = _with_heirs(found.postponed - found.marks.keys(), sql)
         studies = {
             fact.name: STUDY.validate_json(fact.body)
             for fact in bench.facts.each("table")
-            if fact.name in found.marks
+            if fact.name in found.marks and fact.name not in waiting
         }
+        if not studies:
+            reasons = found.warnings[:3] or ["Raise ingest.budget_minutes."]
+            raise StewardError("\n".join(["No table could be read.", *reasons]))
         words = plain_table_names(list(listing.tables))
         profiles = {
             name: TableProfile(
@@ -166,13 +167,14 @@ class Update:
         bench.progress("Writing the catalog", 0, 0)
         entries = Entries(profiles, studies, joins)
         summaries = {f.name: Note(**json.loads(f.body)) for f in bench.facts.each("summary")}
-        entries.add_sql(stored_sql(bench.facts).values(), summaries)
+        entries.add_sql(sql, summaries)
         document, rows = entries.document(), _rows(profiles)
         # A table that was not checked for PII stays out of the catalog, and so out of reach.
         warnings = publish(bench, document, (listing.tables[name] for name in rows))
         self.warnings += [*_sampled_notes(rows), *finder.notes, *warnings]
         self.report = Report(
             inputs="" if checks.postponed else self._inputs(found),
+            sql=self._sql_state(),
             shapes={name: listing.shapes[name] for name in rows},
             contents={
                 name: digest(listing.state(name).stamp or found.marks[name].digest) for name in rows
@@ -202,12 +204,25 @@ class Update:
         tables = [(n, m.stamp.partition(" ? ")[0], m.digest) for n, m in found.marks.items()]
         return digest(sorted(tables), self._sql_state(), file_digest(self._bench.folder))
 
-    def _sql_state(self) -> list[tuple[str, str]]:
+    def _sql_state(self) -> str:
         marks = (
             *self._bench.facts.marks("sql").items(),
             *self._bench.facts.marks("summary").items(),
         )
-        return sorted((name, mark.digest) for name, mark in marks)
+        return digest(sorted((name, mark.digest) for name, mark in marks)) if marks else ""
+
+
+def _with_heirs(names: set[str], sql: Iterable[Findings]) -> set[str]:
+    """A table waits for those that it is built from, whose PII tags are not known yet."""
+    heirs = defaultdict(list)
+    for found in sql:
+        for name, derivation in found.derivations.items():
+            for parent in derivation.tables:
+                heirs[parent].append(name)
+    new = names
+    while new := {heir for name in new for heir in heirs[name]} - names:
+        names = names | new
+    return names
 
 
 def _rows(profiles: Mapping[str, TableProfile]) -> dict[str, int | None]:

@@ -60,12 +60,15 @@ ORDER BY calls DESC, queryid LIMIT $1
 """
 
 SNOWFLAKE_STATES = """
-SELECT table_catalog, table_schema, table_name,
-       last_altered::VARCHAR || '-' || row_count::VARCHAR, nullif(row_count, 0), ''
-FROM {database}.information_schema.tables WHERE table_type = 'BASE TABLE'
-UNION ALL
-SELECT table_catalog, table_schema, table_name, NULL, NULL, coalesce(view_definition, '')
-FROM {database}.information_schema.views WHERE upper(table_schema) <> 'INFORMATION_SCHEMA'
+SELECT * FROM (
+  SELECT table_catalog, table_schema, table_name,
+         last_altered::VARCHAR || '-' || row_count::VARCHAR AS stamp,
+         nullif(row_count, 0) AS estimate, '' AS definition
+  FROM {database}.information_schema.tables WHERE table_type = 'BASE TABLE'
+  UNION ALL
+  SELECT table_catalog, table_schema, table_name, NULL, NULL, coalesce(view_definition, '')
+  FROM {database}.information_schema.views
+) AS c WHERE upper(c.table_schema) <> 'INFORMATION_SCHEMA' {only}
 """
 
 SNOWFLAKE_HISTORY = """

@@ -37,6 +37,8 @@ WHERE upper(c.table_schema) <> 'INFORMATION_SCHEMA' {only}
 ORDER BY c.ordinal_position
 """
 
+TOO_MUCH_DATA = 90030
+
 # Where the SQLSTATE is too coarse.
 ERROR_NUMBERS = {
     606: Failure.UNAVAILABLE,  # no active warehouse
@@ -75,17 +77,17 @@ class SnowflakeDriver:
         with self._connection(None) as connection, connection.cursor() as cursor:
             home = Home(_stored(self._login["database"]), _stored(self._login["schema"]))
             for database, schemas in self._schemas_by_database(str(home.database)).items():
-                cursor.execute(_columns_query(database, schemas), [s.upper() for s in schemas])
-                columns += in_schemas(schemas, [ListedColumn(*row) for row in cursor.fetchall()])
+                rows = _listed(cursor, COLUMNS, database, schemas)
+                columns += in_schemas(schemas, [ListedColumn(*row) for row in rows])
         return tables_from(columns, home)
 
     def read_states(self) -> dict[TablePath, TableState]:
         states: dict[TablePath, TableState] = {}
         with self._connection(None) as connection, connection.cursor() as cursor:
-            for database in self._schemas_by_database(_stored(self._login["database"])):
-                name = exp.to_identifier(database, quoted=True).sql("snowflake")
-                cursor.execute(activity.SNOWFLAKE_STATES.format(database=name))
-                states |= {tuple(row[:3]): TableState(*row[3:]) for row in cursor.fetchall()}
+            home = _stored(self._login["database"])
+            for database, schemas in self._schemas_by_database(home).items():
+                rows = _listed(cursor, activity.SNOWFLAKE_STATES, database, schemas)
+                states |= {tuple(row[:3]): TableState(*row[3:]) for row in rows}
         return states
 
     def read_history(self, days: int, limit: int) -> list[PastQuery]:
@@ -148,11 +150,22 @@ def _stored(name: str) -> str:
     return name[1:-1] if name.startswith('"') else name.upper()
 
 
-def _columns_query(database: str, schemas: list[str]) -> str:
-    # Filtered on the server, which refuses an information-schema query that returns too much.
+def _listed(cursor: Any, query: str, database: str, schemas: list[str]) -> list[Any]:
+    """The server refuses an information-schema query that returns too much, so it is split."""
     only = f"AND upper(c.table_schema) IN ({', '.join('?' * len(schemas))})" if schemas else ""
     name = exp.to_identifier(database, quoted=True).sql("snowflake")
-    return COLUMNS.format(database=name, only=only)
+    try:
+        cursor.execute(query.format(database=name, only=only), [s.upper() for s in schemas])
+        return list(cursor.fetchall())
+    except errors.Error as error:
+        if error.errno != TOO_MUCH_DATA or len(schemas) == 1:
+            raise
+    if not schemas:
+        cursor.execute(
+            f"SELECT DISTINCT upper(schema_name) FROM {name}.information_schema.schemata"
+        )
+        schemas = [schema for (schema,) in cursor.fetchall()]
+    return [row for schema in schemas for row in _listed(cursor, query, database, [schema])]
 
 
 def _failure(error: errors.Error) -> Failure:

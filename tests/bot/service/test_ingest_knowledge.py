@@ -213,13 +213,13 @@ def test_an_interrupted_init_goes_on_where_it_stopped(tmp_path, read_tables):
 
 
 def test_a_table_beyond_the_budget_stays_out_of_reach_until_next_time(tmp_path, monkeypatch):
-    root = started(tmp_path, TWO)
+    root = started(tmp_path, f"{TWO}; CREATE VIEW v AS SELECT .5, city FROM a")
     change(root, "ALTER TABLE a ADD email TEXT; UPDATE b SET n = 3")
     with monkeypatch.context() as patch:
         later = count(survey.time.monotonic() + 10**6)
         patch.setattr(survey, "time", type("Clock", (), {"monotonic": later.__next__}))
         found = ingest(root)
-    assert (found.changes.postponed, list(found.rows), table_of(root, "a")) == (2, ["b"], None)
+    assert (found.changes.postponed, list(found.rows), table_of(root, "a")) == (3, ["b"], None)
     assert "Run `steward ingest` again" in found.warnings[-1]
     found = ingest(root)
     assert (found.changes.postponed, found.joins, found.pii) == (0, 1, {"a.email": "email"})
@@ -238,3 +238,19 @@ def test_listed_sources_are_redone_and_one_can_be_forgotten(tmp_path, monkeypatc
     assert table_of(root, "b").lineage == ()
     ingest(root, Source(path=str(root / "b.sql"), kind="history"))
     assert (table_of(root, "a").usage, table_of(root, "b").lineage) == (1, ())
+
+
+def test_a_mixed_folder_is_sorted_and_unchanged_data_is_not_loaded_again(tmp_path):
+    (source := tmp_path / "source" / "old").mkdir(parents=True)
+    (source.parent / "parcels.csv").write_text("id,load\n1,2 kg\n2,3 kg\n")
+    (source / "past.csv").write_text("query\nSELECT sum(load) FROM parcels\n")
+    init_project(root := tmp_path / "project", source.parent)
+    parcels = table_of(root, "parcels")
+    assert (parcels.column("load").unit, parcels.usage) == ("kilograms", 1)
+    configure(root, "ingest: {sources: [../source]}")
+    file = root / ".steward/warehouse.duckdb"
+    before = file.stat().st_ino, file.stat().st_mtime_ns
+    assert ingest(root).rows == {"parcels": 2}
+    assert (file.stat().st_ino, file.stat().st_mtime_ns) == before
+    (source.parent / "parcels.csv").write_text("id,load\n1,2 kg\n")
+    assert ingest(root).rows == {"parcels": 1}

@@ -11,19 +11,34 @@ from filelock import FileLock, Timeout
 from pydantic import SecretStr
 
 from steward.bot.service.project import Project
-from steward.bot.service.sources import Job, Kind, Progress, Summary, code, workbench
+from steward.bot.service.sources import (
+    LAST_OF_CATALOG,
+    Job,
+    Kind,
+    Progress,
+    Summary,
+    code,
+    data,
+    workbench,
+)
 from steward.bot.service.sources.sorting import all_kinds, sort_files
 from steward.catalog.search.table_items import TableSource
 from steward.core.errors import ConfigError, StewardError
 from steward.core.settings.ingest import Source
 from steward.core.settings.warehouse import WarehouseSettings
 from steward.knowledge_ingest.declared import Declared
+from steward.knowledge_ingest.files.store import NotATable
+from steward.knowledge_ingest.store import Fact, Facts
 from steward.knowledge_ingest.update import Changes, Update
 from steward.warehouse.dialects import duckdb_path
 
 __all__ = ["Ingested", "Progress", "forget", "ingest", "quiet"]
 
 LOCAL_SCAN_SECONDS = 3600  # a scan of a local file costs nobody else anything
+_NEVER_WRITES = (
+    "This project reads a warehouse, which Steward never writes to. Load the files there, then "
+    "run `steward ingest` with no source."
+)
 _NO_DATA = "The project has no tables yet. Start from data files or a warehouse, then add this."
 
 
@@ -63,23 +78,30 @@ def ingest(
         found = Ingested()
         jobs = _plan(project, source, progress, found)
         is_alone = source is not None and len(jobs) == 1
-        live = _own_file(project)
-        built, declared = _load(jobs, live, workshop, is_alone)
+        live, facts = _own_file(project), Facts(project.state)
+        if source is None and live and live.exists() and not everything:
+            jobs = [(k, job) for k, job in jobs if k is not data.KIND or not data.is_loaded(job)]
+        built, declared, loaded = _load(jobs, live, workshop, is_alone)
         if built:
             _adjust(project, url=SecretStr(f"duckdb:///{built.absolute()}"))
         if live and not (built or live.exists()):
             raise ConfigError("\n".join(found.errors) or _NO_DATA)
         update = Update(workbench(project, progress))
-        if built or source is None or not project.catalogs.current().version:
-            update.scout(declared, everything=everything)
-        for kind, job in jobs:
-            if kind.read:
-                with _reported(job.summary, is_alone):
-                    kind.read(job)
-        update.add_sql()
+        is_first = not project.catalogs.current().version
+        warehouse = Summary("warehouse", project.dialect)
+        with _reported(warehouse, is_alone=bool(source or built or is_first or not jobs)):
+            if built or source is None or is_first:
+                update.scout(declared, everything=everything)
+        _read([pair for pair in jobs if pair[0].order <= LAST_OF_CATALOG], is_alone)
+        if warehouse.errors:
+            found.sources.append(warehouse)
+        else:
+            update.add_sql()
         if built and live:
             project.gateway.close()
             built.replace(live)  # after the catalog, so that no data is in reach before its tags
+            facts.put(loaded)
+        _read([pair for pair in jobs if pair[0].order > LAST_OF_CATALOG], is_alone)
         return _ended(project, update, found, progress)
 
 
@@ -104,7 +126,7 @@ def _ended(project: Project, update: Update, found: Ingested, progress: Progress
             f"ingest.budget_minutes ran out with {found.changes.postponed:,} table(s) or join(s) "
             "left to check. Nobody can query a new table until then. Run `steward ingest` again."
         )
-    found.warnings = tuple(dict.fromkeys(warnings))
+    found.warnings = tuple(dict.fromkeys([*found.warnings, *warnings]))
     found.rows, found.joins, found.pii = update.report.rows, update.report.joins, update.report.pii
     return found
 
@@ -117,13 +139,17 @@ def _plan(
         root = Path(source.path) if named else project.root / Path(source.path).expanduser()
         remote = [k for k in all_kinds() if k.scheme and source.path.startswith(f"{k.scheme}:")]
         root = Path(source.path) if remote else root
+        skipped: list[str] = []
         try:
-            by_kind = {remote[0]: []} if remote else sort_files(root, source.kind)
+            by_kind = {remote[0]: []} if remote else sort_files(root, source.kind, skipped)
         except StewardError as error:
             if named:
                 raise
             found.sources.append(Summary(source.kind or "", str(root), errors=[str(error)]))
             continue
+        if len(by_kind) > 1 and not _own_file(project) and by_kind.pop(data.KIND, None):
+            skipped.append(f"Skipped the data files in {root}. {_NEVER_WRITES}")
+        found.warnings += tuple(skipped)
         for kind, paths in by_kind.items():
             found.sources.append(summary := Summary(kind.name, str(root)))
             jobs.append((kind, Job(project, source, root, tuple(paths), progress, summary)))
@@ -132,30 +158,36 @@ def _plan(
 
 def _load(
     jobs: list[tuple[Kind, Job]], live: Path | None, workshop: Path, is_alone: bool
-) -> tuple[Path | None, Declared]:
+) -> tuple[Path | None, Declared, list[Fact]]:
     """Each source loads into a copy of the last good file, so that a failure leaves nothing."""
-    built, declared = None, Declared()
+    built, declared, loaded = None, Declared(), []
     for place, (kind, job) in enumerate(jobs):
         if not kind.load or (kind.read and not live):
             continue
         with _reported(job.summary, is_alone):
             if not live:
-                raise ConfigError(
-                    "This project reads a warehouse, which Steward never writes to. Load the files "
-                    "there, then run `steward ingest` with no source."
-                )
+                raise ConfigError(_NEVER_WRITES)
             copy = workshop / str(place) / live.name  # DuckDB names the database after its file
             copy.parent.mkdir()
             if (built or live).exists():
                 shutil.copyfile(built or live, copy)
+            marks = [data.mark(job)] if kind is data.KIND else []
             added = kind.load(job, copy)
+            loaded += marks
             declared.keys |= added.keys
             declared.references += added.references
             if copy.exists():
                 if built:
                     built.unlink()
                 built = copy
-    return built, declared
+    return built, declared, loaded
+
+
+def _read(jobs: list[tuple[Kind, Job]], is_alone: bool) -> None:
+    for kind, job in jobs:
+        if kind.read:
+            with _reported(job.summary, is_alone):
+                kind.read(job)
 
 
 @contextmanager
@@ -165,7 +197,8 @@ def _reported(summary: Summary, is_alone: bool) -> Iterator[None]:
     except StewardError as error:
         if is_alone:
             raise
-        summary.errors.append(str(error))
+        # Such as a package.json beside the code.
+        (summary.warnings if isinstance(error, NotATable) else summary.errors).append(str(error))
 
 
 def _own_file(project: Project) -> Path | None:

@@ -59,7 +59,7 @@ def load_files(
                     raise
                 notes.append(f"Skipped: {error}")
     if not store.origins:
-        raise ConfigError("\n".join([*notes, f"{source} holds no tables. Check the path."]))
+        raise NotATable("\n".join([*notes, f"{source} holds no tables. Check the path."]))
     return store.declared, notes
 
 
@@ -68,7 +68,10 @@ def _list_files(source: Path) -> tuple[list[Path], list[str]]:
         if not source.is_dir():
             source.stat()
             if not is_data(source):
-                raise ConfigError(f"{source}: its name does not end as a {FORMATS} file's does.")
+                raise ConfigError(
+                    f"{source}: its name does not end as a {FORMATS} file's does. If it is another "
+                    "kind of source, pass --kind."
+                )
             return [source], []
         # ~$ starts the lock file of an open workbook.
         entries = sorted(p for p in source.iterdir() if not p.name.startswith((".", "~$")))

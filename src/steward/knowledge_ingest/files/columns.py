@@ -49,16 +49,20 @@ GROUPS: list[tuple[str, list[Reading]]] = [
 
 def typed_columns(
     stage: Stage, names: dict[str, str], spelling: Spelling, usual_mark: DecimalMark | None
-) -> dict[str, str]:
-    """SQL for each staged column. `usual_mark` is what the format implies, failing other signs."""
+) -> tuple[dict[str, str], dict[str, str]]:
+    """SQL for each staged column, and the units that it drops.
+
+    `usual_mark` is what the format implies, failing other signs.
+    """
     fits = {cell: _fitting(stage, cell, name) for cell, name in names.items()}
     evident = {readings[0].choice for readings in fits.values() if len(readings) == 1}
-    typed = {}
+    typed: dict[str, str] = {}
+    units: dict[str, str] = {}
     for cell, readings in fits.items():
-        column = _Column(stage, cell, names[cell])
+        column = _Column(stage, cell, names[cell], units)
         reading = column.choose(readings, spelling, evident, usual_mark)
         typed[cell] = column.finish(reading)
-    return typed
+    return typed, units
 
 
 def iso_reading(stage: Stage, cell: str) -> Reading | None:
@@ -122,6 +126,7 @@ class _Column:
     stage: Stage
     cell: str
     name: str
+    units: dict[str, str]  # by name, for it to add to
 
     def choose(
         self,
@@ -179,6 +184,7 @@ class _Column:
             self._note(f"is loaded as text, because it mixes {' and '.join(units[:3])}.")
             return TEXT.type
         if units:
+            self.units[self.name] = units[0]
             self._note(f"is in {units[0]}, and is loaded as the bare numbers.")
         elif _DATE_NAME.search(self.name) and FIRST_SERIAL <= smallest <= largest < LAST_SERIAL:
             self._note(

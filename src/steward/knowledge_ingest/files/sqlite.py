@@ -46,7 +46,7 @@ def _staged_query(store: Store, stage: Stage, source: sqlite3.Connection, table:
     numeric = [not _DECLARED_TEXT.search(types[name]) for name in names.values()]
     stage.fill((list(map(_text, row, numeric)) for row in rows), names)
     loose = {cell: names[cell] for cell, is_loose in zip(names, numeric, strict=True) if is_loose}
-    typed = typed_columns(stage, loose, store.spelling, DecimalMark.POINT)
+    typed, _ = typed_columns(stage, loose, store.spelling, DecimalMark.POINT)
     for cell, name in names.items():
         if cell not in loose:  # SQLite has no date type, so dates are often declared as text
             reading = iso_reading(stage, cell)

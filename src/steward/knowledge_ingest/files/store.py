@@ -13,7 +13,7 @@ from steward.knowledge_ingest.files.cells import cleaned
 from steward.knowledge_ingest.files.columns import typed_columns
 from steward.knowledge_ingest.files.extra_rows import remove_extra_rows
 from steward.knowledge_ingest.files.spelling import DecimalMark, Spelling
-from steward.knowledge_ingest.files.stage import Stage, quoted
+from steward.knowledge_ingest.files.stage import Stage, literal, quoted
 
 HOME_SCHEMA = "main"
 
@@ -71,9 +71,12 @@ class Store:
         if not any(filled):
             stage.note("has no rows.")
         names = _column_names(stage, header, filled)
-        typed = typed_columns(stage, names, self.spelling, usual_mark)
+        typed, units = typed_columns(stage, names, self.spelling, usual_mark)
         columns = ", ".join(f"{typed[c]} AS {quoted(column)}" for c, column in names.items())
-        self.create(stage, name, f"SELECT {columns} FROM staged")
+        table = self.create(stage, name, f"SELECT {columns} FROM staged")
+        for column, unit in units.items():
+            comment = literal(f"In {unit}.")
+            self.database.execute(f"COMMENT ON COLUMN {table}.{quoted(column)} IS {comment}")
 
 
 def catalog_name(name: str, schema: str = HOME_SCHEMA) -> str:

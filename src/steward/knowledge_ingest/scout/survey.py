@@ -22,8 +22,7 @@ SAVED_EVERY_SECONDS = 2
 @dataclass
 class Survey:
     marks: dict[str, Mark]  # of the tables whose columns, as they are now, were checked for PII
-    scouted: int = 0
-    postponed: int = 0
+    postponed: set[str] = field(default_factory=set)
     warnings: list[str] = field(default_factory=list)
 
 
@@ -77,7 +76,6 @@ class _Scouts:
                 facts, warnings = next(results)
                 found.warnings += warnings
                 if facts:
-                    found.scouted += 1
                     found.marks[name] = Mark(facts[0].stamp, digest(facts[0].body))
                     unsaved += facts
                 elif warnings:
@@ -85,7 +83,7 @@ class _Scouts:
                     bench.facts.put([Fact("values", name, "", "{}")])
                     bench.facts.drop("table", [name])
                 else:
-                    found.postponed += 1
+                    found.postponed.add(name)
                 if time.monotonic() > saved_at + SAVED_EVERY_SECONDS:
                     bench.facts.put(unsaved)
                     unsaved, saved_at = [], time.monotonic()

@@ -34,7 +34,8 @@ _SPELLINGS = {
     **{code: code.lower() for code in "USD EUR GBP CNY JPY BRL INR CAD AUD CHF".split()},
 }
 _UNITS = {word: unit for unit, words in _SPELLINGS.items() for word in words.split()}
-_STATED = re.compile(r"\bin ([a-z]+|%)(?=[.,;)]|$)|\(([a-z]+|%)\)")
+_UNITS |= {"€": "EUR", "£": "GBP"}
+_STATED = re.compile(r"\bin ([a-z]+|[%€£])(?=[.,;)]|$)|\(([a-z]+|%)\)")
 _TIME_WORDS = frozenset("at time timestamp ts epoch date created updated".split())
 _EPOCHS = {"seconds": 1, "milliseconds": 10**3, "microseconds": 10**6}
 

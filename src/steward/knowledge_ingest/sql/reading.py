@@ -20,8 +20,7 @@ from steward.knowledge_ingest.sql.writes import Write, write_of
 
 LONGEST_STATEMENT = 500_000
 MAX_HINTS = 5  # of each kind, for a table
-# A hint needs one run by a dashboard or job, or several one-off queries that agree.
-LEAST_WEIGHT = 0.5
+LEAST_WEIGHT = 0.19  # for a hint: one run by a dashboard or job, or two one-off queries that agree
 COMMON_SHARE = 0.2  # of a table's use, for a filter to be common
 
 # The parser accepts more shapes than the optimizer does.

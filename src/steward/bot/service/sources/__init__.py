@@ -11,6 +11,8 @@ from steward.knowledge_ingest.declared import Declared
 from steward.knowledge_ingest.store import Facts
 from steward.knowledge_ingest.workbench import Workbench
 
+LAST_OF_CATALOG = 49  # kinds of a higher order add nothing to the catalog
+
 
 class Progress(Protocol):
     def __call__(self, step: str, done: int = 0, total: int = 0, /) -> None:

@@ -6,6 +6,7 @@ from steward.bot.service.sources import Job, Kind
 from steward.knowledge_ingest.declared import Declared
 from steward.knowledge_ingest.files.build import is_data, load_files
 from steward.knowledge_ingest.files.spelling import DateOrder, DecimalMark, Spelling
+from steward.knowledge_ingest.store import Fact, Facts, digest
 
 
 def load(job: Job, database: Path) -> Declared:
@@ -16,6 +17,18 @@ def load(job: Job, database: Path) -> Declared:
     declared, notes = load_files(job.root, database, spelling, job.progress, only=job.paths)
     job.summary.warnings += notes
     return declared
+
+
+def mark(job: Job) -> Fact:
+    """Stored once the files are loaded."""
+    stats = [(path.name, path.stat().st_size, path.stat().st_ctime_ns) for path in job.paths]
+    stamp = digest(stats, job.source.dates, job.source.decimal)
+    return Fact("run", f"data {job.root.resolve()}", stamp, "")
+
+
+def is_loaded(job: Job) -> bool:
+    now = mark(job)
+    return Facts(job.project.state).one("run", now.name) == now
 
 
 KIND = Kind("data", order=100, claims=is_data, load=load)

@@ -12,6 +12,7 @@ from steward.core.errors import ConfigError, did_you_mean
 from steward.core.settings import SETTINGS_FILE
 
 MAX_DEPTH = 20
+_DEEP_DATA = "To load them, run `steward ingest` on that folder."
 _TOOLS_OWN = ("node_modules", "__pycache__", "site-packages", "dbt_packages")
 _PROJECTS_OWN = (SETTINGS_FILE, "policy.yaml", "catalog", "evals")
 
@@ -22,7 +23,7 @@ def all_kinds() -> list[Kind]:
     return sorted((m.KIND for m in modules if hasattr(m, "KIND")), key=lambda kind: kind.order)
 
 
-def sort_files(root: Path, wanted: str | None) -> dict[Kind, list[Path]]:
+def sort_files(root: Path, wanted: str | None, warnings: list[str]) -> dict[Kind, list[Path]]:
     kinds = all_kinds()
     if wanted:
         names = [kind.name for kind in kinds]
@@ -33,25 +34,36 @@ def sort_files(root: Path, wanted: str | None) -> dict[Kind, list[Path]]:
     found: dict[Kind, list[Path]] = defaultdict(list)
     try:
         root.stat()
-        for kind, path in _claimed(root, kinds, 0):
+        for kind, path in _claimed(root, kinds, 0, warnings):
             found[kind].append(path)
     except OSError as error:
         raise ConfigError(f"Cannot read {root}: {error.strerror}. Check the path.") from None
     if found:
+        if data.KIND in found:  # its reader tells of them
+            warnings[:] = [warning for warning in warnings if not warning.endswith(_DEEP_DATA)]
+        warnings[:] = dict.fromkeys(warnings)
         return found
+    warnings.clear()
     if wanted and root.is_dir():
         raise ConfigError(f"{root} holds nothing of the kind '{wanted}'. Check the path.")
     # Its reader says what is wrong with it.
     return {kinds[0] if wanted else data.KIND: [root]}
 
 
-def _claimed(path: Path, kinds: Sequence[Kind], depth: int) -> Iterator[tuple[Kind, Path]]:
+def _claimed(
+    path: Path, kinds: Sequence[Kind], depth: int, warnings: list[str]
+) -> Iterator[tuple[Kind, Path]]:
     if kind := next((kind for kind in kinds if kind.claims(path)), None):
         if kind is not data.KIND or depth <= 1:  # tables in subfolders could share a name
             yield kind, path
+        else:
+            warnings.append(f"Skipped the data files in {path.parent}. {_DEEP_DATA}")
     elif path.is_dir() and depth < MAX_DEPTH and not (depth and path.is_symlink()):
         skipped = _TOOLS_OWN + (_PROJECTS_OWN if (path / SETTINGS_FILE).exists() else ())
         for entry in sorted(path.iterdir()):
             # ~$ starts the lock file of an open workbook.
             if not entry.name.startswith((".", "~$")) and entry.name not in skipped:
-                yield from _claimed(entry, kinds, depth + 1)
+                try:
+                    yield from _claimed(entry, kinds, depth + 1, warnings)
+                except OSError as error:
+                    warnings.append(f"Skipped {entry}: {error.strerror}.")
