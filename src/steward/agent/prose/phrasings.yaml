@@ -1,7 +1,8 @@
 # How documents and speakers state what a person would type as a correction.
 parts:
+  # Only words that cannot narrow or date what follows.
   opening:
-    - '^(?:[-*•◦▪–] |\(?\d{1,2}[.)] |[^:|]{1,40}: (?=.*\b(?:should|must|not|exclud|only|never|leave)|.*[不只除])|(?:so|and|ok|okay|now|also|then|well|remember|note|reminder|going forward|from now on|as a rule|by definition|in all reports)\b[,:]? (?:that )?|(?:所以|另外|注意|今后|从现在起)[,:]?)+'
+    - '^(?:[-*•◦▪–] |\(?\d{1,2}[.)] |(?:important|decision|agreed|policy|(?:new )?rule(?: \d+)?|fyi): |(?:so|and|ok|okay|now|also|then|well|remember|note|reminder|going forward|from now on|as a rule|by definition|in all reports)\b[,:]? (?:that )?|(?:所以|另外|注意|规则|今后|从现在起)[,:]?)+'
   exclusion:
     - '(?:we |always |please )*(?:exclude|leave out|omit|ignore|remove) (?P<what>.+?) (?:from|in|when (?:we )?(?:report|calculat|comput|count)\w*) (?P<subject>.+)'
     - '(?:we |please )*(?:do not|don.t|never) (?:count|include) (?P<what>.+?) (?:in|as|towards?) (?P<subject>.+)'
