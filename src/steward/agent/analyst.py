@@ -268,6 +268,9 @@ def _completed(answer: Answer, work: Work, context: Context) -> Answer:
     return answer.model_copy(
         update={
             "trace": trace,
+            "catalog_version": trace.catalog_version,
+            "steps": answer.steps
+            and (work.say("step_version", version=trace.catalog_version), *answer.steps),
             "notices": tuple(dict.fromkeys(notices)),
             "sources": sources,
             "model_calls": work.model_calls,

@@ -80,6 +80,7 @@ class Answer(BaseModel):
     chart: dict[str, Any] | None = None
     files: tuple[File, ...] = ()
     receipt: str | None = None
+    catalog_version: int | None = None
 
     # From here on they are internal, and not in the JSON.
     language: Language = "en"

@@ -68,7 +68,7 @@ class Dialogue:
             return self._answer(resumed)
         if _SQL.match(statement := text.strip("`; \n").removeprefix("sql\n")):
             self.context = Context(language=work.naming.language)
-            return answer_sql(work, work.run(statement, "sql"), "own_sql")
+            return answer_sql(work, work.run(statement, "sql", as_written=True), "own_sql")
         if len(text) > MAX_QUESTION_LENGTH:
             raise Declined("too_long", work.say("too_long", limit=MAX_QUESTION_LENGTH))
         text = " ".join(text.split())

@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo
 
 from steward.agent.answer import Answer, Language, Question, Status
 from steward.agent.asking import Choices
+from steward.agent.caveats.caveats import Caveats
 from steward.agent.compile.scope import Scope
 from steward.agent.definitions import Definitions
 from steward.agent.intent import Filter, Intent
@@ -53,6 +54,7 @@ class Work:
         self.definitions = Definitions(self.view)
         self.naming = Naming(self.definitions, language)
         self.say = self.naming.say
+        self.caveats = Caveats(self)
         self.choices = Choices()
         self.request = request
         self.personal = dict(request.placeholders)  # the PII in the question, by placeholder
@@ -68,9 +70,18 @@ class Work:
         self._latest = latest
 
     def run(
-        self, sql: str, origin: Literal["metrics", "sql"] = "metrics", hiding: Iterable[str] = ()
+        self,
+        sql: str,
+        origin: Literal["metrics", "sql"] = "metrics",
+        hiding: Iterable[str] = (),
+        *,
+        as_written: bool = False,
     ) -> Result:
-        """`hiding` are words that may be personal, and are kept from this query's record."""
+        """`hiding` are words that may be personal, and are kept from this query's record.
+
+        Unless it is to run `as_written`, the catalog's mandatory filters are added to it.
+        """
+        sql = sql if as_written else self.caveats.limit(sql)
         request = replace(_without(self.request, hiding), origin=origin)
         # A lookup may hold values that turn out to be hidden, so compiled SQL goes by its record.
         traced = _protected(sql, request) if origin == "sql" else ""
@@ -83,6 +94,8 @@ class Work:
         shape: dict[str, Any] = {"columns": list(result.columns), "rows": len(result.rows)}
         reads = {table: sorted(columns) for table, columns in result.reads.items()}
         self.tracer.add("query", origin, sql=traced, record=result.audit_id, reads=reads, **shape)
+        if not as_written:
+            self.caveats.confirm_limited(sql, result)
         return result
 
     def _run(self, sql: str, request: Request) -> Result:
@@ -105,7 +118,7 @@ class Work:
 
     def cite(self, result: Result) -> None:
         """The answer rests on this result."""
-        self.notices += result.notices
+        self.notices += (*result.notices, *self.caveats.of(result))
         for table, columns in result.reads.items():
             self.naming.cite(table, columns)
 

@@ -71,8 +71,14 @@ def _definition(work: Work, measure: Measure) -> Iterator[str]:
     metric = definitions.metric(measure)
     name = work.naming.measure(Measure(metric=metric.name))
     tree = definitions.tree(metric.formula or metric.sql)
-    meaning = metric.description.strip().rstrip(".。") or _readable(work, tree)
+    catalog, caveats = work.access.catalog, work.caveats
+    described = caveats.disclosure.prose(metric.description, catalog.table(metric.table or ""))
+    meaning = described.strip().rstrip(".。") or _readable(work, tree)
     yield work.say("defined_as", name=name, meaning=meaning)
+    for part in dict.fromkeys([metric, *definitions.aggregates(measure)]):
+        own = catalog.metric(part.name) or part
+        title = work.naming.measure(Measure(metric=part.name)) if own.pitfalls else ""
+        yield from caveats.pitfalls(title, own.pitfalls, catalog.table(part.table or ""))
     conditions = [
         _readable(work, condition)
         for part in definitions.aggregates(measure)

@@ -47,9 +47,9 @@ def print_answer(answer: Answer, *, with_sql: bool = True) -> None:
     if answer.delivery == "private":
         line("Delivered privately.", "dim")
     if answer.evidence and with_sql:
-        line(
-            f"Answer {answer.id}" + (f", receipt {answer.receipt}" if answer.receipt else ""), "dim"
-        )
+        receipt = f", receipt {answer.receipt}" if answer.receipt else ""
+        version = f", catalog version {answer.catalog_version}" if answer.catalog_version else ""
+        line(f"Answer {answer.id}{version}{receipt}", "dim")
 
 
 def _print_table(evidence: Evidence, language: Language) -> None:
