@@ -24,6 +24,7 @@ from steward.agent.memory.verified import verified_answer
 from steward.agent.model.route import ModelRoute, confirm_reading
 from steward.agent.model.session import ModelSession
 from steward.agent.overview import help_answer
+from steward.agent.prose.shelf import offer_passage
 from steward.agent.reply.table_answer import answer_sql
 from steward.agent.understand.parser import Parser
 from steward.agent.work import Work
@@ -155,7 +156,7 @@ class Dialogue:
                 self._remember(asked, None, answer)
                 return answer
             if self._model is None:
-                raise
+                raise offer_passage(work, gap, asked.text) from None
             work.tracer.add("intent", "vocabulary", message=work.protected(gap.text))
             means = (self._parser, self._recall, self._before, self._recipe)
             found = ModelRoute(work, self._model, *means).understand(asked, gap)
