@@ -53,6 +53,7 @@ def use_it():
         "search: {embeddings: 'off'}\nconsole: {second_approver: true}\n"
     )
     steward("ingest notes --access owner")
+    steward("ingest pipeline")
     steward("policy import later-policy.yaml --reason 'Add the regions'")
 
     first = ask("revenue by region", "--as admin --thread t")

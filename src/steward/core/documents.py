@@ -13,6 +13,7 @@ from steward.core.errors import ConfigError, did_you_mean
 
 MAX_PROBLEMS_SHOWN = 5
 MAX_FILE_BYTES = 250_000_000
+MAX_JSON_BYTES = 1_000_000_000  # a generated catalog; it takes far less memory than YAML
 MAX_DEPTH = 50
 MAX_REPEATED_NODES = 5_000_000
 
@@ -75,9 +76,10 @@ _Loader.add_constructor("tag:yaml.org,2002:int", _construct_int)
 
 
 def read_text(path: Path) -> str:
+    limit = MAX_JSON_BYTES if path.suffix == ".json" else MAX_FILE_BYTES
     try:
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise ConfigError(f"{path} is over {MAX_FILE_BYTES // 10**6} MB. Split it.")
+        if path.stat().st_size > limit:
+            raise ConfigError(f"{path} is over {limit // 10**6:,} MB. Split it.")
         return path.read_text(encoding="utf-8-sig")
     except OSError as error:
         raise ConfigError(f"Cannot read {path}: {error.strerror}. Check the path.") from error

@@ -9,6 +9,7 @@ from steward.agent.analyses.schedule.store import schedules
 from steward.audit.entry import Entry
 from steward.bot.service import expiry, tables
 from steward.bot.service.chat.scheduled import queue_due
+from steward.policy.tables import past_people
 from tests.support.chat.loopback import send
 from tests.support.chat.office import wait_for
 from tests.support.console import Console
@@ -71,11 +72,14 @@ def test_an_answer_that_is_ready_when_the_pause_begins_is_not_sent(office, monke
 
 def test_expiry_deletes_each_thing_at_its_own_age_and_no_waiting_event(closed_office, monkeypatch):
     monkeypatch.setattr(expiry, "BATCH", 1)
+    closed_office.settings["audit"] = {"retention_days": 500}
     with closed_office.open() as office:
         office.press(office.analyst, office.write(office.analyst, "revenue"), "Show the steps")
     with closed_office.open(work=False) as office:
         office.mention(office.analyst, office.cleared, "revenue", wait=False)
         state, settings = office.project.state, office.project.settings
+        with state.begin() as connection:
+            connection.execute(past_people.insert(), {"replaced_at": datetime.now(UTC), "key": "a"})
 
         def deleted_after(days):
             counts = expiry.expire(state, settings, datetime.now(UTC) + timedelta(days))
@@ -85,6 +89,7 @@ def test_expiry_deletes_each_thing_at_its_own_age_and_no_waiting_event(closed_of
         assert deleted_after(29) == {"chat_events": 2}
         assert deleted_after(399) == {"answers": 1}
         assert deleted_after(401) == {"outcomes": 1, "feedback": 1}
+        assert deleted_after(501) == {"policy_past_people": 1}
         assert office.service.inbox.pending() == 1
         with state.connect() as connection:
             assert connection.execute(sa.select(tables.turns)).all() == []

@@ -10,6 +10,7 @@ import sqlalchemy as sa
 from steward.bot.service import tables
 from steward.bot.service.chat.inbox import KEYS_KEPT
 from steward.core.settings import Settings
+from steward.policy.tables import past_people
 
 BATCH = 2_000  # short transactions, since questions are being stored meanwhile
 
@@ -27,7 +28,7 @@ def rules(settings: Settings) -> list[Rule]:
     answers = timedelta(days=settings.chat.keep_days)
     measures = timedelta(days=settings.operations.keep_measures_days)
     event, answer = tables.chat_events.c, tables.answers.c
-    return [
+    found = [
         Rule(event.id, event.received_at, KEYS_KEPT, only=event.pending == sa.false()),
         Rule(answer.id, answer.created_at, answers, along=[tables.turns.c.answer_id]),
         Rule(tables.outcomes.c.answer_id, tables.outcomes.c.created_at, measures),
@@ -35,6 +36,9 @@ def rules(settings: Settings) -> list[Rule]:
         Rule(tables.eval_runs.c.id, tables.eval_runs.c.created_at, measures),
         Rule(tables.help_requests.c.id, tables.help_requests.c.closed_at, measures),
     ]
+    if days := settings.audit.retention_days:  # access reviews read it beside the log
+        found.append(Rule(past_people.c.replaced_at, past_people.c.replaced_at, timedelta(days)))
+    return found
 
 
 def expire(state: sa.Engine, settings: Settings, now: datetime | None = None) -> dict[str, int]:
