@@ -1,7 +1,7 @@
 """Finds what is wrong in a policy. Each problem names its place and the nearest valid name."""
 
-from collections.abc import Iterator, Mapping
-from functools import cache, cached_property
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache, cached_property, lru_cache
 from graphlib import CycleError, TopologicalSorter
 from itertools import chain, islice
 
@@ -87,6 +87,12 @@ def _holder_problems(policy: PolicyFile) -> Iterator[str]:
             yield f"{place}.attributes.user: :user is always the person's id. Use another name."
 
 
+@lru_cache(maxsize=1)  # the console checks one draft after another against the same catalog
+def _pattern_matcher(catalog: Snapshot) -> Callable[[str], list[str]]:
+    names = catalog.table_names()
+    return lru_cache(1_000)(lambda pattern: list(filter(compiled(pattern).match, names)))
+
+
 class Tables:
     """The catalog's side of a policy."""
 
@@ -134,7 +140,7 @@ class Tables:
 
     def _names(self, name: str) -> list[str]:
         if is_pattern(name):
-            return list(filter(compiled(name).match, self._catalog.table_names()))
+            return _pattern_matcher(self._catalog)(name)
         if name in self._spelt:
             return [name]
         table = self._catalog.table(name)

@@ -1,3 +1,4 @@
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -112,6 +113,19 @@ def test_a_preview_names_new_duties_aliases_and_what_the_editor_gives_themselves
     assert f"{expected} loses the admin duty" in shown
     locked_out = ada.send_form("/policy/yaml", base=1, text=POLICY.replace("[admin]", "[]"))
     assert "Nobody has the admin duty" in locked_out.text
+
+
+def test_a_preview_groups_people_only_if_their_own_values_agree(open_console):
+    ada = open_console().client("ada")
+    text = POLICY + "  sue: {roles: [sales], attributes: {regions: [North]}}\n"
+    text += "  sid: {roles: [sales], attributes: {regions: [South]}}\n"
+    ada.send_form(SAVE, text=text, base=1)
+    shown = preview(ada, ROLE, "sales", grants__0__rows="region IN :regions").text
+    assert re.search("sam, sue loses [^)]+North.+ sid loses [^)]+South", shown)
+    shown = preview(ada, ROLE, "sales", grants__0__rows="email = :user").text
+    assert re.findall(r"(\w+) loses [^)]+:user is (\w+)", shown) == [
+        (name, name) for name in ("sam", "sue", "sid")
+    ]
 
 
 def test_a_preview_that_runs_out_of_time_says_so(open_console, monkeypatch):

@@ -1,6 +1,6 @@
 """Who gains or loses what between two states of the policy and the directory."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Set
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import Literal
@@ -27,49 +27,79 @@ class Change:
     detail: str = ""
 
 
+Held = frozenset[tuple[IndexedRole, int, str]]  # each role, its smallest group and its values
+_UNLISTED = Change("", "unlisted", "")
+
+
 def preview(
     before: PolicyState, after: PolicyState, has_time: Callable[[], bool] = lambda: True
 ) -> Iterator[Change]:
     """Conditions are compared as text, so a reworded one shows as both a gain and a loss."""
     old, new = ({(s.kind, s.id): s for s in state.subjects()} for state in (before, after))
-    tables = Tables(after.catalog)
     retagged = before.resolver.definitions.not_pii ^ after.resolver.definitions.not_pii
-    terms_of = cache(_terms)
-    names_user = cache(
-        lambda role: any("user" in (g.rows or "").lower() for g in role.entry.grants)
-    )
-    worked_out: dict[object, list[Change]] = {}  # people who hold the same get the same
-
-    def held(access: SubjectAccess) -> frozenset[tuple[IndexedRole, int, str]]:
-        return frozenset(
-            (h.role, h.min_group_size, _values(h.seat, names_user(h.role))) for h in access.holdings
-        )
-
-    def work_out(was: SubjectAccess, now: SubjectAccess) -> list[Change]:
-        # Only a table that a changed grant or deny names can differ.
-        terms_before, terms_after = (
-            {(term, *how) for role, *how in held(access) for term in terms_of(role)}
-            for access in (was, now)
-        )
-        names = {term[0] for term, *_ in terms_before ^ terms_after}
-        names |= {name.rpartition(".")[0] for name in retagged}
-        touched = sorted({table for name in names for table in tables.names(name)})
-        return list(_changes(was, now, touched, has_time))
-
+    comparison = _Comparison(Tables(after.catalog), retagged, has_time)
     for key in old | new:
         then, later = old.get(key, Subject(*key)), new.get(key, Subject(*key))
         had, has = _standing(before, then), _standing(after, later)
         yield from (Change(later.id, "gains", what) for what in sorted(has - had))
         yield from (Change(later.id, "loses", what) for what in sorted(had - has))
         was, now = before.resolver.access(then), after.resolver.access(later)
-        if was.fingerprint == now.fingerprint:
-            continue
-        if not has_time():
-            yield Change(later.id, "unlisted", "")
-            continue
-        if (alike := (held(was), held(now))) not in worked_out:
-            worked_out[alike] = work_out(was, now)
-        yield from (replace(change, subject=later.id) for change in worked_out[alike])
+        if was.fingerprint != now.fingerprint:
+            yield from (replace(it, subject=later.id) for it in comparison.changes(was, now))
+
+
+class _Comparison:
+    """People who hold the same get the same, so each case is worked out once."""
+
+    def __init__(self, tables: Tables, retagged: Set[str], has_time: Callable[[], bool]) -> None:
+        self._tables, self._has_time = tables, has_time
+        self._retagged = {name.rpartition(".")[0] for name in retagged}
+        self._terms = cache(_terms)
+        self._names_user = cache(_names_user)
+        self._by_holdings: dict[object, list[Change]] = {}
+        self._by_table: dict[object, list[Change]] = {}
+
+    def changes(self, was: SubjectAccess, now: SubjectAccess) -> list[Change]:
+        if not self._has_time():
+            return [_UNLISTED]
+        held = (self._held(was), self._held(now))
+        if held not in self._by_holdings:
+            self._by_holdings[held] = list(self._work_out(was, now, held))
+        return self._by_holdings[held]
+
+    def _held(self, access: SubjectAccess) -> Held:
+        return frozenset(
+            (held.role, held.min_group_size, _values(held.seat, self._names_user(held.role)))
+            for held in access.holdings
+        )
+
+    def _work_out(
+        self, was: SubjectAccess, now: SubjectAccess, held: tuple[Held, Held]
+    ) -> Iterator[Change]:
+        if was.may_download != now.may_download:
+            yield Change("", "gains" if now.may_download else "loses", "download")
+        # Only a table that a changed grant or deny names can differ.
+        terms_before, terms_after = (
+            {(term, size, values) for role, size, values in side for term in self._terms(role)}
+            for side in held
+        )
+        names = {name for (name, _), _, _ in terms_before ^ terms_after} | self._retagged
+        for table in sorted({table for name in names for table in self._tables.names(name)}):
+            if not self._has_time():
+                yield _UNLISTED
+                return
+            case = (table, *(_bearing_on(table, side) for side in held))
+            if case not in self._by_table:
+                self._by_table[case] = list(_changes(was, now, table))
+            yield from self._by_table[case]
+
+
+def _bearing_on(table: str, held: Held) -> Held:
+    return frozenset(it for it in held if it[0].grants.find(table) or it[0].denies.find(table))
+
+
+def _names_user(role: IndexedRole) -> bool:
+    return any("user" in (grant.rows or "").lower() for grant in role.entry.grants)
 
 
 def _standing(state: PolicyState, subject: Subject) -> set[str]:
@@ -92,21 +122,12 @@ def _terms(role: IndexedRole) -> list[tuple[str, str]]:
     ]
 
 
-def _changes(
-    was: SubjectAccess, now: SubjectAccess, tables: list[str], has_time: Callable[[], bool]
-) -> Iterator[Change]:
-    if was.may_download != now.may_download:
-        yield Change(now.subject, "gains" if now.may_download else "loses", "download")
-    for name in tables:
-        if not has_time():
-            yield Change(now.subject, "unlisted", "")
-            return
-        old, new = was.table(name), now.table(name)
-        if old and new:
-            for effect, what, detail in _differences(old, new, now.catalog.dialect):
-                yield Change(now.subject, effect, what, detail)
-        elif only := old or new:
-            yield Change(now.subject, "gains" if new else "loses", name, rows_in_words(only))
+def _changes(was: SubjectAccess, now: SubjectAccess, name: str) -> Iterator[Change]:
+    old, new = was.table(name), now.table(name)
+    if old and new:
+        yield from (Change("", *found) for found in _differences(old, new, now.catalog.dialect))
+    elif only := old or new:
+        yield Change("", "gains" if new else "loses", name, rows_in_words(only))
 
 
 def _differences(

@@ -12,7 +12,7 @@ from steward.policy.admin.check import policy_warnings
 from steward.policy.admin.preview import Change, preview
 from steward.policy.file import Duty, PolicyFile
 
-MAX_PREVIEW_SECONDS = 3
+MAX_PREVIEW_SECONDS = 5
 MAX_CHANGES = 50_000
 
 
