@@ -123,7 +123,7 @@ def test_a_preview_groups_people_only_if_their_own_values_agree(open_console):
     shown = preview(ada, ROLE, "sales", grants__0__rows="region IN :regions").text
     assert re.search("sam, sue loses [^)]+North.+ sid loses [^)]+South", shown)
     shown = preview(ada, ROLE, "sales", grants__0__rows="email = :user").text
-    assert re.findall(r"(\w+) loses [^)]+:user is (\w+)", shown) == [
+    assert re.findall(r"(\w+) loses rows [^)]+:user is (\w+)", shown) == [
         (name, name) for name in ("sam", "sue", "sid")
     ]
 

@@ -18,7 +18,7 @@ from steward.bot.cli import console as commands
 from steward.bot.console.tables import passes
 from steward.core.errors import ConfigError
 from tests.support.console import Client, serving
-from tests.support.console_pages import Page
+from tests.support.console_pages import POLICY, Page
 
 KEY, OTHER_KEY = (ECKey.generate_key("P-256", {"kid": "one"}) for _ in range(2))
 
@@ -78,6 +78,8 @@ def test_oidc_signs_in_the_person_whom_the_policy_knows_by_that_address(open_con
     assert (record.subject, record.details["label"]) == ("abe", "oidc")
     for elsewhere in ("//other.example", "/\\other.example", "https://other.example"):
         assert sign_in(console, issuer, elsewhere)[1].headers["location"] == "/"
+    console.project.policy_file.write_text(POLICY.replace("abe@example.com", "abe@new.example"))
+    assert client.get("/me").status_code == 303
 
 
 def test_oidc_refuses_whatever_does_not_check_out(open_console, issuer):

@@ -58,11 +58,12 @@ class Passes:
         return found if found and found.seats else None
 
     def new_session(self, id_: str, way: str, lent: Iterable[str] = (), operator: str = "") -> str:
+        """It keeps the id as it was given, so that removing an alias ends the sessions by it."""
         life = timedelta(hours=self._settings.session_hours)
-        return self._issue("session", self._known(id_).id, lent, way, operator, life)
+        return self._issue("session", id_, lent, way, operator, life)
 
     def new_link(self, id_: str, lent: Iterable[Duty], operator: str) -> str:
-        return self._issue("link", self._known(id_).id, lent, "", operator, LINK_LIFE)
+        return self._issue("link", id_, lent, "", operator, LINK_LIFE)
 
     def new_token(
         self, id_: str, name: str, scopes: Iterable[str], days: int, operator: str = ""
@@ -129,7 +130,9 @@ class Passes:
             _digest(secret), kind, who, " ".join(sorted(rights)), label, by, "", now + life, used_at
         )
         event = "sign_in" if kind == "session" else f"{kind}_issued"
-        entry = Entry(event, who, SURFACE, by, decision="allow", details=_details(held))
+        entry = Entry(
+            event, self._known(who).id, SURFACE, by, decision="allow", details=_details(held)
+        )
         with self._project.state.begin() as connection:
             connection.execute(passes.delete().where(passes.c.expires_at <= now))
             connection.execute(passes.insert(), vars(held))

@@ -19,7 +19,7 @@ def rewritten(text: str, new: dict[Any, Any]) -> str:
     if old == new:
         return text
     root, lines = yaml.compose(text, yaml.CSafeLoader), list(io.StringIO(text.rstrip("\n") + "\n"))
-    if _is_block(root, old, new):
+    if root and _is_block(root, old, new):
         spliced = "".join(lines[: root.start_mark.line]) + _block(lines, root, len(lines), old, new)
         with suppress(ConfigError):
             if parse_yaml(spliced, "The policy") == new:
@@ -33,14 +33,14 @@ def merged(base: Any, mine: Any, theirs: Any, place: tuple[str, ...] = ()) -> tu
         return theirs, []
     if theirs == base:
         return mine, []
-    sides = [{} if side in (None, _MISSING) else side for side in (base, mine, theirs)]
+    sides: list[Any] = [{} if side in (None, _MISSING) else side for side in (base, mine, theirs)]
     # Never inside an entry: two sound edits to one role can add up to one that neither meant.
     if len(place) == 2 or not all(isinstance(side, dict) for side in sides):
         return mine, [".".join(place)]
-    parts = {
-        key: merged(*(side.get(key, _MISSING) for side in sides), place=(*place, str(key)))
-        for key in sides[2] | sides[1]
-    }
+    parts = {}
+    for key in sides[2] | sides[1]:
+        old, own, other = (side.get(key, _MISSING) for side in sides)
+        parts[key] = merged(old, own, other, (*place, str(key)))
     kept = {key: value for key, (value, _) in parts.items() if value is not _MISSING}
     return kept, [clash for _, clashes in parts.values() for clash in clashes]
 
@@ -94,9 +94,7 @@ def _before_comments(lines: list[str], start: int, end: int) -> int:
 
 def _dumped(entry: Any, replaced: Any) -> str:
     """On one line, if what it replaces was."""
-    node: Any = yaml.representer.SafeRepresenter(
-        default_flow_style=None, sort_keys=False
-    ).represent_data(entry)
+    node: Any = yaml.compose(dump_yaml(entry), yaml.CSafeLoader)
     node.flow_style = False
     if getattr(replaced, "flow_style", False) and replaced.value:
         (node.value[0][1] if isinstance(entry, dict) else node.value[0]).flow_style = True

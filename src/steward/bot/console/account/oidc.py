@@ -62,7 +62,7 @@ def finish(
         token = provider.fetch_access_token(
             back_to, code=reply["code"], code_verifier=attempt.code_verifier
         )
-        audience = {"aud": {"essential": True, "values": [settings.client_id]}}
+        audience: Any = {"aud": {"essential": True, "values": [settings.client_id]}}
         claims: Mapping[str, Any] = provider.parse_id_token(token, attempt.nonce, audience) or {}
     id_ = claims.get(settings.claim)
     if not isinstance(id_, str) or not id_:

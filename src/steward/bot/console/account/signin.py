@@ -116,7 +116,7 @@ def _provider(visit: Visit) -> tuple[OidcSettings, str]:
 
 def _leave(visit: Visit) -> None:
     if visit.held:
-        visit.site.passes.end(visit.held)
+        visit.site.passes.end(visit.held, visit.person)
 
 
 def _spent() -> HTTPException:

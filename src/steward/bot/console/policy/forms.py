@@ -91,7 +91,8 @@ def values_of(form: Form, entry: Mapping[str, Any], prefix: str = "") -> dict[st
     for name, field in form.items():
         value = entry.get(name)
         if isinstance(field, Rows):
-            for at, row in enumerate([*field.entries(value), {}]):
+            rows: list[Any] = [*field.entries(value), {}]
+            for at, row in enumerate(rows):
                 values |= values_of(field.fields, row, f"{name}.{at}.")
         else:
             values[prefix + name] = "" if value is None else field.show(value).strip()

@@ -117,7 +117,7 @@ def _propose(visit: Visit, text: str, base: int, reason: str, source: str) -> Sa
         if same := connection.scalar(sa.select(proposals.c.id).filter_by(**row)):
             return Saved(base, same)
         add = proposals.insert().values(**row, reason=reason, created_at=datetime.now(UTC))
-        added = Proposal(*connection.execute(add.returning(proposals)).one())
+        added = Proposal(**connection.execute(add.returning(proposals)).mappings().one())
         _record(visit, connection, added, "proposed")
     return Saved(base, added.id)
 
