@@ -1,8 +1,6 @@
 """Puts the console's sections together behind their gates and protective headers."""
 
 from collections.abc import Iterator, Sequence
-from importlib import import_module
-from importlib.util import find_spec
 from pathlib import Path
 from threading import Semaphore
 
@@ -13,6 +11,7 @@ from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from steward.bot.console import account, audit, everyone, knowledge, policy, quality
 from steward.bot.console.errors import API, PROBLEMS, handle_errors
 from steward.bot.console.gates import LARGEST_BODY, PageGate, gate_of
 from steward.bot.console.passes import Passes
@@ -20,7 +19,6 @@ from steward.bot.console.site import Link, Section, Site
 from steward.bot.service.chat.service import ChatService
 from steward.core.redis_link import RateLimit
 
-SECTIONS = ("everyone", "policy", "audit", "knowledge", "quality", "account")
 HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self' data:; "
@@ -36,8 +34,7 @@ HEADERS = {
 def create_console(service: ChatService, demo_people: Sequence[str] = ()) -> FastAPI:
     project = service.conversations.project
     app = FastAPI(title="Steward", version="1", openapi_url=None, redirect_slashes=False)
-    names = (f"{__package__}.{name}" for name in SECTIONS)
-    sections: list[Section] = [import_module(name).SECTION for name in names if find_spec(name)]
+    sections = [part.SECTION for part in (everyone, policy, audit, knowledge, quality, account)]
     for router in (router for section in sections for router in section.routers):
         app.include_router(
             router, include_in_schema=router.prefix.startswith(API), responses=PROBLEMS
