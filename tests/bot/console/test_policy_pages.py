@@ -94,6 +94,7 @@ def test_entries_are_added_and_removed_and_a_slip_loses_no_typing(open_console):
     assert "roles.new, grant 1 tables: unknown table 'ordrs'. Did you mean 'orders'?" in slip.text
     slip.submit(ada, ROLE, grants__0__tables="orders").submit(ada, SAVE)
     preview(ada, HOLDER, "slack:C1", "channels", roles__0__role="new").submit(ada, SAVE)
+    assert "without a YAML alias" in preview(ada, HOLDER, "sam", attributes="a: &a [*a]").text
     assert "in the policy already" in preview(ada, HOLDER, "", name="sam").text
     assert "unknown role 'sales'" in preview(ada, ROLE, "sales", delete="on").text
     preview(ada, HOLDER, "sam", delete="on").submit(ada, SAVE)

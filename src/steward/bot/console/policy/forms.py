@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from itertools import count, takewhile
 from typing import Any
 
+import yaml
+
 from steward.core.documents import dump_yaml, parse_yaml
 from steward.core.errors import ConfigError
 
@@ -53,6 +55,13 @@ def _read_names(text: str, field: str) -> list[str]:
     return [name.strip() for row in rows for name in row if name.strip()]
 
 
+def _read_yaml(text: str, field: str) -> Any:
+    value = parse_yaml(text, field)
+    if any(isinstance(event, yaml.AliasEvent) for event in yaml.parse(text, yaml.CSafeLoader)):
+        raise ConfigError(f"{field}: write the value out, without a YAML alias.")
+    return value
+
+
 def _show_pairs(value: dict[Any, Any]) -> str:
     """One to a line. The list, dropped again, keeps YAML from putting braces around them all."""
     return dump_yaml({**value, None: []}).rpartition("null: []")[0]
@@ -61,8 +70,8 @@ def _show_pairs(value: dict[Any, Any]) -> str:
 TEXT = Field(str, lambda text, _: text)
 NAMES = Field(_show_names, _read_names)
 TICKED = Field(lambda value: _show_names(sorted(_listed(value))), _read_names)
-PAIRS = Field(_show_pairs, parse_yaml)
-NUMBER = Field(str, parse_yaml)
+PAIRS = Field(_show_pairs, _read_yaml)
+NUMBER = Field(str, _read_yaml)
 FLAG = Field(lambda value: "on" if value is True else "", lambda *_: True)
 CLEAR = Field(lambda value: "on" if value == "clear" else "", lambda *_: "clear")
 
