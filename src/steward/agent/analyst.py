@@ -1,47 +1,44 @@
 """The agent's one entry point: a question goes in, and an audited answer comes out."""
 
 import re
-import traceback
 import unicodedata
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Literal
 
 import sqlalchemy as sa
-import structlog
 from pydantic import ValidationError
 
 from steward.agent.analyses.inquiry import Inquiry
 from steward.agent.analyses.saved.stores import Stores
-from steward.agent.answer import Answer, Language, Question, Status
-from steward.agent.asking import AskBack, Declined
+from steward.agent.answer import Answer, Language, Question
+from steward.agent.asking import Declined
 from steward.agent.context import Context
 from steward.agent.definitions import UnknownName
 from steward.agent.dialogue import Dialogue
+from steward.agent.ending import completed, recorded, stopped_by
 from steward.agent.language import language_of, say
 from steward.agent.listening import MAX_QUESTION_LENGTH
 from steward.agent.memory.lessons import Memory
 from steward.agent.memory.store import MemoryStore
 from steward.agent.overview import Overview, overview
 from steward.agent.sanity.recent_days import RecentDays
+from steward.agent.services import Services
 from steward.agent.today import LatestDay
 from steward.agent.trace import Trace
 from steward.agent.work import Work
 from steward.audit.entry import Entry
-from steward.audit.log import AuditLog, AuditUnavailable
-from steward.catalog.documents import documents_in, source_name
+from steward.audit.log import AuditLog
+from steward.catalog.documents import source_name
 from steward.catalog.documents.store import DocumentStore
 from steward.catalog.search import Search
 from steward.core.errors import ConfigError, StewardError
 from steward.core.model import ModelClient
 from steward.core.settings import Settings
-from steward.core.state import is_outage
 from steward.policy.gateway import Gateway
 from steward.policy.pii import PiiScanner
-from steward.policy.request import Refused, Request, SystemSubject
+from steward.policy.request import Request, SystemSubject
 from steward.policy.store import PolicyStore
-
-log = structlog.get_logger(__name__)
 
 
 class Analyst:
@@ -55,13 +52,13 @@ class Analyst:
         settings: Settings,
         search: Search,
     ) -> None:
-        self._gateway, self._policies, self._audit, self._pii = gateway, policies, audit, pii
-        self._settings, self._search = settings, search
-        self._latest = LatestDay(gateway, policies)
-        self._recent = RecentDays(gateway)
+        self.documents = DocumentStore(state)
+        days = (LatestDay(gateway, policies), RecentDays(gateway))
+        self._services = Services(gateway, audit, pii, settings, search, self.documents, *days)
+        self._policies = policies
+        self._longest = settings.guard.max_sql_length  # a message may be a SQL statement
         self._model = ModelClient(settings.model, state) if settings.model.name else None
         self.memory = MemoryStore(state, audit)
-        self.documents = DocumentStore(state)
         self.stores = Stores(state, audit)
 
     def answer(self, question: Question) -> Answer:
@@ -87,9 +84,8 @@ class Analyst:
         text, context = _plain(question.text), _context_of(question)
         try:
             work = self._work(question, context.language, self._request(question, text))
-            return Dialogue(work, context, self.memory, self.stores, None).listener.understands(
-                text
-            )
+            dialogue = Dialogue(work, context, self.memory, self.stores, None)
+            return dialogue.listener.understands(text)
         except (StewardError, UnknownName, Declined):
             return False
 
@@ -124,7 +120,7 @@ class Analyst:
         return answer.text
 
     def _request(self, question: Question, text: str) -> Request:
-        logged, placeholders = self._pii.protect(text[: self._settings.guard.max_sql_length])
+        logged, placeholders = self._services.pii.protect(text[: self._longest])
         return Request(
             question.asker,
             surface=question.surface,
@@ -141,102 +137,36 @@ class Analyst:
             access = self._policies.system_access(request.subject)
         else:
             access = self._policies.access(question.asker)
-        return Work(
-            question,
-            access,
-            language,
-            request,
-            self._gateway,
-            self._pii,
-            self._latest,
-            self._recent,
-            self._settings,
-            self._search,
-            self.documents,
-            self._audit,
-        )
+        return Work(question, access, language, request, self._services)
 
     def _turn(self, question: Question, respond: Callable[[Dialogue, str], Answer]) -> Answer:
-        longest = self._settings.guard.max_sql_length
-        text, context = _plain(question.text[:longest]), _context_of(question)
-        is_option = context.pending and text in context.pending.options
-        language = (
-            context.language
-            if is_option
-            else language_of(text[:MAX_QUESTION_LENGTH], context.language)
-        )
+        text, context = _plain(question.text[: self._longest]), _context_of(question)
+        language = context.language
+        if not (context.pending and text in context.pending.options):
+            language = language_of(text[:MAX_QUESTION_LENGTH], language)
         request, work, dialogue, rule = Request(question.asker), None, None, ""
-
-        def stopped(status: Status, message: str, interrupted: bool = False) -> Answer:
-            if work:
-                work.notices.clear()
-            return Answer(
-                id=question.answer_id, status=status, text=message, interrupted=interrupted
-            )
-
         try:
             request = self._request(question, text)
             self._policies.pause.check(question.surface, language)
             work = self._work(question, language, request)
-            if len(question.text) > longest:
+            if len(question.text) > self._longest:
                 raise Declined("too_long", say("too_long", language, limit=MAX_QUESTION_LENGTH))
-            dialogue = Dialogue(
-                work, _carried_on(context, work), self.memory, self.stores, self._model
-            )
+            context = _carried_on(context, work)
+            dialogue = Dialogue(work, context, self.memory, self.stores, self._model)
             answer = respond(dialogue, text)
-        except AskBack as back:
-            answer = stopped("clarify", back.text)
-        except (UnknownName, Refused, Declined) as error:
-            rule = getattr(error, "rule", "unknown_name")
-            is_unknown = rule == "unknown_name"
-            answer = (
-                stopped("clarify", say("unknown_name", language))
-                if is_unknown
-                else stopped("refused", str(error))
-            )
-        except StewardError as error:
-            answer = stopped("failed", str(error), isinstance(error, AuditUnavailable))
         except Exception as error:
-            # The exception's text may quote the question, so only its type and place are logged.
-            log.error(
-                "answer_failed",
-                answer_id=question.answer_id,
-                error=type(error).__name__,
-                at=_place(error),
-            )
-            answer = stopped(
-                "failed", say("broke", language, id=question.answer_id), is_outage(error)
-            )
+            answer, rule = stopped_by(error, question, language)
+            if work:
+                work.notices.clear()
 
-        # Someone whom the policy does not know has no work, but was still turned away.
         answer = answer.model_copy(
             update={"language": language, "trace": Trace(message="question")}
         )
         if work and dialogue:
-            answer = _completed(answer, work, dialogue.context)
-        return self._recorded(answer, work.entry() if work else _entry(request), rule, question)
-
-    def _recorded(self, answer: Answer, entry: Entry, rule: str, question: Question) -> Answer:
-        queries = [evidence.audit_id for evidence in answer.evidence]
-        entry = replace(
-            entry,
-            decision="deny" if answer.status == "refused" or rule else "",
-            rule=rule,
-            outcome=answer.status,
-            reads=answer.sources,
-            details={"basis": answer.basis, "queries": queries, "rerun": question.rerun},
-        )
-        try:
-            receipt = self._audit.receipt(self._audit.append(entry))
-        except StewardError as error:
-            return Answer(
-                id=answer.id,
-                status="failed",
-                text=str(error),
-                language=answer.language,
-                interrupted=True,
-            )
-        return answer.model_copy(update={"receipt": receipt})
+            answer = completed(answer, work, dialogue.context)
+        # Someone whom the policy does not know has no work, but was still turned away.
+        entry = work.entry() if work else _entry(request)
+        return recorded(answer, self._services.audit, entry, rule, question.rerun)
 
 
 def _entry(request: Request) -> Entry:
@@ -253,32 +183,6 @@ def _carried_on(context: Context, work: Work) -> Context:
     return context
 
 
-def _completed(answer: Answer, work: Work, context: Context) -> Answer:
-    sources = work.naming.sources()
-    if work.model_calls:
-        context.documents = tuple(sorted(documents_in(sources)))
-    if answer.evidence:
-        context.sources = sources
-    notices = () if answer.status == "clarify" and not work.model_calls else work.notices
-    trace = work.tracer.trace
-    trace.memories = sorted(set(work.lessons_used) - {0})
-    trace.seconds = round(work.tracer.seconds, 3)
-    trace.catalog_version = work.access.catalog.version
-    trace.policy_version = work.access.policy_version
-    return answer.model_copy(
-        update={
-            "trace": trace,
-            "catalog_version": trace.catalog_version,
-            "steps": answer.steps
-            and (work.say("step_version", version=trace.catalog_version), *answer.steps),
-            "notices": tuple(dict.fromkeys(notices)),
-            "sources": sources,
-            "model_calls": work.model_calls,
-            "context": context.model_dump(mode="json", exclude_defaults=True),
-        }
-    )
-
-
 def _plain(text: str) -> str:
     """Full-width letters and signs become plain ones, and invisible characters go."""
     # In pieces, since the time to order a run of accents grows with the square of its length.
@@ -292,8 +196,3 @@ def _context_of(question: Question) -> Context:
         return Context.model_validate(question.context or {})
     except ValidationError:  # from another release; the thread just starts afresh
         return Context()
-
-
-def _place(error: Exception) -> str:
-    frame = traceback.extract_tb(error.__traceback__)[-1]
-    return f"{frame.filename}:{frame.lineno}"

@@ -13,18 +13,11 @@ from steward.agent.compile.scope import Scope
 from steward.agent.definitions import Definitions
 from steward.agent.intent import Filter, Intent
 from steward.agent.naming import Naming
-from steward.agent.sanity.recent_days import RecentDays
-from steward.agent.today import LatestDay
+from steward.agent.services import Services
 from steward.agent.trace import Tracer
 from steward.audit.entry import Entry
-from steward.audit.log import AuditLog
-from steward.catalog.documents.store import DocumentStore
-from steward.catalog.search import Search
 from steward.catalog.view import CatalogView
-from steward.core.settings import Settings
 from steward.policy.access import Access
-from steward.policy.gateway import Gateway
-from steward.policy.pii import PiiScanner
 from steward.policy.pii.replacing import replace_values
 from steward.policy.request import QueryFailed, Refused, Request, Result
 
@@ -36,21 +29,14 @@ class Work:
         access: Access,
         language: Language,
         request: Request,
-        gateway: Gateway,
-        pii: PiiScanner,
-        latest: LatestDay,
-        recent: RecentDays,
-        settings: Settings,
-        search: Search,
-        documents: DocumentStore,
-        audit: AuditLog,
+        services: Services,
     ) -> None:
         self.question = question
         self.access = access
-        self.search = search
-        self.documents = documents  # unchecked: read them through `prose.shelf`
-        self.audit = audit
-        self.view = CatalogView(access.catalog, access, search)
+        self.settings, self.search, self.audit = services.settings, services.search, services.audit
+        self.documents = services.documents  # unchecked: read them through `prose.shelf`
+        self.recent = services.recent
+        self.view = CatalogView(access.catalog, access, self.search)
         self.definitions = Definitions(self.view)
         self.naming = Naming(self.definitions, language)
         self.say = self.naming.say
@@ -58,16 +44,12 @@ class Work:
         self.choices = Choices()
         self.request = request
         self.personal = dict(request.placeholders)  # the PII in the question, by placeholder
-        self.settings = settings
-        self.recent = recent
         self.notices: list[str] = []
         self.lessons_used: list[int] = []
         self.is_follow_up = False
         self.model_calls = 0
         self.tracer = Tracer()
-        self._gateway = gateway
-        self._pii = pii
-        self._latest = latest
+        self._gateway, self._pii, self._latest = services.gateway, services.pii, services.latest
 
     def run(
         self,
