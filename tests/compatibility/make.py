@@ -102,7 +102,7 @@ def use_it():
         f"sql 'SELECT email FROM customers' {NORTH} --json": hashed,
         "documents list": "Refunds",
         "eval evals/questions.yaml": "1 right, 0 wrong",
-        "ingest": "orders",
+        "ingest": "2 table",
     }
     pages = {WEB_THREAD: "838", "/policy/requests": "A new colleague"}
     return {"token": token, "pages": pages, "waiting": {"north": "333"}, "commands": commands}

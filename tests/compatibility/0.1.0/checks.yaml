@@ -19,4 +19,4 @@ commands:
   sql 'SELECT email FROM customers' --as north@example.com --json: 0975147f73567c604b5bb3c76765cb37
   documents list: Refunds
   eval evals/questions.yaml: 1 right, 0 wrong
-  ingest: orders
+  ingest: 2 table
