@@ -1,11 +1,9 @@
 """dbt projects and their manifests."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 from steward.bot.service.sources import Job, Kind
-from steward.bot.service.sources.importing import save, shaped_as, start
+from steward.bot.service.sources.importing import alone_or_reported, save, shaped_as, start
 from steward.core.errors import ConfigError
 from steward.knowledge_ingest.dbt.manifest import PROJECT_FILE, Manifest, artifact_kind, manifest_of
 from steward.knowledge_ingest.dbt.metrics import Metrics, add_column_metrics
@@ -29,7 +27,7 @@ def load(job: Job, database: Path) -> Declared:
 
     paths, made = _manifests(job), 0
     for path in paths:
-        with _alone_or_reported(paths, []), shaped_as(WHAT, path):  # `read` reports it
+        with alone_or_reported(paths, []), shaped_as(WHAT, path):  # `read` reports it
             made += build(Manifest(path), database, job.progress, job.summary.warnings)
     if not (made or database.exists()):
         raise ConfigError(NO_TABLES.format(path=job.root))
@@ -45,7 +43,7 @@ def read(job: Job) -> None:
     done: dict[str, Path] = {}
     unmatched = []
     for path in paths:
-        with _alone_or_reported(paths, job.summary.errors), shaped_as(WHAT, path):
+        with alone_or_reported(paths, job.summary.errors), shaped_as(WHAT, path):
             job.progress(f"Reading {path.name}")
             manifest = Manifest(path)
             found = start(job, job.source.dialect or manifest.dialect(job.project.dialect))
@@ -73,16 +71,6 @@ def _manifests(job: Job) -> list[Path]:
     if found := [path for path in paths if artifact_kind(path) in ("manifest", "")]:
         return found
     raise ConfigError(f"{job.root} holds no dbt manifest. Ingest manifest.json, or its folder.")
-
-
-@contextmanager
-def _alone_or_reported(paths: list[Path], errors: list[str]) -> Iterator[None]:
-    try:
-        yield
-    except ConfigError as error:
-        if len(paths) == 1:
-            raise
-        errors.append(str(error))
 
 
 KIND = Kind("dbt", order=10, claims=claims, read=read, load=load)

@@ -72,6 +72,16 @@ def shaped_as(what: str, path: Path) -> Iterator[None]:
         raise ConfigError(f"Cannot read {path} as {what}: {cause}.") from error
 
 
+@contextmanager
+def alone_or_reported(paths: Sequence[Path], errors: list[str]) -> Iterator[None]:
+    try:
+        yield
+    except ConfigError as error:
+        if len(paths) == 1:
+            raise
+        errors.append(str(error))
+
+
 def _replace(path: Path, content: bytes) -> None:
     draft = path.with_name(f".{path.name}")
     draft.write_bytes(content)
