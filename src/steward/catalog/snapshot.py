@@ -39,6 +39,7 @@ def _in_version(table: sa.Table) -> sa.ColumnElement[bool]:
 _OF_KIND = _in_version(tables.entries) & (_ENTRY.kind == sa.bindparam("kind"))
 _BODIES = sa.select(_ENTRY.body).where(_OF_KIND).order_by(_ENTRY.id)
 _BODIES_CALLED = sa.select(_ENTRY.body).where(_OF_KIND, _ENTRY.lookup == sa.bindparam("lookup"))
+_BODY_NAMED = _BODIES_CALLED.where(_ENTRY.name == sa.bindparam("name"))
 _NAMES = sa.select(_ENTRY.name).where(_OF_KIND).order_by(_ENTRY.name)
 _TERMS = sa.select(_TERM.key, _TERM.kind, _TERM.owner, _TERM.name, _TERM.fit).where(
     _in_version(tables.terms), _TERM.key.in_(sa.bindparam("keys", expanding=True))
@@ -66,12 +67,14 @@ class Snapshot:
         self.dialect = dialect
         self.values = ValueIndex(state)
         self._called = lru_cache(CACHED_TABLES)(self._read_tables)
+        self._named = lru_cache(CACHED_TABLES)(self._read_table)
 
     def table(self, name: str) -> Table | None:
         """By its exact name, else whatever the letter case."""
+        if exact := self._named(name):  # without reading its namesakes in other schemas
+            return exact
         alike = [t for t in self._called(lookup_name(name)) if t.name.lower() == name.lower()]
-        exact = [table for table in alike if table.name == name]
-        return (exact or alike)[0] if exact or len(alike) == 1 else None
+        return alike[0] if len(alike) == 1 else None
 
     def tables_called(self, last_name: str) -> tuple[Table, ...]:
         """In any schema, whatever the letter case."""
@@ -160,6 +163,10 @@ class Snapshot:
         rows = self._rows(_BODIES, kind="dimension")
         found = (Dimension.model_validate_json(body) for (body,) in rows)
         return {dimension.name.lower(): dimension for dimension in found}
+
+    def _read_table(self, name: str) -> Table | None:
+        rows = self._rows(_BODY_NAMED, kind="table", lookup=lookup_name(name), name=name)
+        return Table.model_validate_json(rows[0].body) if rows else None
 
     def _read_tables(self, lookup: str) -> tuple[Table, ...]:
         rows = self._rows(_BODIES_CALLED, kind="table", lookup=lookup)
