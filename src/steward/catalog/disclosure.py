@@ -150,6 +150,12 @@ class Disclosure:
                 shown.append(text)
         return tuple(shown)
 
+    def allows(self, texts: Iterable[str]) -> bool:
+        """Whether they may read them all. It cites nothing."""
+        return all(
+            self._named(text, None) is not None and self._values(text) is not None for text in texts
+        )
+
     def _notes(self, notes: Iterable[Note], home: Table, of: Column | None) -> tuple[Note, ...]:
         own = f"{home.name}.{of.name}" if of else home.name
         return tuple(

@@ -1,8 +1,9 @@
 """One version of the catalog, read entry by entry so that a large one is never loaded whole."""
 
 from collections.abc import Collection, Iterable
+from datetime import datetime
 from functools import cached_property, lru_cache
-from typing import Any
+from typing import Any, TypeVar
 
 import sqlalchemy as sa
 
@@ -23,6 +24,7 @@ from steward.catalog.terms import Fit, Term
 from steward.catalog.values import ValueIndex
 from steward.catalog.words import name_key, name_words
 
+Named = TypeVar("Named", bound=Metric | Definition)
 CACHED_TABLES = 5_000
 
 _ENTRY, _TERM = tables.entries.c, tables.terms.c
@@ -142,6 +144,20 @@ class Snapshot:
     def cookbooks(self) -> tuple[Cookbook, ...]:
         rows = self._rows(_BODIES, kind="cookbook")
         return tuple(Cookbook.model_validate_json(body) for (body,) in rows)
+
+    def past(self, entry: Named) -> list[tuple[int, datetime, Named]]:
+        """Each form that it has had up to this version, with the version that brought it."""
+        when = tables.versions.c
+        query = (
+            sa.select(when.version, when.created_at, _ENTRY.body)
+            .join_from(tables.entries, tables.versions, when.version == _ENTRY.added_in)
+            .where(_ENTRY.kind == type(entry).__name__.lower(), _ENTRY.name == entry.name)
+            .where(
+                _ENTRY.lookup == lookup_name(entry.name), when.version <= sa.bindparam("version")
+            )
+        )
+        rows = self._rows(query.order_by(when.version))
+        return [(number, at, entry.model_validate_json(body)) for number, at, body in rows]
 
     def terms(self, keys: Collection[str]) -> list[Term]:
         rows = self._rows(_TERMS, keys=list(keys))

@@ -22,7 +22,7 @@ def verified_answer(parser: Parser, recall: Recall, text: str) -> Answer | None:
         template = memory.lesson.template
         sql = filled(parser, template, parts) if template and parts else None
         statement = Statement.parsed(sql, work.view) if sql else None
-        if sql is None or statement is None or not _is_open(parser, statement):
+        if sql is None or statement is None or not is_open(parser, statement):
             continue
         # The asker's own correction of a metric outranks anyone's example.
         demands = demands_of(parser, recall, text)
@@ -44,7 +44,7 @@ def verified_answer(parser: Parser, recall: Recall, text: str) -> Answer | None:
     return None
 
 
-def _is_open(parser: Parser, statement: Statement) -> bool:
+def is_open(parser: Parser, statement: Statement) -> bool:
     """The SQL is shown, so each value that it tests for must be one that this person can see."""
     access = parser.work.access
     for test in statement.conditions():

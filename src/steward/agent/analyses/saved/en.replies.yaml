@@ -1,2 +1,2 @@
-saved_personal: I do not keep personal data in a dashboard, a digest or an alert. Ask that as a single question.
+saved_personal: I do not keep personal data in a dashboard, a digest, an alert or a recipe. Ask that as a single question.
 saved_nothing_before: Which question do you mean? Ask it first, or put it in the message.

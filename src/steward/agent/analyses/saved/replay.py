@@ -14,7 +14,7 @@ from steward.agent.intent import Intent
 from steward.agent.work import Work
 
 # They change what is stored, or wait for approval.
-_NEVER_SAVED = ("dashboard", "schedule", "deep")
+_NEVER_SAVED = ("dashboard", "schedule", "deep", "recipe")
 
 
 def question_of(work: Work, *messages: str) -> SavedQuestion:

@@ -1,0 +1,1 @@
+"""Recipes: saved sequences of questions and queries, with parameters and checks."""

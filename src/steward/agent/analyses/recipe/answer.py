@@ -1,0 +1,174 @@
+"""Saves, lists, shows, runs and deletes recipes."""
+
+import re
+
+from steward.agent.analyses.inquiry import Inquiry
+from steward.agent.analyses.recipe.running import run_recipe
+from steward.agent.analyses.recipe.saving import propose, with_last_answer
+from steward.agent.analyses.recipe.spec import LONGEST_NAME, NUMBER
+from steward.agent.analyses.recipe.store import SavedRecipe
+from steward.agent.analyses.recipe.visible import cite, defaults, may_see, visible_recipes
+from steward.agent.answer import Answer
+from steward.agent.asking import AskBack, Declined
+from steward.agent.understand.segments import QUOTES
+from steward.catalog.words import WORD, value_key
+
+MAX_LISTED = 20
+_LEAD = re.compile(r"[\s,:;\uff0c\uff1a'\"”」]*(?:(?:with|where|for)\b)?\s*", re.IGNORECASE)
+_TRIMMED = QUOTES + " ,;:\uff0c\u3001"
+
+
+def answer(inquiry: Inquiry, request: str, parts: dict[str, str]) -> Answer | None:
+    work, name = inquiry.work, parts.get("name", "").strip(_TRIMMED)
+    if request == "list":
+        return _listing(inquiry)
+    if request in ("save", "add", "delete"):
+        if work.question.rerun:
+            raise Declined("rerun", work.say("recipe_not_again"))
+        inquiry.is_command, inquiry.intent = True, inquiry.last
+    if request == "save":
+        return _save(inquiry, name, None)
+    found = _find(inquiry, name)
+    if found is None:
+        if request == "maybe":
+            return None
+        names = [each.name for each in _cited(inquiry)]
+        questions = {other: work.say("recipe_run", name=other) for other in names}
+        raise AskBack(work.say("recipe_unknown"), questions=questions if request == "run" else {})
+    recipe, rest = found
+    cite(inquiry.parser, recipe)
+    if request in ("run", "maybe"):
+        return _run(inquiry, recipe, rest)
+    if rest:
+        raise AskBack(work.say("recipe_unknown"))
+    if request == "show":
+        return _shown(inquiry, recipe)
+    if recipe.owner != work.access.subject:
+        raise Declined("not_owner", work.say("recipe_not_yours"))
+    if request == "add":
+        return _save(inquiry, name, recipe)
+    inquiry.stores.recipes.delete(recipe.id, work.entry())
+    return work.answer(work.say("recipe_deleted", name=recipe.name))
+
+
+def _save(inquiry: Inquiry, name: str, earlier: SavedRecipe | None) -> Answer:
+    work = inquiry.work
+    if len(name) > LONGEST_NAME or (name and not value_key(name)):
+        raise AskBack(work.say("recipe_bad_name", limit=LONGEST_NAME))
+    recipe = with_last_answer(inquiry, name or "recipe", earlier and earlier.spec)
+    if not (name or earlier):
+        words = re.sub(r"\{\w+\}", " ", recipe.steps[0].ask[0]) if recipe.steps[0].ask else ""
+        name = _without_loose_ends(inquiry, words or inquiry.before.logged)
+        recipe = recipe.model_copy(update={"name": name or recipe.name})
+    number = propose(inquiry, recipe)
+    slots = work.naming.listed(recipe.parameters)
+    lines = [
+        work.say("recipe_saved", name=recipe.name, id=number, steps=len(recipe.steps)),
+        work.say("recipe_takes", slots=slots) if slots else "",
+        work.say("recipe_is_sql") if recipe.steps[-1].sql else "",
+    ]
+    run = work.say("recipe_run", name=recipe.name)
+    return work.answer(work.say("gap").join(filter(None, lines)), suggestions=(run,))
+
+
+def _without_loose_ends(inquiry: Inquiry, text: str) -> str:
+    """A question's words as a name, once its values are gone: "sales in  by day in"."""
+    text = " ".join(text.split())[:LONGEST_NAME]
+    tokens = inquiry.parser.tokens(text, search=False)
+    return text[: max((token.end for token in tokens if token.kind != "word"), default=0)]
+
+
+def _run(inquiry: Inquiry, recipe: SavedRecipe, rest: str) -> Answer:
+    work = inquiry.work
+    values = defaults(inquiry.parser, recipe) | _given(inquiry, recipe, rest)
+    if missing := [name for name in recipe.spec.parameters if name not in values]:
+        names = work.naming.listed(missing)
+        raise AskBack(work.say("recipe_needs", names=names, name=recipe.name, first=missing[0]))
+    is_shared = recipe.status == "shared"
+    found = run_recipe(inquiry, recipe.spec, values, "verified" if is_shared else "own_sql")
+    work.note("recipe_reviewed" if is_shared else "recipe_unreviewed", id=recipe.id)
+    if work.question.trial is None:
+        inquiry.stores.recipes.count_use(recipe.id)
+    return found
+
+
+def _given(inquiry: Inquiry, recipe: SavedRecipe, text: str) -> dict[str, str]:
+    """From `name = value` pairs, or from values and dates that each fit just one parameter."""
+    work, parameters = inquiry.work, recipe.spec.parameters
+    names = "|".join(map(re.escape, parameters)) or "(?!)"
+    loose, *pairs = re.split(rf"(?:\band )?(?<![A-Za-z0-9_])({names})\s*[=:]\s*", text, flags=re.I)
+    spelling = {name.lower(): name for name in parameters}
+    given = {
+        spelling[name.lower()]: value.strip(_TRIMMED)
+        for name, value in zip(pairs[::2], pairs[1::2], strict=True)
+    }
+    unclear = AskBack(
+        work.say("recipe_how", slots=", ".join(f"{name} = …" for name in parameters))
+        if parameters
+        else work.say("recipe_takes_none")
+    )
+    for token in inquiry.parser.tokens(loose) if loose.strip(_TRIMMED) else ():
+        if token.has("filler", "prep", "article", "and", "only"):
+            continue
+        kind = {"date": "period"}.get(token.kind, token.kind)
+        fields = {value.field for value in token.values}
+        fitting = [
+            name
+            for name, each in parameters.items()
+            if each.kind == kind and name not in given
+            if kind != "value"
+            or fields & {field for field, _ in recipe.reach.defaults.get(name, ())}
+        ]
+        if len(fitting) != 1:
+            raise unclear
+        given[fitting[0]] = token.text
+    for name, value in given.items():
+        if not value or (parameters[name].kind == "number" and not NUMBER.fullmatch(value)):
+            raise unclear
+    return given
+
+
+def _find(inquiry: Inquiry, text: str) -> tuple[SavedRecipe, str] | None:
+    """The recipe with the longest name that starts the text, and what follows that name."""
+    ends = {value_key(text[: word.end()]): word.end() for word in WORD.finditer(text[:200])}
+    held = inquiry.stores.recipes.for_person(inquiry.work.access.subject)
+    for recipe in sorted(held, key=lambda each: -len(each.spec.key)):
+        if recipe.spec.key in ends and may_see(inquiry.parser, recipe):
+            rest = text[ends[recipe.spec.key] :]
+            return recipe, _LEAD.sub("", re.sub(r"^\W*(recipe\b|配方)", "", rest), count=1)
+    return None
+
+
+def _cited(inquiry: Inquiry) -> list[SavedRecipe]:
+    found = visible_recipes(inquiry.parser, inquiry.stores.recipes)[:MAX_LISTED]
+    for recipe in found:
+        cite(inquiry.parser, recipe)
+    return found
+
+
+def _listing(inquiry: Inquiry) -> Answer:
+    work, found = inquiry.work, _cited(inquiry)
+    inquiry.is_command, inquiry.intent = True, inquiry.last
+    return work.answer(
+        "\n".join(_line(inquiry, each) for each in found) or work.say("recipe_none"),
+        suggestions=tuple(work.say("recipe_run", name=each.name) for each in found[:3]),
+        personal=any(each.status != "shared" for each in found),
+    )
+
+
+def _line(inquiry: Inquiry, recipe: SavedRecipe) -> str:
+    say = inquiry.work.say
+    line = say(
+        "recipe_line", name=recipe.name, status=say(f"recipe_{recipe.status}"), uses=recipe.uses
+    )
+    return f"{line} {recipe.spec.description}".strip()
+
+
+def _shown(inquiry: Inquiry, recipe: SavedRecipe) -> Answer:
+    work, steps = inquiry.work, enumerate(recipe.spec.steps, 1)
+    inquiry.is_command, inquiry.intent = True, inquiry.last
+    lines = [_line(inquiry, recipe)]
+    lines += (f"{n}. {'; '.join(step.ask) or work.say('recipe_a_query')}" for n, step in steps)
+    if slots := work.naming.listed(recipe.spec.parameters):
+        lines.append(work.say("recipe_takes", slots=slots))
+    return work.answer("\n".join(lines), personal=recipe.status != "shared")
