@@ -103,6 +103,11 @@ class Imported:
             both_ways = both_ways and bool(self._checked_unique(many, by))
             self.joins.append({"many": left, "one": right, "one_to_one": both_ways})
 
+    def joins_between(self, many: Table, one: Table) -> int:
+        pair = [many.name, one.name]
+        sides = ((join["many"][0], join["one"][0]) for join in self.joins)
+        return sum([name.rpartition(".")[0] for name in side] == pair for side in sides)
+
     def add_dimension(self, table: Table, name: str, tree: exp.Expr, words: Entry) -> None:
         column = table.column(tree.name) if isinstance(tree, exp.Column) else None
         if column and column.kind in ("date", "timestamp", "instant"):

@@ -40,9 +40,9 @@ def assumptions(work: Work, intent: Intent, evidence: Evidence) -> Iterator[str]
     naming = work.naming
     for measure in intent.measures:
         if measure.metric:
-            yield from _definition(work, measure)
+            yield from definition(work, measure)
             if intent.against_target and (target := work.definitions.target(measure)):
-                yield from _definition(work, target)
+                yield from definition(work, target)
         elif measure.of and measure.of.table:
             yield work.say(
                 "from_column",
@@ -66,21 +66,23 @@ def assumptions(work: Work, intent: Intent, evidence: Evidence) -> Iterator[str]
             yield work.say("keeps_empty", name=naming.field(condition.field))
 
 
-def _definition(work: Work, measure: Measure) -> Iterator[str]:
+def definition(work: Work, measure: Measure, *, with_sql: bool = False) -> Iterator[str]:
     definitions = work.definitions
     metric = definitions.metric(measure)
     name = work.naming.measure(Measure(metric=metric.name))
     tree = definitions.tree(metric.formula or metric.sql)
     catalog, caveats = work.access.catalog, work.caveats
     described = caveats.disclosure.prose(metric.description, catalog.table(metric.table or ""))
-    meaning = described.strip().rstrip(".。") or _readable(work, tree)
+    meaning = described.strip().rstrip(".。") or readable(work, tree)
     yield work.say("defined_as", name=name, meaning=meaning)
+    if with_sql and described:
+        yield work.say("glossary_computed", sql=readable(work, tree))
     for part in dict.fromkeys([metric, *definitions.aggregates(measure)]):
         own = catalog.metric(part.name) or part
         title = work.naming.measure(Measure(metric=part.name)) if own.pitfalls else ""
         yield from caveats.pitfalls(title, own.pitfalls, catalog.table(part.table or ""))
     conditions = [
-        _readable(work, condition)
+        readable(work, condition)
         for part in definitions.aggregates(measure)
         for condition in (conjuncts(definitions.tree(part.filter)) if part.filter else ())
         if not any(tests_only(definitions, condition, field) for field in measure.waived)
@@ -91,7 +93,7 @@ def _definition(work: Work, measure: Measure) -> Iterator[str]:
         )
 
 
-def _readable(work: Work, tree: exp.Expr) -> str:
+def readable(work: Work, tree: exp.Expr) -> str:
     if tree.find(exp.Query):
         return work.say("see_sql")
     bare = tree.transform(lambda n: exp.column(n.name) if isinstance(n, exp.Column) else n)

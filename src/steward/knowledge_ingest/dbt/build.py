@@ -5,11 +5,11 @@ from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
 import duckdb
-import sqlglot
 from sqlglot import exp
 
 from steward.core.errors import ConfigError
 from steward.knowledge_ingest.dbt.manifest import Manifest, is_ephemeral, place_of
+from steward.knowledge_ingest.dbt.queries import Places, repointed
 from steward.knowledge_ingest.files.build import load_files
 from steward.knowledge_ingest.files.spelling import Spelling
 from steward.knowledge_ingest.files.stage import quoted
@@ -38,10 +38,10 @@ def build(
         )
     except CycleError as error:
         raise ConfigError(f"{manifest.path}: its models depend on each other.") from error
-    made, uncompiled = len(seeds), []
+    made, uncompiled, dialect = len(seeds), [], manifest.dialect("duckdb")
     with duckdb.connect(target, config={**_LOCKED}) as database:
         present = database.execute(_TABLES).fetchall()
-        places: dict[tuple[str, str], exp.Table] = {}
+        places: Places = {}
         ready = set()
         for key in (key for key in order if not is_ephemeral(manifest.relations[key])):
             _, written, name = place_of(manifest.relations[key])
@@ -58,11 +58,11 @@ def build(
                 and place not in places.values()
                 and ready.issuperset(manifest.parents(key))
             ):
-                if not (sql := manifest.select(key)):
+                if not (sql := manifest.select(key, whole=True)):
                     uncompiled.append(name)
                     continue
                 try:
-                    query = _over(sql, manifest.dialect("duckdb"), places)
+                    query = translated(repointed(sql, dialect, places), dialect, "duckdb")
                     database.execute(f"CREATE OR REPLACE VIEW {quoted(home, name)} AS {query}")
                 except (Untranslatable, duckdb.Error) as why:
                     notes.append(f"Did not build {name}: {str(why).splitlines()[0].rstrip('.')}.")
@@ -74,25 +74,6 @@ def build(
     if uncompiled:
         notes.append(f"Did not build {listed(uncompiled)}: they need `dbt compile`, or dbt itself.")
     return made
-
-
-def repointed(sql: str, dialect: str, places: dict[tuple[str, str], exp.Table]) -> exp.Query:
-    """The query, reading the tables where they are here. `places` is by schema and name."""
-    try:
-        trees = [tree for tree in sqlglot.parse(sql, dialect=dialect) if tree]
-    except (sqlglot.errors.SqlglotError, RecursionError):
-        trees = []
-    if len(trees) != 1 or not isinstance(query := trees[0], exp.Query):
-        raise Untranslatable(f"its SQL is not one {dialect} query that Steward can read")
-    for table in query.find_all(exp.Table):
-        if place := places.get((table.db.lower(), table.name.lower())):
-            for part in ("this", "db", "catalog"):
-                table.set(part, place.args[part].copy() if place.args.get(part) else None)
-    return query
-
-
-def _over(sql: str, dialect: str, places: dict[tuple[str, str], exp.Table]) -> str:
-    return translated(repointed(sql, dialect, places), dialect, "duckdb")
 
 
 def _seed_files(manifest: Manifest) -> list[Path]:

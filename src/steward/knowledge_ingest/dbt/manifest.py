@@ -86,14 +86,15 @@ class Manifest:
         wanted = tuple(names[-2:]) if "source" in call.partition("(")[0] else (None, *names[-1:])
         return self._by_name.get(wanted)
 
-    def select(self, key: str) -> str | None:
+    def select(self, key: str, *, whole: bool) -> str | None:
         """A model's SQL, if dbt compiled it or its only Jinja is `ref`, `source` and `config`."""
         node = self.relations[key]
         if node["resource_type"] != "model" or node.get("language", "sql") != "sql":
             return None
         compiled = node.get("compiled_code") or node.get("compiled_sql")
-        if compiled and node["config"].get("materialized") != "incremental":
-            return str(compiled)  # an incremental model's may hold only the newest rows
+        # What an incremental model was compiled to may give only its newest rows.
+        if compiled and not (whole and node["config"].get("materialized") == "incremental"):
+            return str(compiled)
 
         def rendered(call: re.Match[str]) -> str:
             if call[1] in (None, "config"):

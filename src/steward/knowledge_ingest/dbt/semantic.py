@@ -93,18 +93,16 @@ class Semantics:
             model, hops = others[0], hops + 1
         if not (part := model.part(section, name)):
             raise Untranslatable(f"{model.node['name']} has no {name}")
-        if hops and (model.table == home.table or self._joins(home, model) != int(hops == 1)):
+        if hops and (
+            model.table == home.table
+            or self._into.joins_between(home.table, model.table) != int(hops == 1)
+        ):
             raise Untranslatable(f"Steward might take another way to {model.table.name}")
         tree = self.expression(model, part)
         if part["type"] != "time":
             return tree
         unit = grains[0].lower() if grains else grain_of(part)
         return exp.TimestampTrunc(this=tree, unit=exp.var(unit.upper()))
-
-    def _joins(self, many: Model, one: Model) -> int:
-        pair = (many.table.name, one.table.name)
-        sides = ((join["many"][0], join["one"][0]) for join in self._into.joins)
-        return sum(tuple(name.rpartition(".")[0] for name in side) == pair for side in sides)
 
     def _add_entity(self, model: Model, entity: Node) -> None:
         if entity["type"] == "natural":

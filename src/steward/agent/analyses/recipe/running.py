@@ -74,7 +74,7 @@ def _query(inquiry: Inquiry, statement: Statement, basis: Basis) -> Answer:
 
 
 def _bound(inquiry: Inquiry, recipe: Recipe, sql: str, values: Mapping[str, str]) -> Statement:
-    """Each `:name` becomes a literal. A period gives `:name_start` and `:name_end`, both included."""
+    """Each `:name` becomes a literal. A period gives its days `:name_start` and `:name_end`."""
     work, literals = inquiry.work, {}
     for name, value in values.items():
         kind = recipe.parameters[name].kind

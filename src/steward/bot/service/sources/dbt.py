@@ -1,13 +1,16 @@
 """dbt projects and their manifests."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from steward.bot.service.sources import Job, Kind
+from steward.bot.service.sources.code import record_definitions
 from steward.bot.service.sources.importing import alone_or_reported, save, shaped_as, start
 from steward.core.errors import ConfigError
 from steward.knowledge_ingest.dbt.manifest import PROJECT_FILE, Manifest, artifact_kind, manifest_of
 from steward.knowledge_ingest.dbt.metrics import Metrics, add_column_metrics
 from steward.knowledge_ingest.dbt.models import add_models, add_tests
+from steward.knowledge_ingest.dbt.queries import add_query_joins, queries_of
 from steward.knowledge_ingest.dbt.semantic import Semantics
 from steward.knowledge_ingest.declared import Declared
 
@@ -57,7 +60,11 @@ def read(job: Job) -> None:
                 semantics.add_all()
                 Metrics(found, manifest, semantics).add_all()
                 add_column_metrics(found, manifest, tables)
+                queries = queries_of(found, manifest, tables)
+                add_query_joins(found, queries)
                 save(job, found, "dbt", manifest.name, path)
+                if queries:
+                    record_definitions(replace(job, root=path), queries, found.dialect)
                 done[manifest.name] = path
     if unmatched and not done:
         raise ConfigError("\n".join(unmatched))

@@ -1,0 +1,185 @@
+"""Mandatory filters change the figure, and annotations tell nobody what they may not know."""
+
+import duckdb
+import pytest
+
+from steward.agent.answer import Question
+from steward.agent.caveats.mandatory import with_mandatory_filters
+from steward.catalog.disclosure import Disclosure
+from steward.catalog.view import CatalogView
+from tests.support.projects import make_project
+
+TABLES = """
+CREATE TABLE ports (id INT, town TEXT, is_trial BOOLEAN);
+CREATE TABLE loads (id INT, port_id INT, tons INT, voided BOOLEAN, broker_fee INT, landed DATE);
+CREATE TABLE bribes (id INT, envelope_size INT);
+INSERT INTO ports VALUES (1, 'Bergen', false), (2, 'Vigo', false), (3, 'Nowhere', true);
+INSERT INTO loads VALUES (1, 1, 10, false, 1, '2024-01-05'), (2, 1, 500, true, 1, '2024-03-09'),
+  (3, 2, 20, false, 1, '2024-02-01'), (4, 3, 4, false, 1, '2024-02-02')
+"""
+CATALOG = """
+today: {latest: catch}
+joins: [{many: loads.port_id, one: ports.id}]
+tables:
+  ports: {key: id, mandatory_filter: not is_trial}
+  loads:
+    description: One row per landing. Bribes are elsewhere.
+    purpose: Weights. See broker_fee for costs.
+    avoid: Quotas, which run by season.
+    owner: Harbour office
+    mandatory_filter: voided = false
+    lineage: [ports, bribes]
+    summary: Joins two sources.
+    notes: [{text: A third is empty., from_data: true}, {text: Has a twin., reads: bribes.id}]
+    pitfalls:
+      - Weights are before gutting.
+      - Do not join it to bribes.
+      - Vigo reports late.
+      - Bergen weighs with ice.
+      - Compare with envelope_size.
+      - Ignore graft.
+    columns:
+      tons: {max: 15, pitfalls: Rounded up., definition: a + b, lineage: bribes.envelope_size}
+      broker_fee: {pitfalls: Often missing.}
+metrics:
+  catch:
+    {table: loads, sql: sum(tons), time: landed, pitfalls: [Counts bycatch., Not net of bribes.],
+     description: Tons landed. Vigo is estimated.}
+  graft: {table: bribes, sql: sum(envelope_size)}
+dimensions: {town: {sql: ports.town}}
+glossary:
+  bycatch: Fish that nobody meant to catch.
+  sweetener: {definition: A payment to an inspector., about: bribes}
+  slow port: A port like Vigo.
+  net value: Weight less broker_fee.
+cookbooks:
+  harbour: {background: Landings are weighed on the quay. Bribes vary., tables: [loads, bribes],
+            metrics: [catch, graft], experts: [Harbour office]}
+  inspections: {background: Who gets paid., tables: bribes}
+"""
+POLICY = """
+roles:
+  owner: {grants: [{tables: ["*"]}]}
+  local:
+    grants:
+      - {tables: [ports], rows: town = 'Bergen'}
+      - {tables: [loads], rows: port_id = 1, columns: {broker_fee: hidden}}
+  blind: {grants: [{tables: [loads], columns: {voided: hidden}}]}
+users: {admin: {roles: [owner]}, kari: {roles: [local]}, ben: {roles: [blind]}}
+"""
+SECRETS = ("bribes", "envelope", "graft", "vigo", "broker", "inspect", "paid")
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory):
+    with make_project(tmp_path_factory.mktemp("harbour"), TABLES, CATALOG, POLICY) as made:
+        made.catalogs.values.replace("ports", "town", ["Bergen", "Vigo", "Nowhere"])
+        yield made
+
+
+def ask(project, text, who="admin"):
+    return project.analyst.answer(Question(text, who))
+
+
+def leaks(text):
+    return [secret for secret in SECRETS if secret in text.lower()]
+
+
+def test_a_mandatory_filter_changes_the_figure_and_is_said(project):
+    answer = ask(project, "catch by town")
+    assert set(answer.evidence[0].rows) == {("Vigo", 20), ("Bergen", 10), (None, 4)}
+    assert "The catalog limits loads to rows where voided = FALSE." in answer.notices
+    assert answer.public_json()["catalog_version"] == 1
+    assert ask(project, "catch this month").evidence[0].rows == ((24,),)  # today is not voided
+
+
+def test_own_sql_runs_as_written_with_a_warning(project):
+    answer = ask(project, "select sum(tons) from loads")
+    assert answer.evidence[0].rows == ((534,),)
+    assert any("ran as written" in notice for notice in answer.notices)
+
+
+def test_a_filter_that_cannot_be_applied_stops_the_answer(project):
+    answer = ask(project, "catch", "ben")
+    assert (answer.status, answer.evidence) == ("refused", ())
+    assert "voided" not in answer.text
+
+
+@pytest.mark.parametrize(
+    "sql",
+    [
+        "SELECT sum(tons) FROM main.LOADS WHERE id = 2 OR id = 1",
+        "SELECT town, tons FROM ports p LEFT JOIN loads ON port_id = p.id",
+        "SELECT town, tons FROM ports p FULL JOIN loads l ON port_id = p.id",
+        "SELECT town, tons FROM loads l RIGHT JOIN ports p ON port_id = p.id",
+        "SELECT town, tons FROM ports, loads",
+        "SELECT town, tons FROM ports LEFT JOIN loads USING (id)",
+        "SELECT c FROM loads AS t(a, b, c)",
+        "WITH Loads AS (SELECT tons FROM loads) SELECT max(tons) FROM LOADS",
+        "SELECT town FROM ports WHERE id IN (SELECT port_id FROM loads WHERE id = 4 OR id = 2)",
+        "SELECT tons FROM loads UNION ALL SELECT (SELECT count(*) FROM ports)",
+    ],
+)
+def test_filtered_sql_gives_what_deleting_the_rows_gives(project, sql):
+    catalog = project.catalogs.current()
+    limited, _ = with_mandatory_filters(sql, catalog, bool)
+    with duckdb.connect() as database:
+        database.execute(TABLES)
+        unfiltered, found = (sorted(map(repr, database.sql(s).fetchall())) for s in (sql, limited))
+        database.execute("DELETE FROM loads WHERE voided; DELETE FROM ports WHERE is_trial")
+        assert found == sorted(map(repr, database.sql(sql).fetchall())) != unfiltered
+
+
+def test_pitfalls_come_with_what_they_are_about(project):
+    notices = " ".join(ask(project, "catch").notices)
+    for said in ("before gutting", "Rounded up", "Counts bycatch", "Quotas", "join it to bribes"):
+        assert said in notices
+    assert "Often missing" not in notices
+    assert "15" in ask(project, "maximum tons").notices[0]
+
+
+def test_an_answer_names_nothing_that_is_out_of_reach(project):
+    answer = ask(project, "catch", "kari")
+    said = answer.model_dump_json(include={"text", "notices", "steps", "suggestions"})
+    assert "Bergen weighs with ice" in said and "Definition of catch: Tons landed." in said
+    assert leaks(said) == []
+
+
+@pytest.mark.parametrize(
+    ("question", "to_all", "to_admin"),
+    [
+        ("what does the loads table mean", "Owner: Harbour office", "bribes"),
+        ("how do we define catch", "SUM(tons)", "net of bribes"),
+        ("what is bycatch", "nobody meant", ""),
+        ("bycatch是什么意思", "nobody meant", ""),
+        ("define tons", "Rounded up", "a + b"),
+        ("lineage of loads", "ports", "bribes"),
+        ("where does loads.tons come from", "", "bribes.envelope_size"),
+        ("define sweetener", "", "inspector"),
+        ("what does slow port mean", "", "Vigo"),
+        ("definition of net value", "", "broker_fee"),
+        ("harbour cookbook", "Ask: Harbour office", "graft"),
+        ("list cookbooks", "on the quay", "Who gets paid"),
+    ],
+)
+def test_the_catalogs_words_reach_only_those_who_may_see_them(project, question, to_all, to_admin):
+    full, cut = ask(project, question), ask(project, question, "kari")
+    assert to_all in full.text and to_admin in full.text
+    assert to_all in cut.text
+    assert leaks(cut.model_dump_json(exclude={"trace", "context"})) == []
+
+
+def test_a_pitfall_counts_among_the_sources_for_the_audience(project):
+    assert "bribes" in ask(project, "catch").sources
+
+
+@pytest.mark.parametrize(("who", "expected"), [("kari", []), ("admin", list(SECRETS))])
+def test_tables_lineage_glossary_and_cookbooks_are_cut_to_access(project, who, expected):
+    access = project.policies.access(who)
+    told = Disclosure(access.catalog, CatalogView(access.catalog, access))
+    table = told.table("loads")
+    everything = repr([table, told.metric("catch"), told.glossary(), told.cookbooks()])
+    assert leaks(everything) == expected
+    assert bool(table.notes) == bool(table.summary) == (who == "admin")
+    assert bool(table.column("tons").definition) == (who == "admin")
+    assert table.description.startswith("One row per landing.") and "bycatch" in everything
