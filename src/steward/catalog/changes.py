@@ -84,8 +84,8 @@ def roll_back(store: CatalogStore, audit: AuditLog, who: Entry, version: int) ->
             by_file[entry.file].append(entry)
         for file, entries in by_file.items():
             revision.rewrite(file, entries)
-        entry = replace(who, details={"action": "rollback", "to": version})
-        return _finish(revision, audit, entry, f"Rolled back to version {version}")
+        record = replace(who, details={"action": "rollback", "to": version})
+        return _finish(revision, audit, record, f"Rolled back to version {version}")
 
 
 def _finish(revision: Revision, audit: AuditLog, entry: Entry, note: str) -> int:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -54,10 +55,9 @@ def _joins(resolved: Resolved) -> Iterator[str]:
 
 def _names(resolved: Resolved) -> Iterator[str]:
     meanings: dict[str, set[str]] = defaultdict(set)
-    for entry in (*resolved.metrics, *resolved.dimensions):
-        for term in named_terms(entry):
-            if term.fit == Fit.CURATED and term.kind != "value":
-                meanings[term.key].add(f"the {term.kind} {term.name}")
+    for term in chain(*map(named_terms, resolved.metrics), *map(named_terms, resolved.dimensions)):
+        if term.fit == Fit.CURATED and term.kind != "value":
+            meanings[term.key].add(f"the {term.kind} {term.name}")
     for key, names in meanings.items():
         if len(names) > 1:
             yield f"'{key}' names {' and '.join(sorted(names))}, so Steward has to ask."

@@ -58,8 +58,9 @@ class Revision:
             for key, entry in new.items()
             if key not in old
         ]
-        for row in (*(row._mapping for row in removed), *added):
-            self._touched.update(_shaped(row["section"], row["tables"].split("\n")))
+        changed = [(row.section, row.tables) for row in removed]
+        for section, names in changed + [(row["section"], row["tables"]) for row in added]:
+            self._touched.update(_shaped(section, names.split("\n")))
         self._replace(tables.written, [row.id for row in removed], added)
         self.sources += [file] if removed or added else []
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 from datetime import datetime
 from functools import cached_property, lru_cache
-from typing import Any, TypeVar
+from typing import Any
 
 import sqlalchemy as sa
 
@@ -24,7 +24,7 @@ from steward.catalog.terms import Fit, Term
 from steward.catalog.values import ValueIndex
 from steward.catalog.words import name_key, name_words
 
-Named = TypeVar("Named", bound=Metric | Definition)
+Named = Metric | Definition
 CACHED_TABLES = 5_000
 
 _ENTRY, _TERM = tables.entries.c, tables.terms.c

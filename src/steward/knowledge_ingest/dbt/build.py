@@ -41,6 +41,9 @@ def build(
     made, uncompiled, dialect = len(seeds), [], manifest.dialect("duckdb")
     with duckdb.connect(target, config={**_LOCKED}) as database:
         present = database.execute(_TABLES).fetchall()
+        names = {place_of(node)[2].lower() for node in manifest.relations.values()}
+        if names.isdisjoint(row[1].lower() for row in present):
+            return made  # or a model that reads no table, such as a calendar, would be built alone
         places: Places = {}
         ready = set()
         for key in (key for key in order if not is_ephemeral(manifest.relations[key])):

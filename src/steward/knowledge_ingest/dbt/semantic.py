@@ -64,8 +64,7 @@ class Semantics:
                 raise Untranslatable(f"its filter has options that Steward lacks: {call[0]}")
             *path, last = name.split("__")
             if path and last in _GRAINS:
-                *path, last, grain = *path, last
-                others = [grain]
+                others, last = [last], path.pop()
             last = (time or "") if last == "metric_time" else last
             tree = self._reached(
                 model, path, "entities" if call[1] == "Entity" else "dimensions", last, others

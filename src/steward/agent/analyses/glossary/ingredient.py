@@ -16,7 +16,8 @@ MAX_CHANGES = 10
 
 def ingredient_lines(inquiry: Inquiry, topic: Topic) -> Iterator[str]:
     work = inquiry.work
-    for entry in (*topic.entries, *topic.metrics):
+    defined: list[Metric | Definition] = [*topic.entries, *topic.metrics]
+    for entry in defined:
         changes: list[tuple[str, str]] = []
         for version, day, past in work.access.catalog.past(entry):
             text = _told(work, past)

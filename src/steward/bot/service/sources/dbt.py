@@ -1,5 +1,6 @@
 """dbt projects and their manifests."""
 
+from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
@@ -28,11 +29,12 @@ def claims(path: Path) -> bool:
 def load(job: Job, database: Path) -> Declared:
     from steward.knowledge_ingest.dbt.build import build
 
-    paths, made = _manifests(job), 0
+    paths, built = _manifests(job), Counter[str]()
     for path in paths:
         with alone_or_reported(paths, []), shaped_as(WHAT, path):  # `read` reports it
-            made += build(Manifest(path), database, job.progress, job.summary.warnings)
-    if not (made or database.exists()):
+            if not built[(manifest := Manifest(path)).name]:
+                built[manifest.name] = build(manifest, database, job.progress, job.summary.warnings)
+    if not ((made := built.total()) or database.exists()):
         raise ConfigError(NO_TABLES.format(path=job.root))
     if made:
         job.summary.counts["seeds and models built"] = made
