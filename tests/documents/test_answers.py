@@ -164,3 +164,17 @@ def test_documents_work_with_the_state_in_postgres(postgres_url, monkeypatch, tm
         assert [e.passage.heading for e in store.around(store.of(1)[2], 2)] == ["B", "C"]
         office.run("documents", "remove", 1)
         assert office("define large").status == "clarify"
+
+
+@pytest.mark.parametrize("question", ["when has a guest churned?", "客人连续多少天没有预订"])
+def test_a_question_that_only_a_document_can_answer_is_offered_its_passage(stocked, question):
+    offer = stocked(question).options[-1]
+    assert "400" in stocked(question, offer).text
+    assert offer not in stocked(question, asker="second").options
+
+
+def test_the_catalogs_own_definition_comes_before_the_passage(stocked):
+    own, quoted = stocked("how do we define takings?").text.split("\n\n")
+    assert "All charges of stays" in own
+    assert quoted.startswith("“Everything that guests")
+    assert stocked("how do we define takings?", asker="second").text == own
