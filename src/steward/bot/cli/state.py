@@ -43,7 +43,7 @@ def restore(file: FileArgument, project: ProjectOption = HERE) -> None:
 
     with open_project(project, refresh=False) as opened:
         _report(backups.restore(opened, file, by_operator("")), f"from {file}")
-    typer.echo("Policy changes and erasures since the backup are undone. Repeat them first.")
+    typer.echo("Repeat any later policy changes, token revocations and erasures before you start.")
 
 
 @state.command()

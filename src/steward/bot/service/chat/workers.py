@@ -47,12 +47,13 @@ class Workers:
         self._sweep_at = 0.0
         self._inbox_may_hold_more = True
         self._dispatcher = Thread(target=self._dispatch, name="chat-dispatcher", daemon=True)
+        # Apart from the dispatcher, whose leases would lapse behind a slow chore.
+        self._keeper = Thread(target=self._do_chores, name="chat-chores", daemon=True)
 
     def start(self, *, only_chores: bool = False) -> None:
         if not only_chores:
             self._dispatcher.start()
-        # Apart from the dispatcher, whose leases would lapse behind a slow chore.
-        Thread(target=self._do_chores, name="chat-chores", daemon=True).start()
+        self._keeper.start()
 
     def wake(self) -> None:
         self._wake.set()
@@ -62,8 +63,9 @@ class Workers:
         self._drain_until = time.monotonic() + DRAIN_SECONDS
         self._stopping.set()
         self.wake()
-        if self._dispatcher.is_alive():
-            self._dispatcher.join()
+        for thread in (self._dispatcher, self._keeper):
+            if thread.is_alive():
+                thread.join(max(0, self._drain_until - time.monotonic()))
 
     def _is_draining(self) -> bool:
         return bool(self._slots.running()) and time.monotonic() < self._drain_until
