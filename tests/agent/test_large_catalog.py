@@ -163,6 +163,20 @@ def test_nothing_restricted_reaches_a_prompt(changed, model):
     assert "zq" not in (model.prompts + shown(answer) + answer.trace.model_dump_json()).lower()
 
 
+def test_a_recipe_is_offered_and_told_only_to_those_who_may_see_it(changed, model):
+    ask(changed, "save this as a recipe called zqmonthly refunds", after=ask(changed, "refunds"))
+    store = changed.analyst.stores.recipes
+    store.approve(store.for_person("admin")[0].id, Entry("", "denied"))
+    script = list(model.replies)
+    for asker, is_told in (("admin", True), ("clerk", False)):
+        offered = ask(changed, "what can I ask about refunds", asker).suggestions
+        assert ("run recipe zqmonthly refunds" in offered) == is_told
+        model.requests.clear()
+        model.replies = list(script)
+        ask(changed, "zqmonthly refunds roughly", asker)
+        assert ("Saved recipes" in model.prompts) == is_told
+
+
 def test_a_known_question_routes_one_like_it_to_its_sql(changed, model):
     sql = "SELECT max(part_217) AS n FROM misc.log_217"
     model.replies = [NEEDS_SQL, query(sql), finish()]

@@ -8,7 +8,6 @@ from steward.agent.answer import Answer
 from steward.agent.compile.clock import own_time
 from steward.agent.intent import Field, Measure
 from steward.agent.work import Work
-from steward.catalog.disclosure import Disclosure
 from steward.catalog.view import CatalogView
 from steward.catalog.words import fold, spoken
 
@@ -95,7 +94,7 @@ def help_answer(work: Work) -> Answer:
         "metrics": work.naming.listed(known.metrics),
         "dimensions": work.naming.listed(known.dimensions),
     }
-    if books := Disclosure(work.access.catalog, work.view).cookbooks()[:MAX_LISTED]:
+    if books := work.caveats.disclosure.cookbooks()[:MAX_LISTED]:
         work.note("explore_areas", names=work.naming.listed(book.name for book in books))
     work.notices += work.say("help_phrasings").split("|")
     text = work.say("help" if known.dimensions else "help_metrics", **names)

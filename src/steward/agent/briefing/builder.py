@@ -6,7 +6,7 @@ from functools import cached_property
 from steward.agent.briefing import entries
 from steward.agent.briefing.entries import Entries
 from steward.agent.briefing.facts import Fact, Need, as_text, fitted, line, tokens_in
-from steward.agent.briefing.known import Known
+from steward.agent.briefing.known import Known, recipes_like
 from steward.agent.briefing.live import LIVE, live_dates, live_values
 from steward.agent.context import Earlier
 from steward.agent.intent import Field
@@ -15,10 +15,8 @@ from steward.agent.periods import DAY
 from steward.agent.prose.readings import shown
 from steward.agent.prose.shelf import passages_for
 from steward.agent.review.demands import Demands, told
-from steward.agent.understand.meanings import Meanings
+from steward.agent.understand.parser import Parser
 from steward.agent.understand.tokens import Tokens
-from steward.agent.work import Work
-from steward.catalog.disclosure import Disclosure
 from steward.catalog.documents import document_id
 from steward.catalog.model import Table
 
@@ -48,15 +46,14 @@ def reference(field: Field) -> str:
 
 
 class Briefing:
-    def __init__(
-        self, work: Work, meanings: Meanings, text: str, tokens: Tokens, memories: Sequence[Memory]
-    ) -> None:
-        self._work, self._view, self._meanings = work, work.view, meanings
+    def __init__(self, parser: Parser, text: str, tokens: Tokens, memories: Sequence[Memory]):
+        self._parser, self._meanings = parser, parser.meanings
+        work = self._work = parser.work
+        self._view = work.view
         self._text, self._tokens, self._memories = text, tokens, memories
         self._shares = work.settings.model.share_rows
         self._budget = work.settings.search.context_tokens
-        self._disclosure = Disclosure(work.access.catalog, work.view)
-        self._entries = Entries(work, self._disclosure, text)
+        self._entries = Entries(work, text)
         self._books = self._entries.cookbooks()
         self.known = Known(work, text, memories)
         self._made: dict[str, str] = {}
@@ -97,6 +94,7 @@ class Briefing:
                 *self._guidance,
                 *self._examples(),
                 *self._passages(),
+                *self._recipes(),
                 *self._live(tables, demands),
                 *(fact for table in tables for fact in self._entries.background(table)),
             ]
@@ -105,7 +103,7 @@ class Briefing:
 
     def found(self, words: str, tokens: Tokens) -> str:
         """What some more words lead to."""
-        query, about = self._work.protected(words), Entries(self._work, self._disclosure, words)
+        query, about = self._work.protected(words), Entries(self._work, words)
         names = self._view.finder.needed(query, MAX_TABLES_FOUND, self._homes(tokens))
         listed = [name for name in names if f"table:{name}" in self._listed]
         tables = self._disclosed(name for name in names if name not in listed)
@@ -153,7 +151,7 @@ class Briefing:
         return list(dict.fromkeys(homes))
 
     def _disclosed(self, names: Iterable[str]) -> list[Table]:
-        return list(filter(None, map(self._disclosure.table, dict.fromkeys(names))))
+        return list(filter(None, map(self._work.caveats.disclosure.table, dict.fromkeys(names))))
 
     def _table_facts(self, tables: list[Table], about: Entries, for_sql: bool) -> Iterator[Fact]:
         self.told_of += [table for table in tables if table not in self.told_of]
@@ -164,8 +162,7 @@ class Briefing:
 
     def _kept(self, part: str, facts: Sequence[Fact], budget: float) -> list[Fact]:
         work, kept = self._work, fitted(facts, int(budget))
-        for table, columns in self._disclosure.cited.items():
-            work.naming.cite(table, columns)
+        sources = list(dict.fromkeys(kept[at].source for at in sorted(kept)))
         cited = {table.name for table in self.told_of} | work.naming.sources().keys()
         documents = {name for name in cited if document_id(name) is not None}
         work.tracer.add(
@@ -173,7 +170,10 @@ class Briefing:
             part,
             tables=sorted(cited - documents),
             documents=sorted(documents),
-            sources=list(dict.fromkeys(kept[at].source for at in sorted(kept))),
+            recipes=[
+                name for kind, _, name in (s.partition(":") for s in sources) if kind == "recipe"
+            ],
+            sources=sources,
             tokens=sum(tokens_in(fact.text) for fact in kept.values()),
             left_out=len(facts) - len(kept),
         )
@@ -226,6 +226,13 @@ class Briefing:
         for memory in self.known.examples[:MAX_EXAMPLES] if self._shares else ():
             text = f"{line(memory.lesson.phrase)}\n  {' '.join(memory.lesson.sql.split())}"
             yield self._memory(EXAMPLES, memory, text)
+
+    def _recipes(self) -> Iterator[Fact]:
+        """Their steps may hold values too."""
+        for recipe in recipes_like(self._parser, self._text) if self._shares else ():
+            steps = ("; ".join(step.ask) or "a query" for step in recipe.spec.steps)
+            text = line(f"{recipe.name}:", recipe.spec.description, "Steps:", " | ".join(steps))
+            yield Fact(RECIPES, f"recipe:{recipe.name}", text)
 
     def _passages(self) -> Iterator[Fact]:
         found = passages_for(self._work, self._text, MAX_PASSAGES)

@@ -6,7 +6,6 @@ from sqlglot import exp
 
 from steward.agent.briefing.facts import Fact, Need, line, sentence
 from steward.agent.work import Work
-from steward.catalog.disclosure import Disclosure
 from steward.catalog.entries import Note
 from steward.catalog.model import Column, ColumnRef, Cookbook, Table
 from steward.catalog.search.text import keywords, says
@@ -24,8 +23,8 @@ TERMS = "Terms"
 
 
 class Entries:
-    def __init__(self, work: Work, disclosure: Disclosure, question: str) -> None:
-        self._work, self._view, self._disclosure = work, work.view, disclosure
+    def __init__(self, work: Work, question: str) -> None:
+        self._work, self._view, self._disclosure = work, work.view, work.caveats.disclosure
         self._shares = work.settings.model.share_rows
         self._question, self._words = question, set(keywords(question))
 
@@ -45,7 +44,7 @@ class Entries:
             *(sentence(p, f"Beware of {c.name}:") for c in columns for p in c.pitfalls),
         ]
         key = f"One row for each {', '.join(table.key)}." if table.key and for_sql else ""
-        about = map(sentence, (table.description, table.purpose, table.grain, table.summary))
+        about = map(sentence, (table.description, table.purpose, table.grain))
         bare = ", ".join(self._column(table, column, []) for column in columns)
         full = ", ".join(self._column(table, c, self._remarks(table, c, for_sql)) for c in columns)
         return Fact(

@@ -1,10 +1,15 @@
-"""The confirmed questions that resemble a new one."""
+"""The confirmed questions and saved recipes that resemble a new question."""
 
 from collections.abc import Sequence
+from itertools import islice
 
+from steward.agent.analyses.recipe.store import RecipeStore, SavedRecipe
+from steward.agent.analyses.recipe.visible import cite, may_see
 from steward.agent.memory.lessons import Memory
+from steward.agent.understand.parser import Parser
 from steward.agent.work import Work
 from steward.catalog.search import Item
+from steward.catalog.search.text import says
 
 ALIKE = 0.5  # the share of the new question's words that a known one holds
 MAX_ALIKE = 3
@@ -20,3 +25,16 @@ class Known:
         self.examples = [known[key] for key in dict.fromkeys([*(h.item.key for h in hits), *known])]
         self.alike = [known[hit.item.key] for hit in hits[:MAX_ALIKE] if hit.coverage >= ALIKE]
         self.tables = [table for memory in self.alike for table in memory.lesson.sources]
+
+
+def recipes_like(parser: Parser, text: str) -> list[SavedRecipe]:
+    """Those that the asker may see. Each is cited."""
+    work = parser.work
+    held = RecipeStore(work.search.state, work.audit).for_person(work.access.subject)
+    items = [Item(str(at), "", each.name, each.spec.description) for at, each in enumerate(held)]
+    hits = work.search.rank(work.protected(text), items) if items else []
+    alike = [held[int(h.item.key)] for h in hits if h.coverage >= ALIKE or says(text, h.item.title)]
+    found = list(islice((recipe for recipe in alike if may_see(parser, recipe)), MAX_ALIKE))
+    for recipe in found:
+        cite(parser, recipe)
+    return found

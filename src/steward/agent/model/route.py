@@ -46,7 +46,7 @@ class ModelRoute:
         work = self.work
         work.tracer.trace.prompt_version = PROMPT_VERSION
         tokens = self.parser.tokens(asked.text)
-        briefing = Briefing(work, self.parser.meanings, asked.text, tokens, self.recall.for_model())
+        briefing = Briefing(self.parser, asked.text, tokens, self.recall.for_model())
         question = f"Question: {work.protected(asked.text)}"
         if self.before.logged:
             # Each question numbers its placeholders from 1, so an old one must not pass for a new.

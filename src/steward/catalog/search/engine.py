@@ -108,8 +108,9 @@ class Search:
         try:
             for batch in batches(missing, EMBEDDED_AT_ONCE):
                 texts = sorted((item.content for item in source.items(batch)), key=len)
-                made = self._embedder.embed(texts, download=True)
-                store.add(dict(zip(map(store.digest, texts), made, strict=True)))
+                if texts:
+                    made = self._embedder.embed(texts, download=True)
+                    store.add(dict(zip(map(store.digest, texts), made, strict=True)))
                 progress(done := done + len(batch), len(missing))
         except NoEmbeddings as error:
             return Prepared(len(opened), done, f"{error} Until then, search uses keywords.")
@@ -218,6 +219,7 @@ class Searching:
         if self._vector is None:
             return [None] * len(texts)
         digests = {self._store.digest(text): text for text in texts}
-        found = {digests[digest]: vector for digest, vector in self._store.get(digests).items()}
+        stored = self._store.get(digests).items()
+        found = {digests[key]: vector for key, vector in stored if len(vector) == len(self._vector)}
         found |= self._search.vectors({text for text in texts if text not in found})
         return [float(found[text] @ self._vector) if text in found else None for text in texts]

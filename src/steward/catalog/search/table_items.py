@@ -27,7 +27,7 @@ def table_item(table: Table) -> Item:
     parts = [
         ", ".join(_spoken(name) for c in columns for name in (c.name, *c.synonyms)),
         _spoken(table.name.removesuffix(table.path[-1]).replace(".", " ")),
-        *(table.description, table.purpose, table.grain, table.summary),
+        *(table.description, table.purpose, table.grain),
         *(column.description for column in columns),
     ]
     usage = min(log1p(table.usage) / log1p(MUCH_USED), 1)

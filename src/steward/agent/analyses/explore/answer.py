@@ -6,13 +6,12 @@ from steward.agent.analyses.explore.topic import Topic
 from steward.agent.analyses.inquiry import Inquiry
 from steward.agent.answer import Answer
 from steward.agent.asking import MAX_OPTIONS, AskBack, NotUnderstood
-from steward.agent.briefing.known import Known
+from steward.agent.briefing.known import Known, recipes_like
 from steward.agent.intent import Field, Measure
 from steward.agent.memory.recall import Recall
 from steward.agent.memory.store import MemoryStore
 from steward.agent.overview import fields_of, help_answer, overview_of
 from steward.agent.work import Work
-from steward.catalog.disclosure import Disclosure
 from steward.catalog.model import Cookbook, Table
 from steward.catalog.search.text import says
 
@@ -56,9 +55,9 @@ def _listed(work: Work) -> Answer:
     names, opening = work.view.table_names(MAX_LISTED + 1), "explore_all"
     if len(names) > MAX_LISTED:
         names, opening = work.view.finder.foremost(MAX_LISTED), "explore_most_used"
-    disclosure = Disclosure(work.access.catalog, work.view)
+    disclosure = work.caveats.disclosure
     lines = [_line(work, table) for table in filter(None, map(disclosure.table, names))]
-    return _said(work, disclosure, [work.say(opening if lines else "nothing_to_ask"), *lines])
+    return _said(work, [work.say(opening if lines else "nothing_to_ask"), *lines])
 
 
 def _where(work: Work, topic: Topic) -> Answer:
@@ -76,12 +75,14 @@ def _where(work: Work, topic: Topic) -> Answer:
         )
         lines.append(_line(work, table, "".join(why)))
         lines += [work.say("explore_avoid", text=_short(table.avoid))] if table.avoid else []
-    return _said(work, topic.disclosure, lines)
+    return _said(work, lines)
 
 
 def _to_ask(inquiry: Inquiry, topic: Topic) -> Answer:
     work, view, listed = inquiry.work, inquiry.work.view, inquiry.work.naming.listed
-    books = [b for b in topic.disclosure.cookbooks() if says(topic.text, b.name, *b.synonyms)]
+    books = [
+        b for b in work.caveats.disclosure.cookbooks() if says(topic.text, b.name, *b.synonyms)
+    ]
     tables = [name for book in books for name in book.tables] + [t.name for t in topic.tables]
     tables = list(dict.fromkeys(tables))[:MAX_NAMED]
     metrics = [name for book in books for name in book.metrics]
@@ -90,7 +91,7 @@ def _to_ask(inquiry: Inquiry, topic: Topic) -> Answer:
     measures = [Measure(metric=name) for name in dict.fromkeys(metrics)]
     measures = measures or [Measure(rows_of=name) for name in tables]
     if not measures:
-        return _said(work, topic.disclosure, [work.say("explore_none", topic=topic.text)])
+        return _said(work, [work.say("explore_none", topic=topic.text)])
     homes = dict.fromkeys(t for m in measures[:MAX_NAMED] for t in work.definitions.tables(m))
     near = list(dict.fromkeys(table for home in homes for table in view.reachable(home)))
     named = (Field(name=dimension.name) for dimension in view.dimensions())
@@ -98,14 +99,17 @@ def _to_ask(inquiry: Inquiry, topic: Topic) -> Answer:
     known = overview_of(work, measures, fields or fields_of(view, near))
     for name in tables:
         work.naming.cite(name)
+    recipes = [recipe.name for recipe in recipes_like(inquiry.parser, topic.text)]
     lines = [
         work.say("explore_ask", topic=topic.text, metrics=listed(known.metrics)),
         known.dimensions and work.say("explore_split", dimensions=listed(known.dimensions)),
         tables and work.say("explore_tables", names=listed(tables)),
+        recipes and work.say("explore_recipes", names=listed(recipes)),
         *(text for book in books for text in _book(work, book)),
     ]
-    asked = [*_confirmed(inquiry, topic), *known.examples]
-    return _said(work, topic.disclosure, [text for text in lines if text], *dict.fromkeys(asked))
+    runs = [work.say("recipe_run", name=name) for name in recipes]
+    asked = [*runs, *_confirmed(inquiry, topic), *known.examples]
+    return _said(work, [text for text in lines if text], *dict.fromkeys(asked))
 
 
 def _confirmed(inquiry: Inquiry, topic: Topic) -> Iterator[str]:
@@ -128,7 +132,7 @@ def _book(work: Work, book: Cookbook) -> Iterator[str]:
 
 def _line(work: Work, table: Table, why: str = "") -> str:
     work.naming.cite(table.name)
-    about = _short(table.purpose or table.description or table.summary)
+    about = _short(table.purpose or table.description)
     text = work.say("explore_table", name=table.name) + why
     return text + (work.say("explore_about", text=about) if about else "")
 
@@ -138,8 +142,6 @@ def _short(text: str) -> str:
     return text if len(text) <= LONGEST_ABOUT else f"{text[: LONGEST_ABOUT - 1]}…"
 
 
-def _said(work: Work, disclosure: Disclosure, lines: list[str], *questions: str) -> Answer:
+def _said(work: Work, lines: list[str], *questions: str) -> Answer:
     """It shows what this person may see, so it is for them alone."""
-    for table, columns in disclosure.cited.items():
-        work.naming.cite(table, columns)
     return work.answer("\n".join(lines), suggestions=questions[:MAX_OPTIONS], personal=True)

@@ -5,13 +5,12 @@ from collections import defaultdict
 
 from steward.agent.intent import Measure
 from steward.agent.understand.parser import Parser
-from steward.catalog.disclosure import Disclosure
 from steward.catalog.model import Table
 from steward.catalog.search import Item
 
 MAX_TABLES = 5
 MOST_WORDS = 0.5  # of the topic, for a match by words
-CLOSE_MEANING = 0.4  # the cosine, for a match with none of them
+CLOSE_MEANING = 0.27  # the cosine, for a match with none of them; a word is far from any table
 _PADDING = re.compile(
     r"^(?:(?:the|our|any|some) )?(?:(?:data|info|information|details) (?:about|on|for|of) )?"
     r"|(?: (?:data|info|information|in it))$|(?:相关)?的?(?:数据|信息)[吗呢]?$|[吗呢]$",
@@ -23,7 +22,6 @@ class Topic:
     def __init__(self, parser: Parser, written: str) -> None:
         work, view = parser.work, parser.work.view
         self.text = _PADDING.sub("", written).strip(" \"'“”‘’") or written
-        self.disclosure = Disclosure(work.access.catalog, view)
         query = work.protected(self.text)
         found = view.finder.matching(query, 2 * MAX_TABLES)
         by_words = [match for match in found if match.coverage >= MOST_WORDS]
@@ -46,5 +44,5 @@ class Topic:
         names = [*self.behind, *self.columns, *self.holding]
         self.is_by_meaning = not names
         names = names or [m.table.name for m in found if (m.similarity or 0) >= CLOSE_MEANING]
-        told = map(self.disclosure.table, list(dict.fromkeys(names))[:MAX_TABLES])
+        told = map(work.caveats.disclosure.table, list(dict.fromkeys(names))[:MAX_TABLES])
         self.tables: list[Table] = list(filter(None, told))

@@ -15,7 +15,7 @@ explore_split: 可以按{dimensions}拆分和筛选。
 explore_tables: 相关的表：{names}。
 explore_book: "{name}：{text}"
 explore_experts: 可以请教：{names}。
-explore_recipes: 已保存的分析模板：{names}。
+explore_recipes: 已保存的配方：{names}。
 explore_areas: 想了解某个领域，可以问“关于……我能问什么？”：{names}。
 help_metrics: 你可以询问{metrics}。
 which_of_many: 可能有很多表符合这些词。你指的是 {table} 吗？如果不是，请连同模式名写出表名。
