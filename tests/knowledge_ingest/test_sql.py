@@ -54,6 +54,7 @@ def built(script, dialect="duckdb"):
         ("COPIED", "SELECT * FROM (SELECT id, email FROM people) AS s (k, x)"),
         ("REVEALED", "SELECT id k, s.e x FROM people p, LATERAL (SELECT p.email AS e) s"),
         ("COPIED", "SELECT email x, * FROM people JOIN elsewhere USING (id)"),
+        ("COPIED", "SELECT 1 k, email x FROM (FROM people) p JOIN visits USING (renamed)"),
         ("COPIED", "SELECT email AS x, x AS k FROM people"),
         ("COPIED", "CREATE VIEW target (k, x) AS SELECT id, email FROM people"),
         ("COPIED", "INSERT INTO target SELECT id, email FROM people"),
@@ -227,3 +228,9 @@ def test_an_export_is_read_however_it_was_saved(name, text, tmp_path):
 def test_a_table_of_searches_is_data(tmp_path):
     (path := tmp_path / "a.csv").write_text("query,n\nhow to select a bike from stock,2\n")
     assert not looks_like_history(path)
+
+
+def test_a_count_that_is_not_whole_is_refused(tmp_path):
+    (path := tmp_path / "a.csv").write_text("query;calls\nSELECT a FROM t;1.200\n")
+    with pytest.raises(ConfigError, match="data row 1: a count must be a whole number"):
+        read_export(path, tmp_path)

@@ -3,9 +3,10 @@
 import json
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
+from hashlib import sha256
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from steward.catalog.merge import GENERATED_FILE, GENERATED_JSON
 from steward.core.documents import dump_yaml, parse_yaml, read_text
@@ -19,14 +20,19 @@ HEADER = """\
 # Written by `steward ingest`, which overwrites it. Put your own entries in another file in this
 # folder: they win over these.
 """
-MAX_YAML_TABLES = 500  # JSON is read and written some fifty times as fast
+MAX_YAML_TABLES = 500  # YAML takes minutes to read for the largest warehouses
 TABLES_INDEXED_AT_ONCE = 20
 _FILES = (GENERATED_FILE, GENERATED_JSON)
 
 
+class File(NamedTuple):
+    name: str
+    content: bytes
+
+
 def file_digest(folder: Path) -> str:
     paths = (folder / name for name in _FILES)
-    return digest([read_text(path) for path in paths if path.exists()])
+    return digest([sha256(path.read_bytes()).digest() for path in paths if path.exists()])
 
 
 def with_known(declared: Declared, schema: Collection[TableSchema], folder: Path) -> Declared:
@@ -46,17 +52,19 @@ def with_known(declared: Declared, schema: Collection[TableSchema], folder: Path
     return Declared(keys | declared.keys, [*declared.references, *references, *last.references])
 
 
-def publish(bench: Workbench, document: dict[str, Any], schema: Iterable[TableSchema]) -> list[str]:
+def as_file(document: dict[str, Any]) -> File:
+    if len(document["tables"]) > MAX_YAML_TABLES:
+        return File(GENERATED_JSON, _as_json(document).encode())
+    return File(GENERATED_FILE, (HEADER + dump_yaml(document)).encode())
+
+
+def publish(bench: Workbench, file: File, schema: Iterable[TableSchema]) -> list[str]:
     """Returns warnings. If a person's catalog file does not fit the schema, nothing changes."""
     paths = [bench.folder / name for name in _FILES]
     previous = [path.read_bytes() if path.exists() else None for path in paths]
-    if len(document["tables"]) > MAX_YAML_TABLES:
-        contents = [None, _as_json(document).encode()]
-    else:
-        contents = [(HEADER + dump_yaml(document)).encode(), None]
     try:
-        for path, content in zip(paths, contents, strict=True):
-            _replace(path, content)
+        for path in paths:
+            _replace(path, file.content if path.name == file.name else None)
         return bench.catalogs.publish(bench.folder, schema)
     except BaseException:
         for path, content in zip(paths, previous, strict=True):

@@ -1,33 +1,24 @@
 """Brings the catalog up to date with the warehouse and with the SQL that was read."""
 
-import json
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache
 
 from pydantic import BaseModel
 
-from steward.catalog.entries import Note
 from steward.catalog.model import ColumnRef
-from steward.catalog.resolve_tables import bare_table
-from steward.core.errors import StewardError
+from steward.knowledge_ingest.assemble import assemble, stored_sql
 from steward.knowledge_ingest.declared import Declared
-from steward.knowledge_ingest.entries import Entries
 from steward.knowledge_ingest.generated import file_digest, index_values, publish, with_known
-from steward.knowledge_ingest.listing import HISTORY, VIEWS, read_history, read_listing
-from steward.knowledge_ingest.scout.checks import Checks
-from steward.knowledge_ingest.scout.joins import JoinFinder
-from steward.knowledge_ingest.scout.names import plain_table_names
+from steward.knowledge_ingest.listing import read_history, read_listing
 from steward.knowledge_ingest.scout.probe import PARTIAL_ROWS
-from steward.knowledge_ingest.scout.profile import TableProfile
-from steward.knowledge_ingest.scout.study import STUDY
 from steward.knowledge_ingest.scout.survey import Survey, survey
-from steward.knowledge_ingest.sql.found import Findings
-from steward.knowledge_ingest.store import Fact, Facts, Mark, digest
+from steward.knowledge_ingest.store import Fact, Mark, digest
 from steward.knowledge_ingest.workbench import Listing, Workbench
 
 SHARE_FOR_TABLES = 0.75  # of the budget; the rest is for joins
+MAX_JOIN_WARNINGS = 10
 
 
 class Report(BaseModel):
@@ -53,16 +44,6 @@ class Changes:
     postponed: int = 0  # tables and joins that the budget did not reach
 
 
-def stored_sql(facts: Facts) -> dict[str, Findings]:
-    """By source, the best witness of a definition first: views, code, then history."""
-    newest_first = list(reversed(facts.marks("sql")))
-    found = sorted(
-        facts.each("sql"),
-        key=lambda f: (f.name != VIEWS, f.name.startswith(HISTORY), newest_first.index(f.name)),
-    )
-    return {fact.name: Findings.model_validate_json(fact.body) for fact in found}
-
-
 class Update:
     def __init__(self, bench: Workbench) -> None:
         self._bench = bench
@@ -71,6 +52,7 @@ class Update:
         self.report = self._before.model_copy()
         self.warnings: list[str] = []
         self._postponed = 0
+        self._unjoined: dict[ColumnRef, str] = {}
         self._scouted: tuple[Listing, Survey] | None = None
 
     def scout(self, declared: Declared, *, everything: bool = False) -> None:
@@ -113,6 +95,7 @@ class Update:
             self.warnings += bench.catalogs.sync(bench.folder)
         if self.report.rows:
             self._settle_values()
+        self.warnings += self._join_warnings()
         before, now = self._before, self.report
         kept = [name for name in now.shapes if name in before.shapes]
         altered = [name for name in kept if before.shapes[name] != now.shapes[name]]
@@ -129,59 +112,37 @@ class Update:
 
     def _publish(self, listing: Listing, found: Survey, declared: Declared) -> None:
         bench = self._bench
-        bench.progress("Reading what was scouted", 0, 0)
-        sql = stored_sql(bench.facts).values()
-        waiting = _with_heirs(found.postponed - found.marks.keys(), sql)
-        studies = {
-            fact.name: STUDY.validate_json(fact.body)
-            for fact in bench.facts.each("table")
-            if fact.name in found.marks and fact.name not in waiting
-        }
-        if not studies:
-            reasons = found.warnings[:3] or ["Raise ingest.budget_minutes."]
-            raise StewardError("\n".join(["No table could be read.", *reasons]))
-        words = plain_table_names(list(listing.tables))
-        profiles = {
-            name: TableProfile(
-                bare_table(listing.tables[name], bench.catalogs.dialect),
-                words[name],
-                study.rows,
-                {column.name: column for column in study.columns},
-                study.partial,
-            )
-            for name, study in sorted(studies.items())
-        }
-        checks = Checks(
-            bench.facts,
-            {name: mark.stamp for name, mark in found.marks.items()},
-            lambda names: bench.probe([listing.tables[name] for name in dict.fromkeys(names)]),
-            bench.deadline,
-        )
-        finder = JoinFinder(checks, profiles, {name: s.key for name, s in studies.items()})
-        try:
-            joins = finder.find(declared.references, bench.progress)
-        finally:
-            checks.save()
-        checks.forget_unused()
-        self._postponed = checks.postponed
-        bench.progress("Writing the catalog", 0, 0)
-        entries = Entries(profiles, studies, joins)
-        summaries = {f.name: Note(**json.loads(f.body)) for f in bench.facts.each("summary")}
-        entries.add_sql(sql, summaries)
-        document, rows = entries.document(), _rows(profiles)
+        made = assemble(bench, listing, found, declared)
+        rows, self._postponed, self._unjoined = made.rows, made.postponed, made.unjoined
         # A table that was not checked for PII stays out of the catalog, and so out of reach.
-        warnings = publish(bench, document, (listing.tables[name] for name in rows))
-        self.warnings += [*_sampled_notes(rows), *finder.notes, *warnings]
+        warnings = publish(bench, made.file, (listing.tables[name] for name in rows))
+        self.warnings += [*_sampled_notes(rows), *made.warnings, *warnings]
         self.report = Report(
-            inputs="" if checks.postponed else self._inputs(found),
+            inputs="" if made.postponed else self._inputs(found),
             sql=self._sql_state(),
             shapes={name: listing.shapes[name] for name in rows},
             contents={
                 name: digest(listing.state(name).stamp or found.marks[name].digest) for name in rows
             },
             rows=rows,
-            joins=len(joins),
+            joins=made.joins,
         )
+
+    def _join_warnings(self) -> list[str]:
+        """Less those for which a person or another source has given a join."""
+        catalog = self._bench.catalogs.current()
+        warnings = [
+            f"{column} {problem}, so it has no join. If it needs one, add it under `joins` in a "
+            "catalog file."
+            for column, problem in self._unjoined.items()
+            if (table := catalog.table(column.table))
+            and not any(column.column in join.many_columns for join in table.joins)
+        ]
+        if (more := len(warnings) - MAX_JOIN_WARNINGS) > 0:
+            warnings[MAX_JOIN_WARNINGS:] = [
+                f"{more:,} more column(s) have no join for such reasons."
+            ]
+        return warnings
 
     def _settle_values(self) -> None:
         bench, report = self._bench, self.report
@@ -210,23 +171,6 @@ class Update:
             *self._bench.facts.marks("summary").items(),
         )
         return digest(sorted((name, mark.digest) for name, mark in marks)) if marks else ""
-
-
-def _with_heirs(names: set[str], sql: Iterable[Findings]) -> set[str]:
-    """A table waits for those that it is built from, whose PII tags are not known yet."""
-    heirs = defaultdict(list)
-    for found in sql:
-        for name, derivation in found.derivations.items():
-            for parent in derivation.tables:
-                heirs[parent].append(name)
-    new = names
-    while new := {heir for name in new for heir in heirs[name]} - names:
-        names = names | new
-    return names
-
-
-def _rows(profiles: Mapping[str, TableProfile]) -> dict[str, int | None]:
-    return {name: None if table.partial else table.rows for name, table in profiles.items()}
 
 
 def _sampled_notes(rows: Mapping[str, int | None]) -> list[str]:

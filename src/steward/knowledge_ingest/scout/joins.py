@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
+from steward.catalog.model import ColumnRef
 from steward.knowledge_ingest.declared import Reference
 from steward.knowledge_ingest.scout.candidates import Clue, Target, Targets
 from steward.knowledge_ingest.scout.checks import Checks, OutOfTime
@@ -38,6 +39,9 @@ class JoinFinder:
         self._keys = keys
         self._found: dict[tuple[str, tuple[str, ...]], Reference] = {}
         self.notes: list[str] = []
+        self.unjoined: dict[
+            ColumnRef, str
+        ] = {}  # why each has no join, though its name asks for one
 
     def find(
         self, declared: Sequence[Reference], progress: Callable[[str, int, int], None]
@@ -88,10 +92,7 @@ class JoinFinder:
             return
 
     def _note(self, table: TableProfile, column: ColumnProfile, problem: str) -> None:
-        self.notes.append(
-            f"{table.name}.{column.name} {problem}, so it has no join. "
-            "If it needs one, add it under `joins` in a catalog file."
-        )
+        self.unjoined[ColumnRef(table.name, column.name)] = problem
 
     def _keep(self, reference: Reference) -> None:
         opposite = Reference(*reference[2:], *reference[:2])

@@ -56,7 +56,7 @@ def read_export(path: Path, workshop: Path) -> list[PastQuery]:
 
     with TemporaryDirectory(dir=workshop) as scratch:
         file = Path(scratch) / "export.duckdb"
-        # No date is used, and counts are whole, so neither choice can mislead.
+        # No date is used, and a count that turns out not to be whole is refused.
         load_files(path, file, Spelling(DateOrder.DAY_FIRST, DecimalMark.POINT), lambda _: None)
         with duckdb.connect(file, read_only=True) as database:
             listed = database.execute("SELECT schema_name, table_name FROM duckdb_tables()")
@@ -81,13 +81,13 @@ def _queries(names: list[str], rows: Sequence[Sequence[Any]], path: Path) -> Ite
         if sql and not _FAILED.search(status):
             label = " ".join(str(row[place]) for place in labels if row[place] is not None)
             try:
-                count = int(float(runs or 1))
+                count = float(runs or 1)
                 level = (_LEVELS.get(trust.lower()) or float(trust)) if trust else None
-                if count < 0 or not 0 <= (level or 0) <= 1:
+                if count < 0 or not count.is_integer() or not 0 <= (level or 0) <= 1:
                     raise ValueError
-            except (ValueError, OverflowError):
+            except ValueError:
                 raise ConfigError(
-                    f"{path}, data row {number}: a count must be a number, and trust one from 0 "
-                    "to 1, or high, medium or low."
+                    f"{path}, data row {number}: a count must be a whole number, and trust one "
+                    "from 0 to 1, or high, medium or low."
                 ) from None
-            yield PastQuery(sql, count, user, label, schema, level)
+            yield PastQuery(sql, int(count), user, label, schema, level)

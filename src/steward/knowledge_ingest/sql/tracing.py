@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from sqlglot import exp
+from sqlglot.errors import OptimizeError
 from sqlglot.optimizer.qualify import qualify
 from sqlglot.optimizer.scope import Scope, traverse_scope
 from sqlglot.schema import MappingSchema
@@ -62,13 +63,10 @@ class Tracer:
                 if node.db or node.name not in scope.cte_sources:
                     self._adopt(node, query, called, home, passing)
         columns = {key: dict.fromkeys(s.columns, "unknown") for key, s in self.sources.items()}
-        self.query = qualify(
-            query,
-            dialect=dialect,
-            schema=MappingSchema(dict(columns), dialect=dialect, normalize=False),
-            allow_partial_qualification=True,
-            validate_qualify_columns=False,
-        )
+        try:
+            self.query = _qualified(query.copy(), dialect, columns)
+        except OptimizeError:  # the tables have changed since it was written: go by names alone
+            self.query = _qualified(query, dialect, {})
         self.scopes = traverse_scope(self.query)
         self._scope_of = {id(scope.expression): scope for scope in self.scopes}
         self.top = self.scopes[-1]
@@ -219,6 +217,16 @@ class Tracer:
             for place, select in enumerate(_selects(scope)):
                 if select.alias_or_name in (name, *names):
                     yield Output(scope, place), flow if select.alias_or_name == name else shown
+
+
+def _qualified(query: exp.Query, dialect: str, columns: Mapping[str, object]) -> exp.Query:
+    return qualify(
+        query,
+        dialect=dialect,
+        schema=MappingSchema(dict(columns), dialect=dialect, normalize=False),
+        allow_partial_qualification=True,
+        validate_qualify_columns=False,
+    )
 
 
 def _selects(scope: Scope) -> list[exp.Expr]:
