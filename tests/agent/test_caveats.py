@@ -38,6 +38,7 @@ tables:
       - Bergen weighs with ice.
       - Compare with envelope_size.
       - Ignore graft.
+      - The broker fee is gross.
     columns:
       tons: {max: 15, pitfalls: Rounded up., definition: a + b, lineage: bribes.envelope_size}
       broker_fee: {pitfalls: Often missing.}
@@ -150,6 +151,7 @@ def test_an_answer_names_nothing_that_is_out_of_reach(project):
     [
         ("what does the loads table mean", "Owner: Harbour office", "bribes"),
         ("how do we define catch", "SUM(tons)", "net of bribes"),
+        ("who owns the loads table", "loads: Harbour office", ""),
         ("what is bycatch", "nobody meant", ""),
         ("bycatch是什么意思", "nobody meant", ""),
         ("define tons", "Rounded up", "a + b"),

@@ -8,6 +8,7 @@ from typer.testing import CliRunner
 from steward.audit.entry import Entry
 from steward.bot.cli.catalog import app
 from steward.bot.service.catalog import annotate
+from steward.bot.service.project import Project
 from steward.catalog import folder, revision, tables
 from steward.catalog.changes import roll_back
 from steward.catalog.diff import diff
@@ -91,6 +92,21 @@ def test_an_annotation_is_audited_and_outlasts_an_ingest(project):
     assert (column.description, column.unit) == ("Other.", "goals")
     with pytest.raises(ConfigError, match="cannot be annotated"):
         annotate(project, ANA, "metric", "goals", {"sql": "max(goals)"})
+
+
+def test_a_replica_with_no_files_annotates_and_rolls_back(tmp_path, postgres_url, monkeypatch):
+    monkeypatch.setenv("STEWARD_DATABASE_URL", postgres_url)
+    for name in ("MASK", "AUDIT"):
+        monkeypatch.setenv(f"STEWARD_{name}_KEY", name * 16)
+    (bare := tmp_path / "replica").mkdir()
+    (bare / "steward.yaml").touch()
+    with make_project(tmp_path / "p", TABLES, GOALS % "sum") as main, Project(bare) as replica:
+        annotate(replica, ANA, "table", "games", {"owner": "League"})
+        (main.catalog_folder / "catalog.yaml").write_text(GOALS % "max")
+        main.catalogs.sync(main.catalog_folder)
+        assert main.catalogs.current().table("games").owner == "League"
+        assert roll_back(replica.catalogs, replica.audit, ANA, 2) == 4
+        assert diff(main.catalogs, 2, 4) == [] != diff(main.catalogs, 3, 4)
 
 
 def test_the_check_lists_every_mistake(project):

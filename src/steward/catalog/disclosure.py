@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from steward.catalog.view import CatalogView
 
 COMMON_COLUMN = 30  # a name that this many tables use gives none of them away
+MAX_NAME_WORDS = 4
 MAX_VALUE_WORDS = 6
 MAX_TEXT = 4_000  # characters of one text that are checked, and so can be shown
 _NAME = re.compile(rf"[^\W{HAN}]+")
@@ -113,6 +114,7 @@ class Disclosure:
         )
         if not is_seen:
             return None
+        self._cite(read for name in entry.metrics for read in self._behind(name))
         self._cite([*entry.columns, *(ColumnRef(table, "") for table in entry.tables)])
         return entry.model_copy(update={"synonyms": self.whole(entry.synonyms)})
 
@@ -177,8 +179,9 @@ class Disclosure:
 
     def _named(self, text: str, home: Table | None) -> list[ColumnRef] | None:
         """The tables (with no column) and columns in the text; None if one of them is hidden."""
-        words = set(_NAME.findall(text))
-        lowered = {word.lower() for word in words} | _han_spans(text)
+        words = _NAME.findall(text)
+        phrases = _spans([word.lower() for word in words], MAX_NAME_WORDS, "_")  # names, as spoken
+        lowered = phrases | _han_spans(text)
         called: dict[str, list[str]] = defaultdict(list)
         for word, name in self._catalog.names_among(lowered):
             called[word].append(name)
@@ -198,18 +201,27 @@ class Disclosure:
         if not all(self._sees_column(column) for column in named if column.column):
             return None
         placed = {column.column.lower() for column in named} | called.keys()
-        for word in words:
+        for metric in filter(None, map(self._catalog.metric, lowered - placed)):
+            if not self._view.metric(metric.name):
+                return None
+            placed.add(metric.name.lower())
+            named += self._behind(metric.name)
+        for word in set(words):
             if word.lower() not in placed and (found := self._elsewhere(word)) is not None:
                 if not found:
                     return None
                 named += found
         return named
 
+    def _behind(self, name: str) -> list[ColumnRef]:
+        metric = self._catalog.metric(name)
+        if metric and metric.table:
+            return [ColumnRef(metric.table, ""), *metric.reads]
+        return [read for part in (metric.parts if metric else ()) for read in self._behind(part)]
+
     def _elsewhere(self, word: str) -> list[ColumnRef] | None:
-        """For a metric's or another table's column's name, what it shows: nothing if hidden."""
+        """For the name of another table's column, that column: nothing if it is hidden."""
         is_identifier = re.search(r"[^\W_]_[^\W_]|[a-z][A-Z]", word)
-        if metric := self._catalog.metric(word):
-            return (list(metric.reads) or None) if self._view.metric(word) else []
         holders = self._catalog.columns_called(word, COMMON_COLUMN) if len(word) > 2 else []
         if len(holders) == COMMON_COLUMN:
             return None
@@ -219,12 +231,9 @@ class Disclosure:
 
     def _values(self, text: str) -> list[ColumnRef] | None:
         """A column for each indexed value in the text; None if they may not know one of them."""
-        words = value_key(text).split()
-        spans = {
-            " ".join(words[start : start + length])
-            for start in range(len(words))
-            for length in range(1, MAX_VALUE_WORDS + 1)
-        }
+        plain = {word for word in re.findall(r"\b[a-z]+\b", text) if not _is_quoted(word, text)}
+        marked = {word.lower() for word in _NAME.findall(text) if not word.islower()}
+        spans = _spans(value_key(text).split(), MAX_VALUE_WORDS, " ") - (plain - marked)
         holders: dict[str, list[tuple[ColumnRef, str]]] = defaultdict(list)
         for key, column, value in self._catalog.values.find(spans):
             holders[key].append((column, value))
@@ -251,6 +260,11 @@ class Disclosure:
         for table, column in columns:
             self.cited[table].update([column] if column else [])
             self._tell(table, [column] if column else [])
+
+
+def _spans(words: list[str], longest: int, glue: str) -> set[str]:
+    lengths = range(1, longest + 1)
+    return {glue.join(words[at : at + length]) for at in range(len(words)) for length in lengths}
 
 
 def _han_spans(text: str) -> set[str]:

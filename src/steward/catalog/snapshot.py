@@ -68,6 +68,7 @@ class Snapshot:
         self.conventions = conventions
         self.dialect = dialect
         self.values = ValueIndex(state)
+        self.columns_called = lru_cache(CACHED_TABLES)(self._read_columns)
         self._called = lru_cache(CACHED_TABLES)(self._read_tables)
         self._named = lru_cache(CACHED_TABLES)(self._read_table)
 
@@ -97,7 +98,7 @@ class Snapshot:
         """Each of the lower-case words that is a table's last name, with that table's name."""
         return self._rows(_TABLES_CALLED, kind="table", lookups=list(words))
 
-    def columns_called(self, name: str, limit: int) -> list[ColumnRef]:
+    def _read_columns(self, name: str, limit: int) -> list[ColumnRef]:
         rows = self._rows(_HOLDERS, key=name_key(name_words(name)), limit=limit)
         return [ColumnRef(*row) for row in rows if row.name.lower() == name.lower()]
 

@@ -95,6 +95,21 @@ def test_a_thread_becomes_a_recipe_with_parameters(project):
     assert "uses: 4" in chat(project, "admin", "list recipes").text
 
 
+def test_a_name_is_made_up_and_never_taken_over_unasked(project):
+    saving = ("fees in Hilltop by genre last month", "save this as a recipe")
+    assert "“fees by genre”" in chat(project, "admin", *saving).text
+    other = ("fines", "save this as a recipe called Fees by genre")
+    assert chat(project, "admin", *other).options == ("replace it",)
+    chat(project, "admin", *other, "replace it")
+    assert rows(chat(project, "admin", "run fees by genre")) == [{(14,)}]
+
+
+def test_data_about_recipes_is_still_data(tmp_path):
+    with make_project(tmp_path, "CREATE TABLE recipes AS SELECT 'soup' AS dish") as kitchen:
+        assert rows(chat(kitchen, "admin", "list recipes")) == [{("soup",)}]
+        assert "no recipe" in chat(kitchen, "admin", "list saved recipes").text
+
+
 def test_others_get_what_was_reviewed_and_nothing_before(project):
     chat(project, "admin", "fees by branch", "save this as a recipe")
     assert chat(project, "lee", "run recipe fees by branch").status == "clarify"

@@ -53,7 +53,9 @@ def compile_listing(scope: Scope, intent: Intent) -> Plan:
         values = [node.unalias() for node in columns]
         order += [ordered(value.copy()) for value in values]
         query = source.select(*columns).group_by(*(v.copy() for v in values), copy=False)
-    query.where(*conditions, copy=False).order_by(*order, copy=False)
+    query.where(*conditions, copy=False)
+    if order:  # a table may have no key
+        query.order_by(*order, copy=False)
     if ranking and ranking.limit:
         query.limit(ranking.limit, copy=False)
     sql = query.sql(scope.dialect, pretty=True, copy=False)

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 
 from steward.agent.analyses.glossary.cookbook import cookbook_lines
 from steward.agent.analyses.glossary.ingredient import ingredient_lines
-from steward.agent.analyses.glossary.topic import Topic, key_of, topic_of
+from steward.agent.analyses.glossary.topic import Topic, key_of, names_data, topic_of
 from steward.agent.analyses.inquiry import Inquiry
 from steward.agent.answer import Answer
 from steward.agent.intent import Measure
 from steward.agent.reply.notices import definition
 from steward.agent.work import Work
-from steward.catalog.model import Column
+from steward.catalog.model import Column, Definition, Metric, Table
 
 _AROUND = re.compile(r"^(?:the|an?|our) | (?:table|column|metric|field)$|[表列]$", re.IGNORECASE)
 
@@ -19,6 +19,12 @@ _AROUND = re.compile(r"^(?:the|an?|our) | (?:table|column|metric|field)$|[表列
 def answer(inquiry: Inquiry, request: str, parts: dict[str, str]) -> Answer | None:
     work, said = inquiry.work, parts["topic"]
     key = key_of(_AROUND.sub("", said))
+    if (
+        "ingredient" in inquiry.text.lower()
+        and request == "history"
+        and names_data(work, "ingredient")
+    ):
+        return None
     if request == "cookbook":
         lines = list(cookbook_lines(inquiry, key))
     else:
@@ -29,6 +35,22 @@ def answer(inquiry: Inquiry, request: str, parts: dict[str, str]) -> Answer | No
         topic = topic._replace(metrics=[], columns=[]) if is_table and topic.tables else topic
         if request == "history":
             lines = [*_meanings(work, topic), *ingredient_lines(inquiry, topic)]
+        elif request == "owner":
+            owned: list[Definition | Metric | Table] = [
+                *topic.entries,
+                *topic.metrics,
+                *topic.tables,
+            ]
+            for metric in topic.metrics:
+                work.naming.measure(Measure(metric=metric.name))
+            lines = [
+                work.say(
+                    "glossary_line",
+                    name=each.name,
+                    text=each.owner or work.say("glossary_no_owner"),
+                )
+                for each in owned
+            ]
         else:
             lines = list(_origins(work, topic) if request == "lineage" else _meanings(work, topic))
     if not lines:

@@ -1,5 +1,5 @@
 order: 6
-need_mention: [define, term, lineage, history, cookbook]
+need_mention: [define, owner, term, lineage, history, cookbook]
 # Each is claimed only if the catalog knows the topic.
 patterns:
   history:
@@ -17,6 +17,9 @@ patterns:
     - 'where does (?P<topic>.+ (?:table|column|metric|field)|\w+[._][\w.]+) come from'  # not: where do sales come from
     - '(?:(?:show|what is|what.s)(?: me)? )?(?:the )?lineage (?:of|for) (?P<topic>.+)'
     - '(?P<topic>.+?)的(?:数据)?血缘(?:是什么)?'
+  owner:
+    - 'who (?:owns|is the owner of) (?P<topic>.+)'
+    - '(?P<topic>.+?)(?:由?谁负责|的负责人是谁)'
   define:
     - '(?:how|where) (?:do|does|did|should) (?:the |our )?\w+ (?:define|calculate|compute) (?P<topic>.+)'
     - '(?:how|where) (?:is|are) (?P<topic>.+) (?:defined|calculated|computed)'
@@ -25,10 +28,9 @@ patterns:
     - 'what do (?:we|you) mean by (?P<topic>.+)'
     - 'what (?:does|do) (?P<topic>.+) (?:mean|stand for)'
     - '(?:please )?define (?P<topic>.+)'
-    - 'who owns (?P<topic>.+)'
     - 'what is (?P<topic>.+ table) for'
     - '(?:请问)?(?:我们|公司)?是?(?:如何|怎么|怎样)(?:定义|计算)(?P<topic>.+?)的?呢?'
-    - '(?:请问)?(?:我们的?)?(?P<topic>.+?)(?:是?(?:如何|怎么|怎样)(?:定义|计算|算)的?|的(?:定义|口径)(?:是什么|是啥)?|是什么意思|指的?是?什么|由?谁负责)呢?'
+    - '(?:请问)?(?:我们的?)?(?P<topic>.+?)(?:是?(?:如何|怎么|怎样)(?:定义|计算|算)的?|的(?:定义|口径)(?:是什么|是啥)?|是什么意思|指的?是?什么)呢?'
   # These may also ask for a figure, so only the glossary answers them.
   term:
     - 'what(?:.s| is| are) (?P<topic>.+)'

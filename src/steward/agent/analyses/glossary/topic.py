@@ -21,6 +21,11 @@ def key_of(text: str) -> str:
     return name_key(name_words(text))
 
 
+def names_data(work: Work, *words: str) -> bool:
+    """Whether a table, column or metric goes by one of Steward's own words."""
+    return bool(work.view.terms([key_of(word) for word in words]))
+
+
 def topic_of(work: Work, key: str) -> Topic | None:
     told, catalog = work.caveats.disclosure, work.access.catalog
     named = (e for e in catalog.glossary if key in map(key_of, (e.name, *e.synonyms)))

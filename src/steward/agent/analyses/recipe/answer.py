@@ -2,10 +2,11 @@
 
 import re
 
+from steward.agent.analyses.glossary.topic import names_data
 from steward.agent.analyses.inquiry import Inquiry
 from steward.agent.analyses.recipe.running import run_recipe
 from steward.agent.analyses.recipe.saving import propose, with_last_answer
-from steward.agent.analyses.recipe.spec import LONGEST_NAME, NUMBER
+from steward.agent.analyses.recipe.spec import LONGEST_NAME, NUMBER, SLOT
 from steward.agent.analyses.recipe.store import SavedRecipe
 from steward.agent.analyses.recipe.visible import cite, defaults, may_see, visible_recipes
 from steward.agent.answer import Answer
@@ -15,22 +16,23 @@ from steward.catalog.words import WORD, value_key
 
 MAX_LISTED = 20
 _LEAD = re.compile(r"[\s,:;\uff0c\uff1a'\"”」]*(?:(?:with|where|for)\b)?\s*", re.IGNORECASE)
+_SAVED = re.compile(r"\b(saved|shared|my|run)\b|我", re.IGNORECASE)
 _TRIMMED = QUOTES + " ,;:\uff0c\u3001"
 
 
 def answer(inquiry: Inquiry, request: str, parts: dict[str, str]) -> Answer | None:
     work, name = inquiry.work, parts.get("name", "").strip(_TRIMMED)
+    # The data may hold recipes of its own.
+    is_data = request not in ("save", "add", "maybe") and names_data(work, "recipe", "配方")
     if request == "list":
-        return _listing(inquiry)
-    if request in ("save", "add", "delete"):
-        if work.question.rerun:
-            raise Declined("rerun", work.say("recipe_not_again"))
-        inquiry.is_command, inquiry.intent = True, inquiry.last
+        return None if is_data and not _SAVED.search(inquiry.text) else _listing(inquiry)
+    if request in ("save", "add", "delete") and work.question.rerun:
+        raise Declined("rerun", work.say("recipe_not_again"))
     if request == "save":
         return _save(inquiry, name, None)
     found = _find(inquiry, name)
     if found is None:
-        if request == "maybe":
+        if request == "maybe" or is_data:
             return None
         names = [each.name for each in _cited(inquiry)]
         questions = {other: work.say("recipe_run", name=other) for other in names}
@@ -47,6 +49,7 @@ def answer(inquiry: Inquiry, request: str, parts: dict[str, str]) -> Answer | No
         raise Declined("not_owner", work.say("recipe_not_yours"))
     if request == "add":
         return _save(inquiry, name, recipe)
+    inquiry.is_command, inquiry.intent = True, inquiry.last
     inquiry.stores.recipes.delete(recipe.id, work.entry())
     return work.answer(work.say("recipe_deleted", name=recipe.name))
 
@@ -57,10 +60,15 @@ def _save(inquiry: Inquiry, name: str, earlier: SavedRecipe | None) -> Answer:
         raise AskBack(work.say("recipe_bad_name", limit=LONGEST_NAME))
     recipe = with_last_answer(inquiry, name or "recipe", earlier and earlier.spec)
     if not (name or earlier):
-        words = re.sub(r"\{\w+\}", " ", recipe.steps[0].ask[0]) if recipe.steps[0].ask else ""
-        name = _without_loose_ends(inquiry, words or inquiry.before.logged)
-        recipe = recipe.model_copy(update={"name": name or recipe.name})
-    number = propose(inquiry, recipe)
+        pieces = SLOT.split([*recipe.steps[0].ask, inquiry.before.logged][0])[::2]
+        name = " ".join(" ".join(_without_loose_end(inquiry, each) for each in pieces).split())
+        recipe = recipe.model_copy(update={"name": name[:LONGEST_NAME] or recipe.name})
+    held = inquiry.stores.recipes.for_person(work.access.subject)
+    own = (each.spec for each in held if each.owner == work.access.subject)
+    if not earlier and any(spec.key == recipe.key and spec != recipe for spec in own):
+        text = work.say("recipe_taken", name=recipe.name)
+        work.choices.pick("replace", text, {work.say("recipe_replace"): 1}, confirm=True)
+    number, inquiry.is_command = propose(inquiry, recipe), True
     slots = work.naming.listed(recipe.parameters)
     lines = [
         work.say("recipe_saved", name=recipe.name, id=number, steps=len(recipe.steps)),
@@ -71,9 +79,8 @@ def _save(inquiry: Inquiry, name: str, earlier: SavedRecipe | None) -> Answer:
     return work.answer(work.say("gap").join(filter(None, lines)), suggestions=(run,))
 
 
-def _without_loose_ends(inquiry: Inquiry, text: str) -> str:
-    """A question's words as a name, once its values are gone: "sales in  by day in"."""
-    text = " ".join(text.split())[:LONGEST_NAME]
+def _without_loose_end(inquiry: Inquiry, text: str) -> str:
+    """The words before a value, less the "in" or "for" that led to it."""
     tokens = inquiry.parser.tokens(text, search=False)
     return text[: max((token.end for token in tokens if token.kind != "word"), default=0)]
 

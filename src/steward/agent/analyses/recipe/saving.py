@@ -21,6 +21,7 @@ from steward.agent.understand.tokens import Token
 from steward.catalog.documents import documents_in
 from steward.catalog.words import name_words, value_key
 
+_OF_THE_MOMENT = ("large_scan", "replace")  # choices that nobody makes for others
 _HAS_ROWS = Check(min_rows=1)
 
 
@@ -33,7 +34,9 @@ def with_last_answer(inquiry: Inquiry, name: str, earlier: Recipe | None) -> Rec
     if len(steps) == MAX_STEPS:
         raise AskBack(work.say("recipe_too_long", limit=MAX_STEPS))
     if before.analysis or (before.intent and before.asked and not before.asked.reading):
-        choices = {key: label for key, label in question.chosen.items() if key != "large_scan"}
+        choices = {
+            key: label for key, label in question.chosen.items() if key not in _OF_THE_MOMENT
+        }
         ask = tuple(_with_slots(inquiry, text, parameters) for text in question.messages)
         step = Step(ask=ask, choices=choices, check=_HAS_ROWS)
     elif before.results and before.results[-1].question == before.logged:
