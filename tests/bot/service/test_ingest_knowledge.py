@@ -7,6 +7,7 @@ import duckdb
 import pytest
 import sqlalchemy as sa
 
+from steward.bot.service.conversations import Conversations
 from steward.bot.service.ingest import forget, ingest
 from steward.bot.service.project import Project
 from steward.bot.service.setup import init_project
@@ -16,7 +17,7 @@ from steward.knowledge_ingest.scout import survey
 from steward.knowledge_ingest.scout.probe import Probe
 from steward.knowledge_ingest.store import facts
 from steward.policy.request import Request
-from tests.support.model import scripted_model
+from tests.support.model import GIVE_UP, NEEDS_SQL, scripted_model
 
 CLINIC = """
 CREATE TABLE patients AS SELECT range AS id, 'Surname' || chr((65 + range)::INT) AS last_name,
@@ -33,8 +34,11 @@ CREATE TABLE wards AS SELECT status, min(last_name) AS earliest, count(last_name
 WARDS = """SELECT status, min(last_name) AS earliest, count(last_name) AS beds
 FROM {{ ref('patients') }} WHERE finding <> 'Zyxitis' GROUP BY 1"""
 POLICY = """
-roles: {all: {grants: [{tables: ["*"], pii: clear}]}, staff: {grants: [{tables: ["*"]}]}}
-users: {admin: {roles: [all]}, nurse: {roles: [staff]}}
+roles:
+  all: {grants: [{tables: ["*"], pii: clear}]}
+  staff: {grants: [{tables: ["*"]}]}
+  desk: {grants: [{tables: [stays], rows: id < 5}, {tables: [wards]}]}
+users: {admin: {roles: [all]}, nurse: {roles: [staff]}, clerk: {roles: [desk]}}
 """
 TWO = "CREATE TABLE a AS SELECT 1 id, 'Oslo' city; CREATE TABLE b AS SELECT 1 a_id, 2 n"
 
@@ -170,6 +174,21 @@ def test_scouting_notes_units_gaps_twins_and_freshness(clinic):
     fresh = stays.notes[0]
     assert fresh.text == "When last read, started_on ran from 2024-01-01 to 2024-02-29."
     assert (fresh.reads, fresh.from_data) == (("stays.started_on",), True)
+
+
+@pytest.mark.parametrize(("person", "is_told"), [("admin", True), ("clerk", False)])
+def test_findings_reach_the_model_only_for_those_who_see_their_sources(
+    clinic, monkeypatch, person, is_told
+):
+    with scripted_model() as model:
+        monkeypatch.setenv("STEWARD_MODEL", "scripted")
+        monkeypatch.setenv("OPENAI_BASE_URL", model.url)
+        model.replies += [NEEDS_SQL, GIVE_UP]
+        with Project(clinic[0].root) as project:
+            Conversations(project).ask("are stays oddly uneven across wards?", person)
+    assert "net_fee_cents" in model.prompts
+    for finding in ("patients", "ran from 2024-01-01", "Beds by ward"):
+        assert (finding in model.prompts) is is_told
 
 
 def test_only_what_changed_is_scouted_again(tmp_path, read_tables):

@@ -147,7 +147,8 @@ def _plan(
                 raise
             found.sources.append(Summary(source.kind or "", str(root), errors=[str(error)]))
             continue
-        if len(by_kind) > 1 and not _own_file(project) and by_kind.pop(data.KIND, None):
+        if len(by_kind) > 1 and data.KIND in by_kind and not _own_file(project):
+            del by_kind[data.KIND]
             skipped.append(f"Skipped the data files in {root}. {_NEVER_WRITES}")
         found.warnings += tuple(skipped)
         for kind, paths in by_kind.items():
