@@ -7,6 +7,7 @@ from steward.agent.answer import Question
 from steward.agent.caveats.mandatory import with_mandatory_filters
 from steward.catalog.disclosure import Disclosure
 from steward.catalog.view import CatalogView
+from tests.support.model import NEEDS_SQL, finish, query, scripted_model
 from tests.support.projects import make_project
 
 TABLES = """
@@ -92,6 +93,21 @@ def test_a_mandatory_filter_changes_the_figure_and_is_said(project):
     assert "The catalog limits loads to rows where voided = FALSE." in answer.notices
     assert answer.public_json()["catalog_version"] == 1
     assert ask(project, "catch this month").evidence[0].rows == ((24,),)  # today is not voided
+
+
+def test_a_models_sql_is_filtered_and_so_is_the_recipe_made_of_it(tmp_path):
+    with scripted_model() as model:
+        settings = f"model: {{name: scripted, base_url: '{model.url}', retries: 0}}"
+        with make_project(tmp_path, TABLES, CATALOG, POLICY, settings) as project:
+            project.catalogs.values.replace("ports", "town", ["Bergen", "Vigo"])
+            model.replies = [NEEDS_SQL, query("SELECT max(tons) AS most FROM loads"), finish()]
+            first = ask(project, "ponder the heftiest of the loads", "kari")
+            assert "before gutting" in model.prompts and leaks(model.prompts) == []
+            saving = Question("save this as a recipe called hefty", "kari", context=first.context)
+            assert "keeps its SQL" in project.analyst.answer(saving).text
+            again = ask(project, "run hefty", "kari")
+    assert first.evidence[0].rows == again.evidence[0].rows == ((10,),)
+    assert again.model_calls == 0 and again.evidence[0].sql.count("voided") == 1
 
 
 def test_own_sql_runs_as_written_with_a_warning(project):
