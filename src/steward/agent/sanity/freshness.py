@@ -59,7 +59,7 @@ def gaps(work: Work, intent: Intent) -> Iterator[str]:
         statements = [_sql(work, intent, replace(rows, period=window)) for window in windows]
         request = replace(work.request, origin="metrics")
         counts = work.recent.of(
-            statements,
+            list(map(work.caveats.limit, statements)),
             request,
             work.access.fingerprint,
             lambda kept: _problem(work, intent, kept) is not None,
