@@ -57,6 +57,8 @@ def use_it():
     steward("policy import later-policy.yaml --reason 'Add the regions'")
 
     first = ask("revenue by region", "--as admin --thread t")
+    ask("revenue for North", "--as admin --thread r")
+    ask("save this as a recipe called region check", "--as admin --thread r")
     steward(f"feedback {first['id']} --as admin --up")
     wrong = ask("revenue", NORTH)
     steward(f"feedback {wrong['id']} {NORTH} --down --correction 'always exclude canceled'")
@@ -98,6 +100,7 @@ def use_it():
         "ask 'only South' --as admin --thread t": "505",
         "ask 'open the sales dashboard' --as admin": "North (373)",
         f"download {board['id']} --as admin": ".html",
+        "ask 'run recipe region check for South' --as admin": "505",
         "schedules run 1": "878",
         f"sql 'SELECT email FROM customers' {NORTH} --json": hashed,
         "documents list": "Refunds",

@@ -14,6 +14,7 @@ import xlsxwriter
 
 from steward.agent.listening import MAX_QUESTION_LENGTH
 from steward.bot.console import gates
+from steward.bot.console.passes import Passes
 from steward.bot.server.app import LARGEST_BODY
 from steward.bot.service.chat.handler import LONGEST_MESSAGE
 from steward.core import documents
@@ -61,6 +62,8 @@ def queried(office, sql):
 def posted(office, size, *, declared=True, path="/slack/events"):
     def post():
         headers = {"Content-Type": "application/x-www-form-urlencoded"}
+        if path != "/slack/events":
+            headers["Cookie"] = f"steward_session={Passes(office.project).new_session(PERSON, '')}"
         headers |= {"Content-Length": str(size)} if declared else {}
         pieces = [*repeat(b"x" * 50_000, size // 50_000), b"x" * (size % 50_000)]
         connection = HTTPConnection("127.0.0.1", office.platform.port, timeout=60)
@@ -141,7 +144,8 @@ def joined(joins):
 
 
 def listed(values, pattern):
-    members = ", ".join(f"'{pattern.format(n)}'" for n in range(values))
+    first = next(_serial) * 10_000
+    members = ", ".join(f"'{pattern.format(first + n)}'" for n in range(values))
     return f"SELECT count(*) FROM orders WHERE region IN ({members})"
 
 
@@ -212,7 +216,7 @@ LIMITS = {
         gates.LARGEST_BODY, partial(posted, path="/chat/0123456789ab", declared=False), "413"
     ),
     "message rate": Case(ChatSettings().events_per_minute, flooded, "more than 60 messages"),
-    "console rate": Case(ChatSettings().events_per_minute, browsed, "more than 60 messages"),
+    "console rate": Case(ChatSettings().events_per_minute, browsed, "over 60 questions"),
     "YAML size": Case(
         documents.MAX_FILE_BYTES,
         lambda office, size: read_yaml(file_of(office, "a.yaml", size=size)),

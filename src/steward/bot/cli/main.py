@@ -40,7 +40,7 @@ COMMANDS: dict[str, dict[str, str]] = {
     "schedules": {"schedules": "Everyone's digests and alerts."},
     "catalog": {"catalog": "Check the catalog, and compare or restore versions."},
     "documents": {"documents": "List documents, and say who may read them."},
-    "recipes": {},
+    "recipes": {"recipes": "Review and share recipes."},
     "console": {"console": "Make sign-in links and API tokens."},
     "state": {"state": "Migrate, back up, restore or move the state."},
     "operations": {
