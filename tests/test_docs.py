@@ -1,14 +1,18 @@
-"""The docs' links and example questions work."""
+"""The docs' links, commands, settings and example questions work."""
 
 import re
 from datetime import date
 from pathlib import Path
+from typing import get_args
 
 import pytest
+from pydantic import BaseModel
 
+from steward.bot.cli.main import COMMANDS, commands_of
 from steward.bot.demo import build_demo
 from steward.bot.service.conversations import Conversations
 from steward.bot.service.project import Project
+from steward.core.settings import ENVIRONMENT, Settings
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -18,10 +22,18 @@ def first_table(page):
     return re.search(r"(^\|.*\n)+", (ROOT / "docs" / page).read_text(encoding="utf-8"), re.M)[0]
 
 
+def anchors_of(page):
+    headings = re.findall(r"^#+ (.+)", page.read_text(encoding="utf-8"), re.M)
+    return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    links = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text(encoding="utf-8"))
-    assert [link for link in links if not (page.parent / link).exists()] == []
+    links = re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)", page.read_text(encoding="utf-8"))
+    for name, anchor in links:
+        target = page.parent / name if name else page
+        assert target.exists()
+        assert not anchor or anchor in anchors_of(target)
 
 
 @pytest.fixture(scope="module")
@@ -45,3 +57,74 @@ def test_each_correction_is_understood(shop):
         about = shop.ask("revenue last month", person)
         redone = shop.feedback(about.id, person, False, correction)
         assert redone.status == "answered", redone.text
+
+
+def code_in(page):
+    """Each inline span, and each line of each block."""
+    parts = page.read_text(encoding="utf-8").split("```")
+    inline = (span for prose in parts[::2] for span in re.findall(r"`([^`]+)`", prose))
+    lines = (line for block in parts[1::2] for line in block.replace("\\\n", "").splitlines())
+    return [" ".join(code.split()) for code in (*inline, *lines)]
+
+
+def commands_under(group, path=()):
+    for name, command in group.items():
+        if hasattr(command, "commands"):
+            yield from commands_under(command.commands, (*path, name))
+        else:
+            yield (
+                (*path, name),
+                {flag for p in command.params for flag in p.opts + p.secondary_opts},
+            )
+
+
+@pytest.fixture(scope="module")
+def commands():
+    return dict(commands_under({k: v for each in COMMANDS for k, v in commands_of(each).items()}))
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_commands_and_flags_exist(commands, page):
+    wrong = []
+    for code in code_in(page):
+        for call in re.findall(r"(?:^|&& )steward ([a-z][^#&]*)", code):
+            words = tuple(re.match(r"[a-z -]*", re.sub(r" -.*", "", call))[0].split())
+            meant = [
+                flags
+                for path, flags in commands.items()
+                if path[: len(words)] == words[: len(path)]
+            ]
+            if not meant or set(re.findall(r"--[a-z-]+", call)) - {"--help"}.union(*meant):
+                wrong.append(call)
+    assert wrong == []
+
+
+def test_every_command_is_in_the_docs(commands):
+    """On a page that names its group, since a table may list `export` under `steward policy`."""
+    pages = [" ".join(code_in(page)) for page in PAGES]
+    known = [
+        path
+        for path in commands
+        for code in pages
+        if f"steward {path[0]}" in code and path[-1] in re.findall(r"[a-z-]+", code)
+    ]
+    assert sorted(commands.keys() - known) == []
+
+
+def settings_under(model, prefix=""):
+    for name, field in model.model_fields.items():
+        yield prefix + name
+        for kind in (field.annotation, *get_args(field.annotation)):
+            if isinstance(kind, type) and issubclass(kind, BaseModel):
+                yield from settings_under(kind, f"{prefix}{name}.")
+
+
+def test_the_docs_name_every_setting_and_no_other():
+    known = set(settings_under(Settings))
+    code = [line for page in PAGES for line in code_in(page)]
+    words = {word for line in code for word in re.findall(r"\w+", line)}
+    named = {*words, *(ENVIRONMENT[name].split(".")[-1] for name in words & set(ENVIRONMENT))}
+    assert sorted(name for name in known if name.split(".")[-1] not in named) == []
+    dotted = {line for line in code if re.fullmatch(r"[a-z_]+(\.[a-z_]+)+", line)}
+    files = {line for line in dotted if line.endswith((".yaml", ".py", ".json", ".key"))}
+    assert sorted(n for n in dotted - files - known if n.split(".")[0] in known) == []
