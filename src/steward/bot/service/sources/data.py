@@ -23,7 +23,7 @@ def mark(job: Job) -> Fact:
     """Stored once the files are loaded."""
     stats = [(path.name, path.stat().st_size, path.stat().st_ctime_ns) for path in job.paths]
     stamp = digest(stats, job.source.dates, job.source.decimal)
-    return Fact("run", f"data {job.root.resolve()}", stamp, "")
+    return Fact("run", f"data {digest(str(job.root.resolve()))}", stamp, "")
 
 
 def is_loaded(job: Job) -> bool:
