@@ -19,7 +19,7 @@
   sql: >
     SELECT p.name, sum(i.quantity)
     FROM order_items i JOIN orders o USING (order_id) JOIN products p USING (product_id)
-    WHERE o.status <> 'canceled' GROUP BY 1 ORDER BY 2 DESC LIMIT 3
+    WHERE o.status <> 'canceled' GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT 3
 - question: average order value by channel
   as: analyst@example.com
   sql: >
