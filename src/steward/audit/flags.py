@@ -47,7 +47,7 @@ class _Rules:
         evals = self._index.ids(EVAL, within=self._all)
         self._period -= evals
         self._baseline -= evals
-        subjects = self._index.each("subject", within=self._all)
+        subjects = self._index.each("subject", within=self._period)
         self._people = {
             name: ids
             for name, ids in subjects.items()
@@ -66,8 +66,10 @@ class _Rules:
             times = max(ids.intersection_cardinality(answers), count - len(ids & answers))
             if times >= REFUSALS_A_DAY:
                 yield Flag("refusals", who, day, f"Refused {times:,} times", {"decision": "deny"})
-        for who, day, count in self._daily(queries, QUERIES_A_DAY):
-            own = self._people[who] & queries & self._baseline
+        busy = list(self._daily(queries, QUERIES_A_DAY))
+        earlier = self._index.each("subject", {who for who, _, _ in busy}, self._baseline)
+        for who, day, count in busy:
+            own = earlier.get(who, BitMap64()) & queries & self._baseline
             busiest = max(map(own.intersection_cardinality, self._earlier.values()), default=0)
             if count > TIMES_THE_BUSIEST * busiest:
                 what = f"Ran {count:,} queries, against at most {busiest:,} a day before"
@@ -86,10 +88,14 @@ class _Rules:
     def _new_personal_reads(self, queries: BitMap64, personal: Collection[str]) -> Iterator[Flag]:
         names = {read_term(*name.rpartition(".")[::2])[1]: name for name in personal}
         begun: dict[tuple[str, str], list[str]] = defaultdict(list)
-        for value, ids in sorted(self._index.each("clear", names, self._all).items()):
-            recent, before = ids & queries & self._period, ids & queries & self._baseline
-            for who, own in self._people.items() if recent else ():
-                if own.intersect(recent) and not own.intersect(before):
+        clear = self._index.each("clear", names, self._all)
+        of_any = union(clear.values()) & queries & self._period
+        readers = {who: own & of_any for who, own in self._people.items() if own.intersect(of_any)}
+        earlier = self._index.each("subject", readers, self._baseline)
+        for value, ids in sorted(clear.items()):
+            recent, before = ids & of_any, ids & queries & self._baseline
+            for who, own in readers.items():
+                if own.intersect(recent) and not before.intersect(earlier.get(who, BitMap64())):
                     first = (own & recent).min()
                     day = next(day for day, ids in self._days.items() if first in ids)
                     begun[who, day].append(names[value])

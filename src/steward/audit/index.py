@@ -20,8 +20,8 @@ REBUILD = "Empty the table audit_terms, and Steward builds it again."
 BATCH = 8192
 _LOCK = "audit_terms"
 _TERM = terms.c
-_BLOCKS = _TERM.block.between(sa.bindparam("first"), sa.bindparam("last"))
-_OF_FIELD = sa.select(_TERM.value, _TERM.ids).where(_TERM.field == sa.bindparam("field"), _BLOCKS)
+_IN_BLOCKS = _TERM.block.in_(sa.bindparam("blocks", expanding=True))
+_OF_FIELD = sa.select(_TERM.value, _TERM.ids).where(_TERM.field == sa.bindparam("field"))
 _OF_VALUES = _OF_FIELD.where(_TERM.value.in_(sa.bindparam("values", expanding=True)))
 _OF_SPAN = _OF_FIELD.where(_TERM.value.between(sa.bindparam("low"), sa.bindparam("high")))
 _NEWEST = sa.select(_TERM.ids).filter_by(field=EVERY[0], value="").order_by(_TERM.block.desc())
@@ -76,18 +76,28 @@ class Index:
         found.update({(row.field, row.value): _opened(row.ids) for row in rows})
         return found
 
-    def _read(self, query: sa.Executable, within: BitMap64 | None, **given: Any) -> dict[str, Any]:
+    def _read(
+        self, query: sa.Select[str, bytes], within: BitMap64 | None, **given: Any
+    ) -> dict[str, Any]:
         if within is not None and not within:
             return {}
-        first, last = (within.min() // BLOCK, within.max() // BLOCK) if within else (0, 2**31 - 1)
+        if within:
+            query, given["blocks"] = query.where(_IN_BLOCKS), _blocks_of(within)
         found: dict[str, BitMap64] = {}
-        rows = self._connection.execute(query, given | {"first": first, "last": last})
+        rows = self._connection.execute(query, given)
         for value, stored in rows.all():
             if value in found:
                 found[value] |= _opened(stored)
             else:
                 found[value] = _opened(stored)
         return found
+
+
+def _blocks_of(ids: BitMap64) -> list[int]:
+    blocks, last = [ids.min() // BLOCK], ids.max() // BLOCK
+    while blocks[-1] < last:
+        blocks.append(ids.next_set_bit((blocks[-1] + 1) * BLOCK) // BLOCK)
+    return blocks
 
 
 def union(bitmaps: Collection[BitMap64]) -> BitMap64:

@@ -9,7 +9,7 @@ from pyroaring import BitMap64
 
 from steward.audit.rows import indexable, search_name
 
-BLOCK = 2**16  # records to a stored bitmap, so that adding one rewrites little
+BLOCK = 2**18  # records to a stored bitmap, so that adding one rewrites little
 LARGE_ROWS = 10_000
 
 Term = tuple[str, str]  # a field and its value
