@@ -6,8 +6,11 @@ import yaml
 from steward.agent.evals.cases import Case
 from steward.agent.trace import Step
 from steward.bot.service.help_requests import file_request, open_requests
+from steward.bot.service.ingest import ingest
+from steward.bot.service.quality.clearance import Clearance
 from steward.bot.service.quality.grading import Grader
 from steward.bot.service.quality.runs import Run, RunStore
+from steward.core.settings.ingest import Source
 from tests.agent.conftest import hotel_root, reference  # noqa: F401
 from tests.support.reviewing import MARKUP, office, text_of
 
@@ -78,6 +81,9 @@ def test_a_traces_data_is_shown_only_to_someone_who_sees_all_that_the_asker_saw(
     wide, narrow = site.ask("takings in Sul"), site.ask("takings in Norte", asker="north")
     assert shown_to(wide) == {"second"}
     assert shown_to(narrow) == {"second", "north"}
+    unread = site.ask("frobnicate is_member")
+    assert "is_member" in get("second", f"/quality/trace?answer={unread.id}")
+    assert "is_member" not in get("north", f"/quality/trace?answer={unread.id}")
     site.ask.conversations.feedback(wide.id, "admin", False)
     assert "takings in Sul" in get("second", "/quality/cases")
     assert "takings in Sul" not in get("north", "/quality/cases")
@@ -147,6 +153,30 @@ def test_a_correction_that_breaks_a_golden_question_needs_a_reason(site, get):
     assert [c.details["action"] for c in changes] == ["overrule", "approve", "withdraw", "decline"]
     site.project.analyst.forget("admin", number)
     golden.unlink()
+
+
+def test_a_recipe_is_reviewed_by_a_steward_who_sees_its_data(site, get):
+    site.ask("takings in Sul", "save this as a recipe called southern check")
+    store, path = site.project.analyst.stores.recipes, "/knowledge/queue/recipe/1"
+    assert "southern check" in get("second", "/knowledge/queue?kind=recipe")
+    assert "southern check" not in get("north", "/knowledge/queue")
+    assert "Sul" in get("second", path)
+    text_of(site.client("north").send_form(path, action="approve"), 403)
+    for action, status in (("approve", "shared"), ("decline", "rejected")):
+        text_of(site.client("second").send_form(path, action=action))
+        assert store.get(1).status == status
+
+
+def test_a_documents_rule_is_shown_in_its_passage_to_its_readers(site, get, tmp_path):
+    (paper := tmp_path / "rules.md").write_text("This is a draft. Takings exclude room.")
+    ingest(site.project.root, Source(path=str(paper), access=("second",)))
+    number = site.project.analyst.memory.every()[-1].id
+    path = f"/knowledge/queue/memory/{number}"
+    assert "This is a draft." in get("second", path)
+    assert not Clearance(site.project, "admin").sees_memory(site.project.analyst.memory.get(number))
+    text_of(site.client("second").send_form(path, action="try"))
+    text_of(site.client("second").send_form(path, action="decline"))
+    get("second", path, 400)
 
 
 def test_a_steward_closes_a_handed_over_question_but_no_request_for_access(site, get):

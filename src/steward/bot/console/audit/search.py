@@ -21,9 +21,10 @@ from steward.core.errors import ConfigError
 
 RECORDS_A_PAGE = 50
 READERS_A_PAGE = 25
+CHANNELS_SHOWN = 10
 KINDS = (
-    "query outcome refusal answer delivery export policy_change memory_change access_request "
-    "audit_read trace_read erasure verification sign_off"
+    "query outcome refusal answer delivery export policy_change catalog_change memory_change "
+    "access_request document_read sign_in console_refusal audit_read trace_read erasure sign_off"
 ).split()
 
 router = APIRouter(prefix="/audit")
@@ -64,14 +65,14 @@ def readers(visit: Reviewer, asked: Searched) -> Response:
         clear = finder.index.ids(*terms, within=queries)
         people = finder.tally(queries, "subject", READERS_A_PAGE + 1, asked.before)
         posts &= finder.index.ids(IN_CHANNEL, within=posts)
-        places = finder.tally(posts, "delivered_to", READERS_A_PAGE + 1)
+        places = finder.tally(posts, "delivered_to", CHANNELS_SHOWN + 1)
     return visit.page(
         "audit/readers.html",
         **_form(asked),
         people=people[:READERS_A_PAGE],
         older=people[READERS_A_PAGE - 1].ids.max() if people[READERS_A_PAGE:] else None,
-        places=places[:READERS_A_PAGE],
-        more_places=bool(places[READERS_A_PAGE:]),
+        places=places[:CHANNELS_SHOWN],
+        more_places=bool(places[CHANNELS_SHOWN:]),
         clear=clear,
         counts={"query": len(queries), "export": len(exports), "refusal": len(refusals)},
         in_clear=clear.intersection_cardinality(queries),

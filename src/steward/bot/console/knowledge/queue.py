@@ -7,7 +7,9 @@ from typing import Annotated, NamedTuple
 from fastapi import APIRouter, HTTPException, Response
 from pydantic import Field
 
+from steward.agent.analyses.recipe.store import SavedRecipe
 from steward.agent.memory.lessons import Memory
+from steward.agent.prose.citing import citation
 from steward.bot.console.audit.asking import by_viewer
 from steward.bot.console.gates import Steward
 from steward.bot.console.passes import SURFACE
@@ -28,6 +30,7 @@ KINDS = {
 }
 SHARES = {"100": "Everyone", "50": "Half of people", "10": "A tenth of people"}
 LONGEST_REASON = 500
+_HIDDEN = "This is about data that you may not see in full. Ask a steward who may."
 
 Number = Annotated[int, Field(ge=1, lt=2**31)]
 
@@ -94,6 +97,25 @@ def decide(visit: Steward, number: Number) -> Response:
         return _memory_page(visit, found, str(error))
 
 
+@router.get("/recipe/{number}")
+def recipe(visit: Steward, number: Number) -> Response:
+    return visit.page("knowledge/recipe.html", recipe=_recipe(visit, number))
+
+
+@router.post("/recipe/{number}")
+def decide_recipe(visit: Steward, number: Number) -> Response:
+    found, store = _recipe(visit, number), visit.project.analyst.stores.recipes
+    if visit.field("action") == "approve":
+        store.approve(found.id, by_viewer(visit))
+        told = "is shared with everyone who may see what it reads"
+    elif visit.field("action") == "decline":
+        store.reject(found.id, by_viewer(visit))
+        told = "is its owner's alone"
+    else:
+        raise ConfigError("Choose what to do with it.")
+    return visit.redirect("/knowledge/queue", f"Recipe {number} {told}.")
+
+
 def _items(visit: Visit, reviews: Reviews, clearance: Clearance) -> Iterator[Item | None]:
     """None for each one that is about data which the steward may not see."""
     for asked in open_requests(visit.project, "question"):  # its asker handed it to them
@@ -106,23 +128,39 @@ def _items(visit: Visit, reviews: Reviews, clearance: Clearance) -> Iterator[Ite
             yield Item(kind, each.id, each.text, each.owner, each.created_at, page)
         elif kind != "shared":
             yield None
+    for saved in visit.project.analyst.stores.recipes.every():
+        kind = {"proposed": "recipe", "shared": "shared"}.get(saved.status, "")
+        page = f"{router.prefix}/recipe/{saved.id}"
+        if kind and clearance.sees_recipe(saved):
+            yield Item(kind, saved.id, saved.name, saved.owner, saved.created_at, page)
+        elif kind == "recipe":
+            yield None
+
+
+def _recipe(visit: Visit, number: int) -> SavedRecipe:
+    found = visit.project.analyst.stores.recipes.get(number)
+    if not Clearance(visit.project, visit.person).sees_recipe(found):
+        raise HTTPException(403, _HIDDEN)
+    return found
 
 
 def _memory(visit: Visit, number: int) -> Memory:
     found = visit.project.analyst.memory.get(number)
     if not Clearance(visit.project, visit.person).sees_memory(found):
-        raise HTTPException(403, "This is about data that you may not see all of.")
+        raise HTTPException(403, _HIDDEN)
     return found
 
 
 def _memory_page(visit: Visit, found: Memory, error: str = "") -> Response:
-    reviews = _reviews(visit)
+    reviews, document = _reviews(visit), document_id(found.owner)
+    excerpt = document and visit.project.analyst.documents.holding(document, found.lesson.quote)
     return visit.page(
         "knowledge/memory.html",
         400 if error else 200,
         error=error,
         memory=found,
-        document=document_id(found.owner),
+        document=document,
+        passage=excerpt and (citation(excerpt, "en"), excerpt.passage.text),
         stage=reviews.proposals.stage(found),
         obstacles=list(reviews.proposals.obstacles(found)),
         trial=reviews.last_trial(found.id),

@@ -30,8 +30,7 @@ class Seen:
         found: Table | Column | Metric | None
         if kind == "column":
             owner, _, last = name.rpartition(".")
-            table = self.told.table(owner)
-            found = next((c for c in table.columns if c.name == last), None) if table else None
+            found = table.column(last) if (table := self.told.table(owner)) else None
         else:
             found = self.told.table(name) if kind == "table" else self.told.metric(name)
         if found is None:

@@ -18,7 +18,7 @@ router = APIRouter(prefix="/quality")
 
 @router.get("/cases")
 def cases(visit: Steward, days: Days = 30, kind: str = "", page: int = 1) -> Response:
-    sees = Clearance(visit.project, visit.person).sees_turn
+    clearance = Clearance(visit.project, visit.person)
     found = Traffic(visit.project, by_viewer(visit)).bad_cases(since(days))
     return visit.page(
         "quality/cases.html",
@@ -27,7 +27,7 @@ def cases(visit: Steward, days: Days = 30, kind: str = "", page: int = 1) -> Res
         classes=CLASSES,
         counts=Counter(fault.kind for _, fault in found).most_common(),
         cases=paged([case for case in found if kind in ("", case[1].kind)], page, 25),
-        sees=sees,
+        clearance=clearance,
     )
 
 

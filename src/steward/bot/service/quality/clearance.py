@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 
+from steward.agent.analyses.recipe.store import SavedRecipe
 from steward.agent.memory.lessons import Memory
 from steward.agent.trace import Trace
 from steward.bot.service.project import Project
@@ -29,7 +30,10 @@ class Clearance:
     def sees_turn(self, turn: Turn) -> bool:
         """Its question, answer and steps, but not its prompts."""
         sources = self._behind(turn.answer.trace or Trace(), turn.answer.sources)
-        return self.sees(sources, self._asker_as_then(turn), turn.question)
+        # The sources of an answer with figures account for the words of its question.
+        is_accounted = turn.asker == self.viewer or bool(turn.answer.evidence)
+        is_seen = self.sees(sources, self._asker_as_then(turn))
+        return is_seen and (is_accounted or self.may_read(turn.question))
 
     def sees_prompts(self, turn: Turn) -> bool:
         """They hold the asker's own memories and thread, whatever those name."""
@@ -41,21 +45,31 @@ class Clearance:
         if grade.sources is None:
             tables = self._everything.catalog.table_names()
             return self.sees(self._whole(tables)) and self.sees(self._behind(grade.trace, {}))
-        return self.sees(self._behind(grade.trace, grade.sources), text=grade.question)
+        return self.sees(self._behind(grade.trace, grade.sources)) and self.may_read(grade.question)
 
     def sees_memory(self, memory: Memory) -> bool:
-        return self.sees(memory.lesson.sources, text=memory.text)
+        return self.sees(memory.lesson.sources) and self.may_read(memory.text)
 
-    def sees(self, sources: Sources, asker: Access | None = None, text: str = "") -> bool:
+    def sees_recipe(self, recipe: SavedRecipe) -> bool:
+        spec = recipe.spec
+        words = [spec.name, spec.description, *spec.parameters]
+        words += (text for step in spec.steps for text in (*step.ask, *step.choices.values()))
+        return self.sees(recipe.sources) and self.may_read(*words)
+
+    def sees(self, sources: Sources, asker: Access | None = None) -> bool:
         """They must see all that the asker saw. With no asker, every row and value."""
         own = self._own
         if own is None or not reads_all(own, sources):
             return False
         tables = {name: columns for name, columns in sources.items() if document_id(name) is None}
-        if tables or not text or (asker and asker.subject == self.viewer):
-            return any(may_post(a, own, tables) for a in (asker, self._everything) if a)
-        # Nothing says what it is about, so it must name nothing that is hidden from them.
-        return bool(Disclosure(own.catalog, CatalogView(own.catalog, own)).whole([text]))
+        return any(may_post(access, own, tables) for access in (asker, self._everything) if access)
+
+    def may_read(self, *texts: str) -> bool:
+        """People's words can name a table, column or value beyond their sources."""
+        if self._own is None:
+            return False
+        disclosure = Disclosure(self._own.catalog, CatalogView(self._own.catalog, self._own))
+        return all(disclosure.whole([text]) for text in texts if text)
 
     def _behind(self, trace: Trace, cited: Sources) -> Sources:
         """A model may repeat anything that it was told of a table, so all its columns count."""

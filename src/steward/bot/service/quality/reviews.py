@@ -12,6 +12,7 @@ from steward.bot.service.project import Project
 from steward.bot.service.quality.case_files import promoted_file, proposed_file
 from steward.bot.service.quality.proposals import Proposals, Trial
 from steward.bot.service.quality.tables import memory_reviews
+from steward.catalog.documents import document_id
 from steward.core.errors import ConfigError
 from steward.core.state import exclusive
 
@@ -66,7 +67,10 @@ class Reviews:
         return True
 
     def decline(self, memory: Memory) -> None:
-        """It still applies for its owner."""
+        """It still applies for its owner. A document's rule has none, so it is forgotten."""
+        if document_id(memory.owner) is not None:
+            self._store.forget(memory.id, self._by)
+            return
         if memory.approved_by:
             self.proposals.roll_back(memory.id)
         self._save(memory.id, declined=True)
