@@ -30,7 +30,6 @@ tables:
     owner: Harbour office
     mandatory_filter: voided = false
     lineage: [ports, bribes]
-    summary: Joins two sources.
     notes: [{text: A third is empty., from_data: true}, {text: Has a twin., reads: bribes.id}]
     pitfalls:
       - Weights are before gutting.
@@ -198,6 +197,6 @@ def test_tables_lineage_glossary_and_cookbooks_are_cut_to_access(project, who, e
     table = told.table("loads")
     everything = repr([table, told.metric("catch"), told.glossary(), told.cookbooks()])
     assert leaks(everything) == expected
-    assert bool(table.notes) == bool(table.summary) == (who == "admin")
+    assert bool(table.notes) == (who == "admin")
     assert bool(table.column("tons").definition) == (who == "admin")
     assert table.description.startswith("One row per landing.") and "bycatch" in everything

@@ -56,11 +56,9 @@ class Disclosure:
             for key in ("description", "purpose", "avoid", "grain")
         }
         condition = self.mandatory_filter(full)
-        has_sources = all(map(self._sees.sees_table, full.lineage))
         return seen.model_copy(
             update={
                 **update,
-                "summary": self.prose(full.summary, full) if has_sources else "",
                 "owner": full.owner,
                 "usage": full.usage,
                 "trust": full.trust,

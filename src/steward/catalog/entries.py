@@ -74,7 +74,6 @@ class TableEntry(_Entry):
     pitfalls: Names = ()
     mandatory_filter: str | None = None  # the only rows that answers may use
     grain: str = ""  # what one row stands for, in words
-    summary: str = ""  # a model wrote it, from the pipeline's code
     lineage: Names = ()  # the tables that it is built from
     usage: int = 0  # executions in the query history
     trust: Annotated[float, Field(ge=0, le=1)] | None = None

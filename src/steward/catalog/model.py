@@ -93,7 +93,6 @@ class Table(_Resolved):
     mandatory_filter: str | None = None
     filter_reads: tuple[ColumnRef, ...] = ()
     grain: str = ""
-    summary: str = ""
     lineage: tuple[str, ...] = ()
     usage: int = 0
     trust: float | None = None
