@@ -15,7 +15,7 @@ from steward.policy.conditions.bind import values_of
 from steward.policy.conditions.template import parse_condition
 from steward.policy.definitions import IndexedRole
 from steward.policy.file import Grant, Membership
-from steward.policy.holdings import current
+from steward.policy.holdings import current, holdings_of
 from steward.policy.subject_access import SubjectAccess
 from steward.policy.subjects import Seat, Subject
 from steward.policy.validation import Tables, holders, table_entries
@@ -105,7 +105,7 @@ def _attributes(state: PolicyState) -> Iterator[str]:
         return {n: n in single for n in sorted({n for t in templates for n in t.names})}
 
     for subject in state.subjects():
-        for held in state.resolver.access(subject).holdings:
+        for held in holdings_of(subject, state.resolver.definitions.role, state.now):
             given = held.seat.attributes
             for name, single in needs(held.role).items():
                 count = len(values_of(given.get(name, ())))

@@ -1,6 +1,6 @@
 """Who gains or loses what between two states of the policy and the directory."""
 
-from collections.abc import Callable, Iterator, Set
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import Literal
@@ -11,6 +11,7 @@ from steward.policy.admin.wording import rows_in_words
 from steward.policy.audience import covers
 from steward.policy.definitions import IndexedRole
 from steward.policy.file import Deny, Grant
+from steward.policy.holdings import holdings_of
 from steward.policy.subject_access import SubjectAccess
 from steward.policy.subjects import Seat, Subject
 from steward.policy.treatments import rank
@@ -36,41 +37,46 @@ def preview(
 ) -> Iterator[Change]:
     """Conditions are compared as text, so a reworded one shows as both a gain and a loss."""
     old, new = ({(s.kind, s.id): s for s in state.subjects()} for state in (before, after))
-    retagged = before.resolver.definitions.not_pii ^ after.resolver.definitions.not_pii
-    comparison = _Comparison(Tables(after.catalog), retagged, has_time)
+    comparison = _Comparison(before, after, has_time)
     for key in old | new:
         then, later = old.get(key, Subject(*key)), new.get(key, Subject(*key))
         had, has = _standing(before, then), _standing(after, later)
         yield from (Change(later.id, "gains", what) for what in sorted(has - had))
         yield from (Change(later.id, "loses", what) for what in sorted(had - has))
-        was, now = before.resolver.access(then), after.resolver.access(later)
-        if was.fingerprint != now.fingerprint:
-            yield from (replace(it, subject=later.id) for it in comparison.changes(was, now))
+        yield from (replace(it, subject=later.id) for it in comparison.changes(then, later))
 
 
 class _Comparison:
     """People who hold the same get the same, so each case is worked out once."""
 
-    def __init__(self, tables: Tables, retagged: Set[str], has_time: Callable[[], bool]) -> None:
-        self._tables, self._has_time = tables, has_time
+    def __init__(
+        self, before: PolicyState, after: PolicyState, has_time: Callable[[], bool]
+    ) -> None:
+        self._before, self._after, self._has_time = before, after, has_time
+        self._tables = Tables(after.catalog)
+        retagged = before.resolver.definitions.not_pii ^ after.resolver.definitions.not_pii
         self._retagged = {name.rpartition(".")[0] for name in retagged}
         self._terms = cache(_terms)
         self._names_user = cache(_names_user)
         self._by_holdings: dict[object, list[Change]] = {}
         self._by_table: dict[object, list[Change]] = {}
 
-    def changes(self, was: SubjectAccess, now: SubjectAccess) -> list[Change]:
+    def changes(self, then: Subject, later: Subject) -> list[Change]:
+        held = (self._held(self._before, then), self._held(self._after, later))
+        old, new = ({(role.digest, *how) for role, *how in side} for side in held)
+        if old == new and not self._retagged:
+            return []
         if not self._has_time():
             return [_UNLISTED]
-        held = (self._held(was), self._held(now))
         if held not in self._by_holdings:
+            was, now = self._before.resolver.access(then), self._after.resolver.access(later)
             self._by_holdings[held] = list(self._work_out(was, now, held))
         return self._by_holdings[held]
 
-    def _held(self, access: SubjectAccess) -> Held:
+    def _held(self, state: PolicyState, subject: Subject) -> Held:
         return frozenset(
             (held.role, held.min_group_size, _values(held.seat, self._names_user(held.role)))
-            for held in access.holdings
+            for held in holdings_of(subject, state.resolver.definitions.role, state.now)
         )
 
     def _work_out(

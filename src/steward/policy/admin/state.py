@@ -1,6 +1,7 @@
 """A whole policy and directory in memory, active or not, for questions about everyone."""
 
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 
 from steward.catalog.snapshot import Snapshot
 from steward.policy.definitions import Definitions, Key, policy_entries
@@ -26,6 +27,10 @@ class PolicyState:
 
     def subjects(self) -> Iterator[Subject]:
         """Each person and channel once."""
+        return iter(self._subjects)
+
+    @cached_property
+    def _subjects(self) -> list[Subject]:
         people = filter(None, map(self.resolver.person, self._ids))
-        yield from {person.id: person for person in people}.values()
-        yield from filter(None, map(self.resolver.channel, self.policy.channels))
+        channels = filter(None, map(self.resolver.channel, self.policy.channels))
+        return [*{person.id: person for person in people}.values(), *channels]
