@@ -7,6 +7,8 @@ import duckdb
 import pytest
 import xlsxwriter
 
+from steward.bot.service.ingest import ingest
+from steward.bot.service.setup import init_project
 from steward.core.errors import ConfigError
 from steward.knowledge_ingest.declared import Reference
 
@@ -30,6 +32,41 @@ def test_json(load_text, name, text):
     assert load_text(text, name).tables == {
         "t": {"n": [Decimal("1.234"), None], "who_zip": ["01", None], "tags": [None, '["é"]']}
     }
+
+
+@pytest.mark.parametrize(("connect", "copies"), [(duckdb.connect, "a"), (sqlite3.connect, "ab")])
+def test_a_pii_tag_follows_into_the_views_of_a_database_file(tmp_path, connect, copies):
+    (tmp_path / "in").mkdir()
+    for name in copies:
+        with closing(connect(tmp_path / "in" / f"{name}.db")) as database:
+            database.execute("CREATE TABLE people AS SELECT 'kim@example.com' AS email")
+            database.execute("CREATE VIEW v AS SELECT substr(email, 1, 3) AS x FROM main.people")
+            database.execute("CREATE VIEW w (y) AS SELECT upper(x) FROM v")
+            database.commit()
+    home = "a." if len(copies) > 1 else ""
+    expected = {f"{home}v.x": "other", f"{home}w.y": "other"}.items()
+    assert init_project(tmp_path / "p", tmp_path / "in").pii.items() >= expected
+    assert ingest(tmp_path / "p", everything=True).pii.items() >= expected
+
+
+def test_each_text_column_of_a_parquet_file_is_dates_only_if_all_of_it_is(load, tmp_path):
+    duckdb.sql(
+        "FROM (VALUES (NULL, '2024-01-02', '2024-01-02', NULL::TEXT), "
+        "('2024-01-03', '2024-01-03 04:05', 'soon', NULL)) t(a, b, c, d)"
+    ).write_parquet(str(tmp_path / "t.parquet"))
+    assert load(tmp_path / "t.parquet").only == {
+        "a": [None, date(2024, 1, 3)],
+        "b": [datetime(2024, 1, 2), datetime(2024, 1, 3, 4, 5)],
+        "c": ["2024-01-02", "soon"],
+        "d": [None, None],
+    }
+
+
+def test_a_bad_file_says_that_its_folder_waits(load, tmp_path):
+    (tmp_path / "a.csv").write_text("n,m\n1,2\n")
+    (tmp_path / "b.json").write_text("{")
+    with pytest.raises(ConfigError, match=r"b\.json.*no data file in .* loads"):
+        load(tmp_path)
 
 
 def test_a_line_break_in_the_first_record(load_text):

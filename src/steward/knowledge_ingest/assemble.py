@@ -85,7 +85,11 @@ def stored_sql(facts: Facts) -> dict[str, Findings]:
     newest_first = list(reversed(facts.marks("sql")))
     found = sorted(
         facts.each("sql"),
-        key=lambda f: (f.name != VIEWS, f.name.startswith(HISTORY), newest_first.index(f.name)),
+        key=lambda f: (
+            not f.name.startswith(VIEWS),
+            f.name.startswith(HISTORY),
+            newest_first.index(f.name),
+        ),
     )
     return {fact.name: Findings.model_validate_json(fact.body) for fact in found}
 

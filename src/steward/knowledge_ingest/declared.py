@@ -1,4 +1,4 @@
-"""Keys that a source says it has. Scouting checks each on the data before it believes it."""
+"""What a source says of its tables. Scouting checks each key on the data before it believes it."""
 
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -11,7 +11,14 @@ class Reference(NamedTuple):
     one_columns: tuple[str, ...]
 
 
+class View(NamedTuple):
+    sql: str
+    dialect: str
+
+
 @dataclass
 class Declared:
     keys: dict[str, tuple[str, ...]] = field(default_factory=dict)
     references: list[Reference] = field(default_factory=list)
+    # Each table that was loaded, with the view that it is a copy of, if any.
+    copies: dict[str, View | None] = field(default_factory=dict)

@@ -1,10 +1,11 @@
 """Reads what the warehouse says of itself, in bulk: tables, states, views and past queries."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
 
 from steward.core.errors import ConfigError
+from steward.knowledge_ingest.declared import View
 from steward.knowledge_ingest.sql.found import Findings
 from steward.knowledge_ingest.sql.known import Called, called_among
 from steward.knowledge_ingest.sql.reading import Statement, read_statements
@@ -48,11 +49,39 @@ def read_listing(bench: Workbench, warnings: list[str]) -> Listing:
         bench.facts.put([Fact("run", "states", version, json.dumps(states))])
     unread = [n for n, table in tables.items() if table.is_view and n not in found.derivations]
     if unread and listing.states:
-        warnings.append(
-            f"The definitions of {len(unread):,} view(s) could not be read, so no PII tag follows "
-            f"into them: {', '.join(unread[:10])}. Ingest their SQL, or tag their columns."
-        )
+        warnings.append(_unread_views(unread))
     return listing
+
+
+def read_copied_views(
+    bench: Workbench, listing: Listing, loaded: Mapping[str, View | None], warnings: list[str]
+) -> None:
+    """A database file's views are loaded as tables, so only this record ties them to their PII."""
+    last = bench.facts.one("run", "copies")
+    before = {name: View(*view) for name, view in json.loads(last.body).items()} if last else {}
+    tables = listing.tables
+    views = {name: view for name, view in {**before, **loaded}.items() if view and name in tables}
+    for dialect in sorted({view.dialect for view in (*before.values(), *views.values())}):
+        statements = [
+            Statement(view.sql, name, tables[name], tables[name].path[-2])
+            for name, view in views.items()
+            if view.dialect == dialect
+        ]
+        source = f"{VIEWS}:{dialect}"
+        found = remember_sql(
+            bench, source, statements, lambda: called_among(tables.values()), dialect
+        )
+        if unread := [s.place for s in statements if s.place not in found.derivations]:
+            warnings.append(_unread_views(unread))
+    if views != before:
+        bench.facts.put([Fact("run", "copies", "", json.dumps(views))])
+
+
+def _unread_views(names: Sequence[str]) -> str:
+    return (
+        f"The definitions of {len(names):,} view(s) could not be read, so no PII tag follows "
+        f"into them: {', '.join(names[:10])}. Ingest their SQL, or tag their columns."
+    )
 
 
 def read_history(bench: Workbench, listing: Listing, warnings: list[str]) -> None:

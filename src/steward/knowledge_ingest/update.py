@@ -1,17 +1,18 @@
 """Brings the catalog up to date with the warehouse and with the SQL that was read."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 
 from pydantic import BaseModel
 
 from steward.catalog.model import ColumnRef
+from steward.catalog.snapshot import Snapshot
 from steward.knowledge_ingest.assemble import assemble, stored_sql
 from steward.knowledge_ingest.declared import Declared
 from steward.knowledge_ingest.generated import file_digest, index_values, publish, with_known
-from steward.knowledge_ingest.listing import read_history, read_listing
+from steward.knowledge_ingest.listing import read_copied_views, read_history, read_listing
 from steward.knowledge_ingest.scout.probe import PARTIAL_ROWS
 from steward.knowledge_ingest.scout.survey import Survey, survey
 from steward.knowledge_ingest.store import Fact, Mark, digest
@@ -58,6 +59,7 @@ class Update:
     def scout(self, declared: Declared, *, everything: bool = False) -> None:
         bench = self._bench
         listing = read_listing(bench, self.warnings)
+        read_copied_views(bench, listing, declared.copies, self.warnings)
         read_history(bench, listing, self.warnings)
         known = cache(lambda: with_known(declared, listing.tables.values(), bench.folder))
         usage: dict[str, float] = defaultdict(float)
@@ -131,12 +133,12 @@ class Update:
     def _join_warnings(self) -> list[str]:
         """Less those for which a person or another source has given a join."""
         catalog = self._bench.catalogs.current()
+        settled = set(_joined(catalog)) if self._unjoined else set()
         warnings = [
             f"{column} {problem}, so it has no join. If it needs one, add it under `joins` in a "
             "catalog file."
             for column, problem in self._unjoined.items()
-            if (table := catalog.table(column.table))
-            and not any(column.column in join.many_columns for join in table.joins)
+            if column not in settled and catalog.table(column.table)
         ]
         if (more := len(warnings) - MAX_JOIN_WARNINGS) > 0:
             warnings[MAX_JOIN_WARNINGS:] = [
@@ -171,6 +173,17 @@ class Update:
             *self._bench.facts.marks("summary").items(),
         )
         return digest(sorted((name, mark.digest) for name, mark in marks)) if marks else ""
+
+
+def _joined(catalog: Snapshot) -> Iterator[ColumnRef]:
+    """Both sides of each join, the columns that they are built from, and built tables' keys."""
+    for table in catalog.tables():
+        if table.lineage and len(table.key) == 1:  # it fits the tables that it came from
+            yield ColumnRef(table.name, table.key[0])
+        for join in table.joins:
+            yield from (ColumnRef(join.one, name) for name in join.one_columns)
+            for column in filter(None, map(table.column, join.many_columns)):
+                yield from (ColumnRef(table.name, column.name), *column.lineage)
 
 
 def _sampled_notes(rows: Mapping[str, int | None]) -> list[str]:

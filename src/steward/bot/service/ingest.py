@@ -177,6 +177,7 @@ def _load(
             loaded += marks
             declared.keys |= added.keys
             declared.references += added.references
+            declared.copies |= added.copies
             if copy.exists():
                 if built:
                     built.unlink()

@@ -58,6 +58,10 @@ def load_files(
                 if path == source:
                     raise
                 notes.append(f"Skipped: {error}")
+            except ConfigError as error:
+                if len(files) == 1:
+                    raise
+                raise ConfigError(f"{error} Until then, no data file in {source} loads.") from None
     if not store.origins:
         raise NotATable("\n".join([*notes, f"{source} holds no tables. Check the path."]))
     return store.declared, notes

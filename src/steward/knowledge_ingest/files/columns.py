@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import compress
 
 from steward.knowledge_ingest.files import numbers
 from steward.knowledge_ingest.files.cells import as_text, is_missing, matches
@@ -13,6 +14,7 @@ from steward.knowledge_ingest.files.spelling import DateOrder, DecimalMark, Spel
 from steward.knowledge_ingest.files.stage import Stage
 
 SAMPLE_CELLS = 200
+_ISO_START = r"\d{4}-\d\d-"
 _DATE_NAME = re.compile(r"(?i:(\b|_)(date|day|time|timestamp|at|on)(\b|_)|日期)|[a-z]Date")
 _CODE_NAME = re.compile(r"(?i)(phone|mobile|fax|zip|code|version|address|(\b|_)(ip|ssn|tel))$")
 FIRST_SERIAL, LAST_SERIAL = 25_569, 60_000  # 1970 to 2064, as spreadsheets count days
@@ -40,7 +42,7 @@ DATES = [Reading("TIMESTAMP", partial(written_date, order=order), order) for ord
 # The first group that fits wins, and the readings within one are rivals. The rough shape before
 # each saves planning its SQL for a column that is plainly something else.
 GROUPS: list[tuple[str, list[Reading]]] = [
-    *((r"\d{4}-\d\d-", [reading]) for reading in ISO),
+    *((_ISO_START, [reading]) for reading in ISO),
     (r"(?:[A-Z]{1,2}[^\w-]|\W)*\d", NUMBERS),
     (r"(?i)true|false", [Reading("BOOLEAN", _boolean)]),
     (r"\D{0,10}\d+\D+\d", DATES),
@@ -65,13 +67,25 @@ def typed_columns(
     return typed, units
 
 
-def iso_reading(stage: Stage, cell: str) -> Reading | None:
-    """For sources whose text is text unless every value is an ISO date."""
-    values = f"SELECT {cell} AS v FROM staged WHERE {cell} IS NOT NULL"
+def iso_readings(stage: Stage, cells: Sequence[str]) -> dict[str, Reading]:
+    """For sources whose text is text unless every value is an ISO date.
+
+    All cells go in one query, since each query of a wide file reads the whole file's layout.
+    """
+
+    def passing(test: Callable[[str], str]) -> list[str]:
+        results = stage.one(f"SELECT {', '.join(map(test, cells))} FROM staged") if cells else ()
+        return list(compress(cells, results))
+
+    def fits(reading: Reading, cell: str) -> str:
+        return f"count({reading.read(cell)}) = count({cell})"
+
+    cells = passing(lambda cell: f"regexp_matches(any_value({cell}), '{_ISO_START}')")
+    found: dict[str, Reading] = {}
     for reading in ISO:
-        if all(_share(stage, reading, f"({values} {cap})") == 1 for cap in ("LIMIT 20", "")):
-            return reading
-    return None
+        found |= dict.fromkeys(passing(partial(fits, reading)), reading)
+        cells = [cell for cell in cells if cell not in found]
+    return found
 
 
 def _fitting(stage: Stage, cell: str, name: str) -> list[Reading]:

@@ -8,9 +8,9 @@ from itertools import groupby
 from pathlib import Path
 
 from steward.core.errors import ConfigError
-from steward.knowledge_ingest.declared import Reference
+from steward.knowledge_ingest.declared import Reference, View
 from steward.knowledge_ingest.files.cells import as_text
-from steward.knowledge_ingest.files.columns import iso_reading, typed_columns
+from steward.knowledge_ingest.files.columns import iso_readings, typed_columns
 from steward.knowledge_ingest.files.spelling import DecimalMark
 from steward.knowledge_ingest.files.stage import NATIVE, Stage, quoted
 from steward.knowledge_ingest.files.store import Store, catalog_name
@@ -19,6 +19,7 @@ TABLES = r"""
 SELECT name FROM sqlite_master
 WHERE type IN ('table', 'view') AND name NOT LIKE 'sqlite\_%' ESCAPE '\' ORDER BY name
 """
+VIEWS = "SELECT name, sql FROM sqlite_master WHERE type = 'view'"
 _DECLARED_TEXT = re.compile("CHAR|CLOB|TEXT", re.IGNORECASE)
 
 
@@ -27,6 +28,7 @@ def load_sqlite(store: Store, path: Path, schema: str) -> None:
         with closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)) as source:
             source.text_factory = lambda data: data.decode(errors="replace")
             tables = [name for (name,) in source.execute(TABLES)]
+            views = {name: View(sql, "sqlite") for name, sql in source.execute(VIEWS)}
             for name in tables:
                 stage = store.stage(f"{path}, table '{name}'")
                 try:
@@ -35,6 +37,7 @@ def load_sqlite(store: Store, path: Path, schema: str) -> None:
                     stage.note(f"skipped, because SQLite cannot read it: {error}.")
                 else:
                     _declare(store, source, name, tables, schema)
+                    store.declared.copies[catalog_name(name, schema)] = views.get(name)
     except sqlite3.Error as error:
         raise ConfigError(f"Cannot read {path} as SQLite: {error}. Export it again.") from None
 
@@ -47,10 +50,11 @@ def _staged_query(store: Store, stage: Stage, source: sqlite3.Connection, table:
     stage.fill((list(map(_text, row, numeric)) for row in rows), names)
     loose = {cell: names[cell] for cell, is_loose in zip(names, numeric, strict=True) if is_loose}
     typed, _ = typed_columns(stage, loose, store.spelling, DecimalMark.POINT)
+    # SQLite has no date type, so dates are often declared as text.
+    dates = iso_readings(stage, [cell for cell in names if cell not in loose])
     for cell, name in names.items():
-        if cell not in loose:  # SQLite has no date type, so dates are often declared as text
-            reading = iso_reading(stage, cell)
-            typed[cell] = reading.read(cell) if reading else as_text(cell)
+        if cell not in loose:
+            typed[cell] = dates[cell].read(cell) if cell in dates else as_text(cell)
         elif stage.one(f"SELECT count({cell}) FROM staged") == (0,):
             typed[cell] = f"CAST(NULL AS {_empty_type(types[name])})"
     return f"SELECT {', '.join(f'{typed[c]} AS {quoted(n)}' for c, n in names.items())} FROM staged"

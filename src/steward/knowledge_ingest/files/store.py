@@ -50,6 +50,7 @@ class Store:
         path = (home, _plain(schema), _plain(name))
         self.database.execute(f"CREATE SCHEMA IF NOT EXISTS {quoted(*path[:2])}")
         self.database.execute(f"CREATE OR REPLACE TABLE {quoted(*path)} AS {query}")
+        self.declared.copies[known] = None
         return quoted(*path)
 
     def create_from_text(

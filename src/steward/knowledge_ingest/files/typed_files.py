@@ -4,15 +4,15 @@ from pathlib import Path
 
 import duckdb
 
-from steward.knowledge_ingest.declared import Reference
-from steward.knowledge_ingest.files.columns import iso_reading
+from steward.knowledge_ingest.declared import Reference, View
+from steward.knowledge_ingest.files.columns import iso_readings
 from steward.knowledge_ingest.files.stage import exact_path, literal, quoted
 from steward.knowledge_ingest.files.store import HOME_SCHEMA, Store, catalog_name
 
 TABLES = """
-SELECT schema_name, table_name, comment FROM duckdb_tables() WHERE database_name = 'source'
+SELECT schema_name, table_name, comment, '' FROM duckdb_tables() WHERE database_name = 'source'
 UNION ALL
-SELECT schema_name, view_name, comment FROM duckdb_views() WHERE database_name = 'source'
+SELECT schema_name, view_name, comment, sql FROM duckdb_views() WHERE database_name = 'source'
 ORDER BY ALL
 """
 _OF_TABLE = "database_name = 'source' AND schema_name = ? AND table_name = ?"
@@ -30,9 +30,11 @@ def load_parquet(store: Store, path: Path) -> None:
         f"DROP TABLE IF EXISTS temp.staged; CREATE TEMP VIEW staged AS FROM {file}"
     )
     columns = []
-    for name, type_name, *_ in store.database.execute("DESCRIBE staged").fetchall():
-        value = column = quoted(name)
-        if type_name == "VARCHAR" and (reading := iso_reading(stage, column)):
+    types = {quoted(row[0]): row[1] for row in store.database.execute("DESCRIBE staged").fetchall()}
+    dates = iso_readings(stage, [column for column in types if types[column] == "VARCHAR"])
+    for column, type_name in types.items():
+        value = column
+        if reading := dates.get(column):
             value = reading.read(column)
         elif type_name in ("FLOAT", "DOUBLE"):  # data frames write NaN for "no value"
             value = f"CASE WHEN NOT isnan({column}) THEN {column} END"
@@ -45,7 +47,7 @@ def load_duckdb(store: Store, path: Path, home: str) -> None:
     """Copies tables, and views as tables. The file's default schema becomes `home`."""
     run = store.database.execute
     run(f"ATTACH {literal(str(path.absolute()))} AS source (READ_ONLY, TYPE duckdb)")
-    for schema, name, comment in run(TABLES).fetchall():
+    for schema, name, comment, view in run(TABLES).fetchall():
         stage = store.stage(f"{path}, table '{name}'")
         into = home if schema == HOME_SCHEMA else schema
         try:
@@ -58,6 +60,8 @@ def load_duckdb(store: Store, path: Path, home: str) -> None:
         for column, text in run(COMMENTS, [schema, name]).fetchall():
             run(f"COMMENT ON COLUMN {copy}.{quoted(column)} IS {literal(text)}")
         known = catalog_name(name, into)
+        if view:
+            store.declared.copies[known] = View(view, "duckdb")
         for kind, columns, one, one_columns in run(CONSTRAINTS, [schema, name]).fetchall():
             if kind == "PRIMARY KEY":
                 store.declared.keys[known] = tuple(columns)

@@ -30,7 +30,8 @@ def find_table(node: exp.Table, called: Called, home: str = "") -> Known | None:
         return exact or found
 
     if node.db:
-        found = within(node.db) or within("main")  # data files lose their schema
+        # Data files lose their schema, and one of several databases has its `main` renamed.
+        found = (node.db == "main" and within(home)) or within(node.db) or within("main")
     else:
         found = within(home) or [table for table in named if "." not in table.name] or list(named)
     found = found if len(found) == 1 else [t for t in found if t.path[-1] == node.name]
