@@ -43,6 +43,10 @@ def built(script, dialect="duckdb"):
     ("flow", "script"),
     [
         ("COPIED", "SELECT id AS k, lower(trim(EMAIL)) AS x FROM db.public.people"),
+        ("COPIED", "SELECT id k, email x FROM people WHERE id > (SELECT max(k) FROM {{ this }})"),
+        ("COPIED", "SELECT id k, email x FROM {{ params.db }}.people WHERE id > %(last)s"),
+        ("COPIED", "\\set ON_ERROR_STOP on\r\nINSERT INTO target SELECT id, email FROM people"),
+        ("COPIED", "SELECT id k, email x FROM people WHERE id IN (SELECT id FROM old.gone g)"),
         ("COPIED", "SELECT id k, public.people.email x FROM public.people"),
         ("COPIED", "SELECT id k, max(email) FROM people GROUP BY 1"),
         ("COPIED", "SELECT id k, CASE WHEN city = 'a' THEN email END x FROM people"),

@@ -17,7 +17,7 @@ from steward.warehouse.activity import TableState
 from steward.warehouse.schema import TableSchema
 
 # Raise it when scouting or the reading of SQL finds something new, so that all is read again.
-METHOD = 1
+METHOD = 2
 _UNKNOWN = TableState()
 
 

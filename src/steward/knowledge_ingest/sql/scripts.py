@@ -11,12 +11,14 @@ from steward.core.errors import ConfigError
 
 _REFERENCE = re.compile(r"\{\{-?\s*(ref|source)\s*\((.*?)\)\s*-?\}\}", re.DOTALL)
 _DIRECTIVE = re.compile(r"\{#.*?#\}|\{%.*?%\}|\{\{-?\s*config\s*\(.*?\)\s*-?\}\}", re.DOTALL)
-_VARIABLE = re.compile(r"(?:\{\{[^{}]*\}\}|\$\{[^{}]*\})(\.?)")
+_THIS = re.compile(r"\{\{-?\s*this\s*-?\}\}")
+_PSQL_COMMAND = re.compile(r"^[ \t]*\\[a-z]+\b[^\r\n]*", re.MULTILINE)
+_VARIABLE = re.compile(r"(?:\{\{[^{}]*\}\}|\$\{[^{}]*\}|%\(\w+\)s)(\.?)")
 
 
 def split_script(text: str, dialect: str, source: object) -> Iterator[tuple[int, str]]:
     """Each statement with its comments, and the line on which it starts."""
-    text = _untemplated(text)
+    text = _PSQL_COMMAND.sub(";", _untemplated(text))
     try:
         tokens = sqlglot.tokenize(text, dialect=dialect)
     except SqlglotError:
@@ -44,4 +46,5 @@ def _untemplated(text: str) -> str:
         return ".".join(names[-1:] if match[1] == "ref" else names)
 
     text = _DIRECTIVE.sub(lambda match: "\n" * match[0].count("\n"), text)
+    text = _THIS.sub("this", text)  # an incremental model's own rows, which add no lineage
     return _VARIABLE.sub(lambda match: "" if match[1] else "0", _REFERENCE.sub(table, text))

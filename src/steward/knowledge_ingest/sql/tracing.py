@@ -86,6 +86,7 @@ class Tracer:
             name, columns = table.name, [column.name for column in table.columns]
         else:
             self.is_closed = False
+            _own_columns(node)
             return
         for column in query.find_all(exp.Column) if node.db else ():
             if (column.db, column.table) == (node.db, node.name):
@@ -217,6 +218,16 @@ class Tracer:
             for place, select in enumerate(_selects(scope)):
                 if select.alias_or_name in (name, *names):
                     yield Output(scope, place), flow if select.alias_or_name == name else shown
+
+
+def _own_columns(unknown: exp.Table) -> None:
+    """A subquery's bare names may be its unknown table's or the outer query's, which `qualify`
+    will not choose between. In a WHERE, no value comes out of either."""
+    select = unknown.parent_select
+    if select and unknown.name and select.find_ancestor(exp.Where):
+        for column in select.find_all(exp.Column):
+            if not column.table and column.parent_select is select:
+                column.set("table", exp.to_identifier(unknown.alias_or_name, quoted=True))
 
 
 def _qualified(query: exp.Query, dialect: str, columns: Mapping[str, object]) -> exp.Query:
