@@ -39,6 +39,10 @@ def classic(shared_data, tmp_path_factory):
         yield project, seeds, found
 
 
+def test_no_warning_asks_for_what_the_manifest_gave(shared_data, tmp_path):
+    assert init_project(tmp_path, shared_data / "dbt-jaffle-shop" / "classic").warnings == ()
+
+
 PAID = "payments p JOIN orders o ON o.id = p.order_id"
 
 

@@ -7,7 +7,7 @@ from importlib import import_module
 from pathlib import Path
 
 from steward.bot.service import sources
-from steward.bot.service.sources import Kind, data
+from steward.bot.service.sources import Kind, data, dbt
 from steward.core.errors import ConfigError, did_you_mean
 from steward.core.settings import SETTINGS_FILE
 
@@ -41,13 +41,18 @@ def sort_files(root: Path, wanted: str | None, warnings: list[str]) -> dict[Kind
     if found:
         if data.KIND in found:  # its reader tells of them
             warnings[:] = [warning for warning in warnings if not warning.endswith(_DEEP_DATA)]
-        warnings[:] = dict.fromkeys(warnings)
+        seeds = {_skipped(path.parent / "seeds") for path in found.get(dbt.KIND, ())}
+        warnings[:] = [warning for warning in dict.fromkeys(warnings) if warning not in seeds]
         return found
     warnings.clear()
     if wanted and root.is_dir():
         raise ConfigError(f"{root} holds nothing of the kind '{wanted}'. Check the path.")
     # Its reader says what is wrong with it.
     return {kinds[0] if wanted else data.KIND: [root]}
+
+
+def _skipped(folder: Path) -> str:
+    return f"Skipped the data files in {folder}. {_DEEP_DATA}"
 
 
 def _claimed(
@@ -57,7 +62,7 @@ def _claimed(
         if kind is not data.KIND or depth <= 1:  # tables in subfolders could share a name
             yield kind, path
         else:
-            warnings.append(f"Skipped the data files in {path.parent}. {_DEEP_DATA}")
+            warnings.append(_skipped(path.parent))
     elif path.is_dir() and depth < MAX_DEPTH and not (depth and path.is_symlink()):
         skipped = _TOOLS_OWN + (_PROJECTS_OWN if (path / SETTINGS_FILE).exists() else ())
         for entry in sorted(path.iterdir()):
