@@ -82,6 +82,12 @@ def test_running_headers_and_footers_are_left_out_of_a_pdf():
     ]
 
 
+def test_a_browsers_header_and_footer_are_left_out_of_two_pages():
+    edge = "1/2/25, 9:05 AM Handbook"
+    pages = [([f"Row {n * n}", edge, f"file:///a.html {n}/2"], {10.0: ["x"]}) for n in (1, 2)]
+    assert [p.text for p in pdf._paragraphs(pages)] == ["Row 1", "Row 4"]
+
+
 def blank_pdf(password=None):
     writer, data = pypdf.PdfWriter(), io.BytesIO()
     writer.add_blank_page(100, 100)

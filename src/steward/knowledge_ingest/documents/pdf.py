@@ -17,7 +17,7 @@ from steward.knowledge_ingest.documents.passages import LONGEST_HEADING, Content
 
 MAX_PAGES = 2_000
 LARGER = 1.12
-RUNNING = 3  # pages
+RUNNING = 3  # pages, or both of two
 
 
 def read_pdf(data: bytes) -> Content:
@@ -63,11 +63,12 @@ def _paragraphs(pages: list[tuple[list[str], dict[float, list[str]]]]) -> Iterat
     edges = Counter(
         form
         for number, (lines, _) in enumerate(pages, 1)
-        for form in {form for line in lines[:1] + lines[-1:] for form in _forms(line, number)}
+        for form in {form for line in lines[:1] + lines[-2:] for form in _forms(line, number)}
     )
+    running = max(2, min(RUNNING, len(pages)))
     for number, (lines, by_size) in enumerate(pages, 1):
-        for edge in (0, -1):  # a running header or footer
-            if len(lines) > 1 and any(edges[f] >= RUNNING for f in _forms(lines[edge], number)):
+        for edge in (0, -1, -1):  # a running header or footer; a browser prints both last
+            if len(lines) > 1 and any(edges[f] >= running for f in _forms(lines[edge], number)):
                 del lines[edge]
         large = "|".join("".join(w) for size, w in by_size.items() if size >= body * LARGER)
         marked = [(line, "".join(line.split()) in large) for line in lines]
