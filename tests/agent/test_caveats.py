@@ -5,6 +5,7 @@ import pytest
 
 from steward.agent.answer import Question
 from steward.agent.caveats.mandatory import with_mandatory_filters
+from steward.bot.cli.sql_answers import answers
 from steward.catalog.disclosure import Disclosure
 from steward.catalog.view import CatalogView
 from tests.support.model import NEEDS_SQL, finish, query, scripted_model
@@ -113,6 +114,36 @@ def test_own_sql_runs_as_written_with_a_warning(project):
     answer = ask(project, "select sum(tons) from loads")
     assert answer.evidence[0].rows == ((534,),)
     assert any("ran as written" in notice for notice in answer.notices)
+
+
+@pytest.mark.parametrize("dry_run", [False, True])
+def test_the_sql_command_warns_too_and_keeps_a_hidden_filter_back(project, dry_run):
+    lines = [("select sum(tons) from loads", who) for who in ("admin", "ben")]
+    told, blind = answers(project, lines, "operator", dry_run=dry_run)
+    assert "where voided = FALSE. Your SQL ran as written." in told.notices[-1]
+    assert "ran as written" in blind.notices[-1] and "voided" not in str(blind.notices)
+
+
+def test_no_lineage_reads_the_same_as_hidden_lineage(project):
+    none, hidden = (ask(project, f"lineage of {name}", "ben").text for name in ("landed", "tons"))
+    assert "names no source" in none and none.replace("landed", "tons") == hidden
+
+
+@pytest.mark.parametrize(
+    ("question", "is_offered"),
+    [
+        ("catch for town grafft", False),
+        ("catch where town is grafft", False),
+        ("total tons in Atlantis", False),
+        ("loads excluding grafft", False),
+        ("catch and grafft", True),
+        ("top town for grafft", True),
+    ],
+)
+def test_a_metric_is_not_offered_for_an_unknown_value(project, question, is_offered):
+    answer = ask(project, question)
+    assert "I do not know" in answer.text
+    assert ("graft" in answer.options) == is_offered
 
 
 def test_a_filter_that_cannot_be_applied_stops_the_answer(project):

@@ -3,10 +3,8 @@
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
-from sqlglot import exp
-
 from steward.agent.asking import AskBack, Declined
-from steward.agent.caveats.mandatory import with_mandatory_filters
+from steward.agent.caveats.mandatory import bare_condition, with_mandatory_filters
 from steward.agent.compile.lookups import values_sql
 from steward.agent.intent import Field
 from steward.catalog.disclosure import Disclosure
@@ -73,9 +71,7 @@ class Caveats:
         if not (sql := self.disclosure.mandatory_filter(table)):
             return "…"
         self._work.naming.cite(table.name, [read.column for read in table.filter_reads])
-        tree = self._work.definitions.tree(sql)
-        bare = tree.transform(lambda n: exp.column(n.name) if isinstance(n, exp.Column) else n)
-        return bare.sql(self._catalog.dialect)
+        return bare_condition(sql, self._catalog.dialect)
 
     def _tables(self, result: Result) -> Iterator[Table]:
         return filter(None, map(self._catalog.table, result.reads))

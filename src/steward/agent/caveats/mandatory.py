@@ -1,14 +1,18 @@
 """Puts each table's mandatory filter into a query, wherever the query reads that table."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 
 import sqlglot
 from sqlglot import exp
 from sqlglot.optimizer.scope import traverse_scope
 
 from steward.agent.compile.spelling import identifier
+from steward.agent.language import say
+from steward.catalog.disclosure import Disclosure
 from steward.catalog.model import Table
 from steward.catalog.snapshot import Snapshot
+from steward.catalog.view import CatalogView
+from steward.policy.access import Access
 
 
 def with_mandatory_filters(
@@ -38,6 +42,22 @@ def with_mandatory_filters(
     changed = [_limit(node, table, catalog.dialect) for node, table in found]
     limited = tree.sql(catalog.dialect, pretty="\n" in sql) if any(changed) else sql
     return limited, [table for _, table in found]
+
+
+def skipped_filters(read: Iterable[str], access: Access) -> Iterator[str]:
+    """Warnings for SQL that ran as written, outside a conversation."""
+    catalog = access.catalog
+    for table in filter(None, map(catalog.table, read)):
+        if table.mandatory_filter:
+            shown = Disclosure(catalog, CatalogView(catalog, access)).mandatory_filter(table)
+            condition = bare_condition(shown, catalog.dialect) if shown else "…"
+            yield say("mandatory_left_out", "en", table=table.name, condition=condition)
+
+
+def bare_condition(sql: str, dialect: str) -> str:
+    tree = sqlglot.parse_one(sql, dialect=dialect)
+    bare = tree.transform(lambda n: exp.column(n.name) if isinstance(n, exp.Column) else n)
+    return bare.sql(dialect)
 
 
 def _table(node: exp.Table, catalog: Snapshot) -> Table | None:

@@ -6,7 +6,7 @@ from steward.agent.asking import MAX_OPTIONS, NotUnderstood
 from steward.agent.overview import known_measures, known_names
 from steward.agent.understand.tokens import Token, Tokens
 from steward.agent.work import Work
-from steward.catalog.words import fold
+from steward.catalog.words import fold, spoken
 
 MAX_MEASURES_OFFERED = 5
 
@@ -29,10 +29,15 @@ def ask_about_unknown(work: Work, text: str, tokens: Tokens) -> NotUnderstood:
         return text[: first.start] + name + text[first.end :]
 
     names = known_names(work, first.text)
+    if is_value := _stands_for_a_value(tokens):
+        for metric in work.view.metrics():
+            for spelling in (metric.name, *metric.synonyms):
+                names.pop(fold(spoken(spelling)), None)
     near = get_close_matches(fold(first.text), names, n=3, cutoff=0.72)
     questions = {(name := names[match]()): with_instead(name) for match in near}
     has_subject = bool(tokens.of_kind("name"))
-    if not questions and not any(term.kind == "metric" for t in tokens for term in t.terms):
+    has_metric = any(term.kind == "metric" for token in tokens for term in token.terms)
+    if not (questions or has_metric or is_value):
         lead = tokens.before(tokens.of_kind("unknown")[0])
         is_slot = len(phrases) == 1 and not lead.has("by", "each", "not", "prep")
         for name in _measure_names(work):
@@ -44,6 +49,22 @@ def ask_about_unknown(work: Work, text: str, tokens: Tokens) -> NotUnderstood:
         questions=dict(list(questions.items())[:MAX_OPTIONS]),
         blank=(first.start, first.end) if len(phrases) == 1 else None,
     )
+
+
+def _stands_for_a_value(tokens: Tokens) -> bool:
+    """The first unknown word follows what is measured and "for", or a field's name."""
+    word = tokens.of_kind("unknown")[0]
+    lead = tokens.before(word, "article")
+    if lead.has("of"):
+        return False
+    is_field = any(term.kind in ("column", "dimension") for term in lead.terms)
+    subjects = [t for t in tokens[: tokens.index(word)] if t.kind == "name" and t is not lead]
+    is_measured = any(
+        any(term.kind in ("metric", "table") for term in subject.terms)
+        or tokens.before(subject).has("sum", "avg", "median", "max", "min")
+        for subject in subjects
+    )
+    return is_measured and (is_field or lead.has("prep", "not", "only", "is"))
 
 
 def ask_for_measure(work: Work, text: str) -> NotUnderstood:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 
 from steward.agent.answer import Answer, new_answer_id
+from steward.agent.caveats.mandatory import skipped_filters
 from steward.agent.evidence import evidence_of
 from steward.bot.service.project import Project
 from steward.core.errors import ConfigError, StewardError
@@ -18,8 +19,7 @@ def answers(
     """One for each line, in order."""
 
     def asked(line: tuple[str, str], answer_id: str = "") -> tuple[str, Request]:
-        # Half a surrogate pair cannot be stored or printed.
-        sql, person = (text.encode(errors="replace").decode() for text in line)
+        sql, person = _storable(line)
         return sql, Request(person, surface="cli", operator=operator, answer_id=answer_id)
 
     receipt_of = lru_cache(maxsize=1)(project.audit.receipt)
@@ -28,9 +28,8 @@ def answers(
         verdicts = iter(project.gateway.dry_run([asked(x) for x in lines if isinstance(x, tuple)]))
         for line in lines:
             reply = next(verdicts) if isinstance(line, tuple) else line
-            yield _answer(
-                receipt_of, reply, new_answer_id(), "The statement is allowed. It did not run."
-            )
+            text = "The statement is allowed. It did not run."
+            yield _warned(project, line, _answer(receipt_of, reply, new_answer_id(), text))
         return
     for line in lines:
         answer_id = new_answer_id()
@@ -43,7 +42,20 @@ def answers(
         except StewardError as error:
             yield _answer(receipt_of, error, answer_id)
         else:
-            yield _answer(receipt_of, outcome, answer_id)
+            yield _warned(project, line, _answer(receipt_of, outcome, answer_id))
+
+
+def _warned(project: Project, line: Line, answer: Answer) -> Answer:
+    if not (isinstance(line, tuple) and answer.sources):
+        return answer
+    _, person = _storable(line)
+    warnings = skipped_filters(answer.sources, project.policies.access(person))
+    return answer.model_copy(update={"notices": (*answer.notices, *warnings)})
+
+
+def _storable(line: tuple[str, str]) -> Iterator[str]:
+    """Half a surrogate pair cannot be stored or printed."""
+    return (text.encode(errors="replace").decode() for text in line)
 
 
 def _answer(

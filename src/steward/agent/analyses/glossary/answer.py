@@ -92,6 +92,8 @@ def _origins(work: Work, topic: Topic) -> Iterator[str]:
     for table, column in topic.columns:
         sources = [f"{_cited(work, *source)}.{source.column}" for source in column.lineage]
         named.append((f"{table.name}.{column.name}", sources))
+    if named and not any(sources for _, sources in named):
+        yield work.say("glossary_no_sources", name=named[0][0])
     for name, sources in named:
         if sources:
             yield work.say(
