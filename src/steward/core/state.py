@@ -11,6 +11,7 @@ from zlib import crc32
 import sqlalchemy as sa
 
 from steward.core.errors import ConfigError, StewardError
+from steward.core.extras import needs_extra
 
 MIGRATIONS = Path(__file__).parent / "migrations"
 TRUSTED_SECONDS = 1
@@ -42,14 +43,13 @@ class UtcTime(sa.TypeDecorator[datetime]):
 def open_state(url: str) -> sa.Engine:
     """Connect, and bring the tables up to this release's format."""
     try:
-        engine = _create_engine(sa.make_url(url))
+        with needs_extra("postgres", "Postgres"):
+            engine = _create_engine(sa.make_url(url))
         _migrate(engine)
     except sa.exc.ArgumentError as error:
         raise ConfigError(
             "STEWARD_DATABASE_URL is not valid. Use postgresql://user:password@host/database."
         ) from error
-    except ModuleNotFoundError as error:
-        raise ConfigError('Postgres needs an extra: pip install ".[postgres]"') from error
     except sa.exc.DBAPIError as error:
         raise StewardError(
             f"Cannot open the state database: {str(error.orig).strip()}. "
