@@ -6,7 +6,7 @@ from pathlib import Path
 from pydantic import SecretStr
 
 from steward.core.documents import read_text
-from steward.core.errors import ConfigError
+from steward.core.extras import needs_extra
 from steward.core.settings.warehouse import WarehouseSettings
 from steward.warehouse.dialects import dialect_of, duckdb_path, server_url
 from steward.warehouse.driver import Driver
@@ -20,7 +20,7 @@ def open_driver(settings: WarehouseSettings, root: Path) -> Driver:
         return DuckDbDriver(path, settings)
     dialect = dialect_of(settings)
     settings = _with_password(settings, root)
-    try:
+    with needs_extra("hive" if dialect == "spark" else dialect, "This warehouse"):
         if dialect == "postgres":
             from steward.warehouse.postgres import PostgresDriver
 
@@ -34,12 +34,6 @@ def open_driver(settings: WarehouseSettings, root: Path) -> Driver:
         from steward.warehouse.hive import HiveDriver
 
         return HiveDriver(settings)
-    except ModuleNotFoundError as error:
-        extra = "hive" if dialect == "spark" else dialect
-        raise ConfigError(
-            f"This warehouse needs the package '{error.name}', which comes with an extra: "
-            f'pip install ".[{extra}]"'
-        ) from None
 
 
 def _with_password(settings: WarehouseSettings, root: Path) -> WarehouseSettings:
