@@ -5,11 +5,14 @@ from dataclasses import replace
 
 import pytest
 
+from steward.agent.prose.rows import rows_sql
 from steward.audit.entry import Entry
 from steward.audit.tables import records
 from steward.bot.service.compliance.evidence import check_pack
 from steward.bot.service.compliance.quarter import Quarter
+from steward.bot.service.ingest import ingest
 from steward.bot.service.plain import laid_out
+from steward.core.settings.ingest import Source
 from tests.agent.conftest import hotel_root  # noqa: F401
 from tests.support.audit import append_at
 from tests.support.reviewing import MARKUP, office, text_of
@@ -118,6 +121,23 @@ def test_a_warehouses_error_text_reaches_no_reviewer(site, auditor):
     ):
         assert "An operator can read it" in response.text
         assert "@example.com" not in response.text
+
+
+def test_rows_copied_from_a_document_reach_no_reviewer(site, auditor, tmp_path):
+    (paper := tmp_path / "pay.md").write_text("The chef earns 98765.")
+    ingest(site.project.root, Source(path=str(paper), access=("admin",)))
+    [document] = site.project.policies.access("admin").documents
+    sql = rows_sql(document, ["pay"], [["98765"]], "duckdb")
+    copied = site.ask(sql, asker="admin")
+    assert copied.evidence[0].rows == ((98765,),)
+    number, asked = copied.evidence[0].audit_id, f"answer={copied.id}"
+    for response in (
+        *map(auditor.get, (f"/audit?{asked}", f"/audit/export.jsonl?{asked}")),
+        auditor.get(f"/audit/records/{number}"),
+        site.api("auditor", "audit:read").get(f"/api/v1/audit/records?{asked}"),
+    ):
+        assert "rows from a document" in response.text
+        assert "98765" not in response.text
 
 
 def test_an_edited_record_shows_on_its_page_and_in_the_chain(site, auditor):

@@ -173,6 +173,8 @@ def test_a_documents_rule_is_shown_in_its_passage_to_its_readers(site, get, tmp_
     number = site.project.analyst.memory.every()[-1].id
     path = f"/knowledge/queue/memory/{number}"
     assert "This is a draft." in get("second", path)
+    [reading] = site.project.audit.records(kind="document_read", subject="second")
+    assert (reading.surface, reading.details["purpose"]) == ("console", "review")
     assert not Clearance(site.project, "admin").sees_memory(site.project.analyst.memory.get(number))
     text_of(site.client("second").send_form(path, action="try"))
     text_of(site.client("second").send_form(path, action="decline"))

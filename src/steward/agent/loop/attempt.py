@@ -11,10 +11,11 @@ from steward.agent.loop.calls import AskUser, Move, Prose, Recipe, Schema, Sql, 
 from steward.agent.loop.results import Found, Results
 from steward.agent.loop.tools import Tools
 from steward.agent.model.session import ModelSession
-from steward.agent.prose.tool import ProseTool, names_rows
+from steward.agent.prose.tool import ProseTool
 from steward.agent.review.numbers import ungrounded
 from steward.agent.review.statement import Statement
 from steward.core.model import BadModelReply, Message
+from steward.policy.documents.readers import names_rows
 
 LONGEST_PROSE = 500
 MAX_STALLS = 2  # steps that got nowhere: a repeated call, or an answer that was turned down
@@ -67,7 +68,7 @@ class Attempt:
             return self._stalled("repeated", "You made that call already. Do something else.")
         self._calls.add(key)
         match call:
-            case Sql() if names_rows(call.sql):
+            case Sql() if names_rows(call.sql):  # it must not pass its own off as a document's
                 return self._stalled("forged", "Read a document's rows by their result's name.")
             case Prose():
                 return ProseTool(self._work, self._model, self._results).run(move.plan, call)

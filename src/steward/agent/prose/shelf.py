@@ -7,6 +7,7 @@ from typing import NamedTuple
 from steward.agent.asking import AskBack
 from steward.agent.prose.citing import citation
 from steward.agent.work import Work
+from steward.audit.entry import Entry
 from steward.catalog.documents import Excerpt, source_name
 from steward.catalog.documents.source import PassageSource
 from steward.catalog.search import Scope
@@ -54,20 +55,23 @@ def read(work: Work, excerpts: Sequence[Excerpt], purpose: str) -> list[Quoted]:
     excerpts = [excerpt for excerpt in excerpts if excerpt.document in work.access.documents]
     if not excerpts:
         return []
-    names = sorted({source_name(excerpt.document) for excerpt in excerpts})
-    entry = replace(
-        work.entry(),
-        kind="document_read",
-        decision="allow",
-        rule="access_list",
-        reads=dict.fromkeys(names, ()),
-        details={"purpose": purpose, "passages": [excerpt.key for excerpt in excerpts]},
-    )
-    record = work.audit.append(entry)
+    entry = reading(work.entry(), excerpts, purpose)
+    names, record = list(entry.reads), work.audit.append(entry)
     work.tracer.add("context", "passages", documents=names, count=len(excerpts), record=record)
     for name in names:
         work.naming.cite(name)
     return [Quoted(each.passage.text, citation(each, work.naming.language)) for each in excerpts]
+
+
+def reading(reader: Entry, excerpts: Sequence[Excerpt], purpose: str) -> Entry:
+    return replace(
+        reader,
+        kind="document_read",
+        decision="allow",
+        rule="access_list",
+        reads=dict.fromkeys(sorted({source_name(each.document) for each in excerpts}), ()),
+        details={"purpose": purpose, "passages": [excerpt.key for excerpt in excerpts]},
+    )
 
 
 def offer_passage(work: Work, gap: AskBack, text: str) -> AskBack:

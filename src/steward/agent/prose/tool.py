@@ -1,7 +1,6 @@
 """The `prose` tool. Each action returns what the model is told."""
 
 import json
-import re
 from collections.abc import Iterable
 
 from steward.agent.answer import Evidence
@@ -16,7 +15,6 @@ from steward.agent.prose.shelf import candidates, for_model, model_may_read, rea
 from steward.agent.work import Work
 from steward.catalog.documents import Excerpt
 from steward.core.model import BadModelReply
-from steward.policy.documents.readers import document_of_rows
 from steward.policy.request import QueryFailed, Refused
 
 INSTRUCTIONS = """\
@@ -38,11 +36,6 @@ MAX_COLUMNS = 8
 ROWS_SHOWN = 10
 LONGEST_WORDS = 300
 _NOTHING = "No document that this person may read fits."
-
-
-def names_rows(sql: str) -> bool:
-    """A model must not pass rows of its own off as a document's."""
-    return any(document_of_rows(word) is not None for word in re.findall(r"\w+", sql))
 
 
 class ProseTool:

@@ -59,6 +59,10 @@ def document_of_rows(alias: str) -> int | None:
     return int(found[1]) if (found := _ROWS_ALIAS.fullmatch(alias)) else None
 
 
+def names_rows(sql: str) -> bool:
+    return any(document_of_rows(word) is not None for word in re.findall(r"\w+", sql))
+
+
 def _named(kind: str, name: str, known: Definitions) -> str | None:
     if kind == "user":
         person = find_person(known, name)

@@ -10,6 +10,7 @@ from pydantic import Field
 from steward.agent.analyses.recipe.store import SavedRecipe
 from steward.agent.memory.lessons import Memory
 from steward.agent.prose.citing import citation
+from steward.agent.prose.shelf import reading
 from steward.bot.console.audit.asking import by_viewer
 from steward.bot.console.gates import Steward
 from steward.bot.console.passes import SURFACE
@@ -154,6 +155,8 @@ def _memory(visit: Visit, number: int) -> Memory:
 def _memory_page(visit: Visit, found: Memory, error: str = "") -> Response:
     reviews, document = _reviews(visit), document_id(found.owner)
     excerpt = document and visit.project.analyst.documents.holding(document, found.lesson.quote)
+    if excerpt:
+        visit.project.audit.append(reading(by_viewer(visit), [excerpt], "review"))
     return visit.page(
         "knowledge/memory.html",
         400 if error else 200,

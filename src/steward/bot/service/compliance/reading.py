@@ -16,10 +16,12 @@ from steward.audit.search import Filter, names_read
 from steward.bot.service.project import Project
 from steward.catalog.tables import pii_tags
 from steward.core.errors import ConfigError, StewardError, did_you_mean
+from steward.policy.documents.readers import names_rows
 
 MAX_RELATED = 100
 MAX_NAMES_COMPARED = 5_000
 WITHHELD = "(The warehouse's message may quote hidden rows. An operator can read it.)"
+WITHHELD_ROWS = "(It holds rows from a document. An operator can read it.)"
 
 
 def filter_of(
@@ -43,8 +45,12 @@ def known_as(project: Project, user: str | None) -> str | None:
 
 
 def for_reviewer(record: Record) -> Record:
-    """Their duty gives no access to data, and an engine's error can quote any row."""
-    return replace(record, note=WITHHELD) if record.kind == "outcome" and record.note else record
+    """Their duty gives no access to data, which an engine's error and a document's rows are."""
+    if record.kind == "outcome" and record.note:
+        return replace(record, note=WITHHELD)
+    texts = {key: getattr(record, key) for key in ("question", "proposed_sql", "executed_sql")}
+    held: dict[str, Any] = {k: WITHHELD_ROWS for k, text in texts.items() if names_rows(text or "")}
+    return replace(record, **held) if held else record
 
 
 def related_to(log: AuditLog, record: Record) -> list[Record]:
