@@ -57,6 +57,7 @@ glossary:
 cookbooks:
   harbour: {background: Landings are weighed on the quay. Bribes vary., tables: [loads, bribes],
             metrics: [catch, graft], experts: [Harbour office]}
+  bribes at sea: {tables: [loads, bribes]}
   inspections: {background: Who gets paid., tables: bribes}
 """
 POLICY = """
@@ -108,6 +109,52 @@ def test_a_models_sql_is_filtered_and_so_is_the_recipe_made_of_it(tmp_path):
             again = ask(project, "run hefty", "kari")
     assert first.evidence[0].rows == again.evidence[0].rows == ((10,),)
     assert again.model_calls == 0 and again.evidence[0].sql.count("voided") == 1
+
+
+def test_saved_sql_does_not_keep_a_filter_that_the_catalog_has_dropped(tmp_path):
+    question = "ponder the heftiest of the loads"
+    with scripted_model() as model:
+        settings = f"model: {{name: scripted, base_url: '{model.url}', retries: 0}}"
+        with make_project(tmp_path, TABLES, CATALOG, POLICY, settings) as project:
+            script = [NEEDS_SQL, query("SELECT max(tons) AS most FROM loads"), finish()]
+            model.replies = list(script)
+            first = ask(project, question)
+            project.analyst.feedback(Question("", "admin"), first, up=True)
+            saving = Question("save this as a recipe called hefty", "admin", context=first.context)
+            project.analyst.answer(saving)
+            assert ask(project, question).basis == "verified"
+            loosened = CATALOG.replace("voided = false", "tons > 0")
+            (tmp_path / "catalog" / "catalog.yaml").write_text(loosened)
+            project.refresh()
+            model.replies = list(script)
+            later = [ask(project, text).evidence[0].rows for text in (question, "run hefty")]
+    assert (first.evidence[0].rows, later) == (((20,),), [((500,),), ((500,),)])
+
+
+def test_an_imported_filter_that_no_longer_fits_stops_answers_until_a_person_decides(tmp_path):
+    with make_project(tmp_path, TABLES) as project:
+        imported = tmp_path / "catalog" / "generated.dbt.fleet.yaml"
+        imported.write_text("tables: {loads: {mandatory_filter: not cancelled}}")
+        assert "cancelled" in " ".join(project.refresh())
+        stopped = ask(project, "total tons")
+        assert (stopped.status, stopped.evidence) == ("refused", ())
+        assert "no longer fits" in stopped.text
+        assert ask(project, "how many ports").evidence[0].rows == ((3,),)
+        own = tmp_path / "catalog" / "catalog.yaml"
+        own.write_text("tables: {loads: {mandatory_filter: not voided}}")
+        project.refresh()
+        assert ask(project, "total tons").evidence[0].rows == ((34,),)
+
+
+def test_a_lookup_for_the_model_that_a_hidden_filter_stops_leaves_the_question_alone(tmp_path):
+    tables = f"{TABLES}; ALTER TABLE loads ADD species TEXT"
+    policy = POLICY.replace("hidden}}]}\nusers", "hidden}}, {tables: [bribes]}]}\nusers")
+    with scripted_model() as model:
+        settings = f"model: {{name: scripted, base_url: '{model.url}', retries: 0}}"
+        with make_project(tmp_path, tables, CATALOG, policy, settings) as project:
+            model.replies = [NEEDS_SQL, query("SELECT count(*) AS n FROM bribes"), finish()]
+            answer = ask(project, "ponder the bribes of any species", "ben")
+    assert answer.status == "answered", answer.text
 
 
 def test_own_sql_runs_as_written_with_a_warning(project):

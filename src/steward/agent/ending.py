@@ -50,6 +50,10 @@ def completed(answer: Answer, work: Work, context: Context) -> Answer:
         context.documents = tuple(sorted(documents_in(sources)))
     if answer.evidence:
         context.sources = sources
+    context.results = tuple(
+        kept.model_copy(update={"sql": work.caveats.unlimited(kept.sql)})
+        for kept in context.results
+    )
     notices = () if answer.status == "clarify" and not work.model_calls else work.notices
     trace = work.tracer.trace
     trace.memories = sorted(set(work.lessons_used) - {0})

@@ -93,7 +93,7 @@ class Disclosure:
         is_clear = all(
             self._sees_column(read) and self._sees.sees_clear(*read) for read in table.filter_reads
         )
-        return table.mandatory_filter if is_clear else None
+        return table.mandatory_filter if is_clear and not table.has_broken_filter else None
 
     def metric(self, name: str) -> Metric | None:
         if not (self._view.metric(name) and (metric := self._catalog.metric(name))):
@@ -125,7 +125,8 @@ class Disclosure:
         for book in self._catalog.cookbooks:
             tables = tuple(filter(self._sees.sees_table, book.tables))
             metrics = tuple(filter(self._view.metric, book.metrics))
-            if tables or metrics or not (book.tables or book.metrics):
+            is_in_reach = tables or metrics or not (book.tables or book.metrics)
+            if is_in_reach and self.whole([book.name]):
                 seen = {"tables": tables, "metrics": metrics, "recipes": ()}
                 texts = {"background": self.prose(book.background)}
                 found.append(book.model_copy(update={**seen, **texts}))

@@ -98,6 +98,11 @@ class Table(_Resolved):
     trust: float | None = None
     notes: tuple[Note, ...] = ()
 
+    @property
+    def has_broken_filter(self) -> bool:
+        """Its imported mandatory filter does not fit its columns."""
+        return bool(self.mandatory_filter) and not self.filter_reads
+
     def column(self, name: str) -> Column | None:
         """By its exact name, else whatever the letter case."""
         return self._by_name.get(name) or self._by_name.get(name.lower())

@@ -16,6 +16,7 @@ from steward.core.errors import ConfigError
 from steward.warehouse.schema import TableSchema
 
 _Type = exp.DataType.Type
+_BROKEN_FILTER = {"mandatory_filter": "FALSE", "filter_reads": ()}
 
 
 def bare_table(schema: TableSchema, dialect: str) -> Table:
@@ -113,6 +114,7 @@ def _annotate(table: Table, placed: Placed[TableEntry], merged: Merged, names: N
             parents[names.table(parent, f"{place}.lineage").name] = None
     update["lineage"] = tuple(parents)
     if "mandatory_filter" in entry.model_fields_set:
+        update |= _BROKEN_FILTER  # without it, every figure from the table would be wrong
         with merged.unless_stale(placed):
             update |= _mandatory(table, entry.mandatory_filter, f"{place}.mandatory_filter", names)
     return table.model_copy(update=update)

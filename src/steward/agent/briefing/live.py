@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
-from steward.agent.asking import AskBack
+from steward.agent.asking import AskBack, Declined
 from steward.agent.briefing.facts import Fact, Need, line
 from steward.agent.compile.lookups import date_range_sql, values_sql
 from steward.agent.definitions import UnknownName
@@ -74,5 +74,5 @@ def _rows(work: Work, sql: str) -> tuple[tuple[object, ...], ...]:
     """A lookup is never worth a failure, or asking the person about a large scan."""
     try:
         return tuple(work.run(sql).rows)
-    except (Refused, QueryFailed, AskBack):
+    except (Refused, QueryFailed, AskBack, Declined):
         return ()

@@ -21,17 +21,24 @@ class Caveats:
         self._work, self._catalog = work, work.access.catalog
         self._held: dict[tuple[ColumnRef, str], bool] = {}
         self._limited: dict[str, set[str]] = {}  # by SQL, the tables whose filters it holds
+        self._unlimited: dict[str, str] = {}
         self.disclosure = Disclosure(self._catalog, work.view, self.holds, work.naming.cite)
 
     def limit(self, sql: str) -> str:
         work = self._work
-        sql, tables = with_mandatory_filters(sql, self._catalog, work.access.sees_table)
+        limited, tables = with_mandatory_filters(sql, self._catalog, work.access.sees_table)
         for table in tables:
             if not self.disclosure.mandatory_filter(table):
+                key = "mandatory_broken" if table.has_broken_filter else "mandatory_hidden"
                 name = work.naming.table(table.name)
-                raise Declined("mandatory_filter", work.say("mandatory_hidden", table=name))
-        self._limited[sql] = {table.name for table in tables}
-        return sql
+                raise Declined("mandatory_filter", work.say(key, table=name))
+        self._limited[limited] = {table.name for table in tables}
+        self._unlimited.setdefault(limited, sql)
+        return limited
+
+    def unlimited(self, sql: str) -> str:
+        """For SQL that is kept, which must follow the filters of the day when it runs again."""
+        return self._unlimited.get(sql, sql)
 
     def confirm_limited(self, sql: str, result: Result) -> None:
         """The gateway knows best what a query read."""

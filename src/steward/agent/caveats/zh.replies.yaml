@@ -1,6 +1,7 @@
 mandatory_applied: "数据目录规定 {table} 只统计满足 {condition} 的行。"
 mandatory_left_out: "注意：数据目录规定 {table} 只统计满足 {condition} 的行。你的 SQL 按原样执行。"
 mandatory_hidden: "数据目录按你无权查看的数据限定{table}的范围，不加此限定数字会有误。请联系管理员。"
+mandatory_broken: "数据目录限定了{table}中哪些行有效，但该条件已与表不符，数字会有误。请管理员运行 steward catalog check。"
 mandatory_missed: "数据目录限定了{table}中哪些行有效，但我无法把它应用到这个查询。"
 table_avoid: "{table} 不适用的情形：{text}"
 pitfall: "使用 {name} 时请注意：{text}"

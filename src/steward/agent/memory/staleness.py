@@ -7,8 +7,8 @@ from steward.catalog.documents import document_id
 from steward.catalog.snapshot import Snapshot
 
 
-def schema_digest(catalog: Snapshot, lesson: Lesson) -> str:
-    """Of the types of the columns behind it, and of the metrics that are defined on them."""
+def schema_digest(catalog: Snapshot, lesson: Lesson, *, filtered: bool = True) -> str:
+    """Of the types of the columns behind it, and of the metrics and filters defined on them."""
     types = [
         (name, column, found.type if table and (found := table.column(column)) else None)
         for name, columns in sorted(lesson.sources.items())
@@ -20,7 +20,9 @@ def schema_digest(catalog: Snapshot, lesson: Lesson) -> str:
         for metric in catalog.metrics()
         if metric.name in lesson.metrics
     ]
-    return sha256(repr((types, metrics)).encode()).hexdigest()[:16]
+    tables = filter(None, map(catalog.table, sorted(lesson.sources) if filtered else ()))
+    filters = [table.mandatory_filter for table in tables if table.mandatory_filter]
+    return sha256(repr((types, metrics, *filters)).encode()).hexdigest()[:16]
 
 
 def staleness(catalog: Snapshot, lesson: Lesson) -> str:
@@ -36,6 +38,8 @@ def staleness(catalog: Snapshot, lesson: Lesson) -> str:
     if lesson.measure and lesson.measure.metric and not catalog.metric(lesson.measure.metric):
         return f"{lesson.measure.metric} is gone"
     # Names and rules follow the catalog's definitions. An example's SQL is a copy of them.
-    if lesson.kind == "example" and lesson.digest != schema_digest(catalog, lesson):
-        return "a column's type or a metric's definition has changed"
+    # One from before any mandatory filter holds none, and gains them as it runs.
+    digests = (schema_digest(catalog, lesson, filtered=each) for each in (True, False))
+    if lesson.kind == "example" and lesson.digest not in digests:
+        return "a column's type, a mandatory filter or a metric's definition has changed"
     return ""
