@@ -14,6 +14,7 @@ from steward.audit.log import store_errors
 from steward.audit.tables import records, terms
 from steward.audit.terms import BLOCK, EVERY, Postings, Term, no_postings, post
 from steward.core.errors import StewardError
+from steward.core.sequences import batches
 from steward.core.state import exclusive
 
 REBUILD = "Empty the table audit_terms, and Steward builds it again."
@@ -54,13 +55,10 @@ class Index:
     ) -> dict[str, BitMap64]:
         if values is None:
             return self._read(_OF_FIELD, within, field=field)
-        ordered = sorted(values)
         return {
             value: ids
-            for start in range(0, len(ordered), BATCH)
-            for value, ids in self._read(
-                _OF_VALUES, within, field=field, values=ordered[start : start + BATCH]
-            ).items()
+            for batch in batches(sorted(values), BATCH)
+            for value, ids in self._read(_OF_VALUES, within, field=field, values=batch).items()
         }
 
     def days(self, first: str, last: str) -> dict[str, BitMap64]:

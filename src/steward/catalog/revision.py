@@ -4,7 +4,6 @@ import hashlib
 from collections import UserDict, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from datetime import UTC, datetime
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +18,7 @@ from steward.catalog.resolve import Resolved, resolve
 from steward.catalog.snapshot import lookup_name
 from steward.catalog.terms import Term, named_terms, table_terms
 from steward.catalog.written import Written
+from steward.core.sequences import batches
 from steward.warehouse.schema import TableSchema
 
 SCHEMA = TypeAdapter(TableSchema)
@@ -130,7 +130,7 @@ class Revision:
         query = sa.select(*(_WRITTEN[field] for field in Written._fields)).order_by(_WRITTEN.id)
         return [
             Written(*row)
-            for batch in _batches(ids)
+            for batch in batches(ids, BATCH)
             for row in self.connection.execute(query.where(_WRITTEN.id.in_(batch)))
         ]
 
@@ -138,7 +138,7 @@ class Revision:
         lookups = sorted({lookup_name(name) for name in self._touched})
         rows = (
             row
-            for batch in _batches(lookups)
+            for batch in batches(lookups, BATCH)
             for row in self._live((_ENTRY.kind == kind) & _ENTRY.lookup.in_(batch))
         )
         return sorted(
@@ -177,7 +177,7 @@ class Revision:
         self._replace(tables.terms, [], added())
         same = (tables.terms.c[field] == sa.bindparam(f"old_{field}") for field in Term._fields)
         closing = tables.terms.update().where(*same, tables.terms.c.removed_in.is_(None))
-        for batch in _batches(old - unchanged):
+        for batch in batches(old - unchanged, BATCH):
             rows = [{f"old_{k}": v for k, v in term._asdict().items()} for term in batch]
             self.connection.execute(closing.values(removed_in=self.version), rows)
 
@@ -197,10 +197,10 @@ class Revision:
             self.connection.execute(tables.pii_tags.insert(), rows)
 
     def _replace(self, table: sa.Table, ids: list[int], added: Iterable[dict[str, Any]]) -> None:
-        for some in _batches(ids):
+        for some in batches(ids, BATCH):
             closing = table.update().where(table.c.id.in_(some))
             self.connection.execute(closing.values(removed_in=self.version))
-        for rows in _batches(added):
+        for rows in batches(added, BATCH):
             self.connection.execute(table.insert().values(added_in=self.version), rows)
 
 
@@ -250,9 +250,3 @@ def _terms_of(entry: Any) -> Iterable[Term]:
 
 def _shaped(section: str, names: list[str]) -> list[str]:
     return {"tables": names[:1], "joins": names}.get(section, [])
-
-
-def _batches(items: Iterable[Any]) -> Iterator[list[Any]]:
-    rest = iter(items)
-    while batch := list(islice(rest, BATCH)):
-        yield batch

@@ -87,6 +87,17 @@ def read_text(path: Path) -> str:
         raise ConfigError(f"Cannot read {path}: it is not UTF-8. Save it as UTF-8.") from error
 
 
+def replace_file(path: Path, content: bytes | None) -> None:
+    """In one step, so that no other process reads half of it. None removes it."""
+    if content is None:
+        path.unlink(missing_ok=True)
+        return
+    path.parent.mkdir(exist_ok=True)
+    draft = path.with_name(f".{path.name}")
+    draft.write_bytes(content)
+    draft.replace(path)
+
+
 def _check_size(text: str, source: str) -> None:
     """The loader recurses on nesting, and aliases of aliases multiply what validation reads."""
     sizes: dict[str | None, int] = {}

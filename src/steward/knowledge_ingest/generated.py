@@ -4,13 +4,13 @@ import json
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from hashlib import sha256
-from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from steward.catalog.merge import GENERATED_FILE, GENERATED_JSON
-from steward.core.documents import dump_yaml, parse_yaml, read_text
+from steward.core.documents import dump_yaml, parse_yaml, read_text, replace_file
 from steward.core.errors import ConfigError
+from steward.core.sequences import batches
 from steward.knowledge_ingest.declared import Declared, Reference
 from steward.knowledge_ingest.store import digest
 from steward.knowledge_ingest.workbench import Workbench
@@ -64,11 +64,11 @@ def publish(bench: Workbench, file: File, schema: Iterable[TableSchema]) -> list
     previous = [path.read_bytes() if path.exists() else None for path in paths]
     try:
         for path in paths:
-            _replace(path, file.content if path.name == file.name else None)
+            replace_file(path, file.content if path.name == file.name else None)
         return bench.catalogs.publish(bench.folder, schema)
     except BaseException:
         for path, content in zip(paths, previous, strict=True):
-            _replace(path, content)
+            replace_file(path, content)
         raise
 
 
@@ -76,7 +76,7 @@ def index_values(bench: Workbench, tagged: Collection[str]) -> None:
     """Moves in the values that wait, less those that lineage or a person has tagged as PII."""
     total, done = len(bench.facts.marks("values")), 0
     waiting = bench.facts.each("values", TABLES_INDEXED_AT_ONCE)
-    while batch := list(islice(waiting, TABLES_INDEXED_AT_ONCE)):
+    for batch in batches(waiting, TABLES_INDEXED_AT_ONCE):
         bench.progress("Indexing values", done, total)
         values = {
             fact.name: {
@@ -116,13 +116,3 @@ def _as_json(document: dict[str, Any]) -> str:
     tables = ",\n".join(f"{line(name)}: {line(each)}" for name, each in document["tables"].items())
     joins = ",\n".join(map(line, document.get("joins", ())))
     return f'{{"tables": {{\n{tables}\n}}, "joins": [\n{joins}\n]}}\n'
-
-
-def _replace(path: Path, content: bytes | None) -> None:
-    if content is None:
-        path.unlink(missing_ok=True)
-        return
-    path.parent.mkdir(exist_ok=True)
-    draft = path.with_name(f".{path.name}")
-    draft.write_bytes(content)
-    draft.replace(path)

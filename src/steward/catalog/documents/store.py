@@ -8,6 +8,7 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from steward.catalog.documents import Excerpt, Passage, sentences
+from steward.core.sequences import batches
 from steward.core.state import UtcTime, metadata
 
 BATCH = 500
@@ -116,9 +117,8 @@ class DocumentStore:
         return self._read(_EXCERPTS.where(_PASSAGE.key.in_(keys)).order_by(_PASSAGE.position))
 
     def at(self, keys: Collection[str]) -> Iterable[Excerpt]:
-        listed = list(keys)
-        for start in range(0, len(listed), BATCH):
-            yield from self._read(_EXCERPTS.where(_PASSAGE.key.in_(listed[start : start + BATCH])))
+        for batch in batches(keys, BATCH):
+            yield from self._read(_EXCERPTS.where(_PASSAGE.key.in_(batch)))
 
     def holding(self, document: int, sentence: str) -> Excerpt | None:
         """Where it says that now."""

@@ -18,9 +18,10 @@ from cachetools import LRUCache
 from steward.catalog.search.embedding import Embedder, NoEmbeddings
 from steward.catalog.search.items import Hit, Item, Source
 from steward.catalog.search.ranking import ranked, rarities, rarities_among
-from steward.catalog.search.store import SearchStore, batches
+from steward.catalog.search.store import SearchStore
 from steward.catalog.search.text import query_words, run_together
 from steward.catalog.visibility import Scope
+from steward.core.sequences import batches
 from steward.core.settings import Settings
 
 if TYPE_CHECKING:

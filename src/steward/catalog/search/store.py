@@ -1,19 +1,19 @@
 """What is slow to make, kept in the state database: embeddings, and a copy of each index."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping
 from hashlib import sha256
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 import sqlalchemy as sa
 
 from steward.catalog import tables
+from steward.core.sequences import batches
 from steward.core.state import exclusive, metadata
 
 if TYPE_CHECKING:
     import numpy as np
 
 BATCH = 1_000
-T = TypeVar("T")
 
 vectors = sa.Table(
     "search_vectors",
@@ -37,10 +37,6 @@ sa.Index("catalog_terms_kind", tables.terms.c.key, tables.terms.c.kind)
 
 _AMONG = vectors.c.digest.in_(sa.bindparam("digests", expanding=True))
 _GET = sa.select(vectors.c.digest, vectors.c.vector).where(_AMONG)
-
-
-def batches(items: Sequence[T], size: int = BATCH) -> Iterator[Sequence[T]]:
-    return (items[start : start + size] for start in range(0, len(items), size))
 
 
 class SearchStore:
@@ -71,7 +67,7 @@ class SearchStore:
         with self._state.connect() as connection:
             return {
                 digest: np.frombuffer(vector, "<f2")
-                for batch in batches(list(digests))
+                for batch in batches(digests, BATCH)
                 for digest, vector in connection.execute(_GET, {"digests": batch})
             }
 
@@ -103,5 +99,5 @@ class SearchStore:
         )
         with self._state.begin() as connection:
             connection.execute(vectors.delete().where(others))
-            for batch in batches(list(digests)):
+            for batch in batches(digests, BATCH):
                 connection.execute(vectors.delete().where(_AMONG), {"digests": batch})

@@ -66,9 +66,7 @@ class TableSource:
 
     def keys(self) -> Iterator[str]:
         live = sa.select(_ENTRY.id, _ENTRY.added_in, _ENTRY.name).where(
-            _ENTRY.kind == "table",
-            _ENTRY.added_in <= self._version,
-            _ENTRY.removed_in.is_(None) | (_ENTRY.removed_in > self._version),
+            _ENTRY.kind == "table", tables.in_version(tables.entries, self._version)
         )
         with self._state.connect() as connection:
             versions = connection.execute(sa.select(_VERSION.version, _VERSION.created_at))

@@ -1,14 +1,15 @@
 """The questions that scouting puts to the warehouse, in SQL that every engine runs."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from threading import Event
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from sqlglot import exp
 
 from steward.catalog.model import Column, Table
 from steward.catalog.snapshot import Snapshot
+from steward.core.sequences import batches
 from steward.policy.gateway import Gateway
 from steward.policy.request import Request, SystemSubject
 
@@ -17,7 +18,6 @@ COLUMNS_PER_QUERY = 50
 PARTIAL_ROWS = 100_000
 
 _DAY = re.compile(r"\d{4}-\d\d-\d\d")
-T = TypeVar("T")
 
 
 class Counts(NamedTuple):
@@ -41,7 +41,7 @@ class Probe:
         if self._draft is None:
             return 0, {column.name: Counts(0, 0) for column in table.columns}
         rows, counts = 0, {}
-        for columns in _batches(table.columns):
+        for columns in batches(table.columns, COLUMNS_PER_QUERY):
             cells = [cell for column in columns for cell in _count_cells(column)]
             named = [cell.as_(f"c{place}") for place, cell in enumerate(cells)]
             query = exp.select(_count_rows(), *named).from_(self._source(table))
@@ -71,7 +71,7 @@ class Probe:
     def texts(self, table: Table, columns: Sequence[str], limit: int) -> dict[str, list[str]]:
         """Up to `limit` distinct values of each text column."""
         found: dict[str, list[str]] = {name: [] for name in columns}
-        for batch in _batches(columns):
+        for batch in batches(columns, COLUMNS_PER_QUERY):
             parts = [self._texts(table, name, place, limit) for place, name in enumerate(batch)]
             query = exp.union(*parts, distinct=False) if len(parts) > 1 else parts[0]
             for place, value in self._run(query, limit * len(batch)):
@@ -159,8 +159,3 @@ def _count_rows() -> exp.Expr:
 
 def _column(name: str, table: str | None = None) -> exp.Column:
     return exp.column(exp.to_identifier(name, quoted=True), table=table)
-
-
-def _batches(items: Sequence[T]) -> Iterator[Sequence[T]]:
-    for start in range(0, len(items), COLUMNS_PER_QUERY):
-        yield items[start : start + COLUMNS_PER_QUERY]

@@ -9,7 +9,7 @@ from sqlglot import exp
 from steward.bot.service.sources import Job
 from steward.catalog.merge import imported_file
 from steward.catalog.model import Table
-from steward.core.documents import dump_yaml
+from steward.core.documents import dump_yaml, replace_file
 from steward.core.errors import ConfigError
 from steward.knowledge_ingest.imported import Imported, Untranslatable
 from steward.policy.request import QueryFailed, Refused, Request, SystemSubject
@@ -45,11 +45,11 @@ def save(job: Job, found: Imported, tool: str, name: str, source: Path) -> None:
     path = job.project.catalog_folder / imported_file(tool, name)
     previous = path.read_bytes() if path.exists() else None
     text = dump_yaml(document.model_dump(mode="json", exclude_unset=True))
-    _replace(path, (HEADER.format(name=" ".join(source.name.split())) + text).encode())
+    replace_file(path, (HEADER.format(name=" ".join(source.name.split())) + text).encode())
     try:
         warnings = job.project.catalogs.sync(job.project.catalog_folder)
     except BaseException:
-        _replace(path, previous) if previous else path.unlink()
+        replace_file(path, previous)
         raise
     job.summary.warnings += (*found.skipped, *warnings)
     catalog, counts = job.project.catalogs.current(), job.summary.counts
@@ -80,9 +80,3 @@ def alone_or_reported(paths: Sequence[Path], errors: list[str]) -> Iterator[None
         if len(paths) == 1:
             raise
         errors.append(str(error))
-
-
-def _replace(path: Path, content: bytes) -> None:
-    draft = path.with_name(f".{path.name}")
-    draft.write_bytes(content)
-    draft.replace(path)
