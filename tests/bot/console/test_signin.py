@@ -166,6 +166,9 @@ def test_tokens_are_made_within_ones_duties_and_revoked(open_console, run):
     made = form.submit(rita, "/tokens", name="mine", scope="policy:read")
     secret, ids = re.search(r"stw_\S+", made.text)[0], run(console, "token list").split("\n")
     assert (status(own), status(secret), status(rita.cookies["steward_session"])) == (200, 200, 401)
+    with console.project.state.connect() as connection:
+        stored = repr(connection.execute(passes.select()).all())
+    assert "mine" in stored and secret not in stored
     assert rita.send_form("/tokens/revoke", id=ids[0].split()[0]).status_code == 404
     made.submit(rita, "/tokens/revoke")
     run(console, f"token revoke {ids[0].split()[0]}")
