@@ -112,3 +112,21 @@ def test_bad_requests_get_a_quick_and_clear_refusal(open_console):
     assert sam.send_form(THREAD, text="help").status_code == 200
     hurried = sam.send_form(THREAD, text="revenue please")
     assert (hurried.status_code, 'value="revenue please"' in hurried.text) == (429, True)
+
+
+def test_a_crash_keeps_the_protective_headers(open_console, monkeypatch):
+    monkeypatch.setattr("steward.bot.console.everyone.own.describe_access", lambda _: 1 / 0)
+    response = open_console().client("sam", raise_server_exceptions=False).get("/me")
+    assert (response.status_code, response.headers["cache-control"]) == (500, "no-store")
+    assert "default-src 'none'" in response.headers["content-security-policy"]
+
+
+def test_a_mistyped_address_or_body_is_named_plainly(open_console):
+    console = open_console()
+    for path in ("/chat/zzz", "/audit/records/" + "9" * 30, "/policy/history/x"):
+        response = console.client("rita").get(path)
+        assert (response.status_code, "no such page" in response.text) == (404, True)
+    broken = console.api("ada", "policy:read").post(
+        "/api/v1/policy/check", content="{", headers={"Content-Type": "application/json"}
+    )
+    assert broken.json()["detail"].startswith("The body is not valid JSON: Expecting")

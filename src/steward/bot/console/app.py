@@ -6,29 +6,17 @@ from threading import Semaphore
 
 from fastapi import FastAPI
 from fastapi.routing import iter_route_contexts
-from starlette.datastructures import MutableHeaders
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.staticfiles import StaticFiles
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from steward.bot.console import account, audit, everyone, knowledge, policy, quality
 from steward.bot.console.errors import API, PROBLEMS, handle_errors
 from steward.bot.console.gates import LARGEST_BODY, PageGate, gate_of
+from steward.bot.console.headers import with_headers
 from steward.bot.console.passes import Passes
 from steward.bot.console.site import Link, Section, Site
 from steward.bot.service.chat.service import ChatService
 from steward.core.redis_link import RateLimit
-
-HEADERS = {
-    "Content-Security-Policy": (
-        "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self' data:; "
-        "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
-    ),
-    "Cache-Control": "no-store",
-    "Cross-Origin-Opener-Policy": "same-origin",
-    "Referrer-Policy": "same-origin",
-    "X-Content-Type-Options": "nosniff",
-}
 
 
 def create_console(service: ChatService, demo_people: Sequence[str] = ()) -> FastAPI:
@@ -48,7 +36,7 @@ def create_console(service: ChatService, demo_people: Sequence[str] = ()) -> Fas
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
     handle_errors(app)
     app.add_middleware(RequestBodyLimitMiddleware, LARGEST_BODY)
-    app.add_middleware(_with_headers)
+    app.add_middleware(with_headers)
     return app
 
 
@@ -59,19 +47,3 @@ def _links(app: FastAPI, sections: list[Section]) -> Iterator[Link]:
         for path, label in section.links.items():
             if isinstance(gate := gates[path, "GET"], PageGate):
                 yield Link(section.title, path, label, gate.duties)
-
-
-def _with_headers(app: ASGIApp) -> ASGIApp:
-    async def protected(scope: Scope, receive: Receive, send: Send) -> None:
-        async def send_protected(message: Message) -> None:
-            if message["type"] == "http.response.start":
-                headers = MutableHeaders(scope=message)
-                if scope["path"].startswith("/static/"):
-                    headers["Cache-Control"] = "no-cache"
-                for name, value in HEADERS.items():
-                    headers.setdefault(name, value)
-            await send(message)
-
-        await app(scope, receive, send_protected)
-
-    return protected

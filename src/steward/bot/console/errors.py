@@ -13,6 +13,7 @@ from starlette.exceptions import HTTPException
 
 from steward.audit.log import AuditUnavailable
 from steward.bot.console.gates import LARGEST_BODY, READING, SignInNeeded, visit_of
+from steward.bot.console.headers import HEADERS
 from steward.bot.console.rendering import link
 from steward.bot.console.site import site_of
 from steward.bot.console.visit import Visit
@@ -38,8 +39,16 @@ _PLAIN = {
 def handle_errors(app: FastAPI) -> None:
     app.add_exception_handler(SignInNeeded, _to_sign_in)
     expected = (HTTPException, RequestValidationError, StewardError, sa.exc.SQLAlchemyError)
-    for kind in (*expected, Exception):
+    for kind in expected:
         app.add_exception_handler(kind, _respond)
+    app.add_exception_handler(Exception, _respond_to_crash)
+
+
+def _respond_to_crash(request: Request, error: Exception) -> Response:
+    """Starlette calls this outside all middleware, so nothing else adds the headers."""
+    response = _respond(request, error)
+    response.headers.update(HEADERS)
+    return response
 
 
 def _to_sign_in(request: Request, _: Exception) -> Response:
@@ -68,6 +77,10 @@ def _describe(error: Exception) -> tuple[int, str]:
             return status, _PLAIN.get(status, detail) if stock else detail
         case RequestValidationError():
             found = error.errors()[:5]
+            if found[0]["loc"][0] == "path":
+                return 404, _PLAIN[404]
+            if found[0]["type"] == "json_invalid":
+                return 400, f"The body is not valid JSON: {found[0]['ctx']['error']}."
             return 400, "\n".join(f"{problem['loc'][-1]}: {problem['msg']}." for problem in found)
         case Refused():
             return 403, str(error)
