@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.support.console import PHONE
-from tests.support.console_pages import MARKUP
+from tests.support.console_pages import MARKUP, POLICY
 
 
 def test_an_admin_narrows_a_role_and_the_next_answer_changes(open_console, browser):
@@ -43,3 +43,13 @@ def test_an_admin_narrows_a_role_and_the_next_answer_changes(open_console, brows
         expect(sam.get_by_role("link", name="Roles")).to_have_count(0)
         sam.get_by_role("button", name="Sign out").click()
         expect(sam.get_by_role("heading")).to_have_text("Sign in")
+
+
+def test_a_long_menu_shows_the_current_page(open_console, browser):
+    console = open_console()
+    console.project.policy_file.write_text(POLICY + "  all: {duties: [admin, reviewer, steward]}")
+    console.project.refresh()
+    with console.page(browser, "all") as page:
+        page.goto("/quality/cases")
+        link = page.locator(".side [aria-current]").bounding_box()
+        assert 0 < link["y"] < page.locator(".me").bounding_box()["y"] - link["height"]

@@ -48,7 +48,7 @@ def _bars(days: Days, series: dict[str, tuple[str, str]], span: list[str]) -> di
                 "field": "day",
                 "timeUnit": "utcyearmonthdate",
                 "scale": {"domain": span},
-                "axis": {"format": "%b %d", "tickCount": 5, "grid": False},
+                "axis": {"format": "%b %d", "tickCount": 5, "grid": False, "labelFlush": False},
             },
             "y": {"field": "value", "type": "quantitative", "axis": {"tickCount": 4, **step}},
             "order": {"field": "place"},

@@ -6,6 +6,13 @@ addEventListener("load", () => {
   document.querySelector(".composer [name=text]")?.focus({ preventScroll: true });
 });
 
+// A long menu may have the current page out of sight.
+for (const link of document.querySelectorAll(".side [aria-current]")) {
+  const edge = document.querySelector(".me").getBoundingClientRect().top;
+  const beyond = link.getBoundingClientRect().bottom - edge;
+  if (beyond > 0) link.closest(".side").scrollTop += beyond + edge / 2;
+}
+
 // A slow form is not sent twice.
 addEventListener("submit", (event) => {
   const form = event.target;
