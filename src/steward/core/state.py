@@ -51,8 +51,9 @@ def open_state(url: str) -> sa.Engine:
             "STEWARD_DATABASE_URL is not valid. Use postgresql://user:password@host/database."
         ) from error
     except sa.exc.DBAPIError as error:
+        cause = str(error.orig).strip().partition("\n")[0].rstrip(".")
         raise StewardError(
-            f"Cannot open the state database: {str(error.orig).strip()}. "
+            f"Cannot open the state database: {cause}. "
             "Check STEWARD_DATABASE_URL, or the project's .steward folder."
         ) from error
     return engine
