@@ -64,7 +64,8 @@ class RedisLink:
             together = client.pipeline()
             for key in keys:
                 counter = f"{self.prefix}:rate:{name}:{_digest(key)}"
-                together.set(counter, 0, ex=seconds, nx=True).incr(counter)
+                together.set(counter, 0, ex=seconds, nx=True)
+                together.incr(counter)
             return together.execute()[1::2]
 
         return self.attempt(add)
