@@ -125,12 +125,11 @@ def _saved(inquiry: Inquiry, spec: Schedule, preview: Answer) -> Answer:
         raise Declined("too_many_schedules", work.say("schedule_too_many", limit=limit))
     inquiry.is_command, inquiry.state = True, {"schedule": saved.id}
     name = work.say(f"schedule_{spec.kind}", number=saved.id)
-    where = "cli" if not spec.origin else "channel" if spec.channel else "private"
     opening = work.say(
         f"schedule_{spec.kind}_set",
         name=name,
         when=timing.describe(work, spec.cadence),
-        where=work.say(f"schedule_to_{where}"),
+        where=work.say(f"schedule_to_{saved.destination}"),
         first=work.naming.day(saved.due_at.astimezone(ZoneInfo(spec.cadence.zone)).date()),
     )
     work.note("schedule_how_to_stop", name=name.lower())

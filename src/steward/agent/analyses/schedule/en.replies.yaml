@@ -4,6 +4,7 @@ schedule_digest_set: "{name} is set: {when}, {where}. The first is on {first}. T
 schedule_alert_set: "{name} is set. I check {when}, from {first}, and report {where}."
 schedule_to_private: in a direct message
 schedule_to_channel: in this channel, or privately when it is not cleared for the data
+schedule_to_console: in its chat in the console, with no notification
 schedule_to_cli: through `steward schedules run`
 schedule_at: "{days} at {time} ({zone})"
 schedule_daily: every day

@@ -22,8 +22,7 @@ def list_answer(inquiry: Inquiry, opening: str = "", status: Status = "answered"
             name=_name(work, saved),
             asked=saved.spec.asked,
             when=timing.describe(work, saved.spec.cadence),
-            where=saved.spec.channel
-            or work.say("schedule_to_private" if saved.spec.origin else "schedule_to_cli"),
+            where=saved.spec.channel or work.say(f"schedule_to_{saved.destination}"),
         )
         for saved in own
     ]

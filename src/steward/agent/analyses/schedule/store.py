@@ -35,6 +35,14 @@ class SavedSchedule(NamedTuple):
     due_at: datetime
     judged_until: date | None
 
+    @property
+    def destination(self) -> str:
+        if not self.spec.origin:
+            return "cli"
+        if self.surface == "console":
+            return "console"
+        return "channel" if self.spec.channel else "private"
+
 
 class ScheduleStore:
     def __init__(self, state: sa.Engine, audit: AuditLog) -> None:

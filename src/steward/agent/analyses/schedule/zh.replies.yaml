@@ -4,6 +4,7 @@ schedule_digest_set: "{name}已设置：{when}，{where}。首次发送于{first
 schedule_alert_set: "{name}已设置。从{first}起，{when}检查，{where}。"
 schedule_to_private: 通过私信发送
 schedule_to_channel: 发到本频道；若频道无权查看这些数据则私下发送
+schedule_to_console: 发到控制台中的原对话，不另行通知
 schedule_to_cli: 由 steward schedules run 输出
 schedule_at: "{days} {time}（{zone}）"
 schedule_daily: 每天
