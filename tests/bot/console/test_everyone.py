@@ -1,8 +1,12 @@
 from datetime import UTC, datetime
+from urllib.request import urlopen
+from xml.etree import ElementTree
 
 from steward.agent.analyses.schedule.store import schedules
+from steward.agent.reply.chart import WIDTH
 from steward.agent.reply.typesetting import unbroken
 from steward.audit.entry import Entry
+from steward.bot.console.rendering import phone_chart_uri
 from steward.bot.service.web_threads import deliver_due
 from tests.support.console_pages import MARKUP, POLICY, THREAD, Page, ask
 
@@ -159,3 +163,9 @@ def test_a_minus_stays_with_its_amount():
     assert unbroken("fell -£4, -R$5 and -6; 2024-01-05, top-ten3") == (
         "fell -\u2060£4, -\u2060R$5 and -6; 2024-01-05, top-ten3"
     )
+
+
+def test_a_phone_gets_a_narrower_chart():
+    spec = {"width": WIDTH, "mark": "point", "data": {"values": [{}]}}
+    drawing = ElementTree.fromstring(urlopen(phone_chart_uri(spec)).read())
+    assert float(drawing.attrib["width"]) < 390

@@ -11,10 +11,12 @@ from urllib.parse import urlencode
 
 import jinja2
 
+from steward.agent.reply.chart import WIDTH
 from steward.agent.reply.chart_image import render_svg
 from steward.agent.reply.typesetting import unbroken
 
 T = TypeVar("T")
+PHONE_WIDTH = 260
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,14 @@ def chart_uri(spec: dict[str, Any]) -> str:
     return _drawn(json.dumps(spec))
 
 
-@lru_cache(maxsize=100)  # a thread shows its earlier charts again after each question
+def phone_chart_uri(spec: dict[str, Any]) -> str:
+    """A wide chart drawn narrower, since shrinking it would leave its labels unreadable."""
+    if spec.get("width") != WIDTH:
+        return ""
+    return chart_uri({**spec, "width": PHONE_WIDTH, "title": ""})
+
+
+@lru_cache(maxsize=200)  # a thread shows its earlier charts again after each question
 def _drawn(spec: str) -> str:
     try:
         picture = render_svg(json.loads(spec))
@@ -65,4 +74,5 @@ templates = jinja2.Environment(
     lstrip_blocks=True,
 )
 templates.globals["link"] = link
-templates.filters.update(chart_uri=chart_uri, when=when, unbroken=unbroken, thousands="{:,}".format)
+templates.filters.update(chart_uri=chart_uri, phone_chart_uri=phone_chart_uri)
+templates.filters.update(when=when, unbroken=unbroken, thousands="{:,}".format)
