@@ -3,7 +3,7 @@ from urllib.request import urlopen
 from xml.etree import ElementTree
 
 from steward.agent.analyses.schedule.store import schedules
-from steward.agent.reply.chart import WIDTH
+from steward.agent.reply.chart import WIDTH, framed
 from steward.agent.reply.typesetting import unbroken
 from steward.audit.entry import Entry
 from steward.bot.console.rendering import phone_chart_uri
@@ -167,5 +167,7 @@ def test_a_minus_stays_with_its_amount():
 
 def test_a_phone_gets_a_narrower_chart():
     spec = {"width": WIDTH, "mark": "point", "data": {"values": [{}]}}
+    spec = framed("A long title " * 6 + "(20/99)", spec)
     drawing = ElementTree.fromstring(urlopen(phone_chart_uri(spec)).read())
     assert float(drawing.attrib["width"]) < 390
+    assert "(20/99)" in "".join(drawing.itertext())

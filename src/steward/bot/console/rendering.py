@@ -2,6 +2,7 @@
 
 import base64
 import json
+import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -16,7 +17,7 @@ from steward.agent.reply.chart_image import render_svg
 from steward.agent.reply.typesetting import unbroken
 
 T = TypeVar("T")
-PHONE_WIDTH = 260
+PHONE_WIDTH, PHONE_TITLE_CHARACTERS = 260, 40
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,11 @@ def phone_chart_uri(spec: dict[str, Any]) -> str:
     """A wide chart drawn narrower, since shrinking it would leave its labels unreadable."""
     if spec.get("width") != WIDTH:
         return ""
-    return chart_uri({**spec, "width": PHONE_WIDTH, "title": ""})
+    narrow = {**spec, "width": PHONE_WIDTH}
+    match spec.get("title"):
+        case {"text": str(text), **title}:  # wrapped, not cut: its end may say what is left out
+            narrow["title"] = {**title, "text": textwrap.wrap(text, PHONE_TITLE_CHARACTERS)}
+    return chart_uri(narrow)
 
 
 @lru_cache(maxsize=200)  # a thread shows its earlier charts again after each question
