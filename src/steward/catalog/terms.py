@@ -1,5 +1,6 @@
 """The phrases by which a question can name each catalog entry."""
 
+import re
 from collections.abc import Iterable, Iterator
 from enum import IntEnum
 from typing import Literal, NamedTuple
@@ -9,6 +10,8 @@ from steward.catalog.words import name_key, name_words, value_key
 
 TermKind = Literal["metric", "dimension", "table", "column", "value"]
 MAX_PARTED_WORDS = 6
+# What a saved file's name gains, as in "Payments export 2024-05 (1)".
+_FILE_ENDING = re.compile(r"( (export|extract|dump|final|(sheet|v)?\d+))+$")
 
 
 class Fit(IntEnum):
@@ -32,7 +35,9 @@ def table_terms(table: Table) -> Iterator[Term]:
     names = {table.name, table.path[-1], *table.synonyms}
     for key in _keys(names):
         yield Term(key, "table", "", table.name, Fit.WHOLE)
-    for key in {key.rpartition(" ")[2] for key in _keys(table.synonyms or names)} - _keys(names):
+    spelled = _keys(table.synonyms or names)
+    stems = spelled | {_FILE_ENDING.sub("", key) for key in spelled}
+    for key in (stems | {stem.rpartition(" ")[2] for stem in stems}) - _keys(names):
         yield Term(key, "table", "", table.name, Fit.PART)
     for column in table.columns:
         for key in _keys(column.synonyms):

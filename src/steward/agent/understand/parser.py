@@ -27,8 +27,11 @@ class Parser:
         # The names from memory that occur in a text.
         self.taught: Callable[[str], Mapping[str, Taught]] = lambda text: {}
 
-    def intent(self, text: str, last: Intent | None = None) -> Intent:
+    def intent(self, text: str, last: Intent | None = None, *, as_figure: bool = False) -> Intent:
+        """With `as_figure`, a table's name alone counts its rows instead of listing them."""
         draft = self.draft(text, has_measures=bool(last and last.measures))
+        if as_figure:
+            draft.marks.add("figure")
         try:
             intent = Binding(self.work, self.meanings, draft, last).intent()
         except NoMeasure:

@@ -10,7 +10,7 @@ from steward.agent.understand.tokens import Token
 from steward.agent.work import Work
 from steward.catalog.words import value_key
 
-_OF_FIGURES = {"target", "share", "change", "running", "trend", "versus", "compare"}
+_OF_FIGURES = {"figure", "target", "share", "change", "running", "trend", "versus", "compare"}
 
 
 class Shape(NamedTuple):

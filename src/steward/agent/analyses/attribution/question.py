@@ -36,7 +36,7 @@ def read_intent(inquiry: Inquiry, text: str, *, refers_back: bool = False) -> In
         if is_blank(inquiry, text):
             work.is_follow_up = True
             return _of_one_measure(work, last)
-    intent = inquiry.parser.intent(text, last)
+    intent = inquiry.parser.intent(text, last, as_figure=True)
     if not intent.measures:
         raise NotUnderstood(work.say("figures_only"))
     extras = (intent.thresholds, intent.share, intent.running, intent.across, intent.ranking)

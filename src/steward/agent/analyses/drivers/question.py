@@ -26,7 +26,8 @@ def read_target(inquiry: Inquiry, text: str) -> Intent:
     if last and phrases.is_blank(inquiry, text):
         intent, work.is_follow_up = last, True
     else:
-        intent = _with_bare_column(inquiry, text) or inquiry.parser.intent(text, last)
+        bare = _with_bare_column(inquiry, text)
+        intent = bare or inquiry.parser.intent(text, last, as_figure=True)
     if not intent.measures:
         raise AskBack(work.say("figures_only"))
     if intent != Intent(**{name: getattr(intent, name) for name in _KEPT}):

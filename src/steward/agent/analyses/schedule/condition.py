@@ -44,7 +44,7 @@ def read_watch(inquiry: Inquiry, text: str, test: str, limit: Number) -> Watch:
     last = inquiry.last and Intent(measures=inquiry.last.measures, filters=inquiry.last.filters)
     with reading_part(inquiry, text):
         is_last = last and GRAMMAR.whole("this", text) is not None
-        intent = last if last and is_last else inquiry.parser.intent(text)
+        intent = last if last and is_last else inquiry.parser.intent(text, as_figure=True)
     watched = Intent(**intent.model_dump(include={"measures", "filters", "dated_by", "zone"}))
     is_plain = watched == intent.model_copy(update={"grain": None})
     if len(intent.measures) != 1 or not is_plain or intent.grain not in (None, *_UNITS):

@@ -20,7 +20,7 @@ def read_series(inquiry: Inquiry, text: str, *, keeps_period: bool) -> Intent:
     if last and is_blank(inquiry, text):
         intent, work.is_follow_up = last, True
     else:
-        intent = inquiry.parser.intent(text, last)
+        intent = inquiry.parser.intent(text, last, as_figure=True)
     if not intent.measures:
         raise AskBack(work.say("figures_only"))
     plain = Intent(**{name: getattr(intent, name) for name in (*_CARRIED, "period", "groups")})
