@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from datetime import date
 
 from babel.dates import format_date
-from inflection import pluralize
+from inflection import pluralize, singularize
 
 from steward.agent.answer import Language
 from steward.agent.definitions import Definitions
@@ -97,6 +97,10 @@ class Naming:
 
     def plural(self, name: str) -> str:
         return pluralize(name) if self.language == "en" and name.isascii() else name
+
+    def singular(self, name: str) -> str:
+        is_plural = name.endswith("s") and not name.endswith(("ss", "us", "is"))
+        return singularize(name) if is_plural else name
 
     def value(self, value: Scalar) -> str:
         is_short = isinstance(value, int | float) and abs(value) < 10_000

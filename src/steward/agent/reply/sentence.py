@@ -199,9 +199,10 @@ class Sentence:
         )
 
     def _kind(self) -> str:
-        return " / ".join(
-            self._plan.outputs[i].label for i in self._plan.positions("time", "group")
-        )
+        """Groups that are a table's rows go by its name, which is often a plural."""
+        plurals = {self._naming.field(field) for field in self._intent.groups if field.entity}
+        labels = (self._plan.outputs[i].label for i in self._plan.positions("time", "group"))
+        return " / ".join(self._naming.singular(n) if n in plurals else n for n in labels)
 
     def _label(self, row: Row) -> str:
         labels = []
