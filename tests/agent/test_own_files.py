@@ -21,6 +21,10 @@ def gym(tmp_path_factory):
     )
     (files / "Loans 2023.csv").write_text("Ref,Item\n1,towel\n2,lock\n")
     (files / "Loans 2024.csv").write_text("Ref,Item\n3,towel\n")
+    (files / "Members.csv").write_text(
+        "Member ID,Name,Join Date,Cancel Date\n"
+        "1,Ann,2024-01-05,\n2,Bo,2024-01-06,2024-03-01\n3,Cy,2024-02-01,\n"
+    )
     root = tmp_path_factory.mktemp("gym") / "project"
     init_project(root, files)
     with hotels.Chat(root) as chat:
@@ -52,3 +56,20 @@ def test_a_table_goes_by_its_name_without_the_file_ending(gym):
 def test_two_files_with_one_stem_are_asked_about(gym):
     answer = gym("how many loans")
     assert (answer.status, len(answer.options)) == ("clarify", 2)
+
+
+@pytest.mark.parametrize(
+    ("question", "count"),
+    [
+        ("how many members have not cancelled?", 2),
+        ("number of cancelled members", 1),
+        ("number of members excluding cancelled members", 2),
+    ],
+)
+def test_a_verb_is_offered_as_whether_its_date_is_there(gym, question, count):
+    assert gym(question).status == "clarify"
+    assert gym(question, "1").evidence[0].rows[0][0] == count
+
+
+def test_one_row_of_a_table_is_named_in_the_singular(gym):
+    assert "top member by" in gym("top 2 members by number of members").text

@@ -3,7 +3,10 @@
 from difflib import get_close_matches
 
 from steward.agent.asking import MAX_OPTIONS, NotUnderstood
+from steward.agent.intent import Field, Filter
 from steward.agent.overview import known_measures, known_names
+from steward.agent.understand.meanings import Meanings
+from steward.agent.understand.settle import dates_named
 from steward.agent.understand.tokens import Token, Tokens
 from steward.agent.work import Work
 from steward.catalog.words import fold, spoken
@@ -35,6 +38,8 @@ def ask_about_unknown(work: Work, text: str, tokens: Tokens) -> NotUnderstood:
                 names.pop(fold(spoken(spelling)), None)
     near = get_close_matches(fold(first.text), names, n=3, cutoff=0.72)
     questions = {(name := names[match]()): with_instead(name) for match in near}
+    if len(phrases) == 1:
+        questions = _as_event(work, text, tokens) or questions
     has_subject = bool(tokens.of_kind("name"))
     has_metric = any(term.kind == "metric" for token in tokens for term in token.terms)
     if not (questions or has_metric or is_value):
@@ -49,6 +54,28 @@ def ask_about_unknown(work: Work, text: str, tokens: Tokens) -> NotUnderstood:
         questions=dict(list(questions.items())[:MAX_OPTIONS]),
         blank=(first.start, first.end) if len(phrases) == 1 else None,
     )
+
+
+def _as_event(work: Work, text: str, tokens: Tokens) -> dict[str, str]:
+    """ "Not shipped" may mean no ship date. It is only offered, as a date can be a plan."""
+    verb, *others = tokens.of_kind("unknown")
+    if others or not verb.text.lower().endswith("ed"):
+        return {}
+    lead = tokens.before(verb, "is")
+    start = lead.start if lead.has("not") else verb.start
+    link = "of" if lead.has("not") and tokens.after(verb).kind == "name" else ""
+    rest = " ".join(f"{text[:start]} {link} {text[verb.end :]}".split()).rstrip(" ?.")
+    conditions = (
+        work.naming.filter(
+            Filter(
+                field=Field(table=term.owner, name=term.name),
+                test="missing",
+                negated=not lead.has("not"),
+            )
+        )
+        for term in dates_named(fold(verb.text), Meanings(work))[:MAX_MEASURES_OFFERED]
+    )
+    return {condition: f"{rest} where {condition}" for condition in conditions}
 
 
 def _stands_for_a_value(tokens: Tokens) -> bool:

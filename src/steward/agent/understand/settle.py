@@ -6,7 +6,7 @@ from steward.agent.intent import Unit
 from steward.agent.understand.meanings import Meanings, best
 from steward.agent.understand.segments import is_quoted
 from steward.agent.understand.tokens import NOTHING, Token, TokenKind, Tokens
-from steward.catalog.terms import Fit
+from steward.catalog.terms import Fit, Term
 from steward.catalog.words import WORD, has_han, name_key, value_key
 
 UNITS: tuple[Unit, ...] = get_args(Unit)
@@ -73,11 +73,14 @@ def read_verbs_as_dates(tokens: Tokens, meanings: Meanings) -> None:
         is_owned = _owns(owner, token, meanings) and not meanings.names_table(owner)
         if meanings.metrics(token) or is_owned or (token.values and not (is_grain or is_verb)):
             continue
-        found = Token(0, 0, word, terms=tuple(meanings.view.terms(_forms(word))))
-        times = {(meanings.definitions.dimension(f).column) for _, f in meanings.times(found)}
-        terms = tuple(term for term in found.terms if (term.owner, term.name) in times)
-        if terms:
+        if terms := dates_named(word, meanings):
             token.kind, token.role, token.terms = "name", "date", terms
+
+
+def dates_named(word: str, meanings: Meanings) -> tuple[Term, ...]:
+    found = Token(0, 0, word, terms=tuple(meanings.view.terms(_forms(word))))
+    times = {(meanings.definitions.dimension(f).column) for _, f in meanings.times(found)}
+    return tuple(term for term in found.terms if (term.owner, term.name) in times)
 
 
 def _forms(word: str) -> set[str]:
