@@ -77,6 +77,7 @@ def test_factors_and_each_dimension_add_up_to_the_change(chat, both):
     renewed, fee = (factor["effect"] for factor in found["factors"])
     share = math.log(kept_now / kept_before) / math.log(now / before)
     assert (renewed, renewed + fee) == pytest.approx(((now - before) * share, now - before))
+    assert f"({share:.1%} of the change" in answer.text
     for dimension in ("area", "device", "tier"):
         changes = [s["change"] for s in found["segments"] if s["dimension"] == dimension]
         assert sum(changes) == now - before

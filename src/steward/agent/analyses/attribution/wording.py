@@ -164,8 +164,10 @@ class Wording:
 
     def _share(self, effect: float, change: float | None) -> list[str]:
         """None where effects cancel out, since a share of almost nothing misleads."""
-        is_telling = change and abs(effect) <= LARGEST_SHARE * abs(change)
-        return [self._percent(round(effect / change, 3) + 0)] if change and is_telling else []
+        if not change or abs(effect) > LARGEST_SHARE * abs(change):
+            return []
+        share = round(effect / change, 3)
+        return [self._say("offsets" if share < 0 else "share", share=self._percent(abs(share)))]
 
     def _percent(self, share: float) -> str:
         return self.value(share, "percent")
