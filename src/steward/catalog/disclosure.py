@@ -32,7 +32,7 @@ def without_prose(column: Column) -> Column:
 
 
 class Disclosure:
-    """What the returned prose names goes to `cited` and `cite`, for the audience rule."""
+    """What the returned prose names goes to `cite`, for the audience rule."""
 
     def __init__(
         self,
@@ -44,7 +44,6 @@ class Disclosure:
         """`holds` says whether a value is in the subject's own rows of a filtered table."""
         self._catalog, self._view, self._sees = catalog, view, view.visibility
         self._holds, self._tell = holds, cite
-        self.cited: dict[str, set[str]] = defaultdict(set)
 
     def table(self, name: str) -> Table | None:
         """The view's table, with all that they may be told of it and of its columns."""
@@ -257,7 +256,6 @@ class Disclosure:
 
     def _cite(self, columns: Iterable[ColumnRef]) -> None:
         for table, column in columns:
-            self.cited[table].update([column] if column else [])
             self._tell(table, [column] if column else [])
 
 

@@ -129,13 +129,6 @@ class TurnStore:
         with self._state.connect() as connection:
             return {(person, signal) for person, signal in connection.execute(query)}
 
-    def expire(self, before: datetime) -> None:
-        old = tables.answers.c.created_at < before
-        old_ids = sa.select(tables.answers.c.id).where(old)
-        with self._state.begin() as connection:
-            connection.execute(tables.turns.delete().where(tables.turns.c.answer_id.in_(old_ids)))
-            connection.execute(tables.answers.delete().where(old))
-
     def _open(self, query: sa.Select[bytes]) -> Turn | None:
         with self._state.connect() as connection:
             sealed = connection.scalar(query)

@@ -1,11 +1,12 @@
 """What the service keeps, on Postgres and over time."""
 
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import pytest
 import yaml
 
 from steward.bot.service.conversations import Conversations
+from steward.bot.service.expiry import expire
 from steward.bot.service.help_requests import close_request, open_requests
 from steward.bot.service.project import Project
 from steward.core.errors import ConfigError
@@ -32,7 +33,8 @@ def test_a_conversation_and_a_request_work_with_the_state_in_postgres(tmp_path, 
 
 def test_buttons_of_an_expired_answer_say_so(office):
     reply = office.write(office.analyst, "revenue")
-    office.service.conversations.turns.expire(datetime.now(UTC))
+    settings = office.project.settings
+    expire(office.project.state, settings, datetime.now(UTC) + timedelta(settings.chat.keep_days))
 
     office.press(office.analyst, reply, "Download CSV")
 
