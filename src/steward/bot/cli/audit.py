@@ -7,7 +7,14 @@ from typing import Annotated
 
 import typer
 
-from steward.bot.cli.common import HERE, JsonOption, ProjectOption, open_project, print_json
+from steward.bot.cli.common import (
+    HERE,
+    JsonOption,
+    ProjectOption,
+    by_operator,
+    open_project,
+    print_json,
+)
 from steward.core.errors import ConfigError, StewardError
 
 app = typer.Typer()
@@ -58,7 +65,7 @@ def list_records(
     """Show records, oldest first. With --json, one JSON object a line."""
     from steward.audit.export import write_json_lines
     from steward.audit.review import review
-    from steward.bot.cli.audit_support import by_operator, show_records
+    from steward.bot.cli.audit_support import show_records
     from steward.bot.service.compliance.reading import filter_of
 
     limit = limit or (None if as_json else LISTED_BY_DEFAULT)
@@ -97,7 +104,7 @@ def export(
     """Write records as JSON Lines, or as CSV that a spreadsheet will not execute."""
     from steward.audit.export import write_csv, write_json_lines
     from steward.audit.review import review
-    from steward.bot.cli.audit_support import by_operator, counted, new_file
+    from steward.bot.cli.audit_support import counted, new_file
     from steward.bot.service.compliance.reading import filter_of
 
     named_csv = output is not None and output.suffix.lower() == ".csv"
@@ -176,7 +183,7 @@ def erase(
 ) -> None:
     """Erase the question, SQL and note of matching records, for good. The log still verifies."""
     from steward.audit.erasure import erase as erase_text
-    from steward.bot.cli.audit_support import by_operator, counted
+    from steward.bot.cli.audit_support import counted
     from steward.bot.service.compliance.reading import filter_of
 
     if containing is not None and not containing.strip():
@@ -199,7 +206,7 @@ def prune(project: ProjectOption = HERE) -> None:
     from datetime import UTC, datetime, timedelta
 
     from steward.audit.retention import prune as prune_log
-    from steward.bot.cli.audit_support import by_operator, counted
+    from steward.bot.cli.audit_support import counted
     from steward.bot.service.compliance.chain import previous_keys
 
     with open_project(project, refresh=False) as opened:
@@ -226,7 +233,7 @@ def review_quarter(
 ) -> None:
     """Review a quarter's access, sign it off, and pack the evidence."""
     from steward.audit.finder import searching
-    from steward.bot.cli.audit_support import by_operator, by_reviewer, new_file, show_review
+    from steward.bot.cli.audit_support import by_reviewer, new_file, show_review
     from steward.bot.service.compliance.evidence import public_keys, write_pack
     from steward.bot.service.compliance.quarter import Quarter
     from steward.bot.service.compliance.quarterly import Review

@@ -11,7 +11,7 @@ import typer
 from steward.audit.entry import Entry
 from steward.audit.report import Report
 from steward.audit.rows import Record
-from steward.bot.cli.common import operator
+from steward.bot.cli.common import by_person
 from steward.bot.service.project import Project
 from steward.core.errors import ConfigError, StewardError
 from steward.policy.file import Duty
@@ -20,16 +20,11 @@ from steward.policy.request import Refused
 SUMMARY_WIDTH = 70
 
 
-def by_operator(kind: str, **facts: Any) -> Entry:
-    account = operator()
-    return Entry(kind, f"operator:{account}", surface="cli", operator=account, **facts)
-
-
 def by_reviewer(project: Project, person: str) -> Entry:
     subject = project.policies.resolve(lambda resolver: resolver.person(person))
     if subject is None or Duty.REVIEWER not in subject.duties:
         raise Refused("duty", f"{person} does not have the reviewer duty in the policy.")
-    return Entry("sign_off", subject.id, surface="cli", operator=operator())
+    return by_person(subject.id, "sign_off")
 
 
 @contextmanager

@@ -8,8 +8,8 @@ from steward.bot.cli.common import (
     HERE,
     JsonOption,
     ProjectOption,
+    by_person,
     open_project,
-    operator,
     print_json,
 )
 
@@ -92,13 +92,11 @@ def rollback(
     version: Annotated[int, typer.Argument(min=1, max=2**31 - 1)], project: ProjectOption = HERE
 ) -> None:
     """Make a new version that says what an earlier one said."""
-    from steward.audit.entry import Entry
     from steward.catalog.changes import roll_back
 
-    who = Entry("", operator(), surface="cli", operator=operator())
     with open_project(project) as opened:
         before = opened.catalogs.current().version
-        now = roll_back(opened.catalogs, opened.audit, who, version)
+        now = roll_back(opened.catalogs, opened.audit, by_person(), version)
     typer.echo(
         f"Version {now} restores version {version}. The files are as they were, and each is "
         "imported again when it next changes."

@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from steward.audit.entry import Entry
+
 if TYPE_CHECKING:
     from steward.bot.service.project import Project
 
@@ -45,3 +47,13 @@ def print_json(value: Any) -> None:
 
 def warn(message: str) -> None:
     typer.echo(f"Warning: {message}", err=True)
+
+
+def by_operator(kind: str, **facts: Any) -> Entry:
+    account = operator()
+    return Entry(kind, f"operator:{account}", surface="cli", operator=account, **facts)
+
+
+def by_person(person: str | None = None, kind: str = "") -> Entry:
+    """A change that the operator makes in that person's name, or else in their own."""
+    return Entry(kind, person or operator(), surface="cli", operator=operator())

@@ -12,8 +12,8 @@ from steward.bot.cli.common import (
     HERE,
     JsonOption,
     ProjectOption,
+    by_person,
     open_project,
-    operator,
     print_json,
 )
 from steward.core.errors import ConfigError, did_you_mean
@@ -136,11 +136,10 @@ def remove_documents(which: WhichArgument, project: ProjectOption = HERE) -> Non
 
 @contextmanager
 def _library(root: Path) -> Iterator["Library"]:
-    from steward.audit.entry import Entry
     from steward.bot.service.library import Library
 
     with open_project(root) as project:
-        yield Library(project, Entry("", operator(), "cli", operator()))
+        yield Library(project, by_person())
 
 
 def _chosen(library: "Library", which: str) -> list["Stored"]:

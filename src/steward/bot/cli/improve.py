@@ -4,9 +4,9 @@ from typing import Annotated
 
 import typer
 
-from steward.bot.cli.common import HERE, ProjectOption, open_project
+from steward.bot.cli.common import HERE, ProjectOption, by_operator, open_project
 from steward.bot.cli.memory import IdArgument
-from steward.bot.cli.quality import DaysOption, reader, since
+from steward.bot.cli.quality import DaysOption, since
 
 app = typer.Typer()
 commands = typer.Typer(help="Turn corrections into tested changes for all.", no_args_is_help=True)
@@ -20,7 +20,10 @@ def list_changes(days: DaysOption = 30, project: ProjectOption = HERE) -> None:
     from steward.bot.service.quality.traffic import Traffic
 
     with open_project(project) as opened:
-        proposals, uses = Proposals(opened, reader()), Traffic(opened, reader()).uses(since(days))
+        proposals, uses = (
+            Proposals(opened, by_operator("")),
+            Traffic(opened, by_operator("")).uses(since(days)),
+        )
         memories = opened.analyst.memory.every()
         days = min(days, opened.settings.chat.keep_days)  # older answers are gone
         for memory in memories:
@@ -45,7 +48,7 @@ def sample(
     from steward.bot.service.quality.traffic import Traffic
 
     with open_project(project) as opened:
-        turns = Traffic(opened, reader()).sample(since(days), size)
+        turns = Traffic(opened, by_operator("")).sample(since(days), size)
         for turn in turns:
             sql = opened.pii.protect(turn.answer.evidence[0].sql)[0]
             typer.echo(f"{turn.answer.id}\t{turn.question}\n{sql}\n")
@@ -62,7 +65,7 @@ def confirm(
     from steward.bot.service.quality.proposals import Proposals
 
     with open_project(project) as opened:
-        proposals = Proposals(opened, reader())
+        proposals = Proposals(opened, by_operator(""))
         memory_id = proposals.confirm(answer_id)
         typer.echo(
             f"Memory {memory_id} is proposed. Its case is in {proposals.propose(memory_id)}."
@@ -75,7 +78,7 @@ def propose(memory_id: IdArgument, project: ProjectOption = HERE) -> None:
     from steward.bot.service.quality.proposals import Proposals
 
     with open_project(project) as opened:
-        path = Proposals(opened, reader()).propose(memory_id)
+        path = Proposals(opened, by_operator("")).propose(memory_id)
     typer.echo(f"Memory {memory_id} is proposed. Its case is in {path}.")
 
 
@@ -85,7 +88,7 @@ def check(memory_id: IdArgument, project: ProjectOption = HERE) -> None:
     from steward.bot.service.quality.proposals import Proposals
 
     with open_project(project) as opened:
-        objections = Proposals(opened, reader()).objections(memory_id)
+        objections = Proposals(opened, by_operator("")).objections(memory_id)
     typer.echo("\n".join(objections) or f"Memory {memory_id} may be promoted.")
     if objections:
         raise typer.Exit(1)
@@ -102,7 +105,7 @@ def promote(
     from steward.bot.service.quality.proposals import Proposals
 
     with open_project(project) as opened:
-        Proposals(opened, reader()).promote(memory_id, approver, share)
+        Proposals(opened, by_operator("")).promote(memory_id, approver, share)
     typer.echo(f"Memory {memory_id} now applies to {share}% of those who may see what it names.")
 
 
@@ -112,5 +115,5 @@ def rollback(memory_id: IdArgument, project: ProjectOption = HERE) -> None:
     from steward.bot.service.quality.proposals import Proposals
 
     with open_project(project) as opened:
-        Proposals(opened, reader()).roll_back(memory_id)
+        Proposals(opened, by_operator("")).roll_back(memory_id)
     typer.echo(f"Memory {memory_id} applies only to its owner again.")

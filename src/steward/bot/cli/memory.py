@@ -9,6 +9,7 @@ from steward.bot.cli.common import (
     HERE,
     JsonOption,
     ProjectOption,
+    by_person,
     open_project,
     operator,
     print_json,
@@ -119,4 +120,4 @@ def _drop_cases(project: "Project") -> None:
 
 
 def _actor(person: str | None) -> Entry:
-    return Entry("memory_change", person or operator(), surface="cli", operator=operator())
+    return by_person(person, "memory_change")

@@ -5,7 +5,14 @@ from typing import Annotated
 
 import typer
 
-from steward.bot.cli.common import HERE, JsonOption, ProjectOption, open_project, print_json
+from steward.bot.cli.common import (
+    HERE,
+    JsonOption,
+    ProjectOption,
+    by_operator,
+    open_project,
+    print_json,
+)
 
 app = typer.Typer()
 
@@ -40,7 +47,6 @@ def expire(project: ProjectOption = HERE, as_json: JsonOption = False) -> None:
 
 
 def _switch(root: Path, paused: bool, reason: str) -> bool:
-    from steward.bot.cli.audit_support import by_operator
 
     with open_project(root, refresh=False) as opened:  # a broken file must not stand in the way
         return opened.policies.pause.set(paused, by_operator("", note=reason))

@@ -66,7 +66,8 @@ def check(
     project: ProjectOption = HERE,
 ) -> None:
     """Validate a policy and warn of likely mistakes. Changes nothing."""
-    from steward.bot.cli.policy_support import echo, open_unsynced, read_revision, state_of
+    from steward.bot.cli.policy_support import echo, open_unsynced, read_revision
+    from steward.bot.service.policy_states import state_of
     from steward.policy.admin.check import policy_warnings
     from steward.policy.validation import checked_policy
 
@@ -148,7 +149,7 @@ def export(
     project: ProjectOption = HERE,
 ) -> None:
     """Print the active policy."""
-    from steward.bot.cli.policy_support import state_of
+    from steward.bot.service.policy_states import state_of
     from steward.policy.admin.export import casbin_policy
     from steward.policy.casbin_rules import MODEL
     from steward.policy.file import parse_policy
@@ -177,7 +178,8 @@ def sync(
     project: ProjectOption = HERE,
 ) -> None:
     """Load people, groups and attributes. Whoever was listed and no longer is loses all access."""
-    from steward.bot.cli.policy_support import read_roll, show_changes, show_movement, state_of
+    from steward.bot.cli.policy_support import read_roll, show_changes, show_movement
+    from steward.bot.service.policy_states import state_of
     from steward.policy.admin.preview import preview
     from steward.policy.directory.sync import movement, next_entries, stored_entries, sync_people
     from steward.policy.file import parse_policy

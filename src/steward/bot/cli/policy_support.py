@@ -1,7 +1,7 @@
 """Between the arguments of `steward policy` and the store, and from there to the terminal."""
 
 import difflib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
@@ -10,18 +10,17 @@ import typer
 
 from steward.bot.cli.common import open_project, operator, print_json, warn
 from steward.bot.service import activation
+from steward.bot.service.policy_states import state_of
 from steward.bot.service.project import Project
 from steward.core.documents import read_text
 from steward.core.errors import ConfigError
 from steward.policy.admin.check import policy_warnings
 from steward.policy.admin.explain import Explanation
 from steward.policy.admin.preview import Change, preview
-from steward.policy.admin.state import PolicyState
-from steward.policy.definitions import Key
 from steward.policy.directory.exports import read_export
 from steward.policy.directory.headings import names_id
 from steward.policy.directory.people import Roll, read_people
-from steward.policy.directory.sync import Movement, stored_entries
+from steward.policy.directory.sync import Movement
 from steward.policy.directory.warehouse import read_table
 from steward.policy.file import PolicyFile, parse_policy
 from steward.policy.validation import checked_policy
@@ -37,13 +36,6 @@ def open_unsynced(root: Path) -> Iterator[Project]:
             for warning in project.catalogs.sync(project.catalog_folder):
                 warn(warning)
         yield project
-
-
-def state_of(
-    project: Project, policy: PolicyFile, people: Mapping[Key, str] | None = None
-) -> PolicyState:
-    people = stored_entries(project.policies) if people is None else people
-    return PolicyState(policy, people, project.catalogs.current())
 
 
 def read_revision(project: Project, revision: int | Path) -> tuple[str, str]:

@@ -7,13 +7,12 @@ from typing import Annotated, Any
 import typer
 import yaml
 
-from steward.audit.entry import Entry
 from steward.bot.cli.common import (
     HERE,
     JsonOption,
     ProjectOption,
+    by_operator,
     open_project,
-    operator,
     print_json,
 )
 
@@ -25,10 +24,6 @@ DaysOption = Annotated[int, typer.Option(min=1, max=3650, help="How far to look 
 RunArgument = Annotated[int, typer.Argument(max=2**31, help="From `steward quality runs`.")]
 RUNS_LISTED = 20
 LONGEST_DETAIL = 2_000
-
-
-def reader() -> Entry:
-    return Entry("", f"operator:{operator()}", surface="cli", operator=operator())
 
 
 def since(days: int) -> datetime:
@@ -55,7 +50,7 @@ def inspect(
     from steward.bot.service.quality.traffic import Traffic
 
     with open_project(project) as opened:
-        cases = Traffic(opened, reader()).bad_cases(since(days))
+        cases = Traffic(opened, by_operator("")).bad_cases(since(days))
     ranked = [
         {
             "class": kind,
@@ -84,7 +79,7 @@ def trace(
     from steward.bot.service.quality.wording import step_facts, step_title
 
     with open_project(project) as opened:
-        found = Traffic(opened, reader()).trace(answer_id, run)
+        found = Traffic(opened, by_operator("")).trace(answer_id, run)
     if as_json:
         print_json(found.model_dump(mode="json"))
         return

@@ -10,6 +10,7 @@ from steward.bot.cli.common import (
     AsOption,
     JsonOption,
     ProjectOption,
+    by_person,
     open_project,
     operator,
     print_json,
@@ -107,7 +108,5 @@ def delete(recipe_id: IdArgument, project: ProjectOption = HERE) -> None:
 
 
 def _actor(project: "Project", person: str | None) -> "Entry":
-    from steward.audit.entry import Entry
 
-    subject = project.policies.access(person).subject if person else operator()
-    return Entry("", subject, surface="cli", operator=operator())
+    return by_person(person and project.policies.access(person).subject)

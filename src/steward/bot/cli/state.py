@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from steward.bot.cli.common import HERE, ProjectOption, open_project
+from steward.bot.cli.common import HERE, ProjectOption, by_operator, open_project
 
 if TYPE_CHECKING:
     from steward.bot.service.backups import Copied
@@ -27,7 +27,6 @@ def migrate(project: ProjectOption = HERE) -> None:
 @state.command()
 def backup(file: FileArgument, project: ProjectOption = HERE) -> None:
     """Write all of the state to one new file, while Steward runs."""
-    from steward.bot.cli.audit_support import by_operator
     from steward.bot.service import backups
 
     with open_project(project, refresh=False) as opened:
@@ -38,7 +37,6 @@ def backup(file: FileArgument, project: ProjectOption = HERE) -> None:
 @state.command()
 def restore(file: FileArgument, project: ProjectOption = HERE) -> None:
     """Fill an unused state database from a backup."""
-    from steward.bot.cli.audit_support import by_operator
     from steward.bot.service import backups
 
     with open_project(project, refresh=False) as opened:
@@ -49,7 +47,6 @@ def restore(file: FileArgument, project: ProjectOption = HERE) -> None:
 @state.command()
 def move(project: ProjectOption = HERE) -> None:
     """Copy the embedded state to STEWARD_DATABASE_URL. Stop Steward first."""
-    from steward.bot.cli.audit_support import by_operator
     from steward.bot.service import backups
 
     with open_project(project, refresh=False) as opened:

@@ -11,7 +11,8 @@ from fastapi import HTTPException, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 from starlette.datastructures import ImmutableMultiDict
 
-from steward.bot.console.passes import Pass
+from steward.audit.entry import Entry
+from steward.bot.console.passes import SURFACE, Pass
 from steward.bot.console.rendering import templates
 from steward.bot.console.site import Link, Site
 from steward.bot.service.conversations import Conversations
@@ -41,6 +42,10 @@ class Visit:
     def operator(self) -> str:
         """Whoever made the sign-in link, for the audit log: they could have used it themselves."""
         return self.held.operator if self.held else ""
+
+    def entry(self, kind: str = "", **details: Any) -> Entry:
+        """Who acts, for the audit log."""
+        return Entry(kind, self.person, SURFACE, self.operator, details=details)
 
     def field(self, name: str) -> str:
         return self.form.get(name, "").strip()

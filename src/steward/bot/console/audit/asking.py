@@ -8,7 +8,6 @@ from pydantic import BaseModel, Field
 
 from steward.audit.entry import Entry
 from steward.audit.search import MAX_RECORD_ID, Filter
-from steward.bot.console.passes import SURFACE
 from steward.bot.console.visit import Visit
 from steward.bot.service.compliance.quarter import Quarter
 from steward.bot.service.compliance.reading import filter_of
@@ -85,4 +84,4 @@ def past_day(text: str) -> date:
 
 
 def by_viewer(visit: Visit, kind: str = "audit_read", **details: Any) -> Entry:
-    return Entry(kind, visit.person, SURFACE, visit.operator, details=details)
+    return visit.entry(kind, **details)

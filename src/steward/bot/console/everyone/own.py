@@ -2,7 +2,6 @@
 
 from fastapi import APIRouter, HTTPException, Response
 
-from steward.audit.entry import Entry
 from steward.bot.console.gates import Everyone
 from steward.bot.service.phrases import phrase
 from steward.bot.service.quality.case_files import drop_forgotten_cases
@@ -35,7 +34,7 @@ def stop_alert(visit: Everyone) -> Response:
     store = visit.project.analyst.stores.schedules
     for saved in store.every(visit.person):
         if str(saved.id) == visit.field("id"):
-            store.stop(saved, Entry("", visit.person, SURFACE, visit.operator))
+            store.stop(saved, visit.entry())
             return visit.redirect("/alerts", f"Stopped {saved.spec.kind} {saved.id}.")
     raise HTTPException(404, "You have no such digest or alert. It may be stopped already.")
 

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from fastapi import APIRouter, Response
 
-from steward.bot.console.audit.asking import Text, by_viewer
+from steward.bot.console.audit.asking import Text
 from steward.bot.console.gates import Everyone, Steward
 from steward.bot.console.knowledge.seen import Seen
 from steward.bot.console.rendering import link, paged
@@ -102,7 +102,7 @@ def save_annotation(visit: Steward, kind: Subject, name: Text) -> Response:
         lists = {k: list(filter(None, map(str.strip, changes[k].splitlines()))) for k in changes}
         given = {key: lists[key] if key in _LISTS else text for key, text in changes.items()}
         if given:
-            annotate(visit.project, by_viewer(visit), kind, name, given)
+            annotate(visit.project, visit.entry(), kind, name, given)
     except ConfigError as error:
         form = {"kind": kind, "name": name, "values": values, "was": was}
         return visit.page("knowledge/annotate.html", 400, error=str(error), **form)

@@ -11,7 +11,6 @@ from steward.agent.analyses.recipe.store import SavedRecipe
 from steward.agent.memory.lessons import Memory
 from steward.agent.prose.citing import citation
 from steward.agent.prose.shelf import reading
-from steward.bot.console.audit.asking import by_viewer
 from steward.bot.console.gates import Steward
 from steward.bot.console.passes import SURFACE
 from steward.bot.console.rendering import link, paged
@@ -107,10 +106,10 @@ def recipe(visit: Steward, number: Number) -> Response:
 def decide_recipe(visit: Steward, number: Number) -> Response:
     found, store = _recipe(visit, number), visit.project.analyst.stores.recipes
     if visit.field("action") == "approve":
-        store.approve(found.id, by_viewer(visit))
+        store.approve(found.id, visit.entry())
         told = "is shared with everyone who may see what it reads"
     elif visit.field("action") == "decline":
-        store.reject(found.id, by_viewer(visit))
+        store.reject(found.id, visit.entry())
         told = "is its owner's alone"
     else:
         raise ConfigError("Choose what to do with it.")
@@ -156,7 +155,7 @@ def _memory_page(visit: Visit, found: Memory, error: str = "") -> Response:
     reviews, document = _reviews(visit), document_id(found.owner)
     excerpt = document and visit.project.analyst.documents.holding(document, found.lesson.quote)
     if excerpt:
-        visit.project.audit.append(reading(by_viewer(visit), [excerpt], "review"))
+        visit.project.audit.append(reading(visit.entry(), [excerpt], "review"))
     return visit.page(
         "knowledge/memory.html",
         400 if error else 200,
@@ -173,4 +172,4 @@ def _memory_page(visit: Visit, found: Memory, error: str = "") -> Response:
 
 
 def _reviews(visit: Visit) -> Reviews:
-    return Reviews(visit.project, by_viewer(visit, "memory_change"))
+    return Reviews(visit.project, visit.entry("memory_change"))

@@ -9,8 +9,8 @@ from pydantic import AfterValidator, BaseModel, Field
 from steward.bot.console.gates import PolicyReadToken, PolicyWriteToken
 from steward.bot.console.policy import saving
 from steward.bot.console.policy.effects import effects_of
-from steward.bot.console.policy.roster import state_of
 from steward.bot.console.policy.saving import DRAFT, LONGEST_REASON
+from steward.bot.service.policy_states import state_of
 from steward.policy.admin.check import policy_warnings
 from steward.policy.admin.preview import Change
 from steward.policy.validation import checked_policy

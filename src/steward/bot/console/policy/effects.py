@@ -6,7 +6,8 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from steward.bot.console.policy.roster import policy_at, state_of
+from steward.bot.console.policy.roster import policy_at
+from steward.bot.service.policy_states import state_of
 from steward.bot.service.project import Project
 from steward.policy.admin.check import policy_warnings
 from steward.policy.admin.preview import Change, preview

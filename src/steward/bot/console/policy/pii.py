@@ -8,9 +8,7 @@ from typing import Any, Literal, get_args
 import sqlalchemy as sa
 from fastapi import APIRouter, Response
 
-from steward.audit.entry import Entry
 from steward.bot.console.gates import Admin, AdminOrReviewer
-from steward.bot.console.passes import SURFACE
 from steward.bot.console.policy.editing import preview_edit
 from steward.bot.console.policy.roster import matches, policy_at
 from steward.bot.console.policy.saving import may_edit
@@ -60,7 +58,7 @@ def tags(visit: AdminOrReviewer, show: Standing = "found", q: str = "", page: in
 @router.post("/confirm")
 def confirm(visit: Admin) -> Response:
     """A tag only ever masks more, so it needs neither a preview nor a second admin."""
-    name, who = visit.field("column"), Entry("", visit.person, SURFACE, visit.operator)
+    name, who = visit.field("column"), visit.entry()
     annotate(visit.project, who, "column", name, {"pii": visit.field("pii") or "none given"})
     return visit.redirect("/policy/pii", f"{name} is tagged as {visit.field('pii')}.")
 

@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
+from steward.bot.service.policy_states import state_of
 from steward.bot.service.project import Project
-from steward.policy.admin.state import PolicyState
-from steward.policy.directory.sync import stored_entries
 from steward.policy.file import PolicyFile, parse_policy
 from steward.policy.subjects import Subject
 
@@ -18,10 +17,6 @@ class Roster:
 
 def roster_of(project: Project) -> Roster:
     return _roster(project, project.policies.head().revision)
-
-
-def state_of(project: Project, policy: PolicyFile) -> PolicyState:
-    return PolicyState(policy, stored_entries(project.policies), project.catalogs.current())
 
 
 @lru_cache(maxsize=4)

@@ -5,7 +5,6 @@ from collections import Counter
 from fastapi import APIRouter, Response
 
 from steward.agent.trace import Trace
-from steward.bot.console.audit.asking import by_viewer
 from steward.bot.console.gates import Steward
 from steward.bot.console.quality.measures import Days, RunId, since
 from steward.bot.console.rendering import paged
@@ -19,7 +18,7 @@ router = APIRouter(prefix="/quality")
 @router.get("/cases")
 def cases(visit: Steward, days: Days = 30, kind: str = "", page: int = 1) -> Response:
     clearance = Clearance(visit.project, visit.person)
-    found = Traffic(visit.project, by_viewer(visit)).bad_cases(since(days))
+    found = Traffic(visit.project, visit.entry()).bad_cases(since(days))
     return visit.page(
         "quality/cases.html",
         days=days,
@@ -34,7 +33,7 @@ def cases(visit: Steward, days: Days = 30, kind: str = "", page: int = 1) -> Res
 @router.get("/trace")
 def trace(visit: Steward, answer: str, run: RunId | None = None) -> Response:
     clearance = Clearance(visit.project, visit.person)
-    traffic = Traffic(visit.project, by_viewer(visit))
+    traffic = Traffic(visit.project, visit.entry())
     # What they may not see never reaches the template.
     if run:
         grade = traffic.grade(answer, run)

@@ -1,0 +1,16 @@
+"""A policy, active or not, over a project's directory and catalog."""
+
+from collections.abc import Mapping
+
+from steward.bot.service.project import Project
+from steward.policy.admin.state import PolicyState
+from steward.policy.definitions import Key
+from steward.policy.directory.sync import stored_entries
+from steward.policy.file import PolicyFile
+
+
+def state_of(
+    project: Project, policy: PolicyFile, people: Mapping[Key, str] | None = None
+) -> PolicyState:
+    people = stored_entries(project.policies) if people is None else people
+    return PolicyState(policy, people, project.catalogs.current())
