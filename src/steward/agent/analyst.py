@@ -53,13 +53,14 @@ class Analyst:
         search: Search,
     ) -> None:
         self.documents = DocumentStore(state)
+        self.memory = MemoryStore(state, audit)
+        self.stores = Stores(state, audit)
+        kept = (self.documents, self.memory, self.stores.recipes)
         days = (LatestDay(gateway, policies), RecentDays(gateway))
-        self._services = Services(gateway, audit, pii, settings, search, self.documents, *days)
+        self._services = Services(gateway, audit, pii, settings, search, *kept, *days)
         self._policies = policies
         self._longest = settings.guard.max_sql_length  # a message may be a SQL statement
         self._model = ModelClient(settings.model, state) if settings.model.name else None
-        self.memory = MemoryStore(state, audit)
-        self.stores = Stores(state, audit)
 
     def answer(self, question: Question) -> Answer:
         """Never raises: a refusal or a failure is an answer too."""

@@ -15,6 +15,10 @@ Status = Literal["answered", "clarify", "refused", "failed"]
 Language = Literal["en", "zh"]
 # certified: metrics that a person defined. catalog: compiled from scouted tables and columns.
 Basis = Literal["certified", "catalog", "model_intent", "model_sql", "verified", "own_sql", "none"]
+_PUBLIC = {
+    *("id", "status", "text", "route", "model_calls", "delivery", "options", "notices"),
+    *("evidence", "analysis", "chart", "files", "receipt", "catalog_version"),
+}
 
 
 def new_answer_id() -> str:
@@ -102,8 +106,7 @@ class Answer(BaseModel):
 
     def public_json(self) -> dict[str, Any]:
         """The documented form, without the fields that only surfaces need."""
-        fields = list(Answer.model_fields)
-        shown = self.model_dump(mode="json", include=set(fields[: fields.index("language")]))
+        shown = self.model_dump(mode="json", include=_PUBLIC)
         for evidence in shown["evidence"]:
             del evidence["formats"]
         return shown

@@ -1,7 +1,7 @@
 """Puts an intent's parts into words, and notes each table and column that the words reveal."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import date
 
 from babel.dates import format_date
@@ -32,6 +32,10 @@ class Naming:
 
     def cite(self, table: str, columns: Iterable[str] = ()) -> None:
         self._cited[table].update(columns)
+
+    def cite_all(self, sources: Mapping[str, Iterable[str]]) -> None:
+        for table, columns in sources.items():
+            self.cite(table, columns)
 
     def sources(self) -> dict[str, tuple[str, ...]]:
         return {table: tuple(sorted(columns)) for table, columns in self._cited.items()}

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from steward.agent.analyses.recipe.store import RecipeStore
+from steward.agent.memory.store import MemoryStore
 from steward.agent.sanity.recent_days import RecentDays
 from steward.agent.today import LatestDay
 from steward.audit.log import AuditLog
@@ -20,5 +22,7 @@ class Services:
     settings: Settings
     search: Search
     documents: DocumentStore
+    memory: MemoryStore
+    recipes: RecipeStore
     latest: LatestDay
     recent: RecentDays

@@ -35,6 +35,7 @@ class Work:
         self.access = access
         self.settings, self.search, self.audit = services.settings, services.search, services.audit
         self.documents = services.documents  # unchecked: read them through `prose.shelf`
+        self.memory, self.recipes = services.memory, services.recipes  # unchecked too
         self.recent = services.recent
         self.view = CatalogView(access.catalog, access, self.search)
         self.definitions = Definitions(self.view)
@@ -101,8 +102,7 @@ class Work:
     def cite(self, result: Result) -> None:
         """The answer rests on this result."""
         self.notices += (*result.notices, *self.caveats.of(result))
-        for table, columns in result.reads.items():
-            self.naming.cite(table, columns)
+        self.naming.cite_all(result.reads)
 
     def answer(self, text: str, status: Status = "answered", **parts: Any) -> Answer:
         return Answer(id=self.question.answer_id, status=status, text=text, **parts)

@@ -1,8 +1,8 @@
 """Checking the whole log, and any receipts and checkpoints against it."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 
 import sqlalchemy as sa
 
@@ -13,6 +13,7 @@ from steward.audit.receipt import Receipt
 from steward.audit.report import Report
 from steward.audit.tables import head, reads, records
 from steward.audit.walk import Walk
+from steward.core.state import snapshot
 
 
 def verify(
@@ -25,7 +26,7 @@ def verify(
     """Writes nothing and blocks no writer."""
     keys = {key.id: key for key in (log.key, *map(AuditKey, previous_keys))}
     witnessed = log.witness.read()  # before the snapshot, so that it cannot be ahead of it
-    with store_errors("read"), _snapshot(log.state) as connection:
+    with store_errors("read"), snapshot(log.state) as connection:
         removed_through, link = _start(connection)
         report = Report(removed_through=removed_through)
         walk = Walk(keys, report, link)
@@ -42,16 +43,6 @@ def verify(
     if report.intact and walk.index_fault:  # after any other fault it is no news
         report.flag(*walk.index_fault)
     return report
-
-
-@contextmanager
-def _snapshot(state: sa.Engine) -> Iterator[sa.Connection]:
-    with state.connect() as connection:
-        if state.dialect.name == "sqlite":
-            connection.exec_driver_sql("BEGIN")
-        else:
-            connection.execution_options(isolation_level="REPEATABLE READ")
-        yield connection
 
 
 def _start(connection: sa.Connection) -> tuple[int, str]:

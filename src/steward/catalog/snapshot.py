@@ -22,7 +22,7 @@ from steward.catalog.model import (
 )
 from steward.catalog.terms import Fit, Term
 from steward.catalog.values import ValueIndex
-from steward.catalog.words import name_key, name_words
+from steward.catalog.words import identifier_key
 
 Named = Metric | Definition
 CACHED_TABLES = 5_000
@@ -99,7 +99,7 @@ class Snapshot:
         return self._rows(_TABLES_CALLED, kind="table", lookups=list(words))
 
     def _read_columns(self, name: str, limit: int) -> list[ColumnRef]:
-        rows = self._rows(_HOLDERS, key=name_key(name_words(name)), limit=limit)
+        rows = self._rows(_HOLDERS, key=identifier_key(name), limit=limit)
         return [ColumnRef(*row) for row in rows if row.name.lower() == name.lower()]
 
     def table_names(self) -> tuple[str, ...]:

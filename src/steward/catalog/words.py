@@ -34,6 +34,10 @@ def name_key(words: Iterable[str]) -> str:
     return " ".join(map(_singular, words))
 
 
+def identifier_key(identifier: str) -> str:
+    return name_key(name_words(identifier))
+
+
 def spoken(identifier: str) -> str:
     """`UnitPrice` and `unit_price` as a person writes them."""
     return " ".join(underscore(identifier).replace("_", " ").split())

@@ -70,6 +70,17 @@ def exclusive(engine: sa.Engine, name: str) -> Iterator[sa.Connection]:
         yield connection
 
 
+@contextmanager
+def snapshot(state: sa.Engine) -> Iterator[sa.Connection]:
+    """Reads the database as it is at one moment."""
+    with state.connect() as connection:
+        if state.dialect.name == "sqlite":
+            connection.exec_driver_sql("BEGIN")
+        else:
+            connection.execution_options(isolation_level="REPEATABLE READ")
+        yield connection
+
+
 def is_outage(error: BaseException) -> bool:
     """Whether the state database is down, full, busy or failing over, so that waiting may help."""
     return isinstance(error, sa.exc.OperationalError | sa.exc.TimeoutError) or (

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 import sqlalchemy as sa
 
 from steward.core.errors import ConfigError, StewardError
-from steward.core.state import exclusive, open_state
+from steward.core.state import exclusive, open_state, snapshot
 
 ROWS_AT_ONCE = 1000
 
@@ -21,7 +21,7 @@ def copying(source: sa.Engine, target: sa.Engine) -> Iterator[dict[str, int]]:
     counts: dict[str, int] = {}
     place = "the tables"
     try:
-        with _snapshot(source) as reading, exclusive(target, "copy") as writing:
+        with snapshot(source) as reading, exclusive(target, "copy") as writing:
             theirs, ours = _tables(reading), _tables(writing)
             # A table that only one engine has is an index, which its triggers fill.
             shared = [name for name in ours if name in theirs]
@@ -35,16 +35,6 @@ def copying(source: sa.Engine, target: sa.Engine) -> Iterator[dict[str, int]]:
     except sa.exc.DBAPIError as error:
         cause = str(error.orig).partition("\n")[0]  # the rest can quote a row
         raise StewardError(f"Cannot copy {place}: {cause}. Nothing was changed.") from error
-
-
-@contextmanager
-def _snapshot(state: sa.Engine) -> Iterator[sa.Connection]:
-    with state.connect() as connection:
-        if state.dialect.name == "sqlite":
-            connection.exec_driver_sql("BEGIN")
-        else:
-            connection.execution_options(isolation_level="REPEATABLE READ")
-        yield connection
 
 
 def _tables(connection: sa.Connection) -> dict[str, sa.Table]:

@@ -240,8 +240,7 @@ class Briefing:
             yield Fact(PASSAGES, f"passage:{passage.citation}", text, Need.HIGH)
 
     def _memory(self, section: str, memory: Memory, text: str) -> Fact:
-        for table, columns in memory.lesson.sources.items():
-            self._work.naming.cite(table, columns)
+        self._work.naming.cite_all(memory.lesson.sources)
         return Fact(section, f"memory:{memory.id}", text, Need.HIGH)
 
     def _live(self, tables: Sequence[Table], demands: Demands) -> Iterator[Fact]:

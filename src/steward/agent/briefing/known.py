@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import islice
 
-from steward.agent.analyses.recipe.store import RecipeStore, SavedRecipe
+from steward.agent.analyses.recipe.store import SavedRecipe
 from steward.agent.analyses.recipe.visible import cite, may_see
 from steward.agent.memory.lessons import Memory
 from steward.agent.understand.parser import Parser
@@ -30,7 +30,7 @@ class Known:
 def recipes_like(parser: Parser, text: str) -> list[SavedRecipe]:
     """Those that the asker may see. Each is cited."""
     work = parser.work
-    held = RecipeStore(work.search.state, work.audit).for_person(work.access.subject)
+    held = work.recipes.for_person(work.access.subject)
     items = [Item(str(at), "", each.name, each.spec.description) for at, each in enumerate(held)]
     hits = work.search.rank(work.protected(text), items) if items else []
     alike = [held[int(h.item.key)] for h in hits if h.coverage >= ALIKE or says(text, h.item.title)]

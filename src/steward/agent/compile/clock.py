@@ -15,7 +15,7 @@ from steward.agent.intent import Field, Period, Span, Unit
 from steward.agent.periods import DAY, weekday_number
 from steward.catalog.model import ColumnRef, Kind, Metric, Table
 from steward.catalog.resolve_tables import kind_of
-from steward.catalog.words import name_key, name_words
+from steward.catalog.words import identifier_key
 
 DATED: tuple[Kind, ...] = ("date", "timestamp", "instant")
 _A_MONDAY = date(1970, 1, 5)
@@ -69,7 +69,7 @@ def time_of(scope: Scope, metric: Metric, dated_by: Field | None) -> str:
 
 def _is_line(table: Table, header: Table, columns: tuple[str, ...]) -> bool:
     def names(of: Table) -> list[str]:
-        return [name_key(name_words(name)) for name in (of.path[-1], *of.synonyms)]
+        return [identifier_key(name) for name in (of.path[-1], *of.synonyms)]
 
     named_after = any(
         own.startswith(f"{other} ") for own in names(table) for other in names(header)

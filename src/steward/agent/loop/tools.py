@@ -53,8 +53,7 @@ class Tools:
         findings = [Finding("unreadable", "It could not be checked. Write it more simply.")]
         if statement:
             findings = review(work, self.parser.finder, self.demands, statement, result)
-        for table, columns in result.reads.items():
-            work.naming.cite(table, columns)
+        work.naming.cite_all(result.reads)
         found = Found(plan, whole, evidence_of(result), findings, result)
         return self._told(results.add(found), found, statement)
 

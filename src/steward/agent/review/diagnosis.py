@@ -7,7 +7,7 @@ from sqlglot.optimizer.scope import Scope
 
 from steward.agent.review.statement import Statement
 from steward.catalog.model import Table
-from steward.catalog.words import name_key, name_words
+from steward.catalog.words import identifier_key
 from steward.core.errors import did_you_mean
 
 MAX_TABLES_COMPARED = 100
@@ -63,7 +63,7 @@ def _where_it_is(statement: Statement, scope: Scope, node: exp.Column) -> str:
         return f" Join {meant.name} first."
     if near := [alias for alias, table in tables.items() if table.column(node.name)]:
         return f" Write {near[0]}.{node.name}."
-    terms = statement.view.terms([name_key(name_words(node.name))])
+    terms = statement.view.terms([identifier_key(node.name)])
     columns = sorted((t for t in terms if t.kind == "column"), key=lambda term: term.fit)
     if others := [f"{t.owner}.{t.name}" for t in columns if t.fit == columns[0].fit]:
         return f" It is {' or '.join(others[:MAX_NAMED])}: read or join that table."

@@ -11,7 +11,7 @@ from steward.agent.understand.tokens import Token
 from steward.agent.work import Work
 from steward.catalog.model import Column, ColumnRef, Join
 from steward.catalog.terms import Fit, Term
-from steward.catalog.words import name_key, name_words, value_key
+from steward.catalog.words import identifier_key, name_key, name_words, value_key
 
 T = TypeVar("T")
 
@@ -52,7 +52,7 @@ class Meanings:
         if len(tables) < 2:
             return tables
         names = {
-            table.name: {name_key(name_words(n)) for n in (table.path[-1], *table.synonyms)}
+            table.name: {identifier_key(n) for n in (table.path[-1], *table.synonyms)}
             for table in map(self.definitions.table, tables)
         }
         cruder = {

@@ -14,6 +14,7 @@ from steward.audit.entry import Entry
 from steward.audit.log import AuditLog
 from steward.audit.report import Report
 from steward.audit.verify import verify
+from steward.bot.service.compliance.chain import previous_keys
 from steward.bot.service.project import Project
 from steward.core.errors import ConfigError, StewardError
 from steward.core.keys import load_key
@@ -87,8 +88,7 @@ def move(project: Project, by: Entry) -> Copied:
 
 def _verified(project: Project, state: sa.Engine) -> Report:
     key = load_key("audit", project.settings, project.private_folder)
-    earlier = [each.get_secret_value().encode() for each in project.settings.audit.previous_keys]
-    return verify(AuditLog(state, key), previous_keys=earlier)
+    return verify(AuditLog(state, key), previous_keys=previous_keys(project))
 
 
 def _duplicate(path: Path, draft: Path) -> None:

@@ -58,8 +58,7 @@ class Search:
     def find(self, source: Source, query: str, scope: Scope, limit: int) -> list[Hit]:
         """What shares no word with the query is left out, unless there are embeddings."""
         searching = self.begin(source, query, scope)
-        hits = searching.rank(searching.candidates(max(limit, CANDIDATES)))
-        return [hit for hit in hits if hit.matches or hit.similarity is not None][:limit]
+        return searching.found(searching.candidates(max(limit, CANDIDATES)))[:limit]
 
     def begin(
         self,
@@ -214,6 +213,10 @@ class Searching:
 
     def rank(self, items: Sequence[Item]) -> list[Hit]:
         return ranked(self.shares, items, self._similarities([item.content for item in items]))
+
+    def found(self, items: Sequence[Item]) -> list[Hit]:
+        """Ranked, less those that neither a word nor an embedding connects with the query."""
+        return [hit for hit in self.rank(items) if hit.matches or hit.similarity is not None]
 
     def _similarities(self, texts: list[str]) -> list[float | None]:
         """A text with no stored vector is new, or is what remains of one for this asker."""

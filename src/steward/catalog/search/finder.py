@@ -64,11 +64,11 @@ class TableFinder:
         """For a person to read, so each is judged again by only the prose that they may read."""
         disclosure = disclosure or Disclosure(self._catalog, self._view)
         searching = self._begin(text, by_meaning=True)
-        first = _found(searching.rank(searching.candidates()))[:limit]
+        first = searching.found(searching.candidates())[:limit]
         told = {hit.item.key: t for hit in first if (t := disclosure.table(hit.item.key))}
         return [
             Match(table, self._columns(text, table), hit.coverage, hit.similarity)
-            for hit in _found(searching.rank([table_item(table) for table in told.values()]))
+            for hit in searching.found([table_item(table) for table in told.values()])
             if (table := told[hit.item.key])
         ]
 
@@ -158,10 +158,6 @@ class TableFinder:
 def _may_be_value(key: str, question: str) -> bool:
     is_telling = len(key) > 2 or (len(key) == 2 and key.upper() in question)
     return is_telling and not key.isdecimal() and bool(keywords(key))
-
-
-def _found(hits: Iterable[Hit]) -> list[Hit]:
-    return [hit for hit in hits if hit.matches or hit.similarity is not None]
 
 
 def _with_partners(hits: Sequence[Hit]) -> list[str]:

@@ -28,11 +28,9 @@ TABLES_SEARCHED = 12
 RIVALS = 3  # kept from elsewhere, so that a word with many meanings never seems to have one
 
 _TERM = tables.terms.c
-_VERSION: sa.BindParameter[int] = sa.bindparam("version")
 _TERMS = sa.select(_TERM.key, _TERM.kind, _TERM.owner, _TERM.name, _TERM.fit).where(
     _TERM.key.in_(sa.bindparam("keys", expanding=True)),
-    _TERM.added_in <= _VERSION,
-    _TERM.removed_in.is_(None) | (_TERM.removed_in > _VERSION),
+    tables.in_version(tables.terms, sa.bindparam("version")),
 )
 _ANY = _TERMS.limit(sa.bindparam("limit"))
 _OF_KINDS = _TERMS.where(_TERM.kind.in_(sa.bindparam("kinds", expanding=True)))

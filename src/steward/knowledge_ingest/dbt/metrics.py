@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from sqlglot import exp
 
 from steward.catalog.model import Table
-from steward.catalog.words import name_key, name_words
+from steward.catalog.words import identifier_key
 from steward.knowledge_ingest.dbt.manifest import Manifest, Node, meta_of
 from steward.knowledge_ingest.dbt.semantic import Model, Semantics, default_time, grain_of, words_of
 from steward.knowledge_ingest.imported import Entry, Imported, Untranslatable, aggregate, reference
@@ -42,9 +42,11 @@ class Metrics:
                 with self._into.attempt(f"the measure {name}"):
                     self._into.metrics[name] = words_of(measure) | self._simple(model, measure, [])
         # A label that is just a name again, its own or another's, only makes Steward ask.
-        names = set(map(_key, self._into.metrics))
+        names = set(map(identifier_key, self._into.metrics))
         for metric in self._into.metrics.values():
-            metric["synonyms"] = [s for s in metric.get("synonyms", ()) if _key(s) not in names]
+            metric["synonyms"] = [
+                s for s in metric.get("synonyms", ()) if identifier_key(s) not in names
+            ]
 
     def _translate(
         self, name: str, node: Node, filters: list[str], helpers: dict[str, Entry], depth: int
@@ -158,7 +160,3 @@ def _templates(node: Node) -> list[str]:
     written = node.get("filter") or {}
     filters = written.get("where_filters", [written] if written else [])
     return [each["where_sql_template"] for each in filters]
-
-
-def _key(name: str) -> str:
-    return name_key(name_words(name))

@@ -9,7 +9,6 @@ from steward.agent.asking import MAX_OPTIONS, AskBack, NotUnderstood
 from steward.agent.briefing.known import Known, recipes_like
 from steward.agent.intent import Field, Measure
 from steward.agent.memory.recall import Recall
-from steward.agent.memory.store import MemoryStore
 from steward.agent.overview import fields_of, help_answer, overview_of
 from steward.agent.work import Work
 from steward.catalog.model import Cookbook, Table
@@ -115,11 +114,9 @@ def _to_ask(inquiry: Inquiry, topic: Topic) -> Answer:
 def _confirmed(inquiry: Inquiry, topic: Topic) -> Iterator[str]:
     """Questions on the topic that someone has confirmed the answer to."""
     work = inquiry.work
-    store = MemoryStore(work.search.state, work.audit)
-    memories = Recall(work, store, inquiry.parser.finder).for_model()
+    memories = Recall(work, work.memory, inquiry.parser.finder).for_model()
     for memory in Known(work, topic.text, memories).alike:
-        for table, columns in memory.lesson.sources.items():
-            work.naming.cite(table, columns)
+        work.naming.cite_all(memory.lesson.sources)
         yield memory.lesson.phrase
 
 

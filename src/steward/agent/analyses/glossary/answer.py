@@ -5,20 +5,21 @@ from collections.abc import Iterator
 
 from steward.agent.analyses.glossary.cookbook import cookbook_lines
 from steward.agent.analyses.glossary.ingredient import ingredient_lines
-from steward.agent.analyses.glossary.topic import Topic, key_of, names_data, topic_of
+from steward.agent.analyses.glossary.topic import Topic, names_data, topic_of
 from steward.agent.analyses.inquiry import Inquiry
 from steward.agent.answer import Answer
 from steward.agent.intent import Measure
 from steward.agent.reply.notices import definition
 from steward.agent.work import Work
 from steward.catalog.model import Column, Definition, Metric, Table
+from steward.catalog.words import identifier_key
 
 _AROUND = re.compile(r"^(?:the|an?|our) | (?:table|column|metric|field)$|[表列]$", re.IGNORECASE)
 
 
 def answer(inquiry: Inquiry, request: str, parts: dict[str, str]) -> Answer | None:
     work, said = inquiry.work, parts["topic"]
-    key = key_of(_AROUND.sub("", said))
+    key = identifier_key(_AROUND.sub("", said))
     if (
         "ingredient" in inquiry.text.lower()
         and request == "history"
@@ -28,7 +29,7 @@ def answer(inquiry: Inquiry, request: str, parts: dict[str, str]) -> Answer | No
     if request == "cookbook":
         lines = list(cookbook_lines(inquiry, key))
     else:
-        topic = topic_of(work, key_of(said)) or topic_of(work, key)
+        topic = topic_of(work, identifier_key(said)) or topic_of(work, key)
         if topic is None or (request == "term" and (topic.metrics or not topic.entries)):
             return None
         is_table = said.lower().endswith(("table", "表"))

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from steward.agent.analyses.glossary.topic import key_of
 from steward.agent.analyses.inquiry import Inquiry
 from steward.agent.analyses.recipe.visible import cite, visible_recipes
 from steward.agent.intent import Measure
+from steward.catalog.words import identifier_key
 
 
 def cookbook_lines(inquiry: Inquiry, key: str) -> Iterator[str]:
@@ -14,7 +14,7 @@ def cookbook_lines(inquiry: Inquiry, key: str) -> Iterator[str]:
     written = {book.name: book for book in work.access.catalog.cookbooks}
     for book in work.caveats.disclosure.cookbooks():
         names = (book.name, *book.synonyms, *book.tables, *book.metrics)
-        if key and key not in map(key_of, names):
+        if key and key not in map(identifier_key, names):
             continue
         for table in book.tables:
             work.naming.cite(table)
@@ -22,9 +22,11 @@ def cookbook_lines(inquiry: Inquiry, key: str) -> Iterator[str]:
         yield work.say("glossary_line", name=book.name, text=book.background.strip()).strip()
         if not key:
             continue
-        wanted = set(map(key_of, written[book.name].recipes))
+        wanted = set(map(identifier_key, written[book.name].recipes))
         held = visible_recipes(inquiry.parser, inquiry.stores.recipes) if wanted else []
-        recipes = [each for each in held if each.status == "shared" and key_of(each.name) in wanted]
+        recipes = [
+            each for each in held if each.status == "shared" and identifier_key(each.name) in wanted
+        ]
         for recipe in recipes:
             cite(inquiry.parser, recipe)
         for part, items in (

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from steward.agent.work import Work
 from steward.catalog.model import Column, Definition, Metric, Table
 from steward.catalog.terms import Fit
-from steward.catalog.words import name_key, name_words
+from steward.catalog.words import identifier_key
 
 MAX_OF_A_KIND = 3
 
@@ -17,18 +17,14 @@ class Topic(NamedTuple):
     columns: list[tuple[Table, Column]]
 
 
-def key_of(text: str) -> str:
-    return name_key(name_words(text))
-
-
 def names_data(work: Work, *words: str) -> bool:
     """Whether a table, column or metric goes by one of Steward's own words."""
-    return bool(work.view.terms([key_of(word) for word in words]))
+    return bool(work.view.terms([identifier_key(word) for word in words]))
 
 
 def topic_of(work: Work, key: str) -> Topic | None:
     told, catalog = work.caveats.disclosure, work.access.catalog
-    named = (e for e in catalog.glossary if key in map(key_of, (e.name, *e.synonyms)))
+    named = (e for e in catalog.glossary if key in map(identifier_key, (e.name, *e.synonyms)))
     words = key.split()
     # "orders status" may be a column of a table.
     owners = {" ".join(words[at:]): " ".join(words[:at]) for at in range(len(words))}
@@ -40,7 +36,7 @@ def topic_of(work: Work, key: str) -> Topic | None:
     places = [
         (t.owner, t.name)
         for t in terms
-        if t.kind == "column" and owners[t.key] in ("", key_of(t.owner))
+        if t.kind == "column" and owners[t.key] in ("", identifier_key(t.owner))
     ]
     places += (d.column for d in map(work.view.dimension, of_kind("dimension")) if d and d.column)
     columns = []

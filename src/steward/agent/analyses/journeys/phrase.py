@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from steward.agent.understand.parser import Parser
-from steward.catalog.words import WORD, fold, name_key, name_words
+from steward.catalog.words import WORD, fold, identifier_key, name_key
 from steward.core.documents import parse_yaml, read_text
 
 T = TypeVar("T")
@@ -105,6 +105,6 @@ def called(named: Iterable[tuple[Iterable[str], T]]) -> Callable[[Sequence[str]]
     """Finds things by any of their names, singular or plural."""
     index: dict[str, list[T]] = {}
     for names, thing in named:
-        for key in {name_key(name_words(name)) for name in names}:
+        for key in {identifier_key(name) for name in names}:
             index.setdefault(key, []).append(thing)
     return lambda said: index.get(name_key(said), [])

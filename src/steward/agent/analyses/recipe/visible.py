@@ -48,8 +48,7 @@ def defaults(parser: Parser, recipe: SavedRecipe) -> dict[str, str]:
 
 
 def cite(parser: Parser, recipe: SavedRecipe) -> None:
-    for table, columns in recipe.sources.items():
-        parser.work.naming.cite(table, columns)
+    parser.work.naming.cite_all(recipe.sources)
     parser.work.caveats.disclosure.whole([recipe.name, recipe.spec.description])
     for readings in recipe.reach.values:
         parser.work.naming.field(next(r for r in readings if _known(parser, [r]))[0])
