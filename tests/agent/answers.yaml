@@ -191,7 +191,7 @@
   sql: >
     SELECT *, a - b, (a - b) / b AS growth FROM (
       SELECT channel, count(*) FILTER (year(day) = 2024) a, count(*) FILTER (year(day) = 2023) b
-      FROM kept GROUP BY 1) ORDER BY growth LIMIT 2
+      FROM kept WHERE channel IS NOT NULL GROUP BY 1) ORDER BY growth LIMIT 2
 - ask:
     - guests with bookings in December 2024 but not in January
     - which guests had bookings in December 2024 but not in January 2025

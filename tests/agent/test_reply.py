@@ -36,6 +36,12 @@ def test_the_cited_sql_gives_the_same_rows_again(ask):
     assert (again.route, again.evidence[0].rows) == ("sql", answer.evidence[0].rows)
 
 
+def test_rows_with_no_name_do_not_win_a_ranking(ask):
+    answer = ask("the fastest declining channel by bookings in 2024")
+    assert answer.evidence[0].rows[0][0] == "phone"
+    assert "Rows with no channel would rank first, and are left out." in answer.notices
+
+
 def test_assumptions_are_stated(ask):
     notices = " ".join(ask("weekly takings last month").notices)
     assert "2025-02-01 to 2025-02-28, by booked at, in Europe/Lisbon time" in notices

@@ -6,7 +6,7 @@ from steward.agent.compile.aggregate import compile_aggregate
 from steward.agent.compile.listing import compile_listing
 from steward.agent.compile.plan import Plan
 from steward.agent.evidence import evidence_of
-from steward.agent.intent import Intent
+from steward.agent.intent import Field, Filter, Intent
 from steward.agent.reply.chart import chart_of
 from steward.agent.reply.empty import explain_empty, is_empty
 from steward.agent.reply.next_questions import next_questions
@@ -30,6 +30,11 @@ def run_intent(work: Work, intent: Intent) -> tuple[Plan, Result, Evidence]:
 
 def answer_intent(work: Work, intent: Intent, by_model: bool = False) -> Answer:
     plan, result, evidence = run_intent(work, intent)
+    if blank := _blank_leader(intent, plan, evidence):
+        named = Filter(field=blank, test="missing", negated=True)
+        intent = intent.model_copy(update={"filters": (*intent.filters, named)})
+        work.note("blank_leader", name=work.naming.field(blank))
+        plan, result, evidence = run_intent(work, intent)
     sentence = Sentence(work, intent, plan, evidence, scope_of(work, result))
     has_rows = not is_empty(plan, evidence)
     text = sentence.text() if has_rows else explain_empty(work, intent, sentence, result)
@@ -54,6 +59,15 @@ def answer_intent(work: Work, intent: Intent, by_model: bool = False) -> Answer:
             work.say("step_ran", record=result.audit_id),
         ),
     )
+
+
+def _blank_leader(intent: Intent, plan: Plan, evidence: Evidence) -> Field | None:
+    """Rows with no shop are no answer to "which shop". A share needs them for its total."""
+    is_cut = intent.ranking and intent.ranking.limit and intent.measures and not intent.share
+    if not (is_cut and evidence.rows and len(intent.groups) == 1):
+        return None
+    is_blank = any(evidence.rows[0][position] is None for position in plan.positions("group"))
+    return intent.groups[0] if is_blank else None
 
 
 def _note_tie(work: Work, intent: Intent, plan: Plan, evidence: Evidence) -> None:

@@ -133,6 +133,7 @@ keeps_empty: Rows with no {name} are kept.
 spelt_alike: "The data also has {values}, which is not included."
 route_taken: "{table} is reached by {way}."
 default_limit: No number was given, so {limit} are shown.
+blank_leader: Rows with no {name} would rank first, and are left out.
 tie: "Tie: others have the same value as the last row shown. Ask for more rows to see them."
 model_read: A model read this question. Check that the sentence says what you meant.
 model_wrote: A model wrote this SQL, and no certified metric vouches for it. Check it before you rely on it.
