@@ -33,9 +33,9 @@ def notes_on(table: TableProfile, first: Rows) -> Iterator[Placed]:
             yield name, note("Some of its dates look like stand-ins for unknown or never.", name)
         empty = 1 - column.counts.filled / table.rows
         if empty >= NOTABLE_SHARE:
-            where = " of its first rows" if table.partial else " of rows"
-            share = "all" if empty == 1 else f"about {min(round(empty * 20) * 5, 99)}%"
-            yield name, note(f"Empty in {share}{where}.", name)
+            where = "its first rows" if table.partial else "rows"
+            share = "all" if empty == 1 else f"about {min(round(empty * 20) * 5, 99)}% of"
+            yield name, note(f"Empty in {share} {where}.", name)
             if cause := _cause_of_gaps(table, name, first):
                 yield name, note(cause[1], name, cause[0])
     for one, other in _look_alikes(table):
