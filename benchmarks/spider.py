@@ -15,10 +15,10 @@ import sys
 import tempfile
 import time
 import zlib
-from collections import Counter, defaultdict
+from collections import Counter
 from contextlib import ExitStack, closing
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic import BaseModel, ConfigDict
 from scipy.stats import binomtest
@@ -34,6 +34,12 @@ from steward.core.model import BadModelReply, ModelClient
 from steward.policy.request import QueryFailed, Refused, Request
 
 VERDICTS = ("right", "wrong", "declined")
+PLAIN, WHOLE = "One plain prompt", "+ voting"
+
+
+class Trial(NamedTuple):
+    verdicts: dict[str, str]  # by way of answering
+    answer: Answer
 
 
 class PlainReply(BaseModel):
@@ -92,9 +98,11 @@ def stages(project: Project, answer: Answer) -> dict[str, Rows | None]:
         first, repaired = rows_of(project, queries[0].detail["sql"]), None
         ran = {f"result_{n}": s for n, s in enumerate(filter(lambda s: s.ok, queries), 1)}
         last = next(step for step in reversed(steps) if step.name != "ungrounded")
-        if chosen := ran.get(last.detail.get("result", "")):
+        name = last.detail.get("result", "")
+        # As in the loop, a sole result may go by any name.
+        if chosen := ran.get("result_1" if name and len(ran) == 1 else name):
             repaired = rows_of(project, chosen.detail["sql"])
-    return {"+ vocabulary and briefing": first, "+ checks and repair": repaired, "+ voting": final}
+    return {"+ vocabulary and briefing": first, "+ checks and repair": repaired, WHOLE: final}
 
 
 def verdict(found: Rows | None, gold: Rows, sql: str) -> str:
@@ -112,14 +120,34 @@ def verdict(found: Rows | None, gold: Rows, sql: str) -> str:
     return "right" if holds(plainly(found), plainly(gold), ordered=is_ordered) else "wrong"
 
 
-def report(counts: dict[str, Counter[str]]) -> None:
+def compared(project: Project, source: Path, case: dict[str, Any]) -> Trial:
+    with closing(sqlite3.connect(f"{source.resolve().as_uri()}?mode=ro", uri=True)) as db:
+        gold = db.execute(case["query"]).fetchall()
+    baseline = plain(project, case["question"])
+    answer = project.analyst.answer(Question(case["question"], "admin", "eval", rerun=True))
+    found = {PLAIN: baseline, **stages(project, answer)}
+    return Trial({way: verdict(rows, gold, case["query"]) for way, rows in found.items()}, answer)
+
+
+def report(trials: list[Trial]) -> None:
+    calls = [trial.answer.model_calls for trial in trials]
+    print(f"{len(trials)} questions; 95% Wilson intervals.")
+    print(f"{calls.count(0)} needed no model; {sum(calls) / len(calls):.1f} calls on average.")
     print("| | Right | Wrong | Declined |\n|---|---|---|---|")
-    for name, count in counts.items():
-        cells = []
+    for way in trials[0].verdicts:
+        count, cells = Counter(trial.verdicts[way] for trial in trials), []
         for kind in VERDICTS:
-            low, high = binomtest(count[kind], count.total()).proportion_ci(method="wilson")
+            low, high = binomtest(count[kind], len(trials)).proportion_ci(method="wilson")
             cells.append(f"{count[kind]} ({low:.0%} to {high:.0%})")
-        print(f"| {name} | {' | '.join(cells)} |")
+        print(f"| {way} | {' | '.join(cells)} |")
+    for kind in ("right", "wrong"):
+        pairs = Counter((t.verdicts[PLAIN] == kind, t.verdicts[WHOLE] == kind) for t in trials)
+        theirs, ours = pairs[True, False], pairs[False, True]
+        chance = binomtest(ours, ours + theirs).pvalue if ours + theirs else 1
+        print(
+            f"{kind.title()} only with the harness: {ours}; only with the plain prompt: {theirs} "
+            f"(exact McNemar p = {chance:.2g})."
+        )
 
 
 def main() -> None:
@@ -132,45 +160,36 @@ def main() -> None:
     parser.add_argument("--log", type=Path, help="gets each question's verdicts and trace")
     given = parser.parse_args()
     configure_logs()
-    counts: dict[str, Counter[str]] = defaultdict(Counter)
     projects: dict[str, Project] = {}
-    calls, deadline = [], time.monotonic() + given.minutes * 60
+    trials: list[Trial] = []
+    deadline = time.monotonic() + given.minutes * 60
     with ExitStack() as stack:
+        # An interruption, or a model that goes down, must not cost the questions already asked.
+        stack.callback(lambda: trials and report(trials))
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         log = stack.enter_context(given.log.open("w", buffering=1)) if given.log else None
         for case in sample(given.folder, given.seed, given.tuning):
-            if time.monotonic() > deadline:
-                break
-            name, question = case["db_id"], case["question"]
+            name = case["db_id"]
             source = given.folder / "database" / f"{name}.sqlite"
             if name not in projects:
                 init_project(scratch / name, source)
                 (scratch / name / "steward.yaml").write_text(f"model: {given.settings}")
                 projects[name] = stack.enter_context(Project(scratch / name))
                 projects[name].refresh()
-            project = projects[name]
-            if not project.settings.model.name:
+            if not projects[name].settings.model.name:
                 sys.exit("Set STEWARD_MODEL first.")
-            with closing(sqlite3.connect(f"{source.resolve().as_uri()}?mode=ro", uri=True)) as db:
-                gold = db.execute(case["query"]).fetchall()
-            baseline = plain(project, question)
-            answer = project.analyst.answer(Question(question, "admin", "eval", rerun=True))
-            found = {"One plain prompt": baseline, **stages(project, answer)}
-            verdicts = {way: verdict(rows, gold, case["query"]) for way, rows in found.items()}
-            for way, result in verdicts.items():
-                counts[way][result] += 1
-            calls.append(answer.model_calls)
-            print(*verdicts.values(), answer.model_calls, question, file=sys.stderr)
+            trials.append(trial := compared(projects[name], source, case))
+            verdicts, answer = trial
+            print(*verdicts.values(), answer.model_calls, case["question"], file=sys.stderr)
             if log:
                 record = {**case, **verdicts, "answer": answer.model_dump(mode="json")}
                 print(json.dumps(record), file=log)
-    print(f"{len(calls)} questions; 95% Wilson intervals.")
-    print(f"{calls.count(0)} needed no model; {sum(calls) / len(calls):.1f} calls on average.")
-    report(counts)
+            if time.monotonic() > deadline:
+                break
 
 
 if __name__ == "__main__":
     try:
         main()
-    except StewardError as error:
+    except (StewardError, OSError) as error:
         sys.exit(str(error))
