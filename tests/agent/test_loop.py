@@ -49,6 +49,37 @@ def test_a_repaired_query_needs_a_second_opinion(chat, model, matches):
     assert answer.chart
 
 
+def test_an_attempt_that_is_stuck_gives_way_to_a_fresh_one(chat, model, matches):
+    broken = [query(f"SELECT nothing_{n} FROM stays") for n in range(3)]
+    sound = [query(COUNT), finish()] * 2
+    for stuck in (broken, broken[:1] * 2):
+        model.replies = [NEEDS_SQL, *stuck, *sound]
+        answer = chat(BUSIEST)
+        matches(answer, COUNT)
+        assert "2 of 3" in answer.steps[-1]
+
+
+@pytest.mark.parametrize(("column", "status"), [("nights", "answered"), ("guest_id", "clarify")])
+def test_empty_results_agree_only_if_they_read_the_same(chat_with, model, column, status):
+    one, other = (query(f"SELECT id FROM stays WHERE {name} < 0") for name in ("nights", column))
+    model.replies = [NEEDS_SQL, one, finish(), other, finish()]
+    assert chat_with(budget={"attempts": 2})(BUSIEST).status == status
+
+
+def test_a_doubt_that_survives_the_vote_is_shown(chat, model):
+    model.replies = [NEEDS_SQL, *[query(f"{COUNT} WHERE nights > 3"), finish()] * 2]
+    answer = chat("how seasonal are stays of at least 3 nights")
+    assert any("compares with a number in another way" in notice for notice in answer.notices)
+
+
+def test_the_model_is_told_what_the_words_name(chat, model):
+    model.replies = [NEEDS_SQL, GIVE_UP, GIVE_UP]
+    chat("how seasonal is the grade of hotels in 2024")
+    told = model.requests[1]["messages"][1]["content"]
+    assert "- 'grade': hotels.grade" in told
+    assert "period is the year 2024." in told
+
+
 def test_money_needs_a_second_opinion(chat, model):
     attempt = [query("SELECT stddev(amount) FROM stay_charges"), finish()]
     model.replies = [NEEDS_SQL, *attempt, *attempt]
@@ -83,6 +114,12 @@ def test_the_model_may_ask_and_is_told_the_reply(chat, model, matches, reply):
     model.replies = [NEEDS_SQL, asking, NEEDS_SQL, query(BY_ARRIVAL), finish()]
     matches(chat(BUSIEST, reply), BY_ARRIVAL)
     assert f"{BUSIEST} ({reply})" in model.requests[-1]["messages"][1]["content"]
+
+
+def test_the_model_may_not_hand_the_question_back(chat, model, matches):
+    echo = call("ask_user", question="Which weekday is busiest?", options=["Monday", "Friday"])
+    model.replies = [NEEDS_SQL, echo, query(BY_WEEKDAY), finish()]
+    matches(chat(BUSIEST), BY_WEEKDAY)
 
 
 def test_later_sql_builds_on_an_earlier_result(chat, model, matches):

@@ -9,12 +9,14 @@ from tests.support import hotels
 from tests.support.model import GIVE_UP, NEEDS_SQL, query, scripted_model
 
 PAID = "stay_charges c JOIN stays s ON s.id = c.stay_id"
+STAYED = "hotels h JOIN stays s ON s.hotel_id = h.id"
 KEPT = f"SELECT sum(amount) FROM {PAID} WHERE status <> 'void'"
 
 
 @pytest.fixture(scope="module")
 def checks(hotel_root, tmp_path_factory):
     root = shutil.copytree(hotel_root, tmp_path_factory.mktemp("review") / "project")
+    (root / "catalog" / "keys.yaml").write_text("tables: {stay_charges: {key: [stay_id, line]}}")
     with scripted_model() as model:
         settings = f"model: {{name: scripted, base_url: '{model.url}', voting: never}}"
         (root / "steward.yaml").write_text(settings)
@@ -53,6 +55,21 @@ def checks(hotel_root, tmp_path_factory):
         ("SELECT id FROM stays WHERE year(booked_at) > 2023", "after 2023"),
         ("SELECT DISTINCT name FROM hotels h JOIN stays ON hotel_id = h.id", "hotels with stays"),
         (f"SELECT name, max(amount) FROM {PAID} JOIN hotels h ON hotel_id = h.id GROUP BY 1", ""),
+        ("SELECT name FROM hotels WHERE id IN (SELECT hotel_id FROM stays)", "hotels with stays"),
+        (f"SELECT count(DISTINCT h.id) FROM {STAYED}", "how many hotels had stays"),
+        (f"SELECT count(*) FROM {STAYED} WHERE town = 'Braga'", "how many stays in Braga"),
+        (f"SELECT sum(s.nights) FROM {PAID} WHERE c.line = 2", "line 2"),
+        (f"SELECT s.id FROM {STAYED} WHERE town <> 'Braga'", "stays not in Braga"),
+        (
+            "SELECT name FROM hotels h WHERE NOT EXISTS "
+            "(SELECT 1 FROM stays WHERE hotel_id = h.id AND nights > 90)",
+            "hotels with no stays of more than 90 nights",
+        ),
+        ("SELECT id FROM stays WHERE nights <= 3", "nights not more than 3"),
+        ("SELECT id FROM stays WHERE 3 <= nights", "at least 3 nights"),
+        ("SELECT * FROM hotels", "the grade"),
+        ("SELECT id FROM stays ORDER BY nights DESC LIMIT 1", "the most nights"),
+        ("SELECT hotel_id, max(nights) FROM stays GROUP BY 1", "the most nights for each hotel"),
     ],
 )
 def test_sound_sql_passes(checks, sql, question):
@@ -114,13 +131,44 @@ def test_sound_sql_passes(checks, sql, question):
             "window",
             "differs",
         ),
-        (f"{KEPT} AND year(booked_at) = 2023", "in 2024", "window", "2024-01-01"),
+        (f"{KEPT} AND year(booked_at) = 2023", "in 2024", "window", "the year 2024"),
         ("SELECT count(*) FROM stays", "in Braga", "dropped", "Braga"),
         ("SELECT max(nights) FROM stays WHERE id < 0", "", "empty", "only NULL"),
+        ("SELECT grade FROM stay_charges", "", "unknown_name", "AND stays.hotel_id = hotels.id"),
+        (
+            "SELECT id FROM hotels WHERE id IN (SELECT id FROM stays)",
+            "",
+            "unknown_join",
+            "hotel_id",
+        ),
+        (f"SELECT count(*) FROM {STAYED}", "how many hotels had stays", "recounted", "row of s"),
+        (
+            f"SELECT DISTINCT name FROM {STAYED} WHERE channel <> 'web'",
+            "hotels with no web stays",
+            "exclusion",
+            "NOT EXISTS",
+        ),
+        ("SELECT name FROM hotels ORDER BY town", "hotels by grade", "unread", "hotels.grade"),
+        ("SELECT id FROM stays WHERE nights > 3", "at least 3 nights", "bound", ">="),
+        ("SELECT id FROM stays WHERE nights <= 3", "more than 3 nights", "bound", "means >;"),
+        ("SELECT id FROM stays WHERE nights >= 3", "nights大于3", "bound", "means >;"),
+        ("SELECT name FROM hotels WHERE town = 'Braga'", "not in Braga", "negation", "'not'"),
+        (f"SELECT DISTINCT name FROM {STAYED}", "hotels without stays", "negation", "'without'"),
+        ("SELECT id, nights FROM stays", "the most nights", "extreme", "'most'"),
+        (
+            "SELECT hotel_id, nights FROM stays ORDER BY 2 DESC LIMIT 1",
+            "the most nights for each hotel",
+            "extreme",
+            "each group",
+        ),
     ],
 )
 def test_a_fault_is_named_with_its_repair(checks, sql, question, check, advice):
     assert advice in checks(sql, question).get(check, "")
+
+
+def test_advice_names_no_join_through_a_hidden_table(checks):
+    assert "guests" not in str(checks("SELECT is_member, town FROM stays", asker="north"))
 
 
 def test_a_figure_may_not_rest_on_a_mask(checks):

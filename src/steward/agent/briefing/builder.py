@@ -8,13 +8,15 @@ from steward.agent.briefing.entries import Entries
 from steward.agent.briefing.facts import Fact, Need, as_text, fitted, line, tokens_in
 from steward.agent.briefing.known import Known, recipes_like
 from steward.agent.briefing.live import LIVE, live_dates, live_values
+from steward.agent.briefing.names import NAMES, names_in
 from steward.agent.context import Earlier
-from steward.agent.intent import Field
+from steward.agent.intent import Field, Period
 from steward.agent.memory.lessons import Memory
 from steward.agent.periods import DAY
 from steward.agent.prose.readings import shown
 from steward.agent.prose.shelf import passages_for
 from steward.agent.review.demands import Demands, told
+from steward.agent.review.window import whole_years
 from steward.agent.understand.parser import Parser
 from steward.agent.understand.tokens import Tokens
 from steward.catalog.documents import document_id
@@ -37,12 +39,22 @@ LISTED = "Tables that are listed above"
 SECTIONS = (
     *(entries.ABOUT, entries.METRICS, entries.DIMENSIONS, LISTED, entries.TABLES, entries.JOINS),
     *(DATES, entries.TERMS, entries.CODE, entries.HINTS, PASSAGES, TEAM, EXAMPLES, RECIPES),
-    *(EARLIER, LIVE, VALUES),
+    *(EARLIER, LIVE, NAMES, VALUES),
 )
 
 
 def reference(field: Field) -> str:
     return f"{field.table}.{field.name}" if field.table else field.name
+
+
+def _period(period: Period) -> Iterator[str]:
+    if years := whole_years(period):
+        yield f"The question's period is {years}."
+        return
+    if period.start:
+        yield f"The question's period starts on {period.start}."
+    if period.end:
+        yield f"The question's period ends before {period.end + DAY}."
 
 
 class Briefing:
@@ -91,6 +103,7 @@ class Briefing:
             facts = [
                 *self._demanded(demands, earlier),
                 *self._values(self._tokens, for_sql=True),
+                *names_in(self._tokens, self._meanings, {table.name for table in tables}),
                 *self._guidance,
                 *self._examples(),
                 *self._passages(),
@@ -182,10 +195,7 @@ class Briefing:
     def _demanded(self, demands: Demands, earlier: Sequence[Earlier]) -> Iterator[Fact]:
         work, period = self._work, demands.period
         dates = [f"Today is {work.today()}."]
-        if period and period.start:
-            dates.append(f"The question's period starts on {period.start}.")
-        if period and period.end:
-            dates.append(f"The question's period ends before {period.end + DAY}.")
+        dates += _period(period) if period else []
         yield from (Fact(DATES, "dates", line(text), Need.ALWAYS) for text in dates)
         for measure in demands.measures:
             for condition in measure.filters:

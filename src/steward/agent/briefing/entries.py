@@ -16,7 +16,7 @@ MAX_SAMPLES = 3
 LONGEST_SAMPLE = 30
 
 ABOUT, METRICS, DIMENSIONS, TABLES = "About the data", "Metrics", "Dimensions", "Tables"
-JOINS = "Joins (many rows to one)"
+JOINS = "Foreign keys"
 CODE = "How the pipelines compute columns"
 HINTS = "Seen in the data and in past queries (hints, not rules)"
 TERMS = "Terms"
@@ -43,8 +43,8 @@ class Entries:
             *(sentence(pitfall, "Beware:") for pitfall in table.pitfalls),
             *(sentence(p, f"Beware of {c.name}:") for c in columns for p in c.pitfalls),
         ]
-        key = f"One row for each {', '.join(table.key)}." if table.key and for_sql else ""
-        about = map(sentence, (table.description, table.purpose, table.grain))
+        key = f"One row per {' and '.join(table.key)}." if table.key and for_sql else ""
+        about = [sentence(t) for t in (table.description, table.purpose, table.grain) if t != key]
         bare = ", ".join(self._column(table, column, []) for column in columns)
         full = ", ".join(self._column(table, c, self._remarks(table, c, for_sql)) for c in columns)
         return Fact(
@@ -58,7 +58,9 @@ class Entries:
     def joins(self, tables: Sequence[Table], among: Collection[str]) -> Iterator[Fact]:
         for join in (join for table in tables for join in table.joins if not join.backwards):
             need = Need.HIGH if join.one in among else Need.LOW
-            yield Fact(JOINS, f"join:{join}", line(join.condition), need)
+            many, one = (", ".join(names) for names in (join.many_columns, join.one_columns))
+            text = line(f"{join.many} ({many}) REFERENCES {join.one} ({one})")
+            yield Fact(JOINS, f"join:{join}", text, need)
 
     def background(self, table: Table) -> Iterator[Fact]:
         """What ingest found out. That on columns which the question speaks of comes first."""

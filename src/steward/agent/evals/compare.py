@@ -12,8 +12,8 @@ MAX_ROWS_SEARCHED = 2_000
 
 def holds(found: Rows, expected: Rows, *, ordered: bool) -> bool:
     """By value. The answer's columns may come in another order, and it may have more."""
-    if _is_empty(found) or _is_empty(expected):
-        return _is_empty(found) and _is_empty(expected)
+    if is_empty(found) or is_empty(expected):
+        return is_empty(found) and is_empty(expected)
     if len(found) != len(expected):
         return False
     ours, theirs = (list(zip(*rows, strict=True)) for rows in (found, expected))
@@ -29,8 +29,8 @@ def holds(found: Rows, expected: Rows, *, ordered: bool) -> bool:
 
 def found_share(found: Rows, expected: Rows) -> float:
     """Of the expected rows, those whose every value is in one row of the answer."""
-    if _is_empty(expected):
-        return float(_is_empty(found))
+    if is_empty(expected):
+        return float(is_empty(found))
     rows = [set(map(_rounded, row)) for row in found[:MAX_ROWS_SEARCHED]]
     wanted = [set(map(_rounded, row)) for row in expected[:MAX_ROWS_SEARCHED]]
     return sum(any(cells <= row for row in rows) for cells in wanted) / len(wanted)
@@ -40,7 +40,7 @@ def _rounded(cell: Any) -> str:
     return f"{cell:.6g}" if isinstance(cell, int | float) else repr(_plain(cell))
 
 
-def _is_empty(rows: Rows) -> bool:
+def is_empty(rows: Rows) -> bool:
     return not rows or (len(rows) == 1 and all(cell is None for cell in rows[0]))
 
 

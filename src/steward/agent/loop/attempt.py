@@ -14,12 +14,14 @@ from steward.agent.model.session import ModelSession
 from steward.agent.prose.tool import ProseTool
 from steward.agent.review.numbers import ungrounded
 from steward.agent.review.statement import Statement
+from steward.catalog.search.text import keywords
 from steward.core.model import BadModelReply, Message
 from steward.policy.documents.readers import names_rows
 
 LONGEST_PROSE = 500
-MAX_STALLS = 2  # steps that got nowhere: a repeated call, or an answer that was turned down
-_OF_WORDING = ("malformed", "ungrounded")  # these cast no doubt on the result
+MAX_STALLS = 2  # calls that were turned down
+MAX_FAILURES = 3  # queries that did not run; by then a fresh start does better than a repair
+_OF_WORDING = ("malformed", "ungrounded", "echoed")  # these cast no doubt on the result
 _LINK = re.compile(r"://|\bwww\.", re.IGNORECASE)
 
 
@@ -40,7 +42,7 @@ class Attempt:
         self._first_step = len(tools.work.tracer.trace.steps)
 
     def run(self, opening: Sequence[Message]) -> Outcome:
-        messages = list(opening)
+        messages, failures = list(opening), self._tools.failures
         for _ in range(self._model.settings.budget.steps):
             try:
                 move = self._model.complete(messages, Move)
@@ -51,7 +53,7 @@ class Attempt:
             reply = self._made(move)
             if isinstance(reply, Outcome):
                 return reply
-            if self._stalls >= MAX_STALLS:
+            if self._stalls >= MAX_STALLS or self._tools.failures - failures >= MAX_FAILURES:
                 return Outcome()
             messages += [
                 {"role": "assistant", "content": move.model_dump_json()},
@@ -65,7 +67,8 @@ class Attempt:
         if isinstance(call, WriteAnswer):
             return self._answered(call)
         if key in self._calls:
-            return self._stalled("repeated", "You made that call already. Do something else.")
+            self._work.tracer.add("check", "repeated", ok=False, message="The same call again.")
+            return Outcome()  # a model that is stuck stays stuck, and a fresh attempt costs less
         self._calls.add(key)
         match call:
             case Sql() if names_rows(call.sql):  # it must not pass its own off as a document's
@@ -78,6 +81,8 @@ class Attempt:
                 return self._tools.schema(call.words)
             case Recipe():
                 return self._tools.recipe(move.plan, call.question, self._results)
+        if set(keywords(call.question)) == set(keywords(self._work.request.question)):
+            return self._stalled("echoed", "That is the person's own question. Answer it.")
         if faults := prose_faults(" ".join([call.question, *call.options]), self._said()):
             return self._stalled("ungrounded", f"Ask without {faults}.")
         return Outcome(asked=call)

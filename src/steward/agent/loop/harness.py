@@ -10,7 +10,7 @@ from steward.agent.asking import MAX_OPTIONS, AskBack
 from steward.agent.context import Asked, Earlier
 from steward.agent.loop import voting
 from steward.agent.loop.attempt import Attempt, Outcome, prose_faults
-from steward.agent.loop.calls import APPROACHES, INSTRUCTIONS, AskUser
+from steward.agent.loop.calls import APPROACHES, INSTRUCTIONS, RECIPE, AskUser
 from steward.agent.loop.reply import answer_found, cite_names
 from steward.agent.loop.results import Found, Results
 from steward.agent.loop.tools import Tools
@@ -70,8 +70,9 @@ class Harness:
     def _opening(self, question: str, approach: str) -> list[Message]:
         """What changes least comes first, so that a server can reuse its work on it."""
         view, briefing = self._work.view, self._tools.briefing
+        is_of_use = {RECIPE: bool(view.metrics()), PROSE: model_may_read(self._work)}
         rules = INSTRUCTIONS.format(
-            prose=f"{PROSE}\n" if model_may_read(self._work) else "",
+            more_tools="".join(f"{tool}\n" for tool in is_of_use if is_of_use[tool]),
             dialect=view.dialect,
             week_start=view.conventions.week_start.title(),
             zone=view.conventions.timezone,

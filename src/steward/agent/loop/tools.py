@@ -33,6 +33,7 @@ class Tools:
     briefing: Briefing
     demands: Demands
     run_recipe: Callable[[str], Answer]
+    failures: int = 0  # queries that did not run
 
     def schema(self, words: str) -> str:
         words = words[:LONGEST_WORDS]
@@ -48,11 +49,12 @@ class Tools:
         try:
             result = work.run(runnable, "sql")
         except (Refused, QueryFailed) as error:
+            self.failures += 1
             return self._failure(whole, error)
         statement = Statement.parsed(runnable, work.view)
         findings = [Finding("unreadable", "It could not be checked. Write it more simply.")]
         if statement:
-            findings = review(work, self.parser.finder, self.demands, statement, result)
+            findings = review(self.parser, self.demands, statement, result)
         work.naming.cite_all(result.reads)
         found = Found(plan, whole, evidence_of(result), findings, result)
         return self._told(results.add(found), found, statement)

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from steward.agent.evals.compare import holds
+from steward.agent.evals.compare import holds, is_empty
 from steward.agent.loop.attempt import Outcome
+from steward.agent.loop.results import Found
 
 WINNING_LEAD = 2
 
@@ -42,4 +43,12 @@ def _agree(one: Outcome, other: Outcome) -> bool:
     if not (one.found and other.found):
         return False
     ours, theirs = one.found.evidence.rows, other.found.evidence.rows
+    if is_empty(ours) and is_empty(theirs):  # any two wrong queries may find nothing
+        return _reads(one.found) == _reads(other.found)
     return holds(ours, theirs, ordered=False) or holds(theirs, ours, ordered=False)
+
+
+def _reads(found: Found) -> dict[str, set[str]]:
+    return (
+        {table: set(names) for table, names in found.result.reads.items()} if found.result else {}
+    )

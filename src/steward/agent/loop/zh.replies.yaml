@@ -11,5 +11,11 @@ doubt_unknown_join: 警告：查询使用了数据目录中没有的表连接方
 doubt_idle_join: 警告：查询连接了一张没有用到的表，可能会漏掉或重复一些行。
 doubt_window: 警告：查询的结束日期与你的时间段不一致。
 doubt_dropped: 警告：问题中的某个值或数字没有出现在查询中。
+doubt_unread: 警告：问题中提到的某一列没有出现在查询中。
+doubt_bound: 警告：查询与某个数字的比较方式和你的问题不一致。
+doubt_negation: 警告：你的问题排除了某些内容，而查询没有。
+doubt_extreme: 警告：你的问题要的是最高或最低，而查询没有选出它。
+doubt_recounted: 警告：表连接可能使同一对象被重复计数。
+doubt_exclusion: 警告：只要还有其他记录，查询就会保留该对象，即使它也有你排除的内容。
 doubt_empty: 查询的条件可能过窄。
 step_sent_back: 第{attempt}次尝试被检查退回：{check}。

@@ -28,7 +28,7 @@ from steward.core.model import BadModelReply
 
 _PLACEHOLDER = re.compile(r"<([A-Z_]+_\d+)>")
 _PROSE = (tool.INSTRUCTIONS, readings.ANSWERING, readings.EXTRACTING)
-_PROMPTS = repr((INSTRUCTIONS, calls.INSTRUCTIONS, calls.APPROACHES, _PROSE))
+_PROMPTS = repr((INSTRUCTIONS, calls.INSTRUCTIONS, calls.RECIPE, calls.APPROACHES, _PROSE))
 PROMPT_VERSION = sha256(_PROMPTS.encode()).hexdigest()[:12]
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from copy import copy
 from typing import NamedTuple
 
 from sqlglot import exp
@@ -16,7 +17,7 @@ from steward.agent.understand.draft import Draft
 from steward.agent.understand.parser import Parser
 from steward.agent.understand.time_clauses import read_years_as_numbers, take_windows
 from steward.agent.understand.timing import Calendar
-from steward.agent.understand.tokens import Token
+from steward.agent.understand.tokens import Token, Tokens
 from steward.agent.work import Work
 from steward.catalog.terms import Fit
 from steward.catalog.words import value_key
@@ -27,6 +28,8 @@ class Demands(NamedTuple):
     literals: list[Token]  # values and numbers
     measures: list[Measure]  # certified ones, with the asker's own corrections
     tables: set[str]  # those that it speaks of
+    counted: set[str]  # those whose rows it counts
+    tokens: Tokens
 
 
 def demands_of(parser: Parser, recall: Recall, text: str) -> Demands:
@@ -44,7 +47,7 @@ def demands_of(parser: Parser, recall: Recall, text: str) -> Demands:
         if meanings.fit(token) is Fit.CURATED and not meanings.names_table(token)
         for measure in meanings.metrics(token)
     ]
-    draft = Draft(tokens)
+    draft = Draft(Tokens(map(copy, tokens)))  # reading the period uses its words up
     take_windows(draft, text)
     try:
         is_single = len(draft.windows) == 1
@@ -54,7 +57,10 @@ def demands_of(parser: Parser, recall: Recall, text: str) -> Demands:
     measures = recall.with_rules(Intent(measures=tuple(named))).measures
     tables = {table for token in tokens for table in meanings.tables(token)}
     tables.update(table for measure in named for table in parser.work.definitions.tables(measure))
-    return Demands(period if period != Period() else None, literals, list(measures), tables)
+    subjects = (tokens.after(word, "article", "all", "distinct") for word in tokens.words("count"))
+    counted = {t for name in subjects if meanings.names_table(name) for t in meanings.tables(name)}
+    period = period if period != Period() else None
+    return Demands(period, literals, list(measures), tables, counted, tokens)
 
 
 def check_literals(work: Work, statement: Statement, demands: Demands) -> Iterator[Finding]:

@@ -1,10 +1,11 @@
 """Why a statement did not run. A warehouse's own error may quote hidden rows, so it is not used."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from sqlglot import exp
 from sqlglot.optimizer.scope import Scope
 
+from steward.agent.review.joins import ways_between
 from steward.agent.review.statement import Statement
 from steward.catalog.model import Table
 from steward.catalog.words import identifier_key
@@ -60,16 +61,28 @@ def _where_it_is(statement: Statement, scope: Scope, node: exp.Column) -> str:
     tables = {alias: source for alias, source in sources.items() if isinstance(source, Table)}
     meant = statement.view.table(node.table) if node.table else None
     if meant and meant.column(node.name) and meant not in tables.values():
-        return f" Join {meant.name} first."
-    if near := [alias for alias, table in tables.items() if table.column(node.name)]:
-        return f" Write {near[0]}.{node.name}."
+        return (
+            f" Join {meant.name} first{_how(statement, meant, tables.values())}, or leave it out."
+        )
+    if near := [f"{alias}.{node.name}" for alias, t in tables.items() if t.column(node.name)]:
+        return f" Write {' or '.join(near)}."
     terms = statement.view.terms([identifier_key(node.name)])
     columns = sorted((t for t in terms if t.kind == "column"), key=lambda term: term.fit)
-    if others := [f"{t.owner}.{t.name}" for t in columns if t.fit == columns[0].fit]:
-        return f" It is {' or '.join(others[:MAX_NAMED])}: read or join that table."
+    places = [
+        f"{term.owner}.{term.name}{_how(statement, owner, tables.values())}"
+        for term in columns[:MAX_NAMED]
+        if term.fit == columns[0].fit and (owner := statement.view.table(term.owner))
+    ]
+    if places:
+        return f" It is {' or '.join(places)}: read or join that table."
     known = [column.name for table in tables.values() for column in table.columns]
     quotes = " Text goes in single quotes." if node.this.args.get("quoted") else ""
     return quotes + did_you_mean(node.name, known)
+
+
+def _how(statement: Statement, wanted: Table, read: Iterable[Table]) -> str:
+    ways = (ways_between(statement.view, table, wanted) for table in read)
+    return next((f" (ON {way})" for way in ways if way), "")
 
 
 def _ungrouped(statement: Statement, scope: Scope) -> Iterator[str]:

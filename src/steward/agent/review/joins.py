@@ -1,74 +1,49 @@
-"""Joins that are unknown or serve nothing, and sums over rows that a join repeats."""
+"""Joins that the catalog does not know, or that serve nothing."""
 
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from sqlglot import exp
-from sqlglot.optimizer.scope import Scope
 
 from steward.agent.review.finding import Finding
-from steward.agent.review.statement import Origin, Source, Statement, output
-from steward.catalog.model import Join, Table
-
-# For each two aliases, the pairs of their columns that must be equal.
-Links = dict[tuple[str, str], list[tuple[exp.Column, exp.Column]]]
-
-
-def check_joins(statement: Statement, spoken_of: set[str]) -> Iterator[Finding]:
-    for scope in statement.scopes:
-        sources = statement.sources(scope)
-        if len(sources) > 1:
-            links = _links(statement, scope)
-            yield from _unknown_joins(statement, links)
-            yield from _unlinked(scope, sources, links)
-            yield from _idle(statement, scope, links, spoken_of)
-            yield from _fan_out(statement, scope, links)
+from steward.agent.review.links import Links
+from steward.agent.review.statement import Origin, Statement
+from steward.catalog.model import Table
+from steward.catalog.view import CatalogView
 
 
-def _links(statement: Statement, scope: Scope) -> Links:
-    select, sources = scope.expression, statement.sources(scope)
-    links: Links = defaultdict(list)
-
-    def alias_of(node: exp.Expr) -> str:
-        holders = statement.holders(node) if isinstance(node, exp.Column) else []
-        return holders[0][0] if len(holders) == 1 and holders[0][0] in sources else ""
-
-    for equal in select.find_all(exp.EQ, exp.NullSafeEQ):
-        clause = equal.find_ancestor(exp.Join, exp.Where, exp.Select)
-        one, other = alias_of(equal.this), alias_of(equal.expression)
-        if clause and clause.parent is select and one and other and one != other:
-            links[one, other].append((equal.this, equal.expression))
-            links[other, one].append((equal.expression, equal.this))
-    for join in select.args.get("joins") or ():
-        joined = join.this.alias_or_name.lower()
-        for name in (node.name for node in join.args.get("using") or ()):
-            first = next((alias for alias, s in sources.items() if _has(s, name)), joined)
-            for pair in ((first, joined), (joined, first)) if first != joined else ():
-                left, right = (exp.column(name, alias) for alias in pair)
-                left.parent = right.parent = join
-                links[pair].append((left, right))
-    return links
+def check_joins(links: Links, spoken_of: set[str]) -> Iterator[Finding]:
+    for (alias, other), pairs in links.pairs.items():
+        yield from _unknown(links.statement, pairs) if alias < other else ()
+    for test in links.own(exp.In):
+        inner = test.args.get("query")
+        if inner and len(inner.selects) == 1:
+            yield from _unknown(links.statement, [(test.this, inner.selects[0].unalias())])
+    yield from _unlinked(links)
+    yield from _idle(links, spoken_of)
 
 
-def _has(source: Source, name: str) -> bool:
-    if isinstance(source, Table):
-        return source.column(name) is not None
-    return bool(source and output(source, name))
+def ways_between(view: CatalogView, one: Table, other: Table) -> str:
+    """The catalog's joins from either table to the other, if the asker sees any."""
+    routes = (*view.routes(one.name, other.name), *view.routes(other.name, one.name))
+    ways = (
+        " AND ".join((join.reversed() if join.backwards else join).condition for join in route)
+        for route in routes
+        if route and view.sees_route(route)
+    )
+    return " or ".join(dict.fromkeys(ways))
 
 
-def _unknown_joins(statement: Statement, links: Links) -> Iterator[Finding]:
-    for (alias, other), pairs in links.items():
-        origins = [(statement.origin(left), statement.origin(right)) for left, right in pairs]
-        known = [(left, right) for left, right in origins if left and right]
-        if alias > other or len(known) < len(pairs):
-            continue
-        if any(_targets(statement, left) & _targets(statement, right) for left, right in known):
-            continue
-        left, right = known[0]
-        ways = _ways(left.table, right.table) + _ways(right.table, left.table)
-        advice = f" Its join is {' or '.join(ways)}." if ways else " Use the listed joins."
-        message = f"The catalog has no join {left} = {right}.{advice}"
-        yield Finding("unknown_join", message, is_doubt=True)
+def _unknown(statement: Statement, pairs: Sequence[tuple[exp.Expr, exp.Expr]]) -> Iterator[Finding]:
+    origins = [(statement.origin(left), statement.origin(right)) for left, right in pairs]
+    known = [(left, right) for left, right in origins if left and right]
+    if len(known) < len(pairs):
+        return
+    if any(_targets(statement, left) & _targets(statement, right) for left, right in known):
+        return
+    left, right = known[0]
+    ways = ways_between(statement.view, left.table, right.table)
+    advice = f"Its join is {ways}." if ways else "Use the foreign keys."
+    yield Finding("unknown_join", f"The catalog has no join {left} = {right}. {advice}", True)
 
 
 def _targets(statement: Statement, origin: Origin) -> set[tuple[str, str]]:
@@ -84,14 +59,10 @@ def _targets(statement: Statement, origin: Origin) -> set[tuple[str, str]]:
     return found
 
 
-def _ways(many: Table, one: Table) -> list[str]:
-    return [join.condition for join in many.joins if join.one == one.name and not join.backwards]
-
-
-def _unlinked(scope: Scope, sources: dict[str, Source], links: Links) -> Iterator[Finding]:
-    linked = {alias for alias, _ in links}
-    tables = [alias for alias, source in sources.items() if isinstance(source, Table)]
-    for join in scope.expression.args.get("joins") or ():
+def _unlinked(links: Links) -> Iterator[Finding]:
+    linked = {alias for alias, _ in links.pairs}
+    tables = [alias for alias, source in links.sources.items() if isinstance(source, Table)]
+    for join in links.joins:
         alias = join.this.alias_or_name.lower()
         is_bare = not (join.args.get("on") or join.method or join.kind == "CROSS")
         if is_bare and alias in tables[1:] and alias not in linked:
@@ -99,69 +70,23 @@ def _unlinked(scope: Scope, sources: dict[str, Source], links: Links) -> Iterato
             yield Finding("unknown_join", message, is_doubt=True)
 
 
-def _idle(
-    statement: Statement, scope: Scope, links: Links, spoken_of: set[str]
-) -> Iterator[Finding]:
+def _idle(links: Links, spoken_of: set[str]) -> Iterator[Finding]:
     """A table with no part in the result or the question, which still drops or repeats rows."""
-    select, sources = scope.expression, statement.sources(scope)
+    select, left = links.select, dict(links.pairs)
     if select.find(exp.Star):
         return
-    linking = {id(column) for pairs in links.values() for pair in pairs for column in pair}
+    linking = {id(column) for pairs in left.values() for pair in pairs for column in pair}
     columns = (column for column in select.find_all(exp.Column) if id(column) not in linking)
-    used = {alias for column in columns for alias, _ in statement.holders(column)}
-    tables = {a: s for a, s in sources.items() if isinstance(s, Table) and a not in used}
-    idle, left = {a for a, table in tables.items() if table.name not in spoken_of}, dict(links)
+    used = {alias for column in columns for alias, _ in links.statement.holders(column)}
+    tables = {a: s for a, s in links.sources.items() if isinstance(s, Table) and a not in used}
+    idle = {alias for alias, table in tables.items() if table.name not in spoken_of}
     # From the ends inwards, since an unused table between two used ones is their bridge.
     while ends := [(a, b) for a, b in left if a in idle and sum(a == x for x, _ in left) == 1]:
         alias, other = ends[0]
-        if _repeats(statement, tables[alias], {own.name.lower() for own, _ in left[alias, other]}):
-            message = f"The join to {tables[alias].name} only drops or repeats rows. Is it needed?"
+        if links.repeats(alias, {own.name.lower() for own, _ in left[alias, other]}):
+            message = (
+                f"The join to {tables[alias].name} only drops or repeats rows. "
+                "Remove it, unless the question needs it."
+            )
             yield Finding("idle_join", message, is_doubt=True)
         del left[alias, other], left[other, alias]
-
-
-def _fan_out(statement: Statement, scope: Scope, links: Links) -> Iterator[Finding]:
-    select, sources = scope.expression, statement.sources(scope)
-
-    def repeater(reached: set[str]) -> str:
-        """A source that has several rows for one row of these."""
-        beside = sorted({b for a, b in links if a in reached} - reached)
-        for other in beside:
-            pairs = (pair for alias in reached for pair in links.get((alias, other), ()))
-            if not _repeats(statement, sources[other], {b.name.lower() for _, b in pairs}):
-                return repeater(reached | {other})
-        return beside[0] if beside else ""
-
-    for call in select.find_all(exp.Sum, exp.Avg, exp.Median):
-        if call.find_ancestor(exp.Select) is not select:
-            continue
-        tested = {id(c) for test in call.find_all(exp.Predicate) for c in test.find_all(exp.Column)}
-        columns = [c for c in call.find_all(exp.Column) if id(c) not in tested]
-        owners = {alias for c in columns for alias, _ in statement.holders(c)[:1]} & set(sources)
-        if owners and all(repeaters := [repeater({alias}) for alias in sorted(owners)]):
-            yield Finding(
-                "fan_out",
-                f"{call.sql()} counts a row of {min(owners)} once for each matching row of "
-                f"{repeaters[0]}. Drop that join, use IN or EXISTS, or aggregate before joining.",
-            )
-
-
-def _repeats(statement: Statement, source: Source, columns: set[str]) -> bool:
-    """Whether these columns are known not to tell the source's rows apart."""
-    if isinstance(source, Table):
-        key = {name.lower() for name in source.key}
-        joins = [j for j in source.joins if {c.lower() for c in j.many_columns} == columns]
-        is_many_side = any(_is_one_way(statement, join) for join in joins)
-        return not (key and key <= columns) and (is_many_side or columns < key)
-    select = source.expression if source else None
-    group = select.args.get("group") if isinstance(select, exp.Select) else None
-    if source is None or group is None or not isinstance(select, exp.Select):
-        return False
-    joined = [output(source, name) for name in columns]
-    keys = [select.selects[int(k.name) - 1].unalias() if k.is_int else k for k in group.expressions]
-    return any(key not in joined and key.name.lower() not in columns for key in keys)
-
-
-def _is_one_way(statement: Statement, join: Join) -> bool:
-    other = statement.view.table(join.one)
-    return not join.backwards and not (other and join.reversed() in other.joins)

@@ -40,7 +40,21 @@ def check_window(statement: Statement, period: Period | None, today: date) -> It
         edges += [period.start and period.start - DAY, period.end and period.end + DAY]
     years = {str(day.year) for day in edges if day}
     if not any(year in text for year in years for text in said):
+        wanted = whole_years(period) or wanted
         yield Finding("window", f"The question's period is {wanted}; the query lacks it.")
+
+
+def whole_years(period: Period) -> str:
+    """Empty unless it is some. Said so, it suits a column of years as well as one of dates."""
+    start, end = period.start, period.end
+    if (start and (start.month, start.day) != (1, 1)) or (end and (end.month, end.day) != (12, 31)):
+        return ""
+    if start and end:
+        is_one = start.year == end.year
+        return f"the year {end.year}" if is_one else f"the years {start.year} to {end.year}"
+    if start:
+        return f"the year {start.year} and later"
+    return f"the year {end.year} and earlier" if end else ""
 
 
 def _spelt(period: Period) -> str:
