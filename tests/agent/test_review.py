@@ -68,6 +68,38 @@ def checks(hotel_root, tmp_path_factory):
         ("SELECT id FROM stays WHERE nights <= 3", "nights not more than 3"),
         ("SELECT id FROM stays WHERE 3 <= nights", "at least 3 nights"),
         ("SELECT * FROM hotels", "the grade"),
+        (
+            "SELECT avg(nights), count(*) FROM stays s LEFT JOIN stay_charges c "
+            "ON c.stay_id = s.id WHERE c.stay_id IS NULL",
+            "how many stays have no charges",
+        ),
+        ("SELECT sum(nights) FROM stays s SEMI JOIN stay_charges c ON c.stay_id = s.id", ""),
+        (
+            "WITH t AS (SELECT stay_id, kind FROM stay_charges GROUP BY 1, 2) "
+            "SELECT sum(nights) FROM stays JOIN t ON t.stay_id = stays.id WHERE t.kind = 'spa'",
+            "",
+        ),
+        (
+            "WITH t AS (SELECT *, count(*) n FROM hotels GROUP BY 1, 2, 3, 4, 5) "
+            "SELECT sum(nights) FROM stays JOIN t ON t.id = hotel_id",
+            "",
+        ),
+        (
+            f"SELECT name, count(*) FROM {STAYED} WHERE status <> 'void' GROUP BY 1",
+            "stays per hotel, excluding void",
+        ),
+        (f"SELECT count(*) FROM {STAYED}", "how many hotel stays"),
+        (
+            "SELECT h.id, max(s.id) FROM hotels h LEFT JOIN stays s ON hotel_id = h.id GROUP BY 1",
+            "even hotels with no stays",
+        ),
+        (
+            "SELECT hotel_id FROM stays GROUP BY 1 ORDER BY avg(nights) DESC LIMIT 1",
+            "the highest average nights per stay",
+        ),
+        ("SELECT id FROM stays WHERE nights >= 6", "a minimum of 6 nights"),
+        ("SELECT id FROM stays WHERE nights >= 6", "nights at or above 6"),
+        ("SELECT id FROM guests WHERE town IN (SELECT town FROM hotels)", ""),
         ("SELECT id FROM stays ORDER BY nights DESC LIMIT 1", "the most nights"),
         ("SELECT hotel_id, max(nights) FROM stays GROUP BY 1", "the most nights for each hotel"),
     ],
@@ -141,6 +173,13 @@ def test_sound_sql_passes(checks, sql, question):
             "unknown_join",
             "hotel_id",
         ),
+        (
+            "SELECT sum(nights) FROM stays s LEFT JOIN stay_charges c ON c.stay_id = s.id "
+            "WHERE c.stay_id IS NOT NULL",
+            "",
+            "fan_out",
+            "row of c",
+        ),
         (f"SELECT count(*) FROM {STAYED}", "how many hotels had stays", "recounted", "row of s"),
         (
             f"SELECT DISTINCT name FROM {STAYED} WHERE channel <> 'web'",
@@ -169,6 +208,14 @@ def test_a_fault_is_named_with_its_repair(checks, sql, question, check, advice):
 
 def test_advice_names_no_join_through_a_hidden_table(checks):
     assert "guests" not in str(checks("SELECT is_member, town FROM stays", asker="north"))
+
+
+def test_a_finding_is_traced_without_personal_values(checks):
+    sql = (
+        "SELECT sum(CASE WHEN email = '<EMAIL_1>' THEN g.id END) FROM guests g "
+        "JOIN stays ON guest_id = g.id"
+    )
+    assert "<EMAIL_1>" in checks(sql, "guest7@example.com")["fan_out"]
 
 
 def test_a_figure_may_not_rest_on_a_mask(checks):

@@ -108,7 +108,9 @@ class Tools:
         else:
             lines.append("You may not see its rows, so leave an answer's text empty.")
         for finding in found.findings:
-            work.tracer.add("check", finding.check, ok=False, message=finding.message)
+            work.tracer.add(
+                "check", finding.check, ok=False, message=work.protected(finding.message)
+            )
             lines.append(f"{'Doubt' if finding.is_doubt else 'Problem'}: {finding.message}")
         if not found.findings:
             lines.append("Its checks passed. If it answers the question, call write_answer.")

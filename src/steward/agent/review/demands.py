@@ -58,9 +58,16 @@ def demands_of(parser: Parser, recall: Recall, text: str) -> Demands:
     tables = {table for token in tokens for table in meanings.tables(token)}
     tables.update(table for measure in named for table in parser.work.definitions.tables(measure))
     subjects = (tokens.after(word, "article", "all", "distinct") for word in tokens.words("count"))
-    counted = {t for name in subjects if meanings.names_table(name) for t in meanings.tables(name)}
+    # In "how many shop visits", the shops are not what is counted.
+    names = [n for n in subjects if meanings.names_table(n) and not _is_modifier(tokens, n)]
+    counted = {table for name in names for table in meanings.tables(name)}
     period = period if period != Period() else None
     return Demands(period, literals, list(measures), tables, counted, tokens)
+
+
+def _is_modifier(tokens: Tokens, name: Token) -> bool:
+    is_plural = name.text.lower().endswith("s")
+    return not is_plural and tokens.after(name).kind in ("name", "unknown")
 
 
 def check_literals(work: Work, statement: Statement, demands: Demands) -> Iterator[Finding]:

@@ -16,8 +16,9 @@ def check_joins(links: Links, spoken_of: set[str]) -> Iterator[Finding]:
         yield from _unknown(links.statement, pairs) if alias < other else ()
     for test in links.own(exp.In):
         inner = test.args.get("query")
-        if inner and len(inner.selects) == 1:
-            yield from _unknown(links.statement, [(test.this, inner.selects[0].unalias())])
+        pair = (test.this, inner.selects[0].unalias()) if inner and inner.selects else None
+        if pair and any(_is_key(links.statement.origin(side)) for side in pair):
+            yield from _unknown(links.statement, [pair])
     yield from _unlinked(links)
     yield from _idle(links, spoken_of)
 
@@ -44,6 +45,13 @@ def _unknown(statement: Statement, pairs: Sequence[tuple[exp.Expr, exp.Expr]]) -
     ways = ways_between(statement.view, left.table, right.table)
     advice = f"Its join is {ways}." if ways else "Use the foreign keys."
     yield Finding("unknown_join", f"The catalog has no join {left} = {right}. {advice}", True)
+
+
+def _is_key(origin: Origin | None) -> bool:
+    if origin is None:
+        return False
+    keys = (origin.table.key, *(join.many_columns for join in origin.table.joins))
+    return any(origin.column.name in key for key in keys)
 
 
 def _targets(statement: Statement, origin: Origin) -> set[tuple[str, str]]:

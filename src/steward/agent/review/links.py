@@ -40,7 +40,9 @@ class Links:
 
     def repeats(self, alias: str, columns: set[str]) -> bool:
         """Whether these columns are known not to tell the source's rows apart."""
-        source = self.sources[alias]
+        source = self.sources.get(alias)
+        if self._only_filters(alias):
+            return False
         if isinstance(source, Table):
             key = {name.lower() for name in source.key}
             if key and key <= columns | self._pinned(alias):
@@ -49,19 +51,40 @@ class Links:
             return any(map(self._is_one_way, joins)) or columns < key
         select = source.expression if source else None
         group = select.args.get("group") if isinstance(select, exp.Select) else None
-        if source is None or group is None or not isinstance(select, exp.Select):
+        if source is None or group is None or not isinstance(select, exp.Select) or select.is_star:
             return False
+        columns = columns | self._pinned(alias)
         joined = [output(source, name) for name in columns]
         keys = [
             select.selects[int(k.name) - 1].unalias() if k.is_int else k for k in group.expressions
         ]
         return any(key not in joined and key.name.lower() not in columns for key in keys)
 
+    def _only_filters(self, alias: str) -> bool:
+        """A semi-join or an anti-join, by name or as an outer join whose match must be NULL."""
+        join = next((join for join in self.joins if _alias(join) == alias), None)
+        if join is None or join.kind in ("SEMI", "ANTI"):
+            return join is not None
+        source = self.sources.get(alias)
+        filled = {name.lower() for name in source.key} if isinstance(source, Table) else set()
+        pairs = (pair for (own, _), found in self.pairs.items() if own == alias for pair in found)
+        filled |= {column.name.lower() for column, _ in pairs}
+        return join.side == "LEFT" and any(
+            isinstance(test, exp.Is)
+            and isinstance(test.expression, exp.Null)
+            and not test.args.get("negate")
+            and self.alias_of(test.this) == alias
+            and test.this.name.lower() in filled
+            for test in self._where()
+        )
+
+    def _where(self) -> list[exp.Expr]:
+        where = self.select.args.get("where")
+        return _parts(where.this) if where else []
+
     def _pinned(self, alias: str) -> set[str]:
         """The source's columns that a condition holds to one value."""
-        where = self.select.args.get("where")
-        conditions = [where.this] if where else []
-        conditions += [
+        conditions = self._where() + [
             join.args["on"]
             for join in self.joins
             if join.args.get("on")

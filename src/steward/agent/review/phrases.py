@@ -15,7 +15,7 @@ _SIGNS = {"gt": ">", "gte": ">=", "lt": "<", "lte": "<="}
 _TESTS: dict[type, str] = {exp.GT: "gt", exp.GTE: "gte", exp.LT: "lt", exp.LTE: "lte"}
 _MIRRORED = {"gt": "lt", "gte": "lte", "lt": "gt", "lte": "gte"}
 _OPPOSITE = {"gt": "lte", "gte": "lt", "lt": "gte", "lte": "gt"}
-_NEGATIONS = (exp.Not, exp.NEQ, exp.NullSafeNEQ, exp.Except, exp.Is, exp.Case, exp.Having)
+_NEGATIONS = (exp.Not, exp.NEQ, exp.NullSafeNEQ, exp.Except, exp.Is, exp.If, exp.Filter, exp.Having)
 _BETWEEN_WORDS = ("filler", "article", "prep", "with", "is", "all")
 
 
@@ -37,7 +37,10 @@ def _unread(statement: Statement, tokens: Tokens, meanings: Meanings) -> Iterato
     for token in tokens.of_kind("name"):
         if token.values or meanings.metrics(token) or meanings.tables(token):
             continue
-        if tree.find(exp.Count) and _is_counted(tokens, token):
+        is_counted = tree.find(exp.Count) and _is_counted(tokens, token)
+        # It may be the end of a longer name, or have taken the "at" of "at most".
+        is_part = tokens.before(token).kind == "name" or tokens.after(token).has("high", "low")
+        if is_counted or is_part:
             continue
         terms = [term for term in token.terms if term.kind == "column"]
         named = [term for term in terms if term.fit <= Fit.WHOLE and term.owner in tables]
@@ -56,12 +59,14 @@ def _is_counted(tokens: Tokens, name: Token) -> bool:
 
 def _bounds(tree: exp.Expr, tokens: Tokens) -> Iterator[Finding]:
     """'At least 3' is not `> 3`. A query that negates may hold the opposite test."""
-    may_invert = bool(tokens.words("not") or tree.find(exp.Not, exp.Except, exp.Case))
-    for token in tokens.of_kind("number"):
+    may_invert = bool(tokens.words("not") or tree.find(exp.Not, exp.Except, exp.If, exp.Filter))
+    numbers = tokens.of_kind("number")
+    for token in numbers:
         word = tokens.before(token)
         said = [test for test in _SIGNS if word.has(test)]
         written = set(_tests_of(tree, token))
-        if len(said) != 1 or not written:
+        is_repeated = [number.text for number in numbers].count(token.text) > 1
+        if len(said) != 1 or not written or is_repeated or tokens.before(word).has("or"):
             continue
         if not written & {said[0], _OPPOSITE[said[0]] if may_invert else said[0]}:
             message = f"'{word.text} {token.text}' means {_SIGNS[said[0]]}; the query differs."
@@ -79,7 +84,9 @@ def _tests_of(tree: exp.Expr, number: Token) -> Iterator[str]:
 def _negations(statement: Statement, tokens: Tokens, meanings: Meanings) -> Iterator[Finding]:
     """Only before a value that the query holds, or a table: 'not open' may rightly be 'closed'."""
     tree = statement.tree
-    if tree.find(*_NEGATIONS) or any(join.kind == "ANTI" for join in tree.find_all(exp.Join)):
+    is_outer = any(join.side or join.kind == "ANTI" for join in tree.find_all(exp.Join))
+    is_split = any(test.find_ancestor(exp.Alias, exp.Group) for test in statement.conditions())
+    if tree.find(*_NEGATIONS) or is_outer or is_split:
         return
     literals = {node.name for node in tree.find_all(exp.Literal)}
     for word in tokens.words("not"):
@@ -93,12 +100,20 @@ def _negations(statement: Statement, tokens: Tokens, meanings: Meanings) -> Iter
 
 def _extremes(tree: exp.Expr, tokens: Tokens) -> Iterator[Finding]:
     """A sorted list shows the largest of all, but not the largest of each group."""
-    words = tokens.words("high", "low", "max", "min")
+    words = [w for w in tokens.words("high", "low", "max", "min") if not _is_bound(tokens, w)]
     if not words or tokens.words("sort", "ranked", "descending", "ascending"):
         return
     picks = tree.find(exp.Max, exp.Min, exp.ArgMax, exp.ArgMin, exp.Window, exp.Subquery, exp.Mode)
-    is_sorted = tree.find(exp.Order) and (tree.find(exp.Distinct) or not tokens.words("each"))
+    is_grouped = any(not word.has("per") for word in tokens.words("each"))
+    is_sorted = tree.find(exp.Order) and (tree.find(exp.Distinct) or not is_grouped)
     if not (picks or is_sorted or tree.find(exp.Exists, exp.Greatest, exp.Least)):
-        each = " of each group" if tokens.words("each") else ""
+        each = " of each group" if is_grouped else ""
         message = f"The question says '{words[0].text}', and the query does not pick that{each}."
         yield Finding("extreme", message, is_doubt=True)
+
+
+def _is_bound(tokens: Tokens, word: Token) -> bool:
+    """As in "a minimum of 6", or "6 days minimum"."""
+    at = tokens.index(word)
+    earlier = tokens[max(at - 2, 0) : at] if word.has("max", "min") else []
+    return any(token.kind == "number" for token in [*earlier, *tokens[at + 1 : at + 3]])

@@ -13,7 +13,8 @@ from steward.catalog.model import Table
 def check_repeats(links: Links, demands: Demands) -> Iterator[Finding]:
     yield from _sums(links)
     yield from _counts(links, demands.counted)
-    if demands.tokens.words("not"):
+    # Where rows are added up, leaving some of them out is just what is meant.
+    if demands.tokens.words("not") and not links.own(exp.AggFunc):
         yield from _exclusions(links)
 
 
@@ -30,7 +31,9 @@ def _sums(links: Links) -> Iterator[Finding]:
 
 def _counts(links: Links, counted: set[str]) -> Iterator[Finding]:
     """Groups may tell the repeated rows apart, so only a count of all rows is doubted."""
-    calls = [call for call in links.own(exp.Count) if not isinstance(call.this, exp.Distinct)]
+    calls = [call for call in links.own(exp.Count) if not call.find_ancestor(exp.Window)]
+    if any(isinstance(call.this, exp.Distinct) for call in calls):
+        return
     tables = {a: s for a, s in links.sources.items() if isinstance(s, Table) and s.name in counted}
     repeaters = {alias: links.repeater({alias}) for alias in tables}
     if calls and tables and all(repeaters.values()) and not links.select.args.get("group"):
@@ -49,7 +52,8 @@ def _exclusions(links: Links) -> Iterator[Finding]:
         is_negated = isinstance(test, exp.NEQ) or isinstance(test.parent, exp.Not)
         is_filter = isinstance(test.find_ancestor(exp.Where, exp.Select), exp.Where)
         alias = links.alias_of(test.this)
-        if not (is_negated and is_filter and alias and shown) or test.args.get("query"):
+        is_of_values = not test.args.get("query") and len([*test.find_all(exp.Column)]) == 1
+        if not (is_negated and is_filter and is_of_values and alias and shown):
             continue
         if links.repeater(shown) == alias:
             message = (
