@@ -132,7 +132,7 @@ def compared(project: Project, source: Path, case: dict[str, Any]) -> Trial:
 def report(trials: list[Trial]) -> None:
     calls = [trial.answer.model_calls for trial in trials]
     print(f"{len(trials)} questions; 95% Wilson intervals.")
-    print(f"{calls.count(0)} needed no model; {sum(calls) / len(calls):.1f} calls on average.")
+    print(f"The harness made {sum(calls) / len(calls):.1f} model calls a question.")
     print("| | Right | Wrong | Declined |\n|---|---|---|---|")
     for way in trials[0].verdicts:
         count, cells = Counter(trial.verdicts[way] for trial in trials), []
@@ -140,6 +140,11 @@ def report(trials: list[Trial]) -> None:
             low, high = binomtest(count[kind], len(trials)).proportion_ci(method="wilson")
             cells.append(f"{count[kind]} ({low:.0%} to {high:.0%})")
         print(f"| {way} | {' | '.join(cells)} |")
+    if unaided := [trial for trial in trials if not trial.answer.model_calls]:
+        print(f"For {len(unaided)}, the harness needed no model. Right/wrong/declined of those:")
+        for way in (PLAIN, WHOLE):
+            count = Counter(trial.verdicts[way] for trial in unaided)
+            print(f"  {way}: {'/'.join(str(count[kind]) for kind in VERDICTS)}")
     for kind in ("right", "wrong"):
         pairs = Counter((t.verdicts[PLAIN] == kind, t.verdicts[WHOLE] == kind) for t in trials)
         theirs, ours = pairs[True, False], pairs[False, True]
@@ -180,6 +185,8 @@ def main() -> None:
                 sys.exit("Set STEWARD_MODEL first.")
             trials.append(trial := compared(projects[name], source, case))
             verdicts, answer = trial
+            if len(trials) == 1:
+                print(*verdicts, "model calls", "question", sep=", ", file=sys.stderr)
             print(*verdicts.values(), answer.model_calls, case["question"], file=sys.stderr)
             if log:
                 record = {**case, **verdicts, "answer": answer.model_dump(mode="json")}
