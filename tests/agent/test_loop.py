@@ -130,6 +130,12 @@ def test_later_sql_builds_on_an_earlier_result(chat, model, matches):
     assert "result_1(channel, bookings): bookings by channel" in model.prompts
 
 
+def test_later_sql_may_use_a_figure_that_the_data_gave(chat, model, matches):
+    part = "SELECT count(*) / 700 FROM stays WHERE nights = 1"
+    model.replies = [NEEDS_SQL, query(COUNT), query(part), finish(2)]
+    matches(chat(BUSIEST), part)
+
+
 def test_a_recipe_gives_the_workflows_own_answer(chat, model, matches):
     model.replies = [NEEDS_SQL, call("recipe", question="takings by region in 2024"), finish()]
     answer = chat("where did we earn our keep in 2024")
@@ -164,6 +170,8 @@ def test_the_schema_tool_finds_only_what_the_asker_sees(chat, model):
         [finish(text="It is 4242.")] * 9,
         [query("SELECT 4242"), finish(), finish()] * 2,
         [query("SELECT 4242 AS total FROM stays LIMIT 1"), finish(), finish()] * 2,
+        [query("SELECT count(*) + 4242 FROM stays"), query("SELECT 4242 + count(*) FROM stays")]
+        + [finish(2), finish(2)] * 3,
         [query("SELECT email FROM guests"), finish(), finish()] * 2,
         [query("SELECT * FROM read_csv('policy.yaml')"), finish(), finish()] * 2,
         [query("SELECT count(*) FROM hotels WHERE town = 'Faro'"), finish(), finish()] * 2,

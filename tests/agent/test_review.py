@@ -206,6 +206,41 @@ def test_a_fault_is_named_with_its_repair(checks, sql, question, check, advice):
     assert advice in checks(sql, question).get(check, "")
 
 
+@pytest.mark.parametrize(
+    "figure",
+    [
+        "max(98765)",
+        "max(42)",
+        "count(*) * 0 + 1",
+        "count(*) + 42",
+        "sum(nights * 1.37)",
+        "sum(nights + '98765'::INT)",
+        "greatest(count(*), 98765)",
+        "sum(CASE WHEN nights > 0 THEN 55 END)",
+        "(SELECT max(n) FROM (VALUES (98765)) AS v(n))",
+        "(SELECT sum(n) FROM (SELECT nights + 98765 AS n FROM stays))",
+        'count(*) AS "up 98765 percent"',
+    ],
+)
+def test_a_number_from_nowhere_cannot_enter_a_figure(checks, figure):
+    assert "invented" in checks(f"SELECT {figure} FROM stays")
+
+
+@pytest.mark.parametrize(
+    ("figure", "question"),
+    [
+        ("round(100.0 * count(*) FILTER (WHERE nights > 5) / nullif(count(*), 0), 2)", ""),
+        ("sum(nights) * 1.23, sum(nights) - 5000", "with 23% on top, and less 5k"),
+        ("quantile_cont(nights, 0.95) AS p95, avg(nights) * 24, coalesce(sum(1), 0)", ""),
+        ("floor(nights / 5) * 5 + 4, CASE WHEN nights < 17 THEN 2 ELSE 3 END", ""),
+        ("ntile(8) OVER (ORDER BY nights), lag(nights, 13) OVER (ORDER BY id)", ""),
+        ("2025 - year(booked_at), booked_at + INTERVAL 450 DAY", ""),
+    ],
+)
+def test_units_settings_and_the_questions_numbers_may(checks, figure, question):
+    assert checks(f"SELECT {figure} FROM stays", question) == {}
+
+
 def test_advice_names_no_join_through_a_hidden_table(checks):
     assert "guests" not in str(checks("SELECT is_member, town FROM stays", asker="north"))
 

@@ -69,6 +69,7 @@ class Briefing:
         self._books = self._entries.cookbooks()
         self.known = Known(work, text, memories)
         self._made: dict[str, str] = {}
+        self._looked_up: list[str] = []
         self._listed: set[str] = set()  # the sources in the last opening
         self.told_of: list[Table] = []
 
@@ -114,6 +115,9 @@ class Briefing:
             self._made["sql question"] = as_text(self._kept("sql question", facts, room), SECTIONS)
         return self._made["sql question"]
 
+    def texts(self) -> list[str]:
+        return [*self._made.values(), *self._looked_up]
+
     def found(self, words: str, tokens: Tokens) -> str:
         """What some more words lead to."""
         query, about = self._work.protected(words), Entries(self._work, words)
@@ -127,7 +131,9 @@ class Briefing:
             *about.terms(),
             *(fact for table in tables for fact in about.background(table)),
         ]
-        return as_text(self._kept("schema tool", facts, self._budget * TOOL_SHARE), SECTIONS)
+        text = as_text(self._kept("schema tool", facts, self._budget * TOOL_SHARE), SECTIONS)
+        self._looked_up.append(text)
+        return text
 
     @cached_property
     def _tables(self) -> list[Table]:

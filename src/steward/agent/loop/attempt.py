@@ -74,7 +74,9 @@ class Attempt:
             case Sql() if names_rows(call.sql):  # it must not pass its own off as a document's
                 return self._stalled("forged", "Read a document's rows by their result's name.")
             case Prose():
-                return ProseTool(self._work, self._model, self._results).run(move.plan, call)
+                told = ProseTool(self._work, self._model, self._results).run(move.plan, call)
+                self._results.known.append(told)
+                return told
             case Sql():
                 return self._tools.sql(move.plan, call.sql, self._results)
             case Schema():

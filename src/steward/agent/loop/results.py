@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 
 from sqlglot import exp
 
@@ -34,11 +35,14 @@ class Results:
         self._sql = {result.name: result.sql for result in earlier}
         self._last = earlier[-1].number if earlier else 0
         self.found: dict[str, Found] = {}
+        self.known = list(self._sql.values())  # texts whose numbers later SQL may use
 
     def add(self, found: Found) -> str:
         self._last += 1
         name = Earlier(number=self._last).name
         self.found[name], self._sql[name] = found, found.sql
+        if all(finding.is_doubt for finding in found.findings):
+            self.known += [found.sql, " ".join(map(str, chain(*found.evidence.rows)))]
         return name
 
     def named(self, name: str) -> Found | None:

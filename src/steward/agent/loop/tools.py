@@ -54,7 +54,8 @@ class Tools:
         statement = Statement.parsed(runnable, work.view)
         findings = [Finding("unreadable", "It could not be checked. Write it more simply.")]
         if statement:
-            findings = review(self.parser, self.demands, statement, result)
+            known = [*self.briefing.texts(), *results.known]
+            findings = review(self.parser, self.demands, statement, result, known)
         work.naming.cite_all(result.reads)
         found = Found(plan, whole, evidence_of(result), findings, result)
         return self._told(results.add(found), found, statement)

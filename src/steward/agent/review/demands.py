@@ -1,6 +1,5 @@
 """What code is sure that a question says, and whether a statement says it too."""
 
-import re
 from collections.abc import Iterator
 from copy import copy
 from typing import NamedTuple
@@ -81,17 +80,6 @@ def check_literals(work: Work, statement: Statement, demands: Demands) -> Iterat
         if not (any(value_key(s) in texts for s in spellings) or numbers.intersection(near)):
             message = f"The question says '{work.protected(token.text)}', and the query does not."
             yield Finding("dropped", message, is_doubt=True)
-
-
-def check_constants(work: Work, statement: Statement) -> Iterator[Finding]:
-    """A number that is selected as it stands would pass for a figure from the data."""
-    for part in (part for scope in statement.scopes for part in scope.expression.expressions):
-        if part.find(exp.Column, exp.AggFunc, exp.Star) or part.find_ancestor(exp.Exists):
-            continue
-        for text in (literal.name for literal in part.find_all(exp.Literal)):
-            is_figure = re.fullmatch(r"[\d.,]+%?", text) and text not in ("0", "1")
-            if is_figure and text not in work.request.question:
-                yield Finding("invented", f"{text} comes from neither the data nor the question.")
 
 
 def check_definitions(work: Work, statement: Statement, demands: Demands) -> Iterator[Finding]:

@@ -1,6 +1,9 @@
 """Runs every check on a statement and its result."""
 
-from steward.agent.review.demands import Demands, check_constants, check_definitions, check_literals
+from collections.abc import Iterable
+
+from steward.agent.review.constants import check_constants
+from steward.agent.review.demands import Demands, check_definitions, check_literals
 from steward.agent.review.finding import Finding
 from steward.agent.review.joins import check_joins
 from steward.agent.review.links import Links
@@ -13,13 +16,17 @@ from steward.agent.understand.parser import Parser
 from steward.policy.request import Result
 
 
-def review(parser: Parser, demands: Demands, statement: Statement, result: Result) -> list[Finding]:
+def review(
+    parser: Parser, demands: Demands, statement: Statement, result: Result, known: Iterable[str]
+) -> list[Finding]:
+    """`known` is what the model was told of the catalog, the documents and earlier results."""
     work = parser.work
     if not result.reads:
         return [Finding("no_table", "It reads no table, so its figures are not the data's.")]
+    amounts = [str(token.number.value) for token in demands.tokens if token.number]  # as in "5k"
     queries = [Links(statement, scope) for scope in statement.scopes]
     found = [
-        *check_constants(work, statement),
+        *check_constants(statement, " ".join([work.request.question, *amounts]), known),
         *check_masked(statement, result),
         *(finding for links in queries for finding in check_joins(links, demands.tables)),
         *(finding for links in queries for finding in check_repeats(links, demands)),
