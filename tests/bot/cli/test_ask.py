@@ -1,9 +1,11 @@
+import re
 import shutil
 
 import pytest
 import yaml
 
 from tests.support import hotels
+from tests.support.model import GIVE_UP, NEEDS_SQL, scripted_model
 
 
 @pytest.fixture(scope="module")
@@ -140,3 +142,13 @@ def test_a_golden_case_that_cannot_fail_is_an_error(run, case):
     file = run.root / "evals" / "cases.yaml"
     file.write_text(yaml.safe_dump([{"question": "bookings", "as": "admin"} | case]))
     assert run("eval", file).status == 2
+
+
+def test_a_question_that_the_model_gave_up_on_can_be_traced(run, monkeypatch):
+    with scripted_model() as model:
+        monkeypatch.setenv("STEWARD_MODEL", "scripted")
+        monkeypatch.setenv("OPENAI_BASE_URL", model.url)
+        model.replies += [NEEDS_SQL, *[GIVE_UP] * 5]
+        ran = run("ask", "are stays oddly uneven across seasons?", "--as", "admin")
+    (answer_id,) = re.findall(r"^Answer (\w+)", ran.out, re.MULTILINE)
+    assert "chose: write answer" in run("quality", "trace", answer_id).out

@@ -46,7 +46,7 @@ def print_answer(answer: Answer, *, with_sql: bool = True) -> None:
         line(f"→ {suggestion}", "dim")
     if answer.delivery == "private":
         line("Delivered privately.", "dim")
-    if answer.evidence and with_sql:
+    if (answer.evidence or answer.model_calls) and with_sql:  # a failed model leaves a trace
         receipt = f", receipt {answer.receipt}" if answer.receipt else ""
         version = f", catalog version {answer.catalog_version}" if answer.catalog_version else ""
         line(f"Answer {answer.id}{version}{receipt}", "dim")
