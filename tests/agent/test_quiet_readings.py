@@ -116,3 +116,30 @@ def test_a_suppressed_group_is_never_shown_as_zero(ask):
 def test_a_roster_holds_only_the_askers_rows(ask):
     answer = ask("hotels with fewer than 1000 bookings", asker="north")
     assert {row[0] for row in answer.evidence[0].rows} == {"Douro Lodge", "Minho Inn"}
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "methods of members with more than 1 payments",
+        "outcomes of plans with revenue over 4100",
+        "methods of the plan with the most revenue",
+    ],
+)
+def test_a_test_of_one_group_is_not_applied_to_pairs(club, question):
+    answer = club(question)
+    assert (answer.status, answer.evidence, answer.options) == ("clarify", (), ())
+
+
+@pytest.mark.parametrize(
+    ("question", "rows"),
+    [
+        ("plans of members with revenue over 3000", {("Plus", "m3", 4000), ("Max", "m4", 50000)}),
+        (
+            "plans and methods with revenue over 3000",
+            {("Plus", "check", 4000), ("Max", "card", 50000)},
+        ),
+    ],
+)
+def test_a_test_may_be_of_pairs(club, question, rows):
+    assert set(map(tuple, club(question).evidence[0].rows)) == rows

@@ -13,6 +13,7 @@ from steward.agent.understand.fields import FieldPicker
 from steward.agent.understand.fiscal import first_month
 from steward.agent.understand.meanings import Meanings, best
 from steward.agent.understand.measures import MeasurePicker
+from steward.agent.understand.nesting import check_nesting
 from steward.agent.understand.ranking import bind_ranking
 from steward.agent.understand.shape import shape
 from steward.agent.understand.timing import Calendar
@@ -46,6 +47,8 @@ class Binding:
         grain = self._grain(measures)
         dated_by = self._dated_by()
         groups = self._groups(listing=not measures)
+        if measures:
+            check_nesting(self.work, draft, self.bound)
         used = [*groups, *(condition.field for condition in base.filters)]
         filters = Conditions(self.work, self.meanings, self.picker, draft).filters(used)
         groups += self._compared_fields(filters, groups) if measures else ()

@@ -1,0 +1,36 @@
+"""Stops a question whose test or ranking is of one group, while it asks to see another."""
+
+from collections.abc import Mapping
+
+from steward.agent.asking import NotUnderstood
+from steward.agent.intent import Field, Measure
+from steward.agent.understand.draft import Draft
+from steward.agent.understand.tokens import Token
+from steward.agent.work import Work
+
+
+def check_nesting(work: Work, draft: Draft, bound: Mapping[Token, Measure | Field]) -> None:
+    """In "players of teams with over 5 wins" the test is of each team, not of each pair."""
+    groups = {
+        token: field
+        for token in draft.names("group")
+        if isinstance(field := bound.get(token), Field) and not token.lead & {"by", "each"}
+    }
+    subjects = [draft.rank.subject] if draft.rank and draft.rank.subject else []
+    for tested in (token for token in draft.names("measure") if token.test):
+        subjects += [token for token in groups if token.start < tested.start][-1:]
+    for subject in subjects:
+        if subject not in groups or "and" in subject.lead:
+            continue
+        for token, field in groups.items():
+            if token.start < subject.start and not _settles(work, groups[subject], field):
+                raise NotUnderstood(
+                    work.say("not_placed", words=work.say("quoted", text=token.text))
+                )
+
+
+def _settles(work: Work, subject: Field, other: Field) -> bool:
+    """Each subject has one value of the other field, so the pairs are the subjects."""
+    definitions = work.definitions
+    is_row = subject.entity and definitions.reaches(definitions.home(subject), other)
+    return is_row or definitions.same(subject, other)
