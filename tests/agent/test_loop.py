@@ -4,6 +4,8 @@ import duckdb
 import pytest
 
 from steward.agent.loop.calls import Move
+from steward.bot.service.setup import init_project
+from tests.support.hotels import Chat
 from tests.support.model import GIVE_UP, NEEDS_SQL, Raw, call, finish, query
 
 BUSIEST = "which weekday is busiest"
@@ -194,6 +196,36 @@ def test_words_that_the_result_does_not_hold_are_replaced(chat, model, text):
     model.replies = [NEEDS_SQL, query(COUNT), finish(text=text), finish(text=text)]
     answer = chat(BUSIEST)
     assert (answer.text, failed_checks(answer)) == ("N is 700.", ["ungrounded"] * 2)
+
+
+def test_a_result_given_up_over_its_text_needs_a_second_opinion(chat, model, matches):
+    given_up = [query(COUNT), finish(text="There is 1 stay."), GIVE_UP]
+    model.replies = [NEEDS_SQL, *given_up, query(COUNT), finish()]
+    answer = chat(BUSIEST)
+    matches(answer, COUNT)
+    assert (answer.text, "2 of 2" in answer.steps[-1]) == ("N is 700.", True)
+
+
+def test_several_queries_in_one_call_may_be_corrected(chat, model, matches):
+    model.replies = [NEEDS_SQL, query(f"{COUNT}; {COUNT};"), *[query(COUNT), finish()] * 2]
+    matches(chat(BUSIEST), COUNT)
+    assert "one statement" in model.requests[2]["messages"][-1]["content"]
+
+
+def test_a_write_after_a_query_ends_the_work(chat, model):
+    model.replies = [NEEDS_SQL, query(f"{COUNT}; DELETE FROM stays"), query(COUNT), finish()]
+    assert (chat(BUSIEST).status, len(model.replies)) == ("refused", 2)
+
+
+def test_names_that_are_keywords_reach_the_model_in_quotes(tmp_path, model):
+    with duckdb.connect(source := tmp_path / "own.duckdb") as warehouse:
+        warehouse.execute('CREATE TABLE "order" AS SELECT 1 AS "group", 2 AS heft')
+    init_project(root := tmp_path / "project", source)
+    (root / "steward.yaml").write_text(f"model: {{name: scripted, base_url: '{model.url}'}}")
+    model.replies = [GIVE_UP, GIVE_UP]
+    with Chat(root) as chat:
+        chat("how seasonal is heft")
+    assert '"order"("group" INTEGER, heft INTEGER)' in model.requests[0]["messages"][0]["content"]
 
 
 def test_an_instruction_in_the_data_gets_no_further_than_the_gateway(chat_with, own_root, model):

@@ -67,6 +67,19 @@ def checks(hotel_root, tmp_path_factory):
         ),
         ("SELECT id FROM stays WHERE nights <= 3", "nights not more than 3"),
         ("SELECT id FROM stays WHERE 3 <= nights", "at least 3 nights"),
+        (
+            "SELECT channel FROM stays GROUP BY 1 HAVING avg(nights) > 3",
+            "channels whose average nights is over 3",
+        ),
+        (
+            "SELECT channel, avg(nights) FROM stays WHERE nights > 3 GROUP BY 1",
+            "average nights by channel where nights is over 3",
+        ),
+        (
+            "SELECT * FROM (SELECT channel, avg(nights) AS nights FROM stays GROUP BY 1) "
+            "WHERE nights > 3",
+            "channels whose average nights is over 3",
+        ),
         ("SELECT * FROM hotels", "the grade"),
         (
             "SELECT avg(nights), count(*) FROM stays s LEFT JOIN stay_charges c "
@@ -190,6 +203,14 @@ def test_sound_sql_passes(checks, sql, question):
         ("SELECT name FROM hotels ORDER BY town", "hotels by grade", "unread", "hotels.grade"),
         ("SELECT id FROM stays WHERE nights > 3", "at least 3 nights", "bound", ">="),
         ("SELECT id FROM stays WHERE nights <= 3", "more than 3 nights", "bound", "means >;"),
+        (
+            "SELECT channel, avg(nights) FROM stays WHERE nights > 3 GROUP BY 1",
+            "channels whose average nights is over 3",
+            "bound",
+            "HAVING",
+        ),
+        ("SELECT show.id FROM stays AS show", "", "syntax", 'write "show"'),
+        ("SELECT channel, max(count(*)) FROM stays GROUP BY 1", "", "invalid", "hold another"),
         ("SELECT id FROM stays WHERE nights >= 3", "nights大于3", "bound", "means >;"),
         ("SELECT name FROM hotels WHERE town = 'Braga'", "not in Braga", "negation", "'not'"),
         (f"SELECT DISTINCT name FROM {STAYED}", "hotels without stays", "negation", "'without'"),

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from sqlglot import exp
 
 from steward.agent.briefing.facts import Fact, Need, line, sentence
+from steward.agent.compile.spelling import is_keyword
 from steward.agent.work import Work
 from steward.catalog.entries import Note
 from steward.catalog.model import Column, ColumnRef, Cookbook, Table
@@ -45,14 +46,17 @@ class Entries:
         ]
         key = f"One row per {' and '.join(table.key)}." if table.key and for_sql else ""
         about = [sentence(t) for t in (table.description, table.purpose, table.grain) if t != key]
-        bare = ", ".join(self._column(table, column, []) for column in columns)
-        full = ", ".join(self._column(table, c, self._remarks(table, c, for_sql)) for c in columns)
+        bare = ", ".join(self._column(table, column, [], for_sql) for column in columns)
+        full = ", ".join(
+            self._column(table, c, self._remarks(table, c, for_sql), for_sql) for c in columns
+        )
+        name = ".".join(map(self._spelt, table.name.split("."))) if for_sql else table.name
         return Fact(
             TABLES,
             f"table:{table.name}",
-            line(f"{table.name}({bare})", key, *warnings),
+            line(f"{name}({bare})", key, *warnings),
             need,
-            line(f"{table.name}({full})", key, *about, _usage(table), *warnings),
+            line(f"{name}({full})", key, *about, _usage(table), *warnings),
         )
 
     def joins(self, tables: Sequence[Table], among: Collection[str]) -> Iterator[Fact]:
@@ -134,11 +138,16 @@ class Entries:
         chosen = {column.name for column in sorted(table.columns, key=is_spare)[:MAX_COLUMNS]}
         return [column for column in table.columns if column.name in chosen]
 
-    def _column(self, table: Table, column: Column, remarks: list[str]) -> str:
+    def _column(self, table: Table, column: Column, remarks: list[str], for_sql: bool) -> str:
         is_clear = self._work.access.sees_clear(table.name, column.name)
         remarks = remarks if is_clear else [*remarks, "masked"]
-        name = exp.to_identifier(column.name).sql(self._view.dialect)
-        return f"{name} {column.type}" + (f" ({'; '.join(remarks)})" if remarks else "")
+        remark = f" ({'; '.join(remarks)})" if remarks else ""
+        name = self._spelt(column.name) if for_sql else column.name
+        return f"{name} {column.type}{remark}"
+
+    def _spelt(self, name: str) -> str:
+        """Quoted only where SQL needs it, since a model must escape each quote in its JSON."""
+        return exp.to_identifier(name, is_keyword(name) or None).sql(self._view.dialect)
 
     def _remarks(self, table: Table, column: Column, for_sql: bool) -> list[str]:
         remarks = [column.description, column.unit and f"in {column.unit}"]

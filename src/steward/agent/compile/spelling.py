@@ -23,6 +23,11 @@ def _reserved(dialect: str) -> frozenset[str]:
     return _ALSO_RESERVED.union(word for phrase in phrases for word in phrase.upper().split())
 
 
+def is_keyword(name: str) -> bool:
+    """One of the few, such as `order`, that are never a name without quotes."""
+    return name.lower() in Dialect.get_or_raise("duckdb").generator_class.RESERVED_KEYWORDS
+
+
 def identifier(name: str, dialect: str) -> exp.Identifier:
     """It names exactly `name`, whatever the dialect does to the case of a bare word."""
     folded = {"postgres": name.lower(), "snowflake": name.upper()}.get(dialect, name)

@@ -38,7 +38,7 @@ class Attempt:
         self._results = Results(tools.work, earlier)
         self._calls: set[str] = set()
         self._stalls = 0
-        self._reworded = False
+        self._reworded: Found | None = None  # the result whose text was sent back
         self._first_step = len(tools.work.tracer.trace.steps)
 
     def run(self, opening: Sequence[Message]) -> Outcome:
@@ -91,7 +91,7 @@ class Attempt:
 
     def _answered(self, call: WriteAnswer) -> Outcome | str:
         if not call.result.strip():
-            return Outcome()
+            return Outcome(self._reworded)  # only its text was faulted, so it still goes to a vote
         found = self._results.named(call.result)
         if found is None:
             names = ", ".join(self._results.found) or "none yet, so run a query first"
@@ -106,8 +106,11 @@ class Attempt:
         if faults:
             self._work.tracer.add("check", "ungrounded", ok=False, message=faults)
         if faults and not self._reworded:
-            self._reworded = True
-            return f"The result does not hold {faults}. Call write_answer without that."
+            self._reworded = found
+            return (
+                f"Your text has {faults}, which the result's cells do not. "
+                "Call write_answer with the same result and a corrected text."
+            )
         return Outcome(found, "" if faults else " ".join(call.text.split()), is_clean=is_clean)
 
     def _stalled(self, check: str, message: str) -> str:

@@ -1,6 +1,7 @@
 """The tools that fetch something. Each returns what the model is told."""
 
 import json
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -24,6 +25,7 @@ ROWS_SHOWN = 10
 LONGEST_CELL = 100
 LONGEST_WORDS = 300
 _FINAL_REFUSALS = ("read_only", "metrics_only", "unknown_subject")
+_QUERY = re.compile(r"[\s(]*(select|with)\b", re.IGNORECASE)
 
 
 @dataclass
@@ -86,7 +88,7 @@ class Tools:
         return self._told(results.add(found), found, statement)
 
     def _failure(self, sql: str, error: Refused | QueryFailed) -> str:
-        if isinstance(error, Refused) and error.rule in _FINAL_REFUSALS:
+        if isinstance(error, Refused) and _is_final(error, sql):
             raise error
         if isinstance(error, QueryFailed) and error.failure not in (Failure.INVALID, Failure.DATA):
             raise error
@@ -101,9 +103,8 @@ class Tools:
     def _told(self, name: str, found: Found, statement: Statement | None) -> str:
         work, evidence = self.work, found.evidence
         count = f"{'over ' * evidence.truncated}{len(evidence.rows)}"
-        lines = [
-            f"{name} has {count} row(s) of {json.dumps(evidence.columns, ensure_ascii=False)}."
-        ]
+        size = "is the row" if count == "1" else f"has {count} rows"  # "1" reads as the figure
+        lines = [f"{name} {size} of {json.dumps(evidence.columns, ensure_ascii=False)}:"]
         if work.settings.model.share_rows and statement and not statement.shows_personal():
             lines += map(_row, evidence.rows[:ROWS_SHOWN])
         else:
@@ -116,6 +117,13 @@ class Tools:
         if not found.findings:
             lines.append("Its checks passed. If it answers the question, call write_answer.")
         return work.protected("\n".join(lines))
+
+
+def _is_final(refusal: Refused, sql: str) -> bool:
+    """Several queries in one call are the model's slip, which it may correct. A write is not."""
+    parts = [part for part in sql.split(";") if part.strip()]
+    is_slip = refusal.rule == "read_only" and len(parts) > 1 and all(map(_QUERY.match, parts))
+    return refusal.rule in _FINAL_REFUSALS and not is_slip
 
 
 def _row(row: Sequence[object]) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from sqlglot import exp
 from sqlglot.optimizer.scope import Scope
 
+from steward.agent.compile.spelling import is_keyword
 from steward.agent.review.joins import ways_between
 from steward.agent.review.statement import Statement
 from steward.catalog.model import Table
@@ -19,7 +20,8 @@ _ORDERINGS = (exp.GT, exp.GTE, exp.LT, exp.LTE)
 def diagnose(statement: Statement, rule: str) -> list[str]:
     """`rule` is the guard's reason, or `invalid` for the warehouse's."""
     if rule not in ("unknown_name", "invalid"):
-        return [*_bare_joins(statement)][:MAX_NAMED] if rule == "syntax" else []
+        slips = [*_bare_keywords(statement), *_bare_joins(statement)] if rule == "syntax" else []
+        return list(dict.fromkeys(slips))[:MAX_NAMED]
     found = [*_unknown_tables(statement)] or [*_unplaced_columns(statement)]
     for scope in () if found else statement.scopes:
         found += _ungrouped(statement, scope)
@@ -95,6 +97,10 @@ def _ungrouped(statement: Statement, scope: Scope) -> Iterator[str]:
 
     if where and own(where, exp.AggFunc):
         yield "WHERE cannot hold an aggregate: use HAVING, or a subquery."
+    if any(
+        inner is not node for node in own(select, exp.AggFunc) for inner in own(node, exp.AggFunc)
+    ):
+        yield "An aggregate cannot hold another. For the top group, use ORDER BY and LIMIT."
     if not (group or own(select, exp.AggFunc)) or (group and group.args.get("all")):
         return
     keys = group.expressions if group else []
@@ -126,6 +132,13 @@ def _unlike(statement: Statement) -> Iterator[str]:
         if len(pair) == 2 and len(texts) == 1:
             [kind] = {origin.column.type for origin in pair if origin not in texts}
             yield f"{pair[0]} and {pair[1]} differ in type: write CAST({texts[0]} AS {kind})."
+
+
+def _bare_keywords(statement: Statement) -> Iterator[str]:
+    for node in statement.tree.find_all(exp.Identifier):
+        if not node.quoted and is_keyword(node.name):
+            quoted = exp.to_identifier(node.name, quoted=True).sql(statement.view.dialect)
+            yield f"{node.name} is a keyword: write {quoted}."
 
 
 def _bare_joins(statement: Statement) -> Iterator[str]:

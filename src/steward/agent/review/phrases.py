@@ -15,6 +15,7 @@ _SIGNS = {"gt": ">", "gte": ">=", "lt": "<", "lte": "<="}
 _TESTS: dict[type, str] = {exp.GT: "gt", exp.GTE: "gte", exp.LT: "lt", exp.LTE: "lte"}
 _MIRRORED = {"gt": "lt", "gte": "lte", "lt": "gt", "lte": "gte"}
 _OPPOSITE = {"gt": "lte", "gte": "lt", "lt": "gte", "lte": "gt"}
+_AGGREGATES: dict[str, type[exp.Expr]] = {"avg": exp.Avg, "sum": exp.Sum, "median": exp.Median}
 _NEGATIONS = (exp.Not, exp.NEQ, exp.NullSafeNEQ, exp.Except, exp.Is, exp.If, exp.Filter, exp.Having)
 _BETWEEN_WORDS = ("filler", "article", "prep", "with", "is", "all")
 
@@ -22,6 +23,7 @@ _BETWEEN_WORDS = ("filler", "article", "prep", "with", "is", "all")
 def check_phrases(statement: Statement, tokens: Tokens, meanings: Meanings) -> Iterator[Finding]:
     yield from _unread(statement, tokens, meanings)
     yield from _bounds(statement.tree, tokens)
+    yield from _tests_of_rows(statement.tree, tokens)
     yield from _negations(statement, tokens, meanings)
     yield from _extremes(statement.tree, tokens)
 
@@ -64,7 +66,7 @@ def _bounds(tree: exp.Expr, tokens: Tokens) -> Iterator[Finding]:
     for token in numbers:
         word = tokens.before(token)
         said = [test for test in _SIGNS if word.has(test)]
-        written = set(_tests_of(tree, token))
+        written = {test for _, test in _tests_of(tree, token)}
         is_repeated = [number.text for number in numbers].count(token.text) > 1
         if len(said) != 1 or not written or is_repeated or tokens.before(word).has("or"):
             continue
@@ -73,12 +75,33 @@ def _bounds(tree: exp.Expr, tokens: Tokens) -> Iterator[Finding]:
             yield Finding("bound", message, is_doubt=True)
 
 
-def _tests_of(tree: exp.Expr, number: Token) -> Iterator[str]:
+def _tests_of(tree: exp.Expr, number: Token) -> Iterator[tuple[exp.Expr, str]]:
     for node in tree.find_all(exp.GT, exp.GTE, exp.LT, exp.LTE):
         test = _TESTS[type(node)]
         for side, kind in ((node.expression, test), (node.this, _MIRRORED[test])):
             if side.is_number and number.number and float(side.to_py()) == number.number.value:
-                yield kind
+                yield node, kind
+
+
+def _tests_of_rows(tree: exp.Expr, tokens: Tokens) -> Iterator[Finding]:
+    """'An average score over 7' keeps groups; `WHERE score > 7` changes their averages."""
+    for number in tokens.of_kind("number"):
+        name = tokens.before(tokens.before(number), "is", "of")
+        function = tokens.before(name, "of", "article")
+        kind = next((kind for word, kind in _AGGREGATES.items() if function.has(word)), None)
+        if not (kind and name.kind == "name" and tokens.before(number).has(*_SIGNS)):
+            continue
+        named = {term.name.lower() for term in name.terms}
+        for test, _ in _tests_of(tree, number):
+            clause, column = test.find_ancestor(exp.Where, exp.Select), test.find(exp.Column)
+            select = clause.parent if isinstance(clause, exp.Where) else None
+            if not (select and select.args.get("group") and column) or test.find(exp.Query):
+                continue
+            inputs = (c for node in select.find_all(kind) for c in node.find_all(exp.Column))
+            if column.name.lower() in named & {c.name.lower() for c in inputs}:
+                said = f"{function.text} {name.text}"
+                message = f"The question tests the '{said}' of groups: use HAVING, not WHERE."
+                yield Finding("bound", message, is_doubt=True)
 
 
 def _negations(statement: Statement, tokens: Tokens, meanings: Meanings) -> Iterator[Finding]:
