@@ -2,8 +2,8 @@
 
     STEWARD_MODEL=… OPENAI_API_KEY=… python benchmarks/spider.py SPIDER_FOLDER --minutes 60
 
-The folder holds dev.jsonl (db_id, question, query) and database/DB_ID.sqlite. A quarter of the
-gold queries, with all their wordings, is set aside for tuning and is asked only with --tuning.
+The folder holds dev.jsonl (db_id, question, query) and database/DB_ID.sqlite. Gold queries that
+were used to find faults, with all their wordings, are set aside and asked only with --tuning.
 """
 
 import argparse
@@ -35,6 +35,7 @@ from steward.policy.request import QueryFailed, Refused, Request
 
 VERDICTS = ("right", "wrong", "declined")
 PLAIN, WHOLE = "One plain prompt", "+ voting"
+DRAWN_FOR_TUNING = 82
 
 
 class Trial(NamedTuple):
@@ -48,10 +49,19 @@ class PlainReply(BaseModel):
     sql: str
 
 
+def tuned_queries(cases: list[dict[str, Any]]) -> set[str]:
+    """A quarter of the gold queries, and those of a seeded draw from the other questions."""
+    quarter = {case["query"] for case in cases if zlib.crc32(case["query"].encode()) % 4 == 0}
+    others = [case["query"] for case in cases if case["query"] not in quarter]
+    random.Random(1).shuffle(others)
+    return quarter.union(others[:DRAWN_FOR_TUNING])
+
+
 def sample(folder: Path, seed: int, tuning: bool) -> list[dict[str, Any]]:
     lines = (folder / "dev.jsonl").read_text(encoding="utf-8").splitlines()
     cases = [json.loads(line) for line in lines]
-    cases = [case for case in cases if (zlib.crc32(case["query"].encode()) % 4 == 0) == tuning]
+    tuned = tuned_queries(cases)
+    cases = [case for case in cases if (case["query"] in tuned) == tuning]
     random.Random(seed).shuffle(cases)
     return cases
 
