@@ -143,3 +143,11 @@ def test_a_test_of_one_group_is_not_applied_to_pairs(club, question):
 )
 def test_a_test_may_be_of_pairs(club, question, rows):
     assert set(map(tuple, club(question).evidence[0].rows)) == rows
+
+
+def test_a_test_of_keys_may_show_their_other_columns(ask, matches):
+    matches(
+        ask("home towns of guests with more than 12 bookings"),
+        "SELECT g.town, g.id, count(*) FROM stays s JOIN guests g ON g.id = s.guest_id "
+        "WHERE status <> 'void' GROUP BY 1, 2 HAVING count(*) > 12 ORDER BY 3 DESC, 1, 2",
+    )

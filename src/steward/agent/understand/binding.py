@@ -48,7 +48,7 @@ class Binding:
         dated_by = self._dated_by()
         groups = self._groups(listing=not measures)
         if measures:
-            check_nesting(self.work, draft, self.bound)
+            check_nesting(self.work, self.meanings, draft, self.bound)
         used = [*groups, *(condition.field for condition in base.filters)]
         filters = Conditions(self.work, self.meanings, self.picker, draft).filters(used)
         groups += self._compared_fields(filters, groups) if measures else ()

@@ -5,11 +5,15 @@ from collections.abc import Mapping
 from steward.agent.asking import NotUnderstood
 from steward.agent.intent import Field, Measure
 from steward.agent.understand.draft import Draft
+from steward.agent.understand.meanings import Meanings
 from steward.agent.understand.tokens import Token
 from steward.agent.work import Work
+from steward.catalog.model import ColumnRef
 
 
-def check_nesting(work: Work, draft: Draft, bound: Mapping[Token, Measure | Field]) -> None:
+def check_nesting(
+    work: Work, meanings: Meanings, draft: Draft, bound: Mapping[Token, Measure | Field]
+) -> None:
     """In "players of teams with over 5 wins" the test is of each team, not of each pair."""
     groups = {
         token: field
@@ -23,14 +27,18 @@ def check_nesting(work: Work, draft: Draft, bound: Mapping[Token, Measure | Fiel
         if subject not in groups or "and" in subject.lead:
             continue
         for token, field in groups.items():
-            if token.start < subject.start and not _settles(work, groups[subject], field):
+            if token.start < subject.start and not _settles(meanings, groups[subject], field):
                 raise NotUnderstood(
                     work.say("not_placed", words=work.say("quoted", text=token.text))
                 )
 
 
-def _settles(work: Work, subject: Field, other: Field) -> bool:
+def _settles(meanings: Meanings, subject: Field, other: Field) -> bool:
     """Each subject has one value of the other field, so the pairs are the subjects."""
-    definitions = work.definitions
-    is_row = subject.entity and definitions.reaches(definitions.home(subject), other)
-    return is_row or definitions.same(subject, other)
+    definitions, root = meanings.definitions, meanings.root(subject)
+    if isinstance(root, ColumnRef):
+        table = definitions.table(root.table)
+        is_row = root.column == table.label or tuple(table.key) == (root.column,)
+        if is_row and definitions.reaches(root.table, other):
+            return True
+    return definitions.same(subject, other)
