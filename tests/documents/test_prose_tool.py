@@ -5,6 +5,7 @@ import pytest
 from steward.agent.prose.rows import rows_sql
 from steward.policy.guard import Denial
 from tests.support import hotels
+from tests.support.figures import holds
 from tests.support.guards import DIALECTS, guard_for
 from tests.support.library import everything_in
 from tests.support.model import GIVE_UP, NEEDS_SQL, call, finish, form, query
@@ -112,7 +113,7 @@ def test_the_thread_stays_under_the_list_and_forgets_when_access_goes(office, mo
     model.requests.clear()
     model.replies = [NEEDS_SQL, query("SELECT * FROM result_1"), GIVE_UP]
     answer = ask("and the widest shortfall?")
-    assert "1200" not in everything_in(answer.model_copy(update={"trace": None}))
+    assert not holds(everything_in(answer.model_copy(update={"trace": None})), 1200)
     assert "result_1(" not in model.prompts
 
 

@@ -13,6 +13,7 @@ from steward.policy.tables import past_people
 from tests.support.chat.loopback import send
 from tests.support.chat.office import wait_for
 from tests.support.console import Console
+from tests.support.figures import holds
 
 PAUSED = "An operator has paused Steward"
 
@@ -46,15 +47,12 @@ def test_a_pause_stops_questions_stored_answers_and_digests_until_it_ends(office
 def test_a_pause_holds_in_the_console(closed_office):
     with closed_office.open(work=False) as office:
         client, thread = Console(office.project).client("analyst@example.com"), "/chat/0123456789ab"
-        assert "878" in client.send_form(thread, text="revenue").text
+        assert holds(client.send_form(thread, text="revenue").text, 878)
         pause(office)
 
         for page in (client.get(thread), client.send_form(thread, text="margin")):
-            assert (PAUSED in page.text, "878" in page.text, "748" in page.text) == (
-                True,
-                False,
-                False,
-            )
+            assert PAUSED in page.text
+            assert not holds(page.text, 878) and not holds(page.text, 748)
         assert PAUSED in client.get("/dashboards").text
 
 

@@ -11,6 +11,7 @@ from steward.bot.service.chat.events import Action, Event, Origin
 from steward.bot.service.chat.scheduled import queue_due
 from tests.support.chat.office import wait_for
 from tests.support.chat.slack import Slack
+from tests.support.figures import holds
 
 DASHBOARD = "a dashboard for all time with revenue by product called Sales"
 DIGEST = "every Monday send me all time revenue"
@@ -43,8 +44,8 @@ def test_a_file_goes_where_its_answer_goes(office):
     office.mention(office.analyst, office.north_only, DASHBOARD)
     office.files(office.analyst)
     [(where, page)] = pages(office)
-    assert where == direct and "505" in page
-    assert all("505" not in m.everything for m in office.all_in(office.north_only.id))
+    assert where == direct and holds(page, 505)
+    assert not any(holds(m.everything, 505) for m in office.all_in(office.north_only.id))
 
     office.mention(office.north, office.north_only, "open the sales dashboard")
     if not office.service.platforms[office.platform.name].limits.attaches_files:
@@ -53,7 +54,7 @@ def test_a_file_goes_where_its_answer_goes(office):
     where, page = pages(office)[-1]
     shared = office.north_only.id if office.platform.name == "slack" else None
     assert where == (shared or office.platform.direct_id(office.north))
-    assert "222" in page and "505" not in page and "Cocoa" not in page
+    assert "222" in page and not holds(page, 505) and "Cocoa" not in page
     assert {record.subject for record in office.audited("export")} == {
         "analyst@example.com",
         "north@example.com",
@@ -83,7 +84,7 @@ def test_a_digest_runs_with_current_access_until_its_owner_leaves(office):
     with office.editing_policy() as policy:
         policy["users"]["analyst@example.com"] = policy["users"]["north@example.com"]
     [sent] = fire(office)
-    assert "373" in sent.text and "878" not in sent.everything
+    assert "373" in sent.text and not holds(sent.everything, 878)
 
     with office.editing_policy() as policy:
         del policy["users"]["analyst@example.com"]
@@ -133,7 +134,7 @@ def test_a_digest_that_cannot_run_tells_only_its_owner(office):
         policy["users"]["analyst@example.com"] = policy["users"]["north@example.com"]
     [sent] = fire(office)
     assert sent.conversation == office.platform.direct_id(office.analyst)
-    assert "could not run" in sent.text and "505" not in sent.everything
+    assert "could not run" in sent.text and not holds(sent.everything, 505)
 
 
 @only_slack
