@@ -11,6 +11,7 @@ words:
     that, this, these, those, some, appear, represent, represents, account for, accounts for,
     accounted for, how is, how was, how are, how were, how did, look like, doing
   article: the, a, an, our, my
+  auxiliary: do, does, did
   pronoun: us, it
   show: show, display, fetch, pull, pull up, view
   list: list, list of, look up, lookup, details, details of, details for, detail, records, rows

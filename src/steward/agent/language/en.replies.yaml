@@ -87,6 +87,7 @@ lowest: the bottom {kind} by {name} was {group}, with {value}
 highest_tied: the joint top {kind} by {name} was {group}, with {value}
 lowest_tied: the joint bottom {kind} by {name} was {group}, with {value}
 then: "{first}, followed by {others}"
+whose: "{first}; for {group}, {name} came to {value}"
 ending: "{first}; {group} had {value}"
 reached: "{name} reached {value} by {group}"
 see_table: the table has {name}

@@ -167,9 +167,14 @@ class Sentence:
             for row in others
             if row[position] is not None
         ]
-        return (
-            self._say("then", first=text, others=self._naming.listed(next_up)) if next_up else text
-        )
+        if next_up:
+            text = self._say("then", first=text, others=self._naming.listed(next_up))
+        asked = self._plan.positions("value")[0]
+        if self._plan.outputs[asked].measure == ranked[0]:
+            return text
+        # The figure that was asked for is not the one that ranks.
+        name, value = self._plan.outputs[asked].label, self._figure(first, asked)
+        return self._say("whose", first=text, group=self._label(first), name=name, value=value)
 
     def _series(self) -> str:
         position, *_ = self._plan.positions("running") or self._plan.positions("value")

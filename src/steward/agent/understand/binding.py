@@ -81,7 +81,9 @@ class Binding:
             across=self.shape.across
             or (None if draft.names("group") or draft.grain else base.across),
         )
-        intent = bind_ranking(self.work, draft, intent, base, self.bound, self._sort_field)
+        intent = bind_ranking(
+            self.work, self.meanings, draft, intent, base, self.bound, self._sort_field
+        )
         self.work.lessons_used += [
             token.lesson for token in draft.tokens.of_kind("name") if token.lesson
         ]
@@ -200,8 +202,14 @@ class Binding:
 
     def _groups(self, listing: bool) -> list[Field]:
         groups = []
-        for token in self.draft.names("group"):
-            field = self.bound[token] = self.picker.named(token, self.meanings.groups(token))
+        named = {
+            t: self.picker.named(t, self.meanings.groups(t)) for t in self.draft.names("group")
+        }
+        things = [field for field in named.values() if field.entity]
+        for token, field in named.items():
+            # "Names of teams" are the teams.
+            field = next((thing for thing in things if self.definitions.same(thing, field)), field)
+            self.bound[token] = field
             groups.append(field.model_copy(update={"entity": False}) if listing else field)
         is_regrouped = (
             self.draft.grain and self.draft.rank and self.draft.rank.subject is self.draft.grain

@@ -10,6 +10,7 @@ from steward.catalog.terms import Fit
 _MARKS = frozenset(
     "share compare change versus running trend separately list show again also only target".split()
 )
+_IDLE = frozenset({"filler", "article", "auxiliary", "pronoun"})
 _EMPTY = ("optional", "several", "filler")
 # Once their neighbours have been read, these say nothing more.
 _SPENT = (*_MARKS, *"prep with is and by each which all sum as so_far split".split(), *_EMPTY)
@@ -17,9 +18,10 @@ _SPENT = (*_MARKS, *"prep with is and by each which all sum as so_far split".spl
 
 def read_clauses(tokens: Tokens, text: str, meanings: Meanings, has_measures: bool) -> Draft:
     draft = Draft(tokens)
-    tokens.drop(
-        *(t for t in tokens.words("filler") if t.classes <= {"filler", "article", "pronoun"})
-    )
+    for word in tokens.words("article", "auxiliary"):
+        if (name := tokens.after(word)).kind == "name":
+            name.is_apart = True
+    tokens.drop(*(t for t in tokens.words("filler") if t.classes <= _IDLE))
     if tokens and tokens[0].has("and"):
         draft.marks.add("again")
     if len(tokens) > 1 and tokens[0].has("again") and tokens[1].text == ",":  # "no, by week"
@@ -82,7 +84,9 @@ def _is_placed(draft: Draft, token: Token, meanings: Meanings) -> bool:
             return False
         # In "how many senior roles", the first name describes the second and is not counted.
         following = tokens.after(token)
-        if token.function == "count" and following.role == "group" and not is_ranked:
+        is_picked_out = following.is_apart and rank and following is rank.subject
+        is_describing = following.role == "group" and not (is_ranked or is_picked_out)
+        if token.function == "count" and is_describing:
             return False
     if token.role == "group" and "with" in token.lead and not is_ranked:
         return False  # "customers with tickets" asks whether any exist

@@ -15,7 +15,7 @@ def join_names(tokens: Tokens, meanings: Meanings) -> None:
     for token in tokens.of_kind("name"):
         left = tokens.before(token)
         is_metric = any(term.kind == "metric" and term.fit <= Fit.WHOLE for term in token.terms)
-        if left.kind != "name" or is_metric or left.role or token.role:
+        if left.kind != "name" or is_metric or left.role or token.role or token.is_apart:
             continue
         tables, via = meanings.subjects(left), []
         if not tables or not _terms_in(token, tables, meanings):

@@ -5,6 +5,8 @@ from collections.abc import Callable, Mapping
 from steward.agent.asking import NotUnderstood
 from steward.agent.intent import Field, Figure, Intent, Measure, Ranking
 from steward.agent.understand.draft import Draft, Rank
+from steward.agent.understand.meanings import Meanings
+from steward.agent.understand.nesting import only_describe
 from steward.agent.understand.tokens import Token
 from steward.agent.work import Work
 from steward.catalog.words import has_han, name_key, value_key
@@ -14,6 +16,7 @@ DEFAULT_LIMIT = 10
 
 def bind_ranking(
     work: Work,
+    meanings: Meanings,
     draft: Draft,
     intent: Intent,
     base: Intent,
@@ -58,6 +61,8 @@ def bind_ranking(
         by=by,
         on=figure,
     )
+    if not intent.grain and rank.subject and only_describe(meanings, intent, rank.subject, bound):
+        return intent.model_copy(update={"ranking": ranking})
     return _within(work, draft, rank, intent, ranking, bound)
 
 

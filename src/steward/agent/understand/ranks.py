@@ -89,8 +89,11 @@ def _ranked(tokens: Tokens, markers: list[Token], meanings: Meanings) -> Rank:
     if rank.subject is None and is_subject(which):
         rank.subject = which
     if rank.subject is None and before.has("with"):
-        earlier = reversed(tokens[: tokens.index(before)])
-        rank.subject = next((token for token in earlier if is_subject(token)), None)
+        earlier = tokens[: tokens.index(before)]
+        rank.subject = next(filter(is_subject, reversed(earlier)), None)
+        if rank.subject is None and is_measure(after) and any(t.function for t in earlier):
+            # "How many players with the highest pay" ranks nothing that it shows.
+            tokens.insert(tokens.index(before) + 1, marker)
     if rank.subject is None and is_subject(after):
         rank.subject = after
     elif rank.subject is None and is_measure(after) and is_subject(tokens.after(after)):

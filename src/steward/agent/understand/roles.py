@@ -187,6 +187,8 @@ def _role(draft: Draft, token: Token, meanings: Meanings, has_measures: bool) ->
         draft.cleared.append(token)
         return "qualifier"
     follows_value = tokens.before(token).kind == "value" or tokens.before(token).role == "condition"
+    if _is_asked_of_group(draft, token):
+        return "measure" if is_measure else "group"
     if meanings.subjects(token) and not ("and" in token.lead and is_measure and not follows_value):
         later = [t for t in tokens.of_kind("name") if t.start > token.start and not t.role]
         later = [t for t in later if not t.lead & {"by", "each", "prep", "with", "and"}]
@@ -198,3 +200,10 @@ def _role(draft: Draft, token: Token, meanings: Meanings, has_measures: bool) ->
         if rivals and not measures and tokens.after(token, "prep", "with").kind == "value":
             return "qualifier"
     return "measure" if is_measure else "group"
+
+
+def _is_asked_of_group(draft: Draft, token: Token) -> bool:
+    """In "team of the player with the most goals", the team is what is asked for."""
+    subjects = (t for t in draft.names("group") if not t.lead & {"by", "each"})
+    is_head = not token.lead and draft.tokens.after(token).has("prep")
+    return is_head and any(subject.start > token.start for subject in subjects)

@@ -38,6 +38,7 @@ class Token:
     lesson: int = 0
     taught: Measure | None = None  # what that lesson says it measures
 
+    is_apart: bool = False  # it opens a phrase, as "team" in "how many wins did the team have"
     role: Role = ""
     lead: frozenset[str] = frozenset()  # the classes of the word that introduces it
     function: Function | None = None
