@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from steward.agent.asking import NotUnderstood
-from steward.agent.intent import Field, Intent, Measure
+from steward.agent.intent import Field, Measure
 from steward.agent.understand.draft import Draft
 from steward.agent.understand.meanings import Meanings
 from steward.agent.understand.tokens import Token
@@ -27,29 +27,13 @@ def check_nesting(
         if subject not in groups or "and" in subject.lead:
             continue
         for token, field in groups.items():
-            if token.start < subject.start and not _settles(meanings, groups[subject], field):
+            if token.start < subject.start and not settles(meanings, groups[subject], field):
                 raise NotUnderstood(
                     work.say("not_placed", words=work.say("quoted", text=token.text))
                 )
 
 
-def only_describe(
-    meanings: Meanings, intent: Intent, subject: Token, bound: Mapping[Token, Measure | Field]
-) -> bool:
-    """In "town of the team with the most wins" the towns do not split the ranking."""
-    ranked = bound.get(subject)
-    if not isinstance(ranked, Field) or "prep" not in subject.lead:
-        return False
-    described = [
-        f
-        for token, f in bound.items()
-        if token.start < subject.start and not token.lead & {"by", "each"}
-    ]
-    others = (group for group in intent.groups if group != ranked)
-    return all(group in described and _settles(meanings, ranked, group) for group in others)
-
-
-def _settles(meanings: Meanings, subject: Field, other: Field) -> bool:
+def settles(meanings: Meanings, subject: Field, other: Field) -> bool:
     """Each subject has one value of the other field, so the pairs are the subjects."""
     definitions, root = meanings.definitions, meanings.root(subject)
     if isinstance(root, ColumnRef):

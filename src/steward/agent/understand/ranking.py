@@ -6,7 +6,7 @@ from steward.agent.asking import NotUnderstood
 from steward.agent.intent import Field, Figure, Intent, Measure, Ranking
 from steward.agent.understand.draft import Draft, Rank
 from steward.agent.understand.meanings import Meanings
-from steward.agent.understand.nesting import only_describe
+from steward.agent.understand.nesting import settles
 from steward.agent.understand.tokens import Token
 from steward.agent.work import Work
 from steward.catalog.words import has_han, name_key, value_key
@@ -61,9 +61,7 @@ def bind_ranking(
         by=by,
         on=figure,
     )
-    if not intent.grain and rank.subject and only_describe(meanings, intent, rank.subject, bound):
-        return intent.model_copy(update={"ranking": ranking})
-    return _within(work, draft, rank, intent, ranking, bound)
+    return _within(work, meanings, draft, rank, intent, ranking, bound)
 
 
 def _kept(base: Intent, intent: Intent) -> Ranking | None:
@@ -94,6 +92,7 @@ def _limit(work: Work, rank: Rank, has_subject: bool) -> int | None:
 
 def _within(
     work: Work,
+    meanings: Meanings,
     draft: Draft,
     rank: Rank,
     intent: Intent,
@@ -109,7 +108,17 @@ def _within(
     if leads and rank.subject is grain and rank.kind == "top":
         raise NotUnderstood(work.say("rank_what"))
     others = [group for group in intent.groups if group != subject]
-    if not ranking.limit or len(intent.groups) + bool(intent.grain) < 2:
+    splits = others
+    if rank.subject and "prep" in rank.subject.lead and isinstance(subject, Field):
+        # In "town of the team with the most wins" the towns do not split the ranking.
+        earlier = (token for token in bound if token.start < rank.subject.start)
+        shown = [bound[token] for token in earlier if not token.lead & {"by", "each"}]
+        splits = [g for g in others if not (g in shown and settles(meanings, subject, g))]
+    if (
+        not ranking.limit
+        or len(intent.groups) + bool(intent.grain) < 2
+        or not (splits or intent.grain)
+    ):
         return intent.model_copy(update={"ranking": ranking})
     if rank.subject is None:
         others, is_timed = others[:-1], bool(intent.grain)

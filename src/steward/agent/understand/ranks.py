@@ -93,6 +93,7 @@ def _ranked(tokens: Tokens, markers: list[Token], meanings: Meanings) -> Rank:
         rank.subject = next(filter(is_subject, reversed(earlier)), None)
         if rank.subject is None and is_measure(after) and any(t.function for t in earlier):
             # "How many players with the highest pay" ranks nothing that it shows.
+            # Put back, the marker is left over, which stops the question.
             tokens.insert(tokens.index(before) + 1, marker)
     if rank.subject is None and is_subject(after):
         rank.subject = after

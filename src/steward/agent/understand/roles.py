@@ -187,9 +187,8 @@ def _role(draft: Draft, token: Token, meanings: Meanings, has_measures: bool) ->
         draft.cleared.append(token)
         return "qualifier"
     follows_value = tokens.before(token).kind == "value" or tokens.before(token).role == "condition"
-    if _is_asked_of_group(draft, token):
-        return "measure" if is_measure else "group"
-    if meanings.subjects(token) and not ("and" in token.lead and is_measure and not follows_value):
+    is_listed = "and" in token.lead and is_measure and not follows_value
+    if meanings.subjects(token) and not (is_listed or _is_asked_of_group(draft, token)):
         later = [t for t in tokens.of_kind("name") if t.start > token.start and not t.role]
         later = [t for t in later if not t.lead & {"by", "each", "prep", "with", "and"}]
         rivals = measures or [t for t in later if t.function or meanings.can_measure(t)]
