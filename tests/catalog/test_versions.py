@@ -193,6 +193,6 @@ def test_many_small_changes_give_what_one_import_gives(project):
 
 
 def comparable(found):
-    return {
-        t.name: (t.model_copy(update={"joins": ()}), {j.condition for j in t.joins}) for t in found
-    }
+    """Without the order of joins, and without what only the history can tell."""
+    left_out = {"joins": True, "columns": {"__all__": {"scan_before_tag"}}}
+    return {t.name: (t.model_dump(exclude=left_out), {j.condition for j in t.joins}) for t in found}

@@ -11,7 +11,17 @@ from steward.catalog.model import Join
 from steward.catalog.store import CatalogStore
 
 _ENTRY = tables.entries.c
-_DERIVED = ("name", "path", "kind", "reads", "filter_reads", "parts", "column", "curated")
+_DERIVED = (
+    "name",
+    "path",
+    "kind",
+    "reads",
+    "filter_reads",
+    "parts",
+    "column",
+    "curated",
+    "scan_before_tag",
+)
 
 
 class Change(NamedTuple):

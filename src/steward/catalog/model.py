@@ -14,6 +14,7 @@ from pydantic import BaseModel, ConfigDict
 from steward.catalog.entries import Format, Grain, Note, PiiType, Role
 
 Kind = Literal["text", "integer", "decimal", "boolean", "date", "timestamp", "instant", "other"]
+TextScan = Literal["all", "sentences"]  # every cell of prose; in other text, not codes or labels
 
 
 class ColumnRef(NamedTuple):
@@ -37,6 +38,7 @@ class Column(_Resolved):
     synonyms: tuple[str, ...] = ()
     # Every tag it has ever had: editing the catalog must not widen access.
     pii: tuple[PiiType, ...] = ()
+    scan_before_tag: TextScan | None = None  # set if it was in use before it had a tag
     unit: str = ""
     pitfalls: tuple[str, ...] = ()
     min: float | None = None
@@ -44,6 +46,15 @@ class Column(_Resolved):
     definition: str = ""
     lineage: tuple[ColumnRef, ...] = ()
     notes: tuple[Note, ...] = ()
+
+    @property
+    def text_scan(self) -> TextScan | None:
+        """Which of its cells are scanned for personal data when they are shown."""
+        if self.scan_before_tag == "all":
+            return "all"
+        if self.kind not in ("text", "other") or self.role == "key":
+            return self.scan_before_tag
+        return "all" if self.role == "text" else "sentences"
 
 
 class Join(_Resolved):

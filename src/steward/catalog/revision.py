@@ -3,6 +3,7 @@
 import hashlib
 from collections import UserDict, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ from pydantic import TypeAdapter
 
 from steward.catalog import tables
 from steward.catalog.entries import PiiType
+from steward.catalog.late_tags import with_earlier_scans
 from steward.catalog.merge import merge
 from steward.catalog.model import ColumnRef, Dimension, Metric, Table
 from steward.catalog.resolve import Resolved, resolve
@@ -83,6 +85,7 @@ class Revision:
         schema = [SCHEMA.validate_json(row.body) for row in self._of_touched("schema")]
         past = past_tags(self.connection)
         resolved = resolve(merge(entries, self._folder), schema, past, self._dialect, kept)
+        resolved = replace(resolved, tables=with_earlier_scans(self.connection, resolved.tables))
 
         old = [*self._of_touched("table"), *self._live(_ENTRY.kind.in_(_OTHER_KINDS))]
         gone, come = self._store(old, bodies_of(resolved))

@@ -16,6 +16,7 @@ _DEFAULT_MASKS: dict[PiiType, Treatment] = {
     "iban": Treatment.LAST4,
     "birth_date": Treatment.YEAR,
 }
+_PARTIAL_MASKS = (Treatment.DOMAIN, Treatment.LAST4)
 _RANKS = {treatment: rank for rank, treatment in enumerate(Treatment)}
 
 
@@ -32,13 +33,23 @@ def grant_treatments(grant: Grant, table: Table, not_pii: Set[str]) -> dict[str,
 
 def unscanned_columns(grant: Grant, table: Table, not_pii: Set[str]) -> frozenset[str]:
     """Those that the policy says are clear, rather than clear for want of a tag."""
-    stated = _stated(grant, table, not_pii)
+    # `not_pii` takes a tag back, so a column that was scanned before its tag is scanned again.
+    late = {f"{table.name}.{c.name}".lower() for c in table.columns if c.scan_before_tag}
+    stated = _stated(grant, table, not_pii - late if late else not_pii)
     return frozenset(name for name, treatment in stated.items() if treatment == Treatment.CLEAR)
+
+
+def late_tagged_columns(grant: Grant, table: Table, not_pii: Set[str]) -> frozenset[str]:
+    """Those that the grant showed scanned, and now masks only because they have been tagged."""
+    late = frozenset(column.name for column in table.columns if column.scan_before_tag)
+    return late.difference(_stated(grant, table, not_pii)) if late else late
 
 
 def default_mask(column: Column) -> Treatment:
     masks = {_DEFAULT_MASKS.get(tag, Treatment.REDACT) for tag in column.pii} or {Treatment.CLEAR}
     mask = masks.pop() if len(masks) == 1 else Treatment.REDACT
+    if mask in _PARTIAL_MASKS and column.scan_before_tag == "all":
+        return Treatment.REDACT  # any part of any cell may be something that the scan hid
     return Treatment.REDACT if mask == Treatment.YEAR and column.kind not in DATED_KINDS else mask
 
 
