@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 from datetime import datetime
 from functools import cached_property, lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
@@ -17,6 +17,7 @@ from steward.catalog.model import (
     Entity,
     Event,
     Experiment,
+    Join,
     Metric,
     Table,
 )
@@ -57,6 +58,17 @@ _HOLDERS = (
 )
 
 
+class PastJoins(NamedTuple):
+    """A table's joins in the versions from `added_in` up to, and not including, `removed_in`."""
+
+    added_in: int
+    removed_in: int | None
+    joins: tuple[Join, ...]
+
+    def was_in(self, version: int) -> bool:
+        return self.added_in <= version and (self.removed_in is None or version < self.removed_in)
+
+
 class Snapshot:
     """Knows nothing of access. What reaches a person or a model comes through `CatalogView`."""
 
@@ -69,6 +81,7 @@ class Snapshot:
         self.dialect = dialect
         self.values = ValueIndex(state)
         self.columns_called = lru_cache(CACHED_TABLES)(self._read_columns)
+        self.past_joins = lru_cache(CACHED_TABLES)(self._read_past_joins)
         self._called = lru_cache(CACHED_TABLES)(self._read_tables)
         self._named = lru_cache(CACHED_TABLES)(self._read_table)
 
@@ -159,6 +172,18 @@ class Snapshot:
         )
         rows = self._rows(query.order_by(when.version))
         return [(number, at, entry.model_validate_json(body)) for number, at, body in rows]
+
+    def _read_past_joins(self, table: str) -> list[PastJoins]:
+        """Returns the joins of each form that the table has had up to this version."""
+        query = (
+            sa.select(_ENTRY.added_in, _ENTRY.removed_in, _ENTRY.body)
+            .where(_ENTRY.kind == "table", _ENTRY.lookup == lookup_name(table))
+            .where(_ENTRY.name == table, _ENTRY.added_in <= sa.bindparam("version"))
+        )
+        return [
+            PastJoins(added_in, removed_in, Table.model_validate_json(body).joins)
+            for added_in, removed_in, body in self._rows(query)
+        ]
 
     def terms(self, keys: Collection[str]) -> list[Term]:
         rows = self._rows(_TERMS, keys=list(keys))

@@ -34,6 +34,8 @@ class RowCondition:
     # values are literals, and every table has its full path, so no CTE can capture it.
     # It is FALSE when an attribute is missing or empty.
     sql: str
+    # For admins, when the text was generated from `follows`. It completes "rows that …".
+    words: str = ""
 
 
 @dataclass(frozen=True)

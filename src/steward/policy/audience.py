@@ -6,7 +6,7 @@ from steward.catalog.documents import document_id
 from steward.catalog.model import Column
 from steward.policy.access import Access, GrantAccess, RowCondition, TableAccess, Treatment
 from steward.policy.conditions.bind import NO_ROWS, values_of
-from steward.policy.conditions.template import parse_condition
+from steward.policy.conditions.template import BadCondition, parse_condition
 from steward.policy.treatments import rank
 
 
@@ -41,12 +41,17 @@ def covers(shared: TableAccess, own: TableAccess, columns: list[str], dialect: s
 def _admits(wide: RowCondition | None, narrow: RowCondition | None, dialect: str) -> bool:
     if wide is None or narrow is None:
         return wide is None
+    if narrow.words and narrow.sql == NO_ROWS:
+        return True  # it follows nothing, so it has no text to compare
     if wide.text.strip() != narrow.text.strip() or wide.sql == NO_ROWS != narrow.sql:
         return False
     if narrow.sql == NO_ROWS:
         return True
     # Under NOT IN, fewer values admit more rows, so only the same values prove anything.
-    widening = parse_condition(narrow.text, dialect).widening
+    try:
+        widening = parse_condition(narrow.text, dialect).widening
+    except BadCondition:  # following a very long condition made it too long to parse
+        widening = frozenset()
     for name, attribute in narrow.values.items():
         own, shared = (set(map(repr, values_of(a))) for a in (attribute, wide.values[name]))
         if not (own <= shared if name in widening else own == shared):

@@ -73,6 +73,8 @@ class _Entry(Document):
 class Grant(_Entry):
     tables: Names = Field(min_length=1)
     rows: str | None = None
+    follows: Name | None = None  # a parent table: a row is admitted only if its parent row is
+    via: Names = ()  # the catalog's joins to that table, where it has several routes
     columns: dict[Name, Annotated[Treatment, BeforeValidator(_treatment)]] = {}
     pii: Literal["clear", "masked"] = "masked"
     expires: Expiry = None
@@ -82,6 +84,10 @@ class Grant(_Entry):
         # A key left blank by mistake must not mean "no limit".
         if "rows" in self.model_fields_set and not (self.rows or "").strip():
             raise ValueError("`rows` is empty. Write a condition, or remove it to grant all rows.")
+        if "follows" in self.model_fields_set and not (self.follows or "").strip():
+            raise ValueError("`follows` is empty. Name a table, or remove it.")
+        if "via" in self.model_fields_set and not (self.via and self.follows):
+            raise ValueError("`via` lists the joins to the table under `follows`. Write both.")
         if "expires" in self.model_fields_set and self.expires is None:
             raise ValueError("`expires` is empty. Write a date, or remove it.")
         return self

@@ -9,10 +9,12 @@ from steward.catalog.model import Table
 from steward.catalog.snapshot import Snapshot
 from steward.catalog.visibility import Scope
 from steward.policy import casbin_rules
-from steward.policy.access import GrantAccess, TableAccess, Treatment
+from steward.policy.access import GrantAccess, RowCondition, TableAccess, Treatment
 from steward.policy.casbin_rules import WHOLE_TABLE, Decider, Rule
-from steward.policy.conditions.bind import bind_condition
+from steward.policy.conditions.bind import NO_ROWS, bind_condition
 from steward.policy.definitions import IndexedRole
+from steward.policy.file import Grant
+from steward.policy.follows import NoRoute, following, following_nothing, lineage, route_of
 from steward.policy.holdings import Holding, current, holdings_of, links_of
 from steward.policy.subjects import Subject
 from steward.policy.treatments import grant_treatments, unscanned_columns
@@ -144,28 +146,82 @@ class SubjectAccess:
 
     def _grants(self, table: Table) -> Iterator[tuple[int, GrantAccess]]:
         """What Casbin allows on the table, each with the smallest group that it may show."""
+        allowed = list(self._allowed(table))
+        if not allowed:
+            return
         rules = self._rules(table.name)
         decider = self._decider(rules)
-        if not decider.allows(self._node, "read", table.name):
-            return
         # With no deny among the rules, Casbin's answer is the same for every column.
         at_risk = table.columns if any(rule.eft == "deny" for rule in rules) else ()
         denied = [
             c.name for c in at_risk if not decider.allows(self._node, "read", table.name, c.name)
         ]
+        for held, position in allowed:
+            for condition in self._conditions(held, held.role.entry.grants[position - 1], table):
+                yield held.min_group_size, self._grant(held, position, table, denied, condition)
+
+    def _allowed(self, table: Table) -> Iterator[tuple[Holding, int]]:
+        """Yields the role and position of each grant by which Casbin allows the table."""
+        decider = self._decider(self._rules(table.name))
+        if not decider.allows(self._node, "read", table.name):
+            return
         for held in self.holdings:
             for position in sorted({at for _, at in held.role.grants.find(table.name)}):
                 via = casbin_rules.source(held.role.name, "grants", position)
                 if decider.allows(self._node, "read", table.name, via=via):
-                    yield held.min_group_size, self._grant(held, position, table, denied)
+                    yield held, position
 
-    def _grant(self, held: Holding, position: int, table: Table, denied: list[str]) -> GrantAccess:
+    def _conditions(
+        self, held: Holding, grant: Grant, table: Table, children: tuple[str, ...] = ()
+    ) -> list[RowCondition | None]:
+        """Returns the grant's row condition; for one that follows, one for each parent grant.
+
+        `children` are the tables whose grants led here, so that a cycle admits nothing.
+        """
+        own = None
+        if grant.rows is not None:
+            own = bind_condition(grant.rows, held.seat.attributes, table, self.catalog)
+        if grant.follows is None or (own and own.sql == NO_ROWS):
+            return [own]
+        try:
+            route = route_of(grant, table, self.catalog)
+            parents = self._followed(held, route[-1].one, (*children, table.name))
+            followed = [following(route, parent, own, self.catalog) for parent in parents]
+        except NoRoute:
+            followed = []
+        return [*followed] or [following_nothing(grant)]
+
+    def _followed(
+        self, held: Holding, parent: str, children: tuple[str, ...]
+    ) -> Iterator[RowCondition | None]:
+        """Yields the conditions by which a role, with those that it inherits, sees the parent.
+
+        The person's other roles and groups do not count: together they would open rows that
+        neither opens alone.
+        """
+        table = self.catalog.table(parent)
+        if table is None or parent in children:
+            return
+        roles = lineage(held.role.name, lambda name: self._roles[name].entry)
+        for other, position in self._allowed(table):
+            is_own = other.seat is held.seat and other.role.name in roles
+            if is_own and other.min_group_size <= held.min_group_size:
+                grant = other.role.entry.grants[position - 1]
+                for condition in self._conditions(other, grant, table, children):
+                    if condition is None or condition.sql != NO_ROWS:
+                        yield condition
+
+    def _grant(
+        self,
+        held: Holding,
+        position: int,
+        table: Table,
+        denied: list[str],
+        condition: RowCondition | None,
+    ) -> GrantAccess:
         grant = held.role.entry.grants[position - 1]
         treatments = grant_treatments(grant, table, self._not_pii)
         treatments |= dict.fromkeys(denied, Treatment.HIDDEN)
-        condition = None
-        if grant.rows is not None:
-            condition = bind_condition(grant.rows, held.seat.attributes, table, self.catalog)
         unscanned = unscanned_columns(grant, table, self._not_pii).difference(denied)
         return GrantAccess(held.role.name, position, condition, treatments, unscanned)
 

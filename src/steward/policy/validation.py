@@ -15,6 +15,7 @@ from steward.policy.conditions.names import resolve_condition
 from steward.policy.conditions.template import BadCondition, parse_condition
 from steward.policy.definitions import group_key, id_key
 from steward.policy.file import Deny, Grant, Holder, PolicyFile, parse_policy
+from steward.policy.follows import follows_problems
 from steward.policy.patterns import compiled, is_pattern
 from steward.policy.treatments import DATED_KINDS
 
@@ -119,6 +120,7 @@ class Tables:
                 yield from (
                     f"{place}.rows: {problem}" for problem in islice(filter(None, found), 1)
                 )
+        yield from follows_problems(policy.roles, self._catalog)
         for name in policy.not_pii:
             table_name, _, column = name.rpartition(".")
             table = self._catalog.table(table_name)

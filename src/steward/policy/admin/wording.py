@@ -12,6 +12,10 @@ def condition_in_words(condition: RowCondition | None) -> str:
         f":{name} is {', '.join(map(str, values_of(value))) or 'missing'}"
         for name, value in condition.values.items()
     )
+    if condition.words and condition.sql == NO_ROWS:
+        return f"no rows, since they {condition.words}, which admits none or has no route to it"
+    if condition.words:
+        return f"rows that {condition.words}" + (f" ({values})" if values else "")
     if condition.sql == NO_ROWS:
         return f"no rows, since {text} cannot be applied ({values or 'see `steward policy check`'})"
     return f"rows where {text}" + (f" ({values})" if values else "")

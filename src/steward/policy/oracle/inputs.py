@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 
 from steward.catalog import model
+from steward.catalog.store import CatalogStore
 from steward.core.errors import StewardError
 from steward.policy.file import parse_policy
 from steward.policy.gateway import Gateway
+from steward.policy.oracle.reference.joins import Join
 from steward.policy.oracle.reference.rules import Person
 from steward.policy.oracle.reference.tables import Column, Table, quote
 from steward.policy.request import Request, SystemSubject
@@ -24,6 +26,8 @@ def people(policies: PolicyStore, ids: Sequence[str]) -> dict[str, Person]:
     policy = parse_policy(policies.text(), "the active policy").model_dump()
     now = datetime.now(UTC)
     subjects = policies.resolve(lambda resolver: [resolver.person(id_) for id_ in ids])
+    follows = any(grant["follows"] for role in policy["roles"].values() for grant in role["grants"])
+    joins = _joins_by_version(policies.catalogs) if follows else []
     return {
         id_: Person(
             policy,
@@ -35,9 +39,21 @@ def people(policies: PolicyStore, ids: Sequence[str]) -> dict[str, Person]:
                 for seat in (subject.seats if subject else ())
             ],
             now,
+            joins,
         )
         for id_, subject in zip(ids, subjects, strict=True)
     }
+
+
+def _joins_by_version(catalogs: CatalogStore) -> list[list[Join]]:
+    return [
+        [
+            Join(join.many, join.many_columns, join.one, join.one_columns)
+            for table in catalogs.version(past.version).tables()
+            for join in table.joins
+        ]
+        for past in catalogs.history()
+    ]
 
 
 def read_table(gateway: Gateway, table: model.Table, operator: str = "") -> Table:

@@ -8,7 +8,7 @@ from steward.policy.gateway import Gateway
 from steward.policy.oracle.inputs import TooLarge, people, read_table
 from steward.policy.oracle.reference.copies import Copier
 from steward.policy.oracle.reference.engines import DuckDb, Engine, Postgres, Rejected
-from steward.policy.oracle.reference.rules import Person
+from steward.policy.oracle.reference.rules import Grant, Person
 from steward.policy.oracle.reference.tables import Table
 from steward.policy.oracle.verdict import Outcome, Reply, Verdict, judge
 from steward.policy.store import PolicyStore
@@ -54,7 +54,10 @@ class Oracle(ExitStack):
 
     def _judge(self, sql: str, person: Person, reply: Reply) -> Verdict:
         asked = self._mentioned_in([sql])
-        needed = asked + self._mentioned_in(_conditions(person, asked))
+        grants = _with_parents(grant for table in asked for grant in person.grants_on(table))
+        followed = {join.one for grant in grants for join in grant.route}
+        needed = asked + self._mentioned_in(grant.condition for grant in grants)
+        needed += [self._rows_of(table) for table in self._listed if table.name in followed]
         while len(self._engines) < 2:
             self._engines.append(self.enter_context(self._engine()))
         full, copy = self._engines
@@ -80,5 +83,5 @@ class Oracle(ExitStack):
         return DuckDb(self._listed[0].path[0] if self._listed else "memory")
 
 
-def _conditions(person: Person, tables: Sequence[Table]) -> list[str]:
-    return [grant.condition for table in tables for grant in person.grants_on(table)]
+def _with_parents(grants: Iterable[Grant]) -> list[Grant]:
+    return [found for grant in grants for found in (grant, *_with_parents(grant.parents))]

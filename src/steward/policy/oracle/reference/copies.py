@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from steward.policy.oracle.reference.engines import Engine
+from steward.policy.oracle.reference.joins import Join, equal_keys
 from steward.policy.oracle.reference.masks import CLEAREST_FIRST, MAKE_TEXT, mask
 from steward.policy.oracle.reference.rules import Grant, Person
 from steward.policy.oracle.reference.tables import Column, Table, quote
@@ -23,6 +24,8 @@ class Copier:
         self._engine = engine
         self._mask_key = mask_key
         self._numbered = {table.name: _numbered(table) for table in tables}
+        self._named = {table.name: table for table in tables}
+        self._joined: dict[Join, tuple[tuple[int, int], ...]] = {}
         self._admitted: dict[tuple[str, str], set[int]] = {}
 
     def copy_for(self, person: Person) -> list[Table]:
@@ -54,6 +57,29 @@ class Copier:
         return found
 
     def _rows_of(self, table: Table, grant: Grant) -> set[int]:
+        """Returns the numbers of the rows that meet the condition and have an admitted parent."""
+        meeting = self._meeting(table, grant)
+        if not grant.route:
+            return meeting
+        parent = self._named[grant.route[-1].one]
+        admitted = {number for each in grant.parents for number in self._rows_of(parent, each)}
+        for join in reversed(grant.route):
+            admitted = {many for many, one in self._pairs(join) if one in admitted}
+        return meeting & admitted
+
+    def _pairs(self, join: Join) -> tuple[tuple[int, int], ...]:
+        """Returns the numbers of each two rows that the join brings together."""
+        if join not in self._joined:
+            many, one = self._numbered[join.many], self._numbered[join.one]
+            self._engine.hold([*self.tables, *self._numbered.values()])
+            self._joined[join] = self._engine.run(
+                f"SELECT many.{quote(_NUMBER)}, one.{quote(_NUMBER)} "
+                f"FROM {quote(*many.path)} AS many JOIN {quote(*one.path)} AS one "
+                f"ON {equal_keys(join, many, one, self._engine.dialect)}"
+            ).rows
+        return self._joined[join]
+
+    def _meeting(self, table: Table, grant: Grant) -> set[int]:
         if grant.condition in ("TRUE", "FALSE"):
             return set(range(len(table.rows))) if grant.condition == "TRUE" else set()
         if (table.name, grant.condition) not in self._admitted:

@@ -1,12 +1,13 @@
 """Which grants a person has on a table, read straight from the policy, without Casbin."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from fnmatch import fnmatchcase
-from typing import Any
+from typing import Any, NamedTuple
 
 from steward.policy.oracle.reference.conditions import fill
+from steward.policy.oracle.reference.joins import Join, route_to_follow
 from steward.policy.oracle.reference.tables import Column, Table
 
 Entry = Mapping[str, Any]
@@ -19,43 +20,81 @@ _DEFAULT_MASKS = {"email": "domain", "phone": "last4", "card": "last4", "iban": 
 class Grant:
     condition: str  # SQL
     treatments: tuple[str, ...]  # by the column's position
+    route: tuple[Join, ...] = ()  # to the table that it follows, if any
+    parents: tuple["Grant", ...] = ()  # on that table; a row's parent must be admitted by one
+
+
+class _Held(NamedTuple):
+    grant: Entry
+    role: str
+    seat: int
+    attributes: Mapping[str, Any]
 
 
 class Person:
-    def __init__(self, policy: Entry, seats: Sequence[Seat], now: datetime) -> None:
+    """`joins` has the joins of each version of the catalog, oldest first."""
+
+    def __init__(
+        self,
+        policy: Entry,
+        seats: Sequence[Seat],
+        now: datetime,
+        joins: Sequence[Sequence[Join]] = (),
+    ) -> None:
         self._policy = policy
+        self._joins = joins
         self._denies: list[Entry] = []
-        self._grants: list[tuple[Entry, Mapping[str, Any]]] = []
-        for names, attributes in seats:
-            for role, is_metrics_only in self._with_parents(names, False):
+        self._grants: list[_Held] = []
+        for seat, (names, attributes) in enumerate(seats):
+            for name, is_metrics_only in self._with_parents(names, False):
+                role = policy["roles"][name]
                 self._denies += role["deny"]
                 self._grants += [
-                    (grant, attributes)
+                    _Held(grant, name, seat, attributes)
                     for grant in role["grants"]
                     if not is_metrics_only and (grant["expires"] is None or now < grant["expires"])
                 ]
 
     def grants_on(self, table: Table) -> list[Grant]:
-        denies = [deny for deny in self._denies if _covers(deny, table)]
-        if any(not deny["columns"] for deny in denies):
-            return []
+        denies = [deny for deny in self._denies if _covers(deny, table.name)]
         denied = {column.lower() for deny in denies for column in deny["columns"]}
         return [
-            Grant(
-                (fill(grant["rows"], attributes) or "FALSE") if grant["rows"] else "TRUE",
-                tuple(
-                    "hidden" if c.name.lower() in denied else self._treatment(grant, table, c)
+            replace(
+                self._row_rule(held, table.name, ()),
+                treatments=tuple(
+                    "hidden" if c.name.lower() in denied else self._treatment(held.grant, table, c)
                     for c in table.columns
                 ),
             )
-            for grant, attributes in self._grants
-            if _covers(grant, table)
+            for held in self._held_on(table.name)
         ]
 
-    def _with_parents(self, names: Sequence[str], limited: bool) -> Iterator[tuple[Entry, bool]]:
+    def _held_on(self, table: str) -> list[_Held]:
+        if any(_covers(deny, table) and not deny["columns"] for deny in self._denies):
+            return []
+        return [held for held in self._grants if _covers(held.grant, table)]
+
+    def _row_rule(self, held: _Held, table: str, children: tuple[str, ...]) -> Grant:
+        """Returns which rows a grant admits, without its treatments."""
+        grant = held.grant
+        condition = (fill(grant["rows"], held.attributes) or "FALSE") if grant["rows"] else "TRUE"
+        if not grant["follows"]:
+            return Grant(condition, ())
+        route = route_to_follow(table, grant["follows"], grant["via"], self._joins)
+        if not route or route[-1].one in children:
+            return Grant("FALSE", ())
+        roles = {name for name, _ in self._with_parents([held.role], False)}
+        parents = tuple(
+            self._row_rule(other, route[-1].one, (*children, table))
+            for other in self._held_on(route[-1].one)
+            if other.seat == held.seat and other.role in roles
+        )
+        return Grant(condition, (), route, parents)
+
+    def _with_parents(self, names: Sequence[str], limited: bool) -> Iterator[tuple[str, bool]]:
         for name in names:
             role = self._policy["roles"][name]
-            yield role, limited or role["metrics_only"]
+            yield name, limited or role["metrics_only"]
             yield from self._with_parents(role["inherits"], limited or role["metrics_only"])
 
     def _treatment(self, grant: Entry, table: Table, column: Column) -> str:
@@ -71,6 +110,6 @@ class Person:
         return masks.pop() if len(masks) == 1 else "redact"
 
 
-def _covers(entry: Entry, table: Table) -> bool:
+def _covers(entry: Entry, table: str) -> bool:
     patterns = (pattern.lower().replace("[", "[[]") for pattern in entry["tables"])
-    return any(fnmatchcase(table.name.lower(), pattern) for pattern in patterns)
+    return any(fnmatchcase(table.lower(), pattern) for pattern in patterns)
