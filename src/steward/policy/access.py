@@ -45,6 +45,8 @@ class GrantAccess:
     condition: RowCondition | None
     treatments: Mapping[str, Treatment]  # for every ingested column, with denies applied
     unscanned: frozenset[str] = frozenset()  # columns whose free text is shown as it is
+    # Columns that it showed scanned until a PII tag masked them. They show no more than they did.
+    late_tagged: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True)

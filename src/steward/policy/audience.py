@@ -66,6 +66,8 @@ def _shows(shared: GrantAccess, own: GrantAccess, column: Column) -> bool:
     prose = column.role == "text" or (column.role is None and column.kind == "text")
     if prose and column.name in own.unscanned - shared.unscanned:
         return False
+    if theirs == mine and column.name in shared.late_tagged - own.late_tagged:
+        return rank(mine) >= rank(Treatment.REDACT)  # their partial mask leaves out sentences
     # Partial masks do not contain one another: a domain says nothing of the last four characters.
     blank = rank(mine) >= rank(Treatment.REDACT)
     return theirs in (Treatment.CLEAR, mine) or (blank and rank(theirs) <= rank(mine))

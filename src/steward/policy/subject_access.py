@@ -17,7 +17,7 @@ from steward.policy.file import Grant
 from steward.policy.follows import NoRoute, following, following_nothing, lineage, route_of
 from steward.policy.holdings import Holding, current, holdings_of, links_of
 from steward.policy.subjects import Subject
-from steward.policy.treatments import grant_treatments, unscanned_columns
+from steward.policy.treatments import grant_treatments, late_tagged_columns, unscanned_columns
 
 CACHED_TABLES = 5_000
 
@@ -223,7 +223,8 @@ class SubjectAccess:
         treatments = grant_treatments(grant, table, self._not_pii)
         treatments |= dict.fromkeys(denied, Treatment.HIDDEN)
         unscanned = unscanned_columns(grant, table, self._not_pii).difference(denied)
-        return GrantAccess(held.role.name, position, condition, treatments, unscanned)
+        late_tagged = late_tagged_columns(grant, table, self._not_pii).difference(denied)
+        return GrantAccess(held.role.name, position, condition, treatments, unscanned, late_tagged)
 
     def _rules(self, table: str) -> tuple[Rule, ...]:
         """The rules of this subject's roles that can bear on the table."""

@@ -19,6 +19,8 @@ class Cell:
     cases: tuple[tuple[Treatment, tuple[RowCondition, ...]], ...]
     as_text: bool
     scan: Scan
+    # The partial masks that show nothing of a sentence, since the scan used to hide parts of it.
+    not_for_sentences: frozenset[Treatment] = frozenset()
 
     @property
     def mask(self) -> Treatment:
@@ -54,7 +56,11 @@ def _cell(column: Column, grants: Sequence[GrantAccess]) -> Cell | None:
             break
     showing = [grant for treatment, grant in given if treatment is Treatment.CLEAR]
     as_text = not TEXT_MASKS.isdisjoint(treatments)
-    return Cell(column, tuple(cases), as_text, _scan(column, showing))
+    late = [(treatment, grant) for treatment, grant in given if column.name in grant.late_tagged]
+    if showing:  # a tag must not switch off the scan of the rows that another grant shows
+        showing += [grant for _, grant in late]
+    partial = frozenset(treatment for treatment, _ in late) & {Treatment.DOMAIN, Treatment.LAST4}
+    return Cell(column, tuple(cases), as_text, _scan(column, showing), partial)
 
 
 def _conditions(grants: Sequence[GrantAccess]) -> tuple[RowCondition, ...]:
@@ -65,9 +71,9 @@ def _conditions(grants: Sequence[GrantAccess]) -> tuple[RowCondition, ...]:
 
 
 def _scan(column: Column, showing: Sequence[GrantAccess]) -> Scan:
-    if column.kind not in ("text", "other") or column.pii or column.role == "key":
+    if column.text_scan is None:
         return Scan.NONE
     trusted = [grant for grant in showing if column.name in grant.unscanned]
     if len(trusted) == len(showing) or any(grant.condition is None for grant in trusted):
         return Scan.NONE
-    return Scan.ALL if column.role == "text" else Scan.SENTENCES
+    return Scan.ALL if column.text_scan == "all" else Scan.SENTENCES

@@ -65,5 +65,5 @@ def read_table(gateway: Gateway, table: model.Table, operator: str = "") -> Tabl
     if gateway.run(sample, request).rows[0][0] > MAX_ROWS:
         raise TooLarge(f"{table.name} has more than {MAX_ROWS:,} rows")
     result = gateway.run(f"SELECT {cells} FROM {source}", request)
-    columns = tuple(Column(column.name, column.type, column.pii) for column in table.columns)
+    columns = tuple(Column(c.name, c.type, c.pii, c.scan_before_tag) for c in table.columns)
     return Table(table.name, table.path, columns, result.rows)

@@ -28,6 +28,20 @@ def hash_key(mask_key: bytes) -> str:
 
 
 def masked(treatment: Treatment, cell: Cell, value: str, key: str, dialect: str) -> str:
+    mask = _mask(treatment, cell, value, key, dialect)
+    if treatment in cell.not_for_sentences:
+        return f"CASE WHEN {_is_sentence(value, dialect)} THEN '***' ELSE {mask} END"
+    return mask
+
+
+def _is_sentence(value: str, dialect: str) -> str:
+    """The cells that `scrub_rows` scans in ordinary text: two spaces, or more than ASCII."""
+    text = _as_text(value, dialect)
+    size = "STRLEN" if dialect == "duckdb" else "OCTET_LENGTH"
+    return f"{text} LIKE '% % %' OR {size}({text}) > LENGTH({text})"
+
+
+def _mask(treatment: Treatment, cell: Cell, value: str, key: str, dialect: str) -> str:
     text = _as_text(value, dialect)
     if treatment is Treatment.CLEAR:
         return text if cell.as_text else value

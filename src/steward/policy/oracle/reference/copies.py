@@ -40,8 +40,15 @@ class Copier:
                 kept[position] = replace(column, type="TEXT") if used & MAKE_TEXT else column
         if not kept:
             return None
+        late = _partial_masks_of_late_tags(table, grants)
+
+        def shown(position: int, treatment: str, cell: str | None) -> str | None:
+            if (position, treatment) in late and cell and _is_sentence(cell):
+                treatment = "redact"
+            return mask(treatment, cell, table.columns[position].type, self._mask_key)
+
         rows = tuple(
-            tuple(mask(treatments[n], row[n], table.columns[n].type, self._mask_key) for n in kept)
+            tuple(shown(n, treatments[n], row[n]) for n in kept)
             for row, treatments in zip(table.rows, self.treatments(table, person), strict=True)
             if treatments
         )
@@ -91,6 +98,24 @@ class Copier:
             )
             self._admitted[table.name, grant.condition] = {number for (number,) in found.rows}
         return self._admitted[table.name, grant.condition]
+
+
+def _partial_masks_of_late_tags(table: Table, grants: Sequence[Grant]) -> set[tuple[int, str]]:
+    """Each with its column's position. They show nothing of a sentence."""
+    return {
+        (position, treatment)
+        for grant in grants
+        for position, (column, treatment) in enumerate(
+            zip(table.columns, grant.treatments, strict=True)
+        )
+        if column.scan_before_tag
+        and column.name.lower() not in grant.named
+        and treatment in ("domain", "last4")
+    }
+
+
+def _is_sentence(cell: str) -> bool:
+    return cell.count(" ") >= 2 or not cell.isascii()
 
 
 @lru_cache(maxsize=100)

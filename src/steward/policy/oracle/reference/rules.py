@@ -20,6 +20,7 @@ _DEFAULT_MASKS = {"email": "domain", "phone": "last4", "card": "last4", "iban": 
 class Grant:
     condition: str  # SQL
     treatments: tuple[str, ...]  # by the column's position
+    named: frozenset[str] = frozenset()  # the columns that it names, in lower case
     route: tuple[Join, ...] = ()  # to the table that it follows, if any
     parents: tuple["Grant", ...] = ()  # on that table; a row's parent must be admitted by one
 
@@ -65,6 +66,7 @@ class Person:
                     "hidden" if c.name.lower() in denied else self._treatment(held.grant, table, c)
                     for c in table.columns
                 ),
+                named=frozenset(name.lower() for name in held.grant["columns"]),
             )
             for held in self._held_on(table.name)
         ]
@@ -89,7 +91,7 @@ class Person:
             for other in self._held_on(route[-1].one)
             if other.seat == held.seat and other.role in roles
         )
-        return Grant(condition, (), route, parents)
+        return Grant(condition, (), route=route, parents=parents)
 
     def _with_parents(self, names: Sequence[str], limited: bool) -> Iterator[tuple[str, bool]]:
         for name in names:
@@ -106,6 +108,8 @@ class Person:
             return "clear"
         if set(column.pii) == {"birth_date"}:
             return "year" if column.type.lower().startswith(("date", "timestamp")) else "redact"
+        if column.scan_before_tag == "all":
+            return "redact"
         masks = {_DEFAULT_MASKS.get(tag, "redact") for tag in column.pii}
         return masks.pop() if len(masks) == 1 else "redact"
 

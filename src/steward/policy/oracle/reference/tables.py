@@ -10,6 +10,7 @@ class Column:
     name: str
     type: str
     pii: tuple[str, ...] = ()
+    scan_before_tag: str | None = None  # "all" or "sentences", if it was tagged while in use
 
 
 @dataclass(frozen=True)
