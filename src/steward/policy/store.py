@@ -18,6 +18,7 @@ from steward.policy import versions
 from steward.policy.access import Access
 from steward.policy.definitions import Definitions, Key
 from steward.policy.file import PolicyFile
+from steward.policy.passes import ending_passes_of_removed
 from steward.policy.pause import PauseSwitch
 from steward.policy.request import Refused, SystemSubject
 from steward.policy.resolver import Clock, Resolver, utc_now
@@ -170,7 +171,8 @@ class PolicyStore:
         head, digest = versions.read_head(connection), digest_of(text)
         if digest == head.digest:
             return head.version
-        version = versions.add_version(connection, policy, text, source, author, reason)
+        with ending_passes_of_removed(connection, self.audit, author):
+            version = versions.add_version(connection, policy, text, source, author, reason)
         details = {"source": source, "digest": digest}
         entry = Entry("policy_change", author, policy_version=version, details=details, note=reason)
         self.audit.append(entry, connection)

@@ -34,6 +34,22 @@ head = sa.Table(
     sa.Column("file_digest", sa.Text, nullable=False),  # of policy.yaml when it was last in step
 )
 
+# The console's sessions, one-time links and API tokens. Only a hash of each secret is kept.
+passes = sa.Table(
+    "console_passes",
+    metadata,
+    sa.Column("digest", sa.Text, primary_key=True),
+    sa.Column("kind", sa.Text, nullable=False),
+    sa.Column("person", sa.Text, nullable=False, index=True),
+    sa.Column("rights", sa.Text, nullable=False),
+    sa.Column("label", sa.Text, nullable=False),
+    sa.Column("operator", sa.Text, nullable=False),
+    sa.Column("notice", sa.Text, nullable=False),
+    sa.Column("expires_at", UtcTime, nullable=False, index=True),
+    sa.Column("used_at", UtcTime),
+    sa.Column("alias", sa.Text, nullable=False, server_default=""),
+)
+
 # What each directory entry was until a sync replaced it, for reviews of past access.
 past_people = sa.Table(
     "policy_past_people",

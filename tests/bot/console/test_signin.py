@@ -15,8 +15,8 @@ from joserfc.jwk import ECKey, KeySet
 from typer.testing import CliRunner
 
 from steward.bot.cli import console as commands
-from steward.bot.console.tables import passes
 from steward.core.errors import ConfigError
+from steward.policy.tables import passes
 from tests.support.console import Client, serving
 from tests.support.console_pages import POLICY, Page
 

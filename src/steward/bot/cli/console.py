@@ -4,11 +4,20 @@ from typing import Annotated
 
 import typer
 
-from steward.bot.cli.common import HERE, AsOption, ProjectOption, open_project, operator
+from steward.bot.cli.common import (
+    HERE,
+    AsOption,
+    ProjectOption,
+    by_operator,
+    open_project,
+    operator,
+)
 from steward.core.errors import ConfigError, did_you_mean
 
 app = typer.Typer()
-commands = typer.Typer(no_args_is_help=True, help="Make sign-in links and API tokens.")
+commands = typer.Typer(
+    no_args_is_help=True, help="Make sign-in links and API tokens, and end sessions."
+)
 tokens = typer.Typer(no_args_is_help=True, help="Make, list and revoke API tokens.")
 app.add_typer(commands, name="console")
 commands.add_typer(tokens, name="token")
@@ -35,6 +44,22 @@ def link(
         secret = Passes(opened).new_link(person, set(map(Duty, duty or ())), operator())
         url = opened.settings.console.url or f"http://127.0.0.1:{port}"
     typer.echo(f"{url}/signin/link?token={secret}")
+
+
+@commands.command("end-sessions")
+def end_sessions(
+    person: Annotated[str, typer.Argument(metavar="PERSON", help="Any of their ids.")],
+    keep_tokens: Annotated[
+        bool, typer.Option("--keep-tokens", help="Leave their API tokens working.")
+    ] = False,
+    project: ProjectOption = HERE,
+) -> None:
+    """End a person's sessions, sign-in links and API tokens."""
+    from steward.bot.console.passes import Passes, describe_ended
+
+    with open_project(project, refresh=False) as opened:
+        ended = Passes(opened).end_all(person, by_operator(""), keep_tokens=keep_tokens)
+    typer.echo(describe_ended(person, ended))
 
 
 @tokens.command()

@@ -11,9 +11,10 @@ from starlette.datastructures import ImmutableMultiDict
 
 from steward.audit.entry import Entry
 from steward.bot.console.passes import SCOPES, SURFACE
-from steward.bot.console.site import site_of
+from steward.bot.console.site import Site, site_of
 from steward.bot.console.visit import Visit
 from steward.policy.file import Duty
+from steward.policy.passes import Kind, Pass
 
 LARGEST_BODY = 8_000_000  # a policy with tens of thousands of people, as a form
 MAX_FIELDS = 50_000
@@ -76,9 +77,7 @@ class TokenGate:
     ) -> Visit:
         _refuse_nul(request)
         site = site_of(request)
-        held = site.passes.find("token", sent.credentials) if sent else None
-        if held:
-            site.service.conversations.refresh()
+        held = current_pass(site, "token", sent.credentials) if sent else None
         owner = site.passes.subject(held.person) if held else None
         if held is None or owner is None:
             problem = "Send a token that is still valid, as `Authorization: Bearer TOKEN`."
@@ -95,13 +94,20 @@ def visit_of(request: Request) -> Visit:
     """Duties are read anew each time, so that a change to the policy reaches open sessions."""
     site = site_of(request)
     secret = request.cookies.get(site.cookie(request)[0])
-    if secret and (held := site.passes.find("session", secret)):
-        site.service.conversations.refresh()
-        if subject := site.passes.subject(held.person):
-            duties = subject.duties | set(map(Duty, held.rights.split()))
-            csrf = hmac.new(secret.encode(), b"csrf", "sha256").hexdigest()
-            return Visit(request, site, held, subject.id, duties, csrf)
+    held = current_pass(site, "session", secret) if secret else None
+    if secret and held and (subject := site.passes.subject(held.person)):
+        duties = subject.duties | set(map(Duty, held.rights.split()))
+        csrf = hmac.new(secret.encode(), b"csrf", "sha256").hexdigest()
+        return Visit(request, site, held, subject.id, duties, csrf)
     return Visit(request, site)
+
+
+def current_pass(site: Site, kind: Kind, secret: str) -> Pass | None:
+    """The pass with this secret, unless an edit to the policy file has just ended it."""
+    if site.passes.find(kind, secret) is None:  # a stranger's request imports no files
+        return None
+    site.service.conversations.refresh()
+    return site.passes.find(kind, secret)
 
 
 def _refuse_nul(request: Request, *fields: str) -> None:

@@ -2,20 +2,25 @@
 
 import hashlib
 import secrets
+from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
-from typing import Any, Literal
+from typing import Any
 
 import sqlalchemy as sa
 
 from steward.audit.entry import Entry
-from steward.bot.console.tables import passes
 from steward.bot.service.project import Project
 from steward.bot.service.web_threads import SURFACE as SURFACE
 from steward.core.errors import ConfigError, did_you_mean
+from steward.core.state import exclusive
 from steward.policy.file import Duty
+from steward.policy.passes import Kind, end_passes, live_passes, stored_owner
+from steward.policy.passes import Pass as Pass
+from steward.policy.store import LOCK
 from steward.policy.subjects import Subject
+from steward.policy.tables import passes
 
 LINK_LIFE = timedelta(minutes=10)
 LONGEST_TOKEN_DAYS = 366
@@ -26,25 +31,6 @@ SCOPES = {
     "policy:write": {Duty.ADMIN},
     "audit:read": {Duty.REVIEWER},
 }
-
-Kind = Literal["session", "link", "token"]
-
-
-@dataclass(frozen=True)
-class Pass:
-    digest: str
-    kind: Kind
-    person: str
-    rights: str  # a token's scopes, or the duties that a link lends; parted by spaces
-    label: str
-    operator: str  # who made the link or token at the command line
-    notice: str  # shown on the session's next page
-    expires_at: datetime
-    used_at: datetime | None
-
-    @property
-    def id(self) -> str:
-        return self.digest[:12]
 
 
 class Passes:
@@ -66,8 +52,19 @@ class Passes:
         return self._issue("link", id_, lent, "", operator, LINK_LIFE)
 
     def new_token(
-        self, id_: str, name: str, scopes: Iterable[str], days: int, operator: str = ""
+        self,
+        id_: str,
+        name: str,
+        scopes: Iterable[str],
+        days: int,
+        operator: str = "",
+        *,
+        unique: bool = False,
     ) -> str:
+        """Make a token and return its secret. If `id_` is an alias, the token ends with it.
+
+        With `unique`, refuses a name that one of the owner's live tokens has.
+        """
         owner, scopes = self._known(id_), set(scopes)
         if not scopes or not 0 < len(name.strip()) <= 100 or not name.isprintable():
             raise ConfigError("A token needs a name of up to 100 characters, and a scope.")
@@ -79,7 +76,8 @@ class Passes:
             if not SCOPES[scope] & owner.duties:
                 duties = " or ".join(sorted(SCOPES[scope]))
                 raise ConfigError(f"{scope} needs the duty {duties}. Give it in the policy first.")
-        return self._issue("token", owner.id, scopes, name.strip(), operator, timedelta(days))
+        life = timedelta(days)
+        return self._issue("token", id_, scopes, name.strip(), operator, life, unique=unique)
 
     def find(self, kind: Kind, secret: str) -> Pass | None:
         now = datetime.now(UTC)
@@ -96,6 +94,16 @@ class Passes:
     def tokens(self, person: str | None = None) -> list[Pass]:
         return self._live("token", passes.c.person == person if person else sa.true())
 
+    def by_holder(self) -> dict[str, list[Pass]]:
+        """Every unexpired pass, under its holder's id in the policy, whichever alias they used."""
+        with self._project.state.connect() as connection:
+            live = live_passes(connection)
+        holders = {id_: self._holder(id_) for id_ in {held.person for held in live}}
+        found = defaultdict(list)
+        for held in live:
+            found[holders[held.person]].append(held)
+        return dict(found)
+
     def update(self, held: Pass, **values: Any) -> None:
         with self._project.state.begin() as connection:
             connection.execute(passes.update().where(passes.c.digest == held.digest), values)
@@ -103,46 +111,95 @@ class Passes:
     def end(self, held: Pass, by: str = "") -> bool:
         """False if another request ended it first."""
         with self._project.state.begin() as connection:
-            ended = connection.execute(passes.delete().where(passes.c.digest == held.digest))
-            if ended.rowcount and held.kind != "link":  # a used link shows as its sign-in
-                kind = "sign_out" if held.kind == "session" else "token_revoked"
-                entry = Entry(kind, by or held.person, SURFACE, details=_details(held))
-                self._project.audit.append(entry, connection)
-        return bool(ended.rowcount)
+            if held.kind == "link":  # a used link shows as its sign-in
+                used = connection.execute(passes.delete().where(passes.c.digest == held.digest))
+                return bool(used.rowcount)
+            entry = Entry("", by or held.person, SURFACE)
+            return bool(end_passes(connection, self._project.audit, [held], entry))
+
+    def end_all(self, id_: str, by: Entry, *, keep_tokens: bool = False) -> list[Pass]:
+        """End the person's sessions, links and tokens, under all their ids, and return them."""
+        holder, holders = self._holder(id_), self.by_holder()
+        if holder not in holders and self.subject(id_) is None:
+            raise ConfigError(
+                f"{id_[:200]} is not in the policy, and has no session or token."
+                f"{did_you_mean(id_, holders)}"
+            )
+        chosen = holders.get(holder, [])
+        if keep_tokens:
+            chosen = [held for held in chosen if held.kind != "token"]
+        with self._project.state.begin() as connection:
+            entry = replace(by, rule="end_sessions")
+            return end_passes(connection, self._project.audit, chosen, entry)
+
+    def _holder(self, id_: str) -> str:
+        found = self.subject(id_)
+        return found.id if found else id_
 
     def _known(self, id_: str) -> Subject:
         if found := self.subject(id_):
             return found
-        raise ConfigError(f"{id_[:200]} is not in the policy, or has left. Add them under `users`.")
+        raise _unknown(id_)
 
     def _live(self, kind: Kind, chosen: sa.ColumnElement[bool]) -> list[Pass]:
-        live = (passes.c.kind == kind) & (passes.c.expires_at > datetime.now(UTC))
         with self._project.state.connect() as connection:
-            rows = connection.execute(sa.select(passes).where(live, chosen).order_by("expires_at"))
-            return [Pass(*row) for row in rows]
+            return live_passes(connection, passes.c.kind == kind, chosen)
 
     def _issue(
-        self, kind: Kind, who: str, rights: Iterable[str], label: str, by: str, life: timedelta
+        self,
+        kind: Kind,
+        id_: str,
+        rights: Iterable[str],
+        label: str,
+        operator: str,
+        life: timedelta,
+        *,
+        unique: bool = False,
     ) -> str:
         secret, now = f"stw_{secrets.token_urlsafe(32)}", datetime.now(UTC)
-        used_at = now if kind == "session" else None
-        held = Pass(
-            _digest(secret), kind, who, " ".join(sorted(rights)), label, by, "", now + life, used_at
-        )
-        event = "sign_in" if kind == "session" else f"{kind}_issued"
-        entry = Entry(
-            event, self._known(who).id, SURFACE, by, decision="allow", details=_details(held)
-        )
-        with self._project.state.begin() as connection:
+        # Under the policy's lock, so that a removal either stops this or sees the new pass.
+        with exclusive(self._project.state, LOCK) as connection:
+            owner = stored_owner(connection, id_)
+            if owner is None:
+                raise _unknown(id_)
+            held = Pass(
+                digest=_digest(secret),
+                kind=kind,
+                person=owner if kind == "token" else id_,
+                rights=" ".join(sorted(rights)),
+                label=label,
+                operator=operator,
+                notice="",
+                expires_at=now + life,
+                used_at=now if kind == "session" else None,
+                alias=id_ if kind == "token" and id_ != owner else "",
+            )
+            same = (passes.c.kind == kind, passes.c.person == owner, passes.c.label == label)
+            if unique and live_passes(connection, *same):
+                raise ConfigError(
+                    f"You already have a token named “{label}”, so no other was made. Its secret "
+                    "is shown only once. Revoke it, or choose another name."
+                )
             connection.execute(passes.delete().where(passes.c.expires_at <= now))
             connection.execute(passes.insert(), vars(held))
+            event = "sign_in" if kind == "session" else f"{kind}_issued"
+            entry = Entry(event, owner, SURFACE, operator, decision="allow", details=held.details)
             self._project.audit.append(entry, connection)
         return secret
 
 
+def describe_ended(person: str, ended: Iterable[Pass]) -> str:
+    """A sentence that counts what `Passes.end_all` ended."""
+    counts = Counter(held.kind for held in ended)
+    return (
+        f"Ended {counts['session']} session(s), {counts['link']} sign-in link(s) and "
+        f"{counts['token']} token(s) of {person}."
+    )
+
+
+def _unknown(id_: str) -> ConfigError:
+    return ConfigError(f"{id_[:200]} is not in the policy, or has left. Add them under `users`.")
+
+
 def _digest(secret: str) -> str:
     return hashlib.sha256(secret.encode()).hexdigest()
-
-
-def _details(held: Pass) -> dict[str, Any]:
-    return {held.kind: held.id, "label": held.label, "rights": held.rights.split()}

@@ -4,21 +4,6 @@ import sqlalchemy as sa
 
 from steward.core.state import UtcTime, metadata
 
-# Sessions, one-time links and API tokens. Only a hash of each secret is kept.
-passes = sa.Table(
-    "console_passes",
-    metadata,
-    sa.Column("digest", sa.Text, primary_key=True),
-    sa.Column("kind", sa.Text, nullable=False),
-    sa.Column("person", sa.Text, nullable=False, index=True),
-    sa.Column("rights", sa.Text, nullable=False),
-    sa.Column("label", sa.Text, nullable=False),
-    sa.Column("operator", sa.Text, nullable=False),
-    sa.Column("notice", sa.Text, nullable=False),
-    sa.Column("expires_at", UtcTime, nullable=False, index=True),
-    sa.Column("used_at", UtcTime),
-)
-
 # Changes that wait for a second admin. A decision removes the row, and the audit log keeps it.
 proposals = sa.Table(
     "policy_proposals",

@@ -9,6 +9,7 @@ from steward.core.state import exclusive
 from steward.policy import versions
 from steward.policy.definitions import PERSON, Key, Person, id_key, person_entries
 from steward.policy.directory.past import keep_past
+from steward.policy.passes import ending_passes_of_removed
 from steward.policy.store import LOCK, PolicyStore
 
 
@@ -47,7 +48,8 @@ def sync_people(store: PolicyStore, people: Sequence[Person], source: str, autho
         after = next_entries(before, people)
         moved = movement(before, after)
         if after != before:
-            versions.replace_entries(connection, after.items(), people=True)
+            with ending_passes_of_removed(connection, store.audit, author):
+                versions.replace_entries(connection, after.items(), people=True)
             keep_past(connection, before, after)
             lists = vars(moved)
             entry = Entry(

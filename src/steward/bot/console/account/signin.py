@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from fastapi import APIRouter, HTTPException, Response
 
 from steward.audit.entry import Entry
-from steward.bot.console.gates import Everyone, Public
+from steward.bot.console.gates import Everyone, Public, current_pass
 from steward.bot.console.passes import SURFACE
 from steward.bot.console.visit import Visit
 from steward.core.settings.console import OidcSettings, is_loopback
@@ -63,7 +63,7 @@ def return_from_provider(visit: Public) -> Response:
 @router.get("/signin/link")
 def offer_link(visit: Public, token: str) -> Response:
     """Only the button uses the link up, since chat and mail programs open links to preview them."""
-    if held := visit.site.passes.find("link", token):
+    if held := current_pass(visit.site, "link", token):
         return visit.page("account/link.html", held=held, token=token)
     raise _spent()
 
@@ -71,7 +71,7 @@ def offer_link(visit: Public, token: str) -> Response:
 @router.post("/signin/link")
 def use_link(visit: Public) -> Response:
     passes = visit.site.passes
-    held = passes.find("link", visit.field("token"))
+    held = current_pass(visit.site, "link", visit.field("token"))
     if held is None or not passes.end(held):
         raise _spent()
     secret = passes.new_session(held.person, "link", held.rights.split(), held.operator)

@@ -19,8 +19,12 @@ def tokens(visit: AdminOrReviewer) -> Response:
 @router.post("")
 def create(visit: AdminOrReviewer) -> Response:
     name, scopes, days = visit.field("name"), visit.form.getlist("scope"), visit.number("days")
+    signed_in_as = visit.held.person if visit.held else visit.person
     try:
-        secret = visit.site.passes.new_token(visit.person, name, scopes, days, visit.operator)
+        # Reloading this page sends the form again, which the unique name turns away.
+        secret = visit.site.passes.new_token(
+            signed_in_as, name, scopes, days, visit.operator, unique=True
+        )
     except ConfigError as error:
         return _page(visit, error=str(error))
     return _page(visit, secret=secret)

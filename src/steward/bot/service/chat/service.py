@@ -24,6 +24,7 @@ from steward.core.redis_link import link_of
 TYPED = (Action.ASK, Action.ASK_QUIETLY, Action.OVERHEAR)
 TIDY_SECONDS = 3600
 INDEX_SECONDS = 60
+REFRESH_SECONDS = 60
 
 
 class ChatService:
@@ -41,6 +42,8 @@ class ChatService:
         self.parts = parts = Parts(self.conversations, self.inbox, self.metrics, self.platforms)
         self._intake = Intake(self.inbox)
         chores: dict[Callable[[], object], float] = {
+            # A removal from policy.yaml ends the person's tokens even while no request comes.
+            self.conversations.refresh: REFRESH_SECONDS,
             partial(queue_due, parts): CHECK_SECONDS,
             partial(deliver_due, self.conversations): CHECK_SECONDS,
             partial(expire, project.state, project.settings): TIDY_SECONDS,
