@@ -18,7 +18,7 @@ ROLE, HOLDER, SAVE, API = (
     "/policy/save",
     "/api/v1/policy",
 )
-NARROWED = POLICY.replace("  # every region, for now\n", "\n        rows: region IN :regions\n")
+NARROWED = POLICY.replace("for now\n", "for now\n        rows: region IN :regions\n")
 
 
 def preview(client, form, entry, kind="users", **changes):

@@ -1,101 +1,151 @@
-"""Changes a policy's YAML and leaves the other lines as they were written, comments too."""
+"""Changes a policy's YAML and keeps its comments and layout."""
 
 import io
 import re
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from textwrap import indent
+from difflib import SequenceMatcher
 from typing import Any
 
-import yaml
+from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml.comments import CommentedMap, CommentedSeq
+from ruamel.yaml.representer import RoundTripRepresenter
 
 from steward.core.documents import dump_yaml, parse_yaml
 from steward.core.errors import ConfigError
+from steward.policy.admin.line_edits import LineEdit, apply_edits, edits_between, lines_of
 
-_MISSING = object()
+_SOURCE = "The policy"
+_NEVER_WRAP = 100_000
+# A key that opens a block, then the first line in that block which is not a comment.
+_BLOCK = r"^([ -]*)[^\s#-].*:[ ]*(?:#.*)?\n(?:[ ]*(?:#.*)?\n)*([ ]*)"
 
 
 def rewritten(text: str, new: dict[Any, Any]) -> str:
-    old = parse_yaml(text, "The policy")
+    """Returns YAML that reads as `new`, and differs from `text` as little as it can."""
+    old = parse_yaml(text, _SOURCE)
     if old == new:
         return text
-    root, lines = yaml.compose(text, yaml.CSafeLoader), list(io.StringIO(text.rstrip("\n") + "\n"))
-    if root and _is_block(root, old, new):
-        spliced = "".join(lines[: root.start_mark.line]) + _block(lines, root, len(lines), old, new)
-        with suppress(ConfigError):
-            if parse_yaml(spliced, "The policy") == new:
-                return spliced
-    return dump_yaml(new)  # anchors, or JSON: its lines do not stand for its entries
+    # ruamel.yaml reads YAML 1.2 and Steward has rules of its own, so each draft is read back.
+    with suppress(YAMLError, ValueError):
+        for draft in _drafts(text, old, new):
+            with suppress(ConfigError):
+                if parse_yaml(draft, _SOURCE) == new:
+                    return draft
+    return dump_yaml(new)
 
 
-def merged(base: Any, mine: Any, theirs: Any, place: tuple[str, ...] = ()) -> tuple[Any, list[str]]:
-    """Both people's changes, and the entries that both changed, in which mine win."""
-    if mine in (base, theirs):
-        return theirs, []
-    if theirs == base:
-        return mine, []
-    sides: list[Any] = [{} if side in (None, _MISSING) else side for side in (base, mine, theirs)]
-    # Never inside an entry: two sound edits to one role can add up to one that neither meant.
-    if len(place) == 2 or not all(isinstance(side, dict) for side in sides):
-        return mine, [".".join(place)]
-    parts = {}
-    for key in sides[2] | sides[1]:
-        old, own, other = (side.get(key, _MISSING) for side in sides)
-        parts[key] = merged(old, own, other, (*place, str(key)))
-    kept = {key: value for key, (value, _) in parts.items() if value is not _MISSING}
-    return kept, [clash for _, clashes in parts.values() for clash in clashes]
+def _drafts(text: str, old: Any, new: Any) -> Iterator[str]:
+    """Yields the edited text, first in its author's layout and then in ruamel.yaml's."""
+    editor = _editor_for(text)
+    document = editor.load(text)
+    before = _dumped(editor, document)
+    after = _dumped(editor, _updated(document, old, new))
+    edits = [_sparing_comments(edit, before) for edit in edits_between(before, after)]
+    yield apply_edits(before, edits, edits_between(before, lines_of(text)))
+    yield apply_edits(before, edits)
+    yield "".join(after)
 
 
-def _is_block(node: Any, old: Any, new: Any) -> bool:
-    is_alike = isinstance(old, dict | list) and type(old) is type(new) and bool(new)
-    return is_alike and not node.flow_style and len(node.value) == len(old)
+class _Representer(RoundTripRepresenter):
+    def ignore_aliases(self, data: Any) -> bool:
+        """Only the author's own anchors are written."""
+        return not getattr(getattr(data, "anchor", None), "value", None)
 
 
-def _block(lines: list[str], node: Any, end: int, old: Any, new: Any) -> str:
-    """The lines of a collection, from its first entry up to `end`."""
-    is_mapping = isinstance(old, dict)
-    starts = [(item[0] if is_mapping else item).start_mark.line for item in node.value]
-    ends = [_before_comments(lines, *span) for span in zip(starts, [*starts[1:], end], strict=True)]
-    margin = _margin(lines[starts[0]])
-    places = {key: at for at, key in enumerate(old)} if is_mapping else {}
-    written = []
-    for position, key in enumerate(new):
-        value = new[key] if is_mapping else key
-        if is_mapping:
-            at = places.get(key)
+def _editor_for(text: str) -> YAML:
+    """Returns a round-trip loader and dumper that indents as the text does."""
+    editor = YAML()
+    editor.Representer = _Representer
+    editor.preserve_quotes = True
+    editor.brace_single_entry_mapping_in_flow_sequence = True
+    editor.width = _NEVER_WRAP
+    mapping = max(_indent_of(text, r"[^\s#-]"), 2)
+    dash = _indent_of(text, "- ")
+    editor.indent(mapping=mapping, sequence=dash + 2, offset=dash)
+    return editor
+
+
+def _indent_of(text: str, opening: str) -> int:
+    """How much further than its key the first block that starts like this is indented."""
+    found = re.search(_BLOCK + opening, text, re.MULTILINE)
+    return max(len(found[2]) - len(found[1]), 0) if found else 2
+
+
+def _dumped(editor: YAML, document: Any) -> list[str]:
+    stream = io.StringIO()
+    editor.dump(document, stream)
+    return lines_of(stream.getvalue())
+
+
+def _updated(node: Any, old: Any, new: Any) -> Any:
+    """Returns the node for `new`. A changed collection is copied, since an alias may share it."""
+    if old == new:
+        return node
+    if old and new and isinstance(new, dict) and isinstance(node, CommentedMap) and not node.merge:
+        return _updated_mapping(node, old, new)
+    if old and new and isinstance(new, list) and isinstance(node, CommentedSeq):
+        return _updated_list(node, old, new)
+    return _node_for(new)
+
+
+def _updated_mapping(node: CommentedMap, old: dict[Any, Any], new: dict[Any, Any]) -> Any:
+    changed = node.copy()
+    changed.yaml_set_anchor(None)
+    for key, written in zip(old, node, strict=True):  # by position: 007 is text to only one
+        if key in new:
+            changed[written] = _updated(node[written], old[key], new[key])
         else:
-            at = position if len(new) == len(old) else old.index(value) if value in old else None
-        entry = {key: value} if is_mapping else [value]
-        if at is None:
-            written.append(indent(_dumped(entry, None), margin))
-            continue
-        was, child = (old[key], node.value[at][1]) if is_mapping else (old[at], node.value[at])
-        written += lines[ends[at - 1] : starts[at]] if at else []
-        if was == value:
-            written += lines[starts[at] : ends[at]]
-        elif is_mapping and _is_block(child, was, value):
-            written += lines[starts[at] : child.start_mark.line]
-            written.append(_block(lines, child, ends[at], was, value))
-        else:
-            written.append(indent(_dumped(entry, child), margin))
-    return "".join([*written, *lines[ends[-1] : end]])
+            del changed[written]
+    for key, value in new.items():
+        if key not in old:
+            changed[_node_for(key)] = _node_for(value)
+    return changed
 
 
-def _margin(line: str) -> str:
-    return line[: len(line) - len(line.lstrip())]
+def _updated_list(node: CommentedSeq, old: list[Any], new: list[Any]) -> Any:
+    changed = node.copy_attributes(CommentedSeq(node))
+    changed.yaml_set_anchor(None)
+    steps = SequenceMatcher(None, list(map(repr, old)), list(map(repr, new))).get_opcodes()
+    for _, start, end, first, last in reversed(steps):  # from the end, so that positions hold
+        paired = min(end - start, last - first)
+        for position in reversed(range(start + paired, end)):
+            del changed[position]
+        for value in reversed(new[first + paired : last]):
+            changed.insert(start + paired, _node_for(value))
+        for position, value in enumerate(new[first : first + paired], start):
+            changed[position] = _updated(node[position], old[position], value)
+    return changed
 
 
-def _before_comments(lines: list[str], start: int, end: int) -> int:
-    """A line that is indented further may be part of the entry's text."""
-    comment = re.compile(rf"\s*$| {{0,{len(_margin(lines[start]))}}}#")
-    while end > start + 1 and comment.match(lines[end - 1]):
-        end -= 1
-    return end
+def _node_for(value: Any) -> Any:
+    """Quoted wherever Steward's own reader needs it."""
+    editor = YAML()
+    editor.preserve_quotes = True
+    # Beside a list it is written in a block, where it needs fewer quotes than between brackets.
+    return editor.load(dump_yaml([value, []]))[0]
 
 
-def _dumped(entry: Any, replaced: Any) -> str:
-    """On one line, if what it replaces was."""
-    node: Any = yaml.compose(dump_yaml(entry), yaml.CSafeLoader)
-    node.flow_style = False
-    if getattr(replaced, "flow_style", False) and replaced.value:
-        (node.value[0][1] if isinstance(entry, dict) else node.value[0]).flow_style = True
-    return str(yaml.serialize(node, Dumper=yaml.CSafeDumper, allow_unicode=True, width=200))
+def _sparing_comments(edit: LineEdit, lines: Sequence[str]) -> LineEdit:
+    """Leaves the comments above the next entry where they are.
+
+    ruamel.yaml counts them as part of the entry before. It would remove them with that entry,
+    and put whatever is added to that entry below them.
+    """
+    start, end, new = edit
+    if start < end:
+        kept = end
+        while kept > start and _is_comment(lines[kept - 1]) and lines[kept - 1] not in new:
+            kept -= 1
+        return LineEdit(start, kept, new)
+    while start and _is_comment(lines[start - 1]) and _margin(lines[start - 1]) < _margin(new[0]):
+        start -= 1
+    return LineEdit(start, start, new)
+
+
+def _is_comment(line: str) -> bool:
+    return line.lstrip()[:1] in ("", "#")
+
+
+def _margin(line: str) -> int:
+    return len(line) - len(line.lstrip(" "))

@@ -12,7 +12,8 @@ from steward.bot.console.policy.saving import DRAFT, may_edit, require_editable
 from steward.bot.console.visit import Visit
 from steward.core.documents import parse_yaml
 from steward.core.errors import ConfigError
-from steward.policy.admin.rewriting import merged, rewritten
+from steward.policy.admin.merging import merged_text
+from steward.policy.admin.rewriting import rewritten
 from steward.policy.file import parse_policy
 from steward.policy.validation import checked_policy
 
@@ -73,9 +74,7 @@ def preview(visit: Visit, text: str, base: int, reason: str = "") -> Response:
     clashes: list[str] = []
     if base != active:
         parse_policy(text, DRAFT)
-        theirs = store.text(active)
-        data, clashes = merged(*(parse_yaml(t, DRAFT) for t in (store.text(base), text, theirs)))
-        text = rewritten(theirs, data)
+        text, clashes = merged_text(store.text(base), text, store.text(active))
     policy = checked_policy(text, DRAFT, visit.project.catalogs.current())
     return visit.page(
         "policy/preview.html",

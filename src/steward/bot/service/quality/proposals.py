@@ -71,7 +71,7 @@ class Proposals:
     def confirm(self, answer_id: str) -> int:
         """Keeps a sampled answer as an example, as its asker's thumbs-up would."""
         turn = self._traffic.turn(answer_id)
-        question = Question("", turn.asker, operator=self._operator, today=turn.today)
+        question = Question("", turn.asker, "curation", self._operator, today=turn.today)
         trace = self._project.analyst.feedback(question, turn.answer, up=True).trace
         if not (trace and trace.learned):
             raise ConfigError(f"Answer {answer_id} has no SQL, or its question has personal data.")
