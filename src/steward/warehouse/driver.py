@@ -7,6 +7,8 @@ from typing import Any, Protocol
 from steward.warehouse.activity import PastQuery, TablePath, TableState
 from steward.warehouse.schema import TableSchema
 
+LARGEST_RESULT = 500_000_000  # bytes, for Steward's own work, such as sampling a table
+
 
 @dataclass(frozen=True)
 class GovernedQuery:
@@ -18,6 +20,7 @@ class GovernedQuery:
     roles: tuple[str, ...] = ()  # the subject's Steward roles, which may map to a warehouse role
     cancel: Event | None = None
     answer_id: str = ""
+    max_bytes: int = LARGEST_RESULT
 
     @property
     def ids(self) -> dict[str, int | str]:
@@ -61,10 +64,3 @@ class Driver(Protocol):
         """Changes when the data may have. Runs no query."""
 
     def close(self) -> None: ...
-
-
-def fetch_capped(cursor: Any, max_rows: int, query_id: str | None = None) -> Rows:
-    """Read a DB-API cursor up to the cap; one row more tells whether there were others."""
-    rows = cursor.fetchmany(max_rows + 1)
-    columns = tuple(column[0] for column in cursor.description)
-    return Rows(columns, tuple(map(tuple, rows[:max_rows])), len(rows) > max_rows, query_id)

@@ -12,8 +12,9 @@ from sqlglot import exp
 from steward.core.settings.warehouse import WarehouseSettings
 from steward.warehouse import activity
 from steward.warehouse.activity import TablePath, TableState
-from steward.warehouse.driver import GovernedQuery, Rows, fetch_capped
+from steward.warehouse.driver import GovernedQuery, Rows
 from steward.warehouse.errors import Failure, WarehouseError
+from steward.warehouse.fetching import column_names, fetch_capped, rows_of
 from steward.warehouse.listing import Home, ListedColumn, ListedConstraint, in_schemas, tables_from
 from steward.warehouse.schema import TableSchema
 from steward.warehouse.watch import watching
@@ -65,7 +66,8 @@ class DuckDbDriver:
             # A read-only file would still allow temporary tables, ATTACH and several statements.
             if [statement.type for statement in statements] != [duckdb.StatementType.SELECT]:
                 raise WarehouseError(Failure.DENIED, "Only one SELECT statement may run.")
-            return fetch_capped(cursor.execute(statements[0]), query.max_rows)
+            rows, truncated = fetch_capped(rows_of(cursor.execute(statements[0])), query)
+            return Rows(column_names(cursor), tuple(rows), truncated)
 
     def estimate_bytes(self, query: GovernedQuery) -> None:
         return None

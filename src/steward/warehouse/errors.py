@@ -11,6 +11,7 @@ class Failure(StrEnum):
     DATA = "data"  # a cast, an overflow or a division failed on some row
     DENIED = "denied"
     RESOURCES = "resources"
+    TOO_LARGE = "too_large"  # the result passed its cap on bytes
     OTHER = "other"
 
 

@@ -11,8 +11,9 @@ from impala.error import Error
 from steward.core.settings.warehouse import WarehouseSettings
 from steward.warehouse.activity import TablePath, TableState
 from steward.warehouse.dialects import bad_url, dialect_of, server_url
-from steward.warehouse.driver import GovernedQuery, Rows, fetch_capped
+from steward.warehouse.driver import GovernedQuery, Rows
 from steward.warehouse.errors import Failure, WarehouseError
+from steward.warehouse.fetching import column_names, fetch_capped, rows_of
 from steward.warehouse.hive_session import ERRORS, HiveSession, login_arguments
 from steward.warehouse.listing import Home, ListedColumn, choose_schemas, tables_from
 from steward.warehouse.pool import Pool
@@ -21,6 +22,7 @@ from steward.warehouse.server import current_minute, failure_of, require_one_que
 from steward.warehouse.watch import watching
 
 SYSTEM_SCHEMAS = {"information_schema", "sys", "global_temp"}
+ROWS_A_REQUEST = 500  # the client's default is 10,240, which is a whole result
 
 # The client passes on only a message. Spark's hold a SQLSTATE; Hive's name an exception.
 EXCEPTIONS = {
@@ -51,7 +53,9 @@ class HiveDriver:
             # Spark holds a whole result in memory before it sends the first row; Hive streams.
             sql = f"(\n{query.sql}\n) LIMIT {query.max_rows + 1}" if session.is_spark else query.sql
             cursor = session.run(f"-- {query.tag}\n{sql}", stop)
-            return fetch_capped(cursor, query.max_rows)
+            cursor.arraysize = ROWS_A_REQUEST
+            rows, truncated = fetch_capped(rows_of(cursor, ROWS_A_REQUEST), query)
+            return Rows(column_names(cursor), tuple(rows), truncated)
 
     def estimate_bytes(self, query: GovernedQuery) -> None:
         return None  # table statistics are often missing or stale

@@ -1,9 +1,9 @@
 """Postgres: each statement in its own read-only transaction."""
 
 import math
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from typing import Any
+from collections.abc import Generator, Iterator
+from contextlib import closing, contextmanager, suppress
+from typing import Any, cast
 
 import psycopg
 from psycopg.sql import Identifier
@@ -12,8 +12,9 @@ from steward.core.settings.warehouse import WarehouseSettings
 from steward.warehouse import activity
 from steward.warehouse.activity import PastQuery, TablePath, TableState
 from steward.warehouse.dialects import bad_url, server_url
-from steward.warehouse.driver import GovernedQuery, Rows, fetch_capped
+from steward.warehouse.driver import GovernedQuery, Rows
 from steward.warehouse.errors import Failure, WarehouseError
+from steward.warehouse.fetching import column_names, fetch_capped
 from steward.warehouse.listing import Home, ListedColumn, ListedConstraint, in_schemas, tables_from
 from steward.warehouse.pool import CONNECT_SECONDS, Pool
 from steward.warehouse.schema import TableSchema
@@ -28,6 +29,16 @@ SELECT pg_catalog.set_config(name, value, true)
 FROM ROWS FROM (pg_catalog.unnest($1::pg_catalog.text[]), pg_catalog.unnest($2::pg_catalog.text[]))
   AS setting (name, value)
 """
+
+# LIMIT, not a server-side cursor, which would rule out parallel plans. Binding it also selects the
+# protocol that takes only one statement. The client can only take a row whole, so the server fails
+# on one that is over the cap by itself, by casting the marker to a boolean.
+CAPPED = """SELECT * FROM (SELECT * FROM (
+{sql}
+) AS capped LIMIT $1) AS kept
+WHERE CAST(CASE WHEN octet_length(ROW(kept.*)::text) > $2 THEN '{marker}' ELSE 'true' END AS bool)
+"""
+ROW_TOO_LARGE = "one row is over the cap on bytes"
 
 # Leaves out partitions, which repeat their parent's rows, and extensions' own tables and views.
 COLUMNS = """
@@ -74,16 +85,23 @@ class PostgresDriver:
         self._pool = Pool(self._connect, _is_alive, settings)
 
     def execute(self, query: GovernedQuery) -> Rows:
-        # LIMIT, not a server-side cursor, which would rule out parallel plans. Binding it also
-        # selects the protocol that takes only one statement.
-        capped = f"SELECT * FROM (\n{query.sql}\n) AS capped LIMIT $1"
+        capped = CAPPED.format(sql=query.sql, marker=ROW_TOO_LARGE)
         seconds = self._settings.timeout_seconds
         with (
             self._transaction() as connection,
             watching(query.cancel, seconds, connection.cancel_safe),
         ):
             self._confine(connection, query.tag)
-            return fetch_capped(connection.execute(capped, [query.max_rows + 1]), query.max_rows)
+            cursor = connection.cursor()
+            # As text, a row can be twice its size: bytes are hexadecimal, and quotes are doubled.
+            widest_row = 2 * query.max_bytes
+            stream = cursor.stream(capped, [query.max_rows + 1, widest_row])
+            with closing(cast(Generator[Any, None, None], stream)):  # closing early cancels it
+                rows, truncated = fetch_capped(stream, query)
+                next(stream, None)  # reach the end, so that there is nothing to cancel
+            if cursor.description is None:  # a stream with no rows does not name its columns
+                cursor.execute(capped, [0, widest_row])
+            return Rows(column_names(cursor), tuple(rows), truncated)
 
     def estimate_bytes(self, query: GovernedQuery) -> None:
         return None  # the planner's figures are guesses, not bounds
@@ -181,6 +199,8 @@ def _is_alive(connection: Connection) -> bool:
 
 
 def _failure(error: psycopg.Error) -> Failure:
+    if ROW_TOO_LARGE in (error.diag.message_primary or ""):
+        return Failure.TOO_LARGE
     if error.sqlstate:
         return failure_of(error.sqlstate)
     # Raised by the client: the connection failed, or Python has no such value (an infinite date).

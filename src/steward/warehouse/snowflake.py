@@ -14,8 +14,9 @@ from sqlglot import exp
 from steward.core.settings.warehouse import WarehouseSettings
 from steward.warehouse import activity
 from steward.warehouse.activity import PastQuery, TablePath, TableState
-from steward.warehouse.driver import GovernedQuery, Rows, fetch_capped
+from steward.warehouse.driver import GovernedQuery, Rows
 from steward.warehouse.errors import Failure, WarehouseError
+from steward.warehouse.fetching import column_names, fetch_capped, rows_of
 from steward.warehouse.listing import Home, ListedColumn, in_schemas, tables_from
 from steward.warehouse.pool import Pool
 from steward.warehouse.schema import TableSchema
@@ -62,7 +63,8 @@ class SnowflakeDriver:
 
     def execute(self, query: GovernedQuery) -> Rows:
         with self._running(query, query.sql, ROWS_PER_RESULTSET=query.max_rows + 1) as cursor:
-            return fetch_capped(cursor, query.max_rows, cursor.sfqid)
+            rows, truncated = fetch_capped(rows_of(cursor), query)
+            return Rows(column_names(cursor), tuple(rows), truncated, cursor.sfqid)
 
     def estimate_bytes(self, query: GovernedQuery) -> int:
         with self._running(query, f"EXPLAIN USING JSON {query.sql}") as cursor:

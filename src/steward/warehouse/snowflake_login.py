@@ -45,6 +45,7 @@ def login_arguments(settings: WarehouseSettings, root: Path) -> dict[str, Any]:
         "paramstyle": "qmark",
         "client_store_temporary_credential": False,
         "enable_server_session_keep_alive_auto_detection": False,  # closing ends the session
+        "client_prefetch_threads": 1,  # or chunks are downloaded far past the cap on a result
         "login_timeout": CONNECT_SECONDS,
         # The server enforces the timeout; this one ends the wait when the network is gone.
         "query_timeout": math.ceil(settings.timeout_seconds) + CONNECT_SECONDS,

@@ -18,6 +18,7 @@ _MESSAGES = {
     "with several rows. Guard that expression.",
     Failure.DENIED: "The warehouse denied Steward's login this query. Ask an admin for the grant.",
     Failure.RESOURCES: "The warehouse ran out of memory or space. Narrow the query.",
+    Failure.TOO_LARGE: "The result is too large to fetch.",
     Failure.OTHER: "The warehouse could not run the query.",
 }
 _HEX = re.compile(r"[0-9a-f]{4,}", re.IGNORECASE)

@@ -1,6 +1,8 @@
 """Every statement's way to the warehouse."""
 
-from collections.abc import Callable, Sequence
+import traceback
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from threading import Lock
@@ -9,7 +11,7 @@ from typing import TypeVar
 import structlog
 
 from steward.audit.entry import Entry
-from steward.audit.log import AuditLog
+from steward.audit.log import AuditLog, AuditUnavailable
 from steward.catalog.snapshot import Snapshot
 from steward.core.errors import StewardError
 from steward.core.redis_link import link_of
@@ -27,12 +29,13 @@ from steward.policy.store import PolicyStore
 from steward.warehouse.activity import PastQuery, TablePath, TableState
 from steward.warehouse.connect import open_driver
 from steward.warehouse.dialects import dialect_of
-from steward.warehouse.driver import Driver, GovernedQuery
-from steward.warehouse.errors import WarehouseError
+from steward.warehouse.driver import LARGEST_RESULT, Driver, GovernedQuery
+from steward.warehouse.errors import Failure, WarehouseError
 from steward.warehouse.schema import TableSchema
 
 log = structlog.get_logger(__name__)
 
+MEGABYTE = 10**6
 GIGABYTE = 10**9
 _CATALOG = SystemSubject("catalog")
 T = TypeVar("T")
@@ -80,20 +83,28 @@ class Gateway:
         asked = records.query(governed, request, access)
         audit_id = self._audit.append(asked)
         timed.note(audit_id=audit_id)
-        key = self._cache_key(governed, access, request, cap)
-        found = self._cache.get(key) if self._cache and key else None
-        if found:
-            timed.outcome = "cached"
-            ending = records.outcome(asked, audit_id, found.rows, None, self._mask_key)
-            self._audit.append(replace(ending, details={"cached_from": found.audit_id}))
-        else:
-            sql = governed.runnable_sql
-            query = GovernedQuery(
-                sql, audit_id, cap, access.roles, request.cancel, answer_id=request.answer_id
-            )
-            found = self._fetch(driver, query, governed, request, asked)
-            if self._cache and key:
-                self._cache.put(key, found)
+        query = GovernedQuery(
+            governed.runnable_sql,
+            audit_id,
+            cap,
+            access.roles,
+            request.cancel,
+            answer_id=request.answer_id,
+            max_bytes=self._byte_cap(request),
+        )
+        with self._recording_failure(asked, audit_id, request):
+            key = self._cache_key(governed, access, request, query)
+            if cached := self._cache.get(key) if self._cache and key else None:
+                timed.outcome = "cached"
+                found = cached
+                ending = records.outcome(asked, audit_id, found.rows, None, self._mask_key)
+                ending = replace(ending, details={"cached_from": found.audit_id})
+            else:
+                found, query_id = self._fetch(driver, query, governed, request)
+                ending = records.outcome(asked, audit_id, found.rows, query_id, self._mask_key)
+        self._audit.append(ending)
+        if self._cache and key and not cached:
+            self._cache.put(key, found)
 
         notices = list(governed.notices)
         if found.scrubbed:
@@ -150,11 +161,8 @@ class Gateway:
         driver = self._driver
         asked = replace(records.schema_read(request), details={"what": what})
         audit_id = self._audit.append(asked)
-        try:
+        with self._recording_failure(asked, audit_id, request):
             return read(driver)
-        except WarehouseError as error:
-            self._audit.append(records.failure(asked, audit_id, error.failure, error.detail))
-            raise self._failed(error, error.detail, request, audit_id) from None
 
     def data_version(self) -> str:
         """Changes when the data may have. Runs no query."""
@@ -183,28 +191,62 @@ class Gateway:
             raise Denial(refused.rule, str(refused)) from None
 
     def _fetch(
-        self,
-        driver: Driver,
-        query: GovernedQuery,
-        governed: Governed,
-        request: Request,
-        asked: Entry,
-    ) -> Found:
-        audit_id = query.audit_id
+        self, driver: Driver, query: GovernedQuery, governed: Governed, request: Request
+    ) -> tuple[Found, str | None]:
+        """Returns the scanned result and the warehouse's id for the query. Raises `Denial`."""
+        if denial := self._large_scan(driver, query, request):
+            raise denial
         try:
-            if denial_of_scan := self._too_large(driver, query, request):
-                self._audit.append(records.stopped(asked, audit_id, denial_of_scan))
-                raise Refused(denial_of_scan.rule, denial_of_scan.message, audit_id)
             fetched = driver.execute(query)
+        except WarehouseError as error:
+            if error.failure is not Failure.TOO_LARGE or isinstance(request.subject, SystemSubject):
+                raise
+            raise Denial(
+                "large_result",
+                f"The result is larger than {query.max_bytes / MEGABYTE:g} MB, so I stopped it. "
+                "Ask for fewer rows or columns, or shorten the long text.",
+                "The result is over guard.max_result_mb.",
+            ) from None
+        rows, was_scrubbed = scrub_rows(fetched.rows, governed, self._pii)
+        found = Found(fetched.columns, rows, fetched.truncated, was_scrubbed, query.audit_id)
+        return found, fetched.query_id
+
+    @contextmanager
+    def _recording_failure(self, asked: Entry, audit_id: int, request: Request) -> Iterator[None]:
+        """Writes the outcome record of a query that does not finish, whatever stops it."""
+        try:
+            yield
+        except AuditUnavailable:
+            raise
+        except Denial as denial:
+            self._audit.append(records.stopped(asked, audit_id, denial))
+            raise Refused(denial.rule, denial.message, audit_id) from None
         except WarehouseError as error:
             detail = records.protected(without_key(error.detail, self._guard.hash_key), request)
             self._audit.append(records.failure(asked, audit_id, error.failure, detail))
-            raise self._failed(error, detail, request, audit_id) from None
-        rows, was_scrubbed = scrub_rows(fetched.rows, governed, self._pii)
-        self._audit.append(records.outcome(asked, audit_id, rows, fetched.query_id, self._mask_key))
-        return Found(fetched.columns, rows, fetched.truncated, was_scrubbed, audit_id)
+            raise self._failed(error.failure, detail, request, audit_id) from None
+        except MemoryError as error:
+            traceback.clear_frames(error.__traceback__)  # frees the rows, so that the record fits
+            message = "Steward ran out of memory while it read the result. Narrow the query."
+            self._audit.append(records.failure(asked, audit_id, Failure.RESOURCES, message))
+            raise QueryFailed(Failure.RESOURCES, message, audit_id) from None
+        except Exception as error:
+            # A library's own error. Its text can quote a row, as a warehouse's can.
+            text = f"{type(error).__name__}: {error}"
+            detail = records.protected(without_key(text, self._guard.hash_key), request)
+            self._audit.append(records.failure(asked, audit_id, Failure.OTHER, detail))
+            if isinstance(error, StewardError):
+                raise
+            log.error("query_failed", audit_id=audit_id, error=type(error).__name__)
+            raise self._failed(Failure.OTHER, detail, request, audit_id) from None
+        except BaseException as error:  # Ctrl-C, or the process is exiting
+            detail = f"Steward was stopped by {type(error).__name__}."
+            self._audit.append(records.failure(asked, audit_id, Failure.CANCELLED, detail))
+            raise
 
-    def _cache_key(self, governed: Governed, access: Access, request: Request, cap: int) -> str:
+    def _cache_key(
+        self, governed: Governed, access: Access, request: Request, query: GovernedQuery
+    ) -> str:
         """Empty unless an earlier result is known to be what the warehouse would give now."""
         if not self._cache or isinstance(request.subject, SystemSubject):
             return ""
@@ -213,7 +255,7 @@ class Gateway:
         return self._cache.key(
             (self._settings.warehouse.url.get_secret_value(), freshness),
             (access.policy_version, access.catalog.version, access.roles),
-            (governed.runnable_sql, cap, governed.scans, governed.widest_scan),
+            (query.sql, query.max_rows, query.max_bytes, governed.scans, governed.widest_scan),
         )
 
     def _freshness(self, request: Request) -> str:
@@ -233,7 +275,13 @@ class Gateway:
         wanted = configured if request.max_rows is None else request.max_rows
         return wanted if isinstance(request.subject, SystemSubject) else min(wanted, configured)
 
-    def _too_large(self, driver: Driver, query: GovernedQuery, request: Request) -> Denial | None:
+    def _byte_cap(self, request: Request) -> int:
+        configured = int(self._settings.guard.max_result_mb * MEGABYTE)
+        if isinstance(request.subject, SystemSubject):
+            return max(configured, LARGEST_RESULT)
+        return configured
+
+    def _large_scan(self, driver: Driver, query: GovernedQuery, request: Request) -> Denial | None:
         if request.large_scan_accepted:
             return None
         limit = self._settings.warehouse.max_scan_gb
@@ -248,15 +296,15 @@ class Gateway:
         )
 
     def _failed(
-        self, error: WarehouseError, detail: str, request: Request, audit_id: int
+        self, failure: Failure, detail: str, request: Request, audit_id: int
     ) -> QueryFailed:
-        message = explain(error.failure, self._settings.warehouse)
+        message = explain(failure, self._settings.warehouse)
         subject = request.subject
         # An operator starts these. `catalog` and `eval` can run on a person's behalf.
         if isinstance(subject, SystemSubject) and subject.name in ("ingest", "doctor", "directory"):
-            return QueryFailed(error.failure, message, audit_id, detail)
+            return QueryFailed(failure, message, audit_id, detail)
         where = f"An operator can read the details in the audit log, after record {audit_id}."
-        return QueryFailed(error.failure, f"{message} {where}", audit_id)
+        return QueryFailed(failure, f"{message} {where}", audit_id)
 
 
 def _checked(governed: Governed, audit_id: int) -> Result:
