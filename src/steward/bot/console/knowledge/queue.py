@@ -31,6 +31,10 @@ KINDS = {
 SHARES = {"100": "Everyone", "50": "Half of people", "10": "A tenth of people"}
 LONGEST_REASON = 500
 _HIDDEN = "This is about data that you may not see in full. Ask a steward who may."
+_DECIDED_MEANWHILE = (
+    "Someone decided on this while your page was open, so nothing was changed. "
+    "This is how it stands now."
+)
 
 Number = Annotated[int, Field(ge=1, lt=2**31)]
 
@@ -78,23 +82,26 @@ def memory(visit: Steward, number: Number) -> Response:
 @router.post("/memory/{number}")
 def decide(visit: Steward, number: Number) -> Response:
     found, reviews = _memory(visit, number), _reviews(visit)
-    share, reason = visit.field("share") or "100", visit.field("reason")[:LONGEST_REASON]
+    share, reason = _chosen_share(visit, found), visit.field("reason")[:LONGEST_REASON]
+    shares = _shares(found)
+    if _is_stale(visit, reviews.proposals.stage(found)):
+        return _memory_page(visit, found, _DECIDED_MEANWHILE, 409)
     try:
         match visit.field("action"):
             case "try":
                 reviews.try_out(found)
-                return visit.redirect(visit.request.url.path)
+                return _memory_page(visit, found)  # with the share and reason as they were given
             case "decline":
                 reviews.decline(found)
                 return visit.redirect("/knowledge/queue", f"Memory {number} is not shared.")
-            case "approve" if share in SHARES:
+            case "approve" if share in shares:
                 if not reviews.approve(found, int(share), reason):
                     raise ConfigError("The checks object. To approve it anyway, give a reason.")
-                reach = f"{SHARES[share].lower()} who may see what it names"
+                reach = f"{shares[share].lower()} who may see what it names"
                 return visit.redirect("/knowledge/queue", f"Memory {number} applies to {reach}.")
         raise ConfigError("Choose what to do with it.")
     except ConfigError as error:
-        return _memory_page(visit, found, str(error))
+        return _memory_page(visit, found, str(error), 400)
 
 
 @router.get("/recipe/{number}")
@@ -105,6 +112,8 @@ def recipe(visit: Steward, number: Number) -> Response:
 @router.post("/recipe/{number}")
 def decide_recipe(visit: Steward, number: Number) -> Response:
     found, store = _recipe(visit, number), visit.project.analyst.stores.recipes
+    if _is_stale(visit, found.status):
+        return visit.page("knowledge/recipe.html", 409, recipe=found, error=_DECIDED_MEANWHILE)
     if visit.field("action") == "approve":
         store.approve(found.id, visit.entry())
         told = "is shared with everyone who may see what it reads"
@@ -151,14 +160,28 @@ def _memory(visit: Visit, number: int) -> Memory:
     return found
 
 
-def _memory_page(visit: Visit, found: Memory, error: str = "") -> Response:
+def _is_stale(visit: Visit, stage: str) -> bool:
+    """Returns whether the form was made at another stage, when its buttons meant something else."""
+    return visit.field("stage") not in ("", stage)
+
+
+def _shares(memory: Memory) -> dict[str, str]:
+    """The usual shares, and the memory's own if the command line gave it another."""
+    return {str(memory.share): f"{memory.share}% of people"} | SHARES
+
+
+def _chosen_share(visit: Visit, memory: Memory) -> str:
+    return visit.field("share") or str(memory.share)
+
+
+def _memory_page(visit: Visit, found: Memory, error: str = "", status: int = 200) -> Response:
     reviews, document = _reviews(visit), document_id(found.owner)
     excerpt = document and visit.project.analyst.documents.holding(document, found.lesson.quote)
     if excerpt:
         visit.project.audit.append(reading(visit.entry(), [excerpt], "review"))
     return visit.page(
         "knowledge/memory.html",
-        400 if error else 200,
+        status,
         error=error,
         memory=found,
         document=document,
@@ -167,7 +190,8 @@ def _memory_page(visit: Visit, found: Memory, error: str = "") -> Response:
         obstacles=list(reviews.proposals.obstacles(found)),
         trial=reviews.last_trial(found.id),
         clearance=Clearance(visit.project, visit.person),
-        shares=SHARES,
+        shares=_shares(found),
+        share=str(found.share) if status == 409 else _chosen_share(visit, found),
     )
 
 
