@@ -183,13 +183,11 @@ def test_a_second_admin_has_to_approve(open_console):
     assert abe.send_form(first, action="approve").status_code == 404
     assert abe.send_form(second, action="approve").status_code == 409
     Page(ada.get(second)).submit(ada, second, action="redo").submit(ada, SAVE)
-    abe.send_form(second, action="reject")
+    assert abe.send_form(second, action="reject").status_code == 404
     abe.send_form("/policy/requests/changes/3", action="approve")
     assert store.text() == NARROWED + "  tom: {}\n"
     records = console.project.audit.records(kind="policy_proposal")
-    assert [r.outcome for r in records if r.subject == "abe"] == [
-        "approved", "rejected", "approved",
-    ]  # fmt: skip
+    assert [r.outcome for r in records if r.subject == "abe"] == ["approved", "approved"]
 
 
 def test_the_matrix_and_its_reasons_cover_the_directory_too(open_console):

@@ -40,7 +40,12 @@ def save(visit: Admin) -> Response:
     require_editable(visit)
     text, base, reason = visit.form.get("text", ""), visit.number("base"), visit.field("reason")
     try:
-        saved = saving.save(visit, text, base, reason, "console")
+        replaced = (
+            saving.find(visit.project, visit.number("replaces"))
+            if visit.field("replaces")
+            else None
+        )
+        saved = saving.save(visit, text, base, reason, "console", replaced)
     except saving.Outdated:
         return preview_text(visit)
     except ConfigError as error:
@@ -66,8 +71,13 @@ def preview_edit(
     return preview(visit, rewritten(text, data), base, reason)
 
 
-def preview(visit: Visit, text: str, base: int, reason: str = "") -> Response:
-    """If others have saved since `base`, the draft is first put on top of their changes."""
+def preview(
+    visit: Visit, text: str, base: int, reason: str = "", replaces: int | None = None
+) -> Response:
+    """If others have saved since `base`, the draft is first put on top of their changes.
+
+    `replaces` is the waiting change that the draft was made from.
+    """
     require_editable(visit)
     store = visit.project.policies
     active = store.head().version
@@ -85,6 +95,7 @@ def preview(visit: Visit, text: str, base: int, reason: str = "") -> Response:
         effects=effects_of(visit.project, active, text, policy),
         others=sorted({v.author for v in store.history()[base:active]}) if base != active else [],
         clashes=clashes,
+        replaces=replaces or visit.field("replaces"),
     )
 
 

@@ -3,6 +3,7 @@
 import difflib
 import time
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -11,7 +12,9 @@ from steward.bot.service.policy_states import state_of
 from steward.bot.service.project import Project
 from steward.policy.admin.check import policy_warnings
 from steward.policy.admin.preview import Change, preview
-from steward.policy.file import Duty, PolicyFile
+from steward.policy.admin.slips import NO_ADMIN, has_admin
+from steward.policy.admin.state import PolicyState
+from steward.policy.file import PolicyFile
 
 MAX_PREVIEW_SECONDS = 5
 MAX_CHANGES = 50_000
@@ -49,18 +52,32 @@ def effects_of(
     project: Project, base: int, text: str, policy: PolicyFile, *, warn: bool = True
 ) -> Effects:
     before, after = state_of(project, policy_at(project, base)), state_of(project, policy)
-    warnings = policy_warnings(after) if warn else []
-    if warn and not any(Duty.ADMIN in subject.duties for subject in after.subjects()):
-        warnings.insert(0, "Nobody has the admin duty. Only the command line can change that.")
+    diff = diff_of(project.policies.text(base) if base else "", text)
+    return effects_between(before, after, diff, warnings_of(after) if warn else [])
+
+
+def warnings_of(state: PolicyState) -> list[str]:
+    """Those of `policy check`, and first of all that the console would be left with no admin."""
+    warnings = policy_warnings(state)
+    return warnings if has_admin(state) else [NO_ADMIN, *warnings]
+
+
+def effects_between(
+    before: PolicyState,
+    after: PolicyState,
+    diff: list[str],
+    warnings: list[str],
+    retagged: Iterable[str] = (),
+) -> Effects:
     found: list[Change] = []
     until = time.monotonic() + MAX_PREVIEW_SECONDS
 
     def has_time() -> bool:
         return len(found) < MAX_CHANGES and time.monotonic() < until
 
-    found.extend(preview(before, after, has_time))
+    found.extend(preview(before, after, has_time, retagged))
     return Effects(
-        diff_of(project.policies.text(base) if base else "", text),
+        diff,
         [change for change in found if change.effect != "unlisted"],
         [change.subject for change in found if change.effect == "unlisted"],
         warnings,

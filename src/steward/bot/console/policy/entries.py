@@ -16,6 +16,7 @@ from steward.bot.console.visit import Visit
 from steward.core.documents import parse_yaml
 from steward.core.errors import ConfigError
 from steward.policy.access import Treatment
+from steward.policy.admin.slips import channel_id_problem, is_channel_id
 from steward.policy.file import Duty
 from steward.policy.subjects import Seat, Subject
 
@@ -36,7 +37,7 @@ def people(visit: AdminOrReviewer, kind: Kind = "users", q: str = "", page: int 
         ]
     found = [it for it in listed if not q or matches(q, it.id, *roles_of(it), *it.duties)]
     context = {"kind": kind, "q": q, "found": paged(found, page), "may_edit": may_edit(visit)}
-    return visit.page("policy/people.html", **context)
+    return visit.page("policy/people.html", is_channel_id=is_channel_id, **context)
 
 
 @router.get("/roles")
@@ -97,6 +98,8 @@ def _preview(visit: Visit, kind: str) -> Response:
         if sent.get("delete"):
             entries.pop(key, None)
             return
+        if kind == "channels" and key not in entries and not is_channel_id(key):
+            raise ConfigError(channel_id_problem(key))
         old = entries.get(key) or {}
         if (new := edited(FORMS[kind], old, sent)) != old or key not in entries:
             entries[key] = new

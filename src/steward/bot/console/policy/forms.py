@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import count, takewhile
@@ -11,6 +12,8 @@ import yaml
 
 from steward.core.documents import dump_yaml, parse_yaml
 from steward.core.errors import ConfigError
+
+_COMMA = re.compile("[,，、]")
 
 
 @dataclass(frozen=True)
@@ -62,6 +65,29 @@ def _read_yaml(text: str, field: str) -> Any:
     return value
 
 
+def _read_attributes(text: str, field: str) -> Any:
+    """As in the other fields, commas part values, unless the value is in quotes."""
+    attributes = _read_yaml(text, field)
+    if not isinstance(attributes, dict):
+        return attributes  # validation says what is wrong with it
+    written = yaml.compose(text, yaml.CSafeLoader).value
+    for name, (_, node) in zip(list(attributes), written, strict=False):
+        if isinstance(node, yaml.ScalarNode) and not node.style and _COMMA.search(node.value):
+            attributes[name] = _read_yaml(f"[{_COMMA.sub(', ', node.value)}]", f"{field}.{name}")
+    return attributes
+
+
+def _show_attributes(attributes: dict[Any, Any]) -> str:
+    """One to a line, with quotes around a single value that holds a comma."""
+    lines = []
+    for name, value in attributes.items():
+        node = yaml.compose(_show_pairs({name: value}), yaml.CSafeLoader)
+        if isinstance(value, str) and _COMMA.search(value):
+            node.value[0][1].style = '"'
+        lines.append(yaml.serialize(node, Dumper=yaml.CSafeDumper, allow_unicode=True))
+    return "".join(lines)
+
+
 def _show_pairs(value: dict[Any, Any]) -> str:
     """One to a line. The list, dropped again, keeps YAML from putting braces around them all."""
     return dump_yaml({**value, None: []}).rpartition("null: []")[0]
@@ -71,11 +97,12 @@ TEXT = Field(str, lambda text, _: text)
 NAMES = Field(_show_names, _read_names)
 TICKED = Field(lambda value: _show_names(sorted(_listed(value))), _read_names)
 PAIRS = Field(_show_pairs, _read_yaml)
+ATTRIBUTES = Field(_show_attributes, _read_attributes)
 NUMBER = Field(str, _read_yaml)
 FLAG = Field(lambda value: "on" if value is True else "", lambda *_: True)
 CLEAR = Field(lambda value: "on" if value == "clear" else "", lambda *_: "clear")
 
-_HOLDER: Form = {"roles": Rows({"role": TEXT, "expires": TEXT}, True), "attributes": PAIRS}
+_HOLDER: Form = {"roles": Rows({"role": TEXT, "expires": TEXT}, True), "attributes": ATTRIBUTES}
 FORMS: dict[str, Form] = {
     "users": {**_HOLDER, "aliases": NAMES, "duties": TICKED},
     "groups": {**_HOLDER, "duties": TICKED},
@@ -84,7 +111,15 @@ FORMS: dict[str, Form] = {
         "description": TEXT,
         "inherits": NAMES,
         "grants": Rows(
-            {"tables": NAMES, "rows": TEXT, "columns": PAIRS, "pii": CLEAR, "expires": TEXT}
+            {
+                "tables": NAMES,
+                "rows": TEXT,
+                "follows": TEXT,
+                "via": NAMES,
+                "columns": PAIRS,
+                "pii": CLEAR,
+                "expires": TEXT,
+            }
         ),
         "deny": Rows({"tables": NAMES, "columns": NAMES}),
         "download": FLAG,

@@ -9,6 +9,7 @@ from steward.bot.console.policy.roster import matches, roles_of, roster_of
 from steward.bot.console.rendering import paged
 from steward.policy.access import TableAccess, Treatment
 from steward.policy.admin.explain import explain
+from steward.policy.admin.slips import is_channel_id
 from steward.policy.conditions.bind import NO_ROWS
 from steward.policy.resolver import Resolver
 from steward.policy.treatments import rank
@@ -42,6 +43,7 @@ def matrix(
     names = [column.name for column in opened.columns] if opened else catalog.table_names()
     heads = paged([n for n in names if matches(what, n)] if what else names, across, TABLES_SHOWN)
     found = [s for s in subjects if not s.left and matches(who, s.id, *roles_of(s))]
+    found = [s for s in found if s.kind != "channel" or is_channel_id(s.id)]
     people = paged(found, page, PEOPLE_SHOWN)
 
     def cells(now: Resolver) -> list[list[Cell | None]]:

@@ -59,4 +59,4 @@ def decide(visit: Admin, number: Number) -> Response:
         case "reject":
             saving.reject(visit, found)
             return visit.redirect("/policy/requests", f"Change {number} was not made.")
-    return preview(visit, found.text, found.base_version, found.reason)
+    return preview(visit, found.text, found.base_version, found.reason, found.id)

@@ -1,7 +1,11 @@
 """Saves a change, or holds it for a second admin. Pages and the API both come through here."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import cache
+from typing import Any
 
 import sqlalchemy as sa
 from fastapi import HTTPException
@@ -12,6 +16,8 @@ from steward.bot.console.tables import proposals
 from steward.bot.console.visit import Visit
 from steward.bot.service.activation import activate
 from steward.bot.service.project import Project
+from steward.core.documents import parse_yaml
+from steward.policy.admin.merging import merged
 from steward.policy.file import Duty
 from steward.policy.validation import checked_policy
 from steward.policy.versions import digest_of, read_head
@@ -54,15 +60,29 @@ def require_editable(visit: Visit) -> None:
         raise HTTPException(403, "This policy is managed in git. Change it there.")
 
 
-def save(visit: Visit, text: str, base: int, reason: str, source: str) -> Saved:
+def save(
+    visit: Visit, text: str, base: int, reason: str, source: str, replaced: Proposal | None = None
+) -> Saved:
+    """Activates the text, or proposes it. `replaced` is a waiting change that it was made from."""
     project = visit.project
     if len(reason) > LONGEST_REASON:
         raise HTTPException(400, f"A reason has at most {LONGEST_REASON:,} characters.")
+    author = visit.person
+    if replaced and _is_same_change(project, replaced, text, base):
+        author, source = replaced.author, replaced.source
+
+    def first(connection: sa.Connection) -> None:
+        _require_active(connection, base)
+        if replaced:
+            _decide(visit, connection, replaced, "replaced")
+
     if project.settings.console.second_approver:
-        return _propose(visit, text, base, reason, source)
-    version, warning = activate(
-        project, text, source, visit.person, reason, lambda at: _require_active(at, base)
-    )
+        draft = {"base_version": base, "author": author, "source": source, "text": text}
+        return _propose(visit, draft, reason, first)
+    if author != visit.person:
+        source = f"{source}, approved by {visit.person}"
+    version, warning = activate(project, text, source, author, reason, first)
+    _close_applied(visit)
     return Saved(version, None, warning)
 
 
@@ -96,6 +116,7 @@ def approve(visit: Visit, proposal: Proposal) -> Saved:
     version, warning = activate(
         visit.project, proposal.text, source, proposal.author, proposal.reason, first
     )
+    _close_applied(visit)
     return Saved(version, None, warning)
 
 
@@ -104,22 +125,49 @@ def reject(visit: Visit, proposal: Proposal) -> None:
         _decide(visit, connection, proposal, "rejected")
 
 
-def _propose(visit: Visit, text: str, base: int, reason: str, source: str) -> Saved:
-    project = visit.project
-    checked_policy(text, DRAFT, project.catalogs.current())
-    if len(waiting(project)) >= MAX_PROPOSALS:
-        raise HTTPException(429, f"{MAX_PROPOSALS} changes are waiting. Decide on some first.")
-    row = {"base_version": base, "author": visit.person, "source": source, "text": text}
+def _propose(
+    visit: Visit, draft: dict[str, Any], reason: str, first: Callable[[sa.Connection], None]
+) -> Saved:
+    project, base = visit.project, draft["base_version"]
+    checked_policy(draft["text"], DRAFT, project.catalogs.current())
     with project.state.begin() as connection:
-        _require_active(connection, base)
-        if digest_of(text) == read_head(connection).digest:
+        first(connection)
+        if digest_of(draft["text"]) == read_head(connection).digest:
             return Saved(base)
-        if same := connection.scalar(sa.select(proposals.c.id).filter_by(**row)):
+        if same := connection.scalar(sa.select(proposals.c.id).filter_by(**draft)):
             return Saved(base, same)
-        add = proposals.insert().values(**row, reason=reason, created_at=datetime.now(UTC))
+        if len(connection.scalars(sa.select(proposals.c.id)).all()) >= MAX_PROPOSALS:
+            raise HTTPException(429, f"{MAX_PROPOSALS} changes are waiting. Decide on some first.")
+        add = proposals.insert().values(**draft, reason=reason, created_at=datetime.now(UTC))
         added = Proposal(**connection.execute(add.returning(proposals)).mappings().one())
         _record(visit, connection, added, "proposed")
     return Saved(base, added.id)
+
+
+def _is_same_change(project: Project, proposal: Proposal, text: str, base: int) -> bool:
+    """Returns whether the text is just the proposal, put on top of version `base`.
+
+    Only then does it keep its author. Otherwise an admin could file an edit of their own under
+    another's name, and approve it themselves.
+    """
+    store = project.policies
+    texts = (store.text(proposal.base_version), proposal.text, store.text(base))
+    data, clashes = merged(*(parse_yaml(each, DRAFT) for each in texts))
+    return not clashes and parse_yaml(text, DRAFT) == data
+
+
+def _close_applied(visit: Visit) -> None:
+    """Takes from the queue each change that the active version already holds in full."""
+    project = visit.project
+    entries_of = cache(lambda version: parse_yaml(project.policies.text(version), DRAFT))
+    for listed in waiting(project):
+        with suppress(HTTPException):  # another admin has just decided on it
+            proposal, active = find(project, listed.id), entries_of(None)
+            base, proposed = entries_of(proposal.base_version), parse_yaml(proposal.text, DRAFT)
+            # A change to comments alone has no entry to show that it was applied.
+            if proposed != base and merged(base, proposed, active)[0] == active:
+                with project.state.begin() as connection:
+                    _decide(visit, connection, proposal, "applied already")
 
 
 def _require_active(connection: sa.Connection, base: int) -> None:
