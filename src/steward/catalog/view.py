@@ -219,7 +219,7 @@ class CatalogView:
     def _trimmed(self, table: Table) -> Table:
         """Without prose, which can name anything: that comes through `Disclosure`."""
         seen = (c for c in table.columns if self.visibility.sees_column(table.name, c.name))
-        columns = tuple(map(without_prose, seen))
+        columns = tuple(self._without_enum_values(table, without_prose(c)) for c in seen)
         names = {column.name for column in columns}
         return Table(
             name=table.name,
@@ -232,3 +232,12 @@ class CatalogView:
             label=table.label if table.label in names else None,
             joins=tuple(filter(self._sees_join, table.joins)),
         )
+
+    def _without_enum_values(self, table: Table, column: Column) -> Column:
+        """DuckDB's name for an enum lists its values, which are data like any other."""
+        if "ENUM(" not in column.type:
+            return column
+        sees = self.visibility
+        if sees.sees_all_rows(table.name) and sees.sees_clear(table.name, column.name):
+            return column
+        return column.model_copy(update={"type": "VARCHAR" if column.kind == "text" else "UNKNOWN"})

@@ -1,14 +1,25 @@
 """The rewritten SQL on every engine: fakesnow stands in for Snowflake, and Spark for Hive."""
 
 import hashlib
+from contextlib import closing
 from datetime import date, datetime
+from pathlib import Path
 
 import pytest
 import yaml
+from sqlglot import exp
 
 from steward.bot.service.project import Project
-from steward.policy.guard.rewrite.masks import hash_key
+from steward.catalog.model import Column
+from steward.core.settings.warehouse import WarehouseSettings
+from steward.policy.access import Treatment
+from steward.policy.guard.copy import Cell
+from steward.policy.guard.governed import Scan
+from steward.policy.guard.rewrite.masks import hash_key, masked
 from steward.policy.request import Request, SystemSubject
+from steward.warehouse.connect import open_driver
+from steward.warehouse.driver import GovernedQuery
+from tests.support.dirty_cells import DIRTY_TEXT
 
 POLICY = """
 roles:
@@ -25,10 +36,16 @@ roles:
     grants:
       - {tables: [orders], columns: {amount: hidden}}
       - {tables: [orders], rows: customer_id IN (SELECT id FROM customers WHERE vip)}
+  follower:
+    grants:
+      - {tables: [customers], rows: vip}
+      - {tables: [orders], follows: customers, rows: amount > 15}
+      - {tables: [orders], follows: customers, columns: {amount: nullify}}
   totals: {metrics_only: true, min_group_size: 2, grants: [{tables: [orders]}]}
 users:
   north: {roles: [north], attributes: {states: [BA, 'it''s \\']}}
   mixed: {roles: [mixed]}
+  follower: {roles: [follower]}
   board: {roles: [totals]}
 """
 
@@ -39,6 +56,9 @@ def rows(engine, tmp_path_factory):
     settings = {"mask_key": "key", "warehouse": {"url": engine.url}}
     (folder / "steward.yaml").write_text(yaml.safe_dump(settings))
     with Project(folder) as project:
+        project.catalog_folder.mkdir(exist_ok=True)
+        joins = "joins: [{many: orders.customer_id, one: customers.id}]"
+        (project.catalog_folder / "joins.yaml").write_text(joins)
         schema = project.gateway.read_schema(Request(SystemSubject("ingest")))
         project.catalogs.publish(project.catalog_folder, schema)
         project.policies.import_text(POLICY, "policy.yaml", "test", "")
@@ -76,3 +96,23 @@ def test_small_groups(rows):
     sql = "SELECT customer_id, count(*) FROM orders GROUP BY customer_id"
 
     assert rows(sql, "board", "metrics") == [(1, 2)]
+
+
+def test_rows_that_follow_a_join(rows):
+    assert rows("SELECT count(*), count(amount) FROM orders", "follower") == [(2, 1)]
+
+
+@pytest.mark.parametrize(("place", "mask"), [(1, "domain"), (2, "last4"), (3, "year")])
+def test_partial_masks_on_dirty_text(engine, place, mask):
+    dialect, treatment = engine.dialect, Treatment(mask)
+    cell = Cell(Column(name="c", type="TEXT", kind="text"), ((treatment, ()),), False, Scan.NONE)
+    cells = " UNION ALL ".join(
+        f"SELECT {number} AS n, {exp.convert(case[0]).sql(dialect)} AS c"
+        for number, case in enumerate(DIRTY_TEXT)
+    )
+    sql = f"SELECT {masked(treatment, cell, 'c', '', dialect)} FROM ({cells}) AS t ORDER BY n"
+
+    with closing(open_driver(WarehouseSettings(url=engine.url), Path())) as driver:
+        shown = [value for (value,) in driver.execute(GovernedQuery(sql, 1, 100)).rows]
+
+    assert shown == [case[place] for case in DIRTY_TEXT]
