@@ -102,6 +102,9 @@ class Gateway:
             else:
                 found, query_id = self._fetch(driver, query, governed, request)
                 ending = records.outcome(asked, audit_id, found.rows, query_id, self._mask_key)
+        if self._is_overtaken(access, request):
+            self._audit.append(records.superseded(asked, audit_id))
+            return self._run(sql, request, draft, timed)
         self._audit.append(ending)
         if self._cache and key and not cached:
             self._cache.put(key, found)
@@ -243,6 +246,15 @@ class Gateway:
             detail = f"Steward was stopped by {type(error).__name__}."
             self._audit.append(records.failure(asked, audit_id, Failure.CANCELLED, detail))
             raise
+
+    def _is_overtaken(self, access: Access, request: Request) -> bool:
+        """Whether the query may have read a newer file than the catalog that it was checked under.
+
+        An ingest publishes its catalog, with the new data's PII tags, and then swaps the file.
+        """
+        if self._driver.dialect != "duckdb" or isinstance(request.subject, SystemSubject):
+            return False
+        return access.catalog.version != self._policies.catalogs.current().version
 
     def _cache_key(
         self, governed: Governed, access: Access, request: Request, query: GovernedQuery

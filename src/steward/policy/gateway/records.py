@@ -63,6 +63,12 @@ def failure(asked: Entry, audit_id: int, kind: Failure, detail: str) -> Entry:
     return replace(_following(asked, audit_id), outcome=kind.value, note=detail)
 
 
+def superseded(asked: Entry, audit_id: int) -> Entry:
+    """The rows were thrown away, and the statement is checked and run again."""
+    reason = "The catalog changed while it ran."
+    return replace(_following(asked, audit_id), outcome="superseded", reason=reason)
+
+
 def stopped(asked: Entry, audit_id: int, denial: Denial) -> Entry:
     ending = _following(asked, audit_id)
     return replace(
