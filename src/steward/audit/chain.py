@@ -41,6 +41,10 @@ class AuditKey:
     def erasure_seal(self, record_hash: str, erased_by: int) -> str:
         return f"{self.id}:{self._sign('erasure', record_hash, erased_by)}"
 
+    def countersignature(self, row: Mapping[str, Any]) -> str:
+        """Vouches for a record as it is now, when the key of its hash is lost."""
+        return self._sign("countersign", row["hash"], *[row[name] for name in CHAINED_COLUMNS])
+
     def checkpoint_signature(self, record_id: int, record_hash: str, signed_at: str) -> str:
         return f"{self.id}:{self._sign('checkpoint', record_id, record_hash, signed_at)}"
 

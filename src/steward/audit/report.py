@@ -15,11 +15,12 @@ class Problem:
 class Report:
     records: int = 0
     erased: int = 0
+    countersigned: int = 0  # vouched for only since their key was lost
     removed_through: int = 0  # by retention
     last_id: int = 0
     problem_count: int = 0
     problems: list[Problem] = field(default_factory=list)  # the first few found
-    confirmed: list[str] = field(default_factory=list)  # about receipts and checkpoints
+    confirmed: list[str] = field(default_factory=list)  # about receipts, checkpoints and keys
 
     @property
     def intact(self) -> bool:

@@ -61,3 +61,12 @@ head = sa.Table(
     sa.Column("last_id", RECORD_ID, nullable=False),
     sa.Column("link", sa.Text, nullable=False),
 )
+
+# For the records whose own key was lost: a signature by a later key. See `countersign`.
+countersignatures = sa.Table(
+    "audit_countersignatures",
+    metadata,
+    sa.Column("record_id", RECORD_ID, primary_key=True, autoincrement=False),
+    sa.Column("key_id", sa.Text, nullable=False),
+    sa.Column("signature", sa.Text, nullable=False),
+)

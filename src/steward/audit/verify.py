@@ -32,6 +32,11 @@ def verify(
         walk = Walk(keys, report, link)
         walk.run(connection)
         report.last_id = walk.last_id
+        if report.countersigned:
+            report.confirmed.append(
+                f"An audit key was lost, so {report.countersigned:,} record(s) are verified only "
+                "from the day that was accepted. See `steward audit list --kind key_change`."
+            )
         _check_head(connection, walk, report)
         _check_strays(connection, report)
         if witnessed and witnessed.record_id > removed_through:

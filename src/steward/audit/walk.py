@@ -11,7 +11,7 @@ from steward.audit.index_check import IndexCheck
 from steward.audit.report import Report
 from steward.audit.rows import Read, reads_of
 from steward.audit.search import PAGE_SIZE
-from steward.audit.tables import reads, records
+from steward.audit.tables import countersignatures, reads, records
 
 Row = Mapping[str, Any]
 
@@ -30,8 +30,9 @@ class Walk:
         index = IndexCheck(connection, self.last_id)
         for page in _pages(connection, after=self.last_id):
             indexed = _indexed_reads(connection, page[0]["id"], page[-1]["id"])
+            signed = _countersignatures(connection, page[0]["id"], page[-1]["id"])
             for row in page:
-                self._step(row, indexed[row["id"]])
+                self._step(row, indexed[row["id"]], signed.get(row["id"]))
                 index.step(row)
         self.index_fault = index.fault(self.last_id)
 
@@ -42,10 +43,13 @@ class Walk:
             self._report.flag(first, f"{span or f'Record {first} is'} missing: {cause}.")
             self.link = None
 
-    def _step(self, row: Row, indexed: set[Read]) -> None:
+    def _step(self, row: Row, indexed: set[Read], countersigned: Row | None) -> None:
         self.expect_through(row["id"] - 1, "deleted or renumbered")
         self.last_id = row["id"]
         self._report.records += 1
+        if countersigned and countersigned["key_id"] in self._keys:
+            self._step_countersigned(row, indexed, countersigned)
+            return
         key = self._keys.get(row["key_id"])
         if key is None:
             self._flag_unknown_key(row)
@@ -55,9 +59,21 @@ class Walk:
             self._report.flag(row["id"], f"Record {row['id']} {fault}.")
         self.link = key.link_after(row["hash"])
 
+    def _step_countersigned(self, row: Row, indexed: set[Read], countersigned: Row) -> None:
+        key = self._keys[countersigned["key_id"]]
+        self._report.countersigned += 1
+        if key.countersignature(row) != countersigned["signature"]:
+            self._report.flag(row["id"], f"Record {row['id']} does not match its countersignature.")
+        elif fault := self._content_fault(row, indexed):
+            self._report.flag(row["id"], f"Record {row['id']} {fault}.")
+        self.link = key.link_after(row["hash"])
+
     def _fault(self, row: Row, key: AuditKey, link: str, indexed: set[Read]) -> str | None:
         if key.record_hash(link, row) != row["hash"]:
             return "does not match its hash: it was edited, moved or forged"
+        return self._content_fault(row, indexed)
+
+    def _content_fault(self, row: Row, indexed: set[Read]) -> str | None:
         if indexed != reads_of(row["facts"]):
             return "has altered entries in the index of tables and columns, so filters mislead"
         if row["erased_by"] is not None or row["erasure_seal"] is not None:
@@ -95,6 +111,11 @@ def _pages(connection: sa.Connection, after: int) -> Iterator[list[Row]]:
     while rows := connection.execute(query.where(records.c.id > after)).all():
         yield [dict(zip(names, row, strict=True)) for row in rows]
         after = rows[-1].id
+
+
+def _countersignatures(connection: sa.Connection, first: int, last: int) -> dict[int, Row]:
+    query = sa.select(countersignatures).where(countersignatures.c.record_id.between(first, last))
+    return {row.record_id: row._asdict() for row in connection.execute(query)}
 
 
 def _indexed_reads(connection: sa.Connection, first: int, last: int) -> dict[int, set[Read]]:

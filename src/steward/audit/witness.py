@@ -31,3 +31,8 @@ class Witness:
                 # One fixed-width write over the old one: a reader never finds the file empty.
                 with os.fdopen(os.open(self.path, os.O_WRONLY | os.O_CREAT, 0o600), "w") as file:
                     file.write(f"{receipt!s:<40}\n")
+
+    def forget(self) -> None:
+        """For an operator who restores an older log, or starts a new one, on purpose."""
+        if self.path:
+            self.path.unlink(missing_ok=True)

@@ -1,5 +1,6 @@
 """The state database: SQLite when embedded, Postgres in production."""
 
+import sqlite3
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -106,7 +107,25 @@ def _create_engine(url: sa.URL) -> sa.Engine:
         connection.execute("PRAGMA synchronous = FULL")  # an audit record survives a power cut
         connection.execute("PRAGMA secure_delete = ON")  # erased text leaves the file
 
+    if url.database and url.database != ":memory:":
+        _stop_if_file_is_lost(engine, Path(url.database))
     return engine
+
+
+def _stop_if_file_is_lost(engine: sa.Engine, path: Path) -> None:
+    """Open connections would go on writing to a deleted file, which nobody can read later."""
+    first_inode: int | None = None
+
+    @sa.event.listens_for(engine, "checkout")
+    def check_file(*_: Any) -> None:
+        nonlocal first_inode
+        try:
+            inode = path.stat().st_ino
+        except FileNotFoundError:
+            inode = -1
+        first_inode = first_inode or inode
+        if inode != first_inode:
+            raise sqlite3.OperationalError(f"{path} was deleted or replaced while Steward ran")
 
 
 def _postgres_engine(url: sa.URL) -> sa.Engine:

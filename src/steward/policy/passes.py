@@ -44,8 +44,14 @@ class Pass:
 
     @property
     def details(self) -> dict[str, Any]:
-        """What the audit log records of it."""
-        return {self.kind: self.id, "label": self.label, "rights": self.rights.split()}
+        """What the audit log records of it for good."""
+        label = {} if self.kind == "token" else {"label": self.label}
+        return {self.kind: self.id, **label, "rights": self.rights.split()}
+
+    @property
+    def note(self) -> str:
+        """A token's name is a person's own words, so the log keeps it where it can be erased."""
+        return self.label if self.kind == "token" else ""
 
 
 def live_passes(connection: sa.Connection, *conditions: sa.ColumnElement[bool]) -> list[Pass]:
@@ -71,7 +77,8 @@ def end_passes(
     ]
     for held in ended:
         details = {**held.details, "holder": held.person}
-        audit.append(replace(by, kind=END_RECORDS[held.kind], details=details), connection)
+        entry = replace(by, kind=END_RECORDS[held.kind], details=details, note=held.note)
+        audit.append(entry, connection)
     return ended
 
 

@@ -59,14 +59,13 @@ def test(
 
 
 def _run(project: "Project", cases: Sequence["Case"], scratch: str | None) -> list[dict[str, Any]]:
-    from steward.core.keys import load_key
     from steward.policy.oracle.cases import unmet
     from steward.policy.oracle.session import Oracle
     from steward.policy.oracle.verdict import reply_to
     from steward.policy.request import Request
 
     ids = list(dict.fromkeys(case.person for case in cases))
-    key = load_key("mask", project.settings, project.private_folder)
+    key = project.key("mask")
     gateway, reports = project.gateway, []
     with Oracle(
         gateway, project.policies, project.pii.scrub, key, ids, operator(), scratch

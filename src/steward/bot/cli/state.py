@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from steward.bot.cli.common import HERE, ProjectOption, by_operator, open_project
+from steward.bot.service.losses import Loss, accept_losses, lost_keys
 
 if TYPE_CHECKING:
     from steward.bot.service.backups import Copied
@@ -15,6 +16,22 @@ state = typer.Typer(help="Migrate, back up, restore or move the state.", no_args
 app.add_typer(state, name="state")
 
 FileArgument = Annotated[Path, typer.Argument(metavar="FILE")]
+
+AFTER_LOSS = {
+    Loss.AUDIT_KEY: (
+        "The audit log has a new key, which countersigned the older records. A change to them "
+        "before today cannot be found. Start a new checkpoint file, and keep a copy of the key."
+    ),
+    Loss.MASK_KEY: (
+        "The mask key is new. Hashed values differ from before, and stored answers and waiting "
+        "chat events cannot be read. Keep a copy of the key."
+    ),
+    Loss.STATE: (
+        "The state is new, and its audit log starts with this loss. Run `steward ingest`, import "
+        "the policy and the directory, and check access with `steward policy explain` before you "
+        "serve: what was only in the old state is forgotten, such as leavers and hidden columns."
+    ),
+}
 
 
 @state.command()
@@ -35,13 +52,34 @@ def backup(file: FileArgument, project: ProjectOption = HERE) -> None:
 
 
 @state.command()
-def restore(file: FileArgument, project: ProjectOption = HERE) -> None:
+def restore(
+    file: FileArgument,
+    losses: Annotated[
+        list[Loss] | None,
+        typer.Option("--accept-loss", help="A key of the backup that is gone for good."),
+    ] = None,
+    project: ProjectOption = HERE,
+) -> None:
     """Fill an unused state database from a backup."""
     from steward.bot.service import backups
 
     with open_project(project, refresh=False) as opened:
-        _report(backups.restore(opened, file, by_operator("")), f"from {file}")
-    typer.echo("Repeat any later policy changes, token revocations and erasures before you start.")
+        copied = backups.restore(opened, file, by_operator(""), lost_keys(losses or ()))
+    _report(copied, f"from {file}")
+    typer.echo(f"Everyone is signed out, and {copied.ended_tokens} API token(s) must be made anew.")
+    typer.echo("Repeat any later policy changes and erasures before you start.")
+
+
+@state.command("accept-loss")
+def accept_loss(
+    losses: Annotated[list[Loss], typer.Argument(help="What is gone for good.")],
+    reason: Annotated[str, typer.Option(help="What happened, for the audit log.")],
+    project: ProjectOption = HERE,
+) -> None:
+    """Go on without a key or a state database of which there is no backup."""
+    with open_project(project, refresh=False) as opened:
+        for loss in accept_losses(opened, losses, by_operator("", note=reason)):
+            typer.echo(AFTER_LOSS[loss])
 
 
 @state.command()

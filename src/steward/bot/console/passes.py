@@ -184,7 +184,7 @@ class Passes:
             connection.execute(passes.insert(), vars(held))
             event = "sign_in" if kind == "session" else f"{kind}_issued"
             entry = Entry(event, owner, SURFACE, operator, decision="allow", details=held.details)
-            self._project.audit.append(entry, connection)
+            self._project.audit.append(replace(entry, note=held.note), connection)
         return secret
 
 

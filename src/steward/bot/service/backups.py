@@ -2,7 +2,7 @@
 
 import shutil
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -15,17 +15,28 @@ from steward.audit.log import AuditLog
 from steward.audit.report import Report
 from steward.audit.verify import verify
 from steward.bot.service.compliance.chain import previous_keys
+from steward.bot.service.key_check import WrongKey
 from steward.bot.service.project import Project
 from steward.core.errors import ConfigError, StewardError
-from steward.core.keys import load_key
+from steward.core.keys import (
+    KEY_NAMES,
+    KeyName,
+    configured_key,
+    key_file,
+    key_required,
+    key_variable,
+)
 from steward.core.state import open_state
 from steward.core.state_copy import copying
+from steward.policy.passes import live_passes
+from steward.policy.tables import passes
 
 
 @dataclass(frozen=True)
 class Copied:
     rows: dict[str, int]  # by table
     audit: Report
+    ended_tokens: int = 0
 
 
 def back_up(project: Project, path: Path, by: Entry) -> Copied:
@@ -37,7 +48,7 @@ def back_up(project: Project, path: Path, by: Entry) -> Copied:
         with _opened(draft) as backup:
             with copying(project.state, backup) as rows:
                 pass
-            report = _verified(project, backup)
+            report = _verified(project, backup, project.key("audit"))
         with closing(sqlite3.connect(draft)) as database:
             database.execute("PRAGMA journal_mode = DELETE")  # one file, which can be read-only
         draft.chmod(0o600)
@@ -45,25 +56,15 @@ def back_up(project: Project, path: Path, by: Entry) -> Copied:
     return Copied(rows, report)
 
 
-def restore(project: Project, path: Path, by: Entry) -> Copied:
-    """Into an unused database. The backup may be from an earlier release, and is left as it is."""
+def restore(project: Project, path: Path, by: Entry, lost: Collection[KeyName] = ()) -> Copied:
+    """Into an unused database. The backup may be from an earlier release, and is left as it is.
+
+    Its sessions, links and tokens are left out, since any of them may have been ended since.
+    `lost` names the keys of the backup that the operator no longer has.
+    """
     if not path.is_file():
         raise ConfigError(f"There is no backup at {path}.")
-    with _scratch(None) as draft:
-        _duplicate(path, draft)
-        with _opened(draft) as backup:
-            report = _verified(project, backup)
-            if not report.intact:
-                raise StewardError(
-                    f"The audit log in {path} does not verify, so nothing was copied. "
-                    f"{report.problems[0].message}"
-                )
-            with copying(backup, project.state) as rows:
-                pass
-    # What the target shows is what counts, so it is checked too.
-    report = _verified(project, project.state)
-    project.audit.append(replace(by, kind="restore", details={"through": report.last_id}))
-    return Copied(rows, report)
+    return _fill(project, path, by, lost, keep_passes=False)
 
 
 def move(project: Project, by: Entry) -> Copied:
@@ -73,21 +74,73 @@ def move(project: Project, by: Entry) -> Copied:
         raise ConfigError("Set STEWARD_DATABASE_URL to the Postgres database to move to.")
     if not embedded.is_file():
         raise ConfigError(f"There is nothing to move: {embedded} does not exist.")
-    for name, given in {
-        "mask": project.settings.mask_key,
-        "audit": project.settings.audit_key,
-    }.items():
-        path = project.private_folder / f"{name}.key"
-        if path.exists() and not (given and given.get_secret_value().encode() == path.read_bytes()):
-            raise ConfigError(
-                f"The state was written with the key in {path}, and is unreadable without it. "
-                f'Run: export STEWARD_{name.upper()}_KEY="$(cat {path})"'
-            )
-    return restore(project, embedded, by)
+    unset = [name for name in KEY_NAMES if configured_key(name, project.settings) is None]
+    if unset:
+        exports = " ".join(
+            f'{key_variable(name)}="$(cat {key_file(name, project.private_folder)})"'
+            for name in reversed(unset)
+        )
+        raise ConfigError(f"The state is unreadable without its keys. Run: export {exports}")
+    return _fill(project, embedded, by, lost=(), keep_passes=True)
 
 
-def _verified(project: Project, state: sa.Engine) -> Report:
-    key = load_key("audit", project.settings, project.private_folder)
+def _fill(
+    project: Project, path: Path, by: Entry, lost: Collection[KeyName], *, keep_passes: bool
+) -> Copied:
+    """Copy a state file into the project's unused database, with the keys that it was made with."""
+    project.open_state_even_if_lost()
+    with _scratch(None) as draft:
+        _duplicate(path, draft)
+        with _opened(draft) as backup:
+            key = _audit_key_of(project, backup, lost, by)
+            report = _verified(project, backup, key)
+            if not report.intact:
+                raise StewardError(
+                    f"The audit log in {path} does not verify, so nothing was copied. "
+                    f"{report.problems[0].message}"
+                )
+            ended_tokens = 0 if keep_passes else _drop_passes(backup)
+            with copying(backup, project.state) as rows:
+                pass
+    details: dict[str, object] = {"through": report.last_id}
+    # The lost log's newest receipt moves into the record, where it shows what the backup lacks.
+    if last := project.audit.witness.read():
+        details["last_receipt"] = str(last)
+        project.audit.witness.forget()
+    # What the target shows is what counts, so it is checked too.
+    report = _verified(project, project.state, key)
+    if last and last.record_id > report.last_id:
+        report.confirmed.append(f"The lost log went on to record {last.record_id}.")
+    project.audit.append(replace(by, kind="restore", details=details))
+    return Copied(rows, report, ended_tokens)
+
+
+def _audit_key_of(
+    project: Project, backup: sa.Engine, lost: Collection[KeyName], by: Entry
+) -> bytes:
+    """Checks both keys against the backup."""
+    try:
+        keys = project.key_check(backup).run(lost, by).keys
+    except WrongKey as error:
+        flags = " ".join(f"--accept-loss {name}-key" for name in error.problems)
+        raise ConfigError(
+            f"Nothing was copied. {' '.join(error.problems.values())} "
+            f"If a key is gone for good, `steward state restore` takes {flags}."
+        ) from None
+    if "audit" not in keys:
+        raise key_required("audit")
+    return keys["audit"]
+
+
+def _drop_passes(backup: sa.Engine) -> int:
+    """Returns how many API tokens were among them."""
+    with backup.begin() as connection:
+        tokens = live_passes(connection, passes.c.kind == "token")
+        connection.execute(passes.delete())
+    return len(tokens)
+
+
+def _verified(project: Project, state: sa.Engine, key: bytes) -> Report:
     return verify(AuditLog(state, key), previous_keys=previous_keys(project))
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Literal, Self
 
+from steward.bot.service.key_check import WrongKey
 from steward.bot.service.project import Project
 from steward.core.errors import StewardError
 from steward.core.model.endpoint import Endpoint
@@ -42,6 +43,7 @@ def check_project(project: Project) -> Iterator[Check]:
     """Later checks need the earlier ones: every query is audited in the state database."""
     yield (state := _attempt("state", _state, project))
     if state.status == "ok":
+        yield _attempt("keys", _keys, project)
         yield _attempt("catalog", _catalog, project)
         yield _attempt("policy", _policy, project)
         yield _attempt("warehouse", _warehouse, project)
@@ -49,7 +51,7 @@ def check_project(project: Project) -> Iterator[Check]:
             detail = f"Paused by {pause.author} at {pause.since:%Y-%m-%d %H:%M} UTC."
             yield Check.warning("pause", detail, "Run `steward resume`.")
     else:
-        yield Check.skipped("warehouse", "It cannot be tested without the state database.")
+        yield Check.skipped("warehouse", "It cannot be tested without the state and its keys.")
     yield _attempt("model", _model, project)
     yield _attempt("redis", _redis, project)
 
@@ -57,6 +59,8 @@ def check_project(project: Project) -> Iterator[Check]:
 def _attempt(name: str, test: Callable[[Project], Check], project: Project) -> Check:
     try:
         return test(project)
+    except WrongKey as error:
+        return Check.failed("keys", " ".join(str(error).split()))
     except StewardError as error:  # its message holds the fix
         return Check.failed(name, " ".join(str(error).split()))
     except OSError as error:
@@ -67,6 +71,18 @@ def _state(project: Project) -> Check:
     project.gateway.dry_run([("SELECT 1", DOCTOR)])  # needs both keys, and writes a record
     where = "SQLite in .steward" if project.settings.embedded else "Postgres"
     return Check.ok("state", f"{where}; the audit log takes records.")
+
+
+def _keys(project: Project) -> Check:
+    """Opening the audit log has checked the current keys. Older records may need other keys."""
+    if count := project.key_check(project.state).unverifiable_records(project.key("audit")):
+        detail = f"{count:,} audit record(s) were signed with a key that is not here."
+        fix = (
+            "List the old key in audit.previous_keys. If there is no copy, run "
+            "`steward state accept-loss audit-key --reason TEXT`."
+        )
+        return Check.failed("keys", detail, fix)
+    return Check.ok("keys", "The audit key and the mask key are the ones that the state has used.")
 
 
 def _catalog(project: Project) -> Check:

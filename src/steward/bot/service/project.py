@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING, Self
 import sqlalchemy as sa
 
 from steward.audit.log import AuditLog
+from steward.bot.service.key_check import KeyCheck
+from steward.bot.service.state_check import StateCheck
 from steward.catalog.search import Search
 from steward.catalog.store import CatalogStore
 from steward.core.errors import ConfigError
-from steward.core.keys import load_key
+from steward.core.keys import KeyName, key_required
 from steward.core.settings import load_settings
-from steward.core.state import open_state
 from steward.policy.gateway import Gateway
 from steward.policy.pii import PiiScanner
 from steward.policy.store import PolicyStore
@@ -48,21 +49,39 @@ class Project:
 
     @cached_property
     def state(self) -> sa.Engine:
-        if self.settings.database_url:
-            return open_state(self.settings.database_url.get_secret_value())
-        self.private_folder.mkdir(mode=0o700, exist_ok=True)
-        url = sa.URL.create("sqlite", database=str(self.private_folder.resolve() / "state.db"))
-        return open_state(url.render_as_string())
+        return StateCheck(self.settings, self.private_folder).open()
+
+    def open_state_even_if_lost(self) -> bool:
+        """Open `state` to restore it or start it anew. Returns whether it was lost."""
+        self.state, is_lost = StateCheck(self.settings, self.private_folder).open_even_if_lost()
+        return is_lost
+
+    def key_check(self, state: sa.Engine) -> KeyCheck:
+        """Compares this project's keys with its state, or with a backup of it."""
+        return KeyCheck(state, self.settings, self.private_folder)
+
+    def key(self, name: KeyName) -> bytes:
+        """Raises WrongKey if either key is lost, or is not the one that the state has used."""
+        if name not in self._keys:
+            raise key_required(name)
+        return self._keys[name]
+
+    @cached_property
+    def _keys(self) -> dict[KeyName, bytes]:
+        keys = self.key_check(self.state).run().keys
+        if keys:
+            StateCheck(self.settings, self.private_folder).mark_used()
+        return keys
 
     @cached_property
     def audit(self) -> AuditLog:
-        return AuditLog(self.state, load_key("audit", self.settings, self.private_folder))
+        return AuditLog(self.state, self.key("audit"))
 
     @cached_property
     def sealer(self) -> "Sealer":
         from steward.bot.service.sealing import Sealer
 
-        return Sealer(load_key("mask", self.settings, self.private_folder))
+        return Sealer(self.key("mask"))
 
     @cached_property
     def catalogs(self) -> CatalogStore:
@@ -88,7 +107,7 @@ class Project:
             pii=self.pii,
             settings=self.settings,
             root=self.root,
-            mask_key=load_key("mask", self.settings, self.private_folder),
+            mask_key=self.key("mask"),
         )
 
     @cached_property

@@ -94,3 +94,11 @@ help_requests = sa.Table(
     sa.Column("closed_at", UtcTime),
     sa.UniqueConstraint("kind", "answer_id", name="uq_help_requests_answer"),
 )
+
+# Which audit key and mask key the state was written with. No key can be had from its fingerprint.
+key_fingerprints = sa.Table(
+    "key_fingerprints",
+    metadata,
+    sa.Column("name", sa.Text, primary_key=True),
+    sa.Column("fingerprint", sa.Text, nullable=False),
+)
