@@ -15,8 +15,10 @@ from steward.bot.service.project import Project
 from steward.core.documents import read_text
 from steward.core.errors import ConfigError
 from steward.policy.admin.check import policy_warnings
+from steward.policy.admin.cleared_tags import cleared_tag_warnings
 from steward.policy.admin.explain import Explanation
 from steward.policy.admin.preview import Change, preview
+from steward.policy.admin.slips import NO_ADMIN, has_admin
 from steward.policy.directory.exports import read_export
 from steward.policy.directory.headings import names_id
 from steward.policy.directory.people import Roll, read_people
@@ -33,7 +35,9 @@ def open_unsynced(root: Path) -> Iterator[Project]:
     """With the catalog up to date, and any edit to policy.yaml not yet imported."""
     with open_project(root, refresh=False) as project:
         if project.settings.embedded:
-            for warning in project.catalogs.sync(project.catalog_folder):
+            version = project.catalogs.current().version
+            warnings = project.catalogs.sync(project.catalog_folder)
+            for warning in (*warnings, *cleared_tag_warnings(project.policies, version)):
                 warn(warning)
         yield project
 
@@ -52,12 +56,19 @@ def activate(project: Project, text: str, source: str, reason: str, *, as_json: 
     )
     if backed_up:
         warn(backed_up)
-    warnings = policy_warnings(state_of(project, parse_policy(text, source)))
+    state = state_of(project, parse_policy(text, source))
+    warnings = policy_warnings(state)
+    if before.version and not has_admin(state):
+        earlier = parse_policy(project.policies.text(before.version), source)
+        if has_admin(state_of(project, earlier)):
+            warnings.insert(0, NO_ADMIN)
     if as_json:
         print_json({"version": version, "warnings": warnings})
         return
     for warning in warnings[:MAX_LISTED]:
         warn(warning)
+    if len(warnings) > MAX_LISTED:
+        warn(f"And {len(warnings) - MAX_LISTED:,} more. `steward policy check` lists them all.")
     already = " already" if version == before.version else ""
     typer.echo(f"Version {version} of the policy is{already} active.")
 

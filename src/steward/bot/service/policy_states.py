@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from steward.bot.service.project import Project
+from steward.catalog.snapshot import Snapshot
 from steward.policy.admin.state import PolicyState
 from steward.policy.definitions import Key
 from steward.policy.directory.sync import stored_entries
@@ -10,7 +11,10 @@ from steward.policy.file import PolicyFile
 
 
 def state_of(
-    project: Project, policy: PolicyFile, people: Mapping[Key, str] | None = None
+    project: Project,
+    policy: PolicyFile,
+    people: Mapping[Key, str] | None = None,
+    catalog: Snapshot | None = None,
 ) -> PolicyState:
     people = stored_entries(project.policies) if people is None else people
-    return PolicyState(policy, people, project.catalogs.current())
+    return PolicyState(policy, people, catalog or project.catalogs.current())
