@@ -75,7 +75,7 @@ def get_policy(visit: PolicyReadToken, version: int | None = None) -> Policy:
 @router.put("", responses={202: {"model": Saved, "description": "It waits for a second admin."}})
 def put_policy(visit: PolicyWriteToken, sent: Replacement, response: Response) -> Saved:
     """Activate a text. Answers 409 unless `base_version` is active. Scope: policy:write."""
-    source = f"API token {visit.held.label if visit.held else ''}"
+    source = f"API token {visit.held.id if visit.held else ''}"
     saved = saving.save(visit, sent.text, sent.base_version, sent.reason, source)
     response.status_code = 202 if saved.proposal else 200
     warnings = warnings_of(state_of(visit.project, parse_policy(sent.text, DRAFT)))

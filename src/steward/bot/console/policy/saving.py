@@ -189,7 +189,11 @@ def _record(visit: Visit, connection: sa.Connection, proposal: Proposal, outcome
         visit.operator,
         policy_version=proposal.base_version,
         outcome=outcome,
-        details={"proposal": proposal.id, "digest": digest_of(proposal.text)},
+        details={
+            "proposal": proposal.id,
+            "author": proposal.author,
+            "digest": digest_of(proposal.text),
+        },
         note=proposal.reason,
     )
     visit.project.audit.append(entry, connection)
