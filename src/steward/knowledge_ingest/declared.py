@@ -22,3 +22,8 @@ class Declared:
     references: list[Reference] = field(default_factory=list)
     # Each table that was loaded, with the view that it is a copy of, if any.
     copies: dict[str, View | None] = field(default_factory=dict)
+
+    def add(self, later: "Declared") -> None:
+        self.keys |= later.keys
+        self.references += later.references
+        self.copies |= later.copies

@@ -10,7 +10,7 @@ from steward.knowledge_ingest.sql.found import Findings
 from steward.knowledge_ingest.sql.known import Called, called_among
 from steward.knowledge_ingest.sql.reading import Statement, read_statements
 from steward.knowledge_ingest.sql.trust import ranked
-from steward.knowledge_ingest.store import Fact, digest
+from steward.knowledge_ingest.store import Fact, Facts, digest
 from steward.knowledge_ingest.workbench import METHOD, Listing, Workbench
 from steward.policy.request import QueryFailed, Request, SystemSubject
 from steward.warehouse.activity import TableState
@@ -57,8 +57,7 @@ def read_copied_views(
     bench: Workbench, listing: Listing, loaded: Mapping[str, View | None], warnings: list[str]
 ) -> None:
     """A database file's views are loaded as tables, so only this record ties them to their PII."""
-    last = bench.facts.one("run", "copies")
-    before = {name: View(*view) for name, view in json.loads(last.body).items()} if last else {}
+    before = copied_views(bench.facts)
     tables = listing.tables
     views = {name: view for name, view in {**before, **loaded}.items() if view and name in tables}
     for dialect in sorted({view.dialect for view in (*before.values(), *views.values())}):
@@ -75,6 +74,18 @@ def read_copied_views(
             warnings.append(_unread_views(unread))
     if views != before:
         bench.facts.put([Fact("run", "copies", "", json.dumps(views))])
+
+
+def last_listed(facts: Facts) -> str:
+    """A digest of every table's columns and rows, as the last listing found them."""
+    shape, states = facts.one("run", "shape"), facts.one("run", "states")
+    return digest(shape and shape.stamp, states and sorted(json.loads(states.body).items()))
+
+
+def copied_views(facts: Facts) -> dict[str, View]:
+    """The tables that were loaded from a database file's views, with the SQL of each."""
+    last = facts.one("run", "copies")
+    return {name: View(*view) for name, view in json.loads(last.body).items()} if last else {}
 
 
 def _unread_views(names: Sequence[str]) -> str:

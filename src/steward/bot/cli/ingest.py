@@ -28,6 +28,12 @@ DatesOption = Annotated[
 DecimalOption = Annotated[
     DecimalMark | None, typer.Option("--decimal", help="The decimal mark in 1,234, where unclear.")
 ]
+ConfirmOption = Annotated[
+    bool, typer.Option("--confirm", help="Load data that looks cut, or loses much of a table.")
+]
+SeparateOption = Annotated[
+    bool, typer.Option("--separate", help="Load a file that looks like a copy as its own table.")
+]
 
 
 @app.command()
@@ -41,16 +47,20 @@ def init(
     ] = None,
     dates: DatesOption = None,
     decimal: DecimalOption = None,
+    confirm: ConfirmOption = False,
+    separate: SeparateOption = False,
     project: ProjectOption = HERE,
     as_json: JsonOption = False,
 ) -> None:
     """Make a project from data files or a warehouse."""
     from steward.bot.service.setup import init_project, is_url
 
-    root = folder or project
+    root, spelling = folder or project, Spelling(dates, decimal)
     try:
         with showing_progress() as progress:
-            found = init_project(root, source, admin, progress, Spelling(dates, decimal))
+            found = init_project(
+                root, source, admin, progress, spelling, confirmed=confirm, separate=separate
+            )
     except KeyboardInterrupt:
         if is_url(source):
             warn(f"Stopped. To go on: steward ingest --project {shlex.quote(str(root))}")
@@ -79,8 +89,17 @@ def ingest(
     forget: Annotated[
         bool, typer.Option("--forget", help="Take out what this SQL or history said.")
     ] = False,
+    undo: Annotated[
+        bool, typer.Option("--undo", help="Bring back the tables as before the last load.")
+    ] = False,
+    redo: Annotated[bool, typer.Option("--redo", help="Take back the last --undo.")] = False,
+    table: Annotated[
+        str | None, typer.Option(help="The table that this data file fills, if not its stem.")
+    ] = None,
     dates: DatesOption = None,
     decimal: DecimalOption = None,
+    confirm: ConfirmOption = False,
+    separate: SeparateOption = False,
     project: ProjectOption = HERE,
     as_json: JsonOption = False,
 ) -> None:
@@ -93,14 +112,25 @@ def ingest(
         raise ConfigError("A project has one warehouse: set warehouse.url in steward.yaml.")
     if not source and (kind or access or dialect or forget):
         raise ConfigError("--kind, --access, --dialect and --forget need a source. Name one.")
+    if not source and (table or separate):
+        raise ConfigError(
+            "--table and --separate need a source. Name one, or for a listed source set `table` "
+            "or `separate` in steward.yaml."
+        )
+    if (undo or redo) and (source or full or (undo and redo)):
+        raise ConfigError("--undo and --redo each stand alone, with no source and no --full.")
     options = {"kind": kind, "access": access or (), "dialect": dialect}
-    options |= {"dates": dates, "decimal": decimal}
+    options |= {"dates": dates, "decimal": decimal, "table": table or None, "separate": separate}
     named = Source.model_validate({"path": source, **options}) if source else None
     with showing_progress() as progress:
-        if named and forget:
+        if undo or redo:
+            found = service.undo(project, progress, redo=redo)
+        elif named and forget:
             found = service.forget(project, Path(named.path), progress)
         else:
-            found = service.ingest(project, named, progress, everything=full)
+            found = service.ingest(project, named, progress, everything=full, confirmed=confirm)
+    if undo and not as_json:
+        typer.echo("The last load is undone.")
     _report(found, as_json)
     with open_project(project):  # warns if the policy names what has just gone
         pass

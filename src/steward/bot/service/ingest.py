@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -22,17 +22,21 @@ from steward.bot.service.sources import (
     workbench,
 )
 from steward.bot.service.sources.sorting import all_kinds, sort_files
+from steward.bot.service.unfinished_init import mark_init_finished, read_unfinished_init
 from steward.catalog.search.table_items import TableSource
 from steward.core.errors import ConfigError, StewardError
 from steward.core.settings.ingest import Source
 from steward.core.settings.warehouse import WarehouseSettings
 from steward.knowledge_ingest.declared import Declared
 from steward.knowledge_ingest.files.store import NotATable
+from steward.knowledge_ingest.files.swap import Swap
+from steward.knowledge_ingest.generated import with_known
+from steward.knowledge_ingest.listing import copied_views, last_listed
 from steward.knowledge_ingest.store import Fact, Facts
 from steward.knowledge_ingest.update import Changes, Update
 from steward.warehouse.dialects import duckdb_path
 
-__all__ = ["Ingested", "Progress", "forget", "ingest", "quiet"]
+__all__ = ["Ingested", "Progress", "forget", "ingest", "quiet", "undo"]
 
 LOCAL_SCAN_SECONDS = 3600  # a scan of a local file costs nobody else anything
 _NEVER_WRITES = (
@@ -40,6 +44,11 @@ _NEVER_WRITES = (
     "run `steward ingest` with no source."
 )
 _NO_DATA = "The project has no tables yet. Start from data files or a warehouse, then add this."
+_RERUN = "`steward init` was stopped before this project had any table. Run it again."
+_UNCONFIRMED = (
+    "Nothing was loaded from {source}. Export it again, or, if it is right as it is, run the same "
+    "command with --confirm."
+)
 
 
 @dataclass
@@ -66,53 +75,158 @@ def ingest(
     progress: Progress = quiet,
     *,
     everything: bool = False,
+    confirmed: bool = False,
+    for_init: bool = False,
 ) -> Ingested:
     """With no source, reads the warehouse and the sources in the settings.
 
-    A source that fails changes nothing. If it is the only one, its error is raised.
+    A source that fails changes nothing. If it is the only one, its error is raised. Data that
+    looks cut, or that loses much of a table, fails unless it is `confirmed`.
     """
     source = Source(path=str(source)) if isinstance(source, Path) else source
-    with Project(root) as project, _alone(project) as workshop:
-        if project.dialect == "duckdb":
-            _adjust(project, timeout_seconds=LOCAL_SCAN_SECONDS)
+    with _ingesting(root, progress) as (project, workshop, swap):
         found = Ingested()
         jobs = _plan(project, source, progress, found)
         is_alone = source is not None and len(jobs) == 1
-        live, facts = _own_file(project), Facts(project.state)
+        live, facts = swap.live if swap else None, Facts(project.state)
         if source is None and live and live.exists() and not everything:
             jobs = [(k, job) for k, job in jobs if k is not data.KIND or not data.is_loaded(job)]
-        built, declared, loaded = _load(jobs, live, workshop, is_alone)
-        if built:
-            _adjust(project, url=SecretStr(f"duckdb:///{built.absolute()}"))
+        built, declared, loaded = _load(jobs, live, workshop, is_alone, confirmed)
         if live and not (built or live.exists()):
-            raise ConfigError("\n".join(found.errors) or _NO_DATA)
-        update = Update(workbench(project, progress))
-        is_first = not project.catalogs.current().version
+            is_unfinished = read_unfinished_init(root) and not for_init
+            raise ConfigError("\n".join(found.errors) or (_RERUN if is_unfinished else _NO_DATA))
+        listed = None if swap and swap.stopped_before_swap else last_listed(facts)
+        update, declared = _start(project, swap, built, declared, progress)
+        is_due = not project.catalogs.current().version or bool(swap and swap.is_unfinished)
         warehouse = Summary("warehouse", project.dialect)
-        with _reported(warehouse, is_alone=bool(source or built or is_first or not jobs)):
-            if built or source is None or is_first:
+        with _reported(warehouse, is_alone=bool(source or is_due or not jobs)):
+            if source is None or is_due:
                 update.scout(declared, everything=everything)
         _read([pair for pair in jobs if pair[0].order <= LAST_OF_CATALOG], is_alone)
         if warehouse.errors:
             found.sources.append(warehouse)
         else:
             update.add_sql()
-        if built and live:
-            project.gateway.close()
-            built.replace(live)  # after the catalog, so that no data is in reach before its tags
+        if built and swap:
+            if last_listed(facts) == listed:  # a bad file loaded twice must not push out the good
+                swap.forget_live_file()
+            _put_in_place(project, swap, built)
             facts.put(loaded)
         _read([pair for pair in jobs if pair[0].order > LAST_OF_CATALOG], is_alone)
-        return _ended(project, update, found, progress)
+        _ended(project, update, found, progress)
+    if not for_init:
+        mark_init_finished(root)  # so that a later `init` never takes this for one to redo
+    return found
+
+
+def undo(root: Path, progress: Progress = quiet, *, redo: bool = False) -> Ingested:
+    """Brings back the tables as they were before the last load, or with `redo` the last undo.
+
+    They are scouted like any new data, so the catalog moves on and keeps every PII tag.
+    """
+    with _ingesting(root, progress) as (project, _, swap):
+        if swap is None:
+            raise ConfigError(
+                "This project reads a warehouse, which Steward never writes to, so there is no "
+                "load to undo."
+            )
+        if redo:
+            kept, declared = swap.before_last_undo()
+        elif swap.load_was_stopped:  # it is the last load, and has changed only the catalog
+            kept, declared = None, Declared()
+        else:
+            kept, declared = swap.before_last_load()
+        update, declared = _start(project, swap, kept, declared, progress, is_undo=not redo)
+        update.scout(declared)
+        if kept:
+            _put_in_place(project, swap, kept)
+        return _ended(project, update, Ingested(), progress)
 
 
 def forget(root: Path, path: Path, progress: Progress = quiet) -> Ingested:
     """Takes out what a source of SQL said. The PII tags that followed it stay."""
-    with Project(root) as project, _alone(project):
-        update = Update(workbench(project, progress))
+    with _ingesting(root, progress) as (project, _, swap):
+        update, declared = _start(project, swap, None, Declared(), progress)
         if not code.forget(project, path):
             raise ConfigError(f"No SQL or query history was ingested from {path}.")
+        if swap and swap.is_unfinished:
+            update.scout(declared)
         update.add_sql()
         return _ended(project, update, Ingested(), progress)
+
+
+@contextmanager
+def _ingesting(root: Path, progress: Progress) -> Iterator[tuple[Project, Path, Swap | None]]:
+    """Yields the project, an empty folder to work in, and the swap if it has its own data file.
+
+    If the work fails, the catalog is brought back in step with the live file.
+    """
+    with _opened(root) as project, _alone(project) as workshop:
+        live = _own_file(project)
+        swap = Swap(live, workshop) if live else None
+        if swap:
+            swap.settle()  # if the last load was killed just after its swap
+        try:
+            yield project, workshop, swap
+        except StewardError:
+            if swap and swap.is_unfinished and swap.live.exists():
+                _repair(root, swap, progress)
+            raise
+        if swap:
+            swap.end()
+
+
+@contextmanager
+def _opened(root: Path) -> Iterator[Project]:
+    with Project(root) as project:
+        if project.dialect == "duckdb":
+            _adjust(project, timeout_seconds=LOCAL_SCAN_SECONDS)
+        yield project
+
+
+def _repair(root: Path, swap: Swap, progress: Progress) -> None:
+    """Scouts the live file again. If that fails too, the next ingest tries."""
+    with suppress(StewardError), _opened(root) as project:
+        update, declared = _start(project, swap, None, Declared(), progress)
+        update.scout(declared)
+        update.finish()
+        swap.end()
+
+
+def _start(
+    project: Project,
+    swap: Swap | None,
+    built: Path | None,
+    loaded: Declared,
+    progress: Progress,
+    *,
+    is_undo: bool = False,
+) -> tuple[Update, Declared]:
+    """Prepares to scout the built file, or else the live one. Returns what is declared of it."""
+    declared = swap.declared_before() if swap else Declared()
+    if swap and built:
+        known = _known_of_live_file(project)
+        known.add(declared)
+        swap.begin(known, is_undo=is_undo)
+        _adjust(project, url=SecretStr(f"duckdb:///{built.absolute()}"))
+    declared.add(loaded)
+    update = Update(workbench(project, progress))
+    if swap and swap.is_unfinished:
+        update.report.inputs = ""  # a stopped load may have published since the last report
+    return update, declared
+
+
+def _known_of_live_file(project: Project) -> Declared:
+    known = with_known(Declared(), (), project.catalog_folder)
+    known.copies = {**dict.fromkeys(known.keys), **copied_views(Facts(project.state))}
+    return known
+
+
+def _put_in_place(project: Project, swap: Swap, built: Path) -> None:
+    """Call it after the catalog is published, so that no data is in reach before its tags."""
+    project.gateway.close()
+    built.replace(swap.live)
+    swap.settle()
 
 
 def _ended(project: Project, update: Update, found: Ingested, progress: Progress) -> Ingested:
@@ -158,7 +272,7 @@ def _plan(
 
 
 def _load(
-    jobs: list[tuple[Kind, Job]], live: Path | None, workshop: Path, is_alone: bool
+    jobs: list[tuple[Kind, Job]], live: Path | None, workshop: Path, is_alone: bool, confirmed: bool
 ) -> tuple[Path | None, Declared, list[Fact]]:
     """Each source loads into a copy of the last good file, so that a failure leaves nothing."""
     built, declared, loaded = None, Declared(), []
@@ -174,10 +288,11 @@ def _load(
                 shutil.copyfile(built or live, copy)
             marks = [data.mark(job)] if kind is data.KIND else []
             added = kind.load(job, copy)
+            if job.doubts and not confirmed:
+                raise ConfigError("\n".join([*job.doubts, _UNCONFIRMED.format(source=job.root)]))
+            job.summary.warnings += [f"Confirmed: {doubt}" for doubt in job.doubts]
             loaded += marks
-            declared.keys |= added.keys
-            declared.references += added.references
-            declared.copies |= added.copies
+            declared.add(added)
             if copy.exists():
                 if built:
                     built.unlink()

@@ -6,18 +6,28 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
 import yaml
+from filelock import FileLock, Timeout
 from pydantic import SecretStr
 
 from steward.bot.service.ingest import Ingested, Progress, ingest, quiet
 from steward.bot.service.project import Project
-from steward.core.documents import dump_yaml
-from steward.core.errors import ConfigError
+from steward.bot.service.unfinished_init import (
+    RECORD_FILE,
+    UnfinishedInit,
+    mark_init_finished,
+    read_unfinished_init,
+    text_digest,
+)
+from steward.core.documents import dump_yaml, replace_file
+from steward.core.errors import ConfigError, StewardError
 from steward.core.settings import SETTINGS_FILE
 from steward.core.settings.ingest import Source
 from steward.core.settings.warehouse import WarehouseSettings
 from steward.knowledge_ingest.files.spelling import Spelling
+from steward.knowledge_ingest.store import Fact, Facts, digest
 from steward.warehouse.dialects import dialect_of, duckdb_path, server_url
 
 PASSWORD_FILE = ".steward/warehouse.password"
@@ -35,7 +45,8 @@ roles:
     download: true
 {users}"""
 AS_WRITTEN = Spelling()
-_MADE = (SETTINGS_FILE, "policy.yaml", ".gitignore", ".steward", "catalog", "evals")
+# In the order of removal, so that a kill on the way still leaves a folder that `init` accepts.
+_MADE = (SETTINGS_FILE, "policy.yaml", ".gitignore", "catalog", "evals", RECORD_FILE)
 
 
 def is_url(source: str | Path) -> bool:
@@ -48,43 +59,94 @@ def init_project(
     admin: str | None = None,
     progress: Progress = quiet,
     spelling: Spelling = AS_WRITTEN,
+    *,
+    confirmed: bool = False,
+    separate: bool = False,
 ) -> Ingested:
     """Keeps a catalog or policy that is already in the folder. A failure leaves nothing behind.
 
-    If it is interrupted while it reads a warehouse, an ingest goes on from there.
+    If it is killed, running it again goes on from there. So does an ingest, for a warehouse.
     """
     if source == "":  # as from an unset variable; it would mean the current folder
         raise ConfigError("--from is empty. Name a data file, a folder or a warehouse URL.")
-    if (root / SETTINGS_FILE).exists():
-        raise ConfigError(
-            f"{root} is already a Steward project. Add data with `steward ingest SOURCE`, "
-            "or choose another folder."
-        )
+    _require_no_project(root)
     warehouse, password = _warehouse(str(source)) if is_url(source) else ({}, None)
-    with _undone_on_failure(root, can_resume=bool(warehouse)):
-        (root / ".steward").mkdir(mode=0o700, exist_ok=True)
+    arguments = digest(warehouse or str(Path(source).resolve()), admin)
+    with _alone_and_undone_on_failure(root, can_resume=bool(warehouse)):
+        record = _write_first_files(root, _first_files(warehouse, admin), arguments)
         if password:
             (root / PASSWORD_FILE).touch(mode=0o600)
             (root / PASSWORD_FILE).write_text(password, encoding="utf-8")
-        for name, text in _first_files(warehouse, admin).items():
-            if not (root / name).exists():
-                (root / name).write_text(text, encoding="utf-8")
         (root / "evals").mkdir(exist_ok=True)
-        _require_unused_state(root)
-        files = Source(path=str(source), dates=spelling.dates, decimal=spelling.decimal)
-        found = ingest(root, None if warehouse else files, progress)
+        _claim_state(root, record.token)
+        files = Source(
+            path=str(source), dates=spelling.dates, decimal=spelling.decimal, separate=separate
+        )
+        named = None if warehouse else files
+        found = ingest(root, named, progress, confirmed=confirmed, for_init=True)
         with Project(root) as project:
             project.policies.sync(project.policy_file)
+        mark_init_finished(root)
     return found
 
 
-def _require_unused_state(root: Path) -> None:
+def _require_no_project(root: Path) -> None:
+    if (root / SETTINGS_FILE).exists() and not read_unfinished_init(root):
+        raise _already_a_project(root)
+
+
+def _already_a_project(root: Path) -> ConfigError:
+    return ConfigError(
+        f"{root} is already a Steward project. Add data with `steward ingest SOURCE`, "
+        "or choose another folder."
+    )
+
+
+def _write_first_files(root: Path, texts: dict[str, str], arguments: str) -> UnfinishedInit:
+    """Writes those that are missing, after the record that lets a killed `init` run again."""
+    record = read_unfinished_init(root)
+    if record and record.arguments != arguments:
+        _take_back(root, record)
+    missing = {name: text.encode() for name, text in texts.items() if not (root / name).exists()}
+    written = {name: text_digest(content) for name, content in missing.items()}
+    record = UnfinishedInit(
+        token=record.token if record else uuid4().hex,
+        arguments=arguments,
+        written={**record.written, **written} if record else written,
+    )
+    record.save(root)
+    for name, content in missing.items():
+        replace_file(root / name, content)
+    return record
+
+
+def _take_back(root: Path, record: UnfinishedInit) -> None:
+    """Removes the untouched files of an `init` that had another source or admin."""
+    settings = root / SETTINGS_FILE
+    if settings.exists():
+        with Project(root) as project:
+            is_in_use = bool(project.policies.head().version)
+        own_file = duckdb_path(WarehouseSettings(), root)
+        if is_in_use or (own_file and own_file.exists()) or not record.wrote(settings):
+            raise _already_a_project(root)
+    for name in record.written:
+        if record.wrote(root / name):
+            (root / name).unlink()
+    (root / PASSWORD_FILE).unlink(missing_ok=True)
+
+
+def _claim_state(root: Path, token: str) -> None:
+    """Refuses a shared state database that holds any project but this one's own first try."""
     with Project(root) as project:
-        if not project.settings.embedded and project.catalogs.current().version:
+        if project.settings.embedded:
+            return
+        facts, claim = Facts(project.state), Fact("run", "init", token, "")
+        if project.catalogs.current().version and facts.one("run", "init") != claim:
             raise ConfigError(
                 "The database in STEWARD_DATABASE_URL already holds a project, whose catalog and "
                 "policy this would replace. Unset it, or name an empty database."
             )
+        facts.put([claim])
 
 
 def _first_files(warehouse: dict[str, Any], admin: str | None) -> dict[str, str]:
@@ -119,23 +181,35 @@ def _warehouse(text: str) -> tuple[dict[str, Any], str | None]:
 
 
 @contextmanager
-def _undone_on_failure(root: Path, *, can_resume: bool) -> Iterator[None]:
-    new = [path for path in (*(root / name for name in _MADE), root) if not path.exists()]
+def _alone_and_undone_on_failure(root: Path, *, can_resume: bool) -> Iterator[None]:
+    """Keeps another `init` out of the folder. A failure removes only what this run has made."""
+    new_folders = [path for path in (root / ".steward", root) if not path.exists()]
     try:
-        try:
-            root.mkdir(parents=True, exist_ok=True)
-            yield
-        except OSError as error:
-            raise ConfigError(
-                f"Cannot write {error.filename}: {error.strerror}. Choose another folder."
-            ) from None
-    except BaseException as error:
-        if can_resume and isinstance(error, KeyboardInterrupt):
-            raise
-        for path in new:
-            with suppress(OSError):
-                if path.is_dir():
-                    shutil.rmtree(path)
-                else:
-                    path.unlink()
-        raise
+        root.mkdir(parents=True, exist_ok=True)
+        (root / ".steward").mkdir(mode=0o700, exist_ok=True)
+        with FileLock(root / ".steward/init.lock", blocking=False):
+            _require_no_project(root)  # another `init` may have ended since this one started
+            new = [root / name for name in _MADE if not (root / name).exists()] + new_folders
+            try:
+                yield
+            except BaseException as error:
+                if not (can_resume and isinstance(error, KeyboardInterrupt)):
+                    _remove(root, new)
+                raise
+    except Timeout:
+        raise StewardError(f"Another `steward init` is running in {root}. Wait for it.") from None
+    except OSError as error:
+        raise ConfigError(
+            f"Cannot write {error.filename}: {error.strerror}. Choose another folder."
+        ) from None
+
+
+def _remove(root: Path, paths: list[Path]) -> None:
+    for path in paths:
+        with suppress(OSError):
+            if path == root:
+                path.rmdir()  # not if a person has put something in it meanwhile
+            elif path.is_dir():
+                shutil.rmtree(path)
+            else:
+                path.unlink()

@@ -22,6 +22,8 @@ class Source(Document):
     dialect: str | None = None  # of its SQL; default: the warehouse's
     dates: Literal["day-first", "month-first"] | None = None
     decimal: Literal["point", "comma"] | None = None
+    table: Annotated[str, Field(min_length=1)] | None = None  # of one data file; default: its stem
+    separate: bool = False  # a data file is its own table, even if it looks like another's copy
 
 
 class IngestSettings(Document):

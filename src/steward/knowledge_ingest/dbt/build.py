@@ -13,6 +13,7 @@ from steward.knowledge_ingest.dbt.queries import Places, repointed
 from steward.knowledge_ingest.files.build import load_files
 from steward.knowledge_ingest.files.spelling import Spelling
 from steward.knowledge_ingest.files.stage import quoted
+from steward.knowledge_ingest.files.store import Naming
 from steward.knowledge_ingest.imported import Untranslatable, listed, translated
 
 _LOCKED = {
@@ -24,12 +25,17 @@ _TABLES = "SELECT table_schema, table_name, table_type = 'VIEW' FROM information
 
 
 def build(
-    manifest: Manifest, target: Path, progress: Callable[[str], None], notes: list[str]
+    manifest: Manifest,
+    target: Path,
+    progress: Callable[[str], None],
+    notes: list[str],
+    doubts: list[str],
 ) -> int:
     """Returns how many tables and views were made. A loaded table is never replaced by a view."""
     seeds = _seed_files(manifest)
     for path in seeds:
-        notes += load_files(path, target, Spelling(), progress)[1]
+        naming = Naming(separate=True)  # the models read each seed by its own name
+        notes += load_files(path, target, Spelling(), progress, naming=naming, doubts=doubts)[1]
     if not target.exists():
         return 0
     try:

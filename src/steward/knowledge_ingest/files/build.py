@@ -1,5 +1,7 @@
 """Builds a DuckDB file from a data file or a folder of them."""
 
+import filecmp
+from collections import defaultdict
 from collections.abc import Callable, Collection
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -9,10 +11,12 @@ import duckdb
 from steward.core.errors import ConfigError
 from steward.knowledge_ingest.declared import Declared
 from steward.knowledge_ingest.files.delimited import load_delimited
+from steward.knowledge_ingest.files.file_names import without_copy_marks
 from steward.knowledge_ingest.files.records import load_json, load_json_lines
 from steward.knowledge_ingest.files.spelling import Spelling
 from steward.knowledge_ingest.files.sqlite import load_sqlite
-from steward.knowledge_ingest.files.store import HOME_SCHEMA, NotATable, Store
+from steward.knowledge_ingest.files.stage import LOOKS_CUT
+from steward.knowledge_ingest.files.store import HOME_SCHEMA, Naming, NotATable, Store
 from steward.knowledge_ingest.files.typed_files import load_duckdb, load_parquet
 from steward.knowledge_ingest.files.workbook import load_workbook
 
@@ -28,6 +32,7 @@ LOADERS: dict[str, Callable[[Store, Path], None]] = {
 }
 DATABASES = (".sqlite", ".sqlite3", ".db", ".duckdb", ".ddb")
 FORMATS = "CSV, TSV, JSON, JSON Lines, Parquet, xlsx, SQLite or DuckDB"
+BY_STEM = Naming()
 _NOT_READ = (".xls", ".xlsb", ".ods", ".gz", ".zip", ".zst", ".avro", ".orc", ".feather")
 
 
@@ -37,27 +42,42 @@ def load_files(
     spelling: Spelling,
     progress: Callable[[str], None],
     only: Collection[Path] | None = None,  # of a folder's files
+    *,
+    naming: Naming = BY_STEM,
+    doubts: list[str] | None = None,
 ) -> tuple[Declared, list[str]]:
-    """Add the source's tables to `target`, replacing any of the same name. Returns notes too."""
+    """Add the source's tables to `target`, replacing any of the same name. Returns notes too.
+
+    Signs of a cut file or of a large loss go to `doubts`, or among the notes if that is None.
+    """
     files, notes = _list_files(source)
     files = [path for path in files if only is None or path in only]
-    databases = [path for path in files if path.suffix.lower() in DATABASES]
+    if naming.table and (source.is_dir() or source.suffix.lower() in DATABASES):
+        raise ConfigError(
+            f"--table names the table of one file, and {source} is a folder or a database."
+        )
     offline = dict.fromkeys(("autoinstall_known_extensions", "python_enable_replacements"), False)
     with (
         TemporaryDirectory(dir=target.parent) as scratch,
         duckdb.connect(target, config={**offline, "temp_directory": scratch}) as database,
     ):
         database.execute("SET TimeZone = 'UTC'; SET enable_progress_bar = false")
-        store = Store(database, Path(scratch), spelling, notes)
+        doubts = notes if doubts is None else doubts
+        store = Store(database, Path(scratch), spelling, naming, notes, doubts)
+        files = files if naming.separate else _without_duplicates(store, files)
+        databases = [path for path in files if path.suffix.lower() in DATABASES]
         for path in files:
             progress(f"Loading {path.name}")
+            store.start_file()
             try:
-                # Databases often share table names, so several get a schema each.
-                _load(store, path, path.stem if len(databases) > 1 else HOME_SCHEMA)
+                _load(store, path, _schema_for(store, path, is_alone=len(databases) == 1))
             except NotATable as error:
                 if path == source:
                     raise
-                notes.append(f"Skipped: {error}")
+                if store.has_table(path.stem) or path.stem in store.schemas():
+                    doubts.append(f"{error} '{path.stem}' would keep its old rows.")
+                else:
+                    notes.append(f"Skipped: {error}")
             except ConfigError as error:
                 if len(files) == 1:
                     raise
@@ -65,6 +85,39 @@ def load_files(
     if not store.origins:
         raise NotATable("\n".join([*notes, f"{source} holds no tables. Check the path."]))
     return store.declared, notes
+
+
+def _without_duplicates(store: Store, files: list[Path]) -> list[Path]:
+    """Leaves out each file that is named as a copy of another and has the same bytes."""
+    kept: dict[str, list[Path]] = defaultdict(list)
+    for path in sorted(files, key=lambda path: (not store.has_table(path.stem), len(path.name))):
+        namesakes = kept[without_copy_marks(path.stem)]
+        original = next((other for other in namesakes if _has_same_bytes(path, other)), None)
+        if original and not store.has_table(path.stem):
+            store.notes.append(f"Skipped {path}, which is a copy of {original.name}.")
+        else:
+            namesakes.append(path)
+    # An original goes ahead of its copies, so that a message about the two names it as such.
+    return [path for name in sorted(kept) for path in kept[name]]
+
+
+def _has_same_bytes(one: Path, other: Path) -> bool:
+    try:
+        return one.suffix == other.suffix and filecmp.cmp(one, other, shallow=False)
+    except OSError:
+        return False  # its loader says why it cannot be read
+
+
+def _schema_for(store: Store, path: Path, *, is_alone: bool) -> str:
+    """Databases often share table names, so several get a schema each, and then keep it."""
+    if not is_alone or path.stem in store.schemas():
+        return path.stem
+    earlier = [
+        schema
+        for schema in store.schemas()
+        if without_copy_marks(schema) == without_copy_marks(path.stem)
+    ]
+    return earlier[0] if len(earlier) == 1 and not store.naming.separate else HOME_SCHEMA
 
 
 def _list_files(source: Path) -> tuple[list[Path], list[str]]:
@@ -116,7 +169,9 @@ def _load(store: Store, path: Path, schema: str) -> None:
             raise NotATable(f"{path} is neither a SQLite nor a DuckDB database.")
     except OSError as error:
         raise ConfigError(f"Cannot read {path}: {error.strerror}. Check its permissions.") from None
-    except UnicodeDecodeError:
+    except UnicodeDecodeError as error:
+        if error.reason == "unexpected end of data":
+            raise ConfigError(f"{path} ends in the middle of a character. {LOOKS_CUT}") from None
         raise ConfigError(f"Cannot read {path}: it is not UTF-8. Save it as UTF-8.") from None
     except RecursionError:
         raise ConfigError(f"Cannot read {path}: it is nested too deeply. Flatten it.") from None

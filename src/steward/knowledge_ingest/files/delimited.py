@@ -1,9 +1,11 @@
 """CSV and TSV."""
 
 import csv
+import os
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
@@ -12,9 +14,18 @@ import duckdb
 from steward.knowledge_ingest.files.layout import HEAD_ROWS, Layout, find_layout
 from steward.knowledge_ingest.files.spelling import DecimalMark
 from steward.knowledge_ingest.files.stage import MAX_LINE_BYTES, Row, Stage, lines_of
-from steward.knowledge_ingest.files.store import Store
+from steward.knowledge_ingest.files.store import Ending, Store, TableName
 
 SEPARATORS = ("\t", ";", "|", ",")  # a tie goes to the first: commas are in values far more often
+
+
+@dataclass
+class _Widths:
+    """How many fields the rows of a file have. All stays 0 for one that is regular throughout."""
+
+    short: Counter[int] = field(default_factory=Counter)  # rows, by their number of fields
+    last: int = 0
+    last_line: int = 0
 
 
 def load_delimited(store: Store, path: Path) -> None:
@@ -23,11 +34,31 @@ def load_delimited(store: Store, path: Path) -> None:
     separator = _separator(path)
     head = [row for _, row in islice(_rows(stage, path, separator), HEAD_ROWS)]
     layout = find_layout(stage, head)
+    widths = _Widths()
     if not (layout.body == 1 and _read_in_bulk(stage, path, separator, head)):
-        stage.fill(_body(stage, path, separator, layout), layout.names)
+        stage.fill(_body(stage, path, separator, layout, widths), layout.names)
+    ending = _ending(path, widths, len(layout.names))
     # Semicolons are what spreadsheets write where the comma marks decimals.
     usual_mark = None if separator == ";" else DecimalMark.POINT
-    store.create_from_text(stage, path.stem, layout.names, usual_mark=usual_mark)
+    name = TableName(store.stem(path))
+    store.create_from_text(stage, name, layout.names, usual_mark=usual_mark, ending=ending)
+
+
+def _ending(path: Path, widths: _Widths, width: int) -> Ending:
+    with path.open("rb") as file:
+        file.seek(-1, os.SEEK_END)
+        last_byte = file.read()
+    if last_byte == b"\0":  # a download reserves its full size, and fills it from the start
+        return Ending(missing_fields="it ends in NUL bytes")
+    lacks_line_break = last_byte not in b"\r\n"
+    # Some programs leave off a row's empty last fields, so a short row is odd only if it is alone.
+    is_odd = widths.short[widths.last] == 1 and (lacks_line_break or widths.short.total() == 1)
+    if is_odd:
+        return Ending(f"line {widths.last_line}, its last, has {widths.last} of {width} fields")
+    # A closing quote shows that the last value is whole.
+    return Ending(
+        lacks_line_break=lacks_line_break and last_byte != b'"' and widths.last in (0, width)
+    )
 
 
 def _separator(path: Path) -> str:
@@ -53,9 +84,10 @@ def _rows(stage: Stage, path: Path, separator: str) -> Iterator[tuple[int, list[
             yield line, row
             line = reader.line_num + 1
     except csv.Error as error:
+        cut = " If it was cut short, export it again." if "end of data" in str(error) else ""
         raise stage.error(
             f"line {line}: {error}. Close each quote, and write a quote inside a quoted "
-            'value as "".'
+            f'value as "".{cut}'
         ) from None
 
 
@@ -74,19 +106,25 @@ def _trimmed(rows: Iterable[Row]) -> list[list[str]]:
     return [[(cell or "").strip() for cell in row] for row in rows]
 
 
-def _body(stage: Stage, path: Path, separator: str, layout: Layout) -> Iterator[list[str]]:
-    width, short = len(layout.names), []
+def _body(
+    stage: Stage, path: Path, separator: str, layout: Layout, widths: _Widths
+) -> Iterator[list[str]]:
+    """Yields the rows below the header, and counts their fields in `widths`."""
+    width, first_short = len(layout.names), 0
     for line, row in islice(_rows(stage, path, separator), layout.body, None):
         if "".join(row[width:]).strip():
             raise stage.error(
                 f"line {line} has {len(row)} fields, but the header has {width}. "
                 f"Put quotes around any value that holds {separator!r}."
             )
-        if len(row) < width and "".join(row).strip():
-            short.append(line)
+        if "".join(row).strip():
+            widths.last, widths.last_line = min(len(row), width), line
+            if len(row) < width:
+                widths.short[len(row)] += 1
+                first_short = first_short or line
         yield row[:width]
-    if short:
+    if first_short:
         stage.note(
-            f"{len(short):,} line(s) have fewer fields than the header, first line {short[0]}. "
-            "Their last columns are left empty."
+            f"{widths.short.total():,} line(s) have fewer fields than the header, first line "
+            f"{first_short}. Their last columns are left empty."
         )

@@ -16,7 +16,9 @@ _ENDS_IN_TOTAL = rf"(?i)(?:.* )?(?:{_WORDS})[:：]?"
 _HAS_TOTAL = re.compile(rf"(?i)\b(?:{_WORDS})\b")
 
 
-def remove_extra_rows(stage: Stage, header: Sequence[str]) -> None:
+def remove_extra_rows(stage: Stage, header: Sequence[str]) -> bool:
+    """Returns whether the table had closing rows, such as totals or notes."""
+    has_footer = False
     cells = [f"c{place}" for place in range(len(header))]
     _delete(stage, " AND ".join(f"coalesce({cell}, '-') = '-'" for cell in cells))
     same = [f"c{place} = {literal(name)}" for place, name in enumerate(header) if name]
@@ -28,6 +30,7 @@ def remove_extra_rows(stage: Stage, header: Sequence[str]) -> None:
         if not kind:
             break
         _delete(stage, f"rowid = {place}")
+        has_footer = True
         stage.note(f"skipped the closing row of {kind}, {shown(next(filter(None, row)))}.")
     for cell in cells[:3]:
         labelled = matches(cell, _ENDS_IN_TOTAL)
@@ -37,6 +40,7 @@ def remove_extra_rows(stage: Stage, header: Sequence[str]) -> None:
                 "counts them twice: delete them and load the file again."
             )
             break
+    return has_footer
 
 
 def _delete(stage: Stage, condition: str) -> int:

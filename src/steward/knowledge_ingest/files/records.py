@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from steward.core.errors import ConfigError
-from steward.knowledge_ingest.files.stage import NATIVE, Row, lines_of
-from steward.knowledge_ingest.files.store import NotATable, Store
+from steward.knowledge_ingest.files.stage import LOOKS_CUT, NATIVE, Row, lines_of
+from steward.knowledge_ingest.files.store import NotATable, Store, TableName
 
 MAX_JSON_BYTES = 500_000_000  # it is parsed whole, into several times as much memory
 
@@ -31,15 +31,21 @@ def load_json(store: Store, path: Path) -> None:
     lists = {key: value for key, value in members if _is_records(value)}
     if not lists:
         raise NotATable(f'{path} holds no list of records, such as [{{"id": 1}}, {{"id": 2}}].')
+    stem = store.stem(path)
     for key, records in lists.items():
-        _load(store, path, path.stem if len(lists) == 1 else f"{path.stem}_{key}", records)
+        _load(store, path, TableName(stem, key, is_only=len(lists) == 1), records)
+    for key, value in members:
+        if value == [] and store.has_table(f"{stem}_{key}"):
+            store.doubts.append(
+                f"{path} has no records under '{key}', so '{stem}_{key}' would keep its old rows."
+            )
     if others := [key for key, _ in members if key not in lists]:
         store.stage(path).note(f"loaded '{', '.join(lists)}' and left out '{', '.join(others)}'.")
     return None
 
 
 def load_json_lines(store: Store, path: Path) -> None:
-    _load(store, path, path.stem, _lines(path))
+    _load(store, path, TableName(store.stem(path)), _lines(path))
 
 
 def _lines(path: Path) -> Iterator[Record]:
@@ -57,7 +63,7 @@ def _lines(path: Path) -> Iterator[Record]:
             )
 
 
-def _load(store: Store, path: Path, name: str, records: Iterable[Record]) -> None:
+def _load(store: Store, path: Path, name: TableName, records: Iterable[Record]) -> None:
     stage = store.stage(path)
     places: dict[Key, int] = {}
 
@@ -97,7 +103,7 @@ def _is_records(value: object) -> bool:
 
 
 def _invalid(path: Path, line: int, error: json.JSONDecodeError) -> ConfigError:
-    return ConfigError(
-        f"{path}, line {line}: not valid JSON: {error.msg}. "
-        "JSON allows no comments, and no comma after the last item."
-    )
+    advice = "JSON allows no comments, and no comma after the last item."
+    if not error.doc.rstrip().endswith(("}", "]")) or error.pos >= len(error.doc.rstrip()):
+        advice = LOOKS_CUT
+    return ConfigError(f"{path}, line {line}: not valid JSON: {error.msg}. {advice}")

@@ -12,7 +12,7 @@ from steward.knowledge_ingest.declared import Reference, View
 from steward.knowledge_ingest.files.cells import as_text
 from steward.knowledge_ingest.files.columns import iso_readings, typed_columns
 from steward.knowledge_ingest.files.spelling import DecimalMark
-from steward.knowledge_ingest.files.stage import NATIVE, Stage, quoted
+from steward.knowledge_ingest.files.stage import LOOKS_CUT, NATIVE, Stage, quoted
 from steward.knowledge_ingest.files.store import Store, catalog_name
 
 TABLES = r"""
@@ -24,6 +24,7 @@ _DECLARED_TEXT = re.compile("CHAR|CLOB|TEXT", re.IGNORECASE)
 
 
 def load_sqlite(store: Store, path: Path, schema: str) -> None:
+    _require_whole(path)
     try:
         with closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)) as source:
             source.text_factory = lambda data: data.decode(errors="replace")
@@ -32,7 +33,7 @@ def load_sqlite(store: Store, path: Path, schema: str) -> None:
             for name in tables:
                 stage = store.stage(f"{path}, table '{name}'")
                 try:
-                    store.create(stage, name, _staged_query(store, stage, source, name), schema)
+                    store.copy_table(stage, schema, name, _staged_query(store, stage, source, name))
                 except sqlite3.OperationalError as error:  # a broken view, or a missing extension
                     stage.note(f"skipped, because SQLite cannot read it: {error}.")
                 else:
@@ -40,6 +41,16 @@ def load_sqlite(store: Store, path: Path, schema: str) -> None:
                     store.declared.copies[catalog_name(name, schema)] = views.get(name)
     except sqlite3.Error as error:
         raise ConfigError(f"Cannot read {path} as SQLite: {error}. Export it again.") from None
+
+
+def _require_whole(path: Path) -> None:
+    """SQLite reads what is missing of a last page as zeros, so a cut there raises no error."""
+    with path.open("rb") as file:
+        page_size = int.from_bytes(file.read(18)[16:])
+    page_size = 65_536 if page_size == 1 else page_size
+    is_valid = page_size >= 512 and page_size.bit_count() == 1  # SQLite refuses any other
+    if is_valid and path.stat().st_size % page_size:
+        raise ConfigError(f"{path} ends in the middle of a page. {LOOKS_CUT}")
 
 
 def _staged_query(store: Store, stage: Stage, source: sqlite3.Connection, table: str) -> str:

@@ -14,6 +14,7 @@ from steward.core.errors import ConfigError
 
 MAX_COLUMNS = 2_000
 MAX_LINE_BYTES = 16_000_000
+LOOKS_CUT = "The file looks cut short. Export or download it again."
 # Starts a number that the source stored as a number, whose point is never a thousands separator.
 NATIVE = "\x01"
 _NULL = "\x02"
@@ -66,6 +67,10 @@ class Stage:
 
     def one(self, sql: str) -> tuple[Any, ...]:
         return self.database.execute(sql).fetchone() or ()
+
+    def column_types(self, table: str) -> dict[str, str]:
+        """Of a table that is given by its quoted name."""
+        return {row[0]: row[1] for row in self.database.execute(f"DESCRIBE {table}").fetchall()}
 
     def check_width(self, width: int) -> None:
         if width > MAX_COLUMNS:

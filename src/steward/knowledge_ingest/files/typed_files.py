@@ -7,7 +7,7 @@ import duckdb
 from steward.knowledge_ingest.declared import Reference, View
 from steward.knowledge_ingest.files.columns import iso_readings
 from steward.knowledge_ingest.files.stage import exact_path, literal, quoted
-from steward.knowledge_ingest.files.store import HOME_SCHEMA, Store, catalog_name
+from steward.knowledge_ingest.files.store import HOME_SCHEMA, Store, TableName, catalog_name
 
 TABLES = """
 SELECT schema_name, table_name, comment, '' FROM duckdb_tables() WHERE database_name = 'source'
@@ -30,7 +30,7 @@ def load_parquet(store: Store, path: Path) -> None:
         f"DROP TABLE IF EXISTS temp.staged; CREATE TEMP VIEW staged AS FROM {file}"
     )
     columns = []
-    types = {quoted(row[0]): row[1] for row in store.database.execute("DESCRIBE staged").fetchall()}
+    types = {quoted(name): type_name for name, type_name in stage.column_types("staged").items()}
     dates = iso_readings(stage, [column for column in types if types[column] == "VARCHAR"])
     for column, type_name in types.items():
         value = column
@@ -39,7 +39,7 @@ def load_parquet(store: Store, path: Path) -> None:
         elif type_name in ("FLOAT", "DOUBLE"):  # data frames write NaN for "no value"
             value = f"CASE WHEN NOT isnan({column}) THEN {column} END"
         columns.append(f"{value} AS {column}")
-    store.create(stage, path.stem, f"SELECT {', '.join(columns)} FROM {file}")
+    store.create(stage, TableName(store.stem(path)), f"SELECT {', '.join(columns)} FROM {file}")
     store.database.execute("DROP VIEW temp.staged")
 
 
@@ -51,8 +51,10 @@ def load_duckdb(store: Store, path: Path, home: str) -> None:
         stage = store.stage(f"{path}, table '{name}'")
         into = home if schema == HOME_SCHEMA else schema
         try:
-            copy = store.create(stage, name, f"FROM {quoted('source', schema, name)}", into)
+            copy = store.copy_table(stage, into, name, f"FROM {quoted('source', schema, name)}")
         except (duckdb.CatalogException, duckdb.BinderException, duckdb.IOException) as error:
+            if isinstance(error, duckdb.IOException) and not view:
+                raise  # the file itself is damaged, where a view may only miss another file
             stage.note(f"skipped, because it cannot be read: {str(error).splitlines()[0]}")
             continue
         if comment:

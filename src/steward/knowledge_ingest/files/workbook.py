@@ -11,7 +11,7 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 from steward.core.errors import ConfigError
 from steward.knowledge_ingest.files.layout import HEAD_ROWS, find_layout
 from steward.knowledge_ingest.files.stage import NATIVE
-from steward.knowledge_ingest.files.store import Store
+from steward.knowledge_ingest.files.store import Store, TableName
 
 MAX_UNPACKED_BYTES = 1_000_000_000
 MAX_SHEET_CELLS = 50_000_000  # from A1 to the last row and column with a value
@@ -24,7 +24,13 @@ def load_workbook(store: Store, path: Path) -> None:
     sheets, hidden = _read_sheets(path)
     if errors := _count_errors(path):
         store.stage(path).note(f"has {errors:,} error(s) such as #DIV/0!, read as empty cells.")
-    tables = {name: grid for name, grid in sheets.items() if _is_table(grid)}
+    stem = store.stem(path)
+    # A sheet that was a table stays one when it has lost its rows, so that the loss is seen.
+    tables = {
+        name: grid
+        for name, grid in sheets.items()
+        if _is_table(grid) or store.has_table(f"{stem}_{name}")
+    }
     tables = tables or dict([max(sheets.items(), key=lambda sheet: len(sheet[1]))])
     for name in (*hidden, *(name for name in sheets if sheets[name] and name not in tables)):
         reason = "is hidden" if name in hidden else "holds no table"
@@ -33,7 +39,7 @@ def load_workbook(store: Store, path: Path) -> None:
         stage = store.stage(f"{path}, sheet '{name}'")
         layout = find_layout(stage, grid[:HEAD_ROWS])
         stage.fill(grid[layout.body :], layout.names)
-        table = path.stem if len(tables) == 1 else f"{path.stem}_{name}"
+        table = TableName(stem, name, is_only=len(tables) == 1)
         store.create_from_text(stage, table, layout.names)
 
 
@@ -51,7 +57,8 @@ def _read_sheets(path: Path) -> tuple[dict[str, Grid], list[str]]:
             return {name: _grid(book.get_sheet_by_name(name)) for name in visible}, hidden
     except (BadZipFile, CalamineError) as error:
         raise ConfigError(
-            f"{path} is not a readable workbook ({error}). Save it as .xlsx, with no password."
+            f"{path} is not a readable workbook ({error}). If it was cut short, download it again. "
+            "Otherwise save it as .xlsx, with no password."
         ) from None
 
 

@@ -39,6 +39,8 @@ class Job:
     paths: tuple[Path, ...]  # what this kind claimed there
     progress: Progress
     summary: Summary  # for the reader to fill in
+    # For `load` to fill in: why its result is not to be used unless a person confirms it.
+    doubts: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

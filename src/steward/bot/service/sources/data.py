@@ -6,6 +6,7 @@ from steward.bot.service.sources import Job, Kind
 from steward.knowledge_ingest.declared import Declared
 from steward.knowledge_ingest.files.build import is_data, load_files
 from steward.knowledge_ingest.files.spelling import DateOrder, DecimalMark, Spelling
+from steward.knowledge_ingest.files.store import Naming
 from steward.knowledge_ingest.store import Fact, Facts, digest
 
 
@@ -14,7 +15,10 @@ def load(job: Job, database: Path) -> Declared:
     spelling = Spelling(
         DateOrder(dates) if dates else None, DecimalMark(decimal) if decimal else None
     )
-    declared, notes = load_files(job.root, database, spelling, job.progress, only=job.paths)
+    naming = Naming(job.source.table, job.source.separate)
+    declared, notes = load_files(
+        job.root, database, spelling, job.progress, job.paths, naming=naming, doubts=job.doubts
+    )
     job.summary.warnings += notes
     return declared
 
@@ -23,6 +27,8 @@ def mark(job: Job) -> Fact:
     """Stored once the files are loaded."""
     stats = [(path.name, path.stat().st_size, path.stat().st_ctime_ns) for path in job.paths]
     stamp = digest(stats, job.source.dates, job.source.decimal)
+    if job.source.table:
+        stamp = digest(stamp, job.source.table)
     return Fact("run", f"data {digest(str(job.root.resolve()))}", stamp, "")
 
 

@@ -33,7 +33,9 @@ def load(job: Job, database: Path) -> Declared:
     for path in paths:
         with alone_or_reported(paths, []), shaped_as(WHAT, path):  # `read` reports it
             if not built[(manifest := Manifest(path)).name]:
-                built[manifest.name] = build(manifest, database, job.progress, job.summary.warnings)
+                built[manifest.name] = build(
+                    manifest, database, job.progress, job.summary.warnings, job.doubts
+                )
     if not ((made := built.total()) or database.exists()):
         raise ConfigError(NO_TABLES.format(path=job.root))
     if made:

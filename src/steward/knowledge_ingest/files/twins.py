@@ -1,0 +1,113 @@
+"""Keeps a second download of a file from becoming a second table beside the first."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from difflib import get_close_matches
+
+from steward.core.errors import ConfigError
+from steward.knowledge_ingest.files.file_names import Likeness, likeness
+from steward.knowledge_ingest.files.stage import Stage, quoted
+
+MAX_COMPARED = 3  # by their rows: a folder of daily files has hundreds with the same columns
+
+
+class SecondDownload(ConfigError):
+    """A file may be a new version of another table, and only a person can say."""
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A table that is already there, of which a new file may be another version."""
+
+    name: str  # as in the catalog
+    table: str  # quoted
+    stem: str  # of the file that it came from
+    columns: frozenset[str]  # in lower case
+    loaded_from: str | None  # if the same load has just made it
+    can_be_replaced: bool
+
+
+def older_version(
+    stage: Stage, name: str, stem: str, table: str, candidates: Mapping[str, Candidate]
+) -> Candidate | None:
+    """Finds the table that a new one, which would be called `name`, plainly is a version of.
+
+    Raises `SecondDownload` where that is likely but not plain.
+    """
+    columns = frozenset(column.lower() for column in stage.column_types(table))
+    by_likeness: dict[Likeness, list[str]] = {kind: [] for kind in Likeness}
+    for other in candidates.values():
+        kind = likeness(stem, other.stem)
+        shared = len(columns & other.columns) / min(len(columns), len(other.columns))
+        if shared > 0.5 or (shared == 0.5 and kind is Likeness.COPY):
+            by_likeness[kind].append(other.name)
+        elif kind is Likeness.COPY:
+            stage.note(f"is named like the table '{other.name}', but has other columns.")
+
+    def nearest(kind: Likeness) -> list[Candidate]:
+        names = get_close_matches(name, by_likeness[kind], MAX_COMPARED, cutoff=0)
+        return [candidates[each] for each in names]
+
+    copies = nearest(Likeness.COPY)
+    is_single = len(copies) == 1 and copies[0].can_be_replaced
+    if is_single and _has_same_records(stage, copies[0].table, table):
+        return copies[0]
+    if likely := copies or nearest(Likeness.VERSION):
+        raise _question(stage, name, likely[0], "its name and columns are alike")
+    for other in nearest(Likeness.SERIES):
+        if _has_same_records(stage, other.table, table):
+            raise _question(stage, name, other, "it holds many of the same records")
+    by_likeness[Likeness.NONE] = [
+        each for each in by_likeness[Likeness.NONE] if candidates[each].columns == columns
+    ]
+    for other in nearest(Likeness.NONE):
+        if _has_same_records(stage, other.table, table):
+            stage.note(
+                f"is loaded as a table of its own, but has many of the records of '{other.name}'. "
+                "Adding the two up would count those twice."
+            )
+    return None
+
+
+def _question(stage: Stage, name: str, other: Candidate, reason: str) -> SecondDownload:
+    if other.loaded_from:
+        return SecondDownload(
+            f"Is {stage.source} another version of {other.loaded_from}? It may be: {reason}. "
+            "If so, keep only the current one in the folder. If they are different tables, pass "
+            "--separate."
+        )
+    if other.can_be_replaced:
+        how = f"ingest this file alone with --table {other.stem!r}"
+    else:
+        how = "give the file the name that it had before"
+    return SecondDownload(
+        f"Is {stage.source} a new version of the table '{other.name}'? It may be: {reason}. "
+        f"If so, {how}. To add it as the table '{name}', pass --separate."
+    )
+
+
+def _has_same_records(stage: Stage, old: str, new: str) -> bool:
+    """Whether half of the smaller table's rows are in the other, perhaps with some changes."""
+    known = {column.lower() for column in stage.column_types(old)}
+    shared = [quoted(column) for column in stage.column_types(new) if column.lower() in known]
+    [smaller] = stage.one(
+        f"SELECT least((SELECT count(*) FROM {old}), (SELECT count(*) FROM {new}))"
+    )
+    if not smaller:
+        return False
+    texts = ", ".join(f"CAST({column} AS VARCHAR) AS {column}" for column in shared)
+    old, new = f"(SELECT {texts} FROM {old})", f"(SELECT {texts} FROM {new})"
+    [equal] = stage.one(f"SELECT count(*) FROM ({old} INTERSECT ALL {new})")
+    if equal >= smaller / 2:
+        return True
+    # An export may change a value in every row, so the rows are also matched on a leading key.
+    key, *others = shared
+    is_unique = f"SELECT count(DISTINCT {key}) = count(*) FROM"
+    if not others or stage.one(f"SELECT ({is_unique} {old}) AND ({is_unique} {new})") != (True,):
+        return False
+    agreeing = " + ".join(f"CAST(a.{c} IS NOT DISTINCT FROM b.{c} AS INTEGER)" for c in others)
+    [alike] = stage.one(
+        f"SELECT count(*) FROM {old} AS a JOIN {new} AS b USING ({key}) "
+        f"WHERE {agreeing} >= {len(others) / 2}"
+    )
+    return bool(alike >= smaller / 2)
