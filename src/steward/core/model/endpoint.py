@@ -8,18 +8,22 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import BaseModel
 
-from steward.core.model.providers import Habits, habits_of
 from steward.core.model.replies import Completion, Message, ModelUnavailable, Usage
 from steward.core.settings.model import EndpointSettings
+from steward.core.settings.providers import Habits, habits_of
 
 if TYPE_CHECKING:
     import openai
 
 CHARACTERS_A_TOKEN = 3
+_NO_KEY = (
+    "Steward has no key that is known to be for this address. Write `api_key` together with "
+    "`base_url` or `provider` in steward.yaml, or else set only OPENAI_BASE_URL and OPENAI_API_KEY."
+)
 _FIXES = {
     400: "Check the model's name, and try another model.json_mode.",
-    401: "Check OPENAI_API_KEY.",
-    403: "Check that OPENAI_API_KEY may use this model.",
+    401: "Check its key: `api_key` in steward.yaml, or else OPENAI_API_KEY.",
+    403: "Check that its key may use this model.",
     404: "Check STEWARD_MODEL, and that OPENAI_BASE_URL ends with /v1.",
     429: "Its rate limit or quota is used up; try again later.",
 }
@@ -102,9 +106,11 @@ class Endpoint:
                 f"{self._settings.timeout_seconds:g} seconds. Raise model.timeout_seconds."
             ) from error
         except openai.APIStatusError as error:
+            fix = _FIXES.get(error.status_code, "Try again later, or run `steward doctor`.")
+            if error.status_code in (401, 403) and not self._settings.api_key:
+                fix = _NO_KEY
             raise ModelUnavailable(
-                f"The model at {self._address} answered HTTP {error.status_code}. "
-                + _FIXES.get(error.status_code, "Try again later, or run `steward doctor`.")
+                f"The model at {self._address} answered HTTP {error.status_code}. {fix}"
             ) from error
         except (openai.OpenAIError, ValueError) as error:
             raise ModelUnavailable(
@@ -126,14 +132,19 @@ class Endpoint:
         import openai
 
         key = self._settings.api_key
-        if key is None and not self._settings.base_url:
+        if not key and self._settings.provider and not self._settings.base_url:
+            raise ModelUnavailable(f"Cannot use the model at {self._address}. {_NO_KEY}")
+        if not key and not self._settings.base_url:
             raise ModelUnavailable(
                 "A model is named but has no address or key. "
                 "Set OPENAI_API_KEY, or OPENAI_BASE_URL for a local model."
             )
+        secret = key.get_secret_value() if key else "unused"
         return openai.OpenAI(
             base_url=self._habits.base_url,
-            api_key=key.get_secret_value() if key else "unused",
+            api_key=secret,
+            # The SDK would otherwise prefer a key that it finds in OPENAI_CUSTOM_HEADERS.
+            default_headers={"Authorization": f"Bearer {secret}"},
             timeout=self._settings.timeout_seconds,
             max_retries=self._settings.retries,
         )

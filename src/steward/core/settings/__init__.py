@@ -16,6 +16,7 @@ from steward.core.settings.documents import DocumentsSettings
 from steward.core.settings.guard import GuardSettings
 from steward.core.settings.ingest import IngestSettings
 from steward.core.settings.model import ModelSettings
+from steward.core.settings.model_access import with_environment
 from steward.core.settings.operations import OperationsSettings
 from steward.core.settings.pii import PiiSettings
 from steward.core.settings.scale import ScaleSettings
@@ -45,6 +46,8 @@ ENVIRONMENT = {
     "STEWARD_METRICS_ADDRESS": "operations.metrics_address",
     "STEWARD_MAX_ROWS": "guard.max_rows",
 }
+# These two are applied together, since a key belongs to an address.
+MODEL_ACCESS = ("OPENAI_BASE_URL", "OPENAI_API_KEY")
 
 
 class Settings(Document):
@@ -84,6 +87,8 @@ def load_settings(root: Path) -> Settings:
         raise ConfigError(f"{path}: expected sections such as `warehouse:` and `model:`.")
     overriding = [name for name in ENVIRONMENT if os.environ.get(name)]
     for name in overriding:
+        if name in MODEL_ACCESS:
+            continue
         section, _, key = ENVIRONMENT[name].rpartition(".")
         if section and not written.get(section):
             written[section] = {}
@@ -91,7 +96,10 @@ def load_settings(root: Path) -> Settings:
         if isinstance(target, dict):
             target[key] = os.environ[name]
     source = f"{path} (with {', '.join(overriding)})" if overriding else str(path)
-    return validate(Settings, written, source)
+    settings = validate(Settings, written, source)
+    base_url, api_key = (os.environ.get(name, "") for name in MODEL_ACCESS)
+    model = with_environment(settings.model, base_url, api_key)
+    return settings.model_copy(update={"model": model})
 
 
 def _expand(value: Any, path: Path) -> Any:
