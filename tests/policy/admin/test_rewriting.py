@@ -114,9 +114,12 @@ not_pii: [a.x]
         ("007: { roles: [sales] }", "007: {roles: [guest]}"),
     ],
 )
-def test_an_edit_changes_only_its_own_lines(old, new):
-    by_hand = STYLED.replace(old, new)
-    assert rewritten(STYLED, parse_yaml(by_hand, "")) == by_hand
+@pytest.mark.parametrize("crowd", [0, 150])
+def test_an_edit_changes_only_its_own_lines(old, new, crowd):
+    others = "".join(f"  # No. {n}\n  u{n}:\n    roles: [sales]\n" for n in range(crowd))
+    text = STYLED.replace("  007:", f"{others}  007:")
+    by_hand = text.replace(old, new)
+    assert rewritten(text, parse_yaml(by_hand, "")) == by_hand
 
 
 @pytest.mark.parametrize("role", ["viewer", "guest"])

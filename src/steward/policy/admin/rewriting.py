@@ -7,8 +7,10 @@ from contextlib import suppress
 from difflib import SequenceMatcher
 from typing import Any
 
-from ruamel.yaml import YAML, YAMLError
+import yaml
+from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedMap, CommentedSeq
+from ruamel.yaml.error import YAMLError
 from ruamel.yaml.representer import RoundTripRepresenter
 
 from steward.core.documents import dump_yaml, parse_yaml
@@ -16,6 +18,7 @@ from steward.core.errors import ConfigError
 from steward.policy.admin.line_edits import LineEdit, apply_edits, edits_between, lines_of
 
 _SOURCE = "The policy"
+_LONG_SECTION = 100  # entries
 _NEVER_WRAP = 100_000
 # A key that opens a block, then the first line in that block which is not a comment.
 _BLOCK = r"^([ -]*)[^\s#-].*:[ ]*(?:#.*)?\n(?:[ ]*(?:#.*)?\n)*([ ]*)"
@@ -37,6 +40,8 @@ def rewritten(text: str, new: dict[Any, Any]) -> str:
 
 def _drafts(text: str, old: Any, new: Any) -> Iterator[str]:
     """Yields the edited text, first in its author's layout and then in ruamel.yaml's."""
+    with suppress(ConfigError):  # an excerpt may lack the anchor of one of its aliases
+        yield from _drafts_from_excerpt(text, old, new)
     editor = _editor_for(text)
     document = editor.load(text)
     before = _dumped(editor, document)
@@ -45,6 +50,40 @@ def _drafts(text: str, old: Any, new: Any) -> Iterator[str]:
     yield apply_edits(before, edits, edits_between(before, lines_of(text)))
     yield apply_edits(before, edits)
     yield "".join(after)
+
+
+def _drafts_from_excerpt(text: str, old: Any, new: Any) -> Iterator[str]:
+    """Edits a long section with most of its entries set aside, since ruamel.yaml is slow."""
+    lines = lines_of(text)
+    excerpt: list[str] = []
+    set_aside: list[LineEdit] = []
+    wanted = {name: dict(part) if isinstance(part, dict) else part for name, part in new.items()}
+    position = 0
+    for section, key, start, end in _entries_far_from_changes(text, old, new):
+        excerpt += lines[position:start]
+        set_aside.append(LineEdit(len(excerpt), len(excerpt), tuple(lines[start:end])))
+        del wanted[section][key]
+        position = end
+    if set_aside:
+        excerpt += lines[position:]
+        edited = lines_of(rewritten("".join(excerpt), wanted))
+        yield apply_edits(excerpt, edits_between(excerpt, edited), set_aside)
+
+
+def _entries_far_from_changes(text: str, old: Any, new: Any) -> Iterator[tuple[Any, Any, int, int]]:
+    """Yields the section, key, first line and end of each unchanged entry between two others."""
+    root: Any = yaml.compose(text, yaml.CSafeLoader)
+    for (section, entries), (_, node) in zip(old.items(), root.value, strict=False):
+        kept = new.get(section)
+        if not (isinstance(entries, dict) and isinstance(kept, dict)) or node.flow_style:
+            continue
+        if len(entries) < _LONG_SECTION or len(entries) != len(node.value):
+            continue
+        keys, starts = list(entries), [key.start_mark.line for key, _ in node.value]
+        same = [key in kept and kept[key] == entries[key] for key in keys]
+        for at in range(1, len(keys) - 1):
+            if all(same[at - 1 : at + 2]):
+                yield section, keys[at], starts[at], starts[at + 1]
 
 
 class _Representer(RoundTripRepresenter):

@@ -70,8 +70,8 @@ def _read_attributes(text: str, field: str) -> Any:
     attributes = _read_yaml(text, field)
     if not isinstance(attributes, dict):
         return attributes  # validation says what is wrong with it
-    written = yaml.compose(text, yaml.CSafeLoader).value
-    for name, (_, node) in zip(list(attributes), written, strict=False):
+    written: Any = yaml.compose(text, yaml.CSafeLoader)
+    for name, (_, node) in zip(list(attributes), written.value, strict=False):
         if isinstance(node, yaml.ScalarNode) and not node.style and _COMMA.search(node.value):
             attributes[name] = _read_yaml(f"[{_COMMA.sub(', ', node.value)}]", f"{field}.{name}")
     return attributes
@@ -81,7 +81,7 @@ def _show_attributes(attributes: dict[Any, Any]) -> str:
     """One to a line, with quotes around a single value that holds a comma."""
     lines = []
     for name, value in attributes.items():
-        node = yaml.compose(_show_pairs({name: value}), yaml.CSafeLoader)
+        node: Any = yaml.compose(_show_pairs({name: value}), yaml.CSafeLoader)
         if isinstance(value, str) and _COMMA.search(value):
             node.value[0][1].style = '"'
         lines.append(yaml.serialize(node, Dumper=yaml.CSafeDumper, allow_unicode=True))
