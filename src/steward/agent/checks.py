@@ -11,6 +11,7 @@ from steward.agent.compile.lookups import admits_sql
 from steward.agent.compile.scope import Scope
 from steward.agent.intent import Field, Filter, Intent, Measure, Period, swap_measure
 from steward.agent.overview import known_measures
+from steward.agent.partial_access import check_partial_cells
 from steward.agent.periods import start_of
 from steward.agent.understand.timing import ask_for_period
 from steward.agent.work import Work
@@ -32,6 +33,7 @@ def checked(work: Work, intent: Intent) -> Intent:
     intent = _without_trivial_counts(intent)
     for check in (_reachable, _targeted, _whole_periods, _compatible, _shareable, _consistent):
         intent = check(work, intent)
+    check_partial_cells(work, intent)
     return intent
 
 

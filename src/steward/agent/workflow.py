@@ -7,10 +7,12 @@ from steward.agent.compile.listing import compile_listing
 from steward.agent.compile.plan import Plan
 from steward.agent.evidence import evidence_of
 from steward.agent.intent import Field, Filter, Intent
+from steward.agent.partial_access import check_partial_rows
+from steward.agent.reply.access_scope import scope_of
 from steward.agent.reply.chart import chart_of
 from steward.agent.reply.empty import explain_empty, is_empty
 from steward.agent.reply.next_questions import next_questions
-from steward.agent.reply.notices import assumptions, scope_of
+from steward.agent.reply.notices import assumptions
 from steward.agent.reply.sentence import Sentence
 from steward.agent.sanity.warnings import warn_of_oddities
 from steward.agent.work import Work
@@ -24,6 +26,7 @@ def run_intent(work: Work, intent: Intent) -> tuple[Plan, Result, Evidence]:
     check_masks(work, scope)
     work.notices += scope.notices
     result = work.run(plan.sql, plan.origin)
+    check_partial_rows(work, intent, result)
     work.cite(result)
     return plan, result, evidence_of(result, [output.format for output in plan.outputs])
 

@@ -21,6 +21,7 @@ class Scope:
     is_suppressed: bool = False
     uses: set[tuple[ColumnRef, Use]] = field(default_factory=set)
     joins: set[Join] = field(default_factory=set)
+    narrowing_joins: set[Join] = field(default_factory=set)  # see `Source.narrows`
     notices: list[str] = field(default_factory=list)
 
     @property

@@ -82,13 +82,29 @@ class Source:
                 for many, one in zip(join.many_columns, join.one_columns, strict=True)
             ]
             joined = table_node(self.scope.definitions.table(join.one), alias, dialect)
-            query.join(joined, on=exp.and_(*pairs), join_type="left", copy=False)
+            kind = "inner" if self.narrows(route) else "left"
+            query.join(joined, on=exp.and_(*pairs), join_type=kind, copy=False)
         return query
+
+    def narrows(self, route: Route) -> bool:
+        """Whether the route's last join is the first to meet a table that the policy filters.
+
+        Someone who sees all orders but only their own customers would find everyone else's orders
+        under "no region". So such a join keeps only the rows whose parent they see.
+        """
+        sees_all_rows = self.scope.definitions.view.visibility.sees_all_rows
+        return (
+            not self.scope.is_suppressed
+            and all(sees_all_rows(join.many) for join in route)
+            and not sees_all_rows(route[-1].one)
+        )
 
     def _alias(self, route: Route) -> str:
         if route not in self._aliases:
             self._alias(route[:-1])
             self.scope.joins.add(route[-1])
+            if self.narrows(route):
+                self.scope.narrowing_joins.add(route[-1])
             name = self.scope.definitions.table(route[-1].one).path[-1]
             while name.lower() in map(str.lower, self._aliases.values()):
                 name = f"{route[-1].many_columns[0]}_{name}"

@@ -70,6 +70,10 @@ sentence_in: "{setting}, {body}."
 where: where {conditions}
 scope: within the rows you may see
 scope_values: within your access ({values})
+scope_partial: with {tables} limited to {access} but {others} not limited
+scope_cells: with {names} visible to you in only {rows}
+your_access: your access
+some_rows: some rows
 is: "{name} is {value}"
 was: "{name} came to {value}"
 no_value: empty
@@ -109,6 +113,7 @@ empty_table: The table may be empty, or its values missing.
 
 # Notices
 rows_filtered: Rows of {tables} are filtered by policy, so this is {scope}, not the whole.
+rows_partly_filtered: Rows of {tables} are filtered by policy and rows of {others} are not, so they do not cover the same ground.
 defined_as: "Definition of {name}: {meaning}."
 counts_only: "Counted in {name}: only rows where {conditions}."
 from_column: No metric defines {name}; it is computed from all matching rows of {column}.
@@ -198,6 +203,8 @@ rank_overall: "{limit} rows in all"
 
 # Refusals and failures
 read_only: I only read data. I cannot change or delete anything.
+partly_masked: "{name} is visible to you in only some rows. This would count the others as empty, so it would be wrong."
+partly_filtered: "You see only some rows of {tables} but all rows of {others}, so {name} would set a part against the whole, and be wrong."
 masked: "{name} is masked for you, so a figure or filter that rests on it would be wrong."
 too_long: That is longer than the {limit} characters I read. Please shorten it.
 broke: Something went wrong inside Steward. An operator can find it in the logs under {id}.

@@ -69,6 +69,10 @@ sentence_in: "{setting}，{body}。"
 where: "{conditions}"
 scope: 在你可见的数据中
 scope_values: 在你的权限范围内（{values}）
+scope_partial: "{tables}限于{access}而{others}未受限"
+scope_cells: "{names}仅有{rows}对你可见"
+your_access: 你的权限
+some_rows: 部分行
 is: "{name}是{value}"
 was: "{name}为{value}"
 no_value: 空
@@ -108,6 +112,7 @@ empty_table: 表可能是空的，或该列没有值。
 
 # Notices
 rows_filtered: "{tables}的数据已按权限过滤，结果仅限{scope}，不是全量。"
+rows_partly_filtered: "{tables}的数据已按权限过滤，{others}的数据未过滤，两者范围不同。"
 defined_as: "{name}的定义：{meaning}。"
 counts_only: "{name}只计入满足 {conditions} 的数据。"
 from_column: "{name}不是已定义的指标，由 {column} 中所有符合条件的数据算出。"
@@ -197,6 +202,8 @@ rank_overall: 总共{limit}行
 
 # Refusals and failures
 read_only: 我只能读取数据，不能修改或删除。
+partly_masked: "{name}仅有部分行对你可见，其余行会被当作空值，结果会是错的。"
+partly_filtered: "你只能看到{tables}的部分行，却能看到{others}的全部行，{name}会拿部分与整体相比，结果会是错的。"
 masked: "{name}对你已脱敏，基于它的数字或筛选会是错的。"
 too_long: 内容超过了{limit}个字符，请缩短。
 broke: Steward 内部出错。运维人员可在日志中按 {id} 查找。

@@ -13,27 +13,6 @@ from steward.agent.definitions import own_columns
 from steward.agent.intent import Field, Intent, Measure, Period
 from steward.agent.work import Work
 from steward.catalog.model import Metric
-from steward.policy.conditions.bind import values_of
-from steward.policy.request import Result
-
-MAX_SCOPE_VALUES = 8
-
-
-def scope_of(work: Work, *results: Result) -> str:
-    """A condition's text can name hidden tables, so only the asker's own values are told."""
-    filters = {table: found for result in results for table, found in result.row_filters.items()}
-    if not filters:
-        return ""
-    scopes: dict[str, None] = {}
-    for condition in (condition for found in filters.values() for condition in found):
-        for name, attribute in condition.values.items():
-            values = [str(value) for value in values_of(attribute)]
-            shown = values[:MAX_SCOPE_VALUES] + ["…"] * (len(values) > MAX_SCOPE_VALUES)
-            scopes[f"{name}: {', '.join(shown)}"] = None
-    scope = work.say("scope_values", values="; ".join(scopes)) if scopes else work.say("scope")
-    tables = work.naming.listed(map(work.naming.table, sorted(filters)))
-    work.note("rows_filtered", tables=tables, scope=scope)
-    return scope
 
 
 def assumptions(work: Work, intent: Intent, evidence: Evidence) -> Iterator[str]:

@@ -5,9 +5,9 @@ import re
 from steward.agent.answer import Answer, Basis, Evidence
 from steward.agent.compile.plan import Output, Plan
 from steward.agent.evidence import evidence_of
+from steward.agent.reply.access_scope import scope_of
 from steward.agent.reply.cells import format_rows
 from steward.agent.reply.chart import Spec, chart_of
-from steward.agent.reply.notices import scope_of
 from steward.agent.reply.sentence import capitalised, finished
 from steward.agent.work import Work
 from steward.catalog.words import spoken
@@ -28,7 +28,7 @@ def answer_sql(work: Work, result: Result, basis: Basis, prose: str = "") -> Ans
         text = work.say("prose_in_scope", prose=prose, scope=scope) if scope else prose
     return work.answer(
         text,
-        chart=_chart(work, evidence),
+        chart=_chart(work, evidence, scope),
         route=_ROUTES.get(basis, "agent"),
         evidence=(evidence,),
         basis=basis,
@@ -40,7 +40,7 @@ def _is_empty(evidence: Evidence) -> bool:
     return all(cell is None for row in evidence.rows for cell in row)
 
 
-def _chart(work: Work, evidence: Evidence) -> Spec | None:
+def _chart(work: Work, evidence: Evidence, scope: str) -> Spec | None:
     """Only for the one shape that cannot be misread: a label, then a figure."""
     rows = evidence.rows
     if len(evidence.columns) != 2 or not all(
@@ -51,7 +51,9 @@ def _chart(work: Work, evidence: Evidence) -> Spec | None:
     is_timed = all(_DAY.fullmatch(row[0]) for row in rows)
     first = Output("", "time", group, "day") if is_timed else Output("", "group", group, "plain")
     plan = Plan(evidence.sql, (first, Output("", "value", name, "number")))
-    title = capitalised(work.say("split_by", name=name, groups=group))
+    # A picture gets forwarded without its message, so it names the scope too.
+    parts = filter(None, [work.say("split_by", name=name, groups=group), scope])
+    title = capitalised(work.say("pause").join(parts))
     return chart_of(plan, evidence, title, work.naming.language)
 
 

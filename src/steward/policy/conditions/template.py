@@ -35,6 +35,8 @@ class Template:
     names: frozenset[str]
     single: frozenset[str]  # those used where only one value fits
     widening: frozenset[str]  # those for which more values can only admit more rows
+    # Those of which every admitted row matches a value, so that the values describe the rows.
+    limiting: frozenset[str]
 
 
 @lru_cache(maxsize=5_000)
@@ -58,6 +60,7 @@ def parse_condition(text: str, dialect: str) -> Template:
         names=frozenset(name for name, _ in used),
         single=frozenset(name for name, node in used if not in_list(node)),
         widening=frozenset(name for name, _ in used) - {n for n, node in used if not _widens(node)},
+        limiting=_limiting(tree),
     )
 
 
@@ -134,3 +137,31 @@ def _widens(marker: exp.Expr) -> bool:
             return False
         node = parent
     return node is not None and not node.args.get("negate")
+
+
+def _limiting(node: exp.Expr) -> frozenset[str]:
+    """Returns the attributes that a row must match to meet the condition.
+
+    There are none for `region NOT IN :regions`, or for `region IN :regions OR is_public`.
+    """
+    if node.args.get("negate"):
+        return frozenset()
+    if isinstance(node, exp.And | exp.Or):
+        sides = [_limiting(side) for side in node.flatten()]
+        is_limited = isinstance(node, exp.And) or all(sides)
+        return frozenset[str]().union(*sides) if is_limited else frozenset()
+    if isinstance(node, exp.Paren | exp.Subquery | exp.Exists | exp.Where):
+        return _limiting(node.this)
+    if isinstance(node, exp.Select):
+        is_plain = not any(item.find(exp.AggFunc) for item in node.selects)
+        return _limiting(node.args["where"]) if is_plain and node.args.get("where") else frozenset()
+    if isinstance(node, exp.In) and node.args.get("query"):
+        return _limiting(node.args["query"])
+    if isinstance(node, exp.In):
+        are_markers = all(isinstance(e, exp.Column) and is_marker(e) for e in node.expressions)
+        return frozenset(name for name, _ in markers(node) if are_markers)
+    if isinstance(node, exp.EQ):
+        if any(side.find(exp.Query, exp.Predicate, exp.Case) for side in (node.left, node.right)):
+            return frozenset()
+        return frozenset(name for name, _ in markers(node))
+    return frozenset()

@@ -16,8 +16,9 @@ from steward.agent.analyses.series.question import basis_of, read_series
 from steward.agent.answer import Answer
 from steward.agent.intent import Intent
 from steward.agent.periods import DAY, between
+from steward.agent.reply.access_scope import scope_of
 from steward.agent.reply.chart import Spec
-from steward.agent.reply.notices import assumptions, scope_of
+from steward.agent.reply.notices import assumptions
 from steward.agent.work import Work
 
 LATELY = 30  # days

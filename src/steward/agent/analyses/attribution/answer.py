@@ -23,7 +23,8 @@ from steward.agent.analyses.inquiry import Inquiry
 from steward.agent.answer import Answer, Basis
 from steward.agent.asking import AskBack
 from steward.agent.intent import Intent
-from steward.agent.reply.notices import assumptions, scope_of
+from steward.agent.reply.access_scope import scope_of
+from steward.agent.reply.notices import assumptions
 from steward.agent.reply.sentence import capitalised
 from steward.agent.sanity.figures import out_of_bounds, swing
 from steward.agent.work import Work

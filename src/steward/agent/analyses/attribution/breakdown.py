@@ -15,6 +15,7 @@ from steward.agent.asking import Declined
 from steward.agent.checks import check_masks
 from steward.agent.evidence import evidence_of
 from steward.agent.intent import Field, Filter, Intent, Scalar
+from steward.agent.partial_access import check_partial_rows
 from steward.agent.work import Work
 from steward.policy.request import Result
 
@@ -108,6 +109,7 @@ def break_down(work: Work, intent: Intent, named: dict[str, Field]) -> Breakdown
     result = work.run(sql)
     if result.truncated:
         raise Declined("too_many_rows", work.say("attribution_too_large"))
+    check_partial_rows(work, intent, result)
     work.cite(result)
     form, weights = format_of(work, intent), ["number"] * 2 * bool(shape.weight)
     evidence = evidence_of(result, ["plain", "plain", "number", *weights, form, form, f"+{form}"])

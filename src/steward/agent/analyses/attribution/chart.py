@@ -3,8 +3,8 @@
 from steward.agent.analyses.attribution.explain import Explanation, effect_of
 from steward.agent.analyses.attribution.wording import Wording
 from steward.agent.analyses.journeys.wording import subtitled
+from steward.agent.reply.access_scope import scope_of
 from steward.agent.reply.chart import MAX_POINTS, WIDTH, Spec, framed, time_axis, value_axis
-from steward.agent.reply.notices import scope_of
 from steward.agent.reply.sentence import capitalised, setting
 from steward.agent.work import Work
 

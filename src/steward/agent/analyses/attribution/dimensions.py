@@ -11,6 +11,7 @@ from steward.agent.definitions import UnknownName
 from steward.agent.intent import Field, Intent
 from steward.agent.naming import Naming
 from steward.agent.work import Work
+from steward.catalog.model import Join
 
 MAX_DIMENSIONS = 12
 
@@ -93,4 +94,18 @@ def _is_usable(work: Work, intent: Intent, tables: list[str], field: Field) -> b
         check_masks(work, scope)
     except (AskBack, UnknownName, Declined):  # there are several ways to it, or it is masked
         return False
-    return True
+    # Searching along it must not change which rows the answer is about.
+    narrowing = scope.narrowing_joins
+    return not narrowing or narrowing <= _narrowing_joins(work, intent, tables)
+
+
+def _narrowing_joins(work: Work, intent: Intent, tables: list[str]) -> set[Join]:
+    """Returns the joins by which the question's own filters and metrics already narrow its rows."""
+    scope = work.scope()
+    for table in tables:
+        for condition in intent.filters:
+            Source(scope, table).field(condition.field)
+    for metric in work.definitions.aggregates(intent.measures[0]):
+        for fragment in filter(None, (metric.sql, metric.filter, metric.time)):
+            Source(scope, metric.table or "").fragment(fragment)
+    return scope.narrowing_joins

@@ -14,10 +14,11 @@ from steward.agent.asking import AskBack
 from steward.agent.compile.listing import listed_table
 from steward.agent.compile.plan import Plan
 from steward.agent.intent import Filter, Intent, Period
+from steward.agent.reply.access_scope import scope_of
 from steward.agent.reply.cells import format_cell
 from steward.agent.reply.chart import Spec, chart_of
 from steward.agent.reply.empty import is_empty
-from steward.agent.reply.notices import assumptions, scope_of
+from steward.agent.reply.notices import assumptions
 from steward.agent.reply.sentence import Sentence, capitalised
 from steward.agent.sanity.warnings import warn_of_oddities
 from steward.agent.work import Work

@@ -9,6 +9,7 @@ from steward.agent.analyses.dashboard.visible import visible_filters
 from steward.agent.analyses.inquiry import Inquiry
 from steward.agent.asking import AskBack, Choices, Declined
 from steward.agent.definitions import UnknownName
+from steward.agent.work import Work
 from steward.policy.request import Refused
 
 _NOT_FOR_THEM = (AskBack, Declined, Refused, UnknownName)
@@ -47,5 +48,19 @@ def view_of(inquiry: Inquiry, spec: Dashboard, new: tuple[Tile, ...] = ()) -> Vi
                     raise
     finally:
         work.notices, work.choices = notices, Choices(chosen)
+    _state_scopes(work, list(panels.values()))
     shown = spec.changed(tiles=tuple(panel.tile for panel in panels.values()), filters=filters)
     return View(shown, setting, panels, len(spec.tiles) - len(panels))
+
+
+def _state_scopes(work: Work, panels: list[Panel]) -> None:
+    """Leaves a scope for the heading only if every tile has it. Otherwise each title takes its own.
+
+    An analysis states its scope in its text.
+    """
+    scopes = {panel.scope for panel in panels if panel.kind != "analysis"}
+    texts = [panel.text.casefold() for panel in panels if panel.kind == "analysis"]
+    if len(scopes) == 1 and all(scope.casefold() in text for scope in scopes for text in texts):
+        return
+    for panel in (panel for panel in panels if panel.scope):
+        panel.title, panel.scope = work.say("pause").join([panel.title, panel.scope]), ""

@@ -37,7 +37,7 @@ from steward.agent.asking import NotUnderstood
 from steward.agent.intent import Intent
 from steward.agent.language import function_words
 from steward.agent.periods import DAY, starting
-from steward.agent.reply.notices import scope_of
+from steward.agent.reply.access_scope import scope_of
 from steward.agent.reply.sentence import capitalised
 from steward.agent.work import Work
 from steward.agent.workflow import answer_intent

@@ -17,8 +17,9 @@ from steward.agent.analyses.series.question import basis_of
 from steward.agent.answer import Answer
 from steward.agent.asking import AskBack
 from steward.agent.intent import Intent, Measure
+from steward.agent.reply.access_scope import scope_of
 from steward.agent.reply.chart import WIDTH, Spec, framed, value_axis
-from steward.agent.reply.notices import assumptions, scope_of
+from steward.agent.reply.notices import assumptions
 from steward.agent.reply.sentence import capitalised, finished, setting
 from steward.agent.work import Work
 

@@ -75,6 +75,8 @@ def features_for(
         for field in fields
     ]
     single = [table for table in tables if len(view.routes(home, table.name)) == 1]
+    if work.access.sees_all_rows(home):  # a join to a filtered table would leave rows out
+        single = [table for table in single if work.access.sees_all_rows(table.name)]
     gaps = [gap for table in single for gap in _gaps(table) if gap.since]
     gaps = [gap for gap in gaps if is_open(gap.field) and gap.since and is_open(gap.since)]
     if len(plain) + len(gaps) > MOST_FEATURES:

@@ -14,8 +14,9 @@ from steward.agent.analyses.series.chart import BLUE
 from steward.agent.analyses.series.question import basis_of
 from steward.agent.answer import Answer
 from steward.agent.intent import Field
+from steward.agent.reply.access_scope import scope_of
 from steward.agent.reply.chart import WIDTH, Spec, framed, value_axis
-from steward.agent.reply.notices import assumptions, scope_of
+from steward.agent.reply.notices import assumptions
 from steward.agent.work import Work
 from steward.catalog.model import ColumnRef
 

@@ -26,8 +26,8 @@ from steward.agent.answer import Answer
 from steward.agent.asking import AskBack, Declined
 from steward.agent.intent import Intent, Period, Span, Unit
 from steward.agent.periods import step
+from steward.agent.reply.access_scope import scope_of
 from steward.agent.reply.chart import Spec
-from steward.agent.reply.notices import scope_of
 from steward.agent.work import Work
 
 LONGEST_BRIDGE = {"day": 31, "week": 5}  # periods from the data's end to today; else 2

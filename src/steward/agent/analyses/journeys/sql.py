@@ -10,7 +10,7 @@ from steward.agent.asking import AskBack, Declined
 from steward.agent.checks import check_masks
 from steward.agent.compile.scope import Scope
 from steward.agent.evidence import evidence_of
-from steward.agent.reply.notices import scope_of
+from steward.agent.reply.access_scope import scope_of
 from steward.agent.work import Work
 from steward.policy.request import Result
 

@@ -13,8 +13,8 @@ from steward.agent.answer import Answer, Evidence
 from steward.agent.asking import AskBack, Declined
 from steward.agent.intent import Intent, Period, Span
 from steward.agent.periods import DAY, start_of, starting, step
+from steward.agent.reply.access_scope import scope_of
 from steward.agent.reply.cells import format_cell
-from steward.agent.reply.notices import scope_of
 from steward.agent.reply.sentence import during, finished
 from steward.agent.sanity.warnings import warn_of_oddities
 from steward.agent.work import Work
