@@ -3,7 +3,9 @@
 import pytest
 
 from steward.policy.audience import may_post
+from steward.policy.oracle.reference.tables import Column, Table
 from steward.policy.request import Request, SystemSubject
+from tests.support.oracle.world import World
 from tests.support.projects import make_project
 
 TABLES = """
@@ -102,3 +104,24 @@ def test_a_column_that_was_tagged_from_the_start_has_its_types_mask(tmp_path):
     catalog = "tables: {tickets: {columns: {body: {role: text, pii: phone}}}}"
     with make_project(tmp_path, TABLES, catalog, POLICY) as project:
         assert read(project, "reader", "body")[0] == "***1234"
+
+
+@pytest.mark.parametrize("dialect", ["duckdb", "postgres"])
+def test_each_engine_and_the_oracle_agree_on_what_a_sentence_is(tmp_path, request, dialect):
+    cells = ("SSN is 536-22-1234", "手机13812345678", "call 5550123", "212-555-0123", None)
+    columns = (Column("id", "BIGINT"), Column("label", "TEXT"))
+    rows = tuple((str(number), cell) for number, cell in enumerate(cells))
+    tickets = Table("tickets", ("main", "tickets"), columns, rows)
+    server = request.getfixturevalue("postgres_server") if dialect == "postgres" else None
+    with World(tmp_path, [tickets], server) as world:
+        tags = "tables: {tickets: {columns: {label: {pii: phone}}}}"
+        (world.project.catalog_folder / "tags.yaml").write_text(tags)
+        world.project.catalogs.sync(world.project.catalog_folder)
+        roles = {"reader": {"grants": [{"tables": ["tickets"]}]}}
+        world.govern({"roles": roles, "users": {"north": {"roles": ["reader"]}}})
+
+        shown = world.rows("SELECT label FROM tickets ORDER BY id")
+        [copy] = world.copier.copy_for(world.people["north"])
+
+    assert shown == [("***",), ("***",), ("***0123",), ("***0123",), (None,)]
+    assert [row[1:] for row in copy.rows] == shown
