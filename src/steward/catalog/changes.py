@@ -72,6 +72,7 @@ def roll_back(store: CatalogStore, audit: AuditLog, who: Entry, version: int) ->
             f"Version {version} is from an older Steward, which kept too little of it."
         )
     with store.revising() as revision:
+        revision.is_rollback = True
         now = store.written(revision.version - 1)
         differing = set(store.schema(version)) ^ set(store.schema(revision.version - 1))
         reshaped = {table.name.lower() for table in differing}

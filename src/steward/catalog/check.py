@@ -6,6 +6,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from steward.catalog.kept_filters import kept_filter_warning
 from steward.catalog.merge import ANNOTATIONS, Merged, Rank, catalog_files, merge, rank_of
 from steward.catalog.resolve import Resolved, resolve
 from steward.catalog.routes import best_routes, routes_from
@@ -37,6 +38,10 @@ def check(store: CatalogStore, folder: Path) -> list[Finding]:
         return findings + [Finding("broken", text) for text in stopped]
     findings += (Finding("broken", text) for text in (*resolved.warnings, *_joins(resolved)))
     doubts = [*_names(resolved), *_routes(resolved), *_overridden(merged)]
+    current = store.current()
+    for table in resolved.tables:
+        live = None if table.mandatory_filter else current.table(table.name)
+        doubts += [kept_filter_warning(live)] if live and live.mandatory_filter else []
     doubts += [] if findings else _not_in_use(entries, store.written(version))
     findings += (Finding("ambiguous", text) for text in doubts)
     return findings + [Finding("undocumented", text) for text in _undocumented(resolved)]

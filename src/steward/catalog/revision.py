@@ -13,6 +13,7 @@ from pydantic import TypeAdapter
 
 from steward.catalog import tables
 from steward.catalog.entries import PiiType
+from steward.catalog.kept_filters import keep_filters
 from steward.catalog.late_tags import with_earlier_scans
 from steward.catalog.merge import merge
 from steward.catalog.model import ColumnRef, Dimension, Metric, Table
@@ -45,6 +46,7 @@ class Revision:
             connection.scalar(sa.select(sa.func.max(tables.versions.c.version))) or 0
         ) + 1
         self.sources: list[str] = []  # the files that changed, and the warehouse if it did
+        self.is_rollback = False  # then a mandatory filter that no entry sets is meant to go
         self._touched: set[str] = set()  # tables, in lower case
         self._reshaped: set[str] = set()
 
@@ -84,10 +86,18 @@ class Revision:
         kept = _StoredTables(self.connection, (n for n in names if n.lower() not in self._touched))
         schema = [SCHEMA.validate_json(row.body) for row in self._of_touched("schema")]
         past = past_tags(self.connection)
-        resolved = resolve(merge(entries, self._folder), schema, past, self._dialect, kept)
+        merged, old_tables = merge(entries, self._folder), self._of_touched("table")
+        remaining = {table.name for table in schema}
+        filtered = (
+            Table.model_validate_json(row.body)
+            for row in old_tables
+            if row.name in remaining and '"mandatory_filter"' in row.body
+        )
+        warnings = [] if self.is_rollback else keep_filters(merged, filtered)
+        resolved = resolve(merged, schema, past, self._dialect, kept)
         resolved = replace(resolved, tables=with_earlier_scans(self.connection, resolved.tables))
 
-        old = [*self._of_touched("table"), *self._live(_ENTRY.kind.in_(_OTHER_KINDS))]
+        old = [*old_tables, *self._live(_ENTRY.kind.in_(_OTHER_KINDS))]
         gone, come = self._store(old, bodies_of(resolved))
         self._store_terms(
             gone, [e for e in (*resolved.tables, *resolved.named()) if _key(e) in come]
@@ -104,7 +114,7 @@ class Revision:
                 note=note or f"Read {', '.join(self.sources)}",
             )
         )
-        return resolved.warnings
+        return [*warnings, *resolved.warnings]
 
     def _entries_needed(self) -> list[Written]:
         """Those of the touched tables, and all that belong to no table."""
