@@ -173,6 +173,20 @@ class Snapshot:
         rows = self._rows(query.order_by(when.version))
         return [(number, at, entry.model_validate_json(body)) for number, at, body in rows]
 
+    def earlier(self, version: int) -> "Snapshot":
+        """The tables as they were in that version, with today's conventions."""
+        return Snapshot(self._state, version, self.conventions, self.dialect)
+
+    @cached_property
+    def table_changes(self) -> list[tuple[int, str]]:
+        """Each version after which a table came, changed or went, with that table; newest first."""
+        found: set[tuple[int, str]] = set()
+        for end in (_ENTRY.added_in, _ENTRY.removed_in):
+            query = sa.select(end, _ENTRY.name).where(_ENTRY.kind == "table")
+            rows = self._rows(query.where(end > 1, end <= sa.bindparam("version")))
+            found.update((version - 1, name) for version, name in rows)
+        return sorted(found, reverse=True)
+
     def _read_past_joins(self, table: str) -> list[PastJoins]:
         """Returns the joins of each form that the table has had up to this version."""
         query = (

@@ -6,6 +6,7 @@ catalog no longer has that route, the grant admits no rows.
 """
 
 from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 
 from sqlglot import exp
 
@@ -18,6 +19,7 @@ from steward.policy.conditions.bind import NO_ROWS
 from steward.policy.conditions.template import markers, parse_condition
 from steward.policy.file import Grant, Role
 from steward.policy.patterns import compiled, is_pattern
+from steward.policy.stale import Problem
 
 
 class NoRoute(Exception):
@@ -197,7 +199,7 @@ def _quote(name: str, dialect: str) -> str:
     return exp.to_identifier(name, quoted=True).sql(dialect)
 
 
-def follows_problems(roles: Mapping[str, Role], catalog: Snapshot) -> Iterator[str]:
+def follows_problems(roles: Mapping[str, Role], catalog: Snapshot) -> Iterator[Problem]:
     """Yields what is wrong with each grant that follows a table, with its place."""
     for name, role in roles.items():
         followers = [(n, grant) for n, grant in enumerate(role.grants) if grant.follows]
@@ -206,7 +208,13 @@ def follows_problems(roles: Mapping[str, Role], catalog: Snapshot) -> Iterator[s
         held = [g for r in sorted(lineage(name, roles.get)) if r in roles for g in roles[r].grants]
         for position, grant in followers:
             for problem in _grant_problems(grant, held, catalog):
-                yield f"roles.{name}.grants.{position}.follows: {problem}"
+                text = f"roles.{name}.grants.{position}.follows: {problem}"
+                yield Problem(text, ["*"], partial(_was_valid, grant, held))
+
+
+def _was_valid(grant: Grant, held: list[Grant], catalog: Snapshot, changed: str) -> bool:
+    has_tables = any(map(catalog.table, grant.tables))
+    return has_tables and not any(_grant_problems(grant, held, catalog))
 
 
 def _grant_problems(grant: Grant, held: list[Grant], catalog: Snapshot) -> Iterator[str]:

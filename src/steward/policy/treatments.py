@@ -8,6 +8,7 @@ from steward.policy.access import Treatment
 from steward.policy.file import Grant
 
 DATED_KINDS = ("date", "timestamp", "instant")
+YEAR_KINDS = (*DATED_KINDS, "text")  # what the `year` mask can be put on
 
 _DEFAULT_MASKS: dict[PiiType, Treatment] = {
     "email": Treatment.DOMAIN,
@@ -23,6 +24,13 @@ _RANKS = {treatment: rank for rank, treatment in enumerate(Treatment)}
 def rank(treatment: Treatment) -> int:
     """0 for the clearest."""
     return _RANKS[treatment]
+
+
+def shows_no_more(treatment: Treatment, other: Treatment) -> bool:
+    """Whether it reveals nothing that the other hides. Two partial masks reveal different parts."""
+    if other in (treatment, Treatment.CLEAR):
+        return True
+    return rank(treatment) >= max(rank(other), rank(Treatment.REDACT))
 
 
 def grant_treatments(grant: Grant, table: Table, not_pii: Set[str]) -> dict[str, Treatment]:

@@ -1,7 +1,7 @@
 """Finds what is wrong in a policy. Each problem names its place and the nearest valid name."""
 
-from collections.abc import Callable, Iterator, Mapping
-from functools import cache, cached_property, lru_cache
+from collections.abc import Callable, Container, Iterator, Mapping
+from functools import cache, cached_property, lru_cache, partial
 from graphlib import CycleError, TopologicalSorter
 from itertools import chain, islice
 
@@ -17,20 +17,28 @@ from steward.policy.definitions import group_key, id_key
 from steward.policy.file import Deny, Grant, Holder, PolicyFile, parse_policy
 from steward.policy.follows import follows_problems
 from steward.policy.patterns import compiled, is_pattern
-from steward.policy.treatments import DATED_KINDS
+from steward.policy.stale import Problem
+from steward.policy.treatments import YEAR_KINDS
 
 RESERVED_PREFIXES = ("system:", "operator:")  # the audit log's names for those who are not users
 READ_SINGLY = 2_000  # past this many tables, reading them all at once is quicker
 
+EntryPath = tuple[str, str, str, int]  # such as roles, its name, grants, 0
+
 
 def checked_policy(text: str, source: str, catalog: Snapshot) -> PolicyFile:
+    """Parses the text, and raises for any problem but a stale name."""
     policy = parse_policy(text, source)
-    found = chain(
-        _role_problems(policy), _holder_problems(policy), Tables(catalog).problems(policy)
-    )
+    misfits = (each.text for each in Tables(catalog).problems(policy) if not each.is_stale(catalog))
+    found = chain(_role_problems(policy), _holder_problems(policy), misfits)
     if problems := list(islice(found, MAX_PROBLEMS_SHOWN)):
         raise ConfigError("\n".join(f"{source}: {problem}" for problem in problems))
     return policy
+
+
+def stale_problems(policy: PolicyFile, catalog: Snapshot) -> list[Problem]:
+    """What fitted an earlier catalog and does not fit this one."""
+    return [each for each in Tables(catalog).problems(policy) if each.is_stale(catalog)]
 
 
 def holders(policy: PolicyFile) -> Iterator[tuple[str, Holder]]:
@@ -43,11 +51,15 @@ def holders(policy: PolicyFile) -> Iterator[tuple[str, Holder]]:
 
 def table_entries(policy: PolicyFile) -> Iterator[tuple[str, Grant | Deny]]:
     """Each grant and deny, with its place."""
+    return ((".".join(map(str, path)), entry) for path, entry in _entry_paths(policy))
+
+
+def _entry_paths(policy: PolicyFile) -> Iterator[tuple[EntryPath, Grant | Deny]]:
     for name, role in policy.roles.items():
         for position, grant in enumerate(role.grants):
-            yield f"roles.{name}.grants.{position}", grant
+            yield ("roles", name, "grants", position), grant
         for position, deny in enumerate(role.deny):
-            yield f"roles.{name}.deny.{position}", deny
+            yield ("roles", name, "deny", position), deny
 
 
 def _role_problems(policy: PolicyFile) -> Iterator[str]:
@@ -107,26 +119,27 @@ class Tables:
     def of(self, entry: Grant | Deny) -> list[Table]:
         return list({t.name: t for name in entry.tables for t in self.matching(name)}.values())
 
-    def problems(self, policy: PolicyFile) -> Iterator[str]:
-        for place, entry in table_entries(policy):
+    def fits(self, condition: str, table: str) -> bool:
+        return self._condition_problem(condition, table) is None
+
+    def problems(self, policy: PolicyFile) -> Iterator[Problem]:
+        for path, entry in _entry_paths(policy):
+            place = ".".join(map(str, path))
             for name in entry.tables:
                 if not self.names(name) and (problem := self._unknown_table(name)):
-                    yield f"{place}.tables: {problem}"
+                    text = f"{place}.tables: {problem}"
+                    yield Problem(text, [name], _has_table, (*path, "tables", name))
             if entry.columns:
-                yield from self._column_problems(place, entry)
+                yield from self._column_problems(path, entry)
             if isinstance(entry, Grant) and entry.rows:
-                tables = [table.name for table in self.of(entry)] or [""]
-                found = (self._condition_problem(entry.rows, table) for table in tables)
-                yield from (
-                    f"{place}.rows: {problem}" for problem in islice(filter(None, found), 1)
-                )
+                yield from self._condition_problems(place, entry, entry.rows)
         yield from follows_problems(policy.roles, self._catalog)
         for name in policy.not_pii:
-            table_name, _, column = name.rpartition(".")
-            table = self._catalog.table(table_name)
-            if table is None or table.column(column) is None:
+            if not _has_column(name, self._catalog):
                 tagged = (f"{t.name}.{c.name}" for t in self._all for c in t.columns if c.pii)
-                yield f"not_pii: unknown table.column '{name}'.{did_you_mean(name, tagged)}"
+                text = f"not_pii: unknown table.column '{name}'.{did_you_mean(name, tagged)}"
+                was_valid = partial(_has_column, name)
+                yield Problem(text, [name.rpartition(".")[0]], was_valid, ("not_pii", name))
 
     @cached_property
     def _all(self) -> list[Table]:
@@ -169,24 +182,36 @@ class Tables:
         hint = did_you_mean(name, self._catalog.table_names())
         return f"unknown table '{name}'.{hint} If it is new, run `steward ingest` first."
 
-    def _column_problems(self, place: str, entry: Grant | Deny) -> Iterator[str]:
-        tables = self.of(entry)
+    def _column_problems(self, path: EntryPath, entry: Grant | Deny) -> Iterator[Problem]:
+        tables, place = self.of(entry), ".".join(map(str, path))
         seen: dict[tuple[str, str], str] = {}
         for name in entry.columns if tables else ():
             found = [(table, column) for table in tables if (column := table.column(name))]
             if not found:
                 hint = did_you_mean(name, {c.name for table in tables for c in table.columns})
                 where = ", ".join(entry.tables[:MAX_PROBLEMS_SHOWN])
-                yield f"{place}.columns: unknown column '{name}' in {where}.{hint}"
+                text = f"{place}.columns: unknown column '{name}' in {where}.{hint}"
+                was_valid = partial(_had_column, name, None)
+                yield Problem(text, entry.tables, was_valid, (*path, "columns", name))
             for table, column in found if isinstance(entry, Grant) else ():
                 if (first := seen.setdefault((table.name, column.name), name)) != name:
-                    yield f"{place}.columns: '{first}' and '{name}' are one column. Keep one."
+                    yield Problem(
+                        f"{place}.columns: '{first}' and '{name}' are one column. Keep one."
+                    )
                 year = isinstance(entry, Grant) and entry.columns[name] == Treatment.YEAR
-                if year and column.kind not in (*DATED_KINDS, "text"):
-                    yield (
+                if year and column.kind not in YEAR_KINDS:
+                    text = (
                         f"{place}.columns.{name}: `year` needs a date or a timestamp, and "
                         f"{table.name}.{column.name} is {column.type}. Use redact or nullify."
                     )
+                    yield Problem(text, [table.name], partial(_year_was_valid, name, entry))
+
+    def _condition_problems(self, place: str, grant: Grant, condition: str) -> Iterator[Problem]:
+        for table in [table.name for table in self.of(grant)] or [""]:
+            if problem := self._condition_problem(condition, table):
+                was_valid = partial(_condition_was_valid, grant, condition, table)
+                yield Problem(f"{place}.rows: {problem}", ["*"], was_valid)
+                return
 
     def _check_condition(self, text: str, table: str) -> str | None:
         try:
@@ -199,3 +224,39 @@ class Tables:
         except BadCondition as error:
             return f"on {table}: {error}"
         return None
+
+
+def _has_table(catalog: Snapshot, table: str) -> bool:
+    return catalog.table(table) is not None
+
+
+def _has_column(name: str, catalog: Snapshot, _: str = "") -> bool:
+    """`name` is table.column."""
+    table, _, column = name.rpartition(".")
+    return _had_column(column, None, catalog, table)
+
+
+def _had_column(name: str, kinds: Container[str] | None, catalog: Snapshot, table: str) -> bool:
+    found = catalog.table(table)
+    column = found.column(name) if found else None
+    return column is not None and (kinds is None or column.kind in kinds)
+
+
+def _year_was_valid(column: str, grant: Grant | Deny, catalog: Snapshot, table: str) -> bool:
+    """The column was dated then, or it has come since, beside one that was."""
+    if _had_column(column, None, catalog, table):
+        return _had_column(column, YEAR_KINDS, catalog, table)
+    return any(_had_column(column, YEAR_KINDS, catalog, t.name) for t in Tables(catalog).of(grant))
+
+
+def _condition_was_valid(
+    grant: Grant, condition: str, table: str, catalog: Snapshot, changed: str
+) -> bool:
+    """It fitted the table then, or the table has come under the grant's pattern since."""
+    if changed != table and changed.rpartition(".")[2].lower() not in condition.lower():
+        return False
+    then = Tables(catalog)
+    if catalog.table(table):
+        return then.fits(condition, table)
+    is_named = table.lower() in map(str.lower, grant.tables)
+    return not is_named and any(then.fits(condition, each.name) for each in then.of(grant))
