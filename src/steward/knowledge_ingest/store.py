@@ -12,7 +12,8 @@ from steward.core.state import UtcTime, metadata
 # table: what scouting saw. values: those that wait for the index. check: a join's counts.
 # sql: what one source's statements say. summary: a model's words for a table.
 # run: the state of the warehouse and the last report.
-FactKind = Literal["table", "values", "check", "sql", "summary", "run"]
+# outline: a table as it was last published, kept after it goes. new_outline: one that waits.
+FactKind = Literal["table", "values", "check", "sql", "summary", "run", "outline", "new_outline"]
 
 facts = sa.Table(
     "ingest_facts",

@@ -15,6 +15,7 @@ from steward.knowledge_ingest.generated import file_digest, index_values, publis
 from steward.knowledge_ingest.listing import read_copied_views, read_history, read_listing
 from steward.knowledge_ingest.scout.probe import PARTIAL_ROWS
 from steward.knowledge_ingest.scout.survey import Survey, survey
+from steward.knowledge_ingest.stand_ins import has_new_outlines, holding_stand_ins
 from steward.knowledge_ingest.store import Fact, Mark, digest
 from steward.knowledge_ingest.workbench import Listing, Workbench
 
@@ -76,7 +77,9 @@ class Update:
         tables = survey(bench, listing, lambda: known().keys, usage, is_stale)
         self.warnings += tables.warnings
         bench.start_clock(1 - SHARE_FOR_TABLES)
-        if declared.references or everything or self._inputs(tables) != self.report.inputs:
+        # Values can move between columns and leave every count as it was.
+        has_changed = has_new_outlines(bench, listing) or self._inputs(tables) != self.report.inputs
+        if declared.references or everything or has_changed:
             self._publish(listing, tables, known())
         self._scouted = listing, tables
 
@@ -117,7 +120,8 @@ class Update:
         made = assemble(bench, listing, found, declared)
         rows, self._postponed, self._unjoined = made.rows, made.postponed, made.unjoined
         # A table that was not checked for PII stays out of the catalog, and so out of reach.
-        warnings = publish(bench, made.file, (listing.tables[name] for name in rows))
+        with holding_stand_ins(bench, listing, rows):
+            warnings = publish(bench, made.file, (listing.tables[name] for name in rows))
         self.warnings += [*_sampled_notes(rows), *made.warnings, *warnings]
         self.report = Report(
             inputs="" if made.postponed else self._inputs(found),

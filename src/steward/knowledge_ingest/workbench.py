@@ -13,11 +13,12 @@ from steward.knowledge_ingest.scout.probe import Probe
 from steward.knowledge_ingest.store import Facts, digest
 from steward.policy.gateway import Gateway
 from steward.policy.pii import PiiScanner
+from steward.policy.store import PolicyStore
 from steward.warehouse.activity import TableState
 from steward.warehouse.schema import TableSchema
 
 # Raise it when scouting or the reading of SQL finds something new, so that all is read again.
-METHOD = 2
+METHOD = 3
 _UNKNOWN = TableState()
 
 
@@ -25,9 +26,11 @@ _UNKNOWN = TableState()
 class Workbench:
     gateway: Gateway
     catalogs: CatalogStore
+    policies: PolicyStore
     folder: Path  # of the catalog's files
     facts: Facts
     pii: PiiScanner
+    sketch_key: bytes
     settings: IngestSettings
     workers: int
     progress: Callable[[str, int, int], None]

@@ -9,6 +9,7 @@ from steward.catalog.snapshot import Snapshot
 from steward.policy.definitions import IndexedRole
 from steward.policy.file import Deny
 from steward.policy.patterns import is_pattern, name_regex, pattern_regex
+from steward.policy.stand_ins.model import StandIn
 
 MODEL = """\
 [request_definition]
@@ -77,6 +78,13 @@ def deny_rules(role: str, position: int, table: str, deny: Deny) -> Iterator[Rul
     via = source(role, "deny", position)
     for column in [f"(?i)^{name_regex(name)}$" for name in deny.columns] or [_ANYTHING]:
         yield Rule(node("role", role), "read", pattern_regex(table), column, via, "deny")
+
+
+def stand_in_rule(role: str, stand_in: StandIn) -> Rule:
+    """Denies a stand-in to a role that is denied its origin."""
+    column = f"(?i)^{name_regex(stand_in.column.name)}$" if stand_in.column else _ANYTHING
+    table = f"(?i)^{name_regex(stand_in.table)}$"
+    return Rule(node("role", role), "read", table, column, source(role, "stand_in", 1), "deny")
 
 
 def download_rule(role: str) -> Rule:

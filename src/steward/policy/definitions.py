@@ -5,19 +5,24 @@ import json
 import string
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
+from datetime import datetime
 from functools import cached_property, lru_cache
 
-from pydantic import BaseModel
+from pydantic import BaseModel, TypeAdapter
 
 from steward.core.errors import StewardError
 from steward.policy.file import Holder, PolicyFile, Role, User
 from steward.policy.patterns import NameIndex
+from steward.policy.stand_ins.model import StandIn
 
 PERSON = "person"  # the one kind that comes from the directory
 READER = "reader"  # the documents whose access lists have this entry
+HELD = ("stand_ins", "held")  # the stand-ins that are kept from some role
 
 Key = tuple[str, str]  # kind and key
 
+STAND_INS = TypeAdapter(list[StandIn])
+_MOMENTS = TypeAdapter(dict[str, datetime])
 _ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
 
 
@@ -88,6 +93,8 @@ def policy_entries(policy: PolicyFile) -> Iterator[tuple[Key, str]]:
     for name, channel in policy.channels.items():
         yield ("channel", name), channel.model_dump_json(exclude_defaults=True)
     yield ("setting", "not_pii"), json.dumps(sorted(name.lower() for name in policy.not_pii))
+    if policy.reviewed:
+        yield ("setting", "reviewed"), _MOMENTS.dump_json(policy.reviewed_at).decode()
 
 
 def person_entries(people: Iterable[Person]) -> Iterator[tuple[Key, str]]:
@@ -126,6 +133,16 @@ class Definitions:
     @cached_property
     def not_pii(self) -> frozenset[str]:
         return frozenset(json.loads(self.read(("setting", "not_pii")) or "[]"))
+
+    @cached_property
+    def stand_ins(self) -> dict[str, list[StandIn]]:
+        """Those that are held and not yet decided, by their table in lower case."""
+        reviewed = _MOMENTS.validate_json(self.read(("setting", "reviewed")) or "{}")
+        by_table: dict[str, list[StandIn]] = {}
+        for stand_in in STAND_INS.validate_json(self.read(HELD) or "[]"):
+            if stand_in.holds and not stand_in.is_decided(reviewed):
+                by_table.setdefault(stand_in.key[0], []).append(stand_in)
+        return by_table
 
     def _role(self, name: str) -> IndexedRole:
         body = self.read(("role", name))

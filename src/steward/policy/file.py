@@ -152,7 +152,14 @@ class PolicyFile(_Entry):
     groups: dict[Name, Holder] = {}
     channels: dict[Name, Holder] = {}
     not_pii: Names = ()  # table.column
+    # Tables and columns that were hidden as stand-ins, each with when ingest found it to be one.
+    reviewed: dict[Name, Annotated[datetime, BeforeValidator(_moment)]] = {}
     directory: DirectoryColumns = DirectoryColumns()
+
+    @property
+    def reviewed_at(self) -> dict[str, datetime]:
+        """`reviewed`, by name in lower case."""
+        return {name.lower(): moment for name, moment in self.reviewed.items()}
 
     @model_validator(mode="after")
     def _duties_are_for_people(self) -> Self:

@@ -55,6 +55,7 @@ class Resolver:
         role_named = (lambda _: _SYSTEM_ROLE) if subject.kind == "system" else known.role
         readers = set(readers_of(subject, holdings_of(subject, role_named, now)))
         documents = frozenset(found for reader in readers for found in known.documents(reader))
+        stand_ins = {} if subject.kind == "system" else known.stand_ins
         return SubjectAccess(
-            subject, role_named, known.not_pii, catalog, known.version, now, documents
+            subject, role_named, known.not_pii, catalog, known.version, now, documents, stand_ins
         )

@@ -1,7 +1,7 @@
 """The active policy: where it is changed, and where every query gets its subject's access."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TypeVar
 
@@ -16,17 +16,22 @@ from steward.core.errors import ConfigError
 from steward.core.state import exclusive
 from steward.policy import versions
 from steward.policy.access import Access
+from steward.policy.admin.state import PolicyState
 from steward.policy.definitions import Definitions, Key
-from steward.policy.file import PolicyFile
+from steward.policy.file import PolicyFile, parse_policy
 from steward.policy.passes import ending_passes_of_removed
 from steward.policy.pause import PauseSwitch
 from steward.policy.request import Refused, SystemSubject
 from steward.policy.resolver import Clock, Resolver, utc_now
+from steward.policy.stand_ins import store as stand_ins
+from steward.policy.stand_ins.model import StandIn
 from steward.policy.validation import checked_policy
 from steward.policy.versions import Head, digest_of
 
 FILE_AUTHOR = "system:file"  # nobody knows who edited it
 LOCK = "policy"
+MAX_FILE_VERSIONS = 30  # how many earlier versions an edit to the file is compared with
+MAX_WARNINGS = 20
 # A file can change again within its clock's resolution and keep the same time and size.
 SETTLED_AFTER_SECONDS = 2
 
@@ -48,7 +53,7 @@ class PolicyStore:
         self._clock = clock
         self._current: tuple[int, Resolver] | None = None
         self._synced: object = None
-        self._rejected: tuple[object, str] = (None, "")
+        self._judged: tuple[object, list[str] | str] = (None, [])  # its warnings, or its error
 
     def identify(self, *ids: str) -> str | None:
         """The id in the policy of the first of these that it knows. A leaver's comes first."""
@@ -126,38 +131,86 @@ class PolicyStore:
             first(connection)
             return self._activate(connection, policy, text, source, author, reason)
 
-    def sync(self, path: Path) -> None:
-        """Import the file if it changed. If it is not valid, raise and change nothing."""
+    def state_of(
+        self,
+        policy: PolicyFile,
+        people: Mapping[Key, str] | None = None,
+        catalog: Snapshot | None = None,
+    ) -> PolicyState:
+        """A policy, active or not, over today's catalog, stand-ins and directory."""
+        with store_errors("read"), self.state.connect() as connection:
+            people = versions.read_entries(connection, people=True) if people is None else people
+            found = stand_ins.read_stand_ins(connection)
+        return PolicyState(policy, people, catalog or self.catalogs.current(), self._clock, found)
+
+    def add_stand_ins(self, found: Sequence[StandIn]) -> None:
+        """Keeps each from the roles that are restricted on its origins, from the next query on."""
+        if not found:
+            return
+        with store_errors("written"), exclusive(self.state, LOCK) as connection:
+            # A role that a half-saved file has dropped will be back.
+            texts = versions.read_since_import(connection, FILE_AUTHOR, MAX_FILE_VERSIONS)
+            policies = [parse_policy(text, "the policy") for text in texts]
+            stored = stand_ins.add_found(connection, found, policies, self._clock())
+            if held := {each.name: sorted(each.holds) for each in stored if each.holds}:
+                versions.move_revision(connection)
+                version, details = versions.read_head(connection).version, {"hidden": held}
+                entry = Entry("stand_ins", "system:ingest", policy_version=version, details=details)
+                self.audit.append(entry, connection)
+
+    def sync(self, path: Path) -> list[str]:
+        """Imports an edit to the file, less what it loosens, and returns warnings.
+
+        If the file is not valid, raises and changes nothing.
+        """
         stamp = _stamp(path)
         if stamp is not None and stamp == self._synced:
-            return
-        text = read_text(path)
-        if digest_of(text) != self.head().file_digest:
-            self._import_file(text, str(path))
-        self._synced = stamp
+            return []
+        text, head = read_text(path), self.head()
+        if digest_of(text) == head.file_digest:
+            self._synced = stamp
+            return []
+        # Every question comes here, so a file that is not in step is judged only once.
+        attempt = (digest_of(text), head, self.catalogs.current().version)
+        if attempt != self._judged[0]:
+            try:
+                self._judged = (attempt, self._import_file(text, str(path), head))
+            except ConfigError as error:
+                self._judged = (attempt, str(error))
+        if isinstance(outcome := self._judged[1], str):
+            raise ConfigError(outcome)
+        return outcome
 
-    def _import_file(self, text: str, source: str) -> None:
-        digest, catalog = digest_of(text), self.catalogs.current()
-        attempt, problem = self._rejected
-        if attempt == (digest, catalog.version):
-            raise ConfigError(problem)
-        try:
-            policy = checked_policy(text, source, catalog)
-        except ConfigError as error:
-            self._rejected = ((digest, catalog.version), str(error))
-            raise
+    def _import_file(self, text: str, source: str, head: Head) -> list[str]:
+        # Imported here: the YAML editor takes a while to load, and most commands need none.
+        from steward.policy.admin.check import policy_warnings
+        from steward.policy.admin.file_edits import FileEdit, sort_edit
+
+        digest = digest_of(text)
+        policy = checked_policy(text, source, self.catalogs.current())
+        if head.file_digest and head.digest not in (head.file_digest, digest):
+            raise ConfigError(
+                f"{source} was edited, but version {head.version} of the policy did not come "
+                f"from it. Compare them with `steward policy diff {source}`, then run "
+                f"`steward policy import {source}` to replace that version."
+            )
+        with store_errors("read"), self.state.connect() as connection:
+            earlier = versions.read_since_import(connection, FILE_AUTHOR, MAX_FILE_VERSIONS)
+        edit = FileEdit(text) if digest == head.digest else sort_edit(text, earlier, self.state_of)
+        if edit.waiting:
+            policy = parse_policy(edit.live, source)
         with store_errors("written"), exclusive(self.state, LOCK) as connection:
-            head = versions.read_head(connection)
-            if digest == head.file_digest or text != read_text(Path(source)):
-                return  # another process imported it, or a later edit, while this one was checked
-            if head.file_digest and head.digest not in (head.file_digest, digest):
-                raise ConfigError(
-                    f"{source} was edited, but version {head.version} of the policy did not come "
-                    f"from it. Compare them with `steward policy diff {source}`, then run "
-                    f"`steward policy import {source}` to replace that version."
-                )
-            self._activate(connection, policy, text, source, FILE_AUTHOR, "The file changed")
-            versions.mark_file_in_step(connection, digest)
+            is_overtaken = versions.read_head(connection) != head or text != read_text(Path(source))
+            if not is_overtaken:
+                reason = "The file changed" + (", and part of that waits" if edit.waiting else "")
+                version = self._activate(connection, policy, edit.live, source, FILE_AUTHOR, reason)
+                versions.mark_file_in_step(connection, digest_of(edit.live))
+        if is_overtaken:  # by another process or a later edit, while this one was checked
+            return self.sync(Path(source))
+        warnings = [edit.warning(source)] if edit.waiting else []
+        if head.version and version != head.version:
+            warnings += policy_warnings(self.state_of(policy))[:MAX_WARNINGS]
+        return warnings
 
     def _activate(
         self,
@@ -173,6 +226,7 @@ class PolicyStore:
             return head.version
         with ending_passes_of_removed(connection, self.audit, author):
             version = versions.add_version(connection, policy, text, source, author, reason)
+        stand_ins.follow_policy(connection, policy, self._clock())
         details = {"source": source, "digest": digest}
         entry = Entry("policy_change", author, policy_version=version, details=details, note=reason)
         self.audit.append(entry, connection)

@@ -1,7 +1,7 @@
 """Resolves a subject's access table by table, asking Casbin for every decision."""
 
 import hashlib
-from collections.abc import Callable, Iterator, Set
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from datetime import datetime
 from functools import cached_property, lru_cache
 
@@ -16,6 +16,7 @@ from steward.policy.definitions import IndexedRole
 from steward.policy.file import Grant
 from steward.policy.follows import NoRoute, following, following_nothing, lineage, route_of
 from steward.policy.holdings import Holding, current, holdings_of, links_of
+from steward.policy.stand_ins.model import StandIn
 from steward.policy.subjects import Subject
 from steward.policy.treatments import grant_treatments, late_tagged_columns, unscanned_columns
 
@@ -33,7 +34,8 @@ class SubjectAccess:
         catalog: Snapshot,
         policy_version: int,
         now: datetime,
-        documents: frozenset[int] = frozenset(),
+        documents: frozenset[int],
+        stand_ins: Mapping[str, Sequence[StandIn]],
     ) -> None:
         self.subject = subject.id
         self.documents = documents
@@ -45,6 +47,7 @@ class SubjectAccess:
         self._node = casbin_rules.node(subject.kind, subject.id)
         self._links = links_of(subject, now) + casbin_rules.inheritance_links(self._roles.values())
         self._not_pii = not_pii
+        self._stand_ins = stand_ins
         self._now = now
         expiries = [moment for role in self._roles.values() for moment in role.expiries]
         expiries += [m.expires for seat in subject.seats for m in seat.memberships if m.expires]
@@ -60,7 +63,10 @@ class SubjectAccess:
             for h in self.holdings
         ]
         catalog = self.catalog.version or self.catalog.table_names()  # a draft has no version
+        state: tuple[object, ...]
         state = (self._node, held, sorted(self._not_pii), catalog, self.valid_until)
+        for table in sorted(self._stand_ins):
+            state += tuple(stand_in.key for stand_in in self._held_in(table))
         return hashlib.sha256(repr((*state, *sorted(self.documents))).encode()).hexdigest()
 
     @cached_property
@@ -112,6 +118,14 @@ class SubjectAccess:
             return f"{found.name}.{column} is not in the catalog"
         name = named.name if named else WHOLE_TABLE
         label = f"{found.name}.{name}" if named else found.name
+        for stand_in in self._held_in(found.name):
+            is_it = stand_in.column is None or stand_in.key[1] == name.lower()
+            is_seen = self.sees_column(found.name, name) if named else self.table(found.name)
+            if is_it and not is_seen:
+                return (
+                    f"{label} is hidden until an admin decides whether {stand_in.name} stands in "
+                    f"for {stand_in.origins_in_words()}"
+                )
         if rule := self._decider(self._rules(found.name)).denying(self._node, found.name, name):
             return f"{label} is denied by {casbin_rules.in_words(rule.source)}"
         grants = [grant for _, grant in self._grants(found)]
@@ -220,6 +234,14 @@ class SubjectAccess:
         condition: RowCondition | None,
     ) -> GrantAccess:
         grant = held.role.entry.grants[position - 1]
+        withheld = [
+            column.name
+            for stand_in in self._held_in(table.name)
+            if stand_in.is_held_from(held.role.name, grant)
+            for column in table.columns
+            if column.name.lower() == stand_in.key[1]
+        ]
+        denied = [*denied, *withheld]
         treatments = grant_treatments(grant, table, self._not_pii)
         treatments |= dict.fromkeys(denied, Treatment.HIDDEN)
         unscanned = unscanned_columns(grant, table, self._not_pii).difference(denied)
@@ -229,14 +251,25 @@ class SubjectAccess:
     def _rules(self, table: str) -> tuple[Rule, ...]:
         """The rules of this subject's roles that can bear on the table."""
         rules: list[Rule] = []
+        stand_ins = self._held_in(table)
         for name, role in self._roles.items():
+            rules += [
+                casbin_rules.stand_in_rule(name, s) for s in stand_ins if s.is_denied_to(name)
+            ]
             for written, position in role.grants.find(table):
-                if current(role.entry.grants[position - 1].expires, self._now):
+                grant = role.entry.grants[position - 1]
+                is_held = any(not s.column and s.is_held_from(name, grant) for s in stand_ins)
+                if current(grant.expires, self._now) and not is_held:
                     rules.append(casbin_rules.grant_rule(name, position, written, self.catalog))
             for written, position in role.denies.find(table):
                 deny = role.entry.deny[position - 1]
                 rules += casbin_rules.deny_rules(name, position, written, deny)
         return tuple(rules)
+
+    def _held_in(self, table: str) -> list[StandIn]:
+        """The table and those of its columns that are kept from one of this subject's roles."""
+        stand_ins = self._stand_ins.get(table.lower(), ())
+        return [each for each in stand_ins if not each.holds.keys().isdisjoint(self._roles)]
 
     def _lapsed(self, table: str) -> str:
         for name, role in self._roles.items():

@@ -58,3 +58,13 @@ past_people = sa.Table(
     sa.Column("key", sa.Text, primary_key=True),
     sa.Column("body", sa.Text),  # NULL if the directory did not list them yet
 )
+
+# New tables and columns that resemble earlier ones, with the roles that they are kept from.
+stand_ins = sa.Table(
+    "policy_stand_ins",
+    metadata,
+    sa.Column("table_name", sa.Text, primary_key=True),  # these two in lower case
+    sa.Column("column_name", sa.Text, primary_key=True),  # empty for a whole table
+    sa.Column("is_held", sa.Boolean, nullable=False),  # from at least one role
+    sa.Column("body", sa.Text, nullable=False),
+)

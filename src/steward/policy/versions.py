@@ -12,9 +12,10 @@ import sqlalchemy as sa
 
 from steward.core.errors import ConfigError
 from steward.policy import tables
-from steward.policy.definitions import PERSON, READER, Key, policy_entries
+from steward.policy.definitions import HELD, PERSON, READER, Key, policy_entries
 from steward.policy.documents.tables import readers
 from steward.policy.file import PolicyFile
+from steward.policy.stand_ins.store import read_held
 
 _ENTRY, _VERSION = tables.entries.c, tables.versions.c
 _HEAD = sa.select(tables.head)
@@ -49,6 +50,8 @@ def read_head(connection: sa.Connection) -> Head:
 def read_entry(connection: sa.Connection, key: Key) -> str | None:
     if re.search("[\0\ud800-\udfff]", key[1]):  # no such key is stored, or can be sent
         return None
+    if key == HELD:
+        return read_held(connection)
     if key[0] == READER:
         listed = sa.select(readers.c.document).filter_by(reader=key[1])
         return json.dumps(list(connection.scalars(listed)))
@@ -103,6 +106,14 @@ def mark_file_in_step(connection: sa.Connection, digest: str) -> None:
 def read_history(connection: sa.Connection) -> list[Version]:
     columns = (column for column in _VERSION if column.name != "text")
     return [Version(*row) for row in connection.execute(sa.select(*columns).order_by("version"))]
+
+
+def read_since_import(connection: sa.Connection, file_author: str, limit: int) -> list[str]:
+    """The active text and those before it, back to the last that did not come from a file edit."""
+    query = sa.select(_VERSION.text).order_by(_VERSION.version.desc()).limit(limit)
+    imported = sa.select(sa.func.max(_VERSION.version)).where(_VERSION.author != file_author)
+    query = query.where(_VERSION.version >= (connection.scalar(imported) or 0))
+    return list(connection.scalars(query))
 
 
 def read_version(connection: sa.Connection, version: int | None) -> str:

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from steward.bot.cli import policy_test
+from steward.bot.cli import policy_decide, policy_test
 from steward.bot.cli.common import (
     HERE,
     JsonOption,
@@ -22,6 +22,7 @@ app = typer.Typer()
 commands = typer.Typer(no_args_is_help=True, help="Change, check and explain who may see what.")
 app.add_typer(commands, name="policy")
 commands.command()(policy_test.test)
+commands.command()(policy_decide.decide)
 
 Reason = Annotated[str, typer.Option(help="Why, for the history.")]
 Revision = Annotated[str | None, typer.Argument(help="A version's number, or a file.")]
@@ -48,9 +49,9 @@ def rollback(
     project: ProjectOption = HERE,
 ) -> None:
     """Make an earlier version active again, as a new version."""
-    from steward.bot.cli.policy_support import activate
+    from steward.bot.cli.policy_support import activate, open_for_policy
 
-    with open_project(project) as opened:
+    with open_for_policy(project) as opened:
         active = opened.policies.head().version
         if version is None and active == 1:
             raise ConfigError("The policy has only one version, so there is none to go back to.")
@@ -178,7 +179,12 @@ def sync(
     project: ProjectOption = HERE,
 ) -> None:
     """Load people, groups and attributes. Whoever was listed and no longer is loses all access."""
-    from steward.bot.cli.policy_support import read_roll, show_changes, show_movement
+    from steward.bot.cli.policy_support import (
+        open_for_policy,
+        read_roll,
+        show_changes,
+        show_movement,
+    )
     from steward.bot.service.policy_states import state_of
     from steward.policy.admin.preview import preview
     from steward.policy.directory.sync import movement, next_entries, stored_entries, sync_people
@@ -186,7 +192,7 @@ def sync(
 
     if (file is None) == (table is None):
         raise ConfigError("Give a directory export or --table, and not both.")
-    with open_project(project) as opened:
+    with open_for_policy(project) as opened:
         policy = parse_policy(opened.policies.text(), "the active policy")
         roll = read_roll(opened, policy, file or str(table))
         if dry_run:

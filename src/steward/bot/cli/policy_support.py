@@ -34,11 +34,19 @@ MAX_LISTED = 20
 def open_unsynced(root: Path) -> Iterator[Project]:
     """With the catalog up to date, and any edit to policy.yaml not yet imported."""
     with open_project(root, refresh=False) as project:
-        if project.settings.embedded:
-            version = project.catalogs.current().version
-            warnings = project.catalogs.sync(project.catalog_folder)
-            for warning in (*warnings, *cleared_tag_warnings(project.policies, version)):
-                warn(warning)
+        version = project.catalogs.current().version
+        warnings = project.import_catalog_files()
+        for warning in (*warnings, *cleared_tag_warnings(project.policies, version)):
+            warn(warning)
+        yield project
+
+
+@contextmanager
+def open_for_policy(root: Path) -> Iterator[Project]:
+    """With both files imported, or else the last good versions of them."""
+    with open_unsynced(root) as project:
+        for warning in project.import_policy_file():
+            warn(warning)
         yield project
 
 

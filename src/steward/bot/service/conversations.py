@@ -117,7 +117,7 @@ class Conversations:
     def refresh(self) -> None:
         """Import changed files. For a broken one, log it once and keep the last good version."""
         with self._refreshing:
-            problems = self._import_files()
+            problems = self.project.import_catalog_files() + self.project.import_policy_file()
             if problems != self._logged:
                 for problem in problems:
                     log.warning("project_file_problem", problem=problem)
@@ -140,18 +140,6 @@ class Conversations:
         """
         self.project.policies.pause.check(language=turn.answer.language)
         return turn.fingerprint == _fingerprint(self.access(turn.asker))
-
-    def _import_files(self) -> list[str]:
-        try:
-            return self.project.refresh()
-        except ConfigError as error:
-            problems = [f"{error}\nThe last good catalog stays active."]
-        # Access that was taken away must not wait for the catalog's repair.
-        try:
-            self.project.policies.sync(self.project.policy_file)
-        except ConfigError as error:
-            problems.append(f"{error}\nThe last good policy stays active.")
-        return problems
 
     def _turn(
         self,

@@ -4,14 +4,17 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Literal, Self
 
+from steward.bot.service.decisions import active_state
 from steward.bot.service.key_check import WrongKey
 from steward.bot.service.project import Project
 from steward.core.errors import StewardError
 from steward.core.model.endpoint import Endpoint
 from steward.core.redis_link import link_of
+from steward.policy.admin.decisions import waiting
 from steward.policy.request import QueryFailed, Request, SystemSubject
 
 DOCTOR = Request(SystemSubject("doctor"))
+MAX_POLICY_WARNINGS = 5
 
 
 @dataclass(frozen=True)
@@ -97,9 +100,14 @@ def _catalog(project: Project) -> Check:
 
 
 def _policy(project: Project) -> Check:
-    if project.settings.embedded:
-        project.policies.sync(project.policy_file)
+    warnings = project.policies.sync(project.policy_file) if project.settings.embedded else []
     if version := project.policies.head().version:
+        warnings = list(dict.fromkeys([*warnings, *waiting(active_state(project)).warnings()]))
+        if warnings:
+            more = len(warnings) - MAX_POLICY_WARNINGS
+            fix = f"`steward policy check` lists {more:,} more." if more > 0 else ""
+            detail = " ".join(" ".join(warnings[:MAX_POLICY_WARNINGS]).split())
+            return Check.warning("policy", f"Version {version} is active. {detail}", fix)
         return Check.ok("policy", f"Version {version} is active.")
     fix = "Run `steward policy import policy.yaml`."
     return Check.failed("policy", "There is none yet, so everyone is refused.", fix)

@@ -10,6 +10,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from pydantic import SecretStr
 
+from steward.bot.service.decisions import active_state
 from steward.bot.service.project import Project
 from steward.bot.service.sources import (
     LAST_OF_CATALOG,
@@ -34,6 +35,7 @@ from steward.knowledge_ingest.generated import with_known
 from steward.knowledge_ingest.listing import copied_views, last_listed
 from steward.knowledge_ingest.store import Fact, Facts
 from steward.knowledge_ingest.update import Changes, Update
+from steward.policy.admin.decisions import waiting
 from steward.warehouse.dialects import duckdb_path
 
 __all__ = ["Ingested", "Progress", "forget", "ingest", "quiet", "undo"]
@@ -240,7 +242,9 @@ def _ended(project: Project, update: Update, found: Ingested, progress: Progress
             f"ingest.budget_minutes ran out with {found.changes.postponed:,} table(s) or join(s) "
             "left to check. Nobody can query a new table until then. Run `steward ingest` again."
         )
-    found.warnings = tuple(dict.fromkeys([*found.warnings, *warnings]))
+    # First, since the list may be cut short, and only an admin can settle these.
+    undecided = waiting(active_state(project)).warnings()
+    found.warnings = tuple(dict.fromkeys([*undecided, *found.warnings, *warnings]))
     found.rows, found.joins, found.pii = update.report.rows, update.report.joins, update.report.pii
     return found
 

@@ -6,7 +6,6 @@ from steward.bot.service.project import Project
 from steward.catalog.snapshot import Snapshot
 from steward.policy.admin.state import PolicyState
 from steward.policy.definitions import Key
-from steward.policy.directory.sync import stored_entries
 from steward.policy.file import PolicyFile
 
 
@@ -16,5 +15,4 @@ def state_of(
     people: Mapping[Key, str] | None = None,
     catalog: Snapshot | None = None,
 ) -> PolicyState:
-    people = stored_entries(project.policies) if people is None else people
-    return PolicyState(policy, people, catalog or project.catalogs.current())
+    return project.policies.state_of(policy, people, catalog)

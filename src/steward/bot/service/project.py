@@ -40,12 +40,23 @@ class Project:
         """
         if not self.settings.embedded:
             return []
-        warnings = self.catalogs.sync(self.catalog_folder)
+        return self.catalogs.sync(self.catalog_folder) + self.import_policy_file()
+
+    def import_catalog_files(self) -> list[str]:
+        """As `refresh`, but a broken catalog is only a warning.
+
+        Taking access away must not wait for the catalog's repair.
+        """
         try:
-            self.policies.sync(self.policy_file)
+            return self.catalogs.sync(self.catalog_folder) if self.settings.embedded else []
         except ConfigError as error:
-            warnings.append(f"{error}\nThe last good policy stays active.")
-        return warnings
+            return [f"{error}\nThe last good catalog stays active."]
+
+    def import_policy_file(self) -> list[str]:
+        try:
+            return self.policies.sync(self.policy_file) if self.settings.embedded else []
+        except ConfigError as error:
+            return [f"{error}\nThe last good policy stays active."]
 
     @cached_property
     def state(self) -> sa.Engine:

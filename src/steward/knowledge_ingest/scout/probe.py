@@ -78,6 +78,18 @@ class Probe:
                 found[batch[place]].append(value)
         return found
 
+    def smallest_hashes(
+        self, table: Table, columns: Sequence[str], limit: int
+    ) -> dict[str, list[tuple[str, int]]]:
+        """For each column, the smallest MD5 hashes of its values, and how many rows have each."""
+        found: dict[str, list[tuple[str, int]]] = {name: [] for name in columns}
+        for batch in batches(columns, COLUMNS_PER_QUERY):
+            parts = [self._hashes(table, name, place, limit) for place, name in enumerate(batch)]
+            query = exp.union(*parts, distinct=False) if len(parts) > 1 else parts[0]
+            for place, value_hash, rows in self._run(query, limit * len(batch)):
+                found[batch[place]].append((value_hash, rows))
+        return found
+
     def combinations(self, table: Table, columns: Sequence[str]) -> int:
         """How many different rows these columns hold, with no NULL among them."""
         if self._draft is None:
@@ -105,6 +117,18 @@ class Probe:
         text = _as_text(_column(column))
         values = self._distinct(table, [column]).limit(limit).subquery("d")
         return exp.select(exp.Literal.number(place).as_("place"), text.as_("found")).from_(values)
+
+    def _hashes(self, table: Table, column: str, place: int, limit: int) -> exp.Select:
+        # The same value under another type or letter case, such as 12 and 12.00, has one hash.
+        text = exp.Lower(this=exp.Trim(this=_as_text(_column(column))))
+        plain = exp.RegexpReplace(
+            this=text, expression=exp.Literal.string("[.]0+$"), replacement=exp.Literal.string("")
+        )
+        hashes = exp.select(exp.MD5(this=plain).as_("found")).from_(self._source(table))
+        hashes = hashes.where(_column(column).is_(exp.null()).not_())
+        counted = exp.select("found", _count_rows()).from_(hashes.subquery("h")).group_by("found")
+        smallest = counted.order_by("found").limit(limit).subquery("d")
+        return exp.select(exp.Literal.number(place).as_("place"), "found", "total").from_(smallest)
 
     def _distinct(self, table: Table, columns: Sequence[str]) -> exp.Select:
         filled = [_column(name).is_(exp.null()).not_() for name in columns]

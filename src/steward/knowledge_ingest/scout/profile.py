@@ -18,6 +18,7 @@ from steward.knowledge_ingest.scout.names import (
 )
 from steward.knowledge_ingest.scout.probe import SAMPLE_ROWS, Counts, Probe
 from steward.knowledge_ingest.scout.sampled import is_wordy, shape_of
+from steward.knowledge_ingest.scout.sketches import SKETCH_SIZE
 from steward.knowledge_ingest.store import digest
 
 
@@ -85,6 +86,7 @@ class Look(NamedTuple):
     first: dict[str, list[Any]]  # the first rows, by column
     samples: dict[str, list[Any]]  # without NULLs
     values: dict[str, list[str]]  # all of them, for text with few enough to index
+    hashes: dict[str, list[tuple[str, int]]]  # for the sketch of each column whose values vary
 
 
 def look_at(probe: Probe, table: Table, words: Words) -> Look:
@@ -116,7 +118,8 @@ def look_at(probe: Probe, table: Table, words: Words) -> Look:
         for c in table.columns
     }
     profile = TableProfile(table, words, rows, columns, table.name in probe.partial)
-    return Look(profile, first, samples, values)
+    varied = [name for name, found in counts.items() if found.distinct > 1]
+    return Look(profile, first, samples, values, probe.smallest_hashes(table, varied, SKETCH_SIZE))
 
 
 def _spread(values: list[str]) -> list[str]:

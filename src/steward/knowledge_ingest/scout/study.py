@@ -7,12 +7,14 @@ from pydantic import TypeAdapter
 
 from steward.catalog.entries import Note
 from steward.catalog.model import ColumnRef, Table
+from steward.knowledge_ingest.outlines import Outline, scouted_outline
 from steward.knowledge_ingest.scout.keys import find_key
 from steward.knowledge_ingest.scout.names import Words
 from steward.knowledge_ingest.scout.patterns import notes_on
 from steward.knowledge_ingest.scout.probe import Counts, Probe
 from steward.knowledge_ingest.scout.profile import ColumnProfile, Look, look_at
 from steward.knowledge_ingest.scout.roles import role_of
+from steward.knowledge_ingest.scout.sketches import sketch_of
 from steward.knowledge_ingest.scout.spellings import spelling_notes
 from steward.knowledge_ingest.scout.tags import pii_tag
 from steward.knowledge_ingest.scout.units import unit_of
@@ -38,9 +40,14 @@ STUDY = TypeAdapter(Study)
 
 
 def study_table(
-    probe: Probe, table: Table, words: Words, declared_key: Sequence[str], pii: PiiScanner
-) -> tuple[Study, Values, list[str]]:
-    """Also returns the values to index, and warnings that quote some of them."""
+    probe: Probe,
+    table: Table,
+    words: Words,
+    declared_key: Sequence[str],
+    pii: PiiScanner,
+    sketch_key: bytes,
+) -> tuple[Study, Outline, Values, list[str]]:
+    """Also returns its outline, the values to index, and warnings that quote some of them."""
     look, key = _look(probe, table, words, declared_key)
     columns = {}
     for source, column in zip(table.columns, look.profile.columns.values(), strict=True):
@@ -60,7 +67,8 @@ def study_table(
     kept = [replace(c, counts=_without_values(c)) for c in columns.values()]
     warnings = spelling_notes({ColumnRef(table.name, name): v for name, v in values.items()})
     study = Study(profile.rows, kept, key, profile.partial, notes, digest(values))
-    return study, values, list(warnings)
+    sketches = {name: sketch_of(hashes, sketch_key) for name, hashes in look.hashes.items()}
+    return study, scouted_outline(table, columns.values(), key, sketches), values, list(warnings)
 
 
 def _look(

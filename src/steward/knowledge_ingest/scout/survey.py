@@ -104,8 +104,13 @@ class _Scouts:
             probe.partial.add(name)
         table = bare_table(schema, bench.catalogs.dialect)
         try:
-            study, values, warnings = study_table(
-                probe, table, self._words[name], self._keys.get(name, ()), bench.pii
+            study, outline, values, warnings = study_table(
+                probe,
+                table,
+                self._words[name],
+                self._keys.get(name, ()),
+                bench.pii,
+                bench.sketch_key,
             )
         except (QueryFailed, Refused) as error:
             if isinstance(error, QueryFailed) and error.failure is Failure.UNAVAILABLE:
@@ -113,6 +118,7 @@ class _Scouts:
             return [], [f"{name} could not be checked for PII, so it is left out: {error}"]
         stamp = self._listing.stamp(name) or f"{self._listing.shapes[name]} ? {uuid4().hex}"
         facts = [Fact("table", name, stamp, STUDY.dump_json(study, exclude_defaults=True).decode())]
+        facts.append(outline.as_fact("new_outline"))
         before = self._before.get(name)
         if not before or before.digest != digest(facts[0].body):
             facts.append(Fact("values", name, "", json.dumps(values)))

@@ -10,12 +10,14 @@ from sqlglot import exp
 from steward.catalog.snapshot import Snapshot
 from steward.core.errors import did_you_mean
 from steward.policy.access import TableAccess
+from steward.policy.admin.decisions import waiting
 from steward.policy.admin.state import PolicyState
 from steward.policy.conditions.bind import values_of
 from steward.policy.conditions.template import parse_condition
 from steward.policy.definitions import IndexedRole
 from steward.policy.file import Grant, Membership
 from steward.policy.holdings import current, holdings_of
+from steward.policy.patterns import is_pattern
 from steward.policy.subject_access import SubjectAccess
 from steward.policy.subjects import Seat, Subject
 from steward.policy.validation import Tables, holders, table_entries
@@ -24,7 +26,7 @@ from steward.policy.validation import Tables, holders, table_entries
 def policy_warnings(state: PolicyState) -> list[str]:
     tables = Tables(state.catalog)
     found = chain(_by_roles(state, tables), _attributes(state), _idle_entries(state, tables))
-    return list(dict.fromkeys(found))
+    return list(dict.fromkeys(chain(waiting(state).warnings(), found)))
 
 
 def _by_roles(state: PolicyState, tables: Tables) -> Iterator[str]:
@@ -120,7 +122,7 @@ def _attributes(state: PolicyState) -> Iterator[str]:
 def _idle_entries(state: PolicyState, tables: Tables) -> Iterator[str]:
     for place, entry in table_entries(state.policy):
         for name in entry.tables:
-            if not tables.names(name):
+            if is_pattern(name) and not tables.names(name):
                 yield f"{place}.tables: '{name}' matches no table yet."
         if isinstance(entry, Grant) and not current(entry.expires, state.now):
             yield f"{place} has expired. Remove it, or change `expires`."

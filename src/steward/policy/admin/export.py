@@ -21,8 +21,14 @@ def _rules(state: PolicyState) -> Iterator[casbin_rules.Rule]:
         for position, grant in enumerate(role.grants, start=1):
             for table in grant.tables if current(grant.expires, state.now) else ():
                 yield casbin_rules.grant_rule(name, position, table, state.catalog)
+                # A pattern cannot leave one table out, so here it takes a deny.
+                held = (s for s in state.stand_ins if not s.column and s.is_held_from(name, grant))
+                yield from (casbin_rules.stand_in_rule(name, stand_in) for stand_in in held)
         for position, deny in enumerate(role.deny, start=1):
             for table in deny.tables:
                 yield from casbin_rules.deny_rules(name, position, table, deny)
+        for stand_in in state.stand_ins:
+            if stand_in.is_denied_to(name):
+                yield casbin_rules.stand_in_rule(name, stand_in)
         if role.download:
             yield casbin_rules.download_rule(name)

@@ -85,6 +85,7 @@ class _Comparison:
         self._not_pii = after.resolver.definitions.not_pii
         cleared = before.resolver.definitions.not_pii ^ self._not_pii
         self._retagged = {*retagged, *(name.rpartition(".")[0] for name in cleared)}
+        self._retagged |= {table for table, *_ in _holds(before) ^ _holds(after)}
         self._terms = cache(_terms)
         self._names_user = cache(_names_user)
         self._resolver_at = cache(_resolver_at)
@@ -183,6 +184,10 @@ def _dated(change: Change, positions: Set[int], moments: Sequence[datetime]) -> 
                 words.append(f"until {moments[span[-1] + 1]:%Y-%m-%d %H:%M} UTC")
             spans.append(" and ".join(words))
     return replace(change, detail="; ".join(filter(None, (change.detail, ", or ".join(spans)))))
+
+
+def _holds(state: PolicyState) -> set[tuple[str, ...]]:
+    return {(*each.key, *hold) for each in state.stand_ins for hold in each.holds.items()}
 
 
 def _bearing_on(table: str, held: Held) -> Held:

@@ -9,7 +9,7 @@ from steward.core.errors import StewardError
 from steward.policy.file import parse_policy
 from steward.policy.gateway import Gateway
 from steward.policy.oracle.reference.joins import Join
-from steward.policy.oracle.reference.rules import Person
+from steward.policy.oracle.reference.rules import Person, Withheld
 from steward.policy.oracle.reference.tables import Column, Table, quote
 from steward.policy.request import Request, SystemSubject
 from steward.policy.store import PolicyStore
@@ -22,12 +22,19 @@ class TooLarge(StewardError):
 
 
 def people(policies: PolicyStore, ids: Sequence[str]) -> dict[str, Person]:
-    """Only who holds which roles and attributes comes from the store."""
+    """Only who holds which roles and attributes, and the stand-ins, come from the store."""
     policy = parse_policy(policies.text(), "the active policy").model_dump()
     now = datetime.now(UTC)
     subjects = policies.resolve(lambda resolver: [resolver.person(id_) for id_ in ids])
     follows = any(grant["follows"] for role in policy["roles"].values() for grant in role["grants"])
     joins = _joins_by_version(policies.catalogs) if follows else []
+    stand_ins = policies.resolve(lambda resolver: resolver.definitions.stand_ins)
+    withheld = [
+        Withheld(role, *stand_in.key, hold)
+        for in_table in stand_ins.values()
+        for stand_in in in_table
+        for role, hold in stand_in.holds.items()
+    ]
     return {
         id_: Person(
             policy,
@@ -40,6 +47,7 @@ def people(policies: PolicyStore, ids: Sequence[str]) -> dict[str, Person]:
             ],
             now,
             joins,
+            withheld,
         )
         for id_, subject in zip(ids, subjects, strict=True)
     }

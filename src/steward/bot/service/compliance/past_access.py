@@ -12,6 +12,7 @@ from steward.policy.admin.state import PolicyState
 from steward.policy.admin.wording import rows_in_words
 from steward.policy.directory import past
 from steward.policy.file import PolicyFile, parse_policy
+from steward.policy.stand_ins.store import read_stand_ins
 from steward.policy.subjects import Subject
 from steward.policy.treatments import rank
 from steward.policy.validation import Tables
@@ -37,7 +38,9 @@ class PastAccess:
         with project.state.connect() as connection:
             people = past.people_at(connection, moment)
             self._known_since = past.known_since(connection)
-        self.state = PolicyState(policy, people, project.catalogs.at(moment), lambda: moment)
+            stand_ins = [each for each in read_stand_ins(connection) if each.found_at <= moment]
+        catalog = project.catalogs.at(moment)
+        self.state = PolicyState(policy, people, catalog, lambda: moment, stand_ins)
         self.tables = Tables(self.state.catalog)
 
     @cached_property

@@ -62,9 +62,11 @@ def workbench(project: Project, progress: Progress) -> Workbench:
     return Workbench(
         project.gateway,
         project.catalogs,
+        project.policies,
         project.catalog_folder,
         Facts(project.state),
         project.pii,
+        project.key("mask"),
         project.settings.ingest,
         max(workers, 1),
         progress,

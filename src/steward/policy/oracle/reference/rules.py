@@ -25,6 +25,15 @@ class Grant:
     parents: tuple["Grant", ...] = ()  # on that table; a row's parent must be admitted by one
 
 
+class Withheld(NamedTuple):
+    """A stand-in that one role is kept from, in lower case. A whole table's column is empty."""
+
+    role: str
+    table: str
+    column: str
+    how: str  # deny, all_grants or unless_named
+
+
 class _Held(NamedTuple):
     grant: Entry
     role: str
@@ -41,15 +50,22 @@ class Person:
         seats: Sequence[Seat],
         now: datetime,
         joins: Sequence[Sequence[Join]] = (),
+        withheld: Sequence[Withheld] = (),
     ) -> None:
         self._policy = policy
         self._joins = joins
+        self._withheld = withheld
         self._denies: list[Entry] = []
         self._grants: list[_Held] = []
         for seat, (names, attributes) in enumerate(seats):
             for name, is_metrics_only in self._with_parents(names, False):
                 role = policy["roles"][name]
                 self._denies += role["deny"]
+                self._denies += [
+                    {"tables": [each.table], "columns": [each.column] if each.column else []}
+                    for each in withheld
+                    if (each.role, each.how) == (name, "deny")
+                ]
                 self._grants += [
                     _Held(grant, name, seat, attributes)
                     for grant in role["grants"]
@@ -63,7 +79,9 @@ class Person:
             replace(
                 self._row_rule(held, table.name, ()),
                 treatments=tuple(
-                    "hidden" if c.name.lower() in denied else self._treatment(held.grant, table, c)
+                    "hidden"
+                    if c.name.lower() in denied or self._is_withheld(held, table.name, c.name)
+                    else self._treatment(held.grant, table, c)
                     for c in table.columns
                 ),
                 named=frozenset(name.lower() for name in held.grant["columns"]),
@@ -74,7 +92,17 @@ class Person:
     def _held_on(self, table: str) -> list[_Held]:
         if any(_covers(deny, table) and not deny["columns"] for deny in self._denies):
             return []
-        return [held for held in self._grants if _covers(held.grant, table)]
+        covering = (held for held in self._grants if _covers(held.grant, table))
+        return [held for held in covering if not self._is_withheld(held, table, "")]
+
+    def _is_withheld(self, held: _Held, table: str, column: str) -> bool:
+        names = held.grant["columns" if column else "tables"]
+        is_named = (column or table).lower() in map(str.lower, names)
+        return any(
+            each[:3] == (held.role, table.lower(), column.lower())
+            and not (each.how == "unless_named" and is_named)
+            for each in self._withheld
+        )
 
     def _row_rule(self, held: _Held, table: str, children: tuple[str, ...]) -> Grant:
         """Returns which rows a grant admits, without its treatments."""

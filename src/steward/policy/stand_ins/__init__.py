@@ -1,0 +1,1 @@
+"""New tables and columns that may hold restricted data under another name."""
