@@ -58,12 +58,17 @@ def route_of(grant: Grant, child: Table, catalog: Snapshot) -> Route:
 
 def current_routes(child: str, parent: str, catalog: Snapshot) -> list[Route]:
     """Returns each chain of many-to-one joins from `child` to `parent`, shortest first."""
+    return reachable_from(child, catalog).get(parent, [])
+
+
+def reachable_from(child: str, catalog: Snapshot) -> dict[str, list[Route]]:
+    """Returns the routes to each table that `child` could follow, the nearest table first."""
 
     def joins_of(name: str) -> tuple[Join, ...]:
         table = catalog.table(name)
         return table.joins if table else ()
 
-    return routes_from(child, joins_of).get(parent, [])
+    return routes_from(child, joins_of)
 
 
 def as_via(route: Route) -> list[str]:
@@ -232,9 +237,7 @@ def _grant_problems(grant: Grant, held: list[Grant], catalog: Snapshot) -> Itera
         routes = current_routes(child.name, parent, catalog)
         if len(routes) > 1 and not grant.via:
             yield f"several routes lead from {child.name} to {parent}. {_choose(routes)}"
-        if not _granting(parent, held):
-            yield f"neither this role nor one that it inherits grants {parent}. Add that grant."
-        elif _leads_to(child.name, parent, held):
+        if _leads_to(child.name, parent, held):
             yield f"{child.name} and {parent} follow each other. Give one a `rows` condition."
 
 

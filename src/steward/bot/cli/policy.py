@@ -69,18 +69,24 @@ def check(
     """Validate a policy and warn of likely mistakes. Changes nothing."""
     from steward.bot.cli.policy_support import echo, open_unsynced, read_revision
     from steward.bot.service.policy_states import state_of
-    from steward.policy.admin.check import policy_warnings
+    from steward.policy.admin.check import policy_suggestions, policy_warnings
     from steward.policy.validation import checked_policy
 
     with open_unsynced(project) as opened:
         file = file or (opened.policy_file if opened.settings.embedded else None)
         source, text = read_revision(opened, file or opened.policies.head().version)
         policy = checked_policy(text, source, opened.catalogs.current())
-        warnings = policy_warnings(state_of(opened, policy))
+        state = state_of(opened, policy)
+        warnings, suggestions = policy_warnings(state), policy_suggestions(state)
     if as_json:
-        print_json({"valid": True, "warnings": warnings})
+        offered = {"suggestions": suggestions} if suggestions else {}
+        print_json({"valid": True, "warnings": warnings, **offered})
     else:
-        echo(*(f"Warning: {warning}" for warning in warnings), f"{source} is valid.")
+        echo(
+            *(f"Warning: {warning}" for warning in warnings),
+            *(f"Suggestion: {suggestion}" for suggestion in suggestions),
+            f"{source} is valid.",
+        )
 
 
 @commands.command()

@@ -11,25 +11,45 @@ from steward.catalog.snapshot import Snapshot
 from steward.core.errors import did_you_mean
 from steward.policy.access import TableAccess
 from steward.policy.admin.decisions import waiting
+from steward.policy.admin.follow_offers import follow_offers
+from steward.policy.admin.slips import slips
 from steward.policy.admin.state import PolicyState
 from steward.policy.conditions.bind import values_of
 from steward.policy.conditions.template import parse_condition
 from steward.policy.definitions import IndexedRole
 from steward.policy.file import Grant, Membership
+from steward.policy.follows import lineage
 from steward.policy.holdings import current, holdings_of
 from steward.policy.patterns import is_pattern
 from steward.policy.subject_access import SubjectAccess
 from steward.policy.subjects import Seat, Subject
 from steward.policy.validation import Tables, holders, table_entries
 
+Offered = set[tuple[str, str]]  # each role and open table that has an offer to follow a parent
+
 
 def policy_warnings(state: PolicyState) -> list[str]:
     tables = Tables(state.catalog)
-    found = chain(_by_roles(state, tables), _attributes(state), _idle_entries(state, tables))
-    return list(dict.fromkeys(chain(waiting(state).warnings(), found)))
+    offers = [offer for offer in follow_offers(state) if offer.is_open]
+    offered = {(offer.role, offer.table.lower()) for offer in offers}
+    found = chain(
+        waiting(state).warnings(),
+        (offer.in_words() for offer in offers),
+        _by_roles(state, tables, offered),
+        _attributes(state),
+        _idle_entries(state, tables),
+        _parentless(state),
+        slips(state),
+    )
+    return list(dict.fromkeys(found))
 
 
-def _by_roles(state: PolicyState, tables: Tables) -> Iterator[str]:
+def policy_suggestions(state: PolicyState) -> list[str]:
+    """Returns shorter ways to say what the policy already says."""
+    return [offer.in_words() for offer in follow_offers(state) if not offer.is_open]
+
+
+def _by_roles(state: PolicyState, tables: Tables, offered: Offered) -> Iterator[str]:
     """For each role alone, and each set of roles that someone holds."""
     sets: list[tuple[str, ...]] = [(name,) for name in state.policy.roles]
     sets += [
@@ -39,7 +59,7 @@ def _by_roles(state: PolicyState, tables: Tables) -> Iterator[str]:
     for roles in dict.fromkeys(sets):
         seat = Seat(None, tuple(Membership(role=role) for role in roles), {})
         access = state.resolver.access(Subject("roles", repr(roles), (seat,)))
-        yield from _open_neighbours(access, tables)
+        yield from _open_neighbours(access, tables, offered)
         yield from _shadowed_metrics(access, tables)
 
 
@@ -52,8 +72,8 @@ def _neighbours(catalog: Snapshot) -> dict[str, set[str]]:
     return neighbours
 
 
-def _open_neighbours(access: SubjectAccess, tables: Tables) -> Iterator[str]:
-    grants = (grant for held in access.holdings for grant in held.role.entry.grants if grant.rows)
+def _open_neighbours(access: SubjectAccess, tables: Tables, offered: Offered) -> Iterator[str]:
+    grants = (g for held in access.holdings for g in held.role.entry.grants if g.rows or g.follows)
     for name in sorted(
         {n for grant in grants for written in grant.tables for n in tables.names(written)}
     ):
@@ -62,7 +82,8 @@ def _open_neighbours(access: SubjectAccess, tables: Tables) -> Iterator[str]:
         if filtered is None or any(grant.condition is None for grant in filtered.grants):
             continue
         for other in filter(access.sees_all_rows, sorted(neighbours[name])):
-            if _is_plain_lookup(other, filtered, access.catalog):
+            is_offered = (filtered.grants[0].role, other.lower()) in offered
+            if is_offered or _is_plain_lookup(other, filtered, access):
                 continue
             yield (
                 f"roles.{filtered.grants[0].role} sees only some rows of {name}, but all rows of "
@@ -71,16 +92,19 @@ def _open_neighbours(access: SubjectAccess, tables: Tables) -> Iterator[str]:
             )
 
 
-def _is_plain_lookup(name: str, filtered: TableAccess, catalog: Snapshot) -> bool:
+def _is_plain_lookup(name: str, filtered: TableAccess, access: SubjectAccess) -> bool:
     """It only describes rows that are filtered through other tables, and is about nobody."""
-    table = catalog.table(name)
+    table, dialect = access.catalog.table(name), access.catalog.dialect
     if table is None or any(column.pii for column in table.columns):
         return False
-    through = {
+    roles = {held.role.name: held.role.entry for held in access.holdings}
+    grants = [roles[grant.role].grants[grant.position - 1] for grant in filtered.grants]
+    through = {grant.follows.rpartition(".")[2].lower() for grant in grants if grant.follows}
+    through |= {
         node.name.lower()
-        for grant in filtered.grants
-        if grant.condition
-        for node in parse_condition(grant.condition.text, catalog.dialect).tree.find_all(exp.Table)
+        for grant in grants
+        if grant.rows
+        for node in parse_condition(grant.rows, dialect).tree.find_all(exp.Table)
     }
     on_one_side = any(join.one == name and not join.backwards for join in filtered.table.joins)
     return on_one_side and bool(through) and table.path[-1].lower() not in through
@@ -94,6 +118,20 @@ def _shadowed_metrics(access: SubjectAccess, tables: Tables) -> Iterator[str]:
                 yield (
                     f"roles.{held.role.name}: its metrics-only grant on {table.name} adds nothing "
                     f"for someone who also has {found.grants[0].role}, whose grant is used instead."
+                )
+
+
+def _parentless(state: PolicyState) -> Iterator[str]:
+    """Not an error, so that nothing stops an admin from taking the parent's grant away."""
+    for name, role in state.policy.roles.items():
+        for position, grant in enumerate(role.grants):
+            if not grant.follows:
+                continue
+            roles = map(state.resolver.definitions.role, lineage(name, state.policy.roles.get))
+            if not any(each.grants.find(grant.follows) for each in roles):
+                yield (
+                    f"roles.{name}.grants.{position} admits no rows: it follows {grant.follows}, "
+                    "which neither this role nor one that it inherits grants."
                 )
 
 

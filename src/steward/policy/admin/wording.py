@@ -1,6 +1,6 @@
 """Access in words, for admins: unlike `policy.describe`, it quotes conditions."""
 
-from steward.policy.access import RowCondition, TableAccess
+from steward.policy.access import RowCondition, Scalar, TableAccess
 from steward.policy.conditions.bind import NO_ROWS, values_of
 
 
@@ -9,7 +9,7 @@ def condition_in_words(condition: RowCondition | None) -> str:
         return "all rows"
     text = " ".join(condition.text.split())
     values = "; ".join(
-        f":{name} is {', '.join(map(str, values_of(value))) or 'missing'}"
+        f":{name} is {', '.join(map(_value_in_words, values_of(value))) or 'missing'}"
         for name, value in condition.values.items()
     )
     if condition.words and condition.sql == NO_ROWS:
@@ -19,6 +19,11 @@ def condition_in_words(condition: RowCondition | None) -> str:
     if condition.sql == NO_ROWS:
         return f"no rows, since {text} cannot be applied ({values or 'see `steward policy check`'})"
     return f"rows where {text}" + (f" ({values})" if values else "")
+
+
+def _value_in_words(value: Scalar) -> str:
+    """One that holds a comma is quoted, or it would read as two."""
+    return f'"{value}"' if "," in str(value) else str(value)
 
 
 def rows_in_words(access: TableAccess) -> str:
