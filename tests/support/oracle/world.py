@@ -55,8 +55,9 @@ class World(ExitStack):
         draft.replace(self._file)
 
     def govern(self, policy):
-        self.project.policy_file.write_text(yaml.safe_dump(policy))
-        self.project.policies.sync(self.project.policy_file)
+        text = yaml.safe_dump(policy)
+        self.project.policy_file.write_text(text)
+        self.project.policies.import_text(text, "policy.yaml", "operator:test", "")
         self.people = people(self.project.policies, list(policy["users"]))
         if self.tables is None:
             self.tables = [
