@@ -5,6 +5,7 @@ from steward.bot.console.policy import (
     decisions,
     editing,
     entries,
+    following,
     history,
     matrix,
     pii,
@@ -12,13 +13,16 @@ from steward.bot.console.policy import (
 )
 from steward.bot.console.site import Section
 
+_PARTS = (matrix, entries, following, editing, history, requests, pii, decisions, api)
+
 SECTION = Section(
     "Policy",
-    [part.router for part in (matrix, entries, editing, history, requests, pii, decisions, api)],
+    [part.router for part in _PARTS],
     {
         "/policy": "Who sees what",
         "/policy/people": "People",
         "/policy/roles": "Roles",
+        "/policy/follows": "Row rules",
         "/policy/pii": "Personal data",
         "/policy/decisions": "To decide",
         "/policy/requests": "Requests",
