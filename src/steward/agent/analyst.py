@@ -111,7 +111,7 @@ class Analyst:
         old = self.memory.get(memory_id)
         if old.lesson.kind == "example":
             raise ConfigError("An example cannot be edited. Forget it, and confirm a new answer.")
-        question = Question(text, old.owner, operator=operator)
+        question = Question(text, old.owner, "curation", operator)
         answer = self._turn(
             question, lambda dialogue, said: dialogue.feedback.reteach(old.lesson, said)
         )

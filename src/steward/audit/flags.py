@@ -9,7 +9,7 @@ from pyroaring import BitMap64
 
 from steward.audit.finder import Finder
 from steward.audit.index import union
-from steward.audit.terms import ACTED_AS, EVAL, LARGE, LARGE_ROWS, read_term
+from steward.audit.terms import ACTED_AS, LARGE, LARGE_ROWS, TRIAL, read_term
 
 BASELINE_DAYS = 30
 REFUSALS_A_DAY = 10
@@ -44,9 +44,9 @@ class _Rules:
         self._period = union(self._days.values())
         self._baseline = union(self._earlier.values())
         self._all = self._period | self._baseline
-        evals = self._index.ids(EVAL, within=self._all)
-        self._period -= evals
-        self._baseline -= evals
+        trials = self._index.ids(TRIAL, within=self._all)
+        self._period -= trials
+        self._baseline -= trials
         subjects = self._index.each("subject", within=self._period)
         self._people = {
             name: ids

@@ -13,6 +13,7 @@ from steward.audit.racing import race
 from steward.audit.receipt import Receipt
 from steward.audit.rows import Record, chained, read_rows, record_of, row_of
 from steward.audit.search import Filter, pages
+from steward.audit.trials import attributed
 from steward.audit.witness import Witness
 from steward.core.batching import Batcher
 from steward.core.errors import StewardError
@@ -49,7 +50,7 @@ class AuditLog:
 
         With a connection, the record commits or rolls back with that transaction.
         """
-        row = row_of(entry)
+        row = row_of(attributed(entry))
         with store_errors("written"):
             if connection is not None:
                 return self._insert(connection, row).record_id

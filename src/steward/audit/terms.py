@@ -8,6 +8,7 @@ from typing import Any
 from pyroaring import BitMap64
 
 from steward.audit.rows import indexable, search_name
+from steward.audit.trials import RUN_AS, TRIAL_SURFACES
 
 BLOCK = 2**18  # records to a stored bitmap, so that adding one rewrites little
 LARGE_ROWS = 10_000
@@ -18,7 +19,9 @@ Postings = defaultdict[Term, BitMap64]
 EVERY: Term = ("all", "")
 LARGE: Term = ("rows", "large")
 IN_CHANNEL: Term = ("posted", "channel")
-EVAL: Term = ("surface", "eval")  # a golden question, asked in a person's name
+TRIAL: Term = ("surface", "eval")  # on any of `TRIAL_SURFACES`
+# A trial that is filed under whoever ran it. Earlier ones are under the person it was run as.
+NAMES_RUNNER: Term = ("trial", "runner")
 ACTED_AS: Term = ("operator", "acted")
 
 
@@ -61,8 +64,10 @@ def _terms(row: Mapping[str, Any]) -> Iterator[Term]:
                 yield IN_CHANNEL
         if facts.get("row_count", 0) >= LARGE_ROWS:
             yield LARGE
-        if facts.get("surface") == "eval":
-            yield EVAL
+        if facts.get("surface") in TRIAL_SURFACES:
+            yield TRIAL
+            if RUN_AS in facts.get("details", {}):
+                yield NAMES_RUNNER
         if "operator" in facts and not row["subject"].startswith(("operator:", "system:")):
             yield ACTED_AS
         yield from _read_terms(facts.get("reads", {}), facts.get("masks", {}))

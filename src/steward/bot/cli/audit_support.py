@@ -11,6 +11,7 @@ import typer
 from steward.audit.entry import Entry
 from steward.audit.report import Report
 from steward.audit.rows import Record
+from steward.audit.trials import who
 from steward.bot.cli.common import by_person
 from steward.bot.service.project import Project
 from steward.core.errors import ConfigError, StewardError
@@ -85,10 +86,7 @@ def show_review(summary: dict[str, Any]) -> None:
             for grant in summary["unused_grants"]
         ],
         "Held a grant and used none": summary["idle"],
-        "Signed off by": [
-            f"{each['by']} on {each['at'][:10]}{'' if each['still_matches'] else ', changed since'}"
-            for each in summary["sign_offs"]
-        ],
+        "Signed off by": [_sign_off(each) for each in summary["sign_offs"]],
     }
     typer.echo(
         f"{summary['quarter']} through {summary['through'][:10]}, under policy version "
@@ -100,6 +98,15 @@ def show_review(summary: dict[str, Any]) -> None:
         typer.echo("\n  ".join([f"{title}:", *map(_plain, lines or ["none"])]))
 
 
+def _sign_off(signed: dict[str, Any]) -> str:
+    parts = [f"{signed['by']} on {signed['at'][:10]}"]
+    if signed["chain"] == "broken":
+        parts.append("on a broken chain")
+    if not signed["still_matches"]:
+        parts.append("changed since")
+    return ", ".join(parts)
+
+
 def _line(record: Record) -> tuple[str, ...]:
     what = record.question or record.proposed_sql or record.reason or record.delivered_to
     if record.erased_by:
@@ -108,7 +115,7 @@ def _line(record: Record) -> tuple[str, ...]:
         rows = "" if record.row_count is None else f", row count {record.row_count:,}"
         what = f"of record {record.refers_to}{rows}"
     when = f"{record.recorded_at:%Y-%m-%d %H:%M:%S}"
-    cells = (record.id, when, record.kind, record.subject, record.decision or record.outcome, what)
+    cells = (record.id, when, record.kind, who(record), record.decision or record.outcome, what)
     return tuple(_plain(str(cell)) for cell in cells)
 
 

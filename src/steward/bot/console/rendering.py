@@ -15,6 +15,7 @@ import jinja2
 from steward.agent.reply.chart import WIDTH
 from steward.agent.reply.chart_image import render_svg
 from steward.agent.reply.typesetting import unbroken
+from steward.audit.trials import who
 
 T = TypeVar("T")
 PHONE_WIDTH, PHONE_TITLE_CHARACTERS = 260, 40
@@ -80,4 +81,4 @@ templates = jinja2.Environment(
 )
 templates.globals["link"] = link
 templates.filters.update(chart_uri=chart_uri, phone_chart_uri=phone_chart_uri)
-templates.filters.update(when=when, unbroken=unbroken, thousands="{:,}".format)
+templates.filters.update(when=when, who=who, unbroken=unbroken, thousands="{:,}".format)

@@ -12,10 +12,11 @@ from steward.audit.finder import searching
 from steward.bot.console.audit.asking import Text, by_viewer, past_day, today
 from steward.bot.console.gates import Reviewer
 from steward.bot.console.rendering import link, paged
+from steward.bot.console.visit import Visit
 from steward.bot.service.compliance.evidence import public_keys, write_pack
 from steward.bot.service.compliance.past_access import PastAccess
 from steward.bot.service.compliance.quarter import Quarter
-from steward.bot.service.compliance.quarterly import Review
+from steward.bot.service.compliance.quarterly import BrokenChain, Review
 from steward.bot.service.compliance.reading import known_as, unusual
 from steward.core.errors import did_you_mean
 
@@ -41,11 +42,22 @@ def flags(visit: Reviewer, until: Text = "", page: int = 1) -> Response:
 @router.get("/review")
 def review(visit: Reviewer, quarter: Text = "", page: int = 1, idle: int = 1) -> Response:
     chosen = Quarter.parse(quarter) if quarter else Quarter.current()
+    return _review_page(visit, chosen, page, idle)
+
+
+def _review_page(
+    visit: Visit, chosen: Quarter, page: int = 1, idle: int = 1, error: str = ""
+) -> Response:
+    """`error` says why a sign-off was not recorded. The form then keeps its note."""
     with searching(visit.project.audit, by_viewer(visit, of="review", quarter=chosen)) as finder:
         summary = Review(visit.project, finder, chosen).summary()
     offered = {chosen, *map(Quarter.current().earlier, range(QUARTERS_OFFERED))}
     return visit.page(
         "audit/review.html",
+        409 if error else 200,
+        error=error,
+        note=visit.field("note") if error else "",
+        is_broken=bool(error) or summary["chain_broken"],
         review=summary,
         dates={"since": chosen.start.date(), "until": chosen.last_moment.date()},
         is_over=chosen < Quarter.current(),
@@ -61,7 +73,11 @@ def sign_off(visit: Reviewer) -> Response:
     quarter, by = Quarter.parse(visit.field("quarter")), by_viewer(visit, of="review")
     with searching(visit.project.audit, by) as finder:
         review = Review(visit.project, finder, quarter)
-        review.sign_off(by, visit.field("note"), visit.field("digest"))
+        despite_broken_chain = bool(visit.field("despite_broken_chain"))
+        try:
+            review.sign_off(by, visit.field("note"), visit.field("digest"), despite_broken_chain)
+        except BrokenChain as error:
+            return _review_page(visit, quarter, error=str(error))
     return visit.redirect(link("/audit/review", quarter=quarter), f"You signed off {quarter}.")
 
 

@@ -12,7 +12,8 @@ from steward.audit.export import csv_lines, json_lines
 from steward.audit.finder import newest, searching
 from steward.audit.review import review
 from steward.audit.search import Filter, names_read
-from steward.audit.terms import IN_CHANNEL, read_term
+from steward.audit.terms import ACTED_AS, IN_CHANNEL, NAMES_RUNNER, TRIAL, read_term, subject_term
+from steward.audit.trials import attributed
 from steward.bot.console.audit.asking import PERIODS, RecordId, Search, Searched, by_viewer
 from steward.bot.console.gates import Reviewer
 from steward.bot.console.visit import Visit
@@ -22,6 +23,7 @@ from steward.core.errors import ConfigError
 RECORDS_A_PAGE = 50
 READERS_A_PAGE = 25
 CHANNELS_SHOWN = 10
+RUNNERS_SHOWN = 10
 KINDS = (
     "query outcome refusal answer delivery export policy_change catalog_change memory_change "
     "access_request document_read sign_in console_refusal audit_read trace_read erasure sign_off"
@@ -55,8 +57,10 @@ def readers(visit: Reviewer, asked: Searched) -> Response:
     except ConfigError as error:
         return _form_again(visit, "audit/readers.html", asked, error)
     with searching(visit.project.audit, by_viewer(visit, of="readers"), wanted) as finder:
-        touched = finder.matches(wanted)
-        kinds = finder.index.each("kind", ("query", "delivery", "export", "refusal"), touched)
+        matching = finder.matches(wanted)
+        trials = matching & finder.index.ids(TRIAL, within=matching)
+        touched = matching - trials
+        kinds = finder.index.each("kind", ("query", "delivery", "export", "refusal"), matching)
         queries, posts, exports, refusals = (
             touched & kinds.get(kind, BitMap64())
             for kind in ("query", "delivery", "export", "refusal")
@@ -66,6 +70,11 @@ def readers(visit: Reviewer, asked: Searched) -> Response:
         people = finder.tally(queries, "subject", READERS_A_PAGE + 1, asked.before)
         posts &= finder.index.ids(IN_CHANNEL, within=posts)
         places = finder.tally(posts, "delivered_to", CHANNELS_SHOWN + 1)
+        through_operator = finder.index.ids(ACTED_AS, within=queries)
+        trials &= kinds.get("query", BitMap64())
+        named = finder.index.ids(NAMES_RUNNER, within=trials)
+        named |= finder.index.ids(subject_term("system:eval"), within=trials)
+        runners = finder.tally(trials & named, "subject", RUNNERS_SHOWN)
     return visit.page(
         "audit/readers.html",
         **_form(asked),
@@ -74,9 +83,12 @@ def readers(visit: Reviewer, asked: Searched) -> Response:
         places=places[:CHANNELS_SHOWN],
         more_places=bool(places[CHANNELS_SHOWN:]),
         clear=clear,
+        through_operator=through_operator,
+        runners=runners,
+        other_trials=len(trials) - sum(len(runner.ids) for runner in runners),
         counts={"query": len(queries), "export": len(exports), "refusal": len(refusals)},
         in_clear=clear.intersection_cardinality(queries),
-        hint="" if touched else unknown_name(visit.project, wanted),
+        hint="" if matching else unknown_name(visit.project, wanted),
     )
 
 
@@ -90,7 +102,7 @@ def record(visit: Reviewer, number: RecordId) -> Response:
     related = list(map(for_reviewer, related_to(log, record)))
     return visit.page(
         "audit/record.html",
-        record=for_reviewer(record),
+        record=attributed(for_reviewer(record)),
         related=related,
         outcome=next((r for r in related if r.kind == "outcome" and r.refers_to == number), None),
         receipt=log.receipt(number),

@@ -9,20 +9,26 @@ from typing import Any, NamedTuple
 from pyroaring import BitMap64
 
 from steward.audit.entry import Entry
-from steward.audit.finder import Finder
+from steward.audit.finder import Finder, newest
 from steward.audit.index import union
 from steward.audit.rows import Record, indexable, timestamp
 from steward.audit.search import Filter
-from steward.audit.terms import EVAL, read_term, subject_term
+from steward.audit.terms import TRIAL, read_term, subject_term
+from steward.bot.service.compliance.chain import verify_recorded
 from steward.bot.service.compliance.past_access import PastAccess
 from steward.bot.service.compliance.quarter import Quarter
 from steward.bot.service.project import Project
-from steward.core.errors import ConfigError
+from steward.core.errors import ConfigError, StewardError
 from steward.policy.holdings import current, holdings_of
 from steward.policy.subjects import Subject
 
 COUNTED = ("query", "export", "policy_change", "erasure")
 LONGEST_NOTE = 2_000
+VERIFICATIONS_READ = 20
+
+
+class BrokenChain(StewardError):
+    """The log does not verify, so a review of it cannot simply be signed."""
 
 
 class UnusedGrant(NamedTuple):
@@ -41,7 +47,10 @@ class Review:
         self.wanted = Filter(since=quarter.start, before=quarter.end)
         self.ids = finder.matches(self.wanted)
         kinds = finder.index.each("kind", (*COUNTED, "delivery"), self.ids)
-        self.kinds = {k: self.ids & kinds.get(k, BitMap64()) for k in (*COUNTED, "delivery")}
+        trials = finder.index.ids(TRIAL, within=self.ids)
+        self._trial_queries = self.ids & trials & kinds.get("query", BitMap64())
+        self._real = self.ids - trials
+        self.kinds = {k: self._real & kinds.get(k, BitMap64()) for k in (*COUNTED, "delivery")}
 
     @cached_property
     def idle(self) -> list[str]:
@@ -77,13 +86,30 @@ class Review:
         ids = self._finder.matches(Filter(kind="sign_off", since=self.quarter.start))
         return [r for r in self._finder.records(ids) if r.details["quarter"] == str(self.quarter)]
 
-    def sign_off(self, by: Entry, note: str, seen: str) -> int:
-        """`seen` is the digest of the review as the reviewer read it."""
+    def sign_off(self, by: Entry, note: str, seen: str, despite_broken_chain: bool = False) -> int:
+        """Verifies the whole log, records the sign-off, and returns its record's id.
+
+        `seen` is the digest of the review as the reviewer read it. If the log does not verify,
+        it raises `BrokenChain`, unless the reviewer accepts that and says why in the note.
+        """
         if seen != self.digest:
             raise ConfigError("The review has changed since you opened it. Read it again.")
         if len(note) > LONGEST_NOTE:
             raise ConfigError(f"The note is longer than {LONGEST_NOTE:,} characters.")
-        details = {"quarter": str(self.quarter), "digest": seen, "through": self.through}
+        report = verify_recorded(self._project, by)
+        if not report.intact and not (despite_broken_chain and note.strip()):
+            raise BrokenChain(
+                f"{self.quarter} is not signed off: the audit log does not verify, so this review "
+                f"may be missing records or resting on altered ones. {report.problems[0].message} "
+                "Find the cause with `steward audit verify`. To sign all the same, explain it in "
+                "the note, and tick the box in the console or pass --despite-broken-chain."
+            )
+        details = {
+            "quarter": str(self.quarter),
+            "digest": seen,
+            "through": self.through,
+            "chain": "intact" if report.intact else "broken",
+        }
         entry = replace(by, kind="sign_off", details=details, note=note)
         return self._project.audit.append(replace(entry, policy_version=self.past.version))
 
@@ -99,8 +125,10 @@ class Review:
             "policy_version": self.past.version,
             "catalog_version": self.past.state.catalog.version,
             "caveats": self.caveats,
-            "records": {"all": len(self.ids), "denied": self.ids.intersection_cardinality(denied)}
-            | {kind: len(self.kinds[kind]) for kind in COUNTED},
+            "records": {"all": len(self.ids), "denied": len(self._real & denied)}
+            | {kind: len(self.kinds[kind]) for kind in COUNTED}
+            | {"trial": len(self._trial_queries)},
+            "chain_broken": self.is_chain_broken,
             "unused_grants": [grant._asdict() for grant in self.unused],
             "idle": self.idle,
             "digest": self.digest,
@@ -113,14 +141,24 @@ class Review:
                     "note": record.note,
                     "record": record.id,
                     "still_matches": record.details["digest"] == self.digest,
+                    "chain": record.details.get("chain", "not checked"),
                 }
                 for record in self.sign_offs
             ],
         }
 
     @cached_property
+    def is_chain_broken(self) -> bool:
+        """Whether the latest recorded verification found a fault."""
+        ids = newest(self._finder.matches(Filter(kind="verification")), VERIFICATIONS_READ)
+        ended = [r.outcome for r in self._finder.records(ids) if r.outcome != "started"]
+        return ended[:1] == ["broken"]
+
+    @cached_property
     def caveats(self) -> list[str]:
         found = [self.past.caveat] if self.past.caveat else []
+        if self.is_chain_broken:
+            found.append("The audit log did not verify when last checked, so this may be wrong.")
         pruned = self._finder.matches(Filter(kind="retention"))
         for record in self._finder.records([pruned.max()] if pruned else []):
             if (cut := record.details["before"]) > timestamp(self.quarter.start):
@@ -144,11 +182,10 @@ class Review:
         index = self._finder.index
         people = index.each("subject", within=self.ids)
         places = index.each("delivered_to", self.past.state.policy.channels, self.ids)
-        queries = self.kinds["query"] - index.ids(EVAL, within=self.ids)
         found: dict[str, BitMap64] = defaultdict(BitMap64)
         for subject in self.past.subjects:
             if subject.kind == "channel" and (ids := places.get(indexable(subject.id))):
                 found[subject.id] = ids & self.kinds["delivery"]
             elif ids := people.get(subject_term(subject.id)[1]):
-                found[subject.id] = ids & queries
+                found[subject.id] = ids & self.kinds["query"]
         return found
