@@ -80,9 +80,9 @@ def test_a_stored_answer_is_checked_again_when_the_list_changes(office, memo):
     assert conversations.readdressed(turn).delivery == "thread"
     office.run("documents", "access", 1, "--remove", "slack:OWNERS")
     assert conversations.readdressed(turn).delivery == "private"
-    assert conversations.is_current(turn)
+    assert conversations.history.reopen(turn)
     office.run("documents", "access", 1, "--remove", "admin")
-    assert not conversations.is_current(turn)
+    assert not conversations.history.reopen(turn)
 
 
 def test_an_answer_that_drew_on_a_document_is_not_kept_as_an_example(office, memo):

@@ -16,7 +16,10 @@ if TYPE_CHECKING:
 def save_files(conversations: "Conversations", answer_id: str, asker: str, folder: Path) -> None:
     from steward.bot.service.downloads import download
 
-    for path in download(conversations, answer_id, asker, folder, operator()):
+    paths, note = download(conversations, answer_id, asker, folder, operator())
+    if note:
+        typer.echo(note, err=True)
+    for path in paths:
         typer.echo(f"Wrote {path}", err=True)
 
 

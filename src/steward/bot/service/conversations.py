@@ -9,6 +9,7 @@ from threading import Lock
 import structlog
 
 from steward.agent.answer import Answer, Question, new_answer_id
+from steward.bot.service.history import History, shown_by
 from steward.bot.service.phrases import phrase
 from steward.bot.service.project import Project
 from steward.bot.service.turns import Turn, TurnStore
@@ -27,6 +28,7 @@ class Conversations:
         self.project = project
         self.sealer = project.sealer
         self.turns = TurnStore(project.state, self.sealer)
+        self.history = History(project)
         self._refreshing = Lock()
         self._logged: list[str] = []
 
@@ -111,8 +113,7 @@ class Conversations:
             return turn.answer
         self.refresh()
         asker = self.access(turn.asker)
-        unchanged = _fingerprint(asker) == turn.fingerprint
-        return self._addressed(turn.answer, asker if unchanged else None, turn.channel)
+        return self._addressed(turn, asker)
 
     def refresh(self) -> None:
         """Import changed files. For a broken one, log it once and keep the last good version."""
@@ -134,9 +135,10 @@ class Conversations:
             return None
 
     def is_current(self, turn: Turn) -> bool:
-        """Whether its asker still has exactly the access under which it was answered.
+        """Whether its asker's access and the catalog are exactly as they were when they asked.
 
-        Whatever shows a stored answer asks this first, so during a pause it raises `Paused`.
+        An answer that was never delivered is otherwise worked out again. One that was delivered
+        is opened through `history`. During a pause it raises `Paused`.
         """
         self.project.policies.pause.check(language=turn.answer.language)
         return turn.fingerprint == _fingerprint(self.access(turn.asker))
@@ -158,26 +160,29 @@ class Conversations:
             answering.outcome = answer.status
             answering.note(surface=question.surface, route=answer.route)
             log.info("answered", status=answer.status, surface=question.surface)
-        # The audience rule compares the asker's access, so it must be the one the queries had.
-        unchanged = _fingerprint(before) == _fingerprint(self.access(person))
+        now = self.access(person)  # it may have changed between two of the answer's queries
         longest = self.project.settings.guard.max_sql_length
         turn = Turn(
             asker=person,
             fingerprint=_fingerprint(before),
             question=self.project.pii.protect(question.text[:longest])[0],
-            answer=self._addressed(answer, before if unchanged else None, question.channel),
+            answer=answer,
             thread=thread,
             channel=question.channel,
             today=question.today,
             script=tuple(script),
+            shown=shown_by(answer, before, now),
         )
+        turn = turn.model_copy(update={"answer": self._addressed(turn, now)})
         self.turns.add(turn)
         return turn
 
-    def _addressed(self, answer: Answer, asker: Access | None, channel: str) -> Answer:
+    def _addressed(self, turn: Turn, asker: Access | None) -> Answer:
+        answer, channel = turn.answer, turn.channel
         if not channel:
             return answer
-        if asker is None or answer.personal:
+        # The audience rule compares the asker's access now, which must cover what the queries had.
+        if asker is None or answer.personal or not self.history.may_see(asker, turn):
             return answer.model_copy(update={"delivery": "private"})
         clearance = self.project.policies.channel_access(channel)
         if clearance is not None and may_post(asker, clearance, answer.sources):

@@ -4,20 +4,23 @@ from pathlib import Path
 
 from steward.audit.entry import Entry
 from steward.bot.service.conversations import Conversations
+from steward.bot.service.phrases import phrase
 from steward.core.errors import ConfigError
 from steward.policy.request import Refused
 
 
 def download(
     conversations: Conversations, answer_id: str, asker: str, folder: Path, operator: str
-) -> list[Path]:
+) -> tuple[list[Path], str]:
+    """Returns the files' paths, and the note if a definition has changed since the answer."""
     turn = conversations.own_turn(answer_id, asker)
     if not turn.answer.files:
         raise ConfigError(f"Answer {answer_id} has no report or dashboard.")
-    if not conversations.is_current(turn):
-        raise Refused("access_changed", "Access or the catalog has changed since. Ask again.")
+    opened = conversations.history.reopen(turn)
+    if opened is None:
+        raise Refused("access_changed", phrase("access_changed", turn.answer.language))
     paths = []
-    for file in turn.answer.files:
+    for file in opened.answer.files:
         entry = Entry(
             "export",
             turn.asker,
@@ -36,4 +39,4 @@ def download(
             raise ConfigError(
                 f"Cannot write {paths[-1]}: {error.strerror}. Choose another --out."
             ) from error
-    return paths
+    return paths, opened.note

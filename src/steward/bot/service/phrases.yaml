@@ -52,8 +52,14 @@ expired:
   en: I no longer keep that answer. Please ask again.
   zh: 这条回答已不再保存，请重新提问。
 access_changed:
-  en: Your access or the catalog has changed since that answer. Please ask again.
-  zh: 你的权限或数据目录在这条回答之后发生了变化，请重新提问。
+  en: Your access has changed, and no longer covers all that this answer shows. Ask again to see what it does cover.
+  zh: 你的权限已发生变化，不再涵盖这条回答的全部内容。请重新提问，查看你现在可见的部分。
+redefined:
+  en: The definition of {names} has changed since this answer, which uses the earlier one. Ask again for the current one.
+  zh: 在这条回答之后，{names}的定义发生了变化，这里用的是之前的定义。请重新提问以使用当前定义。
+the_calendar:
+  en: the calendar
+  zh: 日历
 cannot_rerun:
   en: I cannot repeat that question for you. Please ask it in your own words.
   zh: 我无法替你重复这个问题，请用你自己的话提问。

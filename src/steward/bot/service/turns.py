@@ -10,6 +10,7 @@ from steward.agent.answer import Answer
 from steward.agent.trace import Trace
 from steward.bot.service import tables
 from steward.bot.service.sealing import Sealer
+from steward.policy.shown import ShownTable
 
 REPORTS = "reports"  # filed like a thread; a real one has its surface and a colon in front
 
@@ -28,6 +29,8 @@ class Turn(BaseModel):
     today: date | None = None
     # The messages that led here, if the whole channel saw every one. All that others may rerun.
     script: tuple[str, ...] = ()
+    # The asker's access to what the answer and its trace show. None in a turn stored by 0.1.0.
+    shown: tuple[ShownTable, ...] | None = None
 
 
 class TurnStore:
@@ -60,6 +63,12 @@ class TurnStore:
         return self._open(
             sa.select(tables.answers.c.sealed).where(tables.answers.c.id == answer_id)
         )
+
+    def stored_at(self, answer_id: str) -> datetime | None:
+        query = sa.select(tables.answers.c.created_at).where(tables.answers.c.id == answer_id)
+        with self._state.connect() as connection:
+            moment: datetime | None = connection.scalar(query)
+        return moment
 
     def latest(self, thread: str, asker: str | None = None) -> Turn | None:
         turns = tables.turns

@@ -1,5 +1,6 @@
 """Replaces personal data in the free text of a result."""
 
+from collections.abc import Iterable
 from functools import cache
 from itertools import repeat
 from typing import Any
@@ -22,8 +23,7 @@ def scrub_rows(rows: Rows, governed: Governed, pii: PiiScanner) -> tuple[Rows, b
     def clean(cell: Any, scan: Scan) -> Any:
         nonlocal changed
         if isinstance(cell, str):
-            # A word or two is a code or a label, in which digits are not a phone number.
-            if scan is Scan.SENTENCES and cell.count(" ") < 2 and cell.isascii():
+            if not _is_scanned(cell, scan):
                 return cell
             cleaned = scrub(cell)
             changed = changed or cleaned != cell
@@ -39,3 +39,13 @@ def scrub_rows(rows: Rows, governed: Governed, pii: PiiScanner) -> tuple[Rows, b
         for row in rows
     )
     return cleaned, changed
+
+
+def has_personal_data(texts: Iterable[str], scan: Scan, pii: PiiScanner) -> bool:
+    """Whether this scan would replace anything in these texts."""
+    return any(pii.scrub(text) != text for text in set(texts) if _is_scanned(text, scan))
+
+
+def _is_scanned(text: str, scan: Scan) -> bool:
+    # A word or two is a code or a label, in which digits are not a phone number.
+    return not (scan is Scan.SENTENCES and text.count(" ") < 2 and text.isascii())

@@ -188,7 +188,7 @@ def test_a_stored_result_is_closed_once_the_askers_access_changes(office):
 
     office.press(office.analyst, reply, "Download CSV")
 
-    assert office.told(office.analyst).startswith("Your access or the catalog has changed")
+    assert office.told(office.analyst).startswith("Your access has changed")
     assert office.files(office.analyst) == []
 
 
@@ -230,3 +230,16 @@ def test_an_alias_beats_the_address(office):
         policy["users"]["south@example.com"]["aliases"] = [alias]
 
     assert "505" in office.write(office.analyst, "revenue").texts[0]
+
+
+def test_a_download_outlives_a_catalog_edit_and_says_what_changed(office):
+    reply = office.write(office.analyst, "revenue")
+    [file] = office.project.catalog_folder.glob("*.yaml")
+    assert "sum(orders.amount)" in file.read_text()
+    file.write_text(file.read_text().replace("sum(orders.amount)", "sum(orders.amount * 2)"))
+
+    office.press(office.analyst, reply, "Download CSV")
+
+    said = [text for message in office.direct(office.analyst) for text in message.texts]
+    assert any(text.startswith("The definition of revenue has changed") for text in said)
+    assert len(office.files(office.analyst)) == 1

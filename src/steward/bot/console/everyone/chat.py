@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, HTTPException, Path, Response
 from fastapi.responses import HTMLResponse
 
+from steward.agent.answer import Answer
 from steward.bot.console.everyone.asking import asking, grid_of, record
 from steward.bot.console.gates import Everyone
 from steward.bot.console.visit import Visit
@@ -91,7 +92,7 @@ def request_help(visit: Everyone, thread: Thread) -> Response:
 
 @router.get("/answers/{answer_id}/rows.{form}")
 def download_rows(visit: Everyone, answer_id: str, form: Literal["csv", "xlsx"]) -> Response:
-    answer = _still_theirs(visit, answer_id).answer
+    answer = _still_theirs(visit, answer_id)
     if not (answer.table and visit.project.policies.access(visit.person).may_download):
         contact = visit.project.settings.chat.contact
         raise Refused("no_download", phrase("no_download", answer.language, contact=contact))
@@ -103,7 +104,7 @@ def download_rows(visit: Everyone, answer_id: str, form: Literal["csv", "xlsx"])
 
 @router.get("/answers/{answer_id}/files/{number}")
 def open_file(visit: Everyone, answer_id: str, number: int, save: bool = False) -> Response:
-    answer = _still_theirs(visit, answer_id).answer
+    answer = _still_theirs(visit, answer_id)
     if not 0 <= number < len(answer.files):
         raise HTTPException(404)
     file = answer.files[number]
@@ -126,7 +127,7 @@ def _page(
         error=refusal and refusal.detail,
         thread=thread,
         threads={thread_of(turn): turn.question for turn in openings if turn.question},
-        turns=[(turn, conversations.is_current(turn)) for turn in turns],
+        turns=[(turn, conversations.history.reopen(turn)) for turn in turns],
         is_cut=len(turns) == TURNS_SHOWN,
         is_liked=lambda answer: (person, "up") in conversations.turns.signals(answer.id),
         overview=None if turns else visit.project.analyst.overview(person),
@@ -154,8 +155,9 @@ def _own(visit: Visit, answer_id: str) -> Turn:
     return turn
 
 
-def _still_theirs(visit: Visit, answer_id: str) -> Turn:
+def _still_theirs(visit: Visit, answer_id: str) -> Answer:
     turn = _own(visit, answer_id)
-    if not visit.conversations.is_current(turn):
+    opened = visit.conversations.history.reopen(turn)
+    if opened is None:
         raise Refused("access_changed", phrase("access_changed", turn.answer.language))
-    return turn
+    return opened.answer

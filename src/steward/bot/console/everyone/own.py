@@ -18,8 +18,8 @@ REPORTS_SHOWN = 50
 def reports(visit: Everyone) -> Response:
     conversations = visit.conversations
     newest = conversations.turns.newest(REPORTS, visit.person, REPORTS_SHOWN)
-    found = [(at, turn, conversations.is_current(turn)) for at, turn in newest]
-    return visit.page("everyone/reports.html", reports=found)
+    found = [(at, turn, conversations.history.reopen(turn)) for at, turn in newest]
+    return visit.page("everyone/reports.html", reports=found, phrase=phrase)
 
 
 @router.get("/alerts")

@@ -48,6 +48,7 @@ def trace(visit: Steward, answer: str, run: RunId | None = None) -> Response:
         about = {"asker": turn.asker, "status": said.status}
         if is_seen:
             about["question"] = turn.question
+            about["note"] = visit.conversations.history.changes(said)
             about["text"] = said.text if has_prompts or not said.personal else ""
             for number in (evidence.audit_id for evidence in said.evidence[:1]):
                 # The log's copy has placeholders for personal data, and heeds an erasure.

@@ -14,7 +14,7 @@ from steward.bot.service.chat.delivery import (
 )
 from steward.bot.service.chat.escalation import escalate
 from steward.bot.service.chat.events import Action
-from steward.bot.service.chat.exchange import Exchange
+from steward.bot.service.chat.exchange import Exchange, reaching_privately
 from steward.bot.service.chat.files import carried_files, make_file
 from steward.bot.service.chat.fitting import fit_sections
 from steward.bot.service.chat.platform import PlatformError
@@ -35,10 +35,23 @@ def press(exchange: Exchange) -> None:
         _run_as_me(exchange, about)
     elif about.asker != exchange.person:
         _pressed_by_another(exchange, about)
-    elif action in SHOW_STORED_DATA and not exchange.conversations.is_current(about):
-        exchange.tell("access_changed")
+    elif action in SHOW_STORED_DATA:
+        _show_stored(exchange, about)
     else:
         _OWN_BUTTONS[action](exchange, about)
+
+
+def _show_stored(exchange: Exchange, about: Turn) -> None:
+    opened = exchange.conversations.history.reopen(about)
+    if opened is None:
+        exchange.tell("access_changed")
+        return
+    if opened.note:
+        with reaching_privately():
+            exchange.platform.post(exchange.private_place, Reply(opened.note))
+    _OWN_BUTTONS[exchange.event.action](
+        exchange, about.model_copy(update={"answer": opened.answer})
+    )
 
 
 def _run_as_me(exchange: Exchange, about: Turn) -> None:
