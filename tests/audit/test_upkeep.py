@@ -5,15 +5,20 @@ import pytest
 from steward.audit import retention
 from steward.audit.checkpoint import sign_checkpoint
 from steward.audit.entry import Entry
-from steward.audit.erasure import erase
+from steward.audit.erasure import drop_old_copies, erase_records
 from steward.audit.receipt import Receipt
 from steward.audit.retention import prune
-from steward.audit.search import Filter
 from steward.audit.tables import records
 from steward.audit.verify import verify
 from steward.core.errors import StewardError
 
 BY = Entry("", "operator:test")
+
+
+def erase(log, *ids):
+    with log.state.begin() as connection:
+        erase_records(log, connection, ids, BY)
+    assert drop_old_copies(log.state)
 
 
 def test_erased_text_is_gone_and_everything_still_verifies(filled, tmp_path):
@@ -22,9 +27,8 @@ def test_erased_text_is_gone_and_everything_still_verifies(filled, tmp_path):
         "receipts": [Receipt.parse(filled.receipt(3))],
     }
 
-    assert erase(filled, Filter(subject="ana@X.org"), BY) == 3
-    assert erase(filled, Filter(), BY, containing="o'neil") == 1
-    assert erase(filled, Filter(subject="ana@x.org"), BY) == 0
+    erase(filled, 1, 3, 5)
+    erase(filled, 5, 6)
 
     queries, report = filled.records(kind="query"), verify(filled, **pins)
     assert [r.erased_by for r in queries] == [7, None, 7, None, 7, 8]
@@ -36,7 +40,7 @@ def test_erased_text_is_gone_and_everything_still_verifies(filled, tmp_path):
 
 
 def test_one_records_erasure_does_not_cover_another(filled):
-    erase(filled, Filter(first_id=1, last_id=1), BY)
+    erase(filled, 1)
     with filled.state.begin() as connection:
         first = connection.execute(records.select().where(records.c.id == 1)).one()
         copied = {

@@ -1,15 +1,15 @@
-"""Erasing personal text. The rest of each record stays, and the chain still verifies."""
+"""Erasing records' personal text. The rest of each record stays, and the chain still verifies."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import replace
 
 import sqlalchemy as sa
 
 from steward.audit.entry import Entry
-from steward.audit.log import AuditLog, store_errors
-from steward.audit.rows import PERSONAL, Record, record_of
-from steward.audit.search import Filter, pages
+from steward.audit.log import AuditLog
 from steward.audit.tables import records
+
+BATCH_SIZE = 1000
 
 _ERASE = (
     records.update()
@@ -18,54 +18,38 @@ _ERASE = (
 )
 
 
-def erase(log: AuditLog, wanted: Filter, by: Entry, containing: str = "") -> int:
-    """Erase the question, SQL and note of the matching records, and return how many had any.
+def erase_records(log: AuditLog, connection: sa.Connection, ids: Sequence[int], by: Entry) -> None:
+    """Erase the question, SQL and note of up to `BATCH_SIZE` records, and record that it was done.
 
-    `by` says who asks and why. Each batch commits with the erasure record that lists it, so an
-    interrupted erasure leaves a valid log and can be run again.
+    `by` says who asks and why. Records that have no text any more are passed over.
     """
-    count = 0
-    with store_errors("written"):
-        for batch in _batches(log, wanted, containing.casefold()):
-            _erase_batch(log, batch, by)
-            count += len(batch)
-        if not count:
-            log.append(replace(by, kind="erasure", row_count=0))
-        drop_old_copies(log.state)
-    return count
+    log.lock(connection)  # so that two erasures cannot both take one record
+    with_text = sa.select(records.c.id, records.c.hash).where(
+        records.c.id.in_(ids), records.c.text.is_not(None)
+    )
+    hashes = dict(connection.execute(with_text.order_by(records.c.id)).all())
+    if not hashes:
+        return
+    entry = replace(by, kind="erasure", row_count=len(hashes), details={"records": list(hashes)})
+    erased_by = log.append(entry, connection)
+    proofs = [
+        {
+            "record_id": record_id,
+            "erased_by": erased_by,
+            "erasure_seal": log.key.erasure_seal(record_hash, erased_by),
+        }
+        for record_id, record_hash in hashes.items()
+    ]
+    connection.execute(_ERASE, proofs)
 
 
-def drop_old_copies(state: sa.Engine) -> None:
-    """SQLite's write-ahead log holds earlier versions of pages until it is emptied."""
-    if state.dialect.name == "sqlite":
-        with state.connect() as connection:
-            connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+def drop_old_copies(state: sa.Engine) -> bool:
+    """Empty SQLite's write-ahead log, which holds earlier versions of pages.
 
-
-def _batches(log: AuditLog, wanted: Filter, containing: str) -> Iterator[list[Record]]:
-    for page in pages(log.state, wanted):
-        with_text = (record_of(row) for row in page if row["text"] is not None)
-        if batch := [record for record in with_text if _mentions(record, containing)]:
-            yield batch
-
-
-def _mentions(record: Record, text: str) -> bool:
-    spellings = {text, text.replace("'", "''"), text.replace("'", "\\'")}  # O'Neil, in SQL
-    fields = [getattr(record, name).casefold() for name in PERSONAL]
-    return any(spelling in field for spelling in spellings for field in fields)
-
-
-def _erase_batch(log: AuditLog, batch: list[Record], by: Entry) -> None:
-    listed = {"records": [record.id for record in batch]}
-    with log.state.begin() as connection:
-        entry = replace(by, kind="erasure", row_count=len(batch), details=listed)
-        erased_by = log.append(entry, connection)
-        proofs = [
-            {
-                "record_id": record.id,
-                "erased_by": erased_by,
-                "erasure_seal": log.key.erasure_seal(record.hash, erased_by),
-            }
-            for record in batch
-        ]
-        connection.execute(_ERASE, proofs)
+    Returns False if a long read by another process kept it from being emptied.
+    """
+    if state.dialect.name != "sqlite":
+        return True
+    with state.connect() as connection:
+        is_busy = connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").one()[0]
+    return not is_busy

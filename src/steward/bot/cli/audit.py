@@ -168,36 +168,53 @@ def checkpoint(project: ProjectOption = HERE) -> None:
 
 @commands.command()
 def erase(
-    user: User = None,
+    user: Annotated[
+        str | None, typer.Option(help="What this person wrote, under any of their ids.")
+    ] = None,
     containing: Annotated[
-        str | None, typer.Option(help="Only records whose text has this, in any letter case.")
+        str | None, typer.Option(help="Whatever holds this text, in any letter case.")
     ] = None,
     record: Annotated[
-        int | None, typer.Option(min=1, max=2**63 - 1, help="Only the record with this id.")
+        int | None, typer.Option(min=1, max=2**63 - 1, help="This audit record, and its answer.")
     ] = None,
-    answer: AnswerId = None,
+    answer: Annotated[str | None, typer.Option(help="This answer, and what came of it.")] = None,
     since: Since = None,
     until: Until = None,
     reason: Annotated[str, typer.Option(help="Why, such as the request's number.")] = "",
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Count what would be erased, and erase nothing.")
+    ] = False,
+    yes: Annotated[bool, typer.Option("--yes", help="At a terminal, do not ask first.")] = False,
+    as_json: JsonOption = False,
     project: ProjectOption = HERE,
 ) -> None:
-    """Erase the question, SQL and note of matching records, for good. The log still verifies."""
-    from steward.audit.erasure import erase as erase_text
-    from steward.bot.cli.audit_support import counted
-    from steward.bot.service.compliance.reading import filter_of
+    """Erase people's words from every store, for good. The log still verifies."""
+    from steward.audit.period import parse_period
+    from steward.bot.cli.erasure import show_plan
+    from steward.bot.service.erasure import People, Target, carry_out, plan_erasure
 
-    if containing is not None and not containing.strip():
-        raise ConfigError("--containing is empty. Give the text to look for.")
+    # An unset shell variable must not widen an erasure.
+    for name, value in {"user": user, "containing": containing, "answer": answer}.items():
+        if value is not None and not value.strip():
+            raise ConfigError(f"--{name} is empty. Give it a value.")
     if not (user or containing or record or answer or until):
         raise ConfigError("Say what to erase: --user, --containing, --record, --answer or --until.")
+    start, end = parse_period(since, until)
     with open_project(project, refresh=False) as opened:
-        wanted = filter_of(
-            opened, user, since, until, answer_id=answer, first_id=record, last_id=record
-        )
-        count = erase_text(
-            opened.audit, wanted, by_operator("erasure", note=reason), containing or ""
-        )
-    typer.echo(f"Erased the personal text of {counted(count)}.")
+        person = People(opened.state).called(user) if user else None
+        plan = plan_erasure(opened, Target(person, containing, answer, record, start, end))
+        asks_first = plan.counts and sys.stdin.isatty() and not (yes or as_json)
+        if dry_run or asks_first:
+            opened.audit.append(by_operator("audit_read", details={"of": "erasure"}))
+            show_plan(plan, as_json=as_json, is_done=False)
+            if dry_run:
+                return
+            if not typer.confirm("Erase this for good?"):
+                raise StewardError("Nothing was erased.")
+        problems = carry_out(opened, plan, by_operator("erasure", note=reason))
+    show_plan(plan, as_json=as_json, is_done=True)
+    if problems:
+        raise StewardError("\n".join(["The erasure is not complete.", *problems]))
 
 
 @commands.command()

@@ -1,0 +1,288 @@
+"""Finds stored answers, which hold the traces, bad cases, reports and chat threads.
+
+It also finds what hangs on them: waiting messages, handed-over questions and downloaded reports.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import NamedTuple
+
+import sqlalchemy as sa
+
+from steward.agent.analyses.recipe.store import SavedRecipe
+from steward.agent.answer import Answer
+from steward.agent.language import say
+from steward.agent.memory.lessons import Memory
+from steward.bot.service.chat.events import Event
+from steward.bot.service.erasure.plan import Plan, Trail
+from steward.bot.service.erasure.target import ERASED, has_phrase, normalized, strings_in
+from steward.bot.service.project import Project
+from steward.bot.service.tables import answers, chat_events, help_requests, turns
+from steward.bot.service.turns import Turn
+
+PAGE_SIZE = 100  # each may hold thousands of rows
+
+
+@dataclass
+class Shared:
+    """Erased items that other people's answers may show."""
+
+    memories: list[Memory] = field(default_factory=list)
+    recipes: list[SavedRecipe] = field(default_factory=list)
+    dashboard_names: set[str] = field(default_factory=set)
+
+
+class _Stored(NamedTuple):
+    id: str
+    asker: str
+    created_at: datetime
+    turn: Turn | None  # None if it was sealed under another key
+
+
+class StoredAnswers:
+    """Call the `find` methods in the order in which they stand, then `finish`."""
+
+    def __init__(self, project: Project, plan: Plan, trail: Trail, files: Sequence[Path]) -> None:
+        self._project, self._plan, self._trail, self._files = project, plan, trail, files
+        self._deleted: set[str] = set()
+        self._rewritten: dict[str, Turn] = {}
+
+    def find_asked_for(self) -> None:
+        target, trail = self._plan.target, self._trail
+        only = answers.c.id == target.answer if target.answer else sa.true()
+        if target.record:
+            only = answers.c.id.in_(trail.answers)
+        elif target.person:
+            only &= answers.c.asker.in_(self._askers())
+        for stored in self._each(only):
+            words = _words(stored.turn) if target.text else []
+            is_covered = target.covers(stored.asker, stored.created_at, words, stored.id)
+            if is_covered or (stored.id in trail.answers and target.is_in(words)):
+                self._delete(stored)
+                trail.begin(stored.created_at)
+                if stored.turn:
+                    self._add_messages(stored.turn)
+
+    def find_follow_ups(self) -> None:
+        """A person's own follow-ups go whole. Someone else's answer only loses the quotation."""
+        trail = self._trail
+        for stored, turn in self._later():
+            context = turn.answer.context or {}
+            built_on = _messages_in([context.get(key) for key in ("logged", "asked", "pending")])
+            if stored.id in trail.answers:
+                self._delete(stored)
+            elif self._is_retyped(turn):
+                trail.retyped.add(stored.id)
+            elif any(turn.asker in trail.authors.get(normalized(m), ()) for m in built_on):
+                self._delete(stored)
+                self._add_messages(turn)
+            elif self._quotes_message(turn):
+                self._rewritten[stored.id] = _without_thread(turn)
+
+    def find_showing(self, shared: Shared) -> None:
+        """Finds the answers that used or listed an erased memory, recipe or dashboard."""
+        if not (shared.memories or shared.recipes or shared.dashboard_names):
+            return
+        for stored, turn in self._later():
+            turn = self._rewritten.get(stored.id, turn)
+            if _runs_saved_sql(turn.answer, shared):
+                self._delete(stored)
+            elif _shows_saved(turn.answer, shared):
+                # The question is its asker's own, so their audit records keep it.
+                self._delete(stored, with_records=False)
+            elif (clean := _without_memories(turn, shared.memories)) != turn:
+                self._rewritten[stored.id] = clean
+
+    def finish(self) -> None:
+        plan = self._plan
+        plan.delete(turns.c.answer_id, self._deleted)
+        plan.delete(answers.c.id, self._deleted)
+        plan.count("answers", len(self._deleted))
+        for answer_id in self._rewritten.keys() - self._deleted:
+            sealed = self._project.sealer.seal(self._rewritten[answer_id])
+            plan.update(answers.c.id, [answer_id], sealed=sealed)
+            plan.count("quotations")
+        self._find_requests()
+        self._find_waiting_messages()
+
+    def _delete(self, stored: _Stored, *, with_records: bool = True) -> None:
+        self._deleted.add(stored.id)
+        if with_records:
+            self._trail.answers.add(stored.id)
+        for file in stored.turn.answer.files if stored.turn else ():
+            for path in self._files:
+                if path.name == Path(file.name).name and path not in self._plan.files:
+                    self._remove_if_same(path, file.text)
+
+    def _remove_if_same(self, path: Path, text: str) -> None:
+        with suppress(OSError):
+            if path.read_bytes() == text.encode(errors="replace"):
+                self._plan.files[path] = None
+                self._plan.count("downloads")
+
+    def _add_messages(self, turn: Turn) -> None:
+        for text in (turn.question, *turn.script[-1:]):
+            self._trail.add_message(text, turn.asker, turn.channel)
+
+    def _is_retyped(self, turn: Turn) -> bool:
+        """Whether it answers the same words typed afresh, or comments on such an answer."""
+        about = (turn.answer.context or {}).get("answer_id")
+        return self._trail.is_held_by(turn.asker, turn.question) or about in self._trail.retyped
+
+    def _quotes_message(self, turn: Turn) -> bool:
+        trail = self._trail
+        if any((turn.channel, normalized(text)) in trail.public for text in turn.script[:-1]):
+            return True
+        if any(trail.is_held_by(turn.asker, text) for text in _messages_in(turn.answer.context)):
+            return True
+        prompts = _prompts(turn.answer)
+        held = (message for message in trail.authors if trail.is_held_by(turn.asker, message))
+        return bool(prompts) and any(has_phrase(prompts, message) for message in held)
+
+    def _find_requests(self) -> None:
+        target, request = self._plan.target, help_requests.c
+        with self._project.state.connect() as connection:
+            rows = connection.execute(sa.select(help_requests).where(request.question != "")).all()
+        found = [
+            row.id
+            for row in rows
+            if target.covers(row.person, row.created_at, row.question, row.answer_id)
+            or (row.answer_id in self._trail.answers and target.is_in(row.question))
+        ]
+        self._plan.update(request.id, found, question="", closed_at=datetime.now(UTC))
+        self._plan.count("requests", len(found))
+
+    def _find_waiting_messages(self) -> None:
+        target, row = self._plan.target, chat_events.c
+        # A chat account that is known by its e-mail address has no alias. Its answers name it.
+        accounts = sa.select(row.actor, answers.c.asker).join(answers, answers.c.id == row.ticket)
+        with self._project.state.connect() as connection:
+            askers = dict(connection.execute(accounts.distinct()).all())
+            waiting = connection.execute(
+                sa.select(chat_events).where(row.sealed.is_not(None))
+            ).all()
+        found = []
+        for each in waiting:
+            event = self._project.sealer.open(Event, each.sealed)
+            words = event.text if event else ""
+            authors = (each.actor, askers.get(each.actor, each.actor))
+            if any(target.covers(who, each.received_at, words, each.ticket) for who in authors):
+                found.append(each.id)
+        # Another attempt number takes the event from a worker that is busy with it.
+        settled = {"pending": False, "cancelled": True, "attempts": row.attempts + 1}
+        self._plan.update(row.id, found, sealed=None, **settled)
+        self._plan.count("messages", len(found))
+
+    def _askers(self) -> list[str]:
+        person = self._plan.target.person
+        with self._project.state.connect() as connection:
+            askers = connection.scalars(sa.select(answers.c.asker).distinct())
+            return [asker for asker in askers if person and asker in person]
+
+    def _later(self) -> Iterator[tuple[_Stored, Turn]]:
+        """The answers that could hold a copy, and are not yet to be deleted."""
+        for stored in self._each(answers.c.created_at >= self._trail.since):
+            turn = stored.turn
+            if turn and stored.id not in self._deleted and self._plan.target.is_in(_words(turn)):
+                yield stored, turn
+
+    def _each(self, only: sa.ColumnElement[bool]) -> Iterator[_Stored]:
+        """The oldest first, so that a follow-up comes after what it follows."""
+        state, row = self._project.state, answers.c
+        with state.connect() as connection:
+            ids = connection.scalars(sa.select(row.id).where(only).order_by(row.created_at)).all()
+        for start in range(0, len(ids), PAGE_SIZE):
+            page = sa.select(answers).where(row.id.in_(ids[start : start + PAGE_SIZE]))
+            with state.connect() as connection:
+                rows = connection.execute(page.order_by(row.created_at)).all()
+            for each in rows:
+                turn = self._project.sealer.open(Turn, each.sealed)
+                yield _Stored(each.id, each.asker, each.created_at, turn)
+
+
+def _words(turn: Turn | None) -> list[object]:
+    """Without the asker's id and the like, so that erasing a name does not erase its owner."""
+    if turn is None:
+        return []
+    cells = (cell for each in turn.answer.evidence for row in each.rows for cell in row)
+    numbers = [str(cell) for cell in cells if isinstance(cell, int)]  # such as a phone number
+    return [turn.question, turn.script, turn.answer, numbers]
+
+
+def _messages_in(context: object) -> Iterator[str]:
+    """A thread's context joins a question and its follow-ups with semicolons."""
+    for text in strings_in(context):
+        yield text
+        if "; " in text:
+            parts = text.split("; ")
+            yield from parts
+            yield from ("; ".join(parts[:end]) for end in range(2, len(parts)))
+
+
+def _prompts(answer: Answer) -> list[object]:
+    steps = answer.trace.steps if answer.trace else []
+    return [step.detail for step in steps if step.kind == "prompt"]
+
+
+def _without_thread(turn: Turn) -> Turn:
+    """Keeps the reply and its figures. The next message in its thread starts afresh."""
+    trace = turn.answer.trace and turn.answer.trace.model_copy(update={"steps": []})
+    answer = turn.answer.model_copy(update={"context": None, "trace": trace})
+    return turn.model_copy(update={"answer": answer, "script": ()})
+
+
+def _runs_saved_sql(answer: Answer, shared: Shared) -> bool:
+    """Whether the answer's SQL is an erased example's or recipe's, which its author wrote."""
+    used = answer.trace.memories if answer.trace else []
+    if any(each.id in used and each.lesson.kind == "example" for each in shared.memories):
+        return True
+    return any(
+        say("recipe_reviewed", answer.language, id=recipe.id) in answer.notices
+        for recipe in shared.recipes
+        if any(step.sql for step in recipe.spec.steps)
+    )
+
+
+def _shows_saved(answer: Answer, shared: Shared) -> bool:
+    analysis = answer.analysis or {}
+    if analysis.get("kind") in ("dashboard", "dashboards"):
+        names = [analysis.get("name"), *analysis.get("own", ()), *analysis.get("others", ())]
+        return not shared.dashboard_names.isdisjoint(names)
+    said = [answer.text, answer.options, answer.suggestions]
+    for recipe in shared.recipes:
+        names_it = (
+            say("recipe_run", answer.language, name=recipe.name),
+            say("quoted", answer.language, text=recipe.name),
+            say("recipe_line", answer.language, name=recipe.name, status="\n", uses=0).split("\n")[
+                0
+            ],
+        )
+        if any(phrase in text for phrase in names_it for text in strings_in(said)):
+            return True
+    return False
+
+
+def _without_memories(turn: Turn, memories: Sequence[Memory]) -> Turn:
+    """An answer cites each memory that it applied, and a prompt holds the notes and examples."""
+    answer = turn.answer
+    used = answer.trace.memories if answer.trace else []
+    cited = [memory.text for memory in memories if memory.id in used]
+    phrases = [memory.lesson.phrase for memory in memories]
+    if not cited and not any(has_phrase(_prompts(answer), phrase) for phrase in phrases):
+        return turn
+
+    def without_citations(lines: Sequence[str]) -> tuple[str, ...]:
+        kept = list(lines)
+        for text in cited:
+            kept = [line.replace(text, ERASED) for line in kept]
+        return tuple(kept)
+
+    changes = {
+        "notices": without_citations(answer.notices),
+        "steps": without_citations(answer.steps),
+        "trace": answer.trace and answer.trace.model_copy(update={"steps": []}),
+    }
+    return turn.model_copy(update={"answer": answer.model_copy(update=changes)})

@@ -1,0 +1,124 @@
+"""Finds what people saved: memories, recipes, dashboards, digests and alerts."""
+
+import sqlalchemy as sa
+
+from steward.agent.analyses.dashboard.spec import Dashboard
+from steward.agent.analyses.dashboard.store import dashboards
+from steward.agent.analyses.recipe.store import RecipeStore, recipes
+from steward.agent.analyses.schedule.store import ScheduleStore, schedules
+from steward.agent.memory.lessons import Memory
+from steward.agent.memory.store import MemoryStore, memories
+from steward.bot.service.erasure.answers import Shared
+from steward.bot.service.erasure.plan import Plan, Trail
+from steward.bot.service.project import Project
+
+NOBODY = "system:erased"  # owns a shared rule once its author is erased
+
+
+def find_saved(project: Project, plan: Plan, trail: Trail) -> Shared:
+    """Returns the erased items that other answers may show."""
+    shared = Shared()
+    _find_memories(project, plan, trail, shared)
+    _find_recipes(project, plan, trail, shared)
+    _find_dashboards(project, plan, trail, shared)
+    _find_schedules(project, plan, trail)
+    return shared
+
+
+def _find_memories(project: Project, plan: Plan, trail: Trail, shared: Shared) -> None:
+    target = plan.target
+    for memory in MemoryStore(project.state, project.audit).every():
+        lesson = memory.lesson
+        words: list[object] = [memory.text, lesson.phrase, lesson.quote, lesson.sql]
+        words += [lesson.template, lesson.filters, lesson.measure]
+        is_covered = target.covers(memory.owner, memory.created_at, words, lesson.taught_in)
+        if not (is_covered or (_is_on_trail(memory, trail) and target.is_in(words))):
+            continue
+        trail.begin(memory.created_at)
+        trail.saved["memory"].add(memory.id)
+        if lesson.kind == "rule" and memory.approved_by and target.text is None:
+            _disown(plan, memory)
+            continue
+        plan.forgotten.append(memory.id)
+        shared.memories.append(memory)
+        trail.phrases.add(lesson.phrase)
+        if memory.approved_by:
+            effect = "figures will change" if lesson.kind == "rule" else "they lose it too"
+            plan.notes.append(f"Memory {memory.id} is shared with other people, so {effect}.")
+    plan.delete(memories.c.id, plan.forgotten)
+    plan.count("memories", len(plan.forgotten))
+
+
+def _is_on_trail(memory: Memory, trail: Trail) -> bool:
+    lesson = memory.lesson
+    if lesson.kind == "example":  # it is the confirmed answer's question and SQL
+        return lesson.about in trail.answers or lesson.taught_in in trail.answers
+    return memory.id in trail.saved["memory"] or lesson.taught_in in trail.answers
+
+
+def _disown(plan: Plan, memory: Memory) -> None:
+    """A rule holds a metric and a filter, in Steward's words. Without it, figures would change."""
+    if memory.owner == NOBODY:
+        return
+    lesson = memory.lesson.model_copy(update={"about": "", "taught_in": ""})
+    plan.update(memories.c.id, [memory.id], owner=NOBODY, lesson=lesson.model_dump_json())
+    plan.notes.append(
+        f"Memory {memory.id} is a shared filter with none of its author's words. It stays, with "
+        "no owner, so that other people's figures do not change."
+    )
+
+
+def _find_recipes(project: Project, plan: Plan, trail: Trail, shared: Shared) -> None:
+    target = plan.target
+    for recipe in RecipeStore(project.state, project.audit).every():
+        spec = recipe.spec
+        words = [spec.name, spec.description, spec.steps, recipe.reach.values]
+        words += [[name, parameter.default] for name, parameter in spec.parameters.items()]
+        is_on_trail = recipe.id in trail.saved["recipe"] and target.is_in(words)
+        if is_on_trail or target.covers(recipe.owner, recipe.created_at, words):
+            trail.begin(recipe.created_at)
+            trail.saved["recipe"].add(recipe.id)
+            shared.recipes.append(recipe)
+            if recipe.status == "shared":
+                plan.notes.append(f"Recipe {recipe.id} is shared, so other people lose it too.")
+    plan.delete(recipes.c.id, [recipe.id for recipe in shared.recipes])
+    plan.count("recipes", len(shared.recipes))
+
+
+def _find_dashboards(project: Project, plan: Plan, trail: Trail, shared: Shared) -> None:
+    target, erased = plan.target, set()
+    with project.state.connect() as connection:
+        rows = connection.execute(sa.select(dashboards)).all()
+    for row in rows:
+        spec = Dashboard.model_validate_json(row.spec)
+        is_on_trail = row.id in trail.saved["dashboard"] and target.is_in(spec)
+        if not (is_on_trail or target.covers(row.owner, row.changed_at, spec)):
+            continue
+        rest = spec.changed(tiles=tuple(tile for tile in spec.tiles if not target.is_in(tile)))
+        if rest.tiles and not target.is_in(rest):
+            plan.update(dashboards.c.id, [row.id], spec=rest.model_dump_json(exclude_defaults=True))
+            plan.count("tiles", len(spec.tiles) - len(rest.tiles))
+        else:
+            trail.begin(row.changed_at)
+            erased.add(row.id)
+            shared.dashboard_names.add(spec.name)
+    trail.saved["dashboard"] = erased
+    plan.delete(dashboards.c.id, erased)
+    plan.count("dashboards", len(erased))
+
+
+def _find_schedules(project: Project, plan: Plan, trail: Trail) -> None:
+    target, erased = plan.target, []
+    for schedule in ScheduleStore(project.state, project.audit).every():
+        spec = schedule.spec
+        words = [spec.asked, spec.question, spec.watch]
+        is_on_trail = schedule.id in trail.saved["schedule"] and target.is_in(words)
+        if is_on_trail or target.covers(schedule.owner, None, words):
+            erased.append(schedule.id)
+        elif spec.dashboard in trail.saved["dashboard"]:
+            plan.notes.append(
+                f"Digest {schedule.id} shows an erased dashboard. It stays, and will tell its "
+                "owner that the dashboard is gone."
+            )
+    plan.delete(schedules.c.id, erased)
+    plan.count("schedules", len(erased))
