@@ -7,12 +7,13 @@ from datetime import datetime
 import sqlalchemy as sa
 
 from steward.audit.chain import AuditKey
+from steward.audit.countersign import linking_key_id
 from steward.audit.entry import Entry
 from steward.audit.erasure import drop_old_copies
 from steward.audit.index import drop_through
 from steward.audit.log import AuditLog, store_errors
 from steward.audit.rows import timestamp
-from steward.audit.tables import reads, records
+from steward.audit.tables import countersignatures, reads, records
 from steward.audit.verify import verify
 from steward.core.errors import StewardError
 
@@ -59,6 +60,8 @@ def _remove_through(log: AuditLog, last: int, entry: Entry, keys: dict[str, Audi
             return 0
         count = connection.execute(records.delete().where(records.c.id <= last)).rowcount
         connection.execute(reads.delete().where(reads.c.record_id <= last))
-        start = {"removed_through": last, "link": keys[row.key_id].link_after(row.hash)}
+        key = keys[linking_key_id(connection, last, row.key_id)]
+        connection.execute(countersignatures.delete().where(countersignatures.c.record_id <= last))
+        start = {"removed_through": last, "link": key.link_after(row.hash)}
         log.append(replace(entry, row_count=count, details={**entry.details, **start}), connection)
     return count
