@@ -124,8 +124,8 @@ def following(
     compare like any others.
     """
     dialect = catalog.dialect
-    text = _semi_joins(route, parent and _embeddable(parent, dialect), catalog)
-    sql = _semi_joins(route, parent and parent.sql, catalog)
+    text = _semi_joins(route, _embeddable(parent, dialect) if parent else None, catalog)
+    sql = _semi_joins(route, parent.sql if parent else None, catalog)
     words = f"follow {route[-1].one} (by {', '.join(as_via(route))})"
     if parent:
         words += f" that {parent.words}" if parent.words else f" where {_one_line(parent)}"
