@@ -28,7 +28,7 @@ def read_listing(bench: Workbench, warnings: list[str]) -> Listing:
             "The warehouse shows this login no table. Check the database in warehouse.url, and "
             "grant the login SELECT (docs/warehouses.md)."
         )
-    listing = Listing(tables, {})
+    listing = Listing(tables, {}, bench.method)
     shape = digest(METHOD, listing.shapes)
     bench.facts.put([Fact("run", "shape", shape, "")])
     # DuckDB's stamps cost a scan, which an untouched file does not need.

@@ -35,7 +35,7 @@ def find_stand_ins(
         predecessors = [old for old, why in relatives if why != "missing"]
         for key, column in table.columns.items():
             if key in known:
-                found = comparison.swapped_in(table, column, known[key])
+                found = comparison.swapped_in(column, known[key])
             else:
                 found = comparison.columns_like(table, column, predecessors)
             # The first evidence for an origin is the best.
@@ -103,14 +103,12 @@ class _Comparison:
                     is_recent = not (each.is_gone or old.is_gone)
                     yield _origin(old, each, "gone" if is_recent else "missing")
 
-    def swapped_in(
-        self, table: Outline, column: ColumnOutline, before: ColumnOutline
-    ) -> Iterator[Origin]:
+    def swapped_in(self, column: ColumnOutline, before: ColumnOutline) -> Iterator[Origin]:
         """The origins of a column that keeps its name, but now has another column's values."""
         if before.sketch is None or before.sketch == column.sketch or _match(before, column):
             return
         for old, each in self._with_values_of(column):
-            if not _match(before, each):
+            if not _match(before, old.columns[each.column.name.lower()]):  # as it was published
                 yield _origin(old, each, "values")
 
     def _tables_with_values_of(self, table: Outline) -> Iterator[Outline]:

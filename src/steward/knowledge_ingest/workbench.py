@@ -1,5 +1,6 @@
 """What the steps of an ingest share."""
 
+import hmac
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -37,6 +38,11 @@ class Workbench:
     deadline: float = 0  # for queries that read rows
     cancel: Event = field(default_factory=Event)
 
+    @property
+    def method(self) -> str:
+        """Sketches made under different keys cannot be compared, so the key is part of it."""
+        return f"{METHOD}-{hmac.new(self.sketch_key, b'method', 'sha256').hexdigest()[:8]}"
+
     def start_clock(self, share: float) -> None:
         """Gives the next step this share of the budget, and whatever the last one left."""
         now = time.monotonic()
@@ -53,6 +59,7 @@ class Listing:
 
     tables: dict[str, TableSchema]
     states: dict[str, TableState]
+    method: str  # when it changes, every table is scouted again
 
     @cached_property
     def shapes(self) -> dict[str, str]:
@@ -63,4 +70,4 @@ class Listing:
 
     def stamp(self, name: str) -> str | None:
         stamp = self.state(name).stamp
-        return stamp and f"{self.shapes[name]} {METHOD} {stamp}"
+        return stamp and f"{self.shapes[name]} {self.method} {stamp}"

@@ -177,3 +177,17 @@ def test_no_value_is_kept_to_recognise_a_copy(company):
         assert read_stand_ins(connection)
         kept = repr(connection.exec_driver_sql("SELECT * FROM ingest_facts").all())
     assert "hashes" in kept and not [salary for salary in SALARIES if str(salary) in kept]
+
+
+def test_columns_that_always_shared_their_values_can_both_get_new_ones(company, steward):
+    company.alter("CREATE TABLE bands AS SELECT salary AS ceiling FROM staff")
+    steward("policy", "decide", "bands", "--unrelated")
+    company.alter("UPDATE staff SET salary = salary + 1; UPDATE bands SET ceiling = ceiling + 1")
+    assert company.read("ana", "bands") == {"ceiling": [salary + 1 for salary in SALARIES]}
+
+
+def test_a_copy_is_recognised_after_the_mask_key_is_replaced(company, steward):
+    (company.root / ".steward" / "mask.key").unlink()
+    assert steward("state", "accept-loss", "mask-key", "--reason", "No backup").status == 0
+    company.alter("CREATE TABLE bands AS SELECT id, salary AS ceiling FROM staff")
+    assert company.secrets_read_by("ana") == []
