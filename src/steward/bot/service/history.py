@@ -128,6 +128,8 @@ class History:
             return ""
         if answer.status != "answered" or answer.basis == "own_sql":
             return ""
+        if answer.personal and not answer.evidence:  # such as help, which only lists names
+            return ""
         then = self._catalog(answer.catalog_version)
         columns = (column for evidence in answer.evidence for column in evidence.columns)
         text = " | ".join((answer.text, *answer.steps, *answer.notices, *columns))
