@@ -230,8 +230,8 @@ def test_a_changed_definition_is_named_above_the_answers_that_used_it(shop):
         ({"metrics.fees.filter": "orders.fee > 8"}, "fees"),
         ({"metrics.net_revenue.formula": "revenue - 2 * fees"}, "net revenue"),
         ({"dimensions.region.sql": "upper(customers.region)"}, "region"),
-        ({"tables.orders.mandatory_filter": "orders.amount > 200"}, "orders"),
         ({}, None),
+        ({"tables.orders.mandatory_filter": "orders.amount > 200"}, "orders"),
     ):
         shop.catalog(changes)
         text = shop.thread()
