@@ -245,6 +245,9 @@ def review_quarter(
     ] = None,
     note: Annotated[str, typer.Option(help="What was decided, for the sign-off.")] = "",
     pack: Annotated[Path | None, typer.Option(help="Write the signed evidence here.")] = None,
+    despite_broken_chain: Annotated[
+        bool, typer.Option("--despite-broken-chain", help="Sign although the log does not verify.")
+    ] = False,
     as_json: JsonOption = False,
     project: ProjectOption = HERE,
 ) -> None:
@@ -261,7 +264,7 @@ def review_quarter(
             reviewer = by_reviewer(opened, sign_off)
             with searching(opened.audit, reader) as finder:
                 review = Review(opened, finder, period)
-                review.sign_off(reviewer, note, review.digest)
+                review.sign_off(reviewer, note, review.digest, despite_broken_chain)
         with searching(opened.audit, reader) as finder:
             summary = Review(opened, finder, period).summary()
         intact = True
