@@ -98,6 +98,8 @@ def write_everywhere(place):
     place.post(KIM, f"/knowledge/queue/memory/{example}", action="approve", reason="It is right")
     place.run(f"eval {root / 'evals' / f'memory-{example}.yaml'}")
 
+    assert "approved SQL" in str(place.ask(f"how lopsided is our {word} index", KIM)["notices"])
+
     # A name, shared with everyone. A bad case with a note, which Kim's next prompt holds.
     place.ask(f"by {word} I mean North", thread="names")
     place.run(f"memory approve {place.newest_memory()}")
@@ -106,9 +108,15 @@ def write_everywhere(place):
     place.run(f"feedback {wrong['id']} --as {ANA} --down --correction 'the {word} crew disagree'")
     place.run(f"memory approve {place.newest_memory()}")
     place.model.replies[:] = [NEEDS_SQL, query("SELECT min(cost) AS low FROM orders"), finish()]
-    place.ask("does the crew disagree on orders", KIM)
+    assert (
+        word in place.stored(place.ask("does the crew disagree on orders", KIM)).model_dump_json()
+    )
+    place.run(f"memory forget {place.newest_memory()}")
 
-    # One that she took back, after Kim had approved it.
+    # What she took back is still in the log, and in answers that Kim had meanwhile.
+    place.ask(f"a dashboard for all time with margin by product called Old {word}")
+    assert word in place.ask("list dashboards", KIM)["text"]
+    assert "eleted" in place.ask(f"delete the Old {word} dashboard")["text"]
     place.ask(f"by little {word} I mean South", thread="names")
     place.post(KIM, f"/knowledge/queue/memory/{place.newest_memory()}", action="approve")
     place.run(f"memory forget {place.newest_memory()}")
@@ -240,7 +248,8 @@ def test_an_answer_goes_with_all_that_came_of_it_and_nothing_else(place):
 
 def test_a_corrected_question_is_not_written_back_by_a_trial(place):
     wrong = place.ask("revenue by product")
-    again = place.ask("revenue by product")
+    again = place.ask("revenue by product", thread="t")
+    follow_up = place.ask("only North", thread="t")
     place.run(f"feedback {wrong['id']} --as {ANA} --down --correction 'always exclude canceled'")
     rule = place.newest_memory()
     place.run(f"improve propose {rule}")
@@ -252,6 +261,7 @@ def test_a_corrected_question_is_not_written_back_by_a_trial(place):
 
     asked = place.project.audit.records()
     assert {each.answer_id for each in asked if "by product" in each.question} == {again["id"]}
+    assert place.stored(follow_up).answer.context
     assert list(place.root.glob("evals/**/memory-*.yaml")) == []
 
 
@@ -263,6 +273,8 @@ def test_colleagues_keep_their_figures_their_words_and_their_things(place):
     place.post(ANA, f"/knowledge/queue/memory/{place.newest_memory()}", action="approve")
     place.ask("a dashboard for all time with revenue by region called Sales")
     place.ask("a dashboard for all time with revenue by product called Teas", BEN)
+    place.ask("a dashboard for all time with margin by product called Teas")
+    bens_board = place.ask("open the Teas dashboard", BEN)
     thread = office.mention(office.analyst, office.cleared, "revenue by region")
     office.mention(office.north, office.cleared, "only Tea", thread)
     follow_up = place.project.audit.records(subject=BEN, kind="answer")[-1]
@@ -273,6 +285,7 @@ def test_colleagues_keep_their_figures_their_words_and_their_things(place):
     assert "It stays, with no owner" in done["notes"][0]
     assert place.ask("revenue for uplands", KIM)["evidence"][0]["rows"] == [[333]]
     assert "Teas" in place.ask("list dashboards", BEN)["text"]
+    assert place.stored(bens_board).answer.files
     assert "Sales" not in place.ask("list dashboards", KIM)["text"]
     assert place.stored(same_words).question == "revenue by region"
     assert questions_of(place, BEN).count("revenue by region") == 1

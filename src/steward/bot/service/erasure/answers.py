@@ -5,34 +5,21 @@ It also finds what hangs on them: waiting messages, handed-over questions and do
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
 import sqlalchemy as sa
 
-from steward.agent.analyses.recipe.store import SavedRecipe
-from steward.agent.answer import Answer
-from steward.agent.language import say
-from steward.agent.memory.lessons import Memory
 from steward.bot.service.chat.events import Event
 from steward.bot.service.erasure.plan import Plan, Trail
-from steward.bot.service.erasure.target import ERASED, has_phrase, normalized, strings_in
+from steward.bot.service.erasure.shared import Shared, prompts_of
+from steward.bot.service.erasure.target import has_phrase, normalized, strings_in
 from steward.bot.service.project import Project
 from steward.bot.service.tables import answers, chat_events, help_requests, turns
 from steward.bot.service.turns import Turn
 
 PAGE_SIZE = 100  # each may hold thousands of rows
-
-
-@dataclass
-class Shared:
-    """Erased items that other people's answers may show."""
-
-    memories: list[Memory] = field(default_factory=list)
-    recipes: list[SavedRecipe] = field(default_factory=list)
-    dashboard_names: set[str] = field(default_factory=set)
 
 
 class _Stored(NamedTuple):
@@ -47,6 +34,7 @@ class StoredAnswers:
 
     def __init__(self, project: Project, plan: Plan, trail: Trail, files: Sequence[Path]) -> None:
         self._project, self._plan, self._trail, self._files = project, plan, trail, files
+        self._retyped_threads: set[tuple[str, str | None]] = set()
         self._deleted: set[str] = set()
         self._rewritten: dict[str, Turn] = {}
 
@@ -76,6 +64,7 @@ class StoredAnswers:
                 self._delete(stored)
             elif self._is_retyped(turn):
                 trail.retyped.add(stored.id)
+                self._retyped_threads.add((turn.asker, turn.thread))
             elif any(turn.asker in trail.authors.get(normalized(m), ()) for m in built_on):
                 self._delete(stored)
                 self._add_messages(turn)
@@ -84,17 +73,15 @@ class StoredAnswers:
 
     def find_showing(self, shared: Shared) -> None:
         """Finds the answers that used or listed an erased memory, recipe or dashboard."""
-        if not (shared.memories or shared.recipes or shared.dashboard_names):
-            return
-        for stored, turn in self._later():
+        for stored, turn in self._later() if shared else ():
             turn = self._rewritten.get(stored.id, turn)
-            if _runs_saved_sql(turn.answer, shared):
+            if shared.is_sql_of(turn.answer):
                 self._delete(stored)
-            elif _shows_saved(turn.answer, shared):
+            elif shared.is_shown_in(turn.answer):
                 # The question is its asker's own, so their audit records keep it.
                 self._delete(stored, with_records=False)
-            elif (clean := _without_memories(turn, shared.memories)) != turn:
-                self._rewritten[stored.id] = clean
+            elif (clean := shared.without_memories(turn.answer)) is not turn.answer:
+                self._rewritten[stored.id] = turn.model_copy(update={"answer": clean})
 
     def finish(self) -> None:
         plan = self._plan
@@ -126,9 +113,14 @@ class StoredAnswers:
     def _add_messages(self, turn: Turn) -> None:
         for text in (turn.question, *turn.script[-1:]):
             self._trail.add_message(text, turn.asker, turn.channel)
+        analysis = turn.answer.analysis or {}
+        if analysis.get("kind") == "dashboard":
+            self._trail.dashboard_names.add(analysis["name"])
 
     def _is_retyped(self, turn: Turn) -> bool:
-        """Whether it answers the same words typed afresh, or comments on such an answer."""
+        """Whether it answers the same words typed afresh, or follows such an answer."""
+        if turn.thread and (turn.asker, turn.thread) in self._retyped_threads:
+            return True
         about = (turn.answer.context or {}).get("answer_id")
         return self._trail.is_held_by(turn.asker, turn.question) or about in self._trail.retyped
 
@@ -138,7 +130,7 @@ class StoredAnswers:
             return True
         if any(trail.is_held_by(turn.asker, text) for text in _messages_in(turn.answer.context)):
             return True
-        prompts = _prompts(turn.answer)
+        prompts = prompts_of(turn.answer)
         held = (message for message in trail.authors if trail.is_held_by(turn.asker, message))
         return bool(prompts) and any(has_phrase(prompts, message) for message in held)
 
@@ -222,67 +214,8 @@ def _messages_in(context: object) -> Iterator[str]:
             yield from ("; ".join(parts[:end]) for end in range(2, len(parts)))
 
 
-def _prompts(answer: Answer) -> list[object]:
-    steps = answer.trace.steps if answer.trace else []
-    return [step.detail for step in steps if step.kind == "prompt"]
-
-
 def _without_thread(turn: Turn) -> Turn:
     """Keeps the reply and its figures. The next message in its thread starts afresh."""
     trace = turn.answer.trace and turn.answer.trace.model_copy(update={"steps": []})
     answer = turn.answer.model_copy(update={"context": None, "trace": trace})
     return turn.model_copy(update={"answer": answer, "script": ()})
-
-
-def _runs_saved_sql(answer: Answer, shared: Shared) -> bool:
-    """Whether the answer's SQL is an erased example's or recipe's, which its author wrote."""
-    used = answer.trace.memories if answer.trace else []
-    if any(each.id in used and each.lesson.kind == "example" for each in shared.memories):
-        return True
-    return any(
-        say("recipe_reviewed", answer.language, id=recipe.id) in answer.notices
-        for recipe in shared.recipes
-        if any(step.sql for step in recipe.spec.steps)
-    )
-
-
-def _shows_saved(answer: Answer, shared: Shared) -> bool:
-    analysis = answer.analysis or {}
-    if analysis.get("kind") in ("dashboard", "dashboards"):
-        names = [analysis.get("name"), *analysis.get("own", ()), *analysis.get("others", ())]
-        return not shared.dashboard_names.isdisjoint(names)
-    said = [answer.text, answer.options, answer.suggestions]
-    for recipe in shared.recipes:
-        names_it = (
-            say("recipe_run", answer.language, name=recipe.name),
-            say("quoted", answer.language, text=recipe.name),
-            say("recipe_line", answer.language, name=recipe.name, status="\n", uses=0).split("\n")[
-                0
-            ],
-        )
-        if any(phrase in text for phrase in names_it for text in strings_in(said)):
-            return True
-    return False
-
-
-def _without_memories(turn: Turn, memories: Sequence[Memory]) -> Turn:
-    """An answer cites each memory that it applied, and a prompt holds the notes and examples."""
-    answer = turn.answer
-    used = answer.trace.memories if answer.trace else []
-    cited = [memory.text for memory in memories if memory.id in used]
-    phrases = [memory.lesson.phrase for memory in memories]
-    if not cited and not any(has_phrase(_prompts(answer), phrase) for phrase in phrases):
-        return turn
-
-    def without_citations(lines: Sequence[str]) -> tuple[str, ...]:
-        kept = list(lines)
-        for text in cited:
-            kept = [line.replace(text, ERASED) for line in kept]
-        return tuple(kept)
-
-    changes = {
-        "notices": without_citations(answer.notices),
-        "steps": without_citations(answer.steps),
-        "trace": answer.trace and answer.trace.model_copy(update={"steps": []}),
-    }
-    return turn.model_copy(update={"answer": answer.model_copy(update=changes)})

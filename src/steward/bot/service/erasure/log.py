@@ -124,6 +124,10 @@ def _follow_saved(trail: Trail, record: Record) -> None:
     is_authors = record.details.get("action") in ("add", "change") or record.outcome == "proposed"
     if kind in record.details and is_authors:
         trail.saved[kind].add(record.details[kind])
+        if kind == "memory" and record.note:
+            trail.memory_texts[record.details[kind]] = record.note
+        elif kind == "recipe" and record.note:
+            trail.recipe_names.add(record.note)
 
 
 def _is_copy(trail: Trail, record: Record) -> bool:

@@ -89,7 +89,10 @@ class Trail:
     borrowers: defaultdict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
     public: set[tuple[str, str]] = field(default_factory=set)  # a channel, and a message in it
     statements: set[str] = field(default_factory=set)  # the erased SQL, normalized
-    phrases: set[str] = field(default_factory=set)  # of erased memories, which prompts may hold
+    # Of erased items that may have been deleted since: the log and the answers still name them.
+    memory_texts: dict[int, str] = field(default_factory=dict)
+    recipe_names: set[str] = field(default_factory=set)
+    dashboard_names: set[str] = field(default_factory=set)
     retyped: set[str] = field(default_factory=set)  # answers to the same words, typed afresh
 
     def begin(self, at: datetime) -> None:

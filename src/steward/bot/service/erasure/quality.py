@@ -11,7 +11,8 @@ from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
 from steward.bot.service.erasure.plan import Plan, Trail
-from steward.bot.service.erasure.target import ERASED, has_phrase, normalized
+from steward.bot.service.erasure.shared import Shared
+from steward.bot.service.erasure.target import ERASED, normalized
 from steward.bot.service.project import Project
 from steward.bot.service.quality.grading import Grade
 from steward.bot.service.quality.proposals import Trial
@@ -73,7 +74,7 @@ def _is_erased(plan: Plan, trail: Trail, file: Path, case: Mapping[str, Any]) ->
     return False
 
 
-def find_grades(project: Project, plan: Plan, trail: Trail) -> None:
+def find_grades(project: Project, plan: Plan, trail: Trail, shared: Shared) -> None:
     """A run keeps its verdicts, so its totals and its comparison with other runs stay true."""
     with project.state.connect() as connection:
         numbers = connection.scalars(sa.select(eval_runs.c.id)).all()
@@ -87,7 +88,7 @@ def find_grades(project: Project, plan: Plan, trail: Trail) -> None:
         for position, grade in enumerate(run.grades):
             words = _words(grade)
             is_covered = plan.target.covers(grade.asker, row.created_at, words, grade.answer_id)
-            if grade.question != ERASED and (is_covered or _is_copy(plan, trail, grade)):
+            if grade.question != ERASED and (is_covered or _is_copy(plan, trail, shared, grade)):
                 run.grades[position] = _without_words(grade)
                 erased += 1
         if erased:
@@ -95,7 +96,7 @@ def find_grades(project: Project, plan: Plan, trail: Trail) -> None:
             plan.count("grades", erased)
 
 
-def find_trials(project: Project, plan: Plan, trail: Trail) -> None:
+def find_trials(project: Project, plan: Plan, trail: Trail, shared: Shared) -> None:
     """A trial can be run again, so one with any erased case is dropped whole."""
     review = memory_reviews.c
     with project.state.connect() as connection:
@@ -103,29 +104,31 @@ def find_trials(project: Project, plan: Plan, trail: Trail) -> None:
     dropped = []
     for row in rows:
         trial = project.sealer.open(Trial, row.sealed)
-        if row.memory_id in trail.saved["memory"] or (trial and _has_erased(plan, trail, trial)):
+        if row.memory_id in trail.saved["memory"] or (
+            trial and _has_erased(plan, trail, shared, trial)
+        ):
             dropped.append(row.memory_id)
     plan.update(review.memory_id, dropped, sealed=None)
     plan.delete(review.memory_id, plan.forgotten)
     plan.count("trials", len(dropped))
 
 
-def _has_erased(plan: Plan, trail: Trail, trial: Trial) -> bool:
+def _has_erased(plan: Plan, trail: Trail, shared: Shared, trial: Trial) -> bool:
     if plan.target.text and plan.target.is_in(trial.remarks):
         return True
     return any(
         plan.target.covers(case.now.asker, trial.at, _words(case.now), case.now.answer_id)
-        or _is_copy(plan, trail, case.now)
+        or _is_copy(plan, trail, shared, case.now)
         for case in trial.cases
     )
 
 
-def _is_copy(plan: Plan, trail: Trail, grade: Grade) -> bool:
+def _is_copy(plan: Plan, trail: Trail, shared: Shared, grade: Grade) -> bool:
     """Whether it asked an erased question, or was given an erased memory."""
     is_copy = (
         normalized(grade.question) in trail.authors
-        or not trail.saved["memory"].isdisjoint(grade.trace.memories)
-        or any(has_phrase(grade.trace.steps, phrase) for phrase in trail.phrases)
+        or any(memory in shared.memories for memory in grade.trace.memories)
+        or shared.is_quoted_in([step for step in grade.trace.steps if step.kind == "prompt"])
     )
     return is_copy and plan.target.is_in(_words(grade))
 

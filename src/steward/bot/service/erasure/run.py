@@ -16,6 +16,7 @@ from steward.bot.service.erasure.answers import StoredAnswers
 from steward.bot.service.erasure.inventory import ERASED_COLUMNS
 from steward.bot.service.erasure.leftovers import note_leftovers, project_files
 from steward.bot.service.erasure.plan import Plan, Trail
+from steward.bot.service.erasure.shared import Shared
 from steward.bot.service.erasure.target import ERASED, Target
 from steward.bot.service.project import Project
 from steward.core.documents import replace_file
@@ -37,8 +38,7 @@ def plan_erasure(project: Project, target: Target) -> Plan:
         stored.find_asked_for()
         if target.is_text_only:
             trail = Trail()  # every copy holds the text, and so is found without one
-            saved.find_saved(project, plan, trail)
-            _find_other_stores(project, plan, trail)
+            _find_saved_and_derived(project, plan, trail)
             knowledge.find_passages(project, plan)
             knowledge.find_annotations(project, plan)
         elif not target.is_period_only:  # a period takes what was asked, not what was saved
@@ -60,19 +60,20 @@ def _follow_trail(project: Project, plan: Plan, trail: Trail, stored: StoredAnsw
         log.find_reruns(project.audit, trail)
         stored.find_follow_ups()
         log.find_saved(project.audit, trail)
-    shared = saved.find_saved(project, plan, trail)
-    _find_other_stores(project, plan, trail)
+    shared = _find_saved_and_derived(project, plan, trail)
     if trail.since:
         stored.find_showing(shared)
         log.find_copies(project.audit, plan, trail)
 
 
-def _find_other_stores(project: Project, plan: Plan, trail: Trail) -> None:
+def _find_saved_and_derived(project: Project, plan: Plan, trail: Trail) -> Shared:
+    shared = saved.find_saved(project, plan, trail)
     quality.find_cases(project, plan, trail)
-    quality.find_grades(project, plan, trail)
-    quality.find_trials(project, plan, trail)
+    quality.find_grades(project, plan, trail, shared)
+    quality.find_trials(project, plan, trail, shared)
     administration.find_reasons(project, plan, trail)
     administration.find_token_names(project, plan)
+    return shared
 
 
 def carry_out(project: Project, plan: Plan, by: Entry) -> list[str]:

@@ -8,8 +8,8 @@ from steward.agent.analyses.recipe.store import RecipeStore, recipes
 from steward.agent.analyses.schedule.store import ScheduleStore, schedules
 from steward.agent.memory.lessons import Memory
 from steward.agent.memory.store import MemoryStore, memories
-from steward.bot.service.erasure.answers import Shared
 from steward.bot.service.erasure.plan import Plan, Trail
+from steward.bot.service.erasure.shared import Shared
 from steward.bot.service.project import Project
 
 NOBODY = "system:erased"  # owns a shared rule once its author is erased
@@ -17,7 +17,7 @@ NOBODY = "system:erased"  # owns a shared rule once its author is erased
 
 def find_saved(project: Project, plan: Plan, trail: Trail) -> Shared:
     """Returns the erased items that other answers may show."""
-    shared = Shared()
+    shared = Shared(memories=dict(trail.memory_texts))
     _find_memories(project, plan, trail, shared)
     _find_recipes(project, plan, trail, shared)
     _find_dashboards(project, plan, trail, shared)
@@ -38,10 +38,10 @@ def _find_memories(project: Project, plan: Plan, trail: Trail, shared: Shared) -
         trail.saved["memory"].add(memory.id)
         if lesson.kind == "rule" and memory.approved_by and target.text is None:
             _disown(plan, memory)
+            shared.memories.pop(memory.id, None)
             continue
         plan.forgotten.append(memory.id)
-        shared.memories.append(memory)
-        trail.phrases.add(lesson.phrase)
+        shared.memories[memory.id] = memory.text
         if memory.approved_by:
             effect = "figures will change" if lesson.kind == "rule" else "they lose it too"
             plan.notes.append(f"Memory {memory.id} is shared with other people, so {effect}.")
@@ -69,7 +69,7 @@ def _disown(plan: Plan, memory: Memory) -> None:
 
 
 def _find_recipes(project: Project, plan: Plan, trail: Trail, shared: Shared) -> None:
-    target = plan.target
+    target, erased, kept_names = plan.target, [], set()
     for recipe in RecipeStore(project.state, project.audit).every():
         spec = recipe.spec
         words = [spec.name, spec.description, spec.steps, recipe.reach.values]
@@ -78,30 +78,41 @@ def _find_recipes(project: Project, plan: Plan, trail: Trail, shared: Shared) ->
         if is_on_trail or target.covers(recipe.owner, recipe.created_at, words):
             trail.begin(recipe.created_at)
             trail.saved["recipe"].add(recipe.id)
-            shared.recipes.append(recipe)
+            trail.recipe_names.add(recipe.name)
+            erased.append(recipe.id)
+            if not any(step.sql for step in spec.steps):
+                shared.recipes_without_sql.add(recipe.id)
             if recipe.status == "shared":
                 plan.notes.append(f"Recipe {recipe.id} is shared, so other people lose it too.")
-    plan.delete(recipes.c.id, [recipe.id for recipe in shared.recipes])
-    plan.count("recipes", len(shared.recipes))
+        else:
+            trail.saved["recipe"].discard(recipe.id)
+            kept_names.add(recipe.name)
+    shared.recipes = set(trail.saved["recipe"])
+    shared.recipe_names = trail.recipe_names - kept_names
+    plan.delete(recipes.c.id, erased)
+    plan.count("recipes", len(erased))
 
 
 def _find_dashboards(project: Project, plan: Plan, trail: Trail, shared: Shared) -> None:
-    target, erased = plan.target, set()
+    target, erased, kept_names = plan.target, set(), set()
     with project.state.connect() as connection:
         rows = connection.execute(sa.select(dashboards)).all()
     for row in rows:
         spec = Dashboard.model_validate_json(row.spec)
         is_on_trail = row.id in trail.saved["dashboard"] and target.is_in(spec)
         if not (is_on_trail or target.covers(row.owner, row.changed_at, spec)):
+            kept_names.add(spec.name)
             continue
         rest = spec.changed(tiles=tuple(tile for tile in spec.tiles if not target.is_in(tile)))
         if rest.tiles and not target.is_in(rest):
             plan.update(dashboards.c.id, [row.id], spec=rest.model_dump_json(exclude_defaults=True))
             plan.count("tiles", len(spec.tiles) - len(rest.tiles))
+            kept_names.add(spec.name)
         else:
             trail.begin(row.changed_at)
             erased.add(row.id)
-            shared.dashboard_names.add(spec.name)
+            trail.dashboard_names.add(spec.name)
+    shared.dashboard_names = trail.dashboard_names - kept_names
     trail.saved["dashboard"] = erased
     plan.delete(dashboards.c.id, erased)
     plan.count("dashboards", len(erased))

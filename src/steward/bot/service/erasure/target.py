@@ -36,6 +36,8 @@ class Target:
     def __post_init__(self) -> None:
         if self.text is not None and not self._wanted:
             raise ConfigError("The text to erase is empty. Give the words to look for.")
+        if self.answer is not None and not self.answer.isprintable():
+            raise ConfigError(f"{self.answer[:40]!r} is not an answer's id.")
 
     @property
     def is_period_only(self) -> bool:
