@@ -45,3 +45,19 @@ def test_a_broken_state_database(steward, root):
     (root / ".steward/state.db").write_text("not a database" * 100)
     status, problems = doctor(steward, root)
     assert (status, list(problems)) == (1, ["state"])
+
+
+def test_an_unfinished_load_is_a_warning(steward, root):
+    (root / ".steward/loading").mkdir()
+    assert "was interrupted" in doctor(steward, root)[1]["load"]
+    assert "was interrupted" in steward("sql", "SELECT 1", "--as", "admin", "--project", root).err
+
+
+@pytest.mark.parametrize("command", [["doctor"], ["sql", "SELECT 1", "--as", "admin"]])
+def test_a_tag_that_masks_nothing_is_a_warning(steward, root, command):
+    cleared = root / "cleared.yaml"
+    cleared.write_text((root / "policy.yaml").read_text() + "not_pii: [t.n]\n")
+    assert steward("policy", "import", cleared, "--project", root).status == 0
+    (root / "catalog/own.yaml").write_text("tables: {t: {columns: {n: {pii: other}}}}")
+    done = steward(*command, "--project", root)
+    assert "t.n is tagged as other" in done.out + done.err

@@ -11,6 +11,7 @@ import sqlalchemy as sa
 
 from steward.audit.entry import Entry
 from steward.audit.log import AuditLog, AuditUnavailable
+from steward.audit.retention import prune
 from steward.bot.console.passes import Passes
 from steward.bot.service.project import Project
 from steward.bot.service.setup import init_project
@@ -151,6 +152,15 @@ def test_a_change_to_a_record_of_a_lost_key_is_still_found(steward, private, tam
     assert steward("audit", "verify").status == 1
 
 
+def test_the_records_of_a_lost_key_can_be_pruned(steward, private):
+    (private / "audit.key").unlink()
+    assert steward("state", "accept-loss", "audit-key", *REASON).status == 0
+    with Project(Path()) as project:
+        third = project.audit.records()[2].recorded_at
+        assert prune(project.audit, third, Entry("", "operator:someone")) == 2
+    assert steward("audit", "verify").status == 0
+
+
 def test_a_key_that_an_earlier_release_replaced_is_reported(steward, released):
     (released / "audit.key").write_text("the replacement")
     state = open_state("sqlite:///.steward/state.db")
@@ -252,6 +262,14 @@ def test_a_fresh_clone_starts(steward, made, private):
     shutil.rmtree(private)
     assert steward("ingest", made / "t.csv").status == 0
     assert ("42" in steward(*QUERY).out, failures(steward)) == (True, {})
+
+
+def test_a_first_start_that_was_killed_between_its_keys_goes_on(steward, made, private):
+    shutil.rmtree(private)
+    assert steward("state", "migrate").status == 0
+    (private / "audit.key").write_text("a" * 64)
+    assert steward("ingest", made / "t.csv").status == 0
+    assert failures(steward) == {}
 
 
 def test_postgres_keeps_its_keys_and_is_missed_once_emptied(

@@ -78,6 +78,12 @@ def by_file_edit_under_an_idle_server(console):
         workers.stop()
 
 
+def by_console(console):
+    ada, form = console.client("ada"), "/policy/people/edit"
+    page = Page(ada.get(form, params={"kind": "users", "name": "abe"}))
+    page.submit(ada, form, delete="on").submit(ada, "/policy/save")
+
+
 def by_api(console):
     api = console.api("ada", "policy:read", "policy:write")
     change = {"text": WITHOUT_ABE, "reason": "Left", "base_version": 1}
@@ -85,7 +91,7 @@ def by_api(console):
 
 
 @pytest.mark.parametrize(
-    "remove", [by_import, by_file_edit, by_file_edit_under_an_idle_server, by_api]
+    "remove", [by_import, by_file_edit, by_file_edit_under_an_idle_server, by_console, by_api]
 )
 def test_a_rollback_of_a_removal_revives_nothing(console, remove):
     abe, ada = Holder(console, "abe"), Holder(console, "ada")

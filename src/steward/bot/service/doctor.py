@@ -10,6 +10,7 @@ from steward.bot.service.project import Project
 from steward.core.errors import StewardError
 from steward.core.model.endpoint import Endpoint
 from steward.core.redis_link import link_of
+from steward.policy.admin.cleared_tags import cleared_tag_warnings
 from steward.policy.admin.decisions import waiting
 from steward.policy.request import QueryFailed, Request, SystemSubject
 
@@ -50,6 +51,8 @@ def check_project(project: Project) -> Iterator[Check]:
         yield _attempt("catalog", _catalog, project)
         yield _attempt("policy", _policy, project)
         yield _attempt("warehouse", _warehouse, project)
+        for warning in project.load_warnings():
+            yield Check.warning("load", warning)
         if pause := project.policies.pause.current():
             detail = f"Paused by {pause.author} at {pause.since:%Y-%m-%d %H:%M} UTC."
             yield Check.warning("pause", detail, "Run `steward resume`.")
@@ -89,7 +92,9 @@ def _keys(project: Project) -> Check:
 
 
 def _catalog(project: Project) -> Check:
+    version = project.catalogs.current().version
     warnings = project.catalogs.sync(project.catalog_folder) if project.settings.embedded else []
+    warnings = warnings + cleared_tag_warnings(project.policies, version)
     catalog = project.catalogs.current()
     if not catalog.version:
         return Check.failed("catalog", "There is none yet.", "Run `steward ingest`.")

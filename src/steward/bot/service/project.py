@@ -14,6 +14,8 @@ from steward.catalog.store import CatalogStore
 from steward.core.errors import ConfigError
 from steward.core.keys import KeyName, key_required
 from steward.core.settings import load_settings
+from steward.knowledge_ingest.files.swap import LOADING_FOLDER
+from steward.policy.admin.cleared_tags import cleared_tag_warnings
 from steward.policy.gateway import Gateway
 from steward.policy.pii import PiiScanner
 from steward.policy.store import PolicyStore
@@ -39,8 +41,16 @@ class Project:
         A broken catalog raises. A broken policy is a warning, and the last good one stays active.
         """
         if not self.settings.embedded:
+            return self.load_warnings()
+        policies, version = self.policies, self.catalogs.current().version
+        warnings = self.catalogs.sync(self.catalog_folder) + self.import_policy_file()
+        return warnings + cleared_tag_warnings(policies, version) + self.load_warnings()
+
+    def load_warnings(self) -> list[str]:
+        """A warning while the catalog may not describe the data, because a load has not ended."""
+        if not (self.private_folder / LOADING_FOLDER).exists():
             return []
-        return self.catalogs.sync(self.catalog_folder) + self.import_policy_file()
+        return ["A load is running, or was interrupted. If none is running, run `steward ingest`."]
 
     def import_catalog_files(self) -> list[str]:
         """As `refresh`, but a broken catalog is only a warning.
