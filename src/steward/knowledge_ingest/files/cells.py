@@ -8,6 +8,7 @@ MISSING = frozenset(
     r"na n/a n.a. nan nat null none nil \n - -- – — ? . inf -inf +inf infinity -infinity #n/a "
     r"#div/0! #value! #ref! #name? #num! #null!".split()
 )
+_MISSING_SQL = ", ".join(map(literal, sorted(MISSING)))
 _BLANKS = " \t\r\n\u3000\u200b\ufeff"
 
 
@@ -21,7 +22,7 @@ def cleaned(column: str) -> str:
 
 
 def is_missing(cell: str) -> str:
-    return f"lower({cell}) IN ({', '.join(map(literal, sorted(MISSING)))})"
+    return f"lower({cell}) IN ({_MISSING_SQL})"
 
 
 def as_text(cell: str) -> str:

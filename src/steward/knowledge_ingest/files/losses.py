@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 
+from steward.core.sequences import batches
 from steward.knowledge_ingest.files.cells import is_missing
 from steward.knowledge_ingest.files.stage import Stage, quoted
 
+COLUMNS_PER_QUERY = 20  # the time to plan a query grows with the square of this
 MAX_LOST_ROWS = 0.1  # of the rows that the table had
 MAX_LOST_COLUMNS = 1 / 3
 MAX_EMPTIED_CELLS = 0.2  # of the rows, in one column
@@ -26,19 +28,23 @@ class TableSize:
 
 def measure(stage: Stage, table: str) -> TableSize:
     """Counts the rows of a table, given by its quoted name, and the values of each column."""
-    types = stage.column_types(table)
-    aggregates = ["count(*)"]
-    for name, type_name in types.items():
-        cell = quoted(name)
-        if type_name == "VARCHAR":
-            cell = f"CASE WHEN {cell} <> '' AND NOT {is_missing(cell)} THEN {cell} END"
-        aggregates += [f"count({cell})", f"min({cell}) <> max({cell})"]
-    rows, *found = stage.one(f"SELECT {', '.join(aggregates)} FROM {table}")
-    columns = {
-        name.lower(): ColumnSize(name, filled, bool(is_varied))
-        for name, filled, is_varied in zip(types, found[::2], found[1::2], strict=True)
-    }
+    types, columns = stage.column_types(table), {}
+    for names in batches(types, COLUMNS_PER_QUERY):
+        values = ", ".join(f"{_value(name, types[name])} AS v{n}" for n, name in enumerate(names))
+        sizes = ", ".join(f"(count(v{n}), min(v{n}) <> max(v{n}))" for n in range(len(names)))
+        found = stage.one(f"SELECT {sizes} FROM (SELECT {values} FROM {table})")
+        for name, (filled, is_varied) in zip(names, found, strict=True):
+            columns[name.lower()] = ColumnSize(name, filled, bool(is_varied))
+    [rows] = stage.one(f"SELECT count(*) FROM {table}")
     return TableSize(rows, columns)
+
+
+def _value(column: str, type_name: str) -> str:
+    """SQL for a column's value, which is NULL for text such as `n/a` or `#REF!`."""
+    cell = quoted(column)
+    if type_name != "VARCHAR":
+        return cell
+    return f"CASE WHEN {cell} <> '' AND NOT {is_missing(cell)} THEN {cell} END"
 
 
 def large_losses(old: TableSize, new: TableSize) -> list[str]:

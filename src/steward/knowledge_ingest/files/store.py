@@ -210,7 +210,7 @@ class Store:
                 name, origin = catalog_name(table.name, table.schema), self.origins.get(key)
                 candidates[name] = Candidate(
                     name,
-                    self._quoted(table.schema, table.name),
+                    (self._home, table.schema, table.name),
                     stem,
                     table.columns,
                     loaded_from=origin,

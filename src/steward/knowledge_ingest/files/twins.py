@@ -9,6 +9,8 @@ from steward.knowledge_ingest.files.file_names import Likeness, likeness
 from steward.knowledge_ingest.files.stage import Stage, quoted
 
 MAX_COMPARED = 3  # by their rows: a folder of daily files has hundreds with the same columns
+MAX_COMPARED_COLUMNS = 50
+SAMPLE_ROWS = 1_000
 
 
 class SecondDownload(ConfigError):
@@ -20,7 +22,7 @@ class Candidate:
     """A table that is already there, of which a new file may be another version."""
 
     name: str  # as in the catalog
-    table: str  # quoted
+    path: tuple[str, str, str]  # its database, schema and name
     stem: str  # of the file that it came from
     columns: frozenset[str]  # in lower case
     loaded_from: str | None  # if the same load has just made it
@@ -50,18 +52,18 @@ def older_version(
 
     copies = nearest(Likeness.COPY)
     is_single = len(copies) == 1 and copies[0].can_be_replaced
-    if is_single and _has_same_records(stage, copies[0].table, table):
+    if is_single and _has_same_records(stage, quoted(*copies[0].path), table):
         return copies[0]
     if likely := copies or nearest(Likeness.VERSION):
         raise _question(stage, name, likely[0], "its name and columns are alike")
     for other in nearest(Likeness.SERIES):
-        if _has_same_records(stage, other.table, table):
+        if _has_same_records(stage, quoted(*other.path), table):
             raise _question(stage, name, other, "it holds many of the same records")
     by_likeness[Likeness.NONE] = [
         each for each in by_likeness[Likeness.NONE] if candidates[each].columns == columns
     ]
     for other in nearest(Likeness.NONE):
-        if _has_same_records(stage, other.table, table):
+        if _has_same_records(stage, quoted(*other.path), table):
             stage.note(
                 f"is loaded as a table of its own, but has many of the records of '{other.name}'. "
                 "Adding the two up would count those twice."
@@ -89,25 +91,32 @@ def _question(stage: Stage, name: str, other: Candidate, reason: str) -> SecondD
 def _has_same_records(stage: Stage, old: str, new: str) -> bool:
     """Whether half of the smaller table's rows are in the other, perhaps with some changes."""
     known = {column.lower() for column in stage.column_types(old)}
-    shared = [quoted(column) for column in stage.column_types(new) if column.lower() in known]
-    [smaller] = stage.one(
-        f"SELECT least((SELECT count(*) FROM {old}), (SELECT count(*) FROM {new}))"
+    shared = [column for column in stage.column_types(new) if column.lower() in known]
+    counts = {table: stage.one(f"SELECT count(*) FROM {table}")[0] for table in (old, new)}
+    smaller, larger = sorted(counts, key=counts.__getitem__)
+    if not counts[smaller]:
+        return False
+    key, *others = (f"CAST({quoted(name)} AS VARCHAR)" for name in shared[:MAX_COMPARED_COLUMNS])
+    digests = f"{key} AS key, hash({', '.join([key, *others])}) AS whole"
+    digests += f", [{', '.join(f'hash({value})' for value in others)}] AS others"
+    tables = (
+        f"WITH a AS (FROM (SELECT {digests} FROM {smaller}) ORDER BY whole LIMIT {SAMPLE_ROWS}), "
+        f"b AS NOT MATERIALIZED (SELECT {digests} FROM {larger})"
     )
-    if not smaller:
-        return False
-    texts = ", ".join(f"CAST({column} AS VARCHAR) AS {column}" for column in shared)
-    old, new = f"(SELECT {texts} FROM {old})", f"(SELECT {texts} FROM {new})"
-    [equal] = stage.one(f"SELECT count(*) FROM ({old} INTERSECT ALL {new})")
-    if equal >= smaller / 2:
+    sampled, equal, with_known_key = stage.one(
+        f"{tables} SELECT (SELECT count(DISTINCT whole) FROM a), "
+        "count(DISTINCT whole) FILTER (whole IN (SELECT whole FROM a)), count(*) "
+        "FROM b SEMI JOIN a ON a.key IS NOT DISTINCT FROM b.key"
+    )
+    if equal >= sampled / 2:
         return True
-    # An export may change a value in every row, so the rows are also matched on a leading key.
-    key, *others = shared
-    is_unique = f"SELECT count(DISTINCT {key}) = count(*) FROM"
-    if not others or stage.one(f"SELECT ({is_unique} {old}) AND ({is_unique} {new})") != (True,):
+    # An export may change a value in every row, so rows are also matched on a leading key.
+    if not others or not sampled / 2 <= with_known_key <= sampled:
         return False
-    agreeing = " + ".join(f"CAST(a.{c} IS NOT DISTINCT FROM b.{c} AS INTEGER)" for c in others)
+    places = range(1, len(others) + 1)
+    agreeing = " + ".join(f"CAST(a.others[{n}] = b.others[{n}] AS INTEGER)" for n in places)
     [alike] = stage.one(
-        f"SELECT count(*) FROM {old} AS a JOIN {new} AS b USING ({key}) "
+        f"{tables} SELECT count(DISTINCT key) FROM a JOIN b USING (key) "
         f"WHERE {agreeing} >= {len(others) / 2}"
     )
-    return bool(alike >= smaller / 2)
+    return bool(alike >= sampled / 2)
