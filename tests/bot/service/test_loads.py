@@ -1,6 +1,7 @@
 """A bad load keeps the good data, and the last load can be undone."""
 
 import json
+import shutil
 import sqlite3
 from contextlib import closing
 
@@ -11,8 +12,9 @@ from steward.bot.cli.main import app
 from steward.bot.service.ingest import ingest, undo
 from steward.bot.service.project import Project
 from steward.bot.service.setup import init_project
-from steward.core.errors import ConfigError
-from steward.policy.request import Request
+from steward.core.errors import ConfigError, StewardError
+from steward.knowledge_ingest.update import Update
+from steward.policy.request import Refused, Request
 from tests.support.killing import copies_at_each_step
 
 POLICY = """
@@ -176,3 +178,48 @@ def test_a_query_that_a_load_overtakes_reads_the_new_data_under_its_tags(root, w
 
         monkeypatch.setattr(server.audit, "append", load_meanwhile)
         assert value(server, "SELECT substr(max(note), 1, 3) FROM sales") == "***"
+
+
+def test_a_load_that_fails_after_publishing_puts_the_catalog_back(root, write, monkeypatch):
+    def fail(_):
+        raise StewardError("The state database is busy.")
+
+    monkeypatch.setattr(Update, "add_sql", fail)
+    with pytest.raises(StewardError, match="busy"):
+        ingest(root, write(sales(30).replace("amount", "price")))
+    with Project(root) as project:
+        assert (project.refresh(), value(project)) == ([], 200)
+
+
+def test_an_undo_opens_no_column_that_came_back(tmp_path, write):
+    def staff(column):
+        return write(f"id,{column}\n1,91000\n2,47500\n", "staff.csv")
+
+    def policy(column):
+        return POLICY.replace(
+            "]}]}}", f"]}}], deny: [{{tables: [staff], columns: [{column}]}}]}}}}"
+        )
+
+    (root := tmp_path / "p").mkdir()
+    write(policy("salary"), "p/policy.yaml")
+    init_project(root, staff("salary"))
+    ingest(root, staff("pay"))
+    with Project(root) as project:
+        project.policies.import_text(policy("pay"), "new.yaml", "admin", "Follow the rename")
+    undo(root)
+    with pytest.raises(Refused):
+        read(root, "SELECT max(salary) FROM staff")
+    assert read(root, "SELECT count(id) FROM staff") == 2
+
+
+def test_the_seeds_of_a_dbt_project_are_checked_and_can_be_undone(root, shared_data, tmp_path):
+    shop = shutil.copytree(shared_data / "dbt-jaffle-shop" / "classic", tmp_path / "shop")
+    ingest(root, shop)
+    assert undo(root).rows == {"sales": 20}
+    undo(root, redo=True)
+    seed = shop / "seeds/raw_orders.csv"
+    seed.chmod(0o600)
+    seed.write_text(seed.read_text()[:1000])
+    with pytest.raises(ConfigError, match="'raw_orders' would go from 99"):
+        ingest(root, shop)
+    assert read(root, "SELECT count(*) FROM orders") == 99

@@ -119,7 +119,7 @@ def ingest(
         )
     if (undo or redo) and (source or full or (undo and redo)):
         raise ConfigError("--undo and --redo each stand alone, with no source and no --full.")
-    options = {"kind": kind, "access": access or (), "dialect": dialect}
+    options: dict[str, object] = {"kind": kind, "access": access or (), "dialect": dialect}
     options |= {"dates": dates, "decimal": decimal, "table": table or None, "separate": separate}
     named = Source.model_validate({"path": source, **options}) if source else None
     with showing_progress() as progress:
