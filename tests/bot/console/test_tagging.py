@@ -4,7 +4,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from steward.policy.admin.cleared_tags import cleared_tag_warnings
+from steward.bot.service.ingest import ingest
 from steward.policy.file import parse_policy
 from steward.policy.request import Request
 from tests.support.console import Console
@@ -108,17 +108,22 @@ def test_a_tag_that_cannot_mask_a_cleared_column_yet_says_why(start, settings, w
 
 def test_a_files_new_tag_on_a_cleared_column_is_reported(start):
     project = start().project
-    version = project.catalogs.current().version
     (project.catalog_folder / "a.yaml").write_text("tables: {tickets: {description: Help.}}")
-    project.refresh()
-    assert cleared_tag_warnings(project.policies, version) == []
+    assert project.refresh() == []
 
     tag = "tables: {Tickets: {columns: {code: {pii: phone}}}}"
     (project.catalog_folder / "a.yaml").write_text(tag)
-    project.refresh()
 
-    [warning] = cleared_tag_warnings(project.policies, version)
+    [warning] = project.refresh()
     assert warning.startswith("tickets.code is tagged as phone in a.yaml, but is not masked")
+
+
+def test_a_tag_that_ingest_puts_on_a_cleared_column_is_reported(tmp_path):
+    tables = "CREATE TABLE people AS SELECT 'ann@corp.example' AS email"
+    with make_project(tmp_path, tables, policy="not_pii: [people.email]"):
+        pass
+
+    assert "people.email is tagged as email in generated.yaml, but" in ingest(tmp_path).warnings[0]
 
 
 def test_two_admins_clear_different_columns_at_once(start):

@@ -35,6 +35,7 @@ from steward.knowledge_ingest.generated import with_known
 from steward.knowledge_ingest.listing import copied_views, last_listed
 from steward.knowledge_ingest.store import Fact, Facts
 from steward.knowledge_ingest.update import Changes, Update
+from steward.policy.admin.cleared_tags import cleared_tag_warnings
 from steward.policy.admin.decisions import waiting
 from steward.warehouse.dialects import duckdb_path
 
@@ -87,7 +88,7 @@ def ingest(
     """
     source = Source(path=str(source)) if isinstance(source, Path) else source
     with _ingesting(root, progress) as (project, workshop, swap):
-        found = Ingested()
+        found, version = Ingested(), project.catalogs.current().version
         jobs = _plan(project, source, progress, found)
         is_alone = source is not None and len(jobs) == 1
         live, facts = swap.live if swap else None, Facts(project.state)
@@ -116,6 +117,7 @@ def ingest(
             facts.put(loaded)
         _read([pair for pair in jobs if pair[0].order > LAST_OF_CATALOG], is_alone)
         _ended(project, update, found, progress)
+        found.warnings = (*cleared_tag_warnings(project.policies, version), *found.warnings)
     if not for_init:
         mark_init_finished(root)  # so that a later `init` never takes this for one to redo
     return found
