@@ -15,7 +15,7 @@ from steward.bot.service.project import Project
 from steward.core.settings import ENVIRONMENT, Settings
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
 def first_table(page):

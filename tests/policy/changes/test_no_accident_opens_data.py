@@ -3,6 +3,7 @@
 import os
 import shutil
 from contextlib import suppress
+from itertools import count
 from random import Random
 
 import duckdb
@@ -25,7 +26,7 @@ class Accidents:
         self.company, self.random, self.log = company, Random(seed), []
         self.text = POLICY  # what the admin means policy.yaml to say
         self.imported = {company.project.policies.head().version: POLICY}
-        self.has_left = False
+        self.has_left, self.numbers = False, count(1)
 
     def step(self):
         steps = [getattr(self, name) for name in dir(self) if name.startswith("do_")]
@@ -137,7 +138,7 @@ class Accidents:
         return table, self.random.choice(self.columns_of(table)[1:] or self.columns_of(table))
 
     def new_name(self):
-        return "_".join(self.random.sample(NEW_WORDS, 3))
+        return f"{self.random.choice(NEW_WORDS)}_{next(self.numbers)}"
 
     def secrets_in_warehouse(self):
         copy = self.company.root.parent / "copy.duckdb"
