@@ -4,7 +4,6 @@ import json
 
 import pytest
 
-from steward.bot.service.policy_states import state_of
 from steward.policy.admin.check import policy_suggestions, policy_warnings
 from steward.policy.file import parse_policy
 from steward.policy.request import Request
@@ -49,7 +48,7 @@ def warnings(tmp_path_factory):
 
         def of(*grants, check=policy_warnings):
             policy = parse_policy(json.dumps({"roles": {"r": {"grants": grants}}}), "policy")
-            return check(state_of(project, policy))
+            return check(project.policies.state_of(policy))
 
         yield of
 

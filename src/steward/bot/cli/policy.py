@@ -68,7 +68,6 @@ def check(
 ) -> None:
     """Validate a policy and warn of likely mistakes. Changes nothing."""
     from steward.bot.cli.policy_support import echo, open_unsynced, read_revision
-    from steward.bot.service.policy_states import state_of
     from steward.policy.admin.check import policy_suggestions, policy_warnings
     from steward.policy.validation import checked_policy
 
@@ -76,7 +75,7 @@ def check(
         file = file or (opened.policy_file if opened.settings.embedded else None)
         source, text = read_revision(opened, file or opened.policies.head().version)
         policy = checked_policy(text, source, opened.catalogs.current())
-        state = state_of(opened, policy)
+        state = opened.policies.state_of(policy)
         warnings, suggestions = policy_warnings(state), policy_suggestions(state)
     if as_json:
         offered = {"suggestions": suggestions} if suggestions else {}
@@ -156,7 +155,6 @@ def export(
     project: ProjectOption = HERE,
 ) -> None:
     """Print the active policy."""
-    from steward.bot.service.policy_states import state_of
     from steward.policy.admin.export import casbin_policy
     from steward.policy.casbin_rules import MODEL
     from steward.policy.file import parse_policy
@@ -165,7 +163,7 @@ def export(
         text = opened.policies.text()
         parts = {"policy": text}
         if casbin:
-            rules = casbin_policy(state_of(opened, parse_policy(text, "the active policy")))
+            rules = casbin_policy(opened.policies.state_of(parse_policy(text, "the active policy")))
             parts = {"model": MODEL, "rules": rules}
             text = f"# model.conf\n{MODEL}\n# policy.csv\n{rules}"
     if as_json:
@@ -191,7 +189,6 @@ def sync(
         show_changes,
         show_movement,
     )
-    from steward.bot.service.policy_states import state_of
     from steward.policy.admin.preview import preview
     from steward.policy.directory.sync import movement, next_entries, stored_entries, sync_people
     from steward.policy.file import parse_policy
@@ -205,7 +202,11 @@ def sync(
             stored = stored_entries(opened.policies)
             proposed = next_entries(stored, roll.people)
             moved = movement(stored, proposed)
-            changes = list(preview(state_of(opened, policy), state_of(opened, policy, proposed)))
+            changes = list(
+                preview(
+                    opened.policies.state_of(policy), opened.policies.state_of(policy, proposed)
+                )
+            )
         else:
             source, author = str(file or table), f"operator:{operator()}"
             moved, changes = sync_people(opened.policies, roll.people, source, author), []

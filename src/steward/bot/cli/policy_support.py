@@ -10,7 +10,6 @@ import typer
 
 from steward.bot.cli.common import open_project, operator, print_json, warn
 from steward.bot.service import activation
-from steward.bot.service.policy_states import state_of
 from steward.bot.service.project import Project
 from steward.core.documents import read_text
 from steward.core.errors import ConfigError
@@ -64,11 +63,11 @@ def activate(project: Project, text: str, source: str, reason: str, *, as_json: 
     )
     if backed_up:
         warn(backed_up)
-    state = state_of(project, parse_policy(text, source))
+    state = project.policies.state_of(parse_policy(text, source))
     warnings = policy_warnings(state)
     if before.version and not has_admin(state):
         earlier = parse_policy(project.policies.text(before.version), source)
-        if has_admin(state_of(project, earlier)):
+        if has_admin(project.policies.state_of(earlier)):
             warnings.insert(0, NO_ADMIN)
     if as_json:
         print_json({"version": version, "warnings": warnings})
@@ -101,7 +100,7 @@ def show_diff(project: Project, old: int | Path, new: int | Path, *, as_json: bo
         after = parse_policy(new_text, new_name)
     texts = (old_text.splitlines(), new_text.splitlines())
     lines = list(difflib.unified_diff(*texts, old_name, new_name, lineterm=""))
-    changes = list(preview(state_of(project, before), state_of(project, after)))
+    changes = list(preview(project.policies.state_of(before), project.policies.state_of(after)))
     if as_json:
         print_json({"diff": lines, "changes": [asdict(change) for change in changes]})
     else:

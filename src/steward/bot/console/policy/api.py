@@ -10,7 +10,6 @@ from steward.bot.console.gates import PolicyReadToken, PolicyWriteToken
 from steward.bot.console.policy import saving
 from steward.bot.console.policy.effects import effects_of, warnings_of
 from steward.bot.console.policy.saving import DRAFT, LONGEST_REASON
-from steward.bot.service.policy_states import state_of
 from steward.policy.admin.preview import Change
 from steward.policy.file import parse_policy
 from steward.policy.validation import checked_policy
@@ -78,7 +77,7 @@ def put_policy(visit: PolicyWriteToken, sent: Replacement, response: Response) -
     source = f"API token {visit.held.id if visit.held else ''}"
     saved = saving.save(visit, sent.text, sent.base_version, sent.reason, source)
     response.status_code = 202 if saved.proposal else 200
-    warnings = warnings_of(state_of(visit.project, parse_policy(sent.text, DRAFT)))
+    warnings = warnings_of(visit.project.policies.state_of(parse_policy(sent.text, DRAFT)))
     if saved.warning:
         warnings.append(saved.warning)
     return Saved(version=saved.version, proposal=saved.proposal, warnings=warnings)
@@ -88,7 +87,7 @@ def put_policy(visit: PolicyWriteToken, sent: Replacement, response: Response) -
 def check_policy(visit: PolicyReadToken, sent: Draft) -> Checked:
     """Validate a text. Answers 400 if it is not valid. Scope: policy:read."""
     policy = checked_policy(sent.text, DRAFT, visit.project.catalogs.current())
-    return Checked(warnings=warnings_of(state_of(visit.project, policy)))
+    return Checked(warnings=warnings_of(visit.project.policies.state_of(policy)))
 
 
 @router.post("/preview")

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from steward.bot.console.policy.roster import policy_at
-from steward.bot.service.policy_states import state_of
 from steward.bot.service.project import Project
 from steward.policy.admin.check import policy_warnings
 from steward.policy.admin.preview import Change, preview
@@ -51,7 +50,10 @@ class Effects:
 def effects_of(
     project: Project, base: int, text: str, policy: PolicyFile, *, warn: bool = True
 ) -> Effects:
-    before, after = state_of(project, policy_at(project, base)), state_of(project, policy)
+    before, after = (
+        project.policies.state_of(policy_at(project, base)),
+        project.policies.state_of(policy),
+    )
     diff = diff_of(project.policies.text(base) if base else "", text)
     return effects_between(before, after, diff, warnings_of(after) if warn else [])
 

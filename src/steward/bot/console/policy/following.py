@@ -7,7 +7,6 @@ from steward.bot.console.policy.editing import preview_edit
 from steward.bot.console.policy.roster import policy_at
 from steward.bot.console.policy.saving import may_edit
 from steward.bot.console.rendering import paged
-from steward.bot.service.policy_states import state_of
 from steward.bot.service.project import Project
 from steward.policy.admin.follow_offers import Offer, accept, follow_offers
 
@@ -39,4 +38,4 @@ def preview_offer(visit: Admin) -> Response:
 
 
 def _offers(project: Project, version: int) -> list[Offer]:
-    return follow_offers(state_of(project, policy_at(project, version), people={}))
+    return follow_offers(project.policies.state_of(policy_at(project, version), people={}))

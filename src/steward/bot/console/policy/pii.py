@@ -18,7 +18,6 @@ from steward.bot.console.policy.saving import DRAFT, may_edit
 from steward.bot.console.rendering import link, paged
 from steward.bot.console.visit import Visit
 from steward.bot.service.catalog import annotate
-from steward.bot.service.policy_states import state_of
 from steward.bot.service.project import Project
 from steward.catalog import tables
 from steward.catalog.entries import PiiType
@@ -85,9 +84,9 @@ def preview_tag(visit: Admin) -> Response:
     uncleared = _with_not_pii(text, remove=[str(place)])
     is_cleared = uncleared != text
     draft = uncleared if may_edit(visit) else text
-    before = state_of(project, parse_policy(text, DRAFT))
-    after = state_of(
-        project, parse_policy(draft, DRAFT), catalog=TaggedDraft(project.catalogs, tagged)
+    before = project.policies.state_of(parse_policy(text, DRAFT))
+    after = project.policies.state_of(
+        parse_policy(draft, DRAFT), catalog=TaggedDraft(project.catalogs, tagged)
     )
     retagged = {heir.table for heir in tagged}
     current = column_at(before.catalog, place)

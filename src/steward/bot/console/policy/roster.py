@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
-from steward.bot.service.policy_states import state_of
 from steward.bot.service.project import Project
 from steward.policy.file import PolicyFile, parse_policy
 from steward.policy.subjects import Subject
@@ -37,5 +36,5 @@ def matches(search: str, *texts: str) -> bool:
 @lru_cache(maxsize=1)
 def _roster(project: Project, _revision: int) -> Roster:
     policy = policy_at(project, project.policies.head().version)
-    subjects = state_of(project, policy).subjects()
+    subjects = project.policies.state_of(policy).subjects()
     return Roster(policy, sorted(subjects, key=lambda it: (it.kind != "user", it.id.casefold())))
