@@ -1,11 +1,14 @@
-"""Finds the earlier tables and columns that a new one may stand in for. It knows no policy."""
+"""Finds the earlier tables and columns that a new one may stand in for."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from typing import Protocol
 
+from steward.catalog.model import ColumnRef
 from steward.knowledge_ingest.outlines import ColumnOutline, Outline
 from steward.knowledge_ingest.scout.names import words
-from steward.policy.stand_ins.model import Evidence, Origin, StandIn
+from steward.knowledge_ingest.scout.sketches import MIN_SHARED
+from steward.policy.stand_ins.model import Evidence, Origin, Place, StandIn
 
 MIN_NAME_OVERLAP = 0.7  # of the column names that two tables have between them
 MIN_CONTAINED_NAMES = 3  # for one table to be a part of another
@@ -14,15 +17,28 @@ _NUMBERS = ("integer", "decimal")
 Source = tuple[Outline, ColumnOutline]
 
 
+class Witness(Protocol):
+    """What the warehouse and its SQL can tell that outlines cannot."""
+
+    def sources_of(self, column: ColumnRef) -> Iterable[ColumnRef]:
+        """The columns whose values reach this one, however indirectly."""
+
+    def may_be_drawn_from(self, column: Place, origin: Origin) -> bool:
+        """Whether most of the column's values may be in the origin, where that would matter."""
+
+
 def find_stand_ins(
-    published: Mapping[str, Outline], scouted: Mapping[str, Outline], going: set[str]
+    published: Mapping[str, Outline],
+    scouted: Mapping[str, Outline],
+    going: set[str],
+    witness: Witness,
 ) -> Iterator[StandIn]:
     """Compares what was just scouted with what the catalog has or once had.
 
     The mappings are by table name in lower case. `going` names the published tables that the
     warehouse has lost since the last ingest.
     """
-    comparison = _Comparison(published, scouted, going)
+    comparison = _Comparison(published, scouted, going, witness)
     for name, table in scouted.items():
         before = published.get(name)
         known = before.present if before and not before.is_gone else {}
@@ -50,9 +66,13 @@ def find_stand_ins(
 
 class _Comparison:
     def __init__(
-        self, published: Mapping[str, Outline], scouted: Mapping[str, Outline], going: set[str]
+        self,
+        published: Mapping[str, Outline],
+        scouted: Mapping[str, Outline],
+        going: set[str],
+        witness: Witness,
     ) -> None:
-        self._published, self._going = published, going
+        self._published, self._going, self._witness = published, going, witness
         self._by_hash: dict[str, list[Source]] = defaultdict(list)
         self._by_column_name: dict[str, list[Outline]] = defaultdict(list)
         self._gone = [table for name, table in published.items() if table.is_gone or name in going]
@@ -85,8 +105,12 @@ class _Comparison:
         self, table: Outline, column: ColumnOutline, predecessors: list[Outline]
     ) -> Iterator[Origin]:
         """The origins of a new column. `predecessors` are the tables that its own resembles."""
-        matches = list(self._with_values_of(column))
-        yield from (_origin(old, each, "values") for old, each in matches)
+        for source in self._witness.sources_of(ColumnRef(table.name, column.column.name)):
+            parent = self._published.get(source.table.lower())
+            if parent and (built_from := parent.columns.get(source.column.lower())):
+                yield _origin(parent, built_from, "lineage")
+        yield from (_origin(old, each, "values") for old, each in self._with_values_of(column))
+        yield from self._larger_namesakes(table, column, predecessors)
         own = self._published.get(table.name.lower())
         for old in [own, *predecessors] if own else predecessors:
             if namesake := old.columns.get(column.column.name.lower()):
@@ -110,6 +134,23 @@ class _Comparison:
         for old, each in self._with_values_of(column):
             if not _match(before, old.columns[each.column.name.lower()]):  # as it was published
                 yield _origin(old, each, "values")
+
+    def _larger_namesakes(
+        self, table: Outline, column: ColumnOutline, predecessors: list[Outline]
+    ) -> Iterator[Origin]:
+        """Columns of the same name that it may be an extract of, too small for a sketch to show."""
+        name, settled = column.column.name, {each.name for each in (table, *predecessors)}
+        for old in self._by_column_name[name.lower()]:
+            each = old.columns[name.lower()]
+            if old.name in settled or each.is_commonplace or each.is_gone or old.is_gone:
+                continue
+            if _match(column, each) or _are_fully_compared(column, each):
+                continue
+            origin = _origin(old, each, "values")
+            if self._witness.may_be_drawn_from(
+                Place(table=table.name, column=column.column), origin
+            ):
+                yield origin
 
     def _tables_with_values_of(self, table: Outline) -> Iterator[Outline]:
         """Those that hold the values of at least half of the columns that tell tables apart."""
@@ -145,6 +186,13 @@ def _match(one: ColumnOutline, other: ColumnOutline) -> bool:
     if one.sketch.histogram == other.sketch.histogram:
         return not (one.is_id and other.is_id and one.is_range)  # any two tables count from 1
     return not (one.is_range or other.is_range) and one.sketch.overlaps(other.sketch)
+
+
+def _are_fully_compared(column: ColumnOutline, old: ColumnOutline) -> bool:
+    """Whether the sketches hold enough of both for the lack of a match to mean something."""
+    if column.sketch is None or old.sketch is None:
+        return False
+    return old.sketch.is_whole and len(column.sketch.each()) >= MIN_SHARED
 
 
 def _is_renamed(lost: ColumnOutline, column: ColumnOutline) -> bool:

@@ -1,15 +1,28 @@
 """Tells the policy of new tables and columns that resemble earlier ones."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import cached_property
 
 from steward.catalog.model import ColumnRef
+from steward.catalog.resolve_tables import bare_table
 from steward.catalog.revision import past_tags
+from steward.knowledge_ingest.assemble import stored_sql
 from steward.knowledge_ingest.outlines import OUTLINE, Outline, catalog_outline
 from steward.knowledge_ingest.resemblance import find_stand_ins
+from steward.knowledge_ingest.scout.sketches import MIN_OVERLAP
+from steward.knowledge_ingest.sql.found import Flow
 from steward.knowledge_ingest.store import FactKind
 from steward.knowledge_ingest.workbench import Listing, Workbench
+from steward.policy.file import PolicyFile
+from steward.policy.request import QueryFailed, Refused
+from steward.policy.resolver import utc_now
+from steward.policy.stand_ins.holds import with_first_holds
+from steward.policy.stand_ins.model import Origin, Place, StandIn
+
+MAX_COMPARISONS = 200  # queries in one ingest; columns that are left over count as matching
 
 
 def has_new_outlines(bench: Workbench, listing: Listing) -> bool:
@@ -46,12 +59,70 @@ def holding_stand_ins(bench: Workbench, listing: Listing, names: Collection[str]
     going = {name for name, table in published.items() if not table.is_gone and name not in listed}
     if published and scouted:
         tagged = (_with_past_tags(bench, published), _with_past_tags(bench, scouted))
-        bench.policies.add_stand_ins(list(find_stand_ins(*tagged, going)))
+        bench.policies.add_stand_ins(list(find_stand_ins(*tagged, going, _Witness(bench, listing))))
     yield
     revised = [outline.after(published.get(name)) for name, outline in scouted.items()]
     revised += [replace(published[name], is_gone=True) for name in going]
     bench.facts.put(outline.as_fact("outline") for outline in revised)
     bench.facts.drop("new_outline", scouted)
+
+
+class _Witness:
+    def __init__(self, bench: Workbench, listing: Listing) -> None:
+        self._bench, self._listing = bench, listing
+        self._queries_left = MAX_COMPARISONS
+
+    def sources_of(self, column: ColumnRef) -> set[ColumnRef]:
+        found: set[ColumnRef] = set()
+        waiting = [column]
+        while waiting:
+            further = self._direct_sources.get(str(waiting.pop()).lower(), set()) - found
+            found |= further
+            waiting += further
+        return found
+
+    def may_be_drawn_from(self, column: Place, origin: Origin) -> bool:
+        assert column.column and origin.column
+        if self._listing.state(column.table).rows == 0 or not self._would_be_held(column, origin):
+            return False
+        source = self._listing.tables.get(origin.table)
+        if source is None or origin.column.name not in {each.name for each in source.columns}:
+            return True  # it has gone in this ingest
+        if not self._queries_left:
+            return True
+        self._queries_left -= 1
+        schemas = [self._listing.tables[column.table], source]
+        table, other = (bare_table(each, self._bench.catalogs.dialect) for each in schemas)
+        probe = self._bench.probe(schemas)
+        try:
+            share = probe.share_found_in(table, column.column.name, other, origin.column.name)
+        except (QueryFailed, Refused):
+            return True
+        return share >= MIN_OVERLAP
+
+    def _would_be_held(self, column: Place, origin: Origin) -> bool:
+        """A query scans the origin, so it is run only if some role's access depends on it."""
+        supposed = StandIn(table=column.table, column=column.column, origins=(origin,))
+        if with_first_holds(supposed, self._policies, utc_now()).holds:
+            return True
+        return self._bench.policies.resolve(lambda now: origin.key[0] in now.definitions.stand_ins)
+
+    @cached_property
+    def _policies(self) -> list[PolicyFile]:
+        return self._bench.policies.recent_policies()
+
+    @cached_property
+    def _direct_sources(self) -> dict[str, set[ColumnRef]]:
+        """By table.column in lower case, as views and ingested SQL say."""
+        sources: dict[str, set[ColumnRef]] = defaultdict(set)
+        for findings in stored_sql(self._bench.facts).values():
+            for table, derivation in findings.derivations.items():
+                for name, origin in derivation.columns.items():
+                    shown = (
+                        s.rpartition(".") for s, flow in origin.sources.items() if flow != Flow.USED
+                    )
+                    sources[f"{table}.{name}".lower()] |= {ColumnRef(t, c) for t, _, c in shown}
+        return sources
 
 
 def _read(bench: Workbench, kind: FactKind) -> dict[str, Outline]:

@@ -143,14 +143,16 @@ class PolicyStore:
             found = stand_ins.read_stand_ins(connection)
         return PolicyState(policy, people, catalog or self.catalogs.current(), self._clock, found)
 
+    def recent_policies(self) -> list[PolicyFile]:
+        with store_errors("read"), self.state.connect() as connection:
+            return _recent_policies(connection)
+
     def add_stand_ins(self, found: Sequence[StandIn]) -> None:
         """Keeps each from the roles that are restricted on its origins, from the next query on."""
         if not found:
             return
         with store_errors("written"), exclusive(self.state, LOCK) as connection:
-            # A role that a half-saved file has dropped will be back.
-            texts = versions.read_since_import(connection, FILE_AUTHOR, MAX_FILE_VERSIONS)
-            policies = [parse_policy(text, "the policy") for text in texts]
+            policies = _recent_policies(connection)
             stored = stand_ins.add_found(connection, found, policies, self._clock())
             if held := {each.name: sorted(each.holds) for each in stored if each.holds}:
                 versions.move_revision(connection)
@@ -251,6 +253,12 @@ class PolicyStore:
             if versions.read_head(connection).revision != revision:
                 raise _Superseded
         return body
+
+
+def _recent_policies(connection: sa.Connection) -> list[PolicyFile]:
+    """The active one and those since the last import: what a half-saved file drops comes back."""
+    texts = versions.read_since_import(connection, FILE_AUTHOR, MAX_FILE_VERSIONS)
+    return [parse_policy(text, "the policy") for text in texts]
 
 
 def _stamp(path: Path) -> object:

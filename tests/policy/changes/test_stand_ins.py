@@ -27,6 +27,8 @@ RENAME_PAYROLL = "ALTER TABLE payroll RENAME TO payroll_2026"
         ),
         (f"{RENAME_SALARY}; UPDATE staff SET annual_salary = id * 9", "staff.annual_salary"),
         ("CREATE OR REPLACE TABLE staff AS FROM staff AS t(id, salary, team)", "staff.team"),
+        ("CREATE VIEW costs AS SELECT id, salary * 12 AS yearly FROM staff", "costs.yearly"),
+        ("CREATE TABLE best AS SELECT id, payout FROM staff, payroll LIMIT 1", "best.payout"),
         ("DROP TABLE payroll; CREATE TABLE runs AS SELECT 1 AS a, 2 AS b", "runs"),
     ],
 )
@@ -71,6 +73,18 @@ def test_a_copy_of_a_large_table_is_recognised_from_part_of_its_rows(company):
         "id % 7 AS a, id % 5 AS b, id / 3 AS c FROM staff WHERE id % 4 = 1 ORDER BY hash(id, 2)"
     )
     assert list(company.read("ana", "extract")) == ["y", "a", "b", "c"]
+
+    company.import_policy(
+        POLICY.replace("salary: hidden", "team: clear").replace(
+            "      - tables: [payroll]", "      - {tables: [staff], columns: [salary]}"
+        )
+    )
+    company.alter(
+        "CREATE TABLE best AS SELECT id, salary FROM staff ORDER BY salary DESC LIMIT 10;"
+        "CREATE TABLE adverts AS SELECT i AS id, 9000000 + i * 5000 AS salary FROM range(9) AS t(i)"
+    )
+    assert list(company.read("ana", "best")) == ["id"]
+    assert list(company.read("ana", "adverts")) == ["id", "salary"]
 
 
 def test_it_stays_hidden_when_renamed_again_and_when_the_old_name_is_cleared(company, steward):

@@ -90,6 +90,21 @@ class Probe:
                 found[batch[place]].append((value_hash, rows))
         return found
 
+    def share_found_in(self, table: Table, column: str, other: Table, other_column: str) -> float:
+        """The share of the column's values that the other column has too, whatever their types."""
+        own, others = (
+            exp.select(_plain(name).as_("found")).distinct().from_(self._source(source))
+            for source, name in ((table, column), (other, other_column))
+        )
+        left, right = exp.column("found", "m"), exp.column("found", "o")
+        query = (
+            exp.select(exp.Count(this=left).as_("total"), exp.Count(this=right).as_("shared"))
+            .from_(own.subquery("m"))
+            .join(others.subquery("o"), on=left.eq(right), join_type="left")
+        )
+        [(total, shared)] = self._run(query, 1)
+        return float(shared / total) if total else 0
+
     def combinations(self, table: Table, columns: Sequence[str]) -> int:
         """How many different rows these columns hold, with no NULL among them."""
         if self._draft is None:
@@ -119,12 +134,7 @@ class Probe:
         return exp.select(exp.Literal.number(place).as_("place"), text.as_("found")).from_(values)
 
     def _hashes(self, table: Table, column: str, place: int, limit: int) -> exp.Select:
-        # The same value under another type or letter case, such as 12 and 12.00, has one hash.
-        text = exp.Lower(this=exp.Trim(this=_as_text(_column(column))))
-        plain = exp.RegexpReplace(
-            this=text, expression=exp.Literal.string("[.]0+$"), replacement=exp.Literal.string("")
-        )
-        hashes = exp.select(exp.MD5(this=plain).as_("found")).from_(self._source(table))
+        hashes = exp.select(exp.MD5(this=_plain(column)).as_("found")).from_(self._source(table))
         hashes = hashes.where(_column(column).is_(exp.null()).not_())
         counted = exp.select("found", _count_rows()).from_(hashes.subquery("h")).group_by("found")
         smallest = counted.order_by("found").limit(limit).subquery("d")
@@ -175,6 +185,13 @@ def _count_cells(column: Column) -> list[exp.Expr]:
 def _as_text(value: exp.Expr) -> exp.Expr:
     """Enums and UUIDs too."""
     return exp.Cast(this=value, to=exp.DataType(this=exp.DataType.Type.TEXT))
+
+
+def _plain(column: str) -> exp.Expr:
+    """A value as text that is the same under another type or letter case, as for 12 and 12.00."""
+    text = exp.Lower(this=exp.Trim(this=_as_text(_column(column))))
+    zeros, nothing = exp.Literal.string("[.]0+$"), exp.Literal.string("")
+    return exp.RegexpReplace(this=text, expression=zeros, replacement=nothing)
 
 
 def _count_rows() -> exp.Expr:

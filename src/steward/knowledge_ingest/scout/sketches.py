@@ -23,13 +23,18 @@ class Sketch:
         starts = range(0, len(self.hashes), _HASH_LENGTH)
         return [self.hashes[start : start + _HASH_LENGTH] for start in starts]
 
+    @property
+    def is_whole(self) -> bool:
+        """Whether it has a hash for every value of its column."""
+        return len(self.hashes) < SKETCH_SIZE * _HASH_LENGTH
+
     def overlaps(self, other: "Sketch") -> bool:
         """Whether most of the values of one of the two columns are in the other."""
         mine, theirs = self.each(), other.each()
         shared = set(mine) & set(theirs)
         if len(shared) < MIN_SHARED:
             return False
-        if max(len(mine), len(theirs)) < SKETCH_SIZE:
+        if self.is_whole and other.is_whole:
             compared = min(len(mine), len(theirs))
         else:  # past the last shared hash, one sketch may simply have ended
             compared = min(max(map(side.index, shared)) + 1 for side in (mine, theirs))

@@ -13,9 +13,10 @@ from steward.policy.patterns import is_pattern
 
 # gone: the origin went as the stand-in came. missing: the origin is gone, and nothing else ties
 # the two together, so it counts only for a role that names the origin.
-Evidence = Literal["values", "columns", "name", "gone", "missing"]
+Evidence = Literal["lineage", "values", "columns", "name", "gone", "missing"]
 
 _EVIDENCE_IN_WORDS: dict[Evidence, str] = {
+    "lineage": "it is built from that",
     "values": "its values match",
     "columns": "its columns match",
     "name": "its name is alike",
