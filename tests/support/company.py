@@ -35,6 +35,7 @@ users:
   ana:
     roles:
       - analyst
+  lead: {roles: [team_lead]}
   north:
     attributes:
       regions: [North]
@@ -42,6 +43,10 @@ users:
 roles:
   owner:
     grants: [{tables: ["*"], pii: clear}]
+  team_lead:
+    grants:
+      - {tables: [staff], columns: {salary: nullify}}
+      - {tables: [staff], rows: team = 'ops'}
   analyst:
     grants:
       - tables: ["*"]

@@ -12,16 +12,23 @@ from steward.policy.stand_ins.model import Evidence, Origin, Place, StandIn
 
 MIN_NAME_OVERLAP = 0.7  # of the column names that two tables have between them
 MIN_CONTAINED_NAMES = 3  # for one table to be a part of another
+MAX_NAMESAKES = 200  # a column name that more tables have says nothing by itself
 
 _NUMBERS = ("integer", "decimal")
 Source = tuple[Outline, ColumnOutline]
 
 
 class Witness(Protocol):
-    """What the warehouse and its SQL can tell that outlines cannot."""
+    """What the warehouse, its SQL and the policy can tell that outlines cannot."""
 
     def sources_of(self, column: ColumnRef) -> Iterable[ColumnRef]:
         """The columns whose values reach this one, however indirectly."""
+
+    def is_in_a_rule(self, column_name: str) -> bool:
+        """Whether a grant or a deny names a column so, in lower case."""
+
+    def would_be_held(self, column: Place, origin: Origin) -> bool:
+        """Whether having this origin would hide the column from some role."""
 
     def may_be_drawn_from(self, column: Place, origin: Origin) -> bool:
         """Whether most of the column's values may be in the origin, where that would matter."""
@@ -110,7 +117,7 @@ class _Comparison:
             if parent and (built_from := parent.columns.get(source.column.lower())):
                 yield _origin(parent, built_from, "lineage")
         yield from (_origin(old, each, "values") for old, each in self._with_values_of(column))
-        yield from self._larger_namesakes(table, column, predecessors)
+        yield from self._namesakes(table, column, predecessors)
         own = self._published.get(table.name.lower())
         for old in [own, *predecessors] if own else predecessors:
             if namesake := old.columns.get(column.column.name.lower()):
@@ -120,12 +127,16 @@ class _Comparison:
             for each in old.columns.values():
                 if _extends_name(column, each):
                     yield _origin(old, each, "name")
+            is_replaced = old is own or old.is_gone or old.name.lower() in self._going
+            if not (is_replaced or _has_like_columns(table, old) or _has_like_name(table, old)):
+                continue
             lost = {key: each for key, each in old.columns.items() if key not in table.columns}
             # If it has the values of one of the lost columns, it did not replace the others.
             if not any(_is_renamed(each, column) for each in lost.values()):
                 for each in lost.values():
                     is_recent = not (each.is_gone or old.is_gone)
-                    yield _origin(old, each, "gone" if is_recent else "missing")
+                    recent: Evidence = "gone" if is_replaced else "columns"
+                    yield _origin(old, each, recent if is_recent else "missing")
 
     def swapped_in(self, column: ColumnOutline, before: ColumnOutline) -> Iterator[Origin]:
         """The origins of a column that keeps its name, but now has another column's values."""
@@ -135,30 +146,35 @@ class _Comparison:
             if not _match(before, old.columns[each.column.name.lower()]):  # as it was published
                 yield _origin(old, each, "values")
 
-    def _larger_namesakes(
+    def _namesakes(
         self, table: Outline, column: ColumnOutline, predecessors: list[Outline]
     ) -> Iterator[Origin]:
-        """Columns of the same name that it may be an extract of, too small for a sketch to show."""
-        name, settled = column.column.name, {each.name for each in (table, *predecessors)}
-        for old in self._by_column_name[name.lower()]:
-            each = old.columns[name.lower()]
-            if old.name in settled or each.is_commonplace or each.is_gone or old.is_gone:
+        """Restricted columns of the same name. It may be an extract too small for a sketch."""
+        key, settled = column.column.name.lower(), {each.name for each in (table, *predecessors)}
+        place = Place(table=table.name, column=column.column)
+        namesakes = self._by_column_name[key]
+        if len(namesakes) > MAX_NAMESAKES and not self._witness.is_in_a_rule(key):
+            return
+        for old in namesakes:
+            each = old.columns[key]
+            if old.name in settled or each.is_gone or old.is_gone or _match(column, each):
                 continue
-            if _match(column, each) or _are_fully_compared(column, each):
-                continue
-            origin = _origin(old, each, "values")
-            if self._witness.may_be_drawn_from(
-                Place(table=table.name, column=column.column), origin
+            extract, namesake = _origin(old, each, "values"), _origin(old, each, "namesake")
+            if self._witness.would_be_held(place, namesake):
+                yield namesake
+            elif not _are_fully_compared(column, each) and self._witness.may_be_drawn_from(
+                place, extract
             ):
-                yield origin
+                yield extract
 
     def _tables_with_values_of(self, table: Outline) -> Iterator[Outline]:
         """Those that hold the values of at least half of the columns that tell tables apart."""
         telling = [c for c in table.columns.values() if not (c.is_commonplace or c.is_category)]
         holders: dict[str, set[str]] = defaultdict(set)
         for column in telling:
-            for old, _ in self._with_values_of(column):
-                holders[old.name.lower()].add(column.column.name)
+            for old, each in self._with_values_of(column):
+                if not (each.is_commonplace or each.is_category):  # as in a lookup table
+                    holders[old.name.lower()].add(column.column.name)
         for name, matched in holders.items():
             if len(matched) * 2 >= len(telling):
                 yield self._published[name]

@@ -21,6 +21,7 @@ from steward.policy.request import QueryFailed, Refused
 from steward.policy.resolver import utc_now
 from steward.policy.stand_ins.holds import with_first_holds
 from steward.policy.stand_ins.model import Origin, Place, StandIn
+from steward.policy.validation import table_entries
 
 MAX_COMPARISONS = 200  # queries in one ingest; columns that are left over count as matching
 
@@ -83,7 +84,8 @@ class _Witness:
 
     def may_be_drawn_from(self, column: Place, origin: Origin) -> bool:
         assert column.column and origin.column
-        if self._listing.state(column.table).rows == 0 or not self._would_be_held(column, origin):
+        # A query scans the origin, so it is run only if some role's access depends on it.
+        if self._listing.state(column.table).rows == 0 or not self.would_be_held(column, origin):
             return False
         source = self._listing.tables.get(origin.table)
         if source is None or origin.column.name not in {each.name for each in source.columns}:
@@ -100,12 +102,18 @@ class _Witness:
             return True
         return share >= MIN_OVERLAP
 
-    def _would_be_held(self, column: Place, origin: Origin) -> bool:
-        """A query scans the origin, so it is run only if some role's access depends on it."""
+    def is_in_a_rule(self, column_name: str) -> bool:
+        entries = (entry for policy in self._policies for _, entry in table_entries(policy))
+        return any(column_name in map(str.lower, entry.columns) for entry in entries)
+
+    def would_be_held(self, column: Place, origin: Origin) -> bool:
         supposed = StandIn(table=column.table, column=column.column, origins=(origin,))
         if with_first_holds(supposed, self._policies, utc_now()).holds:
             return True
-        return self._bench.policies.resolve(lambda now: origin.key[0] in now.definitions.stand_ins)
+        held = self._bench.policies.resolve(lambda now: now.definitions.stand_ins)
+        keys = {each.key for each in held.get(origin.key[0], ())}
+        is_extract = origin.evidence == "values"
+        return origin.key in keys or (is_extract and (origin.key[0], "") in keys)
 
     @cached_property
     def _policies(self) -> list[PolicyFile]:

@@ -4,9 +4,10 @@ A policy that was valid stays usable when the data changes under it, so that tak
 never waits for a repair.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
+from steward.catalog.model import Table
 from steward.catalog.snapshot import Snapshot
 from steward.policy.patterns import compiled
 
@@ -27,11 +28,18 @@ class Problem:
 
     def is_stale(self, catalog: Snapshot) -> bool:
         """Whether an earlier version of the catalog had no such problem."""
+        return any(True for _ in self._valid_before(catalog))
+
+    def valid_on(self, catalog: Snapshot) -> list[Table]:
+        """Each table that it once fitted, as that table last was."""
+        tables = (then.table(name) for then, name in self._valid_before(catalog))
+        newest_last = reversed([table for table in tables if table])
+        return list({table.name: table for table in newest_last}.values())
+
+    def _valid_before(self, catalog: Snapshot) -> Iterator[tuple[Snapshot, str]]:
         patterns = [compiled(name) for name in self.tables]
-        if not patterns:
-            return False
-        return any(
-            self.was_valid(catalog.earlier(version), table)
-            for version, table in catalog.table_changes
-            if any(pattern.match(table) for pattern in patterns)
-        )
+        for version, table in catalog.table_changes if patterns else ():
+            if any(pattern.match(table) for pattern in patterns):
+                then = catalog.earlier(version)
+                if self.was_valid(then, table):
+                    yield then, table

@@ -25,6 +25,7 @@ from steward.policy.request import Refused, SystemSubject
 from steward.policy.resolver import Clock, Resolver, utc_now
 from steward.policy.stand_ins import store as stand_ins
 from steward.policy.stand_ins.model import StandIn
+from steward.policy.stand_ins.returning import left_without_rule
 from steward.policy.validation import checked_policy
 from steward.policy.versions import Head, digest_of
 
@@ -226,6 +227,10 @@ class PolicyStore:
         head, digest = versions.read_head(connection), digest_of(text)
         if digest == head.digest:
             return head.version
+        if head.version:
+            roles, catalog = versions.read_roles(connection), self.catalogs.current()
+            if gone := left_without_rule(roles, policy.roles, catalog):
+                stand_ins.add_found(connection, gone, [policy], self._clock())
         with ending_passes_of_removed(connection, self.audit, author):
             version = versions.add_version(connection, policy, text, source, author, reason)
         stand_ins.follow_policy(connection, policy, self._clock())

@@ -14,7 +14,7 @@ from steward.core.errors import ConfigError
 from steward.policy import tables
 from steward.policy.definitions import HELD, PERSON, READER, Key, policy_entries
 from steward.policy.documents.tables import readers
-from steward.policy.file import PolicyFile
+from steward.policy.file import PolicyFile, Role
 from steward.policy.stand_ins.store import read_held
 
 _ENTRY, _VERSION = tables.entries.c, tables.versions.c
@@ -64,6 +64,11 @@ def read_entries(connection: sa.Connection, *, people: bool) -> dict[Key, str]:
     chosen = _ENTRY.kind == PERSON if people else _ENTRY.kind != PERSON
     rows = connection.execute(sa.select(tables.entries).where(chosen))
     return {(kind, key): body for kind, key, body in rows}
+
+
+def read_roles(connection: sa.Connection) -> dict[str, Role]:
+    rows = connection.execute(sa.select(_ENTRY.key, _ENTRY.body).filter_by(kind="role"))
+    return {name: Role.model_validate_json(body) for name, body in rows}
 
 
 def replace_entries(

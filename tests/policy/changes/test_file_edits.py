@@ -128,3 +128,20 @@ def test_a_mandatory_filter_outlives_its_line(company, steward, cut):
     assert "still applies" in steward("catalog", "check").out
 
     assert filter_after('tables: {deals: {mandatory_filter: ""}}') == (None, [])
+
+
+def test_a_file_that_was_cut_and_is_whole_again_needs_no_import(company):
+    roles = "roles:\n  a:\n    grants: [{tables: [staff]}]\n    deny:\n      - tables: [staff]\n"
+    whole = f"users: {{ana: {{roles: [a]}}}}\n{roles}        columns: [salary]\n"
+    company.import_policy(whole)
+    company.save_policy(whole.removesuffix("        columns: [salary]\n"))
+    assert company.read("ana", "staff") is None
+    company.save_policy(whole)
+    assert list(company.read("ana", "staff")) == ["id", "team"]
+
+
+def test_a_file_cut_before_its_people_removes_nobody(company):
+    roles = "roles: {a: {grants: [{tables: [staff]}]}}\n"
+    company.import_policy(roles + "users: {ana: {roles: [a]}, bo: {roles: [a]}}\n")
+    assert WAITS in company.save_policy(roles)[0]
+    assert company.read("ana", "staff") is not None

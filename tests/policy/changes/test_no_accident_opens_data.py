@@ -9,8 +9,12 @@ from random import Random
 import duckdb
 import pytest
 
+from steward.core.documents import parse_yaml
 from steward.core.errors import StewardError
-from tests.support.company import FILES, POLICY, SECRETS, Company, csv_of
+from steward.policy.admin.decisions import clear_stale_names
+from steward.policy.admin.rewriting import rewritten
+from steward.policy.file import parse_policy
+from tests.support.company import FILES, POLICY, SALARIES, SECRETS, Company, csv_of
 
 SEEDS = int(os.environ.get("STEWARD_ACCIDENT_SEEDS", "8"))
 STEPS = 12
@@ -35,9 +39,11 @@ class Accidents:
         step()
 
     def check(self):
-        for person in ("ana", "north", "leaver"):
+        for person in ("ana", "north", "leaver", "lead"):
             is_given = person == "ana" and "      - owner\n" in self.text
-            assert is_given or self.company.secrets_read_by(person) == [], (person, self.log)
+            given = {str(salary) for salary in SALARIES[::2]} if person == "lead" else set()
+            read = set(self.company.secrets_read_by(person))
+            assert is_given or read <= given, (person, self.log)
         if self.has_left:
             assert self.company.read("leaver", self.table()) is None, self.log
         # Else a policy that refused everything would pass.
@@ -114,6 +120,15 @@ class Accidents:
     def do_roll_back(self):
         version = self.random.choice(sorted(self.imported))
         self.import_policy(self.company.project.policies.text(version))
+
+    def do_clear_stale_names(self):
+        store = self.company.project.policies
+        if store.text() == self.text:
+            document = parse_yaml(self.text, "policy")
+            clear_stale_names(document, store.state_of(parse_policy(self.text, "policy")))
+            has_left = self.has_left
+            self.import_policy(rewritten(self.text, document))
+            self.has_left = has_left
 
     def do_restart(self):
         self.company.restart()

@@ -1,7 +1,7 @@
 import pytest
 
 from steward.policy.stand_ins.store import read_stand_ins
-from tests.support.company import NAMES, PAYOUTS, POLICY, SALARIES
+from tests.support.company import FILES, NAMES, PAYOUTS, POLICY, SALARIES, csv_of
 from tests.support.console import Console
 from tests.support.console_pages import Page
 
@@ -50,6 +50,7 @@ def test_other_new_columns_and_tables_appear(company):
         "ALTER TABLE staff ADD desk INT; UPDATE staff SET desk = id;"
         "ALTER TABLE customers RENAME tier TO plan;"
         "CREATE TABLE visits AS SELECT id, id AS slip_id, 'gold' AS tier FROM customers;"
+        "CREATE TABLE tiers AS FROM (VALUES ('gold', 'Leeds'), ('basic', 'York')) AS t(tier, hub);"
         "CREATE TABLE teams AS SELECT DISTINCT team, length(team) AS floor FROM staff"
     )
     assert not [warning for warning in warnings if "stand in" in warning]
@@ -84,13 +85,12 @@ def test_a_copy_of_a_large_table_is_recognised_from_part_of_its_rows(company):
         "CREATE TABLE adverts AS SELECT i AS id, 9000000 + i * 5000 AS salary FROM range(9) AS t(i)"
     )
     assert list(company.read("ana", "best")) == ["id"]
-    assert list(company.read("ana", "adverts")) == ["id", "salary"]
+    assert list(company.read("ana", "adverts")) == ["id"]  # other values, but a rule has its name
 
 
 def test_it_stays_hidden_when_renamed_again_and_when_the_old_name_is_cleared(company, steward):
     company.alter(RENAME_SALARY)
-    steward("policy", "decide", "--clear-stale")
-    assert "salary" not in company.project.policies.text()
+    company.import_policy(POLICY.replace("salary: hidden", "team: clear"))
     company.alter("ALTER TABLE staff RENAME annual_salary TO pay")
     assert list(company.read("ana", "staff")) == ["id", "team"]
 
@@ -112,8 +112,7 @@ def test_deciding_that_it_is_the_same_copies_the_rules(company, steward):
     assert waiting["stand_ins"][1]["hidden_from"] == ["analyst", "regional"]
 
     for name in names:
-        assert steward("policy", "decide", name, "--same").status == 0
-    steward("policy", "decide", "--clear-stale")
+        assert steward("policy", "decide", name, "--same", "--clear-stale").status == 0
 
     assert company.read("ana", "customers")["holder"] == ["***"] * len(NAMES)
     assert company.secrets_read_by("ana") == company.secrets_read_by("north") == []
@@ -144,8 +143,12 @@ def test_a_rollback_takes_a_decision_back(company, steward):
 
 def test_importing_a_policy_that_names_it_is_a_decision(company, steward):
     company.alter(RENAME_SALARY)
-    company.import_policy(POLICY.replace("salary: hidden", "annual_salary: redact"))
+    company.import_policy(POLICY.replace("salary:", "annual_salary:").replace("hidden", "redact"))
     assert company.read("ana", "staff")["annual_salary"] == ["***"] * len(SALARIES)
+    # The team lead's second grant does not name it.
+    assert set(company.read("lead", "staff")["annual_salary"]) == {None}
+    steward("policy", "decide", "staff.annual_salary", "--same")
+    assert company.read("lead", "staff")["annual_salary"].count(None) == 3
     assert steward("policy", "decide").out == "Nothing waits for a decision.\n"
 
 
@@ -156,7 +159,7 @@ def test_a_bad_decision_says_what_is_wrong(company, steward):
 
 
 def test_the_console_previews_and_saves_a_decision(company):
-    company.alter(RENAME_NAME + "; " + RENAME_SALARY)
+    company.alter(f"{RENAME_NAME}; ALTER TABLE staff DROP salary")
     admin = Console(company.project).client("admin")
     page = admin.get("/policy/decisions").text
     assert "customers.holder" in page and "unknown column &#39;salary&#39;" in page
@@ -205,3 +208,50 @@ def test_a_copy_is_recognised_after_the_mask_key_is_replaced(company, steward):
     assert steward("state", "accept-loss", "mask-key", "--reason", "No backup").status == 0
     company.alter("CREATE TABLE bands AS SELECT id, salary AS ceiling FROM staff")
     assert company.secrets_read_by("ana") == []
+
+
+TEAM_LEAD = """
+roles:
+  lead:
+    grants:
+      - {tables: [staff], columns: {salary: hidden, rating: hidden, age: hidden}}
+      - {tables: [staff], rows: "team = 'ops'"}
+users: {lead: {roles: [lead]}}
+"""
+
+
+@pytest.mark.parametrize("column", ["salary", "rating", "age"])
+def test_what_is_clear_in_some_rows_stays_so(company, steward, column):
+    company.alter(
+        "CREATE OR REPLACE TABLE staff AS SELECT *, ['low', 'high'][id % 3 // 2 + 1] AS rating, "
+        "30 + id % 4 AS age FROM staff"
+    )
+    company.import_policy(TEAM_LEAD)
+    before = company.read("lead", "staff")[column]
+    assert before.count(None) == 3
+
+    company.alter(f"ALTER TABLE staff RENAME {column} TO other")
+    assert "other" not in company.read("lead", "staff")
+    steward("policy", "decide", "staff.other", "--same", "--clear-stale")
+    assert company.read("lead", "staff")["other"] == before
+
+
+@pytest.mark.parametrize(
+    ("table", "going"),
+    [("staff", "ALTER TABLE staff DROP salary"), ("payroll", "DROP TABLE payroll")],
+)
+def test_what_returns_after_its_rule_was_cleared_waits_for_a_decision(
+    company, steward, table, going
+):
+    company.alter(going)
+    steward("policy", "decide", "--clear-stale")
+    assert steward("policy", "decide").out == "Nothing waits for a decision.\n"
+    company.alter("ALTER TABLE staff ADD desk INT; CREATE TABLE rooms AS SELECT 1 AS n")
+    assert "desk" in company.read("ana", "staff") and company.read("ana", "rooms")
+
+    company.alter("ALTER TABLE staff DROP desk")
+    warnings = company.load(f"{table}.csv", csv_of(FILES[table]))
+
+    assert company.secrets_read_by("ana") == [] and "its rule was removed" in warnings[0]
+    steward("policy", "decide", table, "--unrelated")
+    assert company.secrets_read_by("ana") != []

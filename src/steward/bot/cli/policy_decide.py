@@ -28,9 +28,10 @@ def decide(
     """List the new tables and columns that are hidden as stand-ins, or decide on one."""
     from steward.bot.cli.policy_support import activate, open_for_policy, show_diff
     from steward.bot.service.decisions import active_state, tag_like_origins
-    from steward.core.documents import parse_yaml
+    from steward.core.documents import parse_yaml, validate
     from steward.policy.admin import decisions
     from steward.policy.admin.rewriting import rewritten
+    from steward.policy.file import PolicyFile
 
     if (same and unrelated) or (name is not None) != (same or unrelated):
         raise ConfigError("Give a table or column with either --same or --unrelated.")
@@ -47,6 +48,7 @@ def decide(
                 tag_like_origins(opened, by_person(), stand_ins)
             decisions.decide(document, stand_ins, state, same=same)
             reasons.append(decisions.reason_for(name, same=same))
+            state = opened.policies.state_of(validate(PolicyFile, document, "the decision"))
         if clear_stale:
             decisions.clear_stale_names(document, state)
             reasons.append(decisions.CLEARED_STALE_NAMES)

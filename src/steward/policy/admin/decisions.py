@@ -10,7 +10,14 @@ from steward.policy.access import Treatment
 from steward.policy.admin.state import PolicyState
 from steward.policy.file import Deny, Grant, PolicyFile
 from steward.policy.stale import Problem
-from steward.policy.stand_ins.holds import covers, denies, grants_on, treatment_of
+from steward.policy.stand_ins.holds import (
+    covers,
+    denies,
+    grants_on,
+    limit_for,
+    origins_for,
+    treatment_of,
+)
 from steward.policy.stand_ins.model import Hold, Place, StandIn
 from steward.policy.treatments import YEAR_KINDS, rank, shows_no_more
 from steward.policy.validation import stale_problems
@@ -104,8 +111,15 @@ def decide(document: Document, stand_ins: list[StandIn], state: PolicyState, *, 
 
 
 def clear_stale_names(document: Document, state: PolicyState) -> None:
-    """Removes the names that the warehouse has lost, and the entries that they leave empty."""
+    """Removes the names that the warehouse has lost, and the entries that they leave empty.
+
+    The rule on an origin stays until its stand-in is decided, since that decision may copy it.
+    """
+    origins = [origin.key for each in undecided(state) for origin in each.stand_in.origins]
+    in_use = {column or table for table, column in origins}
     for problem in stale_problems(state.policy, state.catalog):
+        if problem.path[:1] == ("roles",) and str(problem.path[-1]).lower() in in_use:
+            continue
         match problem.path:
             case (str(section), str(name)):
                 document[section] = _without(document[section], name)
@@ -156,31 +170,31 @@ def _copy_rules(
         if not any(denies(Deny(**each), stand_in) for each in entry.get("deny") or ()):
             entry["deny"] = [*(entry.get("deny") or ()), deny]
         return
-    for position, grant in enumerate(state.policy.roles[role].grants):
-        if covers(grant, stand_in.table):
-            treatment = _treatment_like_origins(stand_in, grant, role, state)
-            if treatment != treatment_of(stand_in, grant, state.policy):
-                written = _own_entry(entry, "grants", position)
-                others = _without(written.get("columns") or {}, stand_in.column.name)
-                written["columns"] = {**others, stand_in.column.name: str(treatment)}
+    grants = state.policy.roles[role].grants
+    treatments = {
+        position: _treatment_like_origins(stand_in, grant, role, state)
+        for position, grant in enumerate(grants)
+        if covers(grant, stand_in.table)
+    }
+    if set(treatments.values()) == {Treatment.CLEAR}:  # the origin's rule has been removed since
+        treatments = dict.fromkeys(treatments, Treatment.HIDDEN)
+    for position, treatment in treatments.items():
+        if treatment != treatment_of(stand_in, grants[position], state.policy):
+            written = _own_entry(entry, "grants", position)
+            others = _without(written.get("columns") or {}, stand_in.column.name)
+            written["columns"] = {**others, stand_in.column.name: str(treatment)}
 
 
 def _treatment_like_origins(
     stand_in: StandIn, grant: Grant, role: str, state: PolicyState
 ) -> Treatment:
-    """The clearest treatment that shows no more than the grant shows of any of the origins."""
+    """The clearest treatment that shows no more than the role sees of any of the origins."""
     policy = state.policy
     limits = [treatment_of(stand_in, grant, policy)]
-    for origin in stand_in.origins:
+    for origin in origins_for(role, stand_in, policy, state.now):
         earlier = grants_on(origin.table, role, policy, state.now)
-        if grant in earlier:
-            earlier = [grant]
-        elif not origin.is_commonplace:
-            earlier = [each for each in earlier if not (each.rows or each.follows)]
-            limits += [] if earlier else [Treatment.HIDDEN]
-        limits += [treatment_of(origin, each, policy) for each in earlier]
-    if len(set(limits)) == 1 and limits[0] is Treatment.CLEAR:
-        return Treatment.HIDDEN  # the rule that caused the hold has been removed since
+        if earlier or not origin.is_commonplace:
+            limits.append(limit_for(grant, earlier, origin, policy))
     fitting = [t for t in Treatment if all(shows_no_more(t, limit) for limit in limits)]
     treatment = min(fitting, key=rank)
     is_dated = stand_in.column is not None and stand_in.column.kind in YEAR_KINDS

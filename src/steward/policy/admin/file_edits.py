@@ -29,7 +29,7 @@ class FileEdit:
             listed.append(f"  and {len(self.waiting) - MAX_LISTED:,} more")
         return "\n".join(
             [
-                f"An edit to {source} would open more data, so this part of it is not active:",
+                f"Part of an edit to {source} is not active. It may open data, or be cut short:",
                 *listed,
                 f"If you meant it, run `steward policy import {source}`.",
             ]
@@ -49,6 +49,8 @@ def sort_edit(
     active = earlier[0]
     if _is_cut_in_mid_line(text, active):
         return FileEdit(active, ("it stops in the middle of a line",))
+    if text.startswith(active) and text in earlier:  # the file was cut, and is whole again
+        return FileEdit(text)
     states = [state_of(parse_policy(each, _SOURCE)) for each in earlier]
 
     def loosenings_in(policy: PolicyFile) -> list[Loosening]:
@@ -57,7 +59,11 @@ def sort_edit(
         found = [each for before in states for each in loosenings(before, state)]
         return [each for each in found if _entry(policy, each) != _entry(states[0].policy, each)]
 
-    found = loosenings_in(parse_policy(text, _SOURCE))
+    edited = parse_policy(text, _SOURCE)
+    # It would sign everyone out and revoke their tokens, which saving the rest cannot undo.
+    if active.startswith(text) and _holders(states[0].policy) > 1 and not _holders(edited):
+        return FileEdit(active, ("it stops before the first person",))
+    found = loosenings_in(edited)
     if not found:
         return FileEdit(text)
     waiting = tuple(dict.fromkeys(map(str, found)))
@@ -74,6 +80,10 @@ def _is_cut_in_mid_line(text: str, active: str) -> bool:
     written = text.rstrip()
     lost = active.removeprefix(written).partition("\n")[0].strip()
     return active.startswith(written) and bool(lost) and "#" not in lost[:1] + _last_line(written)
+
+
+def _holders(policy: PolicyFile) -> int:
+    return len(policy.users) + len(policy.groups)
 
 
 def _last_line(text: str) -> str:

@@ -13,7 +13,7 @@ from steward.policy.file import Deny, Grant, PolicyFile, Role
 from steward.policy.holdings import current
 from steward.policy.patterns import compiled
 from steward.policy.stand_ins.model import Hold, Origin, Place, StandIn
-from steward.policy.treatments import grant_treatments, shows_no_more
+from steward.policy.treatments import grant_treatments, rank, shows_no_more
 
 
 def with_first_holds(stand_in: StandIn, policies: Iterable[PolicyFile], now: datetime) -> StandIn:
@@ -88,9 +88,13 @@ def _needed_holds(
         if any(denies(deny, stand_in) for deny in role.deny):
             continue
         giving = [grant for grant in role.grants if covers(grant, stand_in.table)]
-        for origin in _origins_for(name, stand_in, policy, now) if giving or role.deny else ():
+        for origin in origins_for(name, stand_in, policy, now) if giving or role.deny else ():
+            if origin.evidence == "returned":
+                continue
+            if origin.evidence == "namesake" and not _hold_by_name(role, origin):
+                continue
             if origin.evidence == "missing":
-                hold = _hold_for_missing(role, origin)
+                hold = _hold_by_name(role, origin)
                 if hold is Hold.DENY or (hold and giving):
                     yield name, origin, hold
             elif any(_denies_origin(deny, origin) for deny in role.deny):
@@ -102,12 +106,12 @@ def _needed_holds(
                 yield name, origin, Hold.UNLESS_NAMED
 
 
-def _origins_for(role: str, stand_in: StandIn, policy: PolicyFile, now: datetime) -> list[Origin]:
+def origins_for(role: str, stand_in: StandIn, policy: PolicyFile, now: datetime) -> list[Origin]:
     """The origins, with categories made commonplace if the role reads one of them already."""
 
     def is_read(origin: Origin) -> bool:
         grants = grants_on(origin.table, role, policy, now)
-        is_clear = any(treatment_of(origin, grant, policy) is Treatment.CLEAR for grant in grants)
+        is_clear = {treatment_of(origin, grant, policy) for grant in grants} == {Treatment.CLEAR}
         return is_clear and not any(denies(deny, origin) for deny in policy.roles[role].deny)
 
     categories = [o for o in stand_in.origins if o.is_category and o.evidence == "values"]
@@ -133,8 +137,8 @@ def _names(entry: Grant | Deny, place: Place) -> bool:
     return place.key[0] in map(str.lower, entry.tables)
 
 
-def _hold_for_missing(role: Role, origin: Origin) -> Hold | None:
-    """The hold for a role that still has a rule for something that has gone."""
+def _hold_by_name(role: Role, origin: Origin) -> Hold | None:
+    """The hold for a role that names the origin in a rule that restricts it."""
     if any(_names(deny, origin) for deny in role.deny):
         return Hold.DENY
     for grant in role.grants:
@@ -148,15 +152,28 @@ def _hold_for_missing(role: Role, origin: Origin) -> Hold | None:
 def _shows_more(
     grant: Grant, stand_in: StandIn, earlier: list[Grant], origin: Origin, policy: PolicyFile
 ) -> bool:
-    """Whether the grant shows more of the stand-in than any earlier one shows of the origin."""
+    """Whether the grant shows more of the stand-in than the earlier ones show of the origin."""
     if stand_in.column is None:
-        return all(_row_rule(old) not in (None, _row_rule(grant)) for old in earlier)
+        return not _for_same_rows(grant, earlier)
     treatment = treatment_of(stand_in, grant, policy)
-    if treatment is Treatment.HIDDEN:
-        return False
-    if _row_rule(grant) is None and not origin.is_commonplace:
-        earlier = [old for old in earlier if _row_rule(old) is None]
-    return not any(shows_no_more(treatment, treatment_of(origin, old, policy)) for old in earlier)
+    limit = limit_for(grant, earlier, origin, policy)
+    return not shows_no_more(treatment, limit)
+
+
+def limit_for(grant: Grant, earlier: list[Grant], origin: Origin, policy: PolicyFile) -> Treatment:
+    """The clearest that a role's grants on a column show it in all of this grant's rows."""
+    shown = {treatment_of(origin, old, policy) for old in earlier}
+    # The row rules of two tables cannot be compared, so what holds in every row counts.
+    is_filtered_apart = _row_rule(grant) is not None and grant not in earlier
+    if len(shown) == 1 and (origin.is_commonplace or is_filtered_apart):
+        return shown.pop()
+    alike = (treatment_of(origin, old, policy) for old in _for_same_rows(grant, earlier))
+    return min(alike, key=rank, default=Treatment.HIDDEN)
+
+
+def _for_same_rows(grant: Grant, earlier: list[Grant]) -> list[Grant]:
+    """Those that admit every row that the grant does."""
+    return [old for old in earlier if _row_rule(old) in (None, _row_rule(grant))]
 
 
 def _row_rule(grant: Grant) -> tuple[object, ...] | None:

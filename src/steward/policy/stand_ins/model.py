@@ -11,9 +11,12 @@ from steward.catalog.model import Column
 from steward.policy.file import Grant
 from steward.policy.patterns import is_pattern
 
-# gone: the origin went as the stand-in came. missing: the origin is gone, and nothing else ties
-# the two together, so it counts only for a role that names the origin.
-Evidence = Literal["lineage", "values", "columns", "name", "gone", "missing"]
+# gone: the origin went as the stand-in came. returned: the stand-in is its own origin.
+# missing (the origin has gone) and namesake: nothing else ties the two together, so these count
+# only for a role that names the origin.
+Evidence = Literal[
+    "lineage", "values", "columns", "name", "gone", "missing", "namesake", "returned"
+]
 
 _EVIDENCE_IN_WORDS: dict[Evidence, str] = {
     "lineage": "it is built from that",
@@ -22,6 +25,8 @@ _EVIDENCE_IN_WORDS: dict[Evidence, str] = {
     "name": "its name is alike",
     "gone": "which has gone",
     "missing": "which has gone",
+    "namesake": "it has the same name",
+    "returned": "as it was before it went, and its rule was removed",
 }
 
 
@@ -75,6 +80,11 @@ class StandIn(Place, frozen=True):
         """Whether the policy's `reviewed` covers it. One that is found again is decided again."""
         moment = reviewed.get(self.name.lower())
         return moment is not None and self.found_at <= moment
+
+    @property
+    def awaits_return(self) -> bool:
+        """Whether it stands in for nothing but its former self."""
+        return all(origin.evidence == "returned" for origin in self.origins)
 
     def is_denied_to(self, role: str) -> bool:
         return self.holds.get(role) is Hold.DENY

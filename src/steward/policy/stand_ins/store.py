@@ -60,16 +60,22 @@ def follow_policy(connection: sa.Connection, policy: PolicyFile, now: datetime) 
 
 def _with_inheritance(stand_in: StandIn, undecided: dict[tuple[str, str], StandIn]) -> StandIn:
     """A copy of an undecided stand-in is held as that one is, and for the same origins."""
-    keys = [stand_in.key, *(origin.key for origin in stand_in.origins)]
-    earlier = [undecided[key] for key in keys if key in undecided]
+    earlier = [undecided[stand_in.key]] if stand_in.key in undecided else []
+    for origin in stand_in.origins:
+        other = undecided.get(origin.key)
+        # Else clearing a stale name would never end its hold on all that is new beside it.
+        if other and not (other.awaits_return and origin.evidence in ("missing", "namesake")):
+            earlier.append(other)
     origins = {origin.key: origin for origin in stand_in.origins}
     for origin in (origin for other in earlier for origin in other.origins):
         origins.setdefault(origin.key, origin)
-    origins.pop(stand_in.key, None)
+    if stand_in.key in origins and origins[stand_in.key].evidence != "returned":
+        del origins[stand_in.key]  # it has been renamed back
     for origin in stand_in.origins:
         # A column that was copied out of a table that is held as a whole.
         whole = undecided.get((origin.key[0], ""))
-        if whole and origin.key[0] != stand_in.key[0] and not origin.is_commonplace:
+        is_telling = not origin.is_commonplace and origin.evidence != "namesake"
+        if whole and origin.column and origin.key[0] != stand_in.key[0] and is_telling:
             earlier.append(whole)
     holds = dict(stand_in.holds)
     for role, hold in (item for other in earlier for item in other.holds.items()):
