@@ -34,10 +34,11 @@ class Undecided:
 
     def in_words(self) -> str:
         roles = ", ".join(self.roles)
-        return (
-            f"{self.stand_in.name} may stand in for {self.stand_in.origins_in_words()}, so it is "
-            f"hidden from the role{'s' if len(self.roles) > 1 else ''} {roles}."
-        )
+        cause = f"may stand in for {self.stand_in.origins_in_words()}"
+        if self.stand_in.awaits_return:
+            cause = "is back, and its rule was removed while it was gone"
+        plural = "s" if len(self.roles) > 1 else ""
+        return f"{self.stand_in.name} {cause}, so it is hidden from the role{plural} {roles}."
 
 
 @dataclass(frozen=True)

@@ -26,7 +26,7 @@ _EVIDENCE_IN_WORDS: dict[Evidence, str] = {
     "gone": "which has gone",
     "missing": "which has gone",
     "namesake": "it has the same name",
-    "returned": "as it was before it went, and its rule was removed",
+    "returned": "before its rule was removed",
 }
 
 
