@@ -9,9 +9,10 @@ from steward.agent.compile.blocks import conjuncts, tests_only
 from steward.agent.compile.listing import listed_table
 from steward.agent.compile.lookups import admits_sql
 from steward.agent.compile.scope import Scope
+from steward.agent.hidden_cells import BLANK
+from steward.agent.hidden_rows import check_matched_rows
 from steward.agent.intent import Field, Filter, Intent, Measure, Period, swap_measure
 from steward.agent.overview import known_measures
-from steward.agent.partial_access import check_partial_cells
 from steward.agent.periods import start_of
 from steward.agent.understand.timing import ask_for_period
 from steward.agent.work import Work
@@ -25,7 +26,6 @@ _HOLDS_WHOLE = {
     "quarter": ("quarter", "year"),
     "year": ("year",),
 }
-_BLANK = {Treatment.NULLIFY, Treatment.HIDDEN}
 
 
 def checked(work: Work, intent: Intent) -> Intent:
@@ -33,7 +33,6 @@ def checked(work: Work, intent: Intent) -> Intent:
     intent = _without_trivial_counts(intent)
     for check in (_reachable, _targeted, _whole_periods, _compatible, _shareable, _consistent):
         intent = check(work, intent)
-    check_partial_cells(work, intent)
     return intent
 
 
@@ -207,7 +206,13 @@ def _inner_conditions(work: Work, metric: Metric) -> Iterator[exp.Expr]:
             yield case.args["ifs"][0].this
 
 
-def check_masks(work: Work, scope: Scope) -> None:
+def check_access(work: Work, scope: Scope) -> None:
+    """Declines a compiled statement that the asker's masks or row conditions would make wrong."""
+    _check_masks(work, scope)
+    check_matched_rows(work, scope)
+
+
+def _check_masks(work: Work, scope: Scope) -> None:
     """Arithmetic, a filter or a join on a mask gives a number that only looks right."""
 
     def treatments(column: ColumnRef) -> set[Treatment]:
@@ -219,7 +224,7 @@ def check_masks(work: Work, scope: Scope) -> None:
         return Declined("masked", work.say("masked", name=name))
 
     for column, use in sorted(scope.uses):
-        shown = treatments(column) - _BLANK
+        shown = treatments(column) - BLANK
         is_fit = shown == {Treatment.CLEAR} or (use == "identity" and shown == {Treatment.HASH})
         if not (use == "label" or is_fit or work.access.sees_clear(*column)):
             raise decline(column)

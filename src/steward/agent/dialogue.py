@@ -11,6 +11,7 @@ from steward.agent.answer import Answer
 from steward.agent.asking import AskBack, Choices, Declined, NotUnderstood
 from steward.agent.checks import checked
 from steward.agent.context import Asked, Context, Pending
+from steward.agent.hidden_cells import without_hidden_cells
 from steward.agent.intent import Intent
 from steward.agent.language import function_words
 from steward.agent.listening import MAX_QUESTION_LENGTH, Listener
@@ -193,7 +194,7 @@ class Dialogue:
 
     def _run(self, asked: Asked, intent: Intent) -> Answer:
         intent = self._checked(intent)
-        applied = self._recall.with_rules(intent)
+        applied = self._applied(intent)
         reader = "vocabulary" if asked.reading is None else "model"
         told = self._work.protected(applied.model_dump_json(exclude_defaults=True))
         self._work.tracer.add("intent", reader, intent=told)
@@ -202,7 +203,11 @@ class Dialogue:
         return answer
 
     def _prepared(self, intent: Intent) -> Intent:
-        return self._recall.with_rules(self._checked(intent))
+        return self._applied(self._checked(intent))
+
+    def _applied(self, intent: Intent) -> Intent:
+        """With the filters that hold for this asker alone, which a follow-up does not carry on."""
+        return without_hidden_cells(self._work, self._recall.with_rules(intent))
 
     def _checked(self, intent: Intent) -> Intent:
         self._work.protect_values(intent.filters)

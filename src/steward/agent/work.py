@@ -46,6 +46,7 @@ class Work:
         self.request = request
         self.personal = dict(request.placeholders)  # the PII in the question, by placeholder
         self.notices: list[str] = []
+        self.limits: dict[int, str] = {}  # by audit record: what a query left out, for its sentence
         self.lessons_used: list[int] = []
         self.is_follow_up = False
         self.model_calls = 0

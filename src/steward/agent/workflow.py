@@ -1,13 +1,13 @@
 """From a checked intent to an answer: compile, run, and put into words."""
 
 from steward.agent.answer import Answer, Basis, Evidence
-from steward.agent.checks import check_masks
+from steward.agent.checks import check_access
 from steward.agent.compile.aggregate import compile_aggregate
 from steward.agent.compile.listing import compile_listing
 from steward.agent.compile.plan import Plan
 from steward.agent.evidence import evidence_of
+from steward.agent.hidden_rows import check_partial_rows, limit_to_groups_with_rows
 from steward.agent.intent import Field, Filter, Intent
-from steward.agent.partial_access import check_partial_rows
 from steward.agent.reply.access_scope import scope_of
 from steward.agent.reply.chart import chart_of
 from steward.agent.reply.empty import explain_empty, is_empty
@@ -22,12 +22,16 @@ from steward.policy.request import Result
 def run_intent(work: Work, intent: Intent) -> tuple[Plan, Result, Evidence]:
     scope = work.scope()
     scope.is_suppressed = work.suppresses(intent)
+    limit = "" if scope.is_suppressed else limit_to_groups_with_rows(work, intent)
+    scope.hides_rows = bool(limit)
     plan = (compile_aggregate if intent.measures else compile_listing)(scope, intent)
-    check_masks(work, scope)
+    check_access(work, scope)
     work.notices += scope.notices
     result = work.run(plan.sql, plan.origin)
     check_partial_rows(work, intent, result)
     work.cite(result)
+    if limit:
+        work.limits[result.audit_id] = limit
     return plan, result, evidence_of(result, [output.format for output in plan.outputs])
 
 

@@ -20,10 +20,10 @@ def ordered(node: exp.Expr, descending: bool = False) -> exp.Ordered:
 def compile_aggregate(scope: Scope, intent: Intent) -> Plan:
     is_split = intent.groups or intent.grain
     measures = measures_met_by_zero(scope.definitions, intent) if is_split else []
-    roster = roster_of(scope, intent, measures) if measures else None
+    roster = roster_of(scope, intent, measures) if measures and not scope.hides_rows else None
     if roster:
         scope.note("none_counts_as_zero", table=scope.naming.table(roster.rows.table))
-    elif measures or intent.across == "avg":
+    elif (measures or intent.across == "avg") and not scope.hides_rows:
         scope.note("only_with_rows")
     return _Aggregation(scope, intent, roster).plan()
 

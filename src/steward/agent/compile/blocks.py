@@ -86,6 +86,7 @@ class Block:
         if clock and rows.period:
             self._conditions += clock.within(rows.period)
         self._conditions += map(self.source.condition, rows.filters)
+        self.source.selection.conditions = [each.copy() for each in self._conditions]
         self.keys: dict[str, exp.Expr] = {}
         for group in groups:
             if group.field:

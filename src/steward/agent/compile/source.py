@@ -2,7 +2,7 @@
 
 from sqlglot import exp
 
-from steward.agent.compile.scope import Scope, Use
+from steward.agent.compile.scope import Scope, Selection, Use
 from steward.agent.compile.spelling import column, grouped, literal, table_node
 from steward.agent.definitions import UnknownName, own_columns
 from steward.agent.intent import Comparator, Field, Filter, Scalar
@@ -25,6 +25,7 @@ class Source:
     def __init__(self, scope: Scope, table: str) -> None:
         self.scope = scope
         self.table = scope.definitions.table(table)
+        self.selection = Selection(self.table.name)
         self._aliases: dict[Route, str] = {(): self.table.path[-1]}
 
     def fragment(self, sql: str | None, use: Use = "value", via: str = "") -> exp.Expr:
@@ -32,6 +33,7 @@ class Source:
 
     def bound(self, tree: exp.Expr, use: Use = "value", via: str = "") -> exp.Expr:
         """The catalog fragment with each column taken from the table that joins it in."""
+        self.scope.subqueries += [(self.selection, q.copy()) for q in tree.find_all(exp.Select)]
         for node in own_columns(tree):
             reference = ColumnRef(node.table, node.name)
             self.scope.definitions.column_at(reference)
@@ -55,6 +57,9 @@ class Source:
         operand = grouped(self.field(condition.field))
         found = self.scope.definitions.column(condition.field)
         kind = found.kind if found else None
+        reference = self.scope.definitions.dimension(condition.field).column
+        if reference and condition.negated == (condition.test == "missing"):
+            self.scope.filled.add(reference)
         missing = operand.copy().is_(exp.null())
         if condition.test == "missing":
             return exp.not_(missing) if condition.negated else missing
@@ -103,7 +108,9 @@ class Source:
         if route not in self._aliases:
             self._alias(route[:-1])
             self.scope.joins.add(route[-1])
+            self.selection.joins.add(route[-1])
             if self.narrows(route):
+                self.selection.narrowing.add(route[-1].one)
                 self.scope.narrowing_joins.add(route[-1])
             name = self.scope.definitions.table(route[-1].one).path[-1]
             while name.lower() in map(str.lower, self._aliases.values()):

@@ -72,6 +72,7 @@ scope: within the rows you may see
 scope_values: within your access ({values})
 scope_partial: with {tables} limited to {access} but {others} not limited
 scope_cells: with {names} visible to you in only {rows}
+scope_with_rows: counting only {things} for which you can see {tables}
 your_access: your access
 some_rows: some rows
 is: "{name} is {value}"
@@ -133,6 +134,7 @@ share_in_period: Shares are of each period's total over {rows}.
 all_rows: all rows you may see
 rows_where: the rows where {conditions}
 only_with_rows: Only groups that have rows are counted; any with none are left out.
+hidden_rows_left_out: "Rows of {things} for which you see no {tables} are left out: they may have none, or theirs may be hidden from you."
 none_counts_as_zero: "Rows of {table} with nothing to count are included, as 0."
 ordinary_word: Just an ordinary word
 keeps_empty: Rows with no {name} are kept.
@@ -205,6 +207,9 @@ rank_overall: "{limit} rows in all"
 read_only: I only read data. I cannot change or delete anything.
 partly_masked: "{name} is visible to you in only some rows. This would count the others as empty, so it would be wrong."
 partly_filtered: "You see only some rows of {tables} but all rows of {others}, so {name} would set a part against the whole, and be wrong."
+unevenly_filtered: "Your access limits {tables} and {others} differently, so {name} would set one part against another, and be wrong."
+hidden_rows: "You see only some rows of {tables}. This would count the hidden ones as none, so it would be wrong."
+hidden_rows_of: "Your access hides rows of {tables} that may belong with the {things} you see. This would count them as none, so it would be wrong."
 masked: "{name} is masked for you, so a figure or filter that rests on it would be wrong."
 too_long: That is longer than the {limit} characters I read. Please shorten it.
 broke: Something went wrong inside Steward. An operator can find it in the logs under {id}.

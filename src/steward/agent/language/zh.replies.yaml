@@ -71,6 +71,7 @@ scope: 在你可见的数据中
 scope_values: 在你的权限范围内（{values}）
 scope_partial: "{tables}限于{access}而{others}未受限"
 scope_cells: "{names}仅有{rows}对你可见"
+scope_with_rows: 仅计入你能看到其{tables}的{things}
 your_access: 你的权限
 some_rows: 部分行
 is: "{name}是{value}"
@@ -132,6 +133,7 @@ share_in_period: 占比的分母是各时段内{rows}的总量。
 all_rows: 你可见的全部数据
 rows_where: "{conditions}的数据"
 only_with_rows: 只计入有数据的分组。
+hidden_rows_left_out: "看不到其{tables}的{things}未计入：可能确实没有，也可能对你隐藏。"
 none_counts_as_zero: "{table} 中没有记录的也计入，按 0 计。"
 ordinary_word: 只是普通用词
 keeps_empty: "{name}为空的数据已保留。"
@@ -204,6 +206,9 @@ rank_overall: 总共{limit}行
 read_only: 我只能读取数据，不能修改或删除。
 partly_masked: "{name}仅有部分行对你可见，其余行会被当作空值，结果会是错的。"
 partly_filtered: "你只能看到{tables}的部分行，却能看到{others}的全部行，{name}会拿部分与整体相比，结果会是错的。"
+unevenly_filtered: "你对{tables}和{others}的权限范围不同，{name}会拿不同范围的数据相比，结果会是错的。"
+hidden_rows: "你只能看到{tables}的部分行，隐藏的行会被当作没有，结果会是错的。"
+hidden_rows_of: "你能看到的{things}中，有些的{tables}可能对你隐藏，会被当作没有，结果会是错的。"
 masked: "{name}对你已脱敏，基于它的数字或筛选会是错的。"
 too_long: 内容超过了{limit}个字符，请缩短。
 broke: Steward 内部出错。运维人员可在日志中按 {id} 查找。

@@ -18,6 +18,7 @@ def scope_of(work: Work, *results: Result) -> str:
     tables, so only the asker's own values are told.
     """
     phrases = [_rows_phrase(work, results), *_cell_phrases(work, results)]
+    phrases += dict.fromkeys(work.limits.get(result.audit_id, "") for result in results)
     return work.say("pause").join(filter(None, phrases))
 
 

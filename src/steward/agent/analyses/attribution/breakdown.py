@@ -12,10 +12,10 @@ from steward.agent.analyses.attribution.shapes import Shape, shape_of
 from steward.agent.analyses.attribution.windows import Windows
 from steward.agent.answer import Evidence
 from steward.agent.asking import Declined
-from steward.agent.checks import check_masks
+from steward.agent.checks import check_access
 from steward.agent.evidence import evidence_of
+from steward.agent.hidden_rows import check_partial_rows
 from steward.agent.intent import Field, Filter, Intent, Scalar
-from steward.agent.partial_access import check_partial_rows
 from steward.agent.work import Work
 from steward.policy.request import Result
 
@@ -104,7 +104,7 @@ def break_down(work: Work, intent: Intent, named: dict[str, Field]) -> Breakdown
     shape = shape_of(work.definitions, work.definitions.metric(intent.measures[0]))
     scope.is_suppressed = work.suppresses(intent)
     sql = BreakdownQuery(scope, intent, shape, named).sql()
-    check_masks(work, scope)
+    check_access(work, scope)
     work.notices += scope.notices
     result = work.run(sql)
     if result.truncated:

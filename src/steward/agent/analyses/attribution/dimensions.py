@@ -2,7 +2,7 @@
 
 from steward.agent.analyses.attribution.query import DAY, TOTAL
 from steward.agent.asking import AskBack, Choices, Declined
-from steward.agent.checks import check_masks
+from steward.agent.checks import check_access
 from steward.agent.compile.clock import DATED
 from steward.agent.compile.plan import Aliases
 from steward.agent.compile.scope import Scope
@@ -91,7 +91,7 @@ def _is_usable(work: Work, intent: Intent, tables: list[str], field: Field) -> b
     try:
         for table in tables:
             Source(scope, table).field(field)
-        check_masks(work, scope)
+        check_access(work, scope)
     except (AskBack, UnknownName, Declined):  # there are several ways to it, or it is masked
         return False
     # Searching along it must not change which rows the answer is about.

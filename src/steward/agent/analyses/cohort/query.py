@@ -7,6 +7,7 @@ from sqlglot import exp
 from steward.agent.analyses.cohort.question import Cohorts
 from steward.agent.analyses.journeys.activity import Stream
 from steward.agent.analyses.journeys.sql import Statement, day_literal, parsed, stacked
+from steward.agent.hidden_rows import check_every_date
 from steward.agent.intent import Period, Unit
 from steward.agent.periods import DAY
 from steward.agent.work import Work
@@ -66,6 +67,9 @@ def _members_and_visits(work: Work, statement: Statement, cohorts: Cohorts) -> t
         for each in (cohorts.start, cohorts.activity)
     )
     start.match(later)
+    rows, key = cohorts.start.rows, subject.key_from(work, cohorts.start.rows.table)
+    if key and (key.table, key.name) != (rows.table, *start.source.table.key):
+        check_every_date(work, rows.table, rows.time)  # a first visible row may not be the first
     times = {"cohort": start.clock.bucket(unit, fiscal=intent.fiscal)}
     if intent.period:
         times["first_day"] = start.clock.bucket("day")

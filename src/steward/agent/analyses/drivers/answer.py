@@ -81,7 +81,7 @@ def _reply(work: Work, intent: Intent, outcome: Outcome, cells: Cells, unit: str
         "drivers_found" if told else "drivers_none", name=name, features=naming.listed(told)
     )
     lines = [
-        finished(work, verdict, setting(work, intent, scope_of(work, cells.result))),
+        finished(work, verdict, setting(work, intent, scope_of(work, *cells.results))),
         *map(capitalised, findings(work, outcome, found, unit)),
         score(work, found, unit),
     ]

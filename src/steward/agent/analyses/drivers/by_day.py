@@ -4,7 +4,6 @@ Each figure is taken as its distance from its own recent level. Otherwise any tw
 would seem related.
 """
 
-from dataclasses import replace
 from datetime import date
 
 import numpy as np
@@ -57,10 +56,10 @@ def cells_by_day(work: Work, intent: Intent, others: list[Intent], is_named: boo
     # One extraordinary day must not outweigh all the others.
     means = np.clip(gaps[known], *np.quantile(gaps[known], [0.01, 0.99]))
     evidence = tuple(history.evidence for history in (target, *histories))
-    filters = {t: f for h in (target, *histories) for t, f in h.result.row_filters.items()}
-    ones, result = np.ones(days), replace(target.result, row_filters=filters)
+    results = tuple(history.result for history in (target, *histories))
+    ones = np.ones(days)
     return Cells(
-        features, np.array(codes).T, is_held_out, ones, ones, means, 0 * ones, [], result, evidence
+        features, np.array(codes).T, is_held_out, ones, ones, means, 0 * ones, [], results, evidence
     )
 
 

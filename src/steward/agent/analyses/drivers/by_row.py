@@ -81,7 +81,7 @@ def cells_by_row(work: Work, intent: Intent, fraction: Fraction, named: list[Fie
         amount / base,
         np.maximum(squares - amount**2 / base, 0),
         [each.name(naming) for place, each in enumerate(features) if place not in cuts],
-        result,
+        (result,),
         (evidence_of(result), evidence_of(screened)),
     )
 

@@ -29,5 +29,5 @@ class Cells:
     means: Values
     scatter: Values  # the weighted squares around the cell's mean, which no model here can explain
     passed_over: list[str]  # the features that were screened and not modelled
-    result: Result
+    results: tuple[Result, ...]
     evidence: tuple[Evidence, ...]

@@ -7,7 +7,7 @@ from sqlglot import exp
 
 from steward.agent.analyses.drivers.features import Feature
 from steward.agent.analyses.outcomes.fraction import Fraction, Term, row_part, total
-from steward.agent.checks import check_masks
+from steward.agent.checks import check_access
 from steward.agent.compile.aggregate import ordered
 from steward.agent.compile.blocks import Block, rows_of
 from steward.agent.compile.spelling import identifier
@@ -88,7 +88,7 @@ class DriverQueries:
             held_out.as_("held_out"),
             *(node.as_(f"feature_{place}") for place, node in nodes.items()),
         ).where(base.copy() > 0)
-        check_masks(work, scope)
+        check_access(work, scope)
         work.notices += scope.notices
         return query.with_(self._name, examples, copy=False).sql(scope.dialect, pretty=True)
 

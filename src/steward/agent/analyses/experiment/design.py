@@ -6,7 +6,7 @@ from sqlglot import exp
 
 from steward.agent.analyses.outcomes.outcome import Outcome
 from steward.agent.asking import Declined
-from steward.agent.checks import check_masks
+from steward.agent.checks import check_access
 from steward.agent.compile.source import Source
 from steward.agent.intent import Field, Intent, Measure
 from steward.agent.work import Work
@@ -67,7 +67,7 @@ def _count(
     arms = exp.Count(this=exp.Distinct(expressions=[arm])).as_("variants")
     each = source.select(arms).where(*conditions).group_by(key)
     query = exp.select("COUNT(*)", "COUNT(CASE WHEN variants <= 1 THEN 1 END)")
-    check_masks(work, scope)
+    check_access(work, scope)
     result = work.run(query.from_(each.subquery("each_unit")).sql(scope.dialect))
     work.cite(result)
     units, single = result.rows[0]

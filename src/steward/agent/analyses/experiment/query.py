@@ -12,7 +12,7 @@ from steward.agent.compile.blocks import Block, Group, Rows
 from steward.agent.compile.clock import time_of
 from steward.agent.compile.measures import divided, or_zero
 from steward.agent.compile.plan import Aliases
-from steward.agent.compile.scope import Scope
+from steward.agent.compile.scope import Scope, Selection
 from steward.agent.compile.spelling import identifier
 from steward.agent.definitions import own_columns
 from steward.agent.intent import Field, Filter, Measure
@@ -44,6 +44,11 @@ class ExperimentQuery:
         query = query.order_by(ordered(exp.column("variant"))).limit(MOST_VARIANTS + 2)
         return query.sql(self._scope.dialect, pretty=True)
 
+    def selections(self, measure: Measure) -> list[Selection]:
+        """Returns the rows of each table that the measure is made of. Call it after `sql`."""
+        tables = self._definitions.tables(measure)
+        return [b.source.selection for rows, (b, _) in self._blocks.items() if rows.table in tables]
+
     def _of_rows(self) -> exp.Select:
         block = self._assignments([Group("variant", self._design.variant)])
         block.source.field(self._design.variant)  # its values matter, so a mask is refused
@@ -68,6 +73,7 @@ class ExperimentQuery:
         sides, variant_of = self._sides(self._unit_part), exp.column("variant", "units")
         query = exp.select(*self._figures(variant_of, sides)).from_(units.subquery("units"))
         for number, (each, columns) in enumerate(self._blocks.values()):
+            self._scope.matches.append((block.source.selection, each.source.selection))
             name = f"outcomes_{number + 1}"
             on = exp.column("unit_id", name).eq(exp.column("unit_id", "units"))
             outcomes = each.select(each.keys["unit_id"].copy().as_("unit_id"), *columns)

@@ -16,8 +16,10 @@ from steward.agent.analyses.experiment.statistics import (
 from steward.agent.analyses.series.phrases import words_of
 from steward.agent.answer import Evidence
 from steward.agent.asking import Declined
-from steward.agent.checks import check_masks
+from steward.agent.checks import check_access
 from steward.agent.evidence import evidence_of
+from steward.agent.hidden_cells import check_no_hidden_cells
+from steward.agent.hidden_rows import check_sides
 from steward.agent.intent import Field, Intent, Measure
 from steward.agent.work import Work
 from steward.catalog.words import value_key
@@ -40,8 +42,12 @@ def read_out(work: Work, design: Design, root: Field | None) -> Readout:
     scope, name = work.scope(), work.naming.field(design.variant)
     measures = (Measure(rows_of=design.table), *(each.measure for each in design.outcomes))
     scope.is_suppressed = work.suppresses(Intent(measures=measures))
-    sql = ExperimentQuery(scope, design, root).sql()
-    check_masks(work, scope)
+    query = ExperimentQuery(scope, design, root)
+    sql = query.sql()
+    check_access(work, scope)
+    check_no_hidden_cells(work, scope)
+    for outcome in design.outcomes:
+        check_sides(work, outcome.measure, query.selections(outcome.measure))
     work.notices += scope.notices
     result = work.run(sql)
     work.cite(result)

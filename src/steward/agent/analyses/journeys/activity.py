@@ -82,7 +82,11 @@ class Stream:
         return self.source.field(self._key, "identity") if self._key else exp.null()
 
     def match(self, other: "Stream") -> None:
-        """The two are joined by entity, which holds only if both ids are masked alike."""
+        """Each of its entities is looked for in `other`.
+
+        That holds only if both ids are masked alike, and none of their rows there is hidden.
+        """
+        self.source.scope.matches.append((self.source.selection, other.source.selection))
         one, two = self._key, other._key
         if one and two and one != two:
             join = Join(

@@ -7,9 +7,10 @@ from sqlglot import exp
 
 from steward.agent.answer import Evidence
 from steward.agent.asking import AskBack, Declined
-from steward.agent.checks import check_masks
+from steward.agent.checks import check_access
 from steward.agent.compile.scope import Scope
 from steward.agent.evidence import evidence_of
+from steward.agent.hidden_cells import check_no_hidden_cells
 from steward.agent.reply.access_scope import scope_of
 from steward.agent.work import Work
 from steward.policy.request import Result
@@ -64,7 +65,8 @@ class Runs:
             if access and access.min_group_size:
                 text = work.say("journey_totals_only", table=work.naming.table(name))
                 raise Declined("metrics_only", text)
-        check_masks(work, scope)
+        check_access(work, scope)
+        check_no_hidden_cells(work, scope)
         work.notices += scope.notices
         # It follows single entities, so the gateway must not take it for a metric either.
         result = work.run(statement.sql(last), "sql")

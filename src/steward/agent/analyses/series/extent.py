@@ -8,7 +8,7 @@ from typing import NamedTuple, get_args
 from sqlglot import exp
 
 from steward.agent.asking import Declined
-from steward.agent.checks import check_masks
+from steward.agent.checks import check_access
 from steward.agent.compile.aggregate import ordered
 from steward.agent.compile.blocks import Block, Group, Rows, rows_of
 from steward.agent.intent import Intent, Period, Unit
@@ -72,7 +72,7 @@ def row_counts(work: Work, intent: Intent, rows: Rows, limit: int) -> dict[date,
     period = block.keys["period"]
     query = block.select(period.copy(), exp.Count(this=exp.Star()))
     query = query.order_by(ordered(period.copy(), descending=True)).limit(limit)
-    check_masks(work, scope)
+    check_access(work, scope)
     result = work.run(query.sql(scope.dialect))
     if result.truncated:
         raise Declined("too_large", work.say("series_too_large"))

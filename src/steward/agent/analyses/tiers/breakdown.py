@@ -9,7 +9,9 @@ from steward.agent.analyses.tiers.question import Tiers
 from steward.agent.compile.blocks import Rows, rows_of
 from steward.agent.compile.measures import divided, or_zero
 from steward.agent.compile.plan import Aliases
+from steward.agent.compile.scope import Selection
 from steward.agent.compile.spelling import grouped, identifier
+from steward.agent.hidden_rows import check_sides
 from steward.agent.intent import Measure, Period
 from steward.agent.work import Work
 from steward.catalog.model import Metric
@@ -20,6 +22,7 @@ def breakdown_query(work: Work, tiers: Tiers, query: TierQuery, period: Period) 
     definitions, scope = work.definitions, query.statement.scope
     intent = tiers.intent.model_copy(update={"period": period})
     parts: dict[tuple[Rows, str | None], str] = {}
+    selections: dict[str, Selection] = {}
 
     def figure(measure: Measure, metric: Metric) -> exp.Expr:
         if metric.formula:
@@ -39,7 +42,8 @@ def breakdown_query(work: Work, tiers: Tiers, query: TierQuery, period: Period) 
 
     def block(rows: Rows) -> exp.Select:
         stream = Stream(work, scope, Activity("", rows), tiers.subject, intent.zone)
-        stream.match(query.stream)
+        query.stream.match(stream)
+        selections[rows.table] = stream.source.selection
         keys: dict[str, exp.Expr] = {"tier_number": exp.column("tier_number", query.tiered)}
         if intent.groups:
             keys["segment"] = stream.source.field(intent.groups[0], "label")
@@ -62,6 +66,8 @@ def breakdown_query(work: Work, tiers: Tiers, query: TierQuery, period: Period) 
         )
     ]
     blocks = stacked(map(block, dict.fromkeys(rows for rows, _ in parts)))
+    for measure in intent.measures:
+        check_sides(work, measure, [selections[table] for table in definitions.tables(measure)])
     return (
         exp.select(query.name(), *split, *columns)
         .from_(query.statement.add("parts", blocks))
