@@ -29,9 +29,16 @@ AFTER_LOSS = {
     Loss.STATE: (
         "The state is new, and its audit log starts with this loss. Run `steward ingest`, import "
         "the policy and the directory, and check access with `steward policy explain` before you "
-        "serve: what was only in the old state is forgotten, such as leavers and hidden columns."
+        "serve. Leavers, and access lists that were given to documents by command, are forgotten."
     ),
 }
+PROTECTIONS_KEPT = "PII tags were kept, and so was the hiding of renamed and copied data."
+PROTECTIONS_LOST = (
+    "WARNING: data that was hidden may now be open. PII tags that {when} in the console or taken "
+    "out of the catalog's files are lost, and so is the hiding of renamed and copied data. Before "
+    "you let anyone in, run `steward ingest`, give those tags again in a catalog file, and deny "
+    "each such copy in the policy."
+)
 
 
 @state.command()
@@ -58,15 +65,27 @@ def restore(
         list[Loss] | None,
         typer.Option("--accept-loss", help="A key of the backup that is gone for good."),
     ] = None,
+    newer: Annotated[
+        Path | None,
+        typer.Option(
+            "--keep-from",
+            help="A later backup or state file, whose PII tags and hidden copies are kept.",
+        ),
+    ] = None,
     project: ProjectOption = HERE,
 ) -> None:
     """Fill an unused state database from a backup."""
     from steward.bot.service import backups
 
     with open_project(project, refresh=False) as opened:
-        copied = backups.restore(opened, file, by_operator(""), lost_keys(losses or ()))
+        copied = backups.restore(opened, file, by_operator(""), lost_keys(losses or ()), newer)
     _report(copied, f"from {file}")
     typer.echo(f"Everyone is signed out, and {copied.ended_tokens} API token(s) must be made anew.")
+    if copied.has_protections:
+        typer.echo(PROTECTIONS_KEPT)
+    else:
+        typer.echo(PROTECTIONS_LOST.format(when="were, since the backup, given"))
+        typer.echo("If the replaced state can be read, back it up and restore with --keep-from.")
     typer.echo("Repeat any later policy changes and erasures before you start.")
 
 
@@ -77,9 +96,15 @@ def accept_loss(
     project: ProjectOption = HERE,
 ) -> None:
     """Go on without a key or a state database of which there is no backup."""
+    from steward.bot.service.protections import are_beside
+
     with open_project(project, refresh=False) as opened:
+        has_protections = opened.settings.embedded and are_beside(opened.private_folder)
         for loss in accept_losses(opened, losses, by_operator("", note=reason)):
             typer.echo(AFTER_LOSS[loss])
+            if loss is Loss.STATE:
+                lost = PROTECTIONS_LOST.format(when="were given")
+                typer.echo(PROTECTIONS_KEPT if has_protections else lost)
 
 
 @state.command()

@@ -2,7 +2,7 @@
 
 import shutil
 import sqlite3
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -17,6 +17,7 @@ from steward.audit.verify import verify
 from steward.bot.service.compliance.chain import previous_keys
 from steward.bot.service.key_check import WrongKey
 from steward.bot.service.project import Project
+from steward.bot.service.protections import Protections
 from steward.core.errors import ConfigError, StewardError
 from steward.core.keys import (
     KEY_NAMES,
@@ -37,6 +38,7 @@ class Copied:
     rows: dict[str, int]  # by table
     audit: Report
     ended_tokens: int = 0
+    has_protections: bool = False  # those that came after the backup
 
 
 def back_up(project: Project, path: Path, by: Entry) -> Copied:
@@ -56,15 +58,31 @@ def back_up(project: Project, path: Path, by: Entry) -> Copied:
     return Copied(rows, report)
 
 
-def restore(project: Project, path: Path, by: Entry, lost: Collection[KeyName] = ()) -> Copied:
+def restore(
+    project: Project,
+    path: Path,
+    by: Entry,
+    lost: Collection[KeyName] = (),
+    newer: Path | None = None,
+) -> Copied:
     """Into an unused database. The backup may be from an earlier release, and is left as it is.
 
     Its sessions, links and tokens are left out, since any of them may have been ended since.
-    `lost` names the keys of the backup that the operator no longer has.
+    `lost` names the keys of the backup that the operator no longer has. What has come to
+    hide data since the backup is kept, from the private folder and from the `newer` state file.
     """
     if not path.is_file():
         raise ConfigError(f"There is no backup at {path}.")
-    return _fill(project, path, by, lost, keep_passes=False)
+    beside = Protections.in_folder(project.private_folder)
+    kept = [beside] if beside else []
+    if newer:
+        with _scratch(None) as draft:
+            _duplicate(newer, draft)
+            with _opened(draft) as state, state.connect() as connection:
+                kept.append(Protections.in_state(connection))
+    copied = _fill(project, path, by, lost, keep_passes=False, kept=kept)
+    # Beside a state in Postgres, the files are only as new as the move to it.
+    return replace(copied, has_protections=bool(newer or (beside and project.settings.embedded)))
 
 
 def move(project: Project, by: Entry) -> Copied:
@@ -85,7 +103,13 @@ def move(project: Project, by: Entry) -> Copied:
 
 
 def _fill(
-    project: Project, path: Path, by: Entry, lost: Collection[KeyName], *, keep_passes: bool
+    project: Project,
+    path: Path,
+    by: Entry,
+    lost: Collection[KeyName],
+    *,
+    keep_passes: bool,
+    kept: Sequence[Protections] = (),
 ) -> Copied:
     """Copy a state file into the project's unused database, with the keys that it was made with."""
     project.open_state_even_if_lost()
@@ -100,6 +124,8 @@ def _fill(
                     f"{report.problems[0].message}"
                 )
             ended_tokens = 0 if keep_passes else _drop_passes(backup)
+            for protections in kept:
+                protections.add_to(backup, project.dialect)
             with copying(backup, project.state) as rows:
                 pass
     details: dict[str, object] = {"through": report.last_id}

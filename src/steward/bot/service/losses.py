@@ -39,6 +39,11 @@ def accept_losses(project: "Project", losses: Collection[Loss], by: Entry) -> li
 
 def _start_anew(project: "Project", by: Entry) -> None:
     """Begin the new log with a record of where the old one ended, if that is known."""
+    from steward.bot.service.protections import Protections  # slow to import
+
+    # First, since a state with keys counts as usable, and must never be so without these.
+    if kept := Protections.in_folder(project.private_folder):
+        kept.add_to(project.state, project.dialect)
     # A blank state takes any key. This makes sure of both before the first is stored.
     project.key_check(project.state).run(KEY_NAMES, by)
     witness = Witness(project.state)

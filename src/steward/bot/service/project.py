@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Self
 import sqlalchemy as sa
 
 from steward.audit.log import AuditLog
+from steward.bot.service import protections
 from steward.bot.service.key_check import KeyCheck
 from steward.bot.service.state_check import StateCheck
 from steward.catalog.search import Search
@@ -70,11 +71,17 @@ class Project:
 
     @cached_property
     def state(self) -> sa.Engine:
-        return StateCheck(self.settings, self.private_folder).open()
+        state = StateCheck(self.settings, self.private_folder).open()
+        if self.settings.embedded:
+            protections.keep_beside(state, self.private_folder)
+            protections.write_missing(state, self.private_folder)
+        return state
 
     def open_state_even_if_lost(self) -> bool:
         """Open `state` to restore it or start it anew. Returns whether it was lost."""
         self.state, is_lost = StateCheck(self.settings, self.private_folder).open_even_if_lost()
+        if self.settings.embedded:
+            protections.keep_beside(self.state, self.private_folder)
         return is_lost
 
     def key_check(self, state: sa.Engine) -> KeyCheck:
