@@ -84,6 +84,8 @@ def test_a_sampled_question_is_proposed_unless_it_is_a_test_question(run, ask, g
     assert fresh["id"] in listed
     run("improve", "confirm", fresh["id"])
     run("improve", "confirm", known["id"])
+    typed = ask("SELECT count(*) AS n FROM stays")
+    assert "its asker typed the SQL" in run("improve", "confirm", typed["id"]).err
     assert run("improve", "check", 1).status == 0
     assert "holds the test question" in run("improve", "check", 2).out
 

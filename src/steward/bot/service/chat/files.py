@@ -21,7 +21,11 @@ def make_file(answer: Answer, kind: Action) -> File:
         Action.XLSX: ("xlsx", _xlsx),
         Action.FULL_TEXT: ("txt", _text),
     }[kind]
-    return File(f"steward-{answer.id}.{extension}", write(answer), Button(kind, "", answer.id))
+    name = f"steward-{answer.id}"
+    # A file travels without the reply, which says that the result was cut.
+    if kind is not Action.FULL_TEXT and answer.table and answer.table.truncated:
+        name += f"-first-{len(answer.table.rows)}-rows"
+    return File(f"{name}.{extension}", write(answer), Button(kind, "", answer.id))
 
 
 def carried_files(answer: Answer) -> list[File]:

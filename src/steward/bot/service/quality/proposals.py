@@ -10,7 +10,7 @@ from typing import Any
 import yaml
 from pydantic import BaseModel
 
-from steward.agent.answer import Question
+from steward.agent.answer import Answer, Question
 from steward.agent.context import Context
 from steward.agent.evals.cases import Case, read_cases
 from steward.agent.memory.conflicts import conflicts
@@ -21,6 +21,7 @@ from steward.bot.service.project import Project
 from steward.bot.service.quality.case_files import promoted_file, proposed_file
 from steward.bot.service.quality.grading import Grade, Grader, Verdict
 from steward.bot.service.quality.traffic import Traffic
+from steward.catalog.documents import documents_in
 from steward.catalog.terms import Fit
 from steward.catalog.words import name_key, value_key
 from steward.core.errors import ConfigError, StewardError
@@ -74,7 +75,9 @@ class Proposals:
         question = Question("", turn.asker, "curation", self._operator, today=turn.today)
         trace = self._project.analyst.feedback(question, turn.answer, up=True).trace
         if not (trace and trace.learned):
-            raise ConfigError(f"Answer {answer_id} has no SQL, or its question has personal data.")
+            raise ConfigError(
+                f"Answer {answer_id} cannot be an example: {_why_unfit(turn.answer)}."
+            )
         return trace.learned[0]
 
     def propose(self, memory_id: int) -> Path:
@@ -193,3 +196,19 @@ class Proposals:
 
     def _proposed(self, memory_id: int) -> Path:
         return proposed_file(self._project, memory_id)
+
+
+def _why_unfit(answer: Answer) -> str:
+    """Why a thumbs-up on this answer saves no example."""
+    context = answer.context or {}
+    if answer.status != "answered" or not answer.evidence:
+        return "it gave no result from SQL"
+    if answer.basis == "own_sql" and not context.get("logged"):
+        return "its asker typed the SQL, so there is no question to keep it for"
+    if not context.get("logged"):
+        return "nobody typed a question for it"
+    if context.get("has_pii"):
+        return "its question has personal data"
+    if documents_in(answer.sources):
+        return "its SQL draws on a document"
+    return "its asker's access or memory does not allow one"
