@@ -67,9 +67,12 @@ class Workplace:
     def json(self, command, status=0):
         return yaml.safe_load(self.run(f"{command} --json", status))
 
-    def ask(self, text, person=ANA, thread=None, status=0):
-        in_thread = f"--thread {thread}" if thread else ""
-        return self.json(f"ask {shlex.quote(text)} --as {person} {in_thread}", status)
+    def ask(self, text, person=ANA, thread=None):
+        """As `steward ask` does, but without opening the project each time."""
+        conversations = self.office.service.conversations
+        answer = conversations.ask(text, person, thread=thread, operator="tester")
+        assert answer.status not in ("failed", "refused"), answer.text
+        return answer.public_json()
 
     def post(self, person, path, **fields):
         response = self.console.client(person).send_form(path, **fields)
@@ -94,6 +97,12 @@ def workplace(root, ana=ANA):
     with make_project(root, shop.TABLES, shop.CATALOG, policy(ana)):
         (root / "evals").mkdir()
         (root / "evals" / "golden.yaml").write_text(GOLDEN)
+    with reopened(root) as place:
+        yield place
+
+
+@contextmanager
+def reopened(root):
     with Slack() as slack, scripted_model() as model:
         office = Office(root, slack)
         office.settings["console"] = {"second_approver": True}

@@ -8,6 +8,9 @@ from steward.audit.log import AuditLog
 from steward.audit.rows import Record
 from steward.audit.search import Filter
 
+# A reader can type anything into these, such as the name of someone who is later erased.
+_TYPED = ("subject", "alias", "table", "column", "channel", "kind", "answer_id")
+
 
 def review(
     log: AuditLog,
@@ -24,6 +27,9 @@ def review(
 
 
 def record_read(log: AuditLog, wanted: Filter, by: Entry) -> int:
+    """What the reader typed goes into the record's note, which can be erased."""
     unfiltered = asdict(Filter())
     asked = {name: value for name, value in asdict(wanted).items() if value != unfiltered[name]}
-    return log.append(replace(by, details={**by.details, "filter": asked}))
+    typed = [f"{name}: {asked.pop(name)}" for name in _TYPED if name in asked]
+    note = "\n".join(filter(None, [by.note, *typed]))
+    return log.append(replace(by, details={**by.details, "filter": asked}, note=note))

@@ -11,6 +11,7 @@ from typer.testing import CliRunner
 
 from steward.audit.entry import Entry
 from steward.bot.cli.main import app
+from steward.bot.service.backups import move
 from steward.bot.service.catalog import annotate
 from steward.bot.service.erasure import People, Target, run
 from steward.bot.service.erasure.inventory import ERASED_COLUMNS, KEPT_COLUMNS
@@ -28,6 +29,7 @@ from tests.support.erasure import (
     columns_with,
     files_with,
     policy,
+    reopened,
     text_columns,
     workplace,
 )
@@ -44,14 +46,6 @@ KEPT = {(table, column) for table, (_, columns) in KEPT_COLUMNS.items() for colu
 @pytest.fixture(autouse=True)
 def _own_logging(monkeypatch):
     monkeypatch.setattr(logging.getLogger(), "handlers", [])
-
-
-@pytest.fixture(params=["sqlite", "postgres"])
-def engine(request, monkeypatch):
-    if request.param == "postgres":
-        monkeypatch.setenv("STEWARD_DATABASE_URL", request.getfixturevalue("postgres_url"))
-        monkeypatch.setenv("STEWARD_MASK_KEY", "m" * 32)
-        monkeypatch.setenv("STEWARD_AUDIT_KEY", "a" * 32)
 
 
 @pytest.fixture
@@ -101,7 +95,7 @@ def write_everywhere(place):
     assert "approved SQL" in str(place.ask(f"how lopsided is our {word} index", KIM)["notices"])
 
     # A name, shared with everyone. A bad case with a note, which Kim's next prompt holds.
-    place.ask(f"by {word} I mean North", thread="names")
+    place.ask(f"by {word} I mean North", thread=word)
     place.run(f"memory approve {place.newest_memory()}")
     wrong = place.ask("revenue by product")
     place.model.replies += [NEEDS_SQL, query("SELECT sum(amount) AS total FROM orders"), finish()]
@@ -181,11 +175,37 @@ def write_into_knowledge(place):
         golden.write(f"- {{question: delete {word}, as: {BEN}, expect: refused}}\n")
 
 
+@pytest.fixture(scope="module")
+def written(tmp_path_factory):
+    """The folder of a project in which Ana has written everywhere."""
+    root = tmp_path_factory.mktemp("written") / "shop"
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(logging.getLogger(), "handlers", [])
+        with workplace(root, ana=ANAS_OLD_ID) as place:
+            write_everywhere(place)
+    assert MARKER not in place.logs.getvalue().lower()
+    return root
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def root(request, written, tmp_path, monkeypatch):
+    copy = shutil.copytree(written, tmp_path / "shop")
+    if request.param == "postgres":
+        private = copy / ".steward"
+        monkeypatch.setenv("STEWARD_DATABASE_URL", request.getfixturevalue("postgres_url"))
+        for name in ("mask", "audit"):
+            monkeypatch.setenv(f"STEWARD_{name.upper()}_KEY", (private / f"{name}.key").read_text())
+        with Project(copy) as project:
+            move(project, Entry("", KIM))
+        for embedded in private.glob("state.db*"):  # it is a backup now, which no erasure reaches
+            embedded.unlink()
+    return copy
+
+
 @pytest.mark.parametrize("by", ["person", "text"])
-def test_a_marker_in_every_store_is_gone_after_one_erasure(tmp_path, engine, by):
-    with workplace(tmp_path / "shop", ana=ANAS_OLD_ID) as place:
+def test_a_marker_in_every_store_is_gone_after_one_erasure(tmp_path, root, by):
+    with reopened(root) as place:
         project = place.project
-        write_everywhere(place)
         bens = place.ask("revenue by product", BEN)
         if by == "text":
             write_into_knowledge(place)

@@ -8,8 +8,10 @@ from steward.bot.service.erasure import Plan
 
 def show_plan(plan: Plan, *, as_json: bool, is_done: bool) -> None:
     ids = sorted(plan.target.person.ids) if plan.target.person else []
+    # Only a preview quotes names, so that the record of a finished erasure holds no erased words.
+    notes = plan.notes if is_done else [*plan.notes, *plan.names]
     if as_json:
-        print_json({"done": is_done, "ids": ids, "counts": plan.summary(), "notes": plan.notes})
+        print_json({"done": is_done, "ids": ids, "counts": plan.summary(), "notes": notes})
         return
     if len(ids) > 1:
         _print(f"These ids are one person: {', '.join(ids)}.")
@@ -19,7 +21,7 @@ def show_plan(plan: Plan, *, as_json: bool, is_done: bool) -> None:
         _print("Nothing matches, so there is nothing to erase.")
     for line in plan.lines():
         _print(f"  {line}")
-    for note in plan.notes:
+    for note in notes:
         _print(note)
 
 

@@ -10,7 +10,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import sqlalchemy as sa
-from pydantic import BaseModel
 
 from steward.audit.chain import AuditKey
 from steward.audit.countersign import countersign, unverifiable
@@ -174,10 +173,6 @@ class KeyCheck:
         return f"{cause} {COST_OF_LOSS[name]} {fix}"
 
 
-class _AnyValue(BaseModel):
-    """Whatever was sealed: only whether it opens matters."""
-
-
 def _fingerprint(name: KeyName, key: bytes) -> str:
     if name == "audit":
         return AuditKey(key).id  # as each record has it
@@ -222,7 +217,7 @@ def _test_of_mask_key(connection: sa.Connection) -> KeyTest | None:
         if (value := connection.scalar(newest)) is not None:
             break
     if value is not None:
-        return lambda key: Sealer(key).open(_AnyValue, value) is not None
+        return lambda key: Sealer(key).fits(value)
     # A query had a key, but left nothing to test one on.
     has_queried = connection.scalar(sa.select(records.c.id).filter_by(kind="query").limit(1))
     return (lambda _: True) if has_queried else None

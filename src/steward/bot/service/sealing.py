@@ -20,6 +20,14 @@ class Sealer:
     def seal(self, value: BaseModel) -> bytes:
         return self._fernet.encrypt(zlib.compress(value.model_dump_json().encode(), 1))
 
+    def fits(self, sealed: bytes) -> bool:
+        """Whether it was sealed under this key. Only its signature is checked."""
+        try:
+            self._fernet.extract_timestamp(sealed)
+        except InvalidToken:
+            return False
+        return True
+
     def open(self, kind: type[M], sealed: bytes) -> M | None:
         """None if it was sealed under another key."""
         try:

@@ -1,5 +1,7 @@
 """Makes, shows, changes, lists and deletes dashboards."""
 
+from dataclasses import replace
+
 from steward.agent.analyses.attribution.phrases import is_ordinary
 from steward.agent.analyses.dashboard import edits
 from steward.agent.analyses.dashboard.desk import Desk
@@ -54,7 +56,8 @@ def _create(inquiry: Inquiry, parts: dict[str, str]) -> Answer:
     if called := GRAMMAR.search("called", rest):
         rest, name = without(rest, called), called["name"]
     text = trimmed(f"{text} {rest}")
-    if GRAMMAR.whole("this", text) is not None:
+    is_of_last = GRAMMAR.whole("this", text) is not None
+    if is_of_last:
         question = last_question(inquiry)
         subject, text = Subject(tiles_of(inquiry, question)), question.messages[0]
     else:
@@ -77,7 +80,7 @@ def _create(inquiry: Inquiry, parts: dict[str, str]) -> Answer:
             break
         number += 1
         view = view.renamed(f"{base} {number}")
-    return Desk(inquiry, view.spec).save_new(view)
+    return Desk(inquiry, view.spec, is_of_last=is_of_last).save_new(view)
 
 
 def _name_for(inquiry: Inquiry, text: str) -> str:
@@ -120,4 +123,6 @@ def _command(inquiry: Inquiry) -> Answer | None:
         return desk.delete()
     if command == "copy":
         return desk.copy(edits.rename(inquiry, desk.spec, what) if what else desk.spec)
+    if command == "add" and GRAMMAR.whole("this", what) is not None:
+        desk = replace(desk, is_of_last=True)
     return desk.change(_EDITS[command](inquiry, desk.spec, what))

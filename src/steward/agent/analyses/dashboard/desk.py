@@ -9,7 +9,7 @@ from steward.agent.analyses.dashboard.spec import Dashboard
 from steward.agent.analyses.dashboard.store import NameTaken, SavedDashboard
 from steward.agent.analyses.dashboard.view import View, view_of
 from steward.agent.analyses.inquiry import Inquiry
-from steward.agent.analyses.saved.replay import refuse_personal
+from steward.agent.analyses.saved.replay import refuse_personal, saving_entry
 from steward.agent.answer import Answer
 from steward.agent.asking import AskBack, Declined
 from steward.agent.definitions import UnknownName
@@ -20,6 +20,7 @@ class Desk:
     inquiry: Inquiry
     spec: Dashboard
     own_id: int | None = None  # else it is a draft, which lives in the thread
+    is_of_last: bool = False  # what is saved comes from the answer before, which was called "this"
 
     @classmethod
     def of(cls, inquiry: Inquiry, saved: SavedDashboard) -> Self:
@@ -86,7 +87,8 @@ class Desk:
         work = self.inquiry.work
         refuse_personal(work)
         try:
-            saved = self.inquiry.stores.dashboards.save(spec, work.entry(), own_id)
+            actor = saving_entry(self.inquiry, self.is_of_last)
+            saved = self.inquiry.stores.dashboards.save(spec, actor, own_id, copy_of=self.own_id)
         except NameTaken:
             raise AskBack(work.say("dashboard_name_taken", name=spec.name)) from None
         if saved is None:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
+from steward.agent.analyses.dashboard.origins import TracedDashboard
 from steward.agent.analyses.dashboard.spec import Dashboard, key_of
 from steward.audit.entry import Entry
 from steward.audit.log import AuditLog
@@ -41,11 +42,14 @@ class DashboardStore:
     def __init__(self, state: sa.Engine, audit: AuditLog) -> None:
         self._state, self._audit = state, audit
 
-    def save(self, spec: Dashboard, actor: Entry, own_id: int | None = None) -> int | None:
+    def save(
+        self, spec: Dashboard, actor: Entry, own_id: int | None = None, copy_of: int | None = None
+    ) -> int | None:
         """Add it, or replace the actor's own. None if that one is gone."""
+        traced = TracedDashboard.of(spec, self._traced(own_id or copy_of), actor.answer_id)
         row = {
             "name_key": key_of(spec.name),
-            "spec": spec.model_dump_json(exclude_defaults=True),
+            "spec": traced.model_dump_json(exclude_defaults=True),
             "changed_at": datetime.now(UTC),
         }
         write = (
@@ -80,6 +84,11 @@ class DashboardStore:
     def named(self, keys: Collection[str]) -> list[SavedDashboard]:
         return self._read(_NEWEST_FIRST.where(_ROW.name_key.in_(keys)))
 
+    def _traced(self, dashboard_id: int | None) -> TracedDashboard | None:
+        with self._state.connect() as connection:
+            stored = connection.scalar(sa.select(_ROW.spec).where(_ROW.id == dashboard_id))
+        return TracedDashboard.model_validate_json(stored) if stored else None
+
     def _read(self, query: sa.Executable) -> list[SavedDashboard]:
         with self._state.connect() as connection:
             return [
@@ -88,5 +97,5 @@ class DashboardStore:
             ]
 
     def _record(self, connection: sa.Connection, actor: Entry, action: str, saved: int) -> None:
-        details = {"action": action, "dashboard": saved}
+        details = {**actor.details, "action": action, "dashboard": saved}
         self._audit.append(replace(actor, kind="dashboard_change", details=details), connection)

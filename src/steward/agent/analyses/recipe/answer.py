@@ -68,7 +68,7 @@ def _save(inquiry: Inquiry, name: str, earlier: SavedRecipe | None) -> Answer:
     if not earlier and any(spec.key == recipe.key and spec != recipe for spec in own):
         text = work.say("recipe_taken", name=recipe.name)
         work.choices.pick("replace", text, {work.say("recipe_replace"): 1}, confirm=True)
-    number, inquiry.is_command = propose(inquiry, recipe), True
+    number, inquiry.is_command = propose(inquiry, recipe, is_of_last=True), True
     slots = work.naming.listed(recipe.parameters)
     lines = [
         work.say("recipe_saved", name=recipe.name, id=number, steps=len(recipe.steps)),

@@ -15,7 +15,7 @@ from steward.agent.analyses.recipe.spec import (
     Recipe,
     Step,
 )
-from steward.agent.analyses.saved.replay import last_question, refuse_personal
+from steward.agent.analyses.saved.replay import last_question, refuse_personal, saving_entry
 from steward.agent.asking import AskBack
 from steward.agent.understand.tokens import Token
 from steward.catalog.documents import documents_in
@@ -54,7 +54,7 @@ def with_last_answer(inquiry: Inquiry, name: str, earlier: Recipe | None) -> Rec
     )
 
 
-def propose(inquiry: Inquiry, recipe: Recipe) -> int:
+def propose(inquiry: Inquiry, recipe: Recipe, *, is_of_last: bool = False) -> int:
     """It is run once, as its author, which shows that it works and what it reads."""
     work = inquiry.work
     defaults = {name: each.default for name, each in recipe.parameters.items()}
@@ -78,7 +78,7 @@ def propose(inquiry: Inquiry, recipe: Recipe) -> int:
     refuse_personal(work)
     work.notices.clear()
     inquiry.intent = inquiry.last
-    return inquiry.stores.recipes.propose(recipe, reach, work.entry())
+    return inquiry.stores.recipes.propose(recipe, reach, saving_entry(inquiry, is_of_last))
 
 
 def _values(

@@ -144,6 +144,6 @@ class RecipeStore:
     def _record(
         self, connection: sa.Connection, actor: Entry, action: str, saved: int, spec: Recipe
     ) -> None:
-        details = {"action": action, "recipe": saved}
+        details = {**actor.details, "action": action, "recipe": saved}
         entry = replace(actor, kind="recipe_change", details=details, note=spec.name)
         self._audit.append(entry, connection)

@@ -12,7 +12,9 @@ from steward.agent.asking import AskBack, Choices
 from steward.agent.compile.clock import own_time
 from steward.agent.intent import Intent
 from steward.agent.work import Work
+from steward.audit.entry import Entry
 
+MADE_FROM = "made_from"  # in an audit record's details
 # They change what is stored, or wait for approval.
 _NEVER_SAVED = ("dashboard", "schedule", "deep", "recipe")
 
@@ -31,6 +33,12 @@ def last_question(inquiry: Inquiry) -> SavedQuestion:
     chosen = before.asked.chosen | work.choices.made
     messages = tuple(before.logged.split("; "))
     return SavedQuestion(messages=messages, chosen=chosen, language=before.language)
+
+
+def saving_entry(inquiry: Inquiry, is_of_last: bool) -> Entry:
+    """Who saves, for the audit log. It names the answer that "this" meant, for an erasure."""
+    details = {MADE_FROM: inquiry.before.answer_id} if is_of_last else {}
+    return replace(inquiry.work.entry(), details=details)
 
 
 def replay(inquiry: Inquiry, question: SavedQuestion) -> Intent | Answer:

@@ -7,7 +7,13 @@ from steward.agent.analyses.dashboard.finding import MARK, reference_in
 from steward.agent.analyses.dashboard.parts import GRAMMAR as DASHBOARDS
 from steward.agent.analyses.inquiry import Inquiry
 from steward.agent.analyses.saved.grammar import trimmed, without
-from steward.agent.analyses.saved.replay import last_question, question_of, refuse_personal, replay
+from steward.agent.analyses.saved.replay import (
+    last_question,
+    question_of,
+    refuse_personal,
+    replay,
+    saving_entry,
+)
 from steward.agent.analyses.schedule import alert, condition, timing
 from steward.agent.analyses.schedule.digest import answer_for, digest_answer, needs_window
 from steward.agent.analyses.schedule.spec import Cadence, Schedule
@@ -40,7 +46,7 @@ def create_digest(inquiry: Inquiry) -> Answer | None:
     spec = spec.model_copy(update={"question": question, "is_windowed": is_windowed})
     if is_windowed:
         work.note("schedule_month_window" if spec.cadence.day_of_month else "schedule_window")
-    return _saved(inquiry, spec, answer_for(inquiry, spec, read))
+    return _saved(inquiry, spec, answer_for(inquiry, spec, read), is_of_last=is_last)
 
 
 def create_alert(inquiry: Inquiry, words: str, is_certain: bool) -> Answer | None:
@@ -108,7 +114,9 @@ def _dashboard_in(inquiry: Inquiry, text: str, is_last: bool) -> int | None:
     return chosen
 
 
-def _saved(inquiry: Inquiry, spec: Schedule, preview: Answer) -> Answer:
+def _saved(
+    inquiry: Inquiry, spec: Schedule, preview: Answer, *, is_of_last: bool = False
+) -> Answer:
     work, store = inquiry.work, inquiry.stores.schedules
     if work.question.rerun:  # someone else asked for it
         return preview
@@ -120,7 +128,7 @@ def _saved(inquiry: Inquiry, spec: Schedule, preview: Answer) -> Answer:
         if saved.surface == work.question.surface
         and saved.spec.model_dump(exclude=ignored) == spec.model_dump(exclude=ignored)
     )
-    saved = next(twins, None) or store.add(spec, work.entry(), limit)
+    saved = next(twins, None) or store.add(spec, saving_entry(inquiry, is_of_last), limit)
     if saved is None:
         raise Declined("too_many_schedules", work.say("schedule_too_many", limit=limit))
     inquiry.is_command, inquiry.state = True, {"schedule": saved.id}

@@ -97,7 +97,12 @@ class ScheduleStore:
     def _record(
         self, connection: sa.Connection, actor: Entry, action: str, schedule: SavedSchedule
     ) -> None:
-        details = {"action": action, "schedule": schedule.id, "kind": schedule.spec.kind}
+        details = {
+            **actor.details,
+            "action": action,
+            "schedule": schedule.id,
+            "kind": schedule.spec.kind,
+        }
         self._audit.append(replace(actor, kind="schedule_change", details=details), connection)
 
 

@@ -15,9 +15,11 @@ from steward.bot.service.chat.events import Event
 from steward.bot.service.erasure.plan import Plan, Trail
 from steward.bot.service.erasure.shared import Shared, prompts_of
 from steward.bot.service.erasure.target import has_phrase, normalized, strings_in
+from steward.bot.service.erasure.unreadable import find_unreadable
 from steward.bot.service.project import Project
 from steward.bot.service.tables import answers, chat_events, help_requests, turns
 from steward.bot.service.turns import Turn
+from steward.core.sequences import batches
 
 PAGE_SIZE = 100  # each may hold thousands of rows
 
@@ -71,10 +73,20 @@ class StoredAnswers:
             elif self._quotes_message(turn):
                 self._rewritten[stored.id] = _without_thread(turn)
 
+    def find_on_trail(self) -> None:
+        """Finds those that the log led to: an answer that saved an erased one, or a digest's."""
+        trail = self._trail
+        for some in batches(sorted((trail.answers | trail.showing) - self._deleted), PAGE_SIZE):
+            for stored in self._each(answers.c.id.in_(some)):
+                if stored.turn and self._plan.target.is_in(_words(stored.turn)):
+                    self._delete(stored, with_records=False)
+                    self._add_dashboard_name(stored.turn)
+
     def find_showing(self, shared: Shared) -> None:
         """Finds the answers that used or listed an erased memory, recipe or dashboard."""
         for stored, turn in self._later() if shared else ():
             turn = self._rewritten.get(stored.id, turn)
+            shared.note_dashboard_name(turn.answer)
             if shared.is_sql_of(turn.answer):
                 self._delete(stored)
             elif shared.is_shown_in(turn.answer):
@@ -94,6 +106,8 @@ class StoredAnswers:
             plan.count("quotations")
         self._find_requests()
         self._find_waiting_messages()
+        if not plan.target.is_period_only and (plan.target.text or self._trail.since):
+            find_unreadable(self._project, plan, self._trail, self._deleted)
 
     def _delete(self, stored: _Stored, *, with_records: bool = True) -> None:
         self._deleted.add(stored.id)
@@ -113,6 +127,9 @@ class StoredAnswers:
     def _add_messages(self, turn: Turn) -> None:
         for text in (turn.question, *turn.script[-1:]):
             self._trail.add_message(text, turn.asker, turn.channel)
+        self._add_dashboard_name(turn)
+
+    def _add_dashboard_name(self, turn: Turn) -> None:
         analysis = turn.answer.analysis or {}
         if analysis.get("kind") == "dashboard":
             self._trail.dashboard_names.add(analysis["name"])
@@ -201,7 +218,9 @@ def _words(turn: Turn | None) -> list[object]:
         return []
     cells = (cell for each in turn.answer.evidence for row in each.rows for cell in row)
     numbers = [str(cell) for cell in cells if isinstance(cell, int)]  # such as a phone number
-    return [turn.question, turn.script, turn.answer, numbers]
+    # Only at the command line does a person name the thread.
+    surface, _, thread = (turn.thread or "").partition(":")
+    return [turn.question, turn.script, turn.answer, numbers, thread if surface == "cli" else ""]
 
 
 def _messages_in(context: object) -> Iterator[str]:

@@ -8,6 +8,7 @@ is listed here. An erased column must also be filled by that test, through its r
 ERASED_COLUMNS = {
     "audit_records": ("text",),
     "answers": ("sealed",),
+    "turns": ("thread",),
     "chat_events": ("sealed",),
     "help_requests": ("question",),
     "memories": ("topic", "text", "lesson"),
@@ -43,7 +44,7 @@ KEPT_COLUMNS = {
     "key_fingerprints": ("The keys' names and digests.", ("name", "fingerprint")),
     "audit_head": ("A hash.", ("link",)),
     "answers": ("Ids, deleted with the answer.", ("id", "asker")),
-    "turns": ("Ids, deleted with the answer.", ("thread", "asker", "answer_id")),
+    "turns": ("Ids, deleted with the answer.", ("asker", "answer_id")),
     "feedback": ("Ids, and the name of a button.", ("answer_id", "person", "signal")),
     "outcomes": ("Ids and a status, for the measures.", ("answer_id", "person", "status")),
     "chat_events": (

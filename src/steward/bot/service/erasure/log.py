@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
+from steward.agent.analyses.saved.replay import MADE_FROM
 from steward.audit.log import AuditLog
 from steward.audit.rows import PERSONAL, Record, record_of
 from steward.audit.search import Filter, pages
@@ -66,8 +67,25 @@ def find_saved(log: AuditLog, trail: Trail) -> None:
     """Follows erased answers to the recipes, dashboards and schedules that they saved."""
     for kind in ("recipe_change", "dashboard_change", "schedule_change"):
         for record in log.stream(Filter(kind=kind, since=trail.since)):
-            if record.answer_id in trail.answers:
+            source = record.details.get(MADE_FROM)
+            if record.answer_id in trail.answers or source in trail.answers:
+                trail.answers.add(record.answer_id)
                 _follow_saved(trail, record)
+            elif (
+                record.details.get("action") in ("add", "change")
+                and record.question
+                and source not in trail.retyped
+            ):
+                item = (SAVED_KINDS[kind], record.details[SAVED_KINDS[kind]])
+                trail.savings.setdefault(item, {})[record.answer_id] = record.question
+
+
+def find_runs(log: AuditLog, trail: Trail) -> None:
+    """Follows erased digests and alerts to the answers that they sent."""
+    if trail.saved["schedule"]:
+        for record in log.stream(Filter(kind="schedule_run", since=trail.since)):
+            if record.details.get("schedule") in trail.saved["schedule"]:
+                trail.answers.add(record.answer_id)
 
 
 def find_copies(log: AuditLog, plan: Plan, trail: Trail) -> None:
@@ -122,7 +140,9 @@ def _follow_saved(trail: Trail, record: Record) -> None:
     """Only its author's record leads to an item: erasing a reviewer leaves what they approved."""
     kind = SAVED_KINDS.get(record.kind, "")
     is_authors = record.details.get("action") in ("add", "change") or record.outcome == "proposed"
-    if kind in record.details and is_authors:
+    if kind == "dashboard" and record.details.get("action") == "change":
+        trail.dashboard_changes.setdefault(record.details[kind], []).append(record.question)
+    elif kind in record.details and is_authors:
         trail.saved[kind].add(record.details[kind])
         if kind == "memory" and record.note:
             trail.memory_texts[record.details[kind]] = record.note

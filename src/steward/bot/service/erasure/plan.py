@@ -1,7 +1,7 @@
 """What an erasure will change, and the trail that leads from erased words to their copies."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
@@ -10,7 +10,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from steward.audit.entry import Entry
-from steward.bot.service.erasure.target import Target, normalized
+from steward.bot.service.erasure.target import Target, has_phrase, normalized
 from steward.core.sequences import batches
 
 KEYS_IN_A_STATEMENT = 1000
@@ -26,6 +26,10 @@ KINDS = {
     "recipes": ("recipe", "recipes"),
     "dashboards": ("dashboard", "dashboards"),
     "tiles": ("tile of a dashboard", "tiles of dashboards"),
+    "settings": (
+        "name, period or filter of a dashboard",
+        "names, periods or filters of dashboards",
+    ),
     "schedules": ("digest or alert", "digests or alerts"),
     "cases": ("golden question", "golden questions"),
     "grades": ("graded question in an eval run", "graded questions in eval runs"),
@@ -35,6 +39,7 @@ KINDS = {
     "annotations": ("annotation in the catalog", "annotations in the catalog"),
     "reasons": ("reason for a policy change", "reasons for policy changes"),
     "tokens": ("token's name", "tokens' names"),
+    "unreadable": ("item that an earlier mask key sealed", "items that an earlier mask key sealed"),
 }
 
 
@@ -43,6 +48,7 @@ class Plan:
     target: Target
     counts: Counter[str] = field(default_factory=Counter)
     notes: list[str] = field(default_factory=list)  # what others will notice, and what stays
+    names: list[str] = field(default_factory=list)  # people's words, so only for an operator
     authors: set[str] = field(default_factory=set)  # of the audit records that are asked for
 
     records: list[int] = field(default_factory=list)  # audit records that are asked for
@@ -82,6 +88,7 @@ class Trail:
 
     since: datetime | None = None  # no copy is older than the first erased item
     answers: set[str] = field(default_factory=set)  # erased whole, with their audit records
+    showing: set[str] = field(default_factory=set)  # erased, but not their audit records
     # By "memory", "recipe", "dashboard", "schedule" or "proposal": the ids of the erased ones.
     saved: defaultdict[str, set[int]] = field(default_factory=lambda: defaultdict(set))
     # By each erased message, normalized: who wrote it, and who ran it again as themselves.
@@ -94,6 +101,10 @@ class Trail:
     recipe_names: set[str] = field(default_factory=set)
     dashboard_names: set[str] = field(default_factory=set)
     retyped: set[str] = field(default_factory=set)  # answers to the same words, typed afresh
+    # By dashboard: the erased messages that changed it.
+    dashboard_changes: dict[int, list[str]] = field(default_factory=dict)
+    # By kind and id: the other answers that saved or changed an item, each with its message.
+    savings: dict[tuple[str, int], dict[str, str]] = field(default_factory=dict)
 
     def begin(self, at: datetime) -> None:
         self.since = min(at, self.since or at)
@@ -108,3 +119,18 @@ class Trail:
         """Whether the text is an erased message that this person wrote or ran again."""
         message = normalized(text)
         return person in self.authors.get(message, ()) or person in self.borrowers.get(message, ())
+
+    def follow_unlinked(self, kind: str, item: int, owner: str, messages: Iterable[str]) -> bool:
+        """Whether a saved item holds an erased message that its owner did not type to save it.
+
+        Then it was made from "this", though no link says so: it is from before links were kept,
+        or from a follow-up that has expired. The answers that saved it show it.
+        """
+        savings = self.savings.get((kind, item), {})
+        is_copy = bool(savings) and any(
+            self.is_held_by(owner, message) and not has_phrase(list(savings.values()), message)
+            for message in messages
+        )
+        if is_copy:
+            self.showing.update(savings)
+        return is_copy

@@ -60,8 +60,11 @@ def _follow_trail(project: Project, plan: Plan, trail: Trail, stored: StoredAnsw
         log.find_reruns(project.audit, trail)
         stored.find_follow_ups()
         log.find_saved(project.audit, trail)
+        stored.find_on_trail()
     shared = _find_saved_and_derived(project, plan, trail)
     if trail.since:
+        log.find_runs(project.audit, trail)
+        stored.find_on_trail()
         stored.find_showing(shared)
         log.find_copies(project.audit, plan, trail)
 

@@ -1,13 +1,11 @@
 """Finds what people saved: memories, recipes, dashboards, digests and alerts."""
 
-import sqlalchemy as sa
-
-from steward.agent.analyses.dashboard.spec import Dashboard
-from steward.agent.analyses.dashboard.store import dashboards
+from steward.agent.analyses.recipe.spec import SLOT, Recipe
 from steward.agent.analyses.recipe.store import RecipeStore, recipes
 from steward.agent.analyses.schedule.store import ScheduleStore, schedules
 from steward.agent.memory.lessons import Memory
 from steward.agent.memory.store import MemoryStore, memories
+from steward.bot.service.erasure.dashboards import find_dashboards
 from steward.bot.service.erasure.plan import Plan, Trail
 from steward.bot.service.erasure.shared import Shared
 from steward.bot.service.project import Project
@@ -20,7 +18,7 @@ def find_saved(project: Project, plan: Plan, trail: Trail) -> Shared:
     shared = Shared(memories=dict(trail.memory_texts))
     _find_memories(project, plan, trail, shared)
     _find_recipes(project, plan, trail, shared)
-    _find_dashboards(project, plan, trail, shared)
+    find_dashboards(project, plan, trail, shared)
     _find_schedules(project, plan, trail)
     return shared
 
@@ -74,12 +72,16 @@ def _find_recipes(project: Project, plan: Plan, trail: Trail, shared: Shared) ->
         spec = recipe.spec
         words = [spec.name, spec.description, spec.steps, recipe.reach.values]
         words += [[name, parameter.default] for name, parameter in spec.parameters.items()]
-        is_on_trail = recipe.id in trail.saved["recipe"] and target.is_in(words)
+        is_on_trail = target.is_in(words) and (
+            recipe.id in trail.saved["recipe"]
+            or trail.follow_unlinked("recipe", recipe.id, recipe.owner, _questions_of(spec))
+        )
         if is_on_trail or target.covers(recipe.owner, recipe.created_at, words):
             trail.begin(recipe.created_at)
             trail.saved["recipe"].add(recipe.id)
             trail.recipe_names.add(recipe.name)
             erased.append(recipe.id)
+            plan.names.append(f"Recipe {recipe.id} is “{recipe.name}”.")
             if not any(step.sql for step in spec.steps):
                 shared.recipes_without_sql.add(recipe.id)
             if recipe.status == "shared":
@@ -93,29 +95,13 @@ def _find_recipes(project: Project, plan: Plan, trail: Trail, shared: Shared) ->
     plan.count("recipes", len(erased))
 
 
-def _find_dashboards(project: Project, plan: Plan, trail: Trail, shared: Shared) -> None:
-    target, erased, kept_names = plan.target, set(), set()
-    with project.state.connect() as connection:
-        rows = connection.execute(sa.select(dashboards)).all()
-    for row in rows:
-        spec = Dashboard.model_validate_json(row.spec)
-        is_on_trail = row.id in trail.saved["dashboard"] and target.is_in(spec)
-        if not (is_on_trail or target.covers(row.owner, row.changed_at, spec)):
-            kept_names.add(spec.name)
-            continue
-        rest = spec.changed(tiles=tuple(tile for tile in spec.tiles if not target.is_in(tile)))
-        if rest.tiles and not target.is_in(rest):
-            plan.update(dashboards.c.id, [row.id], spec=rest.model_dump_json(exclude_defaults=True))
-            plan.count("tiles", len(spec.tiles) - len(rest.tiles))
-            kept_names.add(spec.name)
-        else:
-            trail.begin(row.changed_at)
-            erased.add(row.id)
-            trail.dashboard_names.add(spec.name)
-    shared.dashboard_names = trail.dashboard_names - kept_names
-    trail.saved["dashboard"] = erased
-    plan.delete(dashboards.c.id, erased)
-    plan.count("dashboards", len(erased))
+def _questions_of(recipe: Recipe) -> list[str]:
+    """As they were asked, before their values became parameters."""
+    return [
+        SLOT.sub(lambda slot: recipe.parameters[slot[1]].default, text)
+        for step in recipe.steps
+        for text in step.ask
+    ]
 
 
 def _find_schedules(project: Project, plan: Plan, trail: Trail) -> None:
@@ -123,9 +109,15 @@ def _find_schedules(project: Project, plan: Plan, trail: Trail) -> None:
     for schedule in ScheduleStore(project.state, project.audit).every():
         spec = schedule.spec
         words = [spec.asked, spec.question, spec.watch]
-        is_on_trail = schedule.id in trail.saved["schedule"] and target.is_in(words)
+        messages = spec.question.messages if spec.question else ()
+        is_on_trail = target.is_in(words) and (
+            schedule.id in trail.saved["schedule"]
+            or trail.follow_unlinked("schedule", schedule.id, schedule.owner, messages)
+        )
         if is_on_trail or target.covers(schedule.owner, None, words):
             erased.append(schedule.id)
+            trail.saved["schedule"].add(schedule.id)
+            plan.names.append(f"{spec.kind.title()} {schedule.id} is “{spec.asked}”.")
         elif spec.dashboard in trail.saved["dashboard"]:
             plan.notes.append(
                 f"Digest {schedule.id} shows an erased dashboard. It stays, and will tell its "

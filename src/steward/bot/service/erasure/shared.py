@@ -22,9 +22,14 @@ class Shared:
     # Only names that no remaining item has too.
     recipe_names: set[str] = field(default_factory=set)
     dashboard_names: set[str] = field(default_factory=set)
+    changed_dashboards: set[int] = field(default_factory=set)  # they lose a part, or go whole
+    # Of those, as far as is known: the names that they had, which others' answers show them by.
+    changed_names: set[str] = field(default_factory=set)
 
     def __bool__(self) -> bool:
-        return bool(self.memories or self.recipes or self.dashboard_names)
+        return bool(
+            self.memories or self.recipes or self.dashboard_names or self.changed_dashboards
+        )
 
     def is_quoted_in(self, prompts: object) -> bool:
         """Whether a model was given a memory's words."""
@@ -40,12 +45,29 @@ class Shared:
     def is_shown_in(self, answer: Answer) -> bool:
         """Whether the answer ran, opened or listed a recipe or a dashboard."""
         analysis = answer.analysis or {}
+        if self._shows_changed_dashboard(answer):
+            return True
         if analysis.get("kind") in ("dashboard", "dashboards"):
             names = [analysis.get("name"), *analysis.get("own", ()), *analysis.get("others", ())]
             return not self.dashboard_names.isdisjoint(names)
         return _ran_recipe(answer, self.recipes) or any(
             _names_recipe(answer, name) for name in self.recipe_names
         )
+
+    def note_dashboard_name(self, answer: Answer) -> None:
+        """Give it the answers in order, so that a dashboard is followed through its renaming."""
+        if _own_dashboard(answer) in self.changed_dashboards and answer.analysis:
+            self.changed_names.add(answer.analysis["name"])
+
+    def _shows_changed_dashboard(self, answer: Answer) -> bool:
+        analysis = answer.analysis or {}
+        if own_id := _own_dashboard(answer):
+            return own_id in self.changed_dashboards
+        if analysis.get("kind") == "dashboard":
+            return analysis["name"] in self.changed_names
+        # A new digest of a dashboard is shown once, with its page.
+        is_digest = analysis.get("kind") == "schedule" and bool(answer.files)
+        return is_digest and any(has_phrase(answer.text, name) for name in self.changed_names)
 
     def without_memories(self, answer: Answer) -> Answer:
         """An answer cites each memory that it applied, and its prompts hold notes and examples."""
@@ -64,6 +86,14 @@ class Shared:
 def prompts_of(answer: Answer) -> list[object]:
     steps = answer.trace.steps if answer.trace else []
     return [step.detail for step in steps if step.kind == "prompt"]
+
+
+def _own_dashboard(answer: Answer) -> int | None:
+    """Only its owner's thread holds a dashboard's id."""
+    if (answer.analysis or {}).get("kind") != "dashboard":
+        return None
+    own_id: int | None = (answer.context or {}).get("state", {}).get("id")
+    return own_id
 
 
 def _ran_recipe(answer: Answer, recipes: set[int]) -> bool:
