@@ -86,7 +86,10 @@ def restore(
     else:
         typer.echo(PROTECTIONS_LOST.format(when="were, since the backup, given"))
         typer.echo("If the replaced state can be read, back it up and restore with --keep-from.")
-    typer.echo("Repeat any later policy changes and erasures before you start.")
+    typer.echo(
+        "Before you start, repeat later erasures, and changes to the policy, the directory "
+        "and documents' access lists."
+    )
 
 
 @state.command("accept-loss")

@@ -181,11 +181,13 @@ def _add_stand_ins(connection: sa.Connection, kept: Iterable[StandIn]) -> None:
             merged = newer.model_copy(update={"holds": holds})
         else:  # this policy is older than the stand-in, and may lack a rule that replaced a hold
             merged = with_first_holds(stand_in, policies, utc_now())
+        if merged == other:
+            continue
         key = dict(zip(("table_name", "column_name"), merged.key, strict=True))
         row = {"is_held": bool(merged.holds), "body": merged.model_dump_json(exclude_defaults=True)}
         connection.execute(stand_ins.delete().filter_by(**key))
         connection.execute(stand_ins.insert(), key | row)
-    versions.move_revision(connection)
+        versions.move_revision(connection)
 
 
 def _add_outlines(connection: sa.Connection, kept: Iterable[_Outline]) -> None:
