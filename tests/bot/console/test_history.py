@@ -96,7 +96,9 @@ class Shop:
         """Whether the thread shows it. Its download must agree."""
         text, file = self.thread(), self.sam.get(f"/answers/{answer}/rows.csv")
         is_shown = figure in text.replace(",", "")
-        assert (WITHHELD not in text, figure in file.text) == (is_shown, is_shown)
+        # A refusal's markup holds a random token, in which any short figure may occur.
+        sent = file.text if file.status_code == 200 else Page(file).text
+        assert (WITHHELD not in text, figure in sent) == (is_shown, is_shown)
         return is_shown
 
     def store_as_first_release(self, answer_id, **changes):
