@@ -26,6 +26,11 @@ class Problem:
     # problem is not a name that could simply be removed.
     path: tuple[str | int, ...] = ()
 
+    @property
+    def cause(self) -> str:
+        """Its text without the place, which moves when other entries come and go."""
+        return self.text.partition(": ")[2]
+
     def is_stale(self, catalog: Snapshot) -> bool:
         """Whether an earlier version of the catalog had no such problem."""
         return any(True for _ in self._valid_before(catalog))

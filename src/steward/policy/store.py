@@ -115,6 +115,17 @@ class PolicyStore:
         except ConfigError:
             return False
 
+    def checked(self, text: str, source: str) -> PolicyFile:
+        """Parses and validates a policy. What was wrong with the active one already is no error."""
+
+        def accepted() -> PolicyFile:
+            with store_errors("read"), self.state.connect() as connection:
+                if versions.has_text(connection, text):  # as in a rollback
+                    return parse_policy(text, source)
+            return parse_policy(self.text(), source) if self.head().version else PolicyFile()
+
+        return checked_policy(text, source, self.catalogs.current(), accepted)
+
     def import_text(
         self,
         text: str,
@@ -127,7 +138,7 @@ class PolicyStore:
 
         `first` runs under the same lock and transaction, and stops the change by raising.
         """
-        policy = checked_policy(text, source, self.catalogs.current())
+        policy = self.checked(text, source)
         with store_errors("written"), exclusive(self.state, LOCK) as connection:
             first(connection)
             return self._activate(connection, policy, text, source, author, reason)
@@ -190,7 +201,7 @@ class PolicyStore:
         from steward.policy.admin.file_edits import FileEdit, sort_edit
 
         digest = digest_of(text)
-        policy = checked_policy(text, source, self.catalogs.current())
+        policy = self.checked(text, source)
         if head.file_digest and head.digest not in (head.file_digest, digest):
             raise ConfigError(
                 f"{source} was edited, but version {head.version} of the policy did not come "

@@ -26,10 +26,21 @@ READ_SINGLY = 2_000  # past this many tables, reading them all at once is quicke
 EntryPath = tuple[str, str, str, int]  # such as roles, its name, grants, 0
 
 
-def checked_policy(text: str, source: str, catalog: Snapshot) -> PolicyFile:
-    """Parses the text, and raises for any problem but a stale name."""
+def checked_policy(
+    text: str, source: str, catalog: Snapshot, accepted: Callable[[], PolicyFile] = PolicyFile
+) -> PolicyFile:
+    """Parses the text, and raises for any problem that is new.
+
+    A problem is not new if it comes from a change to the catalog, or if the policy that
+    `accepted` returns has it too.
+    """
     policy = parse_policy(text, source)
-    misfits = (each.text for each in Tables(catalog).problems(policy) if not each.is_stale(catalog))
+    known = cache(lambda: {each.cause for each in Tables(catalog).problems(accepted())})
+    misfits = (
+        each.text
+        for each in Tables(catalog).problems(policy)
+        if each.cause not in known() and not each.is_stale(catalog)
+    )
     found = chain(_role_problems(policy), _holder_problems(policy), misfits)
     if problems := list(islice(found, MAX_PROBLEMS_SHOWN)):
         raise ConfigError("\n".join(f"{source}: {problem}" for problem in problems))
@@ -37,8 +48,8 @@ def checked_policy(text: str, source: str, catalog: Snapshot) -> PolicyFile:
 
 
 def stale_problems(policy: PolicyFile, catalog: Snapshot) -> list[Problem]:
-    """What fitted an earlier catalog and does not fit this one."""
-    return [each for each in Tables(catalog).problems(policy) if each.is_stale(catalog)]
+    """What no longer fits the catalog, in a policy that has passed its check."""
+    return list(Tables(catalog).problems(policy))
 
 
 def holders(policy: PolicyFile) -> Iterator[tuple[str, Holder]]:

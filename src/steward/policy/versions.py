@@ -113,6 +113,11 @@ def read_history(connection: sa.Connection) -> list[Version]:
     return [Version(*row) for row in connection.execute(sa.select(*columns).order_by("version"))]
 
 
+def has_text(connection: sa.Connection, text: str) -> bool:
+    """Whether some version has exactly this text."""
+    return bool(connection.scalar(sa.select(sa.exists().where(_VERSION.text == text))))
+
+
 def read_since_import(connection: sa.Connection, file_author: str, limit: int) -> list[str]:
     """The active text and those before it, back to the last that did not come from a file edit."""
     query = sa.select(_VERSION.text).order_by(_VERSION.version.desc()).limit(limit)

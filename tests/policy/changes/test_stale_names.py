@@ -70,3 +70,18 @@ def test_a_broken_catalog_file_does_not_stop_an_import(company, steward):
     (company.root / "next.yaml").write_text(POLICY.replace(LEAVER, ""))
     assert steward("policy", "import", "next.yaml").status == 0
     assert company.read("leaver", "staff") is None
+
+
+def test_a_table_that_comes_under_an_idle_pattern_blocks_no_change(company, steward):
+    policy = POLICY.replace('["*_copy", "*_2026"]', '["*_copy"]\n        rows: region IN :regions')
+    company.import_policy(policy)
+    company.alter("CREATE TABLE rooms_copy AS SELECT 1 AS floor")
+
+    company.save_policy(policy.replace(LEAVER, ""))
+
+    assert company.read("leaver", "staff") is None
+    assert "on rooms_copy: unknown column 'region'" in steward("policy", "check").out
+    company.import_policy(POLICY)
+    assert steward("policy", "rollback").status == 0
+    with pytest.raises(ConfigError, match="regin"):
+        company.import_policy(policy.replace("region IN", "regin IN", 1))

@@ -69,12 +69,11 @@ def check(
     """Validate a policy and warn of likely mistakes. Changes nothing."""
     from steward.bot.cli.policy_support import echo, open_unsynced, read_revision
     from steward.policy.admin.check import policy_suggestions, policy_warnings
-    from steward.policy.validation import checked_policy
 
     with open_unsynced(project) as opened:
         file = file or (opened.policy_file if opened.settings.embedded else None)
         source, text = read_revision(opened, file or opened.policies.head().version)
-        policy = checked_policy(text, source, opened.catalogs.current())
+        policy = opened.policies.checked(text, source)
         state = opened.policies.state_of(policy)
         warnings, suggestions = policy_warnings(state), policy_suggestions(state)
     if as_json:

@@ -24,7 +24,6 @@ from steward.policy.directory.people import Roll, read_people
 from steward.policy.directory.sync import Movement
 from steward.policy.directory.warehouse import read_table
 from steward.policy.file import PolicyFile, parse_policy
-from steward.policy.validation import checked_policy
 
 MAX_LISTED = 20
 
@@ -95,7 +94,7 @@ def show_diff(project: Project, old: int | Path, new: int | Path, *, as_json: bo
     new_name, new_text = read_revision(project, new)
     before = parse_policy(old_text, old_name) if old else PolicyFile()
     if isinstance(new, Path):
-        after = checked_policy(new_text, new_name, project.catalogs.current())
+        after = project.policies.checked(new_text, new_name)
     else:  # it was valid for the catalog of its day
         after = parse_policy(new_text, new_name)
     texts = (old_text.splitlines(), new_text.splitlines())

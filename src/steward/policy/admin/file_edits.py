@@ -69,7 +69,7 @@ def sort_edit(
     waiting = tuple(dict.fromkeys(map(str, found)))
     with suppress(ConfigError):
         rest = rewritten(text, _with_entries_restored(text, active, found))
-        policy = checked_policy(rest, _SOURCE, states[0].catalog)
+        policy = checked_policy(rest, _SOURCE, states[0].catalog, lambda: states[0].policy)
         if policy != states[0].policy and not loosenings_in(policy):
             return FileEdit(rest, waiting)
     return FileEdit(active, waiting)

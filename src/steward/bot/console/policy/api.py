@@ -12,7 +12,6 @@ from steward.bot.console.policy.effects import effects_of, warnings_of
 from steward.bot.console.policy.saving import DRAFT, LONGEST_REASON
 from steward.policy.admin.preview import Change
 from steward.policy.file import parse_policy
-from steward.policy.validation import checked_policy
 
 router = APIRouter(prefix="/api/v1/policy", tags=["policy"])
 
@@ -86,7 +85,7 @@ def put_policy(visit: PolicyWriteToken, sent: Replacement, response: Response) -
 @router.post("/check")
 def check_policy(visit: PolicyReadToken, sent: Draft) -> Checked:
     """Validate a text. Answers 400 if it is not valid. Scope: policy:read."""
-    policy = checked_policy(sent.text, DRAFT, visit.project.catalogs.current())
+    policy = visit.project.policies.checked(sent.text, DRAFT)
     return Checked(warnings=warnings_of(visit.project.policies.state_of(policy)))
 
 
@@ -94,7 +93,7 @@ def check_policy(visit: PolicyReadToken, sent: Draft) -> Checked:
 def preview_policy(visit: PolicyReadToken, sent: Draft) -> Preview:
     """Who would gain or lose what. Scope: policy:read."""
     project, base = visit.project, visit.project.policies.head().version
-    policy = checked_policy(sent.text, DRAFT, project.catalogs.current())
+    policy = project.policies.checked(sent.text, DRAFT)
     return Preview(base_version=base, **vars(effects_of(project, base, sent.text, policy)))
 
 

@@ -15,7 +15,6 @@ from steward.core.errors import ConfigError
 from steward.policy.admin.merging import merged_text
 from steward.policy.admin.rewriting import rewritten
 from steward.policy.file import parse_policy
-from steward.policy.validation import checked_policy
 
 router = APIRouter(prefix="/policy")
 
@@ -85,7 +84,7 @@ def preview(
     if base != active:
         parse_policy(text, DRAFT)
         text, clashes = merged_text(store.text(base), text, store.text(active))
-    policy = checked_policy(text, DRAFT, visit.project.catalogs.current())
+    policy = visit.project.policies.checked(text, DRAFT)
     return visit.page(
         "policy/preview.html",
         409 if clashes else 200,

@@ -19,7 +19,6 @@ from steward.bot.service.project import Project
 from steward.core.documents import parse_yaml
 from steward.policy.admin.merging import merged
 from steward.policy.file import Duty
-from steward.policy.validation import checked_policy
 from steward.policy.versions import digest_of, read_head
 
 LONGEST_REASON = 1_000
@@ -129,7 +128,7 @@ def _propose(
     visit: Visit, draft: dict[str, Any], reason: str, first: Callable[[sa.Connection], None]
 ) -> Saved:
     project, base = visit.project, draft["base_version"]
-    checked_policy(draft["text"], DRAFT, project.catalogs.current())
+    project.policies.checked(draft["text"], DRAFT)
     with project.state.begin() as connection:
         first(connection)
         if digest_of(draft["text"]) == read_head(connection).digest:
