@@ -255,3 +255,19 @@ def test_what_returns_after_its_rule_was_cleared_waits_for_a_decision(
     assert company.secrets_read_by("ana") == [] and "its rule was removed" in warnings[0]
     steward("policy", "decide", table, "--unrelated")
     assert company.secrets_read_by("ana") != []
+
+
+def test_a_copy_into_a_table_with_another_row_rule_is_hidden(company):
+    company.import_policy("""
+roles:
+  lead:
+    grants:
+      - {tables: [staff], rows: "team = 'ops'"}
+      - {tables: [customers], rows: "id > 0"}
+users: {lead: {roles: [lead]}}
+""")
+    company.alter(
+        "CREATE OR REPLACE TABLE customers AS "
+        "SELECT customers.*, salary AS figure FROM customers JOIN staff USING (id)"
+    )
+    assert company.secrets_read_by("lead") == [str(salary) for salary in SALARIES[::2]]

@@ -163,9 +163,7 @@ def _shows_more(
 def limit_for(grant: Grant, earlier: list[Grant], origin: Origin, policy: PolicyFile) -> Treatment:
     """The clearest that a role's grants on a column show it in all of this grant's rows."""
     shown = {treatment_of(origin, old, policy) for old in earlier}
-    # The row rules of two tables cannot be compared, so what holds in every row counts.
-    is_filtered_apart = _row_rule(grant) is not None and grant not in earlier
-    if len(shown) == 1 and (origin.is_commonplace or is_filtered_apart):
+    if len(shown) == 1 and origin.is_commonplace:  # a rule on rows says nothing of ids and dates
         return shown.pop()
     alike = (treatment_of(origin, old, policy) for old in _for_same_rows(grant, earlier))
     return min(alike, key=rank, default=Treatment.HIDDEN)
