@@ -18,7 +18,7 @@ _NUMBERS = ("integer", "decimal")
 Source = tuple[Outline, ColumnOutline]
 
 
-class Witness(Protocol):
+class ColumnChecks(Protocol):
     """What the warehouse, its SQL and the policy can tell that outlines cannot."""
 
     def sources_of(self, column: ColumnRef) -> Iterable[ColumnRef]:
@@ -38,14 +38,14 @@ def find_stand_ins(
     published: Mapping[str, Outline],
     scouted: Mapping[str, Outline],
     going: set[str],
-    witness: Witness,
+    checks: ColumnChecks,
 ) -> Iterator[StandIn]:
     """Compares what was just scouted with what the catalog has or once had.
 
     The mappings are by table name in lower case. `going` names the published tables that the
     warehouse has lost since the last ingest.
     """
-    comparison = _Comparison(published, scouted, going, witness)
+    comparison = _Comparison(published, scouted, going, checks)
     for name, table in scouted.items():
         before = published.get(name)
         known = before.present if before and not before.is_gone else {}
@@ -77,9 +77,9 @@ class _Comparison:
         published: Mapping[str, Outline],
         scouted: Mapping[str, Outline],
         going: set[str],
-        witness: Witness,
+        checks: ColumnChecks,
     ) -> None:
-        self._published, self._going, self._witness = published, going, witness
+        self._published, self._going, self._checks = published, going, checks
         self._by_hash: dict[str, list[Source]] = defaultdict(list)
         self._by_column_name: dict[str, list[Outline]] = defaultdict(list)
         self._gone = [table for name, table in published.items() if table.is_gone or name in going]
@@ -112,7 +112,7 @@ class _Comparison:
         self, table: Outline, column: ColumnOutline, predecessors: list[Outline]
     ) -> Iterator[Origin]:
         """The origins of a new column. `predecessors` are the tables that its own resembles."""
-        for source in self._witness.sources_of(ColumnRef(table.name, column.column.name)):
+        for source in self._checks.sources_of(ColumnRef(table.name, column.column.name)):
             parent = self._published.get(source.table.lower())
             if parent and (built_from := parent.columns.get(source.column.lower())):
                 yield _origin(parent, built_from, "lineage")
@@ -153,16 +153,16 @@ class _Comparison:
         key, settled = column.column.name.lower(), {each.name for each in (table, *predecessors)}
         place = Place(table=table.name, column=column.column)
         namesakes = self._by_column_name[key]
-        if len(namesakes) > MAX_NAMESAKES and not self._witness.is_in_a_rule(key):
+        if len(namesakes) > MAX_NAMESAKES and not self._checks.is_in_a_rule(key):
             return
         for old in namesakes:
             each = old.columns[key]
             if old.name in settled or each.is_gone or old.is_gone or _match(column, each):
                 continue
             extract, namesake = _origin(old, each, "values"), _origin(old, each, "namesake")
-            if self._witness.would_be_held(place, namesake):
+            if self._checks.would_be_held(place, namesake):
                 yield namesake
-            elif not _are_fully_compared(column, each) and self._witness.may_be_drawn_from(
+            elif not _are_fully_compared(column, each) and self._checks.may_be_drawn_from(
                 place, extract
             ):
                 yield extract

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
 
+from steward.catalog.inherit import Tags
 from steward.catalog.model import ColumnRef
 from steward.catalog.resolve_tables import bare_table
 from steward.catalog.revision import past_tags
@@ -59,8 +60,11 @@ def holding_stand_ins(bench: Workbench, listing: Listing, names: Collection[str]
     listed = {name.lower() for name in listing.tables}
     going = {name for name, table in published.items() if not table.is_gone and name not in listed}
     if published and scouted:
-        tagged = (_with_past_tags(bench, published), _with_past_tags(bench, scouted))
-        bench.policies.add_stand_ins(list(find_stand_ins(*tagged, going, _Witness(bench, listing))))
+        with bench.catalogs.state.connect() as connection:
+            tags = past_tags(connection)
+        before, after = _with_tags(published, tags), _with_tags(scouted, tags)
+        found = find_stand_ins(before, after, going, _ColumnChecks(bench, listing))
+        bench.policies.add_stand_ins(list(found))
     yield
     revised = [outline.after(published.get(name)) for name, outline in scouted.items()]
     revised += [replace(published[name], is_gone=True) for name in going]
@@ -68,7 +72,9 @@ def holding_stand_ins(bench: Workbench, listing: Listing, names: Collection[str]
     bench.facts.drop("new_outline", scouted)
 
 
-class _Witness:
+class _ColumnChecks:
+    """Answers from the warehouse, the SQL that was read and the policy."""
+
     def __init__(self, bench: Workbench, listing: Listing) -> None:
         self._bench, self._listing = bench, listing
         self._queries_left = MAX_COMPARISONS
@@ -137,10 +143,8 @@ def _read(bench: Workbench, kind: FactKind) -> dict[str, Outline]:
     return {fact.name: OUTLINE.validate_json(fact.body) for fact in bench.facts.each(kind)}
 
 
-def _with_past_tags(bench: Workbench, outlines: dict[str, Outline]) -> dict[str, Outline]:
+def _with_tags(outlines: dict[str, Outline], tags: Tags) -> dict[str, Outline]:
     """Adds the tags that people and lineage gave to those that scouting found."""
-    with bench.catalogs.state.connect() as connection:
-        tags = past_tags(connection)
     return {
         name: replace(
             table,

@@ -7,7 +7,7 @@ from steward.catalog.model import Column
 from steward.policy.access import Access, GrantAccess, RowCondition, TableAccess, Treatment
 from steward.policy.conditions.bind import NO_ROWS, values_of
 from steward.policy.conditions.template import BadCondition, parse_condition
-from steward.policy.treatments import rank
+from steward.policy.treatments import rank, shows_no_more
 
 
 def may_post(asker: Access, channel: Access, sources: Mapping[str, Iterable[str]]) -> bool:
@@ -68,6 +68,4 @@ def _shows(shared: GrantAccess, own: GrantAccess, column: Column) -> bool:
         return False
     if theirs == mine and column.name in shared.late_tagged - own.late_tagged:
         return rank(mine) >= rank(Treatment.REDACT)  # their partial mask leaves out sentences
-    # Partial masks do not contain one another: a domain says nothing of the last four characters.
-    blank = rank(mine) >= rank(Treatment.REDACT)
-    return theirs in (Treatment.CLEAR, mine) or (blank and rank(theirs) <= rank(mine))
+    return shows_no_more(mine, theirs)

@@ -18,7 +18,7 @@ from steward.policy.access import RowCondition
 from steward.policy.conditions.bind import NO_ROWS
 from steward.policy.conditions.template import markers, parse_condition
 from steward.policy.file import Grant, Role
-from steward.policy.patterns import compiled, is_pattern
+from steward.policy.patterns import is_pattern, matches_any
 from steward.policy.stale import Problem
 
 
@@ -242,7 +242,7 @@ def _grant_problems(grant: Grant, held: list[Grant], catalog: Snapshot) -> Itera
 
 
 def _granting(table: str, grants: list[Grant]) -> list[Grant]:
-    return [g for g in grants if any(compiled(name).match(table) for name in g.tables)]
+    return [grant for grant in grants if matches_any(grant.tables, table)]
 
 
 def _leads_to(child: str, parent: str, grants: list[Grant]) -> bool:

@@ -34,6 +34,11 @@ def compiled(pattern: str) -> re.Pattern[str]:
     return re.compile(pattern_regex(pattern))
 
 
+def matches_any(names: Iterable[str], table: str) -> bool:
+    """Whether the table is one of these names, or matches one of these patterns."""
+    return any(compiled(name).match(table) for name in names)
+
+
 class NameIndex(Generic[T]):
     """Finds what was filed under a name or a matching pattern, without a scan of the names."""
 

@@ -9,7 +9,7 @@ from steward.policy.conditions.implication import implies
 from steward.policy.guard.copy import TableCopy
 from steward.policy.guard.governed import Scan
 from steward.policy.subject_access import SubjectAccess
-from steward.policy.treatments import rank
+from steward.policy.treatments import rank, shows_no_more
 
 Sources = Mapping[str, Iterable[str]]  # each table, with its columns
 
@@ -115,12 +115,10 @@ def is_unrestricted(access: Access) -> bool:
 
 def _shows(now: GrantAccess, then: ShownRows, column: str) -> bool:
     before, after = then.treatments[column], now.treatments.get(column, Treatment.HIDDEN)
-    if after is Treatment.CLEAR:
-        return True
-    if rank(before) >= rank(Treatment.REDACT):  # it showed no part of any value
-        return rank(after) <= rank(before)
-    # Partial masks do not contain one another: a domain says nothing of the last four characters.
-    return after is before and (column in then.late_tagged or column not in now.late_tagged)
+    is_partial_mask = rank(Treatment.CLEAR) < rank(before) < rank(Treatment.REDACT)
+    if after is before and is_partial_mask and column in now.late_tagged - then.late_tagged:
+        return False  # the same mask now leaves out sentences too
+    return shows_no_more(before, after)
 
 
 def _sql(grant: GrantAccess) -> str | None:

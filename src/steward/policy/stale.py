@@ -4,12 +4,12 @@ A policy that was valid stays usable when the data changes under it, so that tak
 never waits for a repair.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from steward.catalog.model import Table
 from steward.catalog.snapshot import Snapshot
-from steward.policy.patterns import compiled
+from steward.policy.patterns import matches_any
 
 # Given an earlier catalog, and a table that changed right after it.
 WasValid = Callable[[Snapshot, str], bool]
@@ -20,7 +20,7 @@ class Problem:
     """Something in a policy that does not fit the catalog."""
 
     text: str  # with its place
-    tables: Iterable[str] = ()  # names and patterns: the tables whose past could excuse it
+    tables: Sequence[str] = ()  # names and patterns: the tables whose past could excuse it
     was_valid: WasValid = lambda catalog, table: False
     # The keys that lead to the list or mapping that holds a name, then that name. Empty if the
     # problem is not a name that could simply be removed.
@@ -42,9 +42,10 @@ class Problem:
         return list({table.name: table for table in newest_last}.values())
 
     def _valid_before(self, catalog: Snapshot) -> Iterator[tuple[Snapshot, str]]:
-        patterns = [compiled(name) for name in self.tables]
-        for version, table in catalog.table_changes if patterns else ():
-            if any(pattern.match(table) for pattern in patterns):
+        if not self.tables:
+            return
+        for version, table in catalog.table_changes:
+            if matches_any(self.tables, table):
                 then = catalog.earlier(version)
                 if self.was_valid(then, table):
                     yield then, table

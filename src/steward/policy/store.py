@@ -115,6 +115,12 @@ class PolicyStore:
         except ConfigError:
             return False
 
+    def active_policy(self) -> PolicyFile:
+        """Returns the active version, or an empty policy if there is none yet."""
+        if not self.head().version:
+            return PolicyFile()
+        return parse_policy(self.text(), "the active policy")
+
     def checked(self, text: str, source: str) -> PolicyFile:
         """Parses and validates a policy. What was wrong with the active one already is no error."""
 
@@ -122,7 +128,7 @@ class PolicyStore:
             with store_errors("read"), self.state.connect() as connection:
                 if versions.has_text(connection, text):  # as in a rollback
                     return parse_policy(text, source)
-            return parse_policy(self.text(), source) if self.head().version else PolicyFile()
+            return self.active_policy()
 
         return checked_policy(text, source, self.catalogs.current(), accepted)
 

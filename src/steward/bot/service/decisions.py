@@ -6,15 +6,12 @@ from steward.audit.entry import Entry
 from steward.bot.service.catalog import annotate
 from steward.bot.service.project import Project
 from steward.policy.admin.state import PolicyState
-from steward.policy.file import PolicyFile, parse_policy
 from steward.policy.stand_ins.model import StandIn
 
 
 def active_state(project: Project) -> PolicyState:
     """The active policy, or an empty one before the first, over the project as it is now."""
-    store = project.policies
-    has_policy = bool(store.head().version)
-    return store.state_of(parse_policy(store.text(), "the policy") if has_policy else PolicyFile())
+    return project.policies.state_of(project.policies.active_policy())
 
 
 def tag_like_origins(project: Project, who: Entry, stand_ins: Iterable[StandIn]) -> None:

@@ -26,9 +26,9 @@ from steward.knowledge_ingest.store import facts
 from steward.policy import versions
 from steward.policy.file import parse_policy
 from steward.policy.resolver import utc_now
-from steward.policy.stand_ins.holds import stronger, with_first_holds
+from steward.policy.stand_ins.holds import combined_holds, with_first_holds
 from steward.policy.stand_ins.model import StandIn
-from steward.policy.stand_ins.store import read_stand_ins
+from steward.policy.stand_ins.store import read_stand_ins, write_stand_in
 from steward.policy.tables import stand_ins
 
 FOLDER = "protections"  # in the private folder
@@ -174,20 +174,14 @@ def _add_stand_ins(connection: sa.Connection, kept: Iterable[StandIn]) -> None:
     policies = [parse_policy(text, "the policy")] if text else []
     for stand_in in kept:
         if other := known.get(stand_in.key):
-            holds = dict(other.holds)
-            for role, hold in stand_in.holds.items():
-                holds[role] = stronger(hold, holds.get(role))
+            holds = combined_holds(other.holds, stand_in.holds)
             newer = max(other, stand_in, key=lambda each: each.found_at)
             merged = newer.model_copy(update={"holds": holds})
         else:  # this policy is older than the stand-in, and may lack a rule that replaced a hold
             merged = with_first_holds(stand_in, policies, utc_now())
-        if merged == other:
-            continue
-        key = dict(zip(("table_name", "column_name"), merged.key, strict=True))
-        row = {"is_held": bool(merged.holds), "body": merged.model_dump_json(exclude_defaults=True)}
-        connection.execute(stand_ins.delete().filter_by(**key))
-        connection.execute(stand_ins.insert(), key | row)
-        versions.move_revision(connection)
+        if merged != other:
+            write_stand_in(connection, merged)
+            versions.move_revision(connection)
 
 
 def _add_outlines(connection: sa.Connection, kept: Iterable[_Outline]) -> None:

@@ -4,14 +4,14 @@ A hold outlives the rule that caused it. Otherwise, clearing the name of a colum
 would open the column that took its place.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
 
 from steward.catalog.model import Table
 from steward.policy.access import Treatment
 from steward.policy.file import Deny, Grant, PolicyFile, Role
 from steward.policy.holdings import current
-from steward.policy.patterns import compiled
+from steward.policy.patterns import matches_any
 from steward.policy.stand_ins.model import Hold, Origin, Place, StandIn
 from steward.policy.treatments import grant_treatments, rank, shows_no_more
 
@@ -49,14 +49,22 @@ def with_later_holds(stand_in: StandIn, policy: PolicyFile, now: datetime) -> St
 
 
 def stronger(hold: Hold, other: Hold | None) -> Hold:
+    """Returns whichever of the two hides more."""
     return min(hold, other or hold, key=list(Hold).index)
 
 
+def combined_holds(holds: Mapping[str, Hold], others: Mapping[str, Hold]) -> dict[str, Hold]:
+    """Returns the holds of both, with the stronger one for a role that is in both."""
+    return {**holds, **{role: stronger(hold, holds.get(role)) for role, hold in others.items()}}
+
+
 def covers(entry: Grant | Deny, table: str) -> bool:
-    return any(compiled(name).match(table) for name in entry.tables)
+    """Whether the grant or deny applies to the table."""
+    return matches_any(entry.tables, table)
 
 
 def denies(deny: Deny, place: Place) -> bool:
+    """Whether the deny hides this table, or this column or its table."""
     if not covers(deny, place.table):
         return False
     return not deny.columns or place.key[1] in map(str.lower, deny.columns)
@@ -161,7 +169,11 @@ def _shows_more(
 
 
 def limit_for(grant: Grant, earlier: list[Grant], origin: Origin, policy: PolicyFile) -> Treatment:
-    """The clearest that a role's grants on a column show it in all of this grant's rows."""
+    """Returns the clearest treatment that the grant may give a stand-in for this column.
+
+    `earlier` holds the role's grants on the origin's table. Only those that admit all of this
+    grant's rows count, since the others show the origin to the role in fewer rows.
+    """
     shown = {treatment_of(origin, old, policy) for old in earlier}
     if len(shown) == 1 and origin.is_commonplace:  # a rule on rows says nothing of ids and dates
         return shown.pop()

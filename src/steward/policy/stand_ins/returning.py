@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from steward.catalog.snapshot import Snapshot
 from steward.policy.access import Treatment
 from steward.policy.file import PolicyFile, Role
-from steward.policy.stand_ins.holds import stronger
+from steward.policy.stand_ins.holds import combined_holds
 from steward.policy.stand_ins.model import Hold, Origin, Place, StandIn
 from steward.policy.validation import Tables
 
@@ -34,7 +34,7 @@ def left_without_rule(
                     table=place.table,
                     column=place.column,
                     origins=(origin,),
-                    holds={**holds, name: stronger(hold, holds.get(name))},
+                    holds=combined_holds(holds, {name: hold}),
                 )
     return list(found.values())
 

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 import sqlalchemy as sa
 
 from steward.policy.file import PolicyFile
-from steward.policy.stand_ins.holds import stronger, with_first_holds, with_later_holds
+from steward.policy.stand_ins.holds import combined_holds, with_first_holds, with_later_holds
 from steward.policy.stand_ins.model import StandIn
 from steward.policy.tables import stand_ins
 
@@ -47,7 +47,7 @@ def add_found(
             found_at = max(found_at, earlier.found_at + timedelta(seconds=1))
         changes = {"origins": stand_in.origins[:MAX_ORIGINS], "found_at": found_at}
         stored.append(stand_in.model_copy(update=changes))
-        _write(connection, stored[-1])
+        write_stand_in(connection, stored[-1])
     return stored
 
 
@@ -55,7 +55,7 @@ def follow_policy(connection: sa.Connection, policy: PolicyFile, now: datetime) 
     """Brings the holds in line with a policy that is becoming the active one."""
     for stand_in in read_stand_ins(connection):
         if (revised := with_later_holds(stand_in, policy, now)) != stand_in:
-            _write(connection, revised)
+            write_stand_in(connection, revised)
 
 
 def _with_inheritance(stand_in: StandIn, undecided: dict[tuple[str, str], StandIn]) -> StandIn:
@@ -77,13 +77,14 @@ def _with_inheritance(stand_in: StandIn, undecided: dict[tuple[str, str], StandI
         is_telling = not origin.is_commonplace and origin.evidence != "namesake"
         if whole and origin.column and origin.key[0] != stand_in.key[0] and is_telling:
             earlier.append(whole)
-    holds = dict(stand_in.holds)
-    for role, hold in (item for other in earlier for item in other.holds.items()):
-        holds[role] = stronger(hold, holds.get(role))
+    holds = stand_in.holds
+    for other in earlier:
+        holds = combined_holds(holds, other.holds)
     return stand_in.model_copy(update={"origins": tuple(origins.values()), "holds": holds})
 
 
-def _write(connection: sa.Connection, stand_in: StandIn) -> None:
+def write_stand_in(connection: sa.Connection, stand_in: StandIn) -> None:
+    """Stores it, in place of any earlier record of the same table or column."""
     key = dict(zip(("table_name", "column_name"), stand_in.key, strict=True))
     body = stand_in.model_dump_json(exclude_defaults=True)
     connection.execute(stand_ins.delete().filter_by(**key))
