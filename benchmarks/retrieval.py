@@ -23,7 +23,7 @@ import sqlglot
 from retrieval_data import Warehouse, add_generated, add_spider, history
 from sqlglot import exp
 
-from steward.agent.answer import Question
+from steward.agent.tasks.answer import Question
 from steward.bot.service.project import Project
 from steward.catalog.search import Search
 from steward.catalog.search.table_items import TableSource

@@ -23,9 +23,9 @@ from typing import Any, NamedTuple
 from pydantic import BaseModel, ConfigDict
 from scipy.stats import binomtest
 
-from steward.agent.answer import Answer, Question
-from steward.agent.evals.compare import Rows, holds
-from steward.agent.evidence import evidence_of
+from steward.agent.queries.compare import Rows, holds
+from steward.agent.queries.evidence import evidence_of
+from steward.agent.tasks.answer import Answer, Question
 from steward.bot.service.project import Project
 from steward.bot.service.setup import init_project
 from steward.core.errors import StewardError

@@ -3,8 +3,8 @@
 import duckdb
 import pytest
 
-from steward.agent.answer import Question
-from steward.agent.caveats.mandatory import with_mandatory_filters
+from steward.agent.queries.mandatory_filters import with_mandatory_filters
+from steward.agent.tasks.answer import Question
 from steward.bot.cli.sql_answers import answers
 from steward.catalog.disclosure import Disclosure
 from steward.catalog.view import CatalogView

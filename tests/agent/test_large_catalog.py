@@ -4,8 +4,8 @@ import shutil
 
 import pytest
 
-from steward.agent.answer import Question
-from steward.agent.briefing.facts import tokens_in
+from steward.agent.llm.briefing.facts import tokens_in
+from steward.agent.tasks.answer import Question
 from steward.audit.entry import Entry
 from steward.bot.service.project import Project
 from steward.catalog.model import Table

@@ -3,7 +3,7 @@
 import duckdb
 import pytest
 
-from steward.agent.loop.calls import Move
+from steward.agent.llm.loop.calls import Move
 from steward.bot.service.setup import init_project
 from tests.support.hotels import Chat
 from tests.support.model import GIVE_UP, NEEDS_SQL, Raw, call, finish, query

@@ -6,8 +6,8 @@ import pytest
 import yaml
 
 from steward.agent import language
-from steward.agent.reply.cells import format_cell, format_rows
-from steward.agent.reply.chart_image import render_png
+from steward.agent.present.chart_image import render_png
+from steward.agent.wording.cells import format_cell, format_rows
 
 
 @pytest.mark.parametrize(

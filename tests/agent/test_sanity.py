@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from steward.agent.sanity.completeness import days_from, is_cut_short, thin_days
+from steward.agent.queries.sanity.completeness import days_from, is_cut_short, thin_days
 from steward.bot.service.conversations import Conversations
 from tests.support.projects import make_project
 

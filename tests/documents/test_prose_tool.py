@@ -2,7 +2,7 @@
 
 import pytest
 
-from steward.agent.prose.rows import rows_sql
+from steward.agent.documents.rows import rows_sql
 from steward.policy.guard import Denial
 from tests.support import hotels
 from tests.support.figures import holds

@@ -7,7 +7,7 @@ from datetime import date, timedelta
 import duckdb
 import pytest
 
-from steward.agent.answer import Question
+from steward.agent.tasks.answer import Question
 from steward.bot.service.ingest import ingest
 from steward.bot.service.project import Project
 from steward.bot.service.setup import init_project

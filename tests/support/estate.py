@@ -3,7 +3,7 @@
 import json
 from datetime import date
 
-from steward.agent.answer import Question
+from steward.agent.tasks.answer import Question
 from tests.support.projects import make_project
 
 FILLERS = 330

@@ -12,7 +12,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import xlsxwriter
 
-from steward.agent.listening import MAX_QUESTION_LENGTH
+from steward.agent.turn.listening import MAX_QUESTION_LENGTH
 from steward.bot.console import gates
 from steward.bot.console.passes import Passes
 from steward.bot.server.app import LARGEST_BODY

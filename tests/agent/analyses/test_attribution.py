@@ -6,7 +6,7 @@ from datetime import date
 import duckdb
 import pytest
 
-from steward.agent.reply.chart_image import render_png
+from steward.agent.present.chart_image import render_png
 from steward.bot.service.setup import init_project
 from tests.support import hotels, subscribers
 

@@ -6,8 +6,8 @@ from datetime import date, timedelta
 
 import pytest
 
-from steward.agent.analyses.deep.claims import is_supported
-from steward.agent.analyses.deep.onset import onset_of
+from steward.agent.investigation.claims import is_supported
+from steward.agent.investigation.onset import onset_of
 from tests.support import hotels, subscribers
 from tests.support.chat.fixtures import closed_office, platform_kind  # noqa: F401
 from tests.support.chat.office import wait_for

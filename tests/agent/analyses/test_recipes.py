@@ -3,7 +3,7 @@ import json
 import pytest
 from typer.testing import CliRunner
 
-from steward.agent.answer import Question
+from steward.agent.tasks.answer import Question
 from steward.bot.cli.recipes import app
 from tests.support.projects import make_project
 

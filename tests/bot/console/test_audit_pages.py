@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from steward.agent.prose.rows import rows_sql
+from steward.agent.documents.rows import rows_sql
 from steward.audit.entry import Entry
 from steward.audit.tables import records
 from steward.bot.service.compliance.evidence import check_pack

@@ -2,9 +2,9 @@ from datetime import UTC, datetime
 from urllib.request import urlopen
 from xml.etree import ElementTree
 
-from steward.agent.analyses.schedule.store import schedules
-from steward.agent.reply.chart import WIDTH, framed
-from steward.agent.reply.typesetting import unbroken
+from steward.agent.present.chart import WIDTH, framed
+from steward.agent.present.typesetting import unbroken
+from steward.agent.saved.schedule.store import schedules
 from steward.audit.entry import Entry
 from steward.bot.console.rendering import phone_chart_uri
 from steward.bot.service.web_threads import deliver_due

@@ -4,7 +4,7 @@ import pytest
 import yaml
 
 from steward.agent.evals.cases import Case
-from steward.agent.trace import Step
+from steward.agent.tasks.trace import Step
 from steward.bot.service.help_requests import file_request, open_requests
 from steward.bot.service.ingest import ingest
 from steward.bot.service.quality.clearance import Clearance

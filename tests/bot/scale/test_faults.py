@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 import yaml
 
-from steward.agent.analyses.schedule.store import schedules
+from steward.agent.saved.schedule.store import schedules
 from steward.audit.verify import verify
 from tests.support.chat.office import wait_for
 from tests.support.fleet.disk import full

@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 import sqlalchemy as sa
 
-from steward.agent.analyses.schedule.store import schedules
+from steward.agent.saved.schedule.store import schedules
 from steward.audit.entry import Entry
 from steward.bot.service import expiry, tables
 from steward.bot.service.chat.scheduled import queue_due

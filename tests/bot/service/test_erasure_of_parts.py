@@ -7,8 +7,8 @@ from collections import Counter
 import pytest
 import sqlalchemy as sa
 
-from steward.agent.analyses.dashboard.store import dashboards
-from steward.agent.analyses.saved import replay
+from steward.agent.saved import replay
+from steward.agent.saved.dashboard.store import dashboards
 from tests.support.erasure import ANA, BEN, KIM, columns_with, files_with, workplace
 
 QUESTION = "revenue by product in January 2024"

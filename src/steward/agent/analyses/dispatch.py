@@ -9,7 +9,7 @@ from types import ModuleType
 from typing import Any
 
 from steward.agent.analyses.inquiry import Inquiry
-from steward.agent.answer import Answer
+from steward.agent.tasks.answer import Answer
 from steward.core.documents import parse_yaml, read_text
 
 # What a model may run: these store nothing and send nothing.
@@ -27,8 +27,18 @@ RECIPES = (
 
 @cache
 def _files() -> dict[str, Any]:
-    paths = Path(__file__).parent.glob("*/phrasings.yaml")
-    return {path.parent.name: parse_yaml(read_text(path), str(path)) for path in paths}
+    return {name: parse_yaml(read_text(path), str(path)) for name, path in _paths().items()}
+
+
+@cache
+def _paths() -> dict[str, Path]:
+    names = {"investigation": "deep", "passages": "prose"}
+    paths = Path(__file__).parents[1].rglob("phrasings.yaml")
+    return {
+        names.get(path.parent.name, path.parent.name): path
+        for path in paths
+        if path.with_name("answer.py").exists()
+    }
 
 
 @cache
@@ -79,4 +89,5 @@ def analyse(
 
 
 def _module(name: str) -> ModuleType:
-    return import_module(f"{__package__}.{name}.answer")
+    folder = _paths()[name].parent.relative_to(Path(__file__).parents[1])
+    return import_module(".".join(["steward.agent", *folder.parts, "answer"]))

@@ -4,17 +4,17 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from steward.agent.analyses.saved.stores import Stores
-from steward.agent.context import Context
-from steward.agent.intent import Intent
-from steward.agent.model.session import ModelSession
-from steward.agent.understand.parser import Parser
-from steward.agent.work import Work
+from steward.agent.llm.session import ModelSession
+from steward.agent.parse.parser import Parser
+from steward.agent.queries.queries import Queries
+from steward.agent.saved.stores import Stores
+from steward.agent.tasks.intent import Intent
+from steward.agent.tasks.thread import Context
 
 
 @dataclass
 class Inquiry:
-    work: Work
+    queries: Queries
     parser: Parser
     text: str
     last: Intent | None  # of the question before, in this thread

@@ -3,40 +3,44 @@
 from sqlglot import exp
 
 from steward.agent.compile.blocks import Group, rows_of
+from steward.agent.compile.compilation import Compilation
 from steward.agent.compile.layout import Layout
 from steward.agent.compile.measures import Measures, divided, or_zero, total_filters
 from steward.agent.compile.plan import Aliases, Output, Plan, Role
 from steward.agent.compile.roster import Roster, measures_met_by_zero, roster_of
-from steward.agent.compile.scope import Scope
 from steward.agent.compile.source import compared
 from steward.agent.compile.spelling import column, grouped, identifier
-from steward.agent.intent import Field, Intent, Measure, Ranking
+from steward.agent.tasks.intent import Field, Intent, Measure, Ranking
 
 
 def ordered(node: exp.Expr, descending: bool = False) -> exp.Ordered:
     return exp.Ordered(this=node, desc=descending or None, nulls_first=False)
 
 
-def compile_aggregate(scope: Scope, intent: Intent) -> Plan:
+def compile_aggregate(compilation: Compilation, intent: Intent) -> Plan:
     is_split = intent.groups or intent.grain
-    measures = measures_met_by_zero(scope.definitions, intent) if is_split else []
-    roster = roster_of(scope, intent, measures) if measures and not scope.hides_rows else None
+    measures = measures_met_by_zero(compilation.definitions, intent) if is_split else []
+    roster = (
+        roster_of(compilation, intent, measures)
+        if measures and not compilation.hides_rows
+        else None
+    )
     if roster:
-        scope.note("none_counts_as_zero", table=scope.naming.table(roster.rows.table))
-    elif (measures or intent.across == "avg") and not scope.hides_rows:
-        scope.note("only_with_rows")
-    return _Aggregation(scope, intent, roster).plan()
+        compilation.note("none_counts_as_zero", table=compilation.wording.table(roster.rows.table))
+    elif (measures or intent.across == "avg") and not compilation.hides_rows:
+        compilation.note("only_with_rows")
+    return _Aggregation(compilation, intent, roster).plan()
 
 
 class _Aggregation:
-    def __init__(self, scope: Scope, intent: Intent, roster: Roster | None) -> None:
-        self.scope, self.intent, self.roster = scope, intent, roster
-        self.definitions, self.naming = scope.definitions, scope.naming
+    def __init__(self, compilation: Compilation, intent: Intent, roster: Roster | None) -> None:
+        self.compilation, self.intent, self.roster = compilation, intent, roster
+        self.definitions, self.wording = compilation.definitions, compilation.wording
         self.ranking = intent.ranking or Ranking()
         self.aliases = Aliases()
         self.groups = self._groups()
-        self.layout = Layout(scope, intent, self.groups, self._is_flat())
-        self.measures = Measures(scope, intent, self.groups, self.layout)
+        self.layout = Layout(compilation, intent, self.groups, self._is_flat())
+        self.measures = Measures(compilation, intent, self.groups, self.layout)
         self.outputs: list[Output] = []
         self.nodes: dict[str, exp.Expr] = {}
 
@@ -66,7 +70,7 @@ class _Aggregation:
             query = self._across(conditions)
         else:
             query = self._ordered(self._select(conditions))
-        sql = query.sql(self.scope.dialect, pretty=True, copy=False)
+        sql = query.sql(self.compilation.dialect, pretty=True, copy=False)
         return Plan(sql, tuple(self.outputs), is_joined=not self._is_flat())
 
     def _groups(self) -> list[Group]:
@@ -86,7 +90,7 @@ class _Aggregation:
     def _is_flat(self) -> bool:
         intent = self.intent
         rows = {
-            rows_of(self.scope, intent, measure, metric, intent.filters)
+            rows_of(self.compilation, intent, measure, metric, intent.filters)
             for measure in (*intent.measures, *(t.measure for t in intent.thresholds))
             for metric in self.definitions.aggregates(measure)
         }
@@ -99,7 +103,9 @@ class _Aggregation:
         metrics = map(self.definitions.metric, intent.measures)
         has_every_group = len(total_filters(self.definitions, intent)) == len(intent.filters)
         adds_up = all(map(self.definitions.is_additive, metrics)) and not intent.thresholds
-        return intent.share and (self.scope.is_suppressed or not (adds_up and has_every_group))
+        return intent.share and (
+            self.compilation.is_suppressed or not (adds_up and has_every_group)
+        )
 
     def _counts(self) -> bool:
         parts = (
@@ -114,7 +120,7 @@ class _Aggregation:
 
     def _none_is_zero(self, measure: Measure) -> bool:
         is_amount = self.definitions.is_amount(self.definitions.metric(measure))
-        return is_amount and not self.scope.is_suppressed
+        return is_amount and not self.compilation.is_suppressed
 
     def _add_measure(self, measure: Measure) -> None:
         metric = self.definitions.metric(measure)
@@ -158,19 +164,19 @@ class _Aggregation:
     def _add(self, measure: Measure, role: Role, node: exp.Expr, form: str) -> None:
         name = self.definitions.metric(measure).name
         alias = self.aliases.new(name if role == "value" else f"{name}_{role}")
-        label = self.naming.say(f"column_{role}", name=self.naming.measure(measure))
+        label = self.wording.say(f"column_{role}", name=self.wording.measure(measure))
         self.nodes[alias] = node
         self.outputs.append(Output(alias, role, label, form, measure))
 
     def _group_output(self, group: Group) -> Output:
         if group.field:
             asked = self.intent.groups[0] if self.roster else group.field
-            return Output(group.alias, "group", self.naming.field(asked), "plain")
+            return Output(group.alias, "group", self.wording.field(asked), "plain")
         grain = self.intent.grain or "day"
         if self.intent.fiscal:
-            label = self.naming.say("fiscal_starting", unit=self.naming.say(grain))
+            label = self.wording.say("fiscal_starting", unit=self.wording.say(grain))
             return Output(group.alias, "time", label, "day")
-        return Output(group.alias, "time", self.naming.say(grain), grain)
+        return Output(group.alias, "time", self.wording.say(grain), grain)
 
     def _select(self, conditions: list[exp.Expr], **extra: exp.Expr) -> exp.Select:
         named = [self.layout.named(node, alias) for alias, node in (self.nodes | extra).items()]
@@ -220,21 +226,21 @@ class _Aggregation:
         query.where(exp.not_(self._column(group.alias).is_(exp.null())), copy=False)
         query.having(exp.Count(this=exp.Star()) > 0, copy=False)
         figure: exp.Expr = exp.Count(this=exp.Star())
-        label = self.naming.say("rows_of", name=self.naming.plural(group.label))
+        label = self.wording.say("rows_of", name=self.wording.plural(group.label))
         output = Output(f"{group.alias}_count", "value", label, "number")
         if self.intent.across == "avg":
             figure = exp.Avg(this=self._column(first.alias))
-            label = self.naming.say("average_per", name=first.label, group=group.label)
+            label = self.wording.say("average_per", name=first.label, group=group.label)
             output = Output(f"avg_{first.alias}", "value", label, first.format, first.measure)
         self.outputs = [output]
         return query.select(self.layout.named(figure, output.alias), copy=False)
 
     def _around(self, inner: exp.Select, wish: str) -> exp.Select:
-        name = identifier(self.layout.free_name(wish), self.scope.dialect)
+        name = identifier(self.layout.free_name(wish), self.compilation.dialect)
         query = exp.Select().from_(exp.Table(this=name), copy=False)
         if earlier := inner.args.get("with_"):
             query.set("with_", earlier.pop())
         return query.with_(name.copy(), inner, copy=False)
 
     def _column(self, alias: str) -> exp.Column:
-        return column(alias, None, self.scope.dialect)
+        return column(alias, None, self.compilation.dialect)

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from sqlglot import exp
 
-from steward.agent import periods
 from steward.agent.compile.clock import Clock, time_of
-from steward.agent.compile.scope import Scope
+from steward.agent.compile.compilation import Compilation
 from steward.agent.compile.source import Source
-from steward.agent.definitions import Definitions, own_columns
-from steward.agent.intent import Field, Filter, Intent, Measure, Period, Unit
+from steward.agent.scope.definitions import Definitions, own_columns
+from steward.agent.tasks import periods
+from steward.agent.tasks.intent import Field, Filter, Intent, Measure, Period, Unit
 from steward.catalog.model import Metric
 
 
@@ -34,27 +34,31 @@ class Rows:
 
 
 def rows_of(
-    scope: Scope, intent: Intent, measure: Measure, metric: Metric, filters: Sequence[Filter]
+    compilation: Compilation,
+    intent: Intent,
+    measure: Measure,
+    metric: Metric,
+    filters: Sequence[Filter],
 ) -> Rows:
     is_timed = intent.period or intent.grain
     return Rows(
         table=metric.table or "",
         filter=metric.filter,
-        time=time_of(scope, metric, intent.dated_by) if is_timed else None,
+        time=time_of(compilation, metric, intent.dated_by) if is_timed else None,
         filters=(*filters, *measure.filters),
         waived=measure.waived,
-        period=_whole(scope, intent.period, metric.grain),
+        period=_whole(compilation, intent.period, metric.grain),
     )
 
 
-def _whole(scope: Scope, period: Period | None, grain: Unit | None) -> Period | None:
+def _whole(compilation: Compilation, period: Period | None, grain: Unit | None) -> Period | None:
     """A row that stands for a month cannot be cut, so an unfinished last one counts whole."""
     if not (grain and period and period.end):
         return period
-    start = periods.start_of(period.end, grain, scope.definitions.view.conventions.week_start)
+    start = periods.start_of(period.end, grain, compilation.definitions.view.conventions.week_start)
     end = periods.starting(start, grain).end
     if end != period.end:
-        scope.note("whole_last_period", unit=scope.naming.say(grain))
+        compilation.note("whole_last_period", unit=compilation.wording.say(grain))
     return period.model_copy(update={"end": end})
 
 
@@ -73,13 +77,19 @@ def tests_only(definitions: Definitions, condition: exp.Expr, field: Field) -> b
 
 
 class Block:
-    def __init__(self, scope: Scope, intent: Intent, rows: Rows, groups: Sequence[Group]) -> None:
-        self.source = Source(scope, rows.table)
+    def __init__(
+        self, compilation: Compilation, intent: Intent, rows: Rows, groups: Sequence[Group]
+    ) -> None:
+        self.source = Source(compilation, rows.table)
         self.groups = list(groups)
         self._conditions = [
             self.source.bound(condition)
-            for condition in (conjuncts(scope.definitions.tree(rows.filter)) if rows.filter else ())
-            if not any(tests_only(scope.definitions, condition, field) for field in rows.waived)
+            for condition in (
+                conjuncts(compilation.definitions.tree(rows.filter)) if rows.filter else ()
+            )
+            if not any(
+                tests_only(compilation.definitions, condition, field) for field in rows.waived
+            )
         ]
         via = intent.dated_by.via if intent.dated_by else ""
         clock = Clock(self.source, rows.time, intent.zone, via) if rows.time else None

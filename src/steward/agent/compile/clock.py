@@ -6,13 +6,13 @@ from zoneinfo import ZoneInfo
 from sqlglot import exp
 from sqlglot.optimizer.annotate_types import annotate_types
 
-from steward.agent.asking import NotUnderstood
-from steward.agent.compile.scope import Scope
+from steward.agent.compile.compilation import Compilation
 from steward.agent.compile.source import Source
 from steward.agent.compile.spelling import grouped
-from steward.agent.definitions import own_columns
-from steward.agent.intent import Field, Period, Span, Unit
-from steward.agent.periods import DAY, weekday_number
+from steward.agent.scope.definitions import own_columns
+from steward.agent.tasks.asking import NotUnderstood
+from steward.agent.tasks.intent import Field, Period, Span, Unit
+from steward.agent.tasks.periods import DAY, weekday_number
 from steward.catalog.model import ColumnRef, Kind, Metric, Table
 from steward.catalog.resolve_tables import kind_of
 from steward.catalog.words import identifier_key
@@ -21,11 +21,11 @@ DATED: tuple[Kind, ...] = ("date", "timestamp", "instant")
 _A_MONDAY = date(1970, 1, 5)
 
 
-def own_time(scope: Scope, metric: Metric) -> str | None:
+def own_time(compilation: Compilation, metric: Metric) -> str | None:
     """The catalog fragment that dates the metric's rows, if nothing needs asking."""
     if metric.time:
         return metric.time
-    definitions = scope.definitions
+    definitions = compilation.definitions
     table = definitions.table(metric.table or "")
     siblings = {m.time for m in definitions.view.metrics() if m.table == table.name and m.time}
     if len(siblings) == 1:
@@ -41,11 +41,11 @@ def own_time(scope: Scope, metric: Metric) -> str | None:
     return definitions.dimension(Field(table=dated[0].name, name=dated[0].time or "")).sql
 
 
-def time_of(scope: Scope, metric: Metric, dated_by: Field | None) -> str:
-    definitions, naming = scope.definitions, scope.naming
+def time_of(compilation: Compilation, metric: Metric, dated_by: Field | None) -> str:
+    definitions, wording = compilation.definitions, compilation.wording
     if dated_by:
         return definitions.dimension(dated_by).sql
-    if found := own_time(scope, metric):
+    if found := own_time(compilation, metric):
         return found
     home = metric.table or ""
     fields = [
@@ -55,15 +55,15 @@ def time_of(scope: Scope, metric: Metric, dated_by: Field | None) -> str:
         if column.kind in DATED or column.role == "time"
     ]
     if not fields:
-        raise NotUnderstood(naming.say("no_date", table=naming.table(home)))
-    options = {naming.field(field, in_full=field.table != home): field for field in fields}
+        raise NotUnderstood(wording.say("no_date", table=wording.table(home)))
+    options = {wording.field(field, in_full=field.table != home): field for field in fields}
     is_own = (
         len(fields) == 1
         and fields[0].table == home
         and not definitions.column_at(ColumnRef(home, fields[0].name)).pii
     )
-    text = naming.say("which_date", table=naming.table(home))
-    chosen = scope.choices.pick(f"time:{home}", text, options, confirm=not is_own)
+    text = wording.say("which_date", table=wording.table(home))
+    chosen = compilation.choices.pick(f"time:{home}", text, options, confirm=not is_own)
     return definitions.dimension(chosen).sql
 
 
@@ -81,8 +81,8 @@ class Clock:
     """A timestamp without a zone is taken to be in the catalog's zone."""
 
     def __init__(self, source: Source, fragment: str, zone: str | None, via: str = "") -> None:
-        self._scope = source.scope
-        conventions = self._scope.definitions.view.conventions
+        self._compilation = source.compilation
+        conventions = self._compilation.definitions.view.conventions
         self._stored_zone, self._zone = conventions.timezone, zone or conventions.timezone
         self._week_start = weekday_number(conventions.week_start)
         self._fiscal_start = conventions.fiscal_year_start or 1
@@ -91,7 +91,7 @@ class Clock:
         if self.kind not in DATED:
             self._time, self.kind = exp.cast(self._time, "timestamp"), "timestamp"
         if self.kind == "date" and self._zone != self._stored_zone:
-            self._scope.note("zone_unused", zone=self._zone)
+            self._compilation.note("zone_unused", zone=self._zone)
 
     def time(self) -> exp.Expr:
         return self._time.copy()
@@ -111,7 +111,7 @@ class Clock:
         day = local if self.kind == "date" else exp.cast(local, "date")
         if unit == "day":
             return day
-        if unit == "week" and self._scope.dialect in ("hive", "spark"):
+        if unit == "week" and self._compilation.dialect in ("hive", "spark"):
             since = exp.DateDiff(this=day, expression=_date(_A_MONDAY + DAY * self._week_start))
             past = exp.Anonymous(this="PMOD", expressions=[since, exp.Literal.number(7)])
             return exp.Anonymous(this="DATE_SUB", expressions=[day.copy(), past])
@@ -120,7 +120,7 @@ class Clock:
             lead = Span(unit="month", count=(1 - self._fiscal_start) % 12)
         shifted = moved(local, lead, exp.Add)
         start: exp.Expr = exp.TimestampTrunc(this=shifted, unit=exp.var(unit.upper()))
-        if self._scope.dialect == "hive":
+        if self._compilation.dialect == "hive":
             start = exp.Anonymous(this="TRUNC", expressions=[shifted, exp.convert(unit.upper())])
         return exp.cast(moved(start, lead, exp.Sub), "date")
 
@@ -131,7 +131,7 @@ class Clock:
         if self.kind == "date" or self._zone == self._stored_zone:
             return time
         stored = exp.Literal.string(self._stored_zone)
-        if self._scope.dialect in ("hive", "spark"):
+        if self._compilation.dialect in ("hive", "spark"):
             utc = exp.Anonymous(this="TO_UTC_TIMESTAMP", expressions=[time, stored])
             return exp.Anonymous(this="FROM_UTC_TIMESTAMP", expressions=[utc, zone])
         return exp.paren(exp.ConvertTimezone(source_tz=stored, target_tz=zone, timestamp=time))
@@ -146,7 +146,7 @@ class Clock:
         return exp.cast(exp.convert(stored.isoformat(" ")), "timestamp")
 
     def _kind_of(self, fragment: str) -> Kind:
-        definitions, dialect = self._scope.definitions, self._scope.dialect
+        definitions, dialect = self._compilation.definitions, self._compilation.dialect
         tree = definitions.tree(fragment)
         columns = [definitions.column_at(ColumnRef(c.table, c.name)) for c in own_columns(tree)]
         if isinstance(tree, exp.Column):

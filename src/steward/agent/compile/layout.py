@@ -7,10 +7,10 @@ from sqlglot import exp
 
 from steward.agent.compile.blocks import Block, Group, Rows
 from steward.agent.compile.clock import moved
+from steward.agent.compile.compilation import Compilation
 from steward.agent.compile.plan import Aliases
-from steward.agent.compile.scope import Scope
 from steward.agent.compile.spelling import column, grouped, identifier
-from steward.agent.intent import Intent, Span
+from steward.agent.tasks.intent import Intent, Span
 from steward.catalog.model import Metric
 
 
@@ -27,8 +27,15 @@ class _Part:
 class Layout:
     """When `flat`, there is one block and expressions hold the aggregates themselves."""
 
-    def __init__(self, scope: Scope, intent: Intent, groups: Sequence[Group], flat: bool) -> None:
-        self._scope, self._intent, self._groups, self._flat = scope, intent, list(groups), flat
+    def __init__(
+        self, compilation: Compilation, intent: Intent, groups: Sequence[Group], flat: bool
+    ) -> None:
+        self._compilation, self._intent, self._groups, self._flat = (
+            compilation,
+            intent,
+            list(groups),
+            flat,
+        )
         self._parts: dict[tuple[Rows, tuple[Group, ...], Span | None], _Part] = {}
         self._names = Aliases()
         self._spine = self.free_name("all_groups")
@@ -36,7 +43,9 @@ class Layout:
     def free_name(self, wish: str) -> str:
         """For a CTE, which must not hide a table."""
         name = self._names.new(wish)
-        return self.free_name(f"{name}_") if self._scope.definitions.view.table(name) else name
+        return (
+            self.free_name(f"{name}_") if self._compilation.definitions.view.table(name) else name
+        )
 
     def aggregate(
         self,
@@ -48,7 +57,7 @@ class Layout:
     ) -> exp.Expr:
         key = (rows, tuple(groups), lag)
         if key not in self._parts:
-            block = Block(self._scope, self._intent, rows, groups)
+            block = Block(self._compilation, self._intent, rows, groups)
             self._parts[key] = _Part(self.free_name(f"{metric.name}_{wish}"), block, lag)
             for group in groups:
                 self._parts[key].aliases.new(group.alias)
@@ -67,7 +76,7 @@ class Layout:
             for group in self._groups
             if group.field
         ]
-        block = Block(self._scope, self._intent, rows, own)
+        block = Block(self._compilation, self._intent, rows, own)
         block.groups = self._groups
         name = self.free_name(f"all_{block.source.table.path[-1]}")
         self._parts[rows, (), None] = _Part(name, block, None)
@@ -114,15 +123,15 @@ class Layout:
         ours, theirs = self.key(group), self._column(group.alias, part.name)
         if group.field is None and part.lag:
             return exp.cast(moved(ours, part.lag, exp.Sub), "date").eq(theirs)
-        if self._scope.dialect == "postgres":  # it cannot hash IS NOT DISTINCT FROM
+        if self._compilation.dialect == "postgres":  # it cannot hash IS NOT DISTINCT FROM
             return exp.array(ours).eq(exp.array(theirs))
         return exp.NullSafeEQ(this=grouped(ours), expression=theirs)
 
     def _column(self, name: str, table: str | None) -> exp.Column:
-        return column(name, table, self._scope.dialect)
+        return column(name, table, self._compilation.dialect)
 
     def _table(self, name: str) -> exp.Table:
         return exp.Table(this=self._identifier(name))
 
     def _identifier(self, name: str) -> exp.Identifier:
-        return identifier(name, self._scope.dialect)
+        return identifier(name, self._compilation.dialect)

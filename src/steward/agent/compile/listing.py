@@ -4,12 +4,12 @@ from sqlglot import exp
 
 from steward.agent.compile.aggregate import ordered
 from steward.agent.compile.clock import Clock, time_of
+from steward.agent.compile.compilation import Compilation
 from steward.agent.compile.plan import Aliases, Output, Plan
-from steward.agent.compile.scope import Scope
 from steward.agent.compile.source import Source
 from steward.agent.compile.spelling import identifier
-from steward.agent.definitions import Definitions
-from steward.agent.intent import Field, Intent, Measure
+from steward.agent.scope.definitions import Definitions
+from steward.agent.tasks.intent import Field, Intent, Measure
 
 
 def listed_table(definitions: Definitions, intent: Intent) -> str:
@@ -21,17 +21,19 @@ def listed_table(definitions: Definitions, intent: Intent) -> str:
     return next((h for h in homes if all(definitions.reaches(h, f) for f in fields)), homes[0])
 
 
-def compile_listing(scope: Scope, intent: Intent) -> Plan:
-    definitions, ranking = scope.definitions, intent.ranking
-    source = Source(scope, listed_table(definitions, intent))
+def compile_listing(compilation: Compilation, intent: Intent) -> Plan:
+    definitions, ranking = compilation.definitions, intent.ranking
+    source = Source(compilation, listed_table(definitions, intent))
     table = source.table
     fields = intent.groups or [Field(table=table.name, name=c.name) for c in table.columns]
     aliases, outputs, columns = Aliases(), [], []
     for field in fields:
         name = definitions.dimension(field).name
         alias, node = aliases.new(name, f"{field.table}_{name}"), source.field(field, "label")
-        columns.append(node if node.name == alias else node.as_(identifier(alias, scope.dialect)))
-        outputs.append(Output(alias, "group", scope.naming.field(field), "plain"))
+        columns.append(
+            node if node.name == alias else node.as_(identifier(alias, compilation.dialect))
+        )
+        outputs.append(Output(alias, "group", compilation.wording.field(field), "plain"))
 
     conditions = [source.condition(condition) for condition in intent.filters]
     order: list[exp.Expr] = []
@@ -40,7 +42,7 @@ def compile_listing(scope: Scope, intent: Intent) -> Plan:
     by_date = ranking and ranking.by_date
     if intent.period or by_date:
         rows = definitions.metric(Measure(rows_of=table.name))
-        clock = Clock(source, time_of(scope, rows, intent.dated_by), intent.zone)
+        clock = Clock(source, time_of(compilation, rows, intent.dated_by), intent.zone)
         conditions += clock.within(intent.period) if intent.period else ()
         order += [ordered(clock.time(), ranking.descending)] if ranking and by_date else ()
 
@@ -58,5 +60,5 @@ def compile_listing(scope: Scope, intent: Intent) -> Plan:
         query.order_by(*order, copy=False)
     if ranking and ranking.limit:
         query.limit(ranking.limit, copy=False)
-    sql = query.sql(scope.dialect, pretty=True, copy=False)
+    sql = query.sql(compilation.dialect, pretty=True, copy=False)
     return Plan(sql, tuple(outputs), "sql" if intent.rows_of else "metrics")

@@ -5,16 +5,16 @@ from collections.abc import Sequence
 from sqlglot import exp
 
 from steward.agent.compile.clock import Clock, own_time
-from steward.agent.compile.scope import Scope
+from steward.agent.compile.compilation import Compilation
 from steward.agent.compile.source import Source
 from steward.agent.compile.spelling import grouped, literal
-from steward.agent.intent import Field, Filter, Measure, Scalar
+from steward.agent.tasks.intent import Field, Filter, Measure, Scalar
 
 MAX_PREFIX_MATCHES = 20
 
 
 def values_sql(
-    scope: Scope,
+    compilation: Compilation,
     field: Field,
     *,
     among: Sequence[Scalar] = (),
@@ -23,9 +23,9 @@ def values_sql(
     limit: int | None = None,
 ) -> str:
     """The field's values: all, those among some, those spelt so in any case, or with a prefix."""
-    source = Source(scope, scope.definitions.home(field))
+    source = Source(compilation, compilation.definitions.home(field))
     value = source.field(field)
-    found = scope.definitions.column(field)
+    found = compilation.definitions.column(field)
     text = value.copy() if found and found.kind == "text" else exp.cast(value, "text")
     query = source.select(value).group_by(value.copy(), copy=False)
     if among:
@@ -37,29 +37,31 @@ def values_sql(
         start = exp.Substring(this=text, start=exp.convert(1), length=exp.convert(len(prefix)))
         query.where(exp.Lower(this=start).eq(exp.Lower(this=exp.convert(prefix))), copy=False)
         limit = MAX_PREFIX_MATCHES + 1
-    return (query.limit(limit) if limit else query).sql(scope.dialect)
+    return (query.limit(limit) if limit else query).sql(compilation.dialect)
 
 
-def date_range_sql(scope: Scope, measure: Measure) -> str | None:
+def date_range_sql(compilation: Compilation, measure: Measure) -> str | None:
     """The first and last day on which the measure has rows; None if it has no date."""
-    metric = scope.definitions.aggregates(measure)[0]
-    fragment = own_time(scope, metric)
+    metric = compilation.definitions.aggregates(measure)[0]
+    fragment = own_time(compilation, metric)
     if fragment is None:
         return None
-    source = Source(scope, metric.table or "")
+    source = Source(compilation, metric.table or "")
     clock = Clock(source, fragment, None)
     ends = [clock.bucket("day", end(this=clock.time())) for end in (exp.Min, exp.Max)]
     conditions = [source.fragment(metric.filter)] if metric.filter else []
-    return source.select(*ends).where(*conditions, copy=False).sql(scope.dialect)
+    return source.select(*ends).where(*conditions, copy=False).sql(compilation.dialect)
 
 
-def admits_sql(scope: Scope, condition: exp.Expr, field: Field, values: Sequence[Scalar]) -> str:
+def admits_sql(
+    compilation: Compilation, condition: exp.Expr, field: Field, values: Sequence[Scalar]
+) -> str:
     """For a condition on one column, whether each value meets it. It reads no table."""
-    found = scope.definitions.column(field)
+    found = compilation.definitions.column(field)
 
     def verdict(value: Scalar) -> exp.Expr:
         constant = grouped(literal(value, found.kind if found else None))
         test = condition.transform(lambda n: constant.copy() if isinstance(n, exp.Column) else n)
         return exp.case().when(test, exp.convert(1)).else_(exp.convert(0))
 
-    return exp.select(*map(verdict, values)).sql(scope.dialect)
+    return exp.select(*map(verdict, values)).sql(compilation.dialect)

@@ -6,12 +6,12 @@ from dataclasses import replace
 from sqlglot import exp
 
 from steward.agent.compile.blocks import Group, Rows, rows_of
+from steward.agent.compile.compilation import Compilation
 from steward.agent.compile.layout import Layout
-from steward.agent.compile.scope import Scope
 from steward.agent.compile.spelling import grouped
-from steward.agent.definitions import Definitions
-from steward.agent.intent import Filter, Intent, Measure, Period, Span
-from steward.agent.periods import earlier
+from steward.agent.scope.definitions import Definitions
+from steward.agent.tasks.intent import Filter, Intent, Measure, Period, Span
+from steward.agent.tasks.periods import earlier
 from steward.catalog.model import Metric
 
 WEEKS_IN = {"year": 52, "quarter": 13, "month": 4}
@@ -57,8 +57,15 @@ def total_filters(definitions: Definitions, intent: Intent) -> list[Filter]:
 
 
 class Measures:
-    def __init__(self, scope: Scope, intent: Intent, groups: Sequence[Group], layout: Layout):
-        self._scope, self._intent, self._groups, self._layout = scope, intent, groups, layout
+    def __init__(
+        self, compilation: Compilation, intent: Intent, groups: Sequence[Group], layout: Layout
+    ):
+        self._compilation, self._intent, self._groups, self._layout = (
+            compilation,
+            intent,
+            groups,
+            layout,
+        )
 
     def value(self, measure: Measure) -> exp.Expr:
         def aggregate(metric: Metric, rows: Rows) -> exp.Expr:
@@ -84,7 +91,9 @@ class Measures:
         def aggregate(metric: Metric, rows: Rows) -> exp.Expr:
             return self._layout.aggregate(metric, rows, groups, "total")
 
-        return self._formula(measure, aggregate, total_filters(self._scope.definitions, intent))
+        return self._formula(
+            measure, aggregate, total_filters(self._compilation.definitions, intent)
+        )
 
     def is_absent(self, measure: Measure) -> exp.Expr:
         """Whether the group has none of the measure's rows in the other period."""
@@ -97,8 +106,8 @@ class Measures:
 
     def rows(self, measure: Measure, filters: Sequence[Filter]) -> dict[str, Rows]:
         return {
-            metric.name: rows_of(self._scope, self._intent, measure, metric, filters)
-            for metric in self._scope.definitions.aggregates(measure)
+            metric.name: rows_of(self._compilation, self._intent, measure, metric, filters)
+            for metric in self._compilation.definitions.aggregates(measure)
         }
 
     def _formula(
@@ -107,7 +116,7 @@ class Measures:
         aggregate: Callable[[Metric, Rows], exp.Expr],
         filters: Sequence[Filter],
     ) -> exp.Expr:
-        definitions = self._scope.definitions
+        definitions = self._compilation.definitions
         rows = self.rows(measure, filters)
         is_apart = len(set(rows.values())) > 1
         amounts: list[exp.Expr] = []
@@ -115,7 +124,9 @@ class Measures:
         def expand(metric: Metric) -> exp.Expr:
             if not metric.formula:
                 node = aggregate(metric, rows[metric.name])
-                if self._scope.is_suppressed or not (is_apart and definitions.is_amount(metric)):
+                if self._compilation.is_suppressed or not (
+                    is_apart and definitions.is_amount(metric)
+                ):
                     return node
                 # A group that one block lacks has none of that amount, not an unknown amount.
                 amounts.append(node.copy())

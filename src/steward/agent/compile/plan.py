@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from steward.agent.intent import Measure
+from steward.agent.tasks.intent import Measure
 
 Role = Literal[
     "time",

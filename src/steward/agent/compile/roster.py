@@ -5,9 +5,9 @@ from typing import NamedTuple
 from sqlglot import exp
 
 from steward.agent.compile.blocks import Rows, conjuncts, tests_only
-from steward.agent.compile.scope import Scope
-from steward.agent.definitions import Definitions, own_columns
-from steward.agent.intent import Field, Intent, Measure, Threshold
+from steward.agent.compile.compilation import Compilation
+from steward.agent.scope.definitions import Definitions, own_columns
+from steward.agent.tasks.intent import Field, Intent, Measure, Threshold
 from steward.catalog.model import ColumnRef
 
 
@@ -38,11 +38,11 @@ def _accepts_zero(threshold: Threshold) -> bool:
     )
 
 
-def roster_of(scope: Scope, intent: Intent, measures: list[Measure]) -> Roster | None:
+def roster_of(compilation: Compilation, intent: Intent, measures: list[Measure]) -> Roster | None:
     """None unless the groups are the rows of one other table, which can then list them all."""
-    definitions = scope.definitions
+    definitions = compilation.definitions
     has_more = intent.grain or intent.compare or intent.absent_in or intent.against_target
-    if scope.is_suppressed or has_more or intent.share or len(intent.groups) != 1:
+    if compilation.is_suppressed or has_more or intent.share or len(intent.groups) != 1:
         return None
     group = _in_own_table(definitions, intent.groups[0])
     facts = [table for measure in intent.measures for table in definitions.tables(measure)]
@@ -68,7 +68,7 @@ def roster_of(scope: Scope, intent: Intent, measures: list[Measure]) -> Roster |
         ]
     except _Unclear:
         return None
-    where = exp.and_(*defined).sql(scope.dialect) if defined else None
+    where = exp.and_(*defined).sql(compilation.dialect) if defined else None
     return Roster(group, Rows(group.table, where, None, tuple(filters), (), None))
 
 

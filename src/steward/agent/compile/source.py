@@ -2,10 +2,10 @@
 
 from sqlglot import exp
 
-from steward.agent.compile.scope import Scope, Selection, Use
+from steward.agent.compile.compilation import Compilation, Selection, Use
 from steward.agent.compile.spelling import column, grouped, literal, table_node
-from steward.agent.definitions import UnknownName, own_columns
-from steward.agent.intent import Comparator, Field, Filter, Scalar
+from steward.agent.scope.definitions import UnknownName, own_columns
+from steward.agent.tasks.intent import Comparator, Field, Filter, Scalar
 from steward.catalog.model import ColumnRef, Kind
 from steward.catalog.routes import Route, best_routes
 
@@ -22,44 +22,46 @@ def compared(
 
 
 class Source:
-    def __init__(self, scope: Scope, table: str) -> None:
-        self.scope = scope
-        self.table = scope.definitions.table(table)
+    def __init__(self, compilation: Compilation, table: str) -> None:
+        self.compilation = compilation
+        self.table = compilation.definitions.table(table)
         self.selection = Selection(self.table.name)
         self._aliases: dict[Route, str] = {(): self.table.path[-1]}
 
     def fragment(self, sql: str | None, use: Use = "value", via: str = "") -> exp.Expr:
-        return self.bound(self.scope.definitions.tree(sql), use, via)
+        return self.bound(self.compilation.definitions.tree(sql), use, via)
 
     def bound(self, tree: exp.Expr, use: Use = "value", via: str = "") -> exp.Expr:
         """The catalog fragment with each column taken from the table that joins it in."""
-        self.scope.subqueries += [(self.selection, q.copy()) for q in tree.find_all(exp.Select)]
+        self.compilation.subqueries += [
+            (self.selection, q.copy()) for q in tree.find_all(exp.Select)
+        ]
         for node in own_columns(tree):
             reference = ColumnRef(node.table, node.name)
-            self.scope.definitions.column_at(reference)
+            self.compilation.definitions.column_at(reference)
             is_counted = isinstance(node.parent, exp.Count | exp.Distinct) and isinstance(
                 node.find_ancestor(exp.AggFunc), exp.Count
             )
             part_use: Use = "value" if use == "label" and node is not tree else use
-            self.scope.uses.add((reference, "identity" if is_counted else part_use))
+            self.compilation.uses.add((reference, "identity" if is_counted else part_use))
             joined = column(
-                node.name, self._alias(self._route(node.table, via)), self.scope.dialect
+                node.name, self._alias(self._route(node.table, via)), self.compilation.dialect
             )
             tree = joined if node is tree else tree
             node.replace(joined)
         return tree
 
     def field(self, field: Field, use: Use = "value") -> exp.Expr:
-        field = self.scope.definitions.seen_from(self.table.name, field)
-        return self.fragment(self.scope.definitions.dimension(field).sql, use, field.via)
+        field = self.compilation.definitions.seen_from(self.table.name, field)
+        return self.fragment(self.compilation.definitions.dimension(field).sql, use, field.via)
 
     def condition(self, condition: Filter) -> exp.Expr:
         operand = grouped(self.field(condition.field))
-        found = self.scope.definitions.column(condition.field)
+        found = self.compilation.definitions.column(condition.field)
         kind = found.kind if found else None
-        reference = self.scope.definitions.dimension(condition.field).column
+        reference = self.compilation.definitions.dimension(condition.field).column
         if reference and condition.negated == (condition.test == "missing"):
-            self.scope.filled.add(reference)
+            self.compilation.filled.add(reference)
         missing = operand.copy().is_(exp.null())
         if condition.test == "missing":
             return exp.not_(missing) if condition.negated else missing
@@ -77,7 +79,7 @@ class Source:
 
     def select(self, *columns: exp.Expr) -> exp.Select:
         """Call it last: it joins what has been asked for so far."""
-        dialect = self.scope.dialect
+        dialect = self.compilation.dialect
         query = exp.select(*columns, copy=False)
         query.from_(table_node(self.table, self._aliases[()], dialect), copy=False)
         for route, alias in list(self._aliases.items())[1:]:
@@ -86,7 +88,7 @@ class Source:
                 column(many, previous, dialect).eq(column(one, alias, dialect))
                 for many, one in zip(join.many_columns, join.one_columns, strict=True)
             ]
-            joined = table_node(self.scope.definitions.table(join.one), alias, dialect)
+            joined = table_node(self.compilation.definitions.table(join.one), alias, dialect)
             kind = "inner" if self.narrows(route) else "left"
             query.join(joined, on=exp.and_(*pairs), join_type=kind, copy=False)
         return query
@@ -97,9 +99,9 @@ class Source:
         Someone who sees all orders but only their own customers would find everyone else's orders
         under "no region". So such a join keeps only the rows whose parent they see.
         """
-        sees_all_rows = self.scope.definitions.view.visibility.sees_all_rows
+        sees_all_rows = self.compilation.definitions.view.visibility.sees_all_rows
         return (
-            not self.scope.is_suppressed
+            not self.compilation.is_suppressed
             and all(sees_all_rows(join.many) for join in route)
             and not sees_all_rows(route[-1].one)
         )
@@ -107,19 +109,19 @@ class Source:
     def _alias(self, route: Route) -> str:
         if route not in self._aliases:
             self._alias(route[:-1])
-            self.scope.joins.add(route[-1])
+            self.compilation.joins.add(route[-1])
             self.selection.joins.add(route[-1])
             if self.narrows(route):
                 self.selection.narrowing.add(route[-1].one)
-                self.scope.narrowing_joins.add(route[-1])
-            name = self.scope.definitions.table(route[-1].one).path[-1]
+                self.compilation.narrowing_joins.add(route[-1])
+            name = self.compilation.definitions.table(route[-1].one).path[-1]
             while name.lower() in map(str.lower, self._aliases.values()):
                 name = f"{route[-1].many_columns[0]}_{name}"
             self._aliases[route] = name
         return self._aliases[route]
 
     def _route(self, table: str, via: str) -> Route:
-        view, naming = self.scope.definitions.view, self.scope.naming
+        view, wording = self.compilation.definitions.view, self.compilation.wording
         routes = [r for r in view.routes(self.table.name, table) if not via or via in map(str, r)]
         routes = best_routes(routes)
         visible = [route for route in routes if view.sees_route(route)]
@@ -127,10 +129,10 @@ class Source:
             raise UnknownName
         if len(routes) == 1:
             return visible[0]
-        options = {" > ".join(naming.join(str(join)) for join in r): r for r in visible}
-        name = naming.table(table)
-        text = naming.say("which_route", table=name)
-        route = self.scope.choices.pick(f"route:{self.table.name}:{table}", text, options)
+        options = {" > ".join(wording.join(str(join)) for join in r): r for r in visible}
+        name = wording.table(table)
+        text = wording.say("which_route", table=name)
+        route = self.compilation.choices.pick(f"route:{self.table.name}:{table}", text, options)
         way = next(label for label, option in options.items() if option == route)
-        self.scope.note("route_taken", table=name, way=way)
+        self.compilation.note("route_taken", table=name, way=way)
         return route

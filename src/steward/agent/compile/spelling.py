@@ -5,7 +5,7 @@ from functools import cache
 
 from sqlglot import Dialect, exp
 
-from steward.agent.intent import Scalar
+from steward.agent.tasks.intent import Scalar
 from steward.catalog.model import Kind, Table
 
 _ALSO_RESERVED = frozenset({"USER", "TIMESTAMP", "MINUS", "START", "CONNECT", "ACCOUNT", "ISSUE"})

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from steward.agent.evals.compare import Rows
+from steward.agent.queries.compare import Rows
 
 LEAST_CASES = 2
 

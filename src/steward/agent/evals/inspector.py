@@ -6,10 +6,10 @@ from typing import Literal, NamedTuple
 
 from pydantic import BaseModel, Field
 
-from steward.agent.answer import Answer
 from steward.agent.evals.outline import Outline, differences, has_intent
 from steward.agent.memory.lessons import Lesson
-from steward.agent.trace import Step
+from steward.agent.tasks.answer import Answer
+from steward.agent.tasks.trace import Step
 
 # `unsorted` is for an answer that was marked wrong, and whose trace shows nothing amiss.
 Class = Literal[

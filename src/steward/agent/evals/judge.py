@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
-from steward.agent.answer import Answer
+from steward.agent.tasks.answer import Answer
 from steward.core.model import BadModelReply, ModelClient
 
 Score = Literal[0, 1, 2]

@@ -4,12 +4,12 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from steward.agent.answer import Answer
 from steward.agent.evals.cases import Case
-from steward.agent.evals.compare import Rows, found_share
 from steward.agent.evals.inspector import Hindsight, tables_told
 from steward.agent.evals.outline import has_intent
+from steward.agent.queries.compare import Rows, found_share
 from steward.agent.review.numbers import ungrounded
+from steward.agent.tasks.answer import Answer
 
 
 def measures_of(

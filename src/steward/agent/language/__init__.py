@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, get_args
 
-from steward.agent.answer import Language
+from steward.agent.tasks.answer import Language
 from steward.catalog.words import WORD, fold, has_han
 from steward.core.documents import parse_yaml, read_text
 

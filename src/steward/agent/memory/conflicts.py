@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from steward.agent.intent import Filter
 from steward.agent.memory.lessons import Lesson, Memory
+from steward.agent.tasks.intent import Filter
 from steward.catalog.words import name_key, value_key
 
 

@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from steward.agent.asking import AskBack, NotUnderstood
-from steward.agent.intent import Intent
 from steward.agent.language import function_words, grammar
 from steward.agent.memory.lessons import Lesson
-from steward.agent.understand.conditions import Conditions
-from steward.agent.understand.fields import FieldPicker
-from steward.agent.understand.parser import Parser
-from steward.agent.understand.segments import QUOTES
+from steward.agent.parse.conditions import Conditions
+from steward.agent.parse.fields import FieldPicker
+from steward.agent.parse.parser import Parser
+from steward.agent.parse.segments import QUOTES
+from steward.agent.tasks.asking import AskBack, NotUnderstood
+from steward.agent.tasks.intent import Intent
 from steward.catalog.words import value_key
 
 MAX_NAME_WORDS = 6
@@ -49,7 +49,7 @@ def read_lessons(
                 is_explicit = match.re in _patterns("name")
                 problem = problem or (error if is_explicit else None)
     if problem:
-        raise AskBack(parser.work.say("lesson_unclear", problem=problem.text))
+        raise AskBack(parser.queries.wording.say("lesson_unclear", problem=problem.text))
     return []
 
 
@@ -66,17 +66,17 @@ def _rules(parser: Parser, match: re.Match[str], about: Intent | None) -> list[L
     narrows = all(condition.negated for condition in intent.filters)
     if not (narrows or parser.tokens(rule, search=False).words("only")):
         if verbs:  # "should include X" widens, and must not be read as "only X"
-            raise AskBack(parser.work.say("cannot_widen"))
+            raise AskBack(parser.queries.wording.say("cannot_widen"))
         return []
-    definitions = parser.work.definitions
+    definitions = parser.queries.definitions
     for measure in intent.measures:
         for condition in intent.filters:
             if not all(
                 definitions.reaches(t, condition.field) for t in definitions.tables(measure)
             ):
-                naming = parser.work.naming
-                names = {"name": naming.measure(measure), "field": naming.field(condition.field)}
-                raise AskBack(parser.work.say("cannot_split", **names))
+                wording = parser.queries.wording
+                names = {"name": wording.measure(measure), "field": wording.field(condition.field)}
+                raise AskBack(parser.queries.wording.say("cannot_split", **names))
     return [
         Lesson(
             kind="rule", measure=m.model_copy(update={"filters": (), "waived": ()}), filters=(f,)
@@ -94,23 +94,24 @@ def _name(parser: Parser, match: re.Match[str], about: Intent | None) -> list[Le
     is_plain = all(word in function_words() or word.isdecimal() for word in words)
     if is_plain or len(words) > MAX_NAME_WORDS:
         return []
-    work, meanings = parser.work, parser.meanings
+    queries, meanings = parser.queries, parser.meanings
+    wording = queries.wording
     draft = parser.draft(match["meaning"])
     if draft.names("measure"):
         intent = parser.intent(match["meaning"])
         if intent != Intent(measures=intent.measures[:1], filters=intent.filters):
-            raise NotUnderstood(work.say("name_one_thing"))
+            raise NotUnderstood(wording.say("name_one_thing"))
         measure = intent.measures[0]
         measure = measure.model_copy(update={"filters": (*measure.filters, *intent.filters)})
         return [Lesson(kind="name", phrase=phrase, measure=measure)]
     if draft.windows or draft.grain or draft.rank:
-        raise NotUnderstood(work.say("name_one_thing"))
-    tables = [t for m in (about.measures if about else ()) for t in work.definitions.tables(m)]
-    picker, groups = FieldPicker(work, meanings, tables), draft.names("group")
+        raise NotUnderstood(wording.say("name_one_thing"))
+    tables = [t for m in (about.measures if about else ()) for t in queries.definitions.tables(m)]
+    picker, groups = FieldPicker(wording, meanings, tables), draft.names("group")
     fields = [picker.named(token, meanings.groups(token)) for token in groups]
-    filters = Conditions(work, meanings, picker, draft).filters(fields)
+    filters = Conditions(queries, meanings, picker, draft).filters(fields)
     if len(filters) == 1 and filters[0].test == "in" and not filters[0].negated:
         return [Lesson(kind="name", phrase=phrase, filters=filters)]
     if len(fields) == 1 and not filters:
         return [Lesson(kind="name", phrase=phrase, field=fields[0])]
-    raise NotUnderstood(work.say("name_one_thing"))
+    raise NotUnderstood(wording.say("name_one_thing"))

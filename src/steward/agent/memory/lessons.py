@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict
 
-from steward.agent.intent import Field, Filter, Measure
+from steward.agent.tasks.intent import Field, Filter, Measure
 
 
 class Template(BaseModel):

@@ -6,16 +6,16 @@ from typing import NamedTuple
 
 from sqlglot import exp
 
-from steward.agent.asking import AskBack
-from steward.agent.intent import Period
 from steward.agent.memory.lessons import Template
-from steward.agent.periods import DAY
+from steward.agent.parse.draft import Draft
+from steward.agent.parse.parser import Parser
+from steward.agent.parse.time_clauses import read_years_as_numbers, take_windows
+from steward.agent.parse.timing import Calendar
+from steward.agent.parse.tokens import Token
 from steward.agent.review.statement import Statement
-from steward.agent.understand.draft import Draft
-from steward.agent.understand.parser import Parser
-from steward.agent.understand.time_clauses import read_years_as_numbers, take_windows
-from steward.agent.understand.timing import Calendar
-from steward.agent.understand.tokens import Token
+from steward.agent.tasks.asking import AskBack
+from steward.agent.tasks.intent import Period
+from steward.agent.tasks.periods import DAY
 from steward.catalog.words import fold, name_key
 
 _DAY = re.compile(r"(\d{4}-\d\d-\d\d)(.*)")
@@ -36,7 +36,7 @@ def parts_of(parser: Parser, text: str) -> Parts | None:
     draft = Draft(tokens)
     take_windows(draft, text)
     try:
-        found = [Calendar(parser.work).window(window) for window in draft.windows]
+        found = [Calendar(parser.queries).window(window) for window in draft.windows]
     except AskBack:
         return None
     if found[1:] or draft.absent or draft.zone or any(not (p.start and p.end) for p in found):
@@ -52,7 +52,7 @@ def parts_of(parser: Parser, text: str) -> Parts | None:
 
 def template_of(parser: Parser, text: str, sql: str) -> Template | None:
     """None unless each slot's place in the SQL is certain, and no other date is left in it."""
-    parts, statement = parts_of(parser, text), Statement.parsed(sql, parser.work.view)
+    parts, statement = parts_of(parser, text), Statement.parsed(sql, parser.queries.view)
     if parts is None or statement is None or not _mark_period(statement, parts.period):
         return None
     columns = []
@@ -64,7 +64,7 @@ def template_of(parser: Parser, text: str, sql: str) -> Template | None:
         columns.append(places[0][0])
         for _, literal in places:
             literal.replace(exp.Literal.string(f"<slot_{position}>"))
-    marked = statement.tree.sql(parser.work.view.dialect)
+    marked = statement.tree.sql(parser.queries.view.dialect)
     return Template(wording=parts.wording, columns=tuple(columns), sql=marked)
 
 
@@ -92,7 +92,7 @@ def _places(parser: Parser, statement: Statement, token: Token) -> list[tuple[st
         free = (n for n in literals if n.is_number and not isinstance(n.parent, _POSITIONS))
         return [("", node) for node in free if float(node.name) == number]
     stored = {
-        (str(parser.work.definitions.dimension(value.field).column), str(each))
+        (str(parser.queries.definitions.dimension(value.field).column), str(each))
         for value in token.values
         for each in value.values
     }
@@ -103,8 +103,8 @@ def _places(parser: Parser, statement: Statement, token: Token) -> list[tuple[st
 
 def filled(parser: Parser, template: Template, parts: Parts) -> str | None:
     """The SQL for another question of the same wording, if its values are of the same columns."""
-    work = parser.work
-    statement = Statement.parsed(template.sql, work.view)
+    queries = parser.queries
+    statement = Statement.parsed(template.sql, queries.view)
     if statement is None or parts.wording != template.wording:
         return None
     values = {}
@@ -112,7 +112,7 @@ def filled(parser: Parser, template: Template, parts: Parts) -> str | None:
         fitting = [
             each
             for value in token.values
-            if str(work.definitions.dimension(value.field).column) == column
+            if str(queries.definitions.dimension(value.field).column) == column
             for each in value.values
         ]
         if not column and token.number and not token.number.percent:
@@ -129,4 +129,4 @@ def filled(parser: Parser, template: Template, parts: Parts) -> str | None:
             literal.set("this", literal.name.replace(mark, str(days[mark])))
         elif literal.name in values:
             literal.replace(values[literal.name].copy())
-    return statement.tree.sql(work.view.dialect)
+    return statement.tree.sql(queries.view.dialect)

@@ -6,18 +6,19 @@ from typing import NamedTuple
 
 from sqlglot import exp
 
-from steward.agent.asking import AskBack
 from steward.agent.compile.blocks import conjuncts
-from steward.agent.intent import Filter, Intent, Measure, Period
 from steward.agent.memory.recall import Recall
+from steward.agent.parse.draft import Draft
+from steward.agent.parse.parser import Parser
+from steward.agent.parse.time_clauses import read_years_as_numbers, take_windows
+from steward.agent.parse.timing import Calendar
+from steward.agent.parse.tokens import Token, Tokens
+from steward.agent.queries.queries import Queries
 from steward.agent.review.finding import Finding
 from steward.agent.review.statement import Statement
-from steward.agent.understand.draft import Draft
-from steward.agent.understand.parser import Parser
-from steward.agent.understand.time_clauses import read_years_as_numbers, take_windows
-from steward.agent.understand.timing import Calendar
-from steward.agent.understand.tokens import Token, Tokens
-from steward.agent.work import Work
+from steward.agent.tasks.asking import AskBack
+from steward.agent.tasks.intent import Filter, Intent, Measure, Period
+from steward.agent.wording.wording import Wording
 from steward.catalog.terms import Fit
 from steward.catalog.words import value_key
 
@@ -50,12 +51,14 @@ def demands_of(parser: Parser, recall: Recall, text: str) -> Demands:
     take_windows(draft, text)
     try:
         is_single = len(draft.windows) == 1
-        period = Calendar(parser.work).window(draft.windows[0]) if is_single else None
+        period = Calendar(parser.queries).window(draft.windows[0]) if is_single else None
     except AskBack:
         period = None
     measures = recall.with_rules(Intent(measures=tuple(named))).measures
     tables = {table for token in tokens for table in meanings.tables(token)}
-    tables.update(table for measure in named for table in parser.work.definitions.tables(measure))
+    tables.update(
+        table for measure in named for table in parser.queries.definitions.tables(measure)
+    )
     subjects = (tokens.after(word, "article", "all", "distinct") for word in tokens.words("count"))
     # In "how many shop visits", the shops are not what is counted.
     names = [n for n in subjects if meanings.names_table(n) and not _is_modifier(tokens, n)]
@@ -69,7 +72,7 @@ def _is_modifier(tokens: Tokens, name: Token) -> bool:
     return not is_plural and tokens.after(name).kind in ("name", "unknown")
 
 
-def check_literals(work: Work, statement: Statement, demands: Demands) -> Iterator[Finding]:
+def check_literals(queries: Queries, statement: Statement, demands: Demands) -> Iterator[Finding]:
     written = [node.name for node in statement.tree.find_all(exp.Literal)]
     texts = " | ".join(map(value_key, written))
     numbers = {float(node.name) for node in statement.tree.find_all(exp.Literal) if node.is_number}
@@ -78,13 +81,17 @@ def check_literals(work: Work, statement: Statement, demands: Demands) -> Iterat
         number = token.number.value if token.number else None
         near = () if number is None else (number, number / 100, number - 1, number + 1)
         if not (any(value_key(s) in texts for s in spellings) or numbers.intersection(near)):
-            message = f"The question says '{work.protected(token.text)}', and the query does not."
+            message = (
+                f"The question says '{queries.protected(token.text)}', and the query does not."
+            )
             yield Finding("dropped", message, is_doubt=True)
 
 
-def check_definitions(work: Work, statement: Statement, demands: Demands) -> Iterator[Finding]:
+def check_definitions(
+    wording: Wording, statement: Statement, demands: Demands
+) -> Iterator[Finding]:
     """A named metric's conditions are mandatory, where its table is read."""
-    definitions = work.definitions
+    definitions = wording.definitions
     tested = {str(origin) for test in statement.conditions() for origin in statement.origins(test)}
     tested |= {
         str(origin)
@@ -98,16 +105,16 @@ def check_definitions(work: Work, statement: Statement, demands: Demands) -> Ite
         for condition in (found for tree in filters for found in conjuncts(tree)):
             needed = {f"{c.table}.{c.name}" for c in condition.find_all(exp.Column)}
             if not needed <= tested and not condition.find(exp.Query):
-                yield _missing(measure, condition.sql(work.view.dialect))
+                yield _missing(measure, condition.sql(wording.view.dialect))
         for taught in measure.filters if parts else ():
             if not set(map(str, definitions.dimension(taught.field).reads)) <= tested:
-                yield _missing(measure, told(work, taught))
+                yield _missing(measure, told(wording, taught))
 
 
-def told(work: Work, condition: Filter) -> str:
+def told(wording: Wording, condition: Filter) -> str:
     """Without its values, if none may be shared."""
-    is_shared = work.settings.model.share_rows
-    return work.naming.filter(condition) if is_shared else work.naming.field(condition.field)
+    is_shared = wording.scope.settings.model.share_rows
+    return wording.filter(condition) if is_shared else wording.field(condition.field)
 
 
 def _missing(measure: Measure, condition: str) -> Finding:

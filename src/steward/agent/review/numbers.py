@@ -7,7 +7,7 @@ from decimal import Decimal
 from typing import Any
 
 from steward.agent.language import meanings
-from steward.agent.understand.numbers import one_of
+from steward.agent.parse.numbers import one_of
 
 _WRITTEN = r"(?P<digits>\d+(?:,\d{3})*(?:\.(?P<places>\d+))?)"
 # Prose may not state an amount in words, which could not be checked.

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from sqlglot import exp
 
+from steward.agent.parse.meanings import Meanings
+from steward.agent.parse.tokens import NOTHING, Token, Tokens
 from steward.agent.review.finding import Finding
 from steward.agent.review.statement import Statement
-from steward.agent.understand.meanings import Meanings
-from steward.agent.understand.tokens import NOTHING, Token, Tokens
 from steward.catalog.terms import Fit
 from steward.catalog.words import name_key, name_words
 

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 from sqlglot import exp
 
-from steward.agent.intent import Field
+from steward.agent.parse.values import ValueFinder
+from steward.agent.queries.queries import Queries
 from steward.agent.review.finding import Finding
 from steward.agent.review.statement import Origin, Statement
-from steward.agent.understand.values import ValueFinder
-from steward.agent.work import Work
+from steward.agent.tasks.intent import Field
+from steward.agent.wording.wording import Wording
 from steward.catalog.words import value_key
 from steward.policy.access import Treatment
 from steward.policy.request import Result
@@ -16,15 +17,19 @@ from steward.policy.request import Result
 MAX_VALUES_CHECKED = 12
 
 
-def check_values(work: Work, finder: ValueFinder, statement: Statement) -> Iterator[Finding]:
+def check_values(queries: Queries, finder: ValueFinder, statement: Statement) -> Iterator[Finding]:
     """Looks only in the asker's own rows, so a finding tells nothing of the others."""
     for origin, text in list(_compared_texts(statement))[:MAX_VALUES_CHECKED]:
         field = Field(table=origin.table.name, name=origin.column.name)
-        if not finder.is_clear(field) or work.protected(text) != text or finder.holds(field, text):
+        if (
+            not finder.is_clear(field)
+            or queries.protected(text) != text
+            or finder.holds(field, text)
+        ):
             continue
         message = f"No row has {origin} = '{text}'."
-        if work.settings.model.share_rows and not origin.column.pii:
-            message += _nearest(work, finder, field, text)
+        if queries.scope.settings.model.share_rows and not origin.column.pii:
+            message += _nearest(queries.wording, finder, field, text)
         yield Finding("unknown_value", message)
 
 
@@ -36,16 +41,16 @@ def _compared_texts(statement: Statement) -> Iterator[tuple[Origin, str]]:
             yield from ((origin, side.name) for side in sides if side.is_string and side.name)
 
 
-def _nearest(work: Work, finder: ValueFinder, field: Field, text: str) -> str:
+def _nearest(wording: Wording, finder: ValueFinder, field: Field, text: str) -> str:
     key = value_key(text)
     hits = finder.search(field, [text]).get(key) or [
         *filter(None, map(finder.confirmed, finder.indexed([key]).get(key, ())))
     ]
     places = []
-    for hit in (hit for hit in hits if not work.definitions.is_personal(hit.field)):
-        column = work.definitions.dimension(hit.field).column
+    for hit in (hit for hit in hits if not wording.definitions.is_personal(hit.field)):
+        column = wording.definitions.dimension(hit.field).column
         if column:
-            work.naming.cite(column.table, [column.column])
+            wording.cite(column.table, [column.column])
             places.append(f"{column} = '{hit.values[0]}'")
     return f" The data has {' and '.join(places[:3])}." if places else ""
 

@@ -7,10 +7,10 @@ from datetime import date
 
 from sqlglot import exp
 
-from steward.agent.intent import Period
-from steward.agent.periods import DAY
 from steward.agent.review.finding import Finding
 from steward.agent.review.statement import Statement
+from steward.agent.tasks.intent import Period
+from steward.agent.tasks.periods import DAY
 
 _CLOCKS = (exp.CurrentDate, exp.CurrentTimestamp, exp.CurrentDatetime)
 _DAY = re.compile(r"(\d{4}-\d\d-\d\d)(?:[ T](\d\d):(\d\d).*)?")

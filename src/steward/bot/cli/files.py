@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import typer
 
-from steward.agent.answer import Answer
+from steward.agent.tasks.answer import Answer
 from steward.bot.cli.common import HERE, operator
 
 if TYPE_CHECKING:

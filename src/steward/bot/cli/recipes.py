@@ -59,15 +59,15 @@ def show(recipe_id: IdArgument, project: ProjectOption = HERE) -> None:
 def add(file: Path, person: AsOption, project: ProjectOption = HERE) -> None:
     """Try out a recipe file as that person, and propose it."""
     from steward.agent.analyses.inquiry import Inquiry
-    from steward.agent.analyses.recipe.saving import propose
-    from steward.agent.analyses.recipe.spec import Recipe
-    from steward.agent.answer import Answer, Question
+    from steward.agent.saved.recipe.saving import propose
+    from steward.agent.saved.recipe.spec import Recipe
+    from steward.agent.tasks.answer import Answer, Question
     from steward.core.documents import read_document
 
     recipe = read_document(Recipe, file)
 
     def task(inquiry: Inquiry) -> Answer:
-        return inquiry.work.answer(str(propose(inquiry, recipe)))
+        return inquiry.queries.wording.answer(str(propose(inquiry, recipe)))
 
     # As the question, so that personal data anywhere in it is noticed.
     texts = [recipe.name, recipe.description, *(p.default for p in recipe.parameters.values())]

@@ -4,7 +4,7 @@ import re
 
 import typer
 
-from steward.agent.answer import Answer, Evidence, Language
+from steward.agent.tasks.answer import Answer, Evidence, Language
 from steward.bot.cli.common import print_json
 
 MAX_ROWS_SHOWN = 40
@@ -58,7 +58,7 @@ def _print_table(evidence: Evidence, language: Language) -> None:
     from rich.table import Table
     from rich.text import Text
 
-    from steward.agent.reply.cells import format_rows
+    from steward.agent.wording.cells import format_rows
 
     shown = evidence.model_copy(update={"rows": evidence.rows[:MAX_ROWS_SHOWN]})
     more = len(evidence.rows) - len(shown.rows)

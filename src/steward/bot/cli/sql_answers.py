@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 
-from steward.agent.answer import Answer, new_answer_id
-from steward.agent.caveats.mandatory import skipped_filters
-from steward.agent.evidence import evidence_of
+from steward.agent.queries.evidence import evidence_of
+from steward.agent.queries.mandatory_filters import skipped_filters
+from steward.agent.tasks.answer import Answer, new_answer_id
 from steward.bot.service.project import Project
 from steward.core.errors import ConfigError, StewardError
 from steward.policy.request import Refused, Request, Result

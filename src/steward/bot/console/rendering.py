@@ -12,9 +12,9 @@ from urllib.parse import urlencode
 
 import jinja2
 
-from steward.agent.reply.chart import WIDTH
-from steward.agent.reply.chart_image import render_svg
-from steward.agent.reply.typesetting import unbroken
+from steward.agent.present.chart import WIDTH
+from steward.agent.present.chart_image import render_svg
+from steward.agent.present.typesetting import unbroken
 from steward.audit.trials import who
 
 T = TypeVar("T")

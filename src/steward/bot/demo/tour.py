@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 from uuid import uuid4
 
-from steward.agent.answer import Answer
+from steward.agent.tasks.answer import Answer
 from steward.bot.service.conversations import Conversations
 
 PEOPLE = ADMIN, ANALYST, MANAGER = "admin", "analyst@example.com", "north@example.com"

@@ -1,6 +1,6 @@
 """Gives the console's pages something to show, by asking as the sample's people."""
 
-from steward.agent.answer import Question
+from steward.agent.tasks.answer import Question
 from steward.bot.demo.tour import ADMIN, ANALYST, MANAGER
 from steward.bot.service.conversations import Conversations
 from steward.bot.service.help_requests import file_request

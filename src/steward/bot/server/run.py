@@ -10,7 +10,7 @@ from datetime import UTC, date, datetime
 import structlog
 import uvicorn
 
-from steward.agent.analyses.schedule.store import SavedSchedule
+from steward.agent.saved.schedule.store import SavedSchedule
 from steward.bot.server.app import create_app
 from steward.bot.server.monitoring import monitored
 from steward.bot.server.platforms import chat_service

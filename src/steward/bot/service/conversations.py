@@ -8,7 +8,7 @@ from threading import Lock
 
 import structlog
 
-from steward.agent.answer import Answer, Question, new_answer_id
+from steward.agent.tasks.answer import Answer, Question, new_answer_id
 from steward.bot.service.history import History, shown_by
 from steward.bot.service.phrases import phrase
 from steward.bot.service.project import Project

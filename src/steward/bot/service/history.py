@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from cachetools import LRUCache
 
-from steward.agent.answer import Answer, File
 from steward.agent.language import listed
-from steward.agent.trace import Trace
+from steward.agent.tasks.answer import Answer, File
+from steward.agent.tasks.trace import Trace
 from steward.bot.service.compliance.past_access import PastAccess
 from steward.bot.service.phrases import phrase
 from steward.bot.service.project import Project

@@ -61,22 +61,22 @@ class Library:
         due = [document for document in documents if document.rules_catalog != version]
         if not (due and version):
             return [], []
-        from steward.agent.prose.rules import propose
+        from steward.agent.memory.document_rules import propose
 
-        work, new, gone = self.project.analyst.own_work("ingest"), [], []
+        queries, new, gone = self.project.analyst.own_queries("ingest"), [], []
         for document in due:
             for memory in self._memory.every(source_name(document.id)):
                 if not self.store.holding(document.id, memory.lesson.quote):
                     self._memory.forget(memory.id, self._actor)
                     gone.append(memory)
-            new += self._cited(document, propose(work, self._memory, document))
+            new += self._cited(document, propose(queries, self._memory, document))
         return new, gone
 
     def rules(self, document: Stored) -> list[Rule]:
         return self._cited(document, self._memory.every(source_name(document.id)))
 
     def _cited(self, document: Stored, memories: Sequence[Memory]) -> list[Rule]:
-        from steward.agent.prose.citing import citation
+        from steward.agent.documents.citing import citation
 
         found = ((m, self.store.holding(document.id, m.lesson.quote)) for m in memories)
         return [Rule(memory, citation(excerpt, "en")) for memory, excerpt in found if excerpt]

@@ -3,7 +3,7 @@
 from functools import cache
 from pathlib import Path
 
-from steward.agent.answer import Language
+from steward.agent.tasks.answer import Language
 from steward.core.documents import parse_yaml, read_text
 
 PHRASES_FILE = Path(__file__).with_suffix(".yaml")

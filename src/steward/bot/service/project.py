@@ -23,7 +23,7 @@ from steward.policy.store import PolicyStore
 from steward.warehouse.dialects import dialect_of
 
 if TYPE_CHECKING:
-    from steward.agent.analyst import Analyst
+    from steward.agent.turn.analyst import Analyst
     from steward.bot.service.sealing import Sealer
 
 
@@ -140,7 +140,7 @@ class Project:
 
     @cached_property
     def analyst(self) -> "Analyst":
-        from steward.agent.analyst import Analyst
+        from steward.agent.turn.analyst import Analyst
 
         parts = (self.gateway, self.policies, self.audit, self.pii, self.state)
         return Analyst(*parts, self.settings, self.search)

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from datetime import UTC, date, datetime
 
-from steward.agent.analyses.schedule.store import SavedSchedule
-from steward.agent.answer import Answer, Question
+from steward.agent.saved.schedule.store import SavedSchedule
+from steward.agent.tasks.answer import Answer, Question
 from steward.audit.entry import Entry
 from steward.bot.service.conversations import Conversations
 from steward.bot.service.turns import Turn
@@ -20,7 +20,7 @@ class Schedules:
 
     def run(self, saved: SavedSchedule, question: Question) -> Turn:
         """The turn is in no thread until it has been delivered."""
-        from steward.agent.analyses.schedule.run import run_schedule
+        from steward.agent.saved.schedule.run import run_schedule
 
         def respond(question: Question) -> Answer:
             return run_schedule(self._project.analyst, question, saved)

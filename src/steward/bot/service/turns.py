@@ -6,8 +6,8 @@ from datetime import UTC, date, datetime
 import sqlalchemy as sa
 from pydantic import BaseModel, ConfigDict
 
-from steward.agent.answer import Answer
-from steward.agent.trace import Trace
+from steward.agent.tasks.answer import Answer
+from steward.agent.tasks.trace import Trace
 from steward.bot.service import tables
 from steward.bot.service.sealing import Sealer
 from steward.policy.shown import ShownTable

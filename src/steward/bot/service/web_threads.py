@@ -4,7 +4,7 @@ import hashlib
 import secrets
 from datetime import UTC, datetime
 
-from steward.agent.answer import Answer, Question
+from steward.agent.tasks.answer import Answer, Question
 from steward.audit.entry import Entry
 from steward.bot.service.conversations import Conversations
 from steward.bot.service.schedules import Schedules, has_news

@@ -1,4 +1,4 @@
-"""Keeps documents in the state database. It checks no access: `agent.prose.shelf` does."""
+"""Keeps documents in the state database. It checks no access: `agent.documents.shelf` does."""
 
 from collections.abc import Collection, Iterable, Sequence
 from datetime import UTC, datetime

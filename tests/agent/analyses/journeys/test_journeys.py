@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from steward.agent.reply.chart_image import render_png
+from steward.agent.present.chart_image import render_png
 from steward.core.errors import ConfigError
 from tests.support import bikes
 from tests.support.hotels import Chat

@@ -2,8 +2,8 @@ import shutil
 
 import pytest
 
-from steward.agent.analyses.dashboard.store import dashboards
-from steward.agent.analyses.schedule.store import schedules
+from steward.agent.saved.dashboard.store import dashboards
+from steward.agent.saved.schedule.store import schedules
 from tests.support import hotels
 
 

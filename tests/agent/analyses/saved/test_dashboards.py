@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from steward.agent.answer import Question
+from steward.agent.tasks.answer import Question
 from steward.bot.service.conversations import Conversations
 from tests.support import hotels
 from tests.support.projects import make_project

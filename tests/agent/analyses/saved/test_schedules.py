@@ -3,9 +3,9 @@ from datetime import UTC, date, datetime, time, timedelta
 
 import pytest
 
-from steward.agent.analyses.schedule.spec import Cadence, Schedule
-from steward.agent.analyses.schedule.store import ScheduleStore
-from steward.agent.answer import Question
+from steward.agent.saved.schedule.spec import Cadence, Schedule
+from steward.agent.saved.schedule.store import ScheduleStore
+from steward.agent.tasks.answer import Question
 from steward.audit.entry import Entry
 from steward.audit.log import AuditLog
 from steward.bot.service.conversations import Conversations

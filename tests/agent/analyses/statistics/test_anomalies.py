@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from steward.agent.analyses.series.baseline import baseline_of
-from steward.agent.reply.chart_image import render_png
+from steward.agent.present.chart_image import render_png
 from tests.support import gyms
 from tests.support.hotels import TODAY
 

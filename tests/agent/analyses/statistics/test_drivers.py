@@ -2,7 +2,7 @@ from statistics import mean
 
 import pytest
 
-from steward.agent.reply.chart_image import render_png
+from steward.agent.present.chart_image import render_png
 from tests.support import gyms
 
 

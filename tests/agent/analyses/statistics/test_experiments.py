@@ -7,7 +7,7 @@ from scipy import stats
 from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.power import tt_ind_solve_power
 
-from steward.agent.reply.chart_image import render_png
+from steward.agent.present.chart_image import render_png
 from steward.bot.service.setup import init_project
 from tests.support import gyms
 from tests.support.hotels import TODAY, Chat

@@ -6,7 +6,7 @@ import pytest
 from steward.agent.analyses.forecast import candidates
 from steward.agent.analyses.forecast.backtest import forecast
 from steward.agent.analyses.forecast.intervals import half_widths
-from steward.agent.reply.chart_image import render_png
+from steward.agent.present.chart_image import render_png
 from tests.support import gyms
 from tests.support.hotels import TODAY
 

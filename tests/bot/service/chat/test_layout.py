@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from python_calamine import CalamineWorkbook
 
-from steward.agent.answer import Answer, Evidence
+from steward.agent.tasks.answer import Answer, Evidence
 from steward.bot.service.chat.commands import Command, parse_command
 from steward.bot.service.chat.compose import compose
 from steward.bot.service.chat.events import Action

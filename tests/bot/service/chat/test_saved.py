@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from steward.agent.analyses.schedule.store import schedules
+from steward.agent.saved.schedule.store import schedules
 from steward.bot.service.chat.events import Action, Event, Origin
 from steward.bot.service.chat.scheduled import queue_due
 from tests.support.chat.office import wait_for

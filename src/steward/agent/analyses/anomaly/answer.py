@@ -13,13 +13,14 @@ from steward.agent.analyses.series.baseline import THRESHOLD
 from steward.agent.analyses.series.chart import banded_chart
 from steward.agent.analyses.series.history import note_gaps
 from steward.agent.analyses.series.question import basis_of, read_series
-from steward.agent.answer import Answer
-from steward.agent.intent import Intent
-from steward.agent.periods import DAY, between
-from steward.agent.reply.access_scope import scope_of
-from steward.agent.reply.chart import Spec
-from steward.agent.reply.notices import assumptions
-from steward.agent.work import Work
+from steward.agent.present.chart import Spec
+from steward.agent.present.notices import assumptions
+from steward.agent.queries.access_scope import scope_of
+from steward.agent.queries.queries import Queries
+from steward.agent.tasks.answer import Answer
+from steward.agent.tasks.intent import Intent
+from steward.agent.tasks.periods import DAY, between
+from steward.agent.wording.wording import Wording
 
 LATELY = 30  # days
 LEAST_DRAWN = 42
@@ -35,58 +36,64 @@ def follow_up(inquiry: Inquiry) -> Answer | None:
 
 
 def _answer(inquiry: Inquiry) -> Answer:
-    work, words = inquiry.work, phrases.words_of("anomaly")
+    queries, words = inquiry.queries, phrases.words_of("anomaly")
     text = phrases.without(inquiry, inquiry.text, words["asking"])
     steps = {unit: phrases.free_matches(inquiry, text, p) for unit, p in words["steps"].items()}
     lately = phrases.free_matches(inquiry, text, words["lately"])
     taken = [match for matches in (*steps.values(), lately) for match in matches]
     text = phrases.blanked(text, *(match.span() for match in taken))
-    with phrases.asking_as(" ".join([work.say("anomaly_opening"), *(m[0] for m in taken)])):
+    with phrases.asking_as(
+        " ".join([queries.wording.say("anomaly_opening"), *(m[0] for m in taken)])
+    ):
         text = phrases.without(inquiry, text, words["spare"])
         intent = read_series(inquiry, text, keeps_period=True)
     update: dict[str, Any] = {"grain": next(filter(steps.get, steps), intent.grain)}
     if lately and not intent.period:
-        today = work.today(intent.zone)
+        today = queries.wording.today(intent.zone)
         update["period"] = between(today - DAY * (LATELY - 1), today)
     inquiry.intent, inquiry.state = intent.model_copy(update=update), {"is_open": True}
-    return anomaly_answer(work, inquiry.prepared(inquiry.intent))
+    return anomaly_answer(queries, inquiry.prepared(inquiry.intent))
 
 
-def anomaly_answer(work: Work, intent: Intent) -> Answer:
-    found = find_anomalies(work, intent)
-    history, runs = found.history, runs_of(work, found)
-    text = "\n".join(lines_of(work, found, runs, scope_of(work, history.result)))
-    _note_caveats(work, found, is_dated=bool(intent.period))
+def anomaly_answer(queries: Queries, intent: Intent) -> Answer:
+    wording = queries.wording
+    found = find_anomalies(queries, intent)
+    history, runs = found.history, runs_of(queries, found)
+    text = "\n".join(lines_of(wording, found, runs, scope_of(wording, history.result)))
+    _note_caveats(queries, found, is_dated=bool(intent.period))
     explanations = [run.explanation for run in runs if run.explanation]
     evidence = (history.evidence, *(each for e in explanations for each in e.evidence))
-    labels = [work.say("series_actual"), work.say("anomaly_expected")]
+    labels = [wording.say("series_actual"), wording.say("anomaly_expected")]
     unusual = {point.time: (point.value, point.expected) for point in found.points}
-    return work.answer(
+    return wording.answer(
         text,
         evidence=evidence,
         computed=history.table(labels, unusual) if unusual else None,
         analysis=_document(found, runs),
-        chart=_chart(work, found),
-        basis=basis_of(work, *intent.measures),
+        chart=_chart(wording, found),
+        basis=basis_of(queries.scope, *intent.measures),
         steps=(
-            work.say("anomaly_step"),
-            *(work.say("step_ran", record=each.audit_id) for each in evidence),
+            wording.say("anomaly_step"),
+            *(wording.say("step_ran", record=each.audit_id) for each in evidence),
         ),
     )
 
 
-def _note_caveats(work: Work, found: Findings, is_dated: bool) -> None:
-    history, unit = found.history, work.say(found.history.grain)
+def _note_caveats(queries: Queries, found: Findings, is_dated: bool) -> None:
+    wording = queries.wording
+    history, unit = found.history, wording.say(found.history.grain)
     if (missing := missing_in(found)) and missing.start:
-        work.notices.insert(0, work.say("series_missing_notice", start=missing.start))
+        wording.notices.insert(0, wording.say("series_missing_notice", start=missing.start))
     if found.inside and found.is_open(found.inside[-1]):
-        work.note("anomaly_not_over", unit=unit)
+        wording.note("anomaly_not_over", unit=unit)
     if not is_dated:
-        work.note("anomaly_no_period")
-    work.note("anomaly_method_day" if history.grain == "day" else "anomaly_method", limit=THRESHOLD)
-    note_gaps(work, history)
+        wording.note("anomaly_no_period")
+    wording.note(
+        "anomaly_method_day" if history.grain == "day" else "anomaly_method", limit=THRESHOLD
+    )
+    note_gaps(wording, history)
     plain = found.intent.model_copy(update={"grain": None})
-    work.notices += assumptions(work, plain, history.evidence)
+    wording.notices += assumptions(queries, plain, history.evidence)
 
 
 def _document(found: Findings, runs: list[Run]) -> dict[str, Any]:
@@ -112,7 +119,7 @@ def _document(found: Findings, runs: list[Run]) -> dict[str, Any]:
     return {"kind": "anomaly", "grain": grain, "judged": found.judged, "points": points}
 
 
-def _chart(work: Work, found: Findings) -> Spec | None:
+def _chart(wording: Wording, found: Findings) -> Spec | None:
     history, baseline = found.history, found.baseline
     if not found.inside:
         return None
@@ -130,5 +137,5 @@ def _chart(work: Work, found: Findings) -> Spec | None:
         points.append({"time": time.isoformat(), **known})
     keys = ["series_actual", "anomaly_expected", "anomaly_range", "anomaly_marked"]
     keys += ["anomaly_incomplete"] * ("missing" in flagged.values())
-    title = work.say("split_by", name=history.name, groups=work.say(history.grain))
-    return banded_chart(title, history, points, [work.say(key) for key in keys], dotted=False)
+    title = wording.say("split_by", name=history.name, groups=wording.say(history.grain))
+    return banded_chart(title, history, points, [wording.say(key) for key in keys], dotted=False)

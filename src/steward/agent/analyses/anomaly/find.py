@@ -17,10 +17,11 @@ from steward.agent.analyses.series.history import (
     read_history,
     require_history,
 )
-from steward.agent.asking import AskBack, Declined
-from steward.agent.intent import Intent, Period, Unit
-from steward.agent.periods import DAY, between, step
-from steward.agent.work import Work
+from steward.agent.queries.queries import Queries
+from steward.agent.tasks.asking import AskBack, Declined
+from steward.agent.tasks.intent import Intent, Period, Unit
+from steward.agent.tasks.periods import DAY, between, step
+from steward.agent.wording.wording import Wording
 
 USUAL_PERIODS: dict[Unit, int] = {"day": 365, "week": 52, "month": 24, "quarter": 12, "year": 12}
 MOST_PERIODS = 1_500
@@ -52,27 +53,28 @@ class Findings:
         return at >= self.history.whole and end >= self.extent.today
 
 
-def find_anomalies(work: Work, intent: Intent) -> Findings:
+def find_anomalies(queries: Queries, intent: Intent) -> Findings:
     """For a prepared intent with one measure. Its `period` is judged, at its `grain`."""
-    extent = extent_of(work, intent)
-    grain = grain_for(work, intent, extent)
-    start, end = _judged(work, intent.period or Period(), extent, grain)
+    wording = queries.wording
+    extent = extent_of(queries, intent)
+    grain = grain_for(wording, intent, extent)
+    start, end = _judged(wording, intent.period or Period(), extent, grain)
     # What follows a period also shows its season and its noise.
     last = min(end + step(grain, SPREAD_REACH), extent.today)
     last = min(last, extent.whole_until + step(grain, MOST_MISSING))
     first = min(start, extent.whole_until) - step(grain, LONG + 2 * SPREAD_REACH)
-    history = read_history(work, intent, extent, grain, first, last)
+    history = read_history(queries, intent, extent, grain, first, last)
     known = history.values.copy()
     known[history.whole :] = np.nan
     need = LEAST_DAYS if grain == "day" else LEAST_PERIODS
-    require_history(work, history, int((~np.isnan(known)).sum()), need, "anomaly_short")
+    require_history(wording, history, int((~np.isnan(known)).sum()), need, "anomaly_short")
 
     lengths = history.lengths
     rates = baseline_of(
         known / lengths, CYCLES[grain], is_amount=history.is_amount, rows=history.rows
     )
     figures = np.array([rates.expected, rates.low, rates.high]) * lengths
-    expected, low, high = np.clip(figures, *bounds_of(work, history))
+    expected, low, high = np.clip(figures, *bounds_of(queries.scope, history))
     baseline = Baseline(expected, low, high, rates.score)
     inside = [i for i, t in enumerate(history.times) if t <= end and end_of(t, grain) >= start]
     if inside and not (intent.period and intent.period.start):
@@ -90,16 +92,16 @@ def find_anomalies(work: Work, intent: Intent) -> Findings:
     return replace(found, points=[point for at in inside if (point := _flagged(found, at))])
 
 
-def _judged(work: Work, period: Period, extent: Extent, grain: Unit) -> tuple[date, date]:
+def _judged(wording: Wording, period: Period, extent: Extent, grain: Unit) -> tuple[date, date]:
     newest = min(end_of(extent.newest, extent.finest), extent.today)
     is_abandoned = extent.today > extent.whole_until + step(grain, MOST_MISSING)
     end = min(period.end, extent.today) if period.end else newest if is_abandoned else extent.today
     start = period.start or end + DAY - step(grain, USUAL_PERIODS[grain])
     if start > end:
-        raise AskBack(work.say("anomaly_future"))
+        raise AskBack(wording.say("anomaly_future"))
     if start + step(grain, MOST_PERIODS) <= end:
-        units = work.say(f"series_{grain}s")
-        raise Declined("too_long", work.say("anomaly_too_long", limit=MOST_PERIODS, units=units))
+        units = wording.say(f"series_{grain}s")
+        raise Declined("too_long", wording.say("anomaly_too_long", limit=MOST_PERIODS, units=units))
     return start, end
 
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from steward.agent.analyses.anomaly.find import Findings, Point
 from steward.agent.analyses.attribution.explain import Explanation, explain_change
 from steward.agent.analyses.series.history import end_of
-from steward.agent.intent import Period, Unit
-from steward.agent.periods import DAY, between, step
-from steward.agent.work import Work
+from steward.agent.queries.queries import Queries
+from steward.agent.tasks.intent import Period, Unit
+from steward.agent.tasks.periods import DAY, between, step
 
 RUNS_EXPLAINED = 5  # each takes several queries
 STEPS_BACK = 4
@@ -27,7 +27,7 @@ class Run:
         return max(self.points, key=lambda point: abs(point.score))
 
 
-def runs_of(work: Work, found: Findings) -> list[Run]:
+def runs_of(queries: Queries, found: Findings) -> list[Run]:
     """The most unusual first, without the periods whose data is incomplete."""
     runs: list[Run] = []
     for point in (point for point in found.points if not point.is_incomplete):
@@ -37,12 +37,12 @@ def runs_of(work: Work, found: Findings) -> list[Run]:
         runs.append(Run((*runs.pop().points, point) if is_same else (point,)))
     runs.sort(key=lambda run: -abs(run.peak.score))
     explained = [
-        replace(run, explanation=_explained(work, found, run)) for run in runs[:RUNS_EXPLAINED]
+        replace(run, explanation=_explained(queries, found, run)) for run in runs[:RUNS_EXPLAINED]
     ]
     return explained + runs[RUNS_EXPLAINED:]
 
 
-def _explained(work: Work, found: Findings, run: Run) -> Explanation | None:
+def _explained(queries: Queries, found: Findings, run: Run) -> Explanation | None:
     """Against the nearest ordinary stretch before it; for days, one with the same weekdays."""
     history, grain = found.history, found.history.grain
     start, end = run.points[0].time, end_of(run.points[-1].time, grain)
@@ -54,5 +54,5 @@ def _explained(work: Work, found: Findings, run: Run) -> Explanation | None:
         if not found.baseline.flagged[at : at + len(run.points)].any():
             before = between(history.times[at], history.times[at + len(run.points)] - DAY)
             update = {"period": between(start, end), "compare": before, "grain": None}
-            return explain_change(work, found.intent.model_copy(update=update))
+            return explain_change(queries, found.intent.model_copy(update=update))
     return None

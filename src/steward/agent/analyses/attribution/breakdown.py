@@ -10,13 +10,15 @@ from typing import Any, NamedTuple
 from steward.agent.analyses.attribution.query import DAY, OTHERS, TOTAL, BreakdownQuery
 from steward.agent.analyses.attribution.shapes import Shape, shape_of
 from steward.agent.analyses.attribution.windows import Windows
-from steward.agent.answer import Evidence
-from steward.agent.asking import Declined
-from steward.agent.checks import check_access
-from steward.agent.evidence import evidence_of
-from steward.agent.hidden_rows import check_partial_rows
-from steward.agent.intent import Field, Filter, Intent, Scalar
-from steward.agent.work import Work
+from steward.agent.compile.compilation import Compilation
+from steward.agent.queries.checks import check_access
+from steward.agent.queries.evidence import evidence_of
+from steward.agent.queries.hidden_rows import check_partial_rows
+from steward.agent.queries.queries import Queries
+from steward.agent.scope.scope import Scope
+from steward.agent.tasks.answer import Evidence
+from steward.agent.tasks.asking import Declined
+from steward.agent.tasks.intent import Field, Filter, Intent, Scalar
 from steward.policy.request import Result
 
 MONTH_ENDS = (28, 29, 30, 31)
@@ -94,35 +96,36 @@ class Breakdown:
         return now * before < 0 or fewer > RARE * len(values)
 
 
-def format_of(work: Work, intent: Intent) -> str:
-    form = work.definitions.metric(intent.measures[0]).format
-    return f"currency:{work.view.conventions.currency or ''}" if form == "currency" else form
+def format_of(scope: Scope, intent: Intent) -> str:
+    form = scope.definitions.metric(intent.measures[0]).format
+    return f"currency:{scope.view.conventions.currency or ''}" if form == "currency" else form
 
 
-def break_down(work: Work, intent: Intent, named: dict[str, Field]) -> Breakdown:
-    scope = work.scope()
-    shape = shape_of(work.definitions, work.definitions.metric(intent.measures[0]))
-    scope.is_suppressed = work.suppresses(intent)
-    sql = BreakdownQuery(scope, intent, shape, named).sql()
-    check_access(work, scope)
-    work.notices += scope.notices
-    result = work.run(sql)
+def break_down(queries: Queries, intent: Intent, named: dict[str, Field]) -> Breakdown:
+    wording = queries.wording
+    compilation = Compilation(wording)
+    shape = shape_of(queries.definitions, queries.definitions.metric(intent.measures[0]))
+    compilation.is_suppressed = queries.suppresses(intent)
+    sql = BreakdownQuery(compilation, intent, shape, named).sql()
+    check_access(wording, compilation)
+    wording.notices += compilation.notices
+    result = queries.run(sql)
     if result.truncated:
-        raise Declined("too_many_rows", work.say("attribution_too_large"))
-    check_partial_rows(work, intent, result)
-    work.cite(result)
-    form, weights = format_of(work, intent), ["number"] * 2 * bool(shape.weight)
+        raise Declined("too_many_rows", wording.say("attribution_too_large"))
+    check_partial_rows(wording, intent, result)
+    queries.cite(result)
+    form, weights = format_of(queries.scope, intent), ["number"] * 2 * bool(shape.weight)
     evidence = evidence_of(result, ["plain", "plain", "number", *weights, form, form, f"+{form}"])
-    labels = {name: work.naming.field(by, in_full=name != by.name) for name, by in named.items()}
+    labels = {name: wording.field(by, in_full=name != by.name) for name, by in named.items()}
     found = Breakdown(shape, Windows.of(intent), named, labels, result, evidence)
     for row in evidence.rows:
-        _add(work, found, row)
-    if scope.is_suppressed:  # a segment's missing figure may be that of a small group
+        _add(queries.scope, found, row)
+    if compilation.is_suppressed:  # a segment's missing figure may be that of a small group
         found.segments = [segment for segment in found.segments if segment.change is not None]
     return found
 
 
-def _add(work: Work, found: Breakdown, row: Sequence[Any]) -> None:
+def _add(scope: Scope, found: Breakdown, row: Sequence[Any]) -> None:
     dimension, text, rows, *weights, now, before, change = row
     weight_now, weight_before = (weight or 0 for weight in weights or (0, 0))
     current, previous = Figure(now, weight_now), Figure(before, weight_before)
@@ -132,7 +135,7 @@ def _add(work: Work, found: Breakdown, row: Sequence[Any]) -> None:
         found.rows_by_day[day] = int(rows)
         return
     by = found.fields.get(dimension)
-    value = _typed(work, by, text) if by else None
+    value = _typed(scope, by, text) if by else None
     segment = Segment(dimension, by, value, int(rows), current, previous, change)
     if by:
         found.segments.append(segment)
@@ -142,8 +145,8 @@ def _add(work: Work, found: Breakdown, row: Sequence[Any]) -> None:
         found.others[dimension.removesuffix(OTHERS)] = segment
 
 
-def _typed(work: Work, by: Field, text: str | None) -> Scalar | None:
-    column = work.definitions.column(by)
+def _typed(scope: Scope, by: Field, text: str | None) -> Scalar | None:
+    column = scope.definitions.column(by)
     if text is not None and column and column.kind == "boolean":
         return text.lower() == "true"
     if text and column and column.kind == "integer" and text.removeprefix("-").isdecimal():

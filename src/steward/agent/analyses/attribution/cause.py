@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from steward.agent.analyses.attribution.breakdown import Breakdown, Figure, Segment, break_down
 from steward.agent.analyses.attribution.leads import Lead, excess_of, leads_in, rest_of
 from steward.agent.analyses.attribution.noise import chance_of
-from steward.agent.intent import Filter, Intent
-from steward.agent.work import Work
+from steward.agent.queries.queries import Queries
+from steward.agent.tasks.intent import Filter, Intent
 
 FALSE_ALARMS = 0.03  # shared among all the segments that were looked at
 LEADS_TESTED = 2
@@ -29,25 +29,25 @@ class Cause:
         return tuple(condition for segment in self.path for condition in segment.filters)
 
 
-def find_cause(work: Work, intent: Intent, whole: Breakdown) -> Cause | None:
+def find_cause(queries: Queries, intent: Intent, whole: Breakdown) -> Cause | None:
     """The first lead that is confirmed, else the strongest."""
     causes = []
     for lead in leads_in(whole)[:LEADS_TESTED]:
-        causes.append(_followed(work, intent, whole, lead))
+        causes.append(_followed(queries, intent, whole, lead))
         if causes[-1].is_confirmed:
             return causes[-1]
     return causes[0] if causes else None
 
 
-def _followed(work: Work, intent: Intent, whole: Breakdown, lead: Lead) -> Cause:
+def _followed(queries: Queries, intent: Intent, whole: Breakdown, lead: Lead) -> Cause:
     is_amount = whole.shape.is_amount
     path, excess = [lead.segment], lead.excess
     allowed = FALSE_ALARMS * _allowance(whole, lead.segment)
-    inside = [_inside(work, intent, whole, path)]
+    inside = [_inside(queries, intent, whole, path)]
     chance = chance_of(whole, inside[0])
     is_confirmed = chance is not None and chance < allowed
     while len(path) < MAX_DEPTH and (narrower := _narrower(whole, inside[-1], excess)):
-        deeper = _inside(work, intent, inside[-1], [*path, narrower.segment])
+        deeper = _inside(queries, intent, inside[-1], [*path, narrower.segment])
         within = chance_of(inside[-1], deeper)
         if within is None or within > NARROWER_CHANCE:
             break
@@ -90,9 +90,9 @@ def _remainder(found: Breakdown, part: Segment) -> Segment:
     return replace(total, rows=total.rows - part.rows, current=current, previous=previous)
 
 
-def _inside(work: Work, intent: Intent, parent: Breakdown, path: list[Segment]) -> Breakdown:
+def _inside(queries: Queries, intent: Intent, parent: Breakdown, path: list[Segment]) -> Breakdown:
     filters = tuple(condition for segment in path for condition in segment.filters)
-    work.protect_values(filters)
+    queries.protect_values(filters)
     fields = {name: by for name, by in parent.fields.items() if name != path[-1].dimension}
     narrowed = intent.model_copy(update={"filters": (*intent.filters, *filters)})
-    return break_down(work, narrowed, fields if len(path) < MAX_DEPTH else {})
+    return break_down(queries, narrowed, fields if len(path) < MAX_DEPTH else {})

@@ -1,35 +1,37 @@
 """The largest changes as bars; or the days, when it is the data that fell away."""
 
 from steward.agent.analyses.attribution.explain import Explanation, effect_of
-from steward.agent.analyses.attribution.wording import Wording
-from steward.agent.analyses.journeys.wording import subtitled
-from steward.agent.reply.access_scope import scope_of
-from steward.agent.reply.chart import MAX_POINTS, WIDTH, Spec, framed, time_axis, value_axis
-from steward.agent.reply.sentence import capitalised, setting
-from steward.agent.work import Work
+from steward.agent.analyses.attribution.wording import ExplanationText
+from steward.agent.analyses.entity_events.wording import subtitled
+from steward.agent.present.chart import MAX_POINTS, WIDTH, Spec, framed, time_axis, value_axis
+from steward.agent.present.sentence import capitalised, setting
+from steward.agent.queries.access_scope import scope_of
+from steward.agent.queries.queries import Queries
+from steward.agent.wording.wording import Wording
 
 BARS = 10
 BLUE, ORANGE, RED = "#4c78a8", "#f58518", "#e45756"
 
 
-def chart_of(work: Work, found: Explanation, words: Wording) -> Spec | None:
-    bars = None if found.thin else segment_chart(work, found, words)
-    return bars or day_chart(work, found, words)
+def chart_of(queries: Queries, found: Explanation, words: ExplanationText) -> Spec | None:
+    bars = None if found.thin else segment_chart(queries, found, words)
+    return bars or day_chart(queries, found, words)
 
 
-def segment_chart(work: Work, found: Explanation, words: Wording) -> Spec | None:
+def segment_chart(queries: Queries, found: Explanation, words: ExplanationText) -> Spec | None:
+    wording = queries.wording
     whole = found.searched
     effects = [(segment, effect_of(whole, segment)) for segment in whole.segments]
     largest = sorted(effects, key=lambda pair: -abs(pair[1]))[:BARS]
     bars = [{"segment": words.label([s]), "effect": effect} for s, effect in largest if effect]
     if not bars or whole.shape.kind == "other":
         return None
-    label = work.say("column_change", name=words.name)
-    days = work.naming.period(whole.windows.current.period)
+    label = wording.say("column_change", name=words.name)
+    days = wording.period(whole.windows.current.period)
     return _framed(
-        work,
+        wording,
         found,
-        work.say("attribution_chart_segments", name=words.name, days=days),
+        wording.say("attribution_chart_segments", name=words.name, days=days),
         {
             "width": WIDTH,
             "height": 26 * len(bars),
@@ -44,9 +46,10 @@ def segment_chart(work: Work, found: Explanation, words: Wording) -> Spec | None
     )
 
 
-def day_chart(work: Work, found: Explanation, words: Wording) -> Spec | None:
+def day_chart(queries: Queries, found: Explanation, words: ExplanationText) -> Spec | None:
+    wording = queries.wording
     whole, thin = found.whole, set(found.thin)
-    names = [work.say(f"attribution_{key}_days") for key in ("previous", "current", "thin")]
+    names = [wording.say(f"attribution_{key}_days") for key in ("previous", "current", "thin")]
     empty = 0 if whole.shape.is_amount and not whole.hides_days else None
     points = [
         {
@@ -70,9 +73,9 @@ def day_chart(work: Work, found: Explanation, words: Wording) -> Spec | None:
         "encoding": {"color": {"field": "series", "type": "nominal", "scale": scale}},
     }
     return _framed(
-        work,
+        wording,
         found,
-        work.say("attribution_chart_days", name=words.name),
+        wording.say("attribution_chart_days", name=words.name),
         {
             "width": WIDTH,
             "height": 280,
@@ -86,7 +89,7 @@ def day_chart(work: Work, found: Explanation, words: Wording) -> Spec | None:
     )
 
 
-def _framed(work: Work, found: Explanation, title: str, spec: Spec) -> Spec | None:
+def _framed(wording: Wording, found: Explanation, title: str, spec: Spec) -> Spec | None:
     undated = found.intent.model_copy(update={"period": None})  # the title or the axis has it
-    where = setting(work, undated, scope_of(work, found.whole.result))
-    return subtitled(work, framed(capitalised(title), spec), where)
+    where = setting(wording, undated, scope_of(wording, found.whole.result))
+    return subtitled(wording, framed(capitalised(title), spec), where)

@@ -8,10 +8,11 @@ from steward.agent.analyses.attribution.breakdown import Breakdown, Segment, bre
 from steward.agent.analyses.attribution.cause import Cause, find_cause
 from steward.agent.analyses.attribution.dimensions import dimensions_for
 from steward.agent.analyses.attribution.effects import is_close, mix_and_rate
-from steward.agent.answer import Evidence
-from steward.agent.intent import Intent
-from steward.agent.sanity.freshness import incomplete_days
-from steward.agent.work import Work
+from steward.agent.queries.queries import Queries
+from steward.agent.queries.sanity.freshness import incomplete_days
+from steward.agent.tasks.answer import Evidence
+from steward.agent.tasks.intent import Intent
+from steward.agent.wording.wording import Wording
 
 
 @dataclass(frozen=True)
@@ -52,29 +53,30 @@ def effect_of(found: Breakdown, segment: Segment) -> float:
     return (segment.change or 0) * share
 
 
-def explain_change(work: Work, intent: Intent, *, by_segment: bool = True) -> Explanation:
+def explain_change(queries: Queries, intent: Intent, *, by_segment: bool = True) -> Explanation:
     """For a prepared intent with one measure, a closed `period` and an earlier `compare`.
 
     Its groups, if any, are the dimensions to search. `Wording.cause` puts the result into words.
     """
-    fields = dimensions_for(work, intent) if by_segment else {}
-    whole = break_down(work, intent, fields)
-    _check_sums(work, whole)
+    wording = queries.wording
+    fields = dimensions_for(wording, intent) if by_segment else {}
+    whole = break_down(queries, intent, fields)
+    _check_sums(wording, whole)
     windows = whole.windows
     rows = whole.rows_by_day
-    odd = set() if whole.hides_days else incomplete_days(work, intent, rows, windows.every)
+    odd = set() if whole.hides_days else incomplete_days(wording, intent, rows, windows.every)
     thin = tuple(sorted(day for day in odd if day >= windows.previous.start))
     if not thin:
-        return Explanation(intent, whole, (), None, find_cause(work, intent, whole))
+        return Explanation(intent, whole, (), None, find_cause(queries, intent, whole))
     clean = windows.without(thin)
     if clean is None:
         return Explanation(intent, whole, thin, None, None)
-    complete = break_down(work, clean.applied(intent), fields)
-    cause = find_cause(work, clean.applied(intent), complete)
+    complete = break_down(queries, clean.applied(intent), fields)
+    cause = find_cause(queries, clean.applied(intent), complete)
     return Explanation(intent, whole, thin, complete, cause)
 
 
-def _check_sums(work: Work, found: Breakdown) -> None:
+def _check_sums(wording: Wording, found: Breakdown) -> None:
     if found.shape.kind != "sum":
         return
     for dimension, label in found.labels.items():
@@ -82,4 +84,4 @@ def _check_sums(work: Work, found: Breakdown) -> None:
         segments = [*found.along(dimension), *rest]
         scale = sum(abs(s.current.value or 0) + abs(s.previous.value or 0) for s in segments)
         if not is_close(sum(s.change or 0 for s in segments), found.total.change or 0, scale):
-            work.note("attribution_sum_differs", name=label)
+            wording.note("attribution_sum_differs", name=label)

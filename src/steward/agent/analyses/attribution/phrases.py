@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from steward.agent.analyses.inquiry import Inquiry
-from steward.agent.understand.tokens import Token
+from steward.agent.parse.tokens import Token
 from steward.core.documents import parse_yaml, read_text
 
 Direction = Literal["down", "up", "any"]

@@ -9,10 +9,10 @@ from steward.agent.analyses.attribution.shapes import Shape
 from steward.agent.analyses.attribution.windows import Days, Windows
 from steward.agent.compile.aggregate import ordered
 from steward.agent.compile.blocks import Block, Group, Rows, rows_of
+from steward.agent.compile.compilation import Compilation
 from steward.agent.compile.measures import divided, or_zero
-from steward.agent.compile.scope import Scope
 from steward.agent.compile.spelling import grouped
-from steward.agent.intent import Field, Intent, Measure
+from steward.agent.tasks.intent import Field, Intent, Measure
 from steward.catalog.model import Metric
 
 TOTAL, DAY, OTHERS = "total", "day", " (others)"
@@ -24,10 +24,10 @@ class BreakdownQuery:
     """Its columns are dimension, segment, row count, a ratio's weights, both values and change."""
 
     def __init__(
-        self, scope: Scope, intent: Intent, shape: Shape, fields: Mapping[str, Field]
+        self, compilation: Compilation, intent: Intent, shape: Shape, fields: Mapping[str, Field]
     ) -> None:
-        self._is_whole = not scope.is_suppressed  # so a group that is absent is zero
-        self._scope, self._shape, self._windows = scope, shape, Windows.of(intent)
+        self._is_whole = not compilation.is_suppressed  # so a group that is absent is zero
+        self._compilation, self._shape, self._windows = compilation, shape, Windows.of(intent)
         self._intent = intent.model_copy(update={"grain": "day"})
         self._groups = [Group(DAY, None), *(Group(name, field) for name, field in fields.items())]
         self._aggregates: dict[tuple[Rows, str | None], str] = {}
@@ -76,10 +76,10 @@ class BreakdownQuery:
             .with_(self._name("paired"), paired, copy=False)
             .with_(self._name("ranked"), ranked, copy=False)
         )
-        return query.sql(self._scope.dialect, pretty=True, copy=False)
+        return query.sql(self._compilation.dialect, pretty=True, copy=False)
 
     def _paired(self) -> exp.Select:
-        metric = self._scope.definitions.metric(self._intent.measures[0])
+        metric = self._compilation.definitions.metric(self._intent.measures[0])
         figures = {"weight": self._shape.weight, "value": metric}
         columns = [
             self._figure(figure, side).as_(f"{when}_{name}")
@@ -91,7 +91,7 @@ class BreakdownQuery:
         return query.from_(self._name("cells")).group_by("dimension", "segment")
 
     def _figure(self, metric: Metric, side: int) -> exp.Expr:
-        definitions, measure = self._scope.definitions, self._intent.measures[0]
+        definitions, measure = self._compilation.definitions, self._intent.measures[0]
         if metric.formula:
             tree = exp.paren(definitions.tree(metric.formula), copy=False)
             for division in reversed(list(tree.find_all(exp.Div))):
@@ -100,13 +100,13 @@ class BreakdownQuery:
                 part = definitions.metric(Measure(metric=name.name))
                 name.replace(grouped(self._figure(part, side)))
             return tree.unnest()
-        rows = rows_of(self._scope, self._intent, measure, metric, self._intent.filters)
+        rows = rows_of(self._compilation, self._intent, measure, metric, self._intent.filters)
         alias = self._aggregates.setdefault((rows, metric.sql), f"part_{len(self._aggregates) + 1}")
         value = _parsed(f"SUM(CASE WHEN is_current = {side} THEN {alias} END)")
         return or_zero(value) if self._is_whole and definitions.is_amount(metric) else value
 
     def _cells(self, rows: Rows, days: Days, side: int, groups: list[Group]) -> exp.Select:
-        block = Block(self._scope, self._intent, replace(rows, period=days.period), groups)
+        block = Block(self._compilation, self._intent, replace(rows, period=days.period), groups)
         sets = [exp.Tuple(expressions=[key.copy()]) for key in block.keys.values()]
         dimension, segment = exp.case().else_(exp.convert(TOTAL)), exp.case()
         for name, key in block.keys.items():
@@ -130,7 +130,7 @@ class BreakdownQuery:
 
     def _name(self, wish: str) -> str:
         """For a CTE, which must not hide a table."""
-        return self._name(f"{wish}_") if self._scope.definitions.view.table(wish) else wish
+        return self._name(f"{wish}_") if self._compilation.definitions.view.table(wish) else wish
 
 
 def _parsed(sql: str) -> exp.Expr:

@@ -4,8 +4,8 @@ from typing import Literal, NamedTuple
 
 from sqlglot import exp
 
-from steward.agent.definitions import Definitions
-from steward.agent.intent import Measure
+from steward.agent.scope.definitions import Definitions
+from steward.agent.tasks.intent import Measure
 from steward.catalog.model import Metric
 
 _WRAPPERS = exp.Paren | exp.Nullif | exp.Coalesce | exp.Cast | exp.Round

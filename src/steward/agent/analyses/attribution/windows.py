@@ -6,9 +6,9 @@ from itertools import groupby
 from typing import NamedTuple
 
 from steward.agent.compile.measures import compared_period
-from steward.agent.intent import Intent, Period
-from steward.agent.periods import DAY
-from steward.agent.sanity.completeness import days_from
+from steward.agent.queries.sanity.completeness import days_from
+from steward.agent.tasks.intent import Intent, Period
+from steward.agent.tasks.periods import DAY
 
 LEAST_HISTORY = 28  # days, from which to learn what an ordinary day is
 

@@ -10,28 +10,28 @@ from steward.agent.analyses.attribution.explain import Explanation, effect_of
 from steward.agent.analyses.attribution.factors import Factor
 from steward.agent.analyses.attribution.phrases import Direction
 from steward.agent.analyses.attribution.windows import Days
-from steward.agent.reply.cells import format_cell
-from steward.agent.reply.sentence import LONGEST_LABEL, finished, setting
-from steward.agent.work import Work
+from steward.agent.present.sentence import LONGEST_LABEL, finished, setting
+from steward.agent.wording.cells import format_cell
+from steward.agent.wording.wording import Wording
 
 SEGMENTS_TOLD = 5
 LARGEST_SHARE = 3
 
 
-class Wording:
+class ExplanationText:
     """A sentence that does not apply is empty."""
 
-    def __init__(self, work: Work, explanation: Explanation) -> None:
-        self._work, self._found = work, explanation
-        self.name = work.naming.measure(explanation.intent.measures[0])
-        self.format = format_of(work, explanation.intent)
+    def __init__(self, wording: Wording, explanation: Explanation) -> None:
+        self._wording, self._found = wording, explanation
+        self.name = wording.measure(explanation.intent.measures[0])
+        self.format = format_of(wording.scope, explanation.intent)
 
     def warning(self) -> str:
         found = self._found
         if not found.thin:
             return ""
         first, last = found.thin[0], found.thin[-1]
-        days = self._work.naming.period(Days(first, last).period)
+        days = self._wording.period(Days(first, last).period)
         if len(found.thin) != len(Days(first, last).every):
             days = self._say("some_days", count=len(found.thin), days=days)
         return self._say("incomplete", days=days, rows=self._daily_rows(found.thin))
@@ -40,9 +40,11 @@ class Wording:
         complete = self._found.complete
         if complete is None:
             return ""
-        current, previous = (self._work.naming.period(days.period) for days in complete.windows)
+        current, previous = (self._wording.period(days.period) for days in complete.windows)
         days = self._say("complete", current=current, previous=previous)
-        return finished(self._work, self._moved(complete.total), [days, scope] if scope else [days])
+        return finished(
+            self._wording, self._moved(complete.total), [days, scope] if scope else [days]
+        )
 
     def premise(self, direction: Direction) -> str:
         change = self._found.whole.total.change
@@ -51,10 +53,10 @@ class Wording:
         return self._say(f"not_{direction}", name=self.name)
 
     def headline(self, scope: str) -> str:
-        work, whole = self._work, self._found.whole
-        before = work.naming.period(whole.windows.previous.period)
+        wording, whole = self._wording, self._found.whole
+        before = wording.period(whole.windows.previous.period)
         body = self._say("against", moved=self._moved(whole.total), before=before)
-        return finished(work, body, setting(work, self._found.intent, scope))
+        return finished(wording, body, setting(wording, self._found.intent, scope))
 
     def per_day(self) -> str:
         whole = self._found.whole
@@ -74,7 +76,7 @@ class Wording:
                 ends = (self.value(n, factor.format) for n in (factor.previous, factor.current))
                 asides.append(" → ".join(ends))
             parts.append(self._aside(f"{factor.label} {self.change(factor.effect)}", asides))
-        return self._say("factors", parts=self._work.naming.listed(parts)) if parts else ""
+        return self._say("factors", parts=self._wording.listed(parts)) if parts else ""
 
     def segments(self) -> str:
         whole = self._found.whole
@@ -90,7 +92,7 @@ class Wording:
             asides = self._share(effect, whole.total.change) if whole.shape.is_amount else [ends]
             parts.append(self._aside(f"{label} {self.change(effect)}", asides))
         key = "segments" if whole.shape.is_amount else f"segments_{whole.shape.kind}"
-        return self._say(key, parts=self._work.naming.listed(parts)) if parts else ""
+        return self._say(key, parts=self._wording.listed(parts)) if parts else ""
 
     def cause(self) -> str:
         found, cause = self._found, self._found.cause
@@ -100,19 +102,19 @@ class Wording:
         if not searched.fields or searched.shape.kind == "other":
             return self._say("no_rule" if searched.fields else "no_dimensions", name=self.name)
         body = self._cause(searched, cause) if cause else self._say("no_lead")
-        return finished(self._work, body, [self._say("in_complete")] if found.complete else [])
+        return finished(self._wording, body, [self._say("in_complete")] if found.complete else [])
 
     def label(self, path: Sequence[Segment]) -> str:
-        naming, labels = self._work.naming, []
+        wording, labels = self._wording, []
         for segment in path:
             name = self._found.whole.labels[segment.dimension]
-            value = format_cell(segment.value, "plain", naming.language)[:LONGEST_LABEL]
+            value = format_cell(segment.value, "plain", wording.language)[:LONGEST_LABEL]
             is_empty = segment.value is None
-            labels.append(naming.say("no_group", name=name) if is_empty else f"{name} {value}")
+            labels.append(wording.say("no_group", name=name) if is_empty else f"{name} {value}")
         return " × ".join(labels)
 
     def value(self, value: float | None, form: str = "") -> str:
-        return format_cell(value, form or self.format, self._work.naming.language)
+        return format_cell(value, form or self.format, self._wording.language)
 
     def change(self, change: float) -> str:
         """A change in a percentage is in points."""
@@ -173,11 +175,11 @@ class Wording:
         return self.value(share, "percent")
 
     def _aside(self, main: str, asides: Sequence[str]) -> str:
-        aside = self._work.say("pause").join(asides)
-        return self._work.say("aside", main=main, aside=aside) if asides else main
+        aside = self._wording.say("pause").join(asides)
+        return self._wording.say("aside", main=main, aside=aside) if asides else main
 
     def _say(self, key: str, /, **parts: object) -> str:
-        return self._work.say(f"attribution_{key}", **parts)
+        return self._wording.say(f"attribution_{key}", **parts)
 
 
 def _has_growth(now: float, before: float) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from steward.agent.answer import Evidence
+from steward.agent.tasks.answer import Evidence
 
 
 class Cell(NamedTuple):

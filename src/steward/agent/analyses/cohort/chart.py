@@ -2,17 +2,18 @@
 
 from steward.agent.analyses.cohort.cells import Cell
 from steward.agent.analyses.cohort.question import Cohorts
-from steward.agent.analyses.journeys.wording import (
+from steward.agent.analyses.entity_events.wording import (
     COLORS,
     count,
     cut_title,
     segment_name,
     split_name,
 )
-from steward.agent.reply.cells import format_cell
-from steward.agent.reply.chart import WIDTH, Spec, framed, value_axis
-from steward.agent.reply.sentence import capitalised
-from steward.agent.work import Work
+from steward.agent.present.chart import WIDTH, Spec, framed, value_axis
+from steward.agent.present.sentence import capitalised
+from steward.agent.queries.queries import Queries
+from steward.agent.wording.cells import format_cell
+from steward.agent.wording.wording import Wording
 
 COHORTS = 24
 SEGMENTS = 6
@@ -20,14 +21,15 @@ COLUMNS = 14  # more would leave no room for the figures
 SMALL = 30  # a smaller cohort does not stretch the colours
 
 
-def chart_of(work: Work, cohorts: Cohorts, cells: list[Cell]) -> Spec | None:
+def chart_of(queries: Queries, cohorts: Cohorts, cells: list[Cell]) -> Spec | None:
     if not cells:
         return None
-    title = capitalised(work.say("cohort_chart", who=cohorts.subject.label(work)))
-    return (_curves if cohorts.is_split else _heat_map)(work, cohorts, cells, title)
+    title = capitalised(queries.wording.say("cohort_chart", who=cohorts.subject.label(queries)))
+    return (_curves if cohorts.is_split else _heat_map)(queries, cohorts, cells, title)
 
 
-def _heat_map(work: Work, cohorts: Cohorts, cells: list[Cell], title: str) -> Spec:
+def _heat_map(queries: Queries, cohorts: Cohorts, cells: list[Cell], title: str) -> Spec:
+    wording = queries.wording
     groups = list(dict.fromkeys(cell.group for cell in cells))
     ages = sorted({cell.age for cell in cells})
     if len(ages) > COLUMNS:
@@ -42,9 +44,9 @@ def _heat_map(work: Work, cohorts: Cohorts, cells: list[Cell], title: str) -> Sp
     top = max(steady or [cell.rate for cell in shown]) or 1
 
     def point(cell: Cell) -> Spec:
-        name = format_cell(cell.group, cohorts.unit, work.naming.language)
+        name = format_cell(cell.group, cohorts.unit, wording.language)
         return {
-            "cohort": work.say("aside", main=name, aside=count(work, cell.size)),
+            "cohort": wording.say("aside", main=name, aside=count(wording, cell.size)),
             "age": cell.age,
             "retention": cell.rate,
             "finished": cell.is_finished,
@@ -56,10 +58,10 @@ def _heat_map(work: Work, cohorts: Cohorts, cells: list[Cell], title: str) -> Sp
     shade = {"field": "retention", "type": "quantitative", "scale": scale, "legend": None}
     fill = {"condition": {"test": "datum.finished", **shade}, "value": "#eeeeee"}
     ink = {"condition": {"test": "datum.dark", "value": "white"}, "value": "#222222"}
-    across = {"labelAngle": 0, "orient": "top", "title": _age_title(work, cohorts)}
-    down = work.say("cohort_chart_rows", unit=work.say(cohorts.unit))
+    across = {"labelAngle": 0, "orient": "top", "title": _age_title(wording, cohorts)}
+    down = wording.say("cohort_chart_rows", unit=wording.say(cohorts.unit))
     spec = framed(
-        cut_title(work, title, len(kept), len(groups)),
+        cut_title(wording, title, len(kept), len(groups)),
         {
             "width": min(WIDTH + 60, max(240, 60 * len({cell.age for cell in shown}))),
             "height": 22 * len(kept),
@@ -78,25 +80,26 @@ def _heat_map(work: Work, cohorts: Cohorts, cells: list[Cell], title: str) -> Sp
         },
     )
     if not all(cell.is_finished for cell in shown):
-        spec["title"]["subtitle"] = work.say("cohort_chart_unfinished")
+        spec["title"]["subtitle"] = wording.say("cohort_chart_unfinished")
     return spec
 
 
-def _curves(work: Work, cohorts: Cohorts, cells: list[Cell], title: str) -> Spec:
+def _curves(queries: Queries, cohorts: Cohorts, cells: list[Cell], title: str) -> Spec:
+    wording = queries.wording
     sizes = {cell.group: cell.size for cell in reversed(cells)}
     is_timed = not cohorts.intent.groups
     kept = list(sizes) if is_timed else sorted(sizes, key=lambda group: -sizes[group])
-    names = {group: segment_name(work, cohorts.intent, group) for group in kept[:SEGMENTS]}
+    names = {group: segment_name(wording, cohorts.intent, group) for group in kept[:SEGMENTS]}
     points = [
         {"segment": names[cell.group], "age": cell.age, "retention": cell.rate}
         for cell in cells
         if cell.group in names
     ]
-    title = work.say("split_by", name=title, groups=split_name(work, cohorts.intent))
+    title = wording.say("split_by", name=title, groups=split_name(wording, cohorts.intent))
     scale = {"domain": list(names.values()), "range": COLORS}
-    axis = {"labelAngle": 0, "labelOverlap": True, "title": _age_title(work, cohorts)}
+    axis = {"labelAngle": 0, "labelOverlap": True, "title": _age_title(wording, cohorts)}
     return framed(
-        cut_title(work, title, len(names), len(sizes)),
+        cut_title(wording, title, len(names), len(sizes)),
         {
             "width": WIDTH,
             "height": 280,
@@ -104,12 +107,12 @@ def _curves(work: Work, cohorts: Cohorts, cells: list[Cell], title: str) -> Spec
             "mark": {"type": "line", "point": True},
             "encoding": {
                 "x": {"field": "age", "type": "ordinal", "axis": axis},
-                "y": value_axis("retention", work.say("cohort_chart_share"), "percent"),
+                "y": value_axis("retention", wording.say("cohort_chart_share"), "percent"),
                 "color": {"field": "segment", "type": "nominal", "scale": scale},
             },
         },
     )
 
 
-def _age_title(work: Work, cohorts: Cohorts) -> str:
-    return work.say("cohort_chart_ages", unit=work.say(cohorts.unit))
+def _age_title(wording: Wording, cohorts: Cohorts) -> str:
+    return wording.say("cohort_chart_ages", unit=wording.say(cohorts.unit))

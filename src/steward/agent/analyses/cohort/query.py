@@ -5,22 +5,27 @@ from datetime import date
 from sqlglot import exp
 
 from steward.agent.analyses.cohort.question import Cohorts
-from steward.agent.analyses.journeys.activity import Stream
-from steward.agent.analyses.journeys.sql import Statement, day_literal, parsed, stacked
-from steward.agent.hidden_rows import check_every_date
-from steward.agent.intent import Period, Unit
-from steward.agent.periods import DAY
-from steward.agent.work import Work
+from steward.agent.analyses.entity_events.activity import Stream
+from steward.agent.compile.compilation import Compilation
+from steward.agent.queries.hidden_rows import check_every_date
+from steward.agent.queries.queries import Queries
+from steward.agent.queries.statements import Statement, day_literal, parsed, stacked
+from steward.agent.tasks.intent import Period, Unit
+from steward.agent.tasks.periods import DAY
 
 _EPOCH = date(2000, 1, 1)
 _STRIDES = {"day": 1, "week": 7, "month": 1, "quarter": 3, "year": 12}  # in days or in months
 
 
-def cohort_query(work: Work, cohorts: Cohorts) -> tuple[Statement, exp.Select]:
+def cohort_query(queries: Queries, cohorts: Cohorts) -> tuple[Statement, exp.Select]:
     """A row for each cohort and later period that has begun; or, if split, for each segment."""
-    statement, unit, horizon = Statement(work.scope()), cohorts.unit, cohorts.horizon
+    statement, unit, horizon = (
+        Statement(Compilation(queries.wording)),
+        cohorts.unit,
+        cohorts.horizon,
+    )
     segment, stride = ["segment"] * cohorts.is_split, _STRIDES[unit]
-    members, visits = _members_and_visits(work, statement, cohorts)
+    members, visits = _members_and_visits(queries, statement, cohorts)
     keys = [*segment, "cohort", "cohort_number"]
     sizes = exp.select(*keys, "COUNT(*) AS cohort_size").from_(members).group_by(*keys)
     ages = stacked(exp.select(f"{age} AS age") for age in cohorts.ages)
@@ -59,17 +64,21 @@ def cohort_query(work: Work, cohorts: Cohorts) -> tuple[Statement, exp.Select]:
     )
 
 
-def _members_and_visits(work: Work, statement: Statement, cohorts: Cohorts) -> tuple[str, str]:
+def _members_and_visits(
+    queries: Queries, statement: Statement, cohorts: Cohorts
+) -> tuple[str, str]:
     intent, unit, subject = cohorts.intent, cohorts.unit, cohorts.subject
     so_far = Period(end=cohorts.horizon.today)
     start, later = (
-        Stream(work, statement.scope, each.limited((), so_far), subject, intent.zone)
+        Stream(queries, statement.compilation, each.limited((), so_far), subject, intent.zone)
         for each in (cohorts.start, cohorts.activity)
     )
     start.match(later)
-    rows, key = cohorts.start.rows, subject.key_from(work, cohorts.start.rows.table)
+    rows, key = cohorts.start.rows, subject.key_from(queries, cohorts.start.rows.table)
     if key and (key.table, key.name) != (rows.table, *start.source.table.key):
-        check_every_date(work, rows.table, rows.time)  # a first visible row may not be the first
+        check_every_date(
+            queries.wording, rows.table, rows.time
+        )  # a first visible row may not be the first
     times = {"cohort": start.clock.bucket(unit, fiscal=intent.fiscal)}
     if intent.period:
         times["first_day"] = start.clock.bucket("day")

@@ -14,14 +14,15 @@ from steward.agent.analyses.outcomes.outcome import Outcome, outcome_of
 from steward.agent.analyses.series import phrases
 from steward.agent.analyses.series.chart import BLUE
 from steward.agent.analyses.series.question import basis_of
-from steward.agent.answer import Answer
-from steward.agent.asking import AskBack
-from steward.agent.intent import Intent, Measure
-from steward.agent.reply.access_scope import scope_of
-from steward.agent.reply.chart import WIDTH, Spec, framed, value_axis
-from steward.agent.reply.notices import assumptions
-from steward.agent.reply.sentence import capitalised, finished, setting
-from steward.agent.work import Work
+from steward.agent.present.chart import WIDTH, Spec, framed, value_axis
+from steward.agent.present.notices import assumptions
+from steward.agent.present.sentence import capitalised, finished, setting
+from steward.agent.queries.access_scope import scope_of
+from steward.agent.queries.queries import Queries
+from steward.agent.tasks.answer import Answer
+from steward.agent.tasks.asking import AskBack
+from steward.agent.tasks.intent import Intent, Measure
+from steward.agent.wording.wording import Wording
 
 
 def answer(inquiry: Inquiry, request: str, parts: dict[str, str]) -> Answer | None:
@@ -42,17 +43,18 @@ def follow_up(inquiry: Inquiry) -> Answer | None:
 
 
 def _answer(inquiry: Inquiry, target: str, suspected: str) -> Answer:
-    work, words = inquiry.work, phrases.words_of("drivers")
+    queries, words = inquiry.queries, phrases.words_of("drivers")
+    wording = queries.wording
     inquiry.state = {"suspected": suspected}
     opening = (
-        work.say("drivers_opening_named", named=suspected)
+        wording.say("drivers_opening_named", named=suspected)
         if suspected
-        else work.say("drivers_opening")
+        else wording.say("drivers_opening")
     )
     with phrases.asking_as(opening, keeps_places=False):
         inquiry.intent = read_target(inquiry, phrases.without(inquiry, target, words["spare"]))
     intent = inquiry.prepared(inquiry.intent)
-    outcome = outcome_of(work, intent.measures[0])
+    outcome = outcome_of(wording, intent.measures[0])
     if outcome.measure.of and outcome.format == "percent":
         inquiry.intent = None  # no ordinary question can follow on from a yes-or-no column
     by_row = bool(outcome.fraction and has_row_figure(outcome.fraction))
@@ -60,51 +62,51 @@ def _answer(inquiry: Inquiry, target: str, suspected: str) -> Answer:
         inquiry, phrases.without(inquiry, suspected, words["spare"]), intent, by_row
     )
     if outcome.fraction and by_row and not suspects.measures:
-        cells = cells_by_row(work, intent, outcome.fraction, suspects.fields)
+        cells = cells_by_row(queries, intent, outcome.fraction, suspects.fields)
         if len(suspects.fields) > sum(feature.is_named for feature in cells.features):
-            raise AskBack(work.say("drivers_cannot_relate", text=suspected))
-        return _reply(work, intent, outcome, cells, "rows")
+            raise AskBack(wording.say("drivers_cannot_relate", text=suspected))
+        return _reply(queries, intent, outcome, cells, "rows")
     others = [
         inquiry.prepared(intent.model_copy(update={"measures": (measure,), "dated_by": None}))
-        for measure in suspects.measures or unlinked_metrics(work, intent)
+        for measure in suspects.measures or unlinked_metrics(wording, intent)
     ]
-    cells = cells_by_day(work, intent, others, is_named=bool(suspects.measures))
-    return _reply(work, intent, outcome, cells, "days")
+    cells = cells_by_day(queries, intent, others, is_named=bool(suspects.measures))
+    return _reply(queries, intent, outcome, cells, "days")
 
 
-def _reply(work: Work, intent: Intent, outcome: Outcome, cells: Cells, unit: str) -> Answer:
-    found, naming, name = fit(cells), work.naming, outcome.name
+def _reply(queries: Queries, intent: Intent, outcome: Outcome, cells: Cells, unit: str) -> Answer:
+    found, wording, name = fit(cells), queries.wording, outcome.name
     if unit == "rows" and outcome.fraction and not outcome.fraction.bottom:
-        name = work.say("drivers_per_row", name=name, table=naming.table(min(outcome.tables)))
+        name = wording.say("drivers_per_row", name=name, table=wording.table(min(outcome.tables)))
     told = [driver.feature.name for driver in found.confirmed[:MOST_TOLD]]
-    verdict = work.say(
-        "drivers_found" if told else "drivers_none", name=name, features=naming.listed(told)
+    verdict = wording.say(
+        "drivers_found" if told else "drivers_none", name=name, features=wording.listed(told)
     )
     lines = [
-        finished(work, verdict, setting(work, intent, scope_of(work, *cells.results))),
-        *map(capitalised, findings(work, outcome, found, unit)),
-        score(work, found, unit),
+        finished(wording, verdict, setting(wording, intent, scope_of(wording, *cells.results))),
+        *map(capitalised, findings(wording, outcome, found, unit)),
+        score(wording, found, unit),
     ]
     if factors := [
-        f for f in work.definitions.metric(outcome.measure).factors if work.view.metric(f)
+        f for f in queries.definitions.metric(outcome.measure).factors if queries.view.metric(f)
     ]:
-        product = naming.listed(naming.measure(Measure(metric=factor)) for factor in factors)
-        work.note("drivers_has_factors", name=outcome.name, factors=product)
-    work.note(f"drivers_method_{unit}")
+        product = wording.listed(wording.measure(Measure(metric=factor)) for factor in factors)
+        wording.note("drivers_has_factors", name=outcome.name, factors=product)
+    wording.note(f"drivers_method_{unit}")
     if unsure := [driver.feature.name for driver in found.drivers if not driver.holds]:
-        work.note("drivers_unsure", features=naming.listed(unsure))
+        wording.note("drivers_unsure", features=wording.listed(unsure))
     if cells.passed_over:
-        work.note("drivers_passed_over", features=naming.listed(cells.passed_over))
-    work.notices += assumptions(work, intent, cells.evidence[0])
-    return work.answer(
+        wording.note("drivers_passed_over", features=wording.listed(cells.passed_over))
+    wording.notices += assumptions(queries, intent, cells.evidence[0])
+    return wording.answer(
         "\n".join(lines),
         evidence=cells.evidence,
         analysis=_document(found, unit),
-        chart=_chart(work, outcome, name, found),
-        basis=basis_of(work, outcome.measure),
+        chart=_chart(wording, outcome, name, found),
+        basis=basis_of(queries.scope, outcome.measure),
         steps=(
-            *(work.say("step_ran", record=each.audit_id) for each in cells.evidence),
-            work.say("drivers_step"),
+            *(wording.say("step_ran", record=each.audit_id) for each in cells.evidence),
+            wording.say("drivers_step"),
         ),
     )
 
@@ -127,10 +129,10 @@ def _document(found: Fit, unit: str) -> dict[str, Any]:
     }
 
 
-def _chart(work: Work, outcome: Outcome, name: str, found: Fit) -> Spec | None:
+def _chart(wording: Wording, outcome: Outcome, name: str, found: Fit) -> Spec | None:
     if not found.confirmed:
         return None
-    verdicts = [work.say("drivers_chart_holds"), work.say("drivers_chart_unsure")]
+    verdicts = [wording.say("drivers_chart_holds"), wording.say("drivers_chart_unsure")]
     points = [
         {"feature": d.feature.name, "importance": d.importance, "verdict": verdicts[not d.holds]}
         for d in found.drivers
@@ -139,10 +141,10 @@ def _chart(work: Work, outcome: Outcome, name: str, found: Fit) -> Spec | None:
     encoding = {
         "y": {"field": "feature", "type": "nominal", "sort": None, "title": None, "axis": labels},
         "x": value_axis(
-            "importance", work.say("drivers_chart_axis", name=outcome.name), outcome.format
+            "importance", wording.say("drivers_chart_axis", name=outcome.name), outcome.format
         ),
         "color": {"field": "verdict", "scale": {"domain": verdicts, "range": [BLUE, "#bbb"]}},
     }
     size = {"width": WIDTH - 200, "height": 10 + 24 * len(points)}
     spec = {**size, "data": {"values": points}, "mark": "bar", "encoding": encoding}
-    return framed(capitalised(work.say("drivers_chart", name=name)), spec)
+    return framed(capitalised(wording.say("drivers_chart", name=name)), spec)

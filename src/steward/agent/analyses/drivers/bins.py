@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from sqlglot import exp
 
-from steward.agent.naming import Naming
-from steward.agent.reply.cells import format_cell
-from steward.agent.reply.sentence import LONGEST_LABEL
+from steward.agent.present.sentence import LONGEST_LABEL
+from steward.agent.wording.cells import format_cell
+from steward.agent.wording.wording import Wording
 
 ENOUGH = 0.95  # of what all of a feature's levels would tell
 LEAST_ROWS = 20
@@ -58,20 +58,20 @@ class Cut:
             case = case.when(column < (each.most + following.least) / 2, exp.convert(code))
         return case.else_(exp.convert(len(self.bins) - 1))
 
-    def levels(self, naming: Naming) -> list[str]:
+    def levels(self, wording: Wording) -> list[str]:
         if not self.is_number:
             return [
                 *((b.label or "")[:LONGEST_LABEL] for b in self.bins),
-                naming.say("drivers_other"),
+                wording.say("drivers_other"),
             ]
         names = []
         for code, each in enumerate(self.bins):
-            least, most = (format_cell(n, "number", naming.language) for n in each[1:3])
+            least, most = (format_cell(n, "number", wording.language) for n in each[1:3])
             key = "up_to" if code == 0 else "from" if code == len(self.bins) - 1 else "range"
             names.append(
-                least if least == most else naming.say(f"drivers_{key}", least=least, most=most)
+                least if least == most else wording.say(f"drivers_{key}", least=least, most=most)
             )
-        return [*names, naming.say("no_value")]
+        return [*names, wording.say("no_value")]
 
 
 def cut_of(is_number: bool, found: Sequence[Bin], whole: Bin, most: int) -> Cut:

@@ -10,12 +10,14 @@ from steward.agent.analyses.drivers.cells import Binned, Cells
 from steward.agent.analyses.drivers.features import Feature, features_for
 from steward.agent.analyses.drivers.query import DriverQueries
 from steward.agent.analyses.outcomes.fraction import Fraction
-from steward.agent.asking import Declined
 from steward.agent.compile.plan import Aliases
-from steward.agent.definitions import own_columns
-from steward.agent.evidence import evidence_of
-from steward.agent.intent import Field, Intent
-from steward.agent.work import Work
+from steward.agent.queries.evidence import evidence_of
+from steward.agent.queries.queries import Queries
+from steward.agent.scope.definitions import own_columns
+from steward.agent.scope.scope import Scope
+from steward.agent.tasks.asking import Declined
+from steward.agent.tasks.intent import Field, Intent
+from steward.agent.wording.wording import Wording
 from steward.catalog.model import ColumnRef
 from steward.policy.request import Result
 
@@ -36,21 +38,23 @@ def has_row_figure(fraction: Fraction) -> bool:
     return is_simple and (differs or any(t.function == "sum" or t.condition for t in terms))
 
 
-def cells_by_row(work: Work, intent: Intent, fraction: Fraction, named: list[Field]) -> Cells:
-    if work.suppresses(intent):
-        raise Declined("metrics_only", work.say("drivers_needs_rows"))
+def cells_by_row(queries: Queries, intent: Intent, fraction: Fraction, named: list[Field]) -> Cells:
+    if queries.suppresses(intent):
+        raise Declined("metrics_only", queries.wording.say("drivers_needs_rows"))
     home, first = fraction.top[0].metric.table or "", fraction.top[0]
     if not fraction.bottom and len(fraction.top) == 1 and first.function == "sum":
         # A row with no amount is unknown, not zero.
         fraction = Fraction(fraction.top, (first._replace(function="count", factor=1),))
-    features = features_for(work, intent, home, _own_columns(work, fraction), named)
+    features = features_for(
+        queries.wording, intent, home, _own_columns(queries.scope, fraction), named
+    )
     if not features:
-        raise Declined("no_features", work.say("drivers_no_features"))
-    queries = DriverQueries(work, intent, fraction)
-    screened = _run(work, queries.screen(features))
-    cuts = _chosen(work, features, screened)
+        raise Declined("no_features", queries.wording.say("drivers_no_features"))
+    statements = DriverQueries(queries.wording, intent, fraction)
+    screened = _run(queries, statements.screen(features))
+    cuts = _chosen(queries.wording, features, screened)
     if not cuts:
-        raise Declined("no_features", work.say("drivers_no_features"))
+        raise Declined("no_features", queries.wording.say("drivers_no_features"))
 
     aliases = Aliases()
     for reserved in ("held_out", "row_count", "base", "amount", "squares"):
@@ -62,15 +66,15 @@ def cells_by_row(work: Work, intent: Intent, fraction: Fraction, named: list[Fie
         )
         for place, cut in cuts.items()
     }
-    result = _run(work, queries.cells(features, codes))
+    result = _run(queries, statements.cells(features, codes))
     table = np.array(result.rows, dtype=float)
     held_out, rows, base, amount, squares = table[:, len(cuts) :].T
     if not (np.isfinite(table).all() and held_out.any()):
-        raise Declined("no_features", work.say("drivers_no_features"))
-    naming = work.naming
+        raise Declined("no_features", queries.wording.say("drivers_no_features"))
+    wording = queries.wording
     return Cells(
         [
-            Binned(each.key, each.name(naming), cut.levels(naming), each.is_named, each.is_number)
+            Binned(each.key, each.name(wording), cut.levels(wording), each.is_named, each.is_number)
             for place, cut in cuts.items()
             for each in [features[place]]
         ],
@@ -80,32 +84,32 @@ def cells_by_row(work: Work, intent: Intent, fraction: Fraction, named: list[Fie
         base,
         amount / base,
         np.maximum(squares - amount**2 / base, 0),
-        [each.name(naming) for place, each in enumerate(features) if place not in cuts],
+        [each.name(wording) for place, each in enumerate(features) if place not in cuts],
         (result,),
         (evidence_of(result), evidence_of(screened)),
     )
 
 
-def _own_columns(work: Work, fraction: Fraction) -> set[ColumnRef]:
+def _own_columns(scope: Scope, fraction: Fraction) -> set[ColumnRef]:
     trees = [tree for term in fraction.terms for tree in (term.argument, term.condition) if tree]
     filters = {term.metric.filter for term in fraction.terms}
-    trees += map(work.definitions.tree, filters) if len(filters) > 1 else ()
+    trees += map(scope.definitions.tree, filters) if len(filters) > 1 else ()
     return {ColumnRef(node.table, node.name) for tree in trees for node in own_columns(tree)}
 
 
-def _run(work: Work, sql: str) -> Result:
-    result = work.run(sql)
+def _run(queries: Queries, sql: str) -> Result:
+    result = queries.run(sql)
     if result.truncated:
-        raise Declined("too_large", work.say("drivers_too_large"))
-    work.cite(result)
+        raise Declined("too_large", queries.wording.say("drivers_too_large"))
+    queries.cite(result)
     return result
 
 
-def _chosen(work: Work, features: list[Feature], screened: Result) -> dict[int, Cut]:
+def _chosen(wording: Wording, features: list[Feature], screened: Result) -> dict[int, Cut]:
     """The strongest on their own, for as long as all their combinations fit in a result."""
     [(rows, base, amount)] = [row[4:] for row in screened.rows if row[0] == -1]
     if rows < LEAST_ROWS:
-        raise Declined("short_history", work.say("drivers_few_rows", need=LEAST_ROWS * 4 // 3))
+        raise Declined("short_history", wording.say("drivers_few_rows", need=LEAST_ROWS * 4 // 3))
     whole, mean = Bin(None, 0, 0, rows, float(base), 0), float(amount) / float(base)
     bins: dict[int, list[Bin]] = {place: [] for place in range(len(features))}
     for place, label, least, most, count, weight, part in screened.rows:
@@ -117,7 +121,7 @@ def _chosen(work: Work, features: list[Feature], screened: Result) -> dict[int, 
         return cut_of(features[place].is_number, bins[place], whole, min(most, MOST_LEVELS))
 
     gains = {place: cut(place, MOST_LEVELS).gain for place in bins}
-    cap = min(work.settings.guard.max_rows, MOST_CELLS)
+    cap = min(wording.scope.settings.guard.max_rows, MOST_CELLS)
     room = math.inf if rows * 1.5 < cap else cap * 0.45  # each combination is there twice
     cuts: dict[int, Cut] = {}
     for place in sorted(gains, key=lambda place: (not features[place].is_named, -gains[place])):

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from steward.agent.analyses.series.baseline import Values
-from steward.agent.answer import Evidence
+from steward.agent.tasks.answer import Evidence
 from steward.policy.request import Result
 
 

@@ -9,10 +9,9 @@ from sqlglot import exp
 from steward.agent.analyses.attribution.dimensions import usable
 from steward.agent.compile.clock import DATED
 from steward.agent.compile.source import Source
-from steward.agent.intent import Field, Intent
-from steward.agent.naming import Naming
-from steward.agent.understand.meanings import Meanings, is_quantity
-from steward.agent.work import Work
+from steward.agent.parse.meanings import Meanings, is_quantity
+from steward.agent.tasks.intent import Field, Intent
+from steward.agent.wording.wording import Wording
 from steward.catalog.model import Column, ColumnRef, Table
 
 MOST_FEATURES = 30
@@ -31,10 +30,10 @@ class Feature(NamedTuple):
         end, start = (exp.cast(source.field(each), "date") for each in (self.field, self.since))
         return exp.cast(exp.DateDiff(this=end, expression=start, unit=exp.var("DAY")), "double")
 
-    def name(self, naming: Naming) -> str:
-        name = naming.field(self.field)
+    def name(self, wording: Wording) -> str:
+        name = wording.field(self.field)
         return (
-            naming.say("drivers_gap", start=naming.field(self.since), end=name)
+            wording.say("drivers_gap", start=wording.field(self.since), end=name)
             if self.since
             else name
         )
@@ -45,10 +44,10 @@ class Feature(NamedTuple):
 
 
 def features_for(
-    work: Work, intent: Intent, home: str, own: Collection[ColumnRef], named: list[Field]
+    wording: Wording, intent: Intent, home: str, own: Collection[ColumnRef], named: list[Field]
 ) -> list[Feature]:
     """`own` are the columns that the figure is made of. The nearest tables come first."""
-    view, definitions, meanings = work.view, work.definitions, Meanings(work)
+    view, definitions, meanings = wording.view, wording.definitions, Meanings(wording.scope)
     names = sorted(view.reachable(home), key=lambda name: min(map(len, view.routes(home, name))))
     tables = [definitions.table(name) for name in names]
     columns = [
@@ -61,11 +60,11 @@ def features_for(
     def is_open(field: Field) -> bool:
         reads = definitions.dimension(field).reads
         return not definitions.is_personal(field) and all(
-            read not in own and work.access.sees_clear(*read) for read in reads
+            read not in own and wording.access.sees_clear(*read) for read in reads
         )
 
     defined = [Field(name=dimension.name) for dimension in view.dimensions()]
-    fields = usable(work, intent, list(filter(is_open, [*named, *columns, *defined])))
+    fields = usable(wording, intent, list(filter(is_open, [*named, *columns, *defined])))
     plain = [
         Feature(
             field,
@@ -75,12 +74,12 @@ def features_for(
         for field in fields
     ]
     single = [table for table in tables if len(view.routes(home, table.name)) == 1]
-    if work.access.sees_all_rows(home):  # a join to a filtered table would leave rows out
-        single = [table for table in single if work.access.sees_all_rows(table.name)]
+    if wording.access.sees_all_rows(home):  # a join to a filtered table would leave rows out
+        single = [table for table in single if wording.access.sees_all_rows(table.name)]
     gaps = [gap for table in single for gap in _gaps(table) if gap.since]
     gaps = [gap for gap in gaps if is_open(gap.field) and gap.since and is_open(gap.since)]
     if len(plain) + len(gaps) > MOST_FEATURES:
-        work.note("drivers_many", limit=MOST_FEATURES)
+        wording.note("drivers_many", limit=MOST_FEATURES)
     kept = gaps[: max(MOST_FEATURES - len(plain), MOST_FEATURES // 3)]
     return plain[: MOST_FEATURES - len(kept)] + kept
 

@@ -7,12 +7,13 @@ from sqlglot import exp
 
 from steward.agent.analyses.drivers.features import Feature
 from steward.agent.analyses.outcomes.fraction import Fraction, Term, row_part, total
-from steward.agent.checks import check_access
 from steward.agent.compile.aggregate import ordered
 from steward.agent.compile.blocks import Block, rows_of
+from steward.agent.compile.compilation import Compilation
 from steward.agent.compile.spelling import identifier
-from steward.agent.intent import Field, Intent
-from steward.agent.work import Work
+from steward.agent.queries.checks import check_access
+from steward.agent.tasks.intent import Field, Intent
+from steward.agent.wording.wording import Wording
 
 TILES = 20
 MOST_VALUES = 30
@@ -22,10 +23,10 @@ _SUMS = ("COUNT(*) AS row_count", "SUM(base) AS base", "SUM(amount) AS amount")
 class DriverQueries:
     """Only this file's own names and numbers are written as text."""
 
-    def __init__(self, work: Work, intent: Intent, fraction: Fraction) -> None:
-        self._work, self._intent, self._fraction = work, intent, fraction
+    def __init__(self, wording: Wording, intent: Intent, fraction: Fraction) -> None:
+        self._wording, self._intent, self._fraction = wording, intent, fraction
         self._name = "examples"
-        while work.view.table(self._name):  # a CTE must not hide a table
+        while wording.view.table(self._name):  # a CTE must not hide a table
             self._name += "_"
 
     def screen(self, features: Sequence[Feature]) -> str:
@@ -57,7 +58,7 @@ class DriverQueries:
 
     def cells(self, features: Sequence[Feature], codes: dict[int, tuple[str, exp.Expr]]) -> str:
         """The code of each chosen feature, held_out, rows, base, amount, squares."""
-        dialect = self._work.view.dialect
+        dialect = self._wording.view.dialect
         named = [exp.alias_(code, identifier(name, dialect)) for name, code in codes.values()]
         squares = "SUM(amount * amount / NULLIF(base, 0)) AS squares"
         keys = [*(code.copy() for _, code in codes.values()), exp.column("held_out")]
@@ -68,8 +69,8 @@ class DriverQueries:
     def _with_examples(
         self, query: exp.Query, features: Sequence[Feature], used: Sequence[int]
     ) -> str:
-        work, intent, fraction = self._work, self._intent, self._fraction
-        scope, measure, first = work.scope(), intent.measures[0], fraction.top[0]
+        wording, intent, fraction = self._wording, self._intent, self._fraction
+        scope, measure, first = Compilation(wording), intent.measures[0], fraction.top[0]
         rows = rows_of(scope, intent, measure, first.metric, intent.filters)
         is_shared = all(term.metric.filter == rows.filter for term in fraction.terms)
         block = Block(scope, intent, rows if is_shared else replace(rows, filter=None), [])
@@ -88,15 +89,15 @@ class DriverQueries:
             held_out.as_("held_out"),
             *(node.as_(f"feature_{place}") for place, node in nodes.items()),
         ).where(base.copy() > 0)
-        check_access(work, scope)
-        work.notices += scope.notices
+        check_access(wording, scope)
+        wording.notices += scope.notices
         return query.with_(self._name, examples, copy=False).sql(scope.dialect, pretty=True)
 
     def _held_out(
         self, block: Block, figures: list[exp.Expr], features: Sequence[Feature]
     ) -> exp.Expr:
         """A quarter of the rows, the same each time, by a hash of the key or of a row's place."""
-        table, access = block.source.table, self._work.access
+        table, access = block.source.table, self._wording.access
         mark: exp.Expr
         if table.key and access.sees_clear(table.name, table.key[0]):
             mark = block.source.field(Field(table=table.name, name=table.key[0]))

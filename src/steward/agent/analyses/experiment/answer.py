@@ -7,24 +7,25 @@ from steward.agent.analyses.experiment.design import Design
 from steward.agent.analyses.experiment.question import read_design
 from steward.agent.analyses.experiment.readout import Readout, read_out
 from steward.agent.analyses.experiment.statistics import Effect
-from steward.agent.analyses.experiment.wording import MISMATCH, Wording
+from steward.agent.analyses.experiment.wording import MISMATCH, ReadoutText
 from steward.agent.analyses.inquiry import Inquiry
 from steward.agent.analyses.series import phrases
 from steward.agent.analyses.series.chart import BLUE
 from steward.agent.analyses.series.question import basis_of
-from steward.agent.answer import Answer
-from steward.agent.intent import Field
-from steward.agent.reply.access_scope import scope_of
-from steward.agent.reply.chart import WIDTH, Spec, framed, value_axis
-from steward.agent.reply.notices import assumptions
-from steward.agent.work import Work
+from steward.agent.present.chart import WIDTH, Spec, framed, value_axis
+from steward.agent.present.notices import assumptions
+from steward.agent.queries.access_scope import scope_of
+from steward.agent.queries.queries import Queries
+from steward.agent.tasks.answer import Answer
+from steward.agent.tasks.intent import Field
+from steward.agent.wording.wording import Wording
 from steward.catalog.model import ColumnRef
 
 
 def answer(inquiry: Inquiry, request: str, parts: dict[str, str]) -> Answer | None:
     if phrases.is_ordinary(inquiry):
         return None
-    with phrases.asking_as(inquiry.work.say("experiment_opening")):
+    with phrases.asking_as(inquiry.queries.wording.say("experiment_opening")):
         design = read_design(inquiry, is_explicit=request == "read")
     return _reply(inquiry, design, inquiry.text, []) if design else None
 
@@ -35,47 +36,52 @@ def follow_up(inquiry: Inquiry) -> Answer | None:
         return None
     state = inquiry.state
     question, edits = state["question"], [*state["edits"], inquiry.text]
-    with phrases.asking_as(inquiry.work.say("experiment_opening"), keeps_places=False):
+    with phrases.asking_as(inquiry.queries.wording.say("experiment_opening"), keeps_places=False):
         design = read_design(replace(inquiry, text=question), True, edits, state["name"])
     return _reply(inquiry, design, question, edits) if design else None
 
 
 def _reply(inquiry: Inquiry, design: Design, question: str, edits: list[str]) -> Answer:
-    work = inquiry.work
+    queries = inquiry.queries
+    wording = queries.wording
     inquiry.state = {"question": question, "edits": edits, "name": design.name}
     root = inquiry.parser.meanings.root(design.unit) if design.unit else None
     root = Field(table=root.table, name=root.column) if isinstance(root, ColumnRef) else root
-    found = read_out(work, design, root)
-    words = Wording(work, found)
-    text = "\n".join(words.lines(scope_of(work, found.result)))
-    _note_caveats(work, found, words)
-    return work.answer(
+    found = read_out(queries, design, root)
+    words = ReadoutText(wording, found)
+    text = "\n".join(words.lines(scope_of(wording, found.result)))
+    _note_caveats(queries, found, words)
+    return wording.answer(
         text,
         evidence=(found.evidence,),
         analysis=_document(found),
-        chart=_chart(work, found, words),
-        basis=basis_of(work, *(outcome.measure for outcome in design.outcomes)),
-        steps=(work.say("step_ran", record=found.evidence.audit_id), work.say("experiment_step")),
+        chart=_chart(wording, found, words),
+        basis=basis_of(queries.scope, *(outcome.measure for outcome in design.outcomes)),
+        steps=(
+            wording.say("step_ran", record=found.evidence.audit_id),
+            wording.say("experiment_step"),
+        ),
     )
 
 
-def _note_caveats(work: Work, found: Readout, words: Wording) -> None:
+def _note_caveats(queries: Queries, found: Readout, words: ReadoutText) -> None:
+    wording = queries.wording
     design = found.design
     if found.split_p_value < MISMATCH:
-        work.notices.insert(0, work.say("experiment_mismatch_notice"))
-    work.note("experiment_assumes", name=work.naming.field(design.variant), unit=words.unit)
+        wording.notices.insert(0, wording.say("experiment_mismatch_notice"))
+    wording.note("experiment_assumes", name=wording.field(design.variant), unit=words.unit)
     if found.left_out:
-        work.note("experiment_left_out", count=f"{found.left_out:,}")
+        wording.note("experiment_left_out", count=f"{found.left_out:,}")
     if (tested := sum(effect.p_value is not None for effect in found.effects)) > 1:
-        work.note("experiment_corrected", count=tested)
+        wording.note("experiment_corrected", count=tested)
     if design.intent.filters:
-        work.note("experiment_filtered")
+        wording.note("experiment_filtered")
     for place, outcome in enumerate(design.outcomes):
         if not any(effect.outcome == place for effect in found.effects):
-            work.note("experiment_no_value", name=outcome.name)
+            wording.note("experiment_no_value", name=outcome.name)
     defined = tuple(outcome.measure for outcome in design.outcomes if outcome.measure.metric)
-    work.notices += assumptions(
-        work, design.intent.model_copy(update={"measures": defined}), found.evidence
+    wording.notices += assumptions(
+        queries, design.intent.model_copy(update={"measures": defined}), found.evidence
     )
 
 
@@ -110,9 +116,11 @@ def _document(found: Readout) -> dict[str, Any]:
     }
 
 
-def _chart(work: Work, found: Readout, words: Wording) -> Spec | None:
+def _chart(wording: Wording, found: Readout, words: ReadoutText) -> Spec | None:
     """Relative changes, so that outcomes in different units share an axis."""
-    verdicts = [work.say(f"experiment_chart_{key}") for key in ("significant", "not_significant")]
+    verdicts = [
+        wording.say(f"experiment_chart_{key}") for key in ("significant", "not_significant")
+    ]
     points = [
         dict(zip(("lift", "low", "high"), effect.lift, strict=True))
         | {
@@ -124,7 +132,7 @@ def _chart(work: Work, found: Readout, words: Wording) -> Spec | None:
     ]
     if not points:
         return None
-    axis = work.say("experiment_chart_axis", control=found.control)
+    axis = wording.say("experiment_chart_axis", control=found.control)
     shared = {
         "y": {
             "field": "label",
@@ -146,4 +154,4 @@ def _chart(work: Work, found: Readout, words: Wording) -> Spec | None:
     ]
     size = {"width": WIDTH - 100, "height": 20 + 34 * len(points)}
     spec = {**size, "data": {"values": points}, "layer": [*layers[1:], layers[0]]}
-    return framed(work.say("experiment_chart"), spec)
+    return framed(wording.say("experiment_chart"), spec)

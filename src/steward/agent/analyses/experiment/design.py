@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 from sqlglot import exp
 
 from steward.agent.analyses.outcomes.outcome import Outcome
-from steward.agent.asking import Declined
-from steward.agent.checks import check_access
+from steward.agent.compile.compilation import Compilation
 from steward.agent.compile.source import Source
-from steward.agent.intent import Field, Intent, Measure
-from steward.agent.work import Work
+from steward.agent.queries.checks import check_access
+from steward.agent.queries.queries import Queries
+from steward.agent.tasks.asking import Declined
+from steward.agent.tasks.intent import Field, Intent, Measure
 from steward.catalog.words import name_words
 
 MOST_UNITS_TRIED = 4
@@ -31,23 +32,23 @@ class Design:
     name: str = ""  # in the catalog, if it is there
 
 
-def find_unit(work: Work, table: str, variant: Field, condition: str | None) -> Field | None:
+def find_unit(queries: Queries, table: str, variant: Field, condition: str | None) -> Field | None:
     """The coarsest id whose rows stay within one variant, else the table's key.
 
     Taking one person's many rows as independent would make chance look significant.
     """
-    found = work.definitions.table(table)
+    found = queries.definitions.table(table)
     ids = [
         Field(table=table, name=column.name)
         for column in found.columns
         if column.role == "key" or name_words(column.name)[-1:] == ["id"]
         if found.key != (column.name,) and column.name != variant.name
     ]
-    if ids and work.suppresses(Intent(measures=(Measure(rows_of=table),))):
-        raise Declined("metrics_only", work.say("experiment_needs_units"))
+    if ids and queries.suppresses(Intent(measures=(Measure(rows_of=table),))):
+        raise Declined("metrics_only", queries.wording.say("experiment_needs_units"))
     nested = {}
     for candidate in ids[:MOST_UNITS_TRIED]:
-        units, single = _count(work, table, candidate, variant, condition)
+        units, single = _count(queries, table, candidate, variant, condition)
         if units >= LEAST_UNITS and single >= MOSTLY * units:
             nested[candidate] = units
     if nested:
@@ -56,19 +57,19 @@ def find_unit(work: Work, table: str, variant: Field, condition: str | None) -> 
 
 
 def _count(
-    work: Work, table: str, unit: Field, variant: Field, condition: str | None
+    queries: Queries, table: str, unit: Field, variant: Field, condition: str | None
 ) -> tuple[int, int]:
     """Its values, and those of them that have one variant."""
-    scope = work.scope()
-    source = Source(scope, table)
+    compilation = Compilation(queries.wording)
+    source = Source(compilation, table)
     key, arm = source.field(unit, "identity"), source.field(variant)
     conditions: list[exp.Expr] = [exp.not_(key.copy().is_(exp.null()))]
     conditions += [source.fragment(condition)] if condition else []
     arms = exp.Count(this=exp.Distinct(expressions=[arm])).as_("variants")
     each = source.select(arms).where(*conditions).group_by(key)
     query = exp.select("COUNT(*)", "COUNT(CASE WHEN variants <= 1 THEN 1 END)")
-    check_access(work, scope)
-    result = work.run(query.from_(each.subquery("each_unit")).sql(scope.dialect))
-    work.cite(result)
+    check_access(queries.wording, compilation)
+    result = queries.run(query.from_(each.subquery("each_unit")).sql(compilation.dialect))
+    queries.cite(result)
     units, single = result.rows[0]
     return units, single

@@ -6,16 +6,16 @@ from sqlglot import exp
 
 from steward.agent.analyses.experiment.design import Design
 from steward.agent.analyses.outcomes.fraction import Term, row_part, total
-from steward.agent.asking import AskBack, Declined
 from steward.agent.compile.aggregate import ordered
 from steward.agent.compile.blocks import Block, Group, Rows
 from steward.agent.compile.clock import time_of
+from steward.agent.compile.compilation import Compilation, Selection
 from steward.agent.compile.measures import divided, or_zero
 from steward.agent.compile.plan import Aliases
-from steward.agent.compile.scope import Scope, Selection
 from steward.agent.compile.spelling import identifier
-from steward.agent.definitions import own_columns
-from steward.agent.intent import Field, Filter, Measure
+from steward.agent.scope.definitions import own_columns
+from steward.agent.tasks.asking import AskBack, Declined
+from steward.agent.tasks.intent import Field, Filter, Measure
 from steward.catalog.model import Join, Metric
 
 MOST_VARIANTS = 10
@@ -25,10 +25,10 @@ Sides = tuple[exp.Expr, exp.Expr | None]  # of one unit: an outcome's top and bo
 class ExperimentQuery:
     """Columns: variant, units, the standard error of each outcome, then their values."""
 
-    def __init__(self, scope: Scope, design: Design, root: Field | None) -> None:
+    def __init__(self, compilation: Compilation, design: Design, root: Field | None) -> None:
         """`root` is the key that the unit's column refers to, which other tables may reach."""
-        self._scope, self._design, self._root = scope, design, root
-        self._definitions = scope.definitions
+        self._compilation, self._design, self._root = compilation, design, root
+        self._definitions = compilation.definitions
         self._terms = [t for o in design.outcomes if o.fraction for t in o.fraction.terms]
         self._is_local = all(term.metric.table == design.table for term in self._terms)
         self._blocks: dict[Rows, tuple[Block, list[exp.Expr]]] = {}
@@ -42,7 +42,7 @@ class ExperimentQuery:
         is_flat = self._is_local and all(term.function != "distinct" for term in self._terms)
         query = self._of_rows() if is_row and is_flat else self._of_units()
         query = query.order_by(ordered(exp.column("variant"))).limit(MOST_VARIANTS + 2)
-        return query.sql(self._scope.dialect, pretty=True)
+        return query.sql(self._compilation.dialect, pretty=True)
 
     def selections(self, measure: Measure) -> list[Selection]:
         """Returns the rows of each table that the measure is made of. Call it after `sql`."""
@@ -56,12 +56,12 @@ class ExperimentQuery:
         return block.select(*self._figures(block.keys["variant"].copy(), sides))
 
     def _of_units(self) -> exp.Select:
-        scope, unit = self._scope, self._design.unit
-        if scope.is_suppressed:
-            raise Declined("metrics_only", scope.naming.say("experiment_needs_units"))
+        compilation, unit = self._compilation, self._design.unit
+        if compilation.is_suppressed:
+            raise Declined("metrics_only", compilation.wording.say("experiment_needs_units"))
         if unit is None:
-            table = scope.naming.table(self._design.table)
-            raise AskBack(scope.naming.say("experiment_no_unit", table=table))
+            table = compilation.wording.table(self._design.table)
+            raise AskBack(compilation.wording.say("experiment_no_unit", table=table))
         block = self._assignments([])
         key = block.source.field(unit, "identity")
         arm = exp.cast(block.source.field(self._design.variant), "text")
@@ -73,7 +73,7 @@ class ExperimentQuery:
         sides, variant_of = self._sides(self._unit_part), exp.column("variant", "units")
         query = exp.select(*self._figures(variant_of, sides)).from_(units.subquery("units"))
         for number, (each, columns) in enumerate(self._blocks.values()):
-            self._scope.matches.append((block.source.selection, each.source.selection))
+            self._compilation.matches.append((block.source.selection, each.source.selection))
             name = f"outcomes_{number + 1}"
             on = exp.column("unit_id", name).eq(exp.column("unit_id", "units"))
             outcomes = each.select(each.keys["unit_id"].copy().as_("unit_id"), *columns)
@@ -85,34 +85,36 @@ class ExperimentQuery:
         design = self._design
         is_dated = self._is_local or all(self._is_dated_by_unit(t.metric) for t in self._terms)
         metric = self._terms[0].metric if is_dated else None
-        return Block(self._scope, design.intent, self._rows(design.table, metric), groups)
+        return Block(self._compilation, design.intent, self._rows(design.table, metric), groups)
 
     def _is_dated_by_unit(self, metric: Metric) -> bool:
         intent = self._design.intent
         if not intent.period:
             return False
-        time = self._definitions.tree(time_of(self._scope, metric, intent.dated_by))
+        time = self._definitions.tree(time_of(self._compilation, metric, intent.dated_by))
         return {column.table for column in own_columns(time)} == {self._design.table}
 
     def _rows(self, table: str, dated: Metric | None) -> Rows:
         design, intent = self._design, self._design.intent
         filters = tuple(f for f in intent.filters if self._definitions.reaches(table, f.field))
-        time = time_of(self._scope, dated, intent.dated_by) if dated and intent.period else None
+        time = (
+            time_of(self._compilation, dated, intent.dated_by) if dated and intent.period else None
+        )
         condition = design.filter if table == design.table else None
         return Rows(table, condition, time, filters, (), intent.period if time else None)
 
     def _unit_part(self, term: Term, filters: tuple[Filter, ...]) -> exp.Expr:
-        table, naming = term.metric.table or "", self._scope.naming
+        table, wording = term.metric.table or "", self._compilation.wording
         rows = self._rows(table, term.metric)
         if rows not in self._blocks:
             ways = (f for f in (self._design.unit, self._root) if f)
             unit = next((f for f in ways if self._definitions.reaches(table, f)), None)
             if unit is None:
-                names = {"table": naming.table(table), "other": naming.table(self._design.table)}
-                raise AskBack(naming.say("experiment_no_link", **names))
-            block = Block(self._scope, self._design.intent, rows, [Group("unit_id", unit)])
+                names = {"table": wording.table(table), "other": wording.table(self._design.table)}
+                raise AskBack(wording.say("experiment_no_link", **names))
+            block = Block(self._compilation, self._design.intent, rows, [Group("unit_id", unit)])
             block.source.field(unit, "identity")
-            self._scope.joins.update(self._links(unit))
+            self._compilation.joins.update(self._links(unit))
             self._blocks[rows] = block, []
         block, columns = self._blocks[rows]
         part, name = row_part(block.source, term, filters), f"part_{len(columns) + 1}"
@@ -159,4 +161,6 @@ class ExperimentQuery:
                 spread = exp.Abs(this=spread)  # rounding can take a zero just below zero
             figures[aliases.new(f"{name}_error")] = divided(exp.Sqrt(this=spread * count), base)
         named = (figures | values).items()
-        return [exp.alias_(node, identifier(name, self._scope.dialect)) for name, node in named]
+        return [
+            exp.alias_(node, identifier(name, self._compilation.dialect)) for name, node in named
+        ]

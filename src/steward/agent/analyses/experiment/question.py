@@ -9,10 +9,10 @@ from steward.agent.analyses.inquiry import Inquiry
 from steward.agent.analyses.outcomes.outcome import Outcome, measure_of, measures_named, outcome_of
 from steward.agent.analyses.series import phrases
 from steward.agent.analyses.series.extent import UNITS
-from steward.agent.asking import MAX_OPTIONS, AskBack
-from steward.agent.intent import Field, Intent, Measure, Period
-from steward.agent.understand.offers import unknown_phrases
-from steward.agent.understand.tokens import Token, Tokens
+from steward.agent.parse.offers import unknown_phrases
+from steward.agent.parse.tokens import Token, Tokens
+from steward.agent.tasks.asking import MAX_OPTIONS, AskBack
+from steward.agent.tasks.intent import Field, Intent, Measure, Period
 from steward.catalog.model import Experiment
 
 MOST_OUTCOMES = 8
@@ -28,9 +28,9 @@ def read_design(
 
     `edits` are later messages, such as "only web", about the test called `chosen`.
     """
-    work, words = inquiry.work, phrases.words_of("experiment")
+    queries, words = inquiry.queries, phrases.words_of("experiment")
     text, test = take_experiment(inquiry, _with_numbered_names(inquiry))
-    test = test or next((each for each in work.view.experiments() if each.name == chosen), None)
+    test = test or next((each for each in queries.view.experiments() if each.name == chosen), None)
     text, control = _take_control(inquiry, text, is_explicit)
     text = phrases.without(inquiry, text, words["spare"])
     tokens = inquiry.parser.tokens(text, search=is_explicit)
@@ -38,7 +38,7 @@ def read_design(
     if found is None:
         return None
     variant, table, arms, taken = found
-    test = test or experiment_for(work, variant)
+    test = test or experiment_for(queries.wording, variant)
     if not is_explicit:
         tokens = inquiry.parser.tokens(text)
         taken = [token for token in tokens if any(token.start == other.start for other in taken)]
@@ -60,7 +60,7 @@ def read_design(
         variant,
         _outcomes(inquiry, measures, intent, table, are_named=bool(named)),
         intent,
-        unit or find_unit(work, table, variant, condition),
+        unit or find_unit(queries, table, variant, condition),
         condition,
         control or (test.control if test else None),
         arms,
@@ -70,15 +70,16 @@ def read_design(
 
 
 def _unknown(inquiry: Inquiry, tokens: Tokens, measures: list[Measure]) -> AskBack:
-    work, unknown = inquiry.work, unknown_phrases(inquiry.text, tokens)
-    words = work.naming.listed(work.say("quoted", text=phrase.text) for phrase in unknown)
+    queries, unknown = inquiry.queries, unknown_phrases(inquiry.text, tokens)
+    wording = queries.wording
+    words = wording.listed(wording.say("quoted", text=phrase.text) for phrase in unknown)
     rest = phrases.blanked(inquiry.text, *((phrase.start, phrase.end) for phrase in unknown))
-    questions = {work.say("leave_out", words=words): rest}
+    questions = {wording.say("leave_out", words=words): rest}
     if not any(measures_named(inquiry, token) for token in tokens):
-        names = (outcome_of(work, measure).name for measure in measures[: MAX_OPTIONS - 1])
+        names = (outcome_of(wording, measure).name for measure in measures[: MAX_OPTIONS - 1])
         start, end = unknown[0].start, unknown[0].end
         questions = {name: f"{rest[:start]} {name} {rest[end:]}" for name in names} | questions
-    return AskBack(work.say("unknown_words", words=words), questions=questions)
+    return AskBack(wording.say("unknown_words", words=words), questions=questions)
 
 
 def _with_numbered_names(inquiry: Inquiry) -> str:
@@ -113,7 +114,7 @@ def _named_outcomes(
     inquiry: Inquiry, tokens: Tokens, table: str, taken: list[Token]
 ) -> list[Measure]:
     """A name that is tested or set as a condition is left for the parser."""
-    meanings, definitions = inquiry.parser.meanings, inquiry.work.definitions
+    meanings, definitions = inquiry.parser.meanings, inquiry.queries.definitions
     found: list[Measure] = []
     for token in [token for token in tokens.of_kind("name") if token not in taken]:
         before, after = tokens.before(token, "article"), tokens.after(token, "is")
@@ -148,10 +149,10 @@ def _conditions(
     joining += tokens.words("compare", "which")
     left = [token for token in tokens if token not in taken]
     if other := next((t for t in left if t.has("median", "min", "max", "distinct")), None):
-        name = inquiry.work.say("quoted", text=other.text)
-        raise AskBack(inquiry.work.say("experiment_not_a_mean", name=name))
+        name = inquiry.queries.wording.say("quoted", text=other.text)
+        raise AskBack(inquiry.queries.wording.say("experiment_not_a_mean", name=name))
     if any(token.has(*_OVER_TIME) for token in left):
-        raise AskBack(inquiry.work.say("experiment_one_segment"))
+        raise AskBack(inquiry.queries.wording.say("experiment_one_segment"))
     if not any(token.kind != "word" or token.has("not", "missing") for token in left):
         return before
     rest = phrases.blanked(text, *((token.start, token.end) for token in [*taken, *joining]))
@@ -159,8 +160,8 @@ def _conditions(
     intent = inquiry.parser.intent(rest, before.model_copy(update={"measures": (counted,)}))
     kept = {name: getattr(intent, name) for name in ("filters", "period", "dated_by", "zone")}
     if intent != Intent(measures=(counted,), **kept):
-        raise AskBack(inquiry.work.say("experiment_one_segment"))
-    inquiry.work.protect_values(intent.filters)
+        raise AskBack(inquiry.queries.wording.say("experiment_one_segment"))
+    inquiry.queries.protect_values(intent.filters)
     return Intent(**kept)
 
 
@@ -168,40 +169,41 @@ def _usual_outcomes(
     inquiry: Inquiry, test: Experiment | None, table: str, variant: Field
 ) -> list[Measure]:
     """The test's metrics; else those of its table; else that table's own figures."""
-    work = inquiry.work
+    queries = inquiry.queries
     if test and test.metrics:
         return [Measure(metric=name) for name in test.metrics]
-    metrics = (Measure(metric=metric.name) for metric in work.view.metrics())
-    own = [measure for measure in metrics if table in work.definitions.tables(measure)]
-    found = work.definitions.table(table)
+    metrics = (Measure(metric=metric.name) for metric in queries.view.metrics())
+    own = [measure for measure in metrics if table in queries.definitions.tables(measure)]
+    found = queries.definitions.table(table)
     columns = (
-        measure_of(work, Field(table=table, name=column.name))
+        measure_of(queries.scope, Field(table=table, name=column.name))
         for column in found.columns
-        if work.access.sees_clear(table, column.name)
-        if work.definitions.dimension(variant).column != (table, column.name)
+        if queries.access.sees_clear(table, column.name)
+        if queries.definitions.dimension(variant).column != (table, column.name)
     )
-    work.note("experiment_all_outcomes")
+    queries.wording.note("experiment_all_outcomes")
     return own or [measure for measure in columns if measure]
 
 
 def _outcomes(
     inquiry: Inquiry, measures: list[Measure], intent: Intent, table: str, *, are_named: bool
 ) -> tuple[Outcome, ...]:
-    work, outcomes = inquiry.work, []
-    definitions = work.definitions
+    queries, outcomes = inquiry.queries, []
+    wording = queries.wording
+    definitions = queries.definitions
     # A filter that cannot choose among the units has to apply to every outcome's rows.
     filters = tuple(f for f in intent.filters if not definitions.reaches(table, f.field))
     for measure in measures:
         prepared = inquiry.prepared(Intent(measures=(measure,), filters=filters))
-        outcome = outcome_of(work, prepared.measures[0])
+        outcome = outcome_of(wording, prepared.measures[0])
         if outcome.fraction and not outcome.measure.waived:
             outcomes.append(outcome)
         elif are_named:
-            raise AskBack(work.say("experiment_not_a_mean", name=outcome.name))
+            raise AskBack(wording.say("experiment_not_a_mean", name=outcome.name))
         else:
-            work.note("experiment_not_a_mean", name=outcome.name)
+            wording.note("experiment_not_a_mean", name=outcome.name)
     if not outcomes:
-        raise AskBack(work.say("experiment_which_outcome"))
+        raise AskBack(wording.say("experiment_which_outcome"))
     if outcomes[MOST_OUTCOMES:]:
-        work.note("experiment_many_outcomes", limit=MOST_OUTCOMES)
+        wording.note("experiment_many_outcomes", limit=MOST_OUTCOMES)
     return tuple(outcomes[:MOST_OUTCOMES])

@@ -14,14 +14,16 @@ from steward.agent.analyses.experiment.statistics import (
     split_chance,
 )
 from steward.agent.analyses.series.phrases import words_of
-from steward.agent.answer import Evidence
-from steward.agent.asking import Declined
-from steward.agent.checks import check_access
-from steward.agent.evidence import evidence_of
-from steward.agent.hidden_cells import check_no_hidden_cells
-from steward.agent.hidden_rows import check_sides
-from steward.agent.intent import Field, Intent, Measure
-from steward.agent.work import Work
+from steward.agent.compile.compilation import Compilation
+from steward.agent.queries.checks import check_access
+from steward.agent.queries.evidence import evidence_of
+from steward.agent.queries.hidden_cells import check_no_hidden_cells
+from steward.agent.queries.hidden_rows import check_sides
+from steward.agent.queries.queries import Queries
+from steward.agent.tasks.answer import Evidence
+from steward.agent.tasks.asking import Declined
+from steward.agent.tasks.intent import Field, Intent, Measure
+from steward.agent.wording.wording import Wording
 from steward.catalog.words import value_key
 from steward.policy.request import Result
 
@@ -38,28 +40,29 @@ class Readout:
     evidence: Evidence
 
 
-def read_out(work: Work, design: Design, root: Field | None) -> Readout:
-    scope, name = work.scope(), work.naming.field(design.variant)
+def read_out(queries: Queries, design: Design, root: Field | None) -> Readout:
+    wording = queries.wording
+    scope, name = Compilation(wording), wording.field(design.variant)
     measures = (Measure(rows_of=design.table), *(each.measure for each in design.outcomes))
-    scope.is_suppressed = work.suppresses(Intent(measures=measures))
+    scope.is_suppressed = queries.suppresses(Intent(measures=measures))
     query = ExperimentQuery(scope, design, root)
     sql = query.sql()
-    check_access(work, scope)
-    check_no_hidden_cells(work, scope)
+    check_access(wording, scope)
+    check_no_hidden_cells(wording, scope)
     for outcome in design.outcomes:
-        check_sides(work, outcome.measure, query.selections(outcome.measure))
-    work.notices += scope.notices
-    result = work.run(sql)
-    work.cite(result)
+        check_sides(wording, outcome.measure, query.selections(outcome.measure))
+    wording.notices += scope.notices
+    result = queries.run(sql)
+    queries.cite(result)
     evidence = evidence_of(result, ["plain", "number", *[o.format for o in design.outcomes] * 2])
     rows = {_label(row[0]): row for row in evidence.rows if row[0] is not None}
     if evidence.truncated or len(rows) > MOST_VARIANTS:
-        raise Declined("variants", work.say("experiment_many", name=name, limit=MOST_VARIANTS))
+        raise Declined("variants", wording.say("experiment_many", name=name, limit=MOST_VARIANTS))
     asked = [arm for arm in rows if len(design.arms) < 2 or _is_among(arm, design.arms)]
     if len(asked) < 2:
-        raise Declined("variants", work.say("experiment_one_variant", name=name))
+        raise Declined("variants", wording.say("experiment_one_variant", name=name))
 
-    control = _control(work, design, asked)
+    control = _control(wording, design, asked)
     means = {arm: list(_means(design, rows[arm])) for arm in asked}
     effects = [
         effect_of(place, arm, before, after, outcome.format == "percent")
@@ -70,7 +73,7 @@ def read_out(work: Work, design: Design, root: Field | None) -> Readout:
     ]
     units = {arm: row[1] for arm, row in rows.items()}
     left_out = sum(row[1] for row in evidence.rows if row[0] is None)
-    chance = _split_chance(work, design, units)
+    chance = _split_chance(wording, design, units)
     return Readout(design, control, units, left_out, chance, adjusted(effects), result, evidence)
 
 
@@ -86,17 +89,17 @@ def _is_shown(arm: str, control: str, named: Sequence[str]) -> bool:
     return _is_among(arm, named) or _is_among(control, named)
 
 
-def _control(work: Work, design: Design, arms: list[str]) -> str:
+def _control(wording: Wording, design: Design, arms: list[str]) -> str:
     if design.control is not None:
         if found := [arm for arm in arms if _is_among(arm, [design.control])]:
             return design.control if design.control in found else found[0]
         if len(design.arms) < 2:
-            raise Declined("variants", work.say("experiment_no_control"))
+            raise Declined("variants", wording.say("experiment_no_control"))
     usual = words_of("experiment")["control_names"]
     named = (arm for name in usual for arm in arms if f" {name} " in f" {value_key(arm)} ")
     others = [arm for arm in arms if len(design.arms) != 1 or not _is_among(arm, design.arms)]
     control = next(named, min(others))
-    work.note("experiment_control_taken", control=control)
+    wording.note("experiment_control_taken", control=control)
     return control
 
 
@@ -106,11 +109,11 @@ def _means(design: Design, row: Sequence[Any]) -> Iterator[Mean | None]:
         yield None if value is None else Mean(value, (error or 0) ** 2, row[1])
 
 
-def _split_chance(work: Work, design: Design, units: dict[str, int]) -> float:
+def _split_chance(wording: Wording, design: Design, units: dict[str, int]) -> float:
     """Over all the planned variants, since one that has no units is the worst mismatch."""
     if not design.split:
         return split_chance(list(units.values()), [1] * len(units))
     if unplanned := [arm for arm in units if not _is_among(arm, list(design.split))]:
-        work.note("experiment_unplanned", variants=work.naming.listed(unplanned))
+        wording.note("experiment_unplanned", variants=wording.listed(unplanned))
     counts = [sum(n for arm, n in units.items() if _is_among(arm, [k])) for k in design.split]
     return split_chance(counts, list(design.split.values())) if any(counts) else 0

@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 from steward.agent.analyses.inquiry import Inquiry
 from steward.agent.analyses.series.phrases import blanked, words_of
-from steward.agent.asking import MAX_OPTIONS, AskBack
-from steward.agent.intent import Field
-from steward.agent.overview import MAX_TABLES
-from steward.agent.understand.meanings import best
-from steward.agent.understand.tokens import Token, Tokens
-from steward.agent.work import Work
+from steward.agent.parse.meanings import best
+from steward.agent.parse.tokens import Token, Tokens
+from steward.agent.scope.known import MAX_TABLES
+from steward.agent.scope.scope import Scope
+from steward.agent.tasks.asking import MAX_OPTIONS, AskBack
+from steward.agent.tasks.intent import Field
+from steward.agent.wording.wording import Wording
 from steward.catalog.model import ColumnRef, Experiment
 from steward.catalog.words import name_words, spoken
 
@@ -24,7 +25,7 @@ class Variant(NamedTuple):
 
 
 def take_experiment(inquiry: Inquiry, text: str) -> tuple[str, Experiment | None]:
-    tests = inquiry.work.view.experiments()
+    tests = inquiry.queries.view.experiments()
     names = [(name, test) for test in tests for name in (test.name, *test.synonyms)]
     for name, test in sorted(names, key=lambda pair: -len(pair[0])):
         spelling = r"[\W_]*".join(map(re.escape, name_words(name)))
@@ -39,16 +40,16 @@ def take_experiment(inquiry: Inquiry, text: str) -> tuple[str, Experiment | None
     return text, None
 
 
-def experiment_for(work: Work, variant: Field) -> Experiment | None:
-    column = work.definitions.dimension(variant).column
-    tests = [test for test in work.view.experiments() if test.variant == column]
-    return _picked(work, tests) if tests else None
+def experiment_for(wording: Wording, variant: Field) -> Experiment | None:
+    column = wording.definitions.dimension(variant).column
+    tests = [test for test in wording.view.experiments() if test.variant == column]
+    return _picked(wording, tests) if tests else None
 
 
 def variant_for(
     inquiry: Inquiry, tokens: Tokens, test: Experiment | None, is_explicit: bool
 ) -> Variant | None:
-    work, definitions = inquiry.work, inquiry.work.definitions
+    queries, definitions = inquiry.queries, inquiry.queries.definitions
     field = _of(inquiry, test) if test else _named(inquiry, tokens, is_explicit)
     if field is None and not is_explicit:
         return None
@@ -66,14 +67,14 @@ def variant_for(
         if any(definitions.same(other, field) for _, other in meanings.fields(token))
     ]
     if any(tokens.before(token).has("not") for token, _ in values):
-        raise AskBack(work.say("experiment_name_variants"))
+        raise AskBack(queries.wording.say("experiment_name_variants"))
     arms = tuple(dict.fromkeys(str(each) for _, value in values for each in value.values))
     return Variant(field, definitions.home(field), arms, [*(t for t, _ in values), *names])
 
 
 def _named(inquiry: Inquiry, tokens: Tokens, is_explicit: bool) -> Field | None:
     """Without the words for a test, only a column that is plainly a test's will do."""
-    work, meanings = inquiry.work, inquiry.parser.meanings
+    queries, meanings = inquiry.queries, inquiry.parser.meanings
     values: dict[Field, int] = defaultdict(int)
     for token in tokens.of_kind("value"):
         for value in token.values:
@@ -86,33 +87,34 @@ def _named(inquiry: Inquiry, tokens: Tokens, is_explicit: bool) -> Field | None:
         if tokens.before(t, "article").has("by", "each", "between")
     ]
     said = [*values, *(field for fields in names.values() for field in fields)]
-    ways = [[field for field in said if _is_variant(work, field)]]
+    ways = [[field for field in said if _is_variant(queries.scope, field)]]
     if is_explicit:
         ways += [[field for field, count in values.items() if count > 1], led]
     fields = next(filter(None, ways), [])
-    return _chosen(work, fields) if fields else None
+    return _chosen(queries.wording, fields) if fields else None
 
 
 def _unnamed(inquiry: Inquiry, tokens: Tokens) -> Field:
-    work, meanings = inquiry.work, inquiry.parser.meanings
-    if tests := work.view.experiments():
-        return _of(inquiry, _picked(work, tests))
+    queries, meanings = inquiry.queries, inquiry.parser.meanings
+    wording = queries.wording
+    if tests := queries.view.experiments():
+        return _of(inquiry, _picked(wording, tests))
     named = [table for token in tokens for table in meanings.tables(token)]
-    fields = [Field(name=dimension.name) for dimension in work.view.dimensions()] + [
+    fields = [Field(name=dimension.name) for dimension in queries.view.dimensions()] + [
         meanings.field_of(ColumnRef(table.name, column.name))
-        for table in map(work.definitions.table, [*named, *work.view.table_names(MAX_TABLES)])
+        for table in map(queries.definitions.table, [*named, *queries.view.table_names(MAX_TABLES)])
         for column in table.columns
         if column.role in ("dimension", None) and not column.pii
     ]
-    likely = [field for field in fields if _is_variant(work, field)]
+    likely = [field for field in fields if _is_variant(queries.scope, field)]
     if not fields:
-        raise AskBack(work.say("experiment_none"))
-    return _chosen(work, likely or fields[:MAX_OPTIONS], confirm=not likely)
+        raise AskBack(wording.say("experiment_none"))
+    return _chosen(wording, likely or fields[:MAX_OPTIONS], confirm=not likely)
 
 
-def _is_variant(work: Work, field: Field) -> bool:
-    dimension = work.definitions.dimension(field)
-    if any(test.variant == dimension.column for test in work.view.experiments()):
+def _is_variant(scope: Scope, field: Field) -> bool:
+    dimension = scope.definitions.dimension(field)
+    if any(test.variant == dimension.column for test in scope.view.experiments()):
         return True
     words, usual = " ".join(name_words(dimension.name)), words_of("experiment")["variant_names"]
     # An age group is no test's, but a test group is.
@@ -121,19 +123,19 @@ def _is_variant(work: Work, field: Field) -> bool:
     return words in usual or (last in usual and is_plain) or last == "variant"
 
 
-def _chosen(work: Work, fields: list[Field], confirm: bool = False) -> Field:
-    in_full = len({work.definitions.home(field) for field in fields}) > 1
-    options = {work.naming.field(field, in_full=in_full): field for field in fields}
-    text = work.say("experiment_which_column")
-    return work.choices.pick("variant", text, options, confirm=confirm)
+def _chosen(wording: Wording, fields: list[Field], confirm: bool = False) -> Field:
+    in_full = len({wording.definitions.home(field) for field in fields}) > 1
+    options = {wording.field(field, in_full=in_full): field for field in fields}
+    text = wording.say("experiment_which_column")
+    return wording.choices.pick("variant", text, options, confirm=confirm)
 
 
-def _picked(work: Work, tests: list[Experiment]) -> Experiment:
+def _picked(wording: Wording, tests: list[Experiment]) -> Experiment:
     for test in tests:
         for table, column in test.reads:
-            work.naming.cite(table, [column])
+            wording.cite(table, [column])
     options = {spoken(test.name): test for test in tests}
-    return work.choices.pick("experiment", work.say("experiment_which"), options)
+    return wording.choices.pick("experiment", wording.say("experiment_which"), options)
 
 
 def _of(inquiry: Inquiry, test: Experiment) -> Field:

@@ -5,24 +5,24 @@ from collections.abc import Iterator
 from steward.agent.analyses.experiment.readout import Readout
 from steward.agent.analyses.experiment.statistics import ALPHA, Effect
 from steward.agent.analyses.outcomes.outcome import Outcome
-from steward.agent.reply.cells import format_cell
-from steward.agent.reply.sentence import capitalised, finished, setting
-from steward.agent.work import Work
+from steward.agent.present.sentence import capitalised, finished, setting
+from steward.agent.wording.cells import format_cell
+from steward.agent.wording.wording import Wording
 
 MISMATCH, DOUBTFUL = 0.001, 0.01  # p-values of the sample-ratio check
 
 
-class Wording:
-    def __init__(self, work: Work, found: Readout) -> None:
-        self._work, self._found, self._design = work, found, found.design
+class ReadoutText:
+    def __init__(self, wording: Wording, found: Readout) -> None:
+        self._wording, self._found, self._design = wording, found, found.design
         unit = found.design.unit
-        self.unit = work.naming.field(unit) if unit else self._say("row")
+        self.unit = wording.field(unit) if unit else self._say("row")
 
     def lines(self, scope: str) -> Iterator[str]:
-        work, found = self._work, self._found
+        wording, found = self._wording, self._found
         if found.split_p_value < MISMATCH:
             yield self._split("mismatch")
-        yield finished(work, self._verdict(), setting(work, self._design.intent, scope))
+        yield finished(wording, self._verdict(), setting(wording, self._design.intent, scope))
         for effect in sorted(found.effects, key=lambda effect: not effect.is_significant):
             yield capitalised(self._effect(effect))
         if found.split_p_value >= MISMATCH:
@@ -33,7 +33,7 @@ class Wording:
         return outcome.name if is_ratio else self._say("per", name=outcome.name, unit=self.unit)
 
     def _verdict(self) -> str:
-        found, naming = self._found, self._work.naming
+        found, wording = self._found, self._wording
         wins = [
             self._say(
                 "higher" if effect.difference > 0 else "lower",
@@ -45,11 +45,11 @@ class Wording:
         ]
         is_tested = any(effect.p_value is not None for effect in found.effects)
         key = "found" if wins else "nothing" if is_tested else "untested"
-        verdict = self._say(key, control=found.control, findings=naming.listed(wins))
+        verdict = self._say(key, control=found.control, findings=wording.listed(wins))
         return self._say("if_sound", verdict=verdict) if found.split_p_value < MISMATCH else verdict
 
     def _effect(self, effect: Effect) -> str:
-        outcome, gap = self._design.outcomes[effect.outcome], self._work.say("gap")
+        outcome, gap = self._design.outcomes[effect.outcome], self._wording.say("gap")
         values = self._say(
             "values",
             name=self.name(outcome),
@@ -79,8 +79,8 @@ class Wording:
         return gap.join([values, difference, power])
 
     def _split(self, key: str) -> str:
-        found, naming = self._found, self._work.naming
-        counts = naming.listed(f"{arm} {count:,}" for arm, count in found.units.items())
+        found, wording = self._found, self._wording
+        counts = wording.listed(f"{arm} {count:,}" for arm, count in found.units.items())
         plan = self._say("planned" if self._design.split else "even")
         return self._say(key, counts=counts, plan=plan, p=_chance(found.split_p_value))
 
@@ -89,7 +89,7 @@ class Wording:
             return f"{value:.2%}" if not 0 < abs(value) < 0.001 else f"{value * 100:.2g}%"
         if outcome.format == "number" and abs(value) < 10:
             return f"{value:.4g}"
-        return format_cell(value, outcome.format, self._work.naming.language)
+        return format_cell(value, outcome.format, self._wording.language)
 
     def _change(self, outcome: Outcome, change: float, is_named: bool = True) -> str:
         sign, size = "+" if change > 0 else "-" if change else "", self._value(outcome, abs(change))
@@ -97,7 +97,7 @@ class Wording:
         return self._say("points", count=size) if outcome.format == "percent" and is_named else size
 
     def _say(self, key: str, /, **parts: object) -> str:
-        return self._work.say(f"experiment_{key}", **parts)
+        return self._wording.say(f"experiment_{key}", **parts)
 
 
 def _chance(p_value: float) -> str:

@@ -22,13 +22,14 @@ from steward.agent.analyses.series.chart import banded_chart
 from steward.agent.analyses.series.extent import Extent, extent_of
 from steward.agent.analyses.series.history import grain_for
 from steward.agent.analyses.series.question import basis_of, read_series
-from steward.agent.answer import Answer
-from steward.agent.asking import AskBack, Declined
-from steward.agent.intent import Intent, Period, Span, Unit
-from steward.agent.periods import step
-from steward.agent.reply.access_scope import scope_of
-from steward.agent.reply.chart import Spec
-from steward.agent.work import Work
+from steward.agent.present.chart import Spec
+from steward.agent.queries.access_scope import scope_of
+from steward.agent.queries.queries import Queries
+from steward.agent.tasks.answer import Answer
+from steward.agent.tasks.asking import AskBack, Declined
+from steward.agent.tasks.intent import Intent, Period, Span, Unit
+from steward.agent.tasks.periods import step
+from steward.agent.wording.wording import Wording
 
 LONGEST_BRIDGE = {"day": 31, "week": 5}  # periods from the data's end to today; else 2
 LEAST_DRAWN = {"day": 56, "week": 26}  # else 24
@@ -47,83 +48,92 @@ def follow_up(inquiry: Inquiry) -> Answer | None:
 
 
 def _answer(inquiry: Inquiry) -> Answer:
-    work, words, before = inquiry.work, phrases.words_of("forecast"), inquiry.state
+    queries, words, before = inquiry.queries, phrases.words_of("forecast"), inquiry.state
+    wording = queries.wording
     text, horizon, said = take_horizon(inquiry, inquiry.text)
     named = phrases.free_matches(inquiry, text, words["model"])
-    model = _model(work, named[0]["model"].lower()) if named else before.get("model", "")
-    with phrases.asking_as(" ".join([work.say("forecast_opening"), *(m[0] for m in named), said])):
+    model = _model(wording, named[0]["model"].lower()) if named else before.get("model", "")
+    with phrases.asking_as(
+        " ".join([wording.say("forecast_opening"), *(m[0] for m in named), said])
+    ):
         text = phrases.without(inquiry, text, words["model"], words["spare"], words["asking"])
         intent = read_series(inquiry, text, keeps_period=False)
     if horizon and intent.period:
-        raise AskBack(work.say("forecast_two_periods"))
+        raise AskBack(wording.say("forecast_two_periods"))
     asked = horizon or intent.period
     if asked is None and (earlier := before.get("asked")):
         asked = (Horizon if "kind" in earlier else Period).model_validate(earlier)
     inquiry.intent = intent = intent.model_copy(update={"period": None})
     intent = inquiry.prepared(intent)
-    extent = extent_of(work, intent)
-    grain, period, opening = _target(work, intent, extent, asked)
+    extent = extent_of(queries, intent)
+    grain, period, opening = _target(wording, intent, extent, asked)
     kept = asked if isinstance(asked, Horizon) or asked is None else period
     inquiry.state = {"asked": kept and kept.model_dump(mode="json"), "model": model}
     start, end = period.start or extent.today, period.end or extent.today
-    if work.question.progress:
-        work.question.progress(work.say("forecast_progress"))
-    found = outlook_of(work, intent, extent, grain, start, end, model)
+    if queries.scope.question.progress:
+        queries.scope.question.progress(wording.say("forecast_progress"))
+    found = outlook_of(queries, intent, extent, grain, start, end, model)
     if model and found.model != model:
-        work.note("forecast_model_unfit", model=work.say(f"forecast_model_{model}"))
-    return _reply(work, found, opening)
+        wording.note("forecast_model_unfit", model=wording.say(f"forecast_model_{model}"))
+    return _reply(queries, found, opening)
 
 
-def _model(work: Work, said: str) -> str:
+def _model(wording: Wording, said: str) -> str:
     name = "boosting" if "boost" in said else NAIVE if "naive" in said else said
     if not is_installed(name):
-        label = work.say(f"forecast_model_{name}")
-        raise Declined("not_installed", work.say("forecast_not_installed", model=label, extra=name))
+        label = wording.say(f"forecast_model_{name}")
+        raise Declined(
+            "not_installed", wording.say("forecast_not_installed", model=label, extra=name)
+        )
     return name
 
 
 def _target(
-    work: Work, intent: Intent, extent: Extent, asked: Horizon | Period | None
+    wording: Wording, intent: Intent, extent: Extent, asked: Horizon | Period | None
 ) -> tuple[Unit, Period, str]:
     """The step, the days to forecast, and what must be said before any figure."""
     today, missing, opening = extent.today, extent.missing, ""
     is_additive = extent.is_additive
     if missing and missing.start:
-        opening = work.say("series_missing", start=work.naming.day(missing.start))
-        opening += work.say("gap") + work.say("forecast_without_missing")
+        opening = wording.say("series_missing", start=wording.day(missing.start))
+        opening += wording.say("gap") + wording.say("forecast_without_missing")
     if asked is None:
-        unit = grain_for(work, intent, extent)
+        unit = grain_for(wording, intent, extent)
         asked = Horizon(kind="ahead", span=Span(unit=unit, count=USUAL[unit]))
-        work.note("forecast_no_horizon")
+        wording.note("forecast_no_horizon")
         intent = intent.model_copy(update={"grain": unit})
     if isinstance(asked, Period):
-        period = named_period(work, asked, today)
+        period = named_period(wording, asked, today)
         span = period.length or Span(unit="day")
-        return grain_for(work, intent, extent, usual_grain(span, is_additive)), period, opening
+        return grain_for(wording, intent, extent, usual_grain(span, is_additive)), period, opening
     # "The next 2 weeks" asks how things will go, and "next week" for one figure.
     by_steps = is_additive or (asked.kind == "ahead" and asked.span.unit == "week")
-    grain = grain_for(work, intent, extent, usual_grain(asked.span, by_steps))
+    grain = grain_for(wording, intent, extent, usual_grain(asked.span, by_steps))
     if today > extent.whole_until + step(grain, LONGEST_BRIDGE.get(grain, 2)):
         today = extent.whole_until
-        opening = work.say("forecast_old_data", day=work.naming.day(today))
-    return grain, period_of(work, asked, grain, today), opening
+        opening = wording.say("forecast_old_data", day=wording.day(today))
+    return grain, period_of(wording.scope, asked, grain, today), opening
 
 
-def _reply(work: Work, found: Outlook, opening: str) -> Answer:
+def _reply(queries: Queries, found: Outlook, opening: str) -> Answer:
+    wording = queries.wording
     history = found.history
-    lines = [opening, *lines_of(work, found, scope_of(work, history.result))]
+    lines = [opening, *lines_of(wording, found, scope_of(wording, history.result))]
     if opening:
-        work.notices.insert(0, work.say("forecast_gap_notice"))
-    note_caveats(work, found)
-    labels = [work.say(f"forecast_{key}") for key in ("line", "low", "high")]
-    return work.answer(
+        wording.notices.insert(0, wording.say("forecast_gap_notice"))
+    note_caveats(queries, found)
+    labels = [wording.say(f"forecast_{key}") for key in ("line", "low", "high")]
+    return wording.answer(
         "\n".join(filter(None, lines)),
         evidence=(history.evidence,),
         computed=history.table(labels, found.points),
         analysis=_document(found),
-        chart=_chart(work, found),
-        basis=basis_of(work, *history.intent.measures),
-        steps=(work.say("step_ran", record=history.evidence.audit_id), work.say("forecast_step")),
+        chart=_chart(wording, found),
+        basis=basis_of(queries.scope, *history.intent.measures),
+        steps=(
+            wording.say("step_ran", record=history.evidence.audit_id),
+            wording.say("forecast_step"),
+        ),
     )
 
 
@@ -142,7 +152,7 @@ def _document(found: Outlook) -> dict[str, Any]:
     }
 
 
-def _chart(work: Work, found: Outlook) -> Spec:
+def _chart(wording: Wording, found: Outlook) -> Spec:
     history, ahead = found.history, found.bridge | found.points
     drawn = max(LEAST_DRAWN.get(history.grain, 24), 2 * len(ahead))
     points: list[Spec] = [
@@ -154,6 +164,6 @@ def _chart(work: Work, found: Outlook) -> Spec:
         {"time": time.isoformat(), "guess": each.value, "low": each.low, "high": each.high}
         for time, each in ahead.items()
     ]
-    labels = [work.say(key) for key in ("series_actual", "forecast_line", "forecast_band")]
-    title = work.say("forecast_chart", name=history.name, unit=work.say(history.grain))
+    labels = [wording.say(key) for key in ("series_actual", "forecast_line", "forecast_band")]
+    title = wording.say("forecast_chart", name=history.name, unit=wording.say(history.grain))
     return banded_chart(title, history, points, labels, dotted=len(points) <= 40)

@@ -8,12 +8,13 @@ from pydantic import BaseModel
 
 from steward.agent.analyses.inquiry import Inquiry
 from steward.agent.analyses.series.phrases import blanked, free_matches, words_of
-from steward.agent.asking import AskBack
-from steward.agent.intent import Period, Span, Unit
 from steward.agent.language import meanings
-from steward.agent.periods import DAY, between, start_of, starting, step
-from steward.agent.understand.numbers import whole
-from steward.agent.work import Work
+from steward.agent.parse.numbers import whole
+from steward.agent.scope.scope import Scope
+from steward.agent.tasks.asking import AskBack
+from steward.agent.tasks.intent import Period, Span, Unit
+from steward.agent.tasks.periods import DAY, between, start_of, starting, step
+from steward.agent.wording.wording import Wording
 
 MOST_DAYS_BY_DAY = 62
 MOST_COUNT = 999
@@ -37,7 +38,7 @@ def take_horizon(inquiry: Inquiry, text: str) -> tuple[str, Horizon | None, str]
                 if count is None:
                     continue
                 if not 0 < count <= MOST_COUNT:
-                    raise AskBack(inquiry.work.say("forecast_how_far"))
+                    raise AskBack(inquiry.queries.wording.say("forecast_how_far"))
                 horizon = Horizon(kind=kind, span=Span(unit=unit, count=count))
                 return blanked(text, match.span()), horizon, match[0]
     return text, None, ""
@@ -50,20 +51,16 @@ def _count(word: str) -> int | None:
         return None
 
 
-def named_period(work: Work, period: Period, today: date) -> Period:
+def named_period(wording: Wording, period: Period, today: date) -> Period:
     """The parser looks back: its "this month" ends today, and its "March" has been."""
     start, end, length = period.start, period.end, period.length
     if start and end == today and length and length.count == 1 and length.unit != "day":
-        if start == start_of(today, length.unit, work.view.conventions.week_start):
+        if start == start_of(today, length.unit, wording.view.conventions.week_start):
             return starting(start, length.unit)
-    elif (
-        end
-        and end < today
-        and not re.search(r"\d{4}|last|past|ago|[上去近前昨]", work.naming.typed)
-    ):
+    elif end and end < today and not re.search(r"\d{4}|last|past|ago|[上去近前昨]", wording.typed):
         start, end = (day and day + step("year") for day in (start, end))
     if not end or end < today:
-        raise AskBack(work.say("forecast_past"))
+        raise AskBack(wording.say("forecast_past"))
     return between(start or min(today + DAY, end), end)
 
 
@@ -75,10 +72,10 @@ def usual_grain(span: Span, is_additive: bool) -> Unit:
     return "month" if is_additive and span.unit in ("quarter", "year") else span.unit
 
 
-def period_of(work: Work, horizon: Horizon, grain: Unit, today: date) -> Period:
+def period_of(scope: Scope, horizon: Horizon, grain: Unit, today: date) -> Period:
     """In steps longer than a day, what lies ahead starts when the current step is over."""
     unit, count = horizon.span.unit, horizon.span.count
-    week_start = work.view.conventions.week_start
+    week_start = scope.view.conventions.week_start
     if horizon.kind == "ahead":
         return starting(start_of(today, grain, week_start) + step(grain), unit, count)
     current = start_of(today, unit, week_start)

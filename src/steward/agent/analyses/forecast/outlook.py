@@ -19,10 +19,10 @@ from steward.agent.analyses.series.history import (
     read_history,
     require_history,
 )
-from steward.agent.asking import Declined
-from steward.agent.intent import Intent, Period, Unit
-from steward.agent.periods import between, step
-from steward.agent.work import Work
+from steward.agent.queries.queries import Queries
+from steward.agent.tasks.asking import Declined
+from steward.agent.tasks.intent import Intent, Period, Unit
+from steward.agent.tasks.periods import between, step
 
 PERIODS_READ: dict[Unit, int] = {"day": 1_100, "week": 260, "month": 96, "quarter": 40, "year": 30}
 MOST_AHEAD = 366
@@ -50,35 +50,44 @@ class Outlook:
 
 
 def outlook_of(
-    work: Work, intent: Intent, extent: Extent, grain: Unit, start: date, end: date, model: str
+    queries: Queries,
+    intent: Intent,
+    extent: Extent,
+    grain: Unit,
+    start: date,
+    end: date,
+    model: str,
 ) -> Outlook:
+    wording = queries.wording
     since = extent.whole_until - step(grain, PERIODS_READ[grain])
-    history = read_history(work, intent, extent, grain, since, extent.whole_until)
+    history = read_history(queries, intent, extent, grain, since, extent.whole_until)
     first, whole = _after_break(history), history.whole
     rates = (history.values / history.lengths)[first:whole]
-    require_history(work, history, whole - first, least_history(CYCLES[grain], 1), "forecast_short")
-    times = periods_in(work, history.times[whole - 1], end, grain)[1:]
+    require_history(
+        wording, history, whole - first, least_history(CYCLES[grain], 1), "forecast_short"
+    )
+    times = periods_in(queries.scope, history.times[whole - 1], end, grain)[1:]
     if not times:
-        raise Declined("past", work.say("forecast_past"))
+        raise Declined("past", wording.say("forecast_past"))
     if len(times) > MOST_AHEAD:
-        parts = {"limit": MOST_AHEAD, "units": work.say(f"series_{grain}s")}
-        newest = work.naming.day(extent.whole_until)
-        raise Declined("too_far", work.say("forecast_too_far", newest=newest, **parts))
+        parts = {"limit": MOST_AHEAD, "units": wording.say(f"series_{grain}s")}
+        newest = wording.day(extent.whole_until)
+        raise Declined("too_far", wording.say("forecast_too_far", newest=newest, **parts))
     need = least_history(CYCLES[grain], len(times))
-    require_history(work, history, int((~np.isnan(rates)).sum()), need, "forecast_short")
+    require_history(wording, history, int((~np.isnan(rates)).sum()), need, "forecast_short")
     if np.isnan(rates[-max(len(times), 4) :]).all():
-        raise Declined("no_history", work.say("forecast_stopped", name=history.name))
+        raise Declined("no_history", wording.say("forecast_stopped", name=history.name))
     rows = history.rows[first:whole]
     found = forecast(
         rates, CYCLES[grain], len(times), is_amount=history.is_amount, rows=rows, model=model
     )
 
     lengths = lengths_of(times, grain, history.is_additive)
-    least, most = bounds_of(work, history)
+    least, most = bounds_of(queries.scope, history)
     values, margins = found.values * lengths, found.margins * lengths
     figures = np.clip([values, values - margins, values + margins], least, most).T
     every = {time: Estimate(*map(float, row)) for time, row in zip(times, figures, strict=True)}
-    asked = periods_in(work, start, end, grain)
+    asked = periods_in(queries.scope, start, end, grain)
     past = [at for at, time in enumerate(history.times[:whole]) if time >= asked[0]]
     so_far = float(history.values[past].sum()) if past else None
     is_asked = np.array([time >= asked[0] for time in times])

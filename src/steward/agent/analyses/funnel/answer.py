@@ -3,15 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
-from steward.agent.analyses.funnel.chart import chart_of
-from steward.agent.analyses.funnel.figures import Counts, Figures
-from steward.agent.analyses.funnel.query import FunnelQuery
-from steward.agent.analyses.funnel.question import Funnel, read_funnel
-from steward.agent.analyses.inquiry import Inquiry
-from steward.agent.analyses.journeys.horizon import horizon_of
-from steward.agent.analyses.journeys.reading import Reading, carry_on
-from steward.agent.analyses.journeys.sql import Runs
-from steward.agent.analyses.journeys.wording import (
+from steward.agent.analyses.entity_events.horizon import horizon_of
+from steward.agent.analyses.entity_events.reading import Reading, carry_on
+from steward.agent.analyses.entity_events.wording import (
     count,
     extremes,
     note_rows,
@@ -19,9 +13,16 @@ from steward.agent.analyses.journeys.wording import (
     percent,
     subtitled,
 )
-from steward.agent.answer import Answer
-from steward.agent.reply.sentence import capitalised, finished, setting
-from steward.agent.work import Work
+from steward.agent.analyses.funnel.chart import chart_of
+from steward.agent.analyses.funnel.figures import Counts, Figures
+from steward.agent.analyses.funnel.query import FunnelQuery
+from steward.agent.analyses.funnel.question import Funnel, read_funnel
+from steward.agent.analyses.inquiry import Inquiry
+from steward.agent.present.sentence import capitalised, finished, setting
+from steward.agent.queries.queries import Queries
+from steward.agent.queries.statements import Runs
+from steward.agent.tasks.answer import Answer
+from steward.agent.wording.wording import Wording
 
 
 def answer(inquiry: Inquiry, request: str, parts: dict[str, str]) -> Answer | None:
@@ -33,91 +34,97 @@ def follow_up(inquiry: Inquiry) -> Answer | None:
 
 
 def _respond(reading: Reading) -> Answer | None:
-    work, runs = reading.work, Runs(reading.work)
+    queries, runs = reading.queries, Runs(reading.queries)
+    wording = queries.wording
     funnel = read_funnel(reading, runs)
     if funnel is None:
         return None
     intent, first = funnel.intent, funnel.steps[0]
-    horizon = horizon_of(work, runs, funnel.steps, intent.zone)
-    query = FunnelQuery(work, funnel, horizon.complete)
+    horizon = horizon_of(queries, runs, funnel.steps, intent.zone)
+    query = FunnelQuery(queries, funnel, horizon.complete)
     overview = runs.run(query.statement, query.overview(), ["number"] * 4)
     closed, still_open, converted, out_of_turn = overview.rows[0]
     split = ["plain"] * len(intent.groups) or [intent.grain or ""] * bool(intent.grain)
     formats = [*split, "plain", "number", "percent", "percent"]
     table = runs.run(query.statement, query.table(with_open=not closed), formats)
 
-    figures, where = Figures.of(table, len(funnel.steps)), setting(work, intent, runs.scope())
-    table_name = work.naming.plural(work.naming.table(first.rows.table))
-    who = funnel.subject.label(work) if funnel.subject else table_name
+    figures, where = Figures.of(table, len(funnel.steps)), setting(wording, intent, runs.scope())
+    table_name = wording.plural(wording.table(first.rows.table))
+    who = funnel.subject.label(queries) if funnel.subject else table_name
     if not closed + still_open:
-        text = finished(work, work.say("funnel_nobody", who=who, step=first.name), where)
-        return work.answer(text + work.say("gap") + horizon.extent(work), evidence=(table,))
-    lines = list(_findings(work, funnel, figures, who, where))
+        text = finished(wording, wording.say("funnel_nobody", who=who, step=first.name), where)
+        return wording.answer(
+            text + wording.say("gap") + horizon.extent(queries), evidence=(table,)
+        )
+    lines = list(_findings(wording, funnel, figures, who, where))
     if still_open:
         key = "funnel_open" if closed else "funnel_all_open"
-        numbers = {"count": count(work, still_open), "converted": count(work, converted)}
-        lines.insert(len(lines) if closed else 0, work.say(key, who=who, **numbers))
+        numbers = {"count": count(wording, still_open), "converted": count(wording, converted)}
+        lines.insert(len(lines) if closed else 0, wording.say(key, who=who, **numbers))
     if out_of_turn:  # with no window to explain it, it points at the data and belongs in the reply
-        parts = {"count": count(work, out_of_turn), "who": who, "step": funnel.steps[-1].name}
+        parts = {"count": count(wording, out_of_turn), "who": who, "step": funnel.steps[-1].name}
         key = "funnel_too_late" if funnel.window else "funnel_out_of_turn"
-        (work.notices if funnel.window else lines).append(work.say(key, **parts))
-    _note_method(work, funnel)
-    return work.answer(
+        (wording.notices if funnel.window else lines).append(wording.say(key, **parts))
+    _note_method(queries, funnel)
+    return wording.answer(
         "\n".join(filter(None, lines)),
         evidence=(table, overview, *horizon.evidence),
         analysis=_document(funnel, figures, still_open),
-        chart=subtitled(work, chart_of(work, funnel, figures, who), where),
+        chart=subtitled(wording, chart_of(wording, funnel, figures, who), where),
         basis="certified" if funnel.is_declared else "catalog",
         steps=runs.steps("funnel_step"),
     )
 
 
 def _findings(
-    work: Work, funnel: Funnel, figures: Figures, who: str, where: list[str]
+    wording: Wording, funnel: Funnel, figures: Figures, who: str, where: list[str]
 ) -> Iterator[str]:
     total, names = figures.total, [step.name for step in funnel.steps]
-    headline = work.say(
+    headline = wording.say(
         "funnel_headline",
-        rate=percent(work, total.share()),
-        entered=count(work, total.reached[0]),
+        rate=percent(wording, total.share()),
+        entered=count(wording, total.reached[0]),
         who=who,
         first=names[0],
         last=names[-1],
-        window=work.say("funnel_within", length=_length(work, funnel)) if funnel.window else "",
+        window=wording.say("funnel_within", length=_length(wording, funnel))
+        if funnel.window
+        else "",
     )
-    yield finished(work, headline, where)
-    shown = [f"{name} {count(work, n)}" for name, n in zip(names, total.reached, strict=True)]
+    yield finished(wording, headline, where)
+    shown = [f"{name} {count(wording, n)}" for name, n in zip(names, total.reached, strict=True)]
     for step in range(1, len(names)):
-        onward = percent(work, total.share(step, step - 1))
-        shown[step] = work.say("aside", main=shown[step], aside=onward)
+        onward = percent(wording, total.share(step, step - 1))
+        shown[step] = wording.say("aside", main=shown[step], aside=onward)
     yield capitalised(" → ".join(shown))
     rates = [(rate, n) for n in range(1, len(names)) if (rate := total.share(n, n - 1)) is not None]
     rate, step = min(rates)
     if len(names) > 2 and rate < 1:
-        lost = count(work, total.reached[step - 1] - total.reached[step])
+        lost = count(wording, total.reached[step - 1] - total.reached[step])
         ends = {"before": names[step - 1], "step": names[step]}
-        yield work.say("funnel_largest_drop", rate=percent(work, 1 - rate), count=lost, **ends)
+        yield wording.say(
+            "funnel_largest_drop", rate=percent(wording, 1 - rate), count=lost, **ends
+        )
     sizes = [(each.segment, each.reached[0], each.share()) for each in figures.segments]
-    yield extremes(work, funnel.intent, sizes)
+    yield extremes(wording, funnel.intent, sizes)
 
 
-def _length(work: Work, funnel: Funnel) -> str:
+def _length(wording: Wording, funnel: Funnel) -> str:
     size, unit = funnel.window or (0, "day")
-    name = work.say(f"funnel_{unit}")
-    return work.say(
-        "funnel_length", count=size, unit=work.naming.plural(name) if size > 1 else name
-    )
+    name = wording.say(f"funnel_{unit}")
+    return wording.say("funnel_length", count=size, unit=wording.plural(name) if size > 1 else name)
 
 
-def _note_method(work: Work, funnel: Funnel) -> None:
+def _note_method(queries: Queries, funnel: Funnel) -> None:
+    wording = queries.wording
     first = funnel.steps[0]
-    work.note("funnel_ordered" if funnel.is_ordered else "funnel_unordered", step=first.name)
+    wording.note("funnel_ordered" if funnel.is_ordered else "funnel_unordered", step=first.name)
     if funnel.subject:
-        work.note("funnel_enters_once", step=first.name)
-        note_subject(work, funnel.subject, first)
+        wording.note("funnel_enters_once", step=first.name)
+        note_subject(queries, funnel.subject, first)
     if not funnel.window:
-        work.note("funnel_no_window")
-    note_rows(work, funnel.intent, funnel.steps)
+        wording.note("funnel_no_window")
+    note_rows(wording, funnel.intent, funnel.steps)
 
 
 def _document(funnel: Funnel, figures: Figures, still_open: int) -> dict[str, Any]:

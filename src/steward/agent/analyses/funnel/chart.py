@@ -1,8 +1,6 @@
 """A bar for each step; by segment, a bar for each of the largest; over time, a line a step."""
 
-from steward.agent.analyses.funnel.figures import Figures
-from steward.agent.analyses.funnel.question import Funnel
-from steward.agent.analyses.journeys.wording import (
+from steward.agent.analyses.entity_events.wording import (
     COLORS,
     ENOUGH,
     count,
@@ -11,21 +9,23 @@ from steward.agent.analyses.journeys.wording import (
     segment_name,
     split_name,
 )
-from steward.agent.reply.chart import MAX_POINTS, WIDTH, Spec, framed, time_axis, value_axis
-from steward.agent.reply.sentence import capitalised
-from steward.agent.work import Work
+from steward.agent.analyses.funnel.figures import Figures
+from steward.agent.analyses.funnel.question import Funnel
+from steward.agent.present.chart import MAX_POINTS, WIDTH, Spec, framed, time_axis, value_axis
+from steward.agent.present.sentence import capitalised
+from steward.agent.wording.wording import Wording
 
 SEGMENTS = 6
 
 
-def chart_of(work: Work, funnel: Funnel, figures: Figures, who: str) -> Spec | None:
+def chart_of(wording: Wording, funnel: Funnel, figures: Figures, who: str) -> Spec | None:
     names = [f"{number}. {step.name}" for number, step in enumerate(funnel.steps, 1)]
-    title = capitalised(work.say("funnel_chart", who=who))
+    title = capitalised(wording.say("funnel_chart", who=who))
     if not figures.segments:
-        return framed(title, _steps(work, names, figures, who))
-    title = work.say("split_by", name=title, groups=split_name(work, funnel.intent))
+        return framed(title, _steps(wording, names, figures, who))
+    title = wording.say("split_by", name=title, groups=split_name(wording, funnel.intent))
     share = value_axis(
-        "share", work.say("funnel_chart_share", step=funnel.steps[0].name), "percent"
+        "share", wording.say("funnel_chart_share", step=funnel.steps[0].name), "percent"
     )
     is_timed = bool(funnel.intent.grain)
     # The rate of a period with a handful of entrants would swamp the others.
@@ -36,10 +36,10 @@ def chart_of(work: Work, funnel: Funnel, figures: Figures, who: str) -> Spec | N
         {
             "segment": each.segment
             if is_timed
-            else segment_name(work, funnel.intent, each.segment),
+            else segment_name(wording, funnel.intent, each.segment),
             "step": name,
             "share": each.share(step),
-            "label": percent(work, each.share(step)),
+            "label": percent(wording, each.share(step)),
         }
         for each in shown
         for step, name in enumerate(names)
@@ -48,17 +48,17 @@ def chart_of(work: Work, funnel: Funnel, figures: Figures, who: str) -> Spec | N
     if len(points) > MAX_POINTS:
         return None
     spec = _lines(points, share, funnel.intent.grain or "") if is_timed else _grouped(points, share)
-    return framed(cut_title(work, title, len(shown), len(figures.segments)), spec)
+    return framed(cut_title(wording, title, len(shown), len(figures.segments)), spec)
 
 
-def _steps(work: Work, names: list[str], figures: Figures, who: str) -> Spec:
+def _steps(wording: Wording, names: list[str], figures: Figures, who: str) -> Spec:
     total = figures.total
     bars = [
         {
             "step": name,
             "count": reached,
-            "label": work.say(
-                "aside", main=count(work, reached), aside=percent(work, total.share(n))
+            "label": wording.say(
+                "aside", main=count(wording, reached), aside=percent(wording, total.share(n))
             ),
         }
         for n, (name, reached) in enumerate(zip(names, total.reached, strict=True))

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from steward.agent.answer import Evidence
+from steward.agent.tasks.answer import Evidence
 
 
 class Counts(NamedTuple):

@@ -4,25 +4,28 @@ from datetime import date
 
 from sqlglot import exp
 
+from steward.agent.analyses.entity_events.activity import Stream
 from steward.agent.analyses.funnel.question import Funnel
-from steward.agent.analyses.journeys.activity import Stream
-from steward.agent.analyses.journeys.sql import Statement, day_literal, parsed, stacked
-from steward.agent.asking import AskBack
 from steward.agent.compile.clock import Clock
-from steward.agent.work import Work
+from steward.agent.compile.compilation import Compilation
+from steward.agent.queries.queries import Queries
+from steward.agent.queries.statements import Statement, day_literal, parsed, stacked
+from steward.agent.tasks.asking import AskBack
 
 
 class FunnelQuery:
     """Its last part has a row for each entrant: `at_1` and on, `is_open` and `got_there`."""
 
-    def __init__(self, work: Work, funnel: Funnel, complete: date) -> None:
-        self._work, self._funnel, self._complete = work, funnel, complete
-        self.statement = Statement(work.scope())
-        scope, zone = self.statement.scope, funnel.intent.zone
-        self._streams = [Stream(work, scope, step, funnel.subject, zone) for step in funnel.steps]
+    def __init__(self, queries: Queries, funnel: Funnel, complete: date) -> None:
+        self._queries, self._funnel, self._complete = queries, funnel, complete
+        self.statement = Statement(Compilation(queries.wording))
+        scope, zone = self.statement.compilation, funnel.intent.zone
+        self._streams = [
+            Stream(queries, scope, step, funnel.subject, zone) for step in funnel.steps
+        ]
         self._kinds = {stream.clock.kind for stream in self._streams}
         if "date" in self._kinds and funnel.window and funnel.window.unit in ("minute", "hour"):
-            raise AskBack(work.say("funnel_days_only"))
+            raise AskBack(queries.wording.say("funnel_days_only"))
         self._is_split = bool(funnel.intent.groups or funnel.intent.grain)
         self._entrants = self._chained() if funnel.subject else self._in_one_row()
 
@@ -139,6 +142,6 @@ class FunnelQuery:
         if len(self._kinds) > 1 and "date" in self._kinds:
             return clock.bucket("day")
         if len(self._kinds) > 1 and clock.kind == "instant":
-            zone = exp.Literal.string(self._work.view.conventions.timezone)
+            zone = exp.Literal.string(self._queries.view.conventions.timezone)
             return exp.paren(exp.AtTimeZone(this=clock.time(), zone=zone))
         return clock.time()

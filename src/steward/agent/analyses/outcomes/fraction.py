@@ -6,8 +6,8 @@ from sqlglot import exp
 
 from steward.agent.compile.source import Source
 from steward.agent.compile.spelling import grouped
-from steward.agent.definitions import Definitions
-from steward.agent.intent import Filter, Measure
+from steward.agent.scope.definitions import Definitions
+from steward.agent.tasks.intent import Filter, Measure
 from steward.catalog.model import Metric
 
 _WRAPPERS = exp.Paren | exp.Nullif | exp.Coalesce | exp.Cast | exp.Round

@@ -6,11 +6,12 @@ from sqlglot import exp
 
 from steward.agent.analyses.inquiry import Inquiry
 from steward.agent.analyses.outcomes.fraction import Fraction, Term, fraction_of
-from steward.agent.intent import Field, Measure
 from steward.agent.language import word_list
-from steward.agent.understand.meanings import best, is_quantity
-from steward.agent.understand.tokens import Token
-from steward.agent.work import Work
+from steward.agent.parse.meanings import best, is_quantity
+from steward.agent.parse.tokens import Token
+from steward.agent.scope.scope import Scope
+from steward.agent.tasks.intent import Field, Measure
+from steward.agent.wording.wording import Wording
 from steward.catalog.model import Column
 from steward.catalog.words import name_words
 
@@ -27,9 +28,9 @@ class Outcome:
         return {term.metric.table or "" for term in self.fraction.terms} if self.fraction else set()
 
 
-def outcome_of(work: Work, measure: Measure) -> Outcome:
-    definitions = work.definitions
-    metric, currency = definitions.metric(measure), work.view.conventions.currency or ""
+def outcome_of(wording: Wording, measure: Measure) -> Outcome:
+    definitions = wording.definitions
+    metric, currency = definitions.metric(measure), wording.view.conventions.currency or ""
     column = definitions.column(measure.of) if measure.of else None
     if measure.of and column and is_flag(column):
         flag = definitions.tree(definitions.dimension(measure.of).sql)
@@ -39,11 +40,9 @@ def outcome_of(work: Work, measure: Measure) -> Outcome:
             else exp.NEQ(this=flag.copy(), expression=exp.convert(0))
         )
         rate = Fraction((Term(metric, "count", None, is_set),), (Term(metric, "count", flag),))
-        return Outcome(measure, work.naming.field(measure.of), "percent", rate)
+        return Outcome(measure, wording.field(measure.of), "percent", rate)
     is_plain = measure.of and measure.function == "sum" and not measure.filters
-    name = (
-        work.naming.field(measure.of) if measure.of and is_plain else work.naming.measure(measure)
-    )
+    name = wording.field(measure.of) if measure.of and is_plain else wording.measure(measure)
     form = f"currency:{currency}" if metric.format == "currency" else metric.format
     return Outcome(measure, name, form, fraction_of(definitions, metric))
 
@@ -53,9 +52,9 @@ def is_flag(column: Column) -> bool:
     return column.kind == "boolean" or (column.kind == "integer" and is_named)
 
 
-def measure_of(work: Work, field: Field, is_averaged: bool = False) -> Measure | None:
+def measure_of(scope: Scope, field: Field, is_averaged: bool = False) -> Measure | None:
     """A level, such as a score, is averaged. Whole numbers may be zeros and ones."""
-    column = work.definitions.column(field)
+    column = scope.definitions.column(field)
     if column is None or column.role in ("key", "time") or column.pii:
         return None
     is_level = is_averaged or not word_list("levels").isdisjoint(name_words(column.name))
@@ -70,8 +69,8 @@ def measures_named(inquiry: Inquiry, token: Token, is_averaged: bool = False) ->
     if token.kind != "name":
         return []
     if token.taught:
-        inquiry.work.lessons_used.append(token.lesson)
+        inquiry.queries.tracer.lessons_used.append(token.lesson)
         return [token.taught]
     fields = best(hit for hit in meanings.fields(token) if hit[0] == meanings.fit(token))
-    columns = (measure_of(inquiry.work, field, is_averaged) for field in fields)
+    columns = (measure_of(inquiry.queries.scope, field, is_averaged) for field in fields)
     return meanings.metrics(token) or [measure for measure in columns if measure]

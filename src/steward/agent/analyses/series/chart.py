@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from steward.agent.analyses.series.history import History
-from steward.agent.reply.chart import WIDTH, Spec, framed, time_axis, value_axis
-from steward.agent.reply.sentence import capitalised
+from steward.agent.present.chart import WIDTH, Spec, framed, time_axis, value_axis
+from steward.agent.present.sentence import capitalised
 
 BLUE, ORANGE, RED, PALE, GREY = "#4c78a8", "#f58518", "#d62728", "#fbd9b5", "#888888"
 

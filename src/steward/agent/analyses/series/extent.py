@@ -7,15 +7,16 @@ from typing import NamedTuple, get_args
 
 from sqlglot import exp
 
-from steward.agent.asking import Declined
-from steward.agent.checks import check_access
 from steward.agent.compile.aggregate import ordered
 from steward.agent.compile.blocks import Block, Group, Rows, rows_of
-from steward.agent.intent import Intent, Period, Unit
-from steward.agent.periods import DAY, start_of, starting
-from steward.agent.sanity.completeness import days_from, thin_days
-from steward.agent.work import Work
-from steward.agent.workflow import run_intent
+from steward.agent.compile.compilation import Compilation
+from steward.agent.queries.checks import check_access
+from steward.agent.queries.intents import run_intent
+from steward.agent.queries.queries import Queries
+from steward.agent.queries.sanity.completeness import days_from, thin_days
+from steward.agent.tasks.asking import Declined
+from steward.agent.tasks.intent import Intent, Period, Unit
+from steward.agent.tasks.periods import DAY, start_of, starting
 
 UNITS: tuple[Unit, ...] = get_args(Unit)
 RECENT_DAYS = 120
@@ -37,68 +38,73 @@ class Extent(NamedTuple):
         return Period(start=self.whole_until + DAY, end=end) if self.whole_until < end else None
 
 
-def extent_of(work: Work, intent: Intent) -> Extent:
+def extent_of(queries: Queries, intent: Intent) -> Extent:
     """Without the question's filters: a segment that stops is news, not missing data."""
-    today, measure = work.today(intent.zone), intent.measures[0]
+    today, measure = queries.wording.today(intent.zone), intent.measures[0]
     daily = intent.model_copy(update={"grain": "day", "period": None})
     grains = {
-        replace(rows_of(work.scope(), daily, measure, part, ()), filters=()): part.grain
-        for part in work.definitions.aggregates(measure)
+        replace(
+            rows_of(Compilation(queries.wording), daily, measure, part, ()), filters=()
+        ): part.grain
+        for part in queries.definitions.aggregates(measure)
     }
-    extents = [_extent(work, daily, rows, grain, today) for rows, grain in grains.items()]
+    extents = [_extent(queries, daily, rows, grain, today) for rows, grain in grains.items()]
     finest = max((extent.finest for extent in extents), key=UNITS.index)
     extent = min(extents, key=lambda extent: extent.whole_until)
-    return extent._replace(finest=finest, is_additive=_adds_up(work, intent, extent.newest))
+    return extent._replace(finest=finest, is_additive=_adds_up(queries, intent, extent.newest))
 
 
-def _adds_up(work: Work, intent: Intent, newest: date) -> bool:
+def _adds_up(queries: Queries, intent: Intent, newest: date) -> bool:
     """A distinct count does if each thing has one date, as an invoice has and a person has not."""
-    definitions = work.definitions
+    definitions = queries.definitions
     metric = definitions.metric(intent.measures[0])
-    if definitions.function(metric) != "distinct" or work.suppresses(intent):
+    if definitions.function(metric) != "distinct" or queries.suppresses(intent):
         return definitions.is_additive(metric)
     recent = Period(start=newest - DAY * RECENT_DAYS, end=newest)
     daily, total = (
-        sum(row[-1] or 0 for row in run_intent(work, intent.model_copy(update=update))[2].rows)
+        sum(row[-1] or 0 for row in run_intent(queries, intent.model_copy(update=update))[2].rows)
         for update in ({"period": recent, "grain": grain} for grain in ("day", None))
     )
     return bool(total) and daily == total
 
 
-def row_counts(work: Work, intent: Intent, rows: Rows, limit: int) -> dict[date, int]:
+def row_counts(queries: Queries, intent: Intent, rows: Rows, limit: int) -> dict[date, int]:
     """For the newest periods at the intent's grain."""
-    scope = work.scope()
-    block = Block(scope, intent, rows, [Group("period", None)])
+    wording = queries.wording
+    compilation = Compilation(wording)
+    block = Block(compilation, intent, rows, [Group("period", None)])
     period = block.keys["period"]
     query = block.select(period.copy(), exp.Count(this=exp.Star()))
     query = query.order_by(ordered(period.copy(), descending=True)).limit(limit)
-    check_access(work, scope)
-    result = work.run(query.sql(scope.dialect))
+    check_access(wording, compilation)
+    result = queries.run(query.sql(compilation.dialect))
     if result.truncated:
-        raise Declined("too_large", work.say("series_too_large"))
-    work.cite(result)
+        raise Declined("too_large", wording.say("series_too_large"))
+    queries.cite(result)
     return {date.fromisoformat(str(day)[:10]): count for day, count in result.rows}
 
 
-def _extent(work: Work, intent: Intent, rows: Rows, grain: Unit | None, today: date) -> Extent:
+def _extent(
+    queries: Queries, intent: Intent, rows: Rows, grain: Unit | None, today: date
+) -> Extent:
     for start in (today - DAY * RECENT_DAYS, None):
         recent = replace(rows, period=Period(start=start, end=today))
-        counts = row_counts(work, intent, recent, RECENT_DAYS)
+        counts = row_counts(queries, intent, recent, RECENT_DAYS)
         if len(counts) >= LEAST_DAYS:
             break
     if not counts:
-        raise no_history(work, intent)
+        raise no_history(queries, intent)
     days, newest = sorted(counts), max(counts)
     gaps = [(later - day).days for day, later in pairwise(days)]
     finest = grain or _spacing(gaps)
     if finest != "day":
-        week_start = work.view.conventions.week_start
+        week_start = queries.view.conventions.week_start
         end = starting(start_of(newest, finest, week_start), finest).end or newest
         open_from = start_of(today + DAY, finest, week_start)
         return Extent(today, newest, min(end, open_from - DAY), finest)
     is_stale = (today - newest).days > 2 * max(gaps, default=1)
-    whole_until = newest if is_stale or work.suppresses(intent) else today
-    if not work.suppresses(intent):  # a day that is left out for its size is not an empty one
+    whole_until = newest if is_stale or queries.suppresses(intent) else today
+    if not queries.suppresses(intent):  # a day that is left out for its size is not an empty one
         last = min(today, newest + DAY * LEAST_DAYS)
         thin = thin_days(counts, days_from(max(days[0], newest - DAY * RECENT_DAYS), last))
         while last in thin:
@@ -115,6 +121,8 @@ def _spacing(gaps: list[int]) -> Unit:
     return "day"
 
 
-def no_history(work: Work, intent: Intent) -> Declined:
-    key = "series_suppressed" if work.suppresses(intent) else "series_no_rows"
-    return Declined("no_history", work.say(key, name=work.naming.measure(intent.measures[0])))
+def no_history(queries: Queries, intent: Intent) -> Declined:
+    key = "series_suppressed" if queries.suppresses(intent) else "series_no_rows"
+    return Declined(
+        "no_history", queries.wording.say(key, name=queries.wording.measure(intent.measures[0]))
+    )

@@ -8,14 +8,17 @@ import numpy as np
 
 from steward.agent.analyses.series.baseline import Values
 from steward.agent.analyses.series.extent import UNITS, Extent, no_history, row_counts
-from steward.agent.answer import Evidence
-from steward.agent.asking import AskBack, Declined
 from steward.agent.compile.blocks import rows_of
-from steward.agent.intent import Intent, Period, Unit
-from steward.agent.periods import DAY, start_of, step
-from steward.agent.reply.cells import format_cell
-from steward.agent.work import Work
-from steward.agent.workflow import run_intent
+from steward.agent.compile.compilation import Compilation
+from steward.agent.queries.intents import run_intent
+from steward.agent.queries.queries import Queries
+from steward.agent.scope.scope import Scope
+from steward.agent.tasks.answer import Evidence
+from steward.agent.tasks.asking import AskBack, Declined
+from steward.agent.tasks.intent import Intent, Period, Unit
+from steward.agent.tasks.periods import DAY, start_of, step
+from steward.agent.wording.cells import format_cell
+from steward.agent.wording.wording import Wording
 from steward.policy.request import Result
 
 CYCLES: dict[Unit, int] = {"day": 7, "week": 1, "month": 12, "quarter": 4, "year": 1}
@@ -61,39 +64,40 @@ def end_of(time: date, grain: Unit) -> date:
     return time + step(grain) - DAY
 
 
-def periods_in(work: Work, start: date, end: date, grain: Unit) -> list[date]:
-    times = [start_of(start, grain, work.view.conventions.week_start)]
+def periods_in(scope: Scope, start: date, end: date, grain: Unit) -> list[date]:
+    times = [start_of(start, grain, scope.view.conventions.week_start)]
     while times[-1] <= end:
         times.append(times[-1] + step(grain))
     return times[:-1]
 
 
-def grain_for(work: Work, intent: Intent, extent: Extent, default: Unit = "day") -> Unit:
+def grain_for(wording: Wording, intent: Intent, extent: Extent, default: Unit = "day") -> Unit:
     if intent.grain and UNITS.index(intent.grain) < UNITS.index(extent.finest):
-        name = work.naming.measure(intent.measures[0])
-        raise AskBack(work.say("only_whole", name=name, unit=work.say(extent.finest)))
+        name = wording.measure(intent.measures[0])
+        raise AskBack(wording.say("only_whole", name=name, unit=wording.say(extent.finest)))
     return intent.grain or max(default, extent.finest, key=UNITS.index)
 
 
 def read_history(
-    work: Work, intent: Intent, extent: Extent, grain: Unit, start: date, end: date
+    queries: Queries, intent: Intent, extent: Extent, grain: Unit, start: date, end: date
 ) -> History:
     """From the first period with rows. An empty period is zero for an amount, else unknown."""
-    times, measure = periods_in(work, start, end, grain), intent.measures[0]
+    wording = queries.wording
+    times, measure = periods_in(queries.scope, start, end, grain), intent.measures[0]
     period = Period(start=times[0], end=min(end_of(times[-1], grain), extent.today))
     intent = intent.model_copy(update={"grain": grain, "period": period})
-    plan, result, evidence = run_intent(work, intent)
+    plan, result, evidence = run_intent(queries, intent)
     if evidence.truncated:
-        raise Declined("too_large", work.say("series_too_large"))
+        raise Declined("too_large", wording.say("series_too_large"))
     found = {date.fromisoformat(row[0][:10]): row[1] for row in evidence.rows}
     if not all(isinstance(value, int | float | None) for value in found.values()):
-        raise AskBack(work.say("figures_only"))
+        raise AskBack(wording.say("figures_only"))
     if all(value is None for value in found.values()):
-        raise no_history(work, intent)
-    definitions = work.definitions
+        raise no_history(queries, intent)
+    definitions = queries.definitions
     metric, last_part = definitions.metric(measure), definitions.aggregates(measure)[-1]
-    rows = rows_of(work.scope(), intent, measure, last_part, intent.filters)
-    counts = row_counts(work, intent, rows, len(times))
+    rows = rows_of(Compilation(wording), intent, measure, last_part, intent.filters)
+    counts = row_counts(queries, intent, rows, len(times))
 
     times = times[times.index(min(found)) :]
     first, *following = (counts.get(time, 0) for time in times[:8])
@@ -102,11 +106,11 @@ def read_history(
     # Today is not over, which makes little difference to a longer period that ends with it.
     until = min(extent.whole_until, extent.today - DAY) if grain == "day" else extent.whole_until
     whole = sum(end_of(time, grain) <= until for time in times)
-    is_amount, is_hidden = definitions.is_amount(metric), work.suppresses(intent)
+    is_amount, is_hidden = definitions.is_amount(metric), queries.suppresses(intent)
     empty = 0 if is_amount and not is_hidden else np.nan
     values = np.array([empty if found.get(t) is None else found[t] for t in times], dtype=float)
     if is_hidden and np.isnan(values[:whole]).sum() > MOST_HIDDEN * whole:
-        raise no_history(work, intent)
+        raise no_history(queries, intent)
     return History(
         intent,
         grain,
@@ -116,39 +120,39 @@ def read_history(
         whole,
         is_amount,
         extent.is_additive,
-        work.naming.measure(measure),
+        wording.measure(measure),
         plan.outputs[1].format,
         result,
         evidence,
     )
 
 
-def require_history(work: Work, history: History, have: int, need: int, purpose: str) -> None:
+def require_history(wording: Wording, history: History, have: int, need: int, purpose: str) -> None:
     if have < need:
-        units = work.say(f"series_{history.grain}s")
+        units = wording.say(f"series_{history.grain}s")
         parts = {"name": history.name, "have": have, "need": need, "units": units}
-        raise Declined("short_history", work.say(purpose, **parts))
+        raise Declined("short_history", wording.say(purpose, **parts))
 
 
-def bounds_of(work: Work, history: History) -> tuple[float, float]:
+def bounds_of(scope: Scope, history: History) -> tuple[float, float]:
     """What no estimate should pass: a rate, for one, lies between none and all."""
-    metric = work.definitions.metric(history.intent.measures[0])
+    metric = scope.definitions.metric(history.intent.measures[0])
     lowest, highest = np.nanmin(history.values), np.nanmax(history.values)
     least = 0 if lowest >= 0 else -np.inf
     most = 1 if history.format == "percent" and highest <= 1 else np.inf
     return (least if metric.min is None else metric.min, most if metric.max is None else metric.max)
 
 
-def estimate(work: Work, history: History, value: float) -> str:
+def estimate(wording: Wording, history: History, value: float) -> str:
     """Without digits that would claim too much."""
     digits = 3 - int(np.floor(np.log10(abs(value)))) if value else 0
     is_count = history.format == "number" and history.is_amount and abs(value) >= 10
     rounded = round(float(value), min(digits, 0) if is_count else digits)
-    return format_cell(rounded, history.format, work.naming.language).removesuffix(".00")
+    return format_cell(rounded, history.format, wording.language).removesuffix(".00")
 
 
-def note_gaps(work: Work, history: History) -> None:
+def note_gaps(wording: Wording, history: History) -> None:
     if unknown := int(np.isnan(history.values[: history.whole]).sum()):
-        work.note("series_unknown", count=unknown, units=work.say(f"series_{history.grain}s"))
+        wording.note("series_unknown", count=unknown, units=wording.say(f"series_{history.grain}s"))
     elif not history.rows[: history.whole].all():
-        work.note("series_zero", unit=work.say(history.grain))
+        wording.note("series_zero", unit=wording.say(history.grain))

@@ -9,7 +9,7 @@ from typing import Any
 
 from steward.agent.analyses.dispatch import requests_in
 from steward.agent.analyses.inquiry import Inquiry
-from steward.agent.asking import AskBack
+from steward.agent.tasks.asking import AskBack
 from steward.core.documents import parse_yaml, read_text
 
 

@@ -2,24 +2,24 @@
 
 from sqlglot import exp
 
-from steward.agent.analyses.journeys.activity import Activity, Stream
-from steward.agent.analyses.journeys.sql import stacked
+from steward.agent.analyses.entity_events.activity import Activity, Stream
 from steward.agent.analyses.tiers.query import TierQuery
 from steward.agent.analyses.tiers.question import Tiers
 from steward.agent.compile.blocks import Rows, rows_of
+from steward.agent.compile.compilation import Selection
 from steward.agent.compile.measures import divided, or_zero
 from steward.agent.compile.plan import Aliases
-from steward.agent.compile.scope import Selection
 from steward.agent.compile.spelling import grouped, identifier
-from steward.agent.hidden_rows import check_sides
-from steward.agent.intent import Measure, Period
-from steward.agent.work import Work
+from steward.agent.queries.hidden_rows import check_sides
+from steward.agent.queries.queries import Queries
+from steward.agent.queries.statements import stacked
+from steward.agent.tasks.intent import Measure, Period
 from steward.catalog.model import Metric
 
 
-def breakdown_query(work: Work, tiers: Tiers, query: TierQuery, period: Period) -> exp.Select:
+def breakdown_query(queries: Queries, tiers: Tiers, query: TierQuery, period: Period) -> exp.Select:
     """Its columns are the tier, the period or group if there is one, and the measures."""
-    definitions, scope = work.definitions, query.statement.scope
+    definitions, compilation = queries.definitions, query.statement.compilation
     intent = tiers.intent.model_copy(update={"period": period})
     parts: dict[tuple[Rows, str | None], str] = {}
     selections: dict[str, Selection] = {}
@@ -34,14 +34,14 @@ def breakdown_query(work: Work, tiers: Tiers, query: TierQuery, period: Period) 
                     grouped(figure(measure, definitions.metric(Measure(metric=name.name))))
                 )
             return tree.unnest()
-        rows = rows_of(scope, intent, measure, metric, intent.filters)
+        rows = rows_of(compilation, intent, measure, metric, intent.filters)
         part = exp.Max(
             this=exp.column(parts.setdefault((rows, metric.sql), f"part_{len(parts) + 1}"))
         )
         return or_zero(part) if definitions.is_amount(metric) else part
 
     def block(rows: Rows) -> exp.Select:
-        stream = Stream(work, scope, Activity("", rows), tiers.subject, intent.zone)
+        stream = Stream(queries, compilation, Activity("", rows), tiers.subject, intent.zone)
         query.stream.match(stream)
         selections[rows.table] = stream.source.selection
         keys: dict[str, exp.Expr] = {"tier_number": exp.column("tier_number", query.tiered)}
@@ -60,14 +60,16 @@ def breakdown_query(work: Work, tiers: Tiers, query: TierQuery, period: Period) 
     for taken in ("tier", "tier_number", "segment"):
         aliases.new(taken)
     columns = [
-        figure(measure, metric).as_(identifier(aliases.new(metric.name), scope.dialect))
+        figure(measure, metric).as_(identifier(aliases.new(metric.name), compilation.dialect))
         for measure, metric in zip(
             intent.measures, map(definitions.metric, intent.measures), strict=True
         )
     ]
     blocks = stacked(map(block, dict.fromkeys(rows for rows, _ in parts)))
     for measure in intent.measures:
-        check_sides(work, measure, [selections[table] for table in definitions.tables(measure)])
+        check_sides(
+            queries.wording, measure, [selections[table] for table in definitions.tables(measure)]
+        )
     return (
         exp.select(query.name(), *split, *columns)
         .from_(query.statement.add("parts", blocks))

@@ -4,31 +4,34 @@ from datetime import date
 
 from sqlglot import exp
 
-from steward.agent.analyses.journeys.activity import Stream
-from steward.agent.analyses.journeys.sql import Statement, day_literal, parsed
+from steward.agent.analyses.entity_events.activity import Stream
 from steward.agent.analyses.tiers.question import Tiers
 from steward.agent.analyses.tiers.rules import HIGH, RULES
 from steward.agent.compile.clock import own_time
+from steward.agent.compile.compilation import Compilation
 from steward.agent.compile.measures import or_zero
-from steward.agent.definitions import own_columns
-from steward.agent.intent import Field, Measure, Period
-from steward.agent.understand.meanings import Meanings
-from steward.agent.work import Work
+from steward.agent.parse.meanings import Meanings
+from steward.agent.queries.queries import Queries
+from steward.agent.queries.statements import Statement, day_literal, parsed
+from steward.agent.scope.definitions import own_columns
+from steward.agent.scope.scope import Scope
+from steward.agent.tasks.intent import Field, Measure, Period
+from steward.agent.wording.wording import Wording
 
 
-def frequency_of(work: Work, tiers: Tiers) -> Measure | None:
+def frequency_of(wording: Wording, tiers: Tiers) -> Measure | None:
     """What happens once a purchase, however many lines it has. None: each distinct time does."""
-    definitions = work.definitions
+    definitions = wording.definitions
     metric = definitions.metric(tiers.value)
-    rows = (metric.table, metric.filter, own_time(work.scope(), metric))
-    for factor in filter(None, map(work.view.metric, metric.factors)):
+    rows = (metric.table, metric.filter, own_time(Compilation(wording), metric))
+    for factor in filter(None, map(wording.view.metric, metric.factors)):
         if factor.table and definitions.function(factor) in ("count", "distinct"):
             counted = definitions.counted(factor)
-            is_subject = counted and _same_ids(work, counted, tiers)
+            is_subject = counted and _same_ids(wording.scope, counted, tiers)
             if (
                 factor.table,
                 factor.filter,
-                own_time(work.scope(), factor),
+                own_time(Compilation(wording), factor),
             ) == rows and not is_subject:
                 return Measure(metric=factor.name)
     dated = definitions.table(own_columns(definitions.tree(tiers.activity.rows.time))[0].table)
@@ -39,15 +42,15 @@ def frequency_of(work: Work, tiers: Tiers) -> Measure | None:
     loose = [
         n
         for n in ids
-        if n not in foreign and not _same_ids(work, Field(table=dated.name, name=n), tiers)
+        if n not in foreign and not _same_ids(wording.scope, Field(table=dated.name, name=n), tiers)
     ]
     if len(dated.key) == 1 and (is_pointed_at or not loose):
         return Measure(function="count", of=Field(table=dated.name, name=dated.key[0]))
     return None
 
 
-def _same_ids(work: Work, field: Field, tiers: Tiers) -> bool:
-    root = Meanings(work).root
+def _same_ids(scope: Scope, field: Field, tiers: Tiers) -> bool:
+    root = Meanings(scope).root
     return root(field) in [
         root(Field(table=table, name=name)) for table, name in tiers.subject.keys
     ]
@@ -56,13 +59,15 @@ def _same_ids(work: Work, field: Field, tiers: Tiers) -> bool:
 class TierQuery:
     """Its part `tiered` has a row for each entity, with its figures, scores and `tier_number`."""
 
-    def __init__(self, work: Work, tiers: Tiers, period: Period, reference: date) -> None:
-        self._work, self.statement = work, Statement(work.scope())
+    def __init__(self, queries: Queries, tiers: Tiers, period: Period, reference: date) -> None:
+        self._queries, self.statement = queries, Statement(Compilation(queries.wording))
         activity = tiers.activity.limited((), period)
-        self.stream = Stream(work, self.statement.scope, activity, tiers.subject, tiers.intent.zone)
-        source, clock, metric = self.stream.source, self.stream.clock, work.definitions.metric
+        self.stream = Stream(
+            queries, self.statement.compilation, activity, tiers.subject, tiers.intent.zone
+        )
+        source, clock, metric = self.stream.source, self.stream.clock, queries.definitions.metric
         last = clock.bucket("day", exp.Max(this=clock.time()))
-        counted = frequency_of(work, tiers)
+        counted = frequency_of(queries.wording, tiers)
         times = exp.Count(this=exp.Distinct(expressions=[clock.time()]))
         figures = {
             "recency": exp.DateDiff(
@@ -87,7 +92,7 @@ class TierQuery:
     def name(self) -> exp.Expr:
         named = exp.case("tier_number")
         for number, tier in enumerate(RULES, 1):
-            named = named.when(str(number), exp.convert(self._work.say(f"tiers_{tier}")))
+            named = named.when(str(number), exp.convert(self._queries.wording.say(f"tiers_{tier}")))
         return named.as_("tier")
 
     def table(self) -> exp.Select:

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from fastapi import HTTPException
 
-from steward.agent.analyses.dashboard.page import ROWS_SHOWN
-from steward.agent.answer import Answer, Evidence, Language, Question
-from steward.agent.reply.cells import format_rows
+from steward.agent.saved.dashboard.page import ROWS_SHOWN
+from steward.agent.tasks.answer import Answer, Evidence, Language, Question
+from steward.agent.wording.cells import format_rows
 from steward.bot.console.visit import Visit
 from steward.bot.service.chat.handler import LONGEST_MESSAGE
 from steward.bot.service.phrases import phrase

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, HTTPException, Path, Response
 from fastapi.responses import HTMLResponse
 
-from steward.agent.answer import Answer
+from steward.agent.tasks.answer import Answer
 from steward.bot.console.everyone.asking import asking, grid_of, record
 from steward.bot.console.gates import Everyone
 from steward.bot.console.visit import Visit

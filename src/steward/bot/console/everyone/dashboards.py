@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from fastapi import APIRouter, Response
 
-from steward.agent.analyses.dashboard.browse import list_dashboards, open_dashboard
-from steward.agent.analyses.dashboard.charts import tile_chart
-from steward.agent.analyses.dashboard.panels import Panel
+from steward.agent.saved.dashboard.browse import list_dashboards, open_dashboard
+from steward.agent.saved.dashboard.charts import tile_chart
+from steward.agent.saved.dashboard.panels import Panel
 from steward.bot.console.everyone.asking import asking, grid_of, record
 from steward.bot.console.gates import Everyone
 

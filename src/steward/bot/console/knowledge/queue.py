@@ -7,10 +7,10 @@ from typing import Annotated, NamedTuple
 from fastapi import APIRouter, HTTPException, Response
 from pydantic import Field
 
-from steward.agent.analyses.recipe.store import SavedRecipe
+from steward.agent.documents.citing import citation
+from steward.agent.documents.shelf import reading
 from steward.agent.memory.lessons import Memory
-from steward.agent.prose.citing import citation
-from steward.agent.prose.shelf import reading
+from steward.agent.saved.recipe.store import SavedRecipe
 from steward.bot.console.gates import Steward
 from steward.bot.console.passes import SURFACE
 from steward.bot.console.rendering import link, paged

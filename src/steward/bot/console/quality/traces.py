@@ -4,7 +4,7 @@ from collections import Counter
 
 from fastapi import APIRouter, Response
 
-from steward.agent.trace import Trace
+from steward.agent.tasks.trace import Trace
 from steward.bot.console.gates import Steward
 from steward.bot.console.quality.measures import Days, RunId, since
 from steward.bot.console.rendering import paged

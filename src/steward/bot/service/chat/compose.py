@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 import structlog
 
-from steward.agent.answer import Answer
-from steward.agent.reply.chart_image import render_png
+from steward.agent.present.chart_image import render_png
+from steward.agent.tasks.answer import Answer
 from steward.bot.service.chat.events import Action
 from steward.bot.service.chat.files import carried_files
 from steward.bot.service.chat.fitting import clip, clip_all, fit_sections, fit_table

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import structlog
 
-from steward.agent.answer import Answer
+from steward.agent.tasks.answer import Answer
 from steward.audit.entry import Entry
 from steward.audit.log import AuditUnavailable
 from steward.bot.service.chat.compose import compose

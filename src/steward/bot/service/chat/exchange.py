@@ -7,8 +7,8 @@ from functools import cached_property
 from threading import Event as Flag
 from threading import Timer
 
-from steward.agent.answer import Question
 from steward.agent.language import language_of
+from steward.agent.tasks.answer import Question
 from steward.bot.service.chat.events import Action, Origin, Place
 from steward.bot.service.chat.inbox import Inbox, Job
 from steward.bot.service.chat.metrics import Metrics

@@ -7,7 +7,7 @@ from typing import Any
 
 import xlsxwriter
 
-from steward.agent.answer import Answer, Evidence
+from steward.agent.tasks.answer import Answer, Evidence
 from steward.bot.service.chat.events import Action
 from steward.bot.service.chat.replies import Button, File
 

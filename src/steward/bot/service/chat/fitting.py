@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from steward.agent.answer import Evidence, Language
-from steward.agent.reply.cells import format_rows
+from steward.agent.tasks.answer import Evidence, Language
+from steward.agent.wording.cells import format_rows
 from steward.bot.service.chat.replies import LINE_LENGTH, Limits, Line, Section, Table
 from steward.bot.service.phrases import phrase
 

@@ -6,7 +6,7 @@ from threading import Event as Flag
 import structlog
 
 from steward.agent.analyses.dispatch import requests_in
-from steward.agent.listening import MAX_QUESTION_LENGTH
+from steward.agent.turn.listening import MAX_QUESTION_LENGTH
 from steward.audit.log import AuditUnavailable
 from steward.bot.service.chat import asking, pages, presses, scheduled
 from steward.bot.service.chat.commands import parse_command

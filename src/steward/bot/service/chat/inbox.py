@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 import sqlalchemy as sa
 
-from steward.agent.answer import new_answer_id
+from steward.agent.tasks.answer import new_answer_id
 from steward.bot.service.chat.events import Action, Event
 from steward.bot.service.chat.queue import EventQueue
 from steward.bot.service.sealing import Sealer

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from datetime import UTC, date, datetime
 
-from steward.agent.analyses.schedule.store import SavedSchedule, ScheduleStore
+from steward.agent.saved.schedule.store import SavedSchedule, ScheduleStore
 from steward.bot.service.chat.delivery import deliver
 from steward.bot.service.chat.events import Action, Event, Origin
 from steward.bot.service.chat.exchange import Exchange, Parts

@@ -4,11 +4,11 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from steward.agent.analyses.dashboard.origins import TracedDashboard, with_origins
-from steward.agent.analyses.dashboard.spec import Dashboard, Tile, key_of
-from steward.agent.analyses.dashboard.store import dashboards
-from steward.agent.intent import Filter
-from steward.agent.understand.segments import QUOTES
+from steward.agent.parse.segments import QUOTES
+from steward.agent.saved.dashboard.origins import TracedDashboard, with_origins
+from steward.agent.saved.dashboard.spec import Dashboard, Tile, key_of
+from steward.agent.saved.dashboard.store import dashboards
+from steward.agent.tasks.intent import Filter
 from steward.bot.service.erasure.plan import Plan, Trail
 from steward.bot.service.erasure.shared import Shared
 from steward.bot.service.erasure.target import ERASED, Target, has_phrase, normalized

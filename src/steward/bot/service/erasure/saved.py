@@ -1,10 +1,10 @@
 """Finds what people saved: memories, recipes, dashboards, digests and alerts."""
 
-from steward.agent.analyses.recipe.spec import SLOT, Recipe
-from steward.agent.analyses.recipe.store import RecipeStore, recipes
-from steward.agent.analyses.schedule.store import ScheduleStore, schedules
 from steward.agent.memory.lessons import Memory
 from steward.agent.memory.store import MemoryStore, memories
+from steward.agent.saved.recipe.spec import SLOT, Recipe
+from steward.agent.saved.recipe.store import RecipeStore, recipes
+from steward.agent.saved.schedule.store import ScheduleStore, schedules
 from steward.bot.service.erasure.dashboards import find_dashboards
 from steward.bot.service.erasure.plan import Plan, Trail
 from steward.bot.service.erasure.shared import Shared

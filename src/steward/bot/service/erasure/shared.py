@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from steward.agent.answer import Answer
 from steward.agent.language import say
+from steward.agent.tasks.answer import Answer
 from steward.bot.service.erasure.target import ERASED, has_phrase, strings_in
 
 # A memory's text is its author's words with a label or a meaning around them.

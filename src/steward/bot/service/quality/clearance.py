@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 
-from steward.agent.analyses.recipe.store import SavedRecipe
 from steward.agent.memory.lessons import Memory
+from steward.agent.saved.recipe.store import SavedRecipe
 from steward.bot.service.history import History, behind
 from steward.bot.service.project import Project
 from steward.bot.service.quality.grading import Grade

@@ -6,16 +6,16 @@ from typing import Literal
 import sqlglot
 from pydantic import BaseModel
 
-from steward.agent.answer import Answer, Question, new_answer_id
 from steward.agent.evals.bias import shift_of
 from steward.agent.evals.cases import Case
-from steward.agent.evals.compare import Rows, holds
 from steward.agent.evals.inspector import Fault, Hindsight, inspect
 from steward.agent.evals.judge import BEST, exhibit, judged
 from steward.agent.evals.measures import measures_of
 from steward.agent.evals.outline import differences, outline_of
-from steward.agent.evidence import evidence_of
-from steward.agent.trace import Trace
+from steward.agent.queries.compare import Rows, holds
+from steward.agent.queries.evidence import evidence_of
+from steward.agent.tasks.answer import Answer, Question, new_answer_id
+from steward.agent.tasks.trace import Trace
 from steward.bot.service.project import Project
 from steward.catalog.view import CatalogView
 from steward.core.errors import ConfigError, did_you_mean

@@ -6,7 +6,7 @@ from typing import Any, get_args
 
 import sqlalchemy as sa
 
-from steward.agent.answer import Status
+from steward.agent.tasks.answer import Status
 from steward.bot.service.tables import feedback, outcomes
 
 _OUTCOME = outcomes.c

@@ -10,12 +10,12 @@ from typing import Any
 import yaml
 from pydantic import BaseModel
 
-from steward.agent.answer import Answer, Question
-from steward.agent.context import Context
 from steward.agent.evals.cases import Case, read_cases
 from steward.agent.memory.conflicts import conflicts
 from steward.agent.memory.lessons import Memory
 from steward.agent.memory.staleness import staleness
+from steward.agent.tasks.answer import Answer, Question
+from steward.agent.tasks.thread import Context
 from steward.audit.entry import Entry
 from steward.bot.service.project import Project
 from steward.bot.service.quality.case_files import promoted_file, proposed_file

@@ -10,7 +10,7 @@ from pydantic import BaseModel
 
 from steward.agent.evals.bias import biases
 from steward.agent.evals.inspector import recurring
-from steward.agent.model.route import PROMPT_VERSION
+from steward.agent.llm.route import PROMPT_VERSION
 from steward.bot.service.project import Project
 from steward.bot.service.quality.grading import Grade, Verdict
 from steward.bot.service.tables import eval_runs

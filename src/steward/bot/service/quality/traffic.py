@@ -10,7 +10,7 @@ import sqlalchemy as sa
 
 from steward.agent.evals.inspector import Fault, Hindsight, inspect
 from steward.agent.memory.lessons import Lesson
-from steward.agent.trace import Trace
+from steward.agent.tasks.trace import Trace
 from steward.audit.entry import Entry
 from steward.bot.service.project import Project
 from steward.bot.service.quality.grading import Grade

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from steward.agent.trace import Step
+from steward.agent.tasks.trace import Step
 from steward.bot.service.plain import plain
 
 CLASSES = {

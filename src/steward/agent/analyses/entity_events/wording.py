@@ -1,0 +1,110 @@
+"""Figures and notices that the three analyses word alike."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from sqlglot import exp
+
+from steward.agent.analyses.entity_events.activity import Activity
+from steward.agent.analyses.entity_events.subjects import Subject
+from steward.agent.present.chart import Spec
+from steward.agent.present.sentence import capitalised
+from steward.agent.queries.queries import Queries
+from steward.agent.scope.definitions import own_columns
+from steward.agent.tasks.intent import Field, Intent
+from steward.agent.wording.cells import format_cell
+from steward.agent.wording.wording import Wording
+
+ENOUGH = 30  # entities, below which a segment's rate is not singled out
+COLORS = ["#4c78a8", "#f58518", "#54a24b", "#e45756", "#72b7b2", "#b279a2", "#eeca3b", "#9d755d"]
+
+
+def count(wording: Wording, value: float) -> str:
+    return format_cell(value, "number", wording.language)
+
+
+def percent(wording: Wording, value: float | None) -> str:
+    return format_cell(value, "percent", wording.language)
+
+
+def split_name(wording: Wording, intent: Intent) -> str:
+    return wording.field(intent.groups[0]) if intent.groups else wording.say(intent.grain or "day")
+
+
+def segment_name(wording: Wording, intent: Intent, value: Any) -> str:
+    if value is None:
+        return wording.say("no_group", name=split_name(wording, intent))
+    form = "plain" if intent.groups else intent.grain or "plain"
+    return format_cell(value, form, wording.language)
+
+
+def note_subject(queries: Queries, subject: Subject, activity: Activity) -> None:
+    key = subject.key_from(queries, activity.rows.table)
+    column = f"{key.table}.{key.name}" if key else ""
+    queries.wording.note("journey_told_apart", who=subject.label(queries), column=column)
+
+
+def note_rows(wording: Wording, intent: Intent, activities: Sequence[Activity]) -> None:
+    """Which rows count, and by which date."""
+    definitions = wording.definitions
+    for activity in (each for each in activities if each.rows.filter and not each.rows.waived):
+        tree = definitions.tree(activity.rows.filter)
+        for node in own_columns(tree):
+            node.set("table", None)
+            node.this.set("quoted", False)
+        rule = wording.say("see_sql") if tree.find(exp.Query) else tree.sql(wording.view.dialect)
+        wording.note("counts_only", name=activity.name, conditions=rule)
+    for activity in activities:
+        if own := [f for f in activity.rows.filters if f not in intent.filters]:
+            conditions = wording.listed(map(wording.filter, own))
+            wording.note("counts_only", name=activity.name, conditions=conditions)
+    for condition in intent.filters:
+        if condition.negated and condition.test != "missing":
+            wording.note("keeps_empty", name=wording.field(condition.field))
+    if intent.period is None:
+        wording.note("all_dates")
+        return
+    columns = own_columns(definitions.tree(activities[0].rows.time))
+    dates = wording.listed(wording.field(Field(table=c.table, name=c.name)) for c in columns)
+    zone = intent.zone or wording.view.conventions.timezone
+    wording.note("window", days=wording.period(intent.period), dates=dates, zone=zone)
+
+
+def extremes(
+    wording: Wording,
+    intent: Intent,
+    rates: Sequence[tuple[Any, int, float | None]],
+    split: str = "",
+) -> str:
+    """From each segment's value, size and rate. Empty unless two are large enough to compare."""
+    large = [(rate or 0, value) for value, size, rate in rates if size >= ENOUGH]
+    if len(large) < len(rates):
+        wording.note("journey_few", count=ENOUGH)
+    large.sort(key=lambda pair: pair[0])
+    if not large or large[0][0] == large[-1][0]:
+        return ""
+    (low_rate, low), (high_rate, high) = large[0], large[-1]
+    return wording.say(
+        "journey_extremes",
+        split=split or split_name(wording, intent),
+        high=segment_name(wording, intent, high),
+        high_rate=percent(wording, high_rate),
+        low=segment_name(wording, intent, low),
+        low_rate=percent(wording, low_rate),
+    )
+
+
+def subtitled(wording: Wording, chart: Spec | None, where: Sequence[str]) -> Spec | None:
+    """A picture travels without its reply, so it repeats the period, conditions and scope."""
+    if chart and where:
+        title = chart["title"]
+        lines = [capitalised(wording.say("pause").join(where)), title.get("subtitle")]
+        title["subtitle"] = list(filter(None, lines))
+    return chart
+
+
+def cut_title(wording: Wording, title: str, shown: int, total: int) -> str:
+    is_cut = shown < total
+    return (
+        wording.say("journey_chart_cut", title=title, shown=shown, total=total) if is_cut else title
+    )

@@ -1,0 +1,1 @@
+"""Figures by group and period, or a list of rows: the task that others build on."""

@@ -1,0 +1,81 @@
+"""From a checked intent to an answer: compile, run, and put into words."""
+
+from steward.agent.compile.plan import Plan
+from steward.agent.present.chart import chart_of
+from steward.agent.present.empty import explain_empty, is_empty
+from steward.agent.present.next_questions import next_questions
+from steward.agent.present.notices import assumptions
+from steward.agent.present.sentence import Sentence
+from steward.agent.queries.access_scope import scope_of
+from steward.agent.queries.intents import run_intent
+from steward.agent.queries.queries import Queries
+from steward.agent.queries.sanity.warnings import warn_of_oddities
+from steward.agent.tasks.answer import Answer, Basis, Evidence
+from steward.agent.tasks.intent import Field, Filter, Intent
+
+
+def answer_intent(queries: Queries, intent: Intent, by_model: bool = False) -> Answer:
+    wording = queries.wording
+    plan, result, evidence = run_intent(queries, intent)
+    if blank := _blank_leader(intent, plan, evidence):
+        named = Filter(field=blank, test="missing", negated=True)
+        intent = intent.model_copy(update={"filters": (*intent.filters, named)})
+        wording.note("blank_leader", name=wording.field(blank))
+        plan, result, evidence = run_intent(queries, intent)
+    sentence = Sentence(wording, intent, plan, evidence, scope_of(wording, result))
+    has_rows = not is_empty(plan, evidence)
+    text = sentence.text() if has_rows else explain_empty(queries, intent, sentence, result)
+    wording.notices += assumptions(queries, intent, evidence)
+    if has_rows:
+        _note_tie(queries, intent, plan, evidence)
+        warn_of_oddities(queries, intent, plan, evidence)
+    is_curated = all(queries.definitions.metric(measure).curated for measure in intent.measures)
+    is_changed = any(measure.filters or measure.waived for measure in intent.measures)
+    basis: Basis = "certified" if intent.measures and is_curated and not is_changed else "catalog"
+    return wording.answer(
+        text,
+        evidence=(evidence,),
+        chart=chart_of(plan, evidence, sentence.title(), wording.language) if has_rows else None,
+        basis="model_intent" if by_model else basis,
+        suggestions=next_questions(wording, intent) if has_rows else (),
+        steps=(
+            wording.say("step_model" if by_model else "step_read", reading=sentence.title()),
+            wording.say("step_compiled"),
+            wording.say("step_ran", record=result.audit_id),
+        ),
+    )
+
+
+def _blank_leader(intent: Intent, plan: Plan, evidence: Evidence) -> Field | None:
+    """Rows with no shop are no answer to "which shop". A share needs them for its total."""
+    is_cut = intent.ranking and intent.ranking.limit and intent.measures and not intent.share
+    if not (is_cut and evidence.rows and len(intent.groups) == 1):
+        return None
+    is_blank = any(evidence.rows[0][position] is None for position in plan.positions("group"))
+    return intent.groups[0] if is_blank else None
+
+
+def _note_tie(queries: Queries, intent: Intent, plan: Plan, evidence: Evidence) -> None:
+    """A cut through equal values must not pass for a clear winner."""
+    ranking = intent.ranking
+    if not (ranking and intent.measures and ranking.limit == len(evidence.rows)):
+        return
+    if ranking.within or ranking.within_period:
+        return
+    ranked = (ranking.by or intent.measures[0], ranking.on)
+    position = next((i for i, o in enumerate(plan.outputs) if (o.measure, o.role) == ranked), None)
+    last = None if position is None else evidence.rows[-1][position]
+    # A second query is worth its cost only where a tie is likely.
+    if position is None or not isinstance(last, int | float):
+        return
+    is_repeated = [row[position] for row in evidence.rows].count(last) > 1
+    is_extreme = queries.definitions.function(queries.definitions.metric(intent.measures[0])) in (
+        "min",
+        "max",
+    )
+    if not (last == int(last) or is_repeated or is_extreme):
+        return
+    longer = ranking.model_copy(update={"limit": len(evidence.rows) + 1})
+    rows = run_intent(queries, intent.model_copy(update={"ranking": longer}))[2].rows
+    if len(rows) > len(evidence.rows) and rows[-1][position] == last:
+        queries.wording.notices.insert(0, queries.wording.say("tie"))

@@ -1,0 +1,60 @@
+"""What compiling needs, and what it learns on the way."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from sqlglot import exp
+
+from steward.agent.scope.definitions import Definitions
+from steward.agent.tasks.asking import Choices
+from steward.agent.wording.wording import Wording
+from steward.catalog.model import ColumnRef, Join
+
+# value: its content matters. identity: only whether two are equal. label: it is just shown.
+Use = Literal["value", "identity", "label"]
+
+
+@dataclass
+class Selection:
+    """Which rows of a table one part of a statement takes."""
+
+    table: str
+    joins: set[Join] = field(default_factory=set)
+    narrowing: set[str] = field(default_factory=set)  # tables in which each needs a visible row
+    conditions: list[exp.Expr] = field(default_factory=list)
+
+    @property
+    def joined(self) -> set[str]:
+        return self.narrowing | {join.one for join in self.joins}
+
+
+@dataclass
+class Compilation:
+    wording: Wording
+    # The policy leaves small groups out, so a missing group is not an empty one.
+    is_suppressed: bool = False
+    # Groups without visible rows may have hidden ones, so none is to be filled in as zero.
+    hides_rows: bool = False
+    uses: set[tuple[ColumnRef, Use]] = field(default_factory=set)
+    joins: set[Join] = field(default_factory=set)
+    narrowing_joins: set[Join] = field(default_factory=set)  # see `Source.narrows`
+    # Things, and the rows or the subquery in which each is looked for. Finding none is a result.
+    matches: list[tuple[Selection, Selection]] = field(default_factory=list)
+    subqueries: list[tuple[Selection, exp.Expr]] = field(default_factory=list)
+    filled: set[ColumnRef] = field(default_factory=set)  # a filter leaves out their empty cells
+    notices: list[str] = field(default_factory=list)
+
+    @property
+    def definitions(self) -> Definitions:
+        return self.wording.definitions
+
+    @property
+    def choices(self) -> Choices:
+        return self.wording.choices
+
+    @property
+    def dialect(self) -> str:
+        return self.definitions.view.dialect
+
+    def note(self, key: str, /, **parts: object) -> None:
+        self.notices.append(self.wording.say(key, **parts))

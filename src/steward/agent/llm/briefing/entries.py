@@ -1,0 +1,183 @@
+"""The catalog's entries as facts: tables, annotations, usage, code, metrics and the glossary."""
+
+from collections.abc import Collection, Iterator, Sequence
+
+from sqlglot import exp
+
+from steward.agent.compile.spelling import is_keyword
+from steward.agent.llm.briefing.facts import Fact, Need, line, sentence
+from steward.agent.queries.queries import Queries
+from steward.catalog.entries import Note
+from steward.catalog.model import Column, ColumnRef, Cookbook, Table
+from steward.catalog.search.text import keywords, says
+
+MAX_COLUMNS = 80
+MAX_NAMES = 60
+MAX_SAMPLES = 3
+LONGEST_SAMPLE = 30
+
+ABOUT, METRICS, DIMENSIONS, TABLES = "About the data", "Metrics", "Dimensions", "Tables"
+JOINS = "Foreign keys"
+CODE = "How the pipelines compute columns"
+HINTS = "Seen in the data and in past queries (hints, not rules)"
+TERMS = "Terms"
+
+
+class Entries:
+    def __init__(self, queries: Queries, question: str) -> None:
+        self._queries, self._view, self._disclosure = (
+            queries,
+            queries.view,
+            queries.catalog_rules.disclosure,
+        )
+        self._shares = queries.scope.settings.model.share_rows
+        self._question, self._words = question, set(keywords(question))
+
+    def overview(self) -> Iterator[Fact]:
+        """Free text about everything, so it needs access to everything."""
+        text = self._view.conventions.overview.strip()
+        if text and self._view.sees_everything():
+            yield Fact(ABOUT, "overview", text)
+
+    def table(self, table: Table, need: Need, for_sql: bool) -> Fact:
+        """Its warnings are part of it, so that a model never has the table without them."""
+        columns = self._columns(table)
+        warnings = [
+            sentence(table.mandatory_filter or "", "Steward keeps only its rows where"),
+            sentence(table.avoid, "When not to use it:"),
+            *(sentence(pitfall, "Beware:") for pitfall in table.pitfalls),
+            *(sentence(p, f"Beware of {c.name}:") for c in columns for p in c.pitfalls),
+        ]
+        key = f"One row per {' and '.join(table.key)}." if table.key and for_sql else ""
+        about = [sentence(t) for t in (table.description, table.purpose, table.grain) if t != key]
+        bare = ", ".join(self._column(table, column, [], for_sql) for column in columns)
+        full = ", ".join(
+            self._column(table, c, self._remarks(table, c, for_sql), for_sql) for c in columns
+        )
+        name = ".".join(map(self._spelt, table.name.split("."))) if for_sql else table.name
+        return Fact(
+            TABLES,
+            f"table:{table.name}",
+            line(f"{name}({bare})", key, *warnings),
+            need,
+            line(f"{name}({full})", key, *about, _usage(table), *warnings),
+        )
+
+    def joins(self, tables: Sequence[Table], among: Collection[str]) -> Iterator[Fact]:
+        for join in (join for table in tables for join in table.joins if not join.backwards):
+            need = Need.HIGH if join.one in among else Need.LOW
+            many, one = (", ".join(names) for names in (join.many_columns, join.one_columns))
+            text = line(f"{join.many} ({many}) REFERENCES {join.one} ({one})")
+            yield Fact(JOINS, f"join:{join}", text, need)
+
+    def background(self, table: Table) -> Iterator[Fact]:
+        """What ingest found out. That on columns which the question speaks of comes first."""
+        yield from self._notes(table.name, table.notes, Need.MEDIUM)
+        for column in table.columns:
+            name = f"{table.name}.{column.name}"
+            need = Need.MEDIUM if self.speaks_of(column.name, *column.synonyms) else Need.LOW
+            if column.definition:
+                yield Fact(CODE, f"code:{name}", line(name, "=", column.definition), need)
+            yield from self._notes(name, column.notes, need)
+
+    def metrics(self, named: Collection[str], for_sql: bool) -> Iterator[Fact]:
+        for name in self._first([metric.name for metric in self._view.metrics()], named):
+            metric = self._disclosure.metric(name)
+            assert metric
+            parts = {"": metric.formula or metric.sql, "FROM": metric.table, "WHERE": metric.filter}
+            time = self._queries.definitions.tree(metric.time).find_all(exp.Column)
+            if all(self._view.column(node.table, node.name) for node in time):
+                parts["dated by"] = metric.time
+            sql = " ".join(f"{word} {part}".strip() for word, part in parts.items() if part)
+            # A subquery may name tables that the asker cannot see.
+            sql = sentence(sql, "=") if for_sql and "SELECT" not in sql else ""
+            pitfalls = (sentence(pitfall, "Beware:") for pitfall in metric.pitfalls)
+            text = line(name, sql, metric.description, _also(metric.synonyms), *pitfalls)
+            yield Fact(
+                METRICS, f"metric:{name}", text, Need.ALWAYS if name in named else Need.MEDIUM
+            )
+
+    def dimensions(self, named: Collection[str], for_sql: bool) -> Iterator[Fact]:
+        found = {d.name: d for d in self._view.dimensions() if "SELECT" not in d.sql}
+        for name in self._first(list(found), named):
+            dimension = found[name]
+            sql = sentence(dimension.sql, "=") if for_sql else ""
+            about = self._disclosure.prose(dimension.description)
+            text = line(name, sql, about, _also(dimension.synonyms))
+            need = Need.HIGH if name in named else Need.MEDIUM
+            yield Fact(DIMENSIONS, f"dimension:{name}", text, need)
+
+    def terms(self) -> Iterator[Fact]:
+        for entry in self._queries.access.catalog.glossary:
+            is_said = self.says(entry.name, *entry.synonyms)
+            if is_said and (seen := self._disclosure.definition(entry)):
+                text = line(f"{seen.name}:", seen.definition)
+                yield Fact(TERMS, f"glossary:{seen.name}", text, Need.HIGH)
+
+    def cookbooks(self) -> list[Cookbook]:
+        books = self._queries.access.catalog.cookbooks
+        named = {book.name for book in books if self.says(book.name, *book.synonyms)}
+        return (
+            [book for book in self._disclosure.cookbooks() if book.name in named] if named else []
+        )
+
+    def says(self, *names: str) -> bool:
+        return says(self._question, *names)
+
+    def speaks_of(self, *names: str) -> bool:
+        return not self._words.isdisjoint(keywords(" ".join(names)))
+
+    def _first(self, names: list[str], named: Collection[str]) -> list[str]:
+        """In the catalog's order, which keeps the opening of a prompt the same."""
+        by_need = sorted(names, key=lambda name: (name not in named, not self.speaks_of(name)))
+        chosen = set(by_need[:MAX_NAMES])
+        return [name for name in names if name in chosen]
+
+    def _columns(self, table: Table) -> list[Column]:
+        keys = {*table.key, table.time, *(c for join in table.joins for c in join.many_columns)}
+
+        def is_spare(c: Column) -> bool:
+            return c.name not in keys and not self.speaks_of(c.name, *c.synonyms)
+
+        chosen = {column.name for column in sorted(table.columns, key=is_spare)[:MAX_COLUMNS]}
+        return [column for column in table.columns if column.name in chosen]
+
+    def _column(self, table: Table, column: Column, remarks: list[str], for_sql: bool) -> str:
+        is_clear = self._queries.access.sees_clear(table.name, column.name)
+        remarks = remarks if is_clear else [*remarks, "masked"]
+        remark = f" ({'; '.join(remarks)})" if remarks else ""
+        name = self._spelt(column.name) if for_sql else column.name
+        return f"{name} {column.type}{remark}"
+
+    def _spelt(self, name: str) -> str:
+        """Quoted only where SQL needs it, since a model must escape each quote in its JSON."""
+        return exp.to_identifier(name, is_keyword(name) or None).sql(self._view.dialect)
+
+    def _remarks(self, table: Table, column: Column, for_sql: bool) -> list[str]:
+        remarks = [column.description, column.unit and f"in {column.unit}"]
+        bounds = (("from", column.min), ("up to", column.max))
+        remarks += [f"valid {side} {bound:g}" for side, bound in bounds if bound is not None]
+        if for_sql and self._shares and column.kind == "text" and not column.pii:
+            samples = self._view.some_values(ColumnRef(table.name, column.name), MAX_SAMPLES)
+            if samples := [sample for sample in samples if len(sample) <= LONGEST_SAMPLE]:
+                self._queries.wording.cite(table.name, [column.name])
+                remarks.append(f"e.g. {', '.join(map(repr, samples))}")
+        return list(filter(None, remarks))
+
+    def _notes(self, name: str, notes: Sequence[Note], need: Need) -> Iterator[Fact]:
+        for note in (note for note in notes if self._shares or not note.from_data):
+            for read in (*note.reads, *([name] if note.from_data else [])):
+                owner, _, column = read.rpartition(".")
+                self._queries.wording.cite(
+                    *((read, []) if self._view.table(read) else (owner, [column]))
+                )
+            yield Fact(HINTS, f"note:{name}", line(f"{name}:", note.text), need)
+
+
+def _usage(table: Table) -> str:
+    trust = "" if table.trust is None else f", with trust {table.trust:.1f} of 1"
+    return f"Read by {table.usage} past queries{trust}." if table.usage else ""
+
+
+def _also(synonyms: Sequence[str]) -> str:
+    return sentence(", ".join(synonyms), "Also called:")

@@ -1,0 +1,82 @@
+"""Asks the warehouse, as the asker, where the catalog is silent or may be out of date."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+
+from steward.agent.compile.compilation import Compilation
+from steward.agent.compile.lookups import date_range_sql, values_sql
+from steward.agent.llm.briefing.facts import Fact, Need, line
+from steward.agent.queries.queries import Queries
+from steward.agent.scope.definitions import UnknownName
+from steward.agent.scope.scope import Scope
+from steward.agent.tasks.asking import AskBack, Declined
+from steward.agent.tasks.intent import Field, Measure
+from steward.catalog.model import Column, ColumnRef, Table
+from steward.catalog.search.table_items import TableSource
+from steward.policy.request import QueryFailed, Refused
+
+LIVE = "In the warehouse now"
+MAX_LOOKUPS = 3
+MAX_VALUES = 12
+LONGEST_VALUE = 40
+
+
+def is_stale(scope: Scope) -> bool:
+    made_at = TableSource(scope.search.state, scope.access.catalog).made_at()
+    oldest = datetime.now(UTC) - timedelta(days=scope.settings.search.stale_after_days)
+    return made_at is None or made_at < oldest
+
+
+def live_values(queries: Queries, columns: Iterable[tuple[Table, Column]]) -> Iterator[Fact]:
+    """All the values of a category, or nothing: a few of many would pass for all."""
+    wanted = [
+        (table, column) for table, column in columns if _may_list(queries.scope, table, column)
+    ]
+    if wanted and not is_stale(queries.scope):
+        wanted = [
+            (t, c) for t, c in wanted if not queries.view.some_values(ColumnRef(t.name, c.name), 1)
+        ]
+    for table, column in wanted[:MAX_LOOKUPS]:
+        field = Field(table=table.name, name=column.name)
+        rows = _rows(queries, values_sql(Compilation(queries.wording), field, limit=MAX_VALUES + 1))
+        values = sorted(str(value) for (value,) in rows if value is not None)
+        if values and len(rows) <= MAX_VALUES and max(map(len, values)) <= LONGEST_VALUE:
+            queries.wording.cite(table.name, [column.name])
+            name = f"{table.name}.{column.name}"
+            yield Fact(LIVE, f"live:{name}", line(name, "is one of", repr(values)[1:-1]), Need.HIGH)
+
+
+def live_dates(queries: Queries, table: Table) -> Iterator[Fact]:
+    """The first and last day, unless a fresh catalog has notes from the data on its time."""
+    time = table.column(table.time or "")
+    if time is None or not _is_open(queries.scope, table, time):
+        return
+    if any(note.from_data for note in (*table.notes, *time.notes)) and not is_stale(queries.scope):
+        return
+    with suppress(AskBack, UnknownName):
+        sql = date_range_sql(Compilation(queries.wording), Measure(rows_of=table.name))
+        for first, last in (row for row in (_rows(queries, sql) if sql else ()) if row[0]):
+            queries.wording.cite(table.name, [time.name])
+            text = line(f"{table.name} has rows from {str(first)[:10]} to {str(last)[:10]}.")
+            yield Fact(LIVE, f"live:{table.name}.{time.name}", text)
+
+
+def _may_list(scope: Scope, table: Table, column: Column) -> bool:
+    is_category = column.kind == "text" and column.role in ("dimension", None)
+    return is_category and column.name != table.label and _is_open(scope, table, column)
+
+
+def _is_open(scope: Scope, table: Table, column: Column) -> bool:
+    access = scope.access.table(table.name)
+    is_free = access is not None and not access.min_group_size
+    is_clear = not column.pii and scope.access.sees_clear(table.name, column.name)
+    return is_free and is_clear and scope.settings.model.share_rows
+
+
+def _rows(queries: Queries, sql: str) -> tuple[tuple[object, ...], ...]:
+    """A lookup is never worth a failure, or asking the person about a large scan."""
+    try:
+        return tuple(queries.run(sql).rows)
+    except (Refused, QueryFailed, AskBack, Declined):
+        return ()

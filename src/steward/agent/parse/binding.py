@@ -1,0 +1,313 @@
+"""Binds a question's clauses to the catalog, as a new intent or as an edit of the last one."""
+
+from collections.abc import Sequence
+
+from steward.agent.compile.clock import own_time
+from steward.agent.compile.compilation import Compilation
+from steward.agent.compile.listing import listed_table
+from steward.agent.parse.conditions import Conditions
+from steward.agent.parse.draft import Draft
+from steward.agent.parse.fields import FieldPicker
+from steward.agent.parse.fiscal import first_month
+from steward.agent.parse.meanings import Meanings, best
+from steward.agent.parse.measures import MeasurePicker
+from steward.agent.parse.nesting import check_nesting
+from steward.agent.parse.ranking import bind_ranking
+from steward.agent.parse.shape import shape
+from steward.agent.parse.timing import Calendar
+from steward.agent.parse.tokens import Token
+from steward.agent.queries.queries import Queries
+from steward.agent.tasks.asking import NotUnderstood
+from steward.agent.tasks.intent import Field, Filter, Intent, Measure, Period, Threshold, Unit
+from steward.agent.tasks.periods import overlap
+from steward.catalog.terms import Fit
+from steward.catalog.words import value_key
+
+_OPPOSITE = {"gt": "lte", "gte": "lt", "lt": "gte", "lte": "gt"}
+
+
+class Binding:
+    def __init__(
+        self, queries: Queries, meanings: Meanings, draft: Draft, last: Intent | None
+    ) -> None:
+        self.queries, self.meanings, self.draft = queries, meanings, draft
+        self.definitions = queries.definitions
+        self.shape = shape(queries.wording, meanings, draft, last)
+        self.base = last if last and self.shape.is_edit else Intent()
+        queries.is_follow_up = self.shape.is_edit
+        self.bound: dict[Token, Measure | Field] = {}
+
+    def intent(self) -> Intent:
+        draft, base = self.draft, self.base
+        measures, thresholds = self._measures()
+        rows_of = self.shape.rows_of or ("" if measures else base.rows_of)
+        tables = [t for measure in measures for t in self.definitions.tables(measure)]
+        if not tables and (rows_of or base.groups):
+            tables = [listed_table(self.definitions, base.model_copy(update={"rows_of": rows_of}))]
+        self.picker = FieldPicker(self.queries.wording, self.meanings, list(dict.fromkeys(tables)))
+        self._check_qualifiers(tables)
+
+        grain = self._grain(measures)
+        dated_by = self._dated_by()
+        groups = self._groups(listing=not measures)
+        if measures:
+            check_nesting(self.queries.wording, self.meanings, draft, self.bound)
+        used = [*groups, *(condition.field for condition in base.filters)]
+        filters = Conditions(self.queries, self.meanings, self.picker, draft).filters(used)
+        groups += self._compared_fields(filters, groups) if measures else ()
+        if dated_by and not grain and any(t.lead & {"by", "each"} for t in draft.names("date")):
+            grain = "day"
+
+        calendar = Calendar(self.queries, draft.zone or base.zone, base.period)
+        is_baseline = bool(draft.marks & {"versus", "compare", "baseline"})
+        timing = calendar.timing(
+            draft.windows, self._compares(measures, groups), grain, is_baseline
+        )
+        period = timing.period if timing.period != Period() else None
+        keeps_comparison = not isinstance(base.compare, Period) or period == base.period
+        intent = Intent(
+            measures=measures,
+            groups=tuple(groups),
+            rows_of=rows_of,
+            filters=self._kept_filters(filters) + filters,
+            thresholds=thresholds or (() if draft.names("group") else base.thresholds),
+            period=period,
+            dated_by=dated_by,
+            zone=draft.zone or base.zone,
+            grain=grain or timing.grain or self._implied_grain(period),
+            share="share" in draft.marks or base.share,
+            compare=timing.compare or (base.compare if keeps_comparison and period else None),
+            fiscal=self._is_fiscal(),
+            absent_in=self._absent_in(calendar, period),
+            against_target="target" in draft.marks or base.against_target,
+            running="running" in draft.marks or base.running,
+            across=self.shape.across
+            or (None if draft.names("group") or draft.grain else base.across),
+        )
+        intent = bind_ranking(
+            self.queries.wording, self.meanings, draft, intent, base, self.bound, self._sort_field
+        )
+        self.queries.tracer.lessons_used += [
+            token.lesson for token in draft.tokens.of_kind("name") if token.lesson
+        ]
+        return self._with_year_column(intent)
+
+    def _is_fiscal(self) -> bool:
+        if self.draft.grain is None:
+            return self.base.fiscal
+        if self.draft.grain.unit not in ("quarter", "year"):
+            return False
+        dates = (phrase for w in self.draft.windows for phrase in (w.first, w.last) if phrase)
+        is_fiscal = "fiscal" in self.draft.marks or any("fiscal" in d.rule for d in dates)
+        return is_fiscal and bool(first_month(self.queries.wording))
+
+    def _absent_in(self, calendar: Calendar, period: Period | None) -> Period | None:
+        window = self.draft.absent
+        if window is None:
+            return self.base.absent_in
+        other = calendar.beside(window, period) if period else None
+        # "Sales by shop in May but not May 5" leaves a day out; it asks for no lapsed shops.
+        is_split = any(token.lead & {"by", "each"} for token in self.draft.names("group"))
+        if not (period and other) or is_split or overlap(period, other):
+            raise NotUnderstood(self.queries.wording.say("absent_what"))
+        return other
+
+    def _measures(self) -> tuple[tuple[Measure, ...], tuple[Threshold, ...]]:
+        draft, meanings = self.draft, self.meanings
+        needs = [[field for _, field in meanings.groups(t)] for t in draft.names("group")]
+        needs += [[value.field for value in t.values] for t in draft.tokens.of_kind("value")]
+        near = [table for token in draft.names("qualifier") for table in meanings.subjects(token)]
+        picker = MeasurePicker(self.queries.wording, meanings, needs, near)
+        asked, thresholds = [], []
+        for token in draft.names("measure"):
+            measure = self.bound[token] = picker.pick(token)
+            asked.append(measure)
+            thresholds += [self._threshold(token, measure)] if token.test else []
+        only_qualify = all(
+            token.test or (draft.rank and token is draft.rank.by and "sort" in token.lead)
+            for token in draft.names("measure")
+        )
+        keeps = only_qualify or "also" in draft.marks
+        measures = [*self.base.measures, *asked] if keeps else asked
+        return tuple(dict.fromkeys(measures)), tuple(thresholds)
+
+    def _threshold(self, token: Token, measure: Measure) -> Threshold:
+        test, numbers = token.test or ("eq", ())
+        is_percent = self.definitions.metric(measure).format == "percent"
+        if any(n.percent and not is_percent for n in numbers) or (
+            token.negated and test not in _OPPOSITE
+        ):
+            raise NotUnderstood(self.queries.wording.say("not_comparable", text=token.text))
+        values = tuple(n.value / 100 if n.percent else n.value for n in numbers)
+        return Threshold(
+            measure=measure, test=_OPPOSITE[test] if token.negated else test, values=values
+        )
+
+    def _check_qualifiers(self, tables: Sequence[str]) -> None:
+        rank = self.draft.rank
+        for token in self.draft.names("qualifier"):
+            if token in self.draft.cleared or (rank and token is rank.by):
+                continue
+            subjects = self.meanings.subjects(token)
+            if not all(any(self.queries.view.routes(t, s) for s in subjects) for t in tables):
+                raise NotUnderstood(self.queries.wording.say("not_placed", words=token.text))
+
+    def _grain(self, measures: Sequence[Measure]) -> Unit | None:
+        """A dimension or column called `month` is a plain group, where dates would not serve."""
+        token = self.draft.grain
+        if token is None:
+            return self.base.grain
+        named = [
+            (fit, f)
+            for fit, f in self.meanings.fields(token)
+            if fit <= Fit.WHOLE and self.picker.reaches(f)
+        ]
+        is_curated = any(fit is Fit.CURATED for fit, _ in named)
+        if (
+            token.kind == "grain"
+            and named
+            and (is_curated or not measures or not self._is_dated(measures))
+        ):
+            token.kind, token.role = "name", "group"
+            self.draft.grain = None
+            return self.base.grain
+        if not measures:
+            raise NotUnderstood(self.queries.wording.say("not_placed", words=token.text))
+        return token.unit
+
+    def _is_dated(self, measures: Sequence[Measure]) -> bool:
+        parts = (part for measure in measures for part in self.definitions.aggregates(measure))
+        return bool(self.draft.names("date")) or all(
+            own_time(Compilation(self.queries.wording), p) for p in parts
+        )
+
+    def _dated_by(self) -> Field | None:
+        tokens = self.draft.names("date")
+        if len(tokens) > 1:
+            raise NotUnderstood(self.queries.wording.say("not_placed", words=tokens[1].text))
+        for token in tokens:
+            times = [hit for hit in self.meanings.times(token) if self.picker.reaches(hit[1])]
+            values = [value for value in token.values if self.picker.reaches(value.field)]
+            if values and (not times or self._means_value(token, times, values[0].field)):
+                token.kind, token.role = "value", ""
+                return self.base.dated_by
+            return self.picker.named(token, times or self.meanings.times(token))
+        return self.base.dated_by
+
+    def _means_value(self, token: Token, times: list[tuple[Fit, Field]], field: Field) -> bool:
+        """ "Shipped in May" may be a status or a date."""
+        wording = self.queries.wording
+        as_value = wording.say("is_in", name=wording.field(field), values=token.text)
+        options: dict[str, Field | None] = {as_value: None}
+        options |= {wording.say("dated_by", name=wording.field(time)): time for _, time in times}
+        key, text = f"date:{value_key(token.text)}", wording.say("which", text=token.text)
+        chosen = self.queries.wording.choices.pick(key, text, options)
+        times[:] = [hit for hit in times if hit[1] == chosen]
+        return chosen is None
+
+    def _groups(self, listing: bool) -> list[Field]:
+        groups = []
+        named = {
+            t: self.picker.named(t, self.meanings.groups(t)) for t in self.draft.names("group")
+        }
+        things = [field for field in named.values() if field.entity]
+        for token, field in named.items():
+            # "Names of teams" are the teams.
+            field = next((thing for thing in things if self.definitions.same(thing, field)), field)
+            self.bound[token] = field
+            groups.append(field.model_copy(update={"entity": False}) if listing else field)
+        is_regrouped = (
+            self.draft.grain and self.draft.rank and self.draft.rank.subject is self.draft.grain
+        )
+        keeps = (not groups and not is_regrouped) or "also" in self.draft.marks
+        return list(dict.fromkeys([*self.base.groups, *groups] if keeps else groups))
+
+    def _compared_fields(self, filters: Sequence[Filter], groups: list[Field]) -> list[Field]:
+        """ "North versus South" shows each, not their sum."""
+        if not self.draft.marks & {"versus", "compare", "separately"}:
+            return []
+        listed = (
+            f.field for f in filters if f.test == "in" and len(f.values) > 1 and not f.negated
+        )
+        return [
+            field for field in listed if not any(self.definitions.same(field, g) for g in groups)
+        ]
+
+    def _compares(self, measures: Sequence[Measure], groups: Sequence[Field]) -> bool:
+        """Whether it is periods that are compared, rather than values or measures."""
+        draft = self.draft
+        if "change" in draft.marks:
+            return True
+        followers = [draft.tokens.after(word, "prep") for word in draft.tokens.words("versus")]
+        if any(token.kind == "used" and token.text for token in followers):
+            return True
+        is_versus = bool(draft.marks & {"versus", "compare"})
+        if (
+            is_versus
+            and len(measures) < 2
+            and not groups
+            and len(draft.windows) < 2
+            and not draft.grain
+        ):
+            if len(draft.tokens.of_kind("value")) > 1 or (followers and followers[0].text):
+                raise NotUnderstood(
+                    self.queries.wording.say(
+                        "not_placed", words=draft.tokens.words("versus", "compare")[0].text
+                    )
+                )
+            return True
+        return False
+
+    def _implied_grain(self, period: Period | None) -> Unit | None:
+        if not self.draft.marks & {"trend", "running"}:
+            return None
+        days = (period.end - period.start).days if period and period.start and period.end else 999
+        return "day" if days <= 62 else "week" if days <= 150 else "month"
+
+    def _kept_filters(self, new: Sequence[Filter]) -> tuple[Filter, ...]:
+        cleared = [
+            field for token in self.draft.cleared for _, field in self.meanings.groups(token)
+        ]
+
+        def is_kept(old: Filter) -> bool:
+            rivals = [f for f in new if self.definitions.same(f.field, old.field)]
+            if any(self.definitions.same(field, old.field) for field in cleared):
+                return False
+            return all(rival.negated for rival in rivals)
+
+        return tuple(filter(is_kept, self.base.filters))
+
+    def _sort_field(self, token: Token) -> Field:
+        return self.picker.named(token, self.meanings.fields(token) or self.meanings.groups(token))
+
+    def _with_year_column(self, intent: Intent) -> Intent:
+        """A table with no dates may still have a column of years."""
+        period = intent.period
+        measures = intent.measures or ([Measure(rows_of=intent.rows_of)] if intent.rows_of else [])
+        if not period or not measures or intent.compare or intent.grain or self._is_dated(measures):
+            return intent
+        start, end = period.start, period.end
+        if (start and (start.month, start.day) != (1, 1)) or (
+            end and (end.month, end.day) != (12, 31)
+        ):
+            return intent
+        token = Token(
+            0,
+            0,
+            self.queries.wording.say("year"),
+            "name",
+            terms=tuple(self.queries.view.terms(["year", "年", "年 份"])),
+        )
+        years = [hit for hit in self.meanings.fields(token) if self.picker.reaches(hit[1])]
+        years = [
+            hit for hit in years if (c := self.definitions.column(hit[1])) and c.kind == "integer"
+        ]
+        if len(best(years)) != 1:
+            return intent
+        values = tuple(day.year for day in (start, end) if day)
+        test = "between" if start and end else "gte" if start else "lte"
+        condition = Filter(field=best(years)[0], test=test, values=values)
+        if start and end and start.year == end.year:
+            condition = Filter(field=condition.field, values=values[:1])
+        kept = tuple(f for f in intent.filters if f.field != condition.field)
+        return intent.model_copy(update={"period": None, "filters": (*kept, condition)})

@@ -1,0 +1,155 @@
+"""Picks the field that a name or a value means, and asks when more than one is likely."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeVar
+
+from steward.agent.parse.meanings import Meanings, best
+from steward.agent.parse.tokens import Token, Value
+from steward.agent.tasks.asking import NotUnderstood
+from steward.agent.tasks.intent import Field, Filter
+from steward.agent.wording.wording import Wording
+from steward.catalog.terms import Fit
+from steward.catalog.words import name_words, value_key
+
+T = TypeVar("T")
+
+
+def narrowed(items: Sequence[T], test: Callable[[T], object]) -> list[T]:
+    """Those that pass, or all of them if none does."""
+    return [item for item in items if test(item)] or list(items)
+
+
+def told_apart(options: Iterable[tuple[str, str, T]]) -> dict[str, T]:
+    """By label. Options of different origins that share one get their origins beside it."""
+    listed = list(options)
+    origins = Counter(label for label, _ in {(label, origin) for label, origin, _ in listed})
+    return {
+        label if origins[label] == 1 else f"{label} ({origin})": option
+        for label, origin, option in listed
+    }
+
+
+class FieldPicker:
+    def __init__(self, wording: Wording, meanings: Meanings, tables: Sequence[str]) -> None:
+        """`tables` are those whose rows the question measures or lists."""
+        self._wording, self._meanings, self._tables = wording, meanings, tables
+        self._definitions = wording.definitions
+
+    def named(self, token: Token, candidates: Sequence[tuple[Fit, Field]]) -> Field:
+        if not candidates:
+            raise NotUnderstood(self._wording.say("not_a_field", text=token.text))
+        # A person's own name for something is never passed over for a column of that name.
+        if not any(fit is Fit.CURATED for fit, _ in candidates):
+            whole = narrowed(
+                candidates, lambda hit: hit[0] <= Fit.CURATED_PART or hit[1].table in self._tables
+            )
+            candidates = narrowed(whole, lambda hit: self.reaches(hit[1]))
+        fields = self._nearest(narrowed(best(candidates), self.reaches))
+        own = [field for field in fields if field.table in self._tables]
+        if len(fields) > 1 and not own:
+            fields += [f for _, f in candidates if f.table in self._tables and f not in fields]
+        return self._pick(token, {field: field for field in own or fields})
+
+    def valued(self, token: Token, near: Iterable[str], used: Sequence[Field]) -> Value:
+        """`near` are the tables that the words beside it name; `used`, the question's fields."""
+        definitions = self._definitions
+        values = {value.field: value for value in token.values}
+        fields = narrowed(list(values), self.reaches)
+        if token.text.isupper():  # a code, which stray lower-case values do not rival
+            fields = narrowed(
+                fields, lambda f: token.text in values[f].values or values[f].is_alias
+            )
+        aliased = [field for field in fields if values[field].is_alias]
+        fields = narrowed(fields, lambda field: definitions.home(field) in near)
+        fields = narrowed(fields, lambda field: any(definitions.same(field, u) for u in used))
+        if aliased:
+            is_elsewhere = not set(aliased) & set(fields) and not token.owner
+            return self._pick(token, {f: values[f] for f in aliased + fields * is_elsewhere})
+        homes = set(map(definitions.home, used))
+        if any(not field.table for field in fields):
+            fields = [field for field in fields if not field.table or field.table in homes]
+        fields = self._nearest(fields)
+        own = [f for f in fields if f.table in self._tables and not self._meanings.is_label(f)]
+        endings = {name_words(field.name)[-1] for field in fields if name_words(field.name)}
+        fields = own if own and len(endings) == 1 else fields
+        value = self._pick(token, {field: values[field] for field in fields})
+        is_pointed_at = definitions.home(value.field) in near or value.field in used
+        if len(fields) == 1 and not (token.owner or value.lesson or is_pointed_at):
+            self._confirm_over_filtered_twin(token, value.field)
+        return value
+
+    def _confirm_over_filtered_twin(self, token: Token, field: Field) -> None:
+        """The value may be meant for a like-named dimension, in rows that the asker cannot see."""
+        wording, ending = self._wording, name_words(field.name)[-1:]
+        for twin in wording.view.dimensions():
+            is_filtered = not all(wording.access.sees_all_rows(read.table) for read in twin.reads)
+            other = Field(name=twin.name)
+            is_alike = name_words(twin.name)[-1:] == ending and other != field
+            if is_filtered and is_alike and self.reaches(other):
+                name = wording.field(field)
+                text = wording.say(
+                    "not_in_your", text=token.text, twin=wording.field(other), name=name
+                )
+                wording.choices.pick(f"twin:{value_key(token.text)}", text, {name: 1}, confirm=True)
+
+    def reaches(self, field: Field) -> bool:
+        return all(self._definitions.reaches(table, field) for table in self._tables)
+
+    def _nearest(self, fields: Sequence[Field]) -> list[Field]:
+        """Of a key and the foreign keys to it, which hold the same values, the nearest."""
+
+        def distance(field: Field) -> int:
+            home = self._definitions.home(field)
+            routes = (r for table in self._tables for r in self._wording.view.routes(table, home))
+            return min(map(len, routes), default=len(self._meanings.joins(field)))
+
+        alike: dict[object, list[Field]] = {}
+        for field in fields:
+            alike.setdefault((self._meanings.root(field), field.via), []).append(field)
+        nearest = [best((distance(f), f) for f in group) for group in alike.values()]
+        entities = {field.table for field in fields if field.entity}
+        return [
+            field
+            for group in nearest
+            for field in narrowed(group, lambda f: not f.table)
+            if not any(join.one in entities for join in self._meanings.joins(field))
+        ] or list(fields)
+
+    def _pick(self, token: Token, options: dict[Field, T]) -> T:
+        if len(options) == 1:
+            return next(iter(options.values()))
+        wording = self._wording
+        plain = [wording.field(field) for field in options]
+        in_full = len(set(plain)) < len(plain) or len({field.table for field in options}) > 1
+        labels = told_apart(
+            (
+                wording.field(f, in_full=in_full and not self._is_telling(f, plain)),
+                f.table or f.name,
+                option,
+            )
+            for f, option in options.items()
+        )
+        key = f"field:{value_key(token.text)}"
+        return self._wording.choices.pick(
+            key, wording.say("which", text=token.text), labels, confirm=True
+        )
+
+    def _is_telling(self, field: Field, names: list[str]) -> bool:
+        name = self._wording.field(field)
+        return " " in name and names.count(name) == 1
+
+
+def merged(filters: Iterable[Filter], same: Callable[[Field, Field], bool]) -> tuple[Filter, ...]:
+    """Several values of one field are alternatives."""
+    result: list[Filter] = []
+    for new in filters:
+        for position, old in enumerate(result):
+            alike = (old.test, new.test, old.negated) == ("in", "in", new.negated)
+            if alike and same(old.field, new.field):
+                values = tuple(dict.fromkeys((*old.values, *new.values)))
+                result[position] = old.model_copy(update={"values": values})
+                break
+        else:
+            result.append(new)
+    return tuple(result)

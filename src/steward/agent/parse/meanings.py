@@ -1,0 +1,187 @@
+"""What a name could stand for: something to measure, to group by, or a table."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import TypeVar
+
+from steward.agent.compile.clock import DATED
+from steward.agent.language import word_list
+from steward.agent.parse.tokens import Token
+from steward.agent.scope.scope import Scope
+from steward.agent.tasks.intent import Field, Measure
+from steward.catalog.model import Column, ColumnRef, Join
+from steward.catalog.terms import Fit, Term
+from steward.catalog.words import identifier_key, name_key, name_words, value_key
+
+T = TypeVar("T")
+
+
+def best(ranked: Iterable[tuple[int, T]]) -> list[T]:
+    found = list(ranked)
+    top = min((fit for fit, _ in found), default=0)
+    return list(dict.fromkeys(item for fit, item in found if fit == top))
+
+
+def is_quantity(column: Column | None) -> bool:
+    if column is None or column.role:
+        return bool(column and column.role == "measure")
+    return column.kind in ("integer", "decimal") and name_words(column.name)[-1:] != ["id"]
+
+
+class Meanings:
+    def __init__(self, scope: Scope) -> None:
+        self.view, self.definitions = scope.view, scope.definitions
+        self._catalog = scope.access.catalog
+
+    def field_of(self, reference: ColumnRef) -> Field:
+        """The catalog's dimension for that column, if it has one."""
+        return self._dimensions.get(reference) or Field(table=reference[0], name=reference[1])
+
+    def fit(self, token: Token) -> Fit:
+        return min((term.fit for term in token.terms), default=Fit.PART)
+
+    def metrics(self, token: Token) -> list[Measure]:
+        terms = (t for t in token.terms if t.kind == "metric" and t.fit == self.fit(token))
+        return [Measure(metric=term.name) for term in terms]
+
+    def tables(self, token: Token) -> list[str]:
+        return self.refined(best((t.fit, t.name) for t in token.terms if t.kind == "table"))
+
+    def refined(self, tables: list[str]) -> list[str]:
+        """Less those that a pipeline turns into another of them, which goes by the same name."""
+        if len(tables) < 2:
+            return tables
+        names = {
+            table.name: {identifier_key(n) for n in (table.path[-1], *table.synonyms)}
+            for table in map(self.definitions.table, tables)
+        }
+        cruder = {
+            source
+            for table in names
+            for source in self._catalog.upstream(table)
+            if source != table and names[table] & names.get(source, set())
+        }
+        return [table for table in tables if table not in cruder] or tables
+
+    def fields(self, token: Token) -> list[tuple[Fit, Field]]:
+        found = []
+        for term in token.terms:
+            if term.kind == "dimension":
+                found.append((term.fit, Field(name=term.name)))
+            elif term.kind == "column":
+                found.append((term.fit, self.field_of(ColumnRef(term.owner, term.name))))
+        return [
+            (fit, field.model_copy(update={"via": via}))
+            for fit, field in found
+            for via in token.via or ("",)
+        ]
+
+    def quantities(self, token: Token) -> list[tuple[Fit, Field]]:
+        return [hit for hit in self.fields(token) if is_quantity(self.definitions.column(hit[1]))]
+
+    def times(self, token: Token) -> list[tuple[Fit, Field]]:
+        return [hit for hit in self.fields(token) if self.is_time(hit[1])]
+
+    def is_time(self, field: Field) -> bool:
+        column = self.definitions.column(field)
+        return bool(column and (column.kind in DATED or column.role == "time"))
+
+    def is_label(self, field: Field) -> bool:
+        return bool(field.table) and self.definitions.table(field.table).label == field.name
+
+    def flags(self, token: Token) -> list[Field]:
+        """Yes-or-no columns, which filter when they are just named."""
+        said = name_key(value_key(token.text).split())
+        found = []
+        for fit, field in self.fields(token):
+            column = self.definitions.column(field)
+            words = name_words(column.name) if column else []
+            plain = [word for word in words if word not in word_list("flags")]
+            is_flag = column and (
+                column.kind == "boolean" or (plain != words and column.kind == "integer")
+            )
+            if is_flag and (fit <= Fit.WHOLE or name_key(plain) == said):
+                found.append(field)
+        return found
+
+    def can_measure(self, token: Token) -> bool:
+        quantities = [fit for fit, _ in self.quantities(token)]
+        return token.kind == "name" and bool(
+            token.taught or self.metrics(token) or self.fit(token) in quantities
+        )
+
+    def names_table(self, token: Token) -> bool:
+        """A table is among its best readings, or is the one behind a metric or a dimension."""
+        fits = [term.fit for term in token.terms if term.kind == "table"]
+        rivals = [term.fit for term in token.terms if term.kind == "column"]
+        return bool(fits) and min(fits) <= min(rivals, default=Fit.PART)
+
+    def groups(self, token: Token) -> list[tuple[Fit, Field]]:
+        found = [(term.fit, field) for term in token.terms for field in self._as_group(term, token)]
+        if self.names_table(token):  # its key and the columns named after it are no rivals
+            found = [hit for hit in found if hit[0] < Fit.PART] or [
+                (Fit.PART, field)
+                for table in self.tables(token)
+                if (field := self.definitions.entity(table))
+            ]
+        return [
+            (fit, field.model_copy(update={"via": via}) if via else field)
+            for fit, field in found
+            for via in token.via or ("",)
+        ]
+
+    def joins(self, field: Field) -> list[Join]:
+        """Those for which the field is the foreign key."""
+        column = self.definitions.dimension(field).column
+        joins = self.definitions.table(column.table).joins if column else ()
+        return [
+            j for j in joins if column and j.many_columns == (column.column,) and not j.backwards
+        ]
+
+    def root(self, field: Field) -> ColumnRef | Field:
+        """The key that a foreign key leads to, which holds the same values."""
+        passed = {field}
+        while joins := self.joins(field):
+            field = Field(table=joins[0].one, name=joins[0].one_columns[0])
+            if field in passed:
+                break
+            passed.add(field)
+        return self.definitions.dimension(field).column or field
+
+    def subjects(self, token: Token) -> list[str]:
+        """The tables that the name is about: its own, or that of the things it counts."""
+        tables = self.tables(token) if self.names_table(token) else []
+        counted = (
+            self.definitions.counted(self.definitions.metric(m)) for m in self.metrics(token)
+        )
+        roots = (self.root(field) for field in counted if field)
+        return tables or [root.table for root in roots if root.table]
+
+    def _as_group(self, term: Term, token: Token) -> Iterator[Field]:
+        field = None
+        if term.kind == "dimension":
+            field = Field(name=term.name)
+        elif term.kind == "table":
+            field = self.definitions.entity(term.name)
+        elif term.kind == "metric" and term.fit <= Fit.WHOLE:
+            field = self.definitions.counted(self.definitions.metric(Measure(metric=term.name)))
+            field = field and self._labelled(field)
+        elif term.kind == "column":
+            field = self.field_of(ColumnRef(term.owner, term.name))
+            is_role = term.fit is Fit.PART and not token.text.lower().endswith("id")
+            field = self._labelled(field) if is_role else field
+        if field:
+            yield field
+
+    def _labelled(self, field: Field) -> Field:
+        """For a foreign key, the name of the row it points to, where that has one."""
+        for join in self.joins(field):
+            entity = self.definitions.entity(join.one)
+            if entity and entity.entity and join.one != join.many:
+                is_plain = len(self.view.routes(join.many, join.one)) == 1
+                return entity if is_plain else entity.model_copy(update={"via": str(join)})
+        return field
+
+    @cached_property
+    def _dimensions(self) -> dict[ColumnRef, Field]:
+        return {d.column: Field(name=d.name) for d in reversed(self.view.dimensions()) if d.column}

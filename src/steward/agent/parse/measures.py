@@ -1,0 +1,130 @@
+"""Picks the measure that a name, with its function, means."""
+
+from collections.abc import Sequence
+
+from steward.agent.language import word_list
+from steward.agent.parse.fields import narrowed, told_apart
+from steward.agent.parse.meanings import Meanings, best
+from steward.agent.parse.tokens import Token
+from steward.agent.tasks.asking import NotUnderstood
+from steward.agent.tasks.intent import Field, Function, Measure
+from steward.agent.wording.wording import Wording
+from steward.catalog.terms import Fit
+from steward.catalog.words import name_words, value_key
+
+
+class MeasurePicker:
+    def __init__(
+        self,
+        wording: Wording,
+        meanings: Meanings,
+        needs: Sequence[Sequence[Field]],
+        near: Sequence[str],
+    ) -> None:
+        """A measure should reach a field from each of `needs`, and belong to a table `near`."""
+        self._wording, self._meanings, self._needs, self._near = wording, meanings, needs, near
+        self._definitions = wording.definitions
+
+    def pick(self, token: Token) -> Measure:
+        options, is_sure = self._options(token)
+        if not options:
+            key = "no_such_function" if token.function else "not_a_measure"
+            function = self._wording.say(f"{token.function or 'sum'}_of", name=token.text)
+            raise NotUnderstood(self._wording.say(key, text=token.text, measure=function))
+        definitions, wording = self._definitions, self._wording
+        if not any(option.metric for option in options):
+            options = narrowed(options, lambda m: set(definitions.tables(m)) <= set(self._near))
+            options = narrowed(options, self._reaches_all)
+            homes = self._meanings.refined([definitions.tables(m)[0] for m in options])
+            options = [option for option in options if definitions.tables(option)[0] in homes]
+        if is_sure and len(options) == 1:
+            return options[0]
+        in_full = len({tuple(definitions.tables(option)) for option in options}) > 1
+        labels = told_apart(
+            (wording.measure(m, in_full=in_full), m.metric or definitions.tables(m)[0], m)
+            for m in options
+        )
+        text = wording.say(
+            "which" if len(labels) > 1 else "is_it", text=token.text, name=next(iter(labels))
+        )
+        return self._wording.choices.pick(
+            f"measure:{value_key(token.text)}", text, labels, confirm=True
+        )
+
+    def _options(self, token: Token) -> tuple[list[Measure], bool]:
+        """And whether a single one can be used without asking."""
+        meanings, function = self._meanings, token.function
+        if token.taught:
+            return [token.taught] if self._agrees(token.taught, token) else [], True
+        named = meanings.metrics(token)
+        metrics = [measure for measure in named if self._agrees(measure, token)]
+        if metrics and meanings.fit(token) <= Fit.WHOLE:
+            return metrics, True
+        counts = [Measure(rows_of=table) for table in meanings.tables(token)]
+        if not meanings.names_table(token):
+            counts = []
+        if function == "count":
+            others = counts or self._counts_of_values(token)
+            return others or metrics, bool(others)
+        quantities = best(
+            narrowed(meanings.quantities(token), lambda hit: hit[0] <= Fit.WHOLE or not counts)
+        )
+        if counts and function in (None, "sum") and not meanings.can_measure(token):
+            return counts, True
+        if counts and not meanings.can_measure(token):
+            quantities = []
+        if function in ("min", "max") and not quantities:
+            quantities = best(meanings.times(token))
+        columns = [
+            Measure(function=each, of=field)
+            for field in quantities
+            for each in ([function] if function else self._likely_functions(field))
+        ]
+        if metrics:
+            return [*metrics, *(counts if function is None else ())], False
+        # Another function of a metric's column ignores the metric's own filter.
+        return columns, not named
+
+    def _agrees(self, measure: Measure, token: Token) -> bool:
+        """Whether the function only repeats what the metric already is."""
+        metric = self._definitions.metric(measure)
+        function = self._definitions.function(metric)
+        match token.function:
+            case None:
+                return True
+            case "sum":
+                return function in ("sum", "count", "distinct") or self._definitions.is_additive(
+                    metric
+                )
+            case "count":
+                if token.distinct or function in ("count", "distinct"):
+                    return function in ("count", "distinct")
+                is_tally = metric.format == "number" and self._definitions.is_additive(metric)
+                return is_tally and not self._meanings.names_table(token)
+            case "avg":
+                is_ratio = not function and "/" in (metric.formula or metric.sql or "")
+                return function == "avg" or (is_ratio and not self._definitions.is_additive(metric))
+        return token.function == function
+
+    def _counts_of_values(self, token: Token) -> list[Measure]:
+        """ "How many" adds up a column of whole quantities, and counts any other's values."""
+        measures = []
+        quantities = [field for _, field in self._meanings.quantities(token)]
+        for field in best(self._meanings.fields(token)):
+            column = self._definitions.column(field)
+            if field not in quantities or token.distinct:
+                measures.append(Measure(function="count", of=field))
+            elif column and column.kind == "integer" and self._likely_functions(field) == ["sum"]:
+                measures.append(Measure(function="sum", of=field))
+        return measures
+
+    def _likely_functions(self, field: Field) -> list[Function]:
+        is_level = not word_list("levels").isdisjoint(name_words(field.name))
+        return ["avg", "sum"] if is_level else ["sum"]
+
+    def _reaches_all(self, measure: Measure) -> bool:
+        return all(
+            any(self._definitions.reaches(table, field) for field in fields)
+            for table in self._definitions.tables(measure)
+            for fields in self._needs
+        )

@@ -1,0 +1,202 @@
+"""Joins neighbouring pieces: a table and its column, a field and its value, a function, a test."""
+
+from steward.agent.parse.meanings import Meanings, best, is_quantity
+from steward.agent.parse.tokens import Token, Tokens, Value
+from steward.agent.tasks.intent import Comparator, Field, Function
+from steward.catalog.model import ColumnRef
+from steward.catalog.terms import Fit, Term
+
+_FUNCTIONS: tuple[Function, ...] = ("count", "sum", "avg", "median", "min", "max")
+_COMPARATORS: tuple[Comparator, ...] = ("gt", "gte", "lt", "lte", "eq")
+
+
+def join_names(tokens: Tokens, meanings: Meanings) -> None:
+    """ "Customer country", "origin city" and "country of the customer" each name one column."""
+    for token in tokens.of_kind("name"):
+        left = tokens.before(token)
+        is_metric = any(term.kind == "metric" and term.fit <= Fit.WHOLE for term in token.terms)
+        if left.kind != "name" or is_metric or left.role or token.role or token.is_apart:
+            continue
+        tables, via = meanings.subjects(left), []
+        if not tables or not _terms_in(token, tables, meanings):
+            joins = [join for f in best(meanings.fields(left)) for join in meanings.joins(f)]
+            tables = [t for join in joins for t in meanings.view.reachable(join.one)]
+            tables = tables[:1] if _terms_in(token, tables[:1], meanings) else tables
+            via = [str(join) for join in joins]
+        if terms := _terms_in(token, tables, meanings):
+            token.terms, token.via = terms, tuple(via)
+            token.start, token.text = left.start, f"{left.text} {token.text}"
+            tokens.drop(left)
+    for token in tokens.of_kind("name"):
+        owner = tokens.after(token, "of", "each", "all")
+        if tokens.after(token).has("of") and not meanings.metrics(token):
+            own = _terms_in(token, meanings.subjects(owner), meanings)
+            token.terms = own if own and not meanings.names_table(token) else token.terms
+
+
+def _terms_in(token: Token, tables: list[str], meanings: Meanings) -> tuple[Term, ...]:
+    def table_of(term: Term) -> str:
+        is_dimension = term.kind == "dimension"
+        return meanings.definitions.home(Field(name=term.name)) if is_dimension else term.owner
+
+    inside = best((t.fit, t) for t in token.terms if table_of(t) in tables)
+    return tuple(term._replace(fit=min(term.fit, Fit.WHOLE)) for term in inside)
+
+
+def join_values(tokens: Tokens, meanings: Meanings) -> None:
+    """A value takes over the name beside it, and so do the values listed with it."""
+    for token in tokens.of_kind("value", "number"):
+        if tokens.after(token).has("gte_after", "lte_after", "until"):
+            continue
+        before = tokens.before(token, "is", "not", "of", "only")
+        listed_with = tokens.before(token, "and", "or", "not")
+        is_listed = listed_with.owner and tokens.before(token, "not").has("and", "or")
+        name = listed_with.owner if is_listed and listed_with.owner else before
+        is_number_of = token.kind == "number" and tokens.before(token).has("of")
+        if name.kind == "name" and not is_number_of and _adopt(token, name, meanings):
+            is_group = name in tokens and tokens.before(name).has("by", "each")
+            if name in tokens and not is_group:
+                tokens.drop(*(t for t in [tokens.after(name)] if t.has("is", "of")), name)
+    for token in reversed(tokens.of_kind("value")):
+        name = tokens.after(token)
+        listed_with = tokens.after(token, "and", "or")
+        if token.owner is None and listed_with.owner and name.has("and", "or"):
+            _adopt(token, listed_with.owner, meanings)
+        elif token.owner is None and name.kind == "name" and not meanings.metrics(name):
+            others = [t for t in tokens.of_kind("name") if t is not name]
+            if (others or not meanings.names_table(name)) and _adopt(token, name, meanings):
+                tokens.drop(name)
+    for token in tokens.of_kind("name"):
+        mark = tokens.after(token, "is", "not")
+        if mark.has("missing") or (mark := tokens.before(token)).has("missing"):
+            token.missing, token.negated = True, tokens.before(mark).has("not")
+            tokens.drop(mark, *(t for t in [tokens.before(mark)] if t.has("not")))
+
+
+def _adopt(token: Token, name: Token, meanings: Meanings) -> bool:
+    """Keep only the token's readings as a value of that name, if it has any."""
+    fields = _fields_owned(name, token, meanings)
+    owned = [
+        (fit, value._replace(field=field))
+        for fit, field in fields
+        for value in token.values
+        if meanings.definitions.same(field.model_copy(update={"via": ""}), value.field)
+        or meanings.root(value.field) == meanings.definitions.dimension(field).column
+    ]
+    if not owned and token.kind == "number" and token.number and not token.number.percent:
+        owned = [(fit, v) for fit, f in fields if (v := _as_number(token, name, f, meanings))]
+    if owned:
+        token.kind, token.values, token.owner = "value", tuple(best(owned)), name
+    return bool(owned)
+
+
+def _fields_owned(name: Token, token: Token, meanings: Meanings) -> list[tuple[Fit, Field]]:
+    """A field's name means that field; a table's means the columns that pick out a row."""
+    is_table = meanings.names_table(name) and meanings.fit(name) > Fit.CURATED
+    fields = [] if is_table else meanings.fields(name)
+    for table in map(meanings.definitions.table, meanings.subjects(name)):
+        columns = [table.label, *(table.key if len(table.key) == 1 else ())]
+        columns += [column.name for column in table.columns if column.pii and token.kind == "value"]
+        fields += [(Fit.WHOLE, meanings.field_of(ColumnRef(table.name, c))) for c in columns if c]
+    return fields
+
+
+def _as_number(token: Token, name: Token, field: Field, meanings: Meanings) -> Value | None:
+    column = meanings.definitions.column(field)
+    if token.number is None or meanings.is_time(field):
+        return None
+    table = meanings.definitions.table(meanings.definitions.home(field))
+    is_named = column is None or column.role == "key" or not meanings.names_table(name)
+    if not (is_named or (column and column.name in table.key)):
+        return None
+    if column and column.kind in ("integer", "decimal"):
+        return Value(field, (token.number.value,))
+    return Value(field, (token.text,)) if column and token.text.isdecimal() else None
+
+
+def join_functions(tokens: Tokens) -> None:
+    for token in tokens.of_kind("name"):
+        after = tokens.after(token)
+        postfix = next((f for f in _FUNCTIONS if after.has(f"{f}_after")), None)
+        if postfix and not (after.has(*_FUNCTIONS) and tokens.after(after).kind == "name"):
+            token.function = postfix
+            tokens.drop(after)
+        while word := _function_before(tokens, token):
+            function = next((f for f in _FUNCTIONS if word.has(f)), None) or "count"
+            if word.has("distinct"):
+                token.distinct = True
+            if token.function is None or (token.function, function) == ("count", "count"):
+                token.function = function
+            elif function == "avg" and token.function in ("count", "sum"):
+                token.averaged = True
+            elif not (function == "sum" or word.has("optional")):
+                break
+            tokens.drop(word)
+
+
+def _function_before(tokens: Tokens, token: Token) -> Token | None:
+    """Values may stand between, as in "how many open tickets"."""
+    for word in reversed(tokens[: tokens.index(token)]):
+        if word.has(*_FUNCTIONS, "distinct"):
+            return word
+        is_adjective = word.kind == "value" or word.role == "condition" or word.has("not")
+        if not (is_adjective or word.has("of", "all") or word.kind == "used"):
+            return None
+    return None
+
+
+def join_tests(tokens: Tokens, meanings: Meanings) -> None:
+    """ "Price over 5", "more than 5 visits", "price between 5 and 9", "5 or more visits"."""
+    for number in tokens.of_kind("number"):
+        if number not in tokens or number.number is None:
+            continue
+        before, after = tokens.before(number), tokens.after(number)
+        upper = tokens.after(after) if after.has("and", "until") else after
+        words, numbers = [before, number], [number.number]
+        test = next((c for c in _COMPARATORS if before.has(c)), None)
+        if upper is not after and upper.number and (before.has("between") or after.has("until")):
+            test, numbers = "between", sorted([number.number, upper.number])
+            words = [*(w for w in [before] if w.has("between", "from")), number, after, upper]
+        elif test is None and after.has("gte_after", "lte_after"):
+            test, words = "gte" if after.has("gte_after") else "lte", [number, after]
+        elif test is None and before.has("with") and after.kind == "name":
+            test, words = "eq", [number]
+        elif test is None and before.has("of"):
+            test = "eq"
+        if test is None:
+            continue
+        name = _tested_name(tokens, words[0], words[-1], meanings)
+        if name is None:
+            continue
+        if (negation := tokens.before(words[0])).has("not") and name is not tokens.after(words[-1]):
+            name.negated = True
+            words.append(negation)
+        if name.test:  # "over 5 and under 9"
+            twin = Token(name.start, name.end, name.text, "name", terms=name.terms, via=name.via)
+            twin.function = name.function
+            tokens.insert(tokens.index(number), twin)
+            name = twin
+        name.test = (test, tuple(numbers))
+        tokens.drop(*words)
+
+
+def _tested_name(tokens: Tokens, first: Token, last: Token, meanings: Meanings) -> Token | None:
+    before = tokens.before(first, "is", "of", "not")
+    after = tokens.after(last)
+    while after.kind == "value" and tokens.after(after).kind in ("value", "name"):
+        after = tokens.after(after)  # "more than 5 late visits"
+    if before.has("and") and tokens.before(before, "is").test and after.kind != "name":
+        return tokens.before(before, "is")
+    columns = map(meanings.definitions.column, best(meanings.fields(before)))
+    is_numeric = any(column and column.kind in ("integer", "decimal") for column in columns)
+    # In "clients over 5 visits" the number belongs to what follows.
+    is_subject = meanings.can_measure(after) and meanings.subjects(before) and not before.function
+    if (meanings.can_measure(before) or is_numeric or before.function) and not is_subject:
+        return before
+    if after.has("prep") and not after.has("gt"):
+        after = tokens.after(after)
+    is_quantity_after = any(
+        is_quantity(meanings.definitions.column(f)) for _, f in meanings.fields(after)
+    )
+    is_countable = meanings.can_measure(after) or meanings.names_table(after) or is_quantity_after
+    return after if after.kind == "name" and (is_countable or after.function) else None

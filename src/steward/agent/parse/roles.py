@@ -1,0 +1,208 @@
+"""Gives each name its part in the question, and each value its sign."""
+
+from collections.abc import Callable
+
+from steward.agent.parse.draft import Draft
+from steward.agent.parse.meanings import Meanings, best
+from steward.agent.parse.tokens import NOTHING, Role, Token, Tokens
+from steward.catalog.terms import Fit
+
+_LEADS = ("by", "each", "which", "prep", "with", "not", "only", "all", "versus", "until")
+
+
+def mark_flags(tokens: Tokens, meanings: Meanings) -> None:
+    for token in tokens.of_kind("name"):
+        is_plain = not tokens.before(token).has("by", "each") and not meanings.metrics(token)
+        if is_plain and meanings.flags(token):
+            token.role = "condition"
+
+
+def take_negations(draft: Draft, meanings: Meanings) -> None:
+    """A negation that finds no condition to apply to stays, and stops the question."""
+    tokens = draft.tokens
+    for word in tokens.words("not"):
+        first = tokens.after(word, "prep", "is", "with", "only")
+        if _is_condition(first) and _negate(tokens, first, tokens.after):
+            closing = tokens.words("not_after")[:1]
+            tokens.drop(word, *closing)
+        elif first.kind == "name" and not first.function and first.role == "":
+            # "Without open tickets" is about what follows the name; "without an owner" is not.
+            value = tokens.after(first, "prep", "with", "is")
+            if _is_condition(value) and meanings.subjects(first):
+                if _negate(tokens, value, tokens.after):
+                    first.role = "qualifier"
+                    tokens.drop(word)
+            elif _is_lacking(tokens, word) and _is_plain_field(first, meanings):
+                first.missing = True
+                tokens.drop(word)
+    for word in tokens.words("not_after"):
+        if _is_condition(tokens.before(word)) and _negate(
+            tokens, tokens.before(word), tokens.before
+        ):
+            tokens.drop(word)
+
+
+def _is_lacking(tokens: Tokens, negation: Token) -> bool:
+    return negation.has("lacking") or tokens.before(negation).has("with")
+
+
+def _is_plain_field(token: Token, meanings: Meanings) -> bool:
+    return not (meanings.can_measure(token) or meanings.names_table(token))
+
+
+def _is_condition(token: Token) -> bool:
+    return token.kind == "value" or token.role == "condition" or token.missing
+
+
+def _negate(tokens: Tokens, token: Token, step: Callable[..., Token]) -> bool:
+    """Negate a list of conditions. False if it goes on with something that is none."""
+    while True:
+        token.negated = not token.negated
+        link = step(token)
+        if link.kind == "name" and not link.function and step(link).has("and", "or"):
+            link = step(link)
+        if _is_condition(link):
+            return False
+        following = step(link, "and", "or") if link.has("and", "or") else NOTHING
+        if following.kind == "used" and following is not NOTHING and link.text != ",":
+            return False
+        if not _is_condition(following):
+            return True
+        token = following
+
+
+def mark_active_subject(draft: Draft, meanings: Meanings) -> None:
+    """In "members in May but not June", the members are groups, and also what shows activity."""
+    tokens = draft.tokens
+    names = [
+        t for t in tokens.of_kind("name") if not t.role and not _lead(tokens, t) & {"by", "each"}
+    ]
+    free = (t for t in names if "with" not in _lead(tokens, t) and not tokens.after(t).has("and"))
+    subject = next(filter(meanings.groups, free), None)
+    if subject is None:
+        return
+    subject.role = "group"
+    others = [token for token in names if token is not subject]
+    for token in others[:1]:
+        token.role = "measure"
+    if not others and meanings.metrics(subject):
+        twin = Token(subject.start, subject.end, subject.text, "name", terms=subject.terms)
+        twin.role = "measure"
+        tokens.append(twin)
+
+
+def assign_roles(draft: Draft, meanings: Meanings, has_measures: bool) -> None:
+    """`has_measures`: the question follows one that had some."""
+    tokens, rank = draft.tokens, draft.rank
+    for token in tokens.of_kind("name", "grain"):
+        token.lead = token.lead or _lead(tokens, token)
+    if rank and rank.subject and rank.subject.kind == "name":
+        rank.subject.role = "group"
+    if rank and rank.by and rank.by.kind == "name":
+        is_field = "sort" in rank.by.lead and not (
+            meanings.can_measure(rank.by) or rank.by.function
+        )
+        rank.by.role = "qualifier" if is_field else "measure"
+
+    names = [token for token in tokens.of_kind("name") if not token.role]
+    for token in names:
+        if token.test and _tests_groups(token, tokens, meanings, has_measures):
+            token.role = "measure"
+            _mark_subject(tokens, token, meanings)
+        elif token.test or token.missing:
+            token.role = "condition"
+    for token in names:
+        token.role = token.role or _role(draft, token, meanings, has_measures)
+    if not draft.names("measure"):  # "teams by wins"
+        led = [t for t in draft.names("group") if "by" in t.lead and meanings.can_measure(t)]
+        others = [token for token in draft.names("group") if token not in led]
+        if (
+            led
+            and (others or draft.grain or not has_measures)
+            and not (others and has_measures and all(t.lead & {"by", "each"} for t in others))
+        ):
+            for token in led:
+                token.role = "measure"
+
+
+def _lead(tokens: Tokens, token: Token) -> frozenset[str]:
+    word = tokens.before(token, "is")
+    while word.kind == "value" or word.role == "condition":
+        word = (
+            tokens.before(word, "and", "or")
+            if tokens.before(word, "and", "or").kind == "value"
+            else tokens.before(word)
+        )
+        if word is NOTHING:
+            break
+    if word.has("and"):
+        partner = tokens.before(word, "and")
+        is_list = partner.kind in ("name", "grain") and not partner.test
+        return (partner.lead if is_list else frozenset()) | {"and"}
+    return word.classes if word.has(*_LEADS) else frozenset()
+
+
+def _tests_groups(token: Token, tokens: Tokens, meanings: Meanings, has_measures: bool) -> bool:
+    """A test of a measure keeps groups; a test of a column keeps rows."""
+    if token.function or meanings.names_table(token):
+        return True
+    if not meanings.metrics(token):
+        return False
+    others = [t for t in tokens.of_kind("name", "grain") if t is not token and not t.test]
+    has_group = any(
+        t.kind == "grain" or not (t.function or meanings.can_measure(t)) for t in others
+    )
+    is_column = any(fit <= Fit.WHOLE for fit, _ in meanings.quantities(token))
+    return not is_column or has_group or (has_measures and not others)
+
+
+def _mark_subject(tokens: Tokens, tested: Token, meanings: Meanings) -> None:
+    """In "customers with more than 5 orders", the customers are groups, not a count."""
+    names = [t for t in tokens.of_kind("name", "grain") if t is not tested and not t.test]
+    candidates = [t for t in names if t.kind == "grain" or (not t.role and meanings.groups(t))]
+    if any(t.kind == "grain" or t.lead & {"by", "each"} for t in candidates):
+        return
+    subjects = [t for t in candidates if t.function == "count" or not t.function]
+    subjects = [t for t in subjects if meanings.subjects(t) or not meanings.can_measure(t)]
+    earlier = [token for token in subjects if token.start < tested.start]
+    for subject in earlier[-1:] or subjects[:1]:
+        subject.role = "group"
+
+
+def _role(draft: Draft, token: Token, meanings: Meanings, has_measures: bool) -> Role:
+    tokens = draft.tokens
+    measures = draft.names("measure")
+    is_grouped = bool(token.lead & {"by", "each"})
+    is_measure = meanings.can_measure(token)
+    fields = best(meanings.fields(token))
+    if token.function and not (is_grouped and "and" not in token.lead and token.distinct):
+        return "measure"
+    is_time = fields and all(map(meanings.is_time, fields)) and not meanings.names_table(token)
+    if is_time and (draft.windows or draft.grain or is_grouped):
+        return "date"
+    if is_grouped:
+        is_listed_measure = "and" in token.lead and tokens.before(token, "and").role == "measure"
+        return "measure" if is_measure and is_listed_measure else "group"
+    if "all" in token.lead and not is_measure and (measures or has_measures):
+        draft.cleared.append(token)
+        return "qualifier"
+    follows_value = tokens.before(token).kind == "value" or tokens.before(token).role == "condition"
+    is_listed = "and" in token.lead and is_measure and not follows_value
+    if meanings.subjects(token) and not (is_listed or _is_asked_of_group(draft, token)):
+        later = [t for t in tokens.of_kind("name") if t.start > token.start and not t.role]
+        later = [t for t in later if not t.lead & {"by", "each", "prep", "with", "and"}]
+        rivals = measures or [t for t in later if t.function or meanings.can_measure(t)]
+        is_edit = has_measures and bool(token.lead & {"prep", "only"}) and tokens.of_kind("value")
+        is_attached = follows_value or "prep" in token.lead or (bool(measures) and not token.lead)
+        if (rivals and is_attached and not token.lead & {"versus"}) or is_edit:
+            return "qualifier"
+        if rivals and not measures and tokens.after(token, "prep", "with").kind == "value":
+            return "qualifier"
+    return "measure" if is_measure else "group"
+
+
+def _is_asked_of_group(draft: Draft, token: Token) -> bool:
+    """In "team of the player with the most goals", the team is what is asked for."""
+    subjects = (t for t in draft.names("group") if not t.lead & {"by", "each"})
+    is_head = not token.lead and draft.tokens.after(token).has("prep")
+    return is_head and any(subject.start > token.start for subject in subjects)

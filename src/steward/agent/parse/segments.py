@@ -1,0 +1,217 @@
+"""Cuts a question into the longest phrases that mean something."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
+from typing import NamedTuple
+
+from steward.agent.language import ATOM, function_words, meanings
+from steward.agent.parse.dates import dates_at, zone_at
+from steward.agent.parse.numbers import number_at
+from steward.agent.parse.tokens import Token, Tokens, Value
+from steward.agent.parse.values import Found, ValueFinder
+from steward.agent.tasks.intent import Field, Measure
+from steward.catalog.terms import Fit, Term
+from steward.catalog.view import CatalogView
+from steward.catalog.words import WORD, fold, has_han, name_key
+
+MAX_PHRASE_ATOMS = 24
+QUOTES = "\"'“”‘’「」『』`"
+Bounds = tuple[int, int]  # atoms, the end left out
+
+
+class Taught(NamedTuple):
+    """What a name from memory stands for, already cut down to what the asker sees."""
+
+    lesson: int
+    terms: tuple[Term, ...] = ()
+    value: Value | None = None
+    measure: Measure | None = None
+
+
+def _spelling(text: str) -> str:
+    """Keeps the symbols that tell A+ from A-, and drops those that only separate words."""
+    return re.sub(r"(?<=\w)[\s_.,'’/-]+(?=\w)|_", " ", fold(text)).strip()
+
+
+class Segmenter:
+    def __init__(
+        self, text: str, view: CatalogView, finder: ValueFinder, taught: Mapping[str, Taught]
+    ) -> None:
+        self.text, self._finder = text, finder
+        self.atoms = list(ATOM.finditer(text))
+        self._folded = [fold(atom[0]) for atom in self.atoms]
+        self._is_word = [bool(WORD.fullmatch(atom[0])) for atom in self.atoms]
+        self._readings: dict[Bounds, Token] = {}
+        self.keys = {bounds: " ".join(self._words(bounds)) for bounds in self._phrases()}
+        self._add_function_words()
+        self._add_patterns()
+        self._add_names(view, taught)
+        self.add_values(finder.indexed(set(self.keys.values())), confirm=True)
+
+    def tokens(self) -> Tokens:
+        """As much as possible is understood, in as few pieces as possible, by whole names."""
+        size = len(self.atoms)
+        paths: dict[int, tuple[tuple[int, int, int], list[Token]]] = {size: ((0, 0, 0), [])}
+        for start in reversed(range(size)):
+            options = []
+            for end in range(min(size, start + MAX_PHRASE_ATOMS), start, -1):
+                known = self._readings.get((start, end))
+                if known or end == start + 1:
+                    (unknown, pieces, parts), rest = paths[end]
+                    cost = (unknown + (not known), pieces + 1, parts + _is_partial(known))
+                    options.append((cost, [known or self._blank((start, end)), *rest]))
+            paths[start] = min(options, key=lambda option: option[0])
+        return Tokens(map(copy, paths[0][1]))
+
+    def add_values(self, found: Found, *, confirm: bool = False) -> None:
+        for bounds, key in self.keys.items():
+            for candidate in found.get(key, ()):
+                seen = self._finder.confirmed(candidate) if confirm else candidate
+                if not seen or (
+                    self._is_plain_language(bounds) and not self._is_marked(bounds, seen)
+                ):
+                    continue
+                spelt, extent = self._as_spelt(bounds, seen)
+                if spelt:
+                    self.add_value(extent, spelt)
+
+    def add_value(self, bounds: Bounds, value: Value) -> None:
+        token = self._token(bounds)
+        if all(other.field != value.field for other in token.values):
+            token.values += (value,)
+
+    def bounds_of(self, start: int, end: int) -> Bounds | None:
+        """None if these characters cut through a word."""
+        inside = [i for i, a in enumerate(self.atoms) if a.end() > start and a.start() < end]
+        if (
+            inside
+            and self.atoms[inside[0]].start() >= start
+            and self.atoms[inside[-1]].end() <= end
+        ):
+            return inside[0], inside[-1] + 1
+        return None
+
+    def written(self, bounds: Bounds) -> str:
+        return self.text[self.atoms[bounds[0]].start() : self.atoms[bounds[1] - 1].end()]
+
+    def _phrases(self) -> Iterator[Bounds]:
+        words = [i for i, is_word in enumerate(self._is_word) if is_word]
+        return ((i, j + 1) for i in words for j in words if i <= j < i + MAX_PHRASE_ATOMS)
+
+    def _words(self, bounds: Bounds) -> list[str]:
+        return [self._folded[i] for i in range(*bounds) if self._is_word[i]]
+
+    def _blank(self, bounds: Bounds) -> Token:
+        start, end = self.atoms[bounds[0]].start(), self.atoms[bounds[1] - 1].end()
+        return Token(start, end, self.text[start:end])
+
+    def _token(self, bounds: Bounds) -> Token:
+        return self._readings.setdefault(bounds, self._blank(bounds))
+
+    def _add_function_words(self) -> None:
+        for start in range(len(self.atoms)):
+            for end in range(start + 1, min(len(self.atoms), start + 8) + 1):
+                classes = function_words().get(" ".join(self._folded[start:end]), frozenset())
+                # "5 and under" ends a test, but "5 and under 9" starts another.
+                is_number_next = "".join(self._folded[end : end + 1]).isdecimal()
+                if classes and not (is_number_next and classes & {"gte_after", "lte_after"}):
+                    self._token((start, end)).classes = classes
+
+    def _add_patterns(self) -> None:
+        for position, atom in enumerate(self.atoms):
+            start = atom.start()
+            before = function_words().get(self._folded[position - 1], ()) if position else ()
+            is_rank = atom[0].isdecimal() and len(atom[0]) < 3 and {"top", "bottom"} & set(before)
+            for end, phrase in () if is_rank else dates_at(self.text, start):
+                if bounds := self.bounds_of(start, end):
+                    self._token(bounds).date = self._token(bounds).date or phrase
+            if (number := number_at(self.text, start)) and (at := self.bounds_of(start, number[0])):
+                self._token(at).number = number[1]
+            if (zone := zone_at(self.text, start)) and (at := self.bounds_of(start, zone[0])):
+                self._token(at).zone = zone[1]
+
+    def _add_names(self, view: CatalogView, taught: Mapping[str, Taught]) -> None:
+        keys = {b: name_key(self._words(b)) for b in self.keys if "," not in self.written(b)}
+        terms = view.terms(set(keys.values()))
+        for bounds, key in keys.items():
+            lesson = taught.get(key)
+            if lesson:
+                token = self._readings[bounds] = self._blank(bounds)
+                token.terms, token.lesson, token.taught = (
+                    lesson.terms,
+                    lesson.lesson,
+                    lesson.measure,
+                )
+                token.values = (lesson.value,) if lesson.value else ()
+                continue
+            aliases: dict[str, tuple[str, ...]] = {}
+            for term in (term for term in terms if term.key == key):
+                if term.kind == "value":
+                    aliases[term.owner] = (*aliases.get(term.owner, ()), term.name)
+                elif term.fit <= Fit.WHOLE or self._may_be_part(bounds):
+                    self._token(bounds).terms += (term,)
+            for owner, names in aliases.items():
+                if value := self._finder.confirmed(Value(Field(name=owner), names, is_alias=True)):
+                    self.add_value(bounds, value)
+        # A person's own meaning for a word replaces the warehouse's.
+        taught_bounds = [bounds for bounds, token in self._readings.items() if token.lesson]
+        self.keys = {
+            bounds: key for bounds, key in self.keys.items() if bounds not in taught_bounds
+        }
+
+    def _may_be_part(self, bounds: Bounds) -> bool:
+        """Whether it may stand for a longer name that holds it."""
+        words = self._words(bounds)
+        ends = (function_words().get(word, frozenset()) for word in (words[0], words[-1]))
+        is_loose = any(classes & {"prep", "by", "and", "with", "is", "filler"} for classes in ends)
+        is_one_character = len(words) == 1 and has_han(words[0])
+        ends_in_verb = len(words) > 1 and words[-1].endswith("ed")  # "parcels shipped"
+        return not (is_loose or is_one_character or ends_in_verb or self._is_plain_language(bounds))
+
+    def _is_plain_language(self, bounds: Bounds) -> bool:
+        """Several words that ordinary grammar explains, whatever a row happens to be called."""
+        words = self._words(bounds)
+        plain = (w in function_words() or w in meanings("months") or w.isdecimal() for w in words)
+        return len(words) > 1 and all(plain) and not all(map(str.isdecimal, words))
+
+    def _is_marked(self, bounds: Bounds, candidate: Value) -> bool:
+        token = self._blank(bounds)
+        is_unlike_prose = token.text != token.text.lower() or "_" in token.text
+        is_exact = token.text in candidate.values and is_unlike_prose
+        return is_exact or is_quoted(self.text, token)
+
+    def _as_spelt(self, bounds: Bounds, candidate: Value) -> tuple[Value | None, Bounds]:
+        """Of values with the same words, those whose symbols the question has too."""
+        token = self._blank(bounds)
+        spellings: dict[str, list[str | int | float]] = {}
+        for value in candidate.values:
+            spellings.setdefault(_spelling(str(value)), []).append(value)
+        for spelling in sorted(spellings, key=len, reverse=True):
+            lead, tail = (
+                len(m[0]) if (m := re.search(p, spelling)) else 0 for p in (r"^\W+", r"\W+$")
+            )
+            start, end = max(token.start - lead, 0), token.end + tail
+            if _spelling(self.text[start:end]) == spelling:
+                extent = self.bounds_of(start, end) or bounds
+                values = spellings[spelling]
+                typed = fold(self.text[start:end]).replace("’", "'")
+                exact = [value for value in values if fold(str(value)).strip() == typed] or values
+                alike = tuple(value for value in values if value not in exact)
+                return candidate._replace(values=tuple(exact), alike=alike), extent
+        is_bare = all(self._is_word[slice(*bounds)])
+        return candidate if len(spellings) == 1 and is_bare else None, bounds
+
+
+def is_quoted(text: str, token: Token) -> bool:
+    around: Sequence[str] = (
+        text[max(token.start - 1, 0) : token.start],
+        text[token.end : token.end + 1],
+    )
+    return all(mark and mark in QUOTES for mark in around)
+
+
+def _is_partial(token: Token | None) -> bool:
+    if token is None or token.classes or token.values or token.date or token.number:
+        return False
+    return all(term.fit > Fit.WHOLE for term in token.terms)

@@ -1,0 +1,53 @@
+"""An empty result is no zero: say what may have emptied it."""
+
+from datetime import date
+
+from steward.agent.compile.compilation import Compilation
+from steward.agent.compile.lookups import date_range_sql
+from steward.agent.compile.plan import Plan
+from steward.agent.present.sentence import Sentence
+from steward.agent.queries.queries import Queries
+from steward.agent.scope.definitions import UnknownName
+from steward.agent.tasks.answer import Evidence
+from steward.agent.tasks.intent import Intent, Measure
+from steward.policy.request import Result
+
+
+def is_empty(plan: Plan, evidence: Evidence) -> bool:
+    if not evidence.rows or plan.positions("time", "group"):
+        return not evidence.rows
+    cells = [evidence.rows[0][position] for position in plan.positions("value")]
+    # A single block with no rows returns none; joined blocks return NULL sums and zero counts.
+    return all(cell is None or (cell == 0 and plan.is_joined) for cell in cells)
+
+
+def explain_empty(queries: Queries, intent: Intent, sentence: Sentence, result: Result) -> str:
+    wording = queries.wording
+    reasons = [_coverage(queries, intent)] if intent.period else []
+    parts = [part for m in intent.measures for part in queries.definitions.aggregates(m)]
+    causes = {
+        "empty_access": result.row_filters,
+        "empty_suppressed": queries.suppresses(intent),
+        "empty_conditions": intent.filters or intent.thresholds,
+        "empty_definition": any(part.filter for part in parts),
+    }
+    reasons += [wording.say(cause) for cause, applies in causes.items() if applies]
+    reasons = list(filter(None, reasons)) or [wording.say("empty_table")]
+    return wording.say("gap").join([sentence.in_setting(wording.say("no_rows")), *reasons])
+
+
+def _coverage(queries: Queries, intent: Intent) -> str:
+    wording = queries.wording
+    if intent.dated_by or not (intent.measures or intent.rows_of):
+        return ""
+    measure = intent.measures[0] if intent.measures else Measure(rows_of=intent.rows_of)
+    try:
+        sql = date_range_sql(Compilation(wording), measure)
+    except UnknownName:
+        return ""
+    result = queries.run(sql) if sql else None
+    if not (result and result.rows and result.rows[0][0]):
+        return ""
+    queries.cite(result)
+    first, last = (wording.day(date.fromisoformat(str(day)[:10])) for day in result.rows[0])
+    return wording.say("empty_dates", first=first, last=last)

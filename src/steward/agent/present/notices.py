@@ -1,0 +1,134 @@
+"""What an answer assumes, and what it leaves out."""
+
+from collections.abc import Iterator
+
+from sqlglot import exp
+
+from steward.agent.compile.blocks import conjuncts, tests_only
+from steward.agent.compile.clock import own_time, time_of
+from steward.agent.compile.compilation import Compilation
+from steward.agent.compile.measures import compared_period, lag_of, total_filters
+from steward.agent.queries.queries import Queries
+from steward.agent.scope.definitions import own_columns
+from steward.agent.tasks import periods
+from steward.agent.tasks.answer import Evidence
+from steward.agent.tasks.intent import Field, Intent, Measure, Period
+from steward.agent.wording.wording import Wording
+from steward.catalog.model import Metric
+
+
+def assumptions(queries: Queries, intent: Intent, evidence: Evidence) -> Iterator[str]:
+    wording = queries.wording
+    for measure in intent.measures:
+        if measure.metric:
+            yield from definition(queries, measure)
+            if intent.against_target and (target := queries.definitions.target(measure)):
+                yield from definition(queries, target)
+        elif measure.of and measure.of.table:
+            yield wording.say(
+                "from_column",
+                name=wording.measure(measure),
+                column=f"{measure.of.table}.{measure.of.name}",
+            )
+    yield from _window(wording, intent)
+    if intent.share:
+        limits = [wording.filter(f) for f in total_filters(queries.definitions, intent)]
+        key = (
+            "share_in_period" if intent.grain and (intent.groups or intent.filters) else "share_of"
+        )
+        yield wording.say(
+            key,
+            rows=wording.say("rows_where", conditions=wording.listed(limits))
+            if limits
+            else wording.say("all_rows"),
+        )
+    for condition in intent.filters:
+        if condition.negated and condition.test != "missing":
+            yield wording.say("keeps_empty", name=wording.field(condition.field))
+
+
+def definition(queries: Queries, measure: Measure, *, with_sql: bool = False) -> Iterator[str]:
+    wording = queries.wording
+    definitions = queries.definitions
+    metric = definitions.metric(measure)
+    name = wording.measure(Measure(metric=metric.name))
+    tree = definitions.tree(metric.formula or metric.sql)
+    catalog, catalog_rules = queries.access.catalog, queries.catalog_rules
+    described = catalog_rules.disclosure.prose(
+        metric.description, catalog.table(metric.table or "")
+    )
+    meaning = described.strip().rstrip(".。") or readable(wording, tree)
+    yield wording.say("defined_as", name=name, meaning=meaning)
+    if with_sql and described:
+        yield wording.say("glossary_computed", sql=readable(wording, tree))
+    for part in dict.fromkeys([metric, *definitions.aggregates(measure)]):
+        own = catalog.metric(part.name) or part
+        title = wording.measure(Measure(metric=part.name)) if own.pitfalls else ""
+        yield from catalog_rules.pitfalls(title, own.pitfalls, catalog.table(part.table or ""))
+    conditions = [
+        readable(wording, condition)
+        for part in definitions.aggregates(measure)
+        for condition in (conjuncts(definitions.tree(part.filter)) if part.filter else ())
+        if not any(tests_only(definitions, condition, field) for field in measure.waived)
+    ]
+    if conditions:
+        yield wording.say(
+            "counts_only", name=name, conditions=wording.listed(dict.fromkeys(conditions))
+        )
+
+
+def readable(wording: Wording, tree: exp.Expr) -> str:
+    if tree.find(exp.Query):
+        return wording.say("see_sql")
+    bare = tree.transform(lambda n: exp.column(n.name) if isinstance(n, exp.Column) else n)
+    return bare.sql(wording.view.dialect)
+
+
+def _window(wording: Wording, intent: Intent) -> Iterator[str]:
+    definitions = wording.definitions
+    measures = intent.measures or ([Measure(rows_of=intent.rows_of)] if intent.rows_of else [])
+    parts = [part for measure in measures for part in definitions.aggregates(measure)]
+    if not (intent.period or intent.grain or (intent.ranking and intent.ranking.by_date)):
+        if intent.measures and any(own_time(Compilation(wording), part) for part in parts):
+            yield wording.say("all_dates")
+        return
+    zone = intent.zone or wording.view.conventions.timezone
+    dates = wording.listed(dict.fromkeys(_date_name(wording, part, intent) for part in parts))
+    if dates:
+        yield wording.say("window", days=_days(wording, intent.period), dates=dates, zone=zone)
+    lag, before = lag_of(intent), compared_period(intent)
+    if intent.grain and lag:
+        yield wording.say(
+            "each_against",
+            unit=wording.say(intent.grain),
+            count=lag.count,
+            back=wording.say(lag.unit),
+        )
+    elif before:
+        yield wording.say("compared_with", days=_days(wording, before))
+        if _differ_in_length(intent.period, before):
+            yield wording.say("unequal_periods")
+    if intent.grain and intent.period and not intent.fiscal:
+        week_start = wording.view.conventions.week_start
+        start, end = intent.period.start, intent.period.end
+        for edge, key in ((start, "first_partial"), (end and end + periods.DAY, "last_partial")):
+            if edge and periods.start_of(edge, intent.grain, week_start) != edge:
+                yield wording.say(key, unit=wording.say(intent.grain))
+
+
+def _date_name(wording: Wording, metric: Metric, intent: Intent) -> str:
+    tree = wording.definitions.tree(time_of(Compilation(wording), metric, intent.dated_by))
+    fields = (Field(table=node.table, name=node.name) for node in own_columns(tree))
+    return wording.listed(map(wording.field, fields))
+
+
+def _days(wording: Wording, period: Period | None) -> str:
+    if period and period.start and period.end:
+        return wording.say("day_range", start=period.start, end=period.end)
+    return wording.period(period or Period())
+
+
+def _differ_in_length(one: Period | None, other: Period) -> bool:
+    if not (one and one.start and one.end and other.start and other.end):
+        return False
+    return abs(((one.end - one.start) - (other.end - other.start)).days) > 3

@@ -1,0 +1,1 @@
+"""The agent's one way to the gateway, and the checks around each query."""

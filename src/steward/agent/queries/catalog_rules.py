@@ -1,0 +1,87 @@
+"""Applies the catalog's mandatory filters to one answer's queries, and tells of its pitfalls."""
+
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from steward.agent.compile.compilation import Compilation
+from steward.agent.compile.lookups import values_sql
+from steward.agent.queries.mandatory_filters import bare_condition, with_mandatory_filters
+from steward.agent.tasks.asking import AskBack, Declined
+from steward.agent.tasks.intent import Field
+from steward.catalog.disclosure import Disclosure
+from steward.catalog.model import ColumnRef, Table
+from steward.catalog.words import spoken
+from steward.policy.request import QueryFailed, Refused, Result
+
+if TYPE_CHECKING:
+    from steward.agent.queries.queries import Queries
+
+
+class CatalogRules:
+    def __init__(self, queries: "Queries") -> None:
+        self._queries, self._catalog = queries, queries.access.catalog
+        self._held: dict[tuple[ColumnRef, str], bool] = {}
+        self._limited: dict[str, set[str]] = {}  # by SQL, the tables whose filters it holds
+        self._unlimited: dict[str, str] = {}
+        self.disclosure = Disclosure(self._catalog, queries.view, self.holds, queries.wording.cite)
+
+    def limit(self, sql: str) -> str:
+        queries = self._queries
+        limited, tables = with_mandatory_filters(sql, self._catalog, queries.access.sees_table)
+        for table in tables:
+            if not self.disclosure.mandatory_filter(table):
+                key = "mandatory_broken" if table.has_broken_filter else "mandatory_hidden"
+                name = queries.wording.table(table.name)
+                raise Declined("mandatory_filter", queries.wording.say(key, table=name))
+        self._limited[limited] = {table.name for table in tables}
+        self._unlimited.setdefault(limited, sql)
+        return limited
+
+    def unlimited(self, sql: str) -> str:
+        """For SQL that is kept, which must follow the filters of the day when it runs again."""
+        return self._unlimited.get(sql, sql)
+
+    def confirm_limited(self, sql: str, result: Result) -> None:
+        """The gateway knows best what a query read."""
+        for table in self._tables(result):
+            if table.mandatory_filter and table.name not in self._limited[sql]:
+                name = self._queries.wording.table(table.name)
+                raise Declined(
+                    "mandatory_filter", self._queries.wording.say("mandatory_missed", table=name)
+                )
+
+    def of(self, result: Result) -> Iterator[str]:
+        queries = self._queries
+        for table in self._tables(result):
+            if table.mandatory_filter:
+                key = "mandatory_applied" if result.sql in self._limited else "mandatory_left_out"
+                yield queries.wording.say(key, table=table.name, condition=self._condition(table))
+            for text in self.disclosure.whole([table.avoid], table):
+                yield queries.wording.say("table_avoid", table=table.name, text=text)
+            yield from self.pitfalls(table.name, table.pitfalls, table)
+            for column in (c for c in table.columns if c.name in result.reads[table.name]):
+                yield from self.pitfalls(spoken(column.name), column.pitfalls, table)
+
+    def pitfalls(self, name: str, texts: Iterable[str], home: Table | None) -> Iterator[str]:
+        for text in self.disclosure.whole(texts, home):
+            yield self._queries.wording.say("pitfall", name=name, text=text.strip())
+
+    def holds(self, column: ColumnRef, value: str) -> bool:
+        """Whether a row that the asker sees has this value."""
+        if (column, value) not in self._held:
+            field = Field(table=column.table, name=column.column)
+            try:
+                sql = values_sql(Compilation(self._queries.wording), field, among=[value])
+                self._held[column, value] = bool(self._queries.run(sql, as_written=True).rows)
+            except (Refused, QueryFailed, AskBack):
+                self._held[column, value] = False
+        return self._held[column, value]
+
+    def _condition(self, table: Table) -> str:
+        if not (sql := self.disclosure.mandatory_filter(table)):
+            return "…"
+        self._queries.wording.cite(table.name, [read.column for read in table.filter_reads])
+        return bare_condition(sql, self._catalog.dialect)
+
+    def _tables(self, result: Result) -> Iterator[Table]:
+        return filter(None, map(self._catalog.table, result.reads))

@@ -1,0 +1,40 @@
+"""Checks, compiles and runs an intent."""
+
+from steward.agent.compile.aggregate import compile_aggregate
+from steward.agent.compile.compilation import Compilation
+from steward.agent.compile.listing import compile_listing
+from steward.agent.compile.plan import Plan
+from steward.agent.queries.checks import check_access, checked
+from steward.agent.queries.evidence import evidence_of
+from steward.agent.queries.hidden_cells import without_hidden_cells
+from steward.agent.queries.hidden_rows import check_partial_rows, limit_to_groups_with_rows
+from steward.agent.queries.queries import Queries
+from steward.agent.tasks.answer import Evidence
+from steward.agent.tasks.intent import Intent
+from steward.policy.request import Result
+
+
+def prepared(queries: Queries, intent: Intent) -> Intent:
+    """Returns the intent checked, with the asker's corrections, and without their hidden cells.
+
+    Every intent that a task asks for goes through this once before it runs.
+    """
+    queries.protect_values(intent.filters)
+    return without_hidden_cells(queries.wording, queries.with_corrections(checked(queries, intent)))
+
+
+def run_intent(queries: Queries, intent: Intent) -> tuple[Plan, Result, Evidence]:
+    wording = queries.wording
+    compilation = Compilation(wording)
+    compilation.is_suppressed = queries.suppresses(intent)
+    limit = "" if compilation.is_suppressed else limit_to_groups_with_rows(wording, intent)
+    compilation.hides_rows = bool(limit)
+    plan = (compile_aggregate if intent.measures else compile_listing)(compilation, intent)
+    check_access(wording, compilation)
+    wording.notices += compilation.notices
+    result = queries.run(plan.sql, plan.origin)
+    check_partial_rows(wording, intent, result)
+    queries.cite(result)
+    if limit:
+        wording.limits[result.audit_id] = limit
+    return plan, result, evidence_of(result, [output.format for output in plan.outputs])

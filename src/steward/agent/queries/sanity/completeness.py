@@ -1,0 +1,76 @@
+"""Finds the days whose rows seem not to have arrived."""
+
+import math
+from collections.abc import Mapping, Sequence
+from datetime import date
+from statistics import median_high
+
+from steward.agent.tasks.periods import DAY
+
+NEARLY_EMPTY = 0.2  # of the usual rows on that weekday
+HALF_FULL, NEARLY_FULL = 0.5, 0.8
+CHANCE = 0.002  # of such a run of days, at the rate at which other days are nearly empty
+FEW_ROWS = 10  # a day, under which empty runs are common and need more proof
+
+
+def days_from(start: date, end: date) -> list[date]:
+    return [start + DAY * offset for offset in range((end - start).days + 1)]
+
+
+def thin_days(rows: Mapping[date, int], days: Sequence[date]) -> set[date]:
+    """Among `days`, which are in order: runs of nearly empty ones, with the slope into the last."""
+    usual = _usual(rows, days)
+    fill = {day: rows.get(day, 0) / usual[day.weekday()] for day in days if usual[day.weekday()]}
+    runs: list[list[date]] = [[]]
+    for day, filled in fill.items():
+        if filled <= NEARLY_EMPTY:
+            runs[-1].append(day)
+        elif runs[-1]:
+            runs.append([])
+    low = sum(map(len, runs))
+
+    def is_odd(run: list[date]) -> bool:
+        others = len(fill) - len(run)
+        # Where rows are few, a day can be empty by chance even if none has been so far.
+        by_chance = max((low - len(run)) / max(others, 1), _chance_of_none(fill, run))
+        return others >= 7 and by_chance ** len(run) < (
+            CHANCE if max(usual) >= FEW_ROWS else CHANCE / 10
+        )
+
+    thin = {day for run in runs if run and is_odd(run) for day in run}
+    if runs[-1] and runs[-1][-1] in thin:
+        for day in reversed(fill):
+            if day not in thin and fill[day] >= NEARLY_FULL:
+                break
+            thin.add(day)
+    # A day that is always empty belongs to the run around it.
+    known = list(fill)
+    for day, following in zip(known, [*known[1:], days[-1] + DAY], strict=False):
+        if day in thin and (following in thin or following > days[-1]):
+            thin.update(set(days_from(day, following - DAY)).intersection(days))
+    return thin
+
+
+def is_cut_short(rows: Mapping[date, int], days: Sequence[date], is_running: bool) -> bool:
+    """Whether the last day has only a part of its rows. Less will do to show it if `is_running`."""
+    *earlier, last = days
+    usual = _usual(rows, earlier)
+    fills = [rows.get(d, 0) / usual[d.weekday()] for d in earlier[-7:] if usual[d.weekday()]]
+    expected = usual[last.weekday()] * median_high(fills or [0])
+    count, least = rows.get(last, 0), NEARLY_FULL if is_running else HALF_FULL
+    return count < least * expected and expected - count > 3 * math.sqrt(expected)
+
+
+def _usual(rows: Mapping[date, int], days: Sequence[date]) -> list[int]:
+    """For each weekday, while there was data."""
+    active = [day for day in days if rows.get(day)]
+    span = [day for day in days if active and active[0] <= day <= active[-1]]
+    counts = ([rows.get(day, 0) for day in span if day.weekday() == n] for n in range(7))
+    return [median_high(found) if len(found) > 1 else 0 for found in counts]
+
+
+def _chance_of_none(fill: Mapping[date, float], run: Sequence[date]) -> float:
+    """A rough figure, which grows with how much the other days vary."""
+    others = [filled for day, filled in fill.items() if day not in run and filled <= 2]
+    spread = sum((filled - 1) ** 2 for filled in others) / max(len(others), 1)
+    return (spread / (spread + 1)) ** 2

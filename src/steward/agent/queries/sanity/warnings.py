@@ -1,0 +1,19 @@
+"""The checks that every answer with figures goes through."""
+
+from steward.agent.compile.plan import Plan
+from steward.agent.queries.queries import Queries
+from steward.agent.queries.sanity.figures import bounds, swings
+from steward.agent.queries.sanity.freshness import gaps, unfinished
+from steward.agent.tasks.answer import Evidence
+from steward.agent.tasks.intent import Intent
+
+
+def warn_of_oddities(queries: Queries, intent: Intent, plan: Plan, evidence: Evidence) -> None:
+    """The warnings go before every other notice."""
+    warnings = [*bounds(queries.wording, plan, evidence)]
+    if intent.measures and (intent.period or intent.grain):
+        warnings += [*gaps(queries, intent), *unfinished(queries.wording, intent, evidence)]
+    # The rows of a ranking are not neighbours in time.
+    if intent.compare or not (intent.ranking or intent.thresholds):
+        warnings += swings(queries.wording, plan, evidence)
+    queries.wording.notices[:0] = warnings

@@ -1,0 +1,1 @@
+"""Answers about the data itself: definitions, what exists, and what documents say."""

@@ -1,0 +1,101 @@
+"""Keeps dashboards in the state database. Each change is audited in the same transaction."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+import sqlalchemy as sa
+
+from steward.agent.saved.dashboard.origins import TracedDashboard
+from steward.agent.saved.dashboard.spec import Dashboard, key_of
+from steward.audit.entry import Entry
+from steward.audit.log import AuditLog
+from steward.core.state import UtcTime, metadata
+
+dashboards = sa.Table(
+    "dashboards",
+    metadata,
+    sa.Column("id", sa.Integer, primary_key=True),
+    sa.Column("owner", sa.Text, nullable=False),
+    sa.Column("name_key", sa.Text, nullable=False, index=True),
+    sa.Column("spec", sa.Text, nullable=False),
+    sa.Column("changed_at", UtcTime, nullable=False),
+    sa.UniqueConstraint("owner", "name_key", name="uq_dashboards_name"),
+    sqlite_autoincrement=True,  # the audit log and digests refer to ids, so none is used twice
+)
+_ROW = dashboards.c
+_NEWEST_FIRST = sa.select(dashboards).order_by(_ROW.changed_at.desc())
+
+
+class SavedDashboard(NamedTuple):
+    id: int
+    owner: str
+    spec: Dashboard
+
+
+class NameTaken(Exception):
+    """Its owner has another dashboard of that name."""
+
+
+class DashboardStore:
+    def __init__(self, state: sa.Engine, audit: AuditLog) -> None:
+        self._state, self._audit = state, audit
+
+    def save(
+        self, spec: Dashboard, actor: Entry, own_id: int | None = None, copy_of: int | None = None
+    ) -> int | None:
+        """Add it, or replace the actor's own. None if that one is gone."""
+        traced = TracedDashboard.of(spec, self._traced(own_id or copy_of), actor.answer_id)
+        row = {
+            "name_key": key_of(spec.name),
+            "spec": traced.model_dump_json(exclude_defaults=True),
+            "changed_at": datetime.now(UTC),
+        }
+        write = (
+            dashboards.update().filter_by(id=own_id, owner=actor.subject).values(row)
+            if own_id
+            else dashboards.insert().values(row | {"owner": actor.subject})
+        )
+        try:
+            with self._state.begin() as connection:
+                saved: int | None = connection.scalar(write.returning(_ROW.id))
+                if saved:
+                    self._record(connection, actor, "change" if own_id else "add", saved)
+        except sa.exc.IntegrityError:
+            raise NameTaken from None
+        return saved
+
+    def delete(self, own_id: int, actor: Entry) -> None:
+        removal = dashboards.delete().filter_by(id=own_id, owner=actor.subject)
+        with self._state.begin() as connection:
+            if connection.execute(removal).rowcount:
+                self._record(connection, actor, "delete", own_id)
+
+    def get(self, dashboard_id: int) -> SavedDashboard | None:
+        return next(iter(self._read(_NEWEST_FIRST.filter_by(id=dashboard_id))), None)
+
+    def of(self, owner: str) -> list[SavedDashboard]:
+        return self._read(_NEWEST_FIRST.filter_by(owner=owner))
+
+    def of_others(self, person: str, limit: int) -> list[SavedDashboard]:
+        return self._read(_NEWEST_FIRST.where(_ROW.owner != person).limit(limit))
+
+    def named(self, keys: Collection[str]) -> list[SavedDashboard]:
+        return self._read(_NEWEST_FIRST.where(_ROW.name_key.in_(keys)))
+
+    def _traced(self, dashboard_id: int | None) -> TracedDashboard | None:
+        with self._state.connect() as connection:
+            stored = connection.scalar(sa.select(_ROW.spec).where(_ROW.id == dashboard_id))
+        return TracedDashboard.model_validate_json(stored) if stored else None
+
+    def _read(self, query: sa.Executable) -> list[SavedDashboard]:
+        with self._state.connect() as connection:
+            return [
+                SavedDashboard(row.id, row.owner, Dashboard.model_validate_json(row.spec))
+                for row in connection.execute(query)
+            ]
+
+    def _record(self, connection: sa.Connection, actor: Entry, action: str, saved: int) -> None:
+        details = {**actor.details, "action": action, "dashboard": saved}
+        self._audit.append(replace(actor, kind="dashboard_change", details=details), connection)

@@ -1,0 +1,175 @@
+"""What an intent's measures and fields mean: catalog entries, or ones made from a column."""
+
+from functools import lru_cache
+
+import sqlglot
+from sqlglot import exp
+
+from steward.agent.tasks.intent import Field, Measure
+from steward.catalog.model import Column, ColumnRef, Dimension, Metric, Table
+from steward.catalog.view import CatalogView
+
+_FUNCTIONS = {"sum": exp.Sum, "avg": exp.Avg, "min": exp.Min, "max": exp.Max, "median": exp.Median}
+
+
+class UnknownName(Exception):
+    """It is not in the catalog, or not for this person."""
+
+
+@lru_cache(maxsize=2000)
+def _parsed(sql: str, dialect: str) -> exp.Expr:
+    return sqlglot.parse_one(sql, dialect=dialect)
+
+
+def own_columns(tree: exp.Expr) -> list[exp.Column]:
+    """A fragment's columns, but not those of its subqueries."""
+    return [node for node in tree.find_all(exp.Column) if not node.find_ancestor(exp.Query)]
+
+
+class Definitions:
+    def __init__(self, view: CatalogView) -> None:
+        self.view = view
+
+    def tree(self, fragment: str | None) -> exp.Expr:
+        return _parsed(fragment or "NULL", self.view.dialect).copy()
+
+    def table(self, name: str) -> Table:
+        if table := self.view.table(name):
+            return table
+        raise UnknownName
+
+    def column_at(self, reference: ColumnRef) -> Column:
+        if column := self.view.column(*reference):
+            return column
+        raise UnknownName
+
+    def column(self, field: Field) -> Column | None:
+        """None for a dimension that is an expression."""
+        reference = self.dimension(field).column
+        return self.column_at(reference) if reference else None
+
+    def dimension(self, field: Field) -> Dimension:
+        if not field.table:
+            if dimension := self.view.dimension(field.name):
+                return dimension
+            raise UnknownName
+        column = self.column_at(ColumnRef(field.table, field.name))
+        reference = ColumnRef(self.table(field.table).name, column.name)
+        sql = exp.column(column.name, reference.table, quoted=True).sql(self.view.dialect)
+        return Dimension(name=column.name, sql=sql, reads=(reference,), column=reference)
+
+    def is_personal(self, field: Field) -> bool:
+        """A PII column that no one has made a dimension: its values point at single people."""
+        column = self.column(field)
+        return bool(field.table and column and column.pii)
+
+    def same(self, one: Field, other: Field) -> bool:
+        return one.via == other.via and self.dimension(one).sql == self.dimension(other).sql
+
+    def home(self, field: Field) -> str:
+        """The table from which all of the field's columns can be reached."""
+        tables = [read.table for read in self.dimension(field).reads]
+        homes = (t for t in tables if all(self.view.routes(t, other) for other in tables))
+        return next(homes, tables[0])
+
+    def metric(self, measure: Measure) -> Metric:
+        if measure.metric:
+            if metric := self.view.metric(measure.metric):
+                return metric
+            raise UnknownName
+        if measure.of is None:
+            table = self.table(measure.rows_of)
+            return Metric(name=f"{table.path[-1]}_count", table=table.name, sql="COUNT(*)")
+        dimension = self.dimension(measure.of)
+        argument = self.tree(dimension.sql)
+        call: exp.Expr = exp.Count(this=exp.Distinct(expressions=[argument]))
+        if measure.function in _FUNCTIONS:
+            call = _FUNCTIONS[measure.function](this=argument)
+        return Metric(
+            name=f"{measure.function}_{dimension.name}",
+            table=self.home(measure.of),
+            sql=call.sql(self.view.dialect),
+            reads=dimension.reads,
+        )
+
+    def aggregates(self, measure: Measure) -> list[Metric]:
+        """The metric itself, or all that its formula rests on."""
+        metric = self.metric(measure)
+        parts = (found for name in metric.parts for found in self.aggregates(Measure(metric=name)))
+        return list({part.name: part for part in parts}.values()) or [metric]
+
+    def tables(self, measure: Measure) -> list[str]:
+        return list(dict.fromkeys(metric.table or "" for metric in self.aggregates(measure)))
+
+    def reaches(self, table: str, field: Field) -> bool:
+        return self._leads_to(table, self.seen_from(table, field))
+
+    def seen_from(self, table: str, field: Field) -> Field:
+        """The field, or the column that stands in for it where the table cannot reach it."""
+        dimension = self.dimension(field)
+        if not dimension.also or all(self.view.routes(table, r.table) for r in dimension.reads):
+            return field
+        others = (
+            Field(table=c.table, name=c.column) for c in dimension.also if self.view.column(*c)
+        )
+        return next((other for other in others if self._leads_to(table, other)), field)
+
+    def _leads_to(self, table: str, field: Field) -> bool:
+        return all(
+            any(
+                self.view.sees_route(route) and (not field.via or field.via in map(str, route))
+                for route in self.view.routes(table, read.table)
+            )
+            for read in self.dimension(field).reads
+        )
+
+    def target(self, measure: Measure) -> Measure | None:
+        name = self.metric(measure).target
+        return Measure(metric=name) if name and self.view.metric(name) else None
+
+    def function(self, metric: Metric) -> str:
+        """sum, count, distinct, avg, min, max or median if the metric is one such call, else ''."""
+        call = self.tree(metric.sql)
+        while isinstance(call, exp.Paren | exp.Filter | exp.Coalesce | exp.Cast | exp.Round):
+            call = call.this
+        if isinstance(call.this, exp.Distinct):
+            return "distinct" if isinstance(call, exp.Count) else ""
+        if isinstance(call, exp.Count | exp.CountIf):
+            return "count"
+        return next((name for name, kind in _FUNCTIONS.items() if isinstance(call, kind)), "")
+
+    def is_amount(self, metric: Metric) -> bool:
+        """More rows make more of it, unlike an average or a ratio."""
+        return self.function(metric) == "distinct" or self.is_additive(metric)
+
+    def is_additive(self, metric: Metric) -> bool:
+        """Its groups add up to its total."""
+        return self._linear(self.tree(metric.formula or metric.sql), bool(metric.formula))
+
+    def _linear(self, node: exp.Expr, is_formula: bool) -> bool:
+        node = node.unnest()
+        if isinstance(node, exp.Add | exp.Sub):
+            return self._linear(node.left, is_formula) and self._linear(node.right, is_formula)
+        if isinstance(node, exp.Mul | exp.Div) and node.right.is_number:
+            return self._linear(node.left, is_formula)
+        if is_formula:
+            is_part = isinstance(node, exp.Column)
+            return is_part and self.is_additive(self.metric(Measure(metric=node.name)))
+        call = Metric(name="", sql=node.sql(self.view.dialect))
+        return self.function(call) in ("sum", "count")
+
+    def counted(self, metric: Metric) -> Field | None:
+        """What a counting metric counts, so that its name can also stand for those things."""
+        function = self.function(metric)
+        if function == "distinct":
+            counted = next(self.tree(metric.sql).find_all(exp.Distinct)).expressions
+            if len(counted) == 1 and isinstance(counted[0], exp.Column):
+                return Field(table=counted[0].table, name=counted[0].name)
+        return self.entity(metric.table) if function == "count" and metric.table else None
+
+    def entity(self, name: str) -> Field | None:
+        """The field that tells a table's rows apart for people."""
+        table = self.table(name)
+        if table.label:
+            return Field(table=table.name, name=table.label, entity=True)
+        return Field(table=table.name, name=table.key[0]) if len(table.key) == 1 else None

@@ -1,0 +1,1 @@
+"""What a person can ask for, as typed values, and the answer that they get."""

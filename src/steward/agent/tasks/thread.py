@@ -1,0 +1,135 @@
+"""What one person's next message in a thread may build on."""
+
+import re
+from typing import Any
+
+from pydantic import BaseModel
+
+from steward.agent.language import function_words, meanings
+from steward.agent.tasks.answer import Evidence, Language
+from steward.agent.tasks.asking import AskBack
+from steward.agent.tasks.intent import Intent
+from steward.catalog.words import value_key
+
+MAX_RESULTS = 5
+LONGEST_KEPT_SQL = 10_000
+
+
+class Asked(BaseModel):
+    """A question, with all that is needed to answer it again."""
+
+    text: str
+    after: Intent | None = None  # the intent that it may edit
+    chosen: dict[str, str] = {}
+    is_correction: bool = False
+    reading: Intent | None = None  # a model's, which need not be asked for twice
+    candidates: dict[str, str] = {}  # a model's statements that disagree, by their labels
+
+
+class Earlier(BaseModel):
+    """A result that later SQL in the thread can read by its name."""
+
+    number: int
+    question: str = ""  # with PII replaced
+    sql: str = ""
+    columns: tuple[str, ...] = ()
+
+    @property
+    def name(self) -> str:
+        return f"result_{self.number}"
+
+
+class Pending(BaseModel):
+    asked: Asked
+    key: str = ""
+    choices: tuple[str, ...] = ()
+    questions: dict[str, str] = {}
+    blank: tuple[int, int] | None = None
+    is_open: bool = False
+
+    @classmethod
+    def of(cls, asked: Asked, back: AskBack) -> "Pending":
+        return cls(
+            asked=asked,
+            key=back.key,
+            choices=back.choices,
+            questions=back.questions,
+            blank=back.blank,
+            is_open=back.is_open,
+        )
+
+    @property
+    def options(self) -> tuple[str, ...]:
+        return (*self.choices, *self.questions)
+
+    def resumed(self, reply: str) -> Asked | None:
+        """The question to go on with, if the reply picks an option."""
+        option = self._picked(reply)
+        if option in self.questions:
+            return self._reworded(self.questions[option])
+        if option is None:
+            return None
+        return self.asked.model_copy(update={"chosen": self.asked.chosen | {self.key: option}})
+
+    def filled(self, reply: str) -> Asked | None:
+        """The question with the reply in place of what it lacked."""
+        if self.is_open:
+            return self._reworded(f"{self.asked.text} ({reply})")
+        if self.blank is None:
+            return None
+        text, (start, end) = self.asked.text, self.blank
+        gap = ", " if start == end else " "
+        return self._reworded(f"{text[:start]} {reply}{gap}{text[end:]}".strip())
+
+    def _reworded(self, text: str) -> Asked:
+        return self.asked.model_copy(update={"text": text, "reading": None, "candidates": {}})
+
+    def _picked(self, reply: str) -> str | None:
+        options, said = self.options, value_key(reply)
+        exact = [option for option in options if option == reply] or [
+            o for o in options if value_key(o) == said
+        ]
+        if len(exact) == 1:
+            return exact[0]
+        words = [
+            w for w in said.split() if not function_words().get(w, frozenset()) & {"filler", "by"}
+        ]
+        if len(options) == 1 and "yes" in function_words().get(said, ()):
+            return options[0]
+        number = re.fullmatch(r"(?:option |第 )?(\S+)(?: one| 个)?", " ".join(words))
+        place = number and (
+            int(number[1]) if number[1].isdecimal() else meanings("ordinals").get(number[1])
+        )
+        if place and place <= len(options):
+            return options[place - 1]
+        words = [word for word in words if word != "one"]
+        holding = [o for o in self.choices if words and set(words) <= set(value_key(o).split())]
+        return holding[0] if len(holding) == 1 else None
+
+
+class Context(BaseModel):
+    language: Language = "en"
+    asked: Asked | None = None  # the last question that was answered
+    intent: Intent | None = None  # as it was understood, before any memory applied
+    logged: str = ""  # that question with its PII replaced
+    answer_id: str = ""
+    is_opening: bool = False  # no question came before it
+    has_pii: bool = False  # its SQL does
+    sources: dict[str, tuple[str, ...]] = {}  # of its answer
+    # Those that a model has read in this thread. Anything kept here may hold their words.
+    documents: tuple[int, ...] = ()
+    results: tuple[Earlier, ...] = ()
+    analysis: str = ""  # the one that left `state`
+    state: dict[str, Any] = {}
+    pending: Pending | None = None
+    awaits_correction: bool = False
+
+    def keep(self, evidence: Evidence) -> None:
+        """SQL with personal data is not kept: a later query's record could not hide it."""
+        if self.has_pii or len(evidence.sql) > LONGEST_KEPT_SQL:
+            return
+        number = self.results[-1].number + 1 if self.results else 1
+        new = Earlier(
+            number=number, question=self.logged, sql=evidence.sql, columns=evidence.columns
+        )
+        self.results = (*self.results, new)[-MAX_RESULTS:]

@@ -1,0 +1,206 @@
+"""The agent's one entry point: a question goes in, and an audited answer comes out."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Literal
+
+import sqlalchemy as sa
+from pydantic import ValidationError
+
+from steward.agent.analyses.inquiry import Inquiry
+from steward.agent.language import language_of, say
+from steward.agent.memory.lessons import Memory
+from steward.agent.memory.store import MemoryStore
+from steward.agent.present.overview import Overview, overview
+from steward.agent.queries.latest_day import LatestDay
+from steward.agent.queries.queries import Backend, Queries
+from steward.agent.queries.sanity.recent_days import RecentDays
+from steward.agent.saved.stores import Stores
+from steward.agent.scope.definitions import UnknownName
+from steward.agent.scope.scope import Scope
+from steward.agent.tasks.answer import Answer, Language, Question
+from steward.agent.tasks.asking import Declined
+from steward.agent.tasks.thread import Context
+from steward.agent.tasks.trace import Trace
+from steward.agent.turn.dialogue import Dialogue
+from steward.agent.turn.ending import completed, recorded, stopped_by
+from steward.agent.turn.listening import MAX_QUESTION_LENGTH
+from steward.agent.wording.wording import Wording
+from steward.audit.entry import Entry
+from steward.audit.log import AuditLog
+from steward.catalog.documents import source_name
+from steward.catalog.documents.store import DocumentStore
+from steward.catalog.search import Search
+from steward.core.errors import ConfigError, StewardError
+from steward.core.model import ModelClient
+from steward.core.settings import Settings
+from steward.policy.gateway import Gateway
+from steward.policy.pii import PiiScanner
+from steward.policy.request import Request, SystemSubject
+from steward.policy.store import PolicyStore
+
+
+class Analyst:
+    def __init__(
+        self,
+        gateway: Gateway,
+        policies: PolicyStore,
+        audit: AuditLog,
+        pii: PiiScanner,
+        state: sa.Engine,
+        settings: Settings,
+        search: Search,
+    ) -> None:
+        self.documents = DocumentStore(state)
+        self.memory = MemoryStore(state, audit)
+        self.stores = Stores(state, audit)
+        self._backend = Backend(gateway, audit, pii, self.documents, RecentDays(gateway))
+        self._latest_day = LatestDay(gateway, policies, settings, search)
+        self._policies, self._settings, self._search = policies, settings, search
+        self._longest = settings.guard.max_sql_length  # a message may be a SQL statement
+        self._model = ModelClient(settings.model, state) if settings.model.name else None
+
+    def answer(self, question: Question) -> Answer:
+        """Never raises: a refusal or a failure is an answer too."""
+        return self._turn(question, lambda dialogue, text: dialogue.respond(text))
+
+    def perform(self, question: Question, task: Callable[[Inquiry], Answer]) -> Answer:
+        """Like `answer`, for saved work. The question's text is what once asked for it."""
+        return self._turn(question, lambda dialogue, text: dialogue.perform(task, text))
+
+    def feedback(self, question: Question, about: Answer, up: bool) -> Answer:
+        """The question's text is the correction, or empty."""
+
+        def respond(dialogue: Dialogue, text: str) -> Answer:
+            if up:
+                return dialogue.feedback.thumbs_up(about)
+            dialogue.feedback.distrust(about)
+            return dialogue.respond(text, is_correction=True) if text else dialogue.thumbs_down()
+
+        return self._turn(replace(question, context=about.context), respond)
+
+    def understands(self, question: Question) -> bool:
+        text, context = _plain(question.text), _context_of(question)
+        try:
+            queries = self._queries_for(question, context.language, self._request(question, text))
+            dialogue = Dialogue(queries, context, self.memory, self.stores, None)
+            return dialogue.listener.understands(text)
+        except (StewardError, UnknownName, Declined):
+            return False
+
+    def overview(self, asker: str, language: Language = "en") -> Overview:
+        question = Question("", asker)
+        return overview(self._queries_for(question, language, self._request(question, "")).wording)
+
+    def own_queries(self, name: Literal["ingest"]) -> Queries:
+        """For reading text with the catalog's vocabulary, as Steward itself."""
+        subject = SystemSubject(name)
+        return self._queries_for(
+            Question("", str(subject)), "en", Request(subject, surface="system")
+        )
+
+    def memories(self, asker: str) -> list[Memory]:
+        return self.memory.every(self._policies.access(asker).subject)
+
+    def forget(self, asker: str, memory_id: int, surface: str = "") -> bool:
+        person = self._policies.access(asker).subject
+        return self.memory.forget(memory_id, Entry("", person, surface), owner=person)
+
+    def reteach(self, memory_id: int, text: str, operator: str) -> str:
+        """Replaces a memory with what its owner would have taught by saying this."""
+        old = self.memory.get(memory_id)
+        if old.lesson.kind == "example":
+            raise ConfigError("An example cannot be edited. Forget it, and confirm a new answer.")
+        question = Question(text, old.owner, "curation", operator)
+        answer = self._turn(
+            question, lambda dialogue, said: dialogue.feedback.reteach(old.lesson, said)
+        )
+        if answer.status != "answered":
+            raise ConfigError(answer.text)
+        self.memory.forget(memory_id, Entry("", old.owner, "cli", operator))
+        return answer.text
+
+    def _request(self, question: Question, text: str) -> Request:
+        logged, placeholders = self._backend.pii.protect(text[: self._longest])
+        return Request(
+            question.asker,
+            surface=question.surface,
+            operator=question.operator,
+            channel=question.channel,
+            question=logged,
+            answer_id=question.answer_id,
+            placeholders=placeholders,
+            cancel=question.cancel,
+        )
+
+    def _queries_for(self, question: Question, language: Language, request: Request) -> Queries:
+        if isinstance(request.subject, SystemSubject):
+            access = self._policies.system_access(request.subject)
+        else:
+            access = self._policies.access(question.asker)
+        catalog_today = partial(self._latest_day.of, access.catalog)
+        scope = Scope(question, access, self._settings, self._search, catalog_today)
+        queries = Queries(Wording(scope, language), request, self._backend)
+        queries.memory, queries.recipes = self.memory, self.stores.recipes
+        return queries
+
+    def _turn(self, question: Question, respond: Callable[[Dialogue, str], Answer]) -> Answer:
+        text, context = _plain(question.text[: self._longest]), _context_of(question)
+        language = context.language
+        if not (context.pending and text in context.pending.options):
+            language = language_of(text[:MAX_QUESTION_LENGTH], language)
+        request, queries, dialogue, rule = Request(question.asker), None, None, ""
+        try:
+            request = self._request(question, text)
+            self._policies.pause.check(question.surface, language)
+            queries = self._queries_for(question, language, request)
+            if len(question.text) > self._longest:
+                raise Declined("too_long", say("too_long", language, limit=MAX_QUESTION_LENGTH))
+            context = _carried_on(context, queries.wording)
+            dialogue = Dialogue(queries, context, self.memory, self.stores, self._model)
+            answer = respond(dialogue, text)
+        except Exception as error:
+            answer, rule = stopped_by(error, question, language)
+            if queries:
+                queries.wording.notices.clear()
+
+        answer = answer.model_copy(
+            update={"language": language, "trace": Trace(message="question")}
+        )
+        if queries and dialogue:
+            answer = completed(answer, queries, dialogue.context)
+        # Someone whom the policy does not know has no work, but was still turned away.
+        entry = queries.entry() if queries else _entry(request)
+        return recorded(answer, self._backend.audit, entry, rule, question.rerun)
+
+
+def _entry(request: Request) -> Entry:
+    where = (request.surface, request.operator, request.channel, request.answer_id)
+    return Entry("answer", str(request.subject), *where, question=request.question)
+
+
+def _carried_on(context: Context, wording: Wording) -> Context:
+    """What a model wrote after reading a document stays under that document's access list."""
+    if not wording.access.documents.issuperset(context.documents):
+        return Context(language=context.language)
+    for document in context.documents:
+        wording.cite(source_name(document))
+    return context
+
+
+def _plain(text: str) -> str:
+    """Full-width letters and signs become plain ones, and invisible characters go."""
+    # In pieces, since the time to order a run of accents grows with the square of its length.
+    pieces = re.findall(r"[\x00-\x7f]*[^\x00-\x7f]{0,500}", text)
+    normal = "".join(unicodedata.normalize("NFKC", piece) for piece in pieces)
+    return "".join(c for c in normal if c.isspace() or unicodedata.category(c)[0] != "C").strip()
+
+
+def _context_of(question: Question) -> Context:
+    try:
+        return Context.model_validate(question.context or {})
+    except ValidationError:  # from another release; the thread just starts afresh
+        return Context()

@@ -1,0 +1,1 @@
+"""Puts names, values and notices into the asker's language."""

@@ -1,0 +1,53 @@
+"""Result cells as people read them."""
+
+import json
+from datetime import date
+from typing import Any
+
+from babel.dates import format_date
+from babel.numbers import format_currency, format_decimal
+
+from steward.agent.language import say
+from steward.agent.tasks.answer import Evidence, Language
+
+EMPTY = "–"
+
+
+def format_rows(evidence: Evidence, language: Language) -> list[list[str]]:
+    formats = evidence.formats or ("plain",) * len(evidence.columns)
+    return [
+        [format_cell(cell, form, language) for cell, form in zip(row, formats, strict=True)]
+        for row in evidence.rows
+    ]
+
+
+def format_cell(cell: Any, form: str, language: Language) -> str:
+    """`form` is plain, number, percent, currency:CODE or a grain; with a leading + it is signed."""
+    if cell is None:
+        return EMPTY
+    if isinstance(cell, bool):
+        return say("yes" if cell else "no", language)
+    if isinstance(cell, int | float):
+        sign = "+" if form.startswith("+") and cell > 0 else ""
+        return sign + _number(cell, form.removeprefix("+"), language)
+    if form in ("month", "quarter", "year"):
+        pattern = say(f"{form}_format", language)
+        return format_date(date.fromisoformat(cell[:10]), pattern, locale=language)
+    return cell if isinstance(cell, str) else json.dumps(cell, ensure_ascii=False)
+
+
+def _number(value: int | float, form: str, language: Language) -> str:
+    kind, _, currency = form.partition(":")
+    if kind == "plain":  # it may be an id or a year
+        return str(value) if isinstance(value, int) else f"{value:.12g}"
+    if kind == "percent":
+        is_nearly_all = 0.9995 <= abs(value) < 1
+        return _decimal(value * 100, "0.0###" if is_nearly_all else "#,##0.0", 0.1, language) + "%"
+    if kind == "currency" and currency and not 0 < abs(value) < 0.01:
+        return format_currency(value, currency, locale=language)
+    return _decimal(value, "#,##0.00" if kind == "currency" else "#,##0.##", 0.1, language)
+
+
+def _decimal(value: int | float, pattern: str, small: float, language: Language) -> str:
+    # Rounding must not turn a small number into zero.
+    return format_decimal(value, "@@#" if 0 < abs(value) < small else pattern, locale=language)

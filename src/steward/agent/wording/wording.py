@@ -1,0 +1,172 @@
+"""All that Steward says in one answer: names, phrases, notices and questions back."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from datetime import date
+from typing import Any
+
+from babel.dates import format_date
+from inflection import pluralize, singularize
+
+from steward.agent.language import listed, say
+from steward.agent.scope.scope import Scope
+from steward.agent.tasks.answer import Answer, Language, Status
+from steward.agent.tasks.asking import Choices
+from steward.agent.tasks.intent import Field, Filter, Measure, Period, Scalar, Threshold
+from steward.agent.tasks.periods import between
+from steward.agent.wording.cells import format_cell
+from steward.catalog.model import ColumnRef
+from steward.catalog.words import has_han, spoken
+
+
+class Wording:
+    """Naming a table or a column records it as a source of the answer, for the audience rule."""
+
+    def __init__(self, scope: Scope, language: Language, choices: Choices | None = None) -> None:
+        self.scope, self.language = scope, language
+        self.access, self.view, self.definitions = scope.access, scope.view, scope.definitions
+        self.choices = choices or Choices()
+        self.notices: list[str] = []
+        self.limits: dict[int, str] = {}  # by audit record: what a query left out, for its sentence
+        self.typed = ""  # the question, whose spelling of a name is kept
+        self.counted_from: date | None = None  # today, once a date has depended on it
+        self._cited: dict[str, set[str]] = defaultdict(set)
+
+    def answer(self, text: str, status: Status = "answered", **parts: Any) -> Answer:
+        return Answer(id=self.scope.question.answer_id, status=status, text=text, **parts)
+
+    def note(self, key: str, /, **parts: object) -> None:
+        self.notices.append(self.say(key, **parts))
+
+    def today(self, zone: str | None = None) -> date:
+        """Returns the day that dates count from, and adds a notice if the catalog has moved it."""
+        today = self.counted_from = self.scope.today(zone)
+        if not self.scope.question.today and today != self.scope.clock_day(zone):
+            self.note("today_is", day=self.day(today))
+        return today
+
+    def say(self, key: str, /, **parts: object) -> str:
+        return say(key, self.language, **parts)
+
+    def listed(self, items: Iterable[str], conjunction: str = "and") -> str:
+        return listed(items, self.language, conjunction)
+
+    def cite(self, table: str, columns: Iterable[str] = ()) -> None:
+        self._cited[table].update(columns)
+
+    def cite_all(self, sources: Mapping[str, Iterable[str]]) -> None:
+        for table, columns in sources.items():
+            self.cite(table, columns)
+
+    def sources(self) -> dict[str, tuple[str, ...]]:
+        return {table: tuple(sorted(columns)) for table, columns in self._cited.items()}
+
+    def table(self, name: str) -> str:
+        table = self.definitions.table(name)
+        self.cite(table.name)
+        plain = next((other for other in table.synonyms if not has_han(other)), table.path[-1])
+        return self._in_language(plain, table.synonyms)
+
+    def field(self, field: Field, *, in_full: bool = False) -> str:
+        """`in_full` adds a column's table, to tell it from another of the same name."""
+        dimension = self.definitions.dimension(field)
+        self._cite_reads(dimension.reads)
+        if not field.table:
+            return self._in_language(dimension.name, dimension.synonyms)
+        table = self.definitions.table(field.table)
+        column = self.definitions.column_at(ColumnRef(field.table, field.name))
+        name, owner = self._in_language(column.name, column.synonyms), self.table(table.name)
+        if field.entity or column.name == table.label:
+            name = owner if field.entity else self._qualified(owner, name)
+        elif in_full or name.lower() == "id":
+            name = self._qualified(owner, name)
+        return self.say("via", field=name, join=self.join(field.via)) if field.via else name
+
+    def join(self, join: str) -> str:
+        table, _, columns = join.rpartition(">")[0].rpartition(".")
+        self.cite(table, columns.split("+"))
+        return spoken(columns.replace("+", " "))
+
+    def measure(self, measure: Measure, *, in_full: bool = False) -> str:
+        for part in self.definitions.aggregates(measure):
+            self.cite(part.table or "")
+            self._cite_reads(part.reads)
+        if measure.metric:
+            metric = self.definitions.metric(measure)
+            name = self._in_language(metric.name, metric.synonyms)
+        elif measure.of is None:
+            name = self.say("rows_of", name=self.plural(self.table(measure.rows_of)))
+        else:
+            name = self.field(measure.of, in_full=in_full)
+            name = self.plural(name) if measure.function == "count" else name
+            function = self.say(f"{measure.function}_of", name="").strip()
+            is_said = f"{name} ".startswith(f"{function} ")  # not "total total"
+            name = name if is_said else self.say(f"{measure.function}_of", name=name)
+        changes = [*map(self.filter, measure.filters)]
+        changes += [self.say("any_value", name=self.field(field)) for field in measure.waived]
+        return self.say("changed", name=name, changes=self.listed(changes)) if changes else name
+
+    def filter(self, condition: Filter) -> str:
+        name = self.field(condition.field)
+        if condition.test in ("in", "missing"):
+            values = self.listed(map(self.value, condition.values), "or")
+            key = f"not_{condition.test}" if condition.negated else f"is_{condition.test}"
+            return self.say(key, name=name, values=values)
+        text = self._tested(name, condition.test, map(self.value, condition.values))
+        return self.say("not_so", condition=text) if condition.negated else text
+
+    def threshold(self, threshold: Threshold) -> str:
+        percent = self.definitions.metric(threshold.measure).format == "percent"
+        values = (f"{v * 100:g}%" if percent else self.value(v) for v in threshold.values)
+        return self._tested(self.measure(threshold.measure), threshold.test, values)
+
+    def plural(self, name: str) -> str:
+        return pluralize(name) if self.language == "en" and name.isascii() else name
+
+    def singular(self, name: str) -> str:
+        is_plural = name.endswith("s") and not name.endswith(("ss", "us", "is"))
+        return singularize(name) if is_plural else name
+
+    def value(self, value: Scalar) -> str:
+        is_short = isinstance(value, int | float) and abs(value) < 10_000
+        plain = is_short and not isinstance(value, bool)
+        return str(value) if plain else format_cell(value, "number", self.language)
+
+    def day(self, day: date) -> str:
+        return format_date(day, self.say("day_format"), locale=self.language)
+
+    def period(self, period: Period) -> str:
+        """Without a preposition."""
+        start, end = period.start, period.end
+        if not (start and end):
+            side = start or end
+            key = "since" if start else "until"
+            return self.say(key, day=self.day(side)) if side else self.say("all_time")
+        length = between(start, end).length
+        months = length.count if length and length.unit == "month" else 0
+        for unit, size in (("month", 1), ("quarter", 3), ("year", 12)):
+            if months == size and (start.month - 1) % size == 0:
+                return format_date(start, self.say(f"{unit}_format"), locale=self.language)
+        if start == end:
+            return self.day(start)
+        return self.say("day_range", start=self.day(start), end=self.day(end))
+
+    def _tested(self, name: str, test: str, values: Iterable[str]) -> str:
+        first, *others = values
+        return self.say(f"test_{test}", name=name, value=first, upper=others[-1] if others else "")
+
+    def _qualified(self, owner: str, name: str) -> str:
+        return self.say("qualified", owner=owner, name=name)
+
+    def _cite_reads(self, reads: Iterable[ColumnRef]) -> None:
+        for table, column in reads:
+            self.cite(table, [column])
+
+    def _in_language(self, name: str, synonyms: tuple[str, ...]) -> str:
+        if self.language == "zh":
+            name = next(filter(has_han, (name, *synonyms)), name)
+        words = spoken(name)
+        initials = ("".join(word[0] for word in other.lower().split()) for other in synonyms)
+        is_initials = name.isupper() or words in initials or not set("aeiouy") & set(words)
+        short = len(words) <= 4 and (is_initials or words.upper() in self.typed)
+        return words.upper() if short else words
