@@ -1,10 +1,10 @@
 """The way of a question that the vocabulary cannot account for."""
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
 from hashlib import sha256
 
+from steward.agent.analyses.runner import Runner
 from steward.agent.documents.shelf import fitting, model_may_read
 from steward.agent.llm import document_readings, documents_tool
 from steward.agent.llm.briefing.builder import Briefing
@@ -15,16 +15,18 @@ from steward.agent.llm.loop.tools import Tools
 from steward.agent.llm.reading import INSTRUCTIONS, Reading, ReadingResolver, Unsound
 from steward.agent.llm.session import ModelSession
 from steward.agent.memory.recall import Recall
-from steward.agent.parse.offers import unknown_phrases, without_unknown
+from steward.agent.parse.message import Message
 from steward.agent.parse.parser import Parser
 from steward.agent.parse.tokens import Tokens
 from steward.agent.queries.queries import Queries
 from steward.agent.review.demands import demands_of
+from steward.agent.saved.recipe.store import RecipeStore
 from steward.agent.tasks.answer import Answer
-from steward.agent.tasks.asking import AskBack, NotUnderstood
+from steward.agent.tasks.asking import NotUnderstood
 from steward.agent.tasks.intent import Intent
+from steward.agent.tasks.query import Query
+from steward.agent.tasks.task import Last
 from steward.agent.tasks.thread import Asked, Context
-from steward.agent.wording.wording import Wording
 from steward.core.model import BadModelReply
 
 _PLACEHOLDER = re.compile(r"<([A-Z_]+_\d+)>")
@@ -39,8 +41,24 @@ class ModelRoute:
     model: ModelSession
     parser: Parser
     recall: Recall
+    recipes: RecipeStore
     before: Context
-    run_recipe: Callable[[str], Answer]
+    last: Last
+    runner: Runner
+
+    def answer(self, asked: Asked, gap: NotUnderstood | None) -> Answer:
+        """`gap` is why the parser stopped. It is None when the person has replied to the model."""
+        asked.by_model = True
+        if asked.task is None:
+            found = self.understand(asked, gap or NotUnderstood(""))
+            if isinstance(found, Answer):
+                return found
+            asked.task = Query.of(found).to_json()
+        answer = self.runner.run(Query.model_validate(asked.task))
+        return answer.model_copy(update={"basis": "model_intent"})
+
+    def run_recipe(self, text: str) -> Answer:
+        return self.runner.run(self.runner.read(Message(self.parser, text), Last()))
 
     def understand(self, asked: Asked, gap: NotUnderstood) -> Intent | Answer:
         """An intent, or the tool loop's answer. Raises `gap` if there is neither."""
@@ -101,24 +119,3 @@ class ModelRoute:
         intent = ReadingResolver(self.parser, tokens, asked.text).intent(reading)
         check_coverage(intent, tokens, self.parser.meanings, bool(asked.after))
         return intent
-
-
-def confirm_reading(wording: Wording, parser: Parser, asked: Asked) -> None:
-    """Ask before answering as if the unknown words had not been said."""
-    tokens = parser.tokens(asked.text)
-    phrases = unknown_phrases(asked.text, tokens)
-    try:
-        plain = parser.intent(without_unknown(asked.text, tokens), asked.after)
-    except AskBack:
-        return
-    if phrases and asked.reading and _essence(plain) == _essence(asked.reading):
-        words = wording.listed(wording.say("quoted", text=phrase.text) for phrase in phrases)
-        option = {wording.say("leave_out", words=words): True}
-        wording.choices.pick(
-            "unused", wording.say("words_unused", words=words), option, confirm=True
-        )
-
-
-def _essence(intent: Intent) -> tuple[object, ...]:
-    """What decides which rows are counted, and as what."""
-    return set(intent.measures), set(intent.filters), intent.thresholds, intent.period

@@ -1,6 +1,6 @@
 """Understands a question by vocabulary alone, and only if every word is accounted for."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 
 from steward.agent.parse.binding import Binding
 from steward.agent.parse.clauses import left_over, read_clauses
@@ -26,10 +26,38 @@ class Parser:
         self.finder = ValueFinder(queries, self.meanings)
         # The names from memory that occur in a text.
         self.taught: Callable[[str], Mapping[str, Taught]] = lambda text: {}
+        self._segmenters: dict[str, Segmenter] = {}
 
     def intent(self, text: str, last: Intent | None = None, *, as_figure: bool = False) -> Intent:
-        """With `as_figure`, a table's name alone counts its rows instead of listing them."""
-        draft = self.draft(text, has_measures=bool(last and last.measures))
+        return self.intent_of(self.tokens(text), text, last, as_figure)
+
+    def draft(self, text: str, *, has_measures: bool = False, search: bool = True) -> Draft:
+        return self.draft_of(self.tokens(text, search=search), text, has_measures)
+
+    def tokens(self, text: str, *, search: bool = True) -> Tokens:
+        segmenter = Segmenter(text, self.queries.view, self.finder, self.taught(text))
+        return self.tokens_of(segmenter, range(len(segmenter.atoms)), search=search)
+
+    def segmenter(self, text: str) -> Segmenter:
+        """Looks a message's phrases up in the catalog, the value index and memory, once."""
+        if text not in self._segmenters:
+            view = self.queries.view
+            self._segmenters[text] = Segmenter(text, view, self.finder, self.taught(text))
+        return self._segmenters[text]
+
+    def forget_lookups(self) -> None:
+        """Call it when the person has taught a name, which may change what a message means."""
+        self._segmenters.clear()
+
+    def tokens_of(self, segmenter: Segmenter, free: Collection[int], *, search: bool) -> Tokens:
+        """`search` also looks in the warehouse for values that the index lacks."""
+        tokens = self._settled(segmenter, free)
+        if search and Lookup(self.queries, self.meanings, self.finder).extend(segmenter, tokens):
+            return self._settled(segmenter, free)
+        return tokens
+
+    def intent_of(self, tokens: Tokens, text: str, last: Intent | None, as_figure: bool) -> Intent:
+        draft = self.draft_of(tokens, text, has_measures=bool(last and last.measures))
         if as_figure:
             draft.marks.add("figure")
         try:
@@ -39,32 +67,22 @@ class Parser:
         self._confirm_guesses(intent)
         return intent
 
-    def draft(self, text: str, *, has_measures: bool = False, search: bool = True) -> Draft:
-        tokens = self.tokens(text, search=search)
+    def draft_of(self, tokens: Tokens, text: str, has_measures: bool) -> Draft:
+        wording = self.queries.wording
         if tokens.of_kind("unknown"):
-            raise ask_about_unknown(self.queries.wording, text, tokens)
+            raise ask_about_unknown(wording, text, tokens)
         for word in maybe_values(tokens):
             self._ask_if_value(word)
         draft = read_clauses(tokens, text, self.meanings, has_measures)
         if left := left_over(draft, self.meanings):
-            words = self.queries.wording.listed(
-                self.queries.wording.say("quoted", text=t.text) for t in left
-            )
-            raise NotUnderstood(self.queries.wording.say("not_placed", words=words))
+            words = wording.listed(wording.say("quoted", text=t.text) for t in left)
+            raise NotUnderstood(wording.say("not_placed", words=words))
         if not (tokens.of_kind("name", "value", "grain") or _says_something(draft)):
-            raise ask_for_measure(self.queries.wording, "")
+            raise ask_for_measure(wording, "")
         return draft
 
-    def tokens(self, text: str, *, search: bool = True) -> Tokens:
-        """`search` also looks in the warehouse for values that the index lacks."""
-        segmenter = Segmenter(text, self.queries.view, self.finder, self.taught(text))
-        tokens = self._settled(segmenter)
-        if search and Lookup(self.queries, self.meanings, self.finder).extend(segmenter, tokens):
-            return self._settled(segmenter)
-        return tokens
-
-    def _settled(self, segmenter: Segmenter) -> Tokens:
-        tokens = segmenter.tokens()
+    def _settled(self, segmenter: Segmenter, free: Collection[int]) -> Tokens:
+        tokens = segmenter.tokens(free)
         settle(tokens, segmenter.text, self.meanings)
         read_verbs_as_dates(tokens, self.meanings)
         return tokens

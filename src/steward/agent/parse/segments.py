@@ -1,7 +1,7 @@
 """Cuts a question into the longest phrases that mean something."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from copy import copy
 from typing import NamedTuple
 
@@ -40,7 +40,7 @@ class Segmenter:
     ) -> None:
         self.text, self._finder = text, finder
         self.atoms = list(ATOM.finditer(text))
-        self._folded = [fold(atom[0]) for atom in self.atoms]
+        self.folded = [fold(atom[0]) for atom in self.atoms]
         self._is_word = [bool(WORD.fullmatch(atom[0])) for atom in self.atoms]
         self._readings: dict[Bounds, Token] = {}
         self.keys = {bounds: " ".join(self._words(bounds)) for bounds in self._phrases()}
@@ -49,20 +49,31 @@ class Segmenter:
         self._add_names(view, taught)
         self.add_values(finder.indexed(set(self.keys.values())), confirm=True)
 
-    def tokens(self) -> Tokens:
-        """As much as possible is understood, in as few pieces as possible, by whole names."""
-        size = len(self.atoms)
+    def tokens(self, free: Collection[int]) -> Tokens:
+        """Returns the tokens of these atoms.
+
+        As much as possible is understood, in as few pieces as possible, by whole names.
+        """
+        size, kept = len(self.atoms), set(free)
         paths: dict[int, tuple[tuple[int, int, int], list[Token]]] = {size: ((0, 0, 0), [])}
         for start in reversed(range(size)):
+            if start not in kept:
+                paths[start] = paths[start + 1]
+                continue
             options = []
             for end in range(min(size, start + MAX_PHRASE_ATOMS), start, -1):
                 known = self._readings.get((start, end))
-                if known or end == start + 1:
+                if (known or end == start + 1) and kept.issuperset(range(start, end)):
                     (unknown, pieces, parts), rest = paths[end]
                     cost = (unknown + (not known), pieces + 1, parts + _is_partial(known))
                     options.append((cost, [known or self._blank((start, end)), *rest]))
             paths[start] = min(options, key=lambda option: option[0])
         return Tokens(map(copy, paths[0][1]))
+
+    def whole(self) -> list[Token]:
+        """Returns what the whole text means as one phrase, if it means anything."""
+        token = self._readings.get((0, len(self.atoms)))
+        return [token] if token else []
 
     def add_values(self, found: Found, *, confirm: bool = False) -> None:
         for bounds, key in self.keys.items():
@@ -100,7 +111,7 @@ class Segmenter:
         return ((i, j + 1) for i in words for j in words if i <= j < i + MAX_PHRASE_ATOMS)
 
     def _words(self, bounds: Bounds) -> list[str]:
-        return [self._folded[i] for i in range(*bounds) if self._is_word[i]]
+        return [self.folded[i] for i in range(*bounds) if self._is_word[i]]
 
     def _blank(self, bounds: Bounds) -> Token:
         start, end = self.atoms[bounds[0]].start(), self.atoms[bounds[1] - 1].end()
@@ -112,16 +123,16 @@ class Segmenter:
     def _add_function_words(self) -> None:
         for start in range(len(self.atoms)):
             for end in range(start + 1, min(len(self.atoms), start + 8) + 1):
-                classes = function_words().get(" ".join(self._folded[start:end]), frozenset())
+                classes = function_words().get(" ".join(self.folded[start:end]), frozenset())
                 # "5 and under" ends a test, but "5 and under 9" starts another.
-                is_number_next = "".join(self._folded[end : end + 1]).isdecimal()
+                is_number_next = "".join(self.folded[end : end + 1]).isdecimal()
                 if classes and not (is_number_next and classes & {"gte_after", "lte_after"}):
                     self._token((start, end)).classes = classes
 
     def _add_patterns(self) -> None:
         for position, atom in enumerate(self.atoms):
             start = atom.start()
-            before = function_words().get(self._folded[position - 1], ()) if position else ()
+            before = function_words().get(self.folded[position - 1], ()) if position else ()
             is_rank = atom[0].isdecimal() and len(atom[0]) < 3 and {"top", "bottom"} & set(before)
             for end, phrase in () if is_rank else dates_at(self.text, start):
                 if bounds := self.bounds_of(start, end):

@@ -8,7 +8,7 @@ from steward.agent.language import meanings
 from steward.agent.parse.dates import DatePhrase
 from steward.agent.parse.fiscal import fiscal_period
 from steward.agent.parse.numbers import whole
-from steward.agent.queries.checks import ask_for_period
+from steward.agent.queries.dates import ask_for_period
 from steward.agent.queries.queries import Queries
 from steward.agent.tasks import periods
 from steward.agent.tasks.asking import AskBack, NotUnderstood

@@ -8,6 +8,7 @@ from steward.agent.compile.blocks import conjuncts, tests_only
 from steward.agent.compile.compilation import Compilation
 from steward.agent.compile.listing import listed_table
 from steward.agent.compile.lookups import admits_sql
+from steward.agent.queries.dates import ask_for_period
 from steward.agent.queries.hidden_cells import BLANK
 from steward.agent.queries.hidden_rows import check_matched_rows
 from steward.agent.queries.queries import Queries
@@ -78,7 +79,7 @@ def _reachable(queries: Queries, intent: Intent) -> Intent:
                 raise NotUnderstood(text)
             options = {wording.measure(other): other for other in able[:4]}
             text += wording.say("these_can", names=wording.listed(options, "or"))
-            key = f"instead:{wording.measure(measure)}"
+            key = f"instead:{definitions.metric(measure).name}"
             other = wording.choices.pick(key, text, options, confirm=True)
             intent = swap_measure(intent, measure, other)
     return intent
@@ -177,7 +178,10 @@ def _consistent(queries: Queries, intent: Intent) -> Intent:
                 raise AskBack(text)
             option = {wording.say("count_anyway"): True}
             wording.choices.pick(
-                f"waive:{name}", text + wording.say("anyway"), option, confirm=True
+                f"waive:{queries.definitions.metric(measure).name}",
+                text + wording.say("anyway"),
+                option,
+                confirm=True,
             )
             mended = mended.model_copy(update={"waived": (*mended.waived, condition.field)})
         intent = swap_measure(intent, measure, mended)
@@ -244,9 +248,3 @@ def _check_masks(wording: Wording, compilation: Compilation) -> None:
             masked = [side for side in sides if not wording.access.sees_clear(*side)]
             if masked and not all(treatments(side) == {Treatment.HASH} for side in sides):
                 raise decline(masked[0])
-
-
-def ask_for_period(wording: Wording) -> AskBack:
-    offers = wording.say("period_offers").split("|")
-    questions = {offer: f"{wording.typed}, {offer}" for offer in offers}
-    return AskBack(wording.say("which_period"), questions=questions)

@@ -19,8 +19,18 @@ def prepared(queries: Queries, intent: Intent) -> Intent:
 
     Every intent that a task asks for goes through this once before it runs.
     """
+    return applied(queries, mended(queries, intent))
+
+
+def mended(queries: Queries, intent: Intent) -> Intent:
+    """Returns the intent as it is, or as the person chose to mend it when a check asked back."""
     queries.protect_values(intent.filters)
-    return without_hidden_cells(queries.wording, queries.with_corrections(checked(queries, intent)))
+    return checked(queries, intent)
+
+
+def applied(queries: Queries, intent: Intent) -> Intent:
+    """Adds the filters that hold for this asker alone, which no task holds."""
+    return without_hidden_cells(queries.wording, queries.with_corrections(intent))
 
 
 def run_intent(queries: Queries, intent: Intent) -> tuple[Plan, Result, Evidence]:

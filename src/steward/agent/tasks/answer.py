@@ -17,7 +17,7 @@ Language = Literal["en", "zh"]
 Basis = Literal["certified", "catalog", "model_intent", "model_sql", "verified", "own_sql", "none"]
 _PUBLIC = {
     *("id", "status", "text", "route", "model_calls", "delivery", "options", "notices"),
-    *("evidence", "analysis", "chart", "files", "receipt", "catalog_version"),
+    *("evidence", "analysis", "chart", "files", "receipt", "catalog_version", "task", "reading"),
 }
 
 
@@ -85,6 +85,8 @@ class Answer(BaseModel):
     files: tuple[File, ...] = ()
     receipt: str | None = None
     catalog_version: int | None = None
+    task: dict[str, Any] | None = None  # what gives this answer again, as `steward run` takes it
+    reading: str = ""  # that task in one line
 
     # From here on they are internal, and not in the JSON.
     language: Language = "en"

@@ -3,8 +3,12 @@
 from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
+from pydantic import BaseModel
+
 T = TypeVar("T")
 MAX_OPTIONS = 8
+# The choices that are made while a task runs, and say what it means.
+_LASTING = ("route:", "time:", "instead:", "waive:", "share")
 
 
 class AskBack(Exception):
@@ -45,12 +49,33 @@ class Choices:
     """What the person has chosen so far."""
 
     def __init__(self, made: Mapping[str, str] | None = None) -> None:
-        self.made = dict(made or {})
+        self.made = dict(made or {})  # by key, the label that they picked
+        self._restored: dict[str, str] = {}
+        self._lasting: dict[str, str] = {}
 
     def pick(self, key: str, text: str, options: Mapping[str, T], *, confirm: bool = False) -> T:
-        """The chosen option, or the only one unless it needs confirming; else ask."""
-        if self.made.get(key) in options:
-            return options[self.made[key]]
-        if len(options) == 1 and not confirm:
-            return next(iter(options.values()))
-        raise AskBack(text, key=key, choices=list(options))
+        """Returns the chosen option, or the only one unless it needs confirming. Else it asks."""
+        made = self.made.get(key, "")
+        restored = [each for each in options.values() if _id(each) == self._restored.get(key)]
+        if made not in options and not restored:
+            if len(options) == 1 and not confirm:
+                return next(iter(options.values()))
+            raise AskBack(text, key=key, choices=list(options))
+        chosen = options[made] if made in options else restored[0]
+        if key.startswith(_LASTING):
+            self._lasting[key] = _id(chosen)
+        return chosen
+
+    def lasting(self) -> dict[str, str]:
+        """Returns the choices that a task needs to run again, in a form that has no language."""
+        return dict(self._lasting)
+
+    def restore(self, lasting: Mapping[str, str]) -> None:
+        """Takes a task's choices. It cannot answer for the person whether to run a large scan."""
+        self._restored |= {key: each for key, each in lasting.items() if key.startswith(_LASTING)}
+
+
+def _id(option: object) -> str:
+    if isinstance(option, BaseModel):
+        return option.model_dump_json(exclude_defaults=True)
+    return " ".join(map(str, option)) if isinstance(option, tuple) else str(option)

@@ -1,4 +1,4 @@
-"""What a question asks for, in the catalog's terms. Holds no SQL."""
+"""The parts of a query, in the catalog's terms. They hold no SQL."""
 
 from datetime import date
 from typing import Literal
@@ -14,11 +14,11 @@ Figure = Literal["value", "change", "growth"]
 Scalar = bool | int | float | str
 
 
-class _Part(BaseModel):
-    model_config = ConfigDict(frozen=True)
+class Frozen(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
 
 
-class Field(_Part):
+class Field(Frozen):
     """A catalog dimension, or a column when `table` is set."""
 
     name: str
@@ -27,14 +27,16 @@ class Field(_Part):
     entity: bool = False  # it stands for its table's rows, so two rows with one name stay apart
 
 
-class Filter(_Part):
+class Filter(Frozen):
+    """Keeps the rows whose field passes the test. negated keeps the others, and empty ones."""
+
     field: Field
     test: Comparator | Literal["in", "missing"] = "in"
     values: tuple[Scalar, ...] = ()
     negated: bool = False
 
 
-class Measure(_Part):
+class Measure(Frozen):
     """A catalog metric, a function of a field (`count` is of distinct values), or a row count."""
 
     metric: str = ""
@@ -45,55 +47,70 @@ class Measure(_Part):
     waived: tuple[Field, ...] = ()  # the definition's conditions on these are set aside
 
 
-class Threshold(_Part):
+class Threshold(Frozen):
+    """Keeps the groups whose measure passes the test. A percentage is a fraction."""
+
     measure: Measure
     test: Comparator
     values: tuple[int | float, ...]
 
 
-class Span(_Part):
+class Span(Frozen):
+    """A length of time."""
+
     unit: Unit
     count: int = 1
 
 
-class Period(_Part):
-    """Both ends are included, and either may be open."""
+class Period(Frozen):
+    """Fixed dates. Both ends are included, and either may be open."""
 
     start: date | None = None
     end: date | None = None
     length: Span | None = None  # how far back the previous period lies
 
 
-class Ranking(_Part):
+class Ranking(Frozen):
+    """Sorts by a measure or a field, by default the first measure, and keeps the first few.
+
+    on change or growth needs compare. by_date sorts a list of rows by their date. within ranks
+    inside each of those groups, and within_period inside each step of the grain.
+    """
+
     descending: bool = True
     limit: int | None = None
-    by: Measure | Field | None = None  # default: the first measure
+    by: Measure | Field | None = None
     on: Figure = "value"
     by_date: bool = False
     within: tuple[Field, ...] = ()
     within_period: bool = False
 
 
-class Intent(_Part):
-    """Measures over groups; or, when `rows_of` is set, a list of that table's rows."""
+class Figures(Frozen):
+    """All of a query but its dates."""
 
     measures: tuple[Measure, ...] = ()
     groups: tuple[Field, ...] = ()  # in a list, its columns; with no table, their distinct values
     rows_of: str = ""
     filters: tuple[Filter, ...] = ()
     thresholds: tuple[Threshold, ...] = ()
-    period: Period | None = None
     dated_by: Field | None = None  # instead of the measure's own date
     zone: str | None = None
     grain: Unit | None = None
     fiscal: bool = False  # the grain follows the fiscal year
     ranking: Ranking | None = None
     share: bool = False
-    compare: Span | Period | None = None  # that much earlier, or another period
-    absent_in: Period | None = None  # only groups that have no rows then
     against_target: bool = False
     running: bool = False
     across: Literal["count", "avg"] | None = None  # one figure over the groups
+
+
+class Intent(Figures):
+    """A query whose periods have their dates, as the compiler takes it."""
+
+    period: Period | None = None
+    compare: Span | Period | None = None  # that much earlier, or another period
+    absent_in: Period | None = None  # only groups that have no rows then
 
 
 def swap_measure(intent: Intent, old: Measure, new: Measure) -> Intent:

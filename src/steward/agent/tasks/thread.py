@@ -8,9 +8,9 @@ from pydantic import BaseModel
 from steward.agent.language import function_words, meanings
 from steward.agent.tasks.answer import Evidence, Language
 from steward.agent.tasks.asking import AskBack
-from steward.agent.tasks.intent import Intent
 from steward.catalog.words import value_key
 
+TaskJson = dict[str, Any]
 MAX_RESULTS = 5
 LONGEST_KEPT_SQL = 10_000
 
@@ -19,10 +19,11 @@ class Asked(BaseModel):
     """A question, with all that is needed to answer it again."""
 
     text: str
-    after: Intent | None = None  # the intent that it may edit
+    after: TaskJson | None = None  # the task that it may edit
     chosen: dict[str, str] = {}
     is_correction: bool = False
-    reading: Intent | None = None  # a model's, which need not be asked for twice
+    task: TaskJson | None = None  # given with it or read by a model, so it is not read again
+    by_model: bool = False
     candidates: dict[str, str] = {}  # a model's statements that disagree, by their labels
 
 
@@ -82,7 +83,9 @@ class Pending(BaseModel):
         return self._reworded(f"{text[:start]} {reply}{gap}{text[end:]}".strip())
 
     def _reworded(self, text: str) -> Asked:
-        return self.asked.model_copy(update={"text": text, "reading": None, "candidates": {}})
+        return self.asked.model_copy(
+            update={"text": text, "task": None, "by_model": False, "candidates": {}}
+        )
 
     def _picked(self, reply: str) -> str | None:
         options, said = self.options, value_key(reply)
@@ -110,7 +113,8 @@ class Pending(BaseModel):
 class Context(BaseModel):
     language: Language = "en"
     asked: Asked | None = None  # the last question that was answered
-    intent: Intent | None = None  # as it was understood, before any memory applied
+    task: TaskJson | None = None  # of the last answer, before any memory applied
+    subject: TaskJson | None = None  # the last task that was no command
     logged: str = ""  # that question with its PII replaced
     answer_id: str = ""
     is_opening: bool = False  # no question came before it

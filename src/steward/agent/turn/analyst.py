@@ -1,5 +1,6 @@
 """The agent's one entry point: a question goes in, and an audited answer comes out."""
 
+import json
 import re
 import unicodedata
 from collections.abc import Callable
@@ -23,6 +24,7 @@ from steward.agent.scope.definitions import UnknownName
 from steward.agent.scope.scope import Scope
 from steward.agent.tasks.answer import Answer, Language, Question
 from steward.agent.tasks.asking import Declined
+from steward.agent.tasks.task import Task
 from steward.agent.tasks.thread import Context
 from steward.agent.tasks.trace import Trace
 from steward.agent.turn.dialogue import Dialogue
@@ -66,6 +68,12 @@ class Analyst:
     def answer(self, question: Question) -> Answer:
         """Never raises: a refusal or a failure is an answer too."""
         return self._turn(question, lambda dialogue, text: dialogue.respond(text))
+
+    def run(self, question: Question, task: Task) -> Answer:
+        """Like `answer`, for a task that is given whole. The question's text is not read."""
+        # The task's JSON stands for the question in the audit log, with its personal data replaced.
+        asked = replace(question, text=json.dumps(task.to_json(), ensure_ascii=False))
+        return self._turn(asked, lambda dialogue, text: dialogue.run(task, text))
 
     def perform(self, question: Question, task: Callable[[Inquiry], Answer]) -> Answer:
         """Like `answer`, for saved work. The question's text is what once asked for it."""

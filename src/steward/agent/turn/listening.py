@@ -3,7 +3,9 @@
 from steward.agent.analyses.dispatch import is_request, requests_in
 from steward.agent.memory.corrections import looks_like_lesson, read_lessons
 from steward.agent.parse.parser import Parser
+from steward.agent.queries.dates import intent_of
 from steward.agent.tasks.asking import AskBack, NotUnderstood
+from steward.agent.tasks.task import Last
 from steward.agent.tasks.thread import Asked, Context
 
 MAX_QUESTION_LENGTH = 1_000
@@ -12,7 +14,8 @@ MAX_REPLY_WORDS = 12
 
 
 class Listener:
-    def __init__(self, parser: Parser, before: Context) -> None:
+    def __init__(self, parser: Parser, before: Context, last: Last) -> None:
+        self._earlier = intent_of(parser.queries.wording, last.query) if last.query else None
         self._parser, self._before = parser, before
 
     def understands(self, text: str) -> bool:
@@ -27,9 +30,7 @@ class Listener:
                 tokens = self._parser.tokens(text, search=False)
                 is_brief = len(tokens) <= MAX_FILLING_WORDS and self._before.asked
                 return bool(self._before.state or is_brief or tokens.of_kind("name", "value"))
-            if looks_like_lesson(text) and read_lessons(
-                self._parser, text, self._before.intent, False
-            ):
+            if looks_like_lesson(text) and read_lessons(self._parser, text, self._earlier, False):
                 return True
             # Talk between people is not looked up in the warehouse.
             tokens = self._parser.tokens(text, search=False)
@@ -57,7 +58,7 @@ class Listener:
         if any(requests_in(filled.text)) and tokens.of_kind("name", "value", "date"):
             return filled
         try:
-            self._parser.intent(filled.text, filled.after)
+            self._parser.intent(filled.text, self._earlier)
         except NotUnderstood:
             return None
         except AskBack:

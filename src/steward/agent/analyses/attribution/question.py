@@ -7,7 +7,7 @@ from steward.agent.analyses.attribution.phrases import is_blank
 from steward.agent.analyses.inquiry import Inquiry
 from steward.agent.compile.measures import compared_period
 from steward.agent.parse.timing import Calendar, Window
-from steward.agent.queries.checks import ask_for_period
+from steward.agent.queries.dates import ask_for_period
 from steward.agent.queries.queries import Queries
 from steward.agent.tasks.asking import AskBack, NotUnderstood
 from steward.agent.tasks.intent import Intent, Period, Span

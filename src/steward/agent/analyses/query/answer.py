@@ -1,6 +1,9 @@
 """From a checked intent to an answer: compile, run, and put into words."""
 
+from typing import NamedTuple
+
 from steward.agent.compile.plan import Plan
+from steward.agent.present.basis import basis_of
 from steward.agent.present.chart import chart_of
 from steward.agent.present.empty import explain_empty, is_empty
 from steward.agent.present.next_questions import next_questions
@@ -10,11 +13,27 @@ from steward.agent.queries.access_scope import scope_of
 from steward.agent.queries.intents import run_intent
 from steward.agent.queries.queries import Queries
 from steward.agent.queries.sanity.warnings import warn_of_oddities
-from steward.agent.tasks.answer import Answer, Basis, Evidence
+from steward.agent.tasks.answer import Answer, Evidence
 from steward.agent.tasks.intent import Field, Filter, Intent
+from steward.agent.wording.wording import Wording
 
 
-def answer_intent(queries: Queries, intent: Intent, by_model: bool = False) -> Answer:
+class Table(NamedTuple):
+    """An intent's rows, with what it took further queries to say of them."""
+
+    intent: Intent
+    plan: Plan
+    evidence: Evidence
+    sentence: Sentence
+    why_empty: str  # empty if there are rows
+
+
+def answer_intent(queries: Queries, intent: Intent) -> Answer:
+    """Answers an intent that has been prepared."""
+    return present_table(fetch_table(queries, intent), queries.wording)
+
+
+def fetch_table(queries: Queries, intent: Intent) -> Table:
     wording = queries.wording
     plan, result, evidence = run_intent(queries, intent)
     if blank := _blank_leader(intent, plan, evidence):
@@ -23,25 +42,27 @@ def answer_intent(queries: Queries, intent: Intent, by_model: bool = False) -> A
         wording.note("blank_leader", name=wording.field(blank))
         plan, result, evidence = run_intent(queries, intent)
     sentence = Sentence(wording, intent, plan, evidence, scope_of(wording, result))
-    has_rows = not is_empty(plan, evidence)
-    text = sentence.text() if has_rows else explain_empty(queries, intent, sentence, result)
+    why_empty = explain_empty(queries, intent, sentence, result) if is_empty(plan, evidence) else ""
     wording.notices += assumptions(queries, intent, evidence)
-    if has_rows:
+    if not why_empty:
         _note_tie(queries, intent, plan, evidence)
         warn_of_oddities(queries, intent, plan, evidence)
-    is_curated = all(queries.definitions.metric(measure).curated for measure in intent.measures)
-    is_changed = any(measure.filters or measure.waived for measure in intent.measures)
-    basis: Basis = "certified" if intent.measures and is_curated and not is_changed else "catalog"
+    return Table(intent, plan, evidence, sentence, why_empty)
+
+
+def present_table(table: Table, wording: Wording) -> Answer:
+    intent, plan, evidence, sentence, why_empty = table
+    title = sentence.title()
     return wording.answer(
-        text,
+        why_empty or sentence.text(),
         evidence=(evidence,),
-        chart=chart_of(plan, evidence, sentence.title(), wording.language) if has_rows else None,
-        basis="model_intent" if by_model else basis,
-        suggestions=next_questions(wording, intent) if has_rows else (),
+        chart=None if why_empty else chart_of(plan, evidence, title, wording.language),
+        basis=basis_of(wording.scope, intent),
+        suggestions=() if why_empty else next_questions(wording, intent),
         steps=(
-            wording.say("step_model" if by_model else "step_read", reading=sentence.title()),
+            wording.say("step_read", reading=title),
             wording.say("step_compiled"),
-            wording.say("step_ran", record=result.audit_id),
+            wording.say("step_ran", record=evidence.audit_id),
         ),
     )
 

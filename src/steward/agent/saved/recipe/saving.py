@@ -34,7 +34,7 @@ def with_last_answer(inquiry: Inquiry, name: str, earlier: Recipe | None) -> Rec
     steps = earlier.steps if earlier else ()
     if len(steps) == MAX_STEPS:
         raise AskBack(wording.say("recipe_too_long", limit=MAX_STEPS))
-    if before.analysis or (before.intent and before.asked and not before.asked.reading):
+    if before.analysis or (before.subject and before.asked and not before.asked.by_model):
         choices = {
             key: label for key, label in question.chosen.items() if key not in _OF_THE_MOMENT
         }

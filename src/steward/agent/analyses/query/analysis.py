@@ -1,0 +1,33 @@
+"""The query task. Its reader comes last, and takes whatever no other reader has claimed."""
+
+from steward.agent.analyses.handler import Analysis
+from steward.agent.analyses.query.answer import Table, fetch_table, present_table
+from steward.agent.parse.message import Message
+from steward.agent.present.reading import describe_query
+from steward.agent.queries.dates import intent_of
+from steward.agent.queries.intents import applied, mended
+from steward.agent.queries.queries import Queries
+from steward.agent.tasks.answer import Answer
+from steward.agent.tasks.intent import Figures
+from steward.agent.tasks.query import Query
+from steward.agent.tasks.task import Last
+from steward.agent.wording.wording import Wording
+
+
+def read(message: Message, last: Last) -> Query:
+    return message.query(last.query).query
+
+
+def run(query: Query, queries: Queries) -> tuple[Query, Table]:
+    """Returns the query as the person chose to mend it, and its rows."""
+    intent = mended(queries, intent_of(queries.wording, query))
+    query = query.model_copy(update={name: getattr(intent, name) for name in Figures.model_fields})
+    return query, fetch_table(queries, applied(queries, intent))
+
+
+def present(result: tuple[Query, Table], wording: Wording) -> Answer:
+    query, table = result
+    return present_table(table, wording).model_copy(update={"task": query.to_json()})
+
+
+QUERY = Analysis(Query, read, describe_query, run, present)

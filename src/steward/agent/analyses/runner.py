@@ -1,0 +1,43 @@
+"""Hands a message to the readers, and a task to the handler of its kind."""
+
+from collections.abc import Sequence
+
+from steward.agent.analyses.handler import Handler
+from steward.agent.parse.message import Message
+from steward.agent.queries.queries import Queries
+from steward.agent.tasks.answer import Answer
+from steward.agent.tasks.task import Last, Task
+
+
+class Runner:
+    """The one way from a task to its answer, whoever made the task."""
+
+    def __init__(self, handlers: Sequence[Handler], queries: Queries) -> None:
+        self._handlers, self._queries = handlers, queries
+
+    @property
+    def task_types(self) -> tuple[type[Task], ...]:
+        return tuple(kind for handler in self._handlers for kind in handler.task_types)
+
+    def read(self, message: Message, last: Last) -> Task:
+        """Returns the first handler's reading. Raises `NotUnderstood` if there is none."""
+        for handler in self._handlers:
+            if task := handler.read(message.copy(), last):
+                return task
+        raise LookupError("The last handler has to read a message, or say why it cannot.")
+
+    def describe(self, task: Task) -> str:
+        return self._handler_of(task).describe(task, self._queries.wording)
+
+    def run(self, task: Task) -> Answer:
+        """Returns the answer, with the task that gives it again and that task in words."""
+        choices = self._queries.wording.choices
+        choices.restore(task.choices)
+        answer = self._handler_of(task).answer(task, self._queries)
+        # A handler that has mended its task, as the person chose, says so in its answer.
+        done = task.model_validate(answer.task) if answer.task else task
+        done = done.model_copy(update={"choices": choices.lasting()})
+        return answer.model_copy(update={"task": done.to_json(), "reading": self.describe(done)})
+
+    def _handler_of(self, task: Task) -> Handler:
+        return next(each for each in self._handlers if isinstance(task, each.task_types))

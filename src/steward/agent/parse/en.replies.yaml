@@ -1,0 +1,15 @@
+invalid_table: I know no table called “{name}”.
+invalid_column: I know no column called “{name}”.
+invalid_dimension: I know no dimension called “{name}”.
+invalid_metric: I know no metric called “{name}”.
+invalid_join: I know no join called “{name}”.
+invalid_nearest: " The nearest is {names}."
+invalid_measure: "A measure has one of these: metric, function with of, or rows_of."
+invalid_not_number: "{name} does not hold numbers, so I cannot add it up or compare it by size."
+invalid_not_text: "{name} does not hold text. Give its value without quotes."
+invalid_date_filter: "{name} is a date. Limit it with period and dated_by, not with a filter."
+invalid_zone: “{zone}” is no time zone. Give one such as Europe/Paris.
+invalid_rows_or_measures: A query has measures or rows_of, not both.
+invalid_ranking: The ranking does not fit the query. Its limit is at least 1, and it needs what it ranks by and within among the query's parts.
+invalid_value_count: The number of values for the test “{test}” must be {count}.
+invalid_no_value: No row that you can see has “{value}” as its {name}.

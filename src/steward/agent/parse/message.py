@@ -1,0 +1,160 @@
+"""A message as readers see it: looked up in the catalog once, and then taken apart."""
+
+from collections.abc import Collection, Iterator
+from typing import Literal, NamedTuple
+
+from steward.agent.parse.cues import Phrase
+from steward.agent.parse.draft import Draft
+from steward.agent.parse.offers import ask_about_unknown
+from steward.agent.parse.parser import Parser
+from steward.agent.parse.time_clauses import take_windows
+from steward.agent.parse.timing import Calendar
+from steward.agent.parse.tokens import Tokens
+from steward.agent.queries.dates import intent_of
+from steward.agent.tasks.asking import NotUnderstood
+from steward.agent.tasks.period_specs import PeriodSpec
+from steward.agent.tasks.query import Query
+from steward.catalog.terms import Fit
+
+Place = Literal["anywhere", "start", "end"]
+
+
+class Cue(NamedTuple):
+    """Where a phrase stands in the message, in characters."""
+
+    start: int
+    end: int
+    text: str
+
+
+class Parsed(NamedTuple):
+    query: Query
+    is_edit: bool  # it changes the last query, and would mean nothing alone
+
+
+class Message:
+    """The words of a message that no reader has taken yet.
+
+    A reader takes out the cues that set something in its task, and has the rest read as a query or
+    a period. Those readings fail on any word that is left over, so no word is dropped. Every part
+    keeps its place in the whole text, so a question back is always about the whole message.
+    """
+
+    def __init__(self, parser: Parser, text: str, free: Collection[int] | None = None) -> None:
+        self.parser, self.text = parser, text
+        self.wording = parser.queries.wording
+        self._segmenter = parser.segmenter(text)
+        self._atoms = self._segmenter.atoms
+        self._free = sorted(range(len(self._atoms)) if free is None else free)
+
+    def copy(self) -> "Message":
+        return Message(self.parser, self.text, self._free)
+
+    def find(self, phrases: Collection[Phrase], at: Place = "anywhere") -> Cue | None:
+        """Returns the first and longest of these phrases that is no name or value of the catalog.
+
+        `start` and `end` look past courtesy words.
+        """
+        return next(self._cues(phrases, at), None)
+
+    def take(self, phrases: Collection[Phrase], at: Place = "anywhere") -> Cue | None:
+        """Like `find`, and takes the phrase out."""
+        cue = self.find(phrases, at)
+        if cue:
+            self.remove(cue.start, cue.end)
+        return cue
+
+    def remove(self, start: int, end: int) -> None:
+        """Takes out these characters, as for a token that a reader has used."""
+        inside = self._within(start, end)
+        self._free = [position for position in self._free if position not in inside]
+
+    def part(self, start: int = 0, end: int | None = None) -> "Message":
+        """Returns the words between these characters, as a message of their own."""
+        return Message(self.parser, self.text, self._within(start, end))
+
+    def split(self, phrases: Collection[Phrase]) -> list["Message"]:
+        """Returns the parts between these phrases."""
+        parts, rest = [], self
+        while cue := rest.find(phrases):
+            parts.append(rest.part(end=cue.start))
+            rest = rest.part(cue.end)
+        return [*parts, rest]
+
+    def written(self) -> str:
+        """Returns the text from its first word to its last as typed, such as a new name."""
+        if not self._free:
+            return ""
+        return self.text[self._atoms[self._free[0]].start() : self._atoms[self._free[-1]].end()]
+
+    def tokens(self, *, search: bool = False) -> Tokens:
+        """`search` also looks in the warehouse for values that the index lacks."""
+        return self.parser.tokens_of(self._segmenter, self._free, search=search)
+
+    @property
+    def is_spent(self) -> bool:
+        """Whether only courtesy words are left."""
+        return all(token.has("filler") for token in self.tokens())
+
+    def finish(self) -> None:
+        """Raises `NotUnderstood` unless only courtesy words are left."""
+        tokens = self.tokens()
+        if tokens.of_kind("unknown"):
+            raise ask_about_unknown(self.wording, self.text, tokens)
+        if left := [token for token in tokens if not token.has("filler")]:
+            words = self.wording.listed(self.wording.say("quoted", text=t.text) for t in left)
+            raise NotUnderstood(self.wording.say("not_placed", words=words))
+
+    def query(self, last: Query | None = None, *, as_figure: bool = False) -> Parsed:
+        """Reads all that is left as a query, or as an edit of the last one.
+
+        With `as_figure`, a table's name alone counts its rows instead of listing them.
+        """
+        earlier = intent_of(self.wording, last) if last else None
+        intent = self.parser.intent_of(self.tokens(search=True), self.text, earlier, as_figure)
+        return Parsed(Query.of(intent), self.parser.queries.is_follow_up)
+
+    def take_period(self) -> PeriodSpec | None:
+        """Takes out the words that name one period, if there are any."""
+        tokens = self.tokens()
+        draft = Draft(Tokens(tokens))
+        take_windows(draft, self.text)
+        if not draft.windows:
+            return None
+        timing = Calendar(self.parser.queries, draft.zone).timing(draft.windows, False, None)
+        if timing.compare or draft.absent:
+            raise NotUnderstood(self.wording.say("too_many_periods"))
+        for token in tokens:
+            if token not in draft.tokens or token.kind == "used":
+                self.remove(token.start, token.end)
+        return timing.period
+
+    def _within(self, start: int, end: int | None) -> list[int]:
+        end = len(self.text) if end is None else end
+        return [at for at in self._free if start <= self._atoms[at].start() < end]
+
+    def _cues(self, phrases: Collection[Phrase], at: Place) -> Iterator[Cue]:
+        words = [self._segmenter.folded[position] for position in self._free]
+        lengths = sorted({len(phrase) for phrase in phrases}, reverse=True)
+        for first in range(len(words)):
+            for length in lengths:
+                if first + length > len(words) or tuple(words[first:][:length]) not in phrases:
+                    continue
+                opening, closing = self._free[first], self._free[first + length - 1]
+                start, end = self._atoms[opening].start(), self._atoms[closing].end()
+                cue = Cue(start, end, self.text[start:end])
+                if self._stands_at(cue, at) and not self._is_catalogs(cue):
+                    yield cue
+
+    def _stands_at(self, cue: Cue, at: Place) -> bool:
+        if at == "anywhere":
+            return True
+        return (self.part(end=cue.start) if at == "start" else self.part(cue.end)).is_spent
+
+    def _is_catalogs(self, cue: Cue) -> bool:
+        """Whether the phrase lies within a value, a whole name, or a longer part of a name."""
+        for token in self.tokens().of_kind("name", "value"):
+            if token.start <= cue.start and cue.end <= token.end:
+                is_whole = token.kind == "value" or self.parser.meanings.fit(token) <= Fit.WHOLE
+                return is_whole or token.text != cue.text
+        return False

@@ -1,0 +1,238 @@
+"""Holds a task that the parser did not make to the catalog and the rows that the asker sees."""
+
+from collections.abc import Iterable
+from datetime import date
+from difflib import get_close_matches
+from typing import TypeVar
+from zoneinfo import available_timezones
+
+from steward.agent.parse.parser import Parser
+from steward.agent.parse.tokens import Value
+from steward.agent.scope.known import MAX_TABLES
+from steward.agent.tasks.asking import AskBack
+from steward.agent.tasks.intent import Field, Figures, Filter, Measure, Scalar, Threshold
+from steward.agent.tasks.task import Task, with_parts
+from steward.catalog.model import ColumnRef
+from steward.catalog.terms import Fit
+from steward.catalog.words import identifier_key, value_key
+
+T = TypeVar("T", bound=Task)
+MAX_VALUES = 200  # of one filter
+_NUMBERS = ("integer", "decimal")
+
+
+class InvalidTask(AskBack):
+    """The task names what does not exist for this person, or has parts that do not fit together.
+
+    The text says which part, and what would do instead.
+    """
+
+
+def validated(task: T, parser: Parser) -> T:
+    """Returns the task with each name and value as the catalog and the rows spell it.
+
+    Something that the asker may not see is treated exactly as something that does not exist.
+    """
+    validation = _Validation(parser)
+    task = with_parts(task, Field, validation.field)
+    task = with_parts(task, Measure, validation.measure)
+    task = with_parts(task, Filter, validation.filter)
+    task = with_parts(task, Threshold, validation.threshold)
+    return with_parts(task, Figures, validation.figures)
+
+
+class _Validation:
+    def __init__(self, parser: Parser) -> None:
+        self._parser, self._wording = parser, parser.queries.wording
+        self._view, self._definitions = self._wording.view, self._wording.definitions
+
+    def table(self, name: str) -> str:
+        if table := self._view.table(name):
+            return table.name
+        likely = self._view.likely_tables(MAX_TABLES, name)
+        near = [self._cited(each) for each in _nearest(name, likely)]
+        raise self._unknown("table", name, near)
+
+    def field(self, field: Field) -> Field:
+        table_name, name = field.table, field.name
+        if not table_name:
+            if dimension := self._view.dimension(name) or self._view.dimension(self._meant(name)):
+                return self._checked_via(Field(name=dimension.name, via=field.via))
+            table_name, _, name = name.rpartition(".")
+        if not table_name:
+            near = _nearest(name, (each.name for each in self._view.dimensions()))
+            for each in near:
+                self._wording.field(Field(name=each))  # to name it is to cite it
+            raise self._unknown("dimension", name, near)
+        table = self._definitions.table(self.table(table_name))
+        column = table.column(name)
+        if column is None:
+            near = _nearest(name, (each.name for each in table.columns))
+            self._wording.cite(table.name, near)
+            raise self._unknown("column", f"{table.name}.{name}", near)
+        # Two things with one name stay apart, as when a person names them.
+        if field.entity and column.name == table.label:
+            found = Field(table=table.name, name=column.name, entity=True)
+        else:
+            found = self._parser.meanings.field_of(ColumnRef(table.name, column.name))
+        return self._checked_via(found.model_copy(update={"via": field.via}))
+
+    def measure(self, measure: Measure) -> Measure:
+        ways = (measure.metric, measure.of, measure.rows_of)
+        if sum(map(bool, ways)) != 1 or bool(measure.of) != bool(measure.function):
+            raise self._invalid("measure")
+        if measure.rows_of:
+            return measure.model_copy(update={"rows_of": self.table(measure.rows_of)})
+        if measure.of:
+            column = self._definitions.column(measure.of)
+            is_text = column is not None and column.kind in ("text", "other")
+            is_number = column is None or column.kind in (*_NUMBERS, "boolean")
+            if measure.function in ("sum", "avg", "median") and not is_number:
+                raise self._invalid("not_number", name=self._wording.field(measure.of))
+            if measure.function in ("min", "max") and is_text:
+                raise self._invalid("not_number", name=self._wording.field(measure.of))
+            return measure
+        name = measure.metric
+        if metric := self._view.metric(name) or self._view.metric(self._meant(name)):
+            return measure.model_copy(update={"metric": metric.name})
+        near = _nearest(name, (each.name for each in self._view.metrics()))
+        for each in near:
+            self._wording.measure(Measure(metric=each))  # to name it is to cite it
+        raise self._unknown("metric", name, near)
+
+    def filter(self, condition: Filter) -> Filter:
+        if condition.test == "eq":
+            condition = condition.model_copy(update={"test": "in"})
+        self._check_count(condition.test, len(condition.values))
+        column = self._definitions.column(condition.field)
+        is_dated = self._parser.meanings.is_time(condition.field)
+        name = self._wording.field(condition.field)
+        if column and column.kind in ("text", "other") and condition.test not in ("in", "missing"):
+            raise self._invalid("not_number", name=name)  # as text, 9 would come after 10
+        if is_dated and column and column.kind not in _NUMBERS and condition.test != "missing":
+            # A comparison with a day would cut that day off at midnight, in no time zone.
+            if column.kind != "date" or not all(map(_is_day, condition.values)):
+                raise self._invalid("date_filter", name=name)
+            return condition
+        values = [found for each in condition.values for found in self._values(condition, each)]
+        return condition.model_copy(update={"values": tuple(dict.fromkeys(values))})
+
+    def threshold(self, threshold: Threshold) -> Threshold:
+        self._check_count(threshold.test, len(threshold.values))
+        return threshold
+
+    def figures(self, figures: Figures) -> Figures:
+        if figures.zone and figures.zone not in available_timezones():
+            raise self._invalid("zone", zone=figures.zone)
+        if figures.measures and figures.rows_of:
+            raise self._invalid("rows_or_measures")
+        if figures.fiscal and not self._view.conventions.fiscal_year_start:
+            raise InvalidTask(self._wording.say("no_fiscal_year"))
+        # What a query tests or ranks by is also shown.
+        measures = [*figures.measures, *(each.measure for each in figures.thresholds)]
+        if ranking := figures.ranking:
+            measures += [ranking.by] if isinstance(ranking.by, Measure) else []
+            self._check_ranking(figures)
+        if measures and figures.rows_of:
+            raise self._invalid("rows_or_measures")
+        update = {
+            "measures": tuple(dict.fromkeys(measures)),
+            "groups": tuple(dict.fromkeys(map(self._as_group, figures.groups)))
+            if measures
+            else figures.groups,
+            "rows_of": figures.rows_of and self.table(figures.rows_of),
+        }
+        return figures.model_copy(update=update)
+
+    def _as_group(self, field: Field) -> Field:
+        """Two customers with one name are two groups."""
+        is_label = self._parser.meanings.is_label(field)
+        return field.model_copy(update={"entity": True}) if is_label else field
+
+    def _check_ranking(self, figures: Figures) -> None:
+        ranking = figures.ranking
+        assert ranking
+        by_field = isinstance(ranking.by, Field)
+        problems = (
+            ranking.limit is not None and ranking.limit < 1,
+            ranking.on != "value" and not getattr(figures, "compare", None),
+            not set(ranking.within) <= set(figures.groups),
+            ranking.within_period and not figures.grain,
+            ranking.by_date and not figures.rows_of,
+            bool(figures.measures) and by_field and ranking.by not in figures.groups,
+        )
+        if any(problems):
+            raise self._invalid("ranking")
+
+    def _check_count(self, test: str, count: int) -> None:
+        least, most = {"in": (1, MAX_VALUES), "missing": (0, 0), "between": (2, 2)}.get(
+            test, (1, 1)
+        )
+        if not least <= count <= most:
+            counts = str(least) if least == most else f"{least}–{most}"
+            raise self._invalid("value_count", test=test, count=counts)
+
+    def _values(self, condition: Filter, value: Scalar) -> tuple[Scalar, ...]:
+        """Returns the value as it is stored, in each of its spellings."""
+        field, column = condition.field, self._definitions.column(condition.field)
+        is_text = column.kind in ("text", "other") if column else isinstance(value, str)
+        if is_text and condition.test == "in":
+            return self._stored(field, str(value))
+        if isinstance(value, str) and column:
+            raise self._invalid("not_text", name=self._wording.field(field))
+        return (value,)
+
+    def _stored(self, field: Field, text: str) -> tuple[Scalar, ...]:
+        finder, key = self._parser.finder, value_key(text)
+        if not finder.is_clear(field):
+            return (text,)  # the check of masks refuses it, with the reason
+        plain = field.model_copy(update={"via": ""})
+        known = [
+            each
+            for token in self._parser.segmenter(text).whole()
+            for each in token.values
+            if self._definitions.same(each.field, plain)
+        ]
+        found: list[Value] = known or finder.search(plain, [text]).get(key, [])
+        if not found:
+            name = self._wording.field(field)
+            raise self._invalid("no_value", name=name, value=text)
+        exact = [each for each in found[0].values if str(each).casefold() == text.casefold()]
+        return tuple(exact) or found[0].values
+
+    def _checked_via(self, field: Field) -> Field:
+        if field.via:
+            many = field.via.rpartition(">")[0].rpartition(".")[0]
+            if not (self._view.table(many) and self._definitions.reaches(many, field)):
+                raise self._unknown("join", field.via, [])
+        return field
+
+    def _meant(self, name: str) -> str:
+        """Returns the one metric or dimension of which this is a synonym, or else nothing."""
+        terms = self._view.terms([identifier_key(name)])
+        names = {t.name for t in terms if t.kind in ("metric", "dimension") and t.fit <= Fit.WHOLE}
+        return names.pop() if len(names) == 1 else ""
+
+    def _cited(self, table: str) -> str:
+        self._wording.cite(table)
+        return table
+
+    def _unknown(self, kind: str, name: str, near: list[str]) -> InvalidTask:
+        text = self._wording.say(f"invalid_{kind}", name=name)
+        if near:
+            text += self._wording.say("invalid_nearest", names=self._wording.listed(near, "or"))
+        return InvalidTask(text)
+
+    def _invalid(self, key: str, **parts: object) -> InvalidTask:
+        return InvalidTask(self._wording.say(f"invalid_{key}", **parts))
+
+
+def _nearest(name: str, names: Iterable[str]) -> list[str]:
+    return get_close_matches(name.lower(), list(names), n=3, cutoff=0.6)
+
+
+def _is_day(value: Scalar) -> bool:
+    try:
+        return date.fromisoformat(str(value)).isoformat() == value
+    except ValueError:
+        return False

@@ -1,0 +1,15 @@
+invalid_table: 没有名为“{name}”的表。
+invalid_column: 没有名为“{name}”的列。
+invalid_dimension: 没有名为“{name}”的维度。
+invalid_metric: 没有名为“{name}”的指标。
+invalid_join: 没有名为“{name}”的关联。
+invalid_nearest: 最接近的是{names}。
+invalid_measure: 度量只能是以下之一：metric、function 加 of，或 rows_of。
+invalid_not_number: "{name}不是数值，无法求和或比较大小。"
+invalid_not_text: "{name}不是文本，请给出不带引号的值。"
+invalid_date_filter: "{name}是日期。请用 period 和 dated_by 限定，而不是用筛选条件。"
+invalid_zone: “{zone}”不是时区。请给出如 Asia/Shanghai 的时区。
+invalid_rows_or_measures: 查询只能有 measures 或 rows_of 之一。
+invalid_ranking: 排名与查询不匹配。limit 至少为 1，排名依据和分组必须在查询之中。
+invalid_value_count: 条件“{test}”的取值个数必须是 {count}。
+invalid_no_value: 你能看到的数据中，没有{name}为“{value}”的行。

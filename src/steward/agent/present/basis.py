@@ -1,0 +1,46 @@
+"""Decides whether an answer may be called certified."""
+
+from steward.agent.scope.scope import Scope
+from steward.agent.tasks.answer import Basis
+from steward.agent.tasks.intent import Field, Figures, Measure
+from steward.agent.tasks.task import parts_of
+from steward.catalog.routes import best_routes
+
+
+def basis_of(scope: Scope, *parts: object) -> Basis:
+    """Returns `certified` only if a person defined every metric, field, date and join in these.
+
+    The parts are intents, tasks, measures or fields. Give all that the figures rest on.
+    """
+    measures, fields = list(parts_of(parts, Measure)), list(parts_of(parts, Field))
+    is_dated = any(each.grain or getattr(each, "period", None) for each in parts_of(parts, Figures))
+    is_certified = (
+        bool(measures)
+        and all(_is_defined_field(scope, field) for field in fields)
+        and all(_is_defined_measure(scope, measure, fields, is_dated) for measure in measures)
+    )
+    return "certified" if is_certified else "catalog"
+
+
+def _is_defined_field(scope: Scope, field: Field) -> bool:
+    return not field.table and scope.definitions.dimension(field).curated
+
+
+def _is_defined_measure(
+    scope: Scope, measure: Measure, fields: list[Field], is_dated: bool
+) -> bool:
+    definitions = scope.definitions
+    if measure.filters or measure.waived or not definitions.metric(measure).curated:
+        return False
+    for metric in definitions.aggregates(measure):
+        if not metric.curated or (is_dated and not metric.time):
+            return False
+        home = metric.table or ""
+        reads = list(metric.reads)
+        for field in fields:
+            reads += definitions.dimension(definitions.seen_from(home, field)).reads
+        for table in {read.table for read in reads}:
+            routes = best_routes(list(scope.view.routes(home, table)))
+            if not all(join.curated for route in routes for join in route):
+                return False
+    return True

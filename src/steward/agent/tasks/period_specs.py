@@ -1,0 +1,176 @@
+"""Periods as a task holds them. "Last month" stays relative until the task runs."""
+
+from dataclasses import dataclass
+from datetime import date
+from typing import Annotated, Self
+
+from pydantic import Field, model_validator
+
+from steward.agent.tasks import periods
+from steward.agent.tasks.intent import Frozen, Period, Span, Unit
+from steward.agent.tasks.periods import DAY
+from steward.catalog.entries import Weekday
+
+Count = Annotated[int, Field(ge=1, le=9_999)]
+Offset = Annotated[int, Field(ge=-9_999, le=9_999)]
+
+
+class Units(Frozen):
+    """Calendar units. offset 0 is this one up to today, -1 the last whole one, 1 the next.
+
+    count takes that many, ending with the one at offset.
+    """
+
+    unit: Unit
+    offset: Offset
+    count: Count = 1
+    fiscal: bool = False
+
+
+class Rolling(Frozen):
+    """That many units ending today, which is included. skip ends it that many units earlier."""
+
+    last: Count
+    unit: Unit
+    skip: Annotated[int, Field(ge=0, le=9_999)] = 0
+
+
+class Coming(Frozen):
+    """That many units starting tomorrow."""
+
+    next: Count
+    unit: Unit
+
+
+class Yearly(Frozen):
+    """Months or days with no year: the latest that have begun, or in a forecast the next to end.
+
+    A quarter is month to last_month. years_ago fixes the year instead: 0 this one, 1 the last.
+    """
+
+    month: Annotated[int, Field(ge=1, le=12)]
+    last_month: Annotated[int, Field(ge=1, le=12)] | None = None
+    day: Annotated[int, Field(ge=1, le=31)] | None = None
+    last_day: Annotated[int, Field(ge=1, le=31)] | None = None
+    years_ago: Offset | None = None
+    ended: bool = False  # the latest that have ended, as in "last July"
+
+
+Simple = Period | Units | Rolling | Coming | Yearly
+
+
+class Range(Frozen):
+    """From one period to another. since and until include theirs, after and before do not.
+
+    With no end, it ends today.
+    """
+
+    since: Simple | None = None
+    after: Simple | None = None
+    until: Simple | None = None
+    before: Simple | None = None
+
+    @model_validator(mode="after")
+    def _has_one_start_and_one_end(self) -> Self:
+        if (self.since and self.after) or (self.until and self.before):
+            raise ValueError("give since or after, and until or before, not both of a pair")
+        return self
+
+
+PeriodSpec = Simple | Range
+
+
+class NoFiscalYear(Exception):
+    """The catalog does not say when the fiscal year starts."""
+
+
+class BackwardsPeriod(Exception):
+    """A period ends before it starts."""
+
+
+@dataclass(frozen=True)
+class Almanac:
+    """Turns a period of a task into dates. Raises `ValueError` for a day that does not exist."""
+
+    today: date
+    week_start: Weekday = "monday"
+    fiscal_year_start: int | None = None
+    looks_ahead: bool = False  # for a forecast: this month is all of it, and July is the next one
+
+    def dates(self, spec: PeriodSpec) -> Period:
+        match spec:
+            case Period():
+                return fixed_dates(spec)
+            case Units():
+                return self._units(spec)
+            case Rolling():
+                end = self.today + DAY - periods.step(spec.unit, spec.skip)
+                start = self.today + DAY - periods.step(spec.unit, spec.skip + spec.last)
+                length = Span(unit=spec.unit, count=spec.last)
+                return Period(start=start, end=end - DAY, length=length)
+            case Coming():
+                return periods.starting(self.today + DAY, spec.unit, spec.next)
+            case Yearly():
+                return self._yearly(spec)
+            case Range():
+                return self._range(spec)
+
+    def _units(self, spec: Units) -> Period:
+        shift = periods.step("month", 0)
+        if spec.fiscal:
+            if not self.fiscal_year_start:
+                raise NoFiscalYear
+            shift = periods.step("month", self.fiscal_year_start - 1)
+        current = periods.start_of(self.today - shift, spec.unit, self.week_start) + shift
+        start = current + periods.step(spec.unit, spec.offset - spec.count + 1)
+        whole = periods.starting(start, spec.unit, spec.count)
+        if spec.offset == 0 and not self.looks_ahead:
+            return whole.model_copy(update={"end": self.today})
+        return whole
+
+    def _yearly(self, spec: Yearly) -> Period:
+        if spec.years_ago is not None:
+            return periods.between(*_in_year(spec, self.today.year - spec.years_ago))
+        start, end = _in_year(spec, self.today.year)
+        if self.looks_ahead and end < self.today:
+            start, end = _in_year(spec, self.today.year + 1)
+        elif not self.looks_ahead and (end >= self.today if spec.ended else start > self.today):
+            start, end = _in_year(spec, self.today.year - 1)
+        return periods.between(start, end)
+
+    def _range(self, spec: Range) -> Period:
+        start = end = None
+        if spec.since:
+            start = self.dates(spec.since).start
+        elif spec.after and (last_before := self.dates(spec.after).end):
+            start = last_before + DAY
+        if spec.until:
+            end = self.dates(spec.until).end
+        elif spec.before and (first_after := self.dates(spec.before).start):
+            end = first_after - DAY
+        if start and not end and start <= self.today:
+            end = self.today
+        return fixed_dates(Period(start=start, end=end))
+
+
+def fixed_dates(period: Period) -> Period:
+    """Returns the period with its length, which says how far back the previous one lies."""
+    if not (period.start and period.end):
+        return period
+    if period.start > period.end:
+        raise BackwardsPeriod
+    return period if period.length else periods.between(period.start, period.end)
+
+
+def _in_year(spec: Yearly, year: int) -> tuple[date, date]:
+    """Returns the first and last day, for the one that starts in that year."""
+    start = date(year, spec.month, spec.day or 1)
+    last_month = spec.last_month or spec.month
+    end = date(year + (last_month < spec.month), last_month, 1)
+    if last_day := spec.last_day or (None if spec.last_month else spec.day):
+        end = end.replace(day=last_day)
+    else:
+        end = end + periods.step("month") - DAY
+    if end < start:
+        raise BackwardsPeriod
+    return start, end

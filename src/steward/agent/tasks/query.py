@@ -1,0 +1,41 @@
+"""The two tasks that fetch rows: a query in the catalog's terms, and a SQL statement."""
+
+from typing import Literal, Self
+
+from steward.agent.tasks.intent import Figures, Intent, Span
+from steward.agent.tasks.period_specs import PeriodSpec
+from steward.agent.tasks.task import Task
+
+
+class Query(Task, Figures):
+    """Measures by groups and by grain. With no measures, the values of groups, or the rows_of a
+    table with groups as its columns.
+
+    No period is all time. dated_by picks another date column, and zone another time zone.
+    thresholds keep the groups whose measure passes a test. share adds each group's share of the
+    total, or with no groups that of the first filter. compare adds the "previous" period, the same
+    days a span earlier, or another period. absent_in keeps groups with no rows in that period.
+    running accumulates over the grain. across gives one figure over the groups: their count, or
+    the measure's average. fiscal makes a quarter or year grain follow the fiscal year.
+    """
+
+    kind: Literal["query"] = "query"
+    period: PeriodSpec | None = None
+    compare: Literal["previous"] | Span | PeriodSpec | None = None
+    absent_in: PeriodSpec | None = None
+
+    @classmethod
+    def of(cls, intent: Intent) -> Self:
+        """Returns the query for an intent, with its dates fixed."""
+        return cls(**dict(intent))
+
+    def main_query(self) -> Self:
+        return self
+
+
+class Sql(Task):
+    """One read-only statement. The catalog's mandatory filters are added, unless as_written."""
+
+    kind: Literal["sql"] = "sql"
+    sql: str
+    as_written: bool = False

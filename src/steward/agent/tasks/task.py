@@ -1,0 +1,87 @@
+"""What every task has in common. Words are read once into a task, and nothing else reads them."""
+
+import operator
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import reduce
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, TypeVar, cast
+
+from pydantic import BaseModel, Discriminator, SerializerFunctionWrapHandler, model_serializer
+from pydantic.json_schema import SkipJsonSchema
+
+from steward.agent.tasks.intent import Frozen
+
+if TYPE_CHECKING:
+    from steward.agent.tasks.query import Query
+
+Part = TypeVar("Part", bound=BaseModel)
+Whole = TypeVar("Whole")
+
+
+class Task(Frozen):
+    """Something that Steward can be asked to do.
+
+    A subclass names its `kind` and says in its docstring what it does and what its fields mean.
+    That docstring is what a model, and `steward run --schema`, are told.
+    """
+
+    # It changes what is stored. Such a task is never run again unasked, and is never saved.
+    is_command: ClassVar[bool] = False
+
+    kind: str
+    # What the person picked when the task was asked back as it ran, such as one of two joins.
+    choices: SkipJsonSchema[dict[str, str]] = {}
+
+    def main_query(self) -> "Query | None":
+        """Returns the query that a follow-up such as "by region" edits, if there is one."""
+        return None
+
+    def to_json(self) -> dict[str, Any]:
+        return self.model_dump(mode="json", exclude_defaults=True)
+
+    @model_serializer(mode="wrap")
+    def _with_kind(self, serialize: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        """Keeps `kind` where defaults are left out, since the JSON cannot be read without it."""
+        return {"kind": self.kind, **serialize(self)}
+
+
+@dataclass(frozen=True)
+class Last:
+    """What a message may build on: this person's earlier turns in the thread."""
+
+    task: Task | None = None  # of their last answer
+    subject: Task | None = None  # what "this" means: their last task that was no command
+    answer_id: str = ""  # of the subject's answer
+    has_pii: bool = False  # the subject holds a personal value
+
+    @property
+    def query(self) -> "Query | None":
+        return self.subject.main_query() if self.subject else None
+
+
+def parts_of(whole: object, kind: type[Part]) -> Iterator[Part]:
+    """Yields every part of that kind in a task, however deep, outer ones first."""
+    if isinstance(whole, kind):
+        yield whole
+    if isinstance(whole, BaseModel):
+        for _, value in whole:
+            yield from parts_of(value, kind)
+    elif isinstance(whole, tuple):
+        for item in whole:
+            yield from parts_of(item, kind)
+
+
+def with_parts(whole: Whole, kind: type[Part], change: Callable[[Part], Part]) -> Whole:
+    """Returns the task with `change` applied to every part of that kind, inner ones first."""
+    changed: object = whole
+    if isinstance(whole, BaseModel):
+        update = {name: with_parts(value, kind, change) for name, value in whole}
+        changed = whole.model_copy(update=update)
+    elif isinstance(whole, tuple):
+        changed = tuple(with_parts(item, kind, change) for item in whole)
+    return cast(Whole, change(changed) if isinstance(changed, kind) else changed)
+
+
+def any_of(*kinds: type[Task]) -> Any:
+    """Returns the type of a field that holds a task of one of these kinds."""
+    return Annotated[reduce(operator.or_, kinds), Discriminator("kind")]
