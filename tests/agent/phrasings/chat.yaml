@@ -1,0 +1,5 @@
+# docs/chat.md
+
+- ask: [help]
+  words: [revenue, region]
+  gives: {status: answered}
