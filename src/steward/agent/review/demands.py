@@ -84,7 +84,7 @@ def check_literals(queries: Queries, statement: Statement, demands: Demands) -> 
             message = (
                 f"The question says '{queries.protected(token.text)}', and the query does not."
             )
-            yield Finding("dropped", message, is_doubt=True)
+            yield Finding("dropped", message, "doubt")
 
 
 def check_definitions(

@@ -1,8 +1,15 @@
+"""What a check found."""
+
 from typing import NamedTuple
 
 
 class Finding(NamedTuple):
-    check: str  # a stable name, for traces; `doubt_<check>` words it for people
-    message: str  # for the model
-    # A doubt may be a right answer after all, and is shown as a warning. The rest never answer.
-    is_doubt: bool = False
+    """A problem, which keeps a result from being shown, or a doubt, which has a warning."""
+
+    check: str  # a stable name, for traces
+    message: str  # for the model: what is wrong and how to repair it
+    warning: str = ""  # for the asker, in their language
+
+    @property
+    def is_doubt(self) -> bool:
+        return bool(self.warning)

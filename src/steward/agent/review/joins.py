@@ -44,7 +44,7 @@ def _unknown(statement: Statement, pairs: Sequence[tuple[exp.Expr, exp.Expr]]) -
     left, right = known[0]
     ways = ways_between(statement.view, left.table, right.table)
     advice = f"Its join is {ways}." if ways else "Use the foreign keys."
-    yield Finding("unknown_join", f"The catalog has no join {left} = {right}. {advice}", True)
+    yield Finding("unknown_join", f"The catalog has no join {left} = {right}. {advice}", "doubt")
 
 
 def _is_key(origin: Origin | None) -> bool:
@@ -75,7 +75,7 @@ def _unlinked(links: Links) -> Iterator[Finding]:
         is_bare = not (join.args.get("on") or join.method or join.kind == "CROSS")
         if is_bare and alias in tables[1:] and alias not in linked:
             message = f"{alias} is joined with no condition, so every row meets every other."
-            yield Finding("unknown_join", message, is_doubt=True)
+            yield Finding("unknown_join", message, "doubt")
 
 
 def _idle(links: Links, spoken_of: set[str]) -> Iterator[Finding]:
@@ -96,5 +96,5 @@ def _idle(links: Links, spoken_of: set[str]) -> Iterator[Finding]:
                 f"The join to {tables[alias].name} only drops or repeats rows. "
                 "Remove it, unless the question needs it."
             )
-            yield Finding("idle_join", message, is_doubt=True)
+            yield Finding("idle_join", message, "doubt")
         del left[alias, other], left[other, alias]

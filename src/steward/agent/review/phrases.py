@@ -50,7 +50,7 @@ def _unread(statement: Statement, tokens: Tokens, meanings: Meanings) -> Iterato
         if named and not is_read and not any(f" {named[0].key} " in key for key in keys):
             column = f"{named[0].owner}.{named[0].name}"
             message = f"The question says '{token.text}', and the query does not use {column}."
-            yield Finding("unread", message, is_doubt=True)
+            yield Finding("unread", message, "doubt")
 
 
 def _is_counted(tokens: Tokens, name: Token) -> bool:
@@ -72,7 +72,7 @@ def _bounds(tree: exp.Expr, tokens: Tokens) -> Iterator[Finding]:
             continue
         if not written & {said[0], _OPPOSITE[said[0]] if may_invert else said[0]}:
             message = f"'{word.text} {token.text}' means {_SIGNS[said[0]]}; the query differs."
-            yield Finding("bound", message, is_doubt=True)
+            yield Finding("bound", message, "doubt")
 
 
 def _tests_of(tree: exp.Expr, number: Token) -> Iterator[tuple[exp.Expr, str]]:
@@ -101,7 +101,7 @@ def _tests_of_rows(tree: exp.Expr, tokens: Tokens) -> Iterator[Finding]:
             if column.name.lower() in named & {c.name.lower() for c in inputs}:
                 said = f"{function.text} {name.text}"
                 message = f"The question tests the '{said}' of groups: use HAVING, not WHERE."
-                yield Finding("bound", message, is_doubt=True)
+                yield Finding("bound", message, "doubt")
 
 
 def _negations(statement: Statement, tokens: Tokens, meanings: Meanings) -> Iterator[Finding]:
@@ -132,7 +132,7 @@ def _extremes(tree: exp.Expr, tokens: Tokens) -> Iterator[Finding]:
     if not (picks or is_sorted or tree.find(exp.Exists, exp.Greatest, exp.Least)):
         each = " of each group" if is_grouped else ""
         message = f"The question says '{words[0].text}', and the query does not pick that{each}."
-        yield Finding("extreme", message, is_doubt=True)
+        yield Finding("extreme", message, "doubt")
 
 
 def _is_bound(tokens: Tokens, word: Token) -> bool:

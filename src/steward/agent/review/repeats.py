@@ -42,7 +42,7 @@ def _counts(links: Links, counted: set[str]) -> Iterator[Finding]:
             f"{calls[0].sql()} counts a row of {tables[alias].name} once for each matching row of "
             f"{repeaters[alias]}. Drop that join, or count distinct keys."
         )
-        yield Finding("recounted", message, is_doubt=True)
+        yield Finding("recounted", message, "doubt")
 
 
 def _exclusions(links: Links) -> Iterator[Finding]:
@@ -60,7 +60,7 @@ def _exclusions(links: Links) -> Iterator[Finding]:
                 f"The condition on {test.this.sql()} still keeps a row of {min(shown)} that has "
                 f"any other row of {alias}. To leave those out, use NOT EXISTS."
             )
-            yield Finding("exclusion", message, is_doubt=True)
+            yield Finding("exclusion", message, "doubt")
 
 
 def _owners(links: Links, node: exp.Expr) -> list[str]:

@@ -37,5 +37,7 @@ def review(
         *check_phrases(statement, demands.tokens, parser.meanings),
     ]
     if all(cell is None for row in result.rows for cell in row):
-        found.append(Finding("empty", "It has no rows, or only NULL. Check its conditions.", True))
+        found.append(
+            Finding("empty", "It has no rows, or only NULL. Check its conditions.", "doubt")
+        )
     return list(dict.fromkeys(found))
