@@ -23,6 +23,7 @@ class Asked(BaseModel):
     chosen: dict[str, str] = {}
     is_correction: bool = False
     task: TaskJson | None = None  # given with it or read by a model, so it is not read again
+    queued: tuple[TaskJson, ...] = ()  # further tasks of the message, which wait for `task`
     by_model: bool = False
     candidates: dict[str, str] = {}  # a model's statements that disagree, by their labels
 
@@ -84,7 +85,7 @@ class Pending(BaseModel):
 
     def _reworded(self, text: str) -> Asked:
         return self.asked.model_copy(
-            update={"text": text, "task": None, "by_model": False, "candidates": {}}
+            update={"text": text, "task": None, "queued": (), "by_model": False, "candidates": {}}
         )
 
     def _picked(self, reply: str) -> str | None:

@@ -180,7 +180,9 @@ class Dialogue:
         queries.take_up(last.text)
         try:
             answer = self._ask(
-                last.model_copy(update={"task": None, "by_model": False, "is_correction": False})
+                last.model_copy(
+                    update={"task": None, "queued": (), "by_model": False, "is_correction": False}
+                )
             )
         except (AskBack, Declined):
             wording.notices.clear()
