@@ -183,6 +183,18 @@ dates:
     - '(?:this|current) (?:fiscal|financial) (?P<unit>year|quarter)(?: to date| so far)?'
     - '(?:fiscal|financial) (?P<unit>year|quarter)[- ]to[- ]date'
   fiscal_last: ['last (?:fiscal|financial) (?P<unit>year|quarter)']
+  # Only a forecast reads these three.
+  next:
+    - '(?:next|coming|upcoming) (?:full |complete |calendar )?{unit}'
+    - '(?:next|coming) {count} (?:full|complete|whole|calendar) {unit}'
+    - 'tomorrow'
+  coming:
+    - '(?:next|coming|upcoming|following) {count}[- ]{unit}'
+    - 'the (?:next|coming|upcoming) {unit}'
+    - '{count}[- ]{unit} (?:ahead|out|forward)'
+  rest:
+    - '(?:by (?:the )?)?(?:rest|remainder|end) of (?:the |this )?(?P<unit>week|month|quarter|year)'
+    - '(?:by )?(?P<unit>month|quarter|year)[- ]end'
   # These name a period by its distance from another.
   previous:
     - '(?:previous|prior|preceding) (?:period|(?:{count} )?{unit})'

@@ -1,6 +1,7 @@
-"""Binds a question's clauses to the catalog, as a new intent or as an edit of the last one."""
+"""Binds a question's clauses to the catalog, as a new query or as an edit of the last one."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 from steward.agent.compile.clock import own_time
 from steward.agent.compile.compilation import Compilation
@@ -8,18 +9,19 @@ from steward.agent.compile.listing import listed_table
 from steward.agent.parse.conditions import Conditions
 from steward.agent.parse.draft import Draft
 from steward.agent.parse.fields import FieldPicker
-from steward.agent.parse.fiscal import first_month
 from steward.agent.parse.meanings import Meanings, best
 from steward.agent.parse.measures import MeasurePicker
 from steward.agent.parse.nesting import check_nesting
+from steward.agent.parse.periods import ALL_TIME, PeriodReader, Timing, fiscal_first_month
 from steward.agent.parse.ranking import bind_ranking
 from steward.agent.parse.shape import shape
-from steward.agent.parse.timing import Calendar
 from steward.agent.parse.tokens import Token
 from steward.agent.queries.queries import Queries
 from steward.agent.tasks.asking import NotUnderstood
-from steward.agent.tasks.intent import Field, Filter, Intent, Measure, Period, Threshold, Unit
+from steward.agent.tasks.intent import Field, Filter, Intent, Measure, Span, Threshold, Unit
+from steward.agent.tasks.period_specs import PeriodSpec
 from steward.agent.tasks.periods import overlap
+from steward.agent.tasks.query import Query
 from steward.catalog.terms import Fit
 from steward.catalog.words import value_key
 
@@ -28,22 +30,23 @@ _OPPOSITE = {"gt": "lte", "gte": "lt", "lt": "gte", "lte": "gt"}
 
 class Binding:
     def __init__(
-        self, queries: Queries, meanings: Meanings, draft: Draft, last: Intent | None
+        self, queries: Queries, meanings: Meanings, draft: Draft, last: Query | None
     ) -> None:
         self.queries, self.meanings, self.draft = queries, meanings, draft
         self.definitions = queries.definitions
         self.shape = shape(queries.wording, meanings, draft, last)
-        self.base = last if last and self.shape.is_edit else Intent()
-        queries.is_follow_up = self.shape.is_edit
+        self.base = last if last and self.shape.is_edit else Query()
+        self.periods = PeriodReader(queries.wording, draft.zone or self.base.zone, self.base.period)
         self.bound: dict[Token, Measure | Field] = {}
 
-    def intent(self) -> Intent:
+    def query(self) -> Query:
         draft, base = self.draft, self.base
         measures, thresholds = self._measures()
         rows_of = self.shape.rows_of or ("" if measures else base.rows_of)
         tables = [t for measure in measures for t in self.definitions.tables(measure)]
         if not tables and (rows_of or base.groups):
-            tables = [listed_table(self.definitions, base.model_copy(update={"rows_of": rows_of}))]
+            listing = Intent(rows_of=rows_of, groups=base.groups, filters=base.filters)
+            tables = [listed_table(self.definitions, listing)]
         self.picker = FieldPicker(self.queries.wording, self.meanings, list(dict.fromkeys(tables)))
         self._check_qualifiers(tables)
 
@@ -58,14 +61,13 @@ class Binding:
         if dated_by and not grain and any(t.lead & {"by", "each"} for t in draft.names("date")):
             grain = "day"
 
-        calendar = Calendar(self.queries, draft.zone or base.zone, base.period)
         is_baseline = bool(draft.marks & {"versus", "compare", "baseline"})
-        timing = calendar.timing(
+        timing = self.periods.timing(
             draft.windows, self._compares(measures, groups), grain, is_baseline
         )
-        period = timing.period if timing.period != Period() else None
-        keeps_comparison = not isinstance(base.compare, Period) or period == base.period
-        intent = Intent(
+        period = timing.period if timing.period != ALL_TIME else None
+        grain = grain or timing.grain or self._implied_grain(period)
+        query = Query(
             measures=measures,
             groups=tuple(groups),
             rows_of=rows_of,
@@ -74,23 +76,45 @@ class Binding:
             period=period,
             dated_by=dated_by,
             zone=draft.zone or base.zone,
-            grain=grain or timing.grain or self._implied_grain(period),
+            grain=grain,
             share="share" in draft.marks or base.share,
-            compare=timing.compare or (base.compare if keeps_comparison and period else None),
+            compare=self._comparison(timing, period, grain),
             fiscal=self._is_fiscal(),
-            absent_in=self._absent_in(calendar, period),
+            absent_in=self._absent_in(period),
             against_target="target" in draft.marks or base.against_target,
             running="running" in draft.marks or base.running,
             across=self.shape.across
             or (None if draft.names("group") or draft.grain else base.across),
         )
-        intent = bind_ranking(
-            self.queries.wording, self.meanings, draft, intent, base, self.bound, self._sort_field
+        query = bind_ranking(
+            self.queries.wording, self.meanings, draft, query, base, self.bound, self._sort_field
         )
         self.queries.tracer.lessons_used += [
             token.lesson for token in draft.tokens.of_kind("name") if token.lesson
         ]
-        return self._with_year_column(intent)
+        return self._with_year_column(query)
+
+    def _comparison(
+        self, timing: Timing, period: PeriodSpec | None, grain: Unit | None
+    ) -> Literal["previous"] | Span | PeriodSpec | None:
+        base, compare, is_previous = self.base, timing.compare, timing.is_previous
+        if compare is None:
+            if period is None or base.compare is None:
+                return None
+            if base.compare != "previous":
+                is_kept = isinstance(base.compare, Span) or period == base.period
+                return base.compare if is_kept else None
+            # A new period brings its own previous one. A new grain alone keeps the distance.
+            if period != base.period:
+                return "previous" if self._previous(period, grain) else None
+            compare, is_previous = self._previous(base.period, base.grain), True
+        return "previous" if is_previous and compare == self._previous(period, grain) else compare
+
+    def _previous(self, period: PeriodSpec | None, grain: Unit | None) -> Span | None:
+        """Returns how far back a query with `compare="previous"` looks today."""
+        if grain:
+            return Span(unit=grain)
+        return self.periods.dates(period).length if period else None
 
     def _is_fiscal(self) -> bool:
         if self.draft.grain is None:
@@ -99,16 +123,16 @@ class Binding:
             return False
         dates = (phrase for w in self.draft.windows for phrase in (w.first, w.last) if phrase)
         is_fiscal = "fiscal" in self.draft.marks or any("fiscal" in d.rule for d in dates)
-        return is_fiscal and bool(first_month(self.queries.wording))
+        return is_fiscal and bool(fiscal_first_month(self.queries.wording))
 
-    def _absent_in(self, calendar: Calendar, period: Period | None) -> Period | None:
+    def _absent_in(self, period: PeriodSpec | None) -> PeriodSpec | None:
         window = self.draft.absent
         if window is None:
             return self.base.absent_in
-        other = calendar.beside(window, period) if period else None
+        other = self.periods.beside(window, period) if period else None
         # "Sales by shop in May but not May 5" leaves a day out; it asks for no lapsed shops.
         is_split = any(token.lead & {"by", "each"} for token in self.draft.names("group"))
-        if not (period and other) or is_split or overlap(period, other):
+        if not (period and other) or is_split or overlap(*map(self.periods.dates, (period, other))):
             raise NotUnderstood(self.queries.wording.say("absent_what"))
         return other
 
@@ -258,9 +282,10 @@ class Binding:
             return True
         return False
 
-    def _implied_grain(self, period: Period | None) -> Unit | None:
+    def _implied_grain(self, spec: PeriodSpec | None) -> Unit | None:
         if not self.draft.marks & {"trend", "running"}:
             return None
+        period = self.periods.dates(spec) if spec else None
         days = (period.end - period.start).days if period and period.start and period.end else 999
         return "day" if days <= 62 else "week" if days <= 150 else "month"
 
@@ -280,17 +305,17 @@ class Binding:
     def _sort_field(self, token: Token) -> Field:
         return self.picker.named(token, self.meanings.fields(token) or self.meanings.groups(token))
 
-    def _with_year_column(self, intent: Intent) -> Intent:
+    def _with_year_column(self, query: Query) -> Query:
         """A table with no dates may still have a column of years."""
-        period = intent.period
-        measures = intent.measures or ([Measure(rows_of=intent.rows_of)] if intent.rows_of else [])
-        if not period or not measures or intent.compare or intent.grain or self._is_dated(measures):
-            return intent
+        period = self.periods.dates(query.period) if query.period else None
+        measures = query.measures or ([Measure(rows_of=query.rows_of)] if query.rows_of else [])
+        if not period or not measures or query.compare or query.grain or self._is_dated(measures):
+            return query
         start, end = period.start, period.end
         if (start and (start.month, start.day) != (1, 1)) or (
             end and (end.month, end.day) != (12, 31)
         ):
-            return intent
+            return query
         token = Token(
             0,
             0,
@@ -303,11 +328,11 @@ class Binding:
             hit for hit in years if (c := self.definitions.column(hit[1])) and c.kind == "integer"
         ]
         if len(best(years)) != 1:
-            return intent
+            return query
         values = tuple(day.year for day in (start, end) if day)
         test = "between" if start and end else "gte" if start else "lte"
         condition = Filter(field=best(years)[0], test=test, values=values)
         if start and end and start.year == end.year:
             condition = Filter(field=condition.field, values=values[:1])
-        kept = tuple(f for f in intent.filters if f.field != condition.field)
-        return intent.model_copy(update={"period": None, "filters": (*kept, condition)})
+        kept = tuple(f for f in query.filters if f.field != condition.field)
+        return query.model_copy(update={"period": None, "filters": (*kept, condition)})

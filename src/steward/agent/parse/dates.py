@@ -13,6 +13,9 @@ from steward.catalog.words import fold
 _YEAR = r"(?P<year>(?:19|20)\d\d)"
 _CONTINENTS = ("Africa", "America", "Asia", "Atlantic", "Australia", "Europe", "Indian", "Pacific")
 
+# The rules for days still to come, which only a forecast reads.
+AHEAD = ("next", "coming", "rest")
+
 
 class DatePhrase(NamedTuple):
     text: str

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from steward.agent.parse.timing import Window
+from steward.agent.parse.periods import Window
 from steward.agent.parse.tokens import Token, Tokens
 
 

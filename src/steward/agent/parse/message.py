@@ -6,11 +6,10 @@ from typing import Literal, NamedTuple
 from steward.agent.parse.cues import Phrase
 from steward.agent.parse.draft import Draft
 from steward.agent.parse.offers import ask_about_unknown
-from steward.agent.parse.parser import Parser
+from steward.agent.parse.parser import Parsed, Parser
+from steward.agent.parse.periods import PeriodReader
 from steward.agent.parse.time_clauses import take_windows
-from steward.agent.parse.timing import Calendar
 from steward.agent.parse.tokens import Tokens
-from steward.agent.queries.dates import intent_of
 from steward.agent.tasks.asking import NotUnderstood
 from steward.agent.tasks.period_specs import PeriodSpec
 from steward.agent.tasks.query import Query
@@ -25,11 +24,6 @@ class Cue(NamedTuple):
     start: int
     end: int
     text: str
-
-
-class Parsed(NamedTuple):
-    query: Query
-    is_edit: bool  # it changes the last query, and would mean nothing alone
 
 
 class Message:
@@ -110,23 +104,31 @@ class Message:
 
         With `as_figure`, a table's name alone counts its rows instead of listing them.
         """
-        earlier = intent_of(self.wording, last) if last else None
-        intent = self.parser.intent_of(self.tokens(search=True), self.text, earlier, as_figure)
-        return Parsed(Query.of(intent), self.parser.queries.is_follow_up)
+        return self.parser.query_of(self.tokens(search=True), self.text, last, as_figure)
 
-    def take_period(self) -> PeriodSpec | None:
-        """Takes out the words that name one period, if there are any."""
+    def take_period(
+        self, earlier: PeriodSpec | None = None, *, looks_ahead: bool = False
+    ) -> PeriodSpec | None:
+        """Takes out the words that name one period, if there are any, and an "in" before them.
+
+        A month with no year is that of the `earlier` period's year. With `looks_ahead` it is the
+        next one instead, and "next month", "next 30 days" and "rest of the year" are read too.
+        "All time" is `Period()`. A time zone is left for the query.
+        """
         tokens = self.tokens()
         draft = Draft(Tokens(tokens))
         take_windows(draft, self.text)
         if not draft.windows:
             return None
-        timing = Calendar(self.parser.queries, draft.zone).timing(draft.windows, False, None)
+        reader = PeriodReader(self.wording, draft.zone, earlier, looks_ahead)
+        timing = reader.timing(draft.windows, False, None)
         if timing.compare or draft.absent:
             raise NotUnderstood(self.wording.say("too_many_periods"))
         for token in tokens:
-            if token not in draft.tokens or token.kind == "used":
+            if token.zone is None and (token not in draft.tokens or token.kind == "used"):
                 self.remove(token.start, token.end)
+                if (link := tokens.before(token, "article")).has("prep"):
+                    self.remove(link.start, link.end)
         return timing.period
 
     def _within(self, start: int, end: int | None) -> list[int]:

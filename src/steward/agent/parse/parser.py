@@ -1,6 +1,7 @@
 """Understands a question by vocabulary alone, and only if every word is accounted for."""
 
 from collections.abc import Callable, Collection, Mapping
+from typing import NamedTuple
 
 from steward.agent.parse.binding import Binding
 from steward.agent.parse.clauses import left_over, read_clauses
@@ -13,10 +14,17 @@ from steward.agent.parse.settle import maybe_values, read_verbs_as_dates, settle
 from steward.agent.parse.shape import NoMeasure
 from steward.agent.parse.tokens import Token, Tokens, Value
 from steward.agent.parse.values import ValueFinder
+from steward.agent.queries.dates import intent_of
 from steward.agent.queries.queries import Queries
 from steward.agent.tasks.asking import NotUnderstood
 from steward.agent.tasks.intent import Intent
+from steward.agent.tasks.query import Query
 from steward.catalog.words import value_key
+
+
+class Parsed(NamedTuple):
+    query: Query
+    is_edit: bool  # it changes the last query, and would mean nothing alone
 
 
 class Parser:
@@ -29,7 +37,9 @@ class Parser:
         self._segmenters: dict[str, Segmenter] = {}
 
     def intent(self, text: str, last: Intent | None = None, *, as_figure: bool = False) -> Intent:
-        return self.intent_of(self.tokens(text), text, last, as_figure)
+        earlier = Query.of(last) if last else None
+        parsed = self.query_of(self.tokens(text), text, earlier, as_figure)
+        return intent_of(self.queries.wording, parsed.query)
 
     def draft(self, text: str, *, has_measures: bool = False, search: bool = True) -> Draft:
         return self.draft_of(self.tokens(text, search=search), text, has_measures)
@@ -56,16 +66,18 @@ class Parser:
             return self._settled(segmenter, free)
         return tokens
 
-    def intent_of(self, tokens: Tokens, text: str, last: Intent | None, as_figure: bool) -> Intent:
+    def query_of(self, tokens: Tokens, text: str, last: Query | None, as_figure: bool) -> Parsed:
         draft = self.draft_of(tokens, text, has_measures=bool(last and last.measures))
         if as_figure:
             draft.marks.add("figure")
         try:
-            intent = Binding(self.queries, self.meanings, draft, last).intent()
+            binding = Binding(self.queries, self.meanings, draft, last)
         except NoMeasure:
             raise ask_for_measure(self.queries.wording, text) from None
-        self._confirm_guesses(intent)
-        return intent
+        self.queries.is_follow_up = binding.shape.is_edit
+        query = binding.query()
+        self._confirm_guesses(query)
+        return Parsed(query, binding.shape.is_edit)
 
     def draft_of(self, tokens: Tokens, text: str, has_measures: bool) -> Draft:
         wording = self.queries.wording
@@ -87,16 +99,14 @@ class Parser:
         read_verbs_as_dates(tokens, self.meanings)
         return tokens
 
-    def _confirm_guesses(self, intent: Intent) -> None:
+    def _confirm_guesses(self, query: Query) -> None:
         queries = self.queries
         wording = queries.wording
         tables = [
-            table for measure in intent.measures for table in queries.definitions.tables(measure)
+            table for measure in query.measures for table in queries.definitions.tables(measure)
         ]
-        tables = tables or [
-            intent.rows_of or queries.definitions.home(f) for f in intent.groups[:1]
-        ]
-        for table in filter(queries.view.is_guess, filter(None, tables or [intent.rows_of])):
+        tables = tables or [query.rows_of or queries.definitions.home(f) for f in query.groups[:1]]
+        for table in filter(queries.view.is_guess, filter(None, tables or [query.rows_of])):
             if not any(table in label for label in wording.choices.made.values()):
                 wording.cite(table)
                 text = wording.say("which_of_many", table=table)

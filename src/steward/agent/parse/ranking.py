@@ -7,7 +7,8 @@ from steward.agent.parse.meanings import Meanings
 from steward.agent.parse.nesting import settles
 from steward.agent.parse.tokens import Token
 from steward.agent.tasks.asking import NotUnderstood
-from steward.agent.tasks.intent import Field, Figure, Intent, Measure, Ranking
+from steward.agent.tasks.intent import Field, Figure, Measure, Ranking
+from steward.agent.tasks.query import Query
 from steward.agent.wording.wording import Wording
 from steward.catalog.words import has_han, name_key, value_key
 
@@ -18,18 +19,18 @@ def bind_ranking(
     wording: Wording,
     meanings: Meanings,
     draft: Draft,
-    intent: Intent,
-    base: Intent,
+    query: Query,
+    base: Query,
     bound: Mapping[Token, Measure | Field],
     field_of: Callable[[Token], Field],
-) -> Intent:
+) -> Query:
     rank = draft.rank
     if rank is None:
-        return intent.model_copy(update={"ranking": _kept(base, intent)})
+        return query.model_copy(update={"ranking": _kept(base, query)})
     by = None
     if rank.by and rank.by.kind == "name":
         by = bound.get(rank.by) or field_of(rank.by)
-    if not intent.measures:
+    if not query.measures:
         is_dated = rank.kind == "date" or (
             by is None and bool(base.ranking and base.ranking.by_date)
         )
@@ -37,48 +38,48 @@ def bind_ranking(
             raise NotUnderstood(wording.say("rank_by_what"))
         limit = _limit(wording, rank, True)
         ranking = Ranking(descending=rank.descending, limit=limit, by=by, by_date=is_dated)
-        return intent.model_copy(update={"ranking": ranking})
+        return query.model_copy(update={"ranking": ranking})
 
-    is_unknown_sort = isinstance(by, Field) and by not in intent.groups
-    if rank.kind in ("date", "some") or is_unknown_sort or not (intent.groups or intent.grain):
+    is_unknown_sort = isinstance(by, Field) and by not in query.groups
+    if rank.kind in ("date", "some") or is_unknown_sort or not (query.groups or query.grain):
         raise NotUnderstood(wording.say("rank_what"))
     if rank.by and rank.by.kind == "grain":
         if rank.descending:
             raise NotUnderstood(wording.say("rank_by_what"))
-        return intent
-    if by is None and len(intent.measures) > 1 and rank.kind != "sort":
-        options = {wording.measure(measure): measure for measure in intent.measures}
+        return query
+    if by is None and len(query.measures) > 1 and rank.kind != "sort":
+        options = {wording.measure(measure): measure for measure in query.measures}
         by = wording.choices.pick("rank", wording.say("rank_by_what"), options)
     figure: Figure = "value"
-    if intent.compare and "rate" in draft.marks:
+    if query.compare and "rate" in draft.marks:
         figure = "growth"
-    elif intent.compare and "change" in draft.marks:
+    elif query.compare and "change" in draft.marks:
         figures: dict[str, Figure] = {
             wording.say(f"by_{name}"): name for name in ("change", "growth")
         }
         figure = wording.choices.pick("rank_change", wording.say("rank_by_what"), figures)
     ranking = Ranking(
         descending=rank.descending,
-        limit=_limit(wording, rank, bool(rank.subject) or not intent.groups),
+        limit=_limit(wording, rank, bool(rank.subject) or not query.groups),
         by=by,
         on=figure,
     )
-    return _within(wording, meanings, draft, rank, intent, ranking, bound)
+    return _within(wording, meanings, draft, rank, query, ranking, bound)
 
 
-def _kept(base: Intent, intent: Intent) -> Ranking | None:
+def _kept(base: Query, query: Query) -> Ranking | None:
     """The last question's ranking, if it still makes sense."""
     ranking = base.ranking
-    if ranking is None or not intent.measures:
+    if ranking is None or not query.measures:
         return ranking
-    if isinstance(ranking.by, Field) and ranking.by not in intent.groups:
+    if isinstance(ranking.by, Field) and ranking.by not in query.groups:
         return None
-    if (intent.grain and not base.grain) or any(f not in intent.groups for f in ranking.within):
+    if (query.grain and not base.grain) or any(f not in query.groups for f in ranking.within):
         return None
-    if len(intent.groups) != len(base.groups):
+    if len(query.groups) != len(base.groups):
         return None
-    by = ranking.by if ranking.by in (*intent.measures, *intent.groups) else None
-    return ranking.model_copy(update={"by": by, "on": ranking.on if intent.compare else "value"})
+    by = ranking.by if ranking.by in (*query.measures, *query.groups) else None
+    return ranking.model_copy(update={"by": by, "on": ranking.on if query.compare else "value"})
 
 
 def _limit(wording: Wording, rank: Rank, has_subject: bool) -> int | None:
@@ -97,19 +98,19 @@ def _within(
     meanings: Meanings,
     draft: Draft,
     rank: Rank,
-    intent: Intent,
+    query: Query,
     ranking: Ranking,
     bound: Mapping[Token, Measure | Field],
-) -> Intent:
+) -> Query:
     """With more than one group, "top 3" is within the others, or of all their combinations."""
     subject = bound.get(rank.subject) if rank.subject else None
-    is_timed = bool(intent.grain) and rank.subject is not draft.grain
+    is_timed = bool(query.grain) and rank.subject is not draft.grain
     grain = draft.grain
     # 前三个月 is "the top three months" only after a measure; else it is the first three.
     leads = grain and has_han(grain.text) and all(t.start > grain.start for t in bound)
     if leads and rank.subject is grain and rank.kind == "top":
         raise NotUnderstood(wording.say("rank_what"))
-    others = [group for group in intent.groups if group != subject]
+    others = [group for group in query.groups if group != subject]
     splits = others
     if rank.subject and "prep" in rank.subject.lead and isinstance(subject, Field):
         # In "town of the team with the most wins" the towns do not split the ranking.
@@ -118,26 +119,26 @@ def _within(
         splits = [g for g in others if not (g in shown and settles(meanings, subject, g))]
     if (
         not ranking.limit
-        or len(intent.groups) + bool(intent.grain) < 2
-        or not (splits or intent.grain)
+        or len(query.groups) + bool(query.grain) < 2
+        or not (splits or query.grain)
     ):
-        return intent.model_copy(update={"ranking": ranking})
+        return query.model_copy(update={"ranking": ranking})
     if rank.subject is None:
-        others, is_timed = others[:-1], bool(intent.grain)
+        others, is_timed = others[:-1], bool(query.grain)
     tokens = [token for token, field in bound.items() if field in others]
     tokens += [draft.grain] if is_timed and draft.grain else []
     is_each = bool(tokens) and all("each" in token.lead for token in tokens)
     is_ranked_first = rank.subject and all(rank.subject.start < token.start for token in tokens)
     within = ranking.model_copy(update={"within": tuple(others), "within_period": is_timed})
     if rank.subject and is_each and (is_ranked_first or has_han(rank.subject.text)):
-        return intent.model_copy(update={"ranking": within})
+        return query.model_copy(update={"ranking": within})
     names = [
         *map(wording.field, others),
-        *([wording.say(intent.grain)] if is_timed and intent.grain else []),
+        *([wording.say(query.grain)] if is_timed and query.grain else []),
     ]
     options = {
         wording.say("rank_within", limit=ranking.limit, names=wording.listed(names)): within,
         wording.say("rank_overall", limit=ranking.limit): ranking,
     }
     chosen = wording.choices.pick("rank_within", wording.say("rank_how"), options)
-    return intent.model_copy(update={"ranking": chosen})
+    return query.model_copy(update={"ranking": chosen})

@@ -2,6 +2,7 @@
 
 from typing import get_args
 
+from steward.agent.parse.dates import AHEAD
 from steward.agent.parse.meanings import Meanings, best
 from steward.agent.parse.segments import is_quoted
 from steward.agent.parse.tokens import NOTHING, Token, TokenKind, Tokens
@@ -93,8 +94,10 @@ def _forms(word: str) -> set[str]:
 
 def _plain_kind(token: Token) -> TokenKind:
     is_whole = any(term.fit <= Fit.WHOLE for term in token.terms)
+    # "Next Day" is sooner a kind of delivery, and "month end" a column, than a day to come.
+    is_date = token.date and not (token.date.rule in AHEAD and (is_whole or token.values))
     readings: tuple[tuple[object, TokenKind], ...] = (
-        (token.date, "date"),
+        (is_date, "date"),
         (token.zone, "zone"),
         (token.number, "number"),
         (token.classes, "word"),

@@ -6,7 +6,7 @@ from steward.agent.parse.draft import Draft, Rank
 from steward.agent.parse.meanings import Meanings, best
 from steward.agent.parse.tokens import Token
 from steward.agent.tasks.asking import NotUnderstood
-from steward.agent.tasks.intent import Intent
+from steward.agent.tasks.query import Query
 from steward.agent.wording.wording import Wording
 from steward.catalog.words import value_key
 
@@ -23,7 +23,7 @@ class NoMeasure(Exception):
     """The question does not say what to measure."""
 
 
-def shape(wording: Wording, meanings: Meanings, draft: Draft, last: Intent | None) -> Shape:
+def shape(wording: Wording, meanings: Meanings, draft: Draft, last: Query | None) -> Shape:
     """Also corrects the roles that depend on the answer."""
     _read_extremes(draft, meanings)
     subject = _list_subject(draft, meanings, last)
@@ -50,7 +50,7 @@ def shape(wording: Wording, meanings: Meanings, draft: Draft, last: Intent | Non
     return Shape(across=_across(draft, meanings))
 
 
-def _is_edit(draft: Draft, asked: list[Token], last: Intent) -> bool:
+def _is_edit(draft: Draft, asked: list[Token], last: Query) -> bool:
     if draft.marks & {"again", "also"}:
         return True
     if "list" in draft.marks or any(
@@ -73,7 +73,7 @@ def _read_extremes(draft: Draft, meanings: Meanings) -> None:
         draft.rank = Rank(rank.descending) if draft.names("group") else None
 
 
-def _list_subject(draft: Draft, meanings: Meanings, last: Intent | None) -> Token | None:
+def _list_subject(draft: Draft, meanings: Meanings, last: Query | None) -> Token | None:
     """The name of the table whose rows are asked for, if rows are asked for."""
     rank, tokens = draft.rank, draft.tokens
     names = tokens.of_kind("name")

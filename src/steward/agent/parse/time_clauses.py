@@ -4,8 +4,8 @@ import re
 
 from steward.agent.parse.draft import Draft
 from steward.agent.parse.meanings import Meanings, best, is_quantity
+from steward.agent.parse.periods import Window
 from steward.agent.parse.settle import UNITS
-from steward.agent.parse.timing import Window
 from steward.agent.parse.tokens import Token, Tokens
 
 _COMPARATORS = ("gt", "gte", "lt", "lte", "eq", "between")

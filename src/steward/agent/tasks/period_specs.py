@@ -130,27 +130,35 @@ class Almanac:
 
     def _yearly(self, spec: Yearly) -> Period:
         if spec.years_ago is not None:
-            return periods.between(*_in_year(spec, self.today.year - spec.years_ago))
-        start, end = _in_year(spec, self.today.year)
-        if self.looks_ahead and end < self.today:
-            start, end = _in_year(spec, self.today.year + 1)
-        elif not self.looks_ahead and (end >= self.today if spec.ended else start > self.today):
-            start, end = _in_year(spec, self.today.year - 1)
-        return periods.between(start, end)
+            return in_year(spec, self.today.year - spec.years_ago)
+        start, end = _first_and_last(spec, self.today.year)
+        if self.looks_ahead:
+            return in_year(spec, self.today.year + (end < self.today))
+        is_too_late = end >= self.today if spec.ended else start > self.today
+        return in_year(spec, self.today.year - is_too_late)
 
     def _range(self, spec: Range) -> Period:
         start = end = None
-        if spec.since:
-            start = self.dates(spec.since).start
-        elif spec.after and (last_before := self.dates(spec.after).end):
-            start = last_before + DAY
         if spec.until:
             end = self.dates(spec.until).end
         elif spec.before and (first_after := self.dates(spec.before).start):
             end = first_after - DAY
+        if opening := spec.since or spec.after:
+            dates = self._opening(opening, spec.until or spec.before, end)
+            start = dates.start if spec.since else dates.end and dates.end + DAY
         if start and not end and start <= self.today:
             end = self.today
         return fixed_dates(Period(start=start, end=end))
+
+    def _opening(self, opening: Simple, closing: Simple | None, end: date | None) -> Period:
+        """Returns a range's first period. In "March to May", March is the one before that May."""
+        both_lack_years = all(
+            isinstance(each, Yearly) and each.years_ago is None for each in (opening, closing)
+        )
+        if not (both_lack_years and isinstance(opening, Yearly) and end):
+            return self.dates(opening)
+        start, _ = _first_and_last(opening, end.year)
+        return in_year(opening, end.year - (start > end))
 
 
 def fixed_dates(period: Period) -> Period:
@@ -162,8 +170,17 @@ def fixed_dates(period: Period) -> Period:
     return period if period.length else periods.between(period.start, period.end)
 
 
-def _in_year(spec: Yearly, year: int) -> tuple[date, date]:
-    """Returns the first and last day, for the one that starts in that year."""
+def in_year(spec: Yearly, year: int) -> Period:
+    """Returns the dates of the one that starts in that year."""
+    start, end = _first_and_last(spec, year)
+    for unit in ("year", "quarter"):
+        whole = periods.starting(periods.start_of(start, unit), unit)
+        if (whole.start, whole.end) == (start, end):
+            return whole
+    return periods.between(start, end)
+
+
+def _first_and_last(spec: Yearly, year: int) -> tuple[date, date]:
     start = date(year, spec.month, spec.day or 1)
     last_month = spec.last_month or spec.month
     end = date(year + (last_month < spec.month), last_month, 1)
