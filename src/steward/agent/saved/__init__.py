@@ -1,1 +1,1 @@
-"""What dashboards, digests and alerts share: questions that are kept and asked again."""
+"""Work that outlives a thread: dashboards, digests, alerts and recipes."""

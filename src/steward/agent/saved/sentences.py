@@ -1,0 +1,105 @@
+"""Makes tasks of what earlier releases saved as sentences.
+
+A migration cannot read a sentence, since that takes its author's view of the catalog. So each is
+read when it is first used, as its owner, and the task is stored. One that cannot be read is kept.
+"""
+
+from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
+
+from steward.agent.analyses.registry import ANALYSES
+from steward.agent.analyses.runner import Runner
+from steward.agent.language import LANGUAGES
+from steward.agent.parse.cues import Cues, Phrase
+from steward.agent.parse.message import Message
+from steward.agent.parse.parser import Parser
+from steward.agent.saved.spec import SavedQuestion
+from steward.agent.scope.definitions import UnknownName
+from steward.agent.tasks.answer import Question
+from steward.agent.tasks.asking import AskBack, Choices, Declined, NotUnderstood
+from steward.agent.tasks.query import Query
+from steward.agent.tasks.task import Last, Task
+from steward.policy.request import Refused
+
+CUES = Cues(__file__)
+ParserFor = Callable[[Question], Parser]  # with the asker's access and the names that they taught
+
+# By the kind of task, the further words that its reader passed over.
+_IGNORED_BY = {
+    "anomalies": "ignored_in_anomalies",
+    "forecast": "ignored_in_forecasts",
+    "experiment": "ignored_in_experiments",
+    "drivers": "ignored_in_drivers",
+    "funnel": "ignored_in_journeys",
+    "cohort": "ignored_in_journeys",
+    "tiers": "ignored_in_journeys",
+}
+_UNREADABLE = (AskBack, Declined, Refused, UnknownName)
+
+
+def task_of(parser: Parser, question: SavedQuestion) -> Task | None:
+    """Returns the task that the messages and choices meant, or None if that is not certain.
+
+    The parser must be their author's. No model reads them. The task runs once if there are choices,
+    since only running it turns a label into a choice that a task can hold.
+    """
+    wording = parser.queries.wording
+    analyses = Runner(ANALYSES, parser.queries)
+    before = wording.language, wording.choices, wording.notices, wording.typed
+    # The language of an intent's labels was not recorded.
+    languages = LANGUAGES if question.intent else (question.language,)
+    try:
+        for wording.language in languages:
+            wording.choices, wording.notices = Choices(question.chosen), []
+            with suppress(*_UNREADABLE):
+                task = _read(parser, analyses, question)
+                return task.model_validate(analyses.run(task).task) if question.chosen else task
+        return None
+    finally:
+        wording.language, wording.choices, wording.notices, wording.typed = before
+
+
+def _read(parser: Parser, analyses: Runner, question: SavedQuestion) -> Task:
+    task: Task | None = Query.of(question.intent) if question.intent else None
+    for number, text in enumerate(question.messages, 1):
+        parser.queries.wording.typed = text
+        is_final = number == len(question.messages)
+        is_analysis = question.is_analysis if is_final else None
+        task = _read_message(analyses, Message(parser, text), Last(task, task), is_analysis)
+    if task is None:
+        raise NotUnderstood("")
+    return task
+
+
+def _read_message(analyses: Runner, whole: Message, last: Last, is_analysis: bool | None) -> Task:
+    for message, ignored in _wordings(whole):
+        with suppress(NotUnderstood):
+            task = analyses.read(message, last)
+            is_same_sort = is_analysis in (None, not isinstance(task, Query))
+            if is_same_sort and ignored in (None, _IGNORED_BY.get(task.kind)):
+                return task
+    raise NotUnderstood("")
+
+
+def _wordings(whole: Message) -> Iterator[tuple[Message, str | None]]:
+    """Yields the message, and then with ever more of the words left out that once meant nothing.
+
+    With each comes the list of an analysis that was used, which holds for that analysis alone.
+    """
+    yield whole, None
+    for only_unknown in (True, False):
+        yield _without(whole, CUES["ignored"], only_unknown), None
+        for name in dict.fromkeys(_IGNORED_BY.values()):
+            yield _without(whole, CUES["ignored"] | CUES[name], only_unknown), name
+
+
+def _without(whole: Message, phrases: Collection[Phrase], only_unknown: bool) -> Message:
+    """Leaves out these phrases, but for one that is part of a date, a name or a longer phrase."""
+    message, unsearched, tokens = whole.copy(), whole.copy(), whole.tokens()
+    while cue := unsearched.take(phrases):
+        touched = [token for token in tokens if token.start < cue.end and cue.start < token.end]
+        is_apart = all(cue.start <= token.start and token.end <= cue.end for token in touched)
+        kinds = {token.kind for token in touched}
+        if is_apart and kinds <= {"word", "unknown"} and ("unknown" in kinds or not only_unknown):
+            message.remove(cue.start, cue.end)
+    return message
