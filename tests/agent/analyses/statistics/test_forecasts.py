@@ -82,7 +82,7 @@ def test_a_named_model_is_used(gym):
         ("forecast footfall for the next 100 days", "refused", "I need 202 complete days"),
         ("预测明年的客流", "refused", "历史数据太少"),
         ("forecast footfall last month", "clarify", "That period is over"),
-        ("forecast footfall for the next 0 days", "clarify", "How far ahead"),
+        ("forecast footfall for the next 0 days", "clarify", "I do not know"),
         ("forecast footfall with prophet", "refused", 'pip install ".[prophet]"'),
         ("用lstm预测客流", "refused", 'pip install ".[lstm]"'),
     ],

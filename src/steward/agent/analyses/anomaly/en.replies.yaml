@@ -1,4 +1,4 @@
-anomaly_opening: anomalies
+anomaly_reading: anomalies in {series}
 anomaly_found: "{name} was unusual in {count} of the {judged} complete {units}"
 anomaly_found_one: "{name} was unusual"
 anomaly_none: "{name} was not unusual in any of the {judged} complete {units}"

@@ -7,13 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from steward.agent.analyses.series.baseline import LONG, SPREAD_REACH, Baseline, baseline_of
-from steward.agent.analyses.series.extent import Extent, extent_of
+from steward.agent.analyses.series.extent import Extent, extent_of, grain_for
 from steward.agent.analyses.series.history import (
     CYCLES,
     History,
     bounds_of,
     end_of,
-    grain_for,
     read_history,
     require_history,
 )

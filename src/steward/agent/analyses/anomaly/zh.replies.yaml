@@ -1,4 +1,4 @@
-anomaly_opening: 异常检测
+anomaly_reading: 检测异常：{series}
 anomaly_found: 在数据完整的{judged}{units}中，{name}有{count}{units}异常
 anomaly_found_one: "{name}异常"
 anomaly_none: 在数据完整的{judged}{units}中，{name}没有异常

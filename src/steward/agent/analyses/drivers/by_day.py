@@ -11,8 +11,8 @@ from babel.dates import get_day_names
 
 from steward.agent.analyses.drivers.cells import Binned, Cells
 from steward.agent.analyses.series.baseline import Values
-from steward.agent.analyses.series.extent import extent_of
-from steward.agent.analyses.series.history import History, grain_for, read_history, require_history
+from steward.agent.analyses.series.extent import extent_of, grain_for
+from steward.agent.analyses.series.history import History, read_history, require_history
 from steward.agent.compile.clock import own_time
 from steward.agent.compile.compilation import Compilation
 from steward.agent.queries.queries import Queries

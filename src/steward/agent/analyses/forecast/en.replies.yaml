@@ -1,4 +1,6 @@
-forecast_opening: forecast
+forecast_reading: a forecast of {series}
+forecast_reading_coming: for the next {count} {units}
+forecast_reading_model: with {model}
 forecast_total: "{name} is forecast to total {figure}"
 forecast_one: "{name} is forecast at {figure}"
 forecast_mean: "{name} by {unit} is forecast to average {mean}"
@@ -33,7 +35,6 @@ forecast_stopped: "{name} has no recent values, so I cannot forecast it."
 forecast_too_far: I forecast at most {limit} {units} past the end of the data, which is {newest}. Choose a nearer period or longer steps.
 forecast_past: That period is over or has no end. Which future period should I forecast, such as “next 30 days”?
 forecast_two_periods: I choose the history myself. Please name only the period to forecast.
-forecast_how_far: How far ahead should I forecast? For example, “next 30 days”.
 forecast_not_installed: "{model} is not installed. An operator can add it with: `pip install \".[{extra}]\"`. Without it, ask for the forecast with no model named."
 
 forecast_chart: "{name} by {unit}, with forecast"

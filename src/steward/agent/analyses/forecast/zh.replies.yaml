@@ -1,4 +1,6 @@
-forecast_opening: 预测
+forecast_reading: 预测{series}
+forecast_reading_coming: 未来{count}{units}
+forecast_reading_model: 使用{model}
 forecast_total: "{name}合计预计为{figure}"
 forecast_one: "{name}预计为{figure}"
 forecast_mean: 每{unit}{name}预计平均为{mean}
@@ -33,7 +35,6 @@ forecast_stopped: "{name}近期没有数值，无法预测。"
 forecast_too_far: 数据截至{newest}，我最多向后预测{limit}{units}。请选择更近的时段或更长的周期。
 forecast_past: 这段时间已经结束或没有终点。要预测未来的哪段时间？例如“未来30天”。
 forecast_two_periods: 历史数据的范围由我来选。请只说明要预测的时段。
-forecast_how_far: 要预测多久？例如“未来30天”。
 forecast_not_installed: 尚未安装{model}。运维人员可以运行 `pip install ".[{extra}]"` 来安装；也可以不指定模型直接预测。
 
 forecast_chart: 每{unit}{name}及预测

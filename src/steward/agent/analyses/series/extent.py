@@ -14,9 +14,10 @@ from steward.agent.queries.checks import check_access
 from steward.agent.queries.intents import run_intent
 from steward.agent.queries.queries import Queries
 from steward.agent.queries.sanity.completeness import days_from, thin_days
-from steward.agent.tasks.asking import Declined
+from steward.agent.tasks.asking import AskBack, Declined
 from steward.agent.tasks.intent import Intent, Period, Unit
 from steward.agent.tasks.periods import DAY, start_of, starting
+from steward.agent.wording.wording import Wording
 
 UNITS: tuple[Unit, ...] = get_args(Unit)
 RECENT_DAYS = 120
@@ -52,6 +53,13 @@ def extent_of(queries: Queries, intent: Intent) -> Extent:
     finest = max((extent.finest for extent in extents), key=UNITS.index)
     extent = min(extents, key=lambda extent: extent.whole_until)
     return extent._replace(finest=finest, is_additive=_adds_up(queries, intent, extent.newest))
+
+
+def grain_for(wording: Wording, intent: Intent, extent: Extent, default: Unit = "day") -> Unit:
+    if intent.grain and UNITS.index(intent.grain) < UNITS.index(extent.finest):
+        name = wording.measure(intent.measures[0])
+        raise AskBack(wording.say("only_whole", name=name, unit=wording.say(extent.finest)))
+    return intent.grain or max(default, extent.finest, key=UNITS.index)
 
 
 def _adds_up(queries: Queries, intent: Intent, newest: date) -> bool:

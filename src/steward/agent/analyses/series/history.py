@@ -7,7 +7,7 @@ from datetime import date
 import numpy as np
 
 from steward.agent.analyses.series.baseline import Values
-from steward.agent.analyses.series.extent import UNITS, Extent, no_history, row_counts
+from steward.agent.analyses.series.extent import Extent, no_history, row_counts
 from steward.agent.compile.blocks import rows_of
 from steward.agent.compile.compilation import Compilation
 from steward.agent.queries.intents import run_intent
@@ -69,13 +69,6 @@ def periods_in(scope: Scope, start: date, end: date, grain: Unit) -> list[date]:
     while times[-1] <= end:
         times.append(times[-1] + step(grain))
     return times[:-1]
-
-
-def grain_for(wording: Wording, intent: Intent, extent: Extent, default: Unit = "day") -> Unit:
-    if intent.grain and UNITS.index(intent.grain) < UNITS.index(extent.finest):
-        name = wording.measure(intent.measures[0])
-        raise AskBack(wording.say("only_whole", name=name, unit=wording.say(extent.finest)))
-    return intent.grain or max(default, extent.finest, key=UNITS.index)
 
 
 def read_history(

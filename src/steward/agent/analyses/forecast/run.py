@@ -1,4 +1,4 @@
-"""A metric's forecast for a period, from its history as the asker may see it."""
+"""Forecasts a metric for a period, from its history as the asker may see it."""
 
 from dataclasses import dataclass
 from datetime import date
@@ -6,9 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from steward.agent.analyses.forecast.backtest import Forecast, forecast, least_history
+from steward.agent.analyses.forecast import backtest
+from steward.agent.analyses.forecast.analysis import Forecast
+from steward.agent.analyses.forecast.backtest import least_history
+from steward.agent.analyses.forecast.candidates import is_installed
+from steward.agent.analyses.forecast.horizon import Target, is_over, target_of
 from steward.agent.analyses.series.baseline import Values
-from steward.agent.analyses.series.extent import Extent
+from steward.agent.analyses.series.extent import Extent, extent_of
 from steward.agent.analyses.series.history import (
     CYCLES,
     History,
@@ -19,8 +23,10 @@ from steward.agent.analyses.series.history import (
     read_history,
     require_history,
 )
+from steward.agent.analyses.series.subject import SERIES, one_figure
+from steward.agent.present.notices import assumptions
 from steward.agent.queries.queries import Queries
-from steward.agent.tasks.asking import Declined
+from steward.agent.tasks.asking import AskBack, Declined
 from steward.agent.tasks.intent import Intent, Period, Unit
 from steward.agent.tasks.periods import between, step
 
@@ -48,17 +54,54 @@ class Outlook:
     errors: dict[str, float]  # of each model, as a share of the actual values
     origins: int
 
+    @property
+    def learned(self) -> Period:
+        """The days from which the models learned."""
+        history = self.history
+        last = history.times[history.whole - 1]
+        return between(history.times[self.first], end_of(last, history.grain))
 
-def outlook_of(
-    queries: Queries,
-    intent: Intent,
-    extent: Extent,
-    grain: Unit,
-    start: date,
-    end: date,
-    model: str,
+
+@dataclass(frozen=True)
+class Report:
+    task: Forecast  # with the series that the person chose
+    extent: Extent
+    target: Target
+    outlook: Outlook
+    assumptions: list[str]
+
+
+def run_forecast(task: Forecast, queries: Queries) -> Report:
+    wording = queries.wording
+    if task.model and not is_installed(task.model):
+        name = wording.say(f"forecast_model_{task.model}")
+        text = wording.say("forecast_not_installed", model=name, extra=task.model)
+        raise Declined("not_installed", text)
+    if task.series.period:
+        raise AskBack(wording.say("forecast_two_periods"))
+    if task.horizon and is_over(wording, task.horizon, task.series.zone):
+        raise AskBack(wording.say("forecast_past"))
+    series, intent = one_figure(queries, task.series, (*SERIES, "groups"))
+    extent = extent_of(queries, intent)
+    target = target_of(wording, intent, extent, task.horizon)
+    if progress := queries.scope.question.progress:
+        progress(wording.say("forecast_progress"))
+    outlook = _outlook(queries, intent, extent, target, task.model or "")
+    learned = intent.model_copy(update={"period": outlook.learned, "grain": None})
+    return Report(
+        task.model_copy(update={"series": series}),
+        extent,
+        target,
+        outlook,
+        list(assumptions(queries, learned, outlook.history.evidence)),
+    )
+
+
+def _outlook(
+    queries: Queries, intent: Intent, extent: Extent, target: Target, model: str
 ) -> Outlook:
     wording = queries.wording
+    grain, start, end, _ = target
     since = extent.whole_until - step(grain, PERIODS_READ[grain])
     history = read_history(queries, intent, extent, grain, since, extent.whole_until)
     first, whole = _after_break(history), history.whole
@@ -78,7 +121,7 @@ def outlook_of(
     if np.isnan(rates[-max(len(times), 4) :]).all():
         raise Declined("no_history", wording.say("forecast_stopped", name=history.name))
     rows = history.rows[first:whole]
-    found = forecast(
+    found = backtest.forecast(
         rates, CYCLES[grain], len(times), is_amount=history.is_amount, rows=rows, model=model
     )
 
@@ -117,12 +160,12 @@ def _after_break(history: History) -> int:
     return 0
 
 
-def _total(found: Forecast, weights: Values, so_far: float, least: float) -> Estimate:
+def _total(found: backtest.Forecast, weights: Values, so_far: float, least: float) -> Estimate:
     value, margin = float(found.values @ weights), found.margin_of_sum(weights)
     low = max(value - margin, 0 if least >= 0 else -np.inf)
     return Estimate(so_far + value, so_far + low, so_far + value + margin)
 
 
-def _relative(found: Forecast) -> dict[str, float]:
+def _relative(found: backtest.Forecast) -> dict[str, float]:
     size = float(np.nanmean(np.abs(found.actual)))
     return {name: error / size for name, error in found.errors.items()} if size else {}

@@ -1,13 +1,16 @@
-"""Joins neighbouring unusual periods into one event, and looks for the segment behind it."""
+"""Finds the unusual periods, joins neighbours into events, and looks for their segments."""
 
 import math
 from dataclasses import dataclass, replace
 
-from steward.agent.analyses.anomaly.find import Findings, Point
+from steward.agent.analyses.anomaly.analysis import Anomalies
+from steward.agent.analyses.anomaly.find import Findings, Point, find_anomalies
 from steward.agent.analyses.attribution.explain import Explanation, explain_change
 from steward.agent.analyses.series.history import end_of
+from steward.agent.analyses.series.subject import SERIES, one_figure
+from steward.agent.present.notices import assumptions
 from steward.agent.queries.queries import Queries
-from steward.agent.tasks.intent import Period, Unit
+from steward.agent.tasks.intent import Intent, Period, Unit
 from steward.agent.tasks.periods import DAY, between, step
 
 RUNS_EXPLAINED = 5  # each takes several queries
@@ -16,6 +19,8 @@ STEPS_BACK = 4
 
 @dataclass(frozen=True)
 class Run:
+    """Neighbouring periods that are all too high, or all too low."""
+
     points: tuple[Point, ...]
     explanation: Explanation | None = None
 
@@ -27,7 +32,27 @@ class Run:
         return max(self.points, key=lambda point: abs(point.score))
 
 
-def runs_of(queries: Queries, found: Findings) -> list[Run]:
+@dataclass(frozen=True)
+class Report:
+    task: Anomalies  # with the series that the person chose
+    found: Findings
+    runs: list[Run]
+    assumptions: list[str]
+
+
+def run_anomalies(task: Anomalies, queries: Queries) -> Report:
+    series, intent = one_figure(queries, task.series, (*SERIES, "groups"))
+    return report_on(queries, task.model_copy(update={"series": series}), intent)
+
+
+def report_on(queries: Queries, task: Anomalies, intent: Intent) -> Report:
+    found = find_anomalies(queries, intent)
+    runs = _runs(queries, found)
+    whole = found.intent.model_copy(update={"grain": None})
+    return Report(task, found, runs, list(assumptions(queries, whole, found.history.evidence)))
+
+
+def _runs(queries: Queries, found: Findings) -> list[Run]:
     """The most unusual first, without the periods whose data is incomplete."""
     runs: list[Run] = []
     for point in (point for point in found.points if not point.is_incomplete):

@@ -1,0 +1,2 @@
+why: why, how come
+that: it, that, this, them, those, these

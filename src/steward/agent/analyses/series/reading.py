@@ -1,0 +1,69 @@
+"""Reads which figure a statistical analysis is about, from the words that its cues leave."""
+
+from collections.abc import Collection
+
+from steward.agent.parse.cues import Cues, Phrase
+from steward.agent.parse.message import Cue, Message, Place
+from steward.agent.parse.offers import ask_for_measure
+from steward.agent.tasks.asking import AskBack, NotUnderstood
+from steward.agent.tasks.query import Query
+
+CUES = Cues(__file__)
+
+
+def asks_why(message: Message) -> bool:
+    """Whether it asks for the cause of a change, which is another analysis."""
+    return message.find(CUES["why"]) is not None
+
+
+def take_request(
+    message: Message, phrases: Collection[Phrase], at: Place = "anywhere"
+) -> Cue | None:
+    """Takes out the phrase that asks for an analysis.
+
+    In "excluding outliers" or "against the forecast" it asks for none, and the word before it
+    would attach itself to whatever follows. So that raises `NotUnderstood`.
+    """
+    cue = message.find(phrases, at)
+    if cue is None:
+        return None
+    earlier = [token for token in message.part(end=cue.start).tokens() if not token.has("article")]
+    if earlier and earlier[-1].has("not", "versus", "by", "each", "only", "or"):
+        words = message.wording.say("quoted", text=message.text[earlier[-1].start : cue.end])
+        raise NotUnderstood(message.wording.say("not_placed", words=words))
+    message.remove(cue.start, cue.end)
+    return cue
+
+
+def is_empty(message: Message) -> bool:
+    """Whether nothing is left but words such as "for that", which point at the last question."""
+    rest = message.copy()
+    rest.take(CUES["that"])
+    for token in rest.tokens().words("prep", "and", "again"):
+        rest.remove(token.start, token.end)
+    return rest.is_spent
+
+
+def carried(last: Query | None, parts: Collection[str]) -> Query | None:
+    """Returns those parts of the last query, if it measured something."""
+    if last is None or not last.measures:
+        return None
+    return Query(**{name: getattr(last, name) for name in parts})
+
+
+def read_figure(message: Message, last: Query | None) -> Query:
+    """Reads all that is left as a query, which takes what it does not say from the last one."""
+    if not is_empty(message):
+        return message.query(last, as_figure=True).query
+    if last is None:
+        raise ask_for_measure(message.wording, message.text)
+    return last
+
+
+def read_edit(message: Message, last: Query) -> Query | None:
+    """Returns the query as a follow-up such as "only web" leaves it, or None for anything else."""
+    try:
+        query, is_edit = message.query(last, as_figure=True)
+    except AskBack:  # it may be meant for a later reader; if not, the last one asks the same
+        return None
+    return query if is_edit else None
