@@ -137,12 +137,17 @@ def validate(kind: type[D], data: Any, source: str) -> D:
     try:
         return kind.model_validate(data)
     except ValidationError as error:
-        problems = []
-        for problem in error.errors()[:MAX_PROBLEMS_SHOWN]:
-            place = ".".join(str(part) for part in problem["loc"])
-            message = problem["msg"].removeprefix("Value error, ")
-            problems.append(": ".join(part for part in (source, place, message) if part))
-        raise ConfigError("\n".join(problems)) from error
+        raise ConfigError(problems_in(error, source)) from error
+
+
+def problems_in(error: ValidationError, source: str) -> str:
+    """Returns the first few problems, one to a line, each with its place."""
+    problems = []
+    for problem in error.errors()[:MAX_PROBLEMS_SHOWN]:
+        place = ".".join(str(part) for part in problem["loc"])
+        message = problem["msg"].removeprefix("Value error, ")
+        problems.append(": ".join(part for part in (source, place, message) if part))
+    return "\n".join(problems)
 
 
 def read_document(kind: type[D], path: Path) -> D:

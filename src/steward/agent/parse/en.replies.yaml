@@ -13,3 +13,4 @@ invalid_rows_or_measures: A query has measures or rows_of, not both.
 invalid_ranking: The ranking does not fit the query. Its limit is at least 1, and it needs what it ranks by and within among the query's parts.
 invalid_value_count: The number of values for the test “{test}” must be {count}.
 invalid_no_value: No row that you can see has “{value}” as its {name}.
+invalid_empty: A query needs measures, groups or rows_of.

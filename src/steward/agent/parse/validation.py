@@ -124,8 +124,6 @@ class _Validation:
     def figures(self, figures: Figures) -> Figures:
         if figures.zone and figures.zone not in available_timezones():
             raise self._invalid("zone", zone=figures.zone)
-        if figures.measures and figures.rows_of:
-            raise self._invalid("rows_or_measures")
         if figures.fiscal and not self._view.conventions.fiscal_year_start:
             raise InvalidTask(self._wording.say("no_fiscal_year"))
         # What a query tests or ranks by is also shown.

@@ -13,3 +13,4 @@ invalid_rows_or_measures: 查询只能有 measures 或 rows_of 之一。
 invalid_ranking: 排名与查询不匹配。limit 至少为 1，排名依据和分组必须在查询之中。
 invalid_value_count: 条件“{test}”的取值个数必须是 {count}。
 invalid_no_value: 你能看到的数据中，没有{name}为“{value}”的行。
+invalid_empty: 查询需要 measures、groups 或 rows_of。

@@ -39,6 +39,10 @@ class Task(Frozen):
     def to_json(self) -> dict[str, Any]:
         return self.model_dump(mode="json", exclude_defaults=True)
 
+    def to_text(self) -> str:
+        """Returns what stands for the question in the logs, when a task comes without words."""
+        return self.model_dump_json(exclude_defaults=True)
+
     @model_serializer(mode="wrap")
     def _with_kind(self, serialize: SerializerFunctionWrapHandler) -> dict[str, Any]:
         """Keeps `kind` where defaults are left out, since the JSON cannot be read without it."""

@@ -1,6 +1,5 @@
 """The agent's one entry point: a question goes in, and an audited answer comes out."""
 
-import json
 import re
 import unicodedata
 from collections.abc import Callable
@@ -71,8 +70,7 @@ class Analyst:
 
     def run(self, question: Question, task: Task) -> Answer:
         """Like `answer`, for a task that is given whole. The question's text is not read."""
-        # The task's JSON stands for the question in the audit log, with its personal data replaced.
-        asked = replace(question, text=json.dumps(task.to_json(), ensure_ascii=False))
+        asked = replace(question, text=task.to_text())
         return self._turn(asked, lambda dialogue, text: dialogue.run(task, text))
 
     def perform(self, question: Question, task: Callable[[Inquiry], Answer]) -> Answer:

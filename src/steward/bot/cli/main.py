@@ -20,6 +20,7 @@ COMMANDS: dict[str, dict[str, str]] = {
     },
     "ask": {
         "ask": "Answer a question as that person.",
+        "run": "Run a task as that person.",
         "download": "Save an answer's report or dashboard.",
         "feedback": "Give an answer a thumbs-up, or a thumbs-down with a correction.",
     },

@@ -27,6 +27,8 @@ def print_answer(answer: Answer, *, with_sql: bool = True) -> None:
     from rich.console import Console
     from rich.text import Text
 
+    from steward.agent.wording.small_print import small_print
+
     console = Console(soft_wrap=True)
 
     def line(text: str, style: str = "") -> None:
@@ -40,7 +42,7 @@ def print_answer(answer: Answer, *, with_sql: bool = True) -> None:
     for position, evidence in enumerate(answer.evidence):
         if with_sql and not (answer.files and position):  # the file has the rest
             line(f"\n{evidence.sql}\n", "cyan")
-    for notice in answer.notices:
+    for notice in small_print(answer):
         line(f"• {notice}", "dim")
     for suggestion in answer.suggestions:
         line(f"→ {suggestion}", "dim")

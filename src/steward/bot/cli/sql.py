@@ -1,14 +1,12 @@
 """`steward sql`: statements through the gateway, as a named person."""
 
-import json
-import sys
 from collections.abc import Iterator
-from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from steward.bot.cli.batch import read_batch
 from steward.bot.cli.common import (
     HERE,
     JsonOption,
@@ -65,22 +63,13 @@ def sql(
 
 
 def _read_batch(path: Path, default_person: str | None) -> Iterator["Line"]:
-    """A bad line gets an answer of its own, so that answers stay in step with lines."""
-    try:
-        with nullcontext(sys.stdin.buffer) if str(path) == "-" else path.open("rb") as file:
-            for number, line in enumerate(file, 1):
-                if line.strip():
-                    yield _parse_line(line, number, default_person)
-    except OSError as error:
-        raise ConfigError(f"Cannot read {path}: {error.strerror}. Check --batch.") from None
-
-
-def _parse_line(line: bytes, number: int, default_person: str | None) -> "Line":
-    try:
-        entry = json.loads(line.decode("utf-8-sig"))
-    except (ValueError, RecursionError):
-        return ConfigError(f"Line {number} is not JSON in UTF-8. Write it as {LINE_FORMAT}.")
-    match {"as": default_person, **entry} if isinstance(entry, dict) else None:
-        case {"sql": str(statement), "as": str(person)}:
-            return statement, person
-    return ConfigError(f'Line {number} needs text for "sql" and "as". Write it as {LINE_FORMAT}.')
+    for number, entry in read_batch(path, LINE_FORMAT):
+        match entry if isinstance(entry, ConfigError) else {"as": default_person, **entry}:
+            case ConfigError() as problem:
+                yield problem
+            case {"sql": str(statement), "as": str(person)}:
+                yield statement, person
+            case _:
+                yield ConfigError(
+                    f'Line {number} needs text for "sql" and "as". Write it as {LINE_FORMAT}.'
+                )

@@ -3,9 +3,11 @@
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 
+from steward.agent.language import say
 from steward.agent.queries.evidence import evidence_of
 from steward.agent.queries.mandatory_filters import skipped_filters
 from steward.agent.tasks.answer import Answer, new_answer_id
+from steward.agent.tasks.query import Sql
 from steward.bot.service.project import Project
 from steward.core.errors import ConfigError, StewardError
 from steward.policy.request import Refused, Request, Result
@@ -83,4 +85,6 @@ def _answer(
         evidence=(evidence_of(reply),),
         sources={table: tuple(sorted(columns)) for table, columns in reply.reads.items()},
         receipt=receipt,
+        task=Sql(sql=reply.sql, as_written=True).to_json(),
+        reading=say("reading_sql", "en"),
     )

@@ -4,11 +4,13 @@ import logging
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import date
+from functools import partial
 from threading import Lock
 
 import structlog
 
 from steward.agent.tasks.answer import Answer, Question, new_answer_id
+from steward.agent.tasks.task import Task
 from steward.bot.service.history import History, shown_by
 from steward.bot.service.phrases import phrase
 from steward.bot.service.project import Project
@@ -34,7 +36,7 @@ class Conversations:
 
     def ask(
         self,
-        text: str,
+        asked: str | Task,
         asker: str,
         *,
         thread: str | None = None,
@@ -44,11 +46,16 @@ class Conversations:
         operator: str = "",
         progress: Callable[[str], None] | None = None,
     ) -> Answer:
+        """Answers a message, or a task that is given whole."""
         self.refresh()
+        text = asked if isinstance(asked, str) else asked.to_text()
         key = None if thread is None else f"{surface}:{thread}"
         question = Question(text, asker, surface, operator, channel, today, progress=progress)
         after = self.turns.latest(key, self.person(asker)) if key else None
-        return self.take_turn(question, key, after).answer
+        if isinstance(asked, str):
+            return self.take_turn(question, key, after).answer
+        respond = partial(self.project.analyst.run, task=asked)
+        return self._turn(respond, question, key, after, ()).answer
 
     def feedback(
         self, answer_id: str, asker: str, up: bool, correction: str = "", operator: str = ""

@@ -96,8 +96,8 @@ basis_certified:
   en: ✓ From certified metrics
   zh: ✓ 来自已认证的指标
 basis_catalog:
-  en: From the catalog's tables; not a certified metric
-  zh: 来自数据目录中的表，不是已认证的指标
+  en: From the catalog's tables; not every part is certified
+  zh: 来自数据目录中的表，并非每个部分都已认证
 basis_model_intent:
   en: From the catalog's definitions; a model read the question
   zh: 来自数据目录中的定义，问题由模型解读

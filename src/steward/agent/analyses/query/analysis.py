@@ -8,6 +8,7 @@ from steward.agent.queries.dates import intent_of
 from steward.agent.queries.intents import applied, mended
 from steward.agent.queries.queries import Queries
 from steward.agent.tasks.answer import Answer
+from steward.agent.tasks.asking import AskBack
 from steward.agent.tasks.intent import Figures
 from steward.agent.tasks.query import Query
 from steward.agent.tasks.task import Last
@@ -20,6 +21,8 @@ def read(message: Message, last: Last) -> Query:
 
 def run(query: Query, queries: Queries) -> tuple[Query, Table]:
     """Returns the query as the person chose to mend it, and its rows."""
+    if not (query.measures or query.groups or query.rows_of):
+        raise AskBack(queries.wording.say("invalid_empty"))
     intent = mended(queries, intent_of(queries.wording, query))
     query = query.model_copy(update={name: getattr(intent, name) for name in Figures.model_fields})
     return query, fetch_table(queries, applied(queries, intent))

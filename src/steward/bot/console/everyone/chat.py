@@ -7,6 +7,7 @@ from fastapi import APIRouter, HTTPException, Path, Response
 from fastapi.responses import HTMLResponse
 
 from steward.agent.tasks.answer import Answer
+from steward.agent.wording.small_print import small_print
 from steward.bot.console.everyone.asking import asking, grid_of, record
 from steward.bot.console.gates import Everyone
 from steward.bot.console.visit import Visit
@@ -134,6 +135,7 @@ def _page(
         may_download=visit.project.policies.access(person).may_download,
         draft=draft,
         grid_of=grid_of,
+        small_print=small_print,
         phrase=phrase,
     )
 

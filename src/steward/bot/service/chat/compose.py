@@ -7,6 +7,7 @@ import structlog
 
 from steward.agent.present.chart_image import render_png
 from steward.agent.tasks.answer import Answer
+from steward.agent.wording.small_print import small_print
 from steward.bot.service.chat.events import Action
 from steward.bot.service.chat.files import carried_files
 from steward.bot.service.chat.fitting import clip, clip_all, fit_sections, fit_table
@@ -43,8 +44,8 @@ def compose(
     statements = tuple(evidence.sql for evidence in answer.evidence)
     text = clip(answer.text, limits.text)
     sql = clip_all(statements, limits.sql, MOST_STATEMENTS)
-    notices = clip_all(answer.notices, NOTICES_LENGTH, MOST_NOTICES)
-    text_cut = (text, sql, notices) != (answer.text, statements, answer.notices)
+    notices = clip_all(small_print(answer), NOTICES_LENGTH, MOST_NOTICES)
+    text_cut = (text, sql, notices) != (answer.text, statements, small_print(answer))
     choices, spelt_out = _choices(answer)
     reply = Reply(
         text=text,

@@ -8,6 +8,7 @@ from typing import Any
 import xlsxwriter
 
 from steward.agent.tasks.answer import Answer, Evidence
+from steward.agent.wording.small_print import small_print
 from steward.bot.service.chat.events import Action
 from steward.bot.service.chat.replies import Button, File
 
@@ -36,7 +37,7 @@ def carried_files(answer: Answer) -> list[File]:
 
 
 def _text(answer: Answer) -> bytes:
-    parts = [answer.text, *(evidence.sql for evidence in answer.evidence), *answer.notices]
+    parts = [answer.text, *(evidence.sql for evidence in answer.evidence), *small_print(answer)]
     return "\n\n".join(parts).encode() + b"\n"
 
 
