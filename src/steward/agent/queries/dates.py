@@ -47,7 +47,7 @@ def intent_of(wording: Wording, query: Query) -> Intent:
             raise ask_for_period(wording)
     else:
         compare = dates_of(wording, query.compare, query.zone)
-    if (compare and not query.grain or query.absent_in) and period is None:
+    if ((compare and not query.grain) or query.absent_in) and period is None:
         raise ask_for_period(wording)
     return Intent(
         **{name: getattr(query, name) for name in Figures.model_fields},
