@@ -34,6 +34,8 @@ class Runner:
         choices = self._queries.wording.choices
         choices.restore(task.choices)
         answer = self._handler_of(task).answer(task, self._queries)
+        if answer.reading:  # the handler ran another task in its place, such as a digest's
+            return answer
         # A handler that has mended its task, as the person chose, says so in its answer.
         done = task.model_validate(answer.task) if answer.task else task
         done = done.model_copy(update={"choices": choices.lasting()})

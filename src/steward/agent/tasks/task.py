@@ -27,6 +27,8 @@ class Task(Frozen):
 
     # It changes what is stored. Such a task is never run again unasked, and is never saved.
     is_command: ClassVar[bool] = False
+    # It removes something that is stored. When a model has read such a task, the person confirms.
+    deletes: ClassVar[bool] = False
 
     kind: str
     # What the person picked when the task was asked back as it ran, such as one of two joins.

@@ -13,7 +13,9 @@ from pydantic import ValidationError
 from steward.agent.analyses.inquiry import Inquiry
 from steward.agent.language import language_of, say
 from steward.agent.memory.lessons import Memory
+from steward.agent.memory.recall import Recall
 from steward.agent.memory.store import MemoryStore
+from steward.agent.parse.parser import Parser
 from steward.agent.present.overview import Overview, overview
 from steward.agent.queries.latest_day import LatestDay
 from steward.agent.queries.queries import Backend, Queries
@@ -57,7 +59,7 @@ class Analyst:
     ) -> None:
         self.documents = DocumentStore(state)
         self.memory = MemoryStore(state, audit)
-        self.stores = Stores(state, audit)
+        self.stores = Stores(state, audit, self.parser_for)
         self._backend = Backend(gateway, audit, pii, self.documents, RecentDays(gateway))
         self._latest_day = LatestDay(gateway, policies, settings, search)
         self._policies, self._settings, self._search = policies, settings, search
@@ -96,6 +98,14 @@ class Analyst:
             return dialogue.listener.understands(text)
         except (StewardError, UnknownName, Declined):
             return False
+
+    def parser_for(self, question: Question) -> Parser:
+        """Returns a parser with the asker's access and names, for words outside a conversation."""
+        self._policies.pause.check(question.surface)
+        queries = self._queries_for(question, "en", self._request(question, question.text))
+        parser = Parser(queries)
+        parser.taught = Recall(queries, self.memory, parser.finder).names
+        return parser
 
     def overview(self, asker: str, language: Language = "en") -> Overview:
         question = Question("", asker)
