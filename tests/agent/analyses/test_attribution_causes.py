@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 
-from steward.agent.analyses.attribution.effects import product_effects
+from steward.agent.analyses.attribution.factors import product_effects
 from steward.bot.service.conversations import Conversations
 from steward.bot.service.project import Project
 from steward.bot.service.setup import init_project

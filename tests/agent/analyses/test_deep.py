@@ -6,12 +6,11 @@ from datetime import date, timedelta
 
 import pytest
 
-from steward.agent.investigation.claims import is_supported
 from steward.agent.investigation.onset import onset_of
 from tests.support import hotels, subscribers
 from tests.support.chat.fixtures import closed_office, platform_kind  # noqa: F401
 from tests.support.chat.office import wait_for
-from tests.support.model import Raw, scripted_model
+from tests.support.model import scripted_model
 
 ASK = "why did retention fall in the last 30 days, and what should we do?"
 NO_CHOICE = {"dimensions": [], "metrics": []}
@@ -82,9 +81,8 @@ def test_this_group_is_the_rows_of_the_answer_before(chat):
     assert "where area is east, retention fell by 25.25 points" in answer.text
     assert answer.analysis["attribution"]["cause"]["where"] == {"device": "android"}
 
-    alone = chat(question).text
-    assert "I do not know which group you mean" in alone
-    assert "I took the last 30 days" in alone
+    assert "Which group do you mean" in chat(question).text
+    assert "I took the last 30 days" in chat(question, "All of them").text
 
 
 def test_edits_change_what_runs(chat):
@@ -228,69 +226,6 @@ def with_model(root, tmp_path, model):
             return chat(*messages, asker=asker)
 
     return talk
-
-
-def test_a_model_orders_the_plan_from_names_that_the_asker_may_see(with_model, model):
-    model.replies = [{"dimensions": ["tier", "device", "made_up"], "metrics": ["fee", "crashes"]}]
-    plan = with_model(ASK, asker="outsider")
-    assert "Search tier and area," in plan.text
-    assert "whether fee, invoices, renewed and income moved" in plan.text
-    assert plan.model_calls == 1
-    assert not any(name in model.prompts for name in ("device", "crashes"))
-
-
-@pytest.mark.parametrize(
-    ("sentence", "facts", "is_kept"),
-    [
-        ("Retention slipped to 71.7% from 80.3%.", [1], True),
-        ("Retention slipped to 70% from 80.3%.", [1], False),
-        ("Retention slipped to 32.8%.", [1], False),  # another fact's number
-        ("Retention slipped.", [99], False),
-    ],
-)
-def test_a_models_summary_is_kept_only_if_the_facts_bear_it_out(
-    with_model, model, sentence, facts, is_kept
-):
-    model.replies = [NO_CHOICE, {"sentences": [{"text": sentence, "facts": facts}]}]
-    answer = with_model(ASK, "skip step 6", "run")
-    assert (sentence in answer.text, sentence in answer.files[1].text) == (is_kept, is_kept)
-    assert any("summary is left out" in notice for notice in answer.notices) != is_kept
-    assert "retention fell by 8.61 points" in answer.text.splitlines()[0]
-
-
-def test_a_broken_model_costs_only_its_words(with_model, model):
-    model.replies = [Raw(500), Raw(500)]
-    answer = with_model(ASK, "skip step 6", "run")
-    assert "Area east × device android stands out" in answer.text
-    assert any("no usable reply" in notice for notice in answer.notices)
-
-
-def test_results_stay_from_a_model_that_may_not_see_rows(with_model, model):
-    model.replies = [NO_CHOICE]
-    assert with_model(ASK, "skip step 6", "run", share_rows=False).files
-    assert len(model.requests) == 1
-    assert "android" not in model.prompts
-
-
-@pytest.mark.parametrize(
-    ("sentence", "is_sound"),
-    [
-        ("Sales fell 12.5%, to $1,400.00.", True),
-        ("Sales moved by -$200.00.", True),
-        ("销售额下降12.5％。", True),
-        ("Sales rose 12.5%.", False),
-        ("Sales moved by +$200.00.", False),
-        ("Sales fell to about $1.4k.", True),
-        ("Sales fell by 200.00k.", False),
-        ("Sales fell by 14%.", False),
-        ("Sales fell by half.", False),
-        ("销售额下降了三成。", False),
-        ("销售额下降200.00万。", False),
-    ],
-)
-def test_a_sentence_needs_its_numbers_and_its_direction(sentence, is_sound):
-    facts = ["Sales fell to $1,400.00 (-12.5%).", "Largest changes: north -$200.00."]
-    assert is_supported(sentence, facts) == is_sound
 
 
 @pytest.mark.parametrize(

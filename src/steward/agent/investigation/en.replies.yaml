@@ -8,9 +8,7 @@ deep_step_timing: Find the day on which it began.
 deep_step_related: Check whether {metrics} moved too.
 deep_skipped: "(skipped) {step}"
 deep_how_to_edit: Shall I run it? To change it, say “skip step 2”, “add” or “remove” and a dimension or metric, “only” and a value, or another period.
-deep_no_group: I do not know which group you mean, so this covers all of them.
 deep_no_period: You named no period, so I took the last {count} days.
-deep_again: investigate {question}
 deep_progress: "Step {number} of {count}: {doing}…"
 deep_doing_data: measuring the change
 deep_doing_season: comparing with a year earlier
@@ -64,6 +62,13 @@ deep_no_season: There is no comparable change a year earlier, so the season is n
 deep_not_run: No complete days are left to compare, so the other steps were not run.
 deep_no_days: There are too few days with figures to tell when it began.
 deep_no_move: There is no earlier figure of {name} to compare with, so it was not checked.
-deep_model_worded: A model worded the summary's last paragraph. Code checked its numbers against the findings.
-deep_summary_dropped: The model's summary is left out, since it was too long or said what the findings do not.
-deep_no_model: The model gave no usable reply, so this was done without it.
+deep_no_factors: The change could not be split over factors, so none is ruled out.
+deep_season_declined: "The year before was not compared. {reason}"
+deep_not_checked: "I did not check {name}. {reason}"
+deep_too_many_metrics: A plan checks at most {limit} other metrics. Remove one first.
+
+deep_reading_plan: a plan to investigate {change}
+deep_reading_run: an investigation of {change}
+deep_reading_cancel: cancel the plan to investigate {change}
+deep_reading_related: checking {names}
+deep_reading_skipped: without {steps}

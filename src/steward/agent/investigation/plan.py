@@ -1,74 +1,124 @@
-"""What an investigation will do, and how a person changes that."""
+"""The investigate task, and the numbered steps that it stands for."""
 
-import re
-from typing import Literal, get_args
+from dataclasses import dataclass
+from typing import Annotated, Literal, get_args
 
-from pydantic import BaseModel
+import pydantic
 
-from steward.agent.analyses.attribution.dimensions import dimensions_for, usable
-from steward.agent.analyses.attribution.phrases import Direction, is_blank
-from steward.agent.analyses.attribution.question import read_intent, with_windows
-from steward.agent.analyses.attribution.shapes import shape_of
-from steward.agent.analyses.attribution.windows import Windows
-from steward.agent.analyses.dispatch import requests_in
-from steward.agent.analyses.inquiry import Inquiry
+from steward.agent.analyses.attribution.analysis import with_comparison
+from steward.agent.analyses.attribution.breakdown import Windows, shape_of
+from steward.agent.analyses.attribution.dimensions import dimensions_for
+from steward.agent.analyses.attribution.run import Premise, closed_intent, mended_query
 from steward.agent.compile.clock import own_time
 from steward.agent.compile.compilation import Compilation
 from steward.agent.present.sentence import setting
+from steward.agent.queries.intents import mended
 from steward.agent.queries.queries import Queries
-from steward.agent.tasks.asking import AskBack, NotUnderstood
-from steward.agent.tasks.intent import Field, Intent, Measure
+from steward.agent.tasks.intent import Intent, Measure
+from steward.agent.tasks.period_specs import Rolling
+from steward.agent.tasks.query import Query
+from steward.agent.tasks.task import Task
 from steward.agent.wording.wording import Wording
 from steward.catalog.model import Metric
 
-Step = Literal["data", "season", "factors", "segments", "timing", "related"]
-MAX_RELATED = 6
-_STEP_EDIT = re.compile(
-    r"(?:(?P<skip>skip|drop|remove|without|跳过|去掉|删除|不要)|add|restore|keep|加上|恢复)"
-    r" ?(?:steps?|第)? ?(?P<numbers>[\d一二三四五六](?:[\d一二三四五六 ,、和第步]|and)*)",
-    re.IGNORECASE,
-)
-_NAME_EDIT = re.compile(
-    r"(?:(?P<skip>skip|drop|remove|without|跳过|去掉|删除|不看)"
-    r"|add|also(?: check| look at)?|加上|再看)"
-    r"\s*(?P<names>.+)",
-    re.IGNORECASE,
-)
+OptionalStep = Literal["season", "factors", "segments", "timing", "related", "model"]
+Step = Literal["data", OptionalStep]
+DEFAULT_DAYS = 30
+DEFAULT_RELATED, MAX_RELATED = 6, 12
 
 
-class Plan(BaseModel):
-    intent: Intent  # before memory applies; its groups are the dimensions to search
-    direction: Direction
-    related: tuple[Measure, ...]
-    skipped: tuple[Step, ...] = ()
+class Investigate(Task):
+    """A deep look at why a measure changed, ending in a report with next actions.
 
-    def offered(self, queries: Queries) -> list[Step]:
-        """Those that apply. Their numbers stay put when one is skipped."""
-        metric, windows = (
-            queries.definitions.metric(self.intent.measures[0]),
-            Windows.of(self.intent),
+    query and premise are as for explain; the default period is the last 30 days. related are other
+    measures to check, by default a few of the catalog's. skipped leaves steps out. With no
+    decision, the answer is a plan. Only the asker can decide to run it.
+    """
+
+    kind: Literal["investigate"] = "investigate"
+    query: Query
+    premise: Premise | None = None
+    related: Annotated[tuple[Measure, ...], pydantic.Field(max_length=MAX_RELATED)] | None = None
+    skipped: Annotated[tuple[OptionalStep, ...], pydantic.Field(max_length=6)] = ()
+    decision: Literal["run", "cancel"] | None = None
+
+    def main_query(self) -> Query:
+        return with_comparison(self.query.model_copy(update={"groups": ()}))
+
+
+@dataclass(frozen=True)
+class Plan:
+    task: Investigate  # with its defaults filled in, so that what was shown is what runs
+    intent: Intent  # with today's dates, before the asker's corrections apply
+    offered: tuple[Step, ...]  # a step keeps its number when another is skipped
+
+    @property
+    def steps(self) -> list[Step]:
+        return [step for step in self.offered if step not in self.task.skipped]
+
+    def subject(self, wording: Wording) -> str:
+        return wording.say(
+            "deep_subject",
+            name=wording.measure(self.intent.measures[0]),
+            setting=wording.say("pause").join(setting(wording, self.intent)),
+            before=wording.period(Windows.of(self.intent).previous.period),
         )
-        applies: dict[Step, object] = {
-            "season": (windows.current.start - windows.previous.start).days < 364,
-            "factors": metric.factors or shape_of(queries.definitions, metric).kind == "ratio",
-            "segments": self.intent.groups,
-            "related": self.related,
-        }
-        return [step for step in get_args(Step) if applies.get(step, True)]
 
-    def steps(self, queries: Queries) -> list[Step]:
-        return [step for step in self.offered(queries) if step not in self.skipped]
+    def lines(self, wording: Wording) -> list[str]:
+        """Returns the numbered steps."""
+        dimensions = wording.listed(map(wording.field, self.intent.groups))
+        metrics = wording.listed(map(wording.measure, self.task.related or ()))
+        lines = []
+        for number, step in enumerate(self.offered, 1):
+            text = wording.say(f"deep_step_{step}", dimensions=dimensions, metrics=metrics)
+            if step in self.task.skipped:
+                text = wording.say("deep_skipped", step=text)
+            lines.append(f"{number}. {text}")
+        return lines
+
+    def announce(self, wording: Wording, step: Step) -> None:
+        """Tells the surface which step has begun. A whole channel may read it."""
+        if progress := wording.scope.question.progress:
+            doing, number = wording.say(f"deep_doing_{step}"), self.offered.index(step) + 1
+            count = len(self.offered)
+            progress(wording.say("deep_progress", doing=doing, number=number, count=count))
 
 
-def first_plan(wording: Wording, intent: Intent, direction: Direction) -> Plan:
+def plan_of(queries: Queries, task: Investigate, has_model: bool) -> Plan:
+    """Checks the task and fills in its defaults. It fetches no figures."""
+    wording, query = queries.wording, task.query
+    if query.period is None:
+        query = query.model_copy(update={"period": Rolling(last=DEFAULT_DAYS, unit="day")})
+    query = mended_query(queries, query)
+    intent = closed_intent(wording, query)
     groups = tuple(dimensions_for(wording, intent).values())
-    related = tuple(comparable(wording, intent)[:MAX_RELATED])
+    others = comparable(wording, intent)
+    related = tuple(others[:DEFAULT_RELATED]) if task.related is None else task.related
+    for measure in related:
+        if measure not in others:  # so that what cannot be run is not proposed
+            mended(queries, intent.model_copy(update={"measures": (measure,), "groups": ()}))
+    query = query.model_copy(update={"groups": groups})
+    task = task.model_copy(update={"query": query, "related": related})
     intent = intent.model_copy(update={"groups": groups})
-    return Plan(intent=intent, direction=direction, related=related)
+    return Plan(task, intent, offered_steps(wording, task, has_model))
+
+
+def offered_steps(wording: Wording, task: Investigate, has_model: bool) -> tuple[Step, ...]:
+    """Returns the steps that apply to a task whose defaults are filled in."""
+    metric = wording.definitions.metric(task.query.measures[0])
+    current, previous = Windows.of(closed_intent(wording, task.query))
+    applies: dict[Step, bool] = {
+        "season": (current.start - previous.start).days < 364,
+        "factors": bool(metric.factors) or shape_of(wording.definitions, metric).kind == "ratio",
+        "segments": bool(task.query.groups),
+        "related": bool(task.related),
+        "model": has_model,
+    }
+    return tuple(step for step in get_args(Step) if applies.get(step, True))
 
 
 def comparable(wording: Wording, intent: Intent) -> list[Measure]:
-    """The other dated metrics that the question's conditions can limit."""
+    """Returns the other dated metrics that the question's conditions can limit."""
     definitions, own = wording.definitions, wording.definitions.metric(intent.measures[0])
     fields = [condition.field for condition in intent.filters]
     measures = [
@@ -90,91 +140,6 @@ def comparable(wording: Wording, intent: Intent) -> list[Measure]:
 
 
 def share_parts(one: Metric, other: Metric) -> bool:
-    """The catalog builds both from a common metric, so they move together by arithmetic."""
+    """Whether the catalog builds both from a common metric, so they move together anyway."""
     first, second = ({each.name, *each.parts, *each.factors} for each in (one, other))
     return bool(first & second)
-
-
-def subject_of(wording: Wording, plan: Plan) -> str:
-    return wording.say(
-        "deep_subject",
-        name=wording.measure(plan.intent.measures[0]),
-        setting=wording.say("pause").join(setting(wording, plan.intent)),
-        before=wording.period(Windows.of(plan.intent).previous.period),
-    )
-
-
-def step_lines(queries: Queries, plan: Plan) -> list[str]:
-    wording, lines = queries.wording, []
-    parts = {
-        "dimensions": wording.listed(map(wording.field, plan.intent.groups)),
-        "metrics": wording.listed(map(wording.measure, plan.related)),
-    }
-    for number, step in enumerate(plan.offered(queries), 1):
-        text = wording.say(f"deep_step_{step}", **parts)
-        lines.append(
-            f"{number}. {wording.say('deep_skipped', step=text) if step in plan.skipped else text}"
-        )
-    return lines
-
-
-def announce(queries: Queries, plan: Plan, step: Step) -> None:
-    if queries.scope.question.progress:
-        offered, doing = plan.offered(queries), queries.wording.say(f"deep_doing_{step}")
-        place = {"number": offered.index(step) + 1, "count": len(offered)}
-        queries.scope.question.progress(queries.wording.say("deep_progress", doing=doing, **place))
-
-
-def edited(inquiry: Inquiry, plan: Plan, text: str) -> Plan | None:
-    """None if the text is no edit, and so begins something else."""
-    if edit := _STEP_EDIT.fullmatch(text):
-        return _with_steps(inquiry.queries, plan, edit["numbers"], bool(edit["skip"]))
-    edit = _NAME_EDIT.fullmatch(text)
-    if edit and (changed := _with_names(inquiry, plan, edit["names"], bool(edit["skip"]))):
-        return changed
-    if any(requests_in(text)):
-        return None
-    try:
-        inquiry.parser.intent(text, inquiry.last)
-        if not inquiry.queries.is_follow_up or is_blank(inquiry, text):
-            return None
-        intent = read_intent(inquiry, text)
-    except NotUnderstood:
-        return None
-    groups = intent.groups or tuple(
-        usable(inquiry.queries.wording, intent, list(plan.intent.groups))
-    )
-    intent = with_windows(inquiry.queries.wording, intent.model_copy(update={"groups": groups}))
-    possible = comparable(inquiry.queries.wording, intent)
-    related = tuple(each for each in plan.related if each in possible)
-    return plan.model_copy(update={"intent": intent, "related": related})
-
-
-def _with_steps(queries: Queries, plan: Plan, numbers: str, skip: bool) -> Plan:
-    offered = plan.offered(queries)
-    digits = re.findall(r"\d+", numbers.translate(str.maketrans("一二三四五六", "123456")))
-    if any(not 1 + skip <= int(digit) <= len(offered) for digit in digits):
-        raise AskBack(queries.wording.say("deep_no_such_step", last=len(offered)))
-    named = {offered[int(digit) - 1] for digit in digits}
-    skipped = set(plan.skipped) | named if skip else set(plan.skipped) - named
-    return plan.model_copy(update={"skipped": tuple(sorted(skipped))})
-
-
-def _with_names(inquiry: Inquiry, plan: Plan, names: str, skip: bool) -> Plan | None:
-    """Dimensions to search, or metrics to check."""
-    parser, definitions = inquiry.parser, inquiry.queries.definitions
-    tokens = parser.tokens(names, search=False)
-    if not all(t.kind == "name" or t.has("filler", "and", "by") for t in tokens):
-        return None
-    groups, related = list(plan.intent.groups), list(plan.related)
-    bare = Intent(measures=plan.intent.measures)
-    for token in tokens.of_kind("name"):
-        if metric := next((term.name for term in token.terms if term.kind == "metric"), None):
-            related = [each for each in related if each.metric != metric]
-            related += [] if skip else [Measure(metric=metric)]
-            continue
-        fields: tuple[Field, ...] = parser.intent(f"by {token.text}", bare).groups
-        groups = [old for old in groups if not any(definitions.same(old, f) for f in fields)]
-        groups += [] if skip else fields
-    intent = plan.intent.model_copy(update={"groups": tuple(groups)})
-    return plan.model_copy(update={"intent": intent, "related": tuple(related)})

@@ -8,9 +8,7 @@ deep_step_timing: 找出变化从哪一天开始。
 deep_step_related: 检查{metrics}是否同时变化。
 deep_skipped: （已跳过）{step}
 deep_how_to_edit: 要执行吗？如需修改，可以说“跳过第2步”、“加上”或“去掉”某个维度或指标、“只看”某个取值，或换一个周期。
-deep_no_group: 不清楚你指的是哪个群体，因此计划涵盖全部。
 deep_no_period: 你没有指定周期，因此取最近{count}天。
-deep_again: 深入分析{question}
 deep_progress: 第{number}步（共{count}步）：{doing}……
 deep_doing_data: 计算变化幅度
 deep_doing_season: 对比去年同期
@@ -64,6 +62,13 @@ deep_no_season: 去年同期没有可比的变化，因此不能排除季节因�
 deep_not_run: 没有可比较的完整日期，因此其余步骤未执行。
 deep_no_days: 有数据的天数太少，无法判断变化从何时开始。
 deep_no_move: "{name}没有可比的前期数字，因此未检查。"
-deep_model_worded: 摘要的最后一段由模型撰写，其中的数字已由代码对照各项发现核对。
-deep_summary_dropped: 模型的摘要过长或含有发现中没有的内容，已略去。
-deep_no_model: 模型没有给出可用的回复，因此未使用模型。
+deep_no_factors: 无法按因素拆解这一变化，因此没有排除任何因素。
+deep_season_declined: 未对比去年同期。{reason}
+deep_not_checked: 未检查{name}。{reason}
+deep_too_many_metrics: 一个计划最多检查{limit}个其他指标，请先去掉一个。
+
+deep_reading_plan: 计划深入分析{change}
+deep_reading_run: 深入分析{change}
+deep_reading_cancel: 取消深入分析{change}
+deep_reading_related: 对照{names}
+deep_reading_skipped: 跳过{steps}

@@ -7,7 +7,7 @@ import numpy as np
 
 from steward.agent.analyses.anomaly.find import Findings
 from steward.agent.analyses.anomaly.run import RUNS_EXPLAINED, Report, Run
-from steward.agent.analyses.attribution.wording import ExplanationText
+from steward.agent.analyses.attribution.present import ExplanationText
 from steward.agent.analyses.series.baseline import THRESHOLD
 from steward.agent.analyses.series.chart import banded_chart
 from steward.agent.analyses.series.history import end_of, estimate, note_gaps

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from steward.agent.analyses.anomaly.analysis import Anomalies
 from steward.agent.analyses.anomaly.find import Findings, Point, find_anomalies
-from steward.agent.analyses.attribution.explain import Explanation, explain_change
+from steward.agent.analyses.attribution.run import Explanation, explain_change
 from steward.agent.analyses.series.history import end_of
 from steward.agent.analyses.series.subject import SERIES, one_figure
 from steward.agent.present.notices import assumptions

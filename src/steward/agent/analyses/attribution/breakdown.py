@@ -1,28 +1,149 @@
 """A metric in two periods: in total, day by day, and for each value of each dimension."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
-from typing import Any, NamedTuple
+from itertools import groupby
+from typing import Literal, NamedTuple
 
-from steward.agent.analyses.attribution.query import DAY, OTHERS, TOTAL, BreakdownQuery
-from steward.agent.analyses.attribution.shapes import Shape, shape_of
-from steward.agent.analyses.attribution.windows import Windows
-from steward.agent.compile.compilation import Compilation
-from steward.agent.queries.checks import check_access
-from steward.agent.queries.evidence import evidence_of
-from steward.agent.queries.hidden_rows import check_partial_rows
-from steward.agent.queries.queries import Queries
+from sqlglot import exp
+
+from steward.agent.compile.measures import compared_period
+from steward.agent.queries.sanity.completeness import days_from
+from steward.agent.scope.definitions import Definitions
 from steward.agent.scope.scope import Scope
 from steward.agent.tasks.answer import Evidence
-from steward.agent.tasks.asking import Declined
-from steward.agent.tasks.intent import Field, Filter, Intent, Scalar
+from steward.agent.tasks.intent import Field, Filter, Intent, Measure, Period, Scalar
+from steward.agent.tasks.periods import DAY
+from steward.catalog.model import Metric
 from steward.policy.request import Result
 
+LEAST_HISTORY = 28  # days, from which to learn what an ordinary day is
+_WRAPPERS = exp.Paren | exp.Nullif | exp.Coalesce | exp.Cast | exp.Round
+TOTAL, BY_DAY, OTHERS = "total", "day", " (others)"  # in the result's dimension column
 MONTH_ENDS = (28, 29, 30, 31)
 RARE = 0.1
+
+
+class Days(NamedTuple):
+    """Both ends are included."""
+
+    start: date
+    end: date
+
+    @property
+    def period(self) -> Period:
+        return Period(start=self.start, end=self.end)
+
+    @property
+    def every(self) -> list[date]:
+        return days_from(self.start, self.end)
+
+
+class Windows(NamedTuple):
+    current: Days
+    previous: Days
+
+    @classmethod
+    def of(cls, intent: Intent) -> "Windows":
+        return cls(_closed(intent.period), _closed(compared_period(intent)))
+
+    @property
+    def history(self) -> Days | None:
+        """The days just before a short previous period."""
+        lacking = LEAST_HISTORY - len(self.previous.every)
+        start = self.previous.start
+        return Days(start - DAY * lacking, start - DAY) if lacking > 0 else None
+
+    @property
+    def every(self) -> list[date]:
+        history = self.history.every if self.history else []
+        return [*history, *self.previous.every, *self.current.every]
+
+    @property
+    def differ_in_weekdays(self) -> bool:
+        """Where that matters: in periods shorter than a week."""
+        current, previous = ({day.weekday() for day in days.every} for days in self)
+        return current != previous and max(len(current), len(previous)) < 7
+
+    def applied(self, intent: Intent) -> Intent:
+        update = {"period": self.current.period, "compare": self.previous.period}
+        return intent.model_copy(update=update)
+
+    def without(self, days: Collection[date]) -> "Windows | None":
+        """The longest stretch that has none of these days, at the same place in both periods."""
+        pairs = zip(self.current.every, self.previous.every, strict=False)
+        runs = groupby(pairs, lambda pair: pair[0] not in days and pair[1] not in days)
+        run = max((list(run) for is_clean, run in runs if is_clean), key=len, default=None)
+        if run is None:
+            return None
+        return Windows(Days(run[0][0], run[-1][0]), Days(run[0][1], run[-1][1]))
+
+
+def _closed(period: Period | None) -> Days:
+    if not (period and period.start and period.end):
+        raise ValueError("a change is explained between two closed periods")
+    return Days(period.start, period.end)
+
+
+class Shape(NamedTuple):
+    # sum: they add up. distinct: they add up unless they share things. ratio: the total is their
+    # mean, weighted by the denominator. other: as for a median, no rule leads to the total.
+    kind: Literal["sum", "distinct", "ratio", "other"]
+    weight: Metric | None = None  # a ratio's denominator
+
+    @property
+    def is_amount(self) -> bool:
+        return self.kind in ("sum", "distinct")
+
+
+def shape_of(definitions: Definitions, metric: Metric) -> Shape:
+    if definitions.is_additive(metric):
+        return Shape("sum")
+    if _is_amount(definitions, metric):
+        return Shape("distinct")
+    weight = _weight(definitions, metric, definitions.tree(metric.formula or metric.sql))
+    return Shape("ratio", weight) if weight else Shape("other")
+
+
+def _weight(definitions: Definitions, metric: Metric, tree: exp.Expr) -> Metric | None:
+    node = _core(tree)
+    if isinstance(node, exp.Div):
+        top, bottom = (_part(definitions, metric, _core(side)) for side in (node.left, node.right))
+        return bottom if _is_amount(definitions, top) and _is_amount(definitions, bottom) else None
+    if metric.formula and isinstance(node, exp.Column):
+        return shape_of(definitions, definitions.metric(Measure(metric=node.name))).weight
+    mean = node.this if isinstance(node, exp.Filter) else node
+    if isinstance(mean, exp.Avg) and not isinstance(mean.this, exp.Distinct):
+        counted = node.transform(lambda n: exp.Count(this=n.this) if isinstance(n, exp.Avg) else n)
+        return _part(definitions, metric, counted)
+    return None
+
+
+def _core(node: exp.Expr) -> exp.Expr:
+    """Without casts, guards against zero, and constants: none of them changes the weights."""
+    if isinstance(node, _WRAPPERS):
+        return _core(node.this)
+    if isinstance(node, exp.Add | exp.Sub | exp.Mul | exp.Div):
+        if node.right.is_number:
+            return _core(node.left)
+        if node.left.is_number and not isinstance(node, exp.Div):
+            return _core(node.right)
+    return node
+
+
+def _part(definitions: Definitions, metric: Metric, node: exp.Expr) -> Metric:
+    key = "formula" if metric.formula else "sql"
+    return metric.model_copy(update={key: node.sql(definitions.view.dialect)})
+
+
+def _is_amount(definitions: Definitions, metric: Metric) -> bool:
+    tree = _core(definitions.tree(metric.formula or metric.sql))
+    if metric.formula and isinstance(tree, exp.Column):
+        return _is_amount(definitions, definitions.metric(Measure(metric=tree.name)))
+    return not tree.is_number and definitions.is_amount(_part(definitions, metric, tree))
 
 
 class Figure(NamedTuple):
@@ -99,56 +220,3 @@ class Breakdown:
 def format_of(scope: Scope, intent: Intent) -> str:
     form = scope.definitions.metric(intent.measures[0]).format
     return f"currency:{scope.view.conventions.currency or ''}" if form == "currency" else form
-
-
-def break_down(queries: Queries, intent: Intent, named: dict[str, Field]) -> Breakdown:
-    wording = queries.wording
-    compilation = Compilation(wording)
-    shape = shape_of(queries.definitions, queries.definitions.metric(intent.measures[0]))
-    compilation.is_suppressed = queries.suppresses(intent)
-    sql = BreakdownQuery(compilation, intent, shape, named).sql()
-    check_access(wording, compilation)
-    wording.notices += compilation.notices
-    result = queries.run(sql)
-    if result.truncated:
-        raise Declined("too_many_rows", wording.say("attribution_too_large"))
-    check_partial_rows(wording, intent, result)
-    queries.cite(result)
-    form, weights = format_of(queries.scope, intent), ["number"] * 2 * bool(shape.weight)
-    evidence = evidence_of(result, ["plain", "plain", "number", *weights, form, form, f"+{form}"])
-    labels = {name: wording.field(by, in_full=name != by.name) for name, by in named.items()}
-    found = Breakdown(shape, Windows.of(intent), named, labels, result, evidence)
-    for row in evidence.rows:
-        _add(queries.scope, found, row)
-    if compilation.is_suppressed:  # a segment's missing figure may be that of a small group
-        found.segments = [segment for segment in found.segments if segment.change is not None]
-    return found
-
-
-def _add(scope: Scope, found: Breakdown, row: Sequence[Any]) -> None:
-    dimension, text, rows, *weights, now, before, change = row
-    weight_now, weight_before = (weight or 0 for weight in weights or (0, 0))
-    current, previous = Figure(now, weight_now), Figure(before, weight_before)
-    if dimension == DAY:
-        day = date.fromisoformat(text[:10])
-        found.days[day] = current if day >= found.windows.current.start else previous
-        found.rows_by_day[day] = int(rows)
-        return
-    by = found.fields.get(dimension)
-    value = _typed(scope, by, text) if by else None
-    segment = Segment(dimension, by, value, int(rows), current, previous, change)
-    if by:
-        found.segments.append(segment)
-    elif dimension == TOTAL:
-        found.total = segment
-    else:
-        found.others[dimension.removesuffix(OTHERS)] = segment
-
-
-def _typed(scope: Scope, by: Field, text: str | None) -> Scalar | None:
-    column = scope.definitions.column(by)
-    if text is not None and column and column.kind == "boolean":
-        return text.lower() == "true"
-    if text and column and column.kind == "integer" and text.removeprefix("-").isdecimal():
-        return int(text)
-    return text

@@ -1,10 +1,17 @@
-"""Follows the strongest lead into combinations of dimensions, and tests it against noise."""
+"""Finds the segment behind a change.
 
+A lead is a segment that changed more than the rest, rather than one that is merely big. The
+strongest is followed into combinations of dimensions, and tested against day-to-day noise.
+"""
+
+import math
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from statistics import fmean
+from typing import NamedTuple
 
-from steward.agent.analyses.attribution.breakdown import Breakdown, Figure, Segment, break_down
-from steward.agent.analyses.attribution.leads import Lead, excess_of, leads_in, rest_of
-from steward.agent.analyses.attribution.noise import chance_of
+from steward.agent.analyses.attribution.breakdown import Breakdown, Figure, Segment
+from steward.agent.analyses.attribution.breakdown_query import break_down
 from steward.agent.queries.queries import Queries
 from steward.agent.tasks.intent import Filter, Intent
 
@@ -13,6 +20,15 @@ LEADS_TESTED = 2
 MAX_DEPTH = 3
 CONCENTRATED = 0.7  # of its parent's excess, that a narrower segment must hold to replace it
 NARROWER_CHANCE = 0.05
+LEAST_SHARE = 0.2  # of the change, that a lead must account for
+LEAST_ROWS = 20  # with fewer, a segment cannot be told from chance
+LEAST_FREEDOM = 3
+
+
+class Lead(NamedTuple):
+    segment: Segment
+    excess: float  # what the total would not have changed by, had this moved like the rest
+    score: float
 
 
 @dataclass(frozen=True)
@@ -96,3 +112,110 @@ def _inside(queries: Queries, intent: Intent, parent: Breakdown, path: list[Segm
     fields = {name: by for name, by in parent.fields.items() if name != path[-1].dimension}
     narrowed = intent.model_copy(update={"filters": (*intent.filters, *filters)})
     return break_down(queries, narrowed, fields if len(path) < MAX_DEPTH else {})
+
+
+def rest_of(is_amount: bool, total: Figure, part: Figure) -> float | None:
+    """The metric without the part."""
+    if is_amount:
+        return (total.value or 0) - (part.value or 0)
+    weight = total.weight - part.weight
+    if total.value is None or weight <= 1e-9 * total.weight:
+        return None
+    return (total.value * total.weight - (part.value or 0) * part.weight) / weight
+
+
+def excess_of(found: Breakdown, total: Segment, part: Segment) -> float | None:
+    """`found` is the breakdown of the whole, which says how the metric behaves."""
+    is_amount = found.shape.is_amount
+    now, before = total.current.value, total.previous.value
+    rest_now = rest_of(is_amount, total.current, part.current)
+    rest_before = rest_of(is_amount, total.previous, part.previous)
+    if now is None or before is None or rest_now is None or rest_before is None:
+        return None
+    if found.mixes_signs:
+        return (now - before) - scale_by_rows(is_amount, total, part) * (rest_now - rest_before)
+    if before and rest_before / before > 1e-9 and rest_now / before >= 0:
+        return now - before * rest_now / rest_before
+    return (now - before) - (rest_now - rest_before)
+
+
+def scale_by_rows(is_amount: bool, total: Segment, part: Segment) -> float:
+    """The total's change for each unit of the rest's, if every row moved alike."""
+    return total.rows / max(total.rows - part.rows, 1) if is_amount else 1
+
+
+def leads_in(found: Breakdown) -> list[Lead]:
+    """Strongest first: those that pushed the total the way it went, by a material part."""
+    if not found.total.change or found.shape.kind == "other":
+        return []
+    # What comes of a longer or shorter period is no segment's doing.
+    change = found.total.change + (1 - found.day_scale) * (found.total.previous.value or 0)
+    if not change:
+        return []
+    leads = [lead for lead in _scored(found) if lead.excess / change >= LEAST_SHARE]
+    return sorted(leads, key=lambda lead: (lead.segment.rows < LEAST_ROWS, -lead.score))
+
+
+def _scored(found: Breakdown) -> Iterator[Lead]:
+    """The score is the excess over the noise that a segment of that size has."""
+    total, is_amount = found.total, found.shape.is_amount
+
+    def size(segment: Segment) -> float:
+        if is_amount and found.mixes_signs:
+            return segment.rows
+        figures = (segment.current, segment.previous)
+        return sum(abs(f.value or 0) if is_amount else f.weight for f in figures)
+
+    for segment in found.segments:
+        excess = excess_of(found, total, segment)
+        if excess is None or not size(segment) or segment.rows >= total.rows:
+            continue
+        by_rows = segment.rows / total.rows
+        share = size(segment) / size(total) if size(segment) < size(total) else by_rows
+        # A few large rows are noisier than many small ones of the same sum.
+        lumpiness = max(1, share / by_rows) if is_amount else 1
+        yield Lead(segment, excess, abs(excess) / math.sqrt(lumpiness * share / (1 - share)))
+
+
+def chance_of(whole: Breakdown, part: Breakdown) -> float | None:
+    """The two-sided p-value of a t-test on the days. None where they cannot tell."""
+    from scipy.special import stdtr
+
+    is_amount, windows = whole.shape.is_amount, whole.windows
+    pairs = {}
+    for day, figure in whole.days.items():
+        rest = rest_of(is_amount, figure, part.days.get(day, Figure(None)))
+        if figure.value is not None and rest is not None:
+            pairs[day] = (figure.value, rest)
+    # A segment such as a month's name has each day's rows or none, and only restates the dates.
+    is_calendar = all(whole.rows_by_day.get(day) == rows for day, rows in part.rows_by_day.items())
+    if is_calendar or part.total.rows < LEAST_ROWS or whole.hides_days or part.hides_days:
+        return None
+    totals, rests = (sum(pair[side] for pair in pairs.values()) for side in (0, 1))
+    # With this scale, a change that all segments share leaves the gaps where they were.
+    scale = totals / rests if totals * rests > 0 else 1
+    if whole.mixes_signs:
+        scale = scale_by_rows(is_amount, whole.total, part.total)
+    current, previous, history = (
+        [
+            pairs[day][0] - scale * pairs[day][1]
+            for day in (days.every if days else ())
+            if day in pairs
+        ]
+        for days in (windows.current, windows.previous, windows.history)
+    )
+    groups = [gaps for gaps in (current, previous, history) if gaps]
+    freedom = sum(len(gaps) - 1 for gaps in groups)
+    if not (current and previous) or freedom < LEAST_FREEDOM:
+        return None
+    variance = sum(map(_squares, groups)) / freedom
+    shift = abs(fmean(current) - fmean(previous))
+    if shift <= 1e-9 * abs(totals) / len(pairs):
+        return 1
+    error = math.sqrt(variance * (1 / len(current) + 1 / len(previous)))
+    return float(2 * stdtr(freedom, -shift / error)) if error else 0
+
+
+def _squares(gaps: list[float]) -> float:
+    mean = fmean(gaps)
+    return sum((gap - mean) ** 2 for gap in gaps)

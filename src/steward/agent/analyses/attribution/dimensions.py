@@ -1,6 +1,6 @@
 """Chooses the dimensions along which a change is looked for."""
 
-from steward.agent.analyses.attribution.query import DAY, TOTAL
+from steward.agent.analyses.attribution.breakdown import BY_DAY, TOTAL
 from steward.agent.compile.clock import DATED
 from steward.agent.compile.compilation import Compilation
 from steward.agent.compile.plan import Aliases
@@ -23,7 +23,7 @@ def dimensions_for(wording: Wording, intent: Intent) -> dict[str, Field]:
 
 def _named(scope: Scope, fields: list[Field]) -> dict[str, Field]:
     aliases = Aliases()
-    for reserved in (TOTAL, DAY):
+    for reserved in (TOTAL, BY_DAY):
         aliases.new(reserved)
     names = [scope.definitions.dimension(by).name for by in fields]
     named = {}

@@ -43,9 +43,6 @@ attribution_deeper: dig deeper
 attribution_which_measure: Which one should I explain?
 attribution_which_group: Which group do you mean? Ask again with its name.
 attribution_everyone: All of them
-attribution_again_down: why did {question} drop
-attribution_again_up: why did {question} rise
-attribution_again_any: why did {question} change
 attribution_too_long: I explain a change over at most {years} years. Which shorter period do you mean?
 attribution_future: That period has not begun. Which period do you mean?
 attribution_overlap: I need an earlier period that ends before this one starts. Which two should I compare?
@@ -56,3 +53,11 @@ attribution_chart_days: "{name} by day"
 attribution_previous_days: previous period
 attribution_current_days: this period
 attribution_thin_days: looks incomplete
+
+attribution_one_measure: I explain the change in one measure at a time. Which one do you mean?
+attribution_unused: "I cannot explain a change with {parts}. Leave that out, or ask for it as a query."
+attribution_reading_down: the drop in {subject}
+attribution_reading_up: the rise in {subject}
+attribution_reading_any: the change in {subject}
+attribution_reading_along: "{change}, searching {names}"
+attribution_too_many_dimensions: I search at most {limit} dimensions at a time. Which should I leave out?

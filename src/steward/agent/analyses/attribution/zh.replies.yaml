@@ -43,9 +43,6 @@ attribution_deeper: 深入分析
 attribution_which_measure: 要解释哪一个指标？
 attribution_which_group: 你指的是哪个群体？请带上它的名称再问一次。
 attribution_everyone: 不限群体
-attribution_again_down: 为什么{question}下降
-attribution_again_up: 为什么{question}上升
-attribution_again_any: 为什么{question}变化
 attribution_too_long: 归因的周期最长为{years}年。要看哪个较短的周期？
 attribution_future: 该周期尚未开始。你指的是哪个周期？
 attribution_overlap: 对比期必须在本期开始之前结束。要比较哪两个周期？
@@ -56,3 +53,11 @@ attribution_chart_days: 每日{name}
 attribution_previous_days: 对比期
 attribution_current_days: 本期
 attribution_thin_days: 疑似不完整
+
+attribution_one_measure: 我一次只解释一个指标的变化。你指的是哪一个？
+attribution_unused: 解释变化时无法使用 {parts}。请去掉它，或改为查询。
+attribution_reading_down: 下降的原因：{subject}
+attribution_reading_up: 上升的原因：{subject}
+attribution_reading_any: 变化的原因：{subject}
+attribution_reading_along: "{change}，检查{names}"
+attribution_too_many_dimensions: 我一次最多检查{limit}个维度。要去掉哪些？

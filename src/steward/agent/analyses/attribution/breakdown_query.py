@@ -1,23 +1,94 @@
-"""One statement for the totals, the days and every dimension. It reads each row once."""
+"""Fetches a breakdown: one statement for the totals, the days and every dimension."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from datetime import date
+from typing import Any
 
 from sqlglot import exp
 
-from steward.agent.analyses.attribution.shapes import Shape
-from steward.agent.analyses.attribution.windows import Days, Windows
+from steward.agent.analyses.attribution.breakdown import (
+    BY_DAY,
+    OTHERS,
+    TOTAL,
+    Breakdown,
+    Days,
+    Figure,
+    Segment,
+    Shape,
+    Windows,
+    format_of,
+    shape_of,
+)
 from steward.agent.compile.aggregate import ordered
 from steward.agent.compile.blocks import Block, Group, Rows, rows_of
 from steward.agent.compile.compilation import Compilation
 from steward.agent.compile.measures import divided, or_zero
 from steward.agent.compile.spelling import grouped
-from steward.agent.tasks.intent import Field, Intent, Measure
+from steward.agent.queries.checks import check_access
+from steward.agent.queries.evidence import evidence_of
+from steward.agent.queries.hidden_rows import check_partial_rows
+from steward.agent.queries.queries import Queries
+from steward.agent.scope.scope import Scope
+from steward.agent.tasks.asking import Declined
+from steward.agent.tasks.intent import Field, Intent, Measure, Scalar
 from steward.catalog.model import Metric
 
-TOTAL, DAY, OTHERS = "total", "day", " (others)"
 MAX_VALUES = 100  # of a dimension; the rest become one row, so the result's size is bounded
 _CURRENT, _PREVIOUS = 1, 0
+
+
+def break_down(queries: Queries, intent: Intent, named: dict[str, Field]) -> Breakdown:
+    wording = queries.wording
+    compilation = Compilation(wording)
+    shape = shape_of(queries.definitions, queries.definitions.metric(intent.measures[0]))
+    compilation.is_suppressed = queries.suppresses(intent)
+    sql = BreakdownQuery(compilation, intent, shape, named).sql()
+    check_access(wording, compilation)
+    wording.notices += compilation.notices
+    result = queries.run(sql)
+    if result.truncated:
+        raise Declined("too_many_rows", wording.say("attribution_too_large"))
+    check_partial_rows(wording, intent, result)
+    queries.cite(result)
+    form, weights = format_of(queries.scope, intent), ["number"] * 2 * bool(shape.weight)
+    evidence = evidence_of(result, ["plain", "plain", "number", *weights, form, form, f"+{form}"])
+    labels = {name: wording.field(by, in_full=name != by.name) for name, by in named.items()}
+    found = Breakdown(shape, Windows.of(intent), named, labels, result, evidence)
+    for row in evidence.rows:
+        _add(queries.scope, found, row)
+    if compilation.is_suppressed:  # a segment's missing figure may be that of a small group
+        found.segments = [segment for segment in found.segments if segment.change is not None]
+    return found
+
+
+def _add(scope: Scope, found: Breakdown, row: Sequence[Any]) -> None:
+    dimension, text, rows, *weights, now, before, change = row
+    weight_now, weight_before = (weight or 0 for weight in weights or (0, 0))
+    current, previous = Figure(now, weight_now), Figure(before, weight_before)
+    if dimension == BY_DAY:
+        day = date.fromisoformat(text[:10])
+        found.days[day] = current if day >= found.windows.current.start else previous
+        found.rows_by_day[day] = int(rows)
+        return
+    by = found.fields.get(dimension)
+    value = _typed(scope, by, text) if by else None
+    segment = Segment(dimension, by, value, int(rows), current, previous, change)
+    if by:
+        found.segments.append(segment)
+    elif dimension == TOTAL:
+        found.total = segment
+    else:
+        found.others[dimension.removesuffix(OTHERS)] = segment
+
+
+def _typed(scope: Scope, by: Field, text: str | None) -> Scalar | None:
+    column = scope.definitions.column(by)
+    if text is not None and column and column.kind == "boolean":
+        return text.lower() == "true"
+    if text and column and column.kind == "integer" and text.removeprefix("-").isdecimal():
+        return int(text)
+    return text
 
 
 class BreakdownQuery:
@@ -29,7 +100,10 @@ class BreakdownQuery:
         self._is_whole = not compilation.is_suppressed  # so a group that is absent is zero
         self._compilation, self._shape, self._windows = compilation, shape, Windows.of(intent)
         self._intent = intent.model_copy(update={"grain": "day"})
-        self._groups = [Group(DAY, None), *(Group(name, field) for name, field in fields.items())]
+        self._groups = [
+            Group(BY_DAY, None),
+            *(Group(name, field) for name, field in fields.items()),
+        ]
         self._aggregates: dict[tuple[Rows, str | None], str] = {}
 
     def sql(self) -> str:
@@ -42,7 +116,7 @@ class BreakdownQuery:
         by_change = self._shape.is_amount and self._is_whole
         size = "ABS(current_value - previous_value)" if by_change else "row_count"
         place = f"ROW_NUMBER() OVER (PARTITION BY dimension ORDER BY {size} DESC, segment)"
-        is_listed = f"dimension = '{DAY}' OR {place} <= {MAX_VALUES}"
+        is_listed = f"dimension = '{BY_DAY}' OR {place} <= {MAX_VALUES}"
         figures = paired.named_selects[2:]
         ranked = exp.select(
             f"CASE WHEN {is_listed} THEN dimension ELSE dimension || '{OTHERS}' END AS dimension",
@@ -59,16 +133,16 @@ class BreakdownQuery:
         ).from_(self._name("paired"))
         change = "SUM(own_current_value) - SUM(own_previous_value)"
         weight = "" if self._shape.is_amount else " * SUM(own_row_count)"
-        last = f"WHEN dimension = '{DAY}' THEN 3 WHEN dimension LIKE '%{OTHERS}' THEN 2"
+        last = f"WHEN dimension = '{BY_DAY}' THEN 3 WHEN dimension LIKE '%{OTHERS}' THEN 2"
         order = [
             ordered(_parsed(f"CASE WHEN dimension = '{TOTAL}' THEN 0 {last} ELSE 1 END")),
-            ordered(_parsed(f"CASE WHEN dimension = '{DAY}' THEN segment END")),
+            ordered(_parsed(f"CASE WHEN dimension = '{BY_DAY}' THEN segment END")),
             ordered(_parsed(f"ABS({change}){weight}"), descending=True),
             *(ordered(exp.column(name)) for name in ("dimension", "segment")),
         ]
         query = (
             exp.select("dimension", "segment", *(f"SUM(own_{name}) AS {name}" for name in figures))
-            .select(f"CASE WHEN dimension <> '{DAY}' THEN {change} END AS value_change")
+            .select(f"CASE WHEN dimension <> '{BY_DAY}' THEN {change} END AS value_change")
             .from_(self._name("ranked"))
             .group_by("dimension", "segment")
             .order_by(*order)

@@ -1,25 +1,68 @@
-"""An explanation in sentences. Every figure is a cell of a result, or computed from such cells."""
+"""An explanation as sentences, JSON and a chart. Every figure comes from a result's cells."""
 
 import math
 from collections.abc import Sequence
 from datetime import date
+from typing import Any
 
-from steward.agent.analyses.attribution.breakdown import Breakdown, Segment, format_of
-from steward.agent.analyses.attribution.cause import Cause
-from steward.agent.analyses.attribution.explain import Explanation, effect_of
-from steward.agent.analyses.attribution.factors import Factor
-from steward.agent.analyses.attribution.phrases import Direction
-from steward.agent.analyses.attribution.windows import Days
-from steward.agent.present.sentence import LONGEST_LABEL, finished, setting
+from steward.agent.analyses.attribution.breakdown import Breakdown, Days, Segment, format_of
+from steward.agent.analyses.attribution.cause import Cause, excess_of
+from steward.agent.analyses.attribution.factors import Factor, mix_and_rate
+from steward.agent.analyses.attribution.run import Attribution, Explanation, Premise, effect_of
+from steward.agent.analyses.entity_events.wording import subtitled
+from steward.agent.present.basis import basis_of
+from steward.agent.present.chart import MAX_POINTS, WIDTH, Spec, framed, time_axis, value_axis
+from steward.agent.present.sentence import LONGEST_LABEL, capitalised, finished, setting
+from steward.agent.queries.access_scope import scope_of
+from steward.agent.tasks.answer import Answer
+from steward.agent.tasks.intent import Measure
 from steward.agent.wording.cells import format_cell
 from steward.agent.wording.wording import Wording
 
 SEGMENTS_TOLD = 5
 LARGEST_SHARE = 3
+SEGMENTS_LISTED = 30
+Json = dict[str, Any]
+BARS = 10
+BLUE, ORANGE, RED = "#4c78a8", "#f58518", "#e45756"
+
+
+def present_attribution(attribution: Attribution, wording: Wording) -> Answer:
+    found, factors, premise = attribution
+    words, scope = ExplanationText(wording, found), scope_of(wording, found.whole.result)
+    lines = [
+        wording.say("gap").join(filter(None, [words.warning(), words.complete_days(scope)])),
+        capitalised(words.premise(premise)),
+        words.headline(scope),
+        words.per_day(),
+        words.factors(factors.found),
+        words.segments(),
+        words.cause(),
+    ]
+    main, *others = found.evidence
+    evidence = (main, *factors.evidence, *others)
+    return wording.answer(
+        "\n".join(filter(None, lines)),
+        evidence=evidence,
+        analysis=document_of(found, factors.found),
+        chart=chart_of(wording, found, words),
+        basis=basis_of(wording.scope, *rests_on(found, factors.found)),
+        suggestions=(wording.say("attribution_deeper"),),
+        steps=(
+            wording.say("attribution_step"),
+            *(wording.say("step_ran", record=each.audit_id) for each in evidence),
+        ),
+    )
+
+
+def rests_on(found: Explanation, factors: Sequence[Factor]) -> tuple[object, ...]:
+    """Returns the query, the dimensions and the metrics behind an explanation's figures."""
+    metrics = [Measure(metric=each.name) for each in factors if each.current is not None]
+    return (found.intent, *found.whole.fields.values(), *metrics)
 
 
 class ExplanationText:
-    """A sentence that does not apply is empty."""
+    """The sentences of an explanation. One that does not apply is empty."""
 
     def __init__(self, wording: Wording, explanation: Explanation) -> None:
         self._wording, self._found = wording, explanation
@@ -46,11 +89,11 @@ class ExplanationText:
             self._wording, self._moved(complete.total), [days, scope] if scope else [days]
         )
 
-    def premise(self, direction: Direction) -> str:
+    def premise(self, premise: Premise | None) -> str:
         change = self._found.whole.total.change
-        if change is None or direction == "any" or change * (1 if direction == "up" else -1) > 0:
+        if change is None or premise is None or change * (1 if premise == "up" else -1) > 0:
             return ""
-        return self._say(f"not_{direction}", name=self.name)
+        return self._say(f"not_{premise}", name=self.name)
 
     def headline(self, scope: str) -> str:
         wording, whole = self._wording, self._found.whole
@@ -185,3 +228,125 @@ class ExplanationText:
 def _has_growth(now: float, before: float) -> bool:
     """A percentage of a negative figure, or across zero, misleads."""
     return before > 0 and now >= 0
+
+
+def document_of(found: Explanation, factors: Sequence[Factor]) -> Json:
+    cause = found.cause
+    return {
+        "kind": "attribution",
+        **_totals(found.whole),
+        "factors": [{"name": factor.name, "effect": factor.effect} for factor in factors],
+        "segments": [_segment(found.whole, s) for s in found.largest[:SEGMENTS_LISTED]],
+        "incomplete_days": [day.isoformat() for day in found.thin],
+        "complete": _totals(found.complete) if found.complete else None,
+        "cause": _cause(cause) if cause and cause.is_confirmed else None,
+        "lead": _cause(cause) if cause else None,
+    }
+
+
+def _totals(found: Breakdown) -> Json:
+    figures = (found.total.current, found.total.previous)
+    periods = {
+        name: {"start": days.start.isoformat(), "end": days.end.isoformat(), "value": figure.value}
+        for (name, days), figure in zip(found.windows._asdict().items(), figures, strict=True)
+    }
+    return {**periods, "change": found.total.change}
+
+
+def _figures(segment: Segment) -> Json:
+    current, previous = segment.current.value, segment.previous.value
+    return {"current": current, "previous": previous, "change": segment.change}
+
+
+def _segment(found: Breakdown, segment: Segment) -> Json:
+    listed = {"dimension": segment.dimension, "value": segment.value, **_figures(segment)}
+    if found.shape.kind != "other":
+        listed["excess"] = excess_of(found, found.total, segment)
+    if found.shape.kind == "ratio":
+        listed |= mix_and_rate(found.total, segment.current, segment.previous)._asdict()
+    return listed
+
+
+def _cause(cause: Cause) -> Json:
+    where = {segment.dimension: segment.value for segment in cause.path}
+    return {"where": where, **_figures(cause.path[-1]), "excess": cause.excess}
+
+
+def chart_of(wording: Wording, found: Explanation, words: ExplanationText) -> Spec | None:
+    bars = None if found.thin else segment_chart(wording, found, words)
+    return bars or day_chart(wording, found, words)
+
+
+def segment_chart(wording: Wording, found: Explanation, words: ExplanationText) -> Spec | None:
+    whole = found.searched
+    effects = [(segment, effect_of(whole, segment)) for segment in whole.segments]
+    largest = sorted(effects, key=lambda pair: -abs(pair[1]))[:BARS]
+    bars = [{"segment": words.label([s]), "effect": effect} for s, effect in largest if effect]
+    if not bars or whole.shape.kind == "other":
+        return None
+    label = wording.say("column_change", name=words.name)
+    days = wording.period(whole.windows.current.period)
+    return _framed(
+        wording,
+        found,
+        wording.say("attribution_chart_segments", name=words.name, days=days),
+        {
+            "width": WIDTH,
+            "height": 26 * len(bars),
+            "data": {"values": bars},
+            "mark": "bar",
+            "encoding": {
+                "y": {"field": "segment", "type": "nominal", "sort": None, "title": None},
+                "x": value_axis("effect", label, words.format),
+                "color": {"condition": {"test": "datum.effect < 0", "value": RED}, "value": BLUE},
+            },
+        },
+    )
+
+
+def day_chart(wording: Wording, found: Explanation, words: ExplanationText) -> Spec | None:
+    whole, thin = found.whole, set(found.thin)
+    names = [wording.say(f"attribution_{key}_days") for key in ("previous", "current", "thin")]
+    empty = 0 if whole.shape.is_amount and not whole.hides_days else None
+    points = [
+        {
+            "day": day.isoformat(),
+            "value": whole.days[day].value if day in whole.days else empty,
+            "series": names[2] if day in thin else name,
+            "period": name,
+        }
+        for name, days in zip(names, reversed(whole.windows), strict=False)
+        for day in days.every
+    ]
+    if not whole.days or not 2 < len(points) <= MAX_POINTS:
+        return None
+    scale = {"domain": names[: 2 + bool(thin)], "range": [BLUE, ORANGE, RED]}
+    line = {
+        "mark": {"type": "line", "color": "#999", "strokeWidth": 1},
+        "encoding": {"detail": {"field": "period"}},
+    }
+    dots = {
+        "mark": {"type": "circle", "opacity": 1, "size": 40 if len(points) < 200 else 10},
+        "encoding": {"color": {"field": "series", "type": "nominal", "scale": scale}},
+    }
+    return _framed(
+        wording,
+        found,
+        wording.say("attribution_chart_days", name=words.name),
+        {
+            "width": WIDTH,
+            "height": 280,
+            "data": {"values": points},
+            "encoding": {
+                "x": time_axis("day", "day", [str(point["day"]) for point in points]),
+                "y": value_axis("value", words.name, words.format),
+            },
+            "layer": [line, dots],
+        },
+    )
+
+
+def _framed(wording: Wording, found: Explanation, title: str, spec: Spec) -> Spec | None:
+    undated = found.intent.model_copy(update={"period": None})  # the title or the axis has it
+    where = setting(wording, undated, scope_of(wording, found.whole.result))
+    return subtitled(wording, framed(capitalised(title), spec), where)

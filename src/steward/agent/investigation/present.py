@@ -1,4 +1,4 @@
-"""A report as Markdown, and as one HTML page that needs nothing else."""
+"""A plan and a finished investigation as answers. The report is Markdown and one HTML page."""
 
 import html
 import re
@@ -6,12 +6,25 @@ from base64 import b64encode
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from steward.agent.analyses.attribution.present import (
+    ExplanationText,
+    chart_of,
+    day_chart,
+    document_of,
+    rests_on,
+    segment_chart,
+)
+from steward.agent.investigation.plan import DEFAULT_DAYS, Plan
+from steward.agent.investigation.run import Outcome
 from steward.agent.language import say
+from steward.agent.present.basis import basis_of
 from steward.agent.present.chart import Spec
 from steward.agent.present.chart_image import render_png
+from steward.agent.present.sentence import capitalised
 from steward.agent.present.typesetting import unbroken
-from steward.agent.tasks.answer import Evidence, File, Language
+from steward.agent.tasks.answer import Answer, Evidence, File, Language
 from steward.agent.wording.cells import format_rows
+from steward.agent.wording.wording import Wording
 
 ROWS_SHOWN = 15
 _PAGE = """<!doctype html>
@@ -35,6 +48,62 @@ img {{ max-width: 100%; width: 44rem }}
 </style>
 {body}</html>
 """
+
+
+def present_plan(plan: Plan, wording: Wording, *, assumes_period: bool) -> Answer:
+    lines = [wording.say("deep_proposal", subject=plan.subject(wording)), *plan.lines(wording)]
+    if assumes_period:
+        lines.append(wording.say("deep_no_period", count=DEFAULT_DAYS))
+    lines.append(wording.say("deep_how_to_edit"))
+    options = (wording.say("deep_run"), wording.say("deep_cancel"))
+    return wording.answer("\n".join(lines), "clarify", options=options)
+
+
+def present_findings(plan: Plan, outcome: Outcome, wording: Wording) -> Answer:
+    """Returns the answer without its files."""
+    found = outcome.explanation
+    blocks = ["\n".join(outcome.summary)]
+    for heading, lines in _sections(outcome, wording).items():
+        if lines:
+            blocks.append("\n".join([heading, *(f"• {line}" for line in lines)]))
+    related = plan.task.related if "related" in plan.steps else ()
+    basis = basis_of(wording.scope, *rests_on(found, outcome.factors), related)
+    return wording.answer(
+        "\n\n".join(blocks),
+        evidence=tuple(evidence for _, evidence in outcome.evidence),
+        analysis={
+            "kind": "deep_analysis",
+            "summary": outcome.summary,
+            "findings": outcome.findings,
+            "ruled_out": outcome.ruled_out,
+            "next_actions": outcome.actions,
+            "attribution": document_of(found.fair, outcome.factors),
+        },
+        chart=chart_of(wording, found, ExplanationText(wording, found)),
+        basis="model_intent" if outcome.has_model_words else basis,
+        steps=tuple(plan.lines(wording)),
+    )
+
+
+def report_files(plan: Plan, outcome: Outcome, wording: Wording) -> tuple[File, ...]:
+    found = outcome.explanation
+    words = ExplanationText(wording, found)
+    charts = [day_chart(wording, found, words), segment_chart(wording, found, words)]
+    sections = {
+        wording.say("deep_summary"): outcome.summary,
+        **_sections(outcome, wording),
+        wording.say("deep_caveats"): list(dict.fromkeys(wording.notices)),
+    }
+    title, drawn = capitalised(plan.subject(wording)), [chart for chart in charts if chart]
+    return Report(wording.language, title, sections, outcome.evidence, drawn).files()
+
+
+def _sections(outcome: Outcome, wording: Wording) -> dict[str, list[str]]:
+    return {
+        wording.say("deep_findings"): outcome.findings,
+        wording.say("deep_ruled_out"): outcome.ruled_out,
+        wording.say("deep_actions"): outcome.actions,
+    }
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,211 @@
+"""Runs the queries that explain a change. Other analyses call `explain_change` too."""
+
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from steward.agent.analyses.attribution.breakdown import Breakdown, Segment, format_of
+from steward.agent.analyses.attribution.breakdown_query import break_down
+from steward.agent.analyses.attribution.cause import Cause, find_cause
+from steward.agent.analyses.attribution.dimensions import MAX_DIMENSIONS, dimensions_for
+from steward.agent.analyses.attribution.factors import Factors, factors_of, is_close, mix_and_rate
+from steward.agent.analyses.query.answer import Table, fetch_table
+from steward.agent.compile.measures import compared_period
+from steward.agent.present.notices import assumptions
+from steward.agent.queries.dates import ask_for_period, intent_of
+from steward.agent.queries.intents import applied, mended
+from steward.agent.queries.queries import Queries
+from steward.agent.queries.sanity.figures import out_of_bounds, swing
+from steward.agent.queries.sanity.freshness import incomplete_days
+from steward.agent.tasks.answer import Evidence
+from steward.agent.tasks.asking import AskBack
+from steward.agent.tasks.intent import Figures, Intent, Period, Span
+from steward.agent.tasks.periods import DAY, between, earlier, step
+from steward.agent.tasks.query import Query
+from steward.agent.wording.wording import Wording
+
+Premise = Literal["down", "up"]
+LONGEST_DAYS = 5 * 366  # of a period, each day of which is a row of the result
+QUERY_PARTS = {"kind", "measures", "groups", "filters", "period", "compare", "dated_by", "zone"}
+
+
+@dataclass(frozen=True)
+class Explanation:
+    intent: Intent
+    whole: Breakdown
+    thin: tuple[date, ...]  # the days of either period whose data looks incomplete
+    complete: Breakdown | None  # the same comparison without them, if any days are left
+    cause: Cause | None  # looked for in complete days only; it may be unconfirmed
+
+    @property
+    def searched(self) -> Breakdown:
+        return self.complete or self.whole
+
+    @property
+    def fair(self) -> "Explanation":
+        """As if only the complete days had been asked about."""
+        if self.complete is None:
+            return self
+        intent = self.complete.windows.applied(self.intent)
+        return Explanation(intent, self.complete, (), None, self.cause)
+
+    @property
+    def evidence(self) -> tuple[Evidence, ...]:
+        steps = (self.whole, self.complete, *(self.cause.inside if self.cause else ()))
+        return tuple(step.evidence for step in steps if step)
+
+    @cached_property
+    def largest(self) -> list[Segment]:
+        return sorted(self.whole.segments, key=lambda s: -abs(effect_of(self.whole, s)))
+
+
+class Attribution(NamedTuple):
+    explanation: Explanation
+    factors: Factors
+    premise: Premise | None
+
+
+def effect_of(found: Breakdown, segment: Segment) -> float:
+    """Its part in the total's change; where there is no such thing, a figure to rank it by."""
+    if found.shape.kind == "ratio":
+        return mix_and_rate(found.total, segment.current, segment.previous).total
+    share = 1 if found.shape.is_amount else segment.rows / found.total.rows
+    return (segment.change or 0) * share
+
+
+def explain_change(queries: Queries, intent: Intent, *, by_segment: bool = True) -> Explanation:
+    """Explains a prepared intent with one measure, a closed `period` and an earlier `compare`.
+
+    Its groups, if any, are the dimensions to search. `ExplanationText` puts the result into words.
+    """
+    wording = queries.wording
+    fields = dimensions_for(wording, intent) if by_segment else {}
+    whole = break_down(queries, intent, fields)
+    _check_sums(wording, whole)
+    windows = whole.windows
+    rows = whole.rows_by_day
+    odd = set() if whole.hides_days else incomplete_days(wording, intent, rows, windows.every)
+    thin = tuple(sorted(day for day in odd if day >= windows.previous.start))
+    if not thin:
+        return Explanation(intent, whole, (), None, find_cause(queries, intent, whole))
+    clean = windows.without(thin)
+    if clean is None:
+        return Explanation(intent, whole, thin, None, None)
+    complete = break_down(queries, clean.applied(intent), fields)
+    cause = find_cause(queries, clean.applied(intent), complete)
+    return Explanation(intent, whole, thin, complete, cause)
+
+
+def _check_sums(wording: Wording, found: Breakdown) -> None:
+    if found.shape.kind != "sum":
+        return
+    for dimension, label in found.labels.items():
+        rest = [found.others[dimension]] if dimension in found.others else []
+        segments = [*found.along(dimension), *rest]
+        scale = sum(abs(s.current.value or 0) + abs(s.previous.value or 0) for s in segments)
+        if not is_close(sum(s.change or 0 for s in segments), found.total.change or 0, scale):
+            wording.note("attribution_sum_differs", name=label)
+
+
+def closed_intent(wording: Wording, query: Query) -> Intent:
+    """Returns the query with both periods closed and apart.
+
+    A period that is still running is set against as many days of the earlier one.
+    """
+    intent = intent_of(wording, query)
+    period, length = intent.period, length_of(intent.period)
+    if not (period and period.start and period.end and length):
+        raise ask_for_period(wording)
+    start, compare, today = period.start, intent.compare or length, wording.today(intent.zone)
+    if start > today:
+        raise AskBack(wording.say("attribution_future"))
+    is_running = period.end >= today and start + step(length.unit, length.count) > today + DAY
+    if is_running:
+        if period.end > today or isinstance(compare, Period):
+            wording.note("attribution_so_far", day=wording.day(today))
+        if isinstance(compare, Period) and compare.start and compare.end:
+            end = min(compare.end, compare.start + (today - start))
+            compare = Period(start=compare.start, end=end)
+        period = period.model_copy(update={"end": today})
+    _check_length(wording, period)
+    intent = intent.model_copy(update={"period": period, "compare": compare})
+    before = compared_period(intent) or earlier(period, length)
+    if not (before.start and before.end and before.end < start):
+        raise AskBack(wording.say("attribution_overlap"))
+    _check_length(wording, before)
+    return intent
+
+
+def length_of(period: Period | None) -> Span | None:
+    """Returns how far back the previous period lies, or None unless the period has both ends."""
+    if not (period and period.start and period.end):
+        return None
+    return period.length or between(period.start, period.end).length
+
+
+def _check_length(wording: Wording, period: Period) -> None:
+    if period.start and period.end and (period.end - period.start).days > LONGEST_DAYS:
+        raise AskBack(wording.say("attribution_too_long", years=LONGEST_DAYS // 366))
+
+
+def unexplained_parts(query: Query) -> list[str]:
+    """Returns the names of the fields that are set and mean nothing to an explanation."""
+    return [name for name in query.model_dump(exclude_defaults=True) if name not in QUERY_PARTS]
+
+
+def mended_query(queries: Queries, query: Query) -> Query:
+    """Checks that the query's change can be explained, and returns it as the person mended it."""
+    wording = queries.wording
+    if parts := unexplained_parts(query):
+        raise AskBack(wording.say("attribution_unused", parts=wording.listed(parts)))
+    if len(query.measures) != 1:
+        raise AskBack(wording.say("attribution_one_measure"))
+    if len(query.groups) > MAX_DIMENSIONS:
+        raise AskBack(wording.say("attribution_too_many_dimensions", limit=MAX_DIMENSIONS))
+    intent = mended(queries, closed_intent(wording, query))
+    return query.model_copy(update={name: getattr(intent, name) for name in Figures.model_fields})
+
+
+def attribute(queries: Queries, query: Query, premise: Premise | None) -> Attribution | Table:
+    """Explains a mended query's change. With no rows, it returns the table that says why."""
+    intent = applied(queries, closed_intent(queries.wording, query))
+    found = explain_change(queries, intent)
+    if not found.whole.total.rows:
+        return empty_table(queries, intent)
+    factors = factors_for(queries, found)
+    note_caveats(queries, found)
+    return Attribution(found, factors, premise)
+
+
+def empty_table(queries: Queries, intent: Intent) -> Table:
+    return fetch_table(queries, intent.model_copy(update={"groups": (), "compare": None}))
+
+
+def factors_for(queries: Queries, found: Explanation) -> Factors:
+    """Returns the factors. A ratio is split along the cause's dimension, if there is a cause."""
+    cause = found.cause
+    dimension = cause.path[0].dimension if cause and cause.is_confirmed else ""
+    return factors_of(queries, found.intent, found.whole, dimension)
+
+
+def note_caveats(queries: Queries, found: Explanation) -> None:
+    """Adds the notices of an explanation, with its warnings first."""
+    wording, whole, measure = queries.wording, found.whole, found.intent.measures[0]
+    name, form = wording.measure(measure), format_of(wording.scope, found.intent)
+    if found.thin:
+        wording.notices.insert(0, wording.say("attribution_incomplete_notice"))
+    now, before = whole.total.current.value, whole.total.previous.value
+    wording.notices[:0] = [
+        *out_of_bounds(wording, measure, [now, before], form),
+        *swing(wording, name, before, now, form),
+    ]
+    if whole.windows.differ_in_weekdays:
+        wording.note("attribution_weekdays")
+    if len(whole.fields) > 1:
+        wording.note("attribution_overlap_notice")
+    if whole.fields and whole.shape.kind == "distinct":
+        wording.note("attribution_distinct", name=name)
+    if whole.fields:
+        wording.note("attribution_searched", names=wording.listed(whole.labels.values()))
+    wording.notices += assumptions(queries, found.intent, whole.evidence)
