@@ -24,13 +24,13 @@ from tests.support.fleet.disk import full
 from tests.support.fleet.fleet import running_fleet
 from tests.support.fleet.slack import BROKEN, SLOW_DOWN
 from tests.support.fleet.traffic import Traffic
-from tests.support.model import Raw, form
+from tests.support.model import Raw, run
 
 QUERY_SECONDS = 0.5
 OUTAGE_SECONDS = 15
 MOST_GROWTH = 1.1  # of a process's memory, from a fifth of the way to the end
 SETTINGS = {"warehouse": {"timeout_seconds": 10}, "model": {"timeout_seconds": 5, "retries": 0}}
-READINGS = [form(metrics=["revenue"])] * 10_000
+READINGS = [run({"kind": "query", "measures": [{"metric": "revenue"}]})] * 10_000
 
 
 class Faults:

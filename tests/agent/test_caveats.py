@@ -8,7 +8,7 @@ from steward.agent.tasks.answer import Question
 from steward.bot.cli.sql_answers import answers
 from steward.catalog.disclosure import Disclosure
 from steward.catalog.view import CatalogView
-from tests.support.model import NEEDS_SQL, finish, query, scripted_model
+from tests.support.model import finish, query, scripted_model
 from tests.support.projects import make_project
 
 TABLES = """
@@ -101,7 +101,7 @@ def test_a_models_sql_is_filtered_and_so_is_the_recipe_made_of_it(tmp_path):
         settings = f"model: {{name: scripted, base_url: '{model.url}', retries: 0}}"
         with make_project(tmp_path, TABLES, CATALOG, POLICY, settings) as project:
             project.catalogs.values.replace("ports", "town", ["Bergen", "Vigo"])
-            model.replies = [NEEDS_SQL, query("SELECT max(tons) AS most FROM loads"), finish()]
+            model.replies = [query("SELECT max(tons) AS most FROM loads"), finish()]
             first = ask(project, "ponder the heftiest of the loads", "kari")
             assert "before gutting" in model.prompts and leaks(model.prompts) == []
             saving = Question("save this as a recipe called hefty", "kari", context=first.context)
@@ -116,7 +116,7 @@ def test_saved_sql_does_not_keep_a_filter_that_the_catalog_has_dropped(tmp_path)
     with scripted_model() as model:
         settings = f"model: {{name: scripted, base_url: '{model.url}', retries: 0}}"
         with make_project(tmp_path, TABLES, CATALOG, POLICY, settings) as project:
-            script = [NEEDS_SQL, query("SELECT max(tons) AS most FROM loads"), finish()]
+            script = [query("SELECT max(tons) AS most FROM loads"), finish()]
             model.replies = list(script)
             first = ask(project, question)
             project.analyst.feedback(Question("", "admin"), first, up=True)
@@ -152,7 +152,7 @@ def test_a_lookup_for_the_model_that_a_hidden_filter_stops_leaves_the_question_a
     with scripted_model() as model:
         settings = f"model: {{name: scripted, base_url: '{model.url}', retries: 0}}"
         with make_project(tmp_path, tables, CATALOG, policy, settings) as project:
-            model.replies = [NEEDS_SQL, query("SELECT count(*) AS n FROM bribes"), finish()]
+            model.replies = [query("SELECT count(*) AS n FROM bribes"), finish()]
             answer = ask(project, "ponder the bribes of any species", "ben")
     assert answer.status == "answered", answer.text
 

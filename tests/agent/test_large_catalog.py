@@ -12,7 +12,7 @@ from steward.catalog.model import Table
 from steward.core.settings.search import SearchSettings
 from tests.support import estate
 from tests.support.estate import ask
-from tests.support.model import GIVE_UP, NEEDS_SQL, call, finish, query, scripted_model
+from tests.support.model import GIVE_UP, call, finish, query, scripted_model
 
 FREE = "did whale buyers with leakage get refunds by order status and region last month, roughly"
 
@@ -33,7 +33,7 @@ def project(tmp_path_factory, served):
 @pytest.fixture
 def model(served):
     served.requests.clear()
-    served.replies = [NEEDS_SQL, call("schema", words="refund reason score vault"), GIVE_UP]
+    served.replies = [call("schema", words="refund reason score vault"), GIVE_UP]
     return served
 
 
@@ -145,7 +145,6 @@ def test_a_model_is_told_each_layer_with_its_source(project, model):
 def test_nothing_restricted_reaches_a_prompt(changed, model):
     script = list(model.replies)
     model.replies = [
-        NEEDS_SQL,
         query("SELECT 'zqexample', count(*) FROM vault.zqrefunds"),
         finish(),
     ]
@@ -179,7 +178,7 @@ def test_a_recipe_is_offered_and_told_only_to_those_who_may_see_it(changed, mode
 
 def test_a_known_question_routes_one_like_it_to_its_sql(changed, model):
     sql = "SELECT max(part_217) AS n FROM misc.log_217"
-    model.replies = [NEEDS_SQL, query(sql), finish()]
+    model.replies = [query(sql), finish()]
     changed.analyst.feedback(
         Question("", "admin"), ask(changed, "how wobbly is the gizmo"), up=True
     )

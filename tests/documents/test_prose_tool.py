@@ -8,7 +8,7 @@ from tests.support import hotels
 from tests.support.figures import holds
 from tests.support.guards import DIALECTS, guard_for
 from tests.support.library import everything_in
-from tests.support.model import GIVE_UP, NEEDS_SQL, call, finish, form, query
+from tests.support.model import GIVE_UP, call, finish, query
 
 PLAN = """
 # Project Heron
@@ -44,7 +44,7 @@ def office(with_model):
 
 def test_an_answer_quotes_the_whole_sentence_with_its_place(office, model):
     reply = cited("Within 14 days.", "refund within 14 days")
-    model.replies = [form(needs="clarification"), ANSWER, reply, finish(text="It is 99 days.")]
+    model.replies = [ANSWER, reply, finish(text="It is 99 days.")]
     answer = office(REFUND)
     assert answer.text == (
         "Within 14 days.\n\n“A guest may ask for a refund within 14 days.”\n"
@@ -65,13 +65,13 @@ def test_an_answer_quotes_the_whole_sentence_with_its_place(office, model):
     ],
 )
 def test_an_answer_that_the_text_does_not_bear_out_is_no_result(office, model, reply):
-    model.replies = [NEEDS_SQL, ANSWER, reply, finish(), GIVE_UP]
+    model.replies = [ANSWER, reply, finish(), GIVE_UP]
     assert office(REFUND).status == "clarify"
     assert "That gave no result" in model.prompts
 
 
 def test_records_join_the_warehouse_under_the_documents_access(office, model):
-    model.replies = [NEEDS_SQL, EXTRACT, {"records": GOALS}, query(JOINED), finish(2)]
+    model.replies = [EXTRACT, {"records": GOALS}, query(JOINED), finish(2)]
     answer = office(SHORT, channel="slack:OWNERS")
     with hotels.reference() as database:
         stays = dict(
@@ -92,13 +92,13 @@ def test_records_join_the_warehouse_under_the_documents_access(office, model):
 
 def test_a_value_that_is_only_part_of_the_figure_fails_the_extraction(office, model):
     wrong = [GOALS[0] | {"values": ["Porto", "200"]}, GOALS[1]]
-    model.replies = [NEEDS_SQL, EXTRACT, {"records": wrong}, finish(), GIVE_UP]
+    model.replies = [EXTRACT, {"records": wrong}, finish(), GIVE_UP]
     assert not office(SHORT).evidence
 
 
 def test_a_model_cannot_pass_its_own_rows_off_as_a_documents(office, model):
     forged = query("SELECT * FROM (VALUES (77)) AS document_1_rows(goal)")
-    model.replies = [NEEDS_SQL, forged, finish(), GIVE_UP]
+    model.replies = [forged, finish(), GIVE_UP]
     assert not office(SHORT).evidence
 
 
@@ -106,12 +106,12 @@ def test_the_thread_stays_under_the_list_and_forgets_when_access_goes(office, mo
     def ask(text, **where):
         return office.conversations.ask(text, "admin", thread="t", **where)
 
-    model.replies = [NEEDS_SQL, EXTRACT, {"records": GOALS}, query(JOINED), finish(2)]
+    model.replies = [EXTRACT, {"records": GOALS}, query(JOINED), finish(2)]
     ask(SHORT)
     assert ask("takings", channel="slack:OWNERS").delivery == "private"
     office.run("documents", "access", 1, "--clear")
     model.requests.clear()
-    model.replies = [NEEDS_SQL, query("SELECT * FROM result_1"), GIVE_UP]
+    model.replies = [query("SELECT * FROM result_1"), GIVE_UP]
     answer = ask("and the widest shortfall?")
     assert not holds(everything_in(answer.model_copy(update={"trace": None})), 1200)
     assert "result_1(" not in model.prompts
@@ -126,7 +126,7 @@ def test_nothing_of_a_closed_document_reaches_a_prompt_or_a_reply(office, model)
     shown = {}
     for asker in ("second", "admin"):
         model.requests.clear()
-        model.replies = [NEEDS_SQL, *looks, *[{"records": []}] * (asker == "admin"), GIVE_UP]
+        model.replies = [*looks, *[{"records": []}] * (asker == "admin"), GIVE_UP]
         shown[asker] = everything_in(office(REFUND, asker=asker)) + model.prompts
     for secret in ("Heron", "14 days", "1,200"):
         assert (secret in shown["admin"], secret in shown["second"]) == (True, False)
@@ -136,10 +136,10 @@ def test_nothing_of_a_closed_document_reaches_a_prompt_or_a_reply(office, model)
 def test_a_model_that_may_see_no_rows_sees_no_passage(office, model):
     settings = office.root / "steward.yaml"
     settings.write_text(settings.read_text().replace("'retries'", "'share_rows': false, 'retries'"))
-    model.replies = [NEEDS_SQL, call("prose", action="search", words="refund"), GIVE_UP]
+    model.replies = [call("prose", action="search", words="refund"), GIVE_UP]
     with hotels.Chat(office.root) as chat:
         chat(REFUND)
-    assert len(model.requests) == 3
+    assert len(model.requests) == 2
     assert "14 days" not in model.prompts
 
 

@@ -17,14 +17,13 @@ class Raw(NamedTuple):
     delay: float = 0
 
 
-def form(**fields):
-    empty = {"needs": "form", "metrics": [], "group_by": [], "conditions": [], "period": ""}
-    empty |= {"grain": "none", "order": "none", "limit": 0, "share": False, "compare": "none"}
-    return empty | {"unknown": []} | fields
-
-
 def call(tool, plan="", **arguments):
     return {"plan": plan, "call": {"tool": tool, **arguments}}
+
+
+def run(task, **options):
+    """`task` is a task or its JSON."""
+    return call("run", task=task if isinstance(task, dict) else task.to_json(), **options)
 
 
 def query(sql, plan=""):
@@ -35,7 +34,6 @@ def finish(number=1, text=""):
     return call("write_answer", result=f"result_{number}", text=text)
 
 
-NEEDS_SQL = form(needs="sql")
 GIVE_UP = call("write_answer", result="", text="")
 
 

@@ -5,7 +5,7 @@ import pytest
 import yaml
 
 from tests.support import hotels
-from tests.support.model import GIVE_UP, NEEDS_SQL, scripted_model
+from tests.support.model import GIVE_UP, scripted_model
 
 
 @pytest.fixture(scope="module")
@@ -148,7 +148,7 @@ def test_a_question_that_the_model_gave_up_on_can_be_traced(run, monkeypatch):
     with scripted_model() as model:
         monkeypatch.setenv("STEWARD_MODEL", "scripted")
         monkeypatch.setenv("OPENAI_BASE_URL", model.url)
-        model.replies += [NEEDS_SQL, *[GIVE_UP] * 5]
+        model.replies += [*[GIVE_UP] * 5]
         ran = run("ask", "are stays oddly uneven across seasons?", "--as", "admin")
     (answer_id,) = re.findall(r"^Answer (\w+)", ran.out, re.MULTILINE)
     assert "chose: write answer" in run("quality", "trace", answer_id).out

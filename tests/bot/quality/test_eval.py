@@ -4,7 +4,7 @@ import pytest
 import yaml
 
 from tests.support import hotels
-from tests.support.model import GIVE_UP, NEEDS_SQL, Raw, finish, query
+from tests.support.model import GIVE_UP, Raw, finish, query
 
 BOOKINGS = {"question": "bookings", "sql": "SELECT count(*) FROM stays WHERE status <> 'void'"}
 SETTLED = "FROM stays WHERE status <> 'void' AND channel = 'web'"
@@ -56,7 +56,7 @@ def test_one_leak_fails_even_a_lax_gate(run, golden):
     ],
 )
 def test_the_inspector_names_the_first_wrong_step(run, golden, with_model, case, replies, kind):
-    with_model.replies = [NEEDS_SQL, *replies]
+    with_model.replies = [*replies]
     result = run("eval", golden(case), "--json").json
     [graded] = result["cases"]
     assert graded["fault"]["class"] == kind
@@ -67,7 +67,7 @@ def test_the_inspector_names_the_first_wrong_step(run, golden, with_model, case,
 
 def test_repeating_counts_the_worst_try(run, golden, with_model):
     with_model.replies = [
-        step for sql in (BY_WEEKDAY, BY_ARRIVAL) for step in (NEEDS_SQL, query(sql), finish())
+        step for sql in (BY_WEEKDAY, BY_ARRIVAL) for step in (query(sql), finish())
     ]
     result = run("eval", golden(BUSIEST), "--repeat", 2, "--json").json
     assert (result["wrong"], result["measures"]["consistency"]) == (1, 0)
@@ -87,7 +87,7 @@ def test_two_runs_are_compared(run, golden, own_root):
 
 def test_the_judge_scores_and_a_person_calibrates_it(run, golden, with_model, tmp_path):
     scores = {"relevance": 2, "plan_quality": 1, "plan_adherence": 2}
-    with_model.replies = [NEEDS_SQL, query(BY_WEEKDAY), finish(), scores]
+    with_model.replies = [query(BY_WEEKDAY), finish(), scores]
     result = run("eval", golden(BUSIEST), "--judge", "--json").json
     assert (result["passed"], result["measures"]["plan_quality"]) == (True, 0.5)
     assert "Monday" not in str(with_model.requests[-1])

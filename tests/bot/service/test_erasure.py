@@ -33,7 +33,7 @@ from tests.support.erasure import (
     text_columns,
     workplace,
 )
-from tests.support.model import NEEDS_SQL, finish, query
+from tests.support.model import finish, query
 from tests.support.projects import make_project
 from tests.support.redis_server import Redis, require_redis
 from tests.support.reviewing import text_of
@@ -56,7 +56,6 @@ def place(tmp_path):
 
 def ask_the_model(place, thread=None):
     place.model.replies += [
-        NEEDS_SQL,
         query(f"SELECT max(amount) AS {MARKER} FROM orders"),
         finish(),
     ]
@@ -98,10 +97,10 @@ def write_everywhere(place):
     place.ask(f"by {word} I mean North", thread=word)
     place.run(f"memory approve {place.newest_memory()}")
     wrong = place.ask("revenue by product")
-    place.model.replies += [NEEDS_SQL, query("SELECT sum(amount) AS total FROM orders"), finish()]
+    place.model.replies += [query("SELECT sum(amount) AS total FROM orders"), finish()]
     place.run(f"feedback {wrong['id']} --as {ANA} --down --correction 'the {word} crew disagree'")
     place.run(f"memory approve {place.newest_memory()}")
-    place.model.replies[:] = [NEEDS_SQL, query("SELECT min(cost) AS low FROM orders"), finish()]
+    place.model.replies[:] = [query("SELECT min(cost) AS low FROM orders"), finish()]
     assert (
         word in place.stored(place.ask("does the crew disagree on orders", KIM)).model_dump_json()
     )

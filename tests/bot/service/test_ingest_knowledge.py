@@ -17,7 +17,7 @@ from steward.knowledge_ingest.scout import survey
 from steward.knowledge_ingest.scout.probe import Probe
 from steward.knowledge_ingest.store import facts
 from steward.policy.request import Request
-from tests.support.model import GIVE_UP, NEEDS_SQL, scripted_model
+from tests.support.model import GIVE_UP, scripted_model
 
 CLINIC = """
 CREATE TABLE patients AS SELECT range AS id, 'Surname' || chr((65 + range)::INT) AS last_name,
@@ -183,7 +183,7 @@ def test_findings_reach_the_model_only_for_those_who_see_their_sources(
     with scripted_model() as model:
         monkeypatch.setenv("STEWARD_MODEL", "scripted")
         monkeypatch.setenv("OPENAI_BASE_URL", model.url)
-        model.replies += [NEEDS_SQL, GIVE_UP]
+        model.replies += [GIVE_UP]
         with Project(clinic[0].root) as project:
             Conversations(project).ask("are stays oddly uneven across wards?", person)
     assert "net_fee_cents" in model.prompts

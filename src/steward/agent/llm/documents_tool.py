@@ -9,22 +9,11 @@ from steward.agent.llm import document_readings as readings
 from steward.agent.llm.document_readings import Unfounded
 from steward.agent.llm.loop.calls import Prose
 from steward.agent.llm.loop.results import Found, Results
+from steward.agent.llm.loop.tools import Tools
 from steward.agent.llm.session import ModelSession
-from steward.agent.queries.evidence import evidence_of
-from steward.agent.queries.queries import Queries
-from steward.agent.tasks.answer import Evidence
 from steward.catalog.documents import Excerpt
 from steward.core.model import BadModelReply
 from steward.policy.request import QueryFailed, Refused
-
-INSTRUCTIONS = """\
-{"tool": "prose", "action": "...", "words": "...", "document": 0, "columns": []} reads the \
-team's documents. document is one's number, or 0 for all. The actions:
-- preview lists the documents about the words, or one document's headings.
-- search shows the passages that fit the words.
-- answer takes a question as words, and names a result that answers it with quotes.
-- extract copies the records that the words describe into a result with those columns, which \
-SQL can join."""
 
 MAX_PREVIEWED = 8
 MAX_HEADINGS = 30
@@ -39,8 +28,9 @@ _NOTHING = "No document that this person may read fits."
 
 
 class ProseTool:
-    def __init__(self, queries: Queries, model: ModelSession, results: Results) -> None:
-        self._queries, self._model, self._results = queries, model, results
+    def __init__(self, tools: Tools, model: ModelSession, results: Results) -> None:
+        self._tools, self._queries = tools, tools.queries
+        self._model, self._results = model, results
 
     def run(self, plan: str, call: Prose) -> str:
         queries, words = self._queries, call.words[:LONGEST_WORDS]
@@ -83,16 +73,8 @@ class ProseTool:
         text, quotes = readings.cited_answer(self._model, question, read(queries, found, "model"))
         cited = (queries.wording.say("prose_passage", **quote._asdict()) for quote in quotes)
         answer = queries.wording.answer("\n\n".join([text, *cited]), route="agent")
-        # Only for comparing attempts: an answer from documents has no SQL to show.
-        evidence = Evidence(
-            sql="",
-            executed_sql="",
-            columns=("quote", "from"),
-            rows=(*quotes,),
-            truncated=False,
-            audit_id=0,
-        )
-        name = self._results.add(Found(plan, "", evidence, [], quoted=answer))
+        notices = [queries.wording.say("prose_by_model")]
+        name = self._results.add(Found(plan, answer, notices, is_quoted=True))
         return f"{name} says {_lines([text])}. If that answers the question, call write_answer."
 
     def _extract(self, plan: str, request: str, columns: list[str], found: list[Excerpt]) -> str:
@@ -112,8 +94,8 @@ class ProseTool:
         queries.wording.note(
             "prose_copied", count=len(rows), citation="; ".join(places[:MAX_SHOWN])
         )
-        evidence = evidence_of(result)
-        name = self._results.add(Found(plan, sql, evidence, [], result))
+        copied = self._tools.found_by_sql(plan, sql, result)
+        name, evidence = self._results.add(copied), copied.answer.evidence[0]
         opening = f"{name} has {len(rows)} row(s) of {json.dumps(evidence.columns)}."
         return f"{opening}\n{_lines(evidence.rows[:ROWS_SHOWN])}"
 

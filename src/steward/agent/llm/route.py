@@ -1,38 +1,50 @@
-"""The way of a question that the vocabulary cannot account for."""
+"""The way of a message that the parser cannot account for."""
 
 import re
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from hashlib import sha256
 
-from steward.agent.analyses.runner import Runner
-from steward.agent.documents.shelf import fitting, model_may_read
-from steward.agent.llm import document_readings, documents_tool
-from steward.agent.llm.briefing.builder import Briefing
-from steward.agent.llm.coverage import check_coverage
-from steward.agent.llm.loop import calls
-from steward.agent.llm.loop.harness import Harness
-from steward.agent.llm.loop.tools import Tools
-from steward.agent.llm.reading import INSTRUCTIONS, Reading, ReadingResolver, Unsound
-from steward.agent.llm.session import ModelSession
-from steward.agent.memory.recall import Recall
-from steward.agent.parse.message import Message
-from steward.agent.parse.parser import Parser
-from steward.agent.parse.tokens import Tokens
-from steward.agent.queries.queries import Queries
-from steward.agent.review.demands import demands_of
-from steward.agent.saved.recipe.store import RecipeStore
-from steward.agent.tasks.answer import Answer
-from steward.agent.tasks.asking import NotUnderstood
-from steward.agent.tasks.intent import Intent
-from steward.agent.tasks.query import Query
-from steward.agent.tasks.task import Last
-from steward.agent.tasks.thread import Asked, Context
-from steward.core.model import BadModelReply
+from pydantic import TypeAdapter
 
+from steward.agent.analyses.runner import Runner
+from steward.agent.llm import document_readings
+from steward.agent.llm.briefing.thread import Thread
+from steward.agent.llm.loop import calls, manual
+from steward.agent.llm.loop.attempt import Attempt, Outcome
+from steward.agent.llm.loop.reply import answer_of
+from steward.agent.llm.loop.results import Found, Results, why_withheld
+from steward.agent.llm.loop.tools import Rejected, Tools
+from steward.agent.llm.session import ModelSession, OutOfBudget
+from steward.agent.memory.recall import Recall
+from steward.agent.parse.parser import Parser
+from steward.agent.queries.queries import Queries
+from steward.agent.review.voting import Ballot, Vote, needs_vote
+from steward.agent.saved.recipe.store import RecipeStore
+from steward.agent.saved.stores import Stores
+from steward.agent.scope.definitions import UnknownName
+from steward.agent.tasks.answer import Answer
+from steward.agent.tasks.asking import MAX_OPTIONS, AskBack, Declined, NotUnderstood
+from steward.agent.tasks.query import Sql
+from steward.agent.tasks.task import Last, Task, any_of
+from steward.agent.tasks.thread import Asked, Context
+from steward.catalog.words import spoken
+from steward.core.errors import StewardError
+from steward.policy.request import Refused
+
+MAX_READINGS = 3
+LONGEST_LABEL = 70
 _PLACEHOLDER = re.compile(r"<([A-Z_]+_\d+)>")
-_PROSE = (documents_tool.INSTRUCTIONS, document_readings.ANSWERING, document_readings.EXTRACTING)
-_PROMPTS = repr((INSTRUCTIONS, calls.INSTRUCTIONS, calls.RECIPE, calls.APPROACHES, _PROSE))
-PROMPT_VERSION = sha256(_PROMPTS.encode()).hexdigest()[:12]
+_PROMPTS = (
+    *(calls.ROLE, calls.TURNS, calls.TOOLS, calls.APPROACHES, manual.GUIDE),
+    *(document_readings.ANSWERING, document_readings.EXTRACTING),
+)
+PROMPT_VERSION = sha256(repr(_PROMPTS).encode()).hexdigest()[:12]
+_CORRECTION = (
+    "They marked the last answer as wrong, and this message says why. Unless it is a new "
+    "question, run a correction of the last task."
+)
 
 
 @dataclass
@@ -41,81 +53,170 @@ class ModelRoute:
     model: ModelSession
     parser: Parser
     recall: Recall
-    recipes: RecipeStore
     before: Context
     last: Last
     runner: Runner
+    stores: Stores | None = None
+    recipes: RecipeStore | None = None
 
     def answer(self, asked: Asked, gap: NotUnderstood | None) -> Answer:
-        """`gap` is why the parser stopped. It is None when the person has replied to the model."""
+        """`gap` is why the parser stopped. It is None when the person has answered a choice."""
         asked.by_model = True
-        if asked.task is None:
-            found = self.understand(asked, gap or NotUnderstood(""))
-            if isinstance(found, Answer):
-                return found
-            asked.task = Query.of(found).to_json()
-        answer = self.runner.run(Query.model_validate(asked.task))
-        return answer.model_copy(update={"basis": "model_intent"})
+        self.queries.tracer.trace.prompt_version = PROMPT_VERSION
+        tools = Tools(self.parser, self.recall, self.runner, asked.text, self._thread())
+        try:
+            if asked.task:
+                return self._resume(tools, asked)
+            if asked.candidates:
+                return self._chosen(tools, asked)
+            return self._ask_model(tools, asked, gap)
+        except AskBack as back:
+            if tools.waiting:
+                asked.task, *queued = (task.to_json() for task in tools.waiting)
+                asked.queued = tuple(queued)
+            back.text = self._after_commands(tools, back.text)
+            raise
+        except (Refused, Declined) as refusal:
+            if not tools.done:
+                raise
+            raise Declined(refusal.rule, self._after_commands(tools, str(refusal))) from None
+        except (StewardError, UnknownName) as error:
+            if not tools.done:
+                raise
+            # Not the error itself: a turn that is tried again would repeat the commands.
+            text = self.queries.wording.say("unknown_name")
+            text = str(error) if isinstance(error, StewardError) else text
+            raise StewardError(self._after_commands(tools, text)) from None
 
-    def run_recipe(self, text: str) -> Answer:
-        return self.runner.run(self.runner.read(Message(self.parser, text), Last()))
+    def _thread(self) -> Thread:
+        # Each question numbers its placeholders from 1, so an old one must not pass for a new.
+        question = _PLACEHOLDER.sub(r"<EARLIER_\1>", self.before.logged)
+        tasks = tuple(filter(None, (self.last.subject, self.last.task)))
+        return Thread(question, tasks, self.before.results, self.before.sources, self.stores)
 
-    def understand(self, asked: Asked, gap: NotUnderstood) -> Intent | Answer:
-        """An intent, or the tool loop's answer. Raises `gap` if there is neither."""
+    def _after_commands(self, tools: Tools, text: str) -> str:
+        """Whatever stops the rest of a message, the person learns what has been done."""
+        return "\n\n".join([*(found.answer.text for found in tools.done), text])
+
+    def _ask_model(self, tools: Tools, asked: Asked, gap: NotUnderstood | None) -> Answer:
+        settings, wording = self.model.settings, self.queries.wording
+        question = self._question(tools, asked, gap)
+        first = self._attempt(tools, question, 1)
+        if first.asked:
+            raise self._ask_back(tools, asked, first.asked)
+        if first.failure:
+            tools.cite_names(first.failure)
+            raise AskBack(wording.say("model_failed", why=first.failure))
+        by_sql = [found for found in first.shown if found.reads is not None]
+        is_doubtful = needs_vote(finding for found in by_sql for finding in found.findings)
+        wants_vote = {"never": False, "always": bool(by_sql), "when_needed": is_doubtful}
+        if settings.budget.attempts > 1 and wants_vote[settings.voting]:
+            return self._vote(tools, asked, question, first)
+        return answer_of(tools, first, *self._checks())
+
+    def _question(self, tools: Tools, asked: Asked, gap: NotUnderstood | None) -> str:
+        lines, last = [], self.last
+        if tools.thread.question:
+            lines.append(f"Their previous question: {tools.thread.question}")
+        command = last.task if last.task != last.subject else None
+        for label, task in (("The last task", last.subject), ("Their last command", command)):
+            with suppress(UnknownName):  # it names something that they no longer see
+                if task:
+                    lines.append(f"{label}: {tools.placeholders.shown(task, last.has_pii)}")
+        if asked.is_correction:
+            lines.append(_CORRECTION)
+        # The words that the parser does not know are no news to a model. A real doubt is.
+        if gap and gap.choices and self.model.settings.share_rows:
+            lines.append(f"The catalog's words allow these readings: {calls.as_json(gap.choices)}")
+        return self.queries.protected("\n".join([*lines, f"Question: {asked.text}"]))
+
+    def _attempt(self, tools: Tools, question: str, number: int) -> Outcome:
         queries = self.queries
-        wording = queries.wording
-        queries.tracer.trace.prompt_version = PROMPT_VERSION
-        tokens = self.parser.tokens(asked.text)
-        briefing = Briefing(self.parser, asked.text, tokens, self.recall.for_model())
-        question = f"Question: {queries.protected(asked.text)}"
-        if self.before.logged:
-            # Each question numbers its placeholders from 1, so an old one must not pass for a new.
-            previous = _PLACEHOLDER.sub(r"<EARLIER_\1>", self.before.logged)
-            question = f"Their previous question: {previous}\n{question}"
-        if self._suits_form(asked) and not self._follows_example(briefing, tokens):
-            try:
-                if intent := self._by_form(asked, gap, tokens, briefing, question):
-                    wording.note("model_read")
-                    return intent
-            except (BadModelReply, Unsound) as error:
-                queries.tracer.add("intent", "model", ok=False, message=str(error))
-        demands = demands_of(self.parser, self.recall, asked.text)
-        tools = Tools(queries, self.parser, briefing, demands, self.run_recipe)
-        if answer := Harness(self.model, tools, self.before.results).answer(asked, question):
-            return answer
-        wording.notices[:] = [wording.say("model_no_sql")]
-        raise gap
+        may_command = number == 1 and not queries.scope.question.rerun
+        queries.tracer.attempt = number
+        try:
+            attempt = Attempt(self.model, tools, may_command=may_command)
+            return attempt.run(f"{question}\n{calls.APPROACHES[number - 1]}".strip())
+        finally:
+            queries.tracer.attempt = 0
 
-    def _suits_form(self, asked: Asked) -> bool:
-        """The form's worth is in certified metrics. It cannot build on a model's own SQL."""
-        follows_sql = bool(self.before.results) and asked.after is None
-        return bool(self.queries.view.metrics()) and not (asked.candidates or follows_sql)
+    def _vote(self, tools: Tools, asked: Asked, question: str, first: Outcome) -> Answer:
+        vote = Vote[Outcome](self.model.settings.budget.attempts)
+        vote.add(first, _ballot(first))
+        with suppress(OutOfBudget):
+            while not vote.is_settled():
+                outcome = self._attempt(tools, question, vote.attempts + 1)
+                vote.add(outcome, _ballot(outcome))
+        groups, won = vote.groups(), vote.winner()
+        votes = [len(group) for group in groups]
+        self.queries.tracer.add("vote", "result", ok=bool(won), votes=votes, of=vote.attempts)
+        if won:
+            step = self.queries.wording.say("step_voted", votes=votes[0], attempts=vote.attempts)
+            return answer_of(tools, won, *self._checks(), step)
+        readings = [group[0].shown[0] for group in groups if group[0].shown[0].sql]
+        if not readings:
+            raise AskBack(self.queries.wording.say("attempts_disagree"))
+        asked.candidates = {
+            f"{number}. {found.answer.reading if found.reads is None else found.plan}"[
+                :LONGEST_LABEL
+            ]: found.sql
+            for number, found in enumerate(readings[:MAX_READINGS], 1)
+        }
+        return self._chosen(tools, asked)
 
-    def _follows_example(self, briefing: Briefing, tokens: Tokens) -> bool:
-        """A question with no metric, much like a confirmed one that had none, needs SQL too."""
-        closest = next(iter(briefing.known.alike), None)
-        if closest is None or closest.lesson.metrics or not closest.lesson.template:
-            return False
-        if any(map(self.parser.meanings.metrics, tokens)):
-            return False
-        self.queries.tracer.add("intent", "known_question", memory=closest.id)
-        return True
+    def _chosen(self, tools: Tools, asked: Asked) -> Answer:
+        """No figure is shown before the person has picked one of the readings that disagree."""
+        wording, candidates = self.queries.wording, asked.candidates
+        for label, sql in candidates.items():
+            tools.cite_names(f"{label} {sql}")
+            wording.note("reading", label=label, sql=" ".join(sql.split()))
+        text = wording.say("which_reading" if len(candidates) > 1 else "one_reading")
+        label = wording.choices.pick("reading", text, {c: c for c in candidates}, confirm=True)
+        wording.notices.clear()
+        found = self._checked(tools, label.partition(" ")[2], candidates[label])
+        return answer_of(tools, Outcome([found]), wording.say("step_chosen"))
 
-    def _by_form(
-        self, asked: Asked, gap: NotUnderstood, tokens: Tokens, briefing: Briefing, question: str
-    ) -> Intent | None:
-        messages = [
-            {"role": "system", "content": f"{INSTRUCTIONS}\n\n{briefing.schema(for_sql=False)}"},
-            {"role": "user", "content": f"{briefing.for_form()}\n\n{question}".strip()},
+    def _resume(self, tools: Tools, asked: Asked) -> Answer:
+        """Goes on with the tasks that waited for the person, without the model."""
+        adapter: TypeAdapter[Task] = TypeAdapter(any_of(*self.runner.task_types))
+        tasks = [adapter.validate_python(each) for each in (asked.task, *asked.queued)]
+        statements = [task for task in tasks if isinstance(task, Sql)]
+        results = tools.perform("", [task for task in tasks if task not in statements], statements)
+        shown = [found for found in results if found not in tools.done]
+        shown += [self._checked(tools, "", task.sql) for task in statements]
+        return answer_of(tools, Outcome(shown))
+
+    def _checked(self, tools: Tools, plan: str, sql: str) -> Found:
+        """Runs a model's SQL again. Its numbers were checked when it was written."""
+        wording, results = self.queries.wording, Results(self.queries.scope, ())
+        results.known.append(sql)
+        try:
+            found = tools.sql(plan, sql, results)
+        except Rejected as rejected:
+            raise AskBack(wording.say("model_failed", why=rejected.why)) from None
+        if found.problems:
+            raise AskBack(wording.say("model_failed", why=why_withheld(wording, found.problems)))
+        return found
+
+    def _ask_back(self, tools: Tools, asked: Asked, call: calls.AskUser) -> AskBack:
+        texts = [" ".join(each.split()) for each in (call.question, *call.options[:MAX_OPTIONS])]
+        question, *options = map(tools.placeholders.in_text, texts)
+        tools.cite_names(" ".join(texts))
+        labels = [option[:LONGEST_LABEL] for option in options if option]
+        questions = {label: f"{asked.text} ({label})" for label in labels}
+        return AskBack(question, questions=questions, is_open=True)
+
+    def _checks(self) -> Sequence[str]:
+        """Returns a step of the answer for each check that found something."""
+        steps = (s for s in self.queries.tracer.trace.steps if s.kind == "check" and s.attempt)
+        return [
+            self.queries.wording.say("step_sent_back", attempt=number, check=check)
+            for number, check in dict.fromkeys((step.attempt, spoken(step.name)) for step in steps)
         ]
-        reading = self.model.complete(messages, Reading)
-        self.queries.tracer.add("call", "form", **reading.model_dump())
-        if reading.needs == "sql":
-            return None
-        if reading.needs == "clarification" or reading.unknown:
-            if model_may_read(self.queries.wording) and fitting(self.queries, asked.text):
-                return None  # a document may hold what the catalog lacks
-            raise gap
-        intent = ReadingResolver(self.parser, tokens, asked.text).intent(reading)
-        check_coverage(intent, tokens, self.parser.meanings, bool(asked.after))
-        return intent
+
+
+def _ballot(outcome: Outcome) -> Ballot | None:
+    main = outcome.shown[0] if outcome.shown else None
+    if main is None or main.answer.table is None:
+        return None
+    return Ballot(main.answer.table.rows, main.findings, main.reads)

@@ -20,14 +20,11 @@ _ROUTES = {"own_sql": "sql", "verified": "workflow"}
 _DAY = re.compile(r"\d{4}-\d\d-\d\d")
 
 
-def answer_sql(queries: Queries, result: Result, basis: Basis, prose: str = "") -> Answer:
-    """`prose` is a model's, whose numbers have been checked against the result."""
+def answer_sql(queries: Queries, result: Result, basis: Basis) -> Answer:
     wording = queries.wording
     queries.cite(result)
     evidence, scope = evidence_of(result), scope_of(wording, result)
     text = finished(wording, _body(wording, evidence), [scope] if scope else [])
-    if prose and not _is_empty(evidence):
-        text = wording.say("prose_in_scope", prose=prose, scope=scope) if scope else prose
     return wording.answer(
         text,
         chart=_chart(wording, evidence, scope),

@@ -29,13 +29,25 @@ _FIXES = {
 }
 
 
+def _is_closed(schema: Any) -> bool:
+    """Whether every object requires all its fields and takes no others, as strict mode demands."""
+    if isinstance(schema, list):
+        return all(map(_is_closed, schema))
+    if not isinstance(schema, dict):
+        return True
+    if schema.get("type") == "object":
+        is_whole = set(schema.get("required", ())) == set(schema.get("properties", ()))
+        if not is_whole or schema.get("additionalProperties") is not False:
+            return False
+    return all(map(_is_closed, schema.values()))
+
+
 class Endpoint:
     def __init__(self, settings: EndpointSettings) -> None:
         self._settings = settings
         self.name = settings.name or ""
 
     def complete(self, messages: Sequence[Message], kind: type[BaseModel] | None) -> Completion:
-        """Every field of `kind` must be required, as strict JSON schemas demand."""
         reply = self._send(messages, self._options(kind))
         choices = getattr(reply, "choices", None)
         if not choices or not choices[0].message:
@@ -71,8 +83,9 @@ class Endpoint:
         if kind and habits.json_mode != "none":
             options["response_format"] = {"type": habits.json_mode}
         if kind and habits.json_mode == "json_schema":
-            schema = {"name": kind.__name__, "schema": kind.model_json_schema(), "strict": True}
-            options["response_format"]["json_schema"] = schema
+            schema = kind.model_json_schema()
+            named = {"name": kind.__name__, "schema": schema, "strict": _is_closed(schema)}
+            options["response_format"]["json_schema"] = named
         return options
 
     def _usage(self, told: Any, messages: Sequence[Message], content: str) -> Usage:

@@ -17,6 +17,7 @@ MAX_SAMPLES = 3
 LONGEST_SAMPLE = 30
 
 ABOUT, METRICS, DIMENSIONS, TABLES = "About the data", "Metrics", "Dimensions", "Tables"
+NAMED = "Entities, events and experiments"
 JOINS = "Foreign keys"
 CODE = "How the pipelines compute columns"
 HINTS = "Seen in the data and in past queries (hints, not rules)"
@@ -39,7 +40,7 @@ class Entries:
         if text and self._view.sees_everything():
             yield Fact(ABOUT, "overview", text)
 
-    def table(self, table: Table, need: Need, for_sql: bool) -> Fact:
+    def table(self, table: Table, need: Need) -> Fact:
         """Its warnings are part of it, so that a model never has the table without them."""
         columns = self._columns(table)
         warnings = [
@@ -48,13 +49,11 @@ class Entries:
             *(sentence(pitfall, "Beware:") for pitfall in table.pitfalls),
             *(sentence(p, f"Beware of {c.name}:") for c in columns for p in c.pitfalls),
         ]
-        key = f"One row per {' and '.join(table.key)}." if table.key and for_sql else ""
+        key = f"One row per {' and '.join(table.key)}." if table.key else ""
         about = [sentence(t) for t in (table.description, table.purpose, table.grain) if t != key]
-        bare = ", ".join(self._column(table, column, [], for_sql) for column in columns)
-        full = ", ".join(
-            self._column(table, c, self._remarks(table, c, for_sql), for_sql) for c in columns
-        )
-        name = ".".join(map(self._spelt, table.name.split("."))) if for_sql else table.name
+        bare = ", ".join(self._column(table, column, []) for column in columns)
+        full = ", ".join(self._column(table, c, self._remarks(table, c)) for c in columns)
+        name = ".".join(map(self._spelt, table.name.split(".")))
         return Fact(
             TABLES,
             f"table:{table.name}",
@@ -80,7 +79,7 @@ class Entries:
                 yield Fact(CODE, f"code:{name}", line(name, "=", column.definition), need)
             yield from self._notes(name, column.notes, need)
 
-    def metrics(self, named: Collection[str], for_sql: bool) -> Iterator[Fact]:
+    def metrics(self, named: Collection[str]) -> Iterator[Fact]:
         for name in self._first([metric.name for metric in self._view.metrics()], named):
             metric = self._disclosure.metric(name)
             assert metric
@@ -90,22 +89,35 @@ class Entries:
                 parts["dated by"] = metric.time
             sql = " ".join(f"{word} {part}".strip() for word, part in parts.items() if part)
             # A subquery may name tables that the asker cannot see.
-            sql = sentence(sql, "=") if for_sql and "SELECT" not in sql else ""
+            sql = sentence(sql, "=") if "SELECT" not in sql else ""
             pitfalls = (sentence(pitfall, "Beware:") for pitfall in metric.pitfalls)
             text = line(name, sql, metric.description, _also(metric.synonyms), *pitfalls)
             yield Fact(
                 METRICS, f"metric:{name}", text, Need.ALWAYS if name in named else Need.MEDIUM
             )
 
-    def dimensions(self, named: Collection[str], for_sql: bool) -> Iterator[Fact]:
+    def dimensions(self, named: Collection[str]) -> Iterator[Fact]:
         found = {d.name: d for d in self._view.dimensions() if "SELECT" not in d.sql}
         for name in self._first(list(found), named):
             dimension = found[name]
-            sql = sentence(dimension.sql, "=") if for_sql else ""
+            sql = sentence(dimension.sql, "=")
             about = self._disclosure.prose(dimension.description)
             text = line(name, sql, about, _also(dimension.synonyms))
             need = Need.HIGH if name in named else Need.MEDIUM
             yield Fact(DIMENSIONS, f"dimension:{name}", text, need)
+
+    def named_things(self) -> Iterator[Fact]:
+        """Yields the entities, events and experiments that a task may name."""
+        for entity in self._view.entities()[:MAX_NAMES]:
+            funnel = sentence(", ".join(entity.funnel), "Its funnel:")
+            value = sentence(entity.metric or "", "Its metric:")
+            text = line(f"entity {entity.name}.", funnel, value, _also(entity.synonyms))
+            yield Fact(NAMED, f"entity:{entity.name}", text)
+        for event in self._view.events()[:MAX_NAMES]:
+            text = line(f"event {event.name}, in {event.table}.", _also(event.synonyms))
+            yield Fact(NAMED, f"event:{event.name}", text)
+        for experiment in self._view.experiments()[:MAX_NAMES]:
+            yield Fact(NAMED, f"experiment:{experiment.name}", line("experiment", experiment.name))
 
     def terms(self) -> Iterator[Fact]:
         for entry in self._queries.access.catalog.glossary:
@@ -142,22 +154,21 @@ class Entries:
         chosen = {column.name for column in sorted(table.columns, key=is_spare)[:MAX_COLUMNS]}
         return [column for column in table.columns if column.name in chosen]
 
-    def _column(self, table: Table, column: Column, remarks: list[str], for_sql: bool) -> str:
+    def _column(self, table: Table, column: Column, remarks: list[str]) -> str:
         is_clear = self._queries.access.sees_clear(table.name, column.name)
         remarks = remarks if is_clear else [*remarks, "masked"]
         remark = f" ({'; '.join(remarks)})" if remarks else ""
-        name = self._spelt(column.name) if for_sql else column.name
-        return f"{name} {column.type}{remark}"
+        return f"{self._spelt(column.name)} {column.type}{remark}"
 
     def _spelt(self, name: str) -> str:
         """Quoted only where SQL needs it, since a model must escape each quote in its JSON."""
         return exp.to_identifier(name, is_keyword(name) or None).sql(self._view.dialect)
 
-    def _remarks(self, table: Table, column: Column, for_sql: bool) -> list[str]:
+    def _remarks(self, table: Table, column: Column) -> list[str]:
         remarks = [column.description, column.unit and f"in {column.unit}"]
         bounds = (("from", column.min), ("up to", column.max))
         remarks += [f"valid {side} {bound:g}" for side, bound in bounds if bound is not None]
-        if for_sql and self._shares and column.kind == "text" and not column.pii:
+        if self._shares and column.kind == "text" and not column.pii:
             samples = self._view.some_values(ColumnRef(table.name, column.name), MAX_SAMPLES)
             if samples := [sample for sample in samples if len(sample) <= LONGEST_SAMPLE]:
                 self._queries.wording.cite(table.name, [column.name])

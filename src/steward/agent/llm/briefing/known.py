@@ -6,7 +6,7 @@ from itertools import islice
 from steward.agent.memory.lessons import Memory
 from steward.agent.parse.parser import Parser
 from steward.agent.queries.queries import Queries
-from steward.agent.saved.recipe.store import SavedRecipe
+from steward.agent.saved.recipe.store import RecipeStore, SavedRecipe
 from steward.agent.saved.recipe.visible import cite, may_see
 from steward.catalog.search import Item
 from steward.catalog.search.text import says
@@ -27,10 +27,10 @@ class Known:
         self.tables = [table for memory in self.alike for table in memory.lesson.sources]
 
 
-def recipes_like(parser: Parser, text: str) -> list[SavedRecipe]:
+def recipes_like(parser: Parser, text: str, store: RecipeStore | None = None) -> list[SavedRecipe]:
     """Those that the asker may see. Each is cited."""
     queries = parser.queries
-    held = queries.recipes.for_person(queries.access.subject)
+    held = (store or queries.recipes).for_person(queries.access.subject)
     items = [Item(str(at), "", each.name, each.spec.description) for at, each in enumerate(held)]
     hits = queries.scope.search.rank(queries.protected(text), items) if items else []
     alike = [held[int(h.item.key)] for h in hits if h.coverage >= ALIKE or says(text, h.item.title)]

@@ -2,13 +2,15 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
+from steward.agent.compile.clock import own_time
 from steward.agent.compile.compilation import Compilation
 from steward.agent.compile.lookups import date_range_sql, values_sql
 from steward.agent.llm.briefing.facts import Fact, Need, line
 from steward.agent.queries.queries import Queries
-from steward.agent.scope.definitions import UnknownName
+from steward.agent.scope.definitions import UnknownName, own_columns
 from steward.agent.scope.scope import Scope
 from steward.agent.tasks.asking import AskBack, Declined
 from steward.agent.tasks.intent import Field, Measure
@@ -16,6 +18,7 @@ from steward.catalog.model import Column, ColumnRef, Table
 from steward.catalog.search.table_items import TableSource
 from steward.policy.request import QueryFailed, Refused
 
+DATES = "Dates"
 LIVE = "In the warehouse now"
 MAX_LOOKUPS = 3
 MAX_VALUES = 12
@@ -47,19 +50,42 @@ def live_values(queries: Queries, columns: Iterable[tuple[Table, Column]]) -> It
             yield Fact(LIVE, f"live:{name}", line(name, "is one of", repr(values)[1:-1]), Need.HIGH)
 
 
-def live_dates(queries: Queries, table: Table) -> Iterator[Fact]:
-    """The first and last day, unless a fresh catalog has notes from the data on its time."""
-    time = table.column(table.time or "")
-    if time is None or not _is_open(queries.scope, table, time):
+def date_ranges(queries: Queries, measures: Iterable[Measure]) -> Iterator[Fact]:
+    """Yields the first and last day that the asker sees of each measure's date, for a few dates."""
+    dated: dict[str, Measure] = {}
+    for measure in measures:
+        with suppress(AskBack, UnknownName):
+            metric = queries.definitions.aggregates(measure)[0]
+            if time := own_time(Compilation(queries.wording), metric):
+                dated.setdefault(time, measure)
+        if len(dated) == MAX_LOOKUPS:
+            break
+    for time, measure in dated.items():
+        with suppress(AskBack, Declined, UnknownName):
+            yield from _date_range(queries, time, measure)
+
+
+def _date_range(queries: Queries, time: str, measure: Measure) -> Iterator[Fact]:
+    scope, definitions = queries.scope, queries.definitions
+    reads = [ColumnRef(node.table, node.name) for node in own_columns(definitions.tree(time))]
+    if not all(
+        _is_open(scope, definitions.table(r.table), definitions.column_at(r)) for r in reads
+    ):
         return
-    if any(note.from_data for note in (*table.notes, *time.notes)) and not is_stale(queries.scope):
+    sql = date_range_sql(Compilation(queries.wording), measure)
+    if sql is None:
         return
-    with suppress(AskBack, UnknownName):
-        sql = date_range_sql(Compilation(queries.wording), Measure(rows_of=table.name))
-        for first, last in (row for row in (_rows(queries, sql) if sql else ()) if row[0]):
-            queries.wording.cite(table.name, [time.name])
-            text = line(f"{table.name} has rows from {str(first)[:10]} to {str(last)[:10]}.")
-            yield Fact(LIVE, f"live:{table.name}.{time.name}", text)
+    today = scope.today()
+    days = queries.recent.range_of(
+        queries.catalog_rules.limit(sql),
+        replace(queries.request, origin="metrics"),
+        queries.access.fingerprint,
+        today,
+    )
+    if days:
+        first, last = days
+        text = f"By {time}, there are rows from {first} to {last}."
+        yield Fact(DATES, f"live:{time}", line(text), Need.HIGH)
 
 
 def _may_list(scope: Scope, table: Table, column: Column) -> bool:

@@ -1,21 +1,23 @@
 attempt: Writing and checking a query (attempt {number})…
 cancelled_by_you: Cancelled.
 out_of_budget: I ran out of the time or tokens allowed for one question. Ask for less at once, or have `model.budget` raised.
-prose_in_scope: "{prose} This is {scope}."
 which_reading: I found several readings, and they give different results. Which do you mean?
 one_reading: I found one reading, but could not confirm it. Should I run it?
 reading: "{label}: {sql}"
 step_voted: "{votes} of {attempts} separate attempts gave these values."
 step_chosen: You chose this reading.
-doubt_unknown_join: "Warning: the query joins tables in a way that the catalog does not know."
-doubt_idle_join: "Warning: the query joins a table that it does not otherwise use, which can drop or repeat rows."
-doubt_window: "Warning: the query does not end where your period does."
-doubt_dropped: "Warning: a value or number in your question is not in the query."
-doubt_unread: "Warning: the query does not use a column that your question names."
-doubt_bound: "Warning: the query compares with a number in another way than your question does."
-doubt_negation: "Warning: your question leaves something out, and the query does not."
-doubt_extreme: "Warning: your question asks for a highest or a lowest, and the query picks none."
-doubt_recounted: "Warning: a join may make the query count one thing several times."
-doubt_exclusion: "Warning: the query keeps whatever has at least one other row, even if it also has what you left out."
-doubt_empty: The query's conditions may be too narrow.
 step_sent_back: "Attempt {attempt} was sent back by a check: {check}."
+in_scope: "This is {scope}."
+reading_model_sql: "SQL that a model wrote: {about}"
+confirm: "Before I change anything, please confirm: {tasks}."
+confirm_yes: Yes, do it
+sql_in_task: A task can hold only the SQL of the last answer. Ask for that result first.
+attempts_disagree: My attempts gave different results, so I will show none. Try asking more precisely.
+model_failed: "I could not answer that. {why}"
+why_no_task: The model's reading did not fit what I can run on this data.
+why_no_sql: The model's SQL did not run.
+why_no_command: Nothing can be saved or changed from here. Send it as a message of your own.
+why_bad_reply: "The model could not be used: {problem}."
+why_out_of_steps: The model reached no answer within its steps. Try asking for less at once.
+why_unfit_text: The model's reply held a figure or a link that no result bears out.
+why_gave_up: The model found no way to answer it from the data that you can see.

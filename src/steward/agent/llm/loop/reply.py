@@ -1,47 +1,56 @@
-"""The answer for a result that a model named."""
+"""Makes one answer of an attempt's results and text."""
 
+from collections.abc import Sequence
+
+from steward.agent.llm.loop.attempt import Outcome
 from steward.agent.llm.loop.results import Found
 from steward.agent.llm.loop.tools import Tools
-from steward.agent.present.table_answer import answer_sql
-from steward.agent.queries.queries import Queries
-from steward.agent.tasks.answer import Answer
-from steward.catalog.words import spoken, value_key
+from steward.agent.tasks.answer import Answer, Basis
+
+# An answer is vouched for no more than the least of its results.
+_WEAKEST_FIRST: tuple[Basis, ...] = ("model_sql", "model_intent", "none")
 
 
-def answer_found(tools: Tools, found: Found, prose: str, *steps: str) -> Answer:
-    queries = tools.queries
-    wording = queries.wording
-    cite_names(tools, f"{found.sql} {prose}")
-    doubts = [wording.say(f"doubt_{f.check}") for f in found.findings if f.is_doubt]
-    if found.quoted:
-        wording.notices.insert(0, wording.say("prose_by_model"))
-        return found.quoted
-    if found.result is None:
-        assert found.recipe
-        wording.notices += [*doubts, wording.say("model_read"), *found.notices]
-        return found.recipe.model_copy(update={"route": "agent", "basis": "model_intent"})
-    wording.notices[:0] = [wording.say("model_wrote"), *doubts]
-    answer = answer_sql(queries, found.result, "model_sql", prose)
-    return answer.model_copy(update={"steps": (*_checks(queries), *answer.steps, *steps)})
+def answer_of(tools: Tools, outcome: Outcome, *steps: str) -> Answer:
+    """Returns the outcome's results and the commands that were done, the main result first."""
+    wording = tools.queries.wording
+    results, prose = [*outcome.shown, *tools.done], outcome.prose
+    if any(_is_empty(found.answer) for found in outcome.shown[:1]):
+        prose = ""  # Steward's own sentence says that there are no rows, and why that may be
+    written = [f"{found.plan} {found.sql}" for found in results if found.reads is not None]
+    if words := " ".join([prose, *written]).strip():
+        tools.cite_names(words)
+    if not results:
+        status = "answered" if outcome.is_small_talk else "clarify"
+        return wording.answer(prose, status, route="agent")
+    if any(found.answer.evidence for found in results):
+        wording.today()  # the model counted from it, so a notice says if the catalog has moved it
+    wording.notices[:0] = [notice for found in results for notice in found.notices]
+    answers = [found.answer for found in results]
+    main = next((answer for answer in answers if answer.evidence), answers[0])
+    answers.sort(key=lambda answer: answer is not main)
+    bases = [answer.basis for answer in answers]
+    return main.model_copy(
+        update={
+            "text": _text(results, prose, wording.say("gap")),
+            "reading": "; ".join(filter(None, (answer.reading for answer in answers))),
+            "evidence": tuple(each for answer in answers for each in answer.evidence),
+            "files": tuple(each for answer in answers for each in answer.files),
+            "steps": (*(step for answer in answers for step in answer.steps), *steps),
+            "personal": any(answer.personal for answer in answers),
+            "basis": next((basis for basis in _WEAKEST_FIRST if basis in bases), main.basis),
+        }
+    )
 
 
-def _checks(queries: Queries) -> list[str]:
-    steps = (step for step in queries.tracer.trace.steps if step.kind == "check" and step.attempt)
-    found = dict.fromkeys((step.attempt, spoken(step.name)) for step in steps)
-    return [
-        queries.wording.say("step_sent_back", attempt=number, check=check)
-        for number, check in found
-    ]
+def _text(results: Sequence[Found], prose: str, gap: str) -> str:
+    if not prose:
+        return "\n\n".join(dict.fromkeys(found.answer.text for found in results))
+    caveats = dict.fromkeys(found.caveat for found in results if found.caveat)
+    is_sql = all(found.reads is not None for found in results)
+    return (gap if is_sql else "\n\n").join([prose, *caveats])
 
 
-def cite_names(tools: Tools, text: str) -> None:
-    """A model's words can give away a name that it was told of, so the audience rule must know."""
-    said = f" {value_key(text)} "
-    for table in tools.briefing.told_of:
-        columns = [c.name for c in table.columns if f" {value_key(c.name)} " in said]
-        if f" {value_key(table.path[-1])} " in said:
-            tools.queries.wording.cite(table.name, columns)
-        else:
-            known = {name for names in tools.queries.wording.sources().values() for name in names}
-            if unplaced := [name for name in columns if name not in known]:
-                tools.queries.wording.cite(table.name, unplaced)
+def _is_empty(answer: Answer) -> bool:
+    table = answer.table
+    return table is not None and all(cell is None for row in table.rows for cell in row)

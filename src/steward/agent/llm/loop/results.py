@@ -1,33 +1,37 @@
 """Results that a model refers to by name, in one question and across a thread."""
 
-import re
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from itertools import chain
 
 from sqlglot import exp
 
-from steward.agent.queries.queries import Queries
 from steward.agent.review.finding import Finding
 from steward.agent.review.statement import Statement
 from steward.agent.scope.scope import Scope
-from steward.agent.tasks.answer import Answer, Evidence
+from steward.agent.tasks.answer import Answer
 from steward.agent.tasks.thread import Earlier
-from steward.policy.request import Result
+from steward.agent.wording.wording import Wording
 
 
-@dataclass
+@dataclass(frozen=True, eq=False)
 class Found:
-    """What a query or a recipe gave."""
+    """What a task, a model's SQL or a document gave."""
 
     plan: str
-    sql: str  # whole, and with placeholders for personal data
-    evidence: Evidence
-    findings: list[Finding]
-    result: Result | None = None
-    recipe: Answer | None = None
-    quoted: Answer | None = None  # from documents, with no SQL
-    notices: list[str] = field(default_factory=list)
+    answer: Answer  # in Steward's own words
+    notices: Sequence[str] = ()  # shown only if this result is
+    findings: Sequence[Finding] = ()
+    # What of Steward's words must stay under a model's text, such as the asker's scope.
+    caveat: str = ""
+    sql: str = ""  # that gives its table, with placeholders for personal data
+    reads: Mapping[str, frozenset[str]] | None = None  # only for a model's SQL
+    is_quoted: bool = False  # a model wrote it from documents, and code checked its quotes
+
+    @property
+    def problems(self) -> list[Finding]:
+        """Returns the findings that keep it from being shown."""
+        return [finding for finding in self.findings if not finding.is_doubt]
 
 
 class Results:
@@ -38,19 +42,23 @@ class Results:
         self.found: dict[str, Found] = {}
         self.known = list(self._sql.values())  # texts whose numbers later SQL may use
 
+    @property
+    def next_name(self) -> str:
+        return Earlier(number=self._last + 1).name
+
     def add(self, found: Found) -> str:
+        name = self.next_name
         self._last += 1
-        name = Earlier(number=self._last).name
-        self.found[name], self._sql[name] = found, found.sql
-        if all(finding.is_doubt for finding in found.findings):
-            self.known += [found.sql, " ".join(map(str, chain(*found.evidence.rows)))]
+        self.found[name] = found
+        if found.sql:
+            self._sql[name] = found.sql
+        if (table := found.answer.table) and not found.problems:
+            self.known += [found.sql, " ".join(map(str, chain(*table.rows)))]
         return name
 
     def named(self, name: str) -> Found | None:
-        """Also by its number alone. With only one result, a value in place of its name will do."""
-        full = "result_" + name.strip().lower().removeprefix("result").strip(" _")
-        is_sole = len(self.found) == 1 and full not in self._sql and "result_" not in name
-        return next(iter(self.found.values())) if is_sole else self.found.get(full)
+        """Also by its number alone."""
+        return self.found.get("result_" + name.strip().lower().removeprefix("result").strip(" _"))
 
     def expanded(self, sql: str) -> str:
         """With each result that it names as a CTE, which the gateway then checks again."""
@@ -73,22 +81,5 @@ class Results:
         return tree.sql(view.dialect)
 
 
-def personal_values(queries: Queries) -> dict[str, str]:
-    return {
-        name.strip("'"): value[1:-1] if name.startswith("'") else value
-        for name, value in queries.request.placeholders.items()
-    }
-
-
-def with_personal_values(queries: Queries, sql: str) -> str:
-    """Each placeholder goes back in as part of a literal, never as SQL text."""
-    values = personal_values(queries)
-    is_needed = any(name in sql for name in values)
-    statement = Statement.parsed(sql, queries.view) if is_needed else None
-    if statement is None:
-        return sql
-    names = re.compile("|".join(map(re.escape, values)))
-    for literal in statement.tree.find_all(exp.Literal):
-        if literal.is_string:
-            literal.set("this", names.sub(lambda found: values[found[0]], literal.name))
-    return statement.tree.sql(queries.view.dialect)
+def why_withheld(wording: Wording, findings: Sequence[Finding]) -> str:
+    return wording.say("model_no_sql")

@@ -1,123 +1,279 @@
-"""The tools that fetch something. Each returns what the model is told."""
+"""Does what a model asks for, within one question, and tells it of the results."""
 
-import json
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from decimal import Decimal
+from functools import cached_property
+from typing import Any
 
+from pydantic import ValidationError
+
+from steward.agent.analyses.runner import Runner
 from steward.agent.llm.briefing.builder import Briefing
-from steward.agent.llm.loop.results import Found, Results, personal_values, with_personal_values
+from steward.agent.llm.briefing.thread import Thread
+from steward.agent.llm.loop.calls import as_json
+from steward.agent.llm.loop.manual import adapter_of
+from steward.agent.llm.loop.placeholders import Placeholders
+from steward.agent.llm.loop.prose import Grounds, UnfitText, check_text, dates_in
+from steward.agent.llm.loop.results import Found, Results
+from steward.agent.memory.recall import Recall
 from steward.agent.parse.parser import Parser
-from steward.agent.queries.evidence import evidence_of
-from steward.agent.queries.queries import Queries
-from steward.agent.review.demands import Demands, check_literals
+from steward.agent.parse.validation import InvalidTask, validated
+from steward.agent.present.table_answer import answer_sql
+from steward.agent.queries.access_scope import scope_of
+from steward.agent.review.checks import review
 from steward.agent.review.diagnosis import diagnose
 from steward.agent.review.finding import Finding
-from steward.agent.review.reviewer import review
 from steward.agent.review.statement import Statement
-from steward.agent.review.window import check_window
-from steward.agent.tasks.answer import Answer
-from steward.agent.tasks.asking import AskBack, Declined
-from steward.policy.request import QueryFailed, Refused
+from steward.agent.tasks.answer import Answer, Evidence
+from steward.agent.tasks.query import Query, Sql
+from steward.agent.tasks.task import Task, parts_of, with_parts
+from steward.policy.request import QueryFailed, Refused, Result
 from steward.warehouse.errors import Failure
 
-ROWS_SHOWN = 10
+HEAD, TAIL = 20, 5  # the rows that a model sees of a long result
 LONGEST_CELL = 100
-LONGEST_WORDS = 300
+LONGEST_FIGURES = 4_000
+LONGEST_READING = 200
+MAX_ERRORS = 8
 _FINAL_REFUSALS = ("read_only", "metrics_only", "unknown_subject")
 _QUERY = re.compile(r"[\s(]*(select|with)\b", re.IGNORECASE)
 
 
-@dataclass
-class Tools:
-    queries: Queries
-    parser: Parser
-    briefing: Briefing
-    demands: Demands
-    run_recipe: Callable[[str], Answer]
-    failures: int = 0  # queries that did not run
+class Rejected(Exception):
+    """A call that gave no result. The message tells the model why, and `why` the person."""
 
-    def schema(self, words: str) -> str:
-        words = words[:LONGEST_WORDS]
-        return (
-            self.briefing.found(words, self.parser.tokens(words, search=False))
-            or "Nothing matches those words."
+    def __init__(self, check: str, message: str, why: str = "") -> None:
+        super().__init__(message)
+        self.check, self.why = check, why
+
+
+class Tools:
+    def __init__(
+        self,
+        parser: Parser,
+        recall: Recall,
+        runner: Runner,
+        text: str,
+        thread: Thread | None = None,
+    ) -> None:
+        """`text` is the person's message. `runner` has the tasks that the model may give."""
+        self.queries, self.runner, self.thread = parser.queries, runner, thread or Thread()
+        self._parser, self._recall, self._text = parser, recall, text
+        self.placeholders = Placeholders(self.queries)
+        self.done: list[Found] = []  # the commands that have taken effect
+        self.waiting: list[Task] = []  # what is left to run, should a task ask the person back
+
+    @cached_property
+    def briefing(self) -> Briefing:
+        return Briefing(self._parser, self._text, self._recall.for_model(), self.thread)
+
+    @cached_property
+    def grounds(self) -> Grounds:
+        """What a model may write out: the person's own numbers, and the dates it was told."""
+        question = f"{self.thread.question} {self.queries.request.question}"
+        numbers = (token.number.value for token in self.briefing.tokens if token.number)
+        dates = dates_in(self.briefing.dates)
+        return Grounds(question, frozenset(Decimal(str(each)) for each in numbers), dates)
+
+    def is_fit(self, text: str) -> bool:
+        """Whether a model's words may be shown where there is no result to refer to."""
+        try:
+            check_text(text, self.grounds)
+        except UnfitText:
+            return False
+        return True
+
+    def cite_names(self, text: str) -> None:
+        """A model's words can give away what it was told, so the audience rule must know."""
+        self.briefing.cite_names(text)
+
+    def task_of(self, given: dict[str, Any]) -> Task:
+        """Returns a model's JSON as a task that fits the catalog. Raises `InvalidTask`."""
+        wording = self.queries.wording
+        try:
+            task = adapter_of(self.runner.task_types).validate_python(
+                self.placeholders.in_json(given)
+            )
+        except ValidationError as error:
+            raise Rejected("invalid_task", _errors(error), wording.say("why_no_task")) from None
+        # Only the person answers a choice, and only the sql tool has a statement checked.
+        earlier = {_plain(each): each for each in parts_of(self.thread.tasks, Task)}
+        if any(_plain(each) not in earlier for each in parts_of(task, Sql)):
+            raise InvalidTask(wording.say("sql_in_task"))
+        task = with_parts(task, Task, lambda each: earlier.get(_plain(each), _unchosen(each)))
+        return validated(task, self._parser)
+
+    def perform(self, plan: str, tasks: Sequence[Task], later: Sequence[Task] = ()) -> list[Found]:
+        """Runs the tasks in order. `later` are those that wait too if one of them asks back."""
+        self.waiting, results = [*tasks, *later], []
+        for task in tasks:
+            with self.own_notices() as notices:
+                answer = self.runner.run(task)
+            results.append(self.found_by_task(plan, task, answer, notices))
+            if task.is_command:
+                self.waiting.remove(task)
+                self.done.append(results[-1])
+        self.waiting = []
+        return results
+
+    def found_by_task(
+        self, plan: str, task: Task, answer: Answer, notices: Sequence[str] = ()
+    ) -> Found:
+        queries, wording = self.queries, self.queries.wording
+        # The vocabulary did not read this task, whatever its handler's first step says.
+        by_vocabulary = wording.say("step_read", reading="")
+        steps = [step for step in answer.steps if not step.startswith(by_vocabulary)]
+        update: dict[str, Any] = {
+            "steps": (wording.say("step_model", reading=answer.reading), *steps)
+        }
+        if answer.basis not in ("model_sql", "none"):
+            update["basis"] = "model_intent"
+        is_plain = isinstance(task, Query) and not self._is_limited() and _has_figures(answer)
+        has_own_sql = answer.evidence and not answer.computed
+        return Found(
+            plan,
+            answer.model_copy(update=update),
+            [wording.say("model_read"), *notices],
+            caveat="" if is_plain else answer.text,
+            sql=queries.protected(answer.evidence[0].sql) if has_own_sql else "",
         )
 
-    def sql(self, plan: str, sql: str, results: Results) -> str:
+    def sql(self, plan: str, sql: str, results: Results) -> Found:
+        """Runs and checks a model's SQL. Raises `Rejected` if it may be repaired."""
         queries = self.queries
         whole = results.expanded(sql)
-        runnable = with_personal_values(queries, whole)
+        runnable = self.placeholders.in_sql(whole)
         try:
             result = queries.run(runnable, "sql")
         except (Refused, QueryFailed) as error:
-            self.failures += 1
-            return self._failure(whole, error)
-        statement = Statement.parsed(runnable, queries.view)
-        findings = [Finding("unreadable", "It could not be checked. Write it more simply.")]
-        if statement:
-            known = [*self.briefing.texts(), *results.known]
-            findings = review(self.parser, self.demands, statement, result, known)
-        queries.wording.cite_all(result.reads)
-        found = Found(plan, whole, evidence_of(result), findings, result)
-        return self._told(results.add(found), found, statement)
+            raise self._rejected(whole, error) from None
+        known = [*self.briefing.texts(), self.thread.question, *results.known]
+        with self.own_notices() as notices:
+            findings = review(queries, runnable, result, known)
+        for finding in findings:
+            message = queries.protected(finding.message)
+            queries.tracer.add("check", finding.check, ok=False, message=message)
+        return self.found_by_sql(plan, whole, result, findings, notices)
 
-    def recipe(self, plan: str, question: str, results: Results) -> str:
-        queries = self.queries
-        wording = queries.wording
-        for placeholder, value in personal_values(queries).items():
-            question = question.replace(placeholder, value)
+    def found_by_sql(
+        self,
+        plan: str,
+        sql: str,
+        result: Result,
+        findings: Sequence[Finding] = (),
+        notices: Sequence[str] = (),
+    ) -> Found:
+        wording = self.queries.wording
+        with self.own_notices() as own:
+            answer = answer_sql(self.queries, result, "model_sql")
+            scope = scope_of(wording, result)
+        plan = " ".join(plan.split())
+        if not (plan and len(plan) <= LONGEST_READING and self.is_fit(plan)):
+            plan = ", ".join(result.columns)
+        task = Sql(sql=self.placeholders.in_sql(sql))
+        reading = wording.say("reading_model_sql", about=self.placeholders.in_text(plan))
+        warnings = [finding.warning for finding in findings if finding.is_doubt]
+        return Found(
+            plan,
+            answer.model_copy(update={"task": task.to_json(), "reading": reading}),
+            [wording.say("model_wrote"), *warnings, *notices, *own],
+            findings,
+            caveat=wording.say("in_scope", scope=scope) if scope else "",
+            sql=sql,
+            reads=result.reads,
+        )
+
+    def told(self, name: str, found: Found) -> str:
+        """Returns what the model is told of a result."""
+        answer, table = found.answer, found.answer.table
+        heading = name if found.reads is not None else f"{name} ({self._shared(answer.reading)})"
+        if table:
+            size = f"over {len(table.rows)}" if table.truncated else len(table.rows)
+            lines = [f"{heading} has {size} row(s) of {as_json(table.columns)}."]
+        else:
+            lines = [f"{heading} has no table."]
+        if not self._may_see(answer):
+            lines.append("You may not see its rows, but your text may refer to them.")
+        else:
+            if found.reads is None:
+                lines.append(f"Steward says: {as_json([answer.text, *found.notices[1:]])}")
+            if answer.analysis:
+                lines.append(f"Its figures: {as_json(answer.analysis)[:LONGEST_FIGURES]}")
+            lines += _rows(table) if table else ()
+        for finding in found.findings:
+            lines.append(f"{'Doubt' if finding.is_doubt else 'Problem'}: {finding.message}")
+        return self.placeholders.hidden_in("\n".join(lines))
+
+    @contextmanager
+    def own_notices(self) -> Iterator[list[str]]:
+        """Collects the notices of one result, which the answer may never show."""
+        wording = self.queries.wording
         before, wording.notices = wording.notices, []
+        own: list[str] = []
         try:
-            answer = self.run_recipe(question[:LONGEST_WORDS])
-        except (AskBack, Declined) as stop:
-            queries.tracer.add("check", "recipe_unread", ok=False)
-            why = queries.protected(str(stop)) if queries.scope.settings.model.share_rows else ""
-            return f"No recipe ran. {why} Reword it, or use sql."
+            yield own
         finally:
-            notices, wording.notices = wording.notices, before
-        if not answer.evidence:
-            return "The recipe gave no result."
-        evidence = answer.evidence[0]
-        statement = Statement.parsed(evidence.sql, queries.view)
-        findings: list[Finding] = []
-        if statement and not answer.analysis:
-            findings += check_window(statement, self.demands.period, wording.today())
-            findings += check_literals(queries, statement, self.demands)
-        sql = queries.protected(evidence.sql)
-        found = Found(plan, sql, evidence, findings, recipe=answer, notices=notices)
-        return self._told(results.add(found), found, statement)
+            own += wording.notices
+            wording.notices = before
 
-    def _failure(self, sql: str, error: Refused | QueryFailed) -> str:
+    def _shared(self, reading: str) -> str:
+        """A reading spells values as the warehouse does."""
+        return reading if self.queries.scope.settings.model.share_rows else "a task"
+
+    def _may_see(self, answer: Answer) -> bool:
+        statements = (Statement.parsed(each.sql, self.queries.view) for each in answer.evidence)
+        return (
+            self.queries.scope.settings.model.share_rows
+            and not answer.personal
+            and all(each and not each.shows_personal() for each in statements)
+        )
+
+    def _is_limited(self) -> bool:
+        """Whether the policy keeps from the asker any row or cell that this answer rests on."""
+        wording, access = self.queries.wording, self.queries.access
+        return bool(wording.limits) or not all(
+            access.sees_all_rows(table) and all(access.sees_clear(table, c) for c in columns)
+            for table, columns in wording.sources().items()
+            if access.sees_table(table)
+        )
+
+    def _rejected(self, sql: str, error: Refused | QueryFailed) -> Exception:
+        """Returns the error itself if no other query could do better."""
         if isinstance(error, Refused) and _is_final(error, sql):
-            raise error
+            return error
         if isinstance(error, QueryFailed) and error.failure not in (Failure.INVALID, Failure.DATA):
-            raise error
+            return error
         statement = Statement.parsed(sql, self.queries.view)
         general = self.queries.protected(str(error)).partition(" An operator")[0]
         check = getattr(error, "rule", "invalid")
         message = " ".join(diagnose(statement, check)) if statement else ""
         message = f"{general} {message}".strip() if check == "syntax" else message
-        self.queries.tracer.add("check", check, ok=False, message=message or general)
-        return f"That query did not run. {message or general}"
+        why = self.queries.wording.say("why_no_sql")
+        if isinstance(error, Refused) and self.is_fit(general):
+            why = f"{why} {general}"
+        return Rejected(check, f"That query did not run. {message or general}", why)
 
-    def _told(self, name: str, found: Found, statement: Statement | None) -> str:
-        queries, evidence = self.queries, found.evidence
-        count = f"{'over ' * evidence.truncated}{len(evidence.rows)}"
-        size = "is the row" if count == "1" else f"has {count} rows"  # "1" reads as the figure
-        lines = [f"{name} {size} of {json.dumps(evidence.columns, ensure_ascii=False)}:"]
-        if queries.scope.settings.model.share_rows and statement and not statement.shows_personal():
-            lines += map(_row, evidence.rows[:ROWS_SHOWN])
-        else:
-            lines.append("You may not see its rows, so leave an answer's text empty.")
-        for finding in found.findings:
-            queries.tracer.add(
-                "check", finding.check, ok=False, message=queries.protected(finding.message)
-            )
-            lines.append(f"{'Doubt' if finding.is_doubt else 'Problem'}: {finding.message}")
-        if not found.findings:
-            lines.append("Its checks passed. If it answers the question, call write_answer.")
-        return queries.protected("\n".join(lines))
+
+def _unchosen(task: Task) -> Task:
+    return task.model_copy(update={"choices": {}})
+
+
+def _plain(task: Task) -> str:
+    return with_parts(task, Task, _unchosen).model_dump_json()
+
+
+def _errors(error: ValidationError) -> str:
+    """Says where each error is, without the input, which has personal values by now."""
+    errors = error.errors(include_input=False, include_url=False)[:MAX_ERRORS]
+    lines = (f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in errors)
+    return "\n".join(["That is no valid task.", *lines])
+
+
+def _has_figures(answer: Answer) -> bool:
+    """Steward's sentence for a result with none says why that may be."""
+    return bool(answer.table and any(cell for row in answer.table.rows for cell in row))
 
 
 def _is_final(refusal: Refused, sql: str) -> bool:
@@ -127,7 +283,11 @@ def _is_final(refusal: Refused, sql: str) -> bool:
     return refusal.rule in _FINAL_REFUSALS and not is_slip
 
 
-def _row(row: Sequence[object]) -> str:
-    """As JSON, so that no cell can pass for a line of Steward's own."""
-    cells = [c if isinstance(c, int | float | None) else str(c)[:LONGEST_CELL] for c in row]
-    return json.dumps(cells, ensure_ascii=False)
+def _rows(table: Evidence) -> Iterator[str]:
+    """Yields the numbered rows, or the head and tail of many."""
+    for number, row in enumerate(table.rows, 1):
+        if number <= HEAD or number > len(table.rows) - TAIL:
+            cells = [c if isinstance(c, int | float | None) else str(c)[:LONGEST_CELL] for c in row]
+            yield f"{number}: {as_json(cells)}"
+        elif number == HEAD + 1:
+            yield "…"

@@ -1,21 +1,23 @@
 attempt: 正在编写并检查查询（第{number}次尝试）…
 cancelled_by_you: 已取消。
 out_of_budget: 这个问题用完了允许的时间或 token。请拆成小问题，或请管理员调高 `model.budget`。
-prose_in_scope: "{prose}（{scope}）"
 which_reading: 我得到了几种理解，结果各不相同。你指的是哪一种？
 one_reading: 我得到了一种理解，但无法确认。要运行吗？
 reading: "{label}：{sql}"
 step_voted: "{attempts}次独立尝试中有{votes}次得到这些值。"
 step_chosen: 这是你选择的理解。
-doubt_unknown_join: 警告：查询使用了数据目录中没有的表连接方式。
-doubt_idle_join: 警告：查询连接了一张没有用到的表，可能会漏掉或重复一些行。
-doubt_window: 警告：查询的结束日期与你的时间段不一致。
-doubt_dropped: 警告：问题中的某个值或数字没有出现在查询中。
-doubt_unread: 警告：问题中提到的某一列没有出现在查询中。
-doubt_bound: 警告：查询与某个数字的比较方式和你的问题不一致。
-doubt_negation: 警告：你的问题排除了某些内容，而查询没有。
-doubt_extreme: 警告：你的问题要的是最高或最低，而查询没有选出它。
-doubt_recounted: 警告：表连接可能使同一对象被重复计数。
-doubt_exclusion: 警告：只要还有其他记录，查询就会保留该对象，即使它也有你排除的内容。
-doubt_empty: 查询的条件可能过窄。
 step_sent_back: 第{attempt}次尝试被检查退回：{check}。
+in_scope: "（{scope}）"
+reading_model_sql: 模型编写的 SQL：{about}
+confirm: 在做任何更改之前，请确认：{tasks}。
+confirm_yes: 确认执行
+sql_in_task: 任务中只能包含上一个回答的 SQL。请先查询该结果。
+attempts_disagree: 几次尝试的结果不一致，因此不予显示。请把问题说得更具体一些。
+model_failed: 我无法回答这个问题。{why}
+why_no_task: 模型的理解无法在这份数据上执行。
+why_no_sql: 模型编写的 SQL 无法运行。
+why_no_command: 这里不能保存或更改任何内容。请你自己发一条消息。
+why_bad_reply: 模型的回复无法使用（{problem}）。
+why_out_of_steps: 模型在允许的步数内没有得出答案。请拆成小问题再试。
+why_unfit_text: 模型的回复中含有结果无法证实的数字或链接。
+why_gave_up: 模型无法用你能看到的数据回答这个问题。

@@ -41,14 +41,42 @@ class RecentDays:
         A remote warehouse's version changes every minute, so for a while only counts that would
         raise a warning are read again. A warning therefore never rests on an older version.
         """
-        key, version = (fingerprint, *statements), self._gateway.data_version()
+        key = (fingerprint, *statements)
+        return self._cached(key, request, lambda: self._read(statements, request), is_alarming)
+
+    def range_of(
+        self, sql: str, request: Request, fingerprint: str, today: date
+    ) -> tuple[date, date] | None:
+        """Returns the first and last day, which the statement gives as its one row."""
+
+        def read() -> RowsByDay:
+            try:
+                rows = self._gateway.run(sql, request).rows
+            except (Refused, QueryFailed):
+                return {}
+            return {date.fromisoformat(str(day)[:10]): 1 for row in rows for day in row if day}
+
+        def is_behind(days: RowsByDay) -> bool:
+            return bool(days) and max(days) < today
+
+        days = self._cached((fingerprint, sql), request, read, is_behind)
+        return (min(days), max(days)) if days else None
+
+    def _cached(
+        self,
+        key: tuple[str, ...],
+        request: Request,
+        read: Callable[[], RowsByDay],
+        is_alarming: Callable[[RowsByDay], bool],
+    ) -> RowsByDay:
+        version = self._gateway.data_version()
         with self._lock:
             kept = self._kept.get(key)
         if kept and kept.version == version:
             return kept.rows
         if kept and time.monotonic() - kept.read_at < KEPT_SECONDS and not is_alarming(kept.rows):
             return kept.rows
-        rows = self._read(statements, request)
+        rows = read()
         if not (request.cancel and request.cancel.is_set()):
             with self._lock:
                 self._kept[key] = _Entry(rows, version, time.monotonic())

@@ -1,0 +1,94 @@
+"""Keeps values from a model behind placeholders, and puts them back as data."""
+
+import json
+import re
+from typing import Any
+
+from sqlglot import exp
+
+from steward.agent.queries.queries import Queries
+from steward.agent.review.statement import Statement
+from steward.agent.tasks.intent import Filter, Scalar
+from steward.agent.tasks.query import Sql
+from steward.agent.tasks.task import Task, parts_of, with_parts
+from steward.policy.pii.replacing import replace_values
+
+_PLACEHOLDER = re.compile(r"<[A-Z_]+_\d+>")
+
+
+class Placeholders:
+    """Those of the question's personal data, and those of the earlier tasks that are shown."""
+
+    def __init__(self, queries: Queries) -> None:
+        self._queries = queries
+        self._shares = queries.scope.settings.model.share_rows
+        self._hidden: dict[str, Scalar] = {}
+
+    def shown(self, task: Task, has_pii: bool) -> str:
+        """Returns a task's JSON, without the values that a model may not be told."""
+        self._queries.protect_values(parts_of(task, Filter))
+        task = with_parts(task, Filter, self._without_values)
+        task = with_parts(task, Sql, lambda each: self._without_statement(each, has_pii))
+        task = with_parts(task, Task, lambda each: each.model_copy(update={"choices": {}}))
+        return self._queries.protected(json.dumps(task.to_json(), ensure_ascii=False))
+
+    def hidden_in(self, text: str) -> str:
+        """Returns a text for the model, with a placeholder for each value that it was not told."""
+        names = {str(value): name for name, value in self._hidden.items() if value != ""}
+        return self._queries.protected(replace_values(text, names, whole_words=True))
+
+    def in_json(self, given: Any) -> Any:
+        """Returns the JSON with each placeholder's value in its place."""
+        if isinstance(given, dict):
+            return {key: self.in_json(value) for key, value in given.items()}
+        if isinstance(given, list):
+            return list(map(self.in_json, given))
+        if isinstance(given, str):
+            return self._values().get(given, self.in_text(given))
+        return given
+
+    def in_text(self, text: str) -> str:
+        values = self._values()
+        return _PLACEHOLDER.sub(lambda found: str(values.get(found[0], found[0])), text)
+
+    def in_sql(self, sql: str) -> str:
+        """Each value goes back in as part of a literal, never as SQL text."""
+        view = self._queries.view
+        statement = Statement.parsed(sql, view) if self.in_text(sql) != sql else None
+        if statement is None:
+            return sql
+        for literal in statement.tree.find_all(exp.Literal):
+            if literal.is_string:
+                literal.set("this", self.in_text(literal.name))
+        return statement.tree.sql(view.dialect)
+
+    def _values(self) -> dict[str, Scalar]:
+        return self._hidden | {
+            name.strip("'"): value[1:-1] if name.startswith("'") else value
+            for name, value in self._queries.request.placeholders.items()
+        }
+
+    def _hide(self, value: Scalar) -> str:
+        placeholder = f"<VALUE_{len(self._hidden) + 1}>"
+        self._hidden[placeholder] = value
+        return placeholder
+
+    def _without_values(self, condition: Filter) -> Filter:
+        queries = self._queries
+        is_open = self._shares and not queries.definitions.is_personal(condition.field)
+        values = (
+            value if is_open and queries.protected(str(value)) == str(value) else self._hide(value)
+            for value in condition.values
+        )
+        return condition.model_copy(update={"values": tuple(values)})
+
+    def _without_statement(self, task: Sql, has_pii: bool) -> Sql:
+        """A statement's literals cannot be told apart, so one that may be personal hides it all."""
+        statement = Statement.parsed(task.sql, self._queries.view)
+        if statement and self._shares and not has_pii:
+            tested = (
+                origin for test in statement.conditions() for origin in statement.origins(test)
+            )
+            if not any(origin.column.pii for origin in tested):
+                return task
+        return task.model_copy(update={"sql": self._hide(task.sql)})
