@@ -3,7 +3,8 @@ anomalies: >-
   anomaly, anomalies, any anomaly, any anomalies, anomaly detection, outliers, any outliers,
   irregularities, any irregularities, unusual activity, any unusual activity, anything unusual,
   anything abnormal, anything odd, anything strange, anything weird, anything unexpected,
-  anything out of the ordinary, something unusual, spikes and dips, spikes or dips,
+  anything out of the ordinary, anything unusual about, anything odd about,
+  anything strange about, something unusual, spikes and dips, spikes or dips,
   any spikes or dips, spikes and drops, spikes or drops, any spikes or drops
 opening: >-
   is there, are there, was there, were there, has there been, have there been, do you see, detect,

@@ -9,7 +9,7 @@ from datetime import date
 import numpy as np
 from babel.dates import get_day_names
 
-from steward.agent.analyses.drivers.cells import Binned, Cells
+from steward.agent.analyses.drivers.model import Binned, Cells
 from steward.agent.analyses.series.baseline import Values
 from steward.agent.analyses.series.extent import extent_of, grain_for
 from steward.agent.analyses.series.history import History, read_history, require_history
@@ -62,7 +62,17 @@ def cells_by_day(queries: Queries, intent: Intent, others: list[Intent], is_name
     results = tuple(history.result for history in (target, *histories))
     ones = np.ones(days)
     return Cells(
-        features, np.array(codes).T, is_held_out, ones, ones, means, 0 * ones, [], results, evidence
+        features,
+        np.array(codes).T,
+        is_held_out,
+        ones,
+        ones,
+        means,
+        0 * ones,
+        [],
+        results,
+        evidence,
+        tuple(history.intent for history in histories),
     )
 
 

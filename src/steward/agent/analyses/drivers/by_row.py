@@ -6,8 +6,8 @@ import numpy as np
 from sqlglot import exp
 
 from steward.agent.analyses.drivers.bins import Bin, Cut, cut_of
-from steward.agent.analyses.drivers.cells import Binned, Cells
 from steward.agent.analyses.drivers.features import Feature, features_for
+from steward.agent.analyses.drivers.model import Binned, Cells
 from steward.agent.analyses.drivers.query import DriverQueries
 from steward.agent.analyses.outcomes.fraction import Fraction
 from steward.agent.compile.plan import Aliases
@@ -26,16 +26,6 @@ MOST_LEVELS = 6
 MOST_MODELLED = 10
 MOST_GAPS = 2  # gaps between the same few dates say much the same
 MOST_CELLS = 10_000
-
-
-def has_row_figure(fraction: Fraction) -> bool:
-    """One table's rows each add their own part, and not all the same."""
-    terms = fraction.terms
-    is_simple = len({t.metric.table for t in terms}) == 1 and all(
-        t.function != "distinct" for t in terms
-    )
-    differs = len({term.metric.filter for term in terms}) > 1
-    return is_simple and (differs or any(t.function == "sum" or t.condition for t in terms))
 
 
 def cells_by_row(queries: Queries, intent: Intent, fraction: Fraction, named: list[Field]) -> Cells:
@@ -87,6 +77,7 @@ def cells_by_row(queries: Queries, intent: Intent, fraction: Fraction, named: li
         [each.name(wording) for place, each in enumerate(features) if place not in cuts],
         (result,),
         (evidence_of(result), evidence_of(screened)),
+        tuple(features[place].field for place in cuts),
     )
 
 

@@ -1,5 +1,7 @@
-drivers_opening: drivers of
-drivers_opening_named: does {named} affect
+drivers_reading: the drivers of {target}
+drivers_reading_suspects: the drivers of {target}, with a verdict on {suspects}
+drivers_which_suspect: What should I relate it to? Name up to {limit} columns or metrics.
+drivers_two_kinds: Columns are related to a figure row by row, and metrics day by day. Please ask for one kind at a time.
 drivers_per_row: "{name} per row of {table}"
 drivers_gap: days from {start} to {end}
 drivers_other: other values

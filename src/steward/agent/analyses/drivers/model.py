@@ -1,17 +1,46 @@
 """Fits boosted trees, scores them on held-out rows, and shares their work out by SHAP values."""
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from steward.agent.analyses.drivers.cells import Binned, Cells
 from steward.agent.analyses.series.baseline import Values
+from steward.agent.tasks.answer import Evidence
+from steward.agent.tasks.intent import Field, Intent
+from steward.policy.request import Result
 
 SETTINGS = {"max_depth": 3, "eta": 0.08, "lambda": 20, "min_child_weight": 8, "nthread": 1}
 ROUNDS = 100
 LEAST_GAIN = 0.002  # of the variation, below which an association is of no use
 BY_CHANCE = 4  # over the number of held-out rows: about what noise alone can gain
 LEAST_IN_LEVEL = 5
+
+
+class Binned(NamedTuple):
+    key: str  # for the analysis document
+    name: str
+    levels: list[str]  # in words, by their codes
+    is_named: bool = False  # the question asks about it
+    has_empty: bool = False  # it is a number, and its last level is for having none
+
+
+@dataclass(frozen=True)
+class Cells:
+    """What the model learns from: groups of rows that are alike in every feature."""
+
+    features: list[Binned]
+    codes: NDArray[np.int64]  # a row for each cell and a column for each feature
+    is_held_out: NDArray[np.bool_]
+    rows: Values
+    weights: Values  # a ratio's denominator, else the rows
+    means: Values
+    scatter: Values  # the weighted squares around the cell's mean, which no model here can explain
+    passed_over: list[str]  # the features that were screened and not modelled
+    results: tuple[Result, ...]
+    evidence: tuple[Evidence, ...]
+    sources: tuple[Field | Intent, ...]  # what the modelled features are made of
 
 
 class Level(NamedTuple):

@@ -1,5 +1,7 @@
-drivers_opening: 哪些因素影响
-drivers_opening_named: "{named}是否影响"
+drivers_reading: "{target}的影响因素"
+drivers_reading_suspects: "{target}的影响因素，并判断{suspects}是否相关"
+drivers_which_suspect: 要看它与什么的关系？请给出最多{limit}个列或指标。
+drivers_two_kinds: 列按行分析，指标按天分析。请分开提问。
 drivers_per_row: "{table}每行的{name}"
 drivers_gap: 从{start}到{end}的天数
 drivers_other: 其他值

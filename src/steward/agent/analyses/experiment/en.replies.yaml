@@ -1,4 +1,9 @@
-experiment_opening: A/B test
+experiment_reading: an A/B test
+experiment_reading_named: the A/B test “{name}”
+experiment_reading_by: an A/B test by {name}
+experiment_reading_of: for {names}
+experiment_reading_control: with {name} as control
+experiment_reading_on: on {names}
 experiment_row: row
 experiment_per: "{name} per {unit}"
 experiment_points: "{count} points"
@@ -34,6 +39,10 @@ experiment_all_outcomes: No outcome was named, so I compared each figure of the 
 experiment_many_outcomes: Only the first {limit} outcomes are compared.
 experiment_step: Tested each difference (Welch's t-test; the delta method for ratios) and the split (chi-squared).
 
+experiment_unknown: I know no experiment called “{name}” in the data you can see.
+experiment_other_column: The variants of “{name}” are not in {field}. Please give the experiment or the column, not both.
+experiment_too_many_outcomes: I compare at most {limit} outcomes at once. Which ones?
+experiment_no_variant: "{name} is never {values} in the matching rows that you can see, so that cannot be compared."
 experiment_which: Which experiment do you mean?
 experiment_which_column: Which column says who got which variant?
 experiment_which_outcome: Which figure should I compare between the variants?

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from sqlglot import exp
 
 from steward.agent.analyses.experiment.design import Design
+from steward.agent.analyses.experiment.variants import MOST_VARIANTS
 from steward.agent.analyses.outcomes.fraction import Term, row_part, total
 from steward.agent.compile.aggregate import ordered
 from steward.agent.compile.blocks import Block, Group, Rows
@@ -18,7 +19,6 @@ from steward.agent.tasks.asking import AskBack, Declined
 from steward.agent.tasks.intent import Field, Filter, Measure
 from steward.catalog.model import Join, Metric
 
-MOST_VARIANTS = 10
 Sides = tuple[exp.Expr, exp.Expr | None]  # of one unit: an outcome's top and bottom
 
 

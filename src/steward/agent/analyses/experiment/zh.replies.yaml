@@ -1,4 +1,9 @@
-experiment_opening: A/B测试
+experiment_reading: A/B测试
+experiment_reading_named: A/B测试“{name}”
+experiment_reading_by: 按{name}分组的A/B测试
+experiment_reading_of: 只比较{names}
+experiment_reading_control: 以{name}为对照组
+experiment_reading_on: 指标为{names}
 experiment_row: 行
 experiment_per: 每个{unit}的{name}
 experiment_points: "{count}个百分点"
@@ -34,6 +39,10 @@ experiment_all_outcomes: 未指定指标，因此比较了实验所在表的各�
 experiment_many_outcomes: 只比较了前{limit}个指标。
 experiment_step: 检验了各项差异（Welch t检验；比率用delta方法）和样本比例（卡方检验）。
 
+experiment_unknown: 在你可见的数据中没有名为“{name}”的实验。
+experiment_other_column: “{name}”的分组不在{field}中。请只给出实验或分组列其中之一。
+experiment_too_many_outcomes: 我一次最多比较{limit}个指标。要比较哪些？
+experiment_no_variant: 在你可见且符合条件的行中，{name}没有{values}，无法比较。
 experiment_which: 你指的是哪个实验？
 experiment_which_column: 哪一列记录了实验分组？
 experiment_which_outcome: 要在各组之间比较哪个指标？

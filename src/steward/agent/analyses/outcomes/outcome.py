@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 from sqlglot import exp
 
-from steward.agent.analyses.inquiry import Inquiry
 from steward.agent.analyses.outcomes.fraction import Fraction, Term, fraction_of
 from steward.agent.language import word_list
 from steward.agent.parse.meanings import best, is_quantity
+from steward.agent.parse.parser import Parser
 from steward.agent.parse.tokens import Token
 from steward.agent.scope.scope import Scope
 from steward.agent.tasks.intent import Field, Measure
@@ -27,12 +27,21 @@ class Outcome:
     def tables(self) -> set[str]:
         return {term.metric.table or "" for term in self.fraction.terms} if self.fraction else set()
 
+    @property
+    def has_row_figure(self) -> bool:
+        """Whether one table's rows each add their own part, and not all the same."""
+        terms = self.fraction.terms if self.fraction else ()
+        if len(self.tables) != 1 or any(term.function == "distinct" for term in terms):
+            return False
+        differs = len({term.metric.filter for term in terms}) > 1
+        return differs or any(term.function == "sum" or term.condition for term in terms)
+
 
 def outcome_of(wording: Wording, measure: Measure) -> Outcome:
     definitions = wording.definitions
     metric, currency = definitions.metric(measure), wording.view.conventions.currency or ""
     column = definitions.column(measure.of) if measure.of else None
-    if measure.of and column and is_flag(column):
+    if measure.of and measure.function == "avg" and column and is_flag(column):
         flag = definitions.tree(definitions.dimension(measure.of).sql)
         is_set = (
             flag.copy()
@@ -63,14 +72,14 @@ def measure_of(scope: Scope, field: Field, is_averaged: bool = False) -> Measure
     return Measure(function="avg", of=field) if column.kind in ("boolean", "integer") else None
 
 
-def measures_named(inquiry: Inquiry, token: Token, is_averaged: bool = False) -> list[Measure]:
-    """Several, where the name is part of several."""
-    meanings = inquiry.parser.meanings
+def measures_named(parser: Parser, token: Token, is_averaged: bool = False) -> list[Measure]:
+    """Returns what a name measures: several measures where it is part of several names."""
+    meanings = parser.meanings
     if token.kind != "name":
         return []
     if token.taught:
-        inquiry.queries.tracer.lessons_used.append(token.lesson)
+        parser.queries.tracer.lessons_used.append(token.lesson)
         return [token.taught]
     fields = best(hit for hit in meanings.fields(token) if hit[0] == meanings.fit(token))
-    columns = (measure_of(inquiry.queries.scope, field, is_averaged) for field in fields)
+    columns = (measure_of(parser.queries.scope, field, is_averaged) for field in fields)
     return meanings.metrics(token) or [measure for measure in columns if measure]

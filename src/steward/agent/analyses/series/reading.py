@@ -39,9 +39,18 @@ def is_empty(message: Message) -> bool:
     """Whether nothing is left but words such as "for that", which point at the last question."""
     rest = message.copy()
     rest.take(CUES["that"])
-    for token in rest.tokens().words("prep", "and", "again"):
+    for token in rest.tokens().words("prep", "and", "again", "show"):
         rest.remove(token.start, token.end)
     return rest.is_spent
+
+
+def take_lead(message: Message) -> bool:
+    """Takes out the "and" or "what about" of a follow-up, and returns whether it has one."""
+    tokens = message.tokens()
+    leads = [token for token in (*tokens[:1], *tokens[-1:]) if token.has("and", "again")]
+    for token in leads:
+        message.remove(token.start, token.end)
+    return bool(leads)
 
 
 def carried(last: Query | None, parts: Collection[str]) -> Query | None:

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from steward.agent.analyses.experiment.design import Design
-from steward.agent.analyses.experiment.query import MOST_VARIANTS, ExperimentQuery
+from steward.agent.analyses.experiment.analysis import Experiment
+from steward.agent.analyses.experiment.design import Design, design_of
+from steward.agent.analyses.experiment.query import ExperimentQuery
 from steward.agent.analyses.experiment.statistics import (
     Effect,
     Mean,
@@ -13,19 +14,29 @@ from steward.agent.analyses.experiment.statistics import (
     effect_of,
     split_chance,
 )
-from steward.agent.analyses.series.phrases import words_of
+from steward.agent.analyses.experiment.variants import MOST_VARIANTS
 from steward.agent.compile.compilation import Compilation
+from steward.agent.parse.meanings import Meanings
+from steward.agent.present.notices import assumptions
 from steward.agent.queries.checks import check_access
 from steward.agent.queries.evidence import evidence_of
 from steward.agent.queries.hidden_cells import check_no_hidden_cells
 from steward.agent.queries.hidden_rows import check_sides
 from steward.agent.queries.queries import Queries
+from steward.agent.scope.scope import Scope
 from steward.agent.tasks.answer import Evidence
 from steward.agent.tasks.asking import Declined
 from steward.agent.tasks.intent import Field, Intent, Measure
 from steward.agent.wording.wording import Wording
+from steward.catalog.model import ColumnRef
 from steward.catalog.words import value_key
 from steward.policy.request import Result
+
+# What a control tends to be called, the likeliest first.
+_CONTROL_NAMES = (
+    *("control", "ctrl", "baseline", "holdout", "original", "old", "default", "a", "0", "false"),
+    *("对 照 组", "对 照"),
+)
 
 
 @dataclass(frozen=True)
@@ -38,14 +49,15 @@ class Readout:
     effects: list[Effect]
     result: Result
     evidence: Evidence
+    assumptions: list[str]
 
 
-def read_out(queries: Queries, design: Design, root: Field | None) -> Readout:
-    wording = queries.wording
+def run_experiment(task: Experiment, queries: Queries) -> Readout:
+    wording, design = queries.wording, design_of(task, queries)
     scope, name = Compilation(wording), wording.field(design.variant)
     measures = (Measure(rows_of=design.table), *(each.measure for each in design.outcomes))
     scope.is_suppressed = queries.suppresses(Intent(measures=measures))
-    query = ExperimentQuery(scope, design, root)
+    query = ExperimentQuery(scope, design, _root(queries.scope, design.unit))
     sql = query.sql()
     check_access(wording, scope)
     check_no_hidden_cells(wording, scope)
@@ -58,6 +70,9 @@ def read_out(queries: Queries, design: Design, root: Field | None) -> Readout:
     rows = {_label(row[0]): row for row in evidence.rows if row[0] is not None}
     if evidence.truncated or len(rows) > MOST_VARIANTS:
         raise Declined("variants", wording.say("experiment_many", name=name, limit=MOST_VARIANTS))
+    if absent := [arm for arm in design.arms if not _is_among(arm, list(rows))]:
+        names = wording.listed(absent)
+        raise Declined("variants", wording.say("experiment_no_variant", name=name, values=names))
     asked = [arm for arm in rows if len(design.arms) < 2 or _is_among(arm, design.arms)]
     if len(asked) < 2:
         raise Declined("variants", wording.say("experiment_one_variant", name=name))
@@ -74,7 +89,17 @@ def read_out(queries: Queries, design: Design, root: Field | None) -> Readout:
     units = {arm: row[1] for arm, row in rows.items()}
     left_out = sum(row[1] for row in evidence.rows if row[0] is None)
     chance = _split_chance(wording, design, units)
-    return Readout(design, control, units, left_out, chance, adjusted(effects), result, evidence)
+    metrics = tuple(outcome.measure for outcome in design.outcomes if outcome.measure.metric)
+    assumed = assumptions(queries, design.intent.model_copy(update={"measures": metrics}), evidence)
+    return Readout(
+        design, control, units, left_out, chance, adjusted(effects), result, evidence, list(assumed)
+    )
+
+
+def _root(scope: Scope, unit: Field | None) -> Field | None:
+    """Returns the key that the unit's column refers to, which other tables may reach."""
+    root = Meanings(scope).root(unit) if unit else None
+    return Field(table=root.table, name=root.column) if isinstance(root, ColumnRef) else root
 
 
 def _label(value: Any) -> str:
@@ -95,8 +120,7 @@ def _control(wording: Wording, design: Design, arms: list[str]) -> str:
             return design.control if design.control in found else found[0]
         if len(design.arms) < 2:
             raise Declined("variants", wording.say("experiment_no_control"))
-    usual = words_of("experiment")["control_names"]
-    named = (arm for name in usual for arm in arms if f" {name} " in f" {value_key(arm)} ")
+    named = (arm for name in _CONTROL_NAMES for arm in arms if f" {name} " in f" {value_key(arm)} ")
     others = [arm for arm in arms if len(design.arms) != 1 or not _is_among(arm, design.arms)]
     control = next(named, min(others))
     wording.note("experiment_control_taken", control=control)
