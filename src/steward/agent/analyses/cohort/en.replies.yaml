@@ -27,3 +27,7 @@ cohort_chart_share: share active
 cohort_chart_unfinished: "* unfinished period"
 cohort_step: Grouped them by when they started, and counted who was active later, in the warehouse.
 cohort_word: cohort
+cohort_reading: "{who} retention"
+cohort_reading_age: period {age}
+cohort_reading_start: starting at {name}
+cohort_reading_activity: active in the rows of {name}

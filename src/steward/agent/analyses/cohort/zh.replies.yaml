@@ -27,3 +27,7 @@ cohort_chart_share: 活跃比例
 cohort_chart_unfinished: "* 该期尚未结束"
 cohort_step: 在数据仓库中按开始时间分群，并统计了之后仍活跃的数量。
 cohort_word: 同期群
+cohort_reading: "{who}留存"
+cohort_reading_age: 第 {age} 期
+cohort_reading_start: 从{name}算起
+cohort_reading_activity: 以{name}的记录为活跃

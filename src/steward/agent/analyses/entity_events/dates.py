@@ -3,30 +3,37 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 
-from steward.agent.analyses.entity_events.activity import Activity
-from steward.agent.analyses.entity_events.phrase import Mention, Phrase, pattern
-from steward.agent.analyses.entity_events.subjects import tables_of
-from steward.agent.compile.blocks import Rows
+from steward.agent.analyses.entity_events.entities import tables_of
 from steward.agent.compile.clock import DATED
 from steward.agent.parse.fields import narrowed
 from steward.agent.scope.scope import Scope
 from steward.agent.tasks.intent import Field
 from steward.agent.wording.wording import Wording
 from steward.catalog.model import Column, Table
-from steward.catalog.words import name_words, spoken, value_key
+from steward.catalog.words import name_words, spoken
+
+# These say that a column is a date, and not which step it dates.
+_DATE_WORDS = {"at", "on", "date", "time", "timestamp", "datetime", "ts", "dt", "day", "utc"}
+_NOT_A_STEP = re.compile(
+    r"estimat|expect|\bdue\b|limit|deadline|plan|schedul|promis|requir|birth|updat|modif|expir"
+    r"|valid|delet|cancel|load|sync|预计|计划|截止|更新"
+)
 
 
 def date_columns(table: Table) -> list[Column]:
     return [column for column in table.columns if column.kind in DATED or column.role == "time"]
 
 
-def has_happened(name: str) -> bool:
-    """Unlike an estimate, a deadline or a row's own bookkeeping."""
-    return not pattern("not_a_step").search(spoken(name))
+def has_happened(column_name: str) -> bool:
+    """Whether it dates an event, unlike an estimate, a deadline or a row's own bookkeeping."""
+    return not _NOT_A_STEP.search(spoken(column_name))
 
 
 def dates_called(scope: Scope) -> Callable[[Sequence[str]], list[Field]]:
-    """Finds a date by some words of its name. A table's name alone means the date of its rows."""
+    """Returns a search for dates by some words of their names.
+
+    A table's name alone means the date of its rows.
+    """
     known = [
         (table, column, _stems((table.path[-1], *table.synonyms)), _stems([name]))
         for table in tables_of(scope)
@@ -35,8 +42,12 @@ def dates_called(scope: Scope) -> Callable[[Sequence[str]], list[Field]]:
     ]
 
     def find(said: Sequence[str]) -> list[Field]:
-        stems = _stems(word for word in said if word != "to")  # "sent to depot"
-        if not stems or "to" in (said[0], said[-1]) or _splits_at_to(said, known):
+        stems = _stems(word for word in said if word != "to")
+        if not stems or "to" in (said[0], said[-1]):
+            return []
+        # "Sent to depot" is one date, but in "ticket to closed" the table is a step of its own.
+        before_to = _stems(said[: said.index("to")]) if "to" in said else set()
+        if before_to and any(before_to <= of_table for _, _, of_table, _ in known):
             return []
         found = [
             Field(table=table.name, name=column.name)
@@ -48,43 +59,20 @@ def dates_called(scope: Scope) -> Callable[[Sequence[str]], list[Field]]:
     return find
 
 
-def pick_date(
-    wording: Wording, phrase: Phrase, said: Mention[Field], among: Sequence[Field]
-) -> Field:
-    text = phrase.typed[said.start : said.end]
-    is_spread = len({field.table for field in among}) > 1
-    options = {wording.field(field, in_full=is_spread): field for field in among}
-    return wording.choices.pick(f"step:{value_key(text)}", wording.say("which", text=text), options)
+def date_name(wording: Wording, field: Field, among: Iterable[Field] = ()) -> str:
+    """Returns the date's name without its table's, if that tells it from the others."""
 
-
-def date_steps(wording: Wording, fields: Sequence[Field]) -> list[Activity]:
-    """Named without the words that they all might have, if that still tells them apart."""
-
-    def short(field: Field) -> str:
-        table, name = wording.table(field.table), wording.field(field)
-        kept = [word for word in name.split() if not _stems([word]) <= _stems([table])]
+    def short(each: Field) -> str:
+        table = wording.table(wording.definitions.home(each))
+        kept = [word for word in wording.field(each).split() if _stems([word]) - _stems([table])]
         return " ".join(kept) or table
 
-    is_clear = len(set(map(short, fields))) == len(set(fields))
-    return [
-        Activity(
-            short(field) if is_clear else wording.field(field, in_full=True),
-            Rows(field.table, None, wording.definitions.dimension(field).sql, (), (), None),
-        )
-        for field in fields
-    ]
-
-
-def _splits_at_to(
-    said: Sequence[str], known: list[tuple[Table, Column, set[str], set[str]]]
-) -> bool:
-    """In "ticket to closed", the table's name is a step of its own."""
-    before = _stems(said[: said.index("to")]) if "to" in said else None
-    return bool(before) and any(before and before <= of_table for _, _, of_table, _ in known)
+    fields = {field, *among}
+    is_clear = len(set(map(short, fields))) == len(fields)
+    return short(field) if is_clear else wording.field(field, in_full=True)
 
 
 def _stems(names: Iterable[str]) -> set[str]:
-    words = (word for name in names for word in name_words(name))
-    kept = (word for word in words if not pattern("date_words").search(word))
-    stems = (re.sub(r"(?<=\w{3})(?:ed|ing|al|ment|ies|y|es|e|s)$", "", word) for word in kept)
+    words = (word for name in names for word in name_words(name) if word not in _DATE_WORDS)
+    stems = (re.sub(r"(?<=\w{3})(?:ed|ing|al|ment|ies|y|es|e|s)$", "", word) for word in words)
     return {re.sub(r"(\w)\1$", r"\1", stem) for stem in stems}

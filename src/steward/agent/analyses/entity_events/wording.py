@@ -5,13 +5,17 @@ from typing import Any
 
 from sqlglot import exp
 
-from steward.agent.analyses.entity_events.activity import Activity
-from steward.agent.analyses.entity_events.subjects import Subject
+from steward.agent.analyses.entity_events.entities import Entity, Origin
+from steward.agent.analyses.entity_events.steps import Activity
+from steward.agent.present.basis import basis_of
 from steward.agent.present.chart import Spec
-from steward.agent.present.sentence import capitalised
-from steward.agent.queries.queries import Queries
+from steward.agent.present.sentence import capitalised, setting
+from steward.agent.queries.dates import intent_of
 from steward.agent.scope.definitions import own_columns
-from steward.agent.tasks.intent import Field, Intent
+from steward.agent.tasks.answer import Basis
+from steward.agent.tasks.intent import Field, Filter, Intent
+from steward.agent.tasks.query import Query
+from steward.agent.tasks.task import parts_of
 from steward.agent.wording.cells import format_cell
 from steward.agent.wording.wording import Wording
 
@@ -31,6 +35,13 @@ def split_name(wording: Wording, intent: Intent) -> str:
     return wording.field(intent.groups[0]) if intent.groups else wording.say(intent.grain or "day")
 
 
+def split_formats(intent: Intent) -> list[str]:
+    """Returns the format of the column that a split adds to a table, if there is a split."""
+    if intent.groups:
+        return ["plain"]
+    return [intent.grain] if intent.grain else []
+
+
 def segment_name(wording: Wording, intent: Intent, value: Any) -> str:
     if value is None:
         return wording.say("no_group", name=split_name(wording, intent))
@@ -38,14 +49,47 @@ def segment_name(wording: Wording, intent: Intent, value: Any) -> str:
     return format_cell(value, form, wording.language)
 
 
-def note_subject(queries: Queries, subject: Subject, activity: Activity) -> None:
-    key = subject.key_from(queries, activity.rows.table)
+def describe_with(wording: Wording, name: str, parts: Sequence[str], query: Query) -> str:
+    """Returns a task's reading: its name, the query's split, its own parts, then the rest."""
+    splits = [wording.field(field) for field in query.groups]
+    if query.grain:
+        splits.append(wording.say(query.grain))
+    if splits:
+        name = wording.say("split_by", name=name, groups=wording.listed(splits))
+    said = [name, *parts, *setting(wording, intent_of(wording, query))]
+    if query.zone:
+        said.append(wording.say("reading_zone", zone=query.zone))
+    if query.fiscal:
+        said.append(wording.say("reading_fiscal"))
+    return wording.say("pause").join(said)
+
+
+def entity_basis(
+    wording: Wording, entity: Entity, activities: Sequence[Activity], *parts: object
+) -> Basis:
+    """Returns `certified` only if a person defined the entity, as well as all these parts."""
+    asked = set(parts_of(parts, Filter))
+    is_corrected = any(each.rows.waived or set(each.rows.filters) - asked for each in activities)
+    if is_corrected or entity.origin is not Origin.DECLARED:
+        return "catalog"
+    # These analyses always read dates, which a query with a grain stands for here.
+    return basis_of(wording.scope, Query(grain="day"), *parts)
+
+
+def work_done(wording: Wording, method: str, audit_ids: Sequence[int]) -> tuple[str, ...]:
+    """Returns an answer's `steps`: the method, then each query that ran."""
+    ran = (wording.say("step_ran", record=audit_id) for audit_id in audit_ids)
+    return (wording.say(method), *ran)
+
+
+def note_entity(wording: Wording, entity: Entity, activity: Activity) -> None:
+    key = entity.key_from(wording.scope, activity.rows.table)
     column = f"{key.table}.{key.name}" if key else ""
-    queries.wording.note("journey_told_apart", who=subject.label(queries), column=column)
+    wording.note("journey_told_apart", who=entity.plural(wording), column=column)
 
 
 def note_rows(wording: Wording, intent: Intent, activities: Sequence[Activity]) -> None:
-    """Which rows count, and by which date."""
+    """Adds notices that say which rows count, and by which date."""
     definitions = wording.definitions
     for activity in (each for each in activities if each.rows.filter and not each.rows.waived):
         tree = definitions.tree(activity.rows.filter)
@@ -76,7 +120,10 @@ def extremes(
     rates: Sequence[tuple[Any, int, float | None]],
     split: str = "",
 ) -> str:
-    """From each segment's value, size and rate. Empty unless two are large enough to compare."""
+    """Names the segments with the highest and lowest rates, given each one's value, size and rate.
+
+    Returns nothing unless two are large enough to compare.
+    """
     large = [(rate or 0, value) for value, size, rate in rates if size >= ENOUGH]
     if len(large) < len(rates):
         wording.note("journey_few", count=ENOUGH)

@@ -30,3 +30,9 @@ funnel_days_only: Some of these steps have no time of day. Give the window in da
 funnel_chart: funnel of {who}
 funnel_chart_share: share of those at “{step}”
 funnel_step: Followed each one from step to step, in the warehouse.
+funnel_fill_needs_two: To fill in the steps between, give just the first and the last.
+funnel_other_table: Not all of these steps are rows of {table}. Leave out either the table or the steps.
+funnel_reading: "{who} funnel"
+funnel_reading_filled: with the steps in between
+funnel_reading_no_window: with no time limit
+funnel_reading_any_order: in any order

@@ -30,3 +30,9 @@ funnel_days_only: 有些步骤只有日期、没有时刻。请以天为单位�
 funnel_chart: "{who}漏斗"
 funnel_chart_share: 占“{step}”的比例
 funnel_step: 在数据仓库中逐步跟踪了每个对象。
+funnel_fill_needs_two: 要补上中间的步骤，请只给出第一步和最后一步。
+funnel_other_table: 这些步骤并非都来自{table}。请去掉表名或步骤。
+funnel_reading: "{who}漏斗"
+funnel_reading_filled: 含中间步骤
+funnel_reading_no_window: 不限时间
+funnel_reading_any_order: 不限顺序

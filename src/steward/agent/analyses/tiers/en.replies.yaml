@@ -28,6 +28,9 @@ tiers_which_value: What should stand for the value of {who}?
 tiers_not_a_value: "{name} is not a plain sum or count, so it cannot stand for someone's value. Name one that is, with “based on …”."
 tiers_repeats: "{rate} of {total} {who} ({count}) came more than once"
 tiers_repeats_method: Coming more than once means that their {frequency} is 2 or more within the period and conditions.
-tiers_repeats_unsplit: I can give the share who came more than once for a period and conditions, but not split it. “Retention by …” can be split.
+tiers_repeats_split: Each {name} is counted on its own rows, so someone can be in several, and need not come more than once in any.
+tiers_reading: "{who} tiers"
+tiers_reading_repeats: "{who} repeat rate"
+tiers_reading_value: based on {name}
 tiers_chart: "{who} by tier"
 tiers_step: Scored each one on recency, frequency and value, in the warehouse.

@@ -28,6 +28,9 @@ tiers_which_value: 用什么衡量{who}的价值？
 tiers_not_a_value: "{name}不是简单的求和或计数，不能用来衡量价值。请用“基于…”另行指定。"
 tiers_repeats: "{total} 个{who}中，有 {rate}（{count} 个）出现过不止一次"
 tiers_repeats_method: “不止一次”指在该时间段和条件内，{frequency}至少为 2。
-tiers_repeats_unsplit: 复购率可以限定时间段和条件，但不能拆分。留存率可以拆分。
+tiers_repeats_split: 每个{name}只按其自身的记录统计，因此同一对象可能出现在多个分组中，且在每个分组里都只有一次。
+tiers_reading: "{who}分层"
+tiers_reading_repeats: "{who}复购率"
+tiers_reading_value: 基于{name}
 tiers_chart: "{who}分层"
 tiers_step: 在数据仓库中按最近一次的时间、频次和价值为每个对象评分。

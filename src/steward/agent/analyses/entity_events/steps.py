@@ -1,0 +1,178 @@
+"""What a task says of dated rows, such as a funnel's step, and the checks that it must pass."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from typing import Annotated, Self
+
+from pydantic import StringConstraints, model_validator
+
+from steward.agent.analyses.entity_events.dates import date_name
+from steward.agent.analyses.entity_events.entities import in_language
+from steward.agent.compile.blocks import Rows
+from steward.agent.compile.clock import time_of
+from steward.agent.compile.compilation import Compilation
+from steward.agent.parse.meanings import Meanings
+from steward.agent.parse.validation import InvalidTask
+from steward.agent.queries.dates import intent_of
+from steward.agent.queries.intents import prepared
+from steward.agent.queries.queries import Queries
+from steward.agent.scope.known import known_fields
+from steward.agent.tasks.asking import MAX_OPTIONS, AskBack, NotUnderstood
+from steward.agent.tasks.intent import Field, Filter, Frozen, Intent, Measure, Period
+from steward.agent.tasks.query import Query
+from steward.agent.wording.wording import Wording
+from steward.catalog.model import Event
+from steward.catalog.words import identifier_key
+
+Name = Annotated[str, StringConstraints(max_length=300)]
+# The parts of a query that every one of these analyses honours.
+_HONOURED = {"kind", "period", "zone", "filters", "groups", "grain", "fiscal"}
+
+
+class Step(Frozen):
+    """Dated rows, given one way: a catalog event, a date column, or the rows that a measure reads.
+
+    For one value in a log, give rows with rows_of and a filter.
+    """
+
+    event: Name = ""
+    date: Field | None = None
+    rows: Measure | None = None
+
+    @model_validator(mode="after")
+    def _is_given_one_way(self) -> Self:
+        if sum(map(bool, (self.event, self.date, self.rows))) != 1:
+            raise ValueError("give exactly one of event, date and rows")
+        return self
+
+    @property
+    def logged_value(self) -> Filter | None:
+        """Its filter, if it is a table's rows that have some value."""
+        if not (self.rows and self.rows.rows_of and len(self.rows.filters) == 1):
+            return None
+        [condition] = self.rows.filters
+        return condition if condition.test == "in" and not condition.negated else None
+
+
+@dataclass(frozen=True)
+class Activity:
+    """A step as the SQL needs it."""
+
+    name: str
+    rows: Rows
+
+    def limited(self, filters: tuple[Filter, ...], period: Period | None = None) -> "Activity":
+        rows = replace(self.rows, filters=(*self.rows.filters, *filters), period=period)
+        return replace(self, rows=rows)
+
+
+def event_called(wording: Wording, name: str) -> Event:
+    """Returns the catalog's event. One that is hidden from the asker does not exist."""
+    events = wording.view.events()
+    found = [event for event in events if event.name == name] or [
+        event
+        for event in events
+        if identifier_key(name) in map(identifier_key, (event.name, *event.synonyms))
+    ]
+    if len(found) == 1:
+        return found[0]
+    text = wording.say("journey_no_event", name=name)
+    if others := [_event_name(wording, event) for event in events[:MAX_OPTIONS]]:
+        text += wording.say("journey_can_use", names=wording.listed(others, "or"))
+    raise InvalidTask(text)
+
+
+def step_table(wording: Wording, step: Step) -> str:
+    """Returns the table whose rows the step is."""
+    if step.date:
+        if not Meanings(wording.scope).is_time(step.date):
+            raise InvalidTask(wording.say("journey_not_a_date", name=wording.field(step.date)))
+        return wording.definitions.home(step.date)
+    if step.rows:
+        table = wording.definitions.metric(step.rows).table
+        if not table:
+            raise InvalidTask(wording.say("journey_no_rows", name=wording.measure(step.rows)))
+        return table
+    return event_called(wording, step.event).table
+
+
+def step_name(wording: Wording, step: Step, among: Sequence[Step] = ()) -> str:
+    if step.date:
+        return date_name(wording, step.date, [other.date for other in among if other.date])
+    if condition := step.logged_value:
+        wording.field(condition.field)  # to show its values is to cite it
+        return str(condition.values[0]) if _is_one_value(condition) else wording.filter(condition)
+    if step.rows:
+        is_table = step.rows == Measure(rows_of=step.rows.rows_of)
+        return wording.table(step.rows.rows_of) if is_table else wording.measure(step.rows)
+    return _event_name(wording, event_called(wording, step.event))
+
+
+def step_measure(wording: Wording, step: Step) -> Measure:
+    """Returns a measure of the step's table, on which a query's fields are looked for."""
+    table = step_table(wording, step)
+    return step.rows or Measure(rows_of=table)
+
+
+def activity_of(
+    queries: Queries, step: Step, query: Query, among: Sequence[Step] = ()
+) -> tuple[Activity, Intent]:
+    """Returns the step's rows within the query's filters, and the query checked against them.
+
+    The asker's own corrections apply. The period does not, since each analysis has its own use
+    for it.
+    """
+    wording = queries.wording
+    name, measure = step_name(wording, step, among), step_measure(wording, step)
+    table = step_table(wording, step)
+    _check_reach(wording, table, name, query, measure)
+    queries.protect_values(measure.filters)
+    intent = prepared(
+        queries, intent_of(wording, query.model_copy(update={"measures": (measure,)}))
+    )
+    [measure] = intent.measures
+    if step.date:
+        condition, time = None, wording.definitions.dimension(step.date).sql
+    elif step.event:
+        event = event_called(wording, step.event)
+        condition, time = event.filter, event.time
+    else:
+        metric = wording.definitions.metric(measure)
+        condition, time = metric.filter, time_of(Compilation(wording), metric, None)
+    rows = Rows(table, condition, time, measure.filters, measure.waived, None)
+    return Activity(name, rows).limited(intent.filters), intent
+
+
+def check_parts(wording: Wording, query: Query, also: Collection[str] = ()) -> None:
+    """Asks back if the query has a part that these analyses cannot honour."""
+    if others := sorted(query.to_json().keys() - _HONOURED - set(also)):
+        parts = wording.listed(wording.say("quoted", text=name) for name in others)
+        raise NotUnderstood(wording.say("journey_cannot_apply", parts=parts))
+
+
+def check_one_split(wording: Wording, query: Query | Intent) -> None:
+    if len(query.groups) + bool(query.grain) > 1:
+        raise NotUnderstood(wording.say("journey_one_split"))
+
+
+def _check_reach(wording: Wording, table: str, name: str, query: Query, measure: Measure) -> None:
+    """Asks back for a field that the rows cannot reach, before another measure is offered."""
+    reaches = wording.definitions.reaches
+    for field in (*query.groups, *(each.field for each in (*query.filters, *measure.filters))):
+        if not reaches(table, field):
+            text = wording.say("cannot_split", name=name, field=wording.field(field))
+            able = [other for other in known_fields(wording.view) if reaches(table, other)]
+            if names := [wording.field(other) for other in able[:MAX_OPTIONS]]:
+                text += wording.say("journey_can_use", names=wording.listed(names, "or"))
+            raise AskBack(text)
+
+
+def _is_one_value(condition: Filter) -> bool:
+    """Whether its values differ only in how they are spelt."""
+    return len({identifier_key(str(value)) for value in condition.values}) == 1
+
+
+def _event_name(wording: Wording, event: Event) -> str:
+    for table, column in event.reads:
+        wording.cite(table, [column])
+    return in_language(wording, (event.name, *event.synonyms))

@@ -1,0 +1,105 @@
+"""Reads "customer tiers", "revenue by tier" and "repeat purchase rate" into a tiers task."""
+
+from collections.abc import Sequence
+
+from steward.agent.analyses.entity_events.entities import entity_name
+from steward.agent.analyses.entity_events.mentions import CUES as SHARED
+from steward.agent.analyses.entity_events.mentions import (
+    edited,
+    has_unknown,
+    is_beside,
+    is_blank,
+    just_after,
+    just_before,
+    measure_tokens,
+    read_rest,
+    take_all,
+    take_entity,
+    take_measure,
+    take_request,
+    take_span,
+)
+from steward.agent.analyses.entity_events.wording import describe_with
+from steward.agent.analyses.handler import Analysis
+from steward.agent.analyses.tiers.present import present
+from steward.agent.analyses.tiers.run import entity_and_value, run
+from steward.agent.analyses.tiers.task import Tiers
+from steward.agent.parse.cues import Cues
+from steward.agent.parse.message import Cue, Message
+from steward.agent.tasks.intent import Measure
+from steward.agent.tasks.task import Last
+from steward.agent.wording.wording import Wording
+
+CUES = Cues(__file__)
+
+
+def read(message: Message, last: Last) -> Tiers | None:
+    task = _read_request(message.copy())
+    if task is None and isinstance(last.subject, Tiers):
+        return _read_edit(message, last.subject)
+    return task
+
+
+def describe(task: Tiers, wording: Wording) -> str:
+    key = "tiers_reading_repeats" if task.repeat_rate else "tiers_reading"
+    name = wording.say(key, who=entity_name(wording, task.entity)).strip()
+    if task.query.measures:
+        measures = wording.listed(map(wording.measure, task.query.measures))
+        name = wording.say("split_by", name=measures, groups=name)
+    parts = []
+    if task.value:
+        parts.append(wording.say("tiers_reading_value", name=wording.measure(task.value)))
+    return describe_with(wording, name, parts, task.query)
+
+
+def _read_request(message: Message) -> Tiers | None:
+    sure = CUES["tiers"] | CUES["segment_them"]
+    names = sure | CUES["tier"] | CUES["segments"]
+    # Where the catalog knows every word, even as part of a name, its meaning wins.
+    if not (message.find(names | CUES["repeat_rate"]) and has_unknown(message)):
+        return None
+    whole, is_sure = message.copy(), bool(message.find(sure))
+    repeats = take_all(message, CUES["repeat_rate"])
+    cues = repeats or take_all(message, names)
+    if repeats:
+        message.take(CUES["share_of"], "start")
+    take_request(message)
+    entity = take_entity(message, cues)
+    is_named = entity is not None and any(is_beside(message, entity.end, cue) for cue in cues)
+    tier = whole.find(CUES["tier"])
+    is_split = tier is not None and just_before(whole, tier.start, SHARED["split"]) is not None
+    if not (repeats or is_sure or is_named or is_split):
+        return None
+    for cue in cues:
+        take_span(message, cue.start, cue.end, SHARED["split"], CUES["into"])
+    if not repeats:
+        message.take(CUES["key_figures"])
+    task = Tiers(
+        entity=entity.meanings[0] if entity else "",
+        value=_take_value(message, whole, cues),
+        repeat_rate=bool(repeats),
+    )
+    if measure_tokens(message):
+        query = message.query(as_figure=True).query
+    else:
+        query = read_rest(message, lambda: entity_and_value(task, message.wording)[1])
+    return task.model_copy(update={"query": query})
+
+
+def _read_edit(message: Message, task: Tiers) -> Tiers | None:
+    if is_blank(message):
+        return None
+    query = edited(message, task.query, entity_and_value(task, message.wording)[1])
+    return task.model_copy(update={"query": query}) if query else None
+
+
+def _take_value(message: Message, whole: Message, cues: Sequence[Cue]) -> Measure | None:
+    """Takes out the measure in "based on profit" or "profit tiers"."""
+    for token in measure_tokens(message):
+        names_tiers = just_after(whole, token.end, CUES["tiers"] | CUES["tier"]) in cues
+        if names_tiers or just_before(message, token.start, SHARED["based_on"]):
+            return take_measure(message, token)
+    return None
+
+
+ANALYSIS = Analysis(Tiers, read, describe, run, present)
