@@ -1,23 +1,28 @@
 """Decides whether an answer may be called certified."""
 
+from collections.abc import Sequence
+
 from steward.agent.scope.scope import Scope
 from steward.agent.tasks.answer import Basis
 from steward.agent.tasks.intent import Field, Figures, Measure
 from steward.agent.tasks.task import parts_of
+from steward.catalog.model import ColumnRef, Event
 from steward.catalog.routes import best_routes
 
 
-def basis_of(scope: Scope, *parts: object) -> Basis:
+def basis_of(scope: Scope, *parts: object, events: Sequence[Event] = ()) -> Basis:
     """Returns `certified` only if a person defined every metric, field, date and join in these.
 
-    The parts are intents, tasks, measures or fields. Give all that the figures rest on.
+    The parts are intents, tasks, measures or fields. Give all that the figures rest on, and any
+    of the catalog's events whose rows they count.
     """
     measures, fields = list(parts_of(parts, Measure)), list(parts_of(parts, Field))
     is_dated = any(each.grain or getattr(each, "period", None) for each in parts_of(parts, Figures))
     is_certified = (
-        bool(measures)
+        bool(measures or events)
         and all(_is_defined_field(scope, field) for field in fields)
         and all(_is_defined_measure(scope, measure, fields, is_dated) for measure in measures)
+        and all(_has_defined_joins(scope, event.table, event.reads, fields) for event in events)
     )
     return "certified" if is_certified else "catalog"
 
@@ -35,12 +40,19 @@ def _is_defined_measure(
     for metric in definitions.aggregates(measure):
         if not metric.curated or (is_dated and not metric.time):
             return False
-        home = metric.table or ""
-        reads = list(metric.reads)
-        for field in fields:
-            reads += definitions.dimension(definitions.seen_from(home, field)).reads
-        for table in {read.table for read in reads}:
-            routes = best_routes(list(scope.view.routes(home, table)))
-            if not all(join.curated for route in routes for join in route):
-                return False
+        if not _has_defined_joins(scope, metric.table or "", metric.reads, fields):
+            return False
     return True
+
+
+def _has_defined_joins(
+    scope: Scope, home: str, reads: Sequence[ColumnRef], fields: list[Field]
+) -> bool:
+    definitions, tables = scope.definitions, {read.table for read in reads}
+    for field in fields:
+        seen = definitions.dimension(definitions.seen_from(home, field))
+        tables |= {read.table for read in seen.reads}
+    routes = (
+        route for table in tables for route in best_routes(list(scope.view.routes(home, table)))
+    )
+    return all(join.curated for route in routes for join in route)

@@ -1,7 +1,9 @@
 """The measures and fields that a person is most likely to ask about."""
 
+from steward.agent.scope.scope import Scope
 from steward.agent.tasks.intent import Field, Measure
 from steward.catalog.view import CatalogView
+from steward.catalog.words import identifier_key
 
 MAX_TABLES = 30
 
@@ -27,3 +29,8 @@ def fields_of(view: CatalogView, tables: list[str]) -> list[Field]:
         for column in table.columns
         if column.role == "dimension" and not column.pii
     ]
+
+
+def names_data(scope: Scope, *words: str) -> bool:
+    """Returns whether a table, column or metric goes by one of Steward's own words."""
+    return bool(scope.view.terms([identifier_key(word) for word in words]))

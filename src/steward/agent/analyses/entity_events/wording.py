@@ -6,7 +6,7 @@ from typing import Any
 from sqlglot import exp
 
 from steward.agent.analyses.entity_events.entities import Entity, Origin
-from steward.agent.analyses.entity_events.steps import Activity
+from steward.agent.analyses.entity_events.steps import Activity, Step, event_called
 from steward.agent.present.basis import basis_of
 from steward.agent.present.chart import Spec
 from steward.agent.present.sentence import capitalised, setting
@@ -72,8 +72,9 @@ def entity_basis(
     is_corrected = any(each.rows.waived or set(each.rows.filters) - asked for each in activities)
     if is_corrected or entity.origin is not Origin.DECLARED:
         return "catalog"
+    events = [event_called(wording, step.event) for step in parts_of(parts, Step) if step.event]
     # These analyses always read dates, which a query with a grain stands for here.
-    return basis_of(wording.scope, Query(grain="day"), *parts)
+    return basis_of(wording.scope, Query(grain="day"), *parts, events=events)
 
 
 def work_done(wording: Wording, method: str, audit_ids: Sequence[int]) -> tuple[str, ...]:
