@@ -6,3 +6,4 @@ mandatory_missed: "The catalog limits which rows of {table} count, and I could n
 table_avoid: "When not to use {table}: {text}"
 pitfall: "Take care with {name}: {text}"
 step_version: Used version {version} of the catalog.
+hidden_dates: "Your access to {table} is limited by date, and may not cover these periods alike. Hidden days would count as none, so the change would be wrong. Compare periods that you see in full."

@@ -7,6 +7,7 @@ from steward.agent.compile.plan import Plan
 from steward.agent.queries.checks import check_access, checked
 from steward.agent.queries.evidence import evidence_of
 from steward.agent.queries.hidden_cells import without_hidden_cells
+from steward.agent.queries.hidden_dates import check_compared_periods
 from steward.agent.queries.hidden_rows import check_partial_rows, limit_to_groups_with_rows
 from steward.agent.queries.queries import Queries
 from steward.agent.tasks.answer import Evidence
@@ -41,6 +42,7 @@ def run_intent(queries: Queries, intent: Intent) -> tuple[Plan, Result, Evidence
     compilation.hides_rows = bool(limit)
     plan = (compile_aggregate if intent.measures else compile_listing)(compilation, intent)
     check_access(wording, compilation)
+    check_compared_periods(wording, intent)
     wording.notices += compilation.notices
     result = queries.run(plan.sql, plan.origin)
     check_partial_rows(wording, intent, result)

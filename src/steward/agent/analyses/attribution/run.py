@@ -14,6 +14,7 @@ from steward.agent.analyses.query.answer import Table, fetch_table
 from steward.agent.compile.measures import compared_period
 from steward.agent.present.notices import assumptions
 from steward.agent.queries.dates import ask_for_period, intent_of
+from steward.agent.queries.hidden_dates import check_compared_periods
 from steward.agent.queries.intents import applied, mended
 from steward.agent.queries.queries import Queries
 from steward.agent.queries.sanity.figures import out_of_bounds, swing
@@ -80,6 +81,7 @@ def explain_change(queries: Queries, intent: Intent, *, by_segment: bool = True)
     Its groups, if any, are the dimensions to search. `ExplanationText` puts the result into words.
     """
     wording = queries.wording
+    check_compared_periods(wording, intent)
     fields = dimensions_for(wording, intent) if by_segment else {}
     whole = break_down(queries, intent, fields)
     _check_sums(wording, whole)
