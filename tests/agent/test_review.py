@@ -1,230 +1,233 @@
-"""What the checks tell a model about its SQL."""
+"""What the checks tell a model about its SQL, and whether its result then reaches the person."""
 
 import shutil
+from typing import NamedTuple
 
 import pytest
 
+from steward.agent.review.finding import Finding
 from steward.agent.review.numbers import ungrounded
+from steward.agent.review.probes import MAX_PROBES
+from steward.agent.review.voting import Ballot, Vote, needs_vote
+from steward.agent.tasks.answer import Answer
 from tests.support import hotels
-from tests.support.model import GIVE_UP, NEEDS_SQL, query, scripted_model
+from tests.support.model import GIVE_UP, finish, query, scripted_model
 
 PAID = "stay_charges c JOIN stays s ON s.id = c.stay_id"
 STAYED = "hotels h JOIN stays s ON s.hotel_id = h.id"
-KEPT = f"SELECT sum(amount) FROM {PAID} WHERE status <> 'void'"
+KEPT = "status <> 'void'"
+CATALOG = """
+tables: {stay_charges: {key: [stay_id, line]}}
+metrics:
+  spa_lines: {table: stay_charges, sql: sum(line), filter: kind = 'spa'}
+  guest_numbers: {table: guests, sql: sum(id), filter: id > 0}
+"""
+# One sees every hotel and only some stays, and the other only the stays of one channel.
+ROLES = """
+  partial: {grants: [{tables: [hotels]}, {tables: [stays], rows: hotel_id < 3}]}
+  online: {grants: [{tables: [hotels]}, {tables: [stays], rows: channel = 'web'}]}
+users:
+  partial: {roles: [partial]}
+  online: {roles: [online]}
+"""
+
+
+class Checked(NamedTuple):
+    answer: Answer
+    messages: dict[str, str]  # by check
+
+    @property
+    def verdict(self):
+        if not self.answer.evidence:
+            return "withheld"
+        is_warned = any(notice.startswith("Warning") for notice in self.answer.notices)
+        return "warned" if is_warned else "shown"
+
+    @property
+    def query_steps(self):
+        return [step for step in self.answer.trace.steps if step.kind == "query"]
 
 
 @pytest.fixture(scope="module")
 def checks(hotel_root, tmp_path_factory):
     root = shutil.copytree(hotel_root, tmp_path_factory.mktemp("review") / "project")
-    (root / "catalog" / "keys.yaml").write_text("tables: {stay_charges: {key: [stay_id, line]}}")
+    (root / "catalog" / "review.yaml").write_text(CATALOG)
+    (root / "policy.yaml").write_text(hotels.POLICY.replace("\nusers:\n", ROLES))
     with scripted_model() as model:
         settings = f"model: {{name: scripted, base_url: '{model.url}', voting: never}}"
         (root / "steward.yaml").write_text(settings)
         with hotels.Chat(root) as chat:
 
             def run(sql, question="", asker="admin"):
-                model.replies = [NEEDS_SQL, query(sql), GIVE_UP]
-                steps = chat(f"ponder {question}", asker=asker).trace.steps
+                model.replies = [query(sql), finish(), GIVE_UP, GIVE_UP]
+                answer = chat(f"ponder {question}", asker=asker)
+                steps = answer.trace.steps
                 assert any(step.name == "sql" for step in steps if step.kind == "call")
-                return {s.name: s.detail["message"] for s in steps if s.kind == "check"}
+                found = {s.name: s.detail.get("message", "") for s in steps if s.kind == "check"}
+                return Checked(answer, found)
 
+            run.chat = chat
             yield run
 
 
+def assert_passes(checked):
+    assert (checked.messages, checked.verdict) == ({}, "shown")
+
+
 @pytest.mark.parametrize(
-    ("sql", "question"),
+    "sql",
     [
-        (KEPT, "takings"),
-        (f"SELECT sum(c.amount * s.nights) FROM {PAID}", ""),
-        (f"SELECT count(DISTINCT s.id), max(s.nights), count(*) FROM {PAID}", ""),
-        (f"SELECT sum(CASE WHEN s.nights > 2 THEN c.amount END) FROM {PAID}", ""),
-        ("SELECT sum(nights) FROM stays s, hotels h WHERE h.id = s.hotel_id", ""),
-        (
-            "WITH t AS (SELECT stay_id, sum(amount) a FROM stay_charges GROUP BY 1) "
-            "SELECT sum(nights), sum(a) FROM stays LEFT JOIN t ON t.stay_id = stays.id",
-            "",
-        ),
-        ("SELECT id FROM stays s WHERE EXISTS (SELECT 7 FROM hotels WHERE id = s.hotel_id)", ""),
-        ("SELECT count(*) FROM stays WHERE channel IN ('web', 'phone')", "web or phone"),
-        ("SELECT id FROM stays WHERE nights >= 4 LIMIT 5", "5 with over 3 nights"),
-        ("SELECT id FROM stays WHERE year(booked_at) = 2024", "in 2024"),
-        ("SELECT id FROM stays WHERE date_trunc('month', booked_at) = '2025-02-01'", "last month"),
-        (f"{KEPT} AND booked_at >= '2025-02-01' AND booked_at < DATE '2025-03-01'", "last month"),
-        (f"{KEPT} AND arrived_on BETWEEN '2025-02-01' AND '2025-02-28'", "last month"),
-        (f"{KEPT} AND booked_at::DATE BETWEEN '2025-02-01' AND '2025-02-28'", "last month"),
-        ("SELECT id FROM stays WHERE year(booked_at) > 2023", "after 2023"),
-        ("SELECT DISTINCT name FROM hotels h JOIN stays ON hotel_id = h.id", "hotels with stays"),
-        (f"SELECT name, max(amount) FROM {PAID} JOIN hotels h ON hotel_id = h.id GROUP BY 1", ""),
-        ("SELECT name FROM hotels WHERE id IN (SELECT hotel_id FROM stays)", "hotels with stays"),
-        (f"SELECT count(DISTINCT h.id) FROM {STAYED}", "how many hotels had stays"),
-        (f"SELECT count(*) FROM {STAYED} WHERE town = 'Braga'", "how many stays in Braga"),
-        (f"SELECT sum(s.nights) FROM {PAID} WHERE c.line = 2", "line 2"),
-        (f"SELECT s.id FROM {STAYED} WHERE town <> 'Braga'", "stays not in Braga"),
-        (
-            "SELECT name FROM hotels h WHERE NOT EXISTS "
-            "(SELECT 1 FROM stays WHERE hotel_id = h.id AND nights > 90)",
-            "hotels with no stays of more than 90 nights",
-        ),
-        ("SELECT id FROM stays WHERE nights <= 3", "nights not more than 3"),
-        ("SELECT id FROM stays WHERE 3 <= nights", "at least 3 nights"),
-        (
-            "SELECT channel FROM stays GROUP BY 1 HAVING avg(nights) > 3",
-            "channels whose average nights is over 3",
-        ),
-        (
-            "SELECT channel, avg(nights) FROM stays WHERE nights > 3 GROUP BY 1",
-            "average nights by channel where nights is over 3",
-        ),
-        (
-            "SELECT * FROM (SELECT channel, avg(nights) AS nights FROM stays GROUP BY 1) "
-            "WHERE nights > 3",
-            "channels whose average nights is over 3",
-        ),
-        ("SELECT * FROM hotels", "the grade"),
-        (
-            "SELECT avg(nights), count(*) FROM stays s LEFT JOIN stay_charges c "
-            "ON c.stay_id = s.id WHERE c.stay_id IS NULL",
-            "how many stays have no charges",
-        ),
-        ("SELECT sum(nights) FROM stays s SEMI JOIN stay_charges c ON c.stay_id = s.id", ""),
-        (
-            "WITH t AS (SELECT stay_id, kind FROM stay_charges GROUP BY 1, 2) "
-            "SELECT sum(nights) FROM stays JOIN t ON t.stay_id = stays.id WHERE t.kind = 'spa'",
-            "",
-        ),
-        (
-            "WITH t AS (SELECT *, count(*) n FROM hotels GROUP BY 1, 2, 3, 4, 5) "
-            "SELECT sum(nights) FROM stays JOIN t ON t.id = hotel_id",
-            "",
-        ),
-        (
-            f"SELECT name, count(*) FROM {STAYED} WHERE status <> 'void' GROUP BY 1",
-            "stays per hotel, excluding void",
-        ),
-        (f"SELECT count(*) FROM {STAYED}", "how many hotel stays"),
-        (
-            "SELECT h.id, max(s.id) FROM hotels h LEFT JOIN stays s ON hotel_id = h.id GROUP BY 1",
-            "even hotels with no stays",
-        ),
-        (
-            "SELECT hotel_id FROM stays GROUP BY 1 ORDER BY avg(nights) DESC LIMIT 1",
-            "the highest average nights per stay",
-        ),
-        ("SELECT id FROM stays WHERE nights >= 6", "a minimum of 6 nights"),
-        ("SELECT id FROM stays WHERE nights >= 6", "nights at or above 6"),
-        ("SELECT id FROM guests WHERE town IN (SELECT town FROM hotels)", ""),
-        ("SELECT id FROM stays ORDER BY nights DESC LIMIT 1", "the most nights"),
-        ("SELECT hotel_id, max(nights) FROM stays GROUP BY 1", "the most nights for each hotel"),
+        f"SELECT sum(c.amount * s.nights) FROM {PAID}",
+        f"SELECT count(DISTINCT s.id), max(s.nights), count(*) FROM {PAID}",
+        f"SELECT sum(CASE WHEN s.nights > 2 THEN c.amount END) FROM {PAID}",
+        "SELECT avg(nights) FROM stays s, hotels h WHERE h.id = s.hotel_id",
+        "WITH t AS (SELECT stay_id, max(amount) a FROM stay_charges GROUP BY 1) "
+        "SELECT avg(nights), sum(a) FROM stays LEFT JOIN t ON t.stay_id = stays.id",
+        f"SELECT avg(s.nights) FROM {PAID} WHERE c.line = 2",
+        "SELECT avg(nights) FROM stays s SEMI JOIN stay_charges c ON c.stay_id = s.id",
+        f"SELECT h.name, count(h.id) FROM {STAYED} GROUP BY 1",
+        "SELECT avg(nights / n) FROM stays, (SELECT count(*) AS n FROM hotels) t",
+        "SELECT count(*) FROM stays WHERE channel IN ('web', 'phone')",
+        "SELECT name FROM hotels WHERE id IN (SELECT hotel_id FROM stays)",
     ],
 )
-def test_sound_sql_passes(checks, sql, question):
-    assert checks(sql, question) == {}
+def test_what_the_catalog_clears_costs_no_probe(checks, sql):
+    checked = checks(sql)
+    assert_passes(checked)
+    assert len([step for step in checked.query_steps if step.name == "sql"]) == 1
 
 
 @pytest.mark.parametrize(
-    ("sql", "question", "check", "advice"),
+    "sql",
     [
-        ("SELECT * FROM stay", "", "unknown_name", "'stays'"),
-        ("SELECT nigths FROM stays", "", "unknown_name", "'nights'"),
-        ("SELECT grade FROM stays", "", "unknown_name", "hotels.grade"),
-        (f"SELECT c.nights FROM {PAID}", "", "unknown_name", "Write s.nights"),
-        ('SELECT id FROM stays WHERE channel = "web"', "", "unknown_name", "single quotes"),
-        ("SELECT id FROM stays JOIN hotels ON hotels.id = hotel_id", "", "invalid", "stays.id or"),
-        ("SELECT channel, count(*) FROM stays", "", "invalid", "channel must be in GROUP BY"),
-        ("SELECT id FROM stays WHERE nights = max(nights)", "", "invalid", "HAVING"),
-        ("SELECT avg(grade) FROM hotels", "", "invalid", "hotels.grade is text"),
-        (f"SELECT sum(s.nights) FROM {PAID}", "", "fan_out", "each matching row of c"),
+        # Joins that could repeat rows, but do not, or do not change the figure.
+        f"SELECT sum(s.guest_id) FROM {PAID} WHERE c.line > 2",
+        f"SELECT c.line AS n, sum(s.guest_id) FROM {PAID} GROUP BY n",
+        f"SELECT c.line, sum(s.guest_id) FROM {PAID} GROUP BY ALL",
+        f"SELECT sum(s.guest_id) FILTER (WHERE c.line = 1) FROM {PAID}",
+        f"SELECT sum(CASE WHEN c.line = 1 THEN s.guest_id ELSE 0 END) FROM {PAID}",
+        f"SELECT s.id, avg(s.nights) FROM {PAID} GROUP BY s.id",
+        f"SELECT sum(s.guest_id) OVER (PARTITION BY c.line) FROM {PAID}",
+        f"WITH j AS (SELECT s.*, c.line FROM {PAID}) SELECT sum(guest_id) FROM j WHERE line = 1",
+        "SELECT avg(nights), count(s.id) FROM stays s LEFT JOIN stay_charges c "
+        "ON c.stay_id = s.id WHERE c.stay_id IS NULL",
+        "WITH t AS (SELECT stay_id, kind FROM stay_charges GROUP BY 1, 2), "
+        "u AS (SELECT avg(nights) AS a FROM stays JOIN t ON t.stay_id = id WHERE kind > 'room') "
+        "SELECT a FROM u",
+        "SELECT sum(t.n) FROM (SELECT hotel_id, count(*) n FROM stays GROUP BY 1) t "
+        "JOIN (SELECT * FROM hotels) h ON h.id = t.hotel_id",
+        f"SELECT h.id, (SELECT avg(nights) FROM {PAID} WHERE line > 2 AND hotel_id = h.id) "
+        "FROM hotels h",
+        # Joins that the catalog lacks, and the data bears out.
+        "SELECT h.name, g.id FROM hotels h JOIN guests g ON g.town = h.town",
+        "SELECT id FROM guests WHERE town IN (SELECT name FROM hotels)",
+        "SELECT h.id, g.id FROM hotels h, guests g WHERE g.town < h.town",
+        # Values and dates.
+        "SELECT id FROM hotels WHERE town IN ('Porto', 'PORTO')",
+        "SELECT id FROM hotels WHERE name LIKE '%Inn%' OR name LIKE '%castle%'",
+        "SELECT id FROM stays WHERE arrived_on BETWEEN '2025-02-01' AND '2025-02-28'",
+        "SELECT id FROM stays WHERE booked_at::DATE <= '2023-05-08'",
+        "SELECT id FROM stays WHERE booked_at <= '2030-01-31'",
+        # Metrics with their filter, with another on purpose, or that a plain sum does not mean.
+        f"SELECT sum(amount) FROM {PAID} WHERE {KEPT}",
+        f"SELECT sum(amount) FROM {PAID} WHERE status = 'void'",
+        f"SELECT status, sum(amount) FROM {PAID} GROUP BY 1",
+        f"WITH k AS (SELECT * FROM stays WHERE {KEPT}) SELECT sum(nights) FROM k",
+        "SELECT count(*) FROM stays",
+        "SELECT sum(line) FROM stay_charges",
+        "SELECT sum(id) AS guest_numbers FROM guests",
+        # Results that are simply empty.
+        "SELECT max(nights) FROM stays WHERE id < 0",
+        "SELECT name FROM hotels WHERE town = 'Faro' AND region = 'N'",
+    ],
+)
+def test_what_the_data_clears_is_shown_without_a_warning(checks, sql):
+    assert_passes(checks(sql))
+
+
+def test_the_words_of_the_question_are_no_evidence(checks):
+    question = "the most nights last month, not in Braga, at least 3"
+    assert_passes(checks("SELECT id FROM stays WHERE nights > 3", question))
+
+
+@pytest.mark.parametrize(
+    ("sql", "check", "advice"),
+    [
+        ("SELECT * FROM stay", "unknown_name", "'stays'"),
+        ("SELECT nigths FROM stays", "unknown_name", "'nights'"),
+        ("SELECT grade FROM stays", "unknown_name", "hotels.grade"),
+        (f"SELECT c.nights FROM {PAID}", "unknown_name", "Write s.nights"),
+        ('SELECT id FROM stays WHERE channel = "web"', "unknown_name", "single quotes"),
+        ("SELECT id FROM stays WHERE hotels.grade = 'A'", "unknown_name", "Join hotels"),
+        ("SELECT grade FROM stay_charges", "unknown_name", "AND stays.hotel_id = hotels.id"),
+        ("SELECT id FROM stays JOIN hotels ON hotels.id = hotel_id", "invalid", "stays.id or"),
+        ("SELECT channel, count(*) FROM stays", "invalid", "channel must be in GROUP BY"),
+        ("SELECT id FROM stays WHERE nights = max(nights)", "invalid", "HAVING"),
+        ("SELECT avg(grade) FROM hotels", "invalid", "hotels.grade is text"),
+        ("SELECT id FROM hotels WHERE id IN (SELECT voucher FROM stays)", "invalid", "CAST"),
+        ("SELECT channel, max(count(*)) FROM stays GROUP BY 1", "invalid", "hold another"),
+        ("SELECT grade FROM stays JOIN hotels WHERE nights = 1", "syntax", "no ON"),
+        ("SELECT show.id FROM stays AS show", "syntax", 'write "show"'),
+        ("SELECT 1 + 1", "no_table", "no table"),
+        (f"SELECT sum(s.guest_id) FROM {PAID}", "fan_out", "takes a row once for each"),
+        (f"SELECT kind, median(s.nights) FROM {PAID} GROUP BY 1", "fan_out", "takes"),
+        (f"SELECT sum(s.guest_id) OVER () FROM {PAID}", "fan_out", "takes"),
+        (f"WITH j AS (SELECT s.*, kind FROM {PAID}) SELECT avg(nights) FROM j", "fan_out", "takes"),
         (
             "SELECT avg(nights) FROM stays JOIN (SELECT stay_id, kind FROM stay_charges "
             "GROUP BY stay_id, kind) k ON k.stay_id = stays.id",
-            "",
             "fan_out",
-            "row of k",
+            "takes a row once for each matching row of k",
         ),
         (
-            "SELECT sum(a.amount) FROM stay_charges a JOIN stay_charges b USING (stay_id)",
-            "",
+            "SELECT avg(a.amount) FROM stay_charges a JOIN stay_charges b USING (stay_id)",
             "fan_out",
-            "row of b",
+            "takes a row once for each matching row of b",
         ),
         (
-            "SELECT count(*) FROM stays s JOIN hotels h ON h.id = s.id",
-            "",
-            "unknown_join",
-            "stays.hotel_id = hotels.id",
-        ),
-        (
-            "SELECT DISTINCT name FROM hotels h JOIN stays ON hotel_id = h.id "
-            "JOIN guests g ON g.id = guest_id",
-            "",
-            "idle_join",
-            "join to stays",
-        ),
-        ("SELECT id FROM stays WHERE hotels.grade = 'A'", "", "unknown_name", "Join hotels"),
-        ("SELECT id FROM hotels WHERE id IN (SELECT voucher FROM stays)", "", "invalid", "CAST"),
-        ("SELECT grade FROM stays JOIN hotels WHERE nights = 1", "", "syntax", "no ON"),
-        ("SELECT count(*) FROM stays, hotels", "", "unknown_join", "no condition"),
-        ("SELECT count(*) FROM hotels WHERE town = 'evora'", "", "unknown_value", "'Évora'"),
-        ("SELECT count(*) FROM stays WHERE status <> 'web'", "", "unknown_value", "stays.channel"),
-        ("SELECT sum(amount) FROM stay_charges", "takings", "missing_filter", "<> 'void'"),
-        (KEPT, "last month", "window", "lacks it"),
-        (f"{KEPT} AND booked_at > CURRENT_DATE - 3000", "last month", "window", "literals"),
-        (f"{KEPT} AND booked_at >= '2025-02-11'", "last month", "window", "< '2025-03-01'"),
-        (
-            f"{KEPT} AND booked_at BETWEEN '2025-02-01' AND '2025-02-28'",
-            "last month",
-            "window",
-            "differs",
-        ),
-        (f"{KEPT} AND year(booked_at) = 2023", "in 2024", "window", "the year 2024"),
-        ("SELECT count(*) FROM stays", "in Braga", "dropped", "Braga"),
-        ("SELECT max(nights) FROM stays WHERE id < 0", "", "empty", "only NULL"),
-        ("SELECT grade FROM stay_charges", "", "unknown_name", "AND stays.hotel_id = hotels.id"),
-        (
-            "SELECT id FROM hotels WHERE id IN (SELECT id FROM stays)",
-            "",
-            "unknown_join",
-            "hotel_id",
-        ),
-        (
-            "SELECT sum(nights) FROM stays s LEFT JOIN stay_charges c ON c.stay_id = s.id "
-            "WHERE c.stay_id IS NOT NULL",
-            "",
+            "SELECT sum(t.n) FROM (SELECT hotel_id, count(*) n FROM stays GROUP BY 1) t "
+            "JOIN stays s ON s.hotel_id = t.hotel_id",
             "fan_out",
-            "row of c",
+            "takes",
         ),
-        (f"SELECT count(*) FROM {STAYED}", "how many hotels had stays", "recounted", "row of s"),
-        (
-            f"SELECT DISTINCT name FROM {STAYED} WHERE channel <> 'web'",
-            "hotels with no web stays",
-            "exclusion",
-            "NOT EXISTS",
-        ),
-        ("SELECT name FROM hotels ORDER BY town", "hotels by grade", "unread", "hotels.grade"),
-        ("SELECT id FROM stays WHERE nights > 3", "at least 3 nights", "bound", ">="),
-        ("SELECT id FROM stays WHERE nights <= 3", "more than 3 nights", "bound", "means >;"),
-        (
-            "SELECT channel, avg(nights) FROM stays WHERE nights > 3 GROUP BY 1",
-            "channels whose average nights is over 3",
-            "bound",
-            "HAVING",
-        ),
-        ("SELECT show.id FROM stays AS show", "", "syntax", 'write "show"'),
-        ("SELECT channel, max(count(*)) FROM stays GROUP BY 1", "", "invalid", "hold another"),
-        ("SELECT id FROM stays WHERE nights >= 3", "nights大于3", "bound", "means >;"),
-        ("SELECT name FROM hotels WHERE town = 'Braga'", "not in Braga", "negation", "'not'"),
-        (f"SELECT DISTINCT name FROM {STAYED}", "hotels without stays", "negation", "'without'"),
-        ("SELECT id, nights FROM stays", "the most nights", "extreme", "'most'"),
-        (
-            "SELECT hotel_id, nights FROM stays ORDER BY 2 DESC LIMIT 1",
-            "the most nights for each hotel",
-            "extreme",
-            "each group",
-        ),
+        ("SELECT sum(g.id) FROM guests g JOIN guests o ON o.town = g.town", "fan_out", "takes"),
+        ("SELECT count(*) FROM hotels WHERE town = 'evora'", "unknown_value", "'Évora'"),
+        ("SELECT count(*) FROM hotels WHERE region = 'Norte'", "unknown_value", "'N'"),
+        ("SELECT count(*) FROM stays WHERE status <> 'setled'", "unknown_value", "'settled'"),
+        ("SELECT id FROM (SELECT * FROM hotels) WHERE town = 'faro'", "unknown_value", "'Faro'"),
+        ("SELECT id FROM hotels WHERE name LIKE '%inn%'", "unknown_value", "LOWER"),
+        ("SELECT round(sum(amount), 2) FROM stay_charges", "missing_filter", "<> 'void'"),
+        ("SELECT count(*) AS bookings FROM stays", "missing_filter", "<> 'void'"),
+        ("SELECT sum(line) AS spa_lines FROM stay_charges", "missing_filter", "'spa'"),
+        ("SELECT id FROM stays WHERE booked_at > CURRENT_DATE - 3000", "clock", "2025-03-12"),
+        ("SELECT id FROM stays WHERE booked_at <= '2023-05-08'", "last_day", "< '2023-05-09'"),
     ],
 )
-def test_a_fault_is_named_with_its_repair(checks, sql, question, check, advice):
-    assert advice in checks(sql, question).get(check, "")
+def test_a_problem_is_named_with_its_repair_and_never_shown(checks, sql, check, advice):
+    checked = checks(sql)
+    assert advice in checked.messages.get(check, "")
+    assert checked.verdict == "withheld"
+
+
+@pytest.mark.parametrize(
+    ("sql", "check", "advice"),
+    [
+        (f"SELECT count(h.id) FROM {STAYED}", "recounted", "row of s"),
+        ("SELECT count(*) FROM stays a JOIN stays b USING (guest_id)", "recounted", "distinct"),
+        ("SELECT name FROM stays s JOIN hotels h ON h.id = s.id", "unknown_join", "hotel_id ="),
+        ("SELECT id FROM hotels WHERE id IN (SELECT id FROM stays)", "unknown_join", "hotel_id ="),
+        ("SELECT g.id FROM guests g JOIN hotels h ON h.name = g.town", "unknown_join", "no values"),
+        ("SELECT g.id FROM guests g JOIN stay_charges ON amount = g.id", "unknown_join", "Few"),
+        ("SELECT name, nights FROM stays, hotels", "unknown_join", "no condition"),
+        ("SELECT count(*) FROM stays WHERE status <> 'cancelled'", "unknown_value", "'void'"),
+        ("SELECT count(*) FROM stays WHERE status = 'web'", "unknown_value", "stays.channel"),
+        ("SELECT avg(nights) * 1.2 FROM stays", "invented", "1.2"),
+    ],
+)
+def test_a_doubt_is_shown_with_a_warning(checks, sql, check, advice):
+    checked = checks(sql)
+    assert advice in checked.messages.get(check, "")
+    assert checked.verdict == "warned"
 
 
 @pytest.mark.parametrize(
@@ -233,58 +236,147 @@ def test_a_fault_is_named_with_its_repair(checks, sql, question, check, advice):
         "max(98765)",
         "max(42)",
         "count(*) * 0 + 1",
-        "count(*) + 42",
-        "sum(nights * 1.37)",
+        "avg(nights * 1.372)",
         "sum(nights + '98765'::INT)",
         "greatest(count(*), 98765)",
-        "sum(CASE WHEN nights > 0 THEN 55 END)",
+        "sum(CASE WHEN nights > 0 THEN 555 END)",
         "(SELECT max(n) FROM (VALUES (98765)) AS v(n))",
         "(SELECT sum(n) FROM (SELECT nights + 98765 AS n FROM stays))",
         'count(*) AS "up 98765 percent"',
     ],
 )
 def test_a_number_from_nowhere_cannot_enter_a_figure(checks, figure):
-    assert "invented" in checks(f"SELECT {figure} FROM stays")
+    checked = checks(f"SELECT {figure} FROM stays")
+    assert "invented" in checked.messages
+    assert checked.verdict == "withheld"
 
 
 @pytest.mark.parametrize(
     ("figure", "question"),
     [
         ("round(100.0 * count(*) FILTER (WHERE nights > 5) / nullif(count(*), 0), 2)", ""),
-        ("sum(nights) * 1.23, sum(nights) - 5000", "with 23% on top, and less 5k"),
+        ("avg(nights) * 1.23, avg(nights) - 5000", "with 23% on top, and less 5k"),
+        ("avg(nights) * 5.43, 1250 AS meta, 11 AS n", "a 5,43 cada, com meta de 1.250, eleven"),
         ("quantile_cont(nights, 0.95) AS p95, avg(nights) * 24, coalesce(sum(1), 0)", ""),
         ("floor(nights / 5) * 5 + 4, CASE WHEN nights < 17 THEN 2 ELSE 3 END", ""),
         ("ntile(8) OVER (ORDER BY nights), lag(nights, 13) OVER (ORDER BY id)", ""),
-        ("2025 - year(booked_at), booked_at + INTERVAL 450 DAY", ""),
+        ("2025 - year(booked_at), booked_at + INTERVAL 450 DAY", "in 2025"),
+        ("2024 AS year, count(*) FILTER (WHERE year(booked_at) = 2024)", "last year"),
     ],
 )
 def test_units_settings_and_the_questions_numbers_may(checks, figure, question):
-    assert checks(f"SELECT {figure} FROM stays", question) == {}
+    assert_passes(checks(f"SELECT {figure} FROM stays", question))
+
+
+ABSENCES = [
+    "SELECT name FROM hotels h WHERE NOT EXISTS (SELECT 1 FROM stays WHERE hotel_id = h.id)",
+    "SELECT name FROM hotels WHERE id NOT IN (SELECT hotel_id FROM stays WHERE hotel_id > 0)",
+    "SELECT id FROM hotels EXCEPT SELECT hotel_id FROM stays",
+    "SELECT name, count(s.id) FROM hotels h LEFT JOIN stays s ON s.hotel_id = h.id GROUP BY 1",
+    "SELECT name, count(s.id) FROM stays s RIGHT JOIN hotels h ON s.hotel_id = h.id GROUP BY 1",
+    "SELECT name FROM hotels h ANTI JOIN stays s ON s.hotel_id = h.id",
+    "SELECT name, (SELECT count(*) FROM stays WHERE hotel_id = h.id) FROM hotels h",
+    "SELECT name, id IN (SELECT hotel_id FROM stays) FROM hotels",
+    "WITH t AS (SELECT hotel_id, count(*) n FROM stays GROUP BY 1) "
+    "SELECT name, coalesce(n, 0) FROM hotels LEFT JOIN t ON t.hotel_id = hotels.id",
+]
+
+
+@pytest.mark.parametrize("sql", ABSENCES)
+def test_hidden_rows_are_not_taken_for_none(checks, sql):
+    checked = checks(sql, asker="partial")
+    assert "hidden_rows" in checked.messages
+    assert checked.verdict == "withheld"
+    assert_passes(checks(sql, asker="north"))  # who sees every stay of the hotels that they see
+
+
+@pytest.mark.parametrize(
+    ("sql", "asker"),
+    [
+        (f"SELECT name, count(*) FROM {STAYED} GROUP BY 1", "partial"),
+        ("SELECT name FROM hotels WHERE id IN (SELECT hotel_id FROM stays)", "partial"),
+        ("SELECT id FROM stays WHERE nights > (SELECT avg(nights) FROM stays)", "partial"),
+        ("SELECT s.id, name FROM stays s LEFT JOIN hotels h ON h.id = hotel_id", "partial"),
+        (
+            "SELECT id FROM hotels EXCEPT SELECT hotel_id FROM stays WHERE channel = 'web'",
+            "online",
+        ),
+    ],
+)
+def test_someone_who_sees_some_rows_may_ask_about_those(checks, sql, asker):
+    assert_passes(checks(sql, asker=asker))
+
+
+def test_the_askers_correction_belongs_to_the_metric(checks):
+    checks.chat("takings", "takings should exclude spa", asker="second")
+    sql = f"SELECT sum(amount) FROM {PAID} WHERE {KEPT}"
+    assert "spa" in checks(sql, asker="second").messages["missing_filter"]
+    assert_passes(checks(f"{sql} AND kind <> 'spa'", asker="second"))
+    assert_passes(checks(sql))
+
+
+def test_probes_are_few_and_audited(checks):
+    towns = ", ".join(f"'town {number}'" for number in range(3 * MAX_PROBES))
+    checked = checks(f"SELECT id FROM hotels WHERE town IN ({towns})")
+    records = {step.detail["record"] for step in checked.query_steps if step.name == "sql"}
+    assert len(records) == 1 + MAX_PROBES
+
+
+def test_a_probe_sees_only_the_askers_rows(checks):
+    """Only in the south do two hotels have one grade."""
+    sql = "SELECT sum(a.id) FROM hotels a JOIN hotels b ON b.grade = a.grade"
+    assert "fan_out" in checks(sql).messages
+    assert_passes(checks(sql, asker="north"))
 
 
 def test_advice_names_no_join_through_a_hidden_table(checks):
-    assert "guests" not in str(checks("SELECT is_member, town FROM stays", asker="north"))
+    assert "guests" not in str(checks("SELECT is_member, town FROM stays", asker="north").messages)
 
 
-def test_a_finding_is_traced_without_personal_values(checks):
+def test_a_finding_and_its_probe_are_traced_without_personal_values(checks):
     sql = (
-        "SELECT sum(CASE WHEN email = '<EMAIL_1>' THEN g.id END) FROM guests g "
+        "SELECT sum(CASE WHEN email = '<EMAIL_1>' THEN g.id END) AS n FROM guests g "
         "JOIN stays ON guest_id = g.id"
     )
-    assert "<EMAIL_1>" in checks(sql, "guest7@example.com")["fan_out"]
+    checked = checks(sql, "guest7@example.com")
+    assert "<EMAIL_1>" in checked.messages["fan_out"]
+    assert "guest7@" not in checked.answer.trace.model_dump_json()
 
 
 def test_a_figure_may_not_rest_on_a_mask(checks):
-    assert "masked" in checks("SELECT count(*) FROM stays WHERE channel <> 'web'", asker="desk")
-    assert checks("SELECT id, channel FROM stays", asker="desk") == {}
+    checked = checks("SELECT count(*) FROM stays WHERE channel <> 'web'", asker="desk")
+    assert "masked" in checked.messages
+    assert checked.verdict == "withheld"
+    assert_passes(checks("SELECT id, channel FROM stays", asker="desk"))
 
 
-def test_a_hidden_value_looks_like_one_that_does_not_exist(checks):
-    found = (
-        checks(f"SELECT id FROM hotels WHERE town = '{town}'", asker="north")["unknown_value"]
-        for town in ("faro", "zzzz")
-    )
-    assert len({message.replace("faro", "zzzz") for message in found}) == 1
+@pytest.mark.parametrize("town", ["faro", "Faro"])
+def test_a_hidden_value_looks_like_one_that_does_not_exist(checks, town):
+    def told(text):
+        checked = checks(f"SELECT id FROM hotels WHERE town = '{text}'", asker="north")
+        assert "unknown_value" in checked.messages
+        assert checked.verdict == "withheld"
+        return str((checked.messages, checked.answer.notices)).replace(text, "…")
+
+    assert told(town) == told("zzzz")
+
+
+def test_only_a_doubt_needs_a_vote():
+    assert needs_vote([Finding("recounted", "", "Warning")])
+    assert not needs_vote([])
+
+
+@pytest.mark.parametrize(
+    ("results", "winner"),
+    [([1, 1], 0), ([1, 2, 2, 2], 1), ([1, None, 1], 0), ([1, 2, 3, 4], None), ([None, None], None)],
+)
+def test_a_vote_ends_when_one_result_leads_by_two_or_none_can(results, winner):
+    vote = Vote(allowed=5)
+    for attempt, figure in enumerate(results):
+        assert not vote.is_settled()
+        vote.add(attempt, Ballot([[figure]]) if figure else None)
+    assert vote.is_settled()
+    assert vote.winner() == winner
 
 
 @pytest.mark.parametrize(

@@ -1,26 +1,31 @@
-"""Joins that the catalog does not know, or that serve nothing."""
+"""Joins that the catalog does not know, which are then tried on the data."""
 
 from collections.abc import Iterator, Sequence
 
 from sqlglot import exp
 
 from steward.agent.review.finding import Finding
-from steward.agent.review.links import Links
-from steward.agent.review.statement import Origin, Statement
+from steward.agent.review.links import Links, joined
+from steward.agent.review.probes import Probes
+from steward.agent.review.statement import Origin, Statement, own
 from steward.catalog.model import Table
 from steward.catalog.view import CatalogView
 
+LEAST_SHARE_MATCHED = 0.5  # of the values that are taken for another table's key
 
-def check_joins(links: Links, spoken_of: set[str]) -> Iterator[Finding]:
+
+def check_joins(probes: Probes, links: Links) -> Iterator[Finding]:
+    statement = links.statement
     for (alias, other), pairs in links.pairs.items():
-        yield from _unknown(links.statement, pairs) if alias < other else ()
-    for test in links.own(exp.In):
+        if alias < other:
+            yield from _check_join(probes, statement, pairs)
+    for test in own(links.select, exp.In):
         inner = test.args.get("query")
         pair = (test.this, inner.selects[0].unalias()) if inner and inner.selects else None
-        if pair and any(_is_key(links.statement.origin(side)) for side in pair):
-            yield from _unknown(links.statement, [pair])
-    yield from _unlinked(links)
-    yield from _idle(links, spoken_of)
+        # Between other columns, finding none of the values is an answer like any other.
+        if pair and any(_is_key(statement.origin(side)) for side in pair):
+            yield from _check_join(probes, statement, [pair])
+    yield from _check_conditions(probes, links)
 
 
 def ways_between(view: CatalogView, one: Table, other: Table) -> str:
@@ -34,17 +39,53 @@ def ways_between(view: CatalogView, one: Table, other: Table) -> str:
     return " or ".join(dict.fromkeys(ways))
 
 
-def _unknown(statement: Statement, pairs: Sequence[tuple[exp.Expr, exp.Expr]]) -> Iterator[Finding]:
+def _check_join(
+    probes: Probes, statement: Statement, pairs: Sequence[tuple[exp.Expr, exp.Expr]]
+) -> Iterator[Finding]:
+    view, wording = statement.view, probes.queries.wording
     origins = [(statement.origin(left), statement.origin(right)) for left, right in pairs]
     known = [(left, right) for left, right in origins if left and right]
-    if len(known) < len(pairs):
+    if len(known) < len(pairs) or any(_targets(view, a) & _targets(view, b) for a, b in known):
         return
-    if any(_targets(statement, left) & _targets(statement, right) for left, right in known):
+    left, right = sorted(known[0], key=_is_whole_key)
+    ways = ways_between(view, left.table, right.table)
+    # Ids of different things overlap by chance, so the data cannot clear them.
+    if ways and _is_id(view, left) and _is_id(view, right):
+        key, fault = "warning_other_ids", f"{left} and {right} are ids of different things."
+    elif (matches := _values_match(probes, left, right)) is None:
+        key, fault = "warning_untried_join", f"The catalog has no join {left} = {right}."
+    elif not matches:
+        key, fault = "warning_unmatched_join", f"Few or no values of {left} occur in {right}."
+    else:
         return
-    left, right = known[0]
-    ways = ways_between(statement.view, left.table, right.table)
-    advice = f"Its join is {ways}." if ways else "Use the foreign keys."
-    yield Finding("unknown_join", f"The catalog has no join {left} = {right}. {advice}", "doubt")
+    message = f"{fault} The catalog's join is {ways}." if ways else fault
+    yield Finding("unknown_join", message, wording.say(key, left=left, right=right))
+
+
+def _values_match(probes: Probes, left: Origin, right: Origin) -> bool | None:
+    """Whether the columns share values: most of the left's, if the right is a table's key."""
+    ours, theirs = (
+        probes.select(side, probes.column(side).as_("v")).distinct().subquery(name)
+        for side, name in ((left, "ours"), (right, "theirs"))
+    )
+    query = exp.select("COUNT(ours.v)", "COUNT(theirs.v)").from_(ours)
+    rows = probes.rows(query.join(theirs, on="ours.v = theirs.v", join_type="left"))
+    if not rows:
+        return None
+    [(total, matched)] = rows
+    sees_all = probes.queries.access.sees_all_rows(right.table.name)
+    if sees_all and _is_whole_key(right) and not _is_whole_key(left):
+        return bool(matched >= total * LEAST_SHARE_MATCHED)
+    return bool(matched or not total)
+
+
+def _is_whole_key(origin: Origin) -> bool:
+    return origin.table.key == (origin.column.name,)
+
+
+def _is_id(view: CatalogView, origin: Origin) -> bool:
+    """Whether it is its table's key, or refers to another's."""
+    return _is_whole_key(origin) or len(_targets(view, origin)) > 1
 
 
 def _is_key(origin: Origin | None) -> bool:
@@ -54,12 +95,12 @@ def _is_key(origin: Origin | None) -> bool:
     return any(origin.column.name in key for key in keys)
 
 
-def _targets(statement: Statement, origin: Origin) -> set[tuple[str, str]]:
+def _targets(view: CatalogView, origin: Origin) -> set[tuple[str, str]]:
     """The column, and every key that it refers to."""
     found, waiting = set(), [(origin.table.name, origin.column.name)]
     while waiting:
         name, column = here = waiting.pop()
-        table = statement.view.table(name)
+        table = view.table(name)
         if table and here not in found:
             found.add(here)
             for join in (join for join in table.joins if column in join.many_columns):
@@ -67,34 +108,17 @@ def _targets(statement: Statement, origin: Origin) -> set[tuple[str, str]]:
     return found
 
 
-def _unlinked(links: Links) -> Iterator[Finding]:
-    linked = {alias for alias, _ in links.pairs}
+def _check_conditions(probes: Probes, links: Links) -> Iterator[Finding]:
+    """Finds a table after a comma that no condition ties to another source."""
+    tied = {alias for alias, _ in links.pairs}
+    for test in own(links.select, exp.Predicate):
+        aliases = set(map(links.alias_of, test.find_all(exp.Column))) - {""}
+        tied |= aliases if len(aliases) > 1 else set()
     tables = [alias for alias, source in links.sources.items() if isinstance(source, Table)]
     for join in links.joins:
-        alias = join.this.alias_or_name.lower()
+        alias = joined(join)
         is_bare = not (join.args.get("on") or join.method or join.kind == "CROSS")
-        if is_bare and alias in tables[1:] and alias not in linked:
-            message = f"{alias} is joined with no condition, so every row meets every other."
-            yield Finding("unknown_join", message, "doubt")
-
-
-def _idle(links: Links, spoken_of: set[str]) -> Iterator[Finding]:
-    """A table with no part in the result or the question, which still drops or repeats rows."""
-    select, left = links.select, dict(links.pairs)
-    if select.find(exp.Star):
-        return
-    linking = {id(column) for pairs in left.values() for pair in pairs for column in pair}
-    columns = (column for column in select.find_all(exp.Column) if id(column) not in linking)
-    used = {alias for column in columns for alias, _ in links.statement.holders(column)}
-    tables = {a: s for a, s in links.sources.items() if isinstance(s, Table) and a not in used}
-    idle = {alias for alias, table in tables.items() if table.name not in spoken_of}
-    # From the ends inwards, since an unused table between two used ones is their bridge.
-    while ends := [(a, b) for a, b in left if a in idle and sum(a == x for x, _ in left) == 1]:
-        alias, other = ends[0]
-        if links.repeats(alias, {own.name.lower() for own, _ in left[alias, other]}):
-            message = (
-                f"The join to {tables[alias].name} only drops or repeats rows. "
-                "Remove it, unless the question needs it."
-            )
-            yield Finding("idle_join", message, "doubt")
-        del left[alias, other], left[other, alias]
+        if is_bare and alias in tables[1:] and alias not in tied and links.repeaters({tables[0]}):
+            message = f"{alias} is joined with no condition. If that is meant, write CROSS JOIN."
+            warning = probes.queries.wording.say("warning_no_condition", table=join.this.name)
+            yield Finding("unknown_join", message, warning)

@@ -1,12 +1,12 @@
-"""How the sources of one query are joined, and which of them repeats another's rows."""
+"""How the sources of one query are joined, and which joins are sure to repeat no rows."""
 
 from collections import defaultdict
 
 from sqlglot import exp
 from sqlglot.optimizer.scope import Scope
 
-from steward.agent.review.statement import Source, Statement, output
-from steward.catalog.model import Join, Table
+from steward.agent.review.statement import Source, Statement, and_parts, output, own
+from steward.catalog.model import Table
 
 
 class Links:
@@ -20,120 +20,119 @@ class Links:
         self._read_using()
 
     def alias_of(self, node: exp.Expr) -> str:
-        """Empty unless the node is a column of exactly one of these sources."""
+        """Empty unless the node is a column of one of these sources."""
         holders = self.statement.holders(node) if isinstance(node, exp.Column) else []
-        return holders[0][0] if len(holders) == 1 and holders[0][0] in self.sources else ""
+        if not holders:
+            return ""
+        # A column of USING is in two of them. A subquery with a star only may hold the name.
+        alias, source = next((h for h in holders if _has(h[1], node.name, True)), holders[0])
+        return alias if alias in self.sources and self.sources[alias] is source else ""
 
-    def own(self, *kinds: type[exp.Expr]) -> list[exp.Expr]:
-        """Those of this query, not of its subqueries."""
-        found = self.select.find_all(*kinds)
-        return [node for node in found if node.find_ancestor(exp.Select) is self.select]
+    def repeaters(self, aliases: set[str]) -> list[str]:
+        """The other sources that, by the catalog, may have several rows for one row of these."""
+        reached = set(aliases)
+        while True:
+            others = [alias for alias in self.sources if alias not in reached]
+            single = {alias for alias in others if self._has_one_match(alias, reached)}
+            if not single:
+                return others
+            reached |= single
 
-    def repeater(self, reached: set[str]) -> str:
-        """A source that has several rows for one row of these; empty if none is known to."""
-        beside = sorted({b for a, b in self.pairs if a in reached} - reached)
-        for other in beside:
-            pairs = (pair for alias in reached for pair in self.pairs.get((alias, other), ()))
-            if not self.repeats(other, {theirs.name.lower() for _, theirs in pairs}):
-                return self.repeater(reached | {other})
-        return beside[0] if beside else ""
-
-    def repeats(self, alias: str, columns: set[str]) -> bool:
-        """Whether these columns are known not to tell the source's rows apart."""
-        source = self.sources.get(alias)
-        if self._only_filters(alias):
-            return False
-        if isinstance(source, Table):
-            key = {name.lower() for name in source.key}
-            if key and key <= columns | self._pinned(alias):
-                return False
-            joins = [j for j in source.joins if {c.lower() for c in j.many_columns} == columns]
-            return any(map(self._is_one_way, joins)) or columns < key
-        select = source.expression if source else None
-        group = select.args.get("group") if isinstance(select, exp.Select) else None
-        if source is None or group is None or not isinstance(select, exp.Select) or select.is_star:
-            return False
-        columns = columns | self._pinned(alias)
-        joined = [output(source, name) for name in columns]
-        keys = [
-            select.selects[int(k.name) - 1].unalias() if k.is_int else k for k in group.expressions
-        ]
-        return any(key not in joined and key.name.lower() not in columns for key in keys)
-
-    def _only_filters(self, alias: str) -> bool:
-        """A semi-join or an anti-join, by name or as an outer join whose match must be NULL."""
-        join = next((join for join in self.joins if _alias(join) == alias), None)
-        if join is None or join.kind in ("SEMI", "ANTI"):
-            return join is not None
-        source = self.sources.get(alias)
-        filled = {name.lower() for name in source.key} if isinstance(source, Table) else set()
-        pairs = (pair for (own, _), found in self.pairs.items() if own == alias for pair in found)
-        filled |= {column.name.lower() for column, _ in pairs}
-        return join.side == "LEFT" and any(
-            isinstance(test, exp.Is)
-            and isinstance(test.expression, exp.Null)
-            and not test.args.get("negate")
-            and self.alias_of(test.this) == alias
-            and test.this.name.lower() in filled
-            for test in self._where()
-        )
-
-    def _where(self) -> list[exp.Expr]:
-        where = self.select.args.get("where")
-        return _parts(where.this) if where else []
+    def _has_one_match(self, alias: str, reached: set[str]) -> bool:
+        if any(join.kind in ("SEMI", "ANTI") for join in self.joins if joined(join) == alias):
+            return True
+        pairs = (pair for other in reached for pair in self.pairs.get((alias, other), ()))
+        fixed = {column.name.lower() for column, _ in pairs} | self._pinned(alias)
+        source = self.sources[alias]
+        if not isinstance(source, Table):
+            return source is not None and _is_unique(source, fixed)
+        tables = [table for table in self.sources.values() if isinstance(table, Table)]
+        keys = [source.key]
+        keys += [j.one_columns for table in tables for j in table.joins if j.one == source.name]
+        return any(key and set(map(str.lower, key)) <= fixed for key in keys)
 
     def _pinned(self, alias: str) -> set[str]:
         """The source's columns that a condition holds to one value."""
-        conditions = self._where() + [
-            join.args["on"]
-            for join in self.joins
-            if join.args.get("on")
-            and (not join.side or (join.side, _alias(join)) == ("LEFT", alias))
-        ]
+        tests = and_parts(self.select.args.get("where"))
+        for join in self.joins:
+            if not join.side or (join.side, joined(join)) == ("LEFT", alias):
+                tests += and_parts(join.args.get("on"))
         return {
             column.name.lower()
-            for test in (part for condition in conditions for part in _parts(condition))
+            for test in tests
             if isinstance(test, exp.EQ)
             for column, value in ((test.this, test.expression), (test.expression, test.this))
-            if self.alias_of(column) == alias and isinstance(value, exp.Literal | exp.Boolean)
+            if isinstance(value, exp.Literal | exp.Boolean) and self.alias_of(column) == alias
         }
 
-    def _is_one_way(self, join: Join) -> bool:
-        other = self.statement.view.table(join.one)
-        return not join.backwards and not (other and join.reversed() in other.joins)
-
     def _read_equalities(self) -> None:
-        for equal in self.select.find_all(exp.EQ, exp.NullSafeEQ):
-            clause = equal.find_ancestor(exp.Join, exp.Where, exp.Select)
-            one, other = self.alias_of(equal.this), self.alias_of(equal.expression)
-            if clause and clause.parent is self.select and one and other and one != other:
-                self.pairs[one, other].append((equal.this, equal.expression))
-                self.pairs[other, one].append((equal.expression, equal.this))
+        clauses = [self.select.args.get("where"), *(join.args.get("on") for join in self.joins)]
+        for test in (part for clause in clauses for part in and_parts(clause)):
+            if isinstance(test, exp.EQ):
+                one, other = self.alias_of(test.this), self.alias_of(test.expression)
+                if one and other and one != other:
+                    self.pairs[one, other].append((test.this, test.expression))
+                    self.pairs[other, one].append((test.expression, test.this))
 
     def _read_using(self) -> None:
         for join in self.joins:
-            joined = _alias(join)
+            last = joined(join)
             for name in (node.name for node in join.args.get("using") or ()):
-                first = next(
-                    (a for a, source in self.sources.items() if _has(source, name)), joined
-                )
-                for pair in ((first, joined), (joined, first)) if first != joined else ():
+                first = next((a for a, source in self.sources.items() if _has(source, name)), last)
+                for pair in ((first, last), (last, first)) if first != last else ():
                     left, right = (exp.column(name, alias) for alias in pair)
                     left.parent = right.parent = join
                     self.pairs[pair].append((left, right))
 
 
-def _parts(condition: exp.Expr) -> list[exp.Expr]:
-    """Those that must all hold. They stay in their tree, so their columns can be followed."""
-    node = condition.unnest()
-    return [*_parts(node.left), *_parts(node.right)] if isinstance(node, exp.And) else [node]
-
-
-def _alias(join: exp.Join) -> str:
+def joined(join: exp.Join) -> str:
+    """The alias of the source that the join adds."""
     return str(join.this.alias_or_name).lower()
 
 
-def _has(source: Source, name: str) -> bool:
+def group_keys(select: exp.Expr) -> list[exp.Expr]:
+    """What GROUP BY means, with positions and ALL spelt out, and without ROLLUP's keys."""
+    group = select.args.get("group")
+    if group is None:
+        return []
+    shown = [part.unalias() for part in select.expressions]
+    if group.args.get("all"):
+        return [part for part in shown if not part.find(exp.AggFunc)]
+    keys = [
+        k for k in group.expressions if not isinstance(k, exp.Rollup | exp.Cube | exp.GroupingSets)
+    ]
+    return [shown[int(k.name) - 1] if k.is_int and int(k.name) <= len(shown) else k for k in keys]
+
+
+def is_aggregated(select: exp.Expr) -> bool:
+    calls = (call for call in own(select, exp.AggFunc) if not window_of(call))
+    return bool(select.args.get("group")) or any(calls)
+
+
+def window_of(call: exp.Expr) -> exp.Window | None:
+    """The OVER clause that belongs to this very call."""
+    node = call.parent if isinstance(call.parent, exp.Filter) else call
+    return node.parent if isinstance(node.parent, exp.Window) and node.arg_key == "this" else None
+
+
+def _is_unique(source: Scope, columns: set[str]) -> bool:
+    """Whether a subquery has at most one row for each value of these of its columns."""
+    select = source.expression
+    if not isinstance(select, exp.Select) or select.is_star:
+        return False
+    if select.args.get("distinct"):
+        keys = [part.unalias() for part in select.expressions]
+    elif is_aggregated(select) and not own(select, exp.Rollup, exp.Cube, exp.GroupingSets):
+        keys = group_keys(select)
+    else:
+        return False
+    fixed = [output(source, name) for name in columns]
+    return all(key in fixed for key in keys)
+
+
+def _has(source: Source, name: str, by_name: bool = False) -> bool:
     if isinstance(source, Table):
         return source.column(name) is not None
-    return bool(source and output(source, name))
+    if source is None or (by_name and source.expression.is_star):
+        return False
+    return output(source, name) is not None

@@ -1,71 +1,245 @@
-"""Sums, counts and exclusions that go wrong where a join repeats rows."""
+"""Aggregates over rows that a join repeats.
+
+The catalog's keys clear most joins. For the others, a probe takes the query's own FROM, WHERE and
+GROUP BY, and looks for a row that enters one group more than once.
+"""
 
 from collections.abc import Iterator
+from itertools import count
 
 from sqlglot import exp
+from sqlglot.optimizer.scope import Scope
 
-from steward.agent.review.demands import Demands
+from steward.agent.compile.spelling import identifier
 from steward.agent.review.finding import Finding
-from steward.agent.review.links import Links
+from steward.agent.review.links import Links, group_keys, is_aggregated, window_of
+from steward.agent.review.probes import Probes
+from steward.agent.review.statement import Statement, and_parts, output, own
 from steward.catalog.model import Table
 
-
-def check_repeats(links: Links, demands: Demands) -> Iterator[Finding]:
-    yield from _sums(links)
-    yield from _counts(links, demands.counted)
-    # Where rows are added up, leaving some of them out is just what is meant.
-    if demands.tokens.words("not") and not links.own(exp.AggFunc):
-        yield from _exclusions(links)
+_TOTALS = (exp.Sum, exp.Count)
+# These stay the same if all rows of a group are repeated equally often.
+_AVERAGES = (exp.Avg, exp.Median, exp.Quantile, exp.PercentileCont, exp.PercentileDisc)
 
 
-def _sums(links: Links) -> Iterator[Finding]:
-    for call in links.own(exp.Sum, exp.Avg, exp.Median):
-        owners = _owners(links, call)
-        if owners and all(repeaters := [links.repeater({alias}) for alias in owners]):
-            yield Finding(
-                "fan_out",
-                f"{call.sql()} counts a row of {owners[0]} once for each matching row of "
-                f"{repeaters[0]}. Drop that join, use IN or EXISTS, or aggregate before joining.",
-            )
-
-
-def _counts(links: Links, counted: set[str]) -> Iterator[Finding]:
-    """Groups may tell the repeated rows apart, so only a count of all rows is doubted."""
-    calls = [call for call in links.own(exp.Count) if not call.find_ancestor(exp.Window)]
-    if any(isinstance(call.this, exp.Distinct) for call in calls):
-        return
-    tables = {a: s for a, s in links.sources.items() if isinstance(s, Table) and s.name in counted}
-    repeaters = {alias: links.repeater({alias}) for alias in tables}
-    if calls and tables and all(repeaters.values()) and not links.select.args.get("group"):
-        alias = min(tables)
-        message = (
-            f"{calls[0].sql()} counts a row of {tables[alias].name} once for each matching row of "
-            f"{repeaters[alias]}. Drop that join, or count distinct keys."
-        )
-        yield Finding("recounted", message, "doubt")
-
-
-def _exclusions(links: Links) -> Iterator[Finding]:
-    """'Those with no X' is not 'those with something other than X'."""
-    shown = {alias for part in links.select.expressions for alias in _owners(links, part)}
-    for test in links.own(exp.NEQ, exp.In):
-        is_negated = isinstance(test, exp.NEQ) or isinstance(test.parent, exp.Not)
-        is_filter = isinstance(test.find_ancestor(exp.Where, exp.Select), exp.Where)
-        alias = links.alias_of(test.this)
-        is_of_values = not test.args.get("query") and len([*test.find_all(exp.Column)]) == 1
-        if not (is_negated and is_filter and is_of_values and alias and shown):
+def check_repeats(probes: Probes, links: Links) -> Iterator[Finding]:
+    """A repeated sum is a problem. A repeated count may be meant to count pairs, so is a doubt."""
+    for call in own(links.select, *_TOTALS, *_AVERAGES):
+        if isinstance(call.this, exp.Distinct) or (window_of(call) and is_aggregated(links.select)):
             continue
-        if links.repeater(shown) == alias:
-            message = (
-                f"The condition on {test.this.sql()} still keeps a row of {min(shown)} that has "
-                f"any other row of {alias}. To leave those out, use NOT EXISTS."
-            )
-            yield Finding("exclusion", message, "doubt")
+        columns = _value_columns(links, call)
+        if isinstance(call, exp.Count):
+            yield from _check_count(probes, links, call, columns)
+        elif columns and (repeater := _repeater(links, columns)):
+            is_changed = _is_changed(probes, links, call, columns)
+            if is_changed is not False:
+                yield Finding(
+                    "fan_out",
+                    f"{call.sql()} {'takes' if is_changed else 'may take'} a row once for each "
+                    f"matching row of {repeater}. Drop that join, use IN or EXISTS, or aggregate "
+                    "before joining. If each match is meant to count, multiply by their count.",
+                )
 
 
-def _owners(links: Links, node: exp.Expr) -> list[str]:
-    """The sources of its values, not those of its conditions."""
-    tested = {id(c) for test in node.find_all(exp.Predicate) for c in test.find_all(exp.Column)}
-    columns = [column for column in node.find_all(exp.Column) if id(column) not in tested]
-    owners = {alias for column in columns for alias, _ in links.statement.holders(column)[:1]}
-    return sorted(owners & set(links.sources))
+def _check_count(
+    probes: Probes, links: Links, call: exp.Expr, columns: list[exp.Column]
+) -> Iterator[Finding]:
+    """Doubts a count of a repeated column, and a count of rows that are no one source's rows."""
+    owners = set(map(links.alias_of, columns))
+    keys = [column for key in group_keys(links.select) for column in key.find_all(exp.Column)]
+    # With a group for each hotel, count(hotels.id) is a common way to write count(*).
+    if columns and owners.isdisjoint(map(links.alias_of, keys)):
+        choices = [columns]
+    else:
+        choices = [[_whole_row(links, alias)] for alias in links.sources]
+    repeaters = [_repeater(links, choice) for choice in choices]
+    if not (choices and all(repeaters)):
+        return
+    if all(_is_changed(probes, links, call, choice) is not False for choice in choices):
+        message = (
+            f"{call.sql()} counts a row once for each matching row of {repeaters[0]}. "
+            "Unless that is meant, drop that join or count distinct keys."
+        )
+        yield Finding("recounted", message, probes.queries.wording.say("warning_recounted"))
+
+
+def _whole_row(links: Links, alias: str) -> exp.Column:
+    column = exp.Column(this=exp.Star(), table=exp.to_identifier(alias))
+    column.parent = links.select
+    return column
+
+
+def _owner(links: Links, column: exp.Column) -> str:
+    return column.table.lower() if column.is_star else links.alias_of(column)
+
+
+def _value(call: exp.Expr) -> exp.Expr:
+    """What the call aggregates."""
+    if isinstance(call.parent, exp.WithinGroup):
+        ordered: exp.Expr = call.parent.expression.expressions[0].this
+        return ordered
+    return call.this if call.this and not call.this.is_star else exp.convert(1)
+
+
+def _value_columns(links: Links, node: exp.Expr) -> list[exp.Column]:
+    """The columns that give it its value, and not those that only decide which rows count."""
+    value = _value(node) if isinstance(node, exp.AggFunc) else node
+    walked = value.walk(prune=lambda part: isinstance(part, exp.Predicate | exp.Query))
+    return [part for part in walked if isinstance(part, exp.Column) and links.alias_of(part)]
+
+
+def _passed_through(
+    links: Links, alias: str, columns: list[exp.Column]
+) -> tuple[Links, list[exp.Column]] | None:
+    """For a subquery that only joins and filters, the columns inside it that these come from."""
+    source = links.sources[alias]
+    if not (isinstance(source, Scope) and isinstance(source.expression, exp.Select)):
+        return None
+    select = source.expression
+    if is_aggregated(select) or select.args.get("distinct") or source.outer_columns:
+        return None
+    inner = Links(links.statement, source)
+    outputs = [
+        output(source, c.name) for c in columns if not c.is_star and _owner(links, c) == alias
+    ]
+    if any(part is None or part.find(exp.Window, exp.Query) for part in outputs):
+        return None
+    found = [column for part in outputs if part for column in _value_columns(inner, part)]
+    return (inner, found) if found else None
+
+
+def _repeater(links: Links, columns: list[exp.Column]) -> str:
+    """A source that the catalog cannot clear of repeating the columns' rows; else empty."""
+    owners = {_owner(links, column) for column in columns}
+    if repeaters := links.repeaters(owners):
+        return repeaters[0] or "a subquery"
+    inside = filter(None, (_passed_through(links, alias, columns) for alias in sorted(owners)))
+    return next(filter(None, (_repeater(*found) for found in inside)), "")
+
+
+def _is_changed(
+    probes: Probes, links: Links, call: exp.Expr, columns: list[exp.Column]
+) -> bool | None:
+    """Whether the data has a repeated row that changes the call; None if that is not known."""
+    # The probe adds columns to subqueries, so it is cut from a copy.
+    original = links.statement
+    statement = Statement(original.tree.copy(), original.view)
+    twins = dict(zip(map(id, original.tree.walk()), statement.tree.walk(), strict=True))
+    scope = statement.scope_of(twins[id(call)])
+    assert scope
+    links, call = Links(statement, scope), twins[id(call)]
+    if columns[0].is_star:
+        columns = [_whole_row(links, columns[0].table)]
+    else:
+        columns = _value_columns(links, call)
+    probe = _probe(links, call, columns)
+    rows = probes.rows(probe) if probe else None
+    return None if rows is None else bool(rows)
+
+
+def _probe(links: Links, call: exp.Expr, columns: list[exp.Column]) -> exp.Select | None:
+    """Builds a query that has a row only if a repeated row changes the call in some group."""
+    select, window = links.select, window_of(call)
+    keys = (window.args.get("partition_by") or []) if window else group_keys(select)
+    keys = [_unaliased(links, key) for key in keys]
+    value = _value(call)
+    # Leaving out a condition on an outer query can only find more repeats.
+    tests = [test for test in and_parts(select.args.get("where")) if _is_local(links, test)]
+    holder = call.parent if isinstance(call.parent, exp.WithinGroup) else call
+    if holder and isinstance(holder.parent, exp.Filter):
+        tests += and_parts(holder.parent.expression)
+    if not all(_is_local(links, part) for part in (value, *keys, *links.joins)):
+        return None
+    tests.append(exp.not_(exp.paren(value).is_(exp.null())))
+    if isinstance(call, exp.Sum) and value.find(exp.Case, exp.If):
+        tests.append(exp.paren(value).neq(0))
+    ids = _row_ids(links, columns, count(1))
+    if ids is None:
+        return None
+    rows = exp.Select(from_=select.args["from_"].copy(), joins=[j.copy() for j in links.joins])
+    rows = rows.where(*tests).group_by(*(part.copy() for part in (*keys, *ids)))
+    times = exp.Count(this=exp.Star())
+    if isinstance(call, _TOTALS):
+        probe = rows.select("1").having(times > 1)
+    else:
+        names = [f"probe_key_{number}" for number in range(len(keys))]
+        rows = rows.select(*map(exp.alias_, keys, names), times.as_("probe_times"))
+        rows = rows.select(exp.Max(this=value.copy()).as_("probe_value"))
+        probe = exp.select("COUNT(*)").from_(rows.subquery("probe_rows")).group_by(*names)
+        probe = probe.having(
+            "MAX(probe_times) > MIN(probe_times) AND MAX(probe_value) > MIN(probe_value)"
+        )
+    probe.set("with_", _ctes_of(select))
+    return probe.limit(1)
+
+
+def _unaliased(links: Links, key: exp.Expr) -> exp.Expr:
+    """GROUP BY may name a selected column by its alias."""
+    if isinstance(key, exp.Column) and not key.table and not links.alias_of(key):
+        for part in links.select.expressions:
+            if part.alias.lower() == key.name.lower():
+                aliased: exp.Expr = part.this
+                return aliased
+    return key
+
+
+def _is_local(links: Links, node: exp.Expr) -> bool:
+    """Whether it can stand without an outer query and the selected columns' aliases."""
+    return all(
+        links.alias_of(column)
+        for column in node.find_all(exp.Column)
+        if column.find_ancestor(exp.Select) is links.select
+    )
+
+
+def _row_ids(
+    links: Links, columns: list[exp.Column], numbers: Iterator[int]
+) -> list[exp.Column] | None:
+    """Returns columns that tell apart the rows that these come from, adding them where needed."""
+    view = links.statement.view
+    nodes = [links.select.args["from_"].this, *(join.this for join in links.joins)]
+    ids: list[exp.Column] = []
+    for alias in sorted({_owner(links, column) for column in columns}):
+        source = links.sources[alias]
+        node = next((node for node in nodes if node.alias_or_name.lower() == alias), None)
+        if node is None or source is None:
+            return None
+        name = node.args["alias"].this if node.alias else node.this if alias else None
+        if isinstance(source, Table) and _has_clear_key(links, source):
+            ids += [exp.column(identifier(key, view.dialect), name) for key in source.key]
+        elif inside := _passed_through(links, alias, columns):
+            inner_ids = _row_ids(*inside, numbers)
+            if inner_ids is None:
+                return None
+            for inner_id in inner_ids:
+                added = f"probe_row_{next(numbers)}"
+                inside[0].select.append("expressions", inner_id.as_(added))
+                ids.append(exp.column(added, name))
+        else:
+            added = f"probe_row_{next(numbers)}"
+            numbered = exp.select("*", f"ROW_NUMBER() OVER (ORDER BY (SELECT 1)) AS {added}")
+            node.replace(numbered.from_(node.copy()).subquery(name and name.copy()))
+            ids.append(exp.column(added, name))
+    return ids
+
+
+def _has_clear_key(links: Links, table: Table) -> bool:
+    sees_clear = links.statement.view.visibility.sees_clear
+    return bool(table.key) and all(sees_clear(table.name, name) for name in table.key)
+
+
+def _ctes_of(select: exp.Expr) -> exp.With | None:
+    """Copies the CTEs that the query can read."""
+    ctes: list[exp.Expr] = []
+    is_recursive = False
+    node: exp.Expr | None = select
+    came_from: exp.Expr | None = None
+    while node:
+        clause = node if isinstance(node, exp.With) else node.args.get("with_")
+        if clause and clause is not came_from:
+            end = came_from.index if came_from and clause is node else None
+            ctes[:0] = clause.expressions[:end]
+            is_recursive |= bool(clause.args.get("recursive"))
+        node, came_from = node.parent, node
+    copies = [cte.copy() for cte in ctes]
+    return exp.With(expressions=copies, recursive=is_recursive) if copies else None

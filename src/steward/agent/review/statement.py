@@ -7,7 +7,7 @@ import sqlglot
 from sqlglot import exp
 from sqlglot.optimizer.scope import Scope, traverse_scope
 
-from steward.catalog.model import Column, Table
+from steward.catalog.model import Column, ColumnRef, Table
 from steward.catalog.view import CatalogView
 
 Source = Table | Scope | None  # None: an unknown table, or a function
@@ -17,8 +17,12 @@ class Origin(NamedTuple):
     table: Table
     column: Column
 
+    @property
+    def reference(self) -> ColumnRef:
+        return ColumnRef(self.table.name, self.column.name)
+
     def __str__(self) -> str:
-        return f"{self.table.name}.{self.column.name}"
+        return str(self.reference)
 
 
 class Statement:
@@ -26,6 +30,7 @@ class Statement:
         self.tree, self.view = tree, view
         self.scopes = [s for s in traverse_scope(tree) if isinstance(s.expression, exp.Select)]
         self._scope_of = {id(scope.expression): scope for scope in self.scopes}
+        self._sources: dict[int, dict[str, Source]] = {}
 
     @classmethod
     def parsed(cls, sql: str, view: CatalogView) -> "Statement | None":
@@ -36,8 +41,10 @@ class Statement:
 
     def sources(self, scope: Scope) -> dict[str, Source]:
         """By alias, in lower case and in the order of the FROM clause."""
+        if id(scope) in self._sources:
+            return self._sources[id(scope)]
         named = {alias.lower(): source for alias, source in scope.sources.items()}
-        found: dict[str, Source] = {}
+        found = self._sources[id(scope)] = {}
         for alias, node in scope.references:
             source = named.get(node.name.lower()) if isinstance(node, exp.Table) else None
             source = source if isinstance(source, Scope) else named.get(alias.lower())
@@ -66,9 +73,9 @@ class Statement:
 
     def origin(self, node: exp.Expr | None) -> Origin | None:
         """The table's column that the node is, perhaps renamed by subqueries on the way."""
-        seen: set[int] = set()
-        while isinstance(node, exp.Column) and id(node) not in seen:
-            seen.add(id(node))
+        for _ in range(len(self.scopes)):  # a recursive CTE would lead on for ever
+            if not isinstance(node, exp.Column):
+                break
             holders = self.holders(node)
             source = holders[0][1] if len(holders) == 1 else None
             if isinstance(source, Table):
@@ -76,6 +83,31 @@ class Statement:
                 return Origin(source, column) if column else None
             node = output(source, node.name) if source else None
         return None
+
+    def selects_under(self, node: exp.Expr) -> list[exp.Select]:
+        """The queries inside the node, and those of the CTEs that it reads."""
+        found: dict[int, exp.Select] = {}
+        waiting = [node]
+        while waiting:
+            for inner in waiting.pop().find_all(exp.Select, exp.Table):
+                if isinstance(inner, exp.Select):
+                    found[id(inner)] = inner
+                elif (cte := self._cte(inner)) and not any(
+                    id(select) in found for select in cte.expression.find_all(exp.Select)
+                ):
+                    waiting.append(cte.expression)
+        return list(found.values())
+
+    def tables_under(self, node: exp.Expr) -> set[str]:
+        """The catalog's tables that the node reads, directly or through CTEs."""
+        parts = (node, *self.selects_under(node))
+        nodes = (n for part in parts for n in part.find_all(exp.Table) if not self._cte(n))
+        return {table.name for table in map(self.table, nodes) if table}
+
+    def _cte(self, node: exp.Expr) -> Scope | None:
+        scope = self.scope_of(node)
+        source = self.sources(scope).get(node.alias_or_name.lower()) if scope else None
+        return source if isinstance(source, Scope) else None
 
     def origins(self, node: exp.Expr) -> Iterator[Origin]:
         return filter(None, map(self.origin, node.find_all(exp.Column)))
@@ -98,9 +130,37 @@ class Statement:
 
 
 def output(scope: Scope, name: str) -> exp.Expr | None:
+    """The expression behind one column of a subquery."""
     query = scope.expression
-    selects = query.selects if isinstance(query, exp.Select) else []
-    return next((s.unalias() for s in selects if s.alias_or_name.lower() == name.lower()), None)
+    if not isinstance(query, exp.Select):
+        return None
+    names = scope.outer_columns or [part.alias_or_name for part in query.selects]
+    for own, part in zip(names, query.selects, strict=False):
+        if own.lower() == name.lower():
+            return None if part.is_star else part.unalias()
+    stars = [part for part in query.selects if part.is_star]
+    if not stars or any(any(star.args.values()) for s in stars for star in s.find_all(exp.Star)):
+        return None  # REPLACE or RENAME may give the name to something else
+    # It stands in the subquery without being part of it, so that it can be followed further.
+    column = exp.column(name, stars[0].text("table") if len(stars) == 1 else None)
+    column.parent = query
+    return column
+
+
+def own(select: exp.Expr, *kinds: type[exp.Expr]) -> list[exp.Expr]:
+    """The nodes of these kinds in a query, but not those of its subqueries."""
+    return [node for node in select.find_all(*kinds) if node.find_ancestor(exp.Select) is select]
+
+
+def and_parts(condition: exp.Expr | None) -> list[exp.Expr]:
+    """The conditions that must all hold. They stay in their tree, so they can be followed."""
+    if condition is None:
+        return []
+    if isinstance(condition, exp.Where | exp.Paren):
+        return and_parts(condition.this)
+    if isinstance(condition, exp.And):
+        return [*and_parts(condition.left), *and_parts(condition.right)]
+    return [condition]
 
 
 def _is_whole_row(node: exp.Expr, scope: Scope) -> bool:

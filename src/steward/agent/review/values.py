@@ -1,63 +1,79 @@
 """Values in conditions that match no row, and figures that rest on a mask."""
 
+import re
 from collections.abc import Iterator
+from difflib import get_close_matches
 
 from sqlglot import exp
 
-from steward.agent.parse.values import ValueFinder
+from steward.agent.compile.compilation import Compilation
+from steward.agent.compile.lookups import values_sql
 from steward.agent.queries.queries import Queries
 from steward.agent.review.finding import Finding
+from steward.agent.review.probes import Probes
 from steward.agent.review.statement import Origin, Statement
 from steward.agent.tasks.intent import Field
-from steward.agent.wording.wording import Wording
+from steward.catalog.model import ColumnRef
 from steward.catalog.words import value_key
 from steward.policy.access import Treatment
 from steward.policy.request import Result
 
-MAX_VALUES_CHECKED = 12
+MAX_VALUES_COMPARED = 1_000
+MAX_VALUES_TOLD = 12
+LONGEST_VALUE_TOLD = 60
+LEAST_LIKENESS = 0.9  # "canceled" is that like "cancelled", and "Austria" not like "Australia"
+_NOT_DIGITS = re.compile(r"\D")
 
 
-def check_values(queries: Queries, finder: ValueFinder, statement: Statement) -> Iterator[Finding]:
-    """Looks only in the asker's own rows, so a finding tells nothing of the others."""
-    for origin, text in list(_compared_texts(statement))[:MAX_VALUES_CHECKED]:
-        field = Field(table=origin.table.name, name=origin.column.name)
-        if (
-            not finder.is_clear(field)
-            or queries.protected(text) != text
-            or finder.holds(field, text)
-        ):
+def check_values(probes: Probes, statement: Statement) -> Iterator[Finding]:
+    """A value that the data spells otherwise is a problem. One that it just lacks is a doubt.
+
+    It looks only in the asker's own rows, so a finding tells nothing of the others.
+    """
+    queries = probes.queries
+    compared = {(origin.reference, text): origin for origin, text in _compared_texts(statement)}
+    for (reference, text), origin in compared.items():
+        if not _may_probe(queries, origin, text) or (reference, text) in _indexed(queries, text):
             continue
+        if probes.any_row(origin, probes.column(origin).eq(exp.convert(text))) is not False:
+            continue
+        values = _values(probes, origin, text)
+        spellings = _spellings(queries, reference, text, values)
+        if spellings and all((reference, spelling) in compared for spelling in spellings):
+            continue  # the query allows for each spelling
         message = f"No row has {origin} = '{text}'."
-        if queries.scope.settings.model.share_rows and not origin.column.pii:
-            message += _nearest(queries.wording, finder, field, text)
-        yield Finding("unknown_value", message)
+        may_tell = queries.scope.settings.model.share_rows and not origin.column.pii
+        if spellings:
+            advice = f"It is spelt {_quoted(spellings)}." if may_tell else "Try ignoring case."
+            yield Finding("unknown_value", f"{message} {advice}")
+            continue
+        if may_tell:
+            message += _hints(queries, reference, text, values)
+        if not queries.access.sees_all_rows(reference.table):
+            yield Finding("unknown_value", message)  # hidden rows may have it, so 0 may be wrong
+            continue
+        name = queries.wording.field(Field(table=reference.table, name=reference.column))
+        warning = queries.wording.say("warning_no_such_value", name=name, value=text)
+        yield Finding("unknown_value", message, warning)
 
 
-def _compared_texts(statement: Statement) -> Iterator[tuple[Origin, str]]:
-    for test in statement.tree.find_all(exp.EQ, exp.NEQ, exp.In):
-        sides = [test.this, *(test.expressions or filter(None, [test.args.get("expression")]))]
-        origin = next(filter(None, map(statement.origin, sides)), None)
-        if origin and origin.column.kind == "text":
-            yield from ((origin, side.name) for side in sides if side.is_string and side.name)
-
-
-def _nearest(wording: Wording, finder: ValueFinder, field: Field, text: str) -> str:
-    key = value_key(text)
-    hits = finder.search(field, [text]).get(key) or [
-        *filter(None, map(finder.confirmed, finder.indexed([key]).get(key, ())))
-    ]
-    places = []
-    for hit in (hit for hit in hits if not wording.definitions.is_personal(hit.field)):
-        column = wording.definitions.dimension(hit.field).column
-        if column:
-            wording.cite(column.table, [column.column])
-            places.append(f"{column} = '{hit.values[0]}'")
-    return f" The data has {' and '.join(places[:3])}." if places else ""
+def check_patterns(probes: Probes, statement: Statement) -> Iterator[Finding]:
+    """Finds a LIKE that matches no row, but would if it ignored case."""
+    for test in statement.tree.find_all(exp.Like):
+        origin, pattern = statement.origin(test.this), test.expression
+        if not (origin and pattern.is_string and _may_probe(probes.queries, origin, pattern.name)):
+            continue
+        column = probes.column(origin)
+        if probes.any_row(origin, column.like(pattern)) is False:
+            lowered = exp.Lower(this=column).like(exp.convert(pattern.name.lower()))
+            if probes.any_row(origin, lowered):
+                message = f"{origin} matches {pattern.sql()} only if case is ignored: use LOWER."
+                yield Finding("unknown_value", message)
 
 
 def check_masked(statement: Statement, result: Result) -> Iterator[Finding]:
     """A mask may be shown, and a hash counted or matched. Any other use only looks right."""
-    for node in statement.tree.find_all(exp.Column):
+    for node in statement.tree.find_all(exp.Column) if result.masks else ():
         origin, parent = statement.origin(node), node.parent
         treatment = result.masks.get(str(origin))
         is_shown = isinstance(parent, exp.Select | exp.Alias | exp.Group)
@@ -66,3 +82,70 @@ def check_masked(statement: Statement, result: Result) -> Iterator[Finding]:
         )
         if treatment and not (is_shown or (treatment is Treatment.HASH and is_matched)):
             yield Finding("masked", f"{origin} is masked for this person: do not compute with it.")
+
+
+def _compared_texts(statement: Statement) -> Iterator[tuple[Origin, str]]:
+    for test in statement.tree.find_all(exp.EQ, exp.NEQ, exp.NullSafeEQ, exp.NullSafeNEQ, exp.In):
+        sides = [test.this, *(test.expressions or filter(None, [test.args.get("expression")]))]
+        origin = next(filter(None, map(statement.origin, sides)), None)
+        if origin:
+            yield from ((origin, side.name) for side in sides if side.is_string and side.name)
+
+
+def _may_probe(queries: Queries, origin: Origin, text: str) -> bool:
+    """A personal value from the question is the asker's own spelling, and is left alone."""
+    is_clear = queries.access.sees_clear(*origin.reference)
+    return origin.column.kind == "text" and is_clear and queries.protected(text) == text
+
+
+def _indexed(queries: Queries, text: str) -> list[tuple[ColumnRef, str]]:
+    """The columns that hold the text in some spelling, in tables that the asker sees whole."""
+    hits = queries.view.indexed_values([value_key(text)])
+    return [(at, value) for _, at, value in hits if queries.access.sees_all_rows(at.table)]
+
+
+def _values(probes: Probes, origin: Origin, text: str) -> list[str]:
+    """All of a column's values if they are few and name nobody, else those spelt like the text."""
+    field = Field(table=origin.table.name, name=origin.column.name)
+    wording = probes.queries.wording
+    rows = None
+    if not origin.column.pii:
+        rows = probes.rows(values_sql(Compilation(wording), field, limit=MAX_VALUES_COMPARED))
+    if rows is None or len(rows) >= min(MAX_VALUES_COMPARED, wording.scope.settings.guard.max_rows):
+        sql = values_sql(Compilation(wording), field, spelt=[text])
+        rows = probes.rows(sql, hiding=[text] if origin.column.pii else ())
+    return sorted(value for (value,) in rows or () if isinstance(value, str))
+
+
+def _spellings(queries: Queries, column: ColumnRef, text: str, values: list[str]) -> list[str]:
+    """The values that the text means: by their letters, the catalog's names for them, or a typo."""
+    key = value_key(text)
+    meant = {
+        value
+        for dimension in queries.view.dimensions()
+        if dimension.column == column
+        for value, names in dimension.values.items()
+        if key in map(value_key, names)
+    }
+    if found := [value for value in values if value in meant or value_key(value) == key]:
+        return found
+    # Another number is another thing, however alike the rest is.
+    digits = _NOT_DIGITS.sub("", text)
+    keys = {value_key(value): value for value in values if _NOT_DIGITS.sub("", value) == digits}
+    return [keys[close] for close in get_close_matches(key, keys, n=1, cutoff=LEAST_LIKENESS)]
+
+
+def _hints(queries: Queries, column: ColumnRef, text: str, values: list[str]) -> str:
+    """Tells the model of the values that the column has, and of other columns with the text."""
+    hints = f" Its values are {_quoted(values)}." if 0 < len(values) <= MAX_VALUES_TOLD else ""
+    for other, value in _indexed(queries, text)[:3]:
+        if other != column and not queries.definitions.column_at(other).pii:
+            queries.wording.cite(other.table, [other.column])
+            hints += f" The data has {other} = {_quoted([value])}."
+    return hints
+
+
+def _quoted(values: list[str]) -> str:
+    """On one line, so that no value can pass for a line of Steward's own."""
+    short = (" ".join(value[:LONGEST_VALUE_TOLD].splitlines()) for value in values)
+    return ", ".join(exp.convert(value).sql() for value in short)
