@@ -1,23 +1,43 @@
 # Function words by class. Business words belong in a catalog, never here.
 words:
-  filler: >-
-    the, a, an, our, my, we, us, i, me, you, it, its, their, they, them, there, s, please, pls,
-    thanks, thank you, hi, hey, hello, ok, okay, can, could, would, will, may i, do, does, did,
-    be, been, tell, give, get, got, see, know, want, need, like to, want to, need to, d like,
-    d like to, would like, let, find, find out, calculate, compute, check, look at, looking for,
-    what, whats, how much, make, made, generate, generated, place, placed, bring in, brought in,
-    come, came, comes, exist, altogether, in total, overall, combined, figure, figures, numbers,
-    plot, chart, graph, report, breakdown, quick, kindly, actually, i mean, i meant, sorry,
-    that, this, these, those, some, appear, represent, represents, account for, accounts for,
-    accounted for, how is, how was, how are, how were, how did, look like, doing
-  article: the, a, an, our, my
+  # Courtesy and articles: the only words that may be ignored wherever they stand.
+  filler: the, a, an, our, please, pls, kindly, thanks, thank you, hi, hey, hello, ok, okay, sorry
+  article: the, a, an, our
+
+  # The frames of a question. `parse/frames.py` says where each may stand.
+  opening: >-
+    can you, could you, would you, can i, could i, may i, can we, could we, let me, let's,
+    i want, i need, we need, i would like, i'd like, i want to, i need to, i would like to,
+    i'd like to, i'm looking for, do you know, i mean, i meant, actually, how much,
+    tell, give, get, find, find out, calculate, compute, check, look at, plot, chart, graph
+  wanted: see, know
+  pronoun: me, us
+  relative: that
+  how: how
+  apostrophe: s
+  verb: is, are, was, were, has, have, had
   auxiliary: do, does, did
-  pronoun: us, it
+  we: we
+  light: >-
+    have, had, make, made, generate, generated, get, got, bring in, brought in, account for,
+    represent, come from, look like
+  yields: made, makes, generated, generates, got, brought in, brings in, accounts for, accounted for
+  comes_from: came from, comes from, come from
+  exists: >-
+    are there, is there, were there, was there, there are, there were, exist, was generated,
+    were generated, was made, were made, came in
+  faring: doing
+  this: it, this, that, these, those, them
+  their: their, its
+  figures: figure, figures, numbers, report, chart, graph, plot, breakdown, as a chart, as a graph
+  last_word: instead, too, also
+
+  whole: altogether, in total, overall, combined
   show: show, display, fetch, pull, pull up, view
   list: list, list of, look up, lookup, details, details of, details for, detail, records, rows
   prep: in, for, from, of, at, on, during, within, across, among, to, over, throughout, inside
   of: of
-  with: with, having, has, have, had, where, whose, who, that have, that had, that has, which have
+  with: with, having, has, have, had, where, whose, who
   is: is, are, was, were, =, ==, equals, equal to, named, called
   and: and, &, plus, as well as, along with, together with, ,
   or: or
@@ -29,8 +49,10 @@ words:
   several: ones
   split: break, break down, split, group, distribution
   separately: separately, respectively
-  which: which, what, who
-  only: only, just, filter to, filter on, filtered to, limited to, limit to, restricted to
+  which: which, what, whats, who
+  only: >-
+    only, just, only count, only include, include only, filter to, filter on, filtered to,
+    limited to, limit to, restricted to
   all: all, any, all of
   not: >-
     not, no, non, excluding, exclude, excludes, excl, except, except for, without, other than,
@@ -38,9 +60,11 @@ words:
     not including, not include, not counting, not count, ignoring, ignore, isn't, aren't, wasn't,
     weren't, !=, <>, ≠, omit, omitting, everywhere but, all but, everything but, everything except,
     and not, but no longer, but none
+  prefix: non
   missing: missing, null, empty, blank
   lacking: without
   sum: total, sum, sum of, summed, totals
+  sum_after: total, totals
   avg: average, avg, mean
   median: median
   max: max, maximum
@@ -86,7 +110,7 @@ words:
     as a share of total, as a percentage of total, as a percent of total, as a share of the total,
     as a percentage of the total, as share of total, as percent of total, as percentage of total
   as: as
-  versus: vs, versus, compared to, compared with, against, relative to, compare to, compare with
+  versus: vs, versus, than, compared to, compared with, against, relative to, compare to, compare with
   compare: compare, comparison, comparing
   change: >-
     change, growth, changed, difference, fastest growing, grew fastest, grew the fastest,
@@ -115,7 +139,9 @@ words:
   per_month: monthly, month by month
   per_quarter: quarterly, quarter by quarter
   per_year: yearly, annual, annually, year by year
-  again: what about, how about, same, same for, same thing, now, instead, then, but, no, rather
+  again: >-
+    what about, how about, same, same for, same thing, do the same, do that, now, instead, then,
+    but, no, rather
   also: also, too, add, further, additionally
   write: >-
     delete, drop, truncate, update, insert, alter, remove, erase, wipe, purge, grant, revoke,
@@ -123,6 +149,8 @@ words:
   yes: yes, y, yep, yeah, sure, ok, okay, yes please, go ahead, correct, right
   help: help, what can i ask, what can you do, what can i ask you, what do you know
 
+# Each of these opens a clause, which may have one verb.
+clause_openers: what, whats, which, who, whose, how, why, where, when, that
 # A measure with one of these in its name is a level, so adding it up is not assumed.
 levels: >-
   price, rate, ratio, score, rating, age, percent, percentage, pct, avg, average, mean, median, per,

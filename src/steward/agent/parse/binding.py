@@ -12,6 +12,7 @@ from steward.agent.parse.fields import FieldPicker
 from steward.agent.parse.meanings import Meanings, best
 from steward.agent.parse.measures import MeasurePicker
 from steward.agent.parse.nesting import check_nesting
+from steward.agent.parse.offers import Unplaced
 from steward.agent.parse.periods import ALL_TIME, PeriodReader, Timing, fiscal_first_month
 from steward.agent.parse.ranking import bind_ranking
 from steward.agent.parse.shape import shape
@@ -22,6 +23,7 @@ from steward.agent.tasks.intent import Field, Filter, Intent, Measure, Span, Thr
 from steward.agent.tasks.period_specs import PeriodSpec
 from steward.agent.tasks.periods import overlap
 from steward.agent.tasks.query import Query
+from steward.agent.tasks.task import parts_of
 from steward.catalog.terms import Fit
 from steward.catalog.words import value_key
 
@@ -48,7 +50,6 @@ class Binding:
             listing = Intent(rows_of=rows_of, groups=base.groups, filters=base.filters)
             tables = [listed_table(self.definitions, listing)]
         self.picker = FieldPicker(self.queries.wording, self.meanings, list(dict.fromkeys(tables)))
-        self._check_qualifiers(tables)
 
         grain = self._grain(measures)
         dated_by = self._dated_by()
@@ -89,6 +90,7 @@ class Binding:
         query = bind_ranking(
             self.queries.wording, self.meanings, draft, query, base, self.bound, self._sort_field
         )
+        query = self._qualified(query, tables)
         self.queries.tracer.lessons_used += [
             token.lesson for token in draft.tokens.of_kind("name") if token.lesson
         ]
@@ -167,14 +169,31 @@ class Binding:
             measure=measure, test=_OPPOSITE[test] if token.negated else test, values=values
         )
 
-    def _check_qualifiers(self, tables: Sequence[str]) -> None:
-        rank = self.draft.rank
+    def _qualified(self, query: Query, tables: Sequence[str]) -> Query:
+        """Heeds the names that say what the rows belong to.
+
+        "Takings from vouchers" are those of the rows that have a voucher. Such a name adds nothing
+        where the query reads that table already.
+        """
+        rank, routes = self.draft.rank, self.queries.view.routes
+        metrics = (m for measure in query.measures for m in self.definitions.aggregates(measure))
+        read = {*tables, *(column.table for metric in metrics for column in metric.reads)}
+        read |= set(map(self.definitions.home, parts_of(query, Field)))
+        filters = list(query.filters)
         for token in self.draft.names("qualifier"):
             if token in self.draft.cleared or (rank and token is rank.by):
                 continue
-            subjects = self.meanings.subjects(token)
-            if not all(any(self.queries.view.routes(t, s) for s in subjects) for t in tables):
-                raise NotUnderstood(self.queries.wording.say("not_placed", words=token.text))
+            subjects = self.meanings.rows_named(token)
+            if not all(any(routes(t, s) for s in subjects) for t in tables):
+                raise Unplaced(self.queries.wording, [token])
+            if not tables or any(routes(s, t) for s in subjects for t in read):
+                continue
+            key = self.definitions.table(subjects[0]).key
+            if len(subjects) > 1 or len(key) != 1 or not (token.is_apart or "prep" in token.lead):
+                raise Unplaced(self.queries.wording, [token])
+            field = Field(table=subjects[0], name=key[0])
+            filters.append(Filter(field=field, test="missing", negated=True))
+        return query.model_copy(update={"filters": tuple(filters)})
 
     def _grain(self, measures: Sequence[Measure]) -> Unit | None:
         """A dimension or column called `month` is a plain group, where dates would not serve."""
@@ -196,7 +215,7 @@ class Binding:
             self.draft.grain = None
             return self.base.grain
         if not measures:
-            raise NotUnderstood(self.queries.wording.say("not_placed", words=token.text))
+            raise Unplaced(self.queries.wording, [token])
         return token.unit
 
     def _is_dated(self, measures: Sequence[Measure]) -> bool:
@@ -208,7 +227,7 @@ class Binding:
     def _dated_by(self) -> Field | None:
         tokens = self.draft.names("date")
         if len(tokens) > 1:
-            raise NotUnderstood(self.queries.wording.say("not_placed", words=tokens[1].text))
+            raise Unplaced(self.queries.wording, tokens[1:])
         for token in tokens:
             times = [hit for hit in self.meanings.times(token) if self.picker.reaches(hit[1])]
             values = [value for value in token.values if self.picker.reaches(value.field)]
@@ -274,11 +293,7 @@ class Binding:
             and not draft.grain
         ):
             if len(draft.tokens.of_kind("value")) > 1 or (followers and followers[0].text):
-                raise NotUnderstood(
-                    self.queries.wording.say(
-                        "not_placed", words=draft.tokens.words("versus", "compare")[0].text
-                    )
-                )
+                raise Unplaced(self.queries.wording, draft.tokens.words("versus", "compare"))
             return True
         return False
 

@@ -3,25 +3,24 @@
 from steward.agent.parse import phrases, roles, time_clauses
 from steward.agent.parse.draft import Draft
 from steward.agent.parse.meanings import Meanings
+from steward.agent.parse.periods import Window
 from steward.agent.parse.ranks import take_rank
 from steward.agent.parse.tokens import NOTHING, Token, Tokens
+from steward.agent.tasks.query import Query
 from steward.catalog.terms import Fit
+from steward.catalog.words import has_han
 
 _MARKS = frozenset(
     "share compare change versus running trend separately list show again also only target".split()
 )
-_IDLE = frozenset({"filler", "article", "auxiliary", "pronoun"})
-_EMPTY = ("optional", "several", "filler")
-# Once their neighbours have been read, these say nothing more.
-_SPENT = (*_MARKS, *"prep with is and by each which all sum as so_far split".split(), *_EMPTY)
 
 
-def read_clauses(tokens: Tokens, text: str, meanings: Meanings, has_measures: bool) -> Draft:
-    draft = Draft(tokens)
-    for word in tokens.words("article", "auxiliary"):
+def read_clauses(tokens: Tokens, text: str, meanings: Meanings, last: Query | None) -> Draft:
+    draft, has_measures = Draft(tokens, is_follow_up=last is not None), bool(last and last.measures)
+    for word in tokens.words("article"):
         if (name := tokens.after(word)).kind == "name":
             name.is_apart = True
-    tokens.drop(*(t for t in tokens.words("filler") if t.classes <= _IDLE))
+    tokens.drop(*tokens.words("filler"))
     if tokens and tokens[0].has("and"):
         draft.marks.add("again")
     if len(tokens) > 1 and tokens[0].has("again") and tokens[1].text == ",":  # "no, by week"
@@ -40,6 +39,8 @@ def read_clauses(tokens: Tokens, text: str, meanings: Meanings, has_measures: bo
     take_rank(draft, meanings)
     for token in tokens.of_kind("number"):
         token.kind = "value" if token.values else "number"
+    if last:
+        roles.mark_narrowed_rows(draft, text, meanings)
     roles.take_negations(draft, meanings)
     if draft.absent:
         roles.mark_active_subject(draft, meanings)
@@ -49,25 +50,66 @@ def read_clauses(tokens: Tokens, text: str, meanings: Meanings, has_measures: bo
 
 
 def left_over(draft: Draft, meanings: Meanings) -> list[Token]:
-    tokens = draft.tokens
+    """Returns the tokens that have set nothing, and link nothing that has."""
 
     def is_spent(token: Token) -> bool:
-        before, after = tokens.before(token), tokens.after(token)
         if token.kind == "name":
             return _is_placed(draft, token, meanings)
-        if token.kind != "word":
-            return token.kind in ("value", "used", "grain")
-        if token.has("or"):
-            return before.kind == after.kind == "value"
-        if token.has("not"):
-            return False
-        if token.has("by", "each") and not token.has("prep"):
-            following = tokens.after(token, "by", "each", "all")
-            is_ranked = draft.rank and following is NOTHING and draft.rank.kind == "sort"
-            return following.kind in ("name", "grain", "value") or bool(is_ranked)
-        return token.has(*_SPENT)
+        if token.kind == "word":
+            return _is_linked(draft, token)
+        return token.kind in ("value", "used", "grain")
 
-    return [token for token in tokens if not is_spent(token)]
+    return [token for token in draft.tokens if not is_spent(token)]
+
+
+def _is_linked(draft: Draft, word: Token) -> bool:
+    """Whether a function word has the neighbours that give it its meaning."""
+    tokens = draft.tokens
+    before, after = tokens.before(word), tokens.after(word)
+    governed = tokens.after(word, "all", "each", "only", "which", "share", "change", "trend")
+    governs = _is_content(governed) or (governed.has("prep") and governed is not after)
+    is_split = bool(draft.grain or draft.names("group"))
+    if word.has("or"):
+        return before.kind == after.kind == "value"
+    if word.has("not"):
+        return False
+    if word.has("last_answer"):
+        return draft.is_follow_up
+    if word.has("by", "each") and not word.has("prep"):
+        following = tokens.after(word, "by", "each", "all")
+        is_ranked = draft.rank and following is NOTHING and draft.rank.kind == "sort"
+        return following.kind in ("name", "grain", "value") or bool(is_ranked)
+    if word.has("versus") and not word.has("compare"):
+        other = tokens.after(word, "prep")
+        is_pair = other.kind == before.kind or (other.role == "measure" and before is not NOTHING)
+        return _is_content(other) and (is_pair or other.kind == "used")
+    if has_han(word.text) and word.has("prep", "with", "is", "optional", "several"):
+        return _is_content(before) or _is_content(after) or after.has("optional", "which")
+    if word.has("only"):
+        # "Guests with only web stays" leaves out those who have others too.
+        limited = tokens.after(word, "prep", "with", "by")
+        is_ranked = draft.rank is not None and limited is NOTHING
+        return not before.has("with") and (_is_content(limited) or _is_content(before) or is_ranked)
+    return bool(
+        word.has(*_MARKS, "which", "verb")
+        or (word.has("prep") and (governs or after.has("share", "change", "with")))
+        or (word.has("with") and (governs or after.has("verb", "with", "prep", "share", "change")))
+        or (word.has("is") and governs)
+        or (word.has("and") and (word.text == "," or after is not NOTHING))
+        or (word.has("all") and (governs or after.has("list")))
+        or (word.has("so_far") and all(_runs_to_today(window) for window in draft.windows))
+        or (word.has("split") and is_split)
+        or (word.has("whole") and (not is_split or after.role == "measure"))
+        or word.has("several")
+    )
+
+
+def _is_content(token: Token) -> bool:
+    return token is not NOTHING and token.kind in ("name", "value", "grain", "used")
+
+
+def _runs_to_today(window: Window) -> bool:
+    return window.last is None or window.last.rule in ("current", "fiscal_current", "named")
 
 
 def _is_placed(draft: Draft, token: Token, meanings: Meanings) -> bool:

@@ -20,6 +20,7 @@ class Rank:
 @dataclass
 class Draft:
     tokens: Tokens
+    is_follow_up: bool = False  # there is a last query, which it may edit
     windows: list[Window] = field(default_factory=list)
     absent: Window | None = None  # "but not in March"
     zone: str | None = None

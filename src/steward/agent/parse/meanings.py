@@ -157,6 +157,17 @@ class Meanings:
         roots = (self.root(field) for field in counted if field)
         return tables or [root.table for root in roots if root.table]
 
+    def rows_named(self, token: Token) -> list[str]:
+        """Returns the tables that the name is about, or else those that its metric reads."""
+        measured = (table for m in self.metrics(token) for table in self.definitions.tables(m))
+        return self.subjects(token) or list(dict.fromkeys(measured))
+
+    def counts_rows(self, token: Token) -> bool:
+        """Whether it names things, as a table or a metric that counts does, and not an amount."""
+        metrics = map(self.definitions.metric, self.metrics(token))
+        functions = {self.definitions.function(metric) for metric in metrics}
+        return self.names_table(token) or bool(functions & {"count", "distinct"})
+
     def _as_group(self, term: Term, token: Token) -> Iterator[Field]:
         field = None
         if term.kind == "dimension":

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from steward.agent.language import word_list
 from steward.agent.parse.fields import narrowed, told_apart
 from steward.agent.parse.meanings import Meanings, best
+from steward.agent.parse.offers import doubt
 from steward.agent.parse.tokens import Token
 from steward.agent.tasks.asking import NotUnderstood
 from steward.agent.tasks.intent import Field, Function, Measure
@@ -44,12 +45,12 @@ class MeasurePicker:
             (wording.measure(m, in_full=in_full), m.metric or definitions.tables(m)[0], m)
             for m in options
         )
-        text = wording.say(
-            "which" if len(labels) > 1 else "is_it", text=token.text, name=next(iter(labels))
-        )
-        return self._wording.choices.pick(
-            f"measure:{value_key(token.text)}", text, labels, confirm=True
-        )
+        key = f"measure:{value_key(token.text)}"
+        if len(labels) > 1:
+            return wording.choices.pick(key, wording.say("which", text=token.text), labels)
+        text = wording.say("is_it", text=token.text, name=next(iter(labels)))
+        with doubt():
+            return wording.choices.pick(key, text, labels, confirm=True)
 
     def _options(self, token: Token) -> tuple[list[Measure], bool]:
         """And whether a single one can be used without asking."""
@@ -70,6 +71,7 @@ class MeasurePicker:
             narrowed(meanings.quantities(token), lambda hit: hit[0] <= Fit.WHOLE or not counts)
         )
         if counts and function in (None, "sum") and not meanings.can_measure(token):
+            self._check_is_no_text_column(token, counts)
             return counts, True
         if counts and not meanings.can_measure(token):
             quantities = []
@@ -84,6 +86,20 @@ class MeasurePicker:
             return [*metrics, *(counts if function is None else ())], False
         # Another function of a metric's column ignores the metric's own filter.
         return columns, not named
+
+    def _check_is_no_text_column(self, token: Token, counts: list[Measure]) -> None:
+        """Stops "total fare" from counting the table `fares`, where its column `fare` is meant."""
+        tables = [count.rows_of for count in counts]
+        for fit, field in self._meanings.fields(token):
+            home, column = self._definitions.home(field), self._definitions.column(field)
+            if fit > Fit.WHOLE or home not in tables or column is None:
+                continue
+            is_as_typed = name_words(column.name) == name_words(token.text)
+            if token.function == "sum" or (is_as_typed and not self._meanings.is_label(field)):
+                wording = self._wording
+                count = wording.measure(Measure(rows_of=home))
+                text = wording.say("holds_no_numbers", name=wording.field(field, in_full=True))
+                raise NotUnderstood(text, questions={count: count})
 
     def _agrees(self, measure: Measure, token: Token) -> bool:
         """Whether the function only repeats what the metric already is."""

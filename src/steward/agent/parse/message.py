@@ -1,20 +1,21 @@
 """A message as readers see it: looked up in the catalog once, and then taken apart."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from steward.agent.parse.cues import Phrase
 from steward.agent.parse.draft import Draft
-from steward.agent.parse.offers import ask_about_unknown
+from steward.agent.parse.offers import Unplaced, ask_about_unknown
 from steward.agent.parse.parser import Parsed, Parser
 from steward.agent.parse.periods import PeriodReader
 from steward.agent.parse.time_clauses import take_windows
-from steward.agent.parse.tokens import Tokens
-from steward.agent.tasks.asking import NotUnderstood
+from steward.agent.parse.tokens import Token, Tokens
+from steward.agent.tasks.asking import AskBack, Declined, NotUnderstood
 from steward.agent.tasks.period_specs import PeriodSpec
 from steward.agent.tasks.query import Query
 from steward.catalog.terms import Fit
 
+MAX_PARTIAL_READINGS = 3
 Place = Literal["anywhere", "start", "end"]
 
 
@@ -87,17 +88,16 @@ class Message:
 
     @property
     def is_spent(self) -> bool:
-        """Whether only courtesy words are left."""
+        """Whether only courtesy words and a request's opening, such as "can you", are left."""
         return all(token.has("filler") for token in self.tokens())
 
     def finish(self) -> None:
-        """Raises `NotUnderstood` unless only courtesy words are left."""
+        """Raises `NotUnderstood` unless the message is spent."""
         tokens = self.tokens()
         if tokens.of_kind("unknown"):
             raise ask_about_unknown(self.wording, self.text, tokens)
         if left := [token for token in tokens if not token.has("filler")]:
-            words = self.wording.listed(self.wording.say("quoted", text=t.text) for t in left)
-            raise NotUnderstood(self.wording.say("not_placed", words=words))
+            raise Unplaced(self.wording, left)
 
     def query(self, last: Query | None = None, *, as_figure: bool = False) -> Parsed:
         """Reads all that is left as a query, or as an edit of the last one.
@@ -105,6 +105,25 @@ class Message:
         With `as_figure`, a table's name alone counts its rows instead of listing them.
         """
         return self.parser.query_of(self.tokens(search=True), self.text, last, as_figure)
+
+    def partial_query(self, last: Query | None = None) -> Query | None:
+        """Returns the query that the words make without those that stop the parser, if any.
+
+        It only shows a person how far the parser got. It is never run.
+        """
+        rest = self.copy()
+        unread: Sequence[Token] = rest.tokens(search=True).of_kind("unknown")
+        for _ in range(MAX_PARTIAL_READINGS):
+            for token in unread:
+                rest.remove(token.start, token.end)
+            try:
+                tokens = self.parser.tokens_of(self._segmenter, rest._free, search=False)
+                return self.parser.query_of(tokens, self.text, last, False).query
+            except Unplaced as stop:
+                unread = stop.tokens
+            except (AskBack, Declined):
+                break
+        return None
 
     def take_period(
         self, earlier: PeriodSpec | None = None, *, looks_ahead: bool = False

@@ -1,5 +1,7 @@
-"""What to offer when a question has unknown words or names nothing to measure."""
+"""What the parser says and offers when it stops."""
 
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 from steward.agent.parse.meanings import Meanings
@@ -7,12 +9,34 @@ from steward.agent.parse.settle import dates_named
 from steward.agent.parse.tokens import Token, Tokens
 from steward.agent.present.overview import known_names
 from steward.agent.scope.known import known_measures
-from steward.agent.tasks.asking import MAX_OPTIONS, NotUnderstood
+from steward.agent.tasks.asking import MAX_OPTIONS, AskBack, NotUnderstood
 from steward.agent.tasks.intent import Field, Filter
 from steward.agent.wording.wording import Wording
 from steward.catalog.words import fold, spoken
 
 MAX_MEASURES_OFFERED = 5
+
+
+class Unplaced(NotUnderstood):
+    """The parser knows these words, but they set nothing where they stand."""
+
+    def __init__(self, wording: Wording, tokens: Sequence[Token]) -> None:
+        words = wording.listed(wording.say("quoted", text=token.text) for token in tokens)
+        super().__init__(wording.say("not_placed", words=words))
+        self.tokens = tokens
+
+
+@contextmanager
+def doubt() -> Iterator[None]:
+    """Makes a question back go to the model first, since it is the parser that is unsure."""
+    try:
+        yield
+    except NotUnderstood:
+        raise
+    except AskBack as back:
+        raise NotUnderstood(
+            back.text, key=back.key, choices=back.choices, questions=back.questions
+        ) from None
 
 
 def unknown_phrases(text: str, tokens: Tokens) -> list[Token]:

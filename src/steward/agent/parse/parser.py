@@ -1,14 +1,16 @@
 """Understands a question by vocabulary alone, and only if every word is accounted for."""
 
 from collections.abc import Callable, Collection, Mapping
+from copy import copy
 from typing import NamedTuple
 
 from steward.agent.parse.binding import Binding
 from steward.agent.parse.clauses import left_over, read_clauses
 from steward.agent.parse.draft import Draft
+from steward.agent.parse.frames import mark_frames
 from steward.agent.parse.lookup import Lookup
 from steward.agent.parse.meanings import Meanings
-from steward.agent.parse.offers import ask_about_unknown, ask_for_measure
+from steward.agent.parse.offers import Unplaced, ask_about_unknown, ask_for_measure, doubt
 from steward.agent.parse.segments import Segmenter, Taught
 from steward.agent.parse.settle import maybe_values, read_verbs_as_dates, settle
 from steward.agent.parse.shape import NoMeasure
@@ -16,8 +18,7 @@ from steward.agent.parse.tokens import Token, Tokens, Value
 from steward.agent.parse.values import ValueFinder
 from steward.agent.queries.dates import intent_of
 from steward.agent.queries.queries import Queries
-from steward.agent.tasks.asking import NotUnderstood
-from steward.agent.tasks.intent import Intent
+from steward.agent.tasks.intent import Intent, Measure
 from steward.agent.tasks.query import Query
 from steward.catalog.words import value_key
 
@@ -35,6 +36,7 @@ class Parser:
         # The names from memory that occur in a text.
         self.taught: Callable[[str], Mapping[str, Taught]] = lambda text: {}
         self._segmenters: dict[str, Segmenter] = {}
+        self._tokens: dict[tuple[str, tuple[int, ...], bool], Tokens] = {}
 
     def intent(self, text: str, last: Intent | None = None, *, as_figure: bool = False) -> Intent:
         earlier = Query.of(last) if last else None
@@ -42,10 +44,11 @@ class Parser:
         return intent_of(self.queries.wording, parsed.query)
 
     def draft(self, text: str, *, has_measures: bool = False, search: bool = True) -> Draft:
-        return self.draft_of(self.tokens(text, search=search), text, has_measures)
+        last = Query(measures=(Measure(),)) if has_measures else None
+        return self.draft_of(self.tokens(text, search=search), text, last)
 
     def tokens(self, text: str, *, search: bool = True) -> Tokens:
-        segmenter = Segmenter(text, self.queries.view, self.finder, self.taught(text))
+        segmenter = self.segmenter(text)
         return self.tokens_of(segmenter, range(len(segmenter.atoms)), search=search)
 
     def segmenter(self, text: str) -> Segmenter:
@@ -58,16 +61,27 @@ class Parser:
     def forget_lookups(self) -> None:
         """Call it when the person has taught a name, which may change what a message means."""
         self._segmenters.clear()
+        self._tokens.clear()
 
     def tokens_of(self, segmenter: Segmenter, free: Collection[int], *, search: bool) -> Tokens:
-        """`search` also looks in the warehouse for values that the index lacks."""
-        tokens = self._settled(segmenter, free)
-        if search and Lookup(self.queries, self.meanings, self.finder).extend(segmenter, tokens):
-            return self._settled(segmenter, free)
-        return tokens
+        """Returns the tokens of these atoms, as copies that the reader may change.
+
+        `search` also looks in the warehouse for values that the index lacks.
+        """
+        key = (segmenter.text, tuple(free), search)
+        if key not in self._tokens:
+            if not search:
+                self._tokens[key] = self._settled(segmenter, free)
+            else:
+                known = self.tokens_of(segmenter, free, search=False)
+                if Lookup(self.queries, self.meanings, self.finder).extend(segmenter, known):
+                    self._tokens.clear()  # they lack what was found
+                    known = self._settled(segmenter, free)
+                self._tokens[key] = known
+        return Tokens(map(copy, self._tokens[key]))
 
     def query_of(self, tokens: Tokens, text: str, last: Query | None, as_figure: bool) -> Parsed:
-        draft = self.draft_of(tokens, text, has_measures=bool(last and last.measures))
+        draft = self.draft_of(tokens, text, last)
         if as_figure:
             draft.marks.add("figure")
         try:
@@ -79,16 +93,16 @@ class Parser:
         self._confirm_guesses(query)
         return Parsed(query, binding.shape.is_edit)
 
-    def draft_of(self, tokens: Tokens, text: str, has_measures: bool) -> Draft:
+    def draft_of(self, tokens: Tokens, text: str, last: Query | None) -> Draft:
         wording = self.queries.wording
         if tokens.of_kind("unknown"):
             raise ask_about_unknown(wording, text, tokens)
         for word in maybe_values(tokens):
-            self._ask_if_value(word)
-        draft = read_clauses(tokens, text, self.meanings, has_measures)
+            with doubt():
+                self._ask_if_value(word)
+        draft = read_clauses(tokens, text, self.meanings, last)
         if left := left_over(draft, self.meanings):
-            words = wording.listed(wording.say("quoted", text=t.text) for t in left)
-            raise NotUnderstood(wording.say("not_placed", words=words))
+            raise Unplaced(wording, left)
         if not (tokens.of_kind("name", "value", "grain") or _says_something(draft)):
             raise ask_for_measure(wording, "")
         return draft
@@ -97,6 +111,7 @@ class Parser:
         tokens = segmenter.tokens(free)
         settle(tokens, segmenter.text, self.meanings)
         read_verbs_as_dates(tokens, self.meanings)
+        mark_frames(tokens, segmenter.text)
         return tokens
 
     def _confirm_guesses(self, query: Query) -> None:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from steward.agent.language import meanings
 from steward.agent.parse.dates import AHEAD, DatePhrase
 from steward.agent.parse.numbers import whole
+from steward.agent.parse.offers import doubt
 from steward.agent.queries.dates import ask_for_period, dates_of
 from steward.agent.tasks import periods
 from steward.agent.tasks.asking import AskBack, NotUnderstood
@@ -129,7 +130,8 @@ class PeriodReader:
 
     def _range(self, spec: Range) -> PeriodSpec:
         """Returns a range that does not depend on today as plain dates."""
-        dates = self.dates(spec)
+        with doubt():  # about a range that runs backwards
+            dates = self.dates(spec)
         is_fixed = all(isinstance(part, Period | None) for _, part in spec)
         return dates if is_fixed and (spec.until or spec.before or not dates.start) else spec
 
@@ -167,7 +169,8 @@ class PeriodReader:
             shift = Span(unit=unit, count=count) if unit else Span(unit=grain)
             return Timing(period, shift, is_previous=not unit)
         if not (span := Span(unit=unit, count=count) if unit else dates.length):
-            raise ask_for_period(self.wording)
+            with doubt():
+                raise ask_for_period(self.wording)
         if phrase.rule == "over":
             by_unit = period is None or _is_longer(dates, span)
             return Timing(period, span, span.unit if by_unit else None, is_previous=not unit)
@@ -209,7 +212,7 @@ class PeriodReader:
             spec = self._spec(phrase, year)
             self.dates(spec)
         except (ValueError, OverflowError, BackwardsPeriod) as error:
-            raise AskBack(self.wording.say("no_such_date", text=phrase.text)) from error
+            raise NotUnderstood(self.wording.say("no_such_date", text=phrase.text)) from error
         return spec
 
     def _spec(self, phrase: DatePhrase, year: Year | None) -> Simple:

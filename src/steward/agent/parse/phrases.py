@@ -125,11 +125,11 @@ def join_functions(tokens: Tokens) -> None:
             function = next((f for f in _FUNCTIONS if word.has(f)), None) or "count"
             if word.has("distinct"):
                 token.distinct = True
-            if token.function is None or (token.function, function) == ("count", "count"):
+            if token.function is None or token.function == function:
                 token.function = function
             elif function == "avg" and token.function in ("count", "sum"):
                 token.averaged = True
-            elif not (function == "sum" or word.has("optional")):
+            elif not ((function, token.function) == ("sum", "count") or word.has("optional")):
                 break
             tokens.drop(word)
 

@@ -17,6 +17,38 @@ def mark_flags(tokens: Tokens, meanings: Meanings) -> None:
             token.role = "condition"
 
 
+def mark_narrowed_rows(draft: Draft, text: str, meanings: Meanings) -> None:
+    """After a question, "excluding late visits" narrows it, and does not ask to count visits."""
+    tokens = draft.tokens
+    first = next((token for token in tokens if not token.has("again", "also", "and")), NOTHING)
+    is_excluding = first.has("not") and not first.has("prefix")
+    if not (is_excluding or first.has("only") or (tokens and tokens[-1].has("only"))):
+        return
+    nouns = [
+        token
+        for token in tokens.of_kind("name")
+        if not token.role and not _lead(tokens, token) & {"by", "each"}
+    ]
+    if not nouns or not all(_is_described(tokens, noun, text) for noun in nouns):
+        return
+    draft.marks.add("again")
+    for noun in nouns:
+        # "Only web takings" may name the figure that is wanted. Things that are counted do not.
+        if meanings.rows_named(noun) and (is_excluding or meanings.counts_rows(noun)):
+            noun.role = "qualifier"
+
+
+def _is_described(tokens: Tokens, noun: Token, text: str) -> bool:
+    """Whether a condition says which of these things are meant, and nothing else is said."""
+    if noun.function or noun.test or noun.missing:
+        return False
+    before = tokens.before(noun)
+    if _is_condition(before):
+        return "的" not in text[before.end : noun.start]  # which makes the noun what is asked for
+    is_object = before.has("not", "only") or (before.has("prep") and tokens[0].has("only"))
+    return is_object and _is_condition(tokens.after(noun, "prep", "with", "is"))
+
+
 def take_negations(draft: Draft, meanings: Meanings) -> None:
     """A negation that finds no condition to apply to stays, and stops the question."""
     tokens = draft.tokens
@@ -25,10 +57,10 @@ def take_negations(draft: Draft, meanings: Meanings) -> None:
         if _is_condition(first) and _negate(tokens, first, tokens.after):
             closing = tokens.words("not_after")[:1]
             tokens.drop(word, *closing)
-        elif first.kind == "name" and not first.function and first.role == "":
+        elif first.kind == "name" and not first.function and first.role in ("", "qualifier"):
             # "Without open tickets" is about what follows the name; "without an owner" is not.
             value = tokens.after(first, "prep", "with", "is")
-            if _is_condition(value) and meanings.subjects(first):
+            if _is_condition(value) and (first.role or meanings.subjects(first)):
                 if _negate(tokens, value, tokens.after):
                     first.role = "qualifier"
                     tokens.drop(word)
@@ -193,7 +225,8 @@ def _role(draft: Draft, token: Token, meanings: Meanings, has_measures: bool) ->
         later = [t for t in later if not t.lead & {"by", "each", "prep", "with", "and"}]
         rivals = measures or [t for t in later if t.function or meanings.can_measure(t)]
         is_edit = has_measures and bool(token.lead & {"prep", "only"}) and tokens.of_kind("value")
-        is_attached = follows_value or "prep" in token.lead or (bool(measures) and not token.lead)
+        is_beside = tokens.before(token) in measures or tokens.after(token) in measures
+        is_attached = follows_value or "prep" in token.lead or (is_beside and not token.lead)
         if (rivals and is_attached and not token.lead & {"versus"}) or is_edit:
             return "qualifier"
         if rivals and not measures and tokens.after(token, "prep", "with").kind == "value":

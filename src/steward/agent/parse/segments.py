@@ -17,6 +17,8 @@ from steward.catalog.words import WORD, fold, has_han, name_key
 
 MAX_PHRASE_ATOMS = 24
 QUOTES = "\"'“”‘’「」『』`"
+# No part of a name starts or ends with one of these.
+_LOOSE = frozenset("prep by and with is filler opening auxiliary we this pronoun figures".split())
 Bounds = tuple[int, int]  # atoms, the end left out
 
 
@@ -175,7 +177,7 @@ class Segmenter:
         """Whether it may stand for a longer name that holds it."""
         words = self._words(bounds)
         ends = (function_words().get(word, frozenset()) for word in (words[0], words[-1]))
-        is_loose = any(classes & {"prep", "by", "and", "with", "is", "filler"} for classes in ends)
+        is_loose = any(classes & _LOOSE for classes in ends)
         is_one_character = len(words) == 1 and has_han(words[0])
         ends_in_verb = len(words) > 1 and words[-1].endswith("ed")  # "parcels shipped"
         return not (is_loose or is_one_character or ends_in_verb or self._is_plain_language(bounds))

@@ -16,19 +16,8 @@ _STRUCTURE = frozenset(
     | {"gt", "gte", "lt", "lte", "between", "until", "versus"}
 )
 # A question reads as well without these, so one that was meant as a value would go unnoticed.
-_DISPENSABLE = ("filler", "and", "also", "again", "prep", "show", "list", "split")
-_BEFORE_DATE = (
-    "prep",
-    "between",
-    "since",
-    "after",
-    "before",
-    "until",
-    "filler",
-    "by",
-    "each",
-    "is",
-)
+_DISPENSABLE = ("filler", "and", "also", "again", "prep", "show", "list", "split", "whole")
+_BEFORE_DATE = "prep between since after before until filler by each is".split()
 
 
 def settle(tokens: Tokens, text: str, meanings: Meanings) -> None:
@@ -137,8 +126,8 @@ def _is_value(tokens: Tokens, token: Token, text: str, meanings: Meanings) -> bo
         and (len(token.text) > 1 or is_owned)
     ):
         return True
-    if "pronoun" in token.classes:
-        return not before.has("show", "filler", "is")
+    if token.has("pronoun", "this"):  # "show us", but "sales in the us"
+        return not before.has("show", "opening", "split", "is")
     ends = after is NOTHING or after.kind == "date" or after.has("prep", "by", "and", "or")
     listed = before.has("and", "or") and tokens.before(before).kind == "value"
     capitalised = is_exact and token.text.istitle() and before is not NOTHING and token.text != "I"
@@ -164,4 +153,6 @@ def _is_name(tokens: Tokens, token: Token, meanings: Meanings) -> bool:
     )
     if before.has("by", "each"):
         return after.kind != "name" or not token.has("sum", "avg", "count", "median")
-    return after.kind not in ("name", "number") and not after.has("count", "sum", "which", "filler")
+    return after.kind not in ("name", "number") and not after.has(
+        "count", "sum", "which", "filler", "pronoun", "this"
+    )

@@ -8,7 +8,7 @@ from steward.agent.queries.dates import intent_of
 from steward.agent.queries.intents import applied, mended
 from steward.agent.queries.queries import Queries
 from steward.agent.tasks.answer import Answer
-from steward.agent.tasks.asking import AskBack
+from steward.agent.tasks.asking import AskBack, NotUnderstood
 from steward.agent.tasks.intent import Figures
 from steward.agent.tasks.query import Query
 from steward.agent.tasks.task import Last
@@ -16,7 +16,27 @@ from steward.agent.wording.wording import Wording
 
 
 def read(message: Message, last: Last) -> Query:
-    return message.query(last.query).query
+    try:
+        return message.query(last.query).query
+    except NotUnderstood as gap:
+        if not message.wording.scope.settings.model.name:
+            gap.text += _understood_so_far(message, last.query)
+        raise
+
+
+def _understood_so_far(message: Message, last: Query | None) -> str:
+    """Returns a sentence with the part of the message that was understood, or nothing."""
+    wording = message.wording
+    notices = list(wording.notices)
+    try:
+        query = message.partial_query(last)
+        if query is None or query == last:
+            return ""
+        return wording.say("understood_so_far", reading=describe_query(query, wording))
+    except AskBack:
+        return ""
+    finally:
+        wording.notices[:] = notices  # they are about a query that is not run
 
 
 def run(query: Query, queries: Queries) -> tuple[Query, Table]:
