@@ -9,8 +9,9 @@ from steward.agent.analyses.runner import Runner
 from steward.agent.tasks.answer import Question
 from steward.agent.tasks.asking import NotUnderstood
 from steward.agent.turn.handlers import TASKS
+from steward.bot.service.setup import init_project
 from tests.support import gyms
-from tests.support.hotels import TODAY
+from tests.support.hotels import TODAY, Chat
 
 FOOTFALL = {"measures": [{"metric": "footfall"}]}
 BASKET = {"measures": [{"metric": "basket"}]}
@@ -103,7 +104,7 @@ def test_any_stretch_of_days_ahead_is_forecast(run):
     assert answer.analysis["total"]["value"] == pytest.approx(usual, rel=0.1)
 
 
-def test_a_quarter_with_no_year_is_the_coming_one(gym, read):
+def test_a_quarter_with_no_year_is_the_coming_one(read):
     task = read("what will takings be in Q4")
     assert (task["kind"], task["horizon"]) == ("forecast", {"month": 10, "last_month": 12})
 
@@ -115,6 +116,7 @@ def test_a_quarter_with_no_year_is_the_coming_one(gym, read):
         "forecast takings if prices double",
         "takings against the forecast",
         "unusually low takings",
+        "how many visits were abnormal",
         "which days were not unusual for takings",
         "average spend excluding outliers in the pool",
         "what drives bad baskets",
@@ -191,3 +193,14 @@ def test_only_what_a_person_defined_is_certified(gym):
     assert gym("welcome offer A/B test").basis == "certified"
     assert gym("reminder experiment results").basis == "catalog"  # its unit is a guess
     assert gym("what drives basket?").basis == "catalog"  # minutes is no dimension
+
+
+def test_a_word_in_a_columns_name_asks_for_no_analysis(tmp_path):
+    rows = (f"{n},{n % 4},{n % 2},10.5" for n in range(12))
+    source = tmp_path / "trips.csv"
+    source.write_text("\n".join(["id,driver_id,experiment_id,forecast_amount", *rows]))
+    init_project(tmp_path / "project", source)
+    with Chat(tmp_path / "project") as chat:
+        assert chat("number of distinct drivers").evidence[0].rows == ((4,),)
+        assert chat("total forecast").evidence[0].rows == ((126,),)
+        assert set(chat("number of trips by experiment").evidence[0].rows) == {(0, 6), (1, 6)}

@@ -78,10 +78,12 @@ def _take_question(message: Message) -> tuple[bool, Unit | None]:
 def _take_is_unusual(message: Message) -> bool:
     """Takes the verb and the adjective out of "was revenue unusual" or "revenue looks odd"."""
     adjective = message.find(CUES["unusual"])
-    verb = adjective and message.part(end=adjective.start).find(CUES["verb"])
-    if not verb:
+    if adjective is None:
         return False
-    take_request(message, CUES["unusual"])
+    earlier = message.part(end=adjective.start)
+    verb = earlier.find(CUES["is"], "start") or earlier.find(CUES["looks"], "end")
+    if not (verb and take_request(message, CUES["unusual"])):
+        return False
     message.remove(verb.start, verb.end)
     return True
 

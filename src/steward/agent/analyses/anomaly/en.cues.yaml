@@ -8,10 +8,11 @@ anomalies: >-
   any spikes or dips, spikes and drops, spikes or drops, any spikes or drops
 opening: >-
   is there, are there, was there, were there, has there been, have there been, do you see, detect,
-  spot, flag, identify, look for, check for, scan for
+  spot, flag, identify, look for, check for, scan for, does, do, did
 # These ask only with a verb or a step, since "unusual orders" may mean a list of them.
 unusual: unusual, abnormal, anomalous, atypical, odd, strange, weird, out of the ordinary, normal
-verb: is, are, was, were, look, looks, looked, seem, seems, seemed
+is: is, are, was, were
+looks: look, looks, looked, seem, seems, seemed
 which_day: which days, what days, which day, which dates, on which days
 which_week: which weeks, what weeks, which week, in which weeks
 which_month: which months, what months, which month, in which months

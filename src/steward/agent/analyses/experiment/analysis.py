@@ -18,6 +18,7 @@ from steward.agent.analyses.experiment.variants import MOST_VARIANTS, find_test
 from steward.agent.analyses.handler import Analysis
 from steward.agent.analyses.series.reading import (
     asks_why,
+    find_request,
     is_empty,
     read_edit,
     take_lead,
@@ -29,7 +30,7 @@ from steward.agent.present.sentence import setting
 from steward.agent.queries.dates import intent_of
 from steward.agent.queries.queries import Queries
 from steward.agent.tasks.answer import Answer
-from steward.agent.tasks.asking import NotUnderstood
+from steward.agent.tasks.asking import AskBack, NotUnderstood
 from steward.agent.tasks.intent import Field, Measure
 from steward.agent.tasks.query import Query
 from steward.agent.tasks.task import Last, Task
@@ -38,6 +39,8 @@ from steward.catalog.words import spoken
 
 if TYPE_CHECKING:
     from steward.agent.analyses.experiment.run import Readout
+
+Name = Annotated[str, pydantic.Field(max_length=200)]
 
 
 class Experiment(Task):
@@ -50,11 +53,11 @@ class Experiment(Task):
     """
 
     kind: Literal["experiment"] = "experiment"
-    name: str = ""
+    name: Name = ""
     variant: Field | None = None
     outcomes: Query = Query()
-    control: str | None = None
-    variants: Annotated[tuple[str, ...], pydantic.Field(max_length=MOST_VARIANTS)] = ()
+    control: Name | None = None
+    variants: Annotated[tuple[Name, ...], pydantic.Field(max_length=MOST_VARIANTS)] = ()
 
     def main_query(self) -> Query | None:
         return self.outcomes if self.outcomes.measures else None
@@ -69,7 +72,7 @@ def read(message: Message, last: Last) -> Experiment | None:
 
 
 def _read_question(message: Message) -> Experiment | None:
-    is_explicit = bool(message.find(CUES["test"] | CUES["significant"]))
+    is_explicit = bool(find_request(message, CUES["test"] | CUES["significant"]))
     verb = message.find(CUES["verb"])
     if not (is_explicit or verb or message.find(CUES["compare"] | CUES["results"])):
         return None
@@ -107,7 +110,10 @@ def _is_implied(message: Message, mention: Mention | None) -> bool:
 
 def _follow_up(message: Message, before: Experiment) -> Experiment | None:
     """Reads "only web", "and takings?" or "with B as control" as a change to the last test."""
-    _, field = find_test(message.wording, before.name, before.variant)
+    try:
+        _, field = find_test(message.wording, before.name, before.variant)
+    except AskBack:  # the test is gone, which must not stop the next question
+        return None
     control = take_control(message, field)
     if control is not None:
         before = before.model_copy(update={"control": control})

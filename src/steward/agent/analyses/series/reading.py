@@ -16,6 +16,28 @@ def asks_why(message: Message) -> bool:
     return message.find(CUES["why"]) is not None
 
 
+def find_request(
+    message: Message, phrases: Collection[Phrase], at: Place = "anywhere"
+) -> Cue | None:
+    """Finds the phrase that asks for an analysis, unless a plain query has a use for it.
+
+    With a column called driver_id, "how many drivers" is no question about drivers.
+    """
+    cue = message.find(phrases, at)
+    if cue is None:
+        return None
+    names = message.tokens().of_kind("name")
+    if not any(name.start <= cue.start and cue.end <= name.end for name in names):
+        return cue
+    try:
+        message.query()
+    except NotUnderstood:
+        return cue
+    except AskBack:  # it is a query, with a choice to make
+        return None
+    return None
+
+
 def take_request(
     message: Message, phrases: Collection[Phrase], at: Place = "anywhere"
 ) -> Cue | None:
@@ -24,7 +46,7 @@ def take_request(
     In "excluding outliers" or "against the forecast" it asks for none, and the word before it
     would attach itself to whatever follows. So that raises `NotUnderstood`.
     """
-    cue = message.find(phrases, at)
+    cue = find_request(message, phrases, at)
     if cue is None:
         return None
     earlier = [token for token in message.part(end=cue.start).tokens() if not token.has("article")]
