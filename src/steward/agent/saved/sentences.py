@@ -4,8 +4,10 @@ A migration cannot read a sentence, since that takes its author's view of the ca
 read when it is first used, as its owner, and the task is stored. One that cannot be read is kept.
 """
 
+import json
 from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
+from typing import Any
 
 from steward.agent.analyses.registry import ANALYSES
 from steward.agent.analyses.runner import Runner
@@ -13,13 +15,17 @@ from steward.agent.language import LANGUAGES
 from steward.agent.parse.cues import Cues, Phrase
 from steward.agent.parse.message import Message
 from steward.agent.parse.parser import Parser
-from steward.agent.saved.spec import SavedQuestion
+from steward.agent.saved.dashboard.spec import Dashboard, Tile, TracedDashboard
+from steward.agent.saved.schedule.spec import Schedule
+from steward.agent.saved.spec import LARGE_SCAN, SavedQuestion
 from steward.agent.scope.definitions import UnknownName
 from steward.agent.tasks.answer import Question
 from steward.agent.tasks.asking import AskBack, Choices, Declined, NotUnderstood
+from steward.agent.tasks.intent import Period
+from steward.agent.tasks.period_specs import PeriodSpec
 from steward.agent.tasks.query import Query
 from steward.agent.tasks.task import Last, Task
-from steward.policy.request import Refused
+from steward.core.errors import StewardError
 
 CUES = Cues(__file__)
 ParserFor = Callable[[Question], Parser]  # with the asker's access and the names that they taught
@@ -34,7 +40,57 @@ _IGNORED_BY = {
     "cohort": "ignored_in_journeys",
     "tiers": "ignored_in_journeys",
 }
-_UNREADABLE = (AskBack, Declined, Refused, UnknownName)
+_UNREADABLE = (AskBack, Declined, StewardError, UnknownName)
+
+
+def load_dashboard(stored: str) -> TracedDashboard:
+    """Returns a stored dashboard of any release. Its sentences are not read yet."""
+    spec = json.loads(stored)
+    if isinstance(spec.get("period"), str):
+        spec["period_words"] = spec.pop("period")
+    for tile in spec["tiles"]:
+        if _upgrade_tile(tile):
+            spec["accepts_large_scans"] = True
+    return TracedDashboard.model_validate(spec)
+
+
+def load_schedule(stored: str) -> Schedule:
+    """Returns a stored digest or alert of any release. Its sentence is not read yet."""
+    spec = json.loads(stored)
+    if "intent" in (watch := spec.get("watch", {})):
+        watch["query"] = watch.pop("intent")
+    if LARGE_SCAN in spec.get("question", {}).get("chosen", {}):
+        spec["accepts_large_scans"] = True
+    if spec.get("is_windowed") and "question" in spec:
+        spec["question"]["is_analysis"] = False
+    return Schedule.model_validate(spec)
+
+
+def dashboard_with_tasks(parser_for: ParserFor, owner: str, spec: Dashboard) -> Dashboard:
+    """Returns the dashboard with a task or a period for each sentence that can be read."""
+    if all(tile.task for tile in spec.tiles) and not spec.has_unread_period:
+        return spec
+    parser = _owners_parser(parser_for, owner)
+    if parser is None:
+        return spec
+    period = period_of(parser, spec.period_words) if spec.has_unread_period else spec.period
+    return spec.changed(period=period, tiles=tuple(_with_task(parser, t) for t in spec.tiles))
+
+
+def schedule_with_task(parser_for: ParserFor, owner: str, spec: Schedule) -> Schedule:
+    """Returns the digest with the task of its sentence, if that can be read."""
+    if spec.task or spec.question is None or not (parser := _owners_parser(parser_for, owner)):
+        return spec
+    return spec.model_copy(update={"task": task_of(parser, spec.question)})
+
+
+def period_of(parser: Parser, words: str) -> PeriodSpec | None:
+    """Returns the period that a dashboard's words meant. They name no data."""
+    with suppress(*_UNREADABLE):
+        message = Message(parser, words)
+        period = message.take_period()
+        return period if message.is_spent else None
+    return None
 
 
 def task_of(parser: Parser, question: SavedQuestion) -> Task | None:
@@ -57,6 +113,37 @@ def task_of(parser: Parser, question: SavedQuestion) -> Task | None:
         return None
     finally:
         wording.language, wording.choices, wording.notices, wording.typed = before
+
+
+def _upgrade_tile(tile: dict[str, Any]) -> bool:
+    """Gives a stored tile today's keys. Returns whether its author had accepted a large scan."""
+    chosen, is_analysis = tile.pop("chosen", {}), tile.pop("is_analysis", False)
+    if "intent" in tile and chosen:
+        tile["question"] = {"intent": tile.pop("intent"), "chosen": chosen}
+    elif "intent" in tile:
+        tile["task"] = {"kind": "query", **tile.pop("intent")}
+    elif "question" in tile:
+        question = tile["question"]
+        question["chosen"] = chosen = chosen | question.get("chosen", {})
+        question.setdefault("is_analysis", is_analysis)
+    return LARGE_SCAN in chosen
+
+
+def _owners_parser(parser_for: ParserFor, owner: str) -> Parser | None:
+    try:
+        return parser_for(Question("", owner, surface="system"))
+    except StewardError:  # they have left the policy
+        return None
+
+
+def _with_task(parser: Parser, tile: Tile) -> Tile:
+    if tile.task or tile.question is None:
+        return tile
+    task = task_of(parser, tile.question)
+    # A tile that was kept in words never took the dashboard's period.
+    if isinstance(task, Query) and tile.question.messages and task.period is None:
+        task = task.model_copy(update={"period": Period()})
+    return tile.model_copy(update={"task": task})
 
 
 def _read(parser: Parser, analyses: Runner, question: SavedQuestion) -> Task:

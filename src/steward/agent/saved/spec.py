@@ -86,3 +86,11 @@ def is_dated(wording: Wording, figures: Figures) -> bool:
     return bool(parts) and (
         bool(figures.dated_by) or all(own_time(Compilation(wording), part) for part in parts)
     )
+
+
+def unread_name(wording: Wording, name: str, question: SavedQuestion) -> str:
+    """Returns the name with the words that were saved, but not in a channel: they cite nothing."""
+    if wording.scope.question.channel or not question.messages:
+        return name
+    words = wording.say("quoted", text=wording.say("pause").join(question.messages))
+    return wording.say("aside", main=name, aside=words)

@@ -1,4 +1,4 @@
-"""Where analyses keep what outlives a thread."""
+"""Where saved work is kept."""
 
 import sqlalchemy as sa
 
@@ -10,9 +10,7 @@ from steward.audit.log import AuditLog
 
 
 class Stores:
-    def __init__(
-        self, state: sa.Engine, audit: AuditLog, parser_for: ParserFor | None = None
-    ) -> None:
-        self.dashboards = DashboardStore(state, audit)
-        self.schedules = ScheduleStore(state, audit)
+    def __init__(self, state: sa.Engine, audit: AuditLog, parser_for: ParserFor) -> None:
+        self.dashboards = DashboardStore(state, audit, parser_for)
+        self.schedules = ScheduleStore(state, audit, parser_for)
         self.recipes = RecipeStore(state, audit)

@@ -1,9 +1,13 @@
 """Runs a digest or an alert as its owner is now, whichever surface delivers it."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import UTC, date, datetime
+from functools import partial
 
+from steward.agent.language import say
 from steward.agent.saved.schedule.store import SavedSchedule
+from steward.agent.saved.schedule.tasks import RunSchedule
 from steward.agent.tasks.answer import Answer, Question
 from steward.audit.entry import Entry
 from steward.bot.service.conversations import Conversations
@@ -20,12 +24,7 @@ class Schedules:
 
     def run(self, saved: SavedSchedule, question: Question) -> Turn:
         """The turn is in no thread until it has been delivered."""
-        from steward.agent.saved.schedule.run import run_schedule
-
-        def respond(question: Question) -> Answer:
-            return run_schedule(self._project.analyst, question, saved)
-
-        turn = self._conversations.take_saved_turn(respond, question)
+        turn = self._conversations.take_saved_turn(partial(self._answer, saved), question)
         outcome = turn.answer.status if has_news(turn.answer) else "quiet"
         entry = Entry(
             "schedule_run",
@@ -63,6 +62,21 @@ class Schedules:
                 if has_news(answer):
                     yield saved.owner, answer
                 self.settle(saved, answer)
+
+    def _answer(self, saved: SavedSchedule, question: Question) -> Answer:
+        """Returns what it sends, under its name. What goes wrong is for its owner alone."""
+        asked = replace(question, context={"language": saved.spec.language})
+        answer = self._project.analyst.run(asked, RunSchedule(id=saved.id))
+        language, ran = answer.language, answer.status == "answered"
+        name = say(f"schedule_{saved.spec.kind}", language, number=saved.id)
+        heading = say("schedule_heading" if ran else "schedule_failed", language, name=name)
+        how_to_stop = say("schedule_how_to_stop", language, name=name.lower())
+        changes = {
+            "text": heading + say("gap", language) + answer.text,
+            "notices": (*answer.notices, how_to_stop),
+            "personal": answer.personal or not ran,
+        }
+        return answer.model_copy(update=changes)
 
 
 def has_news(answer: Answer) -> bool:

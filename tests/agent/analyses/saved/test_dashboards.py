@@ -52,7 +52,7 @@ def test_a_sentence_gives_kpis_trends_and_breakdowns(ask, expected):
 def test_tiers_with_each_ones_key_metrics(ask, expected):
     answer = ask("a dashboard for guest tiers, tracking each tier's key metrics")
     tiers, metrics, trend = titles(answer)[-3:]
-    assert (tiers, trend) == ("Guest tiers", "Takings by guest tiers by month")
+    assert (tiers, trend) == ("Visitor tiers", "Takings by visitor tiers by month")
     assert len(rows(answer, tiers)) > 3
     total = sum(row[1] for row in rows(answer, metrics))
     assert total == pytest.approx(expected("SELECT sum(amount) FROM paid")[0][0])

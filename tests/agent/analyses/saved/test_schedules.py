@@ -214,7 +214,7 @@ def test_the_next_run_follows_the_local_clock(cadence, after, due):
 
 def test_on_postgres_one_of_several_processes_takes_a_run(postgres_url):
     state = open_state(postgres_url)
-    store = ScheduleStore(state, AuditLog(state, b"k" * 32))
+    store = ScheduleStore(state, AuditLog(state, b"k" * 32), parser_for=None)
     spec = Schedule(asked="", language="en", cadence=Cadence(), dashboard=1)
     with ThreadPoolExecutor(4) as pool:
         added = pool.map(lambda _: store.add(spec, Entry("", "a", "cli"), 1), range(4))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from copy import deepcopy
 
 from steward.agent.present.chart import Spec, framed
-from steward.agent.saved.dashboard.panels import Panel
+from steward.agent.saved.dashboard.view import Panel
 
 ACCENT = "#3b6fd4"
 PALETTE = [ACCENT, "#f08c3a", "#2fa68a", "#c75d8f", "#8168d0", "#d2a926", "#5aa9d6", "#8a94a6"]

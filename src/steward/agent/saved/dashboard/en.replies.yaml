@@ -1,8 +1,5 @@
-dashboard_default_period: last 30 days
 dashboard_nothing_recent: The last 30 days have no rows, so the dashboard covers all dates.
 dashboard_default_name: overview
-dashboard_each: "{name} by {groups}"
-dashboard_each_trend: "{name} by {groups} by month"
 dashboard_open: open the {name} dashboard
 
 dashboard_heading: "Dashboard “{name}”: {setting}."
@@ -45,4 +42,23 @@ dashboard_which_tile: Several tiles fit. Which shall I remove?
 dashboard_tile: Tile {number}
 dashboard_all_of_them: All that fit
 dashboard_not_a_setting: A whole dashboard can take one period, and filters. For anything else, add a tile.
-dashboard_tile_changed: That question no longer means what it did when it was saved.
+
+dashboard_not_understood: I did not follow that. Say “a dashboard for …”, “open the … dashboard” or “list dashboards”.
+dashboard_one_name: Shall I rename it, or save a copy? Give one new name.
+dashboard_filter_unused: No tile can be filtered by {name}, so I saved nothing.
+dashboard_unread_tile: "{name} was saved in words that I cannot read now. To replace it, say “add …” and then “remove tile {number}”."
+dashboard_unread_period: This dashboard's period was saved in words that I cannot read now. Give it another, as in “filter the … dashboard to last month”.
+dashboard_list_gap: "; "
+
+reading_make_dashboard: new dashboard {name}
+reading_show_dashboard: dashboard {name}
+reading_change_dashboard: change dashboard {name}
+reading_delete_dashboard: delete dashboard {name}
+reading_list_dashboards: list of dashboards
+reading_key_metrics: key metrics
+reading_draft: as it is in this thread
+reading_add_tile: add {task}
+reading_remove_tile: remove tile {number}
+reading_rename: rename it to “{name}”
+reading_save_as: save a copy as “{name}”
+reading_clear_filters: clear its filters

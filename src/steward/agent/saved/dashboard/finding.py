@@ -1,95 +1,118 @@
-"""Finds the dashboard that a message means, and lists those that a person may know of."""
+"""Finds the dashboard that a task means, and lists those that a person may know of."""
 
-import re
+from collections.abc import Collection
 from typing import NamedTuple
 
-from steward.agent.analyses.inquiry import Inquiry
-from steward.agent.saved.dashboard.parts import GRAMMAR
-from steward.agent.saved.dashboard.spec import MAX_NAME_LENGTH, key_of
-from steward.agent.saved.dashboard.store import SavedDashboard
+from steward.agent.analyses.runner import Runner
+from steward.agent.parse.parser import Parser
+from steward.agent.saved.dashboard.spec import Dashboard, key_of
+from steward.agent.saved.dashboard.store import DashboardStore, SavedDashboard
+from steward.agent.saved.dashboard.tasks import (
+    ChangeDashboard,
+    DashboardTask,
+    ShowDashboard,
+    dashboard_in_thread,
+)
 from steward.agent.saved.dashboard.visible import (
     is_plain_to,
     sees_every_value,
     visible_filters,
-    visible_intent,
+    visible_task,
 )
+from steward.agent.saved.sentences import period_of
 from steward.agent.scope.definitions import UnknownName
 from steward.agent.tasks.answer import Answer, Status
-from steward.catalog.words import WORD
+from steward.agent.tasks.asking import AskBack
+from steward.agent.tasks.task import Last, Task
 
-MARK = "§"  # stands for the dashboard in the patterns that read the rest of the message
 OTHERS_CHECKED = 100
 OTHERS_LISTED = 15
 SUGGESTED = 4
 
 
-class Reference(NamedTuple):
-    text: str  # with the mark in place of the words that meant the dashboard
-    named: list[SavedDashboard]  # those of that name, the asker's first; empty if none was named
+class Found(NamedTuple):
+    spec: Dashboard
+    own_id: int | None = None  # None if the asker may not change what is stored
+    is_draft: bool = False  # it lives in the thread
 
 
-def reference_in(inquiry: Inquiry) -> Reference:
-    """A name may hold any words, so it is looked up, and the longest that exists wins."""
-    text, me = inquiry.text, inquiry.queries.access.subject
-    spans: dict[str, tuple[int, int]] = {}
-    nouns = list(GRAMMAR.every("noun")[0].finditer(text))
-    for noun in nouns[:3]:
-        for word in WORD.finditer(text):
-            if 0 < noun.start() - word.start() <= MAX_NAME_LENGTH + 2:
-                spans.setdefault(
-                    key_of(text[word.start() : noun.start()]), (word.start(), noun.end())
-                )
-            elif 0 < word.end() - noun.end() <= MAX_NAME_LENGTH + 2:
-                spans.setdefault(key_of(text[noun.end() : word.end()]), (noun.start(), word.end()))
-    found = inquiry.stores.dashboards.named(spans)
-    found = [saved for saved in found if saved.owner == me or _may_open(inquiry, saved)]
-    key = max((key_of(saved.spec.name) for saved in found), key=len, default="")
-    named = sorted((s for s in found if key_of(s.spec.name) == key), key=lambda s: s.owner != me)
-    if nouns:
-        start, end = spans[key] if named else nouns[0].span()
-        text = text[:start] + MARK + text[end:]
-    return Reference(re.sub(GRAMMAR.every("around_mark")[0], MARK, text), named)
+class Finder:
+    """The dashboards of one asker. One that they may not open is one that does not exist."""
 
+    def __init__(self, parser: Parser, store: DashboardStore, analyses: Runner, last: Last) -> None:
+        self._parser, self._store, self._analyses = parser, store, analyses
+        self._wording, self._me = parser.queries.wording, parser.queries.access.subject
+        self.in_thread = dashboard_in_thread(last)
 
-def list_answer(inquiry: Inquiry, opening: str = "", status: Status = "answered") -> Answer:
-    queries, store, me = inquiry.queries, inquiry.stores.dashboards, inquiry.queries.access.subject
-    wording = queries.wording
-    own = [saved.spec.name for saved in store.of(me)]
-    sees_all = sees_every_value(queries.scope)
-    others: list[str] = []
-    for saved in store.of_others(me, OTHERS_CHECKED):
-        name = saved.spec.name
-        is_new = len(others) < OTHERS_LISTED and key_of(name) not in map(key_of, [*own, *others])
-        if is_new and (sees_all or is_plain_to(inquiry, name)) and _may_open(inquiry, saved):
-            others.append(name)
-    lines = [opening, "" if own else wording.say("dashboard_none")]
-    for key, names in (("dashboard_yours", own), ("dashboard_others", others)):
-        quoted = wording.listed(wording.say("quoted", text=name) for name in names)
-        lines.append(wording.say(key, names=quoted) if names else "")
-    return wording.answer(
-        "\n".join(filter(None, lines)),
-        status,
-        analysis={"kind": "dashboards", "own": own, "others": others},
-        suggestions=tuple(
-            wording.say("dashboard_open", name=n) for n in [*own, *others][:SUGGESTED]
-        ),
-        personal=True,
-    )
+    def find(self, task: DashboardTask) -> Found | None:
+        """Returns the dashboard of that name, or else the thread's, or else the asker's own."""
+        name, draft = task.name, task.draft
+        if thread := self.in_thread:
+            is_same = key_of(name) == key_of(thread.name_afterwards)
+            if not name or (is_same and isinstance(task, ChangeDashboard)):
+                name, draft = thread.name_afterwards, draft or thread.draft
+        if draft:
+            return Found(draft, is_draft=True)
+        if name:
+            return next(map(self._found, self.named([key_of(name)])), None)
+        own = self._store.of(self._me)
+        # What cannot be undone is never done to a guess.
+        is_harmless = isinstance(task, ShowDashboard) or (
+            isinstance(task, ChangeDashboard) and task == ChangeDashboard(add=task.add)
+        )
+        if len(own) == 1 or (own and is_harmless):
+            return self._found(self._store.with_tasks(own[0]))
+        return None
 
+    def named(self, keys: Collection[str]) -> list[SavedDashboard]:
+        """Returns those with one of these name keys, the asker's own first."""
+        found = map(self._store.with_tasks, self._store.named(keys))
+        usable = [saved for saved in found if saved.owner == self._me or self._may_open(saved)]
+        return sorted(usable, key=lambda saved: saved.owner != self._me)
 
-def _may_open(inquiry: Inquiry, saved: SavedDashboard) -> bool:
-    """Without running it. A dashboard that fails this looks like one that does not exist."""
-    try:
-        visible_filters(inquiry, saved.spec.filters)
-    except UnknownName:
-        return False
-    for tile in saved.spec.tiles:
+    def listing(self, opening: str = "", status: Status = "answered") -> Answer:
+        wording = self._wording
+        own = [saved.spec.name for saved in self._store.of(self._me)]
+        sees_all = sees_every_value(wording.scope)
+        others: list[str] = []
+        for saved in self._store.of_others(self._me, OTHERS_CHECKED):
+            name = saved.spec.name
+            if len(others) == OTHERS_LISTED or key_of(name) in map(key_of, [*own, *others]):
+                continue
+            is_nameable = sees_all or is_plain_to(self._parser, name)
+            if is_nameable and self._may_open(self._store.with_tasks(saved)):
+                others.append(name)
+        lines = [opening, "" if own else wording.say("dashboard_none")]
+        for key, names in (("dashboard_yours", own), ("dashboard_others", others)):
+            quoted = wording.listed(wording.say("quoted", text=name) for name in names)
+            lines.append(wording.say(key, names=quoted) if names else "")
+        offers = (wording.say("dashboard_open", name=name) for name in [*own, *others])
+        return wording.answer(
+            "\n".join(filter(None, lines)),
+            status,
+            analysis={"kind": "dashboards", "own": own, "others": others},
+            suggestions=tuple(offers)[:SUGGESTED],
+            personal=True,
+        )
+
+    def is_visible(self, task: Task | None) -> bool:
+        """Whether the asker may see all that a tile names. It is not run."""
         try:
-            if tile.intent:
-                visible_intent(inquiry, tile.intent)
-                return True
+            return bool(task and self._analyses.describe(visible_task(self._parser, task)))
+        except (UnknownName, AskBack):
+            return False
+
+    def _may_open(self, saved: SavedDashboard) -> bool:
+        try:
+            visible_filters(self._parser, saved.spec.filters)
         except UnknownName:
-            continue
-        if tile.question and inquiry.parser.tokens(tile.question.messages[0]).of_kind("name"):
-            return True
-    return False
+            return False
+        return any(self.is_visible(tile.task) for tile in saved.spec.tiles)
+
+    def _found(self, saved: SavedDashboard) -> Found:
+        spec = saved.spec
+        if spec.has_unread_period:  # its owner has left; dates mean the same to everyone
+            spec = spec.changed(period=period_of(Parser(self._parser.queries), spec.period_words))
+        # Messages that are run again are someone else's, and must not change the asker's own.
+        is_own = saved.owner == self._me and not self._wording.scope.question.rerun
+        return Found(spec, saved.id if is_own else None)

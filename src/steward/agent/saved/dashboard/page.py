@@ -13,7 +13,7 @@ from steward.agent.present.chart_image import render_svg
 from steward.agent.present.sentence import capitalised
 from steward.agent.present.typesetting import unbroken
 from steward.agent.saved.dashboard.charts import tile_chart
-from steward.agent.saved.dashboard.panels import Panel
+from steward.agent.saved.dashboard.view import Panel
 from steward.agent.tasks.answer import Evidence, File, Language
 from steward.agent.wording.cells import format_rows
 
@@ -49,11 +49,9 @@ class Page:
     def file(self) -> File:
         cards, said = [], set[str]()
         for number, panel in self.panels.items():
-            catalog_rules = [line for line in panel.catalog_rules if line not in said]
-            said.update(catalog_rules)
-            cards.append(
-                (panel.kind, self._card(number, replace(panel, catalog_rules=catalog_rules)))
-            )
+            notices = [line for line in panel.notices if line not in said]
+            said.update(notices)
+            cards.append((panel.kind, self._card(number, replace(panel, notices=notices))))
         made = f"{datetime.now(UTC):%Y-%m-%d %H:%M} UTC"
         body = _tag(
             "body",
@@ -98,7 +96,7 @@ class Page:
             _list(panel.exceptions, "chips"),
             self._figure(panel) if panel.kind == "kpi" else _tag("p", unbroken(panel.text)),
             shown,
-            _list(panel.catalog_rules, "notes"),
+            _list(panel.notices, "notes"),
             details,
             class_="wide" if is_wide else "",
         )

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
-from steward.agent.saved.dashboard.origins import TracedDashboard
-from steward.agent.saved.dashboard.spec import Dashboard, key_of
+from steward.agent.saved.dashboard.spec import Dashboard, TracedDashboard, key_of
+from steward.agent.saved.sentences import ParserFor, dashboard_with_tasks, load_dashboard
 from steward.audit.entry import Entry
 from steward.audit.log import AuditLog
 from steward.core.state import UtcTime, metadata
@@ -39,8 +39,8 @@ class NameTaken(Exception):
 
 
 class DashboardStore:
-    def __init__(self, state: sa.Engine, audit: AuditLog) -> None:
-        self._state, self._audit = state, audit
+    def __init__(self, state: sa.Engine, audit: AuditLog, parser_for: ParserFor) -> None:
+        self._state, self._audit, self._parser_for = state, audit, parser_for
 
     def save(
         self, spec: Dashboard, actor: Entry, own_id: int | None = None, copy_of: int | None = None
@@ -72,6 +72,22 @@ class DashboardStore:
             if connection.execute(removal).rowcount:
                 self._record(connection, actor, "delete", own_id)
 
+    def with_tasks(self, saved: SavedDashboard) -> SavedDashboard:
+        """Reads what an earlier release kept in words into tasks, and stores those."""
+        spec = dashboard_with_tasks(self._parser_for, saved.owner, saved.spec)
+        if spec == saved.spec:
+            return saved
+        with self._state.begin() as connection:
+            stored = connection.scalar(sa.select(_ROW.spec).where(_ROW.id == saved.id))
+            # A change or an erasure may have come between.
+            if stored and (old := load_dashboard(stored)).without_origins() == saved.spec:
+                traced = TracedDashboard(**dict(spec), origins=old.origins)
+                write = dashboards.update().filter_by(id=saved.id, spec=stored)
+                values = {"spec": traced.model_dump_json(exclude_defaults=True)}
+                if connection.execute(write.values(values)).rowcount:
+                    self._record(connection, Entry("", saved.owner, "system"), "convert", saved.id)
+        return saved._replace(spec=spec)
+
     def get(self, dashboard_id: int) -> SavedDashboard | None:
         return next(iter(self._read(_NEWEST_FIRST.filter_by(id=dashboard_id))), None)
 
@@ -87,12 +103,12 @@ class DashboardStore:
     def _traced(self, dashboard_id: int | None) -> TracedDashboard | None:
         with self._state.connect() as connection:
             stored = connection.scalar(sa.select(_ROW.spec).where(_ROW.id == dashboard_id))
-        return TracedDashboard.model_validate_json(stored) if stored else None
+        return load_dashboard(stored) if stored else None
 
     def _read(self, query: sa.Executable) -> list[SavedDashboard]:
         with self._state.connect() as connection:
             return [
-                SavedDashboard(row.id, row.owner, Dashboard.model_validate_json(row.spec))
+                SavedDashboard(row.id, row.owner, load_dashboard(row.spec).without_origins())
                 for row in connection.execute(query)
             ]
 

@@ -1,146 +1,194 @@
-"""Reads what a dashboard is to show into tiles, a period and filters."""
+"""Reads what a new dashboard is to show."""
 
-from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
 
-from steward.agent.analyses.inquiry import Inquiry
-from steward.agent.saved.dashboard.layout import figures, full_layout, key_metrics
-from steward.agent.saved.dashboard.panels import is_kpi
-from steward.agent.saved.dashboard.parts import GRAMMAR, Part, is_analysis, parts_of
-from steward.agent.saved.dashboard.period import words_for
-from steward.agent.saved.dashboard.spec import Tile, key_of
-from steward.agent.saved.grammar import trimmed, without
-from steward.agent.saved.replay import has_dates, question_of, reading_part, replay
-from steward.agent.saved.spec import SavedQuestion
-from steward.agent.tasks.answer import Answer
-from steward.agent.tasks.asking import AskBack
-from steward.agent.tasks.intent import Filter, Intent, Measure
+from steward.agent.analyses.runner import Runner
+from steward.agent.analyses.tiers.task import Tiers
+from steward.agent.parse.cues import Cues
+from steward.agent.parse.message import Message
+from steward.agent.saved.dashboard.layout import is_plain, key_metrics, with_measures
+from steward.agent.saved.dashboard.spec import MAX_NAME_LENGTH
+from steward.agent.saved.dashboard.tasks import MakeDashboard
+from steward.agent.saved.reading import with_all_time
+from steward.agent.tasks.asking import AskBack, NotUnderstood
+from steward.agent.tasks.intent import Filter, Measure
+from steward.agent.tasks.period_specs import PeriodSpec
+from steward.agent.tasks.query import Query
+from steward.agent.tasks.task import Last, Task
 
-_PLAIN = {"measures", "groups", "filters", "period", "grain", "dated_by", "zone"}
+CUES = Cues(__file__)
+SHORT_NAME = 30
 
 
-@dataclass
-class Subject:
-    tiles: list[Tile] = field(default_factory=list)
-    period: str = ""
+class Cut(NamedTuple):
+    """Words or signs that may stand between two questions."""
+
+    start: int
+    end: int
+    sort: Literal["and", "with", "showing"]
+
+
+class Part(NamedTuple):
+    message: Message
+    is_topic: bool = False  # it is followed by "showing" or the like, so it bears on the rest
+
+
+def read_subject(analyses: Runner, message: Message) -> MakeDashboard:
+    """Returns a dashboard: a whole layout for one plain question, or a tile each for several."""
+    wording, parts = message.wording, split_questions(analyses, message)
+    topic = short_name(parts[0].message) if parts else ""
+    parts = _without_mere_name(analyses, parts)
+    about: Task | None = None
+    period: PeriodSpec | None = None
     filters: tuple[Filter, ...] = ()
-
-
-def read_subject(inquiry: Inquiry, text: str) -> Subject:
-    """One plain question gets a whole layout. Several get a tile each."""
-    queries, subject = inquiry.queries, Subject()
-    wording = queries.wording
-    parts = _without_mere_name(inquiry, parts_of(inquiry, text)) or [Part("")]
-    plain: list[Intent] = []
-    for part in parts:
-        if tiles := _by_analysis(inquiry, part.text, subject.tiles):
-            subject.tiles += tiles
+    plain: list[Query] = []
+    others: list[Task] = []
+    for part, is_topic in parts:
+        asks_key_metrics = part.take(CUES["key_metrics"]) is not None
+        tiers = next((task for task in others if isinstance(task, Tiers)), None)
+        if asks_key_metrics and tiers and not about and part.take(CUES["each_tier"]):
+            part.finish()
+            about = others.pop(others.index(tiers))
             continue
-        intent = None if is_analysis(inquiry, part.text) else read_plain(inquiry, part.text)
-        words = intent and intent.period and words_for(inquiry, part.text, intent.period)
-        if not intent or (intent.period and (not words or subject.period not in ("", words))):
-            subject.tiles += tiles_of(inquiry, question_of(wording, part.text))
-            continue
-        subject.period = words or subject.period or words_for(inquiry, part.text, None) or ""
-        if part.is_topic or len(parts) == 1:
-            subject.filters, intent = intent.filters, intent.model_copy(update={"filters": ()})
-        if intent.measures or intent.groups or not part.is_topic:
-            plain.append(_with_measures(inquiry, intent, subject.filters))
-    plain = list(dict.fromkeys(plain))
-    if len(plain) == 1 and not subject.tiles:
-        subject.tiles = full_layout(wording, plain[0], subject.filters)
-    elif plain and not subject.tiles and all(i == Intent(measures=i.measures) for i in plain):
-        measures = tuple(dict.fromkeys(m for intent in plain for m in intent.measures))
-        subject.tiles = full_layout(wording, Intent(measures=measures), subject.filters)
-    else:
-        subject.tiles[:0] = [tile for intent in plain for tile in _as_asked(intent)]
-    subject.tiles.sort(key=lambda tile: tile.is_trend or not (tile.intent and is_kpi(tile.intent)))
-    return subject
+        task = Query() if asks_key_metrics and part.is_spent else read_question(analyses, part)
+        if asks_key_metrics and isinstance(task, Tiers) and not about:
+            about = task
+        elif isinstance(task, Query) and is_plain(task) and _fits(task.period, period):
+            period, query = period or task.period, task.model_copy(update={"period": None})
+            if is_topic or len(parts) == 1:
+                filters, query = query.filters, query.model_copy(update={"filters": ()})
+            if asks_key_metrics or query != Query() or not is_topic:
+                plain.append(with_measures(wording, query, filters))
+        elif asks_key_metrics:
+            raise NotUnderstood(wording.say("too_much_at_once"))
+        else:
+            others.append(task)
+    if plain and not (about or others):
+        if len(plain) == 1:
+            about, plain = plain[0], []
+        elif all(query == Query(measures=query.measures) for query in plain):
+            measures = dict.fromkeys(measure for query in plain for measure in query.measures)
+            about, plain = Query(measures=tuple(measures)), []
+    tiles = (*plain, *others)
+    return MakeDashboard(about=about, tiles=tiles, period=period, filters=filters, topic=topic)
 
 
-def tiles_of(inquiry: Inquiry, question: SavedQuestion) -> list[Tile]:
-    found = replay(inquiry, question)
-    if isinstance(found, Answer):
-        return [Tile(question=question, is_analysis=True)]
-    if found.period or found.compare or has_dates(inquiry, question):
-        return [Tile(question=question)]
-    return _as_asked(found)
+def read_question(analyses: Runner, message: Message, lead: tuple[Measure, ...] = ()) -> Task:
+    """Reads one question. One that names no measure, such as "by region", is about `lead`.
 
-
-def read_plain(inquiry: Inquiry, text: str) -> Intent | None:
-    """Measures, groups, filters and dates and no more; with no measures for the key metrics."""
-    queries = inquiry.queries
-    if key := GRAMMAR.search("key_metrics", text):
-        each = key.groupdict().get("each")
-        text = trimmed(without(text, key, f" by {each} " if each else " "))
-    if not text:
-        return Intent()
-    with reading_part(inquiry, text):
-        intent = inquiry.parser.intent(text, Intent(measures=key_metrics(queries.wording)[:1]))
-    if queries.is_follow_up and intent.measures == key_metrics(queries.wording)[:1]:
-        intent = intent.model_copy(
-            update={"measures": () if _is_plain(intent) else intent.measures}
-        )
-    elif intent.rows_of and not intent.groups and not intent.ranking:
-        counted = (Measure(rows_of=intent.rows_of),)
-        intent = intent.model_copy(update={"measures": counted, "rows_of": ""})
-    return intent if _is_plain(intent) else None
-
-
-def _is_plain(intent: Intent) -> bool:
-    return intent.model_dump(exclude_defaults=True).keys() <= _PLAIN
-
-
-def _with_measures(inquiry: Inquiry, intent: Intent, filters: tuple[Filter, ...]) -> Intent:
-    fields = [*intent.groups, *(condition.field for condition in (*filters, *intent.filters))]
-    measures = intent.measures or key_metrics(inquiry.queries.wording, fields)
-    intent = intent.model_copy(update={"measures": measures, "period": None})
-    # Asked now, since a tile would only be marked as one that the filter does not reach.
-    inquiry.prepared(intent.model_copy(update={"filters": (*intent.filters, *filters)}))
-    return intent
-
-
-def _as_asked(intent: Intent) -> list[Tile]:
-    is_split = intent.groups or intent.grain or not intent.measures or not _is_plain(intent)
-    return [Tile(intent=intent)] if is_split else figures(intent)
-
-
-def _by_analysis(inquiry: Inquiry, text: str, earlier: list[Tile]) -> list[Tile]:
-    """ "Each one's key metrics", where an earlier tile's analysis makes the groups."""
-    queries, found = inquiry.queries, GRAMMAR.whole("key_metrics", text)
-    wording = queries.wording
-    named = set(key_of(found.get("each", "")).split()) if found else set()
-    for question in (tile.question for tile in earlier if tile.is_analysis and tile.question):
-        groups = question.messages[-1]
-        if named & set(key_of(groups).split()):
-            names = [wording.measure(measure) for measure in key_metrics(wording)]
-            kpis = figures(Intent(measures=key_metrics(wording)))
-            texts = [
-                wording.say("dashboard_each", name=wording.listed(names), groups=groups),
-                wording.say("dashboard_each_trend", name=names[0], groups=groups),
-            ]
-            return [*kpis, *(t for each in texts for t in _if_answerable(inquiry, each))]
-    return []
-
-
-def _if_answerable(inquiry: Inquiry, text: str) -> list[Tile]:
-    """For a tile that Steward proposes, and nobody asked for in these words."""
+    With no lead, such a question comes back without measures if it is plain.
+    """
+    problem = None
     try:
-        return tiles_of(inquiry, question_of(inquiry.queries.wording, text))
-    except AskBack:
+        task = analyses.read(message.copy(), Last())
+        if not isinstance(task, Query) or task.measures:
+            return with_all_time(message, task)
+    except AskBack as back:
+        if back.key:
+            raise
+        problem = back
+    measures = lead or key_metrics(message.wording)[:1]
+    try:
+        query, is_edit = message.query(Query(measures=measures), as_figure=True)
+    except NotUnderstood as gap:
+        raise problem or gap from None
+    query = with_all_time(message, query)
+    is_bare = is_edit and not lead and query.measures == measures and is_plain(query)
+    return query.model_copy(update={"measures": ()}) if is_bare else query
+
+
+def split_questions(analyses: Runner, message: Message) -> list[Part]:
+    """Cuts "revenue by region and monthly orders" in two, not "revenue and orders by region"."""
+    cuts = _cuts(message)
+    parts: list[Part] = []
+    start = 0
+    for cut, end in zip(cuts, [*(cut.start for cut in cuts[1:]), None], strict=False):
+        before, after = message.part(start, cut.start), message.part(cut.end, end)
+        if before.is_spent:
+            start = cut.end
+        elif not after.is_spent and _begins_anew(analyses, before, cut, after):
+            parts.append(Part(before, is_topic=not parts and cut.sort != "and"))
+            start = cut.end
+    return [part for part in (*parts, Part(message.part(start))) if not part.message.is_spent]
+
+
+def short_name(message: Message) -> str:
+    """Returns the message's words as a name, up to its first "by" or "in" if they are many."""
+    links = message.tokens().words("by", "prep")
+    name = message.written()
+    if len(name) > SHORT_NAME:
+        heads = (message.part(end=link.start).written() for link in links)
+        name = next(filter(None, heads), name)
+    room = MAX_NAME_LENGTH - 4  # for a number
+    return name if len(name) <= room else name[:room].rsplit(" ", 1)[0]
+
+
+def _fits(own: PeriodSpec | None, dashboards: PeriodSpec | None) -> bool:
+    return own is None or dashboards in (None, own)
+
+
+def _cuts(message: Message) -> list[Cut]:
+    """Returns the places to cut at, but for those inside a name, a number or a longer phrase."""
+    tokens = message.tokens()
+    if not tokens:
         return []
+    # These signs are no atoms, so no cue can hold them.
+    signs = (at for at in range(tokens[0].start, tokens[-1].end) if message.text[at] in ";:")
+    found = [Cut(at, at + 1, "and") for at in signs]
+    unsearched = message.copy()
+    for sort in ("showing", "with", "and"):
+        while cue := unsearched.take(CUES[sort]):
+            found.append(Cut(cue.start, cue.end, sort))
+    cuts: list[Cut] = []
+    for cut in sorted(found):
+        touched = (token for token in tokens if token.start < cut.end and cut.start < token.end)
+        if any(token.start < cut.start or cut.end < token.end for token in touched):
+            continue
+        if cuts and not message.part(cuts[-1].end, cut.start).written():  # as in ", and"
+            first = cuts.pop()
+            cut = Cut(first.start, cut.end, first.sort if cut.sort == "and" else cut.sort)
+        cuts.append(cut)
+    return cuts
 
 
-def _without_mere_name(inquiry: Inquiry, parts: list[Part]) -> list[Part]:
-    """In "for marketing, showing …" the topic is no data. It is dropped only with consent."""
-    queries = inquiry.queries
-    wording = queries.wording
-    if len(parts) < 2 or not parts[0].is_topic or is_analysis(inquiry, parts[0].text):
+def _begins_anew(analyses: Runner, before: Message, cut: Cut, after: Message) -> bool:
+    if cut.sort == "showing" or after.find(CUES["key_metrics"]):
+        return True
+    following = _if_understood(analyses, after)
+    if not isinstance(following, Query):
+        return following is not None
+    if not following.measures or following.thresholds:
+        return False
+    # With no list before it, ", and" joins two questions, not two measures.
+    signs = before.text[cut.start : cut.end]
+    if ";" in signs or (signs != "," and signs.startswith(",") and "," not in before.written()):
+        return True
+    earlier = _if_understood(analyses, before)
+    is_measures = isinstance(earlier, Query) and earlier == Query(measures=earlier.measures)
+    return cut.sort == "with" or not is_measures
+
+
+def _if_understood(analyses: Runner, message: Message) -> Task | None:
+    try:
+        return analyses.read(message.copy(), Last())
+    except AskBack as back:
+        if back.key:  # which meaning is meant decides where the cut goes
+            raise
+        return None
+
+
+def _without_mere_name(analyses: Runner, parts: list[Part]) -> list[Part]:
+    """In "for marketing, showing …" the topic is no data. It is left out only with consent."""
+    if len(parts) < 2 or not parts[0].is_topic:
         return parts
-    tokens = inquiry.parser.tokens(parts[0].text)
-    if not tokens.of_kind("unknown"):
+    topic = parts[0].message
+    if topic.find(CUES["key_metrics"]) or _if_understood(analyses, topic):
         return parts
-    question = wording.say("dashboard_only_name", words=parts[0].text)
-    wording.choices.pick(
-        "only_name", question, {wording.say("dashboard_use_as_name"): 1}, confirm=True
-    )
+    if not topic.tokens(search=True).of_kind("unknown"):
+        return parts
+    wording = topic.wording
+    consent = wording.say("dashboard_use_as_name")
+    if wording.choices.made.get("only_name") != consent:
+        question = wording.say("dashboard_only_name", words=topic.written())
+        raise NotUnderstood(question, key="only_name", choices=[consent])
     return parts[1:]

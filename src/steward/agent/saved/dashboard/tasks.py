@@ -9,7 +9,7 @@ from steward.agent.saved.dashboard.spec import MAX_TILES, Dashboard
 from steward.agent.saved.spec import SavedTask
 from steward.agent.tasks.intent import Filter
 from steward.agent.tasks.period_specs import PeriodSpec
-from steward.agent.tasks.task import Task
+from steward.agent.tasks.task import Last, Task
 
 MAX_FILTERS = 20
 Name = Annotated[str, Field(max_length=1_000)]  # a lower limit is checked, and explained, on saving
@@ -21,6 +21,8 @@ class DashboardTask(Task):
     """A task about one dashboard."""
 
     name: Name = ""
+    # What the asker has made, in this thread, of another person's dashboard. It is not saved.
+    draft: SkipJsonSchema[Dashboard | None] = None
 
     @property
     def name_afterwards(self) -> str:
@@ -54,8 +56,6 @@ class ShowDashboard(DashboardTask):
     kind: Literal["show_dashboard"] = "show_dashboard"
     period: PeriodSpec | None = None
     filters: Filters = ()
-    # What the asker has made, in this thread, of another person's dashboard.
-    draft: SkipJsonSchema[Dashboard | None] = None
     as_page: SkipJsonSchema[bool] = False  # for a surface that lays the tiles out itself
 
 
@@ -76,7 +76,6 @@ class ChangeDashboard(DashboardTask):
     clear_filters: bool = False
     rename: Name = ""
     save_as: Name = ""
-    draft: SkipJsonSchema[Dashboard | None] = None
     from_last: SkipJsonSchema[bool] = False
 
     @property
@@ -104,3 +103,9 @@ class ListDashboards(Task):
     """Lists the asker's dashboards, and other people's that they may open."""
 
     kind: Literal["list_dashboards"] = "list_dashboards"
+
+
+def dashboard_in_thread(last: Last) -> DashboardTask | None:
+    """Returns the task of the last answer, if that showed a dashboard."""
+    task = last.task
+    return task if isinstance(task, MakeDashboard | ShowDashboard | ChangeDashboard) else None

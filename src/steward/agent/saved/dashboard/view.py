@@ -1,59 +1,226 @@
 """Runs a dashboard as the viewer."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from typing import Literal
 
-from steward.agent.analyses.inquiry import Inquiry
-from steward.agent.saved.dashboard.panels import Panel, Setting, run_tile
-from steward.agent.saved.dashboard.period import period_of
+from steward.agent.analyses.runner import Runner
+from steward.agent.compile.listing import listed_table
+from steward.agent.compile.plan import Plan
+from steward.agent.parse.parser import Parser
+from steward.agent.present.basis import basis_of
+from steward.agent.present.chart import Spec, chart_of
+from steward.agent.present.empty import is_empty
+from steward.agent.present.notices import assumptions
+from steward.agent.present.sentence import Sentence, capitalised
+from steward.agent.queries.access_scope import scope_of
+from steward.agent.queries.dates import dates_of, intent_of
+from steward.agent.queries.intents import prepared, run_intent
+from steward.agent.queries.queries import Queries
+from steward.agent.queries.sanity.warnings import warn_of_oddities
+from steward.agent.saved.dashboard.layout import grain_for, is_kpi
 from steward.agent.saved.dashboard.spec import Dashboard, Tile
-from steward.agent.saved.dashboard.visible import visible_filters
+from steward.agent.saved.dashboard.visible import visible_filters, visible_task
+from steward.agent.saved.spec import LARGE_SCAN, is_dated
 from steward.agent.scope.definitions import UnknownName
+from steward.agent.tasks.answer import Evidence
 from steward.agent.tasks.asking import AskBack, Choices, Declined
+from steward.agent.tasks.intent import Filter, Period
+from steward.agent.tasks.period_specs import PeriodSpec, Rolling
+from steward.agent.tasks.query import Query
+from steward.agent.tasks.task import Task, parts_of, with_parts
+from steward.agent.wording.cells import format_cell
 from steward.agent.wording.wording import Wording
 from steward.policy.request import Refused
 
+DEFAULT_PERIOD = Rolling(last=30, unit="day")  # for queries; an analysis has a default of its own
 _NOT_FOR_THEM = (AskBack, Declined, Refused, UnknownName)
+
+
+@dataclass
+class Panel:
+    """A tile's results."""
+
+    kind: Literal["kpi", "trend", "breakdown", "analysis"]
+    title: str
+    text: str  # a KPI's figure, or a sentence
+    evidence: tuple[Evidence, ...]
+    chart: Spec | None = None
+    growth: str = ""
+    previous: str = ""
+    scope: str = ""
+    is_empty: bool = False
+    is_certified: bool = False
+    exceptions: list[str] = field(default_factory=list)  # to the dashboard's period and filters
+    warnings: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)  # definitions and dates
+    notices: list[str] = field(default_factory=list)  # an analysis's, which may be either
 
 
 @dataclass(frozen=True)
 class View:
-    spec: Dashboard  # cut down to what the viewer was shown
-    setting: Setting
+    spec: Dashboard  # cut down to what the viewer was shown: a tile for each panel
+    dates: Period
     panels: dict[int, Panel]  # by the tile's number
     left_out: int
 
-    def renamed(self, name: str) -> "View":
-        return replace(self, spec=self.spec.changed(name=name))
+    @property
+    def tiles(self) -> dict[int, Tile]:
+        return dict(zip(self.panels, self.spec.tiles, strict=True))
 
 
-def view_of(inquiry: Inquiry, spec: Dashboard, new: tuple[Tile, ...] = ()) -> View:
-    """A tile that cannot be answered is left out, and why is not told: the reason could quote it.
+def view_of(parser: Parser, analyses: Runner, spec: Dashboard, new: Collection[Tile] = ()) -> View:
+    """Runs each tile. One that cannot be answered is left out with no reason, which could quote it.
 
-    The viewer has just written the `new` tiles, so their problems are raised.
+    The viewer has just asked for the `new` tiles, so their problems are raised.
     """
-    queries = inquiry.queries
-    wording = queries.wording
-    words = spec.period or wording.say("dashboard_default_period")
-    filters = visible_filters(inquiry, spec.filters)
-    setting = Setting(period_of(inquiry, words), spec.period, filters)
-    notices, chosen, panels = wording.notices, wording.choices.made, {}
+    queries = parser.queries
+    wording, progress = queries.wording, queries.scope.question.progress
+    if spec.has_unread_period:
+        raise AskBack(wording.say("dashboard_unread_period"))
+    filters = visible_filters(parser, spec.filters)
+    board = Dashboard(name=spec.name, tiles=(), period=spec.period, filters=filters)
+    dates = dates_of(wording, spec.period or DEFAULT_PERIOD)
+    notices, choices = wording.notices, wording.choices
+    panels: dict[int, Panel] = {}
+    shown: list[Tile] = []
     try:
         for number, tile in enumerate(spec.tiles, 1):
-            if queries.scope.question.progress:
-                queries.scope.question.progress(
-                    wording.say("dashboard_step", at=number, of=len(spec.tiles))
-                )
-            wording.notices, wording.choices = [], Choices(tile.chosen | chosen)
+            if tile.task is None:
+                continue
+            if progress:
+                progress(wording.say("dashboard_step", at=number, of=len(spec.tiles)))
+            wording.notices, wording.choices = [], Choices(choices.made)
+            wording.choices.restore(tile.task.choices)
             try:
-                panels[number] = run_tile(inquiry, tile, setting)
+                task = visible_task(parser, tile.task)
+                if isinstance(task, Query):
+                    own = task.model_copy(update={"grain": grain_for(dates)})
+                    panels[number] = _query_panel(queries, own if tile.is_trend else task, board)
+                else:
+                    panels[number] = _analysis_panel(wording, analyses, task, board)
             except _NOT_FOR_THEM as error:
-                if tile in new or (isinstance(error, AskBack) and error.key == "large_scan"):
+                if tile in new or (isinstance(error, AskBack) and error.key == LARGE_SCAN):
                     raise
+                continue
+            # Only the choices that this run met: the others may name what the viewer cannot see.
+            task = task.model_copy(update={"choices": wording.choices.lasting()})
+            shown.append(Tile(task=task, is_trend=tile.is_trend))
     finally:
-        wording.notices, wording.choices = notices, Choices(chosen)
+        wording.notices, wording.choices = notices, choices
     _state_scopes(wording, list(panels.values()))
-    shown = spec.changed(tiles=tuple(panel.tile for panel in panels.values()), filters=filters)
-    return View(shown, setting, panels, len(spec.tiles) - len(panels))
+    return View(board.changed(tiles=tuple(shown)), dates, panels, len(spec.tiles) - len(panels))
+
+
+def unfiltered(wording: Wording, condition: Filter) -> str:
+    """Returns what a panel says if that filter of the dashboard does not apply to it."""
+    return wording.say("dashboard_unfiltered", name=wording.field(condition.field))
+
+
+def _query_panel(queries: Queries, own: Query, board: Dashboard) -> Panel:
+    wording = queries.wording
+    asked, exceptions = _within(wording, own, board)
+    intent = prepared(queries, intent_of(wording, asked))
+    plan, result, evidence = run_intent(queries, intent)
+    scope, empty = scope_of(wording, result), is_empty(plan, evidence)
+    if not empty:
+        warn_of_oddities(queries, intent, plan, evidence)
+    # The dashboard's heading gives its period and filters once.
+    period = intent.period if own.period else None
+    bare = intent.model_copy(update={"period": period, "filters": own.filters})
+    sentence = Sentence(wording, bare, plan, evidence, "")
+    panel = Panel(
+        "kpi" if is_kpi(own) else "trend" if own.grain else "breakdown",
+        _ranked(wording, sentence.title(), own, evidence),
+        capitalised(wording.say("no_rows")) if empty else "",
+        (evidence,),
+        scope=scope,
+        is_empty=empty,
+        is_certified=basis_of(wording.scope, intent) == "certified",
+        exceptions=exceptions,
+        warnings=list(wording.notices),
+        notes=list(assumptions(queries, intent, evidence)),
+    )
+    if not empty and panel.kind == "kpi":
+        panel.text, panel.growth, panel.previous = (
+            _cell(wording, plan, evidence, role) for role in ("value", "growth", "previous")
+        )
+    elif not empty:
+        panel.text = sentence.text()
+        panel.chart = chart_of(plan, evidence, panel.title, wording.language)
+    return panel
+
+
+def _within(wording: Wording, own: Query, board: Dashboard) -> tuple[Query, list[str]]:
+    """Returns the query with the dashboard's period and filters, and where it cannot take them."""
+    definitions, period = wording.definitions, board.period or DEFAULT_PERIOD
+    tables = [table for measure in own.measures for table in definitions.tables(measure)]
+    tables = tables or [listed_table(definitions, intent_of(wording, own))]
+    usable = [f for f in board.filters if all(definitions.reaches(t, f.field) for t in tables)]
+    exceptions = [unfiltered(wording, each) for each in board.filters if each not in usable]
+    update: dict[str, object] = {"filters": (*own.filters, *usable)}
+    if own.period is None and is_dated(wording, own):
+        update["period"] = period
+        if is_kpi(own) and not own.compare and dates_of(wording, period).length:
+            update["compare"] = "previous"
+    elif period != Period() and own.period in (None, Period()):
+        exceptions.append(wording.say("all_time"))
+    return own.model_copy(update=update), exceptions
+
+
+def _analysis_panel(wording: Wording, analyses: Runner, own: Task, board: Dashboard) -> Panel:
+    """Runs an analysis with as much of the dashboard's period and filters as it accepts."""
+    has_dates = any(query.period for query in parts_of(own, Query))
+    period, filters = None if has_dates else board.period, board.filters
+    attempts = list(dict.fromkeys([(period, filters), (None, filters), (period, ()), (None, ())]))
+    if own.main_query() is None:
+        attempts = attempts[-1:]
+    for period, filters in attempts:
+        wording.notices.clear()
+        try:
+            answer = analyses.run(_narrowed(own, period, filters))
+            if answer.status != "answered":
+                raise AskBack(answer.text)
+            break
+        except AskBack as back:
+            if (period, filters) == attempts[-1] or back.key == LARGE_SCAN:
+                raise
+    exceptions = [unfiltered(wording, each) for each in board.filters if each not in filters]
+    if period is None and board.period != Period():
+        exceptions.append(wording.say("dashboard_own_dates"))
+    return Panel(
+        "analysis",
+        capitalised(analyses.describe(own)),
+        answer.text,
+        answer.evidence,
+        answer.chart,
+        is_certified=answer.basis == "certified",
+        exceptions=exceptions,
+        notices=list(wording.notices),
+    )
+
+
+def _narrowed(task: Task, period: PeriodSpec | None, filters: tuple[Filter, ...]) -> Task:
+    def narrow(query: Query) -> Query:
+        update = {"period": query.period or period, "filters": (*query.filters, *filters)}
+        return query.model_copy(update=update)
+
+    return with_parts(task, Query, narrow)
+
+
+def _cell(wording: Wording, plan: Plan, evidence: Evidence, role: str) -> str:
+    for output, cell in zip(plan.outputs, evidence.rows[0], strict=True):
+        if output.role == role and (cell is not None or role == "value"):
+            return format_cell(cell, output.format, wording.language)
+    return ""
+
+
+def _ranked(wording: Wording, title: str, query: Query, evidence: Evidence) -> str:
+    ranking = query.ranking
+    if not (ranking and ranking.limit and len(evidence.rows) >= ranking.limit):
+        return title
+    key = "dashboard_top" if ranking.descending else "dashboard_bottom"
+    return wording.say("aside", main=title, aside=wording.say(key, count=ranking.limit))
 
 
 def _state_scopes(wording: Wording, panels: list[Panel]) -> None:

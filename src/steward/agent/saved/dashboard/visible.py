@@ -2,20 +2,24 @@
 
 from collections.abc import Iterable
 
-from steward.agent.analyses.inquiry import Inquiry
+from pydantic import BaseModel
+
+from steward.agent.parse.message import Message
+from steward.agent.parse.parser import Parser
 from steward.agent.parse.tokens import Value
 from steward.agent.scope.definitions import UnknownName
 from steward.agent.scope.scope import Scope
-from steward.agent.tasks.intent import Filter, Intent, swap_measure
+from steward.agent.tasks.intent import Field, Figures, Filter, Measure
+from steward.agent.tasks.task import Task, parts_of, with_parts
 from steward.catalog.view import MAX_TABLES_CHECKED
 
 
-def visible_filters(inquiry: Inquiry, filters: Iterable[Filter]) -> tuple[Filter, ...]:
-    """With only the values in the viewer's rows, which selects the same rows for them.
+def visible_filters(parser: Parser, filters: Iterable[Filter]) -> tuple[Filter, ...]:
+    """Returns them with only the values in the viewer's rows, which selects the same rows for them.
 
-    Raises UnknownName if a field is hidden or masked, or no wanted value is left.
+    Raises `UnknownName` if a field is hidden or masked, or no wanted value is left.
     """
-    finder, seen = inquiry.parser.finder, []
+    finder, seen = parser.finder, []
     for condition in filters:
         if not finder.is_clear(condition.field):
             raise UnknownName
@@ -28,22 +32,34 @@ def visible_filters(inquiry: Inquiry, filters: Iterable[Filter]) -> tuple[Filter
     return tuple(seen)
 
 
-def visible_intent(inquiry: Inquiry, intent: Intent) -> Intent:
-    definitions = inquiry.queries.definitions
-    for field in intent.groups:
+def visible_task(parser: Parser, task: Task) -> Task:
+    """Returns the task with only visible filter values. Raises `UnknownName` if it needs more."""
+    definitions = parser.queries.definitions
+
+    def with_visible_filters(part: BaseModel) -> BaseModel:
+        update: dict[str, object] = {}
+        for name, value in part:
+            if isinstance(value, tuple) and value and isinstance(value[0], Filter):
+                update[name] = visible_filters(parser, value)
+            elif isinstance(value, Filter):
+                if not (seen := visible_filters(parser, [value])):
+                    raise UnknownName
+                update[name] = seen[0]
+        return part.model_copy(update=update)
+
+    for field in parts_of(task, Field):
         definitions.dimension(field)
-    if intent.rows_of:
-        definitions.table(intent.rows_of)
-    for measure in intent.measures:
+    for measure in parts_of(task, Measure):
         definitions.aggregates(measure)
-        filters = visible_filters(inquiry, measure.filters)
-        intent = swap_measure(intent, measure, measure.model_copy(update={"filters": filters}))
-    return intent.model_copy(update={"filters": visible_filters(inquiry, intent.filters)})
+    for figures in parts_of(task, Figures):
+        if figures.rows_of:
+            definitions.table(figures.rows_of)
+    return with_parts(task, BaseModel, with_visible_filters)
 
 
-def is_plain_to(inquiry: Inquiry, text: str) -> bool:
-    """Free text may quote anything, so every word must be one that the viewer could ask about."""
-    return not inquiry.parser.tokens(text, search=False).of_kind("unknown", "number")
+def is_plain_to(parser: Parser, text: str) -> bool:
+    """Whether every word is one that the viewer could ask about. Free text may quote anything."""
+    return not Message(parser, text).tokens().of_kind("unknown", "number")
 
 
 def sees_every_value(scope: Scope) -> bool:
@@ -57,10 +73,10 @@ def sees_every_value(scope: Scope) -> bool:
     )
 
 
-def cite_name(inquiry: Inquiry, name: str) -> None:
-    """So that the audience rule covers what a name mentions."""
-    meanings, wording = inquiry.parser.meanings, inquiry.queries.wording
-    for token in inquiry.parser.tokens(name, search=False).of_kind("name", "value"):
+def cite_name(parser: Parser, name: str) -> None:
+    """Cites what a name mentions, so that the audience rule covers it."""
+    meanings, wording = parser.meanings, parser.queries.wording
+    for token in Message(parser, name).tokens().of_kind("name", "value"):
         for value in token.values[:1]:
             wording.field(value.field)
         for measure in meanings.metrics(token)[:1]:

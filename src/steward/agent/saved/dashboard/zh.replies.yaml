@@ -1,8 +1,5 @@
-dashboard_default_period: 最近30天
 dashboard_nothing_recent: 最近30天没有数据，因此看板涵盖全部日期。
 dashboard_default_name: 概览
-dashboard_each: 各{groups}的{name}
-dashboard_each_trend: 各{groups}的每月{name}
 dashboard_open: 打开{name}看板
 
 dashboard_heading: 看板“{name}”：{setting}。
@@ -45,4 +42,23 @@ dashboard_which_tile: 有多个图表符合。要去掉哪一个？
 dashboard_tile: 第{number}个图表
 dashboard_all_of_them: 所有符合的
 dashboard_not_a_setting: 整个看板只能设置一个时间范围和筛选条件。其他内容请添加为图表。
-dashboard_tile_changed: 这个问题的含义与保存时不同了。
+
+dashboard_not_understood: 我没有理解。可以说“做一个……看板”“打开……看板”或“我的看板”。
+dashboard_one_name: 要改名，还是另存一份？请只给出一个新名称。
+dashboard_filter_unused: 没有图表可以按{name}筛选，因此未保存。
+dashboard_unread_tile: "{name}保存的是我现在无法理解的文字。如需替换，请先说“添加……”，再说“去掉第{number}个”。"
+dashboard_unread_period: 这个看板的时间范围保存的是我现在无法理解的文字。请重新设置，例如“把……看板改为上个月”。
+dashboard_list_gap: ；
+
+reading_make_dashboard: 新建看板{name}
+reading_show_dashboard: 看板{name}
+reading_change_dashboard: 修改看板{name}
+reading_delete_dashboard: 删除看板{name}
+reading_list_dashboards: 看板列表
+reading_key_metrics: 关键指标
+reading_draft: 本话题中的版本
+reading_add_tile: 添加{task}
+reading_remove_tile: 去掉第{number}个图表
+reading_rename: 改名为“{name}”
+reading_save_as: 另存为“{name}”
+reading_clear_filters: 清除筛选条件

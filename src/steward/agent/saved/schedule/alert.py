@@ -3,25 +3,30 @@
 import operator
 from dataclasses import dataclass
 from datetime import date
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_args
 
-from steward.agent.analyses.attribution.answer import attribution_answer
-from steward.agent.analyses.inquiry import Inquiry
-from steward.agent.present.sentence import during, finished
+from steward.agent.analyses.anomaly.analysis import Anomalies
+from steward.agent.analyses.attribution.analysis import Explain
+from steward.agent.analyses.runner import Runner
+from steward.agent.present.sentence import during, finished, setting
 from steward.agent.queries.access_scope import scope_of
-from steward.agent.queries.intents import run_intent
+from steward.agent.queries.dates import intent_of
+from steward.agent.queries.intents import prepared, run_intent
 from steward.agent.queries.queries import Queries
 from steward.agent.queries.sanity.warnings import warn_of_oddities
-from steward.agent.saved.schedule.condition import RELATIVE, describe
-from steward.agent.saved.schedule.spec import Watch
+from steward.agent.saved.schedule.spec import RELATIVE, AlertUnit, Watch
+from steward.agent.saved.schedule.tasks import Alert
+from steward.agent.saved.spec import is_dated
 from steward.agent.tasks.answer import Answer, Evidence
 from steward.agent.tasks.asking import AskBack, Declined
-from steward.agent.tasks.intent import Intent, Period, Span
+from steward.agent.tasks.intent import Period, Span
 from steward.agent.tasks.periods import DAY, start_of, starting, step
 from steward.agent.wording.cells import format_cell
 from steward.agent.wording.wording import Wording
 
 MOST_CAUGHT_UP = 7  # periods, after a time in which nothing ran
+DEFAULT_CHANGE = 0.3
+_WATCHED = {"kind", "choices", "measures", "filters", "dated_by", "zone"}
 _COMPARISONS = {
     "below": operator.lt,
     "at_most": operator.le,
@@ -30,7 +35,7 @@ _COMPARISONS = {
 }
 
 
-class Reading(NamedTuple):
+class Figure(NamedTuple):
     start: date
     value: float | None
     before: float | None
@@ -38,45 +43,112 @@ class Reading(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Readings:
-    each: list[Reading]
+class Series:
+    each: list[Figure]
     evidence: Evidence
     form: str
     scope: str
 
 
-def check(inquiry: Inquiry, watch: Watch, judged_until: date | None) -> Answer:
-    """Its `analysis` says whether it `fired`, and the day that it has now `judged_until`."""
-    queries = inquiry.queries
+def watch_of(wording: Wording, task: Alert) -> Watch:
+    """Returns what the task watches, with its defaults. Asks back about what it cannot honour."""
+    query, test, limit = task.watch, task.test, task.limit
+    units = get_args(AlertUnit)
+    fits_unit = query.grain is None or (query.grain in units and task.unit in (None, query.grain))
+    if len(query.measures) != 1 or not fits_unit or query.to_json().keys() - _WATCHED - {"grain"}:
+        raise AskBack(wording.say("schedule_one_metric"))
+    if not is_dated(wording, query):
+        raise AskBack(wording.say("schedule_undated", name=wording.measure(query.measures[0])))
+    if test in RELATIVE:
+        limit = DEFAULT_CHANGE if limit is None else limit
+        is_usable = limit > 0 and (test != "falls" or limit <= 1)
+    else:
+        is_usable = (limit is None) == (test == "unusual")
+    if not is_usable:
+        raise AskBack(wording.say("schedule_how_alerts_go"))
+    unit = task.unit or query.grain
+    if unit is None and test in _COMPARISONS:
+        options = {wording.say(f"schedule_per_{each}"): each for each in units}
+        unit = wording.choices.pick("unit", wording.say("schedule_which_unit"), options)
+    unit = unit or "day"
+    if task.day_over_day and not (unit == "day" and test in RELATIVE):
+        raise AskBack(wording.say("schedule_day_over_day"))
+    watch = {
+        "query": query.model_copy(update={"grain": None}),
+        "unit": unit,
+        "test": test,
+        "limit": limit or 0,
+        "lag": 7 if unit == "day" and not task.day_over_day else 1,  # weekdays differ
+    }
+    return Watch.model_validate(watch)
+
+
+def preview(queries: Queries, watch: Watch) -> Answer:
+    """Says what the alert watches for, with the latest figure, and so shows that it can run."""
     wording = queries.wording
-    starts = finished_periods(wording, watch, judged_until)
+    latest = _fetch(queries, watch, _finished_periods(wording, watch, None))
+    if watch.test == "unusual":  # it refuses a history that is too short
+        from steward.agent.analyses.anomaly.find import find_anomalies  # it loads NumPy
+
+        series = watch.query.model_copy(update={"grain": watch.unit})
+        find_anomalies(queries, prepared(queries, intent_of(wording, series)))
+    lines = [
+        wording.say("schedule_watching", condition=describe(wording, watch)),
+        _told(wording, watch, latest, latest.each[0]),
+    ]
+    wording.note("schedule_only_finished")
+    return wording.answer("\n".join(lines), evidence=(latest.evidence,))
+
+
+def describe(wording: Wording, watch: Watch) -> str:
+    """Returns the condition, such as "revenue for a day is below 100"."""
+    query = watch.query
+    name = wording.measure(query.measures[0])
+    if conditions := wording.listed(setting(wording, intent_of(wording, query))):
+        name = wording.say("aside", main=name, aside=conditions)
+    form = wording.definitions.metric(query.measures[0]).format
+    if form == "currency":
+        form = f"currency:{wording.view.conventions.currency or ''}"
+    limit = format_cell(
+        watch.limit, "percent" if watch.test in RELATIVE else form, wording.language
+    )
+    before = "schedule_week_before" if watch.lag > 1 else f"schedule_{watch.unit}_before"
+    return wording.say(
+        f"schedule_{watch.test}",
+        name=name,
+        unit=wording.say(f"schedule_{watch.unit}"),
+        limit=limit,
+        before=wording.say(before),
+    )
+
+
+def check(queries: Queries, analyses: Runner, watch: Watch, judged_until: date | None) -> Answer:
+    """Judges the new periods. `analysis` says if it `fired`, and the day it has `judged_until`."""
+    wording = queries.wording
+    starts = _finished_periods(wording, watch, judged_until)
     if not starts:
         return _verdict(wording.answer(wording.say("schedule_quiet")), judged_until, [])
     until = starts[-1] + step(watch.unit) - DAY
-    intent = inquiry.prepared(watch.intent)
     if watch.test == "unusual":
-        from steward.agent.analyses.anomaly.answer import anomaly_answer  # it loads NumPy
-
         judged = {"period": Period(start=starts[0], end=until), "grain": watch.unit}
-        answer = anomaly_answer(queries, intent.model_copy(update=judged))
-        inquiry.intent = watch.intent.model_copy(update={"period": judged["period"]})
+        series = watch.query.model_copy(update=judged)
+        answer = analyses.run(Anomalies(series=series, choices=series.choices))
         return _verdict(answer, until, (answer.analysis or {})["points"])
-    found = read(queries, watch, intent, starts)
-    hits = [reading for reading in found.each if _meets(watch, reading)]
+    found = _fetch(queries, watch, starts)
+    hits = [figure for figure in found.each if _meets(watch, figure)]
     points = [{"time": hit.start.isoformat(), "value": hit.value} for hit in hits]
     if not hits:
         quiet = wording.answer(wording.say("schedule_quiet"), evidence=(found.evidence,))
         return _verdict(quiet, until, points)
     period = starting(hits[-1].start, watch.unit)
     compared = {"period": period, "compare": Span(unit=watch.unit, count=watch.lag)}
-    inquiry.intent = watch.intent.model_copy(update=compared)
     try:
-        why = attribution_answer(queries, intent.model_copy(update=compared))
+        why = analyses.run(Explain(query=watch.query.model_copy(update=compared)))
     except (AskBack, Declined) as error:  # the alert matters more than its explanation
         why = wording.answer(str(error), evidence=(found.evidence,))
     lines = [
-        wording.say("schedule_met", condition=describe(wording, watch, found.form)),
-        *(told(wording, watch, found, hit) for hit in hits),
+        wording.say("schedule_met", condition=describe(wording, watch)),
+        *(_told(wording, watch, found, hit) for hit in hits),
         why.text,
     ]
     evidence = tuple({each.audit_id: each for each in (*why.evidence, found.evidence)}.values())
@@ -84,17 +156,18 @@ def check(inquiry: Inquiry, watch: Watch, judged_until: date | None) -> Answer:
     return _verdict(answer, until, points)
 
 
-def finished_periods(wording: Wording, watch: Watch, judged_until: date | None) -> list[date]:
-    """Their first days. Today's own is never among them."""
+def _finished_periods(wording: Wording, watch: Watch, judged_until: date | None) -> list[date]:
+    """Returns their first days. Today's own is never among them."""
     running = start_of(
-        wording.today(watch.intent.zone), watch.unit, wording.view.conventions.week_start
+        wording.today(watch.query.zone), watch.unit, wording.view.conventions.week_start
     )
     starts = [running - step(watch.unit, back) for back in range(MOST_CAUGHT_UP, 0, -1)]
     return [start for start in starts if start > judged_until] if judged_until else starts[-1:]
 
 
-def read(queries: Queries, watch: Watch, intent: Intent, starts: list[date]) -> Readings:
-    """`intent` is the watch's, prepared."""
+def _fetch(queries: Queries, watch: Watch, starts: list[date]) -> Series:
+    queries.wording.choices.restore(watch.query.choices)
+    intent = prepared(queries, intent_of(queries.wording, watch.query))
     lag = step(watch.unit, watch.lag if watch.test in RELATIVE else 0)
     period = Period(start=starts[0] - lag, end=starts[-1] + step(watch.unit) - DAY)
     intent = intent.model_copy(update={"period": period, "grain": watch.unit})
@@ -108,33 +181,31 @@ def read(queries: Queries, watch: Watch, intent: Intent, starts: list[date]) -> 
     is_amount = queries.definitions.is_amount(queries.definitions.metric(intent.measures[0]))
     absent = 0 if is_amount and not queries.suppresses(intent) else None
     each = [
-        Reading(start, values.get(start, absent), values.get(start - lag, absent), start in values)
+        Figure(start, values.get(start, absent), values.get(start - lag, absent), start in values)
         for start in starts
     ]
-    return Readings(
-        each, evidence, plan.outputs[position].format, scope_of(queries.wording, result)
-    )
+    return Series(each, evidence, plan.outputs[position].format, scope_of(queries.wording, result))
 
 
-def told(wording: Wording, watch: Watch, found: Readings, reading: Reading) -> str:
-    name, language = wording.measure(watch.intent.measures[0]), wording.language
-    value = format_cell(reading.value, found.form, language)
+def _told(wording: Wording, watch: Watch, found: Series, figure: Figure) -> str:
+    name, language = wording.measure(watch.query.measures[0]), wording.language
+    value = format_cell(figure.value, found.form, language)
     if watch.test in RELATIVE:
-        before = format_cell(reading.before, found.form, language)
+        before = format_cell(figure.before, found.form, language)
         value = wording.say("schedule_against", value=value, before=before)
-    body = wording.say("was" if reading.has_rows else "schedule_no_rows", name=name, value=value)
-    when = during(wording, starting(reading.start, watch.unit))
+    body = wording.say("was" if figure.has_rows else "schedule_no_rows", name=name, value=value)
+    when = during(wording, starting(figure.start, watch.unit))
     return finished(wording, body, list(filter(None, [when, found.scope])))
 
 
-def _meets(watch: Watch, reading: Reading) -> bool:
-    if reading.value is None:
+def _meets(watch: Watch, figure: Figure) -> bool:
+    if figure.value is None:
         return False
     if watch.test in _COMPARISONS:
-        return bool(_COMPARISONS[watch.test](reading.value, watch.limit))
-    if not reading.before:
+        return bool(_COMPARISONS[watch.test](figure.value, watch.limit))
+    if not figure.before:
         return False
-    growth = round((reading.value - reading.before) / abs(reading.before), 12)
+    growth = round((figure.value - figure.before) / abs(figure.before), 12)
     return {"falls": -growth, "rises": growth}.get(watch.test, abs(growth)) >= watch.limit
 
 

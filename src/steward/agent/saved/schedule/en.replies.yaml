@@ -61,3 +61,24 @@ schedule_per_month: Per month
 schedule_needs_percent: "Write the limit with %, since {name} is a percentage."
 schedule_no_percent: "That limit is a percentage, and {name} is not. For a change, say “drops by …%” or “rises by …%”."
 schedule_which_dashboard: Name one of your own dashboards, and nothing else. For someone else's, open it and say “save it as …” first.
+schedule_day_over_day: “Day over day” is for a day's change, as in “drops by 20% day over day”.
+schedule_what: What shall I send? Name one question, or one of your dashboards.
+schedule_bad_zone: I do not know the time zone “{zone}”.
+schedule_where: Shall I post it in this channel?
+schedule_post_here: Post it here
+schedule_post_privately: Send it to me alone
+schedule_not_found: You have no digest or alert with that number.
+schedule_unread: "{name} was saved in words that I cannot read now. To replace it, stop it and set it up again."
+schedule_its_question: Its question
+
+reading_digest: "digest, {when}: {what}"
+reading_alert: "alert, {when}: {what}"
+reading_here: posted here
+reading_list_schedules: list of digests and alerts
+reading_run_schedule: digest or alert {number}
+reading_stop_schedules: stop {what}
+reading_every_schedule: every {what}
+reading_schedule: digest or alert
+reading_only_digest: digest
+reading_only_alert: alert
+reading_containing: asked for with “{words}”

@@ -6,11 +6,16 @@ from zoneinfo import ZoneInfo
 
 from dateutil.relativedelta import relativedelta
 
-from steward.agent.saved.spec import SavedQuestion, Stored
+from steward.agent.saved.spec import SavedQuestion, SavedTask, Stored
 from steward.agent.tasks.answer import Language
-from steward.agent.tasks.intent import Intent, Unit
+from steward.agent.tasks.query import Query
 
 EVERY_DAY = (0, 1, 2, 3, 4, 5, 6)
+WORKING_DAYS = (0, 1, 2, 3, 4)
+LAST_DAY = 31
+Test = Literal["unusual", "below", "at_most", "above", "at_least", "falls", "rises", "moves"]
+RELATIVE: tuple[Test, ...] = ("falls", "rises", "moves")
+AlertUnit = Literal["day", "week", "month"]
 
 
 class Cadence(Stored):
@@ -37,25 +42,27 @@ class Cadence(Stored):
 class Watch(Stored):
     """What an alert looks for in each finished day, week or month."""
 
-    intent: Intent  # one measure and its filters
-    unit: Unit = "day"
-    test: Literal["unusual", "below", "at_most", "above", "at_least", "falls", "rises", "moves"]
-    limit: float = 0  # a value; for the last three tests, a fraction
+    query: Query  # one measure and its filters
+    unit: AlertUnit = "day"
+    test: Test
+    limit: float = 0  # a value; for the relative tests, a fraction
     lag: int = 1  # how many units earlier the period lies that it is set against
 
 
 class Schedule(Stored):
-    """It has one of `question`, `dashboard` and `watch`."""
+    """It has one of `task`, `dashboard` and `watch`, unless its `question` is not read yet."""
 
     asked: str  # its owner's words
     language: Language
     cadence: Cadence
-    question: SavedQuestion | None = None
-    is_windowed: bool = False  # the question names no dates, and covers those since the last run
+    task: SavedTask | None = None
+    question: SavedQuestion | None = None  # as an earlier release saved it; an erasure looks here
+    is_windowed: bool = False  # the task names no dates, and covers those since the last run
     dashboard: int | None = None
     watch: Watch | None = None
     channel: str = ""  # as the policy names it; empty for a direct message
     origin: str = ""  # see `Question.origin`
+    accepts_large_scans: bool = False  # its owner has, and is not there to be asked again
 
     @property
     def kind(self) -> Literal["digest", "alert"]:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from steward.agent.saved.schedule.spec import Schedule
+from steward.agent.saved.sentences import ParserFor, load_schedule, schedule_with_task
 from steward.audit.entry import Entry
 from steward.audit.log import AuditLog
 from steward.core.state import UtcTime, exclusive, metadata
@@ -45,8 +46,8 @@ class SavedSchedule(NamedTuple):
 
 
 class ScheduleStore:
-    def __init__(self, state: sa.Engine, audit: AuditLog) -> None:
-        self._state, self._audit = state, audit
+    def __init__(self, state: sa.Engine, audit: AuditLog, parser_for: ParserFor) -> None:
+        self._state, self._audit, self._parser_for = state, audit, parser_for
 
     def add(self, spec: Schedule, actor: Entry, limit: int) -> SavedSchedule | None:
         """None if the actor has `limit` of them already."""
@@ -68,6 +69,17 @@ class ScheduleStore:
         with self._state.begin() as connection:
             if connection.execute(schedules.delete().filter_by(id=schedule.id)).rowcount:
                 self._record(connection, actor, "stop", schedule)
+
+    def with_task(self, saved: SavedSchedule) -> SavedSchedule:
+        """Reads what an earlier release kept in words into a task, and stores that."""
+        spec = schedule_with_task(self._parser_for, saved.owner, saved.spec)
+        if spec != saved.spec:
+            stored = spec.model_dump_json(exclude_defaults=True)
+            write = schedules.update().filter_by(id=saved.id).values(spec=stored)
+            with self._state.begin() as connection:
+                if connection.execute(write).rowcount:
+                    self._record(connection, Entry("", saved.owner, "system"), "convert", saved)
+        return saved._replace(spec=spec)
 
     def get(self, schedule_id: int) -> SavedSchedule | None:
         return next(iter(self._select(_IN_ORDER.filter_by(id=schedule_id))), None)
@@ -108,8 +120,6 @@ class ScheduleStore:
 
 def _read(connection: sa.Connection, query: sa.Executable) -> list[SavedSchedule]:
     return [
-        SavedSchedule(
-            r.id, r.owner, r.surface, Schedule.model_validate_json(r.spec), r.due_at, r.judged_until
-        )
+        SavedSchedule(r.id, r.owner, r.surface, load_schedule(r.spec), r.due_at, r.judged_until)
         for r in connection.execute(query)
     ]

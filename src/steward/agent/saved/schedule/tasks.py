@@ -6,15 +6,17 @@ from typing import Annotated, ClassVar, Literal
 from pydantic import Field
 from pydantic.json_schema import SkipJsonSchema
 
+from steward.agent.saved.schedule.spec import AlertUnit, Test
 from steward.agent.saved.spec import SavedTask
 from steward.agent.tasks.query import Query
 from steward.agent.tasks.task import Task
 from steward.catalog.entries import Weekday
 
-Test = Literal["unusual", "below", "at_most", "above", "at_least", "falls", "rises", "moves"]
-AlertUnit = Literal["day", "week", "month"]
 Id = Annotated[int, Field(ge=0, le=2**31 - 1)]
 Words = Annotated[str, Field(max_length=1_000)]
+
+
+POST_HERE = "post_here"  # the choice by which a person lets a schedule post in a channel
 
 
 class Scheduled(Task):
@@ -26,6 +28,7 @@ class Scheduled(Task):
     zone: Words | None = None
     here: bool = False
     from_last: SkipJsonSchema[bool] = False  # it is about the answer before, called "this"
+    saved_as: SkipJsonSchema[Id | None] = None  # in an answer's task, so that "stop it" can follow
 
 
 class Digest(Scheduled):
@@ -47,9 +50,9 @@ class Alert(Scheduled):
     """Tells the asker when a finished day, week or month (unit) meets a test, and why.
 
     watch has one measure and any filters. unusual takes no limit. below, at_most, above and
-    at_least take a value. falls, rises and moves take a fraction, by default 0.3, of the unit
-    before; a day is set against the same weekday a week before, unless day_over_day.
-    It goes to the asker alone, unless they asked for it to be posted here.
+    at_least take a value (a percentage is a fraction). falls, rises and moves take a fraction, by
+    default 0.3, of the unit before; a day is set against the same weekday a week before, unless
+    day_over_day. It goes to the asker alone, unless they asked for it to be posted here.
     """
 
     kind: Literal["alert"] = "alert"

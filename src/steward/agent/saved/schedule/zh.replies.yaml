@@ -61,3 +61,24 @@ schedule_per_month: 按月
 schedule_needs_percent: "{name}是百分比，请在阈值后写上 %。"
 schedule_no_percent: 阈值是百分比，但{name}不是。如果指变化幅度，请说“下降……%”或“上升……%”。
 schedule_which_dashboard: 请只写出你自己的一个看板的名称。如果是别人的看板，请先打开它并说“另存为……”。
+schedule_day_over_day: 日环比只用于单日的变化，例如“日环比下降20%”。
+schedule_what: 要发送什么？请给出一个问题，或你的一个看板。
+schedule_bad_zone: 我不认识时区“{zone}”。
+schedule_where: 要发到本频道吗？
+schedule_post_here: 发到这里
+schedule_post_privately: 只发给我
+schedule_not_found: 你没有这个编号的定时报告或提醒。
+schedule_unread: "{name}保存的是我现在无法理解的文字。如需替换，请先停止它，再重新设置。"
+schedule_its_question: 它的问题
+
+reading_digest: 定时报告，{when}：{what}
+reading_alert: 提醒，{when}：{what}
+reading_here: 发到这里
+reading_list_schedules: 定时报告和提醒列表
+reading_run_schedule: 定时报告或提醒{number}
+reading_stop_schedules: 停止{what}
+reading_every_schedule: 所有{what}
+reading_schedule: 定时报告或提醒
+reading_only_digest: 定时报告
+reading_only_alert: 提醒
+reading_containing: 设置时提到“{words}”

@@ -4,11 +4,12 @@ from collections.abc import Iterable
 
 from fastapi import APIRouter, Response
 
-from steward.agent.saved.dashboard.browse import list_dashboards, open_dashboard
 from steward.agent.saved.dashboard.charts import tile_chart
-from steward.agent.saved.dashboard.panels import Panel
+from steward.agent.saved.dashboard.tasks import ListDashboards
+from steward.agent.saved.dashboard.view import Panel
 from steward.bot.console.everyone.asking import asking, grid_of, record
 from steward.bot.console.gates import Everyone
+from steward.bot.service.dashboards import open_dashboard
 
 router = APIRouter(prefix="/dashboards")
 
@@ -19,7 +20,7 @@ VALUES_OFFERED = 100
 @router.get("")
 def dashboards(visit: Everyone) -> Response:
     with asking(visit, "") as question:
-        answer = list_dashboards(visit.project.analyst, question)
+        answer = visit.project.analyst.run(question, ListDashboards())
     found = answer.analysis or {"own": [], "others": []}
     problem = "" if answer.analysis else answer.text
     return visit.page("everyone/dashboards.html", found=found, error=problem)
@@ -29,9 +30,8 @@ def dashboards(visit: Everyone) -> Response:
 def dashboard(
     visit: Everyone, name: str, period: str = "", only: str = "", save: bool = False
 ) -> Response:
-    settings = [words for words in (period.strip(), only.strip() and f"only {only}") if words]
     with asking(visit, name + period + only) as question:
-        answer, page = open_dashboard(visit.project.analyst, question, name, settings)
+        answer, page = open_dashboard(visit.project.analyst, question, name, period, only)
     if page and save:
         file = page.file()
         record(visit, "export", "file", answer)

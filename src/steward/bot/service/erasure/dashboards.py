@@ -5,10 +5,17 @@ from typing import Any
 import sqlalchemy as sa
 
 from steward.agent.parse.segments import QUOTES
-from steward.agent.saved.dashboard.origins import TracedDashboard, with_origins
-from steward.agent.saved.dashboard.spec import Dashboard, Tile, key_of
+from steward.agent.saved.dashboard.spec import (
+    Dashboard,
+    Tile,
+    TracedDashboard,
+    key_of,
+    with_origins,
+)
 from steward.agent.saved.dashboard.store import dashboards
+from steward.agent.saved.sentences import load_dashboard
 from steward.agent.tasks.intent import Filter
+from steward.agent.tasks.task import parts_of
 from steward.bot.service.erasure.plan import Plan, Trail
 from steward.bot.service.erasure.shared import Shared
 from steward.bot.service.erasure.target import ERASED, Target, has_phrase, normalized
@@ -20,7 +27,7 @@ def find_dashboards(project: Project, plan: Plan, trail: Trail, shared: Shared) 
     with project.state.connect() as connection:
         rows = connection.execute(sa.select(dashboards).order_by(dashboards.c.id)).all()
     for row in rows:
-        spec = Dashboard.model_validate_json(row.spec)
+        spec = load_dashboard(row.spec).without_origins()
         rest = _remainder(plan.target, trail, row, spec)
         if rest == spec:
             kept_names.add(spec.name)
@@ -59,7 +66,7 @@ def _without_erased_changes(
     target: Target, trail: Trail, row: sa.Row[Any], spec: Dashboard
 ) -> Dashboard:
     """A part whose origin is not known is judged by the words of the erased changes."""
-    origins = TracedDashboard.model_validate_json(row.spec).origins
+    origins = load_dashboard(row.spec).origins
     changes = trail.dashboard_changes.get(row.id, [])
 
     def goes(part: object, origin: str, words: list[str]) -> bool:
@@ -87,21 +94,22 @@ def _without_erased_changes(
     is_given = any(normalized(c).strip(QUOTES).endswith(normalized(spec.name)) for c in changes)
     name_words = [spec.name] if is_given else []
     loses_name = is_made_from_erased([spec.name]) or goes(spec.name, origins.name, name_words)
+    if goes(spec.period_words, origins.period, [spec.period_words]):
+        spec = spec.changed(period=None, period_words="")
     return spec.changed(
         name=f"{ERASED} {row.id}" if loses_name else spec.name,
-        period="" if goes(spec.period, origins.period, [spec.period]) else spec.period,
         tiles=tiles,
         filters=filters,
     )
 
 
 def _keep_remainder(plan: Plan, row: sa.Row[Any], spec: Dashboard, rest: Dashboard) -> None:
-    traced = TracedDashboard.of(rest, TracedDashboard.model_validate_json(row.spec), "")
+    traced = TracedDashboard.of(rest, load_dashboard(row.spec), "")
     stored = traced.model_dump_json(exclude_defaults=True)
     plan.update(dashboards.c.id, [row.id], name_key=key_of(rest.name), spec=stored)
     lost = [f"tile {n}" for n, tile in enumerate(spec.tiles, 1) if tile not in rest.tiles]
     settings = ["a filter" for condition in spec.filters if condition not in rest.filters]
-    if rest.period != spec.period:
+    if (rest.period, rest.period_words) != (spec.period, spec.period_words):
         settings.append("its period")
     if rest.name != spec.name:
         settings.append("its name")
@@ -113,10 +121,9 @@ def _keep_remainder(plan: Plan, row: sa.Row[Any], spec: Dashboard, rest: Dashboa
 
 
 def _words_of_tile(tile: Tile) -> list[str]:
-    if tile.question:
+    if tile.question and tile.question.messages:
         return list(tile.question.messages)
-    conditions = tile.intent.filters if tile.intent else ()
-    return [value for condition in conditions for value in _values(condition)]
+    return [value for condition in parts_of(tile, Filter) for value in _values(condition)]
 
 
 def _values(condition: Filter) -> list[str]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
-from steward.agent.saved.replay import MADE_FROM
+from steward.agent.saved.spec import MADE_FROM
 from steward.audit.log import AuditLog
 from steward.audit.rows import PERSONAL, Record, record_of
 from steward.audit.search import Filter, pages

@@ -4,7 +4,7 @@ from steward.agent.memory.lessons import Memory
 from steward.agent.memory.store import MemoryStore, memories
 from steward.agent.saved.recipe.spec import SLOT, Recipe
 from steward.agent.saved.recipe.store import RecipeStore, recipes
-from steward.agent.saved.schedule.store import ScheduleStore, schedules
+from steward.agent.saved.schedule.store import schedules
 from steward.bot.service.erasure.dashboards import find_dashboards
 from steward.bot.service.erasure.plan import Plan, Trail
 from steward.bot.service.erasure.shared import Shared
@@ -106,9 +106,9 @@ def _questions_of(recipe: Recipe) -> list[str]:
 
 def _find_schedules(project: Project, plan: Plan, trail: Trail) -> None:
     target, erased = plan.target, []
-    for schedule in ScheduleStore(project.state, project.audit).every():
+    for schedule in project.analyst.stores.schedules.every():
         spec = schedule.spec
-        words = [spec.asked, spec.question, spec.watch]
+        words = [spec.asked, spec.question, spec.task, spec.watch]
         messages = spec.question.messages if spec.question else ()
         is_on_trail = target.is_in(words) and (
             schedule.id in trail.saved["schedule"]

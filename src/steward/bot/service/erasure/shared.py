@@ -89,10 +89,11 @@ def prompts_of(answer: Answer) -> list[object]:
 
 
 def _own_dashboard(answer: Answer) -> int | None:
-    """Only its owner's thread holds a dashboard's id."""
-    if (answer.analysis or {}).get("kind") != "dashboard":
+    """Only its owner's answer holds a dashboard's id. Earlier releases had it in the context."""
+    analysis = answer.analysis or {}
+    if analysis.get("kind") != "dashboard":
         return None
-    own_id: int | None = (answer.context or {}).get("state", {}).get("id")
+    own_id: int | None = analysis.get("id") or (answer.context or {}).get("state", {}).get("id")
     return own_id
 
 

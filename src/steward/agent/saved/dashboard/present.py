@@ -2,31 +2,26 @@
 
 from collections.abc import Iterable
 
-from steward.agent.analyses.inquiry import Inquiry
+from pydantic import TypeAdapter
+
 from steward.agent.saved.dashboard.charts import overview_chart
 from steward.agent.saved.dashboard.page import Page
-from steward.agent.saved.dashboard.panels import Panel
-from steward.agent.saved.dashboard.view import View
-from steward.agent.saved.dashboard.visible import cite_name
+from steward.agent.saved.dashboard.view import Panel, View
 from steward.agent.tasks.answer import Answer
-from steward.agent.tasks.intent import Period
 from steward.agent.wording.wording import Wording
 
+PAGE = TypeAdapter(Page)
 _MAIN_TABLE_FROM = ("analysis", "breakdown", "kpi", "trend")
 
 
-def dashboard_answer(inquiry: Inquiry, view: View, opening: str = "") -> Answer:
-    queries, panels = inquiry.queries, list(view.panels.values())
-    wording = queries.wording
-    if view.spec.name not in inquiry.text:
-        cite_name(inquiry, view.spec.name)
-    if lead := next((p.tile.intent for p in panels if p.tile.intent and not p.exceptions), None):
-        filters = (*lead.filters, *view.setting.filters)
-        inquiry.intent = lead.model_copy(update={"filters": filters, "period": view.setting.period})
-    period = view.setting.period or Period()
-    page = page_of(wording, view)
+def dashboard_answer(
+    wording: Wording, view: View, own_id: int | None, opening: str, unread: list[str]
+) -> Answer:
+    """Returns the answer in chat. `unread` tells the owner of tiles that need replacing."""
+    panels = list(view.panels.values())
+    page = _page_of(wording, view, unread)
     wording.notices[:0] = page.warnings
-    wording.notices += [note for panel in panels for note in panel.catalog_rules]
+    wording.notices += [note for panel in panels for note in panel.notices]
     heading = wording.say(
         "dashboard_heading", name=view.spec.name, setting=wording.say("pause").join(page.setting)
     )
@@ -40,8 +35,9 @@ def dashboard_answer(inquiry: Inquiry, view: View, opening: str = "") -> Answer:
         files=(page.file(),),
         analysis={
             "kind": "dashboard",
+            "id": own_id,  # only its owner is told
             "name": view.spec.name,
-            "period": period.model_dump(mode="json", include={"start", "end"}),
+            "period": view.dates.model_dump(mode="json", include={"start", "end"}),
             "tiles": [
                 {
                     "number": number,
@@ -58,16 +54,26 @@ def dashboard_answer(inquiry: Inquiry, view: View, opening: str = "") -> Answer:
     )
 
 
-def page_of(wording: Wording, view: View) -> Page:
+def page_answer(wording: Wording, view: View, unread: list[str]) -> Answer:
+    """Returns the answer for a surface that lays the tiles out itself. `PAGE` reads its page."""
+    page = PAGE.dump_python(_page_of(wording, view, unread), mode="json")
+    evidence = tuple(each for panel in view.panels.values() for each in panel.evidence)
+    analysis = {"kind": "dashboard_page", "page": page}
+    return wording.answer(view.spec.name, evidence=evidence, analysis=analysis)
+
+
+def _page_of(wording: Wording, view: View, unread: list[str]) -> Page:
     panels = view.panels.values()
     setting = _distinct(
         [
-            wording.period(view.setting.period or Period()),
-            *map(wording.filter, view.setting.filters),
+            wording.period(view.dates),
+            *map(wording.filter, view.spec.filters),
             *(panel.scope for panel in panels),
         ]
     )
-    warnings = [wording.say("dashboard_left_out", count=view.left_out)] if view.left_out else []
+    warnings = list(unread)
+    if count := view.left_out - len(unread):
+        warnings.append(wording.say("dashboard_left_out", count=count))
     warnings = _distinct([*warnings, *(line for panel in panels for line in panel.warnings)])
     return Page(wording.language, view.spec.name, setting, warnings, view.panels)
 

@@ -1,0 +1,320 @@
+"""Reads a message about a dashboard into its task."""
+
+from typing import NamedTuple
+
+from steward.agent.analyses.runner import Runner
+from steward.agent.language import ATOM
+from steward.agent.parse.cues import Cues
+from steward.agent.parse.message import Cue, Message
+from steward.agent.parse.segments import QUOTES
+from steward.agent.queries.dates import dates_of
+from steward.agent.saved.dashboard.finding import Finder
+from steward.agent.saved.dashboard.layout import grain_for, key_metrics
+from steward.agent.saved.dashboard.spec import MAX_NAME_LENGTH, Dashboard, Tile, key_of
+from steward.agent.saved.dashboard.subject import (
+    read_question,
+    read_subject,
+    short_name,
+    split_questions,
+)
+from steward.agent.saved.dashboard.tasks import (
+    ChangeDashboard,
+    DeleteDashboard,
+    ListDashboards,
+    MakeDashboard,
+    ShowDashboard,
+)
+from steward.agent.saved.dashboard.view import DEFAULT_PERIOD
+from steward.agent.saved.dashboard.visible import visible_filters
+from steward.agent.saved.reading import find_even_if_named, is_only, is_this, with_all_time
+from steward.agent.saved.spec import last_subject
+from steward.agent.tasks.asking import AskBack, NotUnderstood
+from steward.agent.tasks.intent import Filter, Measure, Unit
+from steward.agent.tasks.period_specs import PeriodSpec
+from steward.agent.tasks.query import Query
+from steward.agent.tasks.task import Last, Task
+from steward.agent.tasks.thread import Context
+from steward.agent.wording.wording import Wording
+from steward.catalog.words import WORD
+
+CUES = Cues(__file__)
+MAX_NAME_WORDS = 4  # of a name that no dashboard has; more are a sentence
+
+
+class Setting(NamedTuple):
+    period: PeriodSpec | None
+    filters: tuple[Filter, ...]
+
+
+class DashboardReader:
+    def __init__(self, finder: Finder, analyses: Runner, last: Last, before: Context) -> None:
+        self._finder, self._analyses, self._last, self._before = finder, analyses, last, before
+
+    def read(self, message: Message) -> Task | None:
+        if is_only(message, CUES["list"], after=CUES["list_verb"]):
+            return ListDashboards()
+        noun = find_even_if_named(message, CUES["dashboard"])
+        if noun is None:
+            return (
+                self._command(message, "", is_mentioned=False) if self._finder.in_thread else None
+            )
+        if task := self._make(message, noun):
+            return task
+        # In "rename it to Desk dashboard", the word belongs to the new name.
+        naming = message.find(CUES["rename"] | CUES["save_as"], "start")
+        if self._finder.in_thread and naming and naming.text.endswith(("to", "as", "it", "为")):
+            return self._command(message, "", is_mentioned=False)
+        is_data = message.find(CUES["dashboard"]) is None  # the catalog has that name too
+        name = take_reference(self._finder, message, noun)
+        if is_data and not name:
+            return None
+        if task := self._command(message.copy(), name, is_mentioned=True):
+            return task
+        if not name and (task := _of_unknown_name(message, noun)):
+            return task
+        key = "dashboard_unclear" if name else "dashboard_not_understood"
+        raise NotUnderstood(message.wording.say(key))
+
+    def _make(self, whole: Message, noun: Cue) -> MakeDashboard | None:
+        head, tail = whole.part(end=noun.start), whole.part(noun.end)
+        is_ordered = bool(head.take(CUES["make"], "start") or head.take(CUES["into"], "end"))
+        if is_ordered:
+            head.take(CUES["turn"], "start")
+        else:
+            head.take(CUES["give"], "start")
+        is_new = head.take(CUES["a_new"], "start")
+        has_subject = tail.take(CUES["about"], "start")
+        if not (is_ordered or is_new or (has_subject and not head.written())):
+            return None
+        head.take(CUES["topic_opening"], "start")
+        message = whole.copy()
+        for start, end in _gaps(whole, head, tail):
+            message.remove(start, end)
+        name = _take_new_name(message, noun.end)
+        if not is_this(message):
+            task = read_subject(self._analyses, message)
+            return task.model_copy(update={"name": name, "topic": short_name(head) or task.topic})
+        subject = last_subject(whole.wording, self._last)
+        words = self._before.logged.split("; ")[0]
+        if not words or words.startswith("{"):  # it was given as a task
+            words = self._analyses.describe(subject)
+        topic = short_name(Message(whole.parser, words))
+        return MakeDashboard(name=name, tiles=(subject,), topic=topic, from_last=True)
+
+    def _command(self, message: Message, name: str, *, is_mentioned: bool) -> Task | None:
+        """Reads a message from which the dashboard's name has been taken, if it had one."""
+        if is_mentioned and message.is_spent:
+            return ShowDashboard(name=name)
+        if is_only(message, CUES["refresh"] | (CUES["show"] if is_mentioned else frozenset())):
+            return ShowDashboard(name=name)
+        if is_only(message, CUES["delete" if is_mentioned else "delete_it"]):
+            return DeleteDashboard(name=name)
+        if is_only(message, CUES["clear_filters"]):
+            return ChangeDashboard(name=name, clear_filters=True)
+        for change in ("rename", "save_as"):
+            cue = message.find(CUES[change], "start")
+            if cue and (new_name := _name_in(message.part(cue.end))):
+                return ChangeDashboard.model_validate({"name": name, change: new_name})
+        found = self._finder.find(ShowDashboard(name=name))
+        if found is None:
+            return None
+        if is_only(message, CUES["copy"]):
+            return ChangeDashboard(name=name, save_as=found.spec.name)
+        return self._edit(message, name, found.spec, is_mentioned)
+
+    def _edit(
+        self, message: Message, name: str, spec: Dashboard, is_mentioned: bool
+    ) -> Task | None:
+        wording = message.wording
+        tasks = (tile.task for tile in spec.tiles if self._finder.is_visible(tile.task))
+        measured = (task.measures[:1] for task in tasks if isinstance(task, Query))
+        lead = next(filter(None, measured), None) or key_metrics(wording)[:1]
+        if _take_verb(message, "add"):
+            if is_this(message):
+                subject = last_subject(wording, self._last)
+                return ChangeDashboard(name=name, add=(subject,), from_last=True)
+            parts = split_questions(self._analyses, message)
+            tiles = tuple(self._tile(part.message, spec, lead) for part in parts)
+            return ChangeDashboard(name=name, add=tiles) if tiles else None
+        if _take_verb(message, "remove"):
+            if is_mentioned and not name and not _numbers(message.copy()):
+                return None  # "remove the sales dashboard", where there is none
+            numbers = _numbers(message.copy()) or self._described(message, spec, lead)
+            return ChangeDashboard(name=name, remove=numbers)
+        if message.take(CUES["narrow"], "start"):
+            return _narrowing(message, name, spec, lead)
+        try:
+            if not is_mentioned:
+                return _narrowing(message, name, spec, lead)
+            if not name and self._finder.in_thread is None:
+                return None
+            message.take(CUES["show"], "start")
+            return ShowDashboard(name=name, **read_setting(message, lead)._asdict())
+        except AskBack as back:
+            if back.key:
+                raise
+            return None
+
+    def _tile(self, message: Message, spec: Dashboard, lead: tuple[Measure, ...]) -> Task:
+        if not message.take(CUES["tile_for"], "start"):
+            message.take(CUES["tile"], "end")
+        is_trend = message.tokens().words("trend") and not message.tokens().of_kind("grain")
+        task = read_question(self._analyses, message, lead)
+        if is_trend and isinstance(task, Query) and task.period is None:
+            return task.model_copy(update={"grain": _trend_grain(message.wording, spec)})
+        return task
+
+    def _described(
+        self, message: Message, spec: Dashboard, lead: tuple[Measure, ...]
+    ) -> tuple[int, ...]:
+        """Returns the numbers of the tiles with all that the words name. Asks if several fit."""
+        wording, wanted = message.wording, self._tile(message, spec, lead)
+        fits = tuple(
+            number
+            for number, tile in enumerate(spec.tiles, 1)
+            if self._finder.is_visible(tile.task) and _has(wording, spec, tile, wanted)
+        )
+        if not fits:
+            raise AskBack(wording.say("dashboard_no_such_tile"))
+        options = {wording.say("dashboard_all_of_them"): fits} if len(fits) > 1 else {}
+        options |= {wording.say("dashboard_tile", number=number): (number,) for number in fits}
+        return wording.choices.pick("tile", wording.say("dashboard_which_tile"), options)
+
+
+def take_reference(finder: Finder, message: Message, noun: Cue) -> str:
+    """Takes out words such as "to the Desk dashboard". Returns the name, if they have a known one.
+
+    A name may hold any words, so it is looked up, and the longest that exists wins.
+    """
+    text, reach = message.text, MAX_NAME_LENGTH + 2
+    called = message.part(noun.end).find(CUES["called"], "start")
+    after = called.end if called else noun.end
+    spans: dict[str, tuple[int, int]] = {}
+    for word in WORD.finditer(text):
+        if 0 < noun.start - word.start() <= reach:
+            spans.setdefault(key_of(text[word.start() : noun.start]), (word.start(), noun.end))
+        elif 0 < word.end() - after <= reach:
+            spans.setdefault(key_of(text[after : word.end()]), (noun.start, word.end()))
+    names = [saved.spec.name for saved in finder.named(spans)]
+    name = max(names, key=lambda each: len(key_of(each)), default="")
+    start, end = spans[key_of(name)] if name else (noun.start, noun.end)
+    message.remove(start, end)
+    for cues in ("determiner", "link"):
+        if cue := message.part(end=start).find(CUES[cues], "end"):
+            message.remove(cue.start, cue.end)
+    if (cue := message.part(end).find(CUES["inside"], "start")) and cue.start == end:
+        is_date = any(token.start == end for token in message.tokens().of_kind("date"))
+        message.remove(end, end if is_date else cue.end)
+    return name
+
+
+def read_setting(
+    message: Message, lead: tuple[Measure, ...], filters: tuple[Filter, ...] = ()
+) -> Setting:
+    """Reads a period, filters or both, as a follow-up to a question with these parts."""
+    before = Query(measures=lead, filters=filters)
+    query, is_edit = message.query(before)
+    query = with_all_time(message, query)
+    rest = query.model_copy(update={"filters": filters, "period": None})
+    if not is_edit or rest != before or query == before:
+        raise NotUnderstood(message.wording.say("dashboard_not_a_setting"))
+    return Setting(query.period, query.filters)
+
+
+def _narrowing(message: Message, name: str, spec: Dashboard, lead: tuple[Measure, ...]) -> Task:
+    rest = message.copy()
+    # A period alone leaves the filters as they are, even those that the asker no longer sees.
+    if (period := rest.take_period()) and rest.is_spent:
+        return ChangeDashboard(name=name, period=period)
+    before = visible_filters(message.parser, spec.filters)
+    period, filters = read_setting(message, lead, before)
+    return ChangeDashboard(name=name, period=period, filters=filters, clear_filters=bool(before))
+
+
+def _of_unknown_name(message: Message, noun: Cue) -> Task | None:
+    """Reads "open the … dashboard" where none has that name, so that the reply lists them."""
+    head = message.part(end=noun.start)
+    is_deletion = head.take(CUES["delete"], "start")
+    if not (is_deletion or head.take(CUES["show"], "start")):
+        return None
+    head.take(CUES["determiner"], "start")
+    name = head.written()
+    if not (name and len(name.split()) <= MAX_NAME_WORDS and message.part(noun.end).is_spent):
+        return None
+    return DeleteDashboard(name=name) if is_deletion else ShowDashboard(name=name)
+
+
+def _gaps(whole: Message, *parts: Message) -> list[tuple[int, int]]:
+    """Returns where the words of the message stand that none of these parts has."""
+    atoms = (atom.span() for atom in ATOM.finditer(whole.text))
+    return [span for span in atoms if not any(part.part(*span).written() for part in parts)]
+
+
+def _take_new_name(message: Message, after: int) -> str:
+    """Takes out "called …", which ends at a closing quote, a sign, or "with" or the like."""
+    cue = message.part(after).find(CUES["called"])
+    if cue is None:
+        return ""
+    text = message.text
+    start = len(text) - len(text[cue.end :].lstrip(": "))
+    if text[start : start + 1] in ('"', "“"):
+        ends = [at + 1 for at in range(start + 1, len(text)) if text[at] in '"”']
+    else:
+        ends = [at for at in range(start, len(text)) if text[at] in ",:"]
+        if follower := message.part(start + 1).find(CUES["name_end"]):
+            ends.append(follower.start)
+    end = min(ends, default=len(text))
+    message.remove(cue.start, end)
+    for side, cues in ((message.part(end=cue.start), "and"), (message.part(end), "about")):
+        while link := side.take(CUES[cues], "end" if cues == "and" else "start"):
+            message.remove(link.start, link.end)
+    return text[start:end].strip(QUOTES + " ?!。").removesuffix(".")
+
+
+def _name_in(message: Message) -> str:
+    """Returns a new name as it was typed, without a last word "dashboard"."""
+    whole = message.written()
+    message.take(CUES["dashboard"], "end")
+    return (message.written() or whole).strip(QUOTES)
+
+
+def _take_verb(message: Message, verb: str) -> bool:
+    """Takes out "add …" or "remove …". In Chinese the verb may come last."""
+    if message.take(CUES[verb], "start"):
+        message.take(CUES[f"after_{verb}"], "end")
+        return True
+    if message.find(CUES["object"], "start") and message.take(CUES[f"{verb}_last"], "end"):
+        message.take(CUES["object"], "start")
+        return True
+    return False
+
+
+def _numbers(message: Message) -> tuple[int, ...]:
+    """Reads "tiles 2, 3 and 5". Returns nothing for anything else."""
+    while message.take(CUES["numbering"] | CUES["tile"] | CUES["and"]):
+        pass
+    numbers = []
+    for token in message.tokens():
+        if token.number and isinstance(token.number.value, int) and not token.number.percent:
+            numbers.append(token.number.value)
+            message.remove(token.start, token.end)
+    return tuple(dict.fromkeys(numbers)) if message.is_spent else ()
+
+
+def _trend_grain(wording: Wording, spec: Dashboard) -> Unit:
+    return grain_for(dates_of(wording, spec.period or DEFAULT_PERIOD))
+
+
+def _has(wording: Wording, spec: Dashboard, tile: Tile, wanted: Task) -> bool:
+    own = tile.task
+    if not (isinstance(own, Query) and isinstance(wanted, Query)):
+        return own is not None and own.model_copy(update={"choices": {}}) == wanted
+    if tile.is_trend:
+        own = own.model_copy(update={"grain": _trend_grain(wording, spec)})
+    named = wanted.to_json().keys() - {"measures", "filters", "groups"}
+    return (
+        set(wanted.measures) <= set(own.measures)
+        and set(wanted.filters) <= set(own.filters)
+        and all(any(wording.definitions.same(a, b) for b in own.groups) for a in wanted.groups)
+        and all(getattr(wanted, part) == getattr(own, part) for part in named)
+    )
