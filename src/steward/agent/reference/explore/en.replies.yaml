@@ -19,3 +19,6 @@ explore_recipes: "Saved recipes: {names}."
 explore_areas: "For one area, ask “what can I ask about …?”: {names}."
 help_metrics: "You can ask about {metrics}."
 which_of_many: "Many tables may fit those words. Do you mean {table}? If not, name the table with its schema."
+explore_reading_tables: the tables
+explore_reading_questions: what you can ask
+explore_reading_on: "{name} on “{topic}”"

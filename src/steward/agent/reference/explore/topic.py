@@ -1,6 +1,5 @@
 """What the catalog has on a topic, for one person."""
 
-import re
 from collections import defaultdict
 
 from steward.agent.parse.parser import Parser
@@ -11,17 +10,14 @@ from steward.catalog.search import Item
 MAX_TABLES = 5
 MOST_WORDS = 0.5  # of the topic, for a match by words
 CLOSE_MEANING = 0.27  # the cosine, for a match with none of them; a word is far from any table
-_PADDING = re.compile(
-    r"^(?:(?:the|our|any|some) )?(?:(?:data|info|information|details) (?:about|on|for|of) )?"
-    r"|(?: (?:data|info|information|in it))$|(?:相关)?的?(?:数据|信息)[吗呢]?$|[吗呢]$",
-    re.IGNORECASE,
-)
 
 
 class Topic:
-    def __init__(self, parser: Parser, written: str) -> None:
+    """The closest tables, and for each the columns, metrics or values that match."""
+
+    def __init__(self, parser: Parser, text: str) -> None:
         queries, view = parser.queries, parser.queries.view
-        self.text = _PADDING.sub("", written).strip(" \"'“”‘’") or written
+        self.text = text
         query = queries.protected(self.text)
         found = view.finder.matching(query, 2 * MAX_TABLES)
         by_words = [match for match in found if match.coverage >= MOST_WORDS]
@@ -37,8 +33,7 @@ class Topic:
             for table in dict.fromkeys(view.tables_of(measure.metric)):
                 self.behind[table].append(measure)
         self.holding: dict[str, list[str]] = defaultdict(list)
-        tokens = parser.tokens(self.text, search=False)
-        for value in tokens[0].values if len(tokens) == 1 else ():
+        for value in (value for token in parser.segmenter(text).whole() for value in token.values):
             if column := queries.definitions.dimension(value.field).column:
                 self.holding[column.table].append(column.column)
         names = [*self.behind, *self.columns, *self.holding]

@@ -19,3 +19,6 @@ explore_recipes: 已保存的配方：{names}。
 explore_areas: 想了解某个领域，可以问“关于……我能问什么？”：{names}。
 help_metrics: 你可以询问{metrics}。
 which_of_many: 可能有很多表符合这些词。你指的是 {table} 吗？如果不是，请连同模式名写出表名。
+explore_reading_tables: 数据表
+explore_reading_questions: 可以问的问题
+explore_reading_on: "关于“{topic}”的{name}"

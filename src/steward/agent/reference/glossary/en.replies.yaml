@@ -13,3 +13,13 @@ ingredient_line: "From {day} (version {version}): {text}"
 ingredient_hidden: "a definition that you may not see"
 ingredient_corrected: "With the corrections that apply to you: {name}."
 glossary_no_owner: "the catalog names no owner."
+glossary_nothing: "The catalog that you can see has nothing for {asked}."
+glossary_reading_meaning: the meaning of {name}
+glossary_reading_owner: the owner of {name}
+glossary_reading_lineage: the lineage of {name}
+glossary_reading_history: the history of the definition of {name}
+glossary_reading_table: the table {name}
+glossary_reading_column: the column {name}
+glossary_reading_metric: the metric {name}
+cookbook_reading: the cookbook on “{name}”
+cookbook_all: the list of cookbooks

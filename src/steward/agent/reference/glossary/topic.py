@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 from steward.agent.queries.queries import Queries
-from steward.agent.scope.scope import Scope
 from steward.catalog.model import Column, Definition, Metric, Table
 from steward.catalog.terms import Fit
 from steward.catalog.words import identifier_key
@@ -18,12 +17,9 @@ class Topic(NamedTuple):
     columns: list[tuple[Table, Column]]
 
 
-def names_data(scope: Scope, *words: str) -> bool:
-    """Whether a table, column or metric goes by one of Steward's own words."""
-    return bool(scope.view.terms([identifier_key(word) for word in words]))
-
-
-def topic_of(queries: Queries, key: str) -> Topic | None:
+def topic_of(queries: Queries, name: str) -> Topic:
+    """Returns what goes by that name, and cites it. All four lists are empty if nothing does."""
+    key = identifier_key(name)
     told, catalog = queries.catalog_rules.disclosure, queries.access.catalog
     named = (e for e in catalog.glossary if key in map(identifier_key, (e.name, *e.synonyms)))
     words = key.split()
@@ -43,16 +39,15 @@ def topic_of(queries: Queries, key: str) -> Topic | None:
         d.column for d in map(queries.view.dimension, of_kind("dimension")) if d and d.column
     )
     columns = []
-    for owner, name in list(dict.fromkeys(places))[:MAX_OF_A_KIND]:
-        if (table := catalog.table(owner)) and (column := table.column(name)):
-            queries.wording.cite(owner, [name])
+    for owner, column_name in list(dict.fromkeys(places))[:MAX_OF_A_KIND]:
+        if (table := catalog.table(owner)) and (column := table.column(column_name)):
+            queries.wording.cite(owner, [column_name])
             columns.append((table, told.column(table, column)))
-    for name in of_kind("table"):
-        queries.wording.cite(name)
-    topic = Topic(
+    for table_name in of_kind("table"):
+        queries.wording.cite(table_name)
+    return Topic(
         list(filter(None, map(told.definition, named))),
         list(filter(None, map(told.metric, of_kind("metric")))),
         list(filter(None, map(told.table, of_kind("table")))),
         columns,
     )
-    return topic if any(topic) else None

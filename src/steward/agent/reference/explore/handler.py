@@ -1,58 +1,120 @@
-"""Answers from the catalog alone: no model is called, and no figure is given."""
+"""Answers where data is and what can be asked, from the catalog alone. It gives no figure."""
 
 from collections.abc import Iterator
+from typing import ClassVar, Literal
 
-from steward.agent.analyses.inquiry import Inquiry
 from steward.agent.llm.briefing.known import Known, recipes_like
 from steward.agent.memory.recall import Recall
+from steward.agent.parse.cues import Cues
+from steward.agent.parse.message import Message
+from steward.agent.parse.parser import Parser
 from steward.agent.present.overview import help_answer, overview_of
 from steward.agent.queries.queries import Queries
 from steward.agent.reference.explore.topic import Topic
+from steward.agent.reference.frames import Words, topic_in, without
+from steward.agent.saved.recipe.store import RecipeStore
 from steward.agent.scope.known import fields_of
 from steward.agent.tasks.answer import Answer
 from steward.agent.tasks.asking import MAX_OPTIONS, AskBack, NotUnderstood
 from steward.agent.tasks.intent import Field, Measure
+from steward.agent.tasks.task import Last, Task
 from steward.agent.wording.wording import Wording
 from steward.catalog.model import Cookbook, Table
 from steward.catalog.search.text import says
 
+CUES = Cues(__file__)
 MAX_LISTED = 30
 MAX_NAMED = 8
 LONGEST_ABOUT = 200
 
 
-def answer(inquiry: Inquiry, request: str, parts: dict[str, str]) -> Answer | None:
-    queries = inquiry.queries
-    if request == "help":
-        inquiry.intent = inquiry.last
-        return help_answer(queries)
-    if _is_about_rows(inquiry):
-        return None
-    inquiry.intent = inquiry.last
-    if request == "list":
-        return _listed(queries)
-    topic = Topic(inquiry.parser, parts["topic"])
-    if not queries.view.finder.was_semantic:
-        queries.wording.note("keywords_only")
-    return _to_ask(inquiry, topic) if request in ("ask", "have") else _where(queries.wording, topic)
+class Help(Task):
+    """Tells the asker which metrics and dimensions they can ask about, with example questions."""
+
+    is_command: ClassVar[bool] = True  # so that a follow-up still edits the question before it
+
+    kind: Literal["help"] = "help"
 
 
-def _is_about_rows(inquiry: Inquiry) -> bool:
-    """A restaurant has tables too: “which table has the most covers?”"""
-    parser = inquiry.parser
-    tokens = parser.tokens(inquiry.text, search=False)
-    if any(token.text.lower().rstrip("s") in ("table", "view") and token.terms for token in tokens):
-        try:
-            parser.intent(inquiry.text)
-        except NotUnderstood:
-            return bool(tokens.words("high", "low"))
-        except AskBack:
-            pass
-        return bool(tokens.words("high", "low") or tokens.of_kind("number", "date"))
-    return False
+class FindData(Task):
+    """Finds the tables that hold data on a topic, or the metrics and questions on it.
+
+    topic is a few search words. With none, it lists the tables.
+    """
+
+    is_command: ClassVar[bool] = True
+
+    kind: Literal["find_data"] = "find_data"
+    topic: Words = ""
+    show: Literal["tables", "questions"] = "tables"
 
 
-def _listed(queries: Queries) -> Answer:
+class Explore:
+    task_types = (Help, FindData)
+
+    def __init__(self, parser: Parser, recall: Recall, recipes: RecipeStore) -> None:
+        self._parser, self._recall, self._recipes = parser, recall, recipes
+
+    def read(self, message: Message, last: Last) -> Help | FindData | None:
+        if topic_in(message.text, CUES["help"]) is not None:
+            return Help()
+        if topic_in(message.text, CUES["all_tables"]) is not None:
+            task = FindData()
+        elif topic := topic_in(message.text, CUES["tables"]):
+            task = FindData(topic=without(topic, CUES["padding"]))
+        elif topic := topic_in(message.text, CUES["questions"]):
+            task = FindData(topic=without(topic, CUES["padding"]), show="questions")
+        else:
+            return None
+        return None if _is_about_rows(message) else task
+
+    def describe(self, task: Help | FindData, wording: Wording) -> str:
+        if isinstance(task, Help):
+            return wording.say("explore_reading_questions")
+        name = wording.say(f"explore_reading_{task.show}")
+        return (
+            wording.say("explore_reading_on", name=name, topic=task.topic) if task.topic else name
+        )
+
+    def answer(self, task: Help | FindData, queries: Queries) -> Answer:
+        if isinstance(task, Help):
+            return help_answer(queries)
+        if not task.topic:
+            return _all_tables(queries) if task.show == "tables" else help_answer(queries)
+        topic = Topic(self._parser, task.topic)
+        if not queries.view.finder.was_semantic:
+            queries.wording.note("keywords_only")
+        if task.show == "tables":
+            return _tables_on(queries.wording, topic)
+        recipes = [recipe.name for recipe in recipes_like(self._parser, topic.text, self._recipes)]
+        return _questions_on(queries, topic, recipes, list(self._confirmed(queries, topic)))
+
+    def _confirmed(self, queries: Queries, topic: Topic) -> Iterator[str]:
+        """Yields the questions on the topic whose answers someone has confirmed."""
+        for memory in Known(queries, topic.text, self._recall.for_model()).alike:
+            queries.wording.cite_all(memory.lesson.sources)
+            yield memory.lesson.phrase
+
+
+def _is_about_rows(message: Message) -> bool:
+    """Whether "table" is the data's own word, as in "which table has the most covers"."""
+    tokens = message.tokens()
+    if not any(
+        token.terms and token.text.lower().rstrip("s") in ("table", "view") for token in tokens
+    ):
+        return False
+    if tokens.words("high", "low"):
+        return True
+    try:
+        message.query()
+    except NotUnderstood:
+        return False
+    except AskBack:
+        pass
+    return bool(tokens.of_kind("number", "date"))
+
+
+def _all_tables(queries: Queries) -> Answer:
     wording = queries.wording
     names, opening = queries.view.table_names(MAX_LISTED + 1), "explore_all"
     if len(names) > MAX_LISTED:
@@ -62,7 +124,7 @@ def _listed(queries: Queries) -> Answer:
     return _said(wording, [wording.say(opening if lines else "nothing_to_ask"), *lines])
 
 
-def _where(wording: Wording, topic: Topic) -> Answer:
+def _tables_on(wording: Wording, topic: Topic) -> Answer:
     opening = "explore_alike" if topic.is_by_meaning else "explore_found"
     lines = [wording.say(opening if topic.tables else "explore_none", topic=topic.text)]
     for table in topic.tables:
@@ -80,9 +142,10 @@ def _where(wording: Wording, topic: Topic) -> Answer:
     return _said(wording, lines)
 
 
-def _to_ask(inquiry: Inquiry, topic: Topic) -> Answer:
-    queries, view, listed = inquiry.queries, inquiry.queries.view, inquiry.queries.wording.listed
-    wording = queries.wording
+def _questions_on(
+    queries: Queries, topic: Topic, recipes: list[str], confirmed: list[str]
+) -> Answer:
+    wording, view, listed = queries.wording, queries.view, queries.wording.listed
     books = [
         b
         for b in queries.catalog_rules.disclosure.cookbooks()
@@ -104,7 +167,6 @@ def _to_ask(inquiry: Inquiry, topic: Topic) -> Answer:
     known = overview_of(wording, measures, fields or fields_of(view, near))
     for name in tables:
         wording.cite(name)
-    recipes = [recipe.name for recipe in recipes_like(inquiry.parser, topic.text)]
     lines = [
         wording.say("explore_ask", topic=topic.text, metrics=listed(known.metrics)),
         known.dimensions and wording.say("explore_split", dimensions=listed(known.dimensions)),
@@ -113,17 +175,8 @@ def _to_ask(inquiry: Inquiry, topic: Topic) -> Answer:
         *(text for book in books for text in _book(wording, book)),
     ]
     runs = [wording.say("recipe_run", name=name) for name in recipes]
-    asked = [*runs, *_confirmed(inquiry, topic), *known.examples]
+    asked = [*runs, *confirmed, *known.examples]
     return _said(wording, [text for text in lines if text], *dict.fromkeys(asked))
-
-
-def _confirmed(inquiry: Inquiry, topic: Topic) -> Iterator[str]:
-    """Questions on the topic that someone has confirmed the answer to."""
-    queries = inquiry.queries
-    memories = Recall(queries, queries.memory, inquiry.parser.finder).for_model()
-    for memory in Known(queries, topic.text, memories).alike:
-        queries.wording.cite_all(memory.lesson.sources)
-        yield memory.lesson.phrase
 
 
 def _book(wording: Wording, book: Cookbook) -> Iterator[str]:
@@ -146,5 +199,5 @@ def _short(text: str) -> str:
 
 
 def _said(wording: Wording, lines: list[str], *questions: str) -> Answer:
-    """It shows what this person may see, so it is for them alone."""
+    """Returns a personal answer, since it shows what this person may see."""
     return wording.answer("\n".join(lines), suggestions=questions[:MAX_OPTIONS], personal=True)

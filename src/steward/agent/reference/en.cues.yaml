@@ -1,0 +1,1 @@
+courtesy: "please #, # please"

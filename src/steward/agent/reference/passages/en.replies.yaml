@@ -1,0 +1,1 @@
+passages_reading: what the documents say about “{words}”
