@@ -8,10 +8,10 @@ from tests.agent.analyses.journeys.test_tasks import rows, run
 @pytest.mark.parametrize(
     ("question", "task"),
     [
-        ("what can I ask?", {"kind": "help"}),
+        ("what else can I ask?", {"kind": "help"}),
         ("list tables", {"kind": "find_data"}),
         ("which table has data about docks?", {"kind": "find_data", "topic": "docks"}),
-        ("关于营业额我能问什么？", {"kind": "find_data", "topic": "营业额", "show": "questions"}),
+        ("what can I ask about fees", {"kind": "find_data", "topic": "fees", "show": "questions"}),
         ("how is fare calculated?", {"kind": "define", "name": "fare"}),
         (
             "who owns the hires table?",
@@ -24,7 +24,7 @@ from tests.agent.analyses.journeys.test_tasks import rows, run
 def test_a_question_is_read_into_a_task_that_gives_the_same_answer(ask_duckdb, question, task):
     answer = ask_duckdb(question)
     assert (answer.status, answer.task) == ("answered", task)
-    assert run(ask_duckdb, task).text == answer.text or answer.language == "zh"
+    assert run(ask_duckdb, task).text == answer.text
 
 
 @pytest.mark.parametrize("question", ["what is takings", "what are trips by zone", "营业额是什么"])
