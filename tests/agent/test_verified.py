@@ -1,13 +1,16 @@
 """Confirmed SQL is reused with no model, and memories age, clash and can be edited."""
 
+from datetime import date
+
 import pytest
 
 from steward.agent.memory.conflicts import conflicts
 from steward.agent.memory.staleness import staleness
+from steward.agent.tasks.answer import Question
 from steward.audit.entry import Entry
 from steward.core.errors import ConfigError
 from tests.support import hotels
-from tests.support.model import GIVE_UP, NEEDS_SQL, finish, query
+from tests.support.model import GIVE_UP, finish, query, run
 
 TAUGHT = "busiest weekday for web in March 2024"
 OTHER = "busiest weekday for phone in June 2023"
@@ -22,14 +25,14 @@ def by_weekday(channel, start, after):
 
 
 def confirm(chat, model, question, sql, *, shared=False):
-    model.replies = [NEEDS_SQL, query(sql), finish()]
+    model.replies = [query(sql), finish()]
     answer = chat(question)
     assert answer.basis == "model_sql", answer.text
     [memory_id] = chat.conversations.feedback(answer.id, "admin", True).trace.learned
     if shared:
         chat.project.analyst.memory.approve(memory_id, Entry("", "admin"))
     model.requests.clear()
-    model.replies = [NEEDS_SQL, GIVE_UP, GIVE_UP]
+    model.replies = [GIVE_UP, GIVE_UP]
     return memory_id
 
 
@@ -43,6 +46,7 @@ def test_confirmed_sql_is_reused_with_new_dates_and_values(chat, taught, matches
     matches(answer, by_weekday("phone", "2023-06-01", "2023-07-01"))
     assert (answer.basis, answer.model_calls) == ("verified", 0)
     assert answer.trace.memories == [taught]
+    assert (answer.task["kind"], bool(answer.reading)) == ("sql", True)
     since = chat("busiest weekday for web since March 2024")
     matches(since, by_weekday("web", "2024-03-01", "2025-03-13"))
 
@@ -83,6 +87,37 @@ def test_a_date_that_the_question_does_not_give_is_never_carried_over(chat, mode
     sql = "SELECT count(*) AS n FROM stays WHERE booked_at >= '2025-02-01'"
     confirm(chat, model, "how brisk is trade lately", sql)
     assert chat("how brisk is trade lately").basis != "verified"
+
+
+def confirm_task(chat, model, question, **parts):
+    model.replies = [run({"kind": "query", "measures": [{"metric": "takings"}], **parts})]
+    [memory_id] = chat.conversations.feedback(chat(question).id, "admin", True).trace.learned
+    model.replies = [GIVE_UP]
+    return memory_id
+
+
+def test_a_confirmed_task_is_reused_and_its_period_moves(chat, model, matches):
+    question = "quanto faturamos no mês passado"
+    confirm_task(chat, model, question, period={"unit": "month", "offset": -1})
+    answer = chat.project.analyst.answer(Question(question, "admin", today=date(2024, 8, 5)))
+    assert (answer.basis, answer.model_calls) == ("verified", 0)
+    matches(answer, "SELECT sum(amount) FROM paid WHERE month = '2024-07-01'")
+
+
+def test_a_task_whose_dates_were_not_typed_is_not_reused(chat, model):
+    question = "quanto faturamos no mês passado"
+    confirm_task(chat, model, question, period={"start": "2025-02-01", "end": "2025-02-28"})
+    assert chat(question).basis != "verified"
+
+
+def test_a_shared_task_never_shows_a_value_from_outside_the_askers_rows(chat, model):
+    filters = [{"field": {"name": "hotel_town"}, "values": ["Faro", "Porto"]}]
+    memory_id = confirm_task(chat, model, "how is the seaside doing", filters=filters)
+    chat.project.analyst.memory.approve(memory_id, Entry("", "admin"))
+    assert chat("how is the seaside doing", asker="second").basis == "verified"
+    answer = chat("how is the seaside doing", asker="north")
+    assert answer.status == "clarify"
+    assert "Faro" not in answer.model_dump_json()
 
 
 def test_thumbs_down_ends_its_reuse(chat, taught):

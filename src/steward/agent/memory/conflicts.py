@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable
 
-from steward.agent.memory.lessons import Lesson, Memory
+from steward.agent.memory.lessons import Lesson, Memory, phrase_key
 from steward.agent.tasks.intent import Filter
-from steward.catalog.words import name_key, value_key
 
 
 def conflicts(memory: Memory, others: Iterable[Memory]) -> list[Memory]:
@@ -21,7 +20,7 @@ def _clash(one: Lesson, other: Lesson) -> bool:
         return one.measure == other.measure and any(_opposed(*pair) for pair in pairs)
     if one.template and other.template and one.template.wording == other.template.wording:
         return one.template.sql != other.template.sql
-    phrases = {name_key(value_key(lesson.phrase).split()) for lesson in (one, other)}
+    phrases = {phrase_key(lesson.phrase) for lesson in (one, other)}
     meanings = {(each.measure, each.field, each.filters, each.sql) for each in (one, other)}
     return len(phrases) == 1 and len(meanings) == 2
 

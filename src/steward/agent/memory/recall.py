@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from steward.agent.documents.shelf import read
-from steward.agent.memory.lessons import Lesson, Memory
+from steward.agent.memory.lessons import Lesson, Memory, phrase_key
 from steward.agent.memory.staleness import staleness
 from steward.agent.memory.store import MemoryStore
 from steward.agent.parse.segments import Taught
@@ -16,7 +16,6 @@ from steward.agent.tasks.intent import Field, Filter, Intent, Measure, swap_meas
 from steward.agent.wording.wording import Wording
 from steward.catalog.documents import document_id
 from steward.catalog.terms import Fit, Term
-from steward.catalog.words import name_key, value_key
 from steward.policy.documents.readers import reads_all
 
 MAX_PROPOSALS_TOLD = 2
@@ -40,10 +39,10 @@ class Recall:
         self._citations: dict[int, str] = {}  # of the documents' rules, by memory
 
     def names(self, text: str) -> dict[str, Taught]:
-        said = f" {name_key(value_key(text).split())} "
+        said = f" {phrase_key(text)} "
         taught = {}
         for memory in self._memories:
-            key = name_key(value_key(memory.lesson.phrase).split())
+            key = phrase_key(memory.lesson.phrase)
             if (
                 memory.lesson.kind == "name"
                 and f" {key} " in said
@@ -105,8 +104,8 @@ class Recall:
 
         return list(filter(is_readable, self._fresh("example", "note")))
 
-    def templates(self) -> list[Memory]:
-        return [memory for memory in self._fresh("example") if memory.lesson.template]
+    def reusable(self) -> list[Memory]:
+        return [memory for memory in self._fresh("example") if memory.lesson.is_reusable]
 
     def _fresh(self, *kinds: str) -> list[Memory]:
         return [

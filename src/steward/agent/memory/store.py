@@ -60,6 +60,19 @@ class MemoryStore:
     def approve(self, memory_id: int, actor: Entry, share: int = 100) -> bool:
         return self._reach(memory_id, actor, "approve", actor.subject, share)
 
+    def propose(self, memory_id: int, actor: Entry) -> bool:
+        """Marks one of the actor's personal memories as meant for everyone."""
+        own = {"id": memory_id, "owner": actor.subject, "approved_by": None}
+        with self._state.begin() as connection:
+            row = connection.execute(sa.select(memories).filter_by(**own)).first()
+            if row is None:
+                return False
+            lesson = Lesson.model_validate_json(row.lesson).model_copy(update={"proposed": True})
+            change = memories.update().filter_by(**own).values(lesson=lesson.model_dump_json())
+            connection.execute(change)
+            self._record(connection, actor, "propose", memory_id, row.text)
+        return True
+
     def withdraw(self, memory_id: int, actor: Entry) -> bool:
         """It becomes its owner's alone again."""
         return self._reach(memory_id, actor, "withdraw", None, 100)
@@ -89,6 +102,11 @@ class MemoryStore:
     def every(self, owner: str | None = None) -> list[Memory]:
         query = sa.select(memories).order_by(_MEMORY.id)
         return self._read(query if owner is None else query.filter_by(owner=owner))
+
+    def on_topic(self, owner: str, kind: str, topic: str) -> list[Memory]:
+        """Returns the memories that adding one on this topic would replace."""
+        own = {"owner": owner, "kind": kind, "topic": topic, "approved_by": None}
+        return self._read(sa.select(memories).filter_by(**own))
 
     def proposed(self) -> list[Memory]:
         """The rules that were read from documents, and wait for approval."""

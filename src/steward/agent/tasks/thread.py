@@ -1,14 +1,11 @@
 """What one person's next message in a thread may build on."""
 
-import re
 from typing import Any
 
 from pydantic import BaseModel
 
-from steward.agent.language import function_words, meanings
 from steward.agent.tasks.answer import Evidence, Language
 from steward.agent.tasks.asking import AskBack
-from steward.catalog.words import value_key
 
 TaskJson = dict[str, Any]
 MAX_RESULTS = 5
@@ -26,6 +23,12 @@ class Asked(BaseModel):
     queued: tuple[TaskJson, ...] = ()  # further tasks of the message, which wait for `task`
     by_model: bool = False
     candidates: dict[str, str] = {}  # a model's statements that disagree, by their labels
+
+    def unread(self) -> "Asked":
+        """Returns the question without what a model made of it."""
+        return Asked(
+            text=self.text, after=self.after, chosen=self.chosen, is_correction=self.is_correction
+        )
 
 
 class Earlier(BaseModel):
@@ -64,17 +67,14 @@ class Pending(BaseModel):
     def options(self) -> tuple[str, ...]:
         return (*self.choices, *self.questions)
 
-    def resumed(self, reply: str) -> Asked | None:
-        """The question to go on with, if the reply picks an option."""
-        option = self._picked(reply)
+    def choosing(self, option: str) -> Asked:
+        """Returns the question to go on with, once this option is picked."""
         if option in self.questions:
             return self._reworded(self.questions[option])
-        if option is None:
-            return None
         return self.asked.model_copy(update={"chosen": self.asked.chosen | {self.key: option}})
 
     def filled(self, reply: str) -> Asked | None:
-        """The question with the reply in place of what it lacked."""
+        """Returns the question with the reply in place of what it lacked."""
         if self.is_open:
             return self._reworded(f"{self.asked.text} ({reply})")
         if self.blank is None:
@@ -84,31 +84,23 @@ class Pending(BaseModel):
         return self._reworded(f"{text[:start]} {reply}{gap}{text[end:]}".strip())
 
     def _reworded(self, text: str) -> Asked:
-        return self.asked.model_copy(
-            update={"text": text, "task": None, "queued": (), "by_model": False, "candidates": {}}
-        )
+        return self.asked.unread().model_copy(update={"text": text})
 
-    def _picked(self, reply: str) -> str | None:
-        options, said = self.options, value_key(reply)
-        exact = [option for option in options if option == reply] or [
-            o for o in options if value_key(o) == said
-        ]
-        if len(exact) == 1:
-            return exact[0]
-        words = [
-            w for w in said.split() if not function_words().get(w, frozenset()) & {"filler", "by"}
-        ]
-        if len(options) == 1 and "yes" in function_words().get(said, ()):
-            return options[0]
-        number = re.fullmatch(r"(?:option |第 )?(\S+)(?: one| 个)?", " ".join(words))
-        place = number and (
-            int(number[1]) if number[1].isdecimal() else meanings("ordinals").get(number[1])
-        )
-        if place and place <= len(options):
-            return options[place - 1]
-        words = [word for word in words if word != "one"]
-        holding = [o for o in self.choices if words and set(words) <= set(value_key(o).split())]
-        return holding[0] if len(holding) == 1 else None
+
+class Replaced(BaseModel):
+    """A memory that a newer one has taken the place of."""
+
+    by: int
+    text: str
+    lesson: dict[str, Any]
+
+
+class Learned(BaseModel):
+    """What a correction has just stored, so that "just this once" can take it back."""
+
+    memories: list[int] = []
+    replaced: list[Replaced] = []
+    task: TaskJson | None = None  # the corrected task, as it is without those memories
 
 
 class Context(BaseModel):
@@ -128,6 +120,7 @@ class Context(BaseModel):
     state: dict[str, Any] = {}
     pending: Pending | None = None
     awaits_correction: bool = False
+    learned: Learned | None = None
 
     def keep(self, evidence: Evidence) -> None:
         """SQL with personal data is not kept: a later query's record could not hide it."""

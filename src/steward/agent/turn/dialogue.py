@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from copy import deepcopy
 from dataclasses import replace
 from functools import partial
@@ -14,12 +15,11 @@ from steward.agent.documents.shelf import offer_passage
 from steward.agent.language import function_words
 from steward.agent.llm.route import ModelRoute
 from steward.agent.llm.session import ModelSession
-from steward.agent.memory.corrections import looks_like_lesson, read_lessons
 from steward.agent.memory.feedback import Feedback
-from steward.agent.memory.learning import learn
-from steward.agent.memory.lessons import Lesson
+from steward.agent.memory.reading import read_lesson
 from steward.agent.memory.recall import Recall
 from steward.agent.memory.store import MemoryStore
+from steward.agent.memory.tasks import Correction, CorrectionScope, Definition
 from steward.agent.memory.verified import verified_answer
 from steward.agent.parse.message import Message
 from steward.agent.parse.parser import Parser
@@ -31,12 +31,13 @@ from steward.agent.queries.queries import Queries
 from steward.agent.saved.stores import Stores
 from steward.agent.tasks.answer import Answer
 from steward.agent.tasks.asking import AskBack, Choices, Declined, NotUnderstood
-from steward.agent.tasks.intent import Intent
+from steward.agent.tasks.intent import Filter, Intent
 from steward.agent.tasks.query import Query, Sql
-from steward.agent.tasks.task import Last, Task
+from steward.agent.tasks.task import Last, Task, parts_of
 from steward.agent.tasks.thread import Asked, Context, Pending, TaskJson
+from steward.agent.turn.correcting import Correcting
 from steward.agent.turn.handlers import TASKS, outer_handlers
-from steward.agent.turn.listening import MAX_QUESTION_LENGTH, Listener
+from steward.agent.turn.listening import MAX_QUESTION_LENGTH, Listener, small_talk
 from steward.catalog.words import value_key
 from steward.core.model import ModelClient
 
@@ -56,9 +57,8 @@ class Dialogue:
     ) -> None:
         self._queries, self._memory, self._stores = queries, memory, stores
         self._model = ModelSession(model, queries) if model else None
-        self._before = context
+        self._wording, self._before = queries.wording, context
         self._dispatched: tuple[str, Inquiry] | None = None
-        self._may_reuse = True  # not the very answer that is being corrected
         # What the next message builds on. A failure leaves the last good question in place.
         self.context = context.model_copy(
             update={
@@ -78,11 +78,13 @@ class Dialogue:
             answer_id=context.answer_id,
             has_pii=context.has_pii,
         )
+        self.feedback = Feedback(self._parser, self._recall, memory, context, self._last)
         self._analyses = Runner(ANALYSES, queries)
         self._outer = outer_handlers(
             parser=self._parser,
             recall=self._recall,
             memory=memory,
+            feedback=self.feedback,
             dashboards=stores.dashboards,
             schedules=stores.schedules,
             recipes=stores.recipes,
@@ -92,13 +94,12 @@ class Dialogue:
             before=context,
         )
         self._runner = Runner([*self._outer, *ANALYSES], queries)
-        self.listener = Listener(self._parser, context, self._last)
-        self.feedback = Feedback(self._parser, self._recall, memory, context)
+        self.listener = Listener(self._parser, self._runner, context, self._last)
 
     def respond(self, text: str, *, is_correction: bool = False) -> Answer:
         queries, before = self._queries, self._before
         queries.tracer.trace.message = "question"
-        if resumed := before.pending and before.pending.resumed(text):
+        if resumed := self.listener.resumed(text):
             queries.tracer.trace.message = "reply"
             return self._answer(resumed)
         if _SQL.match(statement := text.strip("`; \n").removeprefix("sql\n")):
@@ -136,104 +137,83 @@ class Dialogue:
     def thumbs_down(self) -> Answer:
         self.context.awaits_correction = True
         self.context.pending = self._before.pending
-        return self._queries.wording.answer(self._queries.wording.say("what_was_wrong"), "clarify")
+        return self._wording.answer(self._wording.say("what_was_wrong"), "clarify")
 
     def _answer(self, asked: Asked) -> Answer:
-        queries = self._queries
-        queries.wording.choices = Choices(asked.chosen)
-        queries.take_up(asked.text)
+        self._take_up(asked)
         try:
-            return self._learn(asked) or self._ask(asked)
+            return self._finish(asked, self._read_and_run(asked))
         except AskBack as back:
             self.context.pending = Pending.of(asked, back)
-            return queries.wording.answer(
-                back.text, "clarify", options=self.context.pending.options
-            )
+            return self._wording.answer(back.text, "clarify", options=self.context.pending.options)
 
-    def _learn(self, asked: Asked) -> Answer | None:
-        queries = self._queries
-        if queries.scope.question.rerun or asked.task:
-            return None
-        lessons = read_lessons(self._parser, asked.text, self._earlier(asked), asked.is_correction)
-        if not lessons:
-            return None
-        about, queries.tracer.trace.message = self._before.answer_id, "other"
-        learned = queries.wording.listed(
-            learn(queries, self._memory, each, about) for each in lessons
-        )
-        self._recall.forget_cache()
-        self._parser.forget_lookups()
-        return self._redo(queries.wording.say("learned", lesson=learned))
+    def _take_up(self, asked: Asked) -> None:
+        self._wording.choices = Choices(asked.chosen)
+        self._queries.take_up(asked.text)
 
-    def _redo(self, opening: str) -> Answer:
-        queries, before = self._queries, self._before
-        wording = queries.wording
-        waiting = before.pending.asked if before.pending else None
-        last = (
-            waiting
-            if waiting and not looks_like_lesson(waiting.text) and not waiting.is_correction
-            else before.asked
-        )
-        if last is None:
-            return wording.answer(opening)
-        wording.choices, self._may_reuse = Choices(last.chosen), False
-        queries.take_up(last.text)
-        try:
-            answer = self._ask(
-                last.model_copy(
-                    update={"task": None, "queued": (), "by_model": False, "is_correction": False}
-                )
-            )
-        except (AskBack, Declined):
-            wording.notices.clear()
-            return wording.answer(opening)
-        return answer.model_copy(update={"text": opening + wording.say("gap") + answer.text})
+    def _reread(self, asked: Asked) -> Answer:
+        """Answers an earlier question afresh, and not from the example that may have misled it."""
+        self._take_up(asked)
+        return self._read_and_run(asked, may_reuse=False)
 
-    def _ask(self, asked: Asked) -> Answer:
+    def _read_and_run(self, asked: Asked, *, may_reuse: bool = True) -> Answer:
         if asked.by_model:
-            answer = self._by_model(asked, None)
-        elif asked.task:
-            answer = self._run(validated(TASKS.validate_python(asked.task), self._parser))
-        else:
-            try:
-                answer = self._by_parser(asked)
-            except NotUnderstood as gap:
-                self._refuse_writes(asked.text)
-                if asked.is_correction and not self._queries.scope.question.rerun:
-                    return self._keep_as_note(asked, gap)
-                verified = self._may_reuse and verified_answer(
-                    self._parser, self._recall, asked.text
-                )
-                answer = verified or self._by_model(asked, gap)
-        self._remember(asked.model_copy(update={"candidates": {}}), answer)
-        return answer
+            return self._by_model(asked, None)
+        if asked.task:
+            return self._run(validated(TASKS.validate_python(asked.task), self._parser))
+        try:
+            return self._by_parser(asked)
+        except NotUnderstood as gap:
+            self._refuse_writes(asked.text)
+            if may_reuse and not asked.is_correction:
+                verified = verified_answer(self._parser, self._recall, self._analyses, asked.text)
+                if verified:
+                    return verified
+            return self._by_model(asked, gap)
 
     def _by_parser(self, asked: Asked) -> Answer:
         message, last = Message(self._parser, asked.text), self._last_for(asked)
+        if self._model is None and (reply := small_talk(message)):
+            return self._wording.answer(reply)
+        corrected = Feedback.corrected(last)
+        if asked.is_correction and (lesson := read_lesson(message.copy(), corrected, "correction")):
+            return self._run(lesson)
         for handler in self._outer:
             if task := handler.read(message.copy(), last):
                 return self._run(task)
         return self._analyse(asked) or self._run(self._analyses.read(message, last))
 
     def _by_model(self, asked: Asked, gap: NotUnderstood | None) -> Answer:
+        gap = gap or NotUnderstood("")
+        if self._model is None and self._teaches(asked):
+            self.feedback.keep_note(asked.text)
+            self.context.awaits_correction, self.context.learned = True, self.feedback.learned
+            raise AskBack(self._wording.say("note_saved", problem=gap.text)) from None
         if self._model is None:
-            raise offer_passage(self._queries, gap or NotUnderstood(""), asked.text) from None
+            raise offer_passage(self._queries, gap, asked.text) from None
         route = ModelRoute(
             queries=self._queries,
             model=self._model,
             parser=self._parser,
             recall=self._recall,
-            recipes=self._stores.recipes,
+            stores=self._stores,
             before=self._before,
             last=self._last_for(asked),
             runner=self._runner,
         )
-        return route.answer(asked, gap)
+        return route.answer(asked, None if asked.by_model else gap)
 
     def _run(self, task: Task) -> Answer:
+        self._queries.protect_values(parts_of(task, Filter))
         told = self._queries.protected(task.model_dump_json(exclude_defaults=True))
         self._queries.tracer.add("intent", "vocabulary", intent=told)
         return self._runner.run(task)
+
+    def _refuse_writes(self, text: str) -> None:
+        tokens = Message(self._parser, text).tokens()
+        first = next((t for t in tokens if not t.has("filler", "again", "and", "until")), None)
+        if first and "write" in first.classes:
+            raise Declined("read_only", self._wording.say("read_only"))
 
     def _last_for(self, asked: Asked) -> Last:
         """Returns the thread as it was when this was first asked."""
@@ -267,47 +247,69 @@ class Dialogue:
         self._dispatched = (found[0], inquiry)
         return found[1]
 
+    def _finish(self, asked: Asked, answer: Answer) -> Answer:
+        """Learns from a correction, and leaves in the thread what the next message builds on."""
+        task, context, feedback = _task(answer.task), self.context, self.feedback
+        correcting = Correcting(self._parser, feedback, self._before)
+        answered: Asked | None = asked
+        if isinstance(task, Correction | Definition | CorrectionScope):
+            self._queries.tracer.trace.message = "other"
+        if isinstance(task, CorrectionScope):
+            if task.scope == "once" and context.learned:
+                context.subject, context.learned = context.learned.task or context.subject, None
+            return answer
+        if isinstance(task, Correction | Definition):
+            answer, answered = correcting.redo(asked, task, answer, self._run, self._reread)
+        elif self._teaches(asked) and not (task and task.is_command):
+            answer, answered = correcting.learn_from(asked, task, answer)
+        if answered:
+            self._remember(answered, answer)
+        if feedback.learned.memories:
+            context.learned = feedback.learned
+            if answered and feedback.task and answered is self._before.asked:
+                context.task = context.subject = feedback.task.to_json()
+        return correcting.with_offers(answer)
+
+    def _teaches(self, asked: Asked) -> bool:
+        return asked.is_correction and not self._queries.scope.question.rerun
+
     def _remember(self, asked: Asked, answer: Answer) -> None:
-        queries, context = self._queries, self.context
+        queries, context, before = self._queries, self.context, self._before
         self._recall.cite_used()
+        if not (answer.task or answer.evidence or self._dispatched):  # small talk
+            return
         task = _task(answer.task)
         context.task, context.analysis, context.state = answer.task, "", {}
         if task and task.is_command:
             return
-        context.asked, context.subject = asked, answer.task
+        context.asked = asked.model_copy(update={"candidates": {}})
+        context.subject, context.answer_id, context.learned = answer.task, answer.id, None
+        context.has_pii = bool(queries.request.placeholders)
+        if before.asked and (before.asked.text, before.asked.after) == (asked.text, asked.after):
+            context.has_pii = context.has_pii or before.has_pii  # it is answered again
+        else:
+            earlier = f"{before.logged}; " if self._builds_on_last(asked, task) else ""
+            context.logged = (earlier + queries.protected(asked.text))[-MAX_QUESTION_LENGTH:]
+            context.is_opening = not before.logged
         if self._dispatched:
             context.analysis, inquiry = self._dispatched
             context.state = inquiry.state
             context.subject = Query.of(inquiry.intent).to_json() if inquiry.intent else None
-            context.asked = None if inquiry.is_command else asked
-        context.answer_id, context.is_opening = answer.id, self._is_opening(asked)
-        context.has_pii = bool(queries.request.placeholders)
-        # "Only web" means nothing without the question before it.
-        is_edit = context.subject and asked.after and queries.is_follow_up
-        earlier = f"{self._before.logged}; " if is_edit else ""
-        context.logged = (earlier + queries.protected(asked.text))[-MAX_QUESTION_LENGTH:]
+            context.asked = None if inquiry.is_command else context.asked
         if answer.evidence and self._model:
             context.keep(answer.evidence[0])
 
-    def _is_opening(self, asked: Asked) -> bool:
-        before = self._before
-        is_redone = before.asked is not None and before.asked.text == asked.text
-        return before.is_opening if is_redone else not before.logged
-
-    def _keep_as_note(self, asked: Asked, gap: NotUnderstood) -> Answer:
-        queries, before = self._queries, self._before
-        note = Lesson(kind="note", phrase=queries.protected(asked.text), sources=before.sources)
-        learn(queries, self._memory, note, before.answer_id)
-        if self._model is None:
-            self.context.awaits_correction = True
-            raise AskBack(queries.wording.say("note_saved", problem=gap.text))
-        return self._redo(queries.wording.say("note_saved_for_model"))
-
-    def _refuse_writes(self, text: str) -> None:
-        tokens = self._parser.tokens(text, search=False)
-        first = next((t for t in tokens if not t.has("filler", "again", "and", "until")), None)
-        if first and "write" in first.classes:
-            raise Declined("read_only", self._queries.wording.say("read_only"))
+    def _builds_on_last(self, asked: Asked, task: Task | None) -> bool:
+        """Whether the message, as "only web" does, means nothing without the one before it."""
+        last, message = self._last_for(asked), Message(self._parser, asked.text)
+        if last.subject is None or asked.is_correction:
+            return last.subject is not None
+        if asked.by_model or asked.task:
+            return False
+        if isinstance(task, Query):
+            with suppress(AskBack):  # another handler has read it
+                return message.query(last.query).is_edit
+        return type(task) is type(last.subject) or not message.tokens().of_kind("name")
 
 
 def _task(stored: TaskJson | None) -> Task | None:

@@ -1,72 +1,129 @@
-"""How a message relates to the thread before it."""
+"""How a message relates to the thread before it: a reply, small talk, or talk between people."""
+
+import re
+from collections.abc import Collection
 
 from steward.agent.analyses.dispatch import is_request, requests_in
-from steward.agent.memory.corrections import looks_like_lesson, read_lessons
+from steward.agent.analyses.runner import Runner
+from steward.agent.language import function_words, meanings
+from steward.agent.memory.reading import looks_like_lesson
+from steward.agent.parse.cues import Cues
+from steward.agent.parse.message import Message
 from steward.agent.parse.parser import Parser
-from steward.agent.queries.dates import intent_of
+from steward.agent.parse.segments import Segmenter
+from steward.agent.parse.tokens import Tokens
 from steward.agent.tasks.asking import AskBack, NotUnderstood
 from steward.agent.tasks.task import Last
-from steward.agent.tasks.thread import Asked, Context
+from steward.agent.tasks.thread import Asked, Context, Pending
+from steward.catalog.words import value_key
 
 MAX_QUESTION_LENGTH = 1_000
 MAX_FILLING_WORDS = 4
 MAX_REPLY_WORDS = 12
+_CUES = Cues(__file__)
+
+
+class _IndexParser(Parser):
+    """Knows the values of the index, and searches the warehouse for no others."""
+
+    def tokens_of(self, segmenter: Segmenter, free: Collection[int], *, search: bool) -> Tokens:
+        return super().tokens_of(segmenter, free, search=False)
 
 
 class Listener:
-    def __init__(self, parser: Parser, before: Context, last: Last) -> None:
-        self._earlier = intent_of(parser.queries.wording, last.query) if last.query else None
-        self._parser, self._before = parser, before
+    def __init__(self, parser: Parser, runner: Runner, before: Context, last: Last) -> None:
+        self._parser, self._runner, self._before, self._last = parser, runner, before, last
 
     def understands(self, text: str) -> bool:
         """Whether a message that does not mention Steward is meant for it."""
-        pending = self._before.pending
-        if self._before.awaits_correction or (pending and pending.resumed(text)):
+        if self._before.awaits_correction or self.resumed(text):
             return True
         if len(text) > MAX_QUESTION_LENGTH:
             return False
+        message = Message(self._parser, text)
+        if message.is_spent or small_talk(message):
+            return False
+        tokens = message.tokens()
+        if is_request(text, self._before.analysis):
+            is_brief = len(tokens) <= MAX_FILLING_WORDS and self._before.asked
+            return bool(self._before.state or is_brief or tokens.of_kind("name", "value"))
+        # Talk between people is not looked up in the warehouse.
+        is_edit = tokens.words("only", "not", "again") or tokens[0].has("and")
+        if not (is_edit or looks_like_lesson(message)):
+            parser = _IndexParser(self._parser.queries)
+            parser.taught = self._parser.taught
+            message = Message(parser, text)
+        return self._is_read(message, self._last)
+
+    def resumed(self, text: str) -> Asked | None:
+        """Returns the question to go on with, if the message picks one of the options."""
+        pending = self._before.pending
+        option = pending and _picked(pending, text)
+        return pending.choosing(option) if pending and option else None
+
+    def filling(self, text: str) -> Asked | None:
+        """Returns the question with a short reply to "I do not know X" in the place of X."""
+        pending = self._before.pending
+        if pending and pending.is_open:
+            return None if self._stands_alone(text) else pending.filled(text)
+        is_short = len(text.split()) <= MAX_FILLING_WORDS
+        filled = pending.filled(text) if pending and is_short else None
+        if filled is None:
+            return None
+        reply = Message(self._parser, text)
+        if reply.is_spent or looks_like_lesson(reply) or reply.tokens().words("by", "each", "prep"):
+            return None
+        if any(requests_in(filled.text)) and reply.tokens().of_kind("name", "value", "date"):
+            return filled
+        return filled if self._is_read(Message(self._parser, filled.text), self._last) else None
+
+    def _is_read(self, message: Message, last: Last) -> bool:
+        """Whether it asks for a task, though there may be a choice to make first."""
         try:
-            if is_request(text, self._before.analysis):
-                tokens = self._parser.tokens(text, search=False)
-                is_brief = len(tokens) <= MAX_FILLING_WORDS and self._before.asked
-                return bool(self._before.state or is_brief or tokens.of_kind("name", "value"))
-            if looks_like_lesson(text) and read_lessons(self._parser, text, self._earlier, False):
-                return True
-            # Talk between people is not looked up in the warehouse.
-            tokens = self._parser.tokens(text, search=False)
-            is_edit = tokens.words("only", "not", "again") or (tokens and tokens[0].has("and"))
-            self._parser.draft(text, has_measures=True, search=bool(is_edit))
+            self._runner.read(message, last)
         except NotUnderstood:
             return False
         except AskBack:
             return True
         return True
 
-    def filling(self, text: str) -> Asked | None:
-        """A short reply to "I do not know X" stands in for X."""
-        pending = self._before.pending
-        if pending and pending.is_open:
-            return None if self._stands_alone(text) else pending.filled(text)
-        filled = (
-            pending.filled(text) if pending and len(text.split()) <= MAX_FILLING_WORDS else None
-        )
-        if filled is None or looks_like_lesson(text):
-            return None
-        tokens = self._parser.tokens(text, search=False)
-        if tokens.words("by", "each", "prep"):
-            return None
-        if any(requests_in(filled.text)) and tokens.of_kind("name", "value", "date"):
-            return filled
-        try:
-            self._parser.intent(filled.text, self._earlier)
-        except NotUnderstood:
-            return None
-        except AskBack:
-            return filled
-        return filled
-
     def _stands_alone(self, text: str) -> bool:
+        """Whether a reply to an open question is a new question instead."""
         try:
-            return bool(self._parser.intent(text).measures) and len(text.split()) > 2
+            query = self._runner.read(Message(self._parser, text), Last()).main_query()
         except AskBack:
             return len(text.split()) > MAX_REPLY_WORDS
+        return bool(query and query.measures) and len(text.split()) > 2
+
+
+def small_talk(message: Message) -> str:
+    """Returns the reply to a message that only greets or thanks, else nothing."""
+    for kind in ("thanks", "greeting"):
+        rest = message.copy()
+        if rest.take(_CUES[kind]) and rest.is_spent:
+            return message.wording.say(f"reply_to_{kind}")
+    return ""
+
+
+def _picked(pending: Pending, reply: str) -> str | None:
+    """Returns the option that the reply names by its label, its number or words of its own."""
+    options, said = pending.options, value_key(reply)
+    exact = [option for option in options if option == reply]
+    exact = exact or [option for option in options if value_key(option) == said]
+    if len(exact) == 1:
+        return exact[0]
+    if len(options) == 1 and "yes" in function_words().get(said, ()):
+        return options[0]
+    words = [word for word in said.split() if not _frames_a_choice(word)]
+    if number := re.fullmatch(r"(?:option |第 )?(\S+)(?: one| 个)?", " ".join(words)):
+        place = int(number[1]) if number[1].isdecimal() else meanings("ordinals").get(number[1])
+        if place and place <= len(options):
+            return options[place - 1]
+    named = set(words) - {"one"}
+    holding = [each for each in pending.choices if named and named <= set(value_key(each).split())]
+    return holding[0] if len(holding) == 1 else None
+
+
+def _frames_a_choice(word: str) -> bool:
+    classes = function_words().get(word, frozenset())
+    return (word,) in _CUES["choosing"] or not classes.isdisjoint({"filler", "by"})

@@ -46,6 +46,7 @@ def list_memories(
                 "kind": memory.lesson.kind,
                 "text": memory.text,
                 "approved_by": memory.approved_by,
+                "proposed": memory.lesson.proposed and not memory.approved_by,
                 "created_at": memory.created_at.isoformat(),
                 "answer_id": memory.lesson.about or None,
                 "stale": staleness(catalog, memory.lesson) or None,
@@ -57,7 +58,7 @@ def list_memories(
         print_json(memories)
         return
     for each in memories:
-        reach = "shared" if each["approved_by"] else "personal"
+        reach = "shared" if each["approved_by"] else "proposed" if each["proposed"] else "personal"
         remarks = [f"{key}: {each[key]}" for key in ("stale", "conflicts_with") if each[key]]
         typer.echo("\t".join(map(str, [each["id"], each["owner"], reach, each["text"], *remarks])))
     if not memories:

@@ -56,7 +56,7 @@ class Trial(BaseModel):
 
 
 class Proposals:
-    """A proposal is a memory with a golden case in `evals/proposed`."""
+    """A proposal is a memory that its owner proposed, or with a golden case in `evals/proposed`."""
 
     def __init__(self, project: Project, by: Entry) -> None:
         self._project, self._by = project, by
@@ -67,7 +67,8 @@ class Proposals:
     def stage(self, memory: Memory) -> str:
         if memory.approved_by:
             return "everyone" if memory.share == 100 else f"canary {memory.share}%"
-        return "proposed" if self._proposed(memory.id).exists() else "personal"
+        is_proposed = memory.lesson.proposed or self._proposed(memory.id).exists()
+        return "proposed" if is_proposed else "personal"
 
     def confirm(self, answer_id: str) -> int:
         """Keeps a sampled answer as an example, as its asker's thumbs-up would."""

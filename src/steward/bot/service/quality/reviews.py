@@ -35,8 +35,8 @@ class Reviews:
             (memory, stage)
             for memory in self._store.every()
             for stage in [self.proposals.stage(memory)]
-            if (memory.id not in declined or memory.approved_by)
-            and (memory.lesson.kind != "example" or memory.lesson.template or stage != "personal")
+            if memory.id not in declined or memory.approved_by
+            if memory.lesson.kind != "example" or memory.lesson.is_reusable or stage != "personal"
         ]
 
     def last_trial(self, memory_id: int) -> Trial | None:

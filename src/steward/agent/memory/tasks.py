@@ -1,0 +1,60 @@
+"""The tasks that teach Steward something."""
+
+from typing import TYPE_CHECKING, Annotated, ClassVar, Literal
+
+from pydantic import Field as Limits
+
+from steward.agent.analyses.registry import ANALYSES
+from steward.agent.tasks.intent import Field, Filter, Measure
+from steward.agent.tasks.query import Sql
+from steward.agent.tasks.task import Task, any_of
+
+Name = Annotated[str, Limits(max_length=80)]
+
+# No statement may hide in another task, where nothing would review it.
+CATALOG_TASK_TYPES = tuple(kind for each in ANALYSES for kind in each.task_types if kind is not Sql)
+if TYPE_CHECKING:
+    CatalogTask = Task
+else:
+    CatalogTask = any_of(*CATALOG_TASK_TYPES)
+
+
+class Correction(Task):
+    """The person says that the last answer was wrong, or which rows a metric should count.
+
+    Give task, the last task as it should have been; or filters, the rows that measures should
+    count (by default those of the last task). A filter that is added is remembered for their later
+    questions. So is word, if task swaps the measure or field that this word of their last question
+    was taken for. Set once if they only misspoke, or want it for this answer alone.
+    """
+
+    is_command: ClassVar[bool] = True
+
+    kind: Literal["correction"] = "correction"
+    task: CatalogTask | None = None
+    filters: Annotated[tuple[Filter, ...], Limits(max_length=10)] = ()
+    measures: Annotated[tuple[Measure, ...], Limits(max_length=10)] = ()
+    word: Name = ""
+    once: bool = False
+
+
+class Definition(Task):
+    """Remembers the person's own name for one measure, one field, or values of one field."""
+
+    is_command: ClassVar[bool] = True
+
+    kind: Literal["definition"] = "definition"
+    name: Name
+    measure: Measure | None = None
+    field: Field | None = None
+    values: Filter | None = None
+
+
+class CorrectionScope(Task):
+    """What was just remembered was meant only once, or is proposed for everyone."""
+
+    is_command: ClassVar[bool] = True
+    deletes: ClassVar[bool] = True
+
+    kind: Literal["correction_scope"] = "correction_scope"
+    scope: Literal["once", "everyone"]

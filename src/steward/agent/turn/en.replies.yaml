@@ -1,0 +1,2 @@
+reply_to_thanks: You're welcome.
+reply_to_greeting: Hello! Ask me about your data, or say “help” to see what I can answer.
