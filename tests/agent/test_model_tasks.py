@@ -84,7 +84,7 @@ def test_a_failure_says_what_failed(chat, model):
 
 def test_a_hidden_name_is_an_unknown_one(chat, model):
     told = []
-    for name in ("guests", "ghosts"):
+    for name in ("guests", "guesty"):
         model.replies = [run({"kind": "query", "measures": [{"rows_of": name}]}), GIVE_UP]
         chat(WORDY, asker="north")
         told.append(last_told(model).replace(name, ""))
@@ -130,7 +130,7 @@ def test_a_model_that_looks_sees_head_tail_and_size(chat, model):
 def test_the_askers_scope_stays_under_the_models_text(chat, model):
     model.replies = [run(BOOKINGS, text="Tivemos {result_1.bookings} reservas.", language="pt")]
     text = chat(WORDY, asker="north").text
-    assert text.startswith("Tivemos") and "within your access" in text
+    assert text.startswith("Tivemos") and "your access (regions: N)" in text
 
 
 def test_an_empty_result_keeps_stewards_own_explanation(chat, model):
@@ -177,7 +177,7 @@ def test_it_is_told_today_and_the_range_that_the_asker_sees(chat, model, referen
     for asker, where in (("admin", "true"), ("north", "region = 'N'")):
         model.replies = [GIVE_UP]
         chat(WORDY, asker=asker)
-        sql = f"SELECT min(day), max(day) FROM kept WHERE {where}"
+        sql = f"SELECT min(day), max(day) FROM paid WHERE {where}"
         first, last = reference.execute(sql).fetchone()
         assert "Today is Wednesday, 2025-03-12" in last_told(model)
         assert f"rows from {first} to {last}" in last_told(model)

@@ -68,6 +68,7 @@ class Briefing:
         self._looked_up: list[str] = []
         self._listed: set[str] = set()  # the sources in the opening
         self._told_of: list[Table] = []
+        self._ranges: dict[Measure, Fact] = {}
         self.dates: list[str] = []  # what the model is told of today and of the data's range
         self.has_passages = False
 
@@ -147,6 +148,8 @@ class Briefing:
             return any(key in said if has_han(key) else f" {key} " in said for key in keys)
 
         wording.cite_all(self._thread.sources)
+        for measure in self._ranges if any(map(str.isdecimal, text)) else ():
+            wording.measure(measure)
         for metric in self._view.metrics():
             if says(metric.name, *metric.synonyms):
                 wording.measure(Measure(metric=metric.name))
@@ -261,7 +264,8 @@ class Briefing:
             (Measure(metric=name) for name in listed),
             (Measure(rows_of=table.name) for table in tables),
         )
-        yield from date_ranges(self._queries, likeliest)
+        self._ranges = date_ranges(self._queries, likeliest)
+        yield from self._ranges.values()
 
     def _corrections(self) -> Iterator[Fact]:
         """Yields what the asker has taught of the metrics that they name."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 
 from steward.agent.compile.clock import own_time
 from steward.agent.compile.compilation import Compilation
@@ -13,7 +13,7 @@ from steward.agent.queries.queries import Queries
 from steward.agent.scope.definitions import UnknownName, own_columns
 from steward.agent.scope.scope import Scope
 from steward.agent.tasks.asking import AskBack, Declined
-from steward.agent.tasks.intent import Field, Measure
+from steward.agent.tasks.intent import Field, Intent, Measure
 from steward.catalog.model import Column, ColumnRef, Table
 from steward.catalog.search.table_items import TableSource
 from steward.policy.request import QueryFailed, Refused
@@ -50,8 +50,8 @@ def live_values(queries: Queries, columns: Iterable[tuple[Table, Column]]) -> It
             yield Fact(LIVE, f"live:{name}", line(name, "is one of", repr(values)[1:-1]), Need.HIGH)
 
 
-def date_ranges(queries: Queries, measures: Iterable[Measure]) -> Iterator[Fact]:
-    """Yields the first and last day that the asker sees of each measure's date, for a few dates."""
+def date_ranges(queries: Queries, measures: Iterable[Measure]) -> dict[Measure, Fact]:
+    """Returns the first and last day that the asker sees, for a few measures of unlike dates."""
     dated: dict[str, Measure] = {}
     for measure in measures:
         with suppress(AskBack, UnknownName):
@@ -60,32 +60,28 @@ def date_ranges(queries: Queries, measures: Iterable[Measure]) -> Iterator[Fact]
                 dated.setdefault(time, measure)
         if len(dated) == MAX_LOOKUPS:
             break
+    facts = {}
     for time, measure in dated.items():
         with suppress(AskBack, Declined, UnknownName):
-            yield from _date_range(queries, time, measure)
+            if days := _date_range(queries, time, measure):
+                name = measure.metric or measure.rows_of
+                text = line(f"{name} has rows from {days[0]} to {days[1]}.")
+                facts[measure] = Fact(DATES, f"dates:{name}", text, Need.HIGH)
+    return facts
 
 
-def _date_range(queries: Queries, time: str, measure: Measure) -> Iterator[Fact]:
+def _date_range(queries: Queries, time: str, measure: Measure) -> tuple[date, date] | None:
     scope, definitions = queries.scope, queries.definitions
-    reads = [ColumnRef(node.table, node.name) for node in own_columns(definitions.tree(time))]
-    if not all(
-        _is_open(scope, definitions.table(r.table), definitions.column_at(r)) for r in reads
-    ):
-        return
+    for node in own_columns(definitions.tree(time)):
+        column = definitions.column_at(ColumnRef(node.table, node.name))
+        if not _is_open(scope, definitions.table(node.table), column):
+            return None
     sql = date_range_sql(Compilation(queries.wording), measure)
-    if sql is None:
-        return
-    today = scope.today()
-    days = queries.recent.range_of(
-        queries.catalog_rules.limit(sql),
-        replace(queries.request, origin="metrics"),
-        queries.access.fingerprint,
-        today,
-    )
-    if days:
-        first, last = days
-        text = f"By {time}, there are rows from {first} to {last}."
-        yield Fact(DATES, f"live:{time}", line(text), Need.HIGH)
+    if sql is None or queries.suppresses(Intent(measures=(measure,))):
+        return None
+    request = replace(queries.request, origin="metrics")
+    limited = queries.catalog_rules.limit(sql)
+    return queries.recent.range_of(limited, request, queries.access.fingerprint, scope.today())
 
 
 def _may_list(scope: Scope, table: Table, column: Column) -> bool:
