@@ -157,7 +157,7 @@ def test_nothing_restricted_reaches_a_prompt(changed, model):
         model.replies = list(script)
         answer = ask(changed, FREE, asker)
         assert ("zqexample" in model.prompts) == is_told
-    assert len(model.requests) == 3
+    assert len(model.requests) == 2
     assert "shop.orders.status is one of 'open'" in model.prompts
     assert "zq" not in (model.prompts + shown(answer) + answer.trace.model_dump_json()).lower()
 
@@ -173,7 +173,7 @@ def test_a_recipe_is_offered_and_told_only_to_those_who_may_see_it(changed, mode
         model.requests.clear()
         model.replies = list(script)
         ask(changed, "zqmonthly refunds roughly", asker)
-        assert ("Saved recipes" in model.prompts) == is_told
+        assert ("The recipe " in model.prompts) == is_told
 
 
 def test_a_known_question_routes_one_like_it_to_its_sql(changed, model):
@@ -193,10 +193,10 @@ def test_the_budget_holds_and_keeps_the_best_table_with_its_warnings(changed, mo
     small = SearchSettings.model_construct(context_tokens=250)
     changed.settings = changed.settings.model_copy(update={"search": small})
     answer = ask(changed, "takings, with the name and amount of each log, roughly")
-    steps = [s.detail for s in answer.trace.steps if s.kind == "context" and "sql" in s.name]
+    steps = [s.detail for s in answer.trace.steps if s.name in ("schema", "question")]
     assert sum(step["tokens"] for step in steps) <= 250
     assert steps[0]["left_out"]
-    schema = model.requests[1]["messages"][0]["content"].partition("Metrics:")[2]
+    schema = model.requests[0]["messages"][0]["content"].partition("Metrics:")[2]
     assert tokens_in(schema) <= 250
     assert "Beware: Amounts include tax." in schema
 
@@ -208,5 +208,5 @@ def test_a_stale_catalog_is_checked_against_the_warehouse(project, changed, mode
     stale = SearchSettings(stale_after_days=0)
     changed.settings = changed.settings.model_copy(update={"search": stale})
     answer = ask(changed, f"{question} for takings last month")
-    assert {"live:shop.buyers.region", "live:shop.orders.placed_on"} <= sources(answer)
-    assert "shop.orders has rows from 2024-01-05 to 2024-03-09." in model.prompts
+    assert {"live:shop.buyers.region", "dates:takings"} <= sources(answer)
+    assert "takings has rows from 2024-01-05 to 2024-03-09." in model.prompts

@@ -244,3 +244,9 @@ def test_the_schema_sent_is_not_strict_since_a_task_is_open(chat, model):
     chat(WORDY)
     sent = model.requests[0]["response_format"]["json_schema"]
     assert (sent["strict"], "Filter" in json.dumps(sent)) == (False, False)
+
+
+def test_what_the_model_is_only_told_of_does_not_make_a_task_private(chat, model):
+    model.replies = [run(BOOKINGS), run(BOOKINGS, text="Leeds sent {result_1.bookings}.")]
+    assert "guests" not in chat(WORDY).sources
+    assert "town" in chat(WORDY).sources["guests"]

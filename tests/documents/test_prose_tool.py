@@ -52,7 +52,7 @@ def test_an_answer_quotes_the_whole_sentence_with_its_place(office, model):
     )
     assert (answer.route, answer.evidence) == ("agent", ())
     assert "document:1" in answer.sources
-    assert '"tool"' not in str(model.requests[2]["messages"])
+    assert '"tool"' not in str(model.requests[1]["messages"])
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,7 @@ from steward.agent.llm.loop import calls, manual
 from steward.agent.llm.loop.attempt import Attempt, Outcome
 from steward.agent.llm.loop.reply import answer_of
 from steward.agent.llm.loop.results import Found, Results, why_withheld
-from steward.agent.llm.loop.tools import Rejected, Tools
+from steward.agent.llm.loop.tools import CONFIRMATION, Rejected, Tools
 from steward.agent.llm.session import ModelSession, OutOfBudget
 from steward.agent.memory.recall import Recall
 from steward.agent.parse.parser import Parser
@@ -65,15 +65,19 @@ class ModelRoute:
         self.queries.tracer.trace.prompt_version = PROMPT_VERSION
         tools = Tools(self.parser, self.recall, self.runner, asked.text, self._thread())
         try:
-            if asked.task:
-                return self._resume(tools, asked)
             if asked.candidates:
                 return self._chosen(tools, asked)
+            if asked.task:
+                return self._resume(tools, asked)
             return self._ask_model(tools, asked, gap)
         except AskBack as back:
             if tools.waiting:
                 asked.task, *queued = (task.to_json() for task in tools.waiting)
                 asked.queued = tuple(queued)
+            if tools.is_unconfirmed:
+                asked.chosen = asked.chosen | {CONFIRMATION: ""}
+            if tools.done:  # to ask the whole message again would repeat them
+                back.questions, back.blank, back.is_open = {}, None, False
             back.text = self._after_commands(tools, back.text)
             raise
         except (Refused, Declined) as refusal:
@@ -96,12 +100,19 @@ class ModelRoute:
 
     def _after_commands(self, tools: Tools, text: str) -> str:
         """Whatever stops the rest of a message, the person learns what has been done."""
-        return "\n\n".join([*(found.answer.text for found in tools.done), text])
+        done = (
+            # Such a reply cannot be marked as the asker's alone, so it quotes nothing of theirs.
+            self.queries.wording.say("part_done") if found.answer.personal else found.answer.text
+            for found in tools.done
+        )
+        return "\n\n".join([*done, text])
 
     def _ask_model(self, tools: Tools, asked: Asked, gap: NotUnderstood | None) -> Answer:
         settings, wording = self.model.settings, self.queries.wording
         question = self._question(tools, asked, gap)
         first = self._attempt(tools, question, 1)
+        if asked.is_correction and not tools.done:
+            wording.note("nothing_kept")  # whatever the model's text may promise
         if first.asked:
             raise self._ask_back(tools, asked, first.asked)
         if first.failure:
@@ -180,6 +191,8 @@ class ModelRoute:
         """Goes on with the tasks that waited for the person, without the model."""
         adapter: TypeAdapter[Task] = TypeAdapter(any_of(*self.runner.task_types))
         tasks = [adapter.validate_python(each) for each in (asked.task, *asked.queued)]
+        if asked.chosen.get(CONFIRMATION) == "" and any(task.is_command for task in tasks):
+            raise tools.ask_to_confirm(tasks)
         statements = [task for task in tasks if isinstance(task, Sql)]
         results = tools.perform("", [task for task in tasks if task not in statements], statements)
         shown = [found for found in results if found not in tools.done]

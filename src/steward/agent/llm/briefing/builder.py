@@ -7,7 +7,16 @@ from itertools import chain
 from steward.agent.documents.shelf import passages_for
 from steward.agent.llm.briefing import entries
 from steward.agent.llm.briefing.entries import Entries
-from steward.agent.llm.briefing.facts import Fact, Need, as_text, fitted, line, sentence, tokens_in
+from steward.agent.llm.briefing.facts import (
+    Fact,
+    Need,
+    Quote,
+    as_text,
+    fitted,
+    line,
+    sentence,
+    tokens_in,
+)
 from steward.agent.llm.briefing.known import Known, recipes_like
 from steward.agent.llm.briefing.live import DATES, LIVE, date_ranges, live_values
 from steward.agent.llm.briefing.names import NAMES, names_in
@@ -61,7 +70,8 @@ class Briefing:
         self.tokens = Message(parser, text).tokens(search=True)
         self._shares = queries.scope.settings.model.share_rows
         self._budget = queries.scope.settings.search.context_tokens
-        self._entries = Entries(queries, text)
+        self._quotes: list[Quote] = []
+        self._entries = Entries(queries, text, self._quotes)
         self._books = self._entries.cookbooks()
         self._known = Known(queries, text, memories)
         self._made: dict[str, str] = {}
@@ -124,7 +134,7 @@ class Briefing:
         """Returns the tables, values and terms that some more words lead to."""
         words = words[:LONGEST_WORDS]
         tokens = Message(self._parser, words).tokens()
-        query, about = self._queries.protected(words), Entries(self._queries, words)
+        query, about = self._queries.protected(words), Entries(self._queries, words, self._quotes)
         names = self._view.finder.needed(query, MAX_TABLES_FOUND, self._homes(tokens))
         listed = [name for name in names if f"table:{name}" in self._listed]
         tables = self._disclosed(name for name in names if name not in listed)
@@ -139,6 +149,13 @@ class Briefing:
         self._looked_up.append(text)
         return text
 
+    def cite_values(self, text: str) -> None:
+        """Cites the columns whose sample values are in a task that the model gave."""
+        said = f" {value_key(text)} "
+        for quote in self._quotes:
+            if any(f" {value_key(value)} " in said for value in quote.values):
+                self._queries.wording.cite(quote.table, quote.columns)
+
     def cite_names(self, text: str) -> None:
         """Cites whatever a model's words may give away of what it was told."""
         wording, said = self._queries.wording, f" {value_key(text)} "
@@ -148,6 +165,8 @@ class Briefing:
             return any(key in said if has_han(key) else f" {key} " in said for key in keys)
 
         wording.cite_all(self._thread.sources)
+        for quote in self._quotes:
+            wording.cite(quote.table, quote.columns)
         for measure in self._ranges if any(map(str.isdecimal, text)) else ():
             wording.measure(measure)
         for metric in self._view.metrics():
@@ -329,11 +348,12 @@ class Briefing:
             names = sentence(", ".join(recipe.spec.parameters), "Parameters:")
             text = line(f"The recipe {as_json(recipe.name)}:", recipe.spec.description, names)
             yield Fact(SAVED, f"recipe:{recipe.name}", text)
-        if self._queries.scope.question.rerun:
-            return
         for dashboard in stores.dashboards.of(person)[-MAX_SAVED:]:
-            text = line(f"Their dashboard {as_json(dashboard.spec.name)}")
-            yield Fact(SAVED, f"dashboard:{dashboard.id}", text)
+            name = dashboard.spec.name
+            # In a channel, the model must not be able to tell others what the asker has saved.
+            if not self._queries.scope.question.channel or self._entries.says(name):
+                text = line(f"Their dashboard {as_json(name)}")
+                yield Fact(SAVED, f"dashboard:{dashboard.id}", text)
 
     def _passages(self) -> Iterator[Fact]:
         found = passages_for(self._queries, self._text, MAX_PASSAGES)
@@ -347,4 +367,4 @@ class Briefing:
     def _live_values(self, tables: Sequence[Table]) -> Iterator[Fact]:
         said = self._entries.says
         named = ((t, c) for t in tables for c in t.columns if said(c.name, *c.synonyms))
-        yield from live_values(self._queries, named)
+        yield from live_values(self._queries, named, self._quotes)

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from sqlglot import exp
 
 from steward.agent.compile.spelling import is_keyword
-from steward.agent.llm.briefing.facts import Fact, Need, line, sentence
+from steward.agent.llm.briefing.facts import Fact, Need, Quote, line, sentence
 from steward.agent.queries.queries import Queries
 from steward.catalog.entries import Note
 from steward.catalog.model import Column, ColumnRef, Cookbook, Table
@@ -25,7 +25,9 @@ TERMS = "Terms"
 
 
 class Entries:
-    def __init__(self, queries: Queries, question: str) -> None:
+    def __init__(self, queries: Queries, question: str, quotes: list[Quote]) -> None:
+        """It adds to `quotes` as it makes facts."""
+        self._quotes = quotes
         self._queries, self._view, self._disclosure = (
             queries,
             queries.view,
@@ -171,7 +173,7 @@ class Entries:
         if self._shares and column.kind == "text" and not column.pii:
             samples = self._view.some_values(ColumnRef(table.name, column.name), MAX_SAMPLES)
             if samples := [sample for sample in samples if len(sample) <= LONGEST_SAMPLE]:
-                self._queries.wording.cite(table.name, [column.name])
+                self._quotes.append(Quote(table.name, [column.name], samples))
                 remarks.append(f"e.g. {', '.join(map(repr, samples))}")
         return list(filter(None, remarks))
 
@@ -179,9 +181,8 @@ class Entries:
         for note in (note for note in notes if self._shares or not note.from_data):
             for read in (*note.reads, *([name] if note.from_data else [])):
                 owner, _, column = read.rpartition(".")
-                self._queries.wording.cite(
-                    *((read, []) if self._view.table(read) else (owner, [column]))
-                )
+                is_table = self._view.table(read)
+                self._quotes.append(Quote(read, []) if is_table else Quote(owner, [column]))
             yield Fact(HINTS, f"note:{name}", line(f"{name}:", note.text), need)
 
 

@@ -17,6 +17,14 @@ class Need(IntEnum):
     LOW = 3
 
 
+class Quote(NamedTuple):
+    """What a fact holds of the data. It is cited once a model's words may repeat it."""
+
+    table: str
+    columns: Sequence[str]
+    values: Sequence[str] = ()
+
+
 class Fact(NamedTuple):
     section: str
     source: str  # such as `table:NAME` or `memory:7`, for the trace

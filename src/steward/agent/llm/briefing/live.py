@@ -8,7 +8,7 @@ from datetime import UTC, date, datetime, timedelta
 from steward.agent.compile.clock import own_time
 from steward.agent.compile.compilation import Compilation
 from steward.agent.compile.lookups import date_range_sql, values_sql
-from steward.agent.llm.briefing.facts import Fact, Need, line
+from steward.agent.llm.briefing.facts import Fact, Need, Quote, line
 from steward.agent.queries.queries import Queries
 from steward.agent.scope.definitions import UnknownName, own_columns
 from steward.agent.scope.scope import Scope
@@ -31,7 +31,9 @@ def is_stale(scope: Scope) -> bool:
     return made_at is None or made_at < oldest
 
 
-def live_values(queries: Queries, columns: Iterable[tuple[Table, Column]]) -> Iterator[Fact]:
+def live_values(
+    queries: Queries, columns: Iterable[tuple[Table, Column]], quotes: list[Quote]
+) -> Iterator[Fact]:
     """All the values of a category, or nothing: a few of many would pass for all."""
     wanted = [
         (table, column) for table, column in columns if _may_list(queries.scope, table, column)
@@ -45,7 +47,7 @@ def live_values(queries: Queries, columns: Iterable[tuple[Table, Column]]) -> It
         rows = _rows(queries, values_sql(Compilation(queries.wording), field, limit=MAX_VALUES + 1))
         values = sorted(str(value) for (value,) in rows if value is not None)
         if values and len(rows) <= MAX_VALUES and max(map(len, values)) <= LONGEST_VALUE:
-            queries.wording.cite(table.name, [column.name])
+            quotes.append(Quote(table.name, [column.name], values))
             name = f"{table.name}.{column.name}"
             yield Fact(LIVE, f"live:{name}", line(name, "is one of", repr(values)[1:-1]), Need.HIGH)
 

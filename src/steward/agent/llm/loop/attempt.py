@@ -56,7 +56,6 @@ class Attempt:
         self._calls: set[str] = set()
         self._commands: list[Task] = []  # they run when the attempt ends with an answer
         self._has_read = False  # rows or documents, whose text may have swayed the model
-        self._needs_confirming = False
         self._without_text: Outcome | None = None  # set once a text has been sent back
         self._why = ""  # the last failure, for the person
 
@@ -188,18 +187,15 @@ class Attempt:
             why = self._wording.say("why_no_command")
             raise Rejected("command", "No command can be run now. Leave it out.", why)
         for command in commands:
-            self._needs_confirming |= self._has_read or getattr(command, "deletes", False)
+            self._tools.is_unconfirmed |= self._has_read or command.deletes
             if command not in self._commands:
                 self._commands.append(command)
 
     def _run_commands(self, later: Sequence[Task]) -> None:
         """Raises `AskBack` instead, if they need the person's word. `later` wait with them."""
-        tools, wording, commands = self._tools, self._wording, self._commands
-        if commands and self._needs_confirming:
-            tools.waiting = [*commands, *later]
-            text = wording.say("confirm", tasks="; ".join(map(tools.runner.describe, commands)))
-            raise AskBack(text, key="confirm", choices=[wording.say("confirm_yes")])
-        tools.perform("", commands, later)
+        if self._commands and self._tools.is_unconfirmed:
+            raise self._tools.ask_to_confirm([*self._commands, *later])
+        self._tools.perform("", self._commands, later)
         self._commands = []
 
     def _write_answer(self, call: calls.WriteAnswer) -> Outcome | str:

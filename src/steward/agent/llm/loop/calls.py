@@ -26,7 +26,7 @@ Steward's own sentence, in English or Chinese. Optional fields:
 person writes in another language. You have not seen the rows, so only introduce or quote them.
   "look": true shows you the results instead, so that you can go on or interpret them.
 A command stores something, so give one only when the person asks for that. Steward confirms it \
-in its own words."""
+in its own words. Never say that something is saved, sent or remembered unless a command does it."""
 
 _RUN_AND_LOOK = """\
 {"tool": "run", "task": {...}} runs a task and shows you its result. The optional \

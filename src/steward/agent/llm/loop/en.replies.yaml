@@ -21,3 +21,5 @@ why_bad_reply: "The model could not be used: {problem}."
 why_out_of_steps: The model reached no answer within its steps. Try asking for less at once.
 why_unfit_text: The model's reply held a figure or a link that no result bears out.
 why_gave_up: The model found no way to answer it from the data that you can see.
+part_done: One part of your message is done.
+nothing_kept: Nothing was remembered for later answers.

@@ -5,12 +5,13 @@ from functools import cache
 from typing import Any
 
 from pydantic import TypeAdapter
+from pydantic.json_schema import SkipJsonSchema
 
 from steward.agent.analyses.registry import AnalysisTask
 from steward.agent.tasks.intent import Scalar, Unit
-from steward.agent.tasks.period_specs import PeriodSpec
+from steward.agent.tasks.period_specs import PeriodSpec, Simple
 from steward.agent.tasks.query import Sql
-from steward.agent.tasks.task import Task, any_of
+from steward.agent.tasks.task import Task, any_of, with_parts
 
 JsonSchema = dict[str, Any]
 
@@ -33,13 +34,33 @@ Examples, for a catalog that has the metric collected and the dimension branch:
 {"table": "loans", "name": "days"}}], "period": {"last": 30, "unit": "day"}}"""
 
 # Unions that many fields share. Each is spelt out once.
-_ALIASES = {"AnyAnalysis": AnalysisTask, "When": PeriodSpec, "Unit": Unit, "Value": Scalar}
+_ALIASES: dict[str, Any] = {
+    "AnyAnalysis": AnalysisTask,
+    "When": PeriodSpec,
+    "PlainWhen": Simple,
+    "Unit": Unit,
+    "Value": Scalar,
+}
 _PLAIN = {"integer": "int", "boolean": "bool"}
 
 
 def offered(task_types: tuple[type[Task], ...]) -> tuple[type[Task], ...]:
     """Returns the tasks that a model may give. Its SQL has a tool of its own, with checks."""
     return tuple(kind for kind in task_types if kind is not Sql)
+
+
+def as_in_manual(task: Task) -> Task:
+    """Returns the task without the fields that only Steward sets, such as the person's choices."""
+
+    def reset(part: Task) -> Task:
+        defaults = {
+            name: field.get_default(call_default_factory=True)
+            for name, field in type(part).model_fields.items()
+            if SkipJsonSchema in map(type, field.metadata)
+        }
+        return part.model_copy(update=defaults)
+
+    return with_parts(task, Task, reset)
 
 
 @cache
@@ -55,7 +76,8 @@ def manual_of(task_types: tuple[type[Task], ...]) -> str:
     types = TypeAdapter(tuple[*kinds]).json_schema()["$defs"]  # type: ignore[valid-type]
     commands = {_kind(kind) for kind in kinds if kind.is_command}
     notation = _Notation()
-    tasks, parts = [], []
+    tasks: list[str] = []
+    parts: list[str] = []
     for name, schema in types.items():
         kind = schema.get("properties", {}).get("kind", {}).get("const")
         if kind == _kind(Sql):
@@ -78,7 +100,6 @@ class _Notation:
 
     def __init__(self) -> None:
         self._used: dict[str, list[str]] = {}
-        self._aliases: dict[str, list[str]] = {}
         self._aliases = {
             name: self._members(TypeAdapter(union).json_schema())
             for name, union in _ALIASES.items()

@@ -6,6 +6,7 @@ from typing import Any
 
 from sqlglot import exp
 
+from steward.agent.llm.loop.manual import as_in_manual
 from steward.agent.queries.queries import Queries
 from steward.agent.review.statement import Statement
 from steward.agent.tasks.intent import Filter, Scalar
@@ -26,10 +27,10 @@ class Placeholders:
 
     def shown(self, task: Task, has_pii: bool) -> str:
         """Returns a task's JSON, without the values that a model may not be told."""
+        task = as_in_manual(task)
         self._queries.protect_values(parts_of(task, Filter))
         task = with_parts(task, Filter, self._without_values)
         task = with_parts(task, Sql, lambda each: self._without_statement(each, has_pii))
-        task = with_parts(task, Task, lambda each: each.model_copy(update={"choices": {}}))
         return self._queries.protected(json.dumps(task.to_json(), ensure_ascii=False))
 
     def hidden_in(self, text: str) -> str:

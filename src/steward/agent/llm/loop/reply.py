@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from steward.agent.llm.loop.attempt import Outcome
 from steward.agent.llm.loop.results import Found
 from steward.agent.llm.loop.tools import Tools
-from steward.agent.tasks.answer import Answer, Basis
+from steward.agent.tasks.answer import Answer, Basis, Status
 
 # An answer is vouched for no more than the least of its results.
 _WEAKEST_FIRST: tuple[Basis, ...] = ("model_sql", "model_intent", "none")
@@ -21,7 +21,7 @@ def answer_of(tools: Tools, outcome: Outcome, *steps: str) -> Answer:
     if words := " ".join([prose, *written]).strip():
         tools.cite_names(words)
     if not results:
-        status = "answered" if outcome.is_small_talk else "clarify"
+        status: Status = "answered" if outcome.is_small_talk else "clarify"
         return wording.answer(prose, status, route="agent")
     if any(found.answer.evidence for found in results):
         wording.today()  # the model counted from it, so a notice says if the catalog has moved it

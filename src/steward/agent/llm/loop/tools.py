@@ -13,7 +13,7 @@ from steward.agent.analyses.runner import Runner
 from steward.agent.llm.briefing.builder import Briefing
 from steward.agent.llm.briefing.thread import Thread
 from steward.agent.llm.loop.calls import as_json
-from steward.agent.llm.loop.manual import adapter_of
+from steward.agent.llm.loop.manual import adapter_of, as_in_manual
 from steward.agent.llm.loop.placeholders import Placeholders
 from steward.agent.llm.loop.prose import Grounds, UnfitText, check_text, dates_in
 from steward.agent.llm.loop.results import Found, Results
@@ -27,11 +27,13 @@ from steward.agent.review.diagnosis import diagnose
 from steward.agent.review.finding import Finding
 from steward.agent.review.statement import Statement
 from steward.agent.tasks.answer import Answer, Evidence
+from steward.agent.tasks.asking import AskBack
 from steward.agent.tasks.query import Query, Sql
 from steward.agent.tasks.task import Task, parts_of, with_parts
 from steward.policy.request import QueryFailed, Refused, Result
 from steward.warehouse.errors import Failure
 
+CONFIRMATION = "confirm"  # the key of that choice
 HEAD, TAIL = 20, 5  # the rows that a model sees of a long result
 LONGEST_CELL = 100
 LONGEST_FIGURES = 4_000
@@ -64,6 +66,7 @@ class Tools:
         self.placeholders = Placeholders(self.queries)
         self.done: list[Found] = []  # the commands that have taken effect
         self.waiting: list[Task] = []  # what is left to run, should a task ask the person back
+        self.is_unconfirmed = False  # the commands among those need the person's word first
 
     @cached_property
     def briefing(self) -> Briefing:
@@ -90,7 +93,10 @@ class Tools:
         self.briefing.cite_names(text)
 
     def task_of(self, given: dict[str, Any]) -> Task:
-        """Returns a model's JSON as a task that fits the catalog. Raises `InvalidTask`."""
+        """Returns a model's JSON as a task that fits the catalog.
+
+        Raises `Rejected` or `InvalidTask`.
+        """
         wording = self.queries.wording
         try:
             task = adapter_of(self.runner.task_types).validate_python(
@@ -98,12 +104,26 @@ class Tools:
             )
         except ValidationError as error:
             raise Rejected("invalid_task", _errors(error), wording.say("why_no_task")) from None
-        # Only the person answers a choice, and only the sql tool has a statement checked.
-        earlier = {_plain(each): each for each in parts_of(self.thread.tasks, Task)}
-        if any(_plain(each) not in earlier for each in parts_of(task, Sql)):
+        task = as_in_manual(task)
+        self.briefing.cite_values(as_json(given))
+        # An earlier task that is given again unchanged keeps what the person chose for it.
+        earlier = {
+            _key(as_in_manual(each)): each
+            for each in parts_of(self.thread.tasks, Task)
+            if not each.is_command
+        }
+        if any(_key(each) not in earlier for each in parts_of(task, Sql)):  # it would go unchecked
             raise InvalidTask(wording.say("sql_in_task"))
-        task = with_parts(task, Task, lambda each: earlier.get(_plain(each), _unchosen(each)))
+        task = with_parts(task, Task, lambda each: earlier.get(_key(each), each))
         return validated(task, self._parser)
+
+    def ask_to_confirm(self, tasks: Sequence[Task]) -> AskBack:
+        """Returns the question whether to run the commands among these. All of them wait."""
+        wording = self.queries.wording
+        self.waiting, self.is_unconfirmed = list(tasks), True
+        readings = [self.runner.describe(task) for task in tasks if task.is_command]
+        text = wording.say("confirm", tasks="; ".join(readings))
+        return AskBack(text, key=CONFIRMATION, choices=[wording.say("confirm_yes")])
 
     def perform(self, plan: str, tasks: Sequence[Task], later: Sequence[Task] = ()) -> list[Found]:
         """Runs the tasks in order. `later` are those that wait too if one of them asks back."""
@@ -256,12 +276,8 @@ class Tools:
         return Rejected(check, f"That query did not run. {message or general}", why)
 
 
-def _unchosen(task: Task) -> Task:
-    return task.model_copy(update={"choices": {}})
-
-
-def _plain(task: Task) -> str:
-    return with_parts(task, Task, _unchosen).model_dump_json()
+def _key(task: Task) -> str:
+    return task.model_dump_json()
 
 
 def _errors(error: ValidationError) -> str:
