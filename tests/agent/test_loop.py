@@ -56,6 +56,15 @@ def test_empty_results_agree_only_if_they_read_the_same(chat_with, model, column
     assert chat_with(voting="always", budget={"attempts": 2})(BUSIEST).status == status
 
 
+def test_a_doubt_takes_a_vote_and_stays_as_a_warning(chat, model, matches):
+    sql = f"{COUNT} WHERE status <> 'cancelled'"
+    model.replies = [query(sql), finish()] * 2
+    answer = chat(BUSIEST)
+    matches(answer, sql)
+    assert "2 of 2" in answer.steps[-1]
+    assert any("cancelled" in notice for notice in answer.notices)
+
+
 def test_the_model_is_told_what_the_words_name(chat, model):
     model.replies = [GIVE_UP, GIVE_UP]
     chat("how seasonal is the grade of hotels in 2024")

@@ -14,12 +14,13 @@ from steward.agent.llm.briefing.thread import Thread
 from steward.agent.llm.loop import calls, manual
 from steward.agent.llm.loop.attempt import Attempt, Outcome
 from steward.agent.llm.loop.reply import answer_of
-from steward.agent.llm.loop.results import Found, Results, why_withheld
+from steward.agent.llm.loop.results import Found, Results
 from steward.agent.llm.loop.tools import CONFIRMATION, Rejected, Tools
 from steward.agent.llm.session import ModelSession, OutOfBudget
 from steward.agent.memory.recall import Recall
 from steward.agent.parse.parser import Parser
 from steward.agent.queries.queries import Queries
+from steward.agent.review.checks import why_withheld
 from steward.agent.review.voting import Ballot, Vote, needs_vote
 from steward.agent.saved.recipe.store import RecipeStore
 from steward.agent.saved.stores import Stores
@@ -156,7 +157,10 @@ class ModelRoute:
         vote.add(first, _ballot(first))
         with suppress(OutOfBudget):
             while not vote.is_settled():
-                outcome = self._attempt(tools, question, vote.attempts + 1)
+                try:
+                    outcome = self._attempt(tools, question, vote.attempts + 1)
+                except AskBack:  # a second opinion is not worth a question to the person
+                    outcome, tools.waiting = Outcome(), []
                 vote.add(outcome, _ballot(outcome))
         groups, won = vote.groups(), vote.winner()
         votes = [len(group) for group in groups]
@@ -168,9 +172,7 @@ class ModelRoute:
         if not readings:
             raise AskBack(self.queries.wording.say("attempts_disagree"))
         asked.candidates = {
-            f"{number}. {found.answer.reading if found.reads is None else found.plan}"[
-                :LONGEST_LABEL
-            ]: found.sql
+            f"{number}. {found.plan}"[:LONGEST_LABEL]: found.sql
             for number, found in enumerate(readings[:MAX_READINGS], 1)
         }
         return self._chosen(tools, asked)
@@ -194,8 +196,9 @@ class ModelRoute:
         if asked.chosen.get(CONFIRMATION) == "" and any(task.is_command for task in tasks):
             raise tools.ask_to_confirm(tasks)
         statements = [task for task in tasks if isinstance(task, Sql)]
-        results = tools.perform("", [task for task in tasks if task not in statements], statements)
+        results = tools.perform([task for task in tasks if task not in statements], statements)
         shown = [found for found in results if found not in tools.done]
+        tools.waiting = [task for task in tasks if not task.is_command]
         shown += [self._checked(tools, "", task.sql) for task in statements]
         return answer_of(tools, Outcome(shown))
 

@@ -11,10 +11,11 @@ from steward.agent.llm.documents_tool import ProseTool
 from steward.agent.llm.loop import calls
 from steward.agent.llm.loop.manual import manual_of
 from steward.agent.llm.loop.prose import UnfitText, filled_in, locale_of, referred_to
-from steward.agent.llm.loop.results import Found, Results, why_withheld
+from steward.agent.llm.loop.results import Found, Results
 from steward.agent.llm.loop.tools import Rejected, Tools
 from steward.agent.llm.session import ModelSession
 from steward.agent.parse.validation import InvalidTask
+from steward.agent.review.checks import why_withheld
 from steward.agent.scope.definitions import UnknownName
 from steward.agent.tasks.answer import Answer
 from steward.agent.tasks.asking import AskBack, NotUnderstood
@@ -61,7 +62,7 @@ class Attempt:
 
     def add(self, task: Task, answer: Answer) -> str:
         """Names a result that code already has, and returns what to tell the model of it."""
-        return self._show([self._tools.found_by_task("", task, answer)])
+        return self._show([self._tools.found_by_task(task, answer)])
 
     def run(self, question: str) -> Outcome:
         messages = self._opening(question)
@@ -119,7 +120,7 @@ class Attempt:
             raise Rejected("no_such_tool", f"Use only these tools: {', '.join(self._only)}.")
         match call:
             case calls.Run():
-                return self._run_tasks(plan, call)
+                return self._run_tasks(call)
             case calls.RunSql():
                 return self._run_sql(plan, call.sql)
             case calls.Schema():
@@ -148,7 +149,7 @@ class Attempt:
             self._why = why_withheld(self._wording, found.problems)
         return self._show([found])
 
-    def _run_tasks(self, plan: str, call: calls.Run) -> Outcome | str:
+    def _run_tasks(self, call: calls.Run) -> Outcome | str:
         tools, given = self._tools, [call.task, *call.also]
         if len(given) > MAX_TASKS:
             raise Rejected("invalid_task", f"Give at most {MAX_TASKS} tasks in one call.")
@@ -159,11 +160,11 @@ class Attempt:
             self._hold([task for task in tasks if task.is_command])
             reads = [task for task in tasks if not task.is_command]
             if call.look or self._always_looks:
-                told = self._show(tools.perform(plan, reads, later=self._commands))
+                told = self._show(tools.perform(reads, later=self._commands))
                 return f"{told}\nCommands run when you finish." if self._commands else told
             # Commands go first, since a correction changes what the other tasks give.
             self._run_commands(later=reads)
-            shown = tools.perform(plan, reads)
+            shown = tools.perform(reads)
         except (InvalidTask, NotUnderstood, UnknownName) as error:
             tools.waiting, self._commands = [], held
             if tools.done:  # a retry would repeat them
@@ -195,7 +196,7 @@ class Attempt:
         """Raises `AskBack` instead, if they need the person's word. `later` wait with them."""
         if self._commands and self._tools.is_unconfirmed:
             raise self._tools.ask_to_confirm([*self._commands, *later])
-        self._tools.perform("", self._commands, later)
+        self._tools.perform(self._commands, later)
         self._commands = []
 
     def _write_answer(self, call: calls.WriteAnswer) -> Outcome | str:

@@ -11,14 +11,13 @@ from steward.agent.review.statement import Statement
 from steward.agent.scope.scope import Scope
 from steward.agent.tasks.answer import Answer
 from steward.agent.tasks.thread import Earlier
-from steward.agent.wording.wording import Wording
 
 
 @dataclass(frozen=True, eq=False)
 class Found:
     """What a task, a model's SQL or a document gave."""
 
-    plan: str
+    plan: str  # what it is, in a few words
     answer: Answer  # in Steward's own words
     notices: Sequence[str] = ()  # shown only if this result is
     findings: Sequence[Finding] = ()
@@ -79,7 +78,3 @@ class Results:
         clause.set("expressions", [*added, *clause.expressions])
         tree.set("with_", clause)
         return tree.sql(view.dialect)
-
-
-def why_withheld(wording: Wording, findings: Sequence[Finding]) -> str:
-    return wording.say("model_no_sql")

@@ -125,22 +125,20 @@ class Tools:
         text = wording.say("confirm", tasks="; ".join(readings))
         return AskBack(text, key=CONFIRMATION, choices=[wording.say("confirm_yes")])
 
-    def perform(self, plan: str, tasks: Sequence[Task], later: Sequence[Task] = ()) -> list[Found]:
+    def perform(self, tasks: Sequence[Task], later: Sequence[Task] = ()) -> list[Found]:
         """Runs the tasks in order. `later` are those that wait too if one of them asks back."""
         self.waiting, results = [*tasks, *later], []
         for task in tasks:
             with self.own_notices() as notices:
                 answer = self.runner.run(task)
-            results.append(self.found_by_task(plan, task, answer, notices))
+            results.append(self.found_by_task(task, answer, notices))
             if task.is_command:
                 self.waiting.remove(task)
                 self.done.append(results[-1])
         self.waiting = []
         return results
 
-    def found_by_task(
-        self, plan: str, task: Task, answer: Answer, notices: Sequence[str] = ()
-    ) -> Found:
+    def found_by_task(self, task: Task, answer: Answer, notices: Sequence[str] = ()) -> Found:
         queries, wording = self.queries, self.queries.wording
         # The vocabulary did not read this task, whatever its handler's first step says.
         by_vocabulary = wording.say("step_read", reading="")
@@ -153,7 +151,7 @@ class Tools:
         is_plain = isinstance(task, Query) and not self._is_limited() and _has_figures(answer)
         has_own_sql = answer.evidence and not answer.computed
         return Found(
-            plan,
+            answer.reading,
             answer.model_copy(update=update),
             [wording.say("model_read"), *notices],
             caveat="" if is_plain else answer.text,

@@ -1,0 +1,113 @@
+"""A model may store, change or delete something only on the person's word. It is scripted."""
+
+import pytest
+
+from steward.agent.tasks.answer import Question
+from tests.support.hotels import TODAY
+from tests.support.model import GIVE_UP, finish, query, run
+
+WORDY = "keep me in the loop on the money, and holler if it tanks"
+TAKINGS = {"kind": "query", "measures": [{"metric": "takings"}]}
+DIGEST = {"kind": "digest", "task": TAKINGS, "weekdays": ["monday"]}
+ALERT = {"kind": "alert", "watch": TAKINGS, "test": "falls"}
+TOWNS = query("SELECT max(town) AS town FROM hotels")
+
+
+class Thread:
+    """One person's thread, on a surface that can deliver a digest."""
+
+    def __init__(self, chat):
+        self.analyst, self._context = chat.project.analyst, None
+
+    def say(self, text, **how):
+        place = {"origin": "somewhere", "today": TODAY, "context": self._context}
+        answer = self.analyst.answer(Question(text, "admin", "slack", **place, **how))
+        self._context = answer.context
+        return answer
+
+    def scheduled(self):
+        return [each.spec.kind for each in self.analyst.stores.schedules.every("admin")]
+
+
+@pytest.fixture
+def thread(chat):
+    return Thread(chat)
+
+
+def test_two_commands_are_done_and_confirmed_in_one_call(thread, model):
+    model.replies = [run(DIGEST, also=[ALERT])]
+    answer = thread.say(WORDY)
+    assert (answer.status, answer.model_calls) == ("answered", 1)
+    assert thread.scheduled() == ["digest", "alert"]
+    assert "Monday" in answer.text and "30%" in answer.text
+
+
+def test_neither_command_is_done_until_both_are_valid(thread, model):
+    wrong = ALERT | {"watch": {"measures": [{"metric": "money"}]}}
+    model.replies = [run(DIGEST, also=[wrong]), run(DIGEST, also=[ALERT])]
+    thread.say(WORDY)
+    assert thread.scheduled() == ["digest", "alert"]
+
+
+@pytest.mark.parametrize("reading", [TOWNS, run(TAKINGS, look=True)])
+def test_a_command_after_reading_rows_waits_for_the_person(thread, model, reading):
+    model.replies = [reading, run(DIGEST, also=[ALERT])]
+    asked = thread.say(WORDY)
+    assert (asked.status, thread.scheduled()) == ("clarify", [])
+    assert thread.say(asked.options[0]).model_calls == 0
+    assert thread.scheduled() == ["digest", "alert"]
+
+
+def test_another_choice_does_not_stand_for_that_confirmation(thread, model):
+    split = {"kind": "query", "measures": [{"metric": "bookings"}]}
+    split |= {"groups": [{"name": "charge_kind"}]}
+    model.replies = [TOWNS, run(split, also=[DIGEST], look=True)]
+    asked = thread.say(thread.say(WORDY).options[0])
+    assert ("confirm" in asked.text, thread.scheduled()) == (True, [])
+    assert thread.say(asked.options[0]).evidence
+    assert thread.scheduled() == ["digest"]
+
+
+def test_a_command_given_before_any_reading_is_done_with_the_answer(thread, model):
+    model.replies = [run(DIGEST, look=True), TOWNS, finish()]
+    answer = thread.say(WORDY)
+    assert (answer.evidence[0].columns, thread.scheduled()) == (("town",), ["digest"])
+    assert "Monday" in answer.text
+
+
+def test_a_command_is_confirmed_and_not_repeated_when_the_rest_asks_back(thread, model):
+    split = {"kind": "query", "measures": [{"metric": "bookings"}]}
+    model.replies = [run(DIGEST, also=[split | {"groups": [{"name": "charge_kind"}]}])]
+    asked = thread.say(WORDY)
+    assert (asked.status, "Monday" in asked.text) == ("clarify", True)
+    assert thread.say(asked.options[0]).evidence
+    assert thread.scheduled() == ["digest"]
+
+
+def test_a_deletion_is_confirmed_by_the_person(thread, model):
+    model.replies = [run(DIGEST), run({"kind": "stop_schedules", "all": True})]
+    thread.say(WORDY)
+    asked = thread.say("enough of that noise")
+    assert (asked.status, thread.scheduled()) == ("clarify", ["digest"])
+    thread.say("yes")
+    assert thread.scheduled() == []
+
+
+def test_a_rerun_stores_nothing(thread, model):
+    model.replies = [run(DIGEST), GIVE_UP]
+    assert (thread.say(WORDY, rerun=True).status, thread.scheduled()) == ("clarify", [])
+
+
+def test_a_second_opinion_stores_nothing(chat_with, model):
+    thread = Thread(chat_with(voting="always"))
+    model.replies = [TOWNS, finish(), run(DIGEST), TOWNS, finish()]
+    assert (thread.say(WORDY).status, thread.scheduled()) == ("answered", [])
+
+
+def test_an_analysis_keeps_its_own_words_under_the_models(chat, model):
+    task = {"kind": "forecast", "series": {"measures": [{"metric": "bookings"}]}}
+    model.replies = [run(task, text="Amanhã: {result_1.points[1].value}.", language="pt")]
+    answer = chat("quantas reservas teremos?")
+    opening, _, own = answer.text.partition("\n\n")
+    assert opening.startswith("Amanhã: ") and own == chat("forecast bookings").text
+    assert (answer.model_calls, answer.task["kind"]) == (1, "forecast")
