@@ -193,8 +193,8 @@ def test_the_budget_holds_and_keeps_the_best_table_with_its_warnings(changed, mo
     small = SearchSettings.model_construct(context_tokens=250)
     changed.settings = changed.settings.model_copy(update={"search": small})
     answer = ask(changed, "takings, with the name and amount of each log, roughly")
-    steps = [s.detail for s in answer.trace.steps if s.name in ("schema", "question")]
-    assert sum(step["tokens"] for step in steps) <= 250
+    steps = [s.detail for s in answer.trace.steps if "left_out" in s.detail]
+    assert sum(step["tokens"] for step in steps[:2]) <= 250
     assert steps[0]["left_out"]
     schema = model.requests[0]["messages"][0]["content"].partition("Metrics:")[2]
     assert tokens_in(schema) <= 250

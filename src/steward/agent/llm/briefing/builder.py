@@ -1,6 +1,6 @@
 """Gathers the facts for one question, keeps those that fit, and traces where each came from."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import chain
 
@@ -137,7 +137,7 @@ class Briefing:
         query, about = self._queries.protected(words), Entries(self._queries, words, self._quotes)
         names = self._view.finder.needed(query, MAX_TABLES_FOUND, self._homes(tokens))
         listed = [name for name in names if f"table:{name}" in self._listed]
-        tables = self._disclosed(name for name in names if name not in listed)
+        tables = self._entries.disclosed(name for name in names if name not in listed)
         facts = [
             *(Fact(LISTED, f"table:{name}", line(name), Need.ALWAYS) for name in listed),
             *self._values(tokens),
@@ -198,13 +198,13 @@ class Briefing:
         known += [table for book in self._books for table in book.tables]
         near = [table for home in homes for table in view.reachable(home)]
         if len(every := view.table_names(ALL_TABLES + 1)) <= ALL_TABLES:
-            return self._disclosed([*known, *near, *every])
+            return self._entries.disclosed([*known, *near, *every])
         found = view.finder.needed(queries.protected(self._text), MAX_TABLES, known)
         if not view.finder.was_semantic:
             queries.wording.note("keywords_only")
         certain = self._defined(self.tokens)
         names = dict.fromkeys([*certain, *found, *near]) or view.finder.foremost(MAX_TABLES)
-        return self._disclosed(list(names)[: MAX_TABLES + len(certain)])
+        return self._entries.disclosed(list(names)[: MAX_TABLES + len(certain)])
 
     def _defined(self, tokens: Tokens) -> list[str]:
         """The tables of the metrics and dimensions that are named, and those on the way."""
@@ -226,11 +226,6 @@ class Briefing:
                 homes += tables if len(tables) == 1 else ()
         return list(dict.fromkeys(homes))
 
-    def _disclosed(self, names: Iterable[str]) -> list[Table]:
-        return list(
-            filter(None, map(self._queries.catalog_rules.disclosure.table, dict.fromkeys(names)))
-        )
-
     def _table_facts(self, tables: list[Table], about: Entries) -> Iterator[Fact]:
         self._told_of += [table for table in tables if table not in self._told_of]
         among = {table.name for table in self._told_of}
@@ -242,6 +237,7 @@ class Briefing:
         queries, kept = self._queries, fitted(facts, int(budget))
         sources = list(dict.fromkeys(kept[at].source for at in sorted(kept)))
         cited = {table.name for table in self._told_of} | queries.wording.sources().keys()
+        cited |= {quote.table for quote in self._quotes}
         documents = {name for name in cited if document_id(name) is not None}
         queries.tracer.add(
             "context",

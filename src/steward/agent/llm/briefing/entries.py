@@ -1,12 +1,13 @@
 """The catalog's entries as facts: tables, annotations, usage, code, metrics and the glossary."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from sqlglot import exp
 
 from steward.agent.compile.spelling import is_keyword
 from steward.agent.llm.briefing.facts import Fact, Need, Quote, line, sentence
 from steward.agent.queries.queries import Queries
+from steward.catalog.disclosure import Disclosure
 from steward.catalog.entries import Note
 from steward.catalog.model import Column, ColumnRef, Cookbook, Table
 from steward.catalog.search.text import keywords, says
@@ -28,13 +29,19 @@ class Entries:
     def __init__(self, queries: Queries, question: str, quotes: list[Quote]) -> None:
         """It adds to `quotes` as it makes facts."""
         self._quotes = quotes
-        self._queries, self._view, self._disclosure = (
-            queries,
+        self._queries, self._view = queries, queries.view
+        self._disclosure = Disclosure(
+            queries.access.catalog,
             queries.view,
-            queries.catalog_rules.disclosure,
+            queries.catalog_rules.holds,
+            lambda table, columns: quotes.append(Quote(table, columns)),
         )
         self._shares = queries.scope.settings.model.share_rows
         self._question, self._words = question, set(keywords(question))
+
+    def disclosed(self, names: Iterable[str]) -> list[Table]:
+        """Returns those of the tables that the asker sees, with only the prose they may read."""
+        return list(filter(None, map(self._disclosure.table, dict.fromkeys(names))))
 
     def overview(self) -> Iterator[Fact]:
         """Free text about everything, so it needs access to everything."""

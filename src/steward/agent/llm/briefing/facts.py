@@ -18,7 +18,7 @@ class Need(IntEnum):
 
 
 class Quote(NamedTuple):
-    """What a fact holds of the data. It is cited once a model's words may repeat it."""
+    """A table or column that a fact tells of. It is cited once a model's words may repeat it."""
 
     table: str
     columns: Sequence[str]
