@@ -15,16 +15,23 @@ from steward.agent.language import LANGUAGES
 from steward.agent.parse.cues import Cues, Phrase
 from steward.agent.parse.message import Message
 from steward.agent.parse.parser import Parser
-from steward.agent.saved.dashboard.spec import Dashboard, Tile, TracedDashboard
+from steward.agent.saved.dashboard.spec import (
+    DEFAULT_PERIOD,
+    Dashboard,
+    Tile,
+    TracedDashboard,
+    narrowed,
+)
 from steward.agent.saved.schedule.spec import Schedule
-from steward.agent.saved.spec import LARGE_SCAN, SavedQuestion
+from steward.agent.saved.spec import LARGE_SCAN, SavedQuestion, is_dated
 from steward.agent.scope.definitions import UnknownName
 from steward.agent.tasks.answer import Question
 from steward.agent.tasks.asking import AskBack, Choices, Declined, NotUnderstood
-from steward.agent.tasks.intent import Period
+from steward.agent.tasks.intent import Filter, Period
 from steward.agent.tasks.period_specs import PeriodSpec
 from steward.agent.tasks.query import Query
 from steward.agent.tasks.task import Last, Task
+from steward.agent.wording.wording import Wording
 from steward.core.errors import StewardError
 
 CUES = Cues(__file__)
@@ -74,7 +81,9 @@ def dashboard_with_tasks(parser_for: ParserFor, owner: str, spec: Dashboard) -> 
     if parser is None:
         return spec
     period = period_of(parser, spec.period_words) if spec.has_unread_period else spec.period
-    return spec.changed(period=period, tiles=tuple(_with_task(parser, t) for t in spec.tiles))
+    return spec.changed(
+        period=period, tiles=tuple(_with_task(parser, t, spec.filters) for t in spec.tiles)
+    )
 
 
 def schedule_with_task(parser_for: ParserFor, owner: str, spec: Schedule) -> Schedule:
@@ -93,11 +102,14 @@ def period_of(parser: Parser, words: str) -> PeriodSpec | None:
     return None
 
 
-def task_of(parser: Parser, question: SavedQuestion) -> Task | None:
+def task_of(
+    parser: Parser, question: SavedQuestion, filters: tuple[Filter, ...] = ()
+) -> Task | None:
     """Returns the task that the messages and choices meant, or None if that is not certain.
 
     The parser must be their author's. No model reads them. The task runs once if there are choices,
-    since only running it turns a label into a choice that a task can hold.
+    since only running it turns a label into a choice that a task can hold. `filters` are a
+    dashboard's, which some of those choices may be about.
     """
     wording = parser.queries.wording
     analyses = Runner(ANALYSES, parser.queries)
@@ -109,7 +121,7 @@ def task_of(parser: Parser, question: SavedQuestion) -> Task | None:
             wording.choices, wording.notices = Choices(question.chosen), []
             with suppress(*_UNREADABLE):
                 task = _read(parser, analyses, question)
-                return task.model_validate(analyses.run(task).task) if question.chosen else task
+                return _with_choices(wording, analyses, task, filters) if question.chosen else task
         return None
     finally:
         wording.language, wording.choices, wording.notices, wording.typed = before
@@ -136,14 +148,28 @@ def _owners_parser(parser_for: ParserFor, owner: str) -> Parser | None:
         return None
 
 
-def _with_task(parser: Parser, tile: Tile) -> Tile:
+def _with_task(parser: Parser, tile: Tile, filters: tuple[Filter, ...]) -> Tile:
     if tile.task or tile.question is None:
         return tile
-    task = task_of(parser, tile.question)
+    task = task_of(parser, tile.question, filters)
     # A tile that was kept in words never took the dashboard's period.
     if isinstance(task, Query) and tile.question.messages and task.period is None:
         task = task.model_copy(update={"period": Period()})
     return tile.model_copy(update={"task": task})
+
+
+def _with_choices(
+    wording: Wording, analyses: Runner, task: Task, filters: tuple[Filter, ...]
+) -> Task:
+    """Runs the task as it would be used, with a period, and keeps the choices that this met."""
+    trial = task
+    if isinstance(task, Query) and task.period is None and is_dated(wording, task):
+        trial = task.model_copy(update={"period": DEFAULT_PERIOD})
+    analyses.run(trial)
+    for condition in filters:
+        with suppress(AskBack):  # the tile says that this filter does not apply to it
+            analyses.run(narrowed(trial, None, (condition,)))
+    return task.model_copy(update={"choices": wording.choices.lasting()})
 
 
 def _read(parser: Parser, analyses: Runner, question: SavedQuestion) -> Task:

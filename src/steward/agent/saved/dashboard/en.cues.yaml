@@ -9,11 +9,12 @@ list_verb: list, show, show me, find, see, what, which, what are
 # Making one
 make: >-
   make, make me, make us, create, create me, build, build me, build us, set up, generate, design,
-  start, put together, let's make, let's build, let's create, save, turn
+  start, put together, let's make, let's build, let's create
 give: >-
   give me, give us, show me, get me, can i get, can i have, i want, i need, we need, i'd like,
   i would like
 into: into a, into a new, as a, as a new
+turn: turn, save
 a_new: a, an, a new, new
 about: for, of, about, on, from, out of
 called: called, named, titled, call it, name it

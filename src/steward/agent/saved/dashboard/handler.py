@@ -97,7 +97,7 @@ class Dashboards:
     def _show(self, task: ShowDashboard, found: Found) -> Answer:
         wording = self._wording
         try:
-            view = self._view(found, _narrowed(found.spec, task.period, task.filters))
+            view = self._view(found, _with_setting(found.spec, task.period, task.filters))
         except UnknownName:
             view = None
         if not (view and view.panels):
@@ -183,7 +183,7 @@ class Dashboards:
             spec = spec.changed(name=self._checked(name))
         if task.clear_filters:
             spec = spec.changed(filters=())
-        return _narrowed(spec, task.period, task.filters)
+        return _with_setting(spec, task.period, task.filters)
 
     def _delete(self, task: DashboardTask, found: Found) -> Answer:
         wording = self._wording
@@ -295,7 +295,9 @@ class Dashboards:
         return parts
 
 
-def _narrowed(spec: Dashboard, period: PeriodSpec | None, filters: Sequence[Filter]) -> Dashboard:
+def _with_setting(
+    spec: Dashboard, period: PeriodSpec | None, filters: Sequence[Filter]
+) -> Dashboard:
     """Sets a period and filters. "Only" replaces the filters on its field, and "not" joins them."""
     if period:
         spec = spec.changed(period=period, period_words="")

@@ -10,7 +10,13 @@ from steward.agent.parse.segments import QUOTES
 from steward.agent.queries.dates import dates_of
 from steward.agent.saved.dashboard.finding import Finder
 from steward.agent.saved.dashboard.layout import grain_for, key_metrics
-from steward.agent.saved.dashboard.spec import MAX_NAME_LENGTH, Dashboard, Tile, key_of
+from steward.agent.saved.dashboard.spec import (
+    DEFAULT_PERIOD,
+    MAX_NAME_LENGTH,
+    Dashboard,
+    Tile,
+    key_of,
+)
 from steward.agent.saved.dashboard.subject import (
     read_question,
     read_subject,
@@ -24,7 +30,6 @@ from steward.agent.saved.dashboard.tasks import (
     MakeDashboard,
     ShowDashboard,
 )
-from steward.agent.saved.dashboard.view import DEFAULT_PERIOD
 from steward.agent.saved.dashboard.visible import visible_filters
 from steward.agent.saved.reading import find_even_if_named, is_only, is_this, with_all_time
 from steward.agent.saved.spec import last_subject
@@ -58,11 +63,10 @@ class DashboardReader:
             return (
                 self._command(message, "", is_mentioned=False) if self._finder.in_thread else None
             )
-        if task := self._make(message, noun):
-            return task
+        if new := self._make(message, noun):
+            return new
         # In "rename it to Desk dashboard", the word belongs to the new name.
-        naming = message.find(CUES["rename"] | CUES["save_as"], "start")
-        if self._finder.in_thread and naming and naming.text.endswith(("to", "as", "it", "为")):
+        if self._finder.in_thread and message.find(CUES["rename"] | CUES["save_as"], "start"):
             return self._command(message, "", is_mentioned=False)
         is_data = message.find(CUES["dashboard"]) is None  # the catalog has that name too
         name = take_reference(self._finder, message, noun)
@@ -77,10 +81,11 @@ class DashboardReader:
 
     def _make(self, whole: Message, noun: Cue) -> MakeDashboard | None:
         head, tail = whole.part(end=noun.start), whole.part(noun.end)
-        is_ordered = bool(head.take(CUES["make"], "start") or head.take(CUES["into"], "end"))
-        if is_ordered:
+        is_ordered = head.take(CUES["make"], "start") is not None
+        if head.take(CUES["into"], "end"):  # "turn this into a dashboard"
+            is_ordered = True
             head.take(CUES["turn"], "start")
-        else:
+        elif not is_ordered:
             head.take(CUES["give"], "start")
         is_new = head.take(CUES["a_new"], "start")
         has_subject = tail.take(CUES["about"], "start")

@@ -5,11 +5,14 @@ from typing import Self, TypeVar
 
 from steward.agent.saved.spec import SavedQuestion, SavedTask, Stored
 from steward.agent.tasks.intent import Filter
-from steward.agent.tasks.period_specs import PeriodSpec
+from steward.agent.tasks.period_specs import PeriodSpec, Rolling
+from steward.agent.tasks.query import Query
+from steward.agent.tasks.task import Task, with_parts
 from steward.catalog.words import name_key, value_key
 
 MAX_TILES = 20
 MAX_NAME_LENGTH = 60
+DEFAULT_PERIOD = Rolling(last=30, unit="day")  # for queries; an analysis has a default of its own
 Part = TypeVar("Part")
 
 
@@ -71,6 +74,16 @@ class TracedDashboard(Dashboard):
     def without_origins(self) -> Dashboard:
         """Returns it in the form that equals any other dashboard that asks the same."""
         return Dashboard(**{name: getattr(self, name) for name in Dashboard.model_fields})
+
+
+def narrowed(task: Task, period: PeriodSpec | None, filters: tuple[Filter, ...]) -> Task:
+    """Returns a tile's task with a dashboard's period and filters in each of its queries."""
+
+    def narrow(query: Query) -> Query:
+        update = {"period": query.period or period, "filters": (*query.filters, *filters)}
+        return query.model_copy(update=update)
+
+    return with_parts(task, Query, narrow)
 
 
 def key_of(name: str) -> str:

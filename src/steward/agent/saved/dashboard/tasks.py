@@ -83,7 +83,7 @@ class ChangeDashboard(DashboardTask):
         return self.save_as or self.rename or self.name
 
     @property
-    def deletes(self) -> bool:
+    def deletes(self) -> bool:  # type: ignore[override]
         return bool(self.remove) and not self.save_as
 
 
@@ -91,12 +91,9 @@ class DeleteDashboard(DashboardTask):
     """Deletes one of the asker's own dashboards; with no name, the thread's."""
 
     is_command: ClassVar[bool] = True
+    deletes: ClassVar[bool] = True
 
     kind: Literal["delete_dashboard"] = "delete_dashboard"
-
-    @property
-    def deletes(self) -> bool:
-        return True
 
 
 class ListDashboards(Task):

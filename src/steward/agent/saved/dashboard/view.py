@@ -19,21 +19,19 @@ from steward.agent.queries.intents import prepared, run_intent
 from steward.agent.queries.queries import Queries
 from steward.agent.queries.sanity.warnings import warn_of_oddities
 from steward.agent.saved.dashboard.layout import grain_for, is_kpi
-from steward.agent.saved.dashboard.spec import Dashboard, Tile
+from steward.agent.saved.dashboard.spec import DEFAULT_PERIOD, Dashboard, Tile, narrowed
 from steward.agent.saved.dashboard.visible import visible_filters, visible_task
 from steward.agent.saved.spec import LARGE_SCAN, is_dated
 from steward.agent.scope.definitions import UnknownName
 from steward.agent.tasks.answer import Evidence
 from steward.agent.tasks.asking import AskBack, Choices, Declined
 from steward.agent.tasks.intent import Filter, Period
-from steward.agent.tasks.period_specs import PeriodSpec, Rolling
 from steward.agent.tasks.query import Query
-from steward.agent.tasks.task import Task, parts_of, with_parts
+from steward.agent.tasks.task import Task, parts_of
 from steward.agent.wording.cells import format_cell
 from steward.agent.wording.wording import Wording
 from steward.policy.request import Refused
 
-DEFAULT_PERIOD = Rolling(last=30, unit="day")  # for queries; an analysis has a default of its own
 _NOT_FOR_THEM = (AskBack, Declined, Refused, UnknownName)
 
 
@@ -178,7 +176,7 @@ def _analysis_panel(wording: Wording, analyses: Runner, own: Task, board: Dashbo
     for period, filters in attempts:
         wording.notices.clear()
         try:
-            answer = analyses.run(_narrowed(own, period, filters))
+            answer = analyses.run(narrowed(own, period, filters))
             if answer.status != "answered":
                 raise AskBack(answer.text)
             break
@@ -198,14 +196,6 @@ def _analysis_panel(wording: Wording, analyses: Runner, own: Task, board: Dashbo
         exceptions=exceptions,
         notices=list(wording.notices),
     )
-
-
-def _narrowed(task: Task, period: PeriodSpec | None, filters: tuple[Filter, ...]) -> Task:
-    def narrow(query: Query) -> Query:
-        update = {"period": query.period or period, "filters": (*query.filters, *filters)}
-        return query.model_copy(update=update)
-
-    return with_parts(task, Query, narrow)
 
 
 def _cell(wording: Wording, plan: Plan, evidence: Evidence, role: str) -> str:

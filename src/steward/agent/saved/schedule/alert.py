@@ -106,7 +106,7 @@ def describe(wording: Wording, watch: Watch) -> str:
     name = wording.measure(query.measures[0])
     if conditions := wording.listed(setting(wording, intent_of(wording, query))):
         name = wording.say("aside", main=name, aside=conditions)
-    form = wording.definitions.metric(query.measures[0]).format
+    form: str = wording.definitions.metric(query.measures[0]).format
     if form == "currency":
         form = f"currency:{wording.view.conventions.currency or ''}"
     limit = format_cell(

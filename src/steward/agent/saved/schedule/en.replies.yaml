@@ -82,3 +82,5 @@ reading_schedule: digest or alert
 reading_only_digest: digest
 reading_only_alert: alert
 reading_containing: asked for with “{words}”
+reading_window: for the days since the run before
+reading_last_month: for the month before

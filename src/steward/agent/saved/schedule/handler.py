@@ -263,7 +263,12 @@ class Schedules:
             return alert.describe(wording, alert.watch_of(wording, task))
         assert isinstance(task, Digest)
         if task.task:
-            return self._analyses.describe(task.task)
+            parts = [self._analyses.describe(task.task)]
+            if _needs_window(wording, task.task, timing.cadence_of(wording, task)):
+                parts.append(
+                    wording.say("reading_last_month" if task.day_of_month else "reading_window")
+                )
+            return wording.say("pause").join(parts)
         return self._dashboards.describe(ShowDashboard(name=task.dashboard or ""), wording)
 
     def _own(self) -> list[SavedSchedule]:

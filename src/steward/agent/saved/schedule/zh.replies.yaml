@@ -82,3 +82,5 @@ reading_schedule: 定时报告或提醒
 reading_only_digest: 定时报告
 reading_only_alert: 提醒
 reading_containing: 设置时提到“{words}”
+reading_window: 涵盖上次报告以来的日期
+reading_last_month: 涵盖上一个月

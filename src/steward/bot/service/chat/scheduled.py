@@ -3,7 +3,7 @@
 from dataclasses import replace
 from datetime import UTC, date, datetime
 
-from steward.agent.saved.schedule.store import SavedSchedule, ScheduleStore
+from steward.agent.saved.schedule.store import SavedSchedule
 from steward.bot.service.chat.delivery import deliver
 from steward.bot.service.chat.events import Action, Event, Origin
 from steward.bot.service.chat.exchange import Exchange, Parts
@@ -18,7 +18,7 @@ def queue_due(parts: Parts) -> list[Event]:
     project, now = parts.conversations.project, datetime.now(UTC)
     if project.policies.pause.current():  # they stay due
         return []
-    store, events = ScheduleStore(project.state, project.audit), []
+    store, events = project.analyst.stores.schedules, []
     for saved in store.due(now, list(parts.platforms)):
         events.append(queue(parts, saved, saved.due_at))
         store.advance(saved, now)  # afterwards, so that a crash loses no run
