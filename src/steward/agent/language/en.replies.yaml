@@ -104,7 +104,7 @@ one_row: this is the matching row of {name}
 newest_rows: these are the latest rows of {name}
 oldest_rows: these are the earliest rows of {name}
 no_rows: I found no matching rows
-no_rows_for_sql: the query found no rows; its conditions may be too narrow, or a value spelt differently
+no_rows_for_sql: the query found no rows
 empty_dates: The data you can see runs from {first} to {last}.
 empty_access: Matching rows may lie outside your access.
 empty_suppressed: There may be too few rows for your role to see a figure.

@@ -103,7 +103,7 @@ one_row: 符合条件的{name}记录见下表
 newest_rows: 最新的{name}记录见下表
 oldest_rows: 最早的{name}记录见下表
 no_rows: 没有找到符合条件的数据
-no_rows_for_sql: 查询没有返回数据，可能是条件过窄，或取值的写法不同
+no_rows_for_sql: 查询没有找到任何行
 empty_dates: 你可见的数据从{first}到{last}。
 empty_access: 符合条件的数据可能在你的权限之外。
 empty_suppressed: 也可能是数据行太少，你的角色无法查看。

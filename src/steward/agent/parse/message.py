@@ -45,16 +45,23 @@ class Message:
     def copy(self) -> "Message":
         return Message(self.parser, self.text, self._free)
 
-    def find(self, phrases: Collection[Phrase], at: Place = "anywhere") -> Cue | None:
+    def find(
+        self, phrases: Collection[Phrase], at: Place = "anywhere", *, among_names: bool = False
+    ) -> Cue | None:
         """Returns the first and longest of these phrases that is no name or value of the catalog.
 
-        `start` and `end` look past courtesy words.
+        `start` and `end` look past courtesy words. With `among_names`, a name counts too.
         """
-        return next(self._cues(phrases, at), None)
+        return next(
+            (cue for cue in self._cues(phrases, at) if among_names or not self._is_catalogs(cue)),
+            None,
+        )
 
-    def take(self, phrases: Collection[Phrase], at: Place = "anywhere") -> Cue | None:
+    def take(
+        self, phrases: Collection[Phrase], at: Place = "anywhere", *, among_names: bool = False
+    ) -> Cue | None:
         """Like `find`, and takes the phrase out."""
-        cue = self.find(phrases, at)
+        cue = self.find(phrases, at, among_names=among_names)
         if cue:
             self.remove(cue.start, cue.end)
         return cue
@@ -164,7 +171,7 @@ class Message:
                 opening, closing = self._free[first], self._free[first + length - 1]
                 start, end = self._atoms[opening].start(), self._atoms[closing].end()
                 cue = Cue(start, end, self.text[start:end])
-                if self._stands_at(cue, at) and not self._is_catalogs(cue):
+                if self._stands_at(cue, at):
                     yield cue
 
     def _stands_at(self, cue: Cue, at: Place) -> bool:

@@ -70,7 +70,9 @@ class Queries:
             why = error.rule if isinstance(error, Refused) else error.failure.name.lower()
             self.tracer.add("query", origin, ok=False, sql=traced, why=why)
             raise
-        shape: dict[str, Any] = {"columns": list(result.columns), "rows": len(result.rows)}
+        # An engine may name a column after its expression, with any value in it.
+        columns = [_protected(name, request) for name in result.columns]
+        shape: dict[str, Any] = {"columns": columns, "rows": len(result.rows)}
         reads = {table: sorted(columns) for table, columns in result.reads.items()}
         self.tracer.add("query", origin, sql=traced, record=result.audit_id, reads=reads, **shape)
         if not as_written:

@@ -77,7 +77,7 @@ def dashboard_with_tasks(parser_for: ParserFor, owner: str, spec: Dashboard) -> 
     """Returns the dashboard with a task or a period for each sentence that can be read."""
     if all(tile.task for tile in spec.tiles) and not spec.has_unread_period:
         return spec
-    parser = _owners_parser(parser_for, owner)
+    parser = owners_parser(parser_for, owner)
     if parser is None:
         return spec
     period = period_of(parser, spec.period_words) if spec.has_unread_period else spec.period
@@ -88,7 +88,7 @@ def dashboard_with_tasks(parser_for: ParserFor, owner: str, spec: Dashboard) -> 
 
 def schedule_with_task(parser_for: ParserFor, owner: str, spec: Schedule) -> Schedule:
     """Returns the digest with the task of its sentence, if that can be read."""
-    if spec.task or spec.question is None or not (parser := _owners_parser(parser_for, owner)):
+    if spec.task or spec.question is None or not (parser := owners_parser(parser_for, owner)):
         return spec
     return spec.model_copy(update={"task": task_of(parser, spec.question)})
 
@@ -141,7 +141,7 @@ def _upgrade_tile(tile: dict[str, Any]) -> bool:
     return LARGE_SCAN in chosen
 
 
-def _owners_parser(parser_for: ParserFor, owner: str) -> Parser | None:
+def owners_parser(parser_for: ParserFor, owner: str) -> Parser | None:
     try:
         return parser_for(Question("", owner, surface="system"))
     except StewardError:  # they have left the policy

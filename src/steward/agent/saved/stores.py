@@ -13,4 +13,4 @@ class Stores:
     def __init__(self, state: sa.Engine, audit: AuditLog, parser_for: ParserFor) -> None:
         self.dashboards = DashboardStore(state, audit, parser_for)
         self.schedules = ScheduleStore(state, audit, parser_for)
-        self.recipes = RecipeStore(state, audit)
+        self.recipes = RecipeStore(state, audit, parser_for)

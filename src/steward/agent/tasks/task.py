@@ -27,12 +27,15 @@ class Task(Frozen):
 
     # It changes what is stored. Such a task is never run again unasked, and is never saved.
     is_command: ClassVar[bool] = False
-    # It removes something that is stored. When a model has read such a task, the person confirms.
-    deletes: ClassVar[bool] = False
 
     kind: str
     # What the person picked when the task was asked back as it ran, such as one of two joins.
     choices: SkipJsonSchema[dict[str, str]] = {}
+
+    @property
+    def deletes(self) -> bool:
+        """Whether it removes something stored. If a model read such a task, the person confirms."""
+        return False
 
     def main_query(self) -> "Query | None":
         """Returns the query that a follow-up such as "by region" edits, if there is one."""

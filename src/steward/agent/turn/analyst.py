@@ -11,6 +11,8 @@ import sqlalchemy as sa
 from pydantic import ValidationError
 
 from steward.agent.analyses.inquiry import Inquiry
+from steward.agent.analyses.registry import ANALYSES
+from steward.agent.analyses.runner import Runner
 from steward.agent.language import language_of, say
 from steward.agent.memory.lessons import Memory
 from steward.agent.memory.recall import Recall
@@ -20,6 +22,8 @@ from steward.agent.present.overview import Overview, overview
 from steward.agent.queries.latest_day import LatestDay
 from steward.agent.queries.queries import Backend, Queries
 from steward.agent.queries.sanity.recent_days import RecentDays
+from steward.agent.saved.recipe.saving import add_file
+from steward.agent.saved.recipe.spec import Recipe
 from steward.agent.saved.stores import Stores
 from steward.agent.scope.definitions import UnknownName
 from steward.agent.scope.scope import Scope
@@ -74,6 +78,20 @@ class Analyst:
         """Like `answer`, for a task that is given whole. The question's text is not read."""
         asked = replace(question, text=task.to_text())
         return self._turn(asked, lambda dialogue, text: dialogue.run(task, text))
+
+    def add_recipe(self, question: Question, recipe: Recipe) -> Answer:
+        """Tries a recipe file out as the asker and proposes it. The answer's text is its id."""
+        # As the question, so that personal data anywhere in it is noticed.
+        texts = [recipe.name, recipe.description]
+        texts += (each.default for each in recipe.parameters.values())
+        texts += (f"{step.words} {step.sql}" for step in recipe.steps)
+
+        def respond(dialogue: Dialogue, text: str) -> Answer:
+            queries, store = dialogue._parser.queries, self.stores.recipes
+            number = add_file(dialogue._parser, Runner(ANALYSES, queries), store, recipe)
+            return queries.wording.answer(str(number))
+
+        return self._turn(replace(question, text="\n".join(texts)), respond)
 
     def perform(self, question: Question, task: Callable[[Inquiry], Answer]) -> Answer:
         """Like `answer`, for saved work. The question's text is what once asked for it."""

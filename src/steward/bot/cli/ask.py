@@ -84,7 +84,7 @@ def ask(
     if out:
         raise ConfigError("--out is for one question. Use `steward download` after a batch.")
     with open_project(project) as opened:
-        defaults = {"as": asker, "thread": thread, "today": day}
+        defaults: dict[str, object] = {"as": asker, "thread": thread, "today": day}
         for answer in _batch_answers(Conversations(opened), batch, defaults, channel):
             if as_json:
                 print_json(answer.public_json())

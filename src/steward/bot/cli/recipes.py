@@ -58,22 +58,13 @@ def show(recipe_id: IdArgument, project: ProjectOption = HERE) -> None:
 @commands.command()
 def add(file: Path, person: AsOption, project: ProjectOption = HERE) -> None:
     """Try out a recipe file as that person, and propose it."""
-    from steward.agent.analyses.inquiry import Inquiry
-    from steward.agent.saved.recipe.saving import propose
     from steward.agent.saved.recipe.spec import Recipe
-    from steward.agent.tasks.answer import Answer, Question
+    from steward.agent.tasks.answer import Question
     from steward.core.documents import read_document
 
     recipe = read_document(Recipe, file)
-
-    def task(inquiry: Inquiry) -> Answer:
-        return inquiry.queries.wording.answer(str(propose(inquiry, recipe)))
-
-    # As the question, so that personal data anywhere in it is noticed.
-    texts = [recipe.name, recipe.description, *(p.default for p in recipe.parameters.values())]
-    texts += (" ".join((*step.ask, step.sql)) for step in recipe.steps)
     with open_project(project) as opened:
-        done = opened.analyst.perform(Question("\n".join(texts), person, operator=operator()), task)
+        done = opened.analyst.add_recipe(Question("", person, operator=operator()), recipe)
     if done.status != "answered":
         raise ConfigError(f"{file}: it was not added. {done.text}")
     typer.echo(f"Recipe {done.text} is proposed. Share it: steward recipes approve {done.text}")

@@ -37,3 +37,11 @@ recipe_above: "{found} is above {bound}"
 recipe_other_sum: "it adds up to {found}, and step {step} to {bound}"
 recipe_taken: "You have another recipe called “{name}”. Replace it, or save this under another name?"
 recipe_replace: "replace it"
+recipe_step: step {step}
+recipe_step_unread: "I cannot read step {step} of that recipe with certainty. Its owner can save the step again."
+reading_run_recipe: run the recipe “{name}”
+reading_save_recipe: save the recipe “{name}”
+reading_add_to_recipe: add a step to the recipe “{name}”
+reading_show_recipes: show the recipe “{name}”
+reading_list_recipes: list the recipes
+reading_delete_recipe: delete the recipe “{name}”

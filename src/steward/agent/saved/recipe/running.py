@@ -2,40 +2,48 @@
 
 from collections.abc import Mapping
 
+from pydantic import BaseModel, TypeAdapter, ValidationError
 from sqlglot import exp
 
-from steward.agent.analyses.inquiry import Inquiry
-from steward.agent.analyses.query.answer import answer_intent
-from steward.agent.memory.templates import parts_of
+from steward.agent.analyses.runner import Runner
+from steward.agent.parse.parser import Parser
+from steward.agent.parse.validation import InvalidTask, validated
 from steward.agent.present.table_answer import answer_sql
+from steward.agent.queries.dates import dates_of
 from steward.agent.review.statement import Statement
 from steward.agent.review.values import check_masked
 from steward.agent.saved.recipe.checks import failures
-from steward.agent.saved.recipe.spec import SLOT, Recipe, Step
-from steward.agent.saved.replay import replay
-from steward.agent.saved.spec import SavedQuestion
+from steward.agent.saved.recipe.slots import filled_task, question_of
+from steward.agent.saved.recipe.spec import Recipe, Step
+from steward.agent.saved.recipe.tasks import Argument
+from steward.agent.saved.sentences import task_of
+from steward.agent.saved.spec import SavedTask
 from steward.agent.tasks.answer import Answer, Basis
 from steward.agent.tasks.asking import AskBack, Declined
+from steward.agent.tasks.task import Task
+from steward.agent.wording.wording import Wording
+from steward.core.documents import problems_in
 
+_STEP: TypeAdapter[Task] = TypeAdapter(SavedTask)
 _WEAKEST_FIRST: tuple[Basis, ...] = ("own_sql", "verified", "none", "catalog", "certified")
 
 
 def run_recipe(
-    inquiry: Inquiry, recipe: Recipe, values: Mapping[str, str], sql_is: Basis
+    parser: Parser, analyses: Runner, recipe: Recipe, values: Mapping[str, Argument], sql_is: Basis
 ) -> Answer:
-    queries = inquiry.queries
-    wording = queries.wording
+    """`values` has one for every parameter. `sql_is` says who stands behind its SQL steps."""
+    wording = parser.queries.wording
     answers: list[Answer] = []
     lines, failed = [], []
     for number, step in enumerate(recipe.steps, 1):
         if step.sql:
-            answers.append(_query(inquiry, _bound(inquiry, recipe, step.sql, values), sql_is))
+            answers.append(_run_sql(parser, step.sql, recipe, values, sql_is))
         else:
-            answers.append(_question(inquiry, recipe, step, values))
+            answers.append(analyses.run(_task(parser, recipe, step, values, number)))
         lines.append(f"{number}. {answers[-1].text}" if recipe.steps[1:] else answers[-1].text)
         if problems := wording.listed(failures(wording, step.check, answers)):
             failed.append(wording.say("recipe_failed", step=number, problems=problems))
-    given = wording.listed(f"{name} = {value}" for name, value in values.items())
+    given = told_values(wording, values)
     title = wording.say("recipe_ran_with" if given else "recipe_ran", name=recipe.name, given=given)
     bases = {answer.basis for answer in answers}
     return answers[0].model_copy(
@@ -48,50 +56,70 @@ def run_recipe(
             "route": "workflow",
             "suggestions": (),
             "personal": any(answer.personal for answer in answers),
+            "task": None,  # that of the recipe, and not of its first step
+            "reading": "",
         }
     )
 
 
-def filled(text: str, values: Mapping[str, str]) -> str:
-    return SLOT.sub(lambda slot: values[slot[1]], text)
+def told_values(wording: Wording, values: Mapping[str, Argument]) -> str:
+    return wording.listed(f"{name} = {_told(wording, value)}" for name, value in values.items())
 
 
-def _question(inquiry: Inquiry, recipe: Recipe, step: Step, values: Mapping[str, str]) -> Answer:
-    messages = tuple(filled(text, values) for text in step.ask)
-    question = SavedQuestion(messages=messages, chosen=step.choices, language=recipe.language)
-    found = replay(inquiry, question)
-    if isinstance(found, Answer):
-        return found
-    inquiry.intent = found
-    return answer_intent(inquiry.queries, inquiry.prepared(found))
+def step_task(wording: Wording, step: Step, values: Mapping[str, Argument], number: int) -> Task:
+    try:
+        return _STEP.validate_python(filled_task(step.task or {}, values))
+    except ValidationError as error:
+        raise InvalidTask(problems_in(error, wording.say("recipe_step", step=number))) from None
 
 
-def _query(inquiry: Inquiry, statement: Statement, basis: Basis) -> Answer:
-    queries, inquiry.intent = inquiry.queries, None
-    result = queries.run(statement.tree.sql(queries.view.dialect, comments=False), "sql")
-    if any(check_masked(statement, result)):
-        raise Declined("masked", queries.wording.say("recipe_masked"))
-    return answer_sql(queries, result, basis)
+def _task(
+    parser: Parser, recipe: Recipe, step: Step, values: Mapping[str, Argument], number: int
+) -> Task:
+    wording = parser.queries.wording
+    if step.task:
+        return validated(step_task(wording, step, values, number), parser)
+    words = {name: _as_words(wording, value) for name, value in values.items()}
+    if task := task_of(parser, question_of(recipe, step, words)):
+        return task
+    raise AskBack(wording.say("recipe_step_unread", step=number))
 
 
-def _bound(inquiry: Inquiry, recipe: Recipe, sql: str, values: Mapping[str, str]) -> Statement:
+def _told(wording: Wording, value: Argument) -> str:
+    return wording.period(dates_of(wording, value)) if isinstance(value, BaseModel) else str(value)
+
+
+def _as_words(wording: Wording, value: Argument) -> str:
+    if not isinstance(value, BaseModel):
+        return str(value)
+    period = dates_of(wording, value)
+    if period.start and period.end:
+        return wording.say("day_range", start=period.start, end=period.end)
+    return wording.period(period)
+
+
+def _run_sql(
+    parser: Parser, sql: str, recipe: Recipe, values: Mapping[str, Argument], basis: Basis
+) -> Answer:
     """Each `:name` becomes a literal. A period gives its days `:name_start` and `:name_end`."""
-    queries, literals = inquiry.queries, {}
-    wording = queries.wording
+    queries, wording = parser.queries, parser.queries.wording
+    literals = {}
     for name, value in values.items():
-        kind = recipe.parameters[name].kind
-        if kind != "period":
-            literals[name] = exp.Literal.number(value) if kind == "number" else exp.convert(value)
+        if recipe.parameters[name].kind != "period":
+            literals[name] = exp.convert(value)
         elif f":{name}_" in sql:
-            parts = parts_of(inquiry.parser, value)
-            if not (parts and parts.period and set(parts.wording) == {"<period>"}):
+            period = dates_of(wording, value) if isinstance(value, BaseModel) else None
+            if not (period and period.start and period.end):
                 raise AskBack(wording.say("recipe_bad_period", name=name))
-            literals[f"{name}_start"] = exp.convert(parts.period.start)
-            literals[f"{name}_end"] = exp.convert(parts.period.end)
+            literals[f"{name}_start"] = exp.convert(period.start)
+            literals[f"{name}_end"] = exp.convert(period.end)
     if (statement := Statement.parsed(sql, queries.view)) is None:
         raise AskBack(wording.say("recipe_bad_sql"))
     for slot in list(statement.tree.find_all(exp.Placeholder)):
         if slot.name not in literals:
             raise AskBack(wording.say("recipe_no_parameter", name=slot.name))
         slot.replace(literals[slot.name].copy())
-    return statement
+    result = queries.run(statement.tree.sql(queries.view.dialect, comments=False), "sql")
+    if any(check_masked(statement, result)):
+        raise Declined("masked", wording.say("recipe_masked"))
+    return answer_sql(queries, result, basis)

@@ -1,116 +1,111 @@
-"""Makes a recipe of a thread's last answer, and tries a recipe out before it is kept."""
+"""Makes a recipe of a task or of a file, and tries it out before it is kept."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from steward.agent.analyses.inquiry import Inquiry
-from steward.agent.parse.tokens import Token
-from steward.agent.saved.recipe.running import filled, run_recipe
-from steward.agent.saved.recipe.spec import (
-    MAX_STEPS,
-    SLOT,
-    Check,
-    Parameter,
-    Reach,
-    Reading,
-    Recipe,
-    Step,
-)
-from steward.agent.saved.replay import last_question, refuse_personal, saving_entry
+from steward.agent.analyses.runner import Runner
+from steward.agent.parse.message import Message
+from steward.agent.parse.parser import Parser
+from steward.agent.parse.validation import validated
+from steward.agent.saved.recipe.running import run_recipe, step_task
+from steward.agent.saved.recipe.slots import filled_words, template_of, with_tasks
+from steward.agent.saved.recipe.spec import MAX_STEPS, SLOT, Check, Reach, Reading, Recipe, Step
+from steward.agent.saved.recipe.store import RecipeStore
+from steward.agent.saved.spec import refuse_personal
 from steward.agent.tasks.asking import AskBack
-from steward.catalog.documents import documents_in
-from steward.catalog.words import name_words, value_key
+from steward.agent.tasks.intent import Filter
+from steward.agent.tasks.query import Sql
+from steward.agent.tasks.task import Last, Task, parts_of
+from steward.agent.wording.wording import Wording
+from steward.catalog.words import value_key
 
-_OF_THE_MOMENT = ("large_scan", "replace")  # choices that nobody makes for others
 _HAS_ROWS = Check(min_rows=1)
 
 
-def with_last_answer(inquiry: Inquiry, name: str, earlier: Recipe | None) -> Recipe:
-    """The values and the period in the question become parameters."""
-    queries, before = inquiry.queries, inquiry.before
-    wording = queries.wording
-    question = last_question(inquiry)
+def with_step(wording: Wording, name: str, earlier: Recipe | None, task: Task) -> Recipe:
+    """Returns a recipe that ends with this task, whose values and period become parameters."""
     parameters = dict(earlier.parameters) if earlier else {}
     steps = earlier.steps if earlier else ()
     if len(steps) == MAX_STEPS:
         raise AskBack(wording.say("recipe_too_long", limit=MAX_STEPS))
-    if before.analysis or (before.subject and before.asked and not before.asked.by_model):
-        choices = {
-            key: label for key, label in question.chosen.items() if key not in _OF_THE_MOMENT
-        }
-        ask = tuple(_with_slots(inquiry, text, parameters) for text in question.messages)
-        step = Step(ask=ask, choices=choices, check=_HAS_ROWS)
-    elif before.results and before.results[-1].question == before.logged:
-        if documents_in(before.sources):
-            raise AskBack(wording.say("recipe_of_document"))
-        step = Step(sql=before.results[-1].sql, check=_HAS_ROWS)
+    if isinstance(task, Sql):
+        step = Step(sql=task.sql, check=_HAS_ROWS)
     else:
+        step = Step(task=template_of(task, parameters), check=_HAS_ROWS)
+    if earlier is None:
+        return Recipe(name=name, parameters=parameters, steps=(step,))
+    return earlier.model_copy(update={"parameters": parameters, "steps": (*steps, step)})
+
+
+def add_file(parser: Parser, analyses: Runner, store: RecipeStore, written: Recipe) -> int:
+    """Tries out a recipe as it is written in a file, proposes it, and returns its id."""
+    recipe = _with_words_read(parser, analyses, written)
+    return store.propose(recipe, tried_out(parser, analyses, recipe), parser.queries.entry())
+
+
+def _with_words_read(parser: Parser, analyses: Runner, written: Recipe) -> Recipe:
+    """Returns the recipe with its words read into tasks. Words beat a task that stands by them."""
+    parameters = {
+        name: each.model_copy(update={"period": None}) if each.default else each
+        for name, each in written.parameters.items()
+    }
+    defaults = {name: each.default for name, each in parameters.items()}
+    steps = tuple(
+        step.model_copy(update={"task": None}) if step.ask else step for step in written.steps
+    )
+    # Read once as any message is, so that a word which sets nothing is named and never left out.
+    for step in (step for step in steps if not step.choices):
+        last = Last()
+        for text in filled_words(step, defaults):
+            task = analyses.read(Message(parser, text), last)
+            last = Last(task, task)
+    return with_tasks(parser, written.model_copy(update={"parameters": parameters, "steps": steps}))
+
+
+def tried_out(parser: Parser, analyses: Runner, recipe: Recipe) -> Reach:
+    """Runs the recipe once, as its author, which shows that it works and what it gives away."""
+    queries, wording = parser.queries, parser.queries.wording
+    defaults = {name: each.argument for name, each in recipe.parameters.items()}
+    if not run_recipe(parser, analyses, recipe, defaults, "own_sql").evidence:
         raise AskBack(wording.say("recipe_cannot_save"))
-    return Recipe(
-        name=earlier.name if earlier else name,
-        description=earlier.description if earlier else "",
-        language=earlier.language if earlier else question.language,
-        parameters=parameters,
-        steps=(*steps, step),
-    )
-
-
-def propose(inquiry: Inquiry, recipe: Recipe, *, is_of_last: bool = False) -> int:
-    """It is run once, as its author, which shows that it works and what it reads."""
-    queries = inquiry.queries
-    defaults = {name: each.default for name, each in recipe.parameters.items()}
-    if not run_recipe(inquiry, recipe, defaults, "own_sql").evidence:
-        raise AskBack(queries.wording.say("recipe_cannot_save"))
     sources: dict[str, set[str]] = defaultdict(set)
-    for step in queries.tracer.trace.steps:
-        for table, columns in step.detail.get("reads", {}).items():
+    for traced in queries.tracer.trace.steps:
+        for table, columns in traced.detail.get("reads", {}).items():
             sources[table].update(columns)
-    questions = [filled(text, defaults) for step in recipe.steps for text in step.ask]
-    said = dict(_values(inquiry, [recipe.name, recipe.description], search=False))
-    said |= _values(inquiry, questions, search=True)
-    bare = (SLOT.sub(" ", text) for step in recipe.steps for text in step.ask)
-    fixed = value_key(" ".join([recipe.name, recipe.description, *bare]))
-    given = dict(_values(inquiry, list(defaults.values()), search=False)) | said
-    reach = Reach(
+
+    texts = {name: each.default for name, each in recipe.parameters.items()}
+    # By `value_key`, each value that the recipe names, with the fields that it could be of.
+    said = dict(_values_in(parser, [recipe.name, recipe.description, *texts.values()]))
+    fixed = [recipe.name, recipe.description]
+    for number, step in enumerate(recipe.steps, 1):
+        said |= _values_in(parser, filled_words(step, texts), search=True)
+        fixed += (SLOT.sub(" ", text) for text in step.ask)
+        if step.task:
+            task = validated(step_task(wording, step, defaults, number), parser)
+            said |= {value_key(value): ((f.field, value),) for f, value in _filtered_by(task)}
+            slots = {name: each for name, each in defaults.items() if not isinstance(each, str)}
+            fixed += (value for _, value in _filtered_by(step_task(wording, step, slots, number)))
+    fixed_words = f" {value_key(' '.join(fixed))} "
+    refuse_personal(queries, recipe)
+    wording.notices.clear()
+    return Reach(
         sources={table: tuple(sorted(columns)) for table, columns in sources.items()},
-        values=tuple(readings for key, readings in said.items() if f" {key} " in f" {fixed} "),
-        defaults={n: given[value_key(v)] for n, v in defaults.items() if value_key(v) in given},
+        values=tuple(readings for key, readings in said.items() if f" {key} " in fixed_words),
+        defaults={n: said[value_key(text)] for n, text in texts.items() if value_key(text) in said},
     )
-    refuse_personal(queries)
-    queries.wording.notices.clear()
-    inquiry.intent = inquiry.last
-    return inquiry.stores.recipes.propose(recipe, reach, saving_entry(inquiry, is_of_last))
 
 
-def _values(
-    inquiry: Inquiry, texts: list[str], *, search: bool
+def _filtered_by(task: Task) -> Iterator[tuple[Filter, str]]:
+    for condition in parts_of(task, Filter):
+        for value in condition.values if condition.test == "in" else ():
+            if isinstance(value, str):
+                yield condition, value
+
+
+def _values_in(
+    parser: Parser, texts: Iterable[str], *, search: bool = False
 ) -> Iterator[tuple[str, tuple[Reading, ...]]]:
     for text in filter(None, texts):
-        for token in inquiry.parser.tokens(text, search=search).of_kind("value"):
+        for token in Message(parser, text).tokens(search=search).of_kind("value"):
             readings = ((value.field, each) for value in token.values for each in value.values)
             yield value_key(token.text), tuple(readings)
-
-
-def _with_slots(inquiry: Inquiry, text: str, parameters: dict[str, Parameter]) -> str:
-    tokens = inquiry.parser.tokens(text)
-    dates = tokens.of_kind("date")
-    slots = [*tokens.of_kind("value"), *(dates if len(dates) == 1 else ())]
-    text = text.replace("{", "(").replace("}", ")")
-    named = [(token, _slot(token, parameters)) for token in slots]
-    for token, name in sorted(named, key=lambda pair: -pair[0].start):
-        text = f"{text[: token.start]}{{{name}}}{text[token.end :]}"
-    return text
-
-
-def _slot(token: Token, parameters: dict[str, Parameter]) -> str:
-    """Steps that name the same value share its parameter."""
-    for name, parameter in parameters.items():
-        if value_key(parameter.default) == value_key(token.text):
-            return name
-    stem = "period" if token.kind == "date" else "_".join(name_words(token.values[0].field.name))
-    names = (stem, *(f"{stem}_{number}" for number in range(2, len(parameters) + 2)))
-    name = next(name for name in names if name not in parameters)
-    parameters[name] = Parameter(
-        default=token.text, kind="period" if token.kind == "date" else "value"
-    )
-    return name

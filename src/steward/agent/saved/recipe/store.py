@@ -1,6 +1,6 @@
 """Keeps recipes in the state database. Each change is audited in the same transaction.
 
-A row never changes what it says, so an approval is of exactly what the reviewer read.
+A row never changes what it means, so an approval is of exactly what the reviewer read.
 """
 
 from dataclasses import replace
@@ -9,7 +9,9 @@ from typing import Literal, NamedTuple
 
 import sqlalchemy as sa
 
+from steward.agent.saved.recipe.slots import with_tasks
 from steward.agent.saved.recipe.spec import Reach, Recipe
+from steward.agent.saved.sentences import ParserFor, owners_parser
 from steward.audit.entry import Entry
 from steward.audit.log import AuditLog
 from steward.core.errors import ConfigError
@@ -56,8 +58,8 @@ class SavedRecipe(NamedTuple):
 
 
 class RecipeStore:
-    def __init__(self, state: sa.Engine, audit: AuditLog) -> None:
-        self._state, self._audit = state, audit
+    def __init__(self, state: sa.Engine, audit: AuditLog, parser_for: ParserFor) -> None:
+        self._state, self._audit, self._parser_for = state, audit, parser_for
 
     def propose(self, spec: Recipe, reach: Reach, actor: Entry) -> int:
         """It replaces the owner's unshared one of that name. A shared one stays until approval."""
@@ -97,6 +99,20 @@ class RecipeStore:
             saved = self.get(recipe_id)
             connection.execute(recipes.delete().filter_by(id=recipe_id))
             self._record(connection, actor, "delete", recipe_id, saved.spec)
+
+    def with_tasks(self, saved: SavedRecipe) -> SavedRecipe:
+        """Reads what is still stored as words alone, as the recipe's owner, and keeps the tasks."""
+        spec = saved.spec
+        has_words = any(step.ask and not step.task for step in spec.steps) or any(
+            each.kind == "period" and not each.period for each in spec.parameters.values()
+        )
+        if has_words and (parser := owners_parser(self._parser_for, saved.owner)):
+            spec = with_tasks(parser, spec)
+        if spec != saved.spec:
+            stored = spec.model_dump_json(exclude_defaults=True)
+            with self._state.begin() as connection:
+                connection.execute(recipes.update().filter_by(id=saved.id).values(spec=stored))
+        return saved._replace(spec=spec)
 
     def count_use(self, recipe_id: int) -> None:
         with self._state.begin() as connection:

@@ -8,6 +8,7 @@ from steward.agent.parse.tokens import Value
 from steward.agent.review.statement import Statement
 from steward.agent.saved.recipe.spec import SLOT, Reading
 from steward.agent.saved.recipe.store import RecipeStore, SavedRecipe
+from steward.agent.saved.recipe.tasks import Argument
 
 
 def visible_recipes(parser: Parser, store: RecipeStore) -> list[SavedRecipe]:
@@ -34,7 +35,7 @@ def may_see(parser: Parser, recipe: SavedRecipe) -> bool:
     )
 
 
-def defaults(parser: Parser, recipe: SavedRecipe) -> dict[str, str]:
+def defaults(parser: Parser, recipe: SavedRecipe) -> dict[str, Argument]:
     """Those that the asker may know. For the others, they have to give a value of their own."""
     access = parser.queries.access
     sees_all = recipe.owner == access.subject or all(
@@ -42,7 +43,7 @@ def defaults(parser: Parser, recipe: SavedRecipe) -> dict[str, str]:
         for table, columns in recipe.sources.items()
     )
     return {
-        name: each.default
+        name: each.argument
         for name, each in recipe.spec.parameters.items()
         if each.kind != "value"
         or (_known(parser, found) if (found := recipe.reach.defaults.get(name)) else sees_all)

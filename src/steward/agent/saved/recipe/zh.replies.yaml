@@ -37,3 +37,11 @@ recipe_above: "{found} 高于 {bound}"
 recipe_other_sum: "合计为 {found}，而第 {step} 步为 {bound}"
 recipe_taken: "你已有名为“{name}”的配方。要替换它，还是换个名称保存？"
 recipe_replace: "替换"
+recipe_step: 第 {step} 步
+recipe_step_unread: "我无法确定地理解该配方的第 {step} 步。配方的所有者可以重新保存这一步。"
+reading_run_recipe: 运行配方“{name}”
+reading_save_recipe: 保存配方“{name}”
+reading_add_to_recipe: 向配方“{name}”添加一步
+reading_show_recipes: 查看配方“{name}”
+reading_list_recipes: 列出配方
+reading_delete_recipe: 删除配方“{name}”

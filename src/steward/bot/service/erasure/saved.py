@@ -3,7 +3,7 @@
 from steward.agent.memory.lessons import Memory
 from steward.agent.memory.store import MemoryStore, memories
 from steward.agent.saved.recipe.spec import SLOT, Recipe
-from steward.agent.saved.recipe.store import RecipeStore, recipes
+from steward.agent.saved.recipe.store import recipes
 from steward.agent.saved.schedule.store import schedules
 from steward.bot.service.erasure.dashboards import find_dashboards
 from steward.bot.service.erasure.plan import Plan, Trail
@@ -68,7 +68,7 @@ def _disown(plan: Plan, memory: Memory) -> None:
 
 def _find_recipes(project: Project, plan: Plan, trail: Trail, shared: Shared) -> None:
     target, erased, kept_names = plan.target, [], set()
-    for recipe in RecipeStore(project.state, project.audit).every():
+    for recipe in project.analyst.stores.recipes.every():
         spec = recipe.spec
         words = [spec.name, spec.description, spec.steps, recipe.reach.values]
         words += [[name, parameter.default] for name, parameter in spec.parameters.items()]
