@@ -7,7 +7,7 @@
 
 - ask:
     - revenue last month > only North > save this as a recipe called region check > orders by channel last month > add this to the region check recipe > show recipe region check
-  words: [1. revenue, 2. orders by channel]
+  words: [1. revenue, 2. order count by channel]
   gives: {status: answered}
 
 - ask:
