@@ -138,6 +138,7 @@ def test_a_word_that_sets_nothing_leaves_the_message_to_a_model(read, text):
         ("anomalies in takings > by week", "which weeks were unusual for takings"),
         ("anomalies in takings > by club", "takings by club"),
         ("does towel affect basket > last month", "does towel affect basket last month"),
+        ("takings > can you show me any anomalies in that?", "anomalies in takings"),
         ("welcome offer A/B test > last week", "welcome offer A/B test last week"),
     ],
 )

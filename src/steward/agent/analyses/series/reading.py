@@ -58,10 +58,11 @@ def take_request(
 
 
 def is_empty(message: Message) -> bool:
-    """Whether nothing is left but words such as "for that", which point at the last question."""
+    """Whether nothing is left but words such as "show me" and "for that"."""
     rest = message.copy()
+    rest.take(CUES["asking"], "start")
     rest.take(CUES["that"])
-    for token in rest.tokens().words("prep", "and", "again", "show"):
+    for token in rest.tokens().words("prep", "and", "again"):
         rest.remove(token.start, token.end)
     return rest.is_spent
 
