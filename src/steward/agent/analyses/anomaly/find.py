@@ -1,4 +1,4 @@
-"""What alerts and answers call to learn which periods were unusual."""
+"""Sets each period of a series against its baseline, and flags those too far from it."""
 
 from dataclasses import dataclass, replace
 from datetime import date

@@ -10,7 +10,7 @@ from steward.agent.analyses.series.history import end_of
 from steward.agent.analyses.series.subject import SERIES, one_figure
 from steward.agent.present.notices import assumptions
 from steward.agent.queries.queries import Queries
-from steward.agent.tasks.intent import Intent, Period, Unit
+from steward.agent.tasks.intent import Period, Unit
 from steward.agent.tasks.periods import DAY, between, step
 
 RUNS_EXPLAINED = 5  # each takes several queries
@@ -42,10 +42,7 @@ class Report:
 
 def run_anomalies(task: Anomalies, queries: Queries) -> Report:
     series, intent = one_figure(queries, task.series, (*SERIES, "groups"))
-    return report_on(queries, task.model_copy(update={"series": series}), intent)
-
-
-def report_on(queries: Queries, task: Anomalies, intent: Intent) -> Report:
+    task = task.model_copy(update={"series": series})
     found = find_anomalies(queries, intent)
     runs = _runs(queries, found)
     whole = found.intent.model_copy(update={"grain": None})
