@@ -7,6 +7,8 @@ import duckdb
 import pytest
 
 from steward.agent.present.chart_image import render_png
+from steward.agent.tasks.answer import Question
+from steward.agent.turn.handlers import TASKS
 from steward.bot.service.setup import init_project
 from tests.support import hotels, subscribers
 
@@ -175,6 +177,42 @@ def test_a_split_after_it_is_a_plain_table(chat):
 def test_a_running_period_is_set_against_as_many_days(chat):
     expected = [("2025-03-01", "2025-03-12"), ("2025-02-01", "2025-02-12")]
     assert periods(chat("why is income down in March 2025")) == expected
+    assert periods(chat("why is income down this month vs February 2025")) == expected
+
+
+def test_from_one_month_to_another_keeps_their_year(chat):
+    answer = chat("why did income change from November to December 2024")
+    assert periods(answer) == [("2024-12-01", "2024-12-31"), ("2024-11-01", "2024-11-30")]
+
+
+def run(chat, task, today=hotels.TODAY):
+    question = Question("", "admin", today=today)
+    return chat.project.analyst.run(question, TASKS.validate_python(task))
+
+
+def test_the_task_gives_the_same_figures_and_moves_with_today(chat):
+    answer = chat("which area caused the drop in income for android last month")
+    assert answer.reading == (
+        "the drop in income, in Feb 2025, where device is android, searching area"
+    )
+    assert run(chat, answer.task).analysis == answer.analysis
+    assert periods(run(chat, answer.task, date(2025, 2, 10)))[0] == JANUARY
+
+
+@pytest.mark.parametrize(
+    ("part", "reply"),
+    [
+        ({"grain": "week"}, "with grain"),
+        ({"share": True}, "with share"),
+        ({"measures": [{"metric": "income"}, {"metric": "fee"}]}, "one measure"),
+        ({"measures": []}, "one measure"),
+    ],
+)
+def test_no_part_of_a_task_is_ignored(chat, part, reply):
+    query = {"measures": [{"metric": "income"}], "period": {"unit": "month", "offset": -1}}
+    answer = run(chat, {"kind": "explain", "query": query | part})
+    assert (answer.status, answer.evidence) == ("clarify", ())
+    assert reply in answer.text
 
 
 def test_single_days_warn_of_the_weekday(chat):
@@ -191,6 +229,10 @@ def test_single_days_warn_of_the_weekday(chat):
         ("why did income drop", "Which period"),
         ("why did income drop for this group last month", "Which group"),
         ("why did income drop last month for loyal people", "loyal"),
+        ("why did income drop sharply last month", "sharply"),
+        ("why did income not drop last month", "not"),
+        ("why did income growth drop last month", "drop"),
+        ("why did income by week drop last month", "one part at a time"),
         ("why did income drop in 2026", "has not begun"),
         ("why did income drop in the last 9000 days", "at most 5 years"),
         ("why did income drop in the last 30 days vs the previous week", "earlier period"),

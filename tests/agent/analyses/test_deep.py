@@ -1,19 +1,18 @@
-"""A plan, its edits and its report. The model here is scripted."""
+"""A plan, its edits and its report."""
 
-import json
 import shutil
 from datetime import date, timedelta
 
 import pytest
 
 from steward.agent.investigation.onset import onset_of
+from steward.agent.tasks.answer import Question
+from steward.agent.turn.handlers import TASKS
 from tests.support import hotels, subscribers
 from tests.support.chat.fixtures import closed_office, platform_kind  # noqa: F401
 from tests.support.chat.office import wait_for
-from tests.support.model import scripted_model
 
 ASK = "why did retention fall in the last 30 days, and what should we do?"
-NO_CHOICE = {"dimensions": [], "metrics": []}
 
 
 @pytest.fixture(scope="module")
@@ -66,6 +65,23 @@ def test_both_files_hold_every_section_and_every_query(done):
         assert f"## {heading}" in markdown
     assert all(evidence.sql in markdown for evidence in done.evidence)
     assert page.count('<img src="data:image/png;base64,') == 2
+
+
+def test_a_finished_answers_task_runs_again_and_a_plans_only_proposes(chat, done):
+    def run(task, today=hotels.TODAY):
+        question = Question("", "admin", today=today)
+        return chat.project.analyst.run(question, TASKS.validate_python(task))
+
+    assert run(done.task).analysis == done.analysis
+    plan = run(chat(ASK, "skip 3").task, date(2025, 3, 1))
+    assert (plan.status, plan.evidence) == ("clarify", ())
+    assert all(part in plan.text for part in ("31 Jan 2025 to 1 Mar 2025", "3. (skipped)"))
+
+
+def test_removing_every_dimension_does_not_bring_them_all_back(chat):
+    edits = (ASK, "remove area, device and tier")
+    assert "Search" not in chat(*edits).text
+    assert "4. Search tier, and" in chat(*edits, "add tier").text
 
 
 def test_a_value_stays_text_in_the_page(done):
@@ -144,7 +160,7 @@ def test_a_report_holds_only_what_its_asker_may_see(chat, asker, unseen):
 def test_a_masked_metric_is_passed_over_with_the_reason(chat):
     answer = chat(ASK, "run", asker="masked")
     assert "Area east stands out" in answer.text
-    assert any("crashed" in notice for notice in answer.notices)
+    assert any("not check crashes" in notice and "crashed" in notice for notice in answer.notices)
 
 
 def test_when_missing_data_is_the_cause_that_is_the_one_action(tmp_path):
@@ -203,29 +219,6 @@ def test_chat_shows_each_step_and_no_data_until_the_end(closed_office):  # noqa:
     assert all(f"Step {number} of 6" in shown for number in range(2, 7))
     assert not any(word in shown.lower() for word in ("retention", "east", "device", "crashes"))
     assert any("stands out" in message.text for message in office.direct(office.analyst))
-
-
-@pytest.fixture
-def model():
-    with scripted_model() as scripted:
-        yield scripted
-
-
-@pytest.fixture
-def with_model(root, tmp_path, model):
-    def talk(*messages, asker="admin", share_rows=True):
-        folder = shutil.copytree(root, tmp_path / "p")
-        settings = {
-            "name": "scripted",
-            "base_url": model.url,
-            "retries": 0,
-            "share_rows": share_rows,
-        }
-        (folder / "steward.yaml").write_text(json.dumps({"model": settings}))
-        with hotels.Chat(folder) as chat:
-            return chat(*messages, asker=asker)
-
-    return talk
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ deep_step_factors: Split the change over its factors.
 deep_step_segments: Search {dimensions}, and follow the strongest lead into combinations.
 deep_step_timing: Find the day on which it began.
 deep_step_related: Check whether {metrics} moved too.
+deep_step_model: Let the model follow up with further read-only analyses, within its budget.
 deep_skipped: "(skipped) {step}"
 deep_how_to_edit: Shall I run it? To change it, say “skip step 2”, “add” or “remove” and a dimension or metric, “only” and a value, or another period.
 deep_no_period: You named no period, so I took the last {count} days.
@@ -16,6 +17,7 @@ deep_doing_factors: splitting it over its factors
 deep_doing_segments: weighing the leads
 deep_doing_timing: finding when it began
 deep_doing_related: checking other metrics
+deep_doing_model: following up with the model
 deep_run: Run the plan
 deep_cancel: Cancel the plan
 deep_cancelled: I dropped the plan and ran none of it.
@@ -62,6 +64,10 @@ deep_no_season: There is no comparable change a year earlier, so the season is n
 deep_not_run: No complete days are left to compare, so the other steps were not run.
 deep_no_days: There are too few days with figures to tell when it began.
 deep_no_move: There is no earlier figure of {name} to compare with, so it was not checked.
+deep_model_chose: "The model asked for {task}. {result}"
+deep_model_worded: A model worded the summary's last paragraph. Code filled in its figures from the results.
+deep_model_stopped: "The model's follow-up was not finished. {reason}"
+deep_model_added_nothing: The model's follow-up added nothing.
 deep_no_factors: The change could not be split over factors, so none is ruled out.
 deep_season_declined: "The year before was not compared. {reason}"
 deep_not_checked: "I did not check {name}. {reason}"

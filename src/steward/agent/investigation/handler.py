@@ -2,12 +2,16 @@
 
 from steward.agent.analyses.attribution.analysis import describe_change
 from steward.agent.analyses.query.answer import present_table
+from steward.agent.analyses.runner import Runner
+from steward.agent.investigation.model_step import ModelStep
 from steward.agent.investigation.plan import Investigate, Plan, plan_of
 from steward.agent.investigation.present import present_findings, present_plan, report_files
 from steward.agent.investigation.read import read_investigation
 from steward.agent.investigation.run import Outcome, investigate
 from steward.agent.llm.session import ModelSession
+from steward.agent.memory.recall import Recall
 from steward.agent.parse.message import Message
+from steward.agent.parse.parser import Parser
 from steward.agent.queries.queries import Queries
 from steward.agent.tasks.answer import Answer
 from steward.agent.tasks.task import Last
@@ -18,12 +22,22 @@ from steward.agent.wording.wording import Wording
 class Investigations:
     task_types = (Investigate,)
 
-    def __init__(self, model: ModelSession | None, before: Context) -> None:
-        self._model = None
+    def __init__(
+        self,
+        model: ModelSession | None,
+        parser: Parser,
+        recall: Recall,
+        analyses: Runner,
+        before: Context,
+    ) -> None:
+        # A model that may not see a result cannot choose the next task from it.
+        self._model_step = None
+        if model and model.settings.share_rows:
+            self._model_step = ModelStep(model, parser, recall, analyses)
         self._before = before
 
     def read(self, message: Message, last: Last) -> Investigate | None:
-        return read_investigation(message, last, self._model is not None)
+        return read_investigation(message, last, self._model_step is not None)
 
     def describe(self, task: Investigate, wording: Wording) -> str:
         change = describe_change(task.query, task.premise, wording)
@@ -42,7 +56,7 @@ class Investigations:
             return wording.answer(wording.say("deep_cancelled"))
         if self._is_from_model(queries):
             task = task.model_copy(update={"decision": None})
-        plan = plan_of(queries, task, self._model is not None)
+        plan = plan_of(queries, task, self._model_step is not None)
         if task.decision == "run":
             answer = self._run(plan, queries)
         else:
@@ -59,5 +73,7 @@ class Investigations:
         outcome = investigate(queries, plan)
         if not isinstance(outcome, Outcome):
             return present_table(outcome, wording)
+        if self._model_step and "model" in plan.steps and outcome.has_complete_days:
+            self._model_step.run(plan, outcome)
         answer = present_findings(plan, outcome, wording)
         return answer.model_copy(update={"files": report_files(plan, outcome, wording)})

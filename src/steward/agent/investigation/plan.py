@@ -91,7 +91,9 @@ def plan_of(queries: Queries, task: Investigate, has_model: bool) -> Plan:
         query = query.model_copy(update={"period": Rolling(last=DEFAULT_DAYS, unit="day")})
     query = mended_query(queries, query)
     intent = closed_intent(wording, query)
-    groups = tuple(dimensions_for(wording, intent).values())
+    groups = query.groups
+    if "segments" not in task.skipped:
+        groups = tuple(dimensions_for(wording, intent).values())
     others = comparable(wording, intent)
     related = tuple(others[:DEFAULT_RELATED]) if task.related is None else task.related
     for measure in related:

@@ -80,7 +80,8 @@ def present_findings(plan: Plan, outcome: Outcome, wording: Wording) -> Answer:
             "attribution": document_of(found.fair, outcome.factors),
         },
         chart=chart_of(wording, found, ExplanationText(wording, found)),
-        basis="model_intent" if outcome.has_model_words else basis,
+        basis="model_intent" if outcome.rests_on_model else basis,
+        route="agent" if outcome.rests_on_model else "workflow",
         steps=tuple(plan.lines(wording)),
     )
 

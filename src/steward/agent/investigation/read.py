@@ -131,7 +131,7 @@ def _with_names(message: Message, plan: Investigate, is_removal: bool) -> Invest
         raise AskBack(wording.say("deep_too_many_metrics", limit=MAX_RELATED))
     skipped = set(plan.skipped) if is_removal else set(plan.skipped) - changed
     if plan.query.groups and not groups:  # no groups would mean every dimension
-        groups, skipped = list(plan.query.groups), skipped | {"segments"}
+        skipped.add("segments")
     query = plan.query.model_copy(update={"groups": tuple(groups)})
     update = {"query": query, "related": tuple(related), "skipped": tuple(sorted(skipped))}
     return plan.model_copy(update=update)

@@ -57,7 +57,7 @@ class Outcome:
     actions: list[str] = field(default_factory=list)
     evidence: list[tuple[str, Evidence]] = field(default_factory=list)  # with its title
     factors: tuple[Factor, ...] = ()
-    has_model_words: bool = False
+    rests_on_model: bool = False  # a model chose one of its tasks, or wrote some of it
 
     @property
     def has_complete_days(self) -> bool:

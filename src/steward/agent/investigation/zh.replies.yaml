@@ -6,6 +6,7 @@ deep_step_factors: 按因素拆解变化。
 deep_step_segments: 检查{dimensions}，并沿最强的线索下钻到维度组合。
 deep_step_timing: 找出变化从哪一天开始。
 deep_step_related: 检查{metrics}是否同时变化。
+deep_step_model: 由模型在预算内继续做只读分析。
 deep_skipped: （已跳过）{step}
 deep_how_to_edit: 要执行吗？如需修改，可以说“跳过第2步”、“加上”或“去掉”某个维度或指标、“只看”某个取值，或换一个周期。
 deep_no_period: 你没有指定周期，因此取最近{count}天。
@@ -16,6 +17,7 @@ deep_doing_factors: 按因素拆解
 deep_doing_segments: 评估线索
 deep_doing_timing: 查找开始时间
 deep_doing_related: 检查其他指标
+deep_doing_model: 由模型继续分析
 deep_run: 执行计划
 deep_cancel: 取消计划
 deep_cancelled: 已取消计划，没有执行任何步骤。
@@ -62,6 +64,10 @@ deep_no_season: 去年同期没有可比的变化，因此不能排除季节因�
 deep_not_run: 没有可比较的完整日期，因此其余步骤未执行。
 deep_no_days: 有数据的天数太少，无法判断变化从何时开始。
 deep_no_move: "{name}没有可比的前期数字，因此未检查。"
+deep_model_chose: 模型追加了分析：{task}。{result}
+deep_model_worded: 摘要的最后一段由模型撰写，其中的数字由代码从结果中填入。
+deep_model_stopped: 模型的后续分析未完成。{reason}
+deep_model_added_nothing: 模型的后续分析没有补充内容。
 deep_no_factors: 无法按因素拆解这一变化，因此没有排除任何因素。
 deep_season_declined: 未对比去年同期。{reason}
 deep_not_checked: 未检查{name}。{reason}
