@@ -86,7 +86,7 @@ def read_change(message: Message, last: Query | None) -> Explain:
     if last and last.measures:
         kept = ("measures", "filters", "period", "compare", "dated_by", "zone")
         last = Query(**{name: getattr(last, name) for name in kept})
-        message.take(CUES["it"])
+        message.take(CUES["it"], "start")
         query = last if is_blank(message) else _query_after(message, last, means_last_rows)
     else:
         query = _with_two_periods(message, message.query(as_figure=True).query)
