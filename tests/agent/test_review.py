@@ -1,6 +1,7 @@
 """What the checks tell a model about its SQL, and whether its result then reaches the person."""
 
 import shutil
+from contextlib import contextmanager
 from typing import NamedTuple
 
 import pytest
@@ -12,6 +13,7 @@ from steward.agent.review.voting import Ballot, Vote, needs_vote
 from steward.agent.tasks.answer import Answer
 from tests.support import hotels
 from tests.support.model import GIVE_UP, finish, query, scripted_model
+from tests.support.postgres import fresh_database
 
 PAID = "stay_charges c JOIN stays s ON s.id = c.stay_id"
 STAYED = "hotels h JOIN stays s ON s.hotel_id = h.id"
@@ -20,7 +22,9 @@ CATALOG = """
 tables: {stay_charges: {key: [stay_id, line]}}
 metrics:
   spa_lines: {table: stay_charges, sql: sum(line), filter: kind = 'spa'}
+  weighted: {table: stay_charges, sql: sum(amount * line), filter: kind <> 'spa'}
   guest_numbers: {table: guests, sql: sum(id), filter: id > 0}
+  direct: {table: stays, sql: count(*), filter: "channel IN ('phone', 'fax')"}
 """
 # One sees every hotel and only some stays, and the other only the stays of one channel.
 ROLES = """
@@ -48,9 +52,9 @@ class Checked(NamedTuple):
         return [step for step in self.answer.trace.steps if step.kind == "query"]
 
 
-@pytest.fixture(scope="module")
-def checks(hotel_root, tmp_path_factory):
-    root = shutil.copytree(hotel_root, tmp_path_factory.mktemp("review") / "project")
+@contextmanager
+def checking(root):
+    """Gives a function that has a model answer with one statement."""
     (root / "catalog" / "review.yaml").write_text(CATALOG)
     (root / "policy.yaml").write_text(hotels.POLICY.replace("\nusers:\n", ROLES))
     with scripted_model() as model:
@@ -70,6 +74,12 @@ def checks(hotel_root, tmp_path_factory):
             yield run
 
 
+@pytest.fixture(scope="module")
+def checks(hotel_root, tmp_path_factory):
+    with checking(shutil.copytree(hotel_root, tmp_path_factory.mktemp("review") / "p")) as run:
+        yield run
+
+
 def assert_passes(checked):
     assert (checked.messages, checked.verdict) == ({}, "shown")
 
@@ -86,6 +96,7 @@ def assert_passes(checked):
         f"SELECT avg(s.nights) FROM {PAID} WHERE c.line = 2",
         "SELECT avg(nights) FROM stays s SEMI JOIN stay_charges c ON c.stay_id = s.id",
         f"SELECT h.name, count(h.id) FROM {STAYED} GROUP BY 1",
+        f"SELECT count(*) AS stay_count, count(*) AS hotel_stays FROM {STAYED}",
         "SELECT avg(nights / n) FROM stays, (SELECT count(*) AS n FROM hotels) t",
         "SELECT count(*) FROM stays WHERE channel IN ('web', 'phone')",
         "SELECT name FROM hotels WHERE id IN (SELECT hotel_id FROM stays)",
@@ -123,6 +134,7 @@ def test_what_the_catalog_clears_costs_no_probe(checks, sql):
         "SELECT id FROM guests WHERE town IN (SELECT name FROM hotels)",
         "SELECT h.id, g.id FROM hotels h, guests g WHERE g.town < h.town",
         # Values and dates.
+        "SELECT count(*) AS direct FROM stays WHERE channel IN ('phone', 'fax')",
         "SELECT id FROM hotels WHERE town IN ('Porto', 'PORTO')",
         "SELECT id FROM hotels WHERE name LIKE '%Inn%' OR name LIKE '%castle%'",
         "SELECT id FROM stays WHERE arrived_on BETWEEN '2025-02-01' AND '2025-02-28'",
@@ -197,6 +209,7 @@ def test_the_words_of_the_question_are_no_evidence(checks):
         ("SELECT id FROM (SELECT * FROM hotels) WHERE town = 'faro'", "unknown_value", "'Faro'"),
         ("SELECT id FROM hotels WHERE name LIKE '%inn%'", "unknown_value", "LOWER"),
         ("SELECT round(sum(amount), 2) FROM stay_charges", "missing_filter", "<> 'void'"),
+        ("SELECT sum(line * amount) FROM stay_charges", "missing_filter", "<> 'spa'"),
         ("SELECT count(*) AS bookings FROM stays", "missing_filter", "<> 'void'"),
         ("SELECT sum(line) AS spa_lines FROM stay_charges", "missing_filter", "'spa'"),
         ("SELECT id FROM stays WHERE booked_at > CURRENT_DATE - 3000", "clock", "2025-03-12"),
@@ -213,6 +226,9 @@ def test_a_problem_is_named_with_its_repair_and_never_shown(checks, sql, check, 
     ("sql", "check", "advice"),
     [
         (f"SELECT count(h.id) FROM {STAYED}", "recounted", "row of s"),
+        (f"SELECT count(*) AS num_hotels FROM {STAYED}", "recounted", "row of s"),
+        (f"SELECT count(*) AS bookings FROM {PAID} WHERE {KEPT}", "recounted", "row of c"),
+        ("SELECT count(*) FROM hotels WHERE grade = 'B+'", "unknown_value", "It has 'A', 'A+'"),
         ("SELECT count(*) FROM stays a JOIN stays b USING (guest_id)", "recounted", "distinct"),
         ("SELECT name FROM stays s JOIN hotels h ON h.id = s.id", "unknown_join", "hotel_id ="),
         ("SELECT id FROM hotels WHERE id IN (SELECT id FROM stays)", "unknown_join", "hotel_id ="),
@@ -287,6 +303,7 @@ def test_hidden_rows_are_not_taken_for_none(checks, sql):
     checked = checks(sql, asker="partial")
     assert "hidden_rows" in checked.messages
     assert checked.verdict == "withheld"
+    assert "hidden from you" in checked.answer.text
     assert_passes(checks(sql, asker="north"))  # who sees every stay of the hotels that they see
 
 
@@ -320,6 +337,26 @@ def test_probes_are_few_and_audited(checks):
     checked = checks(f"SELECT id FROM hotels WHERE town IN ({towns})")
     records = {step.detail["record"] for step in checked.query_steps if step.name == "sql"}
     assert len(records) == 1 + MAX_PROBES
+
+
+def test_probes_run_on_postgres(postgres_server, tmp_path):
+    import psycopg
+
+    with fresh_database(postgres_server) as url:
+        with psycopg.connect(url, autocommit=True) as admin:
+            admin.execute(";".join(hotels.STATEMENTS))
+        with checking(hotels.build(tmp_path / "project", url)) as checks:
+            # A probe that failed would count as a finding.
+            for sql in (
+                f"SELECT line, avg(nights) FROM {PAID} GROUP BY 1",
+                "SELECT sum(t.id) FROM (SELECT DISTINCT id FROM hotels) t "
+                "JOIN (SELECT * FROM hotels) h USING (id)",
+                "SELECT h.name, g.id FROM hotels h JOIN guests g ON g.town = h.town",
+                "SELECT sum(line) FROM stay_charges",
+            ):
+                assert_passes(checks(sql))
+            sql = "SELECT id FROM stays WHERE channel = 'Web' AND booked_at <= '2023-05-08'"
+            assert {"unknown_value", "last_day"} <= set(checks(sql).messages)
 
 
 def test_a_probe_sees_only_the_askers_rows(checks):

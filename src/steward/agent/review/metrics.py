@@ -66,16 +66,16 @@ def _computed(queries: Queries, links: Links) -> Iterator[tuple[exp.Expr, list[M
     metrics = [metric for metric in queries.view.metrics() if metric.table in tables]
     trees = [(metric, _unwrapped(queries.definitions.tree(metric.sql))) for metric in metrics]
     for node in own(links.select, *{type(tree) for _, tree in trees}):
-        counted, written = _counted_table(links, node), _in_catalog_names(links.statement, node)
-        found = [
-            metric
-            for metric, tree in trees
-            if (
-                counted == metric.table and _counts_rows(queries.definitions.table(counted), tree)
-                if counted
-                else tree.find(exp.Column) and written == _in_catalog_names(None, tree)
-            )
-        ]
+        if counted := _counted_table(links, node):
+            table = queries.definitions.table(counted)
+            found = [m for m, tree in trees if m.table == counted and _counts_rows(table, tree)]
+        else:
+            written = _in_catalog_names(links.statement, node)
+            found = [
+                metric
+                for metric, tree in trees
+                if tree.find(exp.Column) and _comparable(tree) == written
+            ]
         if found:
             yield node, found
 
@@ -86,18 +86,24 @@ def _unwrapped(tree: exp.Expr) -> exp.Expr:
     return tree
 
 
-def _in_catalog_names(statement: Statement | None, node: exp.Expr) -> str:
+def _in_catalog_names(statement: Statement, node: exp.Expr) -> str:
     """The expression with each column as `table.column`, so that two can be compared."""
 
-    def renamed(part: exp.Expr) -> exp.Expr:
-        found = statement.origin(part) if statement else None
-        return exp.column(found.column.name, found.table.name) if found else part
-
-    copy = exp.paren(node)
+    copy = node.copy()
     pairs = list(zip(node.find_all(exp.Column), copy.find_all(exp.Column), strict=True))
     for column, twin in pairs:
-        twin.replace(renamed(column).copy())
-    return copy.sql(identify=True).lower()
+        if origin := statement.origin(column):
+            twin.replace(exp.column(origin.column.name, origin.table.name))
+    return _comparable(copy)
+
+
+def _comparable(tree: exp.Expr) -> str:
+    """Its SQL with the two sides of each sum and product in one order. It edits the tree."""
+    for node in reversed(list(tree.find_all(exp.Add, exp.Mul))):
+        left, right = sorted((node.this, node.expression), key=lambda side: side.sql(identify=True))
+        node.set("this", left)
+        node.set("expression", right)
+    return tree.sql(identify=True)
 
 
 def _counts_rows(table: Table, call: exp.Expr) -> bool:

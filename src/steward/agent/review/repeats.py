@@ -16,10 +16,12 @@ from steward.agent.review.links import Links, group_keys, is_aggregated, window_
 from steward.agent.review.probes import Probes
 from steward.agent.review.statement import Statement, and_parts, output, own
 from steward.catalog.model import Table
+from steward.catalog.words import identifier_key, name_key, name_words
 
 _TOTALS = (exp.Sum, exp.Count)
 # These stay the same if all rows of a group are repeated equally often.
 _AVERAGES = (exp.Avg, exp.Median, exp.Quantile, exp.PercentileCont, exp.PercentileDisc)
+_COUNT_WORDS = ("count", "cnt", "n", "num", "number", "of", "total")
 
 
 def check_repeats(probes: Probes, links: Links) -> Iterator[Finding]:
@@ -44,13 +46,14 @@ def check_repeats(probes: Probes, links: Links) -> Iterator[Finding]:
 def _check_count(
     probes: Probes, links: Links, call: exp.Expr, columns: list[exp.Column]
 ) -> Iterator[Finding]:
-    """Doubts a count of a repeated column, and a count of rows that are no one source's rows."""
+    """Doubts a count of a repeated column or table, or of rows that are no one source's rows."""
     owners = set(map(links.alias_of, columns))
     keys = [column for key in group_keys(links.select) for column in key.find_all(exp.Column)]
-    # With a group for each hotel, count(hotels.id) is a common way to write count(*).
-    if columns and owners.isdisjoint(map(links.alias_of, keys)):
+    if named := _named_table(links, call):
+        choices = [[_whole_row(links, named)]]
+    elif columns and owners.isdisjoint(map(links.alias_of, keys)):
         choices = [columns]
-    else:
+    else:  # with a group for each row of a table, counting its key is a way to write count(*)
         choices = [[_whole_row(links, alias)] for alias in links.sources]
     repeaters = [_repeater(links, choice) for choice in choices]
     if not (choices and all(repeaters)):
@@ -61,6 +64,20 @@ def _check_count(
             "Unless that is meant, drop that join or count distinct keys."
         )
         yield Finding("recounted", message, probes.queries.wording.say("warning_recounted"))
+
+
+def _named_table(links: Links, call: exp.Expr) -> str:
+    """The source that the query says it counts, by a name like `user_count` or a metric's."""
+    name = call.parent.alias if isinstance(call.parent, exp.Alias) else ""
+    metric = links.statement.view.metric(name) if name else None
+    subject = name_key(word for word in name_words(name) if word not in _COUNT_WORDS)
+    aliases = [
+        alias
+        for alias, source in links.sources.items()
+        if isinstance(source, Table)
+        if (metric.table == source.name if metric else subject == identifier_key(source.path[-1]))
+    ]
+    return aliases[0] if len(aliases) == 1 else ""
 
 
 def _whole_row(links: Links, alias: str) -> exp.Column:
@@ -217,7 +234,7 @@ def _row_ids(
                 ids.append(exp.column(added, name))
         else:
             added = f"probe_row_{next(numbers)}"
-            numbered = exp.select("*", f"ROW_NUMBER() OVER (ORDER BY (SELECT 1)) AS {added}")
+            numbered = exp.select("*", f"ROW_NUMBER() OVER (ORDER BY 1) AS {added}")
             node.replace(numbered.from_(node.copy()).subquery(name and name.copy()))
             ids.append(exp.column(added, name))
     return ids

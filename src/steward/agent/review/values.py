@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from difflib import get_close_matches
+from difflib import SequenceMatcher, get_close_matches
 
 from sqlglot import exp
 
@@ -14,26 +14,30 @@ from steward.agent.review.probes import Probes
 from steward.agent.review.statement import Origin, Statement
 from steward.agent.tasks.intent import Field
 from steward.catalog.model import ColumnRef
-from steward.catalog.words import value_key
+from steward.catalog.words import fold, value_key
 from steward.policy.access import Treatment
 from steward.policy.request import Result
 
-MAX_VALUES_COMPARED = 1_000
+MAX_VALUES_COMPARED = 5_000
 MAX_VALUES_TOLD = 12
 LONGEST_VALUE_TOLD = 60
 LEAST_LIKENESS = 0.9  # "canceled" is that like "cancelled", and "Austria" not like "Australia"
-_NOT_DIGITS = re.compile(r"\D")
+# Values that differ in these are other values, however alike the rest is: B and B+.
+_SIGNS = re.compile(r"\d+|[+#%<>=*]|(?<!\w)-|-(?!\w)")
 
 
 def check_values(probes: Probes, statement: Statement) -> Iterator[Finding]:
     """A value that the data spells otherwise is a problem. One that it just lacks is a doubt.
 
-    It looks only in the asker's own rows, so a finding tells nothing of the others.
+    It looks only in the asker's own rows, so a finding tells nothing of the others. If some rows
+    are hidden from them, any value that it does not find is a problem.
     """
     queries = probes.queries
     compared = {(origin.reference, text): origin for origin, text in _compared_texts(statement)}
     for (reference, text), origin in compared.items():
-        if not _may_probe(queries, origin, text) or (reference, text) in _indexed(queries, text):
+        if not _may_probe(queries, origin, text) or _is_in_metric(queries, reference, text):
+            continue
+        if (reference, text) in _indexed(queries, text):
             continue
         if probes.any_row(origin, probes.column(origin).eq(exp.convert(text))) is not False:
             continue
@@ -44,7 +48,7 @@ def check_values(probes: Probes, statement: Statement) -> Iterator[Finding]:
         message = f"No row has {origin} = '{text}'."
         may_tell = queries.scope.settings.model.share_rows and not origin.column.pii
         if spellings:
-            advice = f"It is spelt {_quoted(spellings)}." if may_tell else "Try ignoring case."
+            advice = f"Did you mean {_quoted(spellings)}?" if may_tell else "Try ignoring case."
             yield Finding("unknown_value", f"{message} {advice}")
             continue
         if may_tell:
@@ -98,6 +102,13 @@ def _may_probe(queries: Queries, origin: Origin, text: str) -> bool:
     return origin.column.kind == "text" and is_clear and queries.protected(text) == text
 
 
+def _is_in_metric(queries: Queries, column: ColumnRef, text: str) -> bool:
+    """A metric's definition may list a value that no row has yet, or none of the asker's."""
+    metrics = (metric for metric in queries.view.metrics() if column in metric.reads)
+    trees = (queries.definitions.tree(sql) for m in metrics for sql in (m.sql, m.filter))
+    return any(node.name == text for tree in trees for node in tree.find_all(exp.Literal))
+
+
 def _indexed(queries: Queries, text: str) -> list[tuple[ColumnRef, str]]:
     """The columns that hold the text in some spelling, in tables that the asker sees whole."""
     hits = queries.view.indexed_values([value_key(text)])
@@ -112,8 +123,8 @@ def _values(probes: Probes, origin: Origin, text: str) -> list[str]:
     if not origin.column.pii:
         rows = probes.rows(values_sql(Compilation(wording), field, limit=MAX_VALUES_COMPARED))
     if rows is None or len(rows) >= min(MAX_VALUES_COMPARED, wording.scope.settings.guard.max_rows):
-        sql = values_sql(Compilation(wording), field, spelt=[text])
-        rows = probes.rows(sql, hiding=[text] if origin.column.pii else ())
+        sql = values_sql(Compilation(wording), field, spelt=[text, fold(text)])
+        rows = probes.rows(sql, hiding=[text, fold(text)] if origin.column.pii else ())
     return sorted(value for (value,) in rows or () if isinstance(value, str))
 
 
@@ -127,17 +138,28 @@ def _spellings(queries: Queries, column: ColumnRef, text: str, values: list[str]
         for value, names in dimension.values.items()
         if key in map(value_key, names)
     }
-    if found := [value for value in values if value in meant or value_key(value) == key]:
-        return found
-    # Another number is another thing, however alike the rest is.
-    digits = _NOT_DIGITS.sub("", text)
-    keys = {value_key(value): value for value in values if _NOT_DIGITS.sub("", value) == digits}
-    return [keys[close] for close in get_close_matches(key, keys, n=1, cutoff=LEAST_LIKENESS)]
+    alike = [value for value in values if _SIGNS.findall(value) == _SIGNS.findall(text)]
+    return (
+        [value for value in values if value in meant]
+        or [value for value in alike if value_key(value) == key]
+        or [value for value in alike if _is_typo(key, value_key(value))][:1]
+    )
+
+
+def _is_typo(text: str, value: str) -> bool:
+    """Compares word by word, since "plan a" and "plan b" differ little but mean other things."""
+    ours, theirs = text.split(), value.split()
+    return len(ours) == len(theirs) and all(
+        one[0] == other[0] and SequenceMatcher(None, one, other).ratio() >= LEAST_LIKENESS
+        for one, other in zip(ours, theirs, strict=True)
+    )
 
 
 def _hints(queries: Queries, column: ColumnRef, text: str, values: list[str]) -> str:
     """Tells the model of the values that the column has, and of other columns with the text."""
-    hints = f" Its values are {_quoted(values)}." if 0 < len(values) <= MAX_VALUES_TOLD else ""
+    if len(values) > MAX_VALUES_TOLD:
+        values = get_close_matches(text, values)
+    hints = f" It has {_quoted(values)}." if values else ""
     for other, value in _indexed(queries, text)[:3]:
         if other != column and not queries.definitions.column_at(other).pii:
             queries.wording.cite(other.table, [other.column])
