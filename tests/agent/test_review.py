@@ -59,7 +59,8 @@ def checking(root):
     (root / "policy.yaml").write_text(hotels.POLICY.replace("\nusers:\n", ROLES))
     with scripted_model() as model:
         settings = f"model: {{name: scripted, base_url: '{model.url}', voting: never}}"
-        (root / "steward.yaml").write_text(settings)
+        with (root / "steward.yaml").open("a") as file:
+            file.write(f"\n{settings}")
         with hotels.Chat(root) as chat:
 
             def run(sql, question="", asker="admin"):
@@ -325,10 +326,10 @@ def test_someone_who_sees_some_rows_may_ask_about_those(checks, sql, asker):
 
 
 def test_the_askers_correction_belongs_to_the_metric(checks):
-    checks.chat("takings", "takings should exclude spa", asker="second")
+    checks.chat("takings", "takings should exclude arrived", asker="second")
     sql = f"SELECT sum(amount) FROM {PAID} WHERE {KEPT}"
-    assert "spa" in checks(sql, asker="second").messages["missing_filter"]
-    assert_passes(checks(f"{sql} AND kind <> 'spa'", asker="second"))
+    assert "arrived" in checks(sql, asker="second").messages["missing_filter"]
+    assert_passes(checks(f"{sql} AND status <> 'arrived'", asker="second"))
     assert_passes(checks(sql))
 
 

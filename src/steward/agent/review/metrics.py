@@ -1,6 +1,6 @@
 """A metric's own aggregate, computed without the conditions that belong to the metric."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 
 from sqlglot import exp
@@ -51,11 +51,14 @@ def check_corrections(queries: Queries, statement: Statement) -> Iterator[Findin
     for links in (Links(statement, scope) for scope in statement.scopes):
         measures = [Measure(metric=m.name) for _, found in _computed(queries, links) for m in found]
         for measure in dict.fromkeys([*measures, *_plain_measures(links)]):
+            metric = queries.definitions.metric(measure)
+            # The metric's own filter may test the same column, which decides nothing more.
+            own_tests = queries.definitions.tree(metric.filter).find_all(exp.Predicate)
+            ignored = list(map(_literals, own_tests))
             for taught in _corrections(queries, measure):
                 reads = queries.definitions.dimension(taught.field).reads
-                if not _decided_columns(links).issuperset(reads):
-                    name = queries.definitions.metric(measure).name
-                    yield _missing(name, _told(queries, taught))
+                if not _decided_columns(links, ignored).issuperset(reads):
+                    yield _missing(metric.name, _told(queries, taught))
 
 
 def _computed(queries: Queries, links: Links) -> Iterator[tuple[exp.Expr, list[Metric]]]:
@@ -146,15 +149,23 @@ def _is_named(node: exp.Expr, metric: Metric) -> bool:
     return bool(alias) and identifier_key(alias) in names
 
 
-def _decided_columns(links: Links) -> set[ColumnRef]:
-    """The columns that the query, or one that it reads from, tests or groups by."""
-    statement = links.statement
-    parts = [
-        part
-        for select in statement.selects_under(links.select)
-        for part in (*own(select, exp.Predicate, exp.Where, exp.Case), *group_keys(select))
-    ]
-    return {origin.reference for part in parts for origin in statement.origins(part)}
+def _decided_columns(links: Links, ignored: Collection[set[str]] = ()) -> set[ColumnRef]:
+    """The columns that the query, or one that it reads from, tests or groups by.
+
+    A test against just one of the `ignored` sets of values does not count.
+    """
+    decided = set()
+    for select in links.statement.selects_under(links.select):
+        for part in (*own(select, exp.Predicate, exp.Where, exp.Case), *group_keys(select)):
+            for column in part.find_all(exp.Column):
+                test, origin = column.find_ancestor(exp.Predicate), links.statement.origin(column)
+                if origin and not (test and _literals(test) in ignored):
+                    decided.add(origin.reference)
+    return decided
+
+
+def _literals(test: exp.Expr) -> set[str]:
+    return {node.name for node in test.find_all(exp.Literal, exp.Null, exp.Boolean)}
 
 
 def _lacking(queries: Queries, metric: Metric, decided: set[ColumnRef]) -> list[exp.Expr]:
