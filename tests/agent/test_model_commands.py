@@ -39,7 +39,7 @@ def test_two_commands_are_done_and_confirmed_in_one_call(thread, model):
     answer = thread.say(WORDY)
     assert (answer.status, answer.model_calls) == ("answered", 1)
     assert thread.scheduled() == ["digest", "alert"]
-    assert "Monday" in answer.text and "30%" in answer.text
+    assert "Monday" in answer.text and "Alert 2" in answer.text
 
 
 def test_neither_command_is_done_until_both_are_valid(thread, model):
@@ -111,3 +111,12 @@ def test_an_analysis_keeps_its_own_words_under_the_models(chat, model):
     opening, _, own = answer.text.partition("\n\n")
     assert opening.startswith("Amanhã: ") and own == chat("forecast bookings").text
     assert (answer.model_calls, answer.task["kind"]) == (1, "forecast")
+
+
+@pytest.mark.parametrize(("looks", "kept"), [(False, 1), (True, 0)])
+def test_a_correction_is_not_remembered_from_a_model_that_has_read_rows(chat, model, looks, kept):
+    only_web = TAKINGS | {"filters": [{"field": {"name": "channel"}, "values": ["web"]}]}
+    model.replies = [*([TOWNS] if looks else []), run(only_web)]
+    answer = chat.conversations.feedback(chat("takings").id, "admin", False, "offline is bogus")
+    assert "marked the last answer as wrong" in model.prompts
+    assert (answer.status, len(chat.project.analyst.memories("admin"))) == ("answered", kept)

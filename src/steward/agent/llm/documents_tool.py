@@ -72,7 +72,11 @@ class ProseTool:
         queries = self._queries
         text, quotes = readings.cited_answer(self._model, question, read(queries, found, "model"))
         cited = (queries.wording.say("prose_passage", **quote._asdict()) for quote in quotes)
-        answer = queries.wording.answer("\n\n".join([text, *cited]), route="agent")
+        answer = queries.wording.answer(
+            "\n\n".join([text, *cited]),
+            route="agent",
+            reading=queries.wording.say("reading_by_documents"),
+        )
         notices = [queries.wording.say("prose_by_model")]
         name = self._results.add(Found(plan, answer, notices, is_quoted=True))
         return f"{name} says {_lines([text])}. If that answers the question, call write_answer."

@@ -6,8 +6,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from hashlib import sha256
 
-from pydantic import TypeAdapter
-
 from steward.agent.analyses.runner import Runner
 from steward.agent.llm import document_readings
 from steward.agent.llm.briefing.thread import Thread
@@ -22,13 +20,12 @@ from steward.agent.parse.parser import Parser
 from steward.agent.queries.queries import Queries
 from steward.agent.review.checks import why_withheld
 from steward.agent.review.voting import Ballot, Vote, needs_vote
-from steward.agent.saved.recipe.store import RecipeStore
 from steward.agent.saved.stores import Stores
 from steward.agent.scope.definitions import UnknownName
 from steward.agent.tasks.answer import Answer
 from steward.agent.tasks.asking import MAX_OPTIONS, AskBack, Declined, NotUnderstood
 from steward.agent.tasks.query import Sql
-from steward.agent.tasks.task import Last, Task, any_of
+from steward.agent.tasks.task import Last
 from steward.agent.tasks.thread import Asked, Context
 from steward.catalog.words import spoken
 from steward.core.errors import StewardError
@@ -57,8 +54,7 @@ class ModelRoute:
     before: Context
     last: Last
     runner: Runner
-    stores: Stores | None = None
-    recipes: RecipeStore | None = None
+    stores: Stores
 
     def answer(self, asked: Asked, gap: NotUnderstood | None) -> Answer:
         """`gap` is why the parser stopped. It is None when the person has answered a choice."""
@@ -112,8 +108,11 @@ class ModelRoute:
         settings, wording = self.model.settings, self.queries.wording
         question = self._question(tools, asked, gap)
         first = self._attempt(tools, question, 1)
-        if asked.is_correction and not tools.done:
-            wording.note("nothing_kept")  # whatever the model's text may promise
+        is_by_task = any(found.reads is None for found in first.shown[:1])
+        if asked.is_correction and tools.has_read and is_by_task and not tools.done:
+            # The turn would remember how this task differs, and what was read may have swayed it.
+            asked.is_correction = False
+            wording.note("nothing_kept")
         if first.asked:
             raise self._ask_back(tools, asked, first.asked)
         if first.failure:
@@ -191,7 +190,7 @@ class ModelRoute:
 
     def _resume(self, tools: Tools, asked: Asked) -> Answer:
         """Goes on with the tasks that waited for the person, without the model."""
-        adapter: TypeAdapter[Task] = TypeAdapter(any_of(*self.runner.task_types))
+        adapter = manual.adapter_of(self.runner.task_types)
         tasks = [adapter.validate_python(each) for each in (asked.task, *asked.queued)]
         if asked.chosen.get(CONFIRMATION) == "" and any(task.is_command for task in tasks):
             raise tools.ask_to_confirm(tasks)

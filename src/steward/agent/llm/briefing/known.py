@@ -27,10 +27,10 @@ class Known:
         self.tables = [table for memory in self.alike for table in memory.lesson.sources]
 
 
-def recipes_like(parser: Parser, text: str, store: RecipeStore | None = None) -> list[SavedRecipe]:
+def recipes_like(parser: Parser, text: str, store: RecipeStore) -> list[SavedRecipe]:
     """Those that the asker may see. Each is cited."""
     queries = parser.queries
-    held = (store or queries.recipes).for_person(queries.access.subject)
+    held = store.for_person(queries.access.subject)
     items = [Item(str(at), "", each.name, each.spec.description) for at, each in enumerate(held)]
     hits = queries.scope.search.rank(queries.protected(text), items) if items else []
     alike = [held[int(h.item.key)] for h in hits if h.coverage >= ALIKE or says(text, h.item.title)]

@@ -2,14 +2,11 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from typing import Any
-
-from pydantic import TypeAdapter
 
 from steward.agent.documents.shelf import model_may_read
 from steward.agent.llm.documents_tool import ProseTool
 from steward.agent.llm.loop import calls
-from steward.agent.llm.loop.manual import manual_of
+from steward.agent.llm.loop.manual import adapter_of, manual_of
 from steward.agent.llm.loop.prose import UnfitText, filled_in, locale_of, referred_to
 from steward.agent.llm.loop.results import Found, Results
 from steward.agent.llm.loop.tools import Rejected, Tools
@@ -19,7 +16,7 @@ from steward.agent.review.checks import why_withheld
 from steward.agent.scope.definitions import UnknownName
 from steward.agent.tasks.answer import Answer
 from steward.agent.tasks.asking import AskBack, NotUnderstood
-from steward.agent.tasks.task import Task, any_of
+from steward.agent.tasks.task import Task
 from steward.core.model import BadModelReply, Message, ModelUnavailable
 from steward.policy.documents.readers import names_rows
 
@@ -56,7 +53,6 @@ class Attempt:
         self.results = Results(tools.queries.scope, tools.thread.results)
         self._calls: set[str] = set()
         self._commands: list[Task] = []  # they run when the attempt ends with an answer
-        self._has_read = False  # rows or documents, whose text may have swayed the model
         self._without_text: Outcome | None = None  # set once a text has been sent back
         self._why = ""  # the last failure, for the person
 
@@ -94,7 +90,7 @@ class Attempt:
         rules = "\n".join([calls.TURNS, *(about[name] for name in self._only)])
         system = [self._role, rules, manual_of(tools.runner.task_types), briefing.schema()]
         user = [briefing.particulars(), f"Your next result is {self.results.next_name}.", question]
-        self._has_read |= briefing.has_passages
+        self._tools.has_read |= briefing.has_passages
         return [
             {"role": "system", "content": "\n\n".join(system)},
             {"role": "user", "content": "\n\n".join(user)},
@@ -115,8 +111,8 @@ class Attempt:
             self._why = rejected.why or self._why
             return message
 
-    def _make(self, plan: str, call: Any) -> Outcome | str:
-        if call.tool not in self._only and call.tool != "prose":
+    def _make(self, plan: str, call: calls.Call) -> Outcome | str:
+        if call.tool not in self._only:
             raise Rejected("no_such_tool", f"Use only these tools: {', '.join(self._only)}.")
         match call:
             case calls.Run():
@@ -126,7 +122,7 @@ class Attempt:
             case calls.Schema():
                 return self._tools.briefing.look_up(call.words) or "Nothing matches those words."
             case calls.Prose():
-                self._has_read = True
+                self._tools.has_read = True
                 told = ProseTool(self._tools, self._model, self.results).run(plan, call)
                 self.results.known.append(told)
                 return told
@@ -143,7 +139,7 @@ class Attempt:
             raise Rejected("forged", "Read a document's rows by their result's name.")
         if progress := self._queries.scope.question.progress:
             progress(self._wording.say("attempt", number=self._queries.tracer.attempt or 1))
-        self._has_read = True  # an error can quote a row too
+        self._tools.has_read = True  # an error can quote a row too
         found = self._tools.sql(plan, sql, self.results)
         if found.problems:
             self._why = why_withheld(self._wording, found.problems)
@@ -188,7 +184,7 @@ class Attempt:
             why = self._wording.say("why_no_command")
             raise Rejected("command", "No command can be run now. Leave it out.", why)
         for command in commands:
-            self._tools.is_unconfirmed |= self._has_read or command.deletes
+            self._tools.is_unconfirmed |= self._tools.has_read or command.deletes
             if command not in self._commands:
                 self._commands.append(command)
 
@@ -240,7 +236,7 @@ class Attempt:
             if not (is_replaceable or tools.done or self._without_text):
                 self._without_text = Outcome(shown, failure="" if shown else rejected.why)
                 rows = [tools.told(*each) for each in results.items()] if is_unseen else []
-                self._has_read = self._has_read or bool(rows)
+                self._tools.has_read |= bool(rows)
                 message = "\n".join([*rows, str(rejected), "Call write_answer again."])
                 raise Rejected(rejected.check, message, rejected.why) from None
             self._queries.tracer.add("check", rejected.check, ok=False, message=str(rejected))
@@ -253,10 +249,10 @@ class Attempt:
         """Returns the tasks that give these results again, if commands may have to wait."""
         given = [found.answer.task for found in shown if found.answer.task and self._commands]
         kinds = self._tools.runner.task_types
-        return [TypeAdapter(any_of(*kinds)).validate_python(each) for each in given]
+        return list(map(adapter_of(kinds).validate_python, given))
 
     def _show(self, results: Sequence[Found]) -> str:
-        self._has_read |= bool(results)
+        self._tools.has_read |= bool(results)
         return "\n\n".join(self._tools.told(self.results.add(found), found) for found in results)
 
     def _unfit(self, reason: str) -> Rejected:

@@ -154,9 +154,12 @@ class WriteAnswer(_Call):
     language: str = ""
 
 
+Call = Run | RunSql | Schema | Prose | AskUser | Reply | WriteAnswer
+
+
 class Move(_Call):
     plan: str
-    call: Run | RunSql | Schema | Prose | AskUser | Reply | WriteAnswer
+    call: Call
 
     @model_validator(mode="before")
     @classmethod

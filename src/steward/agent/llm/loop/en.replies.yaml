@@ -23,3 +23,4 @@ why_unfit_text: The model's reply held a figure or a link that no result bears o
 why_gave_up: The model found no way to answer it from the data that you can see.
 part_done: One part of your message is done.
 nothing_kept: Nothing was remembered for later answers.
+reading_by_documents: a question about the documents

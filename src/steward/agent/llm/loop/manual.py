@@ -64,8 +64,8 @@ def as_in_manual(task: Task) -> Task:
 
 
 @cache
-def adapter_of(task_types: tuple[type[Task], ...]) -> TypeAdapter[Task]:
-    kinds = offered(task_types)
+def adapter_of(kinds: tuple[type[Task], ...]) -> TypeAdapter[Task]:
+    """Returns what reads JSON as a task of one of these kinds."""
     return TypeAdapter(any_of(*kinds) if len(kinds) > 1 else kinds[0])
 
 

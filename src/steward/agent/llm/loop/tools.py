@@ -13,7 +13,7 @@ from steward.agent.analyses.runner import Runner
 from steward.agent.llm.briefing.builder import Briefing
 from steward.agent.llm.briefing.thread import Thread
 from steward.agent.llm.loop.calls import as_json
-from steward.agent.llm.loop.manual import adapter_of, as_in_manual
+from steward.agent.llm.loop.manual import adapter_of, as_in_manual, offered
 from steward.agent.llm.loop.placeholders import Placeholders
 from steward.agent.llm.loop.prose import Grounds, UnfitText, check_text, dates_in
 from steward.agent.llm.loop.results import Found, Results
@@ -64,6 +64,7 @@ class Tools:
         self.queries, self.runner, self.thread = parser.queries, runner, thread or Thread()
         self._parser, self._recall, self._text = parser, recall, text
         self.placeholders = Placeholders(self.queries)
+        self.has_read = False  # rows or documents, whose text may have swayed the model
         self.done: list[Found] = []  # the commands that have taken effect
         self.waiting: list[Task] = []  # what is left to run, should a task ask the person back
         self.is_unconfirmed = False  # the commands among those need the person's word first
@@ -99,7 +100,7 @@ class Tools:
         """
         wording = self.queries.wording
         try:
-            task = adapter_of(self.runner.task_types).validate_python(
+            task = adapter_of(offered(self.runner.task_types)).validate_python(
                 self.placeholders.in_json(given)
             )
         except ValidationError as error:
