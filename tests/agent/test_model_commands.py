@@ -120,3 +120,17 @@ def test_a_correction_is_not_remembered_from_a_model_that_has_read_rows(chat, mo
     answer = chat.conversations.feedback(chat("takings").id, "admin", False, "offline is bogus")
     assert "marked the last answer as wrong" in model.prompts
     assert (answer.status, len(chat.project.analyst.memories("admin"))) == ("answered", kept)
+
+
+def test_unchecked_sql_cannot_be_passed_inside_a_task(thread, model):
+    model.replies = [run(DIGEST | {"task": {"kind": "sql", "sql": "SELECT 4242"}}), GIVE_UP]
+    assert (thread.say(WORDY).status, thread.scheduled()) == ("clarify", [])
+
+
+def test_a_model_cannot_answer_a_choice_for_the_person(chat, model):
+    split = {"kind": "query", "measures": [{"metric": "bookings"}]}
+    split |= {"groups": [{"name": "charge_kind"}]}
+    model.replies = [run(split)] * 2
+    chosen = chat(WORDY, chat(WORDY).options[0]).task["choices"]
+    model.replies = [run(split | {"choices": chosen})]
+    assert chat(WORDY).status == "clarify"

@@ -26,11 +26,10 @@ _CLASS_OF_CHECK: dict[str, Class] = {
     "unknown_name": "retrieval",
     "unknown_value": "retrieval",
     "missing_filter": "definition",
-    **dict.fromkeys(("window", "dropped", "unread", "bound", "negation", "extreme"), "intent"),
-    **dict.fromkeys(("recounted", "exclusion"), "planning"),
-    **dict.fromkeys(("fan_out", "unknown_join", "repeated", "out_of_steps"), "planning"),
-    **dict.fromkeys(("idle_join", "no_such_result", "recipe_unread"), "planning"),
-    **dict.fromkeys(("empty", "no_table", "invented", "ungrounded"), "thin_evidence"),
+    **dict.fromkeys(("invalid_task", "clock", "last_day"), "intent"),
+    **dict.fromkeys(("recounted", "hidden_rows", "fan_out", "unknown_join"), "planning"),
+    **dict.fromkeys(("repeated", "out_of_steps", "no_such_result", "no_such_tool"), "planning"),
+    **dict.fromkeys(("no_table", "invented", "ungrounded"), "thin_evidence"),
 }
 
 
