@@ -102,13 +102,20 @@ def stages(project: Project, answer: Answer) -> dict[str, Rows | None]:
     """What the harness would have shown had it stopped earlier, read from its trace."""
     final = answer.evidence[0].rows if answer.status == "answered" and answer.evidence else None
     steps = [step for step in answer.trace.steps if step.attempt == 1] if answer.trace else []
-    queries = [step for step in steps if step.kind == "query" and step.name == "sql"]
+    # The checks' probes are queries too, so the model's own is the first after each of its calls.
+    queries = [
+        next((later for later in steps[place:] if later.kind == "query"), None)
+        for place, step in enumerate(steps)
+        if (step.kind, step.name) == ("call", "sql")
+    ]
+    queries = [step for step in queries if step and step.name == "sql"]
     first = repaired = final
     if queries:
         first, repaired = rows_of(project, queries[0].detail["sql"]), None
         ran = {f"result_{n}": s for n, s in enumerate(filter(lambda s: s.ok, queries), 1)}
-        last = next(step for step in reversed(steps) if step.name != "ungrounded")
-        name = last.detail.get("result", "")
+        last = next(step for step in reversed(steps) if step.kind == "call")
+        is_withheld = any(step.name == "unchecked" for step in steps if step.at >= last.at)
+        name = "" if is_withheld else last.detail.get("result", "")
         # As in the loop, a sole result may go by any name.
         if chosen := ran.get("result_1" if name and len(ran) == 1 else name):
             repaired = rows_of(project, chosen.detail["sql"])
