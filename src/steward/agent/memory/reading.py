@@ -280,7 +280,7 @@ def _first_definition(
 def _definition(naming: _Naming, last: Last) -> Definition:
     name, meaning = naming.name, naming.meaning
     parser, wording = meaning.parser, meaning.wording
-    draft = parser.draft_of(meaning.tokens(search=True), meaning.text, False)
+    draft = parser.draft_of(meaning.tokens(search=True), meaning.text, None)
     if draft.names("measure"):
         query = meaning.query().query
         if query.measures and query == Query(measures=query.measures[:1], filters=query.filters):

@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 from sqlglot import exp
 
+from steward.agent.language import ATOM, function_words
 from steward.agent.memory.lessons import Template
 from steward.agent.parse.draft import Draft
+from steward.agent.parse.message import Message
 from steward.agent.parse.parser import Parser
+from steward.agent.parse.periods import PeriodReader
 from steward.agent.parse.time_clauses import read_years_as_numbers, take_windows
-from steward.agent.parse.timing import Calendar
 from steward.agent.parse.tokens import Token
 from steward.agent.review.statement import Statement
 from steward.agent.tasks.asking import AskBack
@@ -31,12 +33,13 @@ class Parts(NamedTuple):
 
 def parts_of(parser: Parser, text: str) -> Parts | None:
     """None if it names dates that are not one closed period."""
-    tokens = parser.tokens(text)
+    tokens = Message(parser, text).tokens(search=True)
     read_years_as_numbers(tokens, parser.meanings)
     draft = Draft(tokens)
     take_windows(draft, text)
+    reader = PeriodReader(parser.queries.wording, None)
     try:
-        found = [Calendar(parser.queries).window(window) for window in draft.windows]
+        found = [reader.dates(reader.window(window)) for window in draft.windows]
     except AskBack:
         return None
     if found[1:] or draft.absent or draft.zone or any(not (p.start and p.end) for p in found):
@@ -101,11 +104,20 @@ def _places(parser: Parser, statement: Statement, token: Token) -> list[tuple[st
     return [(column, node) for column, node in compared if (column, node.name) in stored]
 
 
+def _words(wording: tuple[str, ...]) -> list[str]:
+    """Returns the wording word by word, since how it is cut into phrases changes over time."""
+    words: list[str] = []
+    for phrase in wording:
+        atoms = [phrase] if phrase in ("<period>", "<slot>") else ATOM.findall(phrase)
+        words += [name_key([a]) for a in atoms if "article" not in function_words().get(a, ())]
+    return words
+
+
 def filled(parser: Parser, template: Template, parts: Parts) -> str | None:
     """The SQL for another question of the same wording, if its values are of the same columns."""
     queries = parser.queries
     statement = Statement.parsed(template.sql, queries.view)
-    if statement is None or parts.wording != template.wording:
+    if statement is None or _words(parts.wording) != _words(template.wording):
         return None
     values = {}
     for position, (token, column) in enumerate(zip(parts.slots, template.columns, strict=True)):

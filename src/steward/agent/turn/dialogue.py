@@ -24,10 +24,10 @@ from steward.agent.memory.verified import verified_answer
 from steward.agent.parse.message import Message
 from steward.agent.parse.parser import Parser
 from steward.agent.parse.validation import validated
-from steward.agent.present.overview import help_answer
 from steward.agent.queries.dates import intent_of
 from steward.agent.queries.intents import prepared
 from steward.agent.queries.queries import Queries
+from steward.agent.reference.explore.handler import Help
 from steward.agent.saved.stores import Stores
 from steward.agent.tasks.answer import Answer
 from steward.agent.tasks.asking import AskBack, Choices, Declined, NotUnderstood
@@ -109,7 +109,7 @@ class Dialogue:
             raise Declined("too_long", queries.wording.say("too_long", limit=MAX_QUESTION_LENGTH))
         text = " ".join(text.split())
         if "help" in function_words().get(value_key(text), ()) or not text:
-            return help_answer(queries)
+            return self._runner.run(Help())
         is_correction = is_correction or before.awaits_correction
         lasting = before.asked.chosen if before.asked else {}
         chosen = {key: label for key, label in lasting.items() if key.startswith(_LASTING_CHOICES)}
