@@ -45,6 +45,7 @@ def test_a_correction_changes_the_metric_of_the_answer_and_no_other(chat, matche
         "web bookings shouldn't count",
         "that's wrong, don't count web",
         "excluding web",
+        "it should not be from web",
     ]:
         redone = correct(chat, "takings in 2024", correction)
         matches(redone, f"{NOT_WEB} AND {IN_2024}")
@@ -55,7 +56,7 @@ def test_a_correction_changes_the_metric_of_the_answer_and_no_other(chat, matche
 
 
 @pytest.mark.parametrize(
-    "correction", ["only count settled stays", "only settled stays count", "只算settled"]
+    "correction", ["only count settled stays", "only settled should count", "只算settled"]
 )
 def test_a_correction_may_say_which_rows_count(chat, matches, correction):
     correct(chat, "nights sold by region", correction)
@@ -93,7 +94,7 @@ def test_what_is_no_rule_is_applied_once_and_said_to_be(chat, matches, correctio
 
 
 def test_a_swap_is_a_name_for_the_word_that_was_used(chat, matches):
-    correct(chat, "turnover in 2024", "I meant nights sold")
+    correct(chat, "turnover in 2024", "use nights sold instead of turnover")
     matches(chat("turnover"), "SELECT sum(nights) FROM kept")
     matches(chat("takings"), ALL)
 

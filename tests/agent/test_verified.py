@@ -4,8 +4,7 @@ from datetime import date
 
 import pytest
 
-from steward.agent.memory.conflicts import conflicts
-from steward.agent.memory.staleness import staleness
+from steward.agent.memory.validity import conflicts, staleness
 from steward.agent.tasks.answer import Question
 from steward.audit.entry import Entry
 from steward.core.errors import ConfigError
@@ -118,6 +117,17 @@ def test_a_shared_task_never_shows_a_value_from_outside_the_askers_rows(chat, mo
     answer = chat("how is the seaside doing", asker="north")
     assert answer.status == "clarify"
     assert "Faro" not in answer.model_dump_json()
+
+
+def test_an_example_stored_with_other_phrases_still_matches(chat, model):
+    """Earlier releases cut "how is" as one phrase, and made a singular of it."""
+    memory = chat.project.analyst.memory
+    sql = "SELECT count(*) AS n FROM hotels"
+    lesson = memory.get(confirm(chat, model, "how is the seaside doing", sql)).lesson
+    template = lesson.template.model_copy(update={"wording": ("how i", "seaside", "doing")})
+    memory.forget(1, Entry("", "admin"))
+    memory.add(lesson.model_copy(update={"template": template}), "", "old", Entry("", "admin"))
+    assert chat("How is the seaside doing?").basis == "verified"
 
 
 def test_thumbs_down_ends_its_reuse(chat, taught):

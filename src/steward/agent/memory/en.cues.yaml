@@ -26,6 +26,7 @@ negative_modal: shouldn't, mustn't, shouldnt
 negation: not, never, don't, doesn't, dont, doesnt, isn't, aren't
 auxiliary: be, is, are, do, does
 only: only
+be: be
 speaker: we, you
 last_answer: >-
   it, this, that, they, these, the answer, this answer, the figure, this figure, that figure,
@@ -35,7 +36,7 @@ within: >-
   when calculating, when we compute, when computing, when we count, when counting
 
 instead: i meant, i mean, i wanted, use, it should be, it should use, that should be, should be
-in_its_place: instead
+in_place_of: instead, instead of, rather than
 
 naming: by, when i say, if i say
 i_mean: i mean, i meant, we mean, we meant

@@ -17,9 +17,9 @@ from steward.agent.memory.difference import (
 from steward.agent.memory.lessons import Lesson, mentions, topic_of
 from steward.agent.memory.reading import MAX_NAME_WORDS, is_fit_name, read_lesson
 from steward.agent.memory.recall import Recall, describe
-from steward.agent.memory.staleness import schema_digest
 from steward.agent.memory.store import MemoryStore
 from steward.agent.memory.tasks import Correction, CorrectionScope, Definition
+from steward.agent.memory.validity import schema_digest
 from steward.agent.memory.verified import example_of
 from steward.agent.parse.message import Message
 from steward.agent.parse.parser import Parser

@@ -34,7 +34,7 @@ class Lesson(BaseModel):
     task: dict[str, Any] | None = None  # the example's, if a model read it and it can be reused
     sources: dict[str, tuple[str, ...]] = {}
     metrics: tuple[str, ...] = ()  # those that an example's question names
-    digest: str = ""  # see `staleness`
+    digest: str = ""  # see `validity.staleness`
     about: str = ""  # the answer that was corrected or confirmed
     taught_in: str = ""  # the answer that said it back
     quote: str = ""  # the sentence that it was read from, if a document among its sources owns it

@@ -16,13 +16,20 @@ from steward.agent.tasks.query import Query
 from steward.agent.tasks.task import Last, Task
 from steward.catalog.words import fold, value_key
 
-# In an ordinary message, a rule needs a word such as "should": "exclude X" is only a follow-up.
+Effect = Literal["exclude", "only", "include"]
 Setting = Literal["message", "correction", "document"]
 
 MAX_NAME_WORDS = 6
 MAX_NAME_LENGTH = 80
 CUES = Cues(__file__)
-_VERBS = ("leave_out", "left_out", "count", "counted", "without", "only")
+_FULL_VERBS = ("leave_out", "left_out", "count", "counted")
+_VERBS = (*_FULL_VERBS, "without", "only", "be")
+# Elsewhere a rule needs a word such as "should": an ordinary "exclude X" is only a follow-up.
+_NEED_NO_MODAL = {
+    "message": (),
+    "document": _FULL_VERBS,
+    "correction": (*_FULL_VERBS, "without", "only"),
+}
 _HELPERS = ("negative_modal", "modal", "negation", "auxiliary", "only")
 _PAUSES = ",:;.!。、"
 
@@ -32,7 +39,7 @@ class _Rule(NamedTuple):
 
     subject: Message  # it has no words if the rule is about the last answer
     rows: Message
-    effect: Literal["exclude", "only", "include"]
+    effect: Effect
 
 
 class _Naming(NamedTuple):
@@ -133,43 +140,47 @@ def _each(message: Message, *lists: str) -> Iterator[tuple[str, Cue]]:
 
 
 def _rules(message: Message, setting: Setting) -> Iterator[_Rule]:
-    """Yields a way to take the sentence apart for each verb in it."""
+    """Yields the ways to take the sentence apart, at each verb in it."""
     for verb, cue in _each(message, *_VERBS):
         left, right = message.part(end=cue.start), message.part(cue.end)
         helpers = _take_helpers(left)
         is_modal = "modal" in helpers or "negative_modal" in helpers
-        if not is_modal and (setting == "message" or (setting, verb) == ("document", "without")):
+        if not (is_modal or verb in _NEED_NO_MODAL[setting]):
             continue
-        if verb == "only" and (
-            right.find(CUES["count"] | CUES["counted"], "start")
-            or not (is_modal or (setting == "correction" and left.is_spent))
-        ):
+        # "Only" and "be" stand for the verb where no other follows: "it should only be web".
+        if verb in ("only", "be") and any(name != "only" for name, _ in _each(right, *_VERBS)):
+            continue
+        if verb == "only" and not (is_modal or left.is_spent):
             continue
         is_only = verb == "only" or "only" in helpers or bool(right.take(CUES["only"], "start"))
-        # "Refunds do not count towards takings" names the rows first, as a passive does.
-        is_reversed = verb in ("left_out", "counted") or (
-            verb == "count" and bool(right.is_spent or _leading(right, "within"))
-        )
-        # 只计入 has its rows after it, and 不计入 before it.
-        if is_reversed and not (verb == "counted" and is_only):
+        if _names_rows_first(verb, right, is_only):
             is_only = bool(left.take(CUES["only"], "start")) or is_only
             right.take(CUES["within"], "start")
             splits = [(right, left)]
-        elif left.is_spent or _is_all(left, "speaker"):
-            splits = [
-                (right.part(within.end), right.part(end=within.start))
-                for _, within in _each(right, "within")
-            ]
-            splits.append((left.part(end=0), right))
         else:
-            splits = [(left, right)]
+            splits = list(_subjects_and_rows(left, right))
         negations = helpers.count("negation") + helpers.count("negative_modal")
         negations += verb in ("leave_out", "left_out", "without")
-        if negations and is_only:
-            continue
-        effect: Literal["exclude", "only", "include"] = "only" if is_only else "include"
-        effect = "exclude" if negations == 1 else effect
-        yield from (_Rule(subject, rows, effect) for subject, rows in splits if not rows.is_spent)
+        effect: Effect = "only" if is_only else "exclude" if negations == 1 else "include"
+        if not (negations and is_only) and (verb, effect) != ("be", "include"):
+            yield from (_Rule(each, rows, effect) for each, rows in splits if not rows.is_spent)
+
+
+def _names_rows_first(verb: str, right: Message, is_only: bool) -> bool:
+    """Whether it is a passive, or reads as "refunds do not count towards takings" does."""
+    if verb == "count":
+        return right.is_spent or bool(_leading(right, "within"))
+    return verb == "left_out" or (verb == "counted" and not is_only)  # 只计入 is active
+
+
+def _subjects_and_rows(left: Message, right: Message) -> Iterator[tuple[Message, Message]]:
+    """An order such as "exclude refunds from takings" may name its subject last, or not at all."""
+    if not (left.is_spent or _is_all(left, "speaker")):
+        yield left, right
+        return
+    for _, within in _each(right, "within"):
+        yield right.part(within.end), right.part(end=within.start)
+    yield left.part(end=0), right
 
 
 def _take_helpers(left: Message) -> list[str]:
@@ -215,8 +226,11 @@ def _with_other_part(message: Message, last: Last) -> Task | None:
     task, query, rest = last.subject, last.query, message.copy()
     if not (query and isinstance(task, CATALOG_TASK_TYPES) and rest.take(CUES["instead"], "start")):
         return None
-    rest.take(CUES["in_its_place"], "end")
     try:
+        if cue := rest.find(CUES["in_place_of"]):
+            rest, wrong = _trimmed(rest.part(end=cue.start)), rest.part(cue.end)
+            if not (wrong.is_spent or wrong.query().query == Query(measures=query.measures)):
+                return None
         meant = rest.query(as_figure=True).query
     except NotUnderstood:
         return None

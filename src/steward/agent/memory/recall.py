@@ -5,8 +5,8 @@ from functools import cached_property
 
 from steward.agent.documents.shelf import read
 from steward.agent.memory.lessons import Lesson, Memory, phrase_key
-from steward.agent.memory.staleness import staleness
 from steward.agent.memory.store import MemoryStore
+from steward.agent.memory.validity import staleness
 from steward.agent.parse.segments import Taught
 from steward.agent.parse.tokens import Value
 from steward.agent.parse.values import ValueFinder

@@ -4,6 +4,7 @@ import re
 from datetime import date
 from typing import NamedTuple
 
+from inflection import singularize
 from sqlglot import exp
 
 from steward.agent.language import ATOM, function_words
@@ -109,7 +110,7 @@ def _words(wording: tuple[str, ...]) -> list[str]:
     words: list[str] = []
     for phrase in wording:
         atoms = [phrase] if phrase in ("<period>", "<slot>") else ATOM.findall(phrase)
-        words += [name_key([a]) for a in atoms if "article" not in function_words().get(a, ())]
+        words += [singularize(a) for a in atoms if "article" not in function_words().get(a, ())]
     return words
 
 

@@ -34,8 +34,7 @@ def list_memories(
     person: PersonOption = None, as_json: JsonOption = False, project: ProjectOption = HERE
 ) -> None:
     """List the memories, oldest first."""
-    from steward.agent.memory.conflicts import conflicts
-    from steward.agent.memory.staleness import staleness
+    from steward.agent.memory.validity import conflicts, staleness
 
     with open_project(project) as opened:
         every, catalog = opened.analyst.memory.every(), opened.catalogs.current()
@@ -72,7 +71,7 @@ def approve(
     project: ProjectOption = HERE,
 ) -> None:
     """Make a memory apply to everyone who may see what it names."""
-    from steward.agent.memory.conflicts import conflicts
+    from steward.agent.memory.validity import conflicts
 
     with open_project(project) as opened:
         store = opened.analyst.memory

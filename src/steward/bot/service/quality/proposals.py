@@ -11,9 +11,8 @@ import yaml
 from pydantic import BaseModel
 
 from steward.agent.evals.cases import Case, read_cases
-from steward.agent.memory.conflicts import conflicts
 from steward.agent.memory.lessons import Memory
-from steward.agent.memory.staleness import staleness
+from steward.agent.memory.validity import conflicts, staleness
 from steward.agent.tasks.answer import Answer, Question
 from steward.agent.tasks.thread import Context
 from steward.audit.entry import Entry

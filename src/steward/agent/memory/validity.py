@@ -1,14 +1,43 @@
-"""Whether the schema has changed under a memory."""
+"""Whether a memory can hold: beside the shared ones, and after the schema has changed."""
 
+from collections.abc import Iterable
 from hashlib import sha256
 
-from steward.agent.memory.lessons import Lesson
+from steward.agent.memory.lessons import Lesson, Memory, phrase_key
+from steward.agent.tasks.intent import Filter
 from steward.catalog.documents import document_id
 from steward.catalog.snapshot import Snapshot
 
 
+def conflicts(memory: Memory, others: Iterable[Memory]) -> list[Memory]:
+    """Returns the shared memories that say otherwise."""
+    shared = (other for other in others if other.approved_by and other.id != memory.id)
+    return [other for other in shared if _clash(memory.lesson, other.lesson)]
+
+
+def _clash(one: Lesson, other: Lesson) -> bool:
+    if one.kind != other.kind or one.kind == "note":
+        return False
+    if one.kind == "rule":
+        pairs = ((a, b) for a in one.filters for b in other.filters)
+        return one.measure == other.measure and any(_opposed(*pair) for pair in pairs)
+    if one.template and other.template and one.template.wording == other.template.wording:
+        return one.template.sql != other.template.sql
+    phrases = {phrase_key(lesson.phrase) for lesson in (one, other)}
+    meanings = {(each.measure, each.field, each.filters, each.sql) for each in (one, other)}
+    return len(phrases) == 1 and len(meanings) == 2
+
+
+def _opposed(one: Filter, other: Filter) -> bool:
+    if one.field != other.field or one == other or (one.negated and other.negated):
+        return False
+    if one.negated != other.negated:
+        return not set(one.values).isdisjoint(other.values)
+    return one.test == other.test
+
+
 def schema_digest(catalog: Snapshot, lesson: Lesson, *, filtered: bool = True) -> str:
-    """Of the types of the columns behind it, and of the metrics and filters defined on them."""
+    """Returns a hash of the types of its columns, and of the metrics and filters on them."""
     types = [
         (name, column, found.type if table and (found := table.column(column)) else None)
         for name, columns in sorted(lesson.sources.items())
@@ -26,7 +55,7 @@ def schema_digest(catalog: Snapshot, lesson: Lesson, *, filtered: bool = True) -
 
 
 def staleness(catalog: Snapshot, lesson: Lesson) -> str:
-    """Why it no longer applies; empty if it does."""
+    """Returns why it no longer applies, or nothing if it does."""
     for name, columns in lesson.sources.items():
         if document_id(name) is not None:
             continue
