@@ -1,1 +1,1 @@
-courtesy: "please #, # please"
+courtesy: "please #, can you #, could you #, # please"

@@ -147,6 +147,12 @@ def test_a_part_that_cannot_be_honoured_is_asked_back(ask_duckdb, task, said):
     assert said in answer.text
 
 
+def test_a_follow_up_can_change_the_value_of_tiers(ask_duckdb):
+    edited = rows(ask_duckdb("tiers for East", "based on trips"))
+    assert edited == rows(ask_duckdb("segment riders by trips for East"))
+    assert edited != rows(ask_duckdb("tiers for East"))
+
+
 def test_a_hidden_event_looks_like_none(ask_duckdb):
     hidden, unknown = (
         run(ask_duckdb, {"kind": "cohort", "activity": {"event": name}}, "no_actions")

@@ -1,8 +1,8 @@
 # These open a request, and those of `closing` end one.
 opening: >-
   show, show me, display, give me, what is, what are, what was, what s, what does, what do, how is,
-  how are, how was, how many, build, create, draw, run, plot, analyse, analyze, put
-closing: look like, looks like
+  how are, how was, how many, build, create, draw, run, plot, analyse, analyze, put, do
+closing: look like, looks like, looking
 # These follow the name of an analysis.
 analysis: analysis, table, chart, matrix, heatmap, heat map, summary, overview, report
 people: >-

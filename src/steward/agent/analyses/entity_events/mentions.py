@@ -199,7 +199,11 @@ def edited(message: Message, query: Query, measure: Measure) -> Query | None:
 
 def is_blank(message: Message) -> bool:
     """Whether only courtesy words are left, and the commas between phrases that were taken."""
-    return all(token.has("filler") or token.text in (",", "、") for token in message.tokens())
+    rest = message.copy()
+    for token in message.tokens():
+        if token.text in (",", "、"):
+            rest.remove(token.start, token.end)
+    return rest.is_spent
 
 
 def _phrases(message: Message) -> Iterator[tuple[int, int, Phrase]]:

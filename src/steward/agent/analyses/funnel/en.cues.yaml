@@ -1,6 +1,6 @@
 funnel: >-
   funnel, funnels, conversion funnel, sales funnel, funnel conversion, funnel conversion rate,
-  funnel steps, funnel drop off
+  funnel steps, funnel drop off, in the funnel
 drop_off: >-
   where do people drop off, where do users drop off, where do they drop off,
   where are people dropping off, where are users dropping off, where do people drop out

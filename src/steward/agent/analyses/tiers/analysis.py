@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from steward.agent.analyses.entity_events.entities import entity_name
 from steward.agent.analyses.entity_events.mentions import CUES as SHARED
 from steward.agent.analyses.entity_events.mentions import (
+    Mention,
     edited,
     has_unknown,
     is_beside,
@@ -53,25 +54,21 @@ def describe(task: Tiers, wording: Wording) -> str:
 
 
 def _read_request(message: Message) -> Tiers | None:
-    sure = CUES["tiers"] | CUES["segment_them"]
-    names = sure | CUES["tier"] | CUES["segments"]
+    names = CUES["tiers"] | CUES["tier"] | CUES["segments"]
     # Where the catalog knows every word, even as part of a name, its meaning wins.
     if not (message.find(names | CUES["repeat_rate"]) and has_unknown(message)):
         return None
-    whole, is_sure = message.copy(), bool(message.find(sure))
+    whole = message.copy()
     repeats = take_all(message, CUES["repeat_rate"])
     cues = repeats or take_all(message, names)
     if repeats:
         message.take(CUES["share_of"], "start")
     take_request(message)
     entity = take_entity(message, cues)
-    is_named = entity is not None and any(is_beside(message, entity.end, cue) for cue in cues)
-    tier = whole.find(CUES["tier"])
-    is_split = tier is not None and just_before(whole, tier.start, SHARED["split"]) is not None
-    if not (repeats or is_sure or is_named or is_split):
+    if not (repeats or _asks_for_tiers(whole, entity, cues)):
         return None
     for cue in cues:
-        take_span(message, cue.start, cue.end, SHARED["split"], CUES["into"])
+        take_span(message, cue.start, cue.end, SHARED["split"], CUES["before_tiers"])
     if not repeats:
         message.take(CUES["key_figures"])
     task = Tiers(
@@ -87,10 +84,24 @@ def _read_request(message: Message) -> Tiers | None:
 
 
 def _read_edit(message: Message, task: Tiers) -> Tiers | None:
-    if is_blank(message):
+    is_revalued = message.find(CUES["revalue"], "start") and not has_unknown(message)
+    if is_revalued and (value := _take_value(message, message, ())):
+        task = task.model_copy(update={"value": value})
+    elif is_blank(message):
         return None
     query = edited(message, task.query, entity_and_value(task, message.wording)[1])
     return task.model_copy(update={"query": query}) if query else None
+
+
+def _asks_for_tiers(whole: Message, entity: Mention[str] | None, cues: Sequence[Cue]) -> bool:
+    """ "Tier" and "segment" alone may mean anything, as in "gold tier"."""
+    tier = whole.find(CUES["tier"])
+    if whole.find(CUES["tiers"]) or (tier and just_before(whole, tier.start, SHARED["split"])):
+        return True
+    if entity is None:
+        return False
+    is_order = whole.find(CUES["segment_them"], "start") is not None
+    return is_order or any(is_beside(whole, entity.end, cue) for cue in cues)
 
 
 def _take_value(message: Message, whole: Message, cues: Sequence[Cue]) -> Measure | None:

@@ -5,8 +5,9 @@ tiers: >-
 # These ask for tiers only beside who is sorted into them, or for "tier" after "by".
 tier: tier, value tier
 segments: segment, segments, segmentation
-segment_them: segment our, segment the, segment my
-into: into
+# At the start, before who is sorted.
+segment_them: segment
+before_tiers: into, using, are in each
 # What the table of tiers shows.
 key_figures: key metrics, key figures, main metrics, kpis, s key metrics, s key figures, s kpis
 repeat_rate: >-
@@ -16,3 +17,5 @@ repeat_rate: >-
 share_of: >-
   share of, percentage of, percent of, proportion of, what share of, what percentage of,
   what percent of, what proportion of
+# These open a follow-up that names another value.
+revalue: based on, using
