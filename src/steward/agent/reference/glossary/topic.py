@@ -51,6 +51,3 @@ def topic_of(queries: Queries, name: str) -> Topic:
         list(filter(None, map(told.table, of_kind("table")))),
         columns,
     )
-
-
-from steward.agent.scope.known import names_data as names_data  # noqa
