@@ -33,7 +33,12 @@ def without(text: str, frames: Collection[Phrase]) -> str:
 def _inside(text: str, frames: Collection[Phrase]) -> str | None:
     atoms = list(ATOM.finditer(text))
     words = tuple(fold(atom[0]) for atom in atoms)
-    for frame in sorted(frames, key=lambda frame: (-len(frame), frame)):
+    if not words:
+        return None
+    likely = [
+        each for each in frames if each[0] in (SLOT, words[0]) and each[-1] in (SLOT, words[-1])
+    ]
+    for frame in sorted(likely, key=lambda frame: (-len(frame), frame)):
         if SLOT not in frame:
             if words == frame:
                 return ""

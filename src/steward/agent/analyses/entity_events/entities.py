@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
+from weakref import WeakKeyDictionary
 
 from steward.agent.compile.clock import own_time
 from steward.agent.compile.compilation import Compilation
@@ -68,8 +69,18 @@ class Entity:
         return wording.plural(self.name(wording))
 
 
-def all_entities(wording: Wording) -> list[Entity]:
+# Reading, running and describing one answer each need them, and the search is slow.
+_FOUND: WeakKeyDictionary[Wording, tuple[Entity, ...]] = WeakKeyDictionary()
+
+
+def all_entities(wording: Wording) -> tuple[Entity, ...]:
     """Returns one for each set of ids, known by the names of every source that points to it."""
+    if wording not in _FOUND:
+        _FOUND[wording] = _search(wording)
+    return _FOUND[wording]
+
+
+def _search(wording: Wording) -> tuple[Entity, ...]:
     meanings = Meanings(wording.scope)
     found: dict[object, Entity] = {}
     for entity in (*_declared(wording.scope), *_counted(wording), *_recurring(wording, meanings)):
@@ -80,7 +91,7 @@ def all_entities(wording: Wording) -> list[Entity]:
         else:
             keys = (*entity.keys, *(each for each in roots if isinstance(each, ColumnRef)))
             found[root] = replace(entity, keys=tuple(dict.fromkeys(keys)))
-    return list(found.values())
+    return tuple(found.values())
 
 
 def entities_called(wording: Wording, name: str, entities: Sequence[Entity]) -> list[Entity] | None:
