@@ -89,6 +89,7 @@ def test_a_deletion_is_confirmed_by_the_person(thread, model):
     thread.say(WORDY)
     asked = thread.say("enough of that noise")
     assert (asked.status, thread.scheduled()) == ("clarify", ["digest"])
+    assert "Their digest with the id 1" in model.prompts
     thread.say("yes")
     assert thread.scheduled() == []
 
@@ -134,3 +135,10 @@ def test_a_model_cannot_answer_a_choice_for_the_person(chat, model):
     chosen = chat(WORDY, chat(WORDY).options[0]).task["choices"]
     model.replies = [run(split | {"choices": chosen})]
     assert chat(WORDY).status == "clarify"
+
+
+def test_an_earlier_personal_value_does_not_stop_a_command_without_it(thread, model):
+    thread.say("bookings for guest7@example.com")
+    model.replies = [run(DIGEST)]
+    thread.say(WORDY)
+    assert (thread.scheduled(), "@example" in model.prompts) == (["digest"], False)

@@ -250,3 +250,11 @@ def test_what_the_model_is_only_told_of_does_not_make_a_task_private(chat, model
     model.replies = [run(BOOKINGS), run(BOOKINGS, text="Leeds sent {result_1.bookings}.")]
     assert "guests" not in chat(WORDY).sources
     assert "town" in chat(WORDY).sources["guests"]
+
+
+def test_an_earlier_personal_value_in_its_sql_stays_out_of_the_trace(chat, model, matches):
+    sql = "SELECT count(*) FROM guests WHERE email = '<VALUE_1>'"
+    model.replies = [query(sql), finish()]
+    answer = chat("bookings for guest7@example.com", "and how does that shake out")
+    matches(answer, "SELECT 1")
+    assert "@example" not in model.prompts + answer.trace.model_dump_json()

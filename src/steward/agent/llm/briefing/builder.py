@@ -344,12 +344,16 @@ class Briefing:
             names = sentence(", ".join(recipe.spec.parameters), "Parameters:")
             text = line(f"The recipe {as_json(recipe.name)}:", recipe.spec.description, names)
             yield Fact(SAVED, f"recipe:{recipe.name}", text)
+        # In a channel, the model must not be able to tell others what the asker has saved.
+        is_private = not self._queries.scope.question.channel
         for dashboard in stores.dashboards.of(person)[-MAX_SAVED:]:
-            name = dashboard.spec.name
-            # In a channel, the model must not be able to tell others what the asker has saved.
-            if not self._queries.scope.question.channel or self._entries.says(name):
-                text = line(f"Their dashboard {as_json(name)}")
+            if is_private or self._entries.says(dashboard.spec.name):
+                text = line(f"Their dashboard {as_json(dashboard.spec.name)}")
                 yield Fact(SAVED, f"dashboard:{dashboard.id}", text)
+        for schedule in stores.schedules.every(person)[-MAX_SAVED:] if is_private else ():
+            asked = as_json(schedule.spec.asked) if self._shares else ""
+            text = line(f"Their {schedule.spec.kind} with the id {schedule.id}", asked)
+            yield Fact(SAVED, f"schedule:{schedule.id}", text)
 
     def _passages(self) -> Iterator[Fact]:
         found = passages_for(self._queries, self._text, MAX_PASSAGES)

@@ -9,9 +9,9 @@ from sqlglot import exp
 from steward.agent.llm.loop.manual import as_in_manual
 from steward.agent.queries.queries import Queries
 from steward.agent.review.statement import Statement
-from steward.agent.tasks.intent import Filter, Scalar
+from steward.agent.tasks.intent import Field, Filter, Scalar
 from steward.agent.tasks.query import Sql
-from steward.agent.tasks.task import Task, parts_of, with_parts
+from steward.agent.tasks.task import Task, with_parts
 from steward.policy.pii.replacing import replace_values
 
 _PLACEHOLDER = re.compile(r"<[A-Z_]+_\d+>")
@@ -24,12 +24,12 @@ class Placeholders:
         self._queries = queries
         self._shares = queries.scope.settings.model.share_rows
         self._hidden: dict[str, Scalar] = {}
+        self._tested: dict[str, Field] = {}  # the field that a hidden value is of
 
     def shown(self, task: Task, has_pii: bool) -> str:
         """Returns a task's JSON, without the values that a model may not be told."""
         task = as_in_manual(task)
-        self._queries.protect_values(parts_of(task, Filter))
-        task = with_parts(task, Filter, self._without_values)
+        task = with_parts(task, Filter, lambda each: self._without_values(each, has_pii))
         task = with_parts(task, Sql, lambda each: self._without_statement(each, has_pii))
         return self._queries.protected(json.dumps(task.to_json(), ensure_ascii=False))
 
@@ -45,12 +45,11 @@ class Placeholders:
         if isinstance(given, list):
             return list(map(self.in_json, given))
         if isinstance(given, str):
-            return self._values().get(given, self.in_text(given))
+            return self._value(given) if _PLACEHOLDER.fullmatch(given) else self.in_text(given)
         return given
 
     def in_text(self, text: str) -> str:
-        values = self._values()
-        return _PLACEHOLDER.sub(lambda found: str(values.get(found[0], found[0])), text)
+        return _PLACEHOLDER.sub(lambda found: str(self._value(found[0])), text)
 
     def in_sql(self, sql: str) -> str:
         """Each value goes back in as part of a literal, never as SQL text."""
@@ -63,33 +62,36 @@ class Placeholders:
                 literal.set("this", self.in_text(literal.name))
         return statement.tree.sql(view.dialect)
 
-    def _values(self) -> dict[str, Scalar]:
-        return self._hidden | {
+    def _value(self, placeholder: str) -> Scalar:
+        """Returns its value, which from now on is kept from the logs if it is personal."""
+        if field := self._tested.get(placeholder):
+            value = self._hidden[placeholder]
+            if self._queries.protected(str(value)) == str(value):
+                self._queries.protect_values([Filter(field=field, values=(value,))])
+        known = self._hidden | {
             name.strip("'"): value[1:-1] if name.startswith("'") else value
             for name, value in self._queries.request.placeholders.items()
         }
+        return known.get(placeholder, placeholder)
 
     def _hide(self, value: Scalar) -> str:
         placeholder = f"<VALUE_{len(self._hidden) + 1}>"
         self._hidden[placeholder] = value
         return placeholder
 
-    def _without_values(self, condition: Filter) -> Filter:
-        queries = self._queries
-        is_open = self._shares and not queries.definitions.is_personal(condition.field)
-        values = (
-            value if is_open and queries.protected(str(value)) == str(value) else self._hide(value)
-            for value in condition.values
-        )
-        return condition.model_copy(update={"values": tuple(values)})
+    def _without_values(self, condition: Filter, has_pii: bool) -> Filter:
+        is_personal = self._queries.definitions.is_personal(condition.field)
+        if self._shares and not (has_pii or is_personal):
+            return condition
+        placeholders = tuple(map(self._hide, condition.values))
+        self._tested |= dict.fromkeys(placeholders, condition.field)
+        return condition.model_copy(update={"values": placeholders})
 
     def _without_statement(self, task: Sql, has_pii: bool) -> Sql:
         """A statement's literals cannot be told apart, so one that may be personal hides it all."""
         statement = Statement.parsed(task.sql, self._queries.view)
-        if statement and self._shares and not has_pii:
-            tested = (
-                origin for test in statement.conditions() for origin in statement.origins(test)
-            )
-            if not any(origin.column.pii for origin in tested):
-                return task
-        return task.model_copy(update={"sql": self._hide(task.sql)})
+        tests = statement.conditions() if statement else ()
+        tested = (origin for test in tests if statement for origin in statement.origins(test))
+        if has_pii or statement is None or any(origin.column.pii for origin in tested):
+            return task.model_copy(update={"sql": "(withheld)"})
+        return task if self._shares else task.model_copy(update={"sql": self._hide(task.sql)})
