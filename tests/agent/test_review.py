@@ -278,6 +278,7 @@ def test_a_number_from_nowhere_cannot_enter_a_figure(checks, figure):
         ("floor(nights / 5) * 5 + 4, CASE WHEN nights < 17 THEN 2 ELSE 3 END", ""),
         ("ntile(8) OVER (ORDER BY nights), lag(nights, 13) OVER (ORDER BY id)", ""),
         ("2025 - year(booked_at), booked_at + INTERVAL 450 DAY", "in 2025"),
+        ('CAST(0 AS DECIMAL(7, 2)), count(*) FILTER (WHERE nights > 4) AS "5+ nights"', ""),
         ("2024 AS year, count(*) FILTER (WHERE year(booked_at) = 2024)", "last year"),
     ],
 )

@@ -39,15 +39,17 @@ def _findings(queries: Queries, sql: str, result: Result, known: Iterable[str]) 
         found += check_hidden_rows(queries.scope, statement)
     if masked := list(check_masked(statement, result)):
         return [*masked, *found]  # a probe of a mask would say nothing true
-    # The probes are limited, so the checks that fail without theirs come first.
+    # The probes are limited, so the checks that most need theirs come first.
     probes = Probes(queries)
     selects = [Links(statement, scope) for scope in statement.scopes]
-    for check in (check_repeats, check_metric_filters, check_joins):
-        for links in selects:
-            found += check(probes, links)
+    for links in selects:
+        found += check_repeats(probes, links)
+        found += check_metric_filters(probes, links)
     found += check_dates(probes, statement)
     found += check_values(probes, statement)
     found += check_patterns(probes, statement)
+    for links in selects:
+        found += check_joins(probes, links)
     return found
 
 

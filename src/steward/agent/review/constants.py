@@ -48,6 +48,7 @@ def check_constants(
                 finding = finding._replace(warning=warning)
             yield finding
     written = _numbers(" ".join(node.name for node in statement.tree.find_all(exp.Literal)))
+    written |= {number + step for number in written for step in (-1, 1)}  # "31-60" for > 30
     for alias in statement.tree.find_all(exp.Alias):
         for word in alias.alias.split():
             if _NUMBER.match(word) and not _numbers(word) <= grounds | written:
@@ -94,7 +95,7 @@ def _numbers_in_question(text: str) -> set[float]:
 
 def _output_of(literal: exp.Literal) -> exp.Expr | None:
     """The selected column that it is part of, unless it only decides which rows count."""
-    if literal.find_ancestor(exp.Predicate, exp.Order, exp.Interval):
+    if literal.find_ancestor(exp.Predicate, exp.Order, exp.Interval, exp.DataType):
         return None
     node: exp.Expr = literal
     while node.parent and not isinstance(node, exp.Values):

@@ -35,9 +35,9 @@ def _searches(statement: Statement) -> Iterator[tuple[list[exp.Expr], exp.Expr]]
     """Each part in which rows are sought, after the parts whose rows stay if none is found."""
     for difference in statement.tree.find_all(exp.Except):
         yield [difference.this], difference.expression
-    for select in (
-        scope.expression for scope in statement.scopes if scope.expression.args.get("from_")
-    ):
+    for select in (scope.expression for scope in statement.scopes):
+        if not select.args.get("from_"):
+            continue
         kept = [select.args["from_"].this]
         for join in select.args.get("joins") or ():
             if join.side in ("RIGHT", "FULL"):
@@ -81,6 +81,7 @@ def _may_be_hidden(
     kept: list[exp.Expr],
     sought: exp.Expr,
 ) -> bool:
+    """Whether the policy may hide rows of a sought table that belong to the kept `things`."""
     conditions = row_conditions(scope, table)
     if not conditions:
         return False
