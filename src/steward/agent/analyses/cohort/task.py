@@ -18,8 +18,8 @@ class Cohort(Task):
     It counts heads, never money. Every field is optional. entity is a catalog entity, or
     table.column of an id. activity is by default the rows of its metric, and start their first
     activity. The reply leads with the period that is age units after the start. query has no
-    measures: its period picks cohorts, its filters apply to the start, and one group splits.
-    Its grain is the unit if none is given, and otherwise a split.
+    measures: its period picks cohorts, its filters apply to start or else to all activity, and one
+    group splits. Its grain is the unit if none is given, and otherwise a split.
     """
 
     kind: Literal["cohort"] = "cohort"
