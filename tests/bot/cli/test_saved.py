@@ -3,6 +3,10 @@ import shlex
 
 import pytest
 
+from steward.agent.tasks.answer import Question
+from steward.bot.service.conversations import Conversations
+from steward.bot.service.project import Project
+from steward.bot.service.web_threads import openings, thread_key
 from tests.support.chat.shop import make_shop
 
 ANALYST = "analyst@example.com"
@@ -45,3 +49,16 @@ def test_schedules_are_listed_run_and_stopped(steward, shop):
     steward("ask", "tell me when revenue is above 9000 a day", "--as", ANALYST, *project)
     quiet = steward("schedules", "run", 2, "--today", "2024-02-05", *project)
     assert quiet.out == "It has nothing to send.\n"
+
+
+def test_a_digest_of_the_console_is_run_into_its_thread(steward, shop):
+    with Project(shop) as project:
+        project.refresh()
+        conversations, thread = Conversations(project), thread_key(ANALYST, "0" * 12)
+        text = "send me revenue last month every Monday"
+        project.analyst.answer(Question(text, ANALYST, "console", origin=thread))
+        assert (
+            steward("schedules", "run", 1, "--today", "2024-02-05", "--project", shop).status == 0
+        )
+        [turn] = openings(conversations, ANALYST, 5)
+    assert turn.answer.evidence[0].rows == ((333,),)

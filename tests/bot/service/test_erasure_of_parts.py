@@ -7,8 +7,8 @@ from collections import Counter
 import pytest
 import sqlalchemy as sa
 
-from steward.agent.saved import replay
 from steward.agent.saved.dashboard.store import dashboards
+from steward.agent.saved.schedule.store import schedules
 from tests.support.erasure import ANA, BEN, KIM, columns_with, files_with, workplace
 
 QUESTION = "revenue by product in January 2024"
@@ -40,10 +40,22 @@ def forget_origins(place):
             connection.execute(dashboards.update().filter_by(id=row.id), {"spec": json.dumps(spec)})
 
 
+def keep_in_words(place, table, text):
+    """Leaves the newest digest, or the newest dashboard's last tile, as the first release did."""
+    with place.project.state.begin() as connection:
+        newest = table.c.changed_at if table is dashboards else table.c.id
+        row = connection.execute(sa.select(table).order_by(newest.desc())).first()
+        spec = json.loads(row.spec)
+        part = spec["tiles"][-1] if table is dashboards else spec
+        del part["task"]
+        part["question"] = {"messages": [text]}
+        connection.execute(table.update().filter_by(id=row.id), {"spec": json.dumps(spec)})
+
+
 @pytest.mark.parametrize("is_linked", [True, False])
 def test_what_was_saved_from_an_answer_goes_with_it(place, monkeypatch, is_linked):
     if not is_linked:  # as in the first release
-        monkeypatch.setattr(replay, "MADE_FROM", "unknown")
+        monkeypatch.setattr("steward.bot.service.erasure.log.MADE_FROM", "unknown")
     place.ask(f"{SMALL_BOARD} called Board")
     place.ask("every Friday send me margin")
     before = boards(place)
@@ -51,6 +63,8 @@ def test_what_was_saved_from_an_answer_goes_with_it(place, monkeypatch, is_linke
         thread = str(number)
         place.ask(question, thread=thread)
         assert place.ask(saving, thread=thread)["status"] == "answered"
+        if not is_linked and "recipe" not in saving:
+            keep_in_words(place, dashboards if "dashboard" in saving else schedules, question)
     place.ask("list dashboards", KIM)
     place.run("schedules run 2")
 
@@ -82,6 +96,8 @@ def test_an_erased_change_takes_only_its_part_of_a_dashboard(place, has_origins)
     place.ask("add margin", thread="t")
     before = boards(place)["Board"]
     added = place.ask(f"add {QUESTION}", thread="t")
+    if not has_origins:
+        keep_in_words(place, dashboards, QUESTION)
     narrowed = place.ask("only North", thread="t")
     place.ask("send me the Board dashboard every month")
     place.ask("open the Board dashboard", KIM)

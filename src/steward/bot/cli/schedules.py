@@ -56,10 +56,11 @@ def run(
     as_json: JsonOption = False,
     project: ProjectOption = HERE,
 ) -> None:
-    """Run those that are due. Chat gets its own, and the rest are printed."""
+    """Run those that are due. Chat and the console get their own, and the rest are printed."""
     from steward.bot.server.run import deliver_schedules
     from steward.bot.service.conversations import Conversations
     from steward.bot.service.schedules import CLI, Schedules
+    from steward.bot.service.web_threads import SURFACE, deliver_due
 
     if today and not number:
         raise ConfigError("--today needs the ID of one digest or alert.")
@@ -83,7 +84,10 @@ def run(
                     offer_files(answer, owner, project)
             if is_quiet:  # not for cron, which mails whatever is printed
                 typer.echo("It has nothing to send.")
-        if chosen is None or chosen.surface != CLI:
+        if chosen is None or chosen.surface == SURFACE:
+            opened.policies.pause.check()
+            deliver_due(conversations, chosen, day)
+        if chosen is None or chosen.surface not in (CLI, SURFACE):
             deliver_schedules(opened, chosen, day)
     if has_failed:
         raise typer.Exit(1)

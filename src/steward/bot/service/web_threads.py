@@ -2,8 +2,9 @@
 
 import hashlib
 import secrets
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 
+from steward.agent.saved.schedule.store import SavedSchedule
 from steward.agent.tasks.answer import Answer, Question
 from steward.audit.entry import Entry
 from steward.bot.service.conversations import Conversations
@@ -47,17 +48,19 @@ def handover(kind: str, form: str, person: str, answer: Answer, operator: str = 
     )
 
 
-def deliver_due(conversations: Conversations) -> None:
-    """Each digest or alert goes to the thread in which it was set up."""
+def deliver_due(
+    conversations: Conversations, chosen: SavedSchedule | None = None, today: date | None = None
+) -> None:
+    """Sends the chosen digest or alert, or else those that are due, each to its own thread."""
     if conversations.project.policies.pause.current():
         return
     schedules, now = Schedules(conversations), datetime.now(UTC)
-    for saved in schedules.store.due(now, [SURFACE]):
+    for saved in [chosen] if chosen else schedules.store.due(now, [SURFACE]):
         conversations.refresh()
         if conversations.access(saved.owner) is None:
             schedules.stop_for_leaver(saved)
-        elif schedules.store.advance(saved, now):
-            turn = schedules.run(saved, Question("", saved.owner, SURFACE))
+        elif chosen or schedules.store.advance(saved, now):
+            turn = schedules.run(saved, Question("", saved.owner, SURFACE, today=today))
             if has_news(turn.answer):
                 record = handover("delivery", "private", turn.asker, turn.answer)
                 conversations.project.audit.append(record)

@@ -84,6 +84,7 @@ def test_what_an_alert_watches(ask, text, watched):
         ("alert me when takings drop", "What shall I watch for"),
         ("alert me when takings by region fall below 5 a day", "no groups"),
         ("show me takings for each month", "top month"),
+        ("give me quarterly takings", "top quarter"),
         ("告诉我每天的营业额", "营业额最高"),
     ],
 )
@@ -130,6 +131,18 @@ def test_listing_and_stopping_reach_only_ones_own(ask):
 
 def test_the_end_of_the_month_is_not_called_day_31(ask):
     assert "on the last day of every month" in ask("send me takings monthly on the last day").text
+
+
+def test_a_report_that_may_be_wanted_once_is_not_scheduled(ask):
+    ask("give me a monthly summary of takings")
+    assert stored(ask) == []
+
+
+def test_a_digest_is_not_of_a_guessed_dashboard(ask):
+    for name in ("One", "Two"):
+        ask("visitors", f"make a dashboard from this called {name}")
+    assert ask("send me the dashboard every Monday").status == "clarify"
+    assert stored(ask) == []
 
 
 def test_asking_twice_sets_up_one(ask):

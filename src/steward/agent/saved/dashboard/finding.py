@@ -57,9 +57,8 @@ class Finder:
             return next(map(self._found, self.named([key_of(name)])), None)
         own = self._store.of(self._me)
         # What cannot be undone is never done to a guess.
-        is_harmless = isinstance(task, ShowDashboard) or (
-            isinstance(task, ChangeDashboard) and task == ChangeDashboard(add=task.add)
-        )
+        only_adds = task.to_json().keys() - {"from_last"} == {"kind", "add"}
+        is_harmless = isinstance(task, ShowDashboard) or only_adds
         if len(own) == 1 or (own and is_harmless):
             return self._found(self._store.with_tasks(own[0]))
         return None

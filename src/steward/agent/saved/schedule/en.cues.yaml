@@ -7,7 +7,7 @@ list: >-
 list_verb: list, list all, show, show me, show all, show me all, see, what, which, what are
 
 # Stopping
-stop: stop, cancel, delete, remove, turn off, disable, end
+stop: stop, cancel, delete, remove, turn off, disable
 stop_sending: >-
   stop sending, stop sending me, stop sending us, stop posting, stop telling me, stop alerting me,
   stop notifying me, unsubscribe, unsubscribe me
@@ -29,11 +29,11 @@ to_all: >-
 
 # Digests
 send: >-
-  send, send me, send us, dm me, message me, message us, deliver, push, subscribe me to, schedule,
-  please send me
+  send, send me, send us, dm me, message me, message us, deliver, push, subscribe me to, schedule
 post: post
 tell: give me, give us, show me, show us, tell me, tell us
-set_up: set up, create, make, give me, i want
+set_up: set up
+want: create, make, give me, i want
 digest_of: >-
   digest of, digest on, digest with, digest for, report of, report on, report with, report for,
   summary of, summary on, update on, update of
@@ -46,7 +46,7 @@ repeated: >-
   every, each, once a, daily, weekly, monthly, hourly, quarterly, weekdays, mondays, tuesdays,
   wednesdays, thursdays, fridays, saturdays, sundays
 days_opening: every, each, once a, daily, weekly, monthly, hourly, quarterly, on
-too_often: >-
+unsupported: >-
   hourly, quarterly, every hour, every minute, every quarter, every year, every fortnight, each hour,
   each quarter, each year, every other day, every other week, every other month, every two weeks,
   every 2 weeks

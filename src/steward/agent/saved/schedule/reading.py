@@ -93,6 +93,9 @@ def _read_digest(message: Message, last: Last, analyses: Runner, finder: Finder)
         return None
     if what.is_spent and not is_this(what):
         return None
+    if not days.is_possible:
+        raise AskBack(message.wording.say("schedule_unsupported"))
+    # "Post" and "us" count only in the words that ask, not in what is to be sent.
     is_here = is_here or any(not what.part(*c[:2]).written() for c in _every(message, "to_all"))
     timing: dict[str, Any] = {
         "weekdays": days.weekdays,
@@ -149,8 +152,11 @@ def _days_last(message: Message) -> Days | None:
 
 
 def _days_as_adjective(message: Message) -> Days | None:
-    """Reads "set up a weekly digest of …"."""
-    message.take(CUES["send"] | CUES["post"] | CUES["set_up"], "start")
+    """Reads "set up a weekly digest of …". "A monthly report of …" alone may be wanted once."""
+    is_ordered = message.take(CUES["send"] | CUES["post"] | CUES["set_up"], "start")
+    if not (is_ordered or message.find(CUES["digest"])):
+        return None
+    message.take(CUES["want"], "start")
     days = take_days(message)
     return days if days and message.take(CUES["digest_of"], "start") else None
 

@@ -50,6 +50,7 @@ class Days(NamedTuple):
     weekdays: tuple[Weekday, ...] = ()
     day_of_month: int | None = None
     part_of_day: str = ""
+    is_possible: bool = True
 
 
 def take_clock(message: Message) -> Clock | None:
@@ -90,9 +91,10 @@ def take_days(message: Message) -> Days | None:
     The message is left as it was if it starts otherwise.
     """
     rest = message.copy()
-    if _take(rest, "too_often"):
-        raise AskBack(message.wording.say("schedule_unsupported"))
-    days = _take_month_day(rest) or _take_weekdays(rest := message.copy())
+    days = Days(is_possible=False) if _take(rest, "unsupported") else _take_month_day(rest)
+    if days is None:
+        rest = message.copy()
+        days = _take_weekdays(rest)
     if days is None:
         return None
     part = next((name for name in _HOURS if _take(rest, name)), days.part_of_day)
@@ -161,9 +163,7 @@ def _take_month_day(message: Message) -> Days | None:
         return Days(day_of_month=1) if is_monthly else None
     if not (is_monthly or _take(message, "of_every_month")):
         return None
-    if not 1 <= day <= LAST_DAY:
-        raise AskBack(message.wording.say("schedule_unsupported"))
-    return Days(day_of_month=day)
+    return Days(day_of_month=day, is_possible=1 <= day <= LAST_DAY)
 
 
 def _take_weekdays(message: Message) -> Days | None:

@@ -28,7 +28,7 @@ def _find_memories(project: Project, plan: Plan, trail: Trail, shared: Shared) -
     for memory in MemoryStore(project.state, project.audit).every():
         lesson = memory.lesson
         words: list[object] = [memory.text, lesson.phrase, lesson.quote, lesson.sql]
-        words += [lesson.template, lesson.filters, lesson.measure]
+        words += [lesson.template, lesson.task, lesson.filters, lesson.measure]
         is_covered = target.covers(memory.owner, memory.created_at, words, lesson.taught_in)
         if not (is_covered or (_is_on_trail(memory, trail) and target.is_in(words))):
             continue
