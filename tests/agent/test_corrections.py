@@ -189,3 +189,20 @@ def test_small_talk_gets_a_short_reply_and_leaves_the_thread(chat, matches):
     thanked = say(chat, "thanks!")
     assert (thanked.status, thanked.text) == ("answered", "You're welcome.")
     matches(say(chat, "in 2024"), f"{ALL} WHERE {IN_2024}")
+
+
+def test_only_what_is_meant_for_steward_needs_no_mention(chat):
+    context = correct(chat, "takings", "exclude web").context
+    meant = {
+        "by region": True,
+        "just this once": True,
+        "why?": True,
+        "it should leave out phone": True,
+        "thanks!": False,
+        "what do you mean by that?": False,
+        "where can I find the stapler": False,
+        "we should get lunch": False,
+        "send me takings every Monday": False,
+    }
+    understands = chat.project.analyst.understands
+    assert {text: understands(Question(text, "admin", context=context)) for text in meant} == meant

@@ -38,7 +38,7 @@ class Correcting:
             feedback.keep_note(asked.text)
             is_changed = answer.evidence and answer.task != self._before.subject
             said = self._wording.say(f"correction_note_{'guides' if is_changed else 'idle'}")
-        elif task and feedback.old_task:
+        elif task and answer.evidence and feedback.old_task:
             said = feedback.compare(task, by_model=asked.by_model)
         return self._corrected(asked, said, answer)
 

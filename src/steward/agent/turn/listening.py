@@ -3,7 +3,6 @@
 import re
 from collections.abc import Collection
 
-from steward.agent.analyses.dispatch import is_request, requests_in
 from steward.agent.analyses.runner import Runner
 from steward.agent.language import function_words, meanings
 from steward.agent.memory.reading import looks_like_lesson
@@ -13,6 +12,7 @@ from steward.agent.parse.parser import Parser
 from steward.agent.parse.segments import Segmenter
 from steward.agent.parse.tokens import Tokens
 from steward.agent.tasks.asking import AskBack, NotUnderstood
+from steward.agent.tasks.query import Query
 from steward.agent.tasks.task import Last
 from steward.agent.tasks.thread import Asked, Context, Pending
 from steward.catalog.words import value_key
@@ -20,6 +20,8 @@ from steward.catalog.words import value_key
 MAX_QUESTION_LENGTH = 1_000
 MAX_FILLING_WORDS = 4
 MAX_REPLY_WORDS = 12
+# People ask each other for these just as often: "what do you mean?", "send me it every Monday".
+_NEED_A_MENTION = ("define", "cookbook", "search_documents", "digest")
 _CUES = Cues(__file__)
 
 
@@ -44,16 +46,23 @@ class Listener:
         if message.is_spent or small_talk(message):
             return False
         tokens = message.tokens()
-        if is_request(text, self._before.analysis):
-            is_brief = len(tokens) <= MAX_FILLING_WORDS and self._before.asked
-            return bool(self._before.state or is_brief or tokens.of_kind("name", "value"))
         # Talk between people is not looked up in the warehouse.
         is_edit = tokens.words("only", "not", "again") or tokens[0].has("and")
         if not (is_edit or looks_like_lesson(message)):
             parser = _IndexParser(self._parser.queries)
             parser.taught = self._parser.taught
             message = Message(parser, text)
-        return self._is_read(message, self._last)
+        try:
+            task = self._runner.read(message, self._last)
+        except NotUnderstood:
+            return False
+        except AskBack:
+            return True
+        if task.kind in _NEED_A_MENTION:
+            return False
+        is_follow_up = isinstance(task, Query) or type(task) is type(self._last.task)
+        is_brief = len(tokens) <= MAX_FILLING_WORDS and self._last.task is not None
+        return is_follow_up or is_brief or bool(tokens.of_kind("name", "value"))
 
     def resumed(self, text: str) -> Asked | None:
         """Returns the question to go on with, if the message picks one of the options."""
@@ -73,19 +82,13 @@ class Listener:
         reply = Message(self._parser, text)
         if reply.is_spent or looks_like_lesson(reply) or reply.tokens().words("by", "each", "prep"):
             return None
-        if any(requests_in(filled.text)) and reply.tokens().of_kind("name", "value", "date"):
-            return filled
-        return filled if self._is_read(Message(self._parser, filled.text), self._last) else None
-
-    def _is_read(self, message: Message, last: Last) -> bool:
-        """Whether it asks for a task, though there may be a choice to make first."""
         try:
-            self._runner.read(message, last)
+            self._runner.read(Message(self._parser, filled.text), self._last)
         except NotUnderstood:
-            return False
-        except AskBack:
-            return True
-        return True
+            return None
+        except AskBack:  # it is read, though there is a choice to make
+            return filled
+        return filled
 
     def _stands_alone(self, text: str) -> bool:
         """Whether a reply to an open question is a new question instead."""
