@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from steward.agent.documents.shelf import read
-from steward.agent.memory.lessons import Lesson, Memory, phrase_key
+from steward.agent.memory.lessons import Lesson, Memory, mentions, phrase_key
 from steward.agent.memory.store import MemoryStore
 from steward.agent.memory.validity import staleness
 from steward.agent.parse.segments import Taught
@@ -36,22 +36,21 @@ def describe(wording: Wording, lesson: Lesson) -> str:
 class Recall:
     def __init__(self, queries: Queries, store: MemoryStore, finder: ValueFinder) -> None:
         self._queries, self._store, self._finder = queries, store, finder
+        self._wording, self._person = queries.wording, queries.access.subject
         self._citations: dict[int, str] = {}  # of the documents' rules, by memory
 
     def names(self, text: str) -> dict[str, Taught]:
-        said = f" {phrase_key(text)} "
+        """Returns what each taught name in the text stands for, by its key."""
         taught = {}
         for memory in self._memories:
-            key = phrase_key(memory.lesson.phrase)
-            if (
-                memory.lesson.kind == "name"
-                and f" {key} " in said
-                and (lesson := self._visible(memory))
-            ):
+            is_used = memory.lesson.kind == "name" and mentions(text, memory.lesson.phrase)
+            if is_used and (lesson := self._visible(memory)):
+                key = phrase_key(lesson.phrase)
                 taught[key] = self._as_taught(memory, lesson, key)
         return taught
 
     def with_rules(self, intent: Intent) -> Intent:
+        """Returns the intent with each rule's filter on the measure that it is about."""
         definitions = self._queries.definitions
         rules = [memory for memory in self._memories if memory.lesson.kind == "rule"]
         self._tell_of_proposals(intent)
@@ -62,11 +61,11 @@ class Recall:
             for memory in (rule for rule in rules if rule.lesson.measure in (plain, *parts)):
                 lesson = self._visible(memory)
                 if lesson is None:
-                    if memory.owner == self._queries.access.subject:
-                        self._queries.wording.note("lesson_unusable", id=memory.id)
+                    if memory.owner == self._person:
+                        self._wording.note("lesson_unusable", id=memory.id)
                 elif lesson.measure != plain or self._is_overridden(lesson, intent):
-                    name, cited = self._queries.wording.measure(plain), self._cited(memory, lesson)
-                    self._queries.wording.note("lesson_skipped", name=name, lesson=cited)
+                    name, cited = self._wording.measure(plain), self._cited(memory, lesson)
+                    self._wording.note("lesson_skipped", name=name, lesson=cited)
                 else:
                     filters += lesson.filters
                     self._queries.tracer.lessons_used.append(memory.id)
@@ -77,16 +76,12 @@ class Recall:
     def cite_used(self) -> None:
         for memory in self._memories:
             if memory.id in self._queries.tracer.lessons_used and (lesson := self._visible(memory)):
-                key = (
-                    "lesson_own"
-                    if memory.owner == self._queries.access.subject
-                    else "lesson_shared"
-                )
+                key = "lesson_own" if memory.owner == self._person else "lesson_shared"
                 parts = {"lesson": self._cited(memory, lesson)}
                 if lesson.quote:
                     key = "prose_rule"
                     parts |= {"quote": lesson.quote, "citation": self._citations[memory.id]}
-                self._queries.wording.notices.insert(0, self._queries.wording.say(key, **parts))
+                self._wording.notices.insert(0, self._wording.say(key, **parts))
 
     def for_model(self) -> list[Memory]:
         """Free text may quote any value, so it needs every row and clear column behind it."""
@@ -155,8 +150,8 @@ class Recall:
         vars(self).pop("_memories", None)
 
     def _cited(self, memory: Memory, lesson: Lesson) -> str:
-        text = describe(self._queries.wording, lesson)
-        return self._queries.wording.say("lesson_cited", id=memory.id, text=text)
+        text = describe(self._wording, lesson)
+        return self._wording.say("lesson_cited", id=memory.id, text=text)
 
     def _is_overridden(self, lesson: Lesson, intent: Intent) -> bool:
         """A question that asks for the very values that a rule leaves out gets them."""

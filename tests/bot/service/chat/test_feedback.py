@@ -41,6 +41,16 @@ def test_the_correction_form_redoes_the_answer_for_that_person_until_forgotten(o
     assert "878" in office.write(office.analyst, "revenue").texts[0]
 
 
+def test_a_button_takes_a_correction_back(office):
+    office.write(office.analyst, "revenue")
+    redone = office.write(office.analyst, CORRECTION)
+    assert "838" in redone.texts[0]
+
+    office.press(office.analyst, redone, "just this once")
+
+    assert "878" in office.write(office.analyst, "revenue").texts[0]
+
+
 def test_a_correction_can_be_a_plain_reply(office):
     thread = office.mention(office.analyst, office.cleared, "revenue")
     office.press(office.analyst, office.public(office.cleared)[0], "👎")
