@@ -1,34 +1,27 @@
 """Every analysis, in the order in which they are offered a message."""
 
-from importlib import import_module
-from importlib.util import find_spec
-from typing import TYPE_CHECKING
-
+from steward.agent.analyses.anomaly.analysis import ANOMALIES
+from steward.agent.analyses.attribution.analysis import EXPLAIN
+from steward.agent.analyses.cohort.analysis import COHORT
+from steward.agent.analyses.drivers.analysis import DRIVERS
+from steward.agent.analyses.experiment.analysis import EXPERIMENT
+from steward.agent.analyses.forecast.analysis import FORECAST
+from steward.agent.analyses.funnel.analysis import FUNNEL
 from steward.agent.analyses.handler import Handler
 from steward.agent.analyses.query.analysis import QUERY
 from steward.agent.analyses.sql import SQL
-from steward.agent.tasks.task import Task, any_of
+from steward.agent.analyses.tiers.analysis import TIERS
 
-_ORDER = (
-    "experiment",
-    "anomaly",
-    "forecast",
-    "attribution",
-    "drivers",
-    "funnel",
-    "cohort",
-    "tiers",
-)
-_MODULES = [f"{__package__}.{name}.analysis" for name in _ORDER]
-
+# The query comes last: it takes what no other reader has claimed, or says why it cannot.
 ANALYSES: tuple[Handler, ...] = (
-    *(import_module(name).ANALYSIS for name in _MODULES if find_spec(name)),
+    EXPERIMENT,
+    ANOMALIES,
+    FORECAST,
+    EXPLAIN,
+    DRIVERS,
+    FUNNEL,
+    COHORT,
+    TIERS,
     SQL,
     QUERY,
 )
-
-# The type of a field that holds any analysis's task, as a dashboard's tile does.
-if TYPE_CHECKING:
-    AnalysisTask = Task
-else:
-    AnalysisTask = any_of(*(kind for each in ANALYSES for kind in each.task_types))

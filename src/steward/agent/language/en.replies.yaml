@@ -145,7 +145,6 @@ blank_leader: Rows with no {name} would rank first, and are left out.
 tie: "Tie: others have the same value as the last row shown. Ask for more rows to see them."
 model_read: A model read this question. Check that the sentence says what you meant.
 model_wrote: A model wrote this SQL, and no certified metric vouches for it. Check it before you rely on it.
-model_no_sql: The model found no answer that passed the checks.
 step_read: "Read from the catalog's vocabulary as: {reading}"
 step_model: "Read by the model, and checked against the catalog, as: {reading}"
 step_compiled: Compiled the SQL from the catalog's definitions and joins.

@@ -144,7 +144,6 @@ blank_leader: 没有{name}的记录本会排在第一，已不计入。
 tie: 存在并列：还有与最后一行数值相同的项，可要求显示更多行。
 model_read: 此问题由模型解读，请确认回答的含义与你的本意一致。
 model_wrote: 此 SQL 由模型编写，未经认证指标担保，请核对后再使用。
-model_no_sql: 模型没有给出通过检查的答案。
 step_read: 按数据目录的词汇解读为：{reading}
 step_model: 由模型解读并经数据目录校验为：{reading}
 step_compiled: 按数据目录的定义和关联生成 SQL。

@@ -88,7 +88,6 @@ class Parser:
             binding = Binding(self.queries, self.meanings, draft, last)
         except NoMeasure:
             raise ask_for_measure(self.queries.wording, text) from None
-        self.queries.is_follow_up = binding.shape.is_edit
         query = binding.query()
         self._confirm_guesses(query)
         return Parsed(query, binding.shape.is_edit)

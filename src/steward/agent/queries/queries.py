@@ -44,9 +44,6 @@ class Queries:
         self.audit, self.recent = backend.audit, backend.recent
         self.documents = backend.documents  # unchecked: read them through `documents.shelf`
         self._gateway, self._pii = backend.gateway, backend.pii
-        self.is_follow_up = False
-        self.memory: Any = None
-        self.recipes: Any = None
 
     def run(
         self,

@@ -116,8 +116,6 @@ class Context(BaseModel):
     # Those that a model has read in this thread. Anything kept here may hold their words.
     documents: tuple[int, ...] = ()
     results: tuple[Earlier, ...] = ()
-    analysis: str = ""  # the one that left `state`
-    state: dict[str, Any] = {}
     pending: Pending | None = None
     awaits_correction: bool = False
     learned: Learned | None = None

@@ -10,7 +10,6 @@ from typing import Literal
 import sqlalchemy as sa
 from pydantic import ValidationError
 
-from steward.agent.analyses.inquiry import Inquiry
 from steward.agent.analyses.registry import ANALYSES
 from steward.agent.analyses.runner import Runner
 from steward.agent.language import language_of, say
@@ -35,6 +34,7 @@ from steward.agent.tasks.trace import Trace
 from steward.agent.turn.dialogue import Dialogue
 from steward.agent.turn.ending import completed, recorded, stopped_by
 from steward.agent.turn.listening import MAX_QUESTION_LENGTH
+from steward.agent.turn.stored_threads import with_tasks
 from steward.agent.wording.wording import Wording
 from steward.audit.entry import Entry
 from steward.audit.log import AuditLog
@@ -87,15 +87,11 @@ class Analyst:
         texts += (f"{step.words} {step.sql}" for step in recipe.steps)
 
         def respond(dialogue: Dialogue, text: str) -> Answer:
-            queries, store = dialogue._parser.queries, self.stores.recipes
-            number = add_file(dialogue._parser, Runner(ANALYSES, queries), store, recipe)
+            queries, store = dialogue.parser.queries, self.stores.recipes
+            number = add_file(dialogue.parser, Runner(ANALYSES, queries), store, recipe)
             return queries.wording.answer(str(number))
 
         return self._turn(replace(question, text="\n".join(texts)), respond)
-
-    def perform(self, question: Question, task: Callable[[Inquiry], Answer]) -> Answer:
-        """Like `answer`, for saved work. The question's text is what once asked for it."""
-        return self._turn(question, lambda dialogue, text: dialogue.perform(task, text))
 
     def feedback(self, question: Question, about: Answer, up: bool) -> Answer:
         """The question's text is the correction, or empty."""
@@ -112,8 +108,7 @@ class Analyst:
         text, context = _plain(question.text), _context_of(question)
         try:
             queries = self._queries_for(question, context.language, self._request(question, text))
-            dialogue = Dialogue(queries, context, self.memory, self.stores, None)
-            return dialogue.listener.understands(text)
+            return self._dialogue(queries, context, None).listener.understands(text)
         except (StewardError, UnknownName, Declined):
             return False
 
@@ -121,9 +116,7 @@ class Analyst:
         """Returns a parser with the asker's access and names, for words outside a conversation."""
         self._policies.pause.check(question.surface)
         queries = self._queries_for(question, "en", self._request(question, question.text))
-        parser = Parser(queries)
-        parser.taught = Recall(queries, self.memory, parser.finder).names
-        return parser
+        return self._with_memory(queries)[0]
 
     def overview(self, asker: str, language: Language = "en") -> Overview:
         question = Question("", asker)
@@ -177,9 +170,26 @@ class Analyst:
             access = self._policies.access(question.asker)
         catalog_today = partial(self._latest_day.of, access.catalog)
         scope = Scope(question, access, self._settings, self._search, catalog_today)
-        queries = Queries(Wording(scope, language), request, self._backend)
-        queries.memory, queries.recipes = self.memory, self.stores.recipes
-        return queries
+        return Queries(Wording(scope, language), request, self._backend)
+
+    def _with_memory(self, queries: Queries) -> tuple[Parser, Recall]:
+        """Returns a parser that knows the asker's names, and applies their rules to the queries."""
+        parser = Parser(queries)
+        recall = Recall(queries, self.memory, parser.finder)
+        parser.taught, queries.with_corrections = recall.names, recall.with_rules
+        return parser, recall
+
+    def _dialogue(self, queries: Queries, context: Context, model: ModelClient | None) -> Dialogue:
+        parser, recall = self._with_memory(queries)
+        if not queries.access.documents.issuperset(context.documents):
+            # What a model wrote after reading a document stays under that document's access list.
+            context = Context(language=context.language)
+        else:
+            stored = queries.scope.question.context or {}
+            context = with_tasks(context, stored, parser, self.stores)
+        for document in context.documents:
+            queries.wording.cite(source_name(document))
+        return Dialogue(parser, recall, context, self.memory, self.stores, model)
 
     def _turn(self, question: Question, respond: Callable[[Dialogue, str], Answer]) -> Answer:
         text, context = _plain(question.text[: self._longest]), _context_of(question)
@@ -193,8 +203,7 @@ class Analyst:
             queries = self._queries_for(question, language, request)
             if len(question.text) > self._longest:
                 raise Declined("too_long", say("too_long", language, limit=MAX_QUESTION_LENGTH))
-            context = _carried_on(context, queries.wording)
-            dialogue = Dialogue(queries, context, self.memory, self.stores, self._model)
+            dialogue = self._dialogue(queries, context, self._model)
             answer = respond(dialogue, text)
         except Exception as error:
             answer, rule = stopped_by(error, question, language)
@@ -214,15 +223,6 @@ class Analyst:
 def _entry(request: Request) -> Entry:
     where = (request.surface, request.operator, request.channel, request.answer_id)
     return Entry("answer", str(request.subject), *where, question=request.question)
-
-
-def _carried_on(context: Context, wording: Wording) -> Context:
-    """What a model wrote after reading a document stays under that document's access list."""
-    if not wording.access.documents.issuperset(context.documents):
-        return Context(language=context.language)
-    for document in context.documents:
-        wording.cite(source_name(document))
-    return context
 
 
 def _plain(text: str) -> str:

@@ -1,14 +1,9 @@
 """One turn: decide what a message is, and answer it."""
 
 import re
-from collections.abc import Callable
 from contextlib import suppress
-from copy import deepcopy
 from dataclasses import replace
-from functools import partial
 
-from steward.agent.analyses.dispatch import analyse
-from steward.agent.analyses.inquiry import Inquiry
 from steward.agent.analyses.registry import ANALYSES
 from steward.agent.analyses.runner import Runner
 from steward.agent.documents.shelf import offer_passage
@@ -24,19 +19,16 @@ from steward.agent.memory.verified import verified_answer
 from steward.agent.parse.message import Message
 from steward.agent.parse.parser import Parser
 from steward.agent.parse.validation import validated
-from steward.agent.queries.dates import intent_of
-from steward.agent.queries.intents import prepared
-from steward.agent.queries.queries import Queries
 from steward.agent.reference.explore.handler import Help
 from steward.agent.saved.stores import Stores
 from steward.agent.tasks.answer import Answer
 from steward.agent.tasks.asking import AskBack, Choices, Declined, NotUnderstood
-from steward.agent.tasks.intent import Filter, Intent
+from steward.agent.tasks.intent import Filter
 from steward.agent.tasks.query import Query, Sql
 from steward.agent.tasks.task import Last, Task, parts_of
 from steward.agent.tasks.thread import Asked, Context, Pending, TaskJson
 from steward.agent.turn.correcting import Correcting
-from steward.agent.turn.handlers import TASKS, outer_handlers
+from steward.agent.turn.handlers import TASKS, handlers_for
 from steward.agent.turn.listening import MAX_QUESTION_LENGTH, Listener, small_talk
 from steward.catalog.words import value_key
 from steward.core.model import ModelClient
@@ -49,16 +41,17 @@ _LASTING_CHOICES = ("route:", "time:")
 class Dialogue:
     def __init__(
         self,
-        queries: Queries,
+        parser: Parser,
+        recall: Recall,
         context: Context,
         memory: MemoryStore,
         stores: Stores,
         model: ModelClient | None,
     ) -> None:
-        self._queries, self._memory, self._stores = queries, memory, stores
+        queries = self._queries = parser.queries
+        self.parser, self._recall, self._stores = parser, recall, stores
         self._model = ModelSession(model, queries) if model else None
         self._wording, self._before = queries.wording, context
-        self._dispatched: tuple[str, Inquiry] | None = None
         # What the next message builds on. A failure leaves the last good question in place.
         self.context = context.model_copy(
             update={
@@ -68,33 +61,26 @@ class Dialogue:
             }
         )
         queries.view.in_thread.update(context.sources)
-        self._parser = Parser(queries)
-        self._recall = Recall(queries, memory, self._parser.finder)
-        self._parser.taught = self._recall.names
-        queries.with_corrections = self._recall.with_rules
         self._last = Last(
             task=_task(context.task),
             subject=_task(context.subject),
             answer_id=context.answer_id,
             has_pii=context.has_pii,
         )
-        self.feedback = Feedback(self._parser, self._recall, memory, context, self._last)
+        self.feedback = Feedback(self.parser, self._recall, memory, context, self._last)
         self._analyses = Runner(ANALYSES, queries)
-        self._outer = outer_handlers(
-            parser=self._parser,
-            recall=self._recall,
-            memory=memory,
+        handlers = handlers_for(
+            parser=parser,
+            recall=recall,
             feedback=self.feedback,
-            dashboards=stores.dashboards,
-            schedules=stores.schedules,
-            recipes=stores.recipes,
+            stores=stores,
             model=self._model,
             analyses=self._analyses,
             last=self._last,
             before=context,
         )
-        self._runner = Runner([*self._outer, *ANALYSES], queries)
-        self.listener = Listener(self._parser, self._runner, context, self._last)
+        self._runner = Runner(handlers, queries)
+        self.listener = Listener(self.parser, self._runner, context, self._last)
 
     def respond(self, text: str, *, is_correction: bool = False) -> Answer:
         queries, before = self._queries, self._before
@@ -119,15 +105,6 @@ class Dialogue:
         if is_correction:
             queries.tracer.trace.message = "other"
         return self._answer(filled or asked)
-
-    def perform(self, task: Callable[[Inquiry], Answer], text: str) -> Answer:
-        """Work that no message asks for now, such as a digest."""
-        inquiry = self._inquiry(Asked(text=text))
-        answer = task(inquiry)
-        self._recall.cite_used()
-        subject = answer.task or (Query.of(inquiry.intent).to_json() if inquiry.intent else None)
-        self.context.task = self.context.subject = subject
-        return answer
 
     def run(self, task: Task, text: str) -> Answer:
         """Answers a task that came as JSON or from a form, with no words to read."""
@@ -160,28 +137,25 @@ class Dialogue:
         if asked.by_model:
             return self._by_model(asked, None)
         if asked.task:
-            return self._run(validated(TASKS.validate_python(asked.task), self._parser))
+            return self._run(validated(TASKS.validate_python(asked.task), self.parser))
         try:
             return self._by_parser(asked)
         except NotUnderstood as gap:
             self._refuse_writes(asked.text)
             if may_reuse and not asked.is_correction:
-                verified = verified_answer(self._parser, self._recall, self._analyses, asked.text)
+                verified = verified_answer(self.parser, self._recall, self._analyses, asked.text)
                 if verified:
                     return verified
             return self._by_model(asked, gap)
 
     def _by_parser(self, asked: Asked) -> Answer:
-        message, last = Message(self._parser, asked.text), self._last_for(asked)
+        message, last = Message(self.parser, asked.text), self._last_for(asked)
         if self._model is None and (reply := small_talk(message)):
             return self._wording.answer(reply)
         corrected = Feedback.corrected(last)
         if asked.is_correction and (lesson := read_lesson(message.copy(), corrected, "correction")):
             return self._run(lesson)
-        for handler in self._outer:
-            if task := handler.read(message.copy(), last):
-                return self._run(task)
-        return self._analyse(asked) or self._run(self._analyses.read(message, last))
+        return self._run(self._runner.read(message, last))
 
     def _by_model(self, asked: Asked, gap: NotUnderstood | None) -> Answer:
         gap = gap or NotUnderstood("")
@@ -194,7 +168,7 @@ class Dialogue:
         route = ModelRoute(
             queries=self._queries,
             model=self._model,
-            parser=self._parser,
+            parser=self.parser,
             recall=self._recall,
             stores=self._stores,
             before=self._before,
@@ -210,7 +184,7 @@ class Dialogue:
         return self._runner.run(task)
 
     def _refuse_writes(self, text: str) -> None:
-        tokens = Message(self._parser, text).tokens()
+        tokens = Message(self.parser, text).tokens()
         first = next((t for t in tokens if not t.has("filler", "again", "and", "until")), None)
         if first and "write" in first.classes:
             raise Declined("read_only", self._wording.say("read_only"))
@@ -221,36 +195,10 @@ class Dialogue:
             return self._last
         return replace(self._last, task=_task(asked.after), subject=_task(asked.after))
 
-    def _earlier(self, asked: Asked) -> Intent | None:
-        query = self._last_for(asked).query
-        return intent_of(self._queries.wording, query) if query else None
-
-    def _inquiry(self, asked: Asked) -> Inquiry:
-        return Inquiry(
-            self._queries,
-            self._parser,
-            asked.text,
-            self._earlier(asked),
-            partial(prepared, self._queries),
-            self._model,
-            self._stores,
-            self._before,
-        )
-
-    def _analyse(self, asked: Asked) -> Answer | None:
-        before, inquiry = self._before, self._inquiry(asked)
-        inquiry.state = deepcopy(before.state)
-        found = analyse(inquiry, before.analysis)
-        if found is None:
-            return None
-        self._queries.tracer.add("intent", "analysis", analysis=found[0])
-        self._dispatched = (found[0], inquiry)
-        return found[1]
-
     def _finish(self, asked: Asked, answer: Answer) -> Answer:
         """Learns from a correction, and leaves in the thread what the next message builds on."""
         task, context, feedback = _task(answer.task), self.context, self.feedback
-        correcting = Correcting(self._parser, feedback, self._before)
+        correcting = Correcting(self.parser, feedback, self._before)
         answered: Asked | None = asked
         if isinstance(task, Correction | Definition | CorrectionScope):
             self._queries.tracer.trace.message = "other"
@@ -276,10 +224,10 @@ class Dialogue:
     def _remember(self, asked: Asked, answer: Answer) -> None:
         queries, context, before = self._queries, self.context, self._before
         self._recall.cite_used()
-        if not (answer.task or answer.evidence or self._dispatched):  # small talk
+        if not (answer.task or answer.evidence):  # small talk
             return
         task = _task(answer.task)
-        context.task, context.analysis, context.state = answer.task, "", {}
+        context.task = answer.task
         if task and task.is_command:
             return
         context.asked = asked.model_copy(update={"candidates": {}})
@@ -291,17 +239,12 @@ class Dialogue:
             earlier = f"{before.logged}; " if self._builds_on_last(asked, task) else ""
             context.logged = (earlier + queries.protected(asked.text))[-MAX_QUESTION_LENGTH:]
             context.is_opening = not before.logged
-        if self._dispatched:
-            context.analysis, inquiry = self._dispatched
-            context.state = inquiry.state
-            context.subject = Query.of(inquiry.intent).to_json() if inquiry.intent else None
-            context.asked = None if inquiry.is_command else context.asked
         if answer.evidence and self._model:
             context.keep(answer.evidence[0])
 
     def _builds_on_last(self, asked: Asked, task: Task | None) -> bool:
         """Whether the message, as "only web" does, means nothing without the one before it."""
-        last, message = self._last_for(asked), Message(self._parser, asked.text)
+        last, message = self._last_for(asked), Message(self.parser, asked.text)
         if last.subject is None or asked.is_correction:
             return last.subject is not None
         if asked.by_model or asked.task:

@@ -130,4 +130,4 @@ def present(report: "Report", wording: Wording) -> Answer:
     return present_anomalies(report, wording)
 
 
-ANALYSIS = Analysis(Anomalies, read, describe, run, present)
+ANOMALIES = Analysis(Anomalies, read, describe, run, present)

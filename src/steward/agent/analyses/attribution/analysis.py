@@ -282,4 +282,4 @@ def present(result: tuple[Explain, Attribution | Table | None], wording: Wording
     return answer.model_copy(update={"task": task.to_json()})
 
 
-ANALYSIS = Analysis(Explain, read, describe, run, present)
+EXPLAIN = Analysis(Explain, read, describe, run, present)

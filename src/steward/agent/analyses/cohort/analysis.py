@@ -182,4 +182,4 @@ def _take_activity(message: Message) -> Step | None:
     return None
 
 
-ANALYSIS = Analysis(Cohort, read, describe, run, present)
+COHORT = Analysis(Cohort, read, describe, run, present)

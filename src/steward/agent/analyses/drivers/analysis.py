@@ -198,4 +198,4 @@ def present(report: "Report", wording: Wording) -> Answer:
     return present_drivers(report, wording)
 
 
-ANALYSIS = Analysis(Drivers, read, describe, run, present)
+DRIVERS = Analysis(Drivers, read, describe, run, present)

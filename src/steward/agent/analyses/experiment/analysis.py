@@ -188,4 +188,4 @@ def present(readout: "Readout", wording: Wording) -> Answer:
     return present_experiment(readout, wording)
 
 
-ANALYSIS = Analysis(Experiment, read, describe, run, present)
+EXPERIMENT = Analysis(Experiment, read, describe, run, present)

@@ -131,4 +131,4 @@ def present(report: "Report", wording: Wording) -> Answer:
     return present_forecast(report, wording)
 
 
-ANALYSIS = Analysis(Forecast, read, describe, run, present)
+FORECAST = Analysis(Forecast, read, describe, run, present)

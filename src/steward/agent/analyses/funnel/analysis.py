@@ -258,4 +258,4 @@ def _take_table(message: Message, cues: Sequence[Cue]) -> str:
     return ""
 
 
-ANALYSIS = Analysis(Funnel, read, describe, run, present)
+FUNNEL = Analysis(Funnel, read, describe, run, present)

@@ -113,4 +113,4 @@ def _take_value(message: Message, whole: Message, cues: Sequence[Cue]) -> Measur
     return None
 
 
-ANALYSIS = Analysis(Tiers, read, describe, run, present)
+TIERS = Analysis(Tiers, read, describe, run, present)

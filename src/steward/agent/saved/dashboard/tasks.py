@@ -83,7 +83,7 @@ class ChangeDashboard(DashboardTask):
         return self.save_as or self.rename or self.name
 
     @property
-    def deletes(self) -> bool:  # type: ignore[override]
+    def deletes(self) -> bool:
         return bool(self.remove) and not self.save_as
 
 
