@@ -205,6 +205,16 @@ def test_rows_that_the_owner_may_not_see_raise_no_alert(venue, person, what):
     assert run(venue, DROP + timedelta(days=1)) is None
 
 
+def test_an_alert_on_a_value_that_its_owner_has_lost_fails_and_does_not_fire(venue):
+    venue.ask("tell me when entries in West fall below 50 a day", "admin", today=DROP)
+    venue.project.policy_file.write_text(
+        POLICY.replace("admin: {roles: [owner]}", "admin: {roles: [east]}")
+    )
+    venue.project.refresh()
+    sent = run(venue, DROP)
+    assert "could not run" in sent.text and sent.personal and not sent.evidence
+
+
 def test_the_limit_is_for_each_person(venue):
     texts = [f"send me entries every {day}" for day in ("Monday", "Tuesday", "Friday")]
     assert [venue.ask(text, "admin").status for text in texts] == ["answered"] * 2 + ["refused"]

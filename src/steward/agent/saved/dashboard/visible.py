@@ -1,4 +1,4 @@
-"""What of someone else's dashboard a person may be shown, before any of it runs."""
+"""What of a saved task or a dashboard's name a person may be shown, before any of it runs."""
 
 from collections.abc import Iterable
 

@@ -12,6 +12,7 @@ from steward.agent.saved.dashboard.handler import Dashboards
 from steward.agent.saved.dashboard.spec import key_of
 from steward.agent.saved.dashboard.store import DashboardStore
 from steward.agent.saved.dashboard.tasks import ChangeDashboard, ShowDashboard
+from steward.agent.saved.dashboard.visible import visible_task
 from steward.agent.saved.schedule import alert, timing
 from steward.agent.saved.schedule.reading import read_schedule
 from steward.agent.saved.schedule.spec import Cadence, Schedule
@@ -60,7 +61,7 @@ class Schedules:
     ) -> None:
         self._queries, self._wording = parser.queries, parser.queries.wording
         self._store, self._dashboard_store = schedules, dashboards
-        self._analyses, self._last = analyses, last
+        self._parser, self._analyses, self._last = parser, analyses, last
         self._finder = Finder(parser, dashboards, analyses, last)
         self._dashboards = Dashboards(parser, dashboards, analyses, last, before)
 
@@ -192,12 +193,15 @@ class Schedules:
         saved = next((each for each in self._own() if each.id == number), None)
         if saved is None:
             raise AskBack(self._wording.say("schedule_not_found"))
-        spec = self._store.with_task(saved).spec
+        parser, spec = self._parser, self._store.with_task(saved).spec
         if spec.accepts_large_scans:
             accept_large_scans(self._wording)
+        # A value that its owner may no longer see would look like one that has no rows.
         if spec.watch:
-            return alert.check(self._queries, self._analyses, spec.watch, saved.judged_until)
-        return self._digest(spec)
+            watch = spec.watch.model_copy(update={"query": visible_task(parser, spec.watch.query)})
+            return alert.check(self._queries, self._analyses, watch, saved.judged_until)
+        task = spec.task and visible_task(parser, spec.task)
+        return self._digest(spec.model_copy(update={"task": task}))
 
     def _digest(self, spec: Schedule) -> Answer:
         """Returns what the digest says today."""
