@@ -37,7 +37,7 @@ from steward.agent.tasks.asking import AskBack, Declined
 from steward.agent.tasks.intent import Filter, Period
 from steward.agent.tasks.period_specs import PeriodSpec
 from steward.agent.tasks.query import Query
-from steward.agent.tasks.task import Last, Task
+from steward.agent.tasks.task import Last, Task, parts_of
 from steward.agent.tasks.thread import Context
 from steward.agent.wording.wording import Wording
 from steward.audit.entry import Entry
@@ -132,7 +132,7 @@ class Dashboards:
         own = {key_of(saved.spec.name): saved for saved in self._store.of(wording.access.subject)}
         number = 1
         while not is_rerun and (same := own.get(key_of(view.spec.name))):
-            if same.spec.changed(accepts_large_scans=False) == view.spec:
+            if _is_same(same.spec, view.spec):
                 done = task.model_copy(update={"name": same.spec.name})
                 return self._shown(done, view, Found(same.spec, same.id), "")
             if task.name:
@@ -142,7 +142,8 @@ class Dashboards:
         done = task.model_copy(update={"name": view.spec.name, "topic": ""})
         tasks = [task.about, *task.tiles] if task.about else task.tiles
         actor = saving_entry(self._queries, self._last, tasks, from_last=task.from_last)
-        return self._save_new(done, view.spec, view, actor)
+        spec = view.spec.changed(tiles=tuple(map(self._with_taught_names, view.spec.tiles)))
+        return self._save_new(done, spec, view, actor)
 
     def _change(self, task: ChangeDashboard, found: Found) -> Answer:
         wording, old = self._wording, found.spec
@@ -155,8 +156,11 @@ class Dashboards:
         if found.own_id is None:  # nothing that they were not shown
             spec = view.spec
         else:  # the new tiles, with the choices that they took to run
-            numbered = enumerate(spec.tiles, 1)
-            spec = spec.changed(tiles=tuple(view.tiles[n] if t in new else t for n, t in numbered))
+            tiles = (
+                self._with_taught_names(view.tiles[number]) if tile in new else tile
+                for number, tile in enumerate(spec.tiles, 1)
+            )
+            spec = spec.changed(tiles=tuple(tiles))
         done = task.model_copy(update={"name": old.name, "draft": None})
         actor = saving_entry(self._queries, self._last, task.add, from_last=task.from_last)
         if task.save_as:
@@ -206,6 +210,18 @@ class Dashboards:
         if len(every) > MAX_TILES:
             raise AskBack(self._wording.say("dashboard_too_many_tiles", limit=MAX_TILES))
         return spec.changed(tiles=tuple(every))
+
+    def _with_taught_names(self, tile: Tile) -> Tile:
+        """Notes each name that the asker has taught for a value that the tile filters on."""
+        values = {value for condition in parts_of(tile, Filter) for value in condition.values}
+        texts = (self._wording.typed, self._before.logged) if values else ()
+        tokens = (token for text in texts for token in Message(self._parser, text).tokens())
+        names = {
+            token.text
+            for token in tokens
+            if token.lesson and any(values.intersection(each.values) for each in token.values)
+        }
+        return tile.model_copy(update={"taught": tuple(sorted(names))})
 
     def _checked(self, name: str) -> str:
         name = " ".join(name.split())
@@ -313,6 +329,12 @@ def _is_kpi(tile: Tile) -> bool:
 
 def _what_it_asks(tile: Tile) -> object:
     return tile.task and tile.task.model_copy(update={"choices": {}}), tile.is_trend
+
+
+def _is_same(one: Dashboard, other: Dashboard) -> bool:
+    is_same_setting = (one.period, one.filters) == (other.period, other.filters)
+    asks = [list(map(_what_it_asks, each.tiles)) for each in (one, other)]
+    return is_same_setting and asks[0] == asks[1]
 
 
 def _has_nothing_recent(view: View) -> bool:

@@ -20,6 +20,7 @@ class Tile(Stored):
     task: SavedTask | None = None  # None until `question` has been read
     is_trend: bool = False  # over days, weeks or months, whichever suits the dashboard's period
     question: SavedQuestion | None = None  # as an earlier release saved it; an erasure looks here
+    taught: tuple[str, ...] = ()  # its author's own names for its values; an erasure looks here too
 
 
 class Dashboard(Stored):

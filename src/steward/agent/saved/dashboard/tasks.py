@@ -91,9 +91,12 @@ class DeleteDashboard(DashboardTask):
     """Deletes one of the asker's own dashboards; with no name, the thread's."""
 
     is_command: ClassVar[bool] = True
-    deletes: ClassVar[bool] = True
 
     kind: Literal["delete_dashboard"] = "delete_dashboard"
+
+    @property
+    def deletes(self) -> bool:
+        return True
 
 
 class ListDashboards(Task):

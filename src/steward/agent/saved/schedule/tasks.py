@@ -76,13 +76,16 @@ class StopSchedules(Task):
     """
 
     is_command: ClassVar[bool] = True
-    deletes: ClassVar[bool] = True
 
     kind: Literal["stop_schedules"] = "stop_schedules"
     ids: Annotated[tuple[Id, ...], Field(max_length=100)] = ()
     only: Literal["digest", "alert"] | None = None
     containing: Words = ""
     all: bool = False
+
+    @property
+    def deletes(self) -> bool:
+        return True
 
 
 class RunSchedule(Task):
