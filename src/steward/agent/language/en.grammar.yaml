@@ -27,7 +27,7 @@ words:
     are there, is there, were there, was there, there are, there were, exist, was generated,
     were generated, was made, were made, came in
   faring: doing
-  this: it, this, that, these, those, them
+  this: it, this, that, these, those, them, same
   their: their, its
   figures: figure, figures, numbers, report, chart, graph, plot, breakdown, as a chart, as a graph
   last_word: instead, too, also
@@ -140,7 +140,7 @@ words:
   per_quarter: quarterly, quarter by quarter
   per_year: yearly, annual, annually, year by year
   again: >-
-    what about, how about, same, same for, same thing, do the same, do that, now, instead, then,
+    what about, how about, same for, same thing, do the same, do that, now, instead, then,
     but, no, rather
   also: also, too, add, further, additionally
   write: >-
@@ -232,20 +232,3 @@ dates:
     - 'same (?:period|time|day|days|week|month|quarter) (?:of |in )?(?:the )?(?:last|previous|prior) {unit}'
     - '(?:same (?:period|time|day|days|week|month|quarter) )?a {unit} (?:ago|earlier|before)'
   over: ['{unit}[- ](?:over|on)[- ](?P=unit)', '{named_shift}']
-
-# What people say to teach Steward.
-lessons:
-  name:
-    - '(?:by|when i say|if i say) (?P<name>.+?),? (?:i|we) (?:mean|meant) (?P<meaning>.+)'
-    - '(?P<name>.+?) (?:means|should mean|refers to|stands for|is short for|is another name for) (?P<meaning>.+)'
-  name_in_correction: ['(?P<name>.+?) (?:is|are|=|should be) (?P<meaning>.+)']
-  rule:
-    - '(?P<subject>.*?) ?\b(?:should|must|needs? to|has to|ought to)(?: always)? (?:(?P<no>not|never) )?(?:be )?(?P<rule>.+)'
-    - '(?P<subject>.*?) ?\b(?P<no>shouldn.t|mustn.t) (?P<rule>.+)'
-    - 'always (?P<rule>.+?)(?: (?:from|in) (?P<subject>.+))?'
-  rule_in_correction:
-    - '(?P<rule>(?:exclude|leave out|ignore|omit) .+?) (?:from|in) (?P<subject>.+)'
-    - '(?P<subject>.*?) ?\b(?P<no>don.t|do not) (?P<rule>.+)'
-    - '(?P<subject>.+?) (?P<rule>(?:excludes|leaves out|only includes|only counts) .+)'
-  opening: ['(?:(?:no|wrong|actually|please|note|remember|from now on)\b[,:.!]? (?:that )?)+']
-  verb: ['\b(?:includes?|counts?|covers?|contains?|uses?|considers?)\b']

@@ -9,6 +9,7 @@ words:
   classifier: 个, 名, 位, 家, 条, 笔, 种, 项, 款, 元
   after_date: 期间, 之间, 全年, 份
   this: 这些
+  last_word: 呢, 也
 
   whole: 一共, 总共, 共, 整体, 总体
   split: 划分, 分组, 拆分, 细分
@@ -41,7 +42,7 @@ words:
   min_after: 最小值
   count: 多少, 有多少, 几个, 有几个
   count_after: 数, 数量, 个数, 总数, 数目
-  optional: 多少, 有多少, 几个, 第
+  optional: 多少, 有多少, 几个
   top: 前, 排名前, 排前
   bottom: 后, 倒数, 排名后
   high: 最高, 最多, 最大, 最好, 增长最快, 增长最多
@@ -131,13 +132,3 @@ dates:
   previous: ['上一?期', '上一?个?周期', '前一?个?(?:周期|期)', '前 ?{count} ?个?(?P<unit>天|周|年)']
   shift: ['(?:去|上一?)(?P<unit>年)同期', '上个?{unit}同期']
   over: ['{named_shift}', '环比']
-
-lessons:
-  name:
-    - '(?:我说的|我所说的)?(?P<name>.+?)(?:指的是|是指|就是|的意思是|表示|代表)(?P<meaning>.+)'
-    - '(?:我说的|我所说的)(?P<name>.+?)是(?P<meaning>.+)'
-  name_in_correction: ['(?P<name>.+?)(?:是|指)(?P<meaning>.+)']
-  rule: ['(?P<subject>.*?)(?P<no>不)?(?:应该|应当|必须|需要|应)(?P<rule>.+)']
-  rule_in_correction: ['(?P<subject>.+?)要?(?P<rule>(?:不含|不包括|不包含|不算|排除|剔除|去掉|只算).+)']
-  opening: ['(?:(?:不对|错了|记住|以后|请)[,:。!]?)+']
-  verb: ['(?<!不)(?:包括|包含|计入|计算|算上)']

@@ -91,6 +91,7 @@ class Binding:
             self.queries.wording, self.meanings, draft, query, base, self.bound, self._sort_field
         )
         query = self._qualified(query, tables)
+        self._check_requests(query)
         self.queries.tracer.lessons_used += [
             token.lesson for token in draft.tokens.of_kind("name") if token.lesson
         ]
@@ -144,9 +145,12 @@ class Binding:
         needs += [[value.field for value in t.values] for t in draft.tokens.of_kind("value")]
         near = [table for token in draft.names("qualifier") for table in meanings.subjects(token)]
         picker = MeasurePicker(self.queries.wording, meanings, needs, near)
+        # "The wages of all players" may ask for each one's, and no word asks for a total.
+        is_summary = draft.names("group") or draft.grain or draft.windows or self.base.measures
         asked, thresholds = [], []
         for token in draft.names("measure"):
-            measure = self.bound[token] = picker.pick(token)
+            is_bare = bool(near) and not (is_summary or token.function or meanings.metrics(token))
+            measure = self.bound[token] = picker.pick(token, confirm=is_bare)
             asked.append(measure)
             thresholds += [self._threshold(token, measure)] if token.test else []
         only_qualify = all(
@@ -168,6 +172,17 @@ class Binding:
         return Threshold(
             measure=measure, test=_OPPOSITE[test] if token.negated else test, values=values
         )
+
+    def _check_requests(self, query: Query) -> None:
+        """Stops at "list" or "compare" past the opening, if the query does no such thing."""
+        tokens = self.draft.tokens
+        first = min((token.start for token in tokens if token.kind != "word"), default=0)
+        unmet = tokens.words("list") if query.measures else []
+        has_pair = len(query.measures) > 1 or len(tokens.of_kind("value")) > 1
+        if not (query.compare or query.against_target or has_pair):
+            unmet += tokens.words("compare")
+        if late := [word for word in unmet if word.start > first]:
+            raise Unplaced(self.queries.wording, late)
 
     def _qualified(self, query: Query, tables: Sequence[str]) -> Query:
         """Heeds the names that say what the rows belong to.

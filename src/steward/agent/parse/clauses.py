@@ -31,7 +31,7 @@ def read_clauses(tokens: Tokens, text: str, meanings: Meanings, last: Query | No
     time_clauses.take_grain(draft)
     phrases.join_values(tokens, meanings)
     roles.mark_flags(tokens, meanings)
-    phrases.join_functions(tokens)
+    phrases.join_functions(tokens, meanings)
     phrases.join_tests(tokens, meanings)
     draft.marks.update(
         c for w in tokens.words("high", "low") for c in w.classes & {"change", "rate"}
@@ -66,42 +66,69 @@ def _is_linked(draft: Draft, word: Token) -> bool:
     """Whether a function word has the neighbours that give it its meaning."""
     tokens = draft.tokens
     before, after = tokens.before(word), tokens.after(word)
-    governed = tokens.after(word, "all", "each", "only", "which", "share", "change", "trend")
-    governs = _is_content(governed) or (governed.has("prep") and governed is not after)
-    is_split = bool(draft.grain or draft.names("group"))
-    if word.has("or"):
-        return before.kind == after.kind == "value"
     if word.has("not"):
         return False
-    if word.has("last_answer"):
-        return draft.is_follow_up
+    if word.has("or"):
+        return before.kind == after.kind == "value"
     if word.has("by", "each") and not word.has("prep"):
         following = tokens.after(word, "by", "each", "all")
         is_ranked = draft.rank and following is NOTHING and draft.rank.kind == "sort"
         return following.kind in ("name", "grain", "value") or bool(is_ranked)
     if word.has("versus") and not word.has("compare"):
         other = tokens.after(word, "prep")
-        is_pair = other.kind == before.kind or (other.role == "measure" and before is not NOTHING)
+        is_pair = other.kind == before.kind or (other.role == "measure" and before.kind == "used")
         return _is_content(other) and (is_pair or other.kind == "used")
-    if has_han(word.text) and word.has("prep", "with", "is", "optional", "several"):
-        return _is_content(before) or _is_content(after) or after.has("optional", "which")
     if word.has("only"):
         # "Guests with only web stays" leaves out those who have others too.
         limited = tokens.after(word, "prep", "with", "by")
         is_ranked = draft.rank is not None and limited is NOTHING
         return not before.has("with") and (_is_content(limited) or _is_content(before) or is_ranked)
-    return bool(
-        word.has(*_MARKS, "which", "verb")
-        or (word.has("prep") and (governs or after.has("share", "change", "with")))
-        or (word.has("with") and (governs or after.has("verb", "with", "prep", "share", "change")))
-        or (word.has("is") and governs)
-        or (word.has("and") and (word.text == "," or after is not NOTHING))
-        or (word.has("all") and (governs or after.has("list")))
-        or (word.has("so_far") and all(_runs_to_today(window) for window in draft.windows))
-        or (word.has("split") and is_split)
-        or (word.has("whole") and (not is_split or after.role == "measure"))
-        or word.has("several")
-    )
+    if word.has("and"):
+        return word.text == "," or after is not NOTHING
+    if word.has("prep", "with", "is", "all", "optional") and not word.has("which"):
+        return _governs(draft, word)
+    return _bears_on_the_whole(draft, word)
+
+
+def _governs(draft: Draft, word: Token) -> bool:
+    """Whether a preposition or the like has something to introduce."""
+    tokens = draft.tokens
+    before, after = tokens.before(word), tokens.after(word)
+    if word.has("predicate"):
+        return True
+    if has_han(word.text):  # it may follow its noun
+        return _is_content(before) or _is_content(after) or after.has("optional", "which")
+    if word.has("is"):
+        return before.kind == "name" and bool(before.test or before.missing or after.values)
+    governed = tokens.after(word, "all", "each", "only", "which", "trend", "predicate")
+    is_figure = governed.role == "measure" or (word.has("of") and after.kind == "name")
+    if word.start == 0 and is_figure and not word.has("all"):
+        return draft.is_follow_up
+    if word.has("all") and governed.has("list"):
+        return True
+    is_doubled = governed.has("prep") and (word.has("with") or governed is not after)
+    return _is_content(governed) or governed.has("share", "change") or is_doubled
+
+
+def _bears_on_the_whole(draft: Draft, word: Token) -> bool:
+    """Whether the question has the part that the word speaks of."""
+    tokens = draft.tokens
+    is_split = bool(draft.grain or draft.names("group"))
+    if word.has("follows_up"):
+        return draft.is_follow_up or has_han(word.text)
+    if word.has("so_far"):
+        return all(map(_runs_to_today, draft.windows))
+    if word.has("split"):
+        return is_split
+    if word.has("whole"):
+        return not (is_split or draft.rank) or tokens.after(word).role == "measure"
+    if word.has("separately"):
+        return is_split or len(draft.names("measure")) > 1 or len(tokens.of_kind("value")) > 1
+    if word.has("several") and not word.has("which"):
+        return draft.rank is not None and draft.rank.subject is None
+    if word.has("which") and has_han(word.text):
+        return draft.rank is not None or any(t.kind != "metric" for t in tokens.after(word).terms)
+    return word.has(*_MARKS, "which")
 
 
 def _is_content(token: Token) -> bool:
@@ -115,6 +142,11 @@ def _runs_to_today(window: Window) -> bool:
 def _is_placed(draft: Draft, token: Token, meanings: Meanings) -> bool:
     tokens, rank = draft.tokens, draft.rank
     is_ranked = bool(rank and token in (rank.subject, rank.by))
+    is_counted = token.function == "count" and token.role == "group"
+    if token.function and token.role != "measure" and not is_counted:
+        return False
+    if token.missing and token.role != "condition":
+        return False
     is_marked = is_ranked or token.function or token.lead & {"by", "each", "which"} or token.test
     if token.role == "measure":
         # Two measures need "and" between them: "revenue from returns" is not two figures.

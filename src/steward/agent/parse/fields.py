@@ -2,9 +2,11 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import nullcontext
 from typing import TypeVar
 
 from steward.agent.parse.meanings import Meanings, best
+from steward.agent.parse.offers import doubt
 from steward.agent.parse.tokens import Token, Value
 from steward.agent.tasks.asking import NotUnderstood
 from steward.agent.tasks.intent import Field, Filter
@@ -130,10 +132,11 @@ class FieldPicker:
             )
             for f, option in options.items()
         )
-        key = f"field:{value_key(token.text)}"
-        return self._wording.choices.pick(
-            key, wording.say("which", text=token.text), labels, confirm=True
-        )
+        key, text = f"field:{value_key(token.text)}", wording.say("which", text=token.text)
+        # A word that is only a part of these names may mean none of them.
+        is_guess = token.kind == "name" and self._meanings.fit(token) is Fit.PART
+        with doubt() if is_guess else nullcontext():
+            return wording.choices.pick(key, text, labels, confirm=True)
 
     def _is_telling(self, field: Field, names: list[str]) -> bool:
         name = self._wording.field(field)

@@ -1,7 +1,7 @@
 """Finds the words that only make a sentence of a question: "can you show me", "did we have".
 
 Courtesy words and articles may stand anywhere. The words of a frame say nothing only in their own
-place, where they are marked `filler` too. Anywhere else they are marked `stray`, which stops the
+place, where they are marked `filler` too. Anywhere else they are left over, which stops the
 question: "revenue was" or "orders made" is not taken for "revenue" or "orders".
 """
 
@@ -11,12 +11,15 @@ from steward.catalog.words import WORD, fold, has_han
 
 _FILLER, _STRAY = frozenset({"filler"}), frozenset({"stray"})
 _VERBS = ("verb", "auxiliary", "yields", "comes_from", "exists", "we")
-# What may stand before a question proper.
-_PREAMBLE = ("filler", "opening", "again", "also", "and", "show", "list", "which", "how", "verb")
+_ASKING = ("show", "which", "again", "also")
+# What may stand before a request, and before what a question asks for.
+_BEFORE_REQUEST = ("filler", "opening", "again", "also", "and", "show", "list")
+_BEFORE_SUBJECT = (*_BEFORE_REQUEST, "which", "how", "predicate")
 _COMPARATORS = ("gt", "gte", "lt", "lte", "eq", "between")
 
 
 def mark_frames(tokens: Tokens, text: str) -> None:
+    """Changes the classes of the frames' words, by whether they are in their place."""
     words = Tokens(token for token in tokens if not token.has("filler"))
     for word in words.words("apostrophe"):
         if text[word.start - 1 : word.start] in ("'", "’"):
@@ -28,25 +31,27 @@ def mark_frames(tokens: Tokens, text: str) -> None:
         if _is_in_place(words, word, text):
             word.classes = _FILLER
         elif word.has("this") and _is_object(words, word):
-            word.classes = frozenset({"again", "last_answer"})
-    for word in words.words("show", "which", "again", "also"):
-        if not _may_ask(words, word):
-            word.classes = word.classes - {"show", "which", "again", "also"} or _STRAY
+            word.classes = frozenset({"again", "follows_up"})
+        elif word.has("last_word") and words.after(word) is NOTHING:
+            word.classes |= {"follows_up"}
+        elif word.has(*_ASKING) and not _may_ask(words, word):
+            word.classes = word.classes.difference(_ASKING) or _STRAY
 
 
 def _mark_verbs(words: Tokens, text: str) -> None:
     """Each question word or relative pronoun opens a clause, and a clause has one verb."""
-    verbs = 0
-    for word in list(words):
-        if not word.has(*_VERBS) or _links_a_field(words, word):
-            continue
-        earlier = WORD.findall(fold(text[: word.start]))
-        clauses = sum(each in word_list("clause_openers") for each in earlier)
-        if clauses > verbs and _read_verb(words, word, text):
-            word.classes |= {"predicate"}
-            verbs += 1
-        else:
-            word.classes = _STRAY
+    openers, awaited = word_list("clause_openers"), 0
+    for word in words.of_kind("word"):
+        if word.has(*_VERBS) and not _links_a_field(words, word):
+            # A reader may have taken the opener, as it does "why".
+            follows_opener = not openers.isdisjoint(_words_in(text[: word.start])[-1:])
+            if (awaited or follows_opener) and _read_verb(words, word, text):
+                word.classes |= {"predicate"}
+                awaited = max(awaited - 1, 0)
+            else:
+                word.classes = _STRAY
+        elif not openers.isdisjoint(_words_in(word.text)):
+            awaited += 1
 
 
 def _links_a_field(words: Tokens, word: Token) -> bool:
@@ -54,8 +59,8 @@ def _links_a_field(words: Tokens, word: Token) -> bool:
     name, rest = words.before(word), words.after(word, "not")
     is_field = any(term.kind in ("column", "dimension") for term in name.terms)
     is_condition = rest.kind in ("value", "number") or rest.has("missing")
-    is_test = name.kind == "name" and rest.has(*_COMPARATORS)
-    return word.has("is") and (is_test or (name.kind == "name" and is_field and is_condition))
+    is_test = rest.has(*_COMPARATORS)
+    return word.has("is") and name.kind == "name" and (is_test or (is_field and is_condition))
 
 
 def _read_verb(words: Tokens, verb: Token, text: str) -> bool:
@@ -67,16 +72,17 @@ def _read_verb(words: Tokens, verb: Token, text: str) -> bool:
         if not following.has("light"):
             return False
         verb.classes = following.classes = _FILLER
-    elif verb.has("exists"):
+        return True
+    if verb.has("exists"):
         verb.classes = _FILLER
-    elif verb.has("comes_from"):
+        return any(token.kind == "name" for token in words[: words.index(verb)])
+    if verb.has("comes_from"):
         verb.classes = frozenset({"prep"})
-    elif verb.has("yields"):  # "which shop made the most", but not "which shop made toys"
+        return True
+    if verb.has("yields"):  # "which shop made the most", but not "which shop made toys"
         verb.classes = frozenset({"with"})
         return following.has("high", "low", "top", "bottom", *_COMPARATORS)
-    else:
-        return following is not NOTHING or _is_cut(text, verb, following)
-    return True
+    return following is not NOTHING or _is_cut(text, verb, following)
 
 
 def _read_auxiliary(words: Tokens, auxiliary: Token, text: str) -> bool:
@@ -85,7 +91,7 @@ def _read_auxiliary(words: Tokens, auxiliary: Token, text: str) -> bool:
     verb = next((word for word in rest if word.has("light", "change", "compare", "versus")), None)
     if verb is None:
         # In "why did it fall", a reader has taken the verb.
-        pairs = zip([auxiliary, *rest], [*rest, NOTHING], strict=True)
+        pairs = zip(rest, [*rest[1:], NOTHING], strict=False)
         if not any(_is_cut(text, one, other) for one, other in pairs):
             return False
     elif verb is rest[0]:
@@ -93,73 +99,80 @@ def _read_auxiliary(words: Tokens, auxiliary: Token, text: str) -> bool:
     elif verb.has("light"):
         verb.classes = frozenset({"with"}) if rest[0].has("not") else _FILLER
     auxiliary.classes = _FILLER
-    if rest and rest[0].has("we"):
+    if rest[0].has("we"):
         rest[0].classes = _FILLER
-    elif rest and rest[0].kind == "name":
+    elif rest[0].kind == "name":
         rest[0].is_apart = True
     return True
 
 
-def _is_cut(text: str, one: Token, other: Token) -> bool:
-    """Whether words between the two, other than courtesy, have been taken out of the message."""
-    gap = text[one.end : None if other is NOTHING else other.start]
-    return any("filler" not in function_words().get(w, ()) for w in WORD.findall(fold(gap)))
-
-
 def _is_in_place(words: Tokens, word: Token, text: str) -> bool:
     before, after = words.before(word), words.after(word)
-    is_asked = before.has("filler", "show", "list") and _is_opening(words, word)
-    return bool(
-        (word.has("opening") and _opens_the_request(words, word, text))
-        or (word.has("wanted") and is_asked)
-        or (word.has("pronoun") and is_asked)
-        or (word.has("relative") and not word.has("with") and after.has("predicate"))
-        or (word.has("their") and before.has("and", "with", "by") and after is not NOTHING)
-        or (word.has("how") and _is_opening(words, word) and after.has("predicate"))
-        or (word.has("faring") and bool(words.words("predicate")))
-        or (word.has("closing") and all(w.has("closing", "again") for w in _after(words, word)))
-        or (word.has("figures") and _names_figures(words, word))
-        or (word.has("classifier") and (before.number or before.has("count", "which", "each")))
-        or (word.has("after_date") and words.before(word, "prep").kind == "date")
-        or (word.has("reckon") and after is not NOTHING)
-    )
+    if word.has("opening") and _is_opening(words, word):
+        # After a reader's own phrase, it has to open something.
+        return after is not NOTHING or not _is_cut(text, NOTHING, words[0])
+    if word.has("wanted", "pronoun"):
+        return before.has("filler", "show", "list") and _is_opening(words, word)
+    if word.has("relative", "how"):
+        return after.has("predicate")
+    if word.has("their"):
+        return before.has("and", "with") and after is not NOTHING
+    if word.has("faring"):
+        return before.kind == "name" and "how" in _words_in(text[: word.start])
+    if word.has("figures"):  # "sales figures", "a chart of sales"
+        is_last = before.kind in ("name", "date") or before.has("trend", "day", "week", "month")
+        is_first = _is_opening(words, word, _BEFORE_SUBJECT) and after.has("prep")
+        return is_first or (is_last and after.kind != "name")
+    if word.has("classifier"):
+        return bool(before.number) or before.has("count", "which", "each")
+    if word.has("after_date"):
+        return words.before(word, "prep").kind == "date"
+    if word.has("closing") and words.after(word, "closing", "again") is NOTHING:
+        return True
+    if word.has("reckon"):  # it opens the request, or follows its groups or its period
+        is_grouped = words.before(before).has("by") or before.has("split") or before.kind == "date"
+        return after is not NOTHING and (is_grouped or _is_opening(words, word))
+    return False
 
 
 def _is_object(words: Tokens, word: Token) -> bool:
     """Whether it stands for the last answer, as in "split that by month"."""
-    before = words.before(word)
-    return _is_opening(words, word) or before.has("split", "compare", "ranked", "predicate")
-
-
-def _opens_the_request(words: Tokens, word: Token, text: str) -> bool:
-    is_first = not _is_cut(text, NOTHING, words[0])
-    return _is_opening(words, word) and (is_first or words.after(word) is not NOTHING)
-
-
-def _is_opening(words: Tokens, word: Token) -> bool:
-    """Whether it comes before the question proper, or starts it after a comma."""
-    before = words.before(word, "filler", "opening", "again", "also", "show", "list")
-    return before.text == "," or all(w.has(*_PREAMBLE) for w in words[: words.index(word)])
-
-
-def _after(words: Tokens, word: Token) -> list[Token]:
-    return words[words.index(word) + 1 :]
-
-
-def _names_figures(words: Tokens, word: Token) -> bool:
-    """Whether it is the noun of "sales figures", or of "a chart of sales"."""
-    before, after = words.before(word), words.after(word)
-    is_last = before.kind in ("name", "date") or before.has("trend", "day", "week", "month")
-    return (is_last and after.kind != "name") or (_is_opening(words, word) and after.has("prep"))
+    is_governed = words.before(word).has("split", "compare", "ranked", "predicate")
+    return (is_governed or _is_opening(words, word)) and words.after(word).kind != "name"
 
 
 def _may_ask(words: Tokens, word: Token) -> bool:
     """Whether a word that asks, or that carries on from the last question, is in its place."""
     before, after = words.before(word), words.after(word)
-    if word.has("last_answer") or _is_opening(words, word) or has_han(word.text):
-        return True
     if word.has("which"):  # "in which month", "teams which have"
-        return before.has("prep") or after.has("predicate")
+        is_question = _is_opening(words, word) or before.has("prep") or before.kind == "date"
+        is_followed = after.kind in ("name", "value", "number") or after.has(
+            "share", "top", "bottom", "several"
+        )
+        is_followed = is_followed or after.has("day", "week", "month", "quarter", "year")
+        return has_han(word.text) or after.has("predicate") or (is_question and is_followed)
+    if _is_opening(words, word):
+        return True
     if word.has("show"):  # "for March show"
-        return before.kind in ("date", "value") and after is not NOTHING
-    return (word.has("last_word") and after is NOTHING) or before.has("and") or after.has("only")
+        return before.kind in ("date", "value") and after.kind == "name"
+    return before.has("and") or after.has("only")
+
+
+def _is_opening(words: Tokens, word: Token, preamble: tuple[str, ...] = _BEFORE_REQUEST) -> bool:
+    """Whether only such words stand between it and the start, or a comma."""
+    for earlier in reversed(words[: words.index(word)]):
+        if earlier.text == ",":
+            return True
+        if not earlier.has(*preamble):
+            return False
+    return True
+
+
+def _is_cut(text: str, one: Token, other: Token) -> bool:
+    """Whether a reader has taken words out from between the two."""
+    gap = text[one.end : None if other is NOTHING else other.start]
+    return any("filler" not in function_words().get(word, ()) for word in _words_in(gap))
+
+
+def _words_in(text: str) -> list[str]:
+    return WORD.findall(fold(text))

@@ -26,7 +26,8 @@ class MeasurePicker:
         self._wording, self._meanings, self._needs, self._near = wording, meanings, needs, near
         self._definitions = wording.definitions
 
-    def pick(self, token: Token) -> Measure:
+    def pick(self, token: Token, *, confirm: bool = False) -> Measure:
+        """`confirm` asks before a column is added up, even if that is the only reading."""
         options, is_sure = self._options(token)
         if not options:
             key = "no_such_function" if token.function else "not_a_measure"
@@ -38,7 +39,7 @@ class MeasurePicker:
             options = narrowed(options, self._reaches_all)
             homes = self._meanings.refined([definitions.tables(m)[0] for m in options])
             options = [option for option in options if definitions.tables(option)[0] in homes]
-        if is_sure and len(options) == 1:
+        if is_sure and len(options) == 1 and not (confirm and options[0].of and not token.taught):
             return options[0]
         in_full = len({tuple(definitions.tables(option)) for option in options}) > 1
         labels = told_apart(

@@ -1,6 +1,7 @@
 """Joins neighbouring pieces: a table and its column, a field and its value, a function, a test."""
 
 from steward.agent.parse.meanings import Meanings, best, is_quantity
+from steward.agent.parse.settle import UNITS
 from steward.agent.parse.tokens import Token, Tokens, Value
 from steward.agent.tasks.intent import Comparator, Field, Function
 from steward.catalog.model import ColumnRef
@@ -31,7 +32,11 @@ def join_names(tokens: Tokens, meanings: Meanings) -> None:
         owner = tokens.after(token, "of", "each", "all")
         if tokens.after(token).has("of") and not meanings.metrics(token):
             own = _terms_in(token, meanings.subjects(owner), meanings)
-            token.terms = own if own and not meanings.names_table(token) else token.terms
+            if own and not meanings.names_table(token):
+                token.terms = own
+            elif meanings.subjects(owner) and not (own or meanings.names_table(token)):
+                # In "names of films", a part of another table's column is not what is meant.
+                token.terms = tuple(term for term in token.terms if term.fit < Fit.PART)
 
 
 def _terms_in(token: Token, tables: list[str], meanings: Meanings) -> tuple[Term, ...]:
@@ -114,7 +119,11 @@ def _as_number(token: Token, name: Token, field: Field, meanings: Meanings) -> V
     return Value(field, (token.text,)) if column and token.text.isdecimal() else None
 
 
-def join_functions(tokens: Tokens) -> None:
+def join_functions(tokens: Tokens, meanings: Meanings) -> None:
+    # "Unique visitors by day" counts them, but "list the distinct colours" does not.
+    is_listing = tokens.words("list", "show", "all", "which") and not tokens.words(
+        "count", "count_after", "by", "each", *UNITS
+    )
     for token in tokens.of_kind("name"):
         after = tokens.after(token)
         postfix = next((f for f in _FUNCTIONS if after.has(f"{f}_after")), None)
@@ -125,6 +134,9 @@ def join_functions(tokens: Tokens) -> None:
             function = next((f for f in _FUNCTIONS if word.has(f)), None) or "count"
             if word.has("distinct"):
                 token.distinct = True
+                if is_listing and not meanings.metrics(token):
+                    tokens.drop(word)
+                    continue
             if token.function is None or token.function == function:
                 token.function = function
             elif function == "avg" and token.function in ("count", "sum"):

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from steward.agent.parse.draft import Draft, Rank
 from steward.agent.parse.meanings import Meanings
 from steward.agent.parse.nesting import settles
+from steward.agent.parse.offers import doubt
 from steward.agent.parse.tokens import Token
 from steward.agent.tasks.asking import NotUnderstood
 from steward.agent.tasks.intent import Field, Figure, Measure, Ranking
@@ -49,7 +50,8 @@ def bind_ranking(
         return query
     if by is None and len(query.measures) > 1 and rank.kind != "sort":
         options = {wording.measure(measure): measure for measure in query.measures}
-        by = wording.choices.pick("rank", wording.say("rank_by_what"), options)
+        with doubt():
+            by = wording.choices.pick("rank", wording.say("rank_by_what"), options)
     figure: Figure = "value"
     if query.compare and "rate" in draft.marks:
         figure = "growth"
@@ -140,5 +142,6 @@ def _within(
         wording.say("rank_within", limit=ranking.limit, names=wording.listed(names)): within,
         wording.say("rank_overall", limit=ranking.limit): ranking,
     }
-    chosen = wording.choices.pick("rank_within", wording.say("rank_how"), options)
+    with doubt():
+        chosen = wording.choices.pick("rank_within", wording.say("rank_how"), options)
     return query.model_copy(update={"ranking": chosen})

@@ -14,7 +14,12 @@ def take_rank(draft: Draft, meanings: Meanings) -> None:
         gap = tokens[tokens.index(markers[0]) + 1 : tokens.index(markers[1])]
         if all(token.kind == "number" for token in gap):  # "top 5 lowest"
             markers[0].classes = frozenset({"bottom"})
-    if len({marker.has(*_LOWEST) for marker in markers}) == 1:
+    # Two go together only as in "top 5 teams with the most wins".
+    is_pair = len(markers) == 2 and (
+        (markers[0].has("top") and markers[1].has("high"))
+        or (markers[0].has("bottom") and markers[1].has("low", "bottom"))
+    )
+    if len(markers) == 1 or is_pair:
         draft.rank = _ranked(tokens, markers, meanings)
     for word in tokens.words("sort", "ranked")[:1]:
         draft.rank = draft.rank or Rank()

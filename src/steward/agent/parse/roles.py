@@ -46,7 +46,8 @@ def _is_described(tokens: Tokens, noun: Token, text: str) -> bool:
     if _is_condition(before):
         return "的" not in text[before.end : noun.start]  # which makes the noun what is asked for
     is_object = before.has("not", "only") or (before.has("prep") and tokens[0].has("only"))
-    return is_object and _is_condition(tokens.after(noun, "prep", "with", "is"))
+    is_linked = tokens.after(noun).has("prep", "with", "is")
+    return is_object and is_linked and _is_condition(tokens.after(noun, "prep", "with", "is"))
 
 
 def take_negations(draft: Draft, meanings: Meanings) -> None:
@@ -225,7 +226,8 @@ def _role(draft: Draft, token: Token, meanings: Meanings, has_measures: bool) ->
         later = [t for t in later if not t.lead & {"by", "each", "prep", "with", "and"}]
         rivals = measures or [t for t in later if t.function or meanings.can_measure(t)]
         is_edit = has_measures and bool(token.lead & {"prep", "only"}) and tokens.of_kind("value")
-        is_beside = tokens.before(token) in measures or tokens.after(token) in measures
+        is_beside = tokens.after(token) in measures or tokens.after(token).kind == "value"
+        is_beside = is_beside or (token.is_apart and bool(measures))
         is_attached = follows_value or "prep" in token.lead or (is_beside and not token.lead)
         if (rivals and is_attached and not token.lead & {"versus"}) or is_edit:
             return "qualifier"

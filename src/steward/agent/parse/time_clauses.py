@@ -4,7 +4,7 @@ import re
 
 from steward.agent.parse.draft import Draft
 from steward.agent.parse.meanings import Meanings, best, is_quantity
-from steward.agent.parse.periods import Window
+from steward.agent.parse.periods import RELATIVE, Window
 from steward.agent.parse.settle import UNITS
 from steward.agent.parse.tokens import Token, Tokens
 
@@ -60,7 +60,9 @@ def take_windows(draft: Draft, text: str) -> None:
         token.kind = "used"
         if window.only and tokens.before(token).has("from"):
             draft.marks.add("baseline")
-        if draft.windows and not draft.absent and _take_but_not(tokens, token):
+        if draft.windows and _is_run_on(tokens.before(token), token):
+            token.kind = "date"  # two periods need a word between them, so it is left over
+        elif draft.windows and not draft.absent and _take_but_not(tokens, token):
             draft.absent = window
         else:
             draft.windows.append(window)
@@ -68,11 +70,18 @@ def take_windows(draft: Draft, text: str) -> None:
         draft.zone, token.kind = token.zone, "used"
 
 
+def _is_run_on(before: Token, date: Token) -> bool:
+    """Whether one period directly follows another. In "May yoy", the second is no period."""
+    phrases = (before.date, date.date)
+    return before.kind == "used" and all(each and each.rule not in RELATIVE for each in phrases)
+
+
 def _take_but_not(tokens: Tokens, date: Token) -> bool:
-    word, closing = tokens.before(date, "prep", "active"), tokens.after(date)
-    if not word.has("but") or not (word.has("not") or closing.has("not")):
+    word = tokens.before(date, "prep", "active")
+    negation = word if word.has("not") else tokens.after(date)
+    if not (word.has("but") and negation.has("not")):
         return False
-    tokens.drop(word, *([closing] if closing.has("not") else []), *tokens.words("active"))
+    tokens.drop(word, negation, *tokens.words("active"))
     return True
 
 
