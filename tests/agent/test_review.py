@@ -11,6 +11,7 @@ from steward.agent.review.numbers import ungrounded
 from steward.agent.review.probes import MAX_PROBES
 from steward.agent.review.voting import Ballot, Vote, needs_vote
 from steward.agent.tasks.answer import Answer
+from steward.audit.entry import Entry
 from tests.support import hotels
 from tests.support.model import GIVE_UP, finish, query, scripted_model
 from tests.support.postgres import fresh_database
@@ -324,6 +325,15 @@ def test_hidden_rows_are_not_taken_for_none(checks, sql):
 )
 def test_someone_who_sees_some_rows_may_ask_about_those(checks, sql, asker):
     assert_passes(checks(sql, asker=asker))
+
+
+def test_nor_does_a_shared_example_take_them_for_none(checks):
+    chat, question = checks.chat, "ponder idle ones"
+    answer = checks(ABSENCES[0], "idle ones").answer
+    [memory_id] = chat.conversations.feedback(answer.id, "admin", True).trace.learned
+    chat.project.analyst.memory.approve(memory_id, Entry("", "admin"))
+    assert chat(question, asker="north").basis == "verified"
+    assert not chat(question, asker="partial").evidence
 
 
 def test_the_askers_correction_belongs_to_the_metric(checks):

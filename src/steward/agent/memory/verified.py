@@ -15,6 +15,7 @@ from steward.agent.parse.parser import Parser
 from steward.agent.parse.validation import InvalidTask, validated
 from steward.agent.present.table_answer import answer_sql
 from steward.agent.queries.queries import Queries
+from steward.agent.review.hidden_rows import check_hidden_rows
 from steward.agent.review.metrics import check_corrections
 from steward.agent.review.statement import Statement
 from steward.agent.review.values import check_masked
@@ -105,7 +106,7 @@ def _from_sql(parser: Parser, analyses: Runner, memory: Memory, sql: str) -> Ans
         if isinstance(error, QueryFailed) and error.failure is not Failure.INVALID:
             raise
         return None
-    if any(check_masked(statement, result)):
+    if any(check_masked(statement, result)) or any(check_hidden_rows(queries.scope, statement)):
         return None
     _cite(queries, memory, "verified")
     task = Sql(sql=sql)
