@@ -135,6 +135,12 @@ def test_a_task_is_held_to_masks_and_to_the_least_group_size(run):
     assert all(row[1] is None for evidence in answer.evidence for row in evidence.rows)
 
 
+def test_kept_sql_does_not_count_a_mask(run):
+    task = {"kind": "sql", "sql": "SELECT count(*) FROM stays WHERE channel = 'web'"}
+    assert run(task).evidence[0].rows[0][0] > 0
+    assert run(task, asker="desk").status == "refused"
+
+
 def test_a_choice_that_was_made_stays_in_the_task(ask, run):
     asked_back = ask("bookings where status is void")
     first = ask("bookings where status is void", asked_back.options[0])

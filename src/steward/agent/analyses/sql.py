@@ -3,6 +3,7 @@
 from steward.agent.parse.message import Message
 from steward.agent.present.table_answer import answer_sql
 from steward.agent.queries.queries import Queries
+from steward.agent.review.checks import run_kept_sql
 from steward.agent.tasks.answer import Answer
 from steward.agent.tasks.query import Sql
 from steward.agent.tasks.task import Last, Task
@@ -20,7 +21,10 @@ class SqlHandler:
         return wording.say("reading_sql")
 
     def answer(self, task: Sql, queries: Queries) -> Answer:
-        result = queries.run(task.sql, "sql", as_written=task.as_written)
+        if task.as_written:
+            result = queries.run(task.sql, "sql", as_written=True)
+        else:
+            result = run_kept_sql(queries, task.sql)
         return answer_sql(queries, result, "own_sql")
 
 

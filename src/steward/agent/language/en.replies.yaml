@@ -162,7 +162,6 @@ period_offers: last 30 days|last month|this year
 which_date: Which date should I use for {table}?
 which_route: There is more than one way to {table}. Which do you mean?
 unknown_words: I do not know {words} in the data you can see. What should I use instead?
-words_unused: I found nothing in the data for {words}. Should I answer without that?
 leave_out: Leave out {words}
 unknown_name: That needs a table or column that I do not know in the data you can see. Ask “help” to see what I know.
 not_placed: I know the words, but cannot tell what to do with {words}. Could you put it another way?
@@ -233,10 +232,8 @@ lesson_skipped: "Not applied to {name} here: {lesson}."
 lesson_unusable: Your memory {id} is not applied, since it names data that is gone or not open to you.
 lesson_unclear: I saved nothing. {problem}
 name_one_thing: A name can stand for one metric, one column, or values of one column.
-cannot_widen: I saved nothing. A correction can leave rows out of a metric; to count more rows, its definition in the catalog must change.
 no_personal_memory: I saved nothing, since I do not keep personal data in memory.
 note_saved: I saved that as a note for the data team, but cannot apply it. {problem}
-note_saved_for_model: I saved that as a note, which guides the model and which the data team can read.
 
 # Help
 help: "You can ask about {metrics}. You can split and filter by {dimensions}."

@@ -161,7 +161,6 @@ period_offers: 最近30天|上个月|今年
 which_date: "{table}应按哪个日期计？"
 which_route: 关联到{table}的方式不止一种，你指哪一种？
 unknown_words: 在你可见的数据中，我不认识{words}。应该换成什么？
-words_unused: 数据中没有与{words}对应的内容。要忽略它来回答吗？
 leave_out: 忽略{words}
 unknown_name: 这需要一张表或一列，而我在你可见的数据中找不到它。发送“帮助”可查看我知道的内容。
 not_placed: 这些词我都认识，但不确定{words}在句中的作用。能换个说法吗？
@@ -232,10 +231,8 @@ lesson_skipped: 此处的{name}未应用：{lesson}。
 lesson_unusable: 你的记忆 {id} 未应用，因为它涉及的数据已不存在或你无权查看。
 lesson_unclear: 没有保存任何内容。{problem}
 name_one_thing: 一个名称只能代表一个指标、一列，或一列中的若干取值。
-cannot_widen: 没有保存任何内容。更正只能从指标中排除数据；要计入更多数据，需修改数据目录中的定义。
 no_personal_memory: 没有保存任何内容，因为我不在记忆中保存个人数据。
 note_saved: 已存为给数据团队的备注，但我无法应用它。{problem}
-note_saved_for_model: 已存为备注，供模型参考，数据团队也能看到。
 
 # Help
 help: 你可以询问{metrics}。可以按{dimensions}拆分和筛选。

@@ -14,6 +14,7 @@ from steward.agent.review.probes import Probes
 from steward.agent.review.repeats import check_repeats
 from steward.agent.review.statement import Statement
 from steward.agent.review.values import check_masked, check_patterns, check_values
+from steward.agent.tasks.asking import Declined
 from steward.agent.wording.wording import Wording
 from steward.policy.request import Result
 
@@ -51,6 +52,21 @@ def _findings(queries: Queries, sql: str, result: Result, known: Iterable[str]) 
     for links in selects:
         found += check_joins(probes, links)
     return found
+
+
+def run_kept_sql(queries: Queries, sql: str) -> Result:
+    """Runs SQL that was written for someone else or on another day, as a recipe's step is.
+
+    It is declined if this asker's masks or hidden rows would make its figures wrong.
+    """
+    result = queries.run(sql, "sql")
+    statement = Statement.parsed(sql, queries.view)
+    findings = [Finding("unreadable", "")]
+    if statement:
+        findings = [*check_masked(statement, result), *check_hidden_rows(queries.scope, statement)]
+    if why := why_withheld(queries.wording, findings):
+        raise Declined(findings[0].check, why)
+    return result
 
 
 def why_withheld(wording: Wording, findings: Iterable[Finding]) -> str:

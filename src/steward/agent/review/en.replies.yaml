@@ -5,7 +5,7 @@ warning_untried_join: "Warning: the query matches {left} with {right}. The catal
 warning_no_condition: "Warning: the query pairs every row of {table} with every other row."
 warning_no_such_value: "Warning: the query tests for {name} “{value}”, which no row has."
 warning_own_number: "Warning: the query calculates with {number}, which is not from the data. Check that it is what you meant."
-withheld: "I am not showing the result of the model's query, because {reasons}."
+withheld: "I am not showing the query's result, because {reasons}."
 withheld_unreadable: I could not check it
 withheld_no_table: it reads no table
 withheld_invented: it uses a number that is neither in the data nor in your question

@@ -5,7 +5,7 @@ warning_untried_join: 警告：查询用 {left} 匹配 {right}。数据目录中
 warning_no_condition: 警告：查询把 {table} 的每一行与其他每一行都配了对。
 warning_no_such_value: 警告：查询的条件用到了{name}“{value}”，但没有任何一行是这个值。
 warning_own_number: 警告：查询在计算中用到了 {number}，它不是来自数据。请确认这是你的本意。
-withheld: 我没有显示模型查询的结果，因为{reasons}。
+withheld: 我没有显示该查询的结果，因为{reasons}。
 withheld_unreadable: 我无法检查它
 withheld_no_table: 它没有读取任何表
 withheld_invented: 它用到的某个数字既不在数据中，也不在你的问题中

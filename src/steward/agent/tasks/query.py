@@ -34,7 +34,9 @@ class Query(Task, Figures):
 
 
 class Sql(Task):
-    """One read-only statement. The catalog's mandatory filters are added, unless as_written."""
+    """One read-only statement. Unless as_written, the catalog's mandatory filters are added, and it
+    is declined where the asker's masks or hidden rows would make its figures wrong.
+    """
 
     kind: Literal["sql"] = "sql"
     sql: str

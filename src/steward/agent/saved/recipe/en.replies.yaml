@@ -26,7 +26,6 @@ recipe_how: "I could not tell which value is which. After the recipe’s name, w
 recipe_bad_period: "For {name}, give one period with a start and an end, such as “last month”."
 recipe_bad_sql: "A step of the recipe is not valid SQL."
 recipe_no_parameter: "The recipe’s SQL uses :{name}, which none of its parameters gives."
-recipe_masked: "That recipe computes with a column that is masked for you, so its figure would be wrong."
 recipe_failed: "Warning: step {step} failed its check: {problems}. Do not rely on it."
 recipe_unchecked: "it gave no whole table of figures to check"
 recipe_few_rows: "it has {found} rows, fewer than {bound}"

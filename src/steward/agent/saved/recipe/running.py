@@ -10,8 +10,8 @@ from steward.agent.parse.parser import Parser
 from steward.agent.parse.validation import InvalidTask, validated
 from steward.agent.present.table_answer import answer_sql
 from steward.agent.queries.dates import dates_of
+from steward.agent.review.checks import run_kept_sql
 from steward.agent.review.statement import Statement
-from steward.agent.review.values import check_masked
 from steward.agent.saved.recipe.checks import failures
 from steward.agent.saved.recipe.slots import filled_task, question_of
 from steward.agent.saved.recipe.spec import Recipe, Step
@@ -19,7 +19,7 @@ from steward.agent.saved.recipe.tasks import Argument
 from steward.agent.saved.sentences import task_of
 from steward.agent.saved.spec import SavedTask
 from steward.agent.tasks.answer import Answer, Basis
-from steward.agent.tasks.asking import AskBack, Declined
+from steward.agent.tasks.asking import AskBack
 from steward.agent.tasks.task import Task
 from steward.agent.wording.wording import Wording
 from steward.core.documents import problems_in
@@ -119,7 +119,5 @@ def _run_sql(
         if slot.name not in literals:
             raise AskBack(wording.say("recipe_no_parameter", name=slot.name))
         slot.replace(literals[slot.name].copy())
-    result = queries.run(statement.tree.sql(queries.view.dialect, comments=False), "sql")
-    if any(check_masked(statement, result)):
-        raise Declined("masked", wording.say("recipe_masked"))
-    return answer_sql(queries, result, basis)
+    sql = statement.tree.sql(queries.view.dialect, comments=False)
+    return answer_sql(queries, run_kept_sql(queries, sql), basis)
