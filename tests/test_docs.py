@@ -1,5 +1,6 @@
 """The docs' links, commands, settings and example questions work."""
 
+import json
 import re
 from datetime import date
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import get_args
 import pytest
 from pydantic import BaseModel
 
+from steward.agent.turn.handlers import TASKS
 from steward.bot.cli.main import COMMANDS, commands_of
 from steward.bot.demo import build_demo
 from steward.bot.service.conversations import Conversations
@@ -128,3 +130,17 @@ def test_the_docs_name_every_setting_and_no_other():
     dotted = {line for line in code if re.fullmatch(r"[a-z_]+(\.[a-z_]+)+", line)}
     files = {line for line in dotted if line.endswith((".yaml", ".py", ".json", ".key"))}
     assert sorted(n for n in dotted - files - known if n.split(".")[0] in known) == []
+
+
+def test_every_kind_of_task_is_in_the_docs():
+    kinds = TASKS.json_schema()["discriminator"]["mapping"]
+    assert set(re.findall(r"`(\w+)`", first_table("tasks.md"))) - {"kind"} == kinds.keys()
+
+
+def test_the_tasks_in_the_docs_run(shop):
+    page = (ROOT / "docs" / "tasks.md").read_text(encoding="utf-8")
+    tasks = [json.loads(block) for block in re.findall(r"```json\n(.*?)```", page, re.S)]
+    assert shop.ask(TASKS.validate_python(tasks[0]), "admin").evidence[0].rows
+    for period in re.findall(r"^\| `(\{.*?\})` \|", page, re.M):
+        task = TASKS.validate_python(tasks[0] | {"period": json.loads(period), "compare": None})
+        assert shop.ask(task, "admin").status == "answered"

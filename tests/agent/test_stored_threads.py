@@ -34,7 +34,7 @@ def test_its_dates_stay_although_the_month_has_turned(ask):
         return answer.reading, answer.task["period"]
 
     assert reading(hotels.TODAY)[1] == {"unit": "month", "offset": -1}
-    assert "February 2025" in reading(date(2025, 4, 2))[0]
+    assert "Feb 2025" in reading(date(2025, 4, 2))[0]
 
 
 def test_a_dashboard_is_still_the_one_in_the_thread(own_root):
