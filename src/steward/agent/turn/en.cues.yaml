@@ -1,3 +1,10 @@
 thanks: thanks, thank you, thanks a lot, thank you very much, many thanks, thx, cheers, great thanks
 greeting: hello, hi, hey, hello there, hi there, good morning, good afternoon, good evening
 choosing: i, mean, meant, want, that, it, is, s
+# People say these to each other, so they set up an alert only with a mention.
+to_a_colleague: tell me, tell us, let me know, let us know
+# A hint for the queue, and no reading: work that proves long without one is lent a slot.
+long_work: >-
+  why, explain, caused, anomaly, anomalies, unusual, outliers, forecast, predict, drives, drivers,
+  experiment, test, funnel, cohort, cohorts, retention, tiers, rfm, dashboard, investigate,
+  deep dive, dig deeper, run

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 
 from steward.agent.analyses.runner import Runner
-from steward.agent.language import function_words, meanings
+from steward.agent.language import ATOM, function_words, meanings
 from steward.agent.memory.reading import looks_like_lesson
 from steward.agent.parse.cues import Cues
 from steward.agent.parse.message import Message
@@ -15,7 +15,7 @@ from steward.agent.tasks.asking import AskBack, NotUnderstood
 from steward.agent.tasks.query import Query
 from steward.agent.tasks.task import Last
 from steward.agent.tasks.thread import Asked, Context, Pending
-from steward.catalog.words import value_key
+from steward.catalog.words import fold, value_key
 
 MAX_QUESTION_LENGTH = 1_000
 MAX_FILLING_WORDS = 4
@@ -58,7 +58,8 @@ class Listener:
             return False
         except AskBack:
             return True
-        if task.kind in _NEED_A_MENTION:
+        is_to_anyone = task.kind == "alert" and message.find(_CUES["to_a_colleague"])
+        if task.kind in _NEED_A_MENTION or is_to_anyone:
             return False
         is_follow_up = isinstance(task, Query) or type(task) is type(self._last.task)
         is_brief = len(tokens) <= MAX_FILLING_WORDS and self._last.task is not None
@@ -97,6 +98,12 @@ class Listener:
         except AskBack:
             return len(text.split()) > MAX_REPLY_WORDS
         return bool(query and query.measures) and len(text.split()) > 2
+
+
+def looks_long(text: str) -> bool:
+    """Whether a message may ask for slow work, by its words alone and before any look-up."""
+    said = f" {' '.join(ATOM.findall(fold(text[:MAX_QUESTION_LENGTH])))} "
+    return any(f" {' '.join(phrase)} " in said for phrase in _CUES["long_work"])
 
 
 def small_talk(message: Message) -> str:

@@ -5,8 +5,7 @@ from threading import Event as Flag
 
 import structlog
 
-from steward.agent.analyses.dispatch import requests_in
-from steward.agent.turn.listening import MAX_QUESTION_LENGTH
+from steward.agent.turn.listening import looks_long
 from steward.audit.log import AuditUnavailable
 from steward.bot.service.chat import asking, pages, presses, scheduled
 from steward.bot.service.chat.commands import parse_command
@@ -25,7 +24,6 @@ LONGEST_MESSAGE = 4000
 MOST_ATTEMPTS = 10  # the waits between them double from a second, so about nine minutes
 APOLOGY_SECONDS = 300
 MOST_APOLOGIES = 288  # a day of them
-QUICK_ANALYSES = ("schedule",)
 
 
 def handle(parts: Parts, job: Job, cancel: Flag) -> float | None:
@@ -54,11 +52,7 @@ def handle(parts: Parts, job: Job, cancel: Flag) -> float | None:
 
 def is_long(event: Event) -> bool:
     """Whether it is an analysis, a dashboard or a digest, as far as its words alone can tell."""
-    if event.action is Action.SCHEDULED:
-        return True
-    words = " ".join(event.text.split())
-    asked = requests_in(words) if len(words) <= MAX_QUESTION_LENGTH else ()
-    return any(name not in QUICK_ANALYSES for name, _, _ in asked)
+    return event.action is Action.SCHEDULED or looks_long(event.text)
 
 
 def _route(exchange: Exchange) -> None:
