@@ -6,9 +6,8 @@ from typing import Literal, NamedTuple
 from steward.agent.language import ATOM, function_words
 from steward.agent.memory.difference import Swap, is_same, measures_of, plain, swapped
 from steward.agent.memory.tasks import CATALOG_TASK_TYPES, Correction, CorrectionScope, Definition
-from steward.agent.parse.conditions import Conditions
 from steward.agent.parse.cues import Cues
-from steward.agent.parse.fields import FieldPicker
+from steward.agent.parse.fields import Conditions, FieldPicker
 from steward.agent.parse.message import Cue, Message
 from steward.agent.parse.segments import QUOTES
 from steward.agent.tasks.asking import NotUnderstood

@@ -9,11 +9,11 @@ from sqlglot import exp
 
 from steward.agent.language import ATOM, function_words
 from steward.agent.memory.lessons import Template
+from steward.agent.parse.clauses import read_years_as_numbers, take_windows
 from steward.agent.parse.draft import Draft
 from steward.agent.parse.message import Message
 from steward.agent.parse.parser import Parser
 from steward.agent.parse.periods import PeriodReader
-from steward.agent.parse.time_clauses import read_years_as_numbers, take_windows
 from steward.agent.parse.tokens import Token
 from steward.agent.review.statement import Statement
 from steward.agent.tasks.asking import AskBack

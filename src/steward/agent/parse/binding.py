@@ -6,15 +6,13 @@ from typing import Literal
 from steward.agent.compile.clock import own_time
 from steward.agent.compile.compilation import Compilation
 from steward.agent.compile.listing import listed_table
-from steward.agent.parse.conditions import Conditions
 from steward.agent.parse.draft import Draft
-from steward.agent.parse.fields import FieldPicker
+from steward.agent.parse.fields import Conditions, FieldPicker
 from steward.agent.parse.meanings import Meanings, best
 from steward.agent.parse.measures import MeasurePicker
-from steward.agent.parse.nesting import check_nesting
 from steward.agent.parse.offers import Unplaced
 from steward.agent.parse.periods import ALL_TIME, PeriodReader, Timing, fiscal_first_month
-from steward.agent.parse.ranking import bind_ranking
+from steward.agent.parse.ranking import bind_ranking, check_nesting
 from steward.agent.parse.shape import shape
 from steward.agent.parse.tokens import Token
 from steward.agent.queries.queries import Queries

@@ -3,12 +3,12 @@
 from collections.abc import Collection, Iterator, Sequence
 from typing import Literal, NamedTuple
 
+from steward.agent.parse.clauses import take_windows
 from steward.agent.parse.cues import Phrase
 from steward.agent.parse.draft import Draft
 from steward.agent.parse.offers import Unplaced, ask_about_unknown
 from steward.agent.parse.parser import Parsed, Parser
 from steward.agent.parse.periods import PeriodReader
-from steward.agent.parse.time_clauses import take_windows
 from steward.agent.parse.tokens import Token, Tokens
 from steward.agent.tasks.asking import AskBack, Declined, NotUnderstood
 from steward.agent.tasks.period_specs import PeriodSpec

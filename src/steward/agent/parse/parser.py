@@ -16,9 +16,7 @@ from steward.agent.parse.settle import maybe_values, read_verbs_as_dates, settle
 from steward.agent.parse.shape import NoMeasure
 from steward.agent.parse.tokens import Token, Tokens, Value
 from steward.agent.parse.values import ValueFinder
-from steward.agent.queries.dates import intent_of
 from steward.agent.queries.queries import Queries
-from steward.agent.tasks.intent import Intent, Measure
 from steward.agent.tasks.query import Query
 from steward.catalog.words import value_key
 
@@ -37,19 +35,6 @@ class Parser:
         self.taught: Callable[[str], Mapping[str, Taught]] = lambda text: {}
         self._segmenters: dict[str, Segmenter] = {}
         self._tokens: dict[tuple[str, tuple[int, ...], bool], Tokens] = {}
-
-    def intent(self, text: str, last: Intent | None = None, *, as_figure: bool = False) -> Intent:
-        earlier = Query.of(last) if last else None
-        parsed = self.query_of(self.tokens(text), text, earlier, as_figure)
-        return intent_of(self.queries.wording, parsed.query)
-
-    def draft(self, text: str, *, has_measures: bool = False, search: bool = True) -> Draft:
-        last = Query(measures=(Measure(),)) if has_measures else None
-        return self.draft_of(self.tokens(text, search=search), text, last)
-
-    def tokens(self, text: str, *, search: bool = True) -> Tokens:
-        segmenter = self.segmenter(text)
-        return self.tokens_of(segmenter, range(len(segmenter.atoms)), search=search)
 
     def segmenter(self, text: str) -> Segmenter:
         """Looks a message's phrases up in the catalog, the value index and memory, once."""
