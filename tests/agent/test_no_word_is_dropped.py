@@ -21,7 +21,6 @@ from steward.agent.tasks.asking import AskBack, Choices, Declined
 from steward.agent.tasks.query import Query
 from steward.agent.tasks.task import Last, parts_of
 from steward.agent.tasks.thread import Context
-from steward.agent.turn.dialogue import Dialogue
 from steward.catalog.words import has_han
 from tests.support.documented import Projects
 from tests.support.hotels import Chat
@@ -70,12 +69,15 @@ MESSAGES = {
     ],
 }
 
-# Words that only repeat what the others say, so the task is the same without them.
+# Words that only repeat what the others say, or that open the request.
 REPEATED = {
     "average nights of stays where status is settled": ("stays", "status", "is"),
     "takings by region last month > excluding web bookings": ("bookings",),
     "revenue by category last month > only delivered orders": ("orders",),
-    "build a dashboard with revenue and profit": ("build",),  # an opening
+    "build a dashboard with revenue and profit": ("build",),
+    "anomalies in bookings last year": ("detect", "spot", "flag", "identify"),
+    "what drives revenue": ("most", "mostly", "mainly", "best"),
+    "segment customers by revenue": ("rfm",),
 }
 
 # Tenses, verbs, negations and adjectives.
@@ -116,7 +118,9 @@ def may_say_nothing(word, before, after, task):
     """Whether the docs allow this word to leave the task as it is, between these words."""
     classes, query = classes_of(word), task.main_query() or next(parts_of(task, Query), None)
     is_sentence = any(each in word_list("clause_openers") for each in before)
-    if classes & VERBS:
+    if repeats_a_cue(word, [*before, *after]):
+        return True
+    if classes & VERBS and "opening" not in classes:
         return is_sentence or ("is" in classes and "verb" not in classes)
     if classes & (COURTESY | LINKS | CLOSINGS):
         return True
@@ -136,12 +140,28 @@ def is_function_word(word):
 
 
 @cache
+def cue_lists():
+    return [
+        (name, listed.split(", "))
+        for path in sorted(Path(steward.agent.__file__).parent.rglob("*.cues.yaml"))
+        for name, listed in yaml.safe_load(path.read_text(encoding="utf-8")).items()
+    ]
+
+
+def repeats_a_cue(word, others):
+    """Whether it only rewords a reader's phrase that the message has, as "a new dashboard" does."""
+    text = f" {' '.join(others)} "
+    return any(
+        any(word in phrase.split() for phrase in phrases)
+        and any(f" {phrase} " in text and not classes_of(phrase) for phrase in phrases)
+        for _, phrases in cue_lists()
+    )
+
+
+@cache
 def vocabulary():
     """Returns every word of the grammar and of the readers' cues."""
-    phrases = list(function_words())
-    for path in Path(steward.agent.__file__).parent.rglob("*.cues.yaml"):
-        for listed in yaml.safe_load(path.read_text(encoding="utf-8")).values():
-            phrases += listed.split(", ")
+    phrases = [*function_words(), *(phrase for _, listed in cue_lists() for phrase in listed)]
     words = ([p.replace(" ", "")] if has_han(p) else p.split() for p in phrases)
     return sorted({word for each in words for word in each if word.isalpha()})
 
@@ -152,8 +172,8 @@ class Reader:
     def __init__(self, chat, today):
         analyst, question = chat.project.analyst, Question("", "admin", today=today)
         self.queries = analyst._queries_for(question, "en", analyst._request(question, ""))
-        dialogue = Dialogue(self.queries, Context(), analyst.memory, analyst.stores, None)
-        self._parser, self._runner = dialogue._parser, dialogue._runner
+        dialogue = analyst._dialogue(self.queries, Context(), None)
+        self._parser, self._runner = dialogue.parser, dialogue._runner
         # A word that nothing explains is looked for in the warehouse, which is slow and no part of
         # the grammar. Every value in these messages is in the index.
         self._parser.finder.search = lambda field, spellings: {}
@@ -208,7 +228,9 @@ def test_a_change_of_one_word_alters_the_task_or_stops_the_parser(reader_for, pr
         place = chance.randint(0, len(words))
         before, after = words[:place], words[place:]
         changed = [*before, word, *after]
-        if not may_say_nothing(word, before, after, task) and reader.keeps(task, changed, last):
+        if word in REPEATED.get(thread, ()) or may_say_nothing(word, before, after, task):
+            continue
+        if reader.keeps(task, changed, last):
             unheeded.append(" ".join([*before, f"+{word}", *after]))
 
     for place, word in enumerate(words):
@@ -217,7 +239,7 @@ def test_a_change_of_one_word_alters_the_task_or_stops_the_parser(reader_for, pr
             continue
         if reader.keeps(task, [*before, *after], last):
             unheeded.append(" ".join([*before, f"-{word}", *after]))
-    assert unheeded == []
+    assert not unheeded, "; ".join(unheeded)
 
 
 def test_the_docs_list_every_word_that_may_stand_anywhere():

@@ -85,6 +85,7 @@ def _take_is_unusual(message: Message) -> bool:
     if not (verb and take_request(message, CUES["unusual"])):
         return False
     message.remove(verb.start, verb.end)
+    message.take(CUES["do"], "start")
     return True
 
 

@@ -8,7 +8,8 @@ anomalies: >-
   any spikes or dips, spikes and drops, spikes or drops, any spikes or drops
 opening: >-
   is there, are there, was there, were there, has there been, have there been, do you see, detect,
-  spot, flag, identify, look for, check for, scan for, does, do, did
+  spot, flag, identify, look for, check for, scan for
+do: does, do, did
 # These ask only with a verb or a step, since "unusual orders" may mean a list of them.
 unusual: unusual, abnormal, anomalous, atypical, odd, strange, weird, out of the ordinary, normal
 is: is, are, was, were

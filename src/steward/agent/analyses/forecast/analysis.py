@@ -98,7 +98,7 @@ def _take_question(message: Message) -> bool:
         or (message.find(CUES["how_much"], "start") and message.take(CUES["will"]))
         or (message.find(CUES["what_is"], "start") and take_request(message, CUES["going_to_be"]))
     )
-    if is_named or is_future:
+    if is_future:
         message.take(CUES["be"])
     return is_named or is_future
 
