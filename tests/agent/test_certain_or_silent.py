@@ -26,6 +26,7 @@ JULY_2024 = {"start": "2024-07-01", "end": "2024-07-31", "length": {"unit": "mon
         ("takings last week vs previous period", {"unit": "week", "offset": -1}, "previous"),
         ("takings last month > by region", {"unit": "month", "offset": -1}, None),
         ("takings last month > previous period", {"unit": "month", "offset": -2}, None),
+        ("takings last 9 days > previous period", {"last": 9, "unit": "day", "skip": 9}, None),
         ("takings last year > and in January", {"month": 1, "years_ago": 1}, None),
         ("takings in 2024 > and in July", JULY_2024, None),
         (

@@ -99,7 +99,7 @@ class MeasurePicker:
             if token.function == "sum" or (is_as_typed and not self._meanings.is_label(field)):
                 wording = self._wording
                 count = wording.measure(Measure(rows_of=home))
-                text = wording.say("holds_no_numbers", name=wording.field(field, in_full=True))
+                text = wording.say("holds_no_numbers", name=wording.field(field))
                 raise NotUnderstood(text, questions={count: count})
 
     def _agrees(self, measure: Measure, token: Token) -> bool:

@@ -1,5 +1,6 @@
 """A message as readers see it: looked up in the catalog once, and then taken apart."""
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 from typing import Literal, NamedTuple
 
@@ -16,6 +17,7 @@ from steward.agent.tasks.query import Query
 from steward.catalog.terms import Fit
 
 MAX_PARTIAL_READINGS = 3
+_JOINED = re.compile(r"\w+(?:[-./@:]\w+)+", re.ASCII)
 Place = Literal["anywhere", "start", "end"]
 
 
@@ -120,6 +122,9 @@ class Message:
         """
         rest = self.copy()
         unread: Sequence[Token] = rest.tokens(search=True).of_kind("unknown")
+        for code in _JOINED.finditer(self.text):  # the 12 of an unknown T-12 is no number
+            if any(code.start() <= token.start < code.end() for token in unread):
+                rest.remove(*code.span())
         for _ in range(MAX_PARTIAL_READINGS):
             for token in unread:
                 rest.remove(token.start, token.end)
