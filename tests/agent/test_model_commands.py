@@ -131,9 +131,9 @@ def test_unchecked_sql_cannot_be_passed_inside_a_task(thread, model):
 def test_a_model_cannot_answer_a_choice_for_the_person(chat, model):
     split = {"kind": "query", "measures": [{"metric": "bookings"}]}
     split |= {"groups": [{"name": "charge_kind"}]}
-    model.replies = [run(split)] * 2
+    model.replies = [run(split)] * 4  # it is told of the choice, and insists
     chosen = chat(WORDY, chat(WORDY).options[0]).task["choices"]
-    model.replies = [run(split | {"choices": chosen})]
+    model.replies = [run(split | {"choices": chosen})] * 2
     assert chat(WORDY).status == "clarify"
 
 

@@ -14,6 +14,7 @@ from steward.core.documents import parse_yaml, read_text
 LANGUAGES: tuple[Language, ...] = get_args(Language)
 # A word, or a symbol that could change the meaning and so must be accounted for.
 ATOM = re.compile(rf"{WORD.pattern}|[<>=≥≤≠%+&/#,、~–—^÷×$]|!(?==)|(?<!\w)-|-(?!\w)")
+_KANA_OR_HANGUL = re.compile("[\u3041-\u3096\uac00-\ud7a3]")
 
 
 @cache
@@ -79,6 +80,8 @@ def language_of(text: str, default: Language = "en") -> Language:
     """By its function words, since names and values may be in any language."""
     words = WORD.findall(fold(text))
     known = [word for word in words if word in function_words()]
+    if _KANA_OR_HANGUL.search(text):  # Japanese and Korean use Han characters too
+        return "en"
     if has_han(text):
         return "zh" if len(known) < 2 or any(map(has_han, known)) else "en"
     return "en" if known else default

@@ -16,6 +16,7 @@ from steward.agent.llm.loop.results import Found, Results
 from steward.agent.llm.loop.tools import CONFIRMATION, Rejected, Tools
 from steward.agent.llm.session import ModelSession, OutOfBudget
 from steward.agent.memory.recall import Recall
+from steward.agent.parse.message import Message
 from steward.agent.parse.parser import Parser
 from steward.agent.queries.queries import Queries
 from steward.agent.review.checks import why_withheld
@@ -41,7 +42,7 @@ _PROMPTS = (
 PROMPT_VERSION = sha256(repr(_PROMPTS).encode()).hexdigest()[:12]
 _CORRECTION = (
     "They marked the last answer as wrong, and this message says why. Unless it is a new "
-    "question, run a correction of the last task."
+    "question, run a correction of the last task, or if there is none the task that they mean."
 )
 
 
@@ -134,12 +135,23 @@ class ModelRoute:
             with suppress(UnknownName):  # it names something that they no longer see
                 if task:
                     lines.append(f"{label}: {tools.placeholders.shown(task, last.has_pii)}")
+        lines += self._unanswered(asked)
         if asked.is_correction:
             lines.append(_CORRECTION)
         # The words that the parser does not know are no news to a model. A real doubt is.
         if gap and gap.choices and self.model.settings.share_rows:
             lines.append(f"The catalog's words allow these readings: {calls.as_json(gap.choices)}")
         return self.queries.protected("\n".join([*lines, f"Question: {asked.text}"]))
+
+    def _unanswered(self, asked: Asked) -> list[str]:
+        """Tells of a question that Steward asked back, to which this message may reply."""
+        pending = self.before.pending
+        if pending is None or pending.asked.text in asked.text or pending.asked.is_correction:
+            return []
+        # Looking its words up finds the personal values that no pattern recognises.
+        Message(self.parser, pending.asked.text).tokens(search=True)
+        text = _PLACEHOLDER.sub(r"<EARLIER_\1>", self.queries.scanned(pending.asked.text))
+        return [f"Steward asked back about their last message, which has no answer yet: {text}"]
 
     def _attempt(self, tools: Tools, question: str, number: int) -> Outcome:
         queries = self.queries

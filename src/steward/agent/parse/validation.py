@@ -9,7 +9,7 @@ from zoneinfo import available_timezones
 from steward.agent.parse.parser import Parser
 from steward.agent.parse.tokens import Value
 from steward.agent.scope.known import MAX_TABLES
-from steward.agent.tasks.asking import AskBack
+from steward.agent.tasks.asking import AskBack, choice_id
 from steward.agent.tasks.intent import Field, Figures, Filter, Measure, Scalar, Threshold
 from steward.agent.tasks.task import Task, with_parts
 from steward.catalog.model import ColumnRef
@@ -133,13 +133,16 @@ class _Validation:
             self._check_ranking(figures)
         if measures and figures.rows_of:
             raise self._invalid("rows_or_measures")
-        update = {
+        update: dict[str, object] = {
             "measures": tuple(dict.fromkeys(measures)),
             "groups": tuple(dict.fromkeys(map(self._as_group, figures.groups)))
             if measures
             else figures.groups,
             "rows_of": figures.rows_of and self.table(figures.rows_of),
         }
+        if isinstance(figures, Task) and figures.share and figures.filters[1:]:
+            # Words leave open which filter is the part. A task says so by their order.
+            update["choices"] = {"share": choice_id(figures.filters[0]), **figures.choices}
         return figures.model_copy(update=update)
 
     def _as_group(self, field: Field) -> Field:

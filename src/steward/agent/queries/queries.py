@@ -120,6 +120,10 @@ class Queries:
         logged, self.personal = self._pii.protect(text)
         self.request = replace(self.request, question=logged, placeholders=self.personal)
 
+    def scanned(self, text: str) -> str:
+        """Returns another message than this one with its personal data replaced."""
+        return self.protected(self._pii.protect(text)[0])
+
     def protected(self, text: str) -> str:
         """With each personal value that is known so far replaced by its placeholder."""
         return _protected(text, self.request)

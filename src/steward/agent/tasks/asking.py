@@ -56,14 +56,14 @@ class Choices:
     def pick(self, key: str, text: str, options: Mapping[str, T], *, confirm: bool = False) -> T:
         """Returns the chosen option, or the only one unless it needs confirming. Else it asks."""
         made = self.made.get(key, "")
-        restored = [each for each in options.values() if _id(each) == self._restored.get(key)]
+        restored = [each for each in options.values() if choice_id(each) == self._restored.get(key)]
         if made not in options and not restored:
             if len(options) == 1 and not confirm:
                 return next(iter(options.values()))
             raise AskBack(text, key=key, choices=list(options))
         chosen = options[made] if made in options else restored[0]
         if key.startswith(_LASTING):
-            self._lasting[key] = _id(chosen)
+            self._lasting[key] = choice_id(chosen)
         return chosen
 
     def lasting(self) -> dict[str, str]:
@@ -75,7 +75,8 @@ class Choices:
         self._restored |= {key: each for key, each in lasting.items() if key.startswith(_LASTING)}
 
 
-def _id(option: object) -> str:
+def choice_id(option: object) -> str:
+    """Returns the form in which a task holds a chosen option."""
     if isinstance(option, BaseModel):
         return option.model_dump_json(exclude_defaults=True)
     return " ".join(map(str, option)) if isinstance(option, tuple) else str(option)

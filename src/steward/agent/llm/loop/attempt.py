@@ -54,6 +54,8 @@ class Attempt:
         self._calls: set[str] = set()
         self._commands: list[Task] = []  # they run when the attempt ends with an answer
         self._without_text: Outcome | None = None  # set once a text has been sent back
+        # A question back that the model has just been told of, with the tasks that it stopped.
+        self._unasked: tuple[AskBack, list[Task]] | None = None
         self._why = ""  # the last failure, for the person
 
     def add(self, task: Task, answer: Answer) -> str:
@@ -70,6 +72,7 @@ class Attempt:
             except ModelUnavailable:
                 if self._without_text and self._without_text.shown:
                     return self._without_text
+                self._ask_after_all()
                 raise
             arguments = move.call.model_dump(exclude={"tool"}, exclude_defaults=True)
             self._queries.tracer.add("call", move.call.tool, plan=move.plan, **arguments)
@@ -100,9 +103,11 @@ class Attempt:
         """Returns the end of the attempt, or what the model is told next."""
         key = " ".join(move.call.model_dump_json().split())
         if key in self._calls:  # a model that is stuck stays stuck
+            self._ask_after_all()
             self._queries.tracer.add("check", "repeated", ok=False, message="The same call again.")
             return self._failed(self._why or self._wording.say("why_out_of_steps"))
         self._calls.add(key)
+        self._unasked = None
         try:
             return self._make(move.plan, move.call)
         except Rejected as rejected:
@@ -161,7 +166,11 @@ class Attempt:
             # Commands go first, since a correction changes what the other tasks give.
             self._run_commands(later=reads)
             shown = tools.perform(reads)
-        except (InvalidTask, NotUnderstood, UnknownName) as error:
+        except (AskBack, UnknownName) as error:
+            if isinstance(error, AskBack) and not self._may_mend(error):
+                raise
+            if isinstance(error, AskBack) and not isinstance(error, InvalidTask | NotUnderstood):
+                self._unasked = (error, tools.waiting)
             tools.waiting, self._commands = [], held
             if tools.done:  # a retry would repeat them
                 raise
@@ -169,6 +178,23 @@ class Attempt:
         for found in (*shown, *tools.done):
             self.results.add(found)
         return self._finish(shown, call.text, call.language, is_unseen=True)
+
+    def _may_mend(self, back: AskBack) -> bool:
+        """Whether the model is to hear of this question back, rather than the person.
+
+        A choice between readings is the person's. What a task cannot do, another task or SQL may.
+        """
+        if isinstance(back, InvalidTask | NotUnderstood):
+            return True
+        is_limit = back.key.startswith("instead:") or not back.key
+        has_command = self._tools.done or any(task.is_command for task in self._tools.waiting)
+        return is_limit and not has_command
+
+    def _ask_after_all(self) -> None:
+        """Puts a task's question to the person, since the model has found no other way."""
+        if self._unasked:
+            back, self._tools.waiting = self._unasked
+            raise back
 
     def _rejected_task(self, error: AskBack | UnknownName) -> Rejected:
         why = error.text if isinstance(error, AskBack) else self._wording.say("unknown_name")

@@ -22,7 +22,8 @@ LONGEST_CELL = 80
 _REFERENCE = re.compile(r"\{(result_\d+)((?:\.[^.\[\]{}:]+|\[-?\d{1,6}\])+)(:%)?\}")
 _STEP = re.compile(r"\.([^.\[\]]+)|\[(-?\d+)\]")
 _LINK = re.compile(r"://|\bwww\.", re.IGNORECASE)
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z{])|[。！？\n]")
+# The stop in "18. August" ends no sentence.
+_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\b\d\.)(?<!\b\d\d\.)\s+(?=[A-Z{])|[。！？\n]")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 _NOT_A_FIGURE = re.compile(r"<[A-Z_]+_\d+>|(?<![A-Za-z])[QHT][1-4](?!\d)|[A-Za-z]+_[A-Za-z0-9_]+")
@@ -94,6 +95,7 @@ def filled_in(text: str, results: Mapping[str, Found], grounds: Grounds, locale:
     # A period often ends before a day that its SQL names.
     bounds = dates_in(each.sql for found in results.values() for each in found.answer.evidence)
     dates = {*grounds.dates, *dates_in(labels), *bounds}
+    dates.update(dates_in(str(found.answer.analysis) for found in results.values()))
     dates.update(day - DAY for day in bounds if day > date.min)
     names = (column for table in tables for column in table.columns)
     bare = _REFERENCE.sub(" ", text)

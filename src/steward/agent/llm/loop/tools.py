@@ -36,7 +36,7 @@ from steward.warehouse.errors import Failure
 CONFIRMATION = "confirm"  # the key of that choice
 HEAD, TAIL = 20, 5  # the rows that a model sees of a long result
 LONGEST_CELL = 100
-LONGEST_FIGURES = 4_000
+LISTED_FIGURES = 10  # of each list in an analysis
 LONGEST_READING = 200
 MAX_ERRORS = 8
 _FINAL_REFUSALS = ("read_only", "metrics_only", "unknown_subject")
@@ -217,9 +217,10 @@ class Tools:
             lines.append("You may not see its rows, but your text may refer to them.")
         else:
             if found.reads is None:
-                lines.append(f"Steward says: {as_json([answer.text, *found.notices[1:]])}")
+                said = list(dict.fromkeys([answer.text, *found.notices[1:]]))
+                lines.append(f"Steward says: {as_json(said)}")
             if answer.analysis:
-                lines.append(f"Its figures: {as_json(answer.analysis)[:LONGEST_FIGURES]}")
+                lines.append(f"Its figures: {as_json(_shortened(answer.analysis))}")
             lines += _rows(table) if table else ()
         for finding in found.findings:
             lines.append(f"{'Doubt' if finding.is_doubt else 'Problem'}: {finding.message}")
@@ -296,6 +297,17 @@ def _is_final(refusal: Refused, sql: str) -> bool:
     parts = [part for part in sql.split(";") if part.strip()]
     is_slip = refusal.rule == "read_only" and len(parts) > 1 and all(map(_QUERY.match, parts))
     return refusal.rule in _FINAL_REFUSALS and not is_slip
+
+
+def _shortened(figures: Any) -> Any:
+    """Returns an analysis's figures with each long list cut, so that every key is still told."""
+    if isinstance(figures, dict):
+        return {key: _shortened(value) for key, value in figures.items()}
+    if isinstance(figures, list | tuple):
+        more = len(figures) - LISTED_FIGURES
+        kept = [_shortened(item) for item in figures[:LISTED_FIGURES]]
+        return [*kept, f"and {more} more"] if more > 0 else kept
+    return figures[:LONGEST_CELL] if isinstance(figures, str) else figures
 
 
 def _rows(table: Evidence) -> Iterator[str]:

@@ -1,0 +1,57 @@
+"""What a scripted model is told when its task cannot run, and what then reaches the person."""
+
+import json
+
+from tests.support.model import finish, query, run
+
+WORDY = "gimme the gist, buddy"
+BOOKINGS = {"kind": "query", "measures": [{"metric": "bookings"}]}
+BY_CHARGE = BOOKINGS | {"groups": [{"name": "charge_kind"}]}
+
+
+def told(model):
+    return json.dumps(model.requests[-1]["messages"][1:], ensure_ascii=False)
+
+
+def test_what_a_task_cannot_do_goes_back_to_the_model(chat, model, matches):
+    sql = "SELECT kind, count(DISTINCT stay_id) FROM stay_charges GROUP BY kind"
+    model.replies = [run(BY_CHARGE), query(sql), finish()]
+    matches(chat(WORDY), sql)
+    assert "cannot split" in told(model)
+
+
+def test_the_person_is_asked_if_the_model_insists(chat, model, matches):
+    model.replies = [run(BY_CHARGE), run(BY_CHARGE)]
+    matches(chat(WORDY, "takings"), "SELECT kind, sum(amount) FROM paid GROUP BY kind")
+    assert len(model.requests) == 2
+
+
+def test_the_first_filter_of_a_task_is_the_part_of_a_share(chat, model, reference):
+    filters = [
+        {"field": {"name": "channel"}, "values": ["web"]},
+        {"field": {"name": "region"}, "values": ["N"]},
+    ]
+    model.replies = [run(BOOKINGS | {"filters": filters, "share": True})]
+    [(share,)] = reference.execute(
+        "SELECT count(*) FILTER (channel = 'web') / count(*) FROM kept WHERE region = 'N'"
+    ).fetchall()
+    assert chat(WORDY).evidence[0].rows[0][1] == share
+
+
+def test_a_reply_to_a_question_back_comes_with_that_question(chat, model):
+    model.replies = [run(BOOKINGS)]
+    chat("bookings by charge kind for guest7@example.com", "nah, the other thing, buddy")
+    assert "bookings by charge kind for <EARLIER_" in told(model)
+    assert "guest7" not in told(model)
+
+
+def test_japanese_gets_no_chinese_notices(chat, model):
+    model.replies = [run(BOOKINGS)]
+    assert chat("予約は全部で何件ありますか").reading == "bookings"
+
+
+def test_a_german_date_is_no_figure(chat, model):
+    day = {"period": {"start": "2024-08-18", "end": "2024-08-31"}}
+    text = "Seit dem 18. August 2024 waren es {result_1.bookings}."
+    model.replies = [run(BOOKINGS | day, text=text, language="de")]
+    assert chat("Wie lief das Sommerende?").text.startswith("Seit dem 18. August 2024 waren es")
