@@ -18,6 +18,7 @@ from steward.agent.language import function_words, grammar, word_list
 from steward.agent.parse.message import Message
 from steward.agent.tasks.answer import Question
 from steward.agent.tasks.asking import AskBack, Choices, Declined
+from steward.agent.tasks.period_specs import Range
 from steward.agent.tasks.query import Query
 from steward.agent.tasks.task import Last, parts_of
 from steward.agent.tasks.thread import Context
@@ -74,10 +75,13 @@ REPEATED = {
     "average nights of stays where status is settled": ("stays", "status", "is"),
     "takings by region last month > excluding web bookings": ("bookings",),
     "revenue by category last month > only delivered orders": ("orders",),
-    "build a dashboard with revenue and profit": ("build",),
+    "build a dashboard with revenue and profit": ("build", "new"),
     "anomalies in bookings last year": ("detect", "spot", "flag", "identify"),
     "what drives revenue": ("most", "mostly", "mainly", "best"),
     "segment customers by revenue": ("rfm",),
+    "what was revenue in North since March": ("buyer", "buyers", "customer", "customers"),
+    "payslips by team sorted by net_pay": ("net", "pay"),
+    "上个月 各 地区 的 营业额": ("中的",),
 }
 
 # Tenses, verbs, negations and adjectives.
@@ -118,7 +122,9 @@ def may_say_nothing(word, before, after, task):
     """Whether the docs allow this word to leave the task as it is, between these words."""
     classes, query = classes_of(word), task.main_query() or next(parts_of(task, Query), None)
     is_sentence = any(each in word_list("clause_openers") for each in before)
-    if repeats_a_cue(word, [*before, *after]):
+    if repeats_a_cue(word, [*before, *after]) or rewords_a_phrase(word, before, after):
+        return True
+    if "is" in classes and after and classes_of(after[0]) & {"gt", "lt"}:
         return True
     if classes & VERBS and "opening" not in classes:
         return is_sentence or ("is" in classes and "verb" not in classes)
@@ -130,6 +136,10 @@ def may_say_nothing(word, before, after, task):
         return False
     said = {each for part, repeats in REPEATS.items() if getattr(query, part) for each in repeats}
     said |= {query.grain, f"per_{query.grain}", *(measure.function for measure in query.measures)}
+    if len(query.measures) > 1:
+        said |= {"compare", "separately"}
+    if isinstance(query.period, Range):
+        said |= {"since_after"}
     return (
         bool(classes & said) or word in (*before, *after) or (word == "ever" and not query.period)
     )
@@ -149,20 +159,34 @@ def cue_lists():
 
 
 def repeats_a_cue(word, others):
-    """Whether it only rewords a reader's phrase that the message has, as "a new dashboard" does."""
+    """Whether it only repeats a reader's phrase in the message, as "forecast predicted" does."""
     text = f" {' '.join(others)} "
     return any(
-        any(word in phrase.split() for phrase in phrases)
-        and any(f" {phrase} " in text and not classes_of(phrase) for phrase in phrases)
-        for _, phrases in cue_lists()
+        word in listed
+        and any(f" {phrase} " in text and not classes_of(phrase) for phrase in listed)
+        for _, listed in cue_lists()
     )
+
+
+@cache
+def phrases():
+    return {*function_words(), *(phrase for _, listed in cue_lists() for phrase in listed)}
+
+
+def rewords_a_phrase(word, before, after):
+    """Whether it makes a listed phrase with the words beside it, as "down" does with "by"."""
+    runs = (
+        " ".join([*before[len(before) - left :], word, *after[:right]])
+        for left in range(min(len(before), 2) + 1)
+        for right in range(3)
+    )
+    return any(run in phrases() for run in runs if run != word)
 
 
 @cache
 def vocabulary():
     """Returns every word of the grammar and of the readers' cues."""
-    phrases = [*function_words(), *(phrase for _, listed in cue_lists() for phrase in listed)]
-    words = ([p.replace(" ", "")] if has_han(p) else p.split() for p in phrases)
+    words = ([p.replace(" ", "")] if has_han(p) else p.split() for p in phrases())
     return sorted({word for each in words for word in each if word.isalpha()})
 
 

@@ -172,14 +172,20 @@ class Binding:
         )
 
     def _check_requests(self, query: Query) -> None:
-        """Stops at "list" or "compare" past the opening, if the query does no such thing."""
+        """Stops at a word such as "list" or "compare", if the query does no such thing.
+
+        One that opens the request only asks.
+        """
         tokens = self.draft.tokens
-        first = min((token.start for token in tokens if token.kind != "word"), default=0)
-        unmet = tokens.words("list") if query.measures else []
+        if query.measures:
+            unmet = tokens.words("list")
+        else:
+            unmet = [*tokens.words("split"), *(t for t in tokens if t.function)]
+            unmet += tokens.words("separately") if query.rows_of else []
         has_pair = len(query.measures) > 1 or len(tokens.of_kind("value")) > 1
         if not (query.compare or query.against_target or has_pair):
             unmet += tokens.words("compare")
-        if late := [word for word in unmet if word.start > first]:
+        if late := [word for word in unmet if not word.has("opens")]:
             raise Unplaced(self.queries.wording, late)
 
     def _qualified(self, query: Query, tables: Sequence[str]) -> Query:

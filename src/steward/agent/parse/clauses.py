@@ -80,7 +80,8 @@ def _is_linked(draft: Draft, word: Token) -> bool:
         return following.kind in ("name", "grain", "value") or bool(is_ranked)
     if word.has("versus") and not word.has("compare"):
         other = tokens.after(word, "prep")
-        is_pair = other.kind == before.kind or (other.role == "measure" and before.kind == "used")
+        is_pair = (other.kind, other.role) == (before.kind, before.role)
+        is_pair = is_pair or (other.role == "measure" and before.date is not None)
         return _is_content(other) and (is_pair or other.kind == "used")
     if word.has("only"):
         # "Guests with only web stays" leaves out those who have others too.
@@ -127,7 +128,8 @@ def _bears_on_the_whole(draft: Draft, word: Token) -> bool:
     if word.has("whole"):
         return not (is_split or draft.rank) or tokens.after(word).role == "measure"
     if word.has("separately"):
-        return is_split or len(draft.names("measure")) > 1 or len(tokens.of_kind("value")) > 1
+        has_list = any(tokens.after(link).kind == "value" for link in tokens.words("and", "or"))
+        return is_split or len(draft.names("measure")) > 1 or has_list
     if word.has("several") and not word.has("which"):
         return draft.rank is not None and draft.rank.subject is None
     if word.has("which") and has_han(word.text):

@@ -32,6 +32,8 @@ def mark_frames(tokens: Tokens, text: str) -> None:
             word.classes = _FILLER
         elif word.has("this") and _is_object(words, word):
             word.classes = frozenset({"again", "follows_up"})
+        elif word.has("list", "compare") and _is_opening(words, word, _BEFORE_SUBJECT):
+            word.classes |= {"opens"}
         elif word.has("last_word") and words.after(word) is NOTHING:
             word.classes |= {"follows_up"}
         elif word.has(*_ASKING) and not _may_ask(words, word):
@@ -150,7 +152,9 @@ def _may_ask(words: Tokens, word: Token) -> bool:
             "share", "top", "bottom", "several"
         )
         is_followed = is_followed or after.has("day", "week", "month", "quarter", "year")
-        return has_han(word.text) or after.has("predicate") or (is_question and is_followed)
+        if after.has("predicate"):
+            return is_question or after.has("verb", "with")
+        return has_han(word.text) or (is_question and is_followed)
     if _is_opening(words, word):
         return True
     if word.has("show"):  # "for March show"
