@@ -160,7 +160,7 @@ def test_a_recipe_is_reviewed_by_a_steward_who_sees_its_data(site, get):
     store, path = site.project.analyst.stores.recipes, "/knowledge/queue/recipe/1"
     assert "southern check" in get("second", "/knowledge/queue?kind=recipe")
     assert "southern check" not in get("north", "/knowledge/queue")
-    assert "Sul" in get("second", path)
+    assert "A value, by default S" in get("second", path)
     text_of(site.client("north").send_form(path, action="approve"), 403)
     for action, status in (("approve", "shared"), ("decline", "rejected")):
         text_of(site.client("second").send_form(path, action=action))

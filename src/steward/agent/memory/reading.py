@@ -55,7 +55,7 @@ def read_lesson(
     """Returns what the message teaches, or None if it is not phrased as a lesson."""
     if scope := _scope(message):
         return scope
-    if message.text.endswith("?"):
+    if _is_question(message):
         return None
     message = _without_opening(message)
     if definition := _first_definition(message, last, setting, explicit=True):
@@ -77,7 +77,7 @@ def looks_like_lesson(message: Message, setting: Setting = "message") -> bool:
         return True
     message = _without_opening(message)
     is_phrased = any(_rules(message, setting)) or any(_namings(message, setting))
-    return is_phrased and not message.text.endswith("?")
+    return is_phrased and not _is_question(message)
 
 
 def has_cue(text: str) -> bool:
@@ -91,6 +91,10 @@ def is_fit_name(name: str) -> bool:
     words = value_key(name).split()
     is_plain = all(word in function_words() or word.isdecimal() for word in words)
     return not is_plain and len(words) <= MAX_NAME_WORDS and len(name) <= MAX_NAME_LENGTH
+
+
+def _is_question(message: Message) -> bool:
+    return message.text.endswith("?") or bool(message.find(CUES["question_word"], "end"))
 
 
 def _scope(message: Message) -> CorrectionScope | None:
