@@ -97,7 +97,7 @@ def write_everywhere(place):
     place.ask(f"by {word} I mean North", thread=word)
     place.run(f"memory approve {place.newest_memory()}")
     wrong = place.ask("revenue by product")
-    place.model.replies += [query("SELECT sum(amount) AS total FROM orders"), finish()]
+    place.model.replies += [query("SELECT sum(amount) AS total FROM orders"), finish(2)]
     place.run(f"feedback {wrong['id']} --as {ANA} --down --correction 'the {word} crew disagree'")
     place.run(f"memory approve {place.newest_memory()}")
     place.model.replies[:] = [query("SELECT min(cost) AS low FROM orders"), finish()]

@@ -191,6 +191,7 @@ threshold_of_what: Which groups should I hold to that limit? Add “by” and a 
 too_much_at_once: That is more than I can compute in one step. Please ask for one part at a time.
 needs_every_group: That needs every group, and your role does not see small ones. Ask for the groups themselves.
 compare_one_way: I can compare two periods or split one by time, but not both. Try “vs last year”.
+running_over_what: A running total needs a step of time, such as by month.
 not_additive: A running total needs a figure that adds up, with no limit or ranking.
 no_share: "{name} is not an amount, so it has no share of a total."
 share_of_what: Whose share do you want? Add “by” and a column, or name a value.

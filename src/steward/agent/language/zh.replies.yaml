@@ -190,6 +190,7 @@ threshold_of_what: 这个门槛用于哪些分组？请加上“按”和一列�
 too_much_at_once: 这无法一步算出，请分开提问。
 needs_every_group: 这需要全部分组，而你的角色看不到较小的分组。请直接询问各分组。
 compare_one_way: 比较两个时间段和按时间拆分不能同时进行。可以试试“同比”。
+running_over_what: 累计值需要一个时间粒度，例如按月。
 not_additive: 累计值需要可加总的指标，且不能带门槛或排名。
 no_share: "{name}不是可加总的量，没有占比。"
 share_of_what: 要看谁的占比？请加上“按”和一列，或指明一个取值。

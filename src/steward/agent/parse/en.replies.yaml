@@ -10,7 +10,9 @@ invalid_not_text: "{name} does not hold text. Give its value without quotes."
 invalid_date_filter: "{name} is a date. Limit it with period and dated_by, not with a filter."
 invalid_zone: “{zone}” is no time zone. Give one such as Europe/Paris.
 invalid_rows_or_measures: A query has measures or rows_of, not both.
-invalid_ranking: The ranking does not fit the query. Its limit is at least 1, and it needs what it ranks by and within among the query's parts.
+invalid_ranking: The ranking does not fit the query. Its limit is at least 1, and it needs groups to rank, and what it ranks by and within among the query's parts.
 invalid_value_count: The number of values for the test “{test}” must be {count}.
 invalid_no_value: No row that you can see has “{value}” as its {name}.
 invalid_empty: A query needs measures, groups or rows_of.
+invalid_fiscal: A query's fiscal is for a quarter or year grain. For a fiscal period, put fiscal in the period.
+invalid_span: "The count of a length of time must be from 1 to {limit}."

@@ -10,7 +10,7 @@ from steward.agent.parse.parser import Parser
 from steward.agent.parse.tokens import Value
 from steward.agent.scope.known import MAX_TABLES
 from steward.agent.tasks.asking import AskBack, choice_id
-from steward.agent.tasks.intent import Field, Figures, Filter, Measure, Scalar, Threshold
+from steward.agent.tasks.intent import Field, Figures, Filter, Measure, Scalar, Span, Threshold
 from steward.agent.tasks.task import Task, with_parts
 from steward.catalog.model import ColumnRef
 from steward.catalog.terms import Fit
@@ -18,6 +18,7 @@ from steward.catalog.words import identifier_key, value_key
 
 T = TypeVar("T", bound=Task)
 MAX_VALUES = 200  # of one filter
+LONGEST_SPAN = 9_999  # units
 _NUMBERS = ("integer", "decimal")
 
 
@@ -37,6 +38,7 @@ def validated(task: T, parser: Parser) -> T:
     task = with_parts(task, Field, validation.field)
     task = with_parts(task, Measure, validation.measure)
     task = with_parts(task, Filter, validation.filter)
+    task = with_parts(task, Span, validation.span)
     task = with_parts(task, Threshold, validation.threshold)
     return with_parts(task, Figures, validation.figures)
 
@@ -117,6 +119,11 @@ class _Validation:
         values = [found for each in condition.values for found in self._values(condition, each)]
         return condition.model_copy(update={"values": tuple(dict.fromkeys(values))})
 
+    def span(self, span: Span) -> Span:
+        if not 1 <= span.count <= LONGEST_SPAN:
+            raise self._invalid("span", limit=LONGEST_SPAN)
+        return span
+
     def threshold(self, threshold: Threshold) -> Threshold:
         self._check_count(threshold.test, len(threshold.values))
         return threshold
@@ -124,6 +131,8 @@ class _Validation:
     def figures(self, figures: Figures) -> Figures:
         if figures.zone and figures.zone not in available_timezones():
             raise self._invalid("zone", zone=figures.zone)
+        if figures.fiscal and figures.grain not in ("quarter", "year"):
+            raise self._invalid("fiscal")
         if figures.fiscal and not self._view.conventions.fiscal_year_start:
             raise InvalidTask(self._wording.say("no_fiscal_year"))
         # What a query tests or ranks by is also shown.
@@ -160,6 +169,7 @@ class _Validation:
             not set(ranking.within) <= set(figures.groups),
             ranking.within_period and not figures.grain,
             ranking.by_date and not figures.rows_of,
+            bool(figures.measures) and not (figures.groups or figures.grain),
             bool(figures.measures) and by_field and ranking.by not in figures.groups,
         )
         if any(problems):

@@ -14,3 +14,5 @@ invalid_ranking: 排名与查询不匹配。limit 至少为 1，排名依据和�
 invalid_value_count: 条件“{test}”的取值个数必须是 {count}。
 invalid_no_value: 你能看到的数据中，没有{name}为“{value}”的行。
 invalid_empty: 查询需要 measures、groups 或 rows_of。
+invalid_fiscal: 查询的 fiscal 只用于按季度或按年。若要财年期间，请把 fiscal 写在 period 里。
+invalid_span: "时间长度的 count 必须在 1 到 {limit} 之间。"

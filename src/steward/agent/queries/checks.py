@@ -122,7 +122,8 @@ def _compatible(queries: Queries, intent: Intent) -> Intent:
     is_ranked = bool(intent.ranking and intent.ranking.limit)
     splits = len(intent.groups) + bool(intent.grain)
     problems = {
-        "figures_only": not intent.measures and (any(extras) or intent.grain),
+        "figures_only": not intent.measures
+        and (any(extras) or intent.grain or intent.across or intent.absent_in),
         "threshold_of_what": intent.thresholds and not splits,
         "too_much_at_once": intent.across
         and (
@@ -135,6 +136,7 @@ def _compatible(queries: Queries, intent: Intent) -> Intent:
         and queries.suppresses(intent),
         "absent_what": intent.absent_in and (not intent.groups or intent.grain or any(extras)),
         "compare_one_way": isinstance(intent.compare, Period) and intent.grain,
+        "running_over_what": intent.running and not intent.grain,
         "not_additive": intent.running and (not all(amounts) or intent.thresholds or is_ranked),
     }
     for problem, is_found in problems.items():

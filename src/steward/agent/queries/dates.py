@@ -9,6 +9,7 @@ from steward.agent.tasks.period_specs import (
     PeriodSpec,
     fixed_dates,
 )
+from steward.agent.tasks.periods import earlier
 from steward.agent.tasks.query import Query
 from steward.agent.wording.wording import Wording
 
@@ -49,12 +50,23 @@ def intent_of(wording: Wording, query: Query) -> Intent:
         compare = dates_of(wording, query.compare, query.zone)
     if ((compare and not query.grain) or query.absent_in) and period is None:
         raise ask_for_period(wording)
+    if isinstance(compare, Span):
+        _check_in_calendar(wording, period, compare)
     return Intent(
         **{name: getattr(query, name) for name in Figures.model_fields},
         period=period,
         compare=compare,
         absent_in=dates_of(wording, query.absent_in, query.zone) if query.absent_in else None,
     )
+
+
+def _check_in_calendar(wording: Wording, period: Period | None, back: Span) -> None:
+    """Asks back if the period that lies so much earlier would start before the year 1."""
+    try:
+        earlier(period or Period(), back)
+    except (ValueError, OverflowError):
+        text = back.model_dump_json()
+        raise AskBack(wording.say("no_such_date", text=text)) from None
 
 
 def ask_for_period(wording: Wording) -> AskBack:

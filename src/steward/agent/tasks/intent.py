@@ -63,7 +63,7 @@ class Span(Frozen):
 
 
 class Period(Frozen):
-    """Fixed dates. Both ends are included, and either may be open."""
+    """Fixed dates. Both ends are included, and either may be open, or given by length."""
 
     start: date | None = None
     end: date | None = None

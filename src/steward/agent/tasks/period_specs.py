@@ -163,6 +163,11 @@ class Almanac:
 
 def fixed_dates(period: Period) -> Period:
     """Returns the period with its length, which says how far back the previous one lies."""
+    if (length := period.length) and not period.end and period.start:
+        return periods.starting(period.start, length.unit, length.count)
+    if length and not period.start and period.end:
+        start = period.end + DAY - periods.step(length.unit, length.count)
+        return period.model_copy(update={"start": start})
     if not (period.start and period.end):
         return period
     if period.start > period.end:
