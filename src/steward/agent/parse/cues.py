@@ -17,15 +17,19 @@ class Cues:
         self._folder = Path(module_file).parent
 
     def __getitem__(self, name: str) -> frozenset[Phrase]:
-        return _phrases_in(self._folder)[name]
+        return _phrases(self._folder, name)
 
 
 @cache
-def _phrases_in(folder: Path) -> dict[str, frozenset[Phrase]]:
-    cues: dict[str, frozenset[Phrase]] = {}
-    for language in LANGUAGES:
-        path = folder / f"{language}.cues.yaml"
-        for name, listed in parse_yaml(read_text(path), str(path)).items():
-            phrases = {tuple(ATOM.findall(fold(phrase))) for phrase in listed.split(", ")}
-            cues[name] = cues.get(name, frozenset()) | phrases
-    return cues
+def _phrases(folder: Path, name: str) -> frozenset[Phrase]:
+    lists = [file[name] for file in _files_in(folder) if name in file]
+    if not lists:
+        raise KeyError(name)
+    phrases = (phrase for listed in lists for phrase in listed.split(", "))
+    return frozenset(tuple(ATOM.findall(fold(phrase))) for phrase in phrases)
+
+
+@cache
+def _files_in(folder: Path) -> list[dict[str, str]]:
+    paths = (folder / f"{language}.cues.yaml" for language in LANGUAGES)
+    return [parse_yaml(read_text(path), str(path)) for path in paths]

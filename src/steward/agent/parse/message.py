@@ -1,7 +1,9 @@
 """A message as readers see it: looked up in the catalog once, and then taken apart."""
 
 import re
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from steward.agent.parse.clauses import take_windows
@@ -168,10 +170,11 @@ class Message:
 
     def _cues(self, phrases: Collection[Phrase], at: Place) -> Iterator[Cue]:
         words = [self._segmenter.folded[position] for position in self._free]
-        lengths = sorted({len(phrase) for phrase in phrases}, reverse=True)
-        for first in range(len(words)):
-            for length in lengths:
-                if first + length > len(words) or tuple(words[first:][:length]) not in phrases:
+        starting = _by_first_word(frozenset(phrases))
+        for first, word in enumerate(words):
+            for phrase in starting.get(word, ()):
+                length = len(phrase)
+                if tuple(words[first : first + length]) != phrase:
                     continue
                 opening, closing = self._free[first], self._free[first + length - 1]
                 start, end = self._atoms[opening].start(), self._atoms[closing].end()
@@ -191,3 +194,12 @@ class Message:
                 is_whole = token.kind == "value" or self.parser.meanings.fit(token) <= Fit.WHOLE
                 return is_whole or token.text != cue.text
         return False
+
+
+@lru_cache(maxsize=1_000)
+def _by_first_word(phrases: frozenset[Phrase]) -> dict[str, list[Phrase]]:
+    """Returns the phrases by their first word, the longest first."""
+    starting = defaultdict(list)
+    for phrase in sorted(filter(None, phrases), key=len, reverse=True):
+        starting[phrase[0]].append(phrase)
+    return dict(starting)

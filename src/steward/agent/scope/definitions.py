@@ -1,6 +1,6 @@
 """What an intent's measures and fields mean: catalog entries, or ones made from a column."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import sqlglot
 from sqlglot import exp
@@ -29,6 +29,10 @@ def own_columns(tree: exp.Expr) -> list[exp.Column]:
 class Definitions:
     def __init__(self, view: CatalogView) -> None:
         self.view = view
+        # Each stage asks for the same few again, and every look-up checks the asker's access.
+        self.metric = cache(self._metric)
+        self.dimension = cache(self._dimension)
+        self.is_additive = cache(self._is_additive)
 
     def tree(self, fragment: str | None) -> exp.Expr:
         return _parsed(fragment or "NULL", self.view.dialect).copy()
@@ -48,7 +52,7 @@ class Definitions:
         reference = self.dimension(field).column
         return self.column_at(reference) if reference else None
 
-    def dimension(self, field: Field) -> Dimension:
+    def _dimension(self, field: Field) -> Dimension:
         if not field.table:
             if dimension := self.view.dimension(field.name):
                 return dimension
@@ -72,7 +76,7 @@ class Definitions:
         homes = (t for t in tables if all(self.view.routes(t, other) for other in tables))
         return next(homes, tables[0])
 
-    def metric(self, measure: Measure) -> Metric:
+    def _metric(self, measure: Measure) -> Metric:
         if measure.metric:
             if metric := self.view.metric(measure.metric):
                 return metric
@@ -129,7 +133,7 @@ class Definitions:
 
     def function(self, metric: Metric) -> str:
         """sum, count, distinct, avg, min, max or median if the metric is one such call, else ''."""
-        call = self.tree(metric.sql)
+        call = _parsed(metric.sql or "NULL", self.view.dialect)
         while isinstance(call, exp.Paren | exp.Filter | exp.Coalesce | exp.Cast | exp.Round):
             call = call.this
         if isinstance(call.this, exp.Distinct):
@@ -142,7 +146,7 @@ class Definitions:
         """More rows make more of it, unlike an average or a ratio."""
         return self.function(metric) == "distinct" or self.is_additive(metric)
 
-    def is_additive(self, metric: Metric) -> bool:
+    def _is_additive(self, metric: Metric) -> bool:
         """Its groups add up to its total."""
         return self._linear(self.tree(metric.formula or metric.sql), bool(metric.formula))
 

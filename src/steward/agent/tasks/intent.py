@@ -15,7 +15,8 @@ Scalar = bool | int | float | str
 
 
 class Frozen(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    # Most questions use few of the many types, so each is built when it is first needed.
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
 
 class Field(Frozen):

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from datetime import date
+from functools import lru_cache
 from typing import Any
 
 from babel.dates import format_date
@@ -17,6 +18,9 @@ from steward.agent.tasks.periods import between
 from steward.agent.wording.cells import format_cell
 from steward.catalog.model import ColumnRef
 from steward.catalog.words import has_han, spoken
+
+# An answer names the same few days many times, and Babel is slow.
+_formatted = lru_cache(maxsize=1_000)(format_date)
 
 
 class Wording:
@@ -133,7 +137,7 @@ class Wording:
         return str(value) if plain else format_cell(value, "number", self.language)
 
     def day(self, day: date) -> str:
-        return format_date(day, self.say("day_format"), locale=self.language)
+        return _formatted(day, self.say("day_format"), locale=self.language)
 
     def period(self, period: Period) -> str:
         """Without a preposition."""
@@ -146,7 +150,7 @@ class Wording:
         months = length.count if length and length.unit == "month" else 0
         for unit, size in (("month", 1), ("quarter", 3), ("year", 12)):
             if months == size and (start.month - 1) % size == 0:
-                return format_date(start, self.say(f"{unit}_format"), locale=self.language)
+                return _formatted(start, self.say(f"{unit}_format"), locale=self.language)
         if start == end:
             return self.day(start)
         return self.say("day_range", start=self.day(start), end=self.day(end))

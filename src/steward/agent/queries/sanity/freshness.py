@@ -61,10 +61,10 @@ def gaps(queries: Queries, intent: Intent) -> Iterator[str]:
     }
     for rows in dict.fromkeys(replace(each, filters=(), period=None) for each in sources):
         windows = (Period(start=today - DAY * DAYS_READ, end=today), Period(end=today))
-        statements = [_sql(wording, intent, replace(rows, period=window)) for window in windows]
+        statements = (_sql(wording, intent, replace(rows, period=window)) for window in windows)
         request = replace(queries.request, origin="metrics")
         counts = queries.recent.of(
-            list(map(queries.catalog_rules.limit, statements)),
+            map(queries.catalog_rules.limit, statements),
             request,
             queries.access.fingerprint,
             lambda kept: _problem(wording, intent, kept) is not None,

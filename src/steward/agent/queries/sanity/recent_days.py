@@ -1,8 +1,9 @@
 """How many rows each recent day has, as one person sees them. Kept, so that few questions pay."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from datetime import date
+from itertools import chain
 from threading import Lock
 from typing import NamedTuple
 
@@ -31,7 +32,7 @@ class RecentDays:
 
     def of(
         self,
-        statements: Sequence[str],
+        statements: Iterator[str],
         request: Request,
         fingerprint: str,
         is_alarming: Callable[[RowsByDay], bool],
@@ -41,8 +42,11 @@ class RecentDays:
         A remote warehouse's version changes every minute, so for a while only counts that would
         raise a warning are read again. A warning therefore never rests on an older version.
         """
-        key = (fingerprint, *statements)
-        return self._cached(key, request, lambda: self._read(statements, request), is_alarming)
+        first = next(statements)  # the others only look further back, and are made when needed
+        key = (fingerprint, first)
+        return self._cached(
+            key, request, lambda: self._read(chain([first], statements), request), is_alarming
+        )
 
     def range_of(
         self, sql: str, request: Request, fingerprint: str, today: date
@@ -82,7 +86,7 @@ class RecentDays:
                 self._kept[key] = _Entry(rows, version, time.monotonic())
         return rows
 
-    def _read(self, statements: Sequence[str], request: Request) -> RowsByDay:
+    def _read(self, statements: Iterable[str], request: Request) -> RowsByDay:
         rows: RowsByDay = {}
         for sql in statements:
             try:
