@@ -19,6 +19,7 @@ from tests.support.postgres import fresh_database
 PAID = "stay_charges c JOIN stays s ON s.id = c.stay_id"
 STAYED = "hotels h JOIN stays s ON s.hotel_id = h.id"
 KEPT = "status <> 'void'"
+PER_STAY = "(SELECT stay_id, sum(amount) AS a FROM stay_charges GROUP BY 1) t"
 CATALOG = """
 tables: {stay_charges: {key: [stay_id, line]}}
 metrics:
@@ -84,6 +85,7 @@ def checks(hotel_root, tmp_path_factory):
 
 def assert_passes(checked):
     assert (checked.messages, checked.verdict) == ({}, "shown")
+    assert "as the catalog defines it" not in str(checked.answer.notices)
 
 
 @pytest.mark.parametrize(
@@ -91,7 +93,7 @@ def assert_passes(checked):
     [
         f"SELECT sum(c.amount * s.nights) FROM {PAID}",
         f"SELECT count(DISTINCT s.id), max(s.nights), count(*) FROM {PAID}",
-        f"SELECT sum(CASE WHEN s.nights > 2 THEN c.amount END) FROM {PAID}",
+        f"SELECT sum(CASE WHEN s.nights > 2 THEN c.amount END) FROM {PAID} WHERE {KEPT}",
         "SELECT avg(nights) FROM stays s, hotels h WHERE h.id = s.hotel_id",
         "WITH t AS (SELECT stay_id, max(amount) a FROM stay_charges GROUP BY 1) "
         "SELECT avg(nights), sum(a) FROM stays LEFT JOIN t ON t.stay_id = stays.id",
@@ -142,10 +144,8 @@ def test_what_the_catalog_clears_costs_no_probe(checks, sql):
         "SELECT id FROM stays WHERE arrived_on BETWEEN '2025-02-01' AND '2025-02-28'",
         "SELECT id FROM stays WHERE booked_at::DATE <= '2023-05-08'",
         "SELECT id FROM stays WHERE booked_at <= '2030-01-31'",
-        # Metrics with their filter, with another on purpose, or that a plain sum does not mean.
+        # Metrics with their filter, or that a plain sum does not mean.
         f"SELECT sum(amount) FROM {PAID} WHERE {KEPT}",
-        f"SELECT sum(amount) FROM {PAID} WHERE status = 'void'",
-        f"SELECT status, sum(amount) FROM {PAID} GROUP BY 1",
         f"WITH k AS (SELECT * FROM stays WHERE {KEPT}) SELECT sum(nights) FROM k",
         "SELECT count(*) FROM stays",
         "SELECT sum(line) FROM stay_charges",
@@ -157,6 +157,58 @@ def test_what_the_catalog_clears_costs_no_probe(checks, sql):
 )
 def test_what_the_data_clears_is_shown_without_a_warning(checks, sql):
     assert_passes(checks(sql))
+
+
+@pytest.mark.parametrize(
+    "sql",
+    [
+        # The metric's filter stands outside the aggregate's own query.
+        f"SELECT sum(a) AS takings FROM stays JOIN {PER_STAY} ON stay_id = id WHERE {KEPT}",
+        f"SELECT sum(CASE WHEN {KEPT} THEN a END) FROM stays JOIN {PER_STAY} ON stay_id = id",
+        f"WITH k AS (SELECT * FROM stays WHERE {KEPT}), g AS (SELECT guest_id, sum(a) AS b "
+        f"FROM k JOIN {PER_STAY} ON stay_id = id GROUP BY 1) SELECT avg(b) FROM g",
+        "SELECT avg((SELECT sum(amount) FROM stay_charges WHERE stay_id = s.id)) FROM stays s "
+        f"WHERE {KEPT}",
+        "SELECT max(a) FROM (SELECT stay_id, sum(amount) OVER (PARTITION BY stay_id) AS a "
+        f"FROM stay_charges) t JOIN stays ON id = stay_id WHERE {KEPT}",
+        f"SELECT sum(a) FROM (SELECT status, sum(amount) a FROM {PAID} GROUP BY 1) WHERE {KEPT}",
+        "WITH s AS (SELECT * FROM stays), c AS (SELECT * FROM stay_charges) "
+        f"SELECT sum(amount) AS takings FROM c JOIN s ON id = stay_id WHERE {KEPT}",
+        f"SELECT sum(nights) FROM hotels h LEFT JOIN stays ON hotel_id = h.id AND {KEPT}",
+        f"SELECT sum(amount) FROM hotels h LEFT JOIN stays s ON hotel_id = h.id AND {KEPT} "
+        "LEFT JOIN stay_charges ON stay_id = s.id",
+        # It is written in another way, or a narrower condition makes it needless.
+        f"SELECT sum(amount) AS takings FROM {PAID} WHERE status IN ('settled', 'arrived')",
+        f"SELECT sum(CASE WHEN {KEPT} THEN amount ELSE 0 END) AS takings FROM {PAID}",
+        "SELECT sum(amount) FROM stay_charges "
+        "WHERE stay_id NOT IN (SELECT id FROM stays WHERE status = 'void')",
+        "SELECT sum(nights) AS nights_sold FROM stays WHERE id = 1",
+        f"SELECT avg(nights) AS stay_length FROM stays WHERE {KEPT}",
+        # It only looks like a mistake.
+        "SELECT count(*) AS takings FROM stay_charges",
+        f"SELECT sum(DISTINCT s.id) FROM {PAID}",
+        "SELECT id FROM hotels WHERE lower(town) = 'faro' OR upper(trim(name)) LIKE '%INN'",
+    ],
+)
+def test_right_sql_is_shown_whatever_its_shape(checks, sql):
+    assert_passes(checks(sql))
+
+
+@pytest.mark.parametrize(
+    ("sql", "metric"),
+    [
+        (f"SELECT sum(amount) FROM {PAID} WHERE status = 'void'", "takings"),
+        (f"SELECT sum(amount) AS takings FROM {PAID} WHERE status <> 'arrived'", "takings"),
+        (f"SELECT status, sum(amount) FROM {PAID} GROUP BY 1", "takings"),
+        (f"SELECT sum(if({KEPT}, amount, 0)) / sum(amount) FROM {PAID}", "takings"),
+        ("SELECT sum(amount) AS charged_any_status FROM stay_charges", "takings"),
+        ("SELECT count(*) AS bookings_any_status FROM stays", "bookings"),
+    ],
+)
+def test_other_rows_chosen_on_purpose_are_shown_as_not_the_metric(checks, sql, metric):
+    checked = checks(sql)
+    assert (checked.messages, checked.verdict) == ({}, "shown")
+    assert f"This is not {metric} as the catalog defines it" in str(checked.answer.notices)
 
 
 def test_the_words_of_the_question_are_no_evidence(checks):
@@ -211,6 +263,40 @@ def test_the_words_of_the_question_are_no_evidence(checks):
         ("SELECT id FROM (SELECT * FROM hotels) WHERE town = 'faro'", "unknown_value", "'Faro'"),
         ("SELECT id FROM hotels WHERE name LIKE '%inn%'", "unknown_value", "LOWER"),
         ("SELECT round(sum(amount), 2) FROM stay_charges", "missing_filter", "<> 'void'"),
+        ("SELECT sum(coalesce(amount, 0)) FROM stay_charges", "missing_filter", "_any_status"),
+        ("SELECT sum(1.0 * amount::DOUBLE) FROM stay_charges", "missing_filter", "takings"),
+        ("SELECT sum(if(line = 1, amount, 0)) FROM stay_charges", "missing_filter", "takings"),
+        ("SELECT avg(nights) AS stay_length FROM stays", "missing_filter", "stay_length"),
+        (
+            "SELECT sum(a) AS total_turnover FROM (SELECT abs(amount) AS a FROM stay_charges)",
+            "missing_filter",
+            "takings",
+        ),
+        (f"SELECT sum(a) FROM stays JOIN {PER_STAY} ON stay_id = id", "missing_filter", "takings"),
+        (
+            "SELECT max(n) FROM (SELECT guest_id, sum(nights) AS n FROM stays GROUP BY 1) t "
+            f"JOIN stays USING (guest_id) WHERE {KEPT}",
+            "missing_filter",
+            "nights_sold",
+        ),
+        (
+            "SELECT sum(nights) FROM stays "
+            f"WHERE nights > (SELECT avg(nights) FROM stays WHERE {KEPT})",
+            "missing_filter",
+            "nights_sold",
+        ),
+        (
+            f"SELECT sum(amount) FROM stay_charges LEFT JOIN stays ON id = stay_id AND {KEPT}",
+            "missing_filter",
+            "takings",
+        ),
+        (f"SELECT sum(DISTINCT nights) FROM {PAID} WHERE {KEPT}", "equal_values", "EXISTS"),
+        ("SELECT avg(DISTINCT nights) FROM stays", "equal_values", "Drop DISTINCT"),
+        ("SELECT id FROM stays WHERE lower(channel) = 'Web'", "unknown_value", "write 'web'"),
+        ("SELECT id FROM stays WHERE upper(channel) IN ('web')", "unknown_value", "write 'WEB'"),
+        ("SELECT id FROM stays WHERE lower(status) = 'setled'", "unknown_value", "'settled'"),
+        ("SELECT id FROM stays WHERE trim(channel) = 'Web'", "unknown_value", "'web'"),
+        ("SELECT id FROM hotels WHERE lower(name) LIKE '%Inn'", "unknown_value", "one case"),
         ("SELECT sum(line * amount) FROM stay_charges", "missing_filter", "<> 'spa'"),
         ("SELECT count(*) AS bookings FROM stays", "missing_filter", "<> 'void'"),
         ("SELECT sum(line) AS spa_lines FROM stay_charges", "missing_filter", "'spa'"),
@@ -365,6 +451,8 @@ def test_probes_run_on_postgres(postgres_server, tmp_path):
                 "JOIN (SELECT * FROM hotels) h USING (id)",
                 "SELECT h.name, g.id FROM hotels h JOIN guests g ON g.town = h.town",
                 "SELECT sum(line) FROM stay_charges",
+                f"SELECT sum(DISTINCT s.id) FROM {PAID}",
+                "SELECT sum(nights) FROM stays WHERE id = 1",
             ):
                 assert_passes(checks(sql))
             sql = "SELECT id FROM stays WHERE channel = 'Web' AND booked_at <= '2023-05-08'"

@@ -26,6 +26,7 @@ _CLASS_OF_CHECK: dict[str, Class] = {
     "unknown_name": "retrieval",
     "unknown_value": "retrieval",
     "missing_filter": "definition",
+    "equal_values": "planning",
     **dict.fromkeys(("invalid_task", "clock", "last_day"), "intent"),
     **dict.fromkeys(("recounted", "hidden_rows", "fan_out", "unknown_join"), "planning"),
     **dict.fromkeys(("repeated", "out_of_steps", "no_such_result", "no_such_tool"), "planning"),

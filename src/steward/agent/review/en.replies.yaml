@@ -5,6 +5,7 @@ warning_untried_join: "Warning: the query matches {left} with {right}. The catal
 warning_no_condition: "Warning: the query pairs every row of {table} with every other row."
 warning_no_such_value: "Warning: the query tests for {name} “{value}”, which no row has."
 warning_own_number: "Warning: the query calculates with {number}, which is not from the data. Check that it is what you meant."
+not_the_metric: "This is not {metric} as the catalog defines it: the query does not keep to the rows that the metric counts."
 withheld: "I am not showing the query's result, because {reasons}."
 withheld_unreadable: I could not check it
 withheld_no_table: it reads no table
@@ -12,6 +13,7 @@ withheld_invented: it uses a number that is neither in the data nor in your ques
 withheld_masked: it calculates with a column that is masked for you
 withheld_hidden_rows: it would count rows that are hidden from you as none
 withheld_fan_out: a join repeats the rows that it adds up or averages
+withheld_equal_values: it takes different rows with an equal value only once
 withheld_missing_filter: it leaves out a condition that belongs to the metric
 withheld_unknown_value: it tests for a value that, so spelt, is in no row that you can see
 withheld_clock: it counts dates from the warehouse's clock, which is not today here

@@ -27,10 +27,12 @@ _COUNT_WORDS = ("count", "cnt", "n", "num", "number", "of", "total")
 def check_repeats(probes: Probes, links: Links) -> Iterator[Finding]:
     """A repeated sum is a problem. A repeated count may be meant to count pairs, so is a doubt."""
     for call in own(links.select, *_TOTALS, *_AVERAGES):
-        if isinstance(call.this, exp.Distinct) or (window_of(call) and is_aggregated(links.select)):
+        if window_of(call) and is_aggregated(links.select):
             continue
         columns = _value_columns(links, call)
-        if isinstance(call, exp.Count):
+        if isinstance(call.this, exp.Distinct):
+            yield from _check_distinct(probes, links, call, columns)
+        elif isinstance(call, exp.Count):
             yield from _check_count(probes, links, call, columns)
         elif columns and (repeater := _repeater(links, columns)):
             is_changed = _is_changed(probes, links, call, columns)
@@ -41,6 +43,21 @@ def check_repeats(probes: Probes, links: Links) -> Iterator[Finding]:
                     f"matching row of {repeater}. Drop that join, use IN or EXISTS, or aggregate "
                     "before joining. If each match is meant to count, multiply by their count.",
                 )
+
+
+def _check_distinct(
+    probes: Probes, links: Links, call: exp.Expr, columns: list[exp.Column]
+) -> Iterator[Finding]:
+    """DISTINCT undoes a join's repeats, but also drops another row that has an equal value."""
+    if isinstance(call, exp.Count) or not columns:
+        return
+    if _is_changed(probes, links, call, columns) is not False:
+        yield Finding(
+            "equal_values",
+            f"{call.sql()} takes different rows with an equal value only once. Drop DISTINCT, and "
+            "use IN or EXISTS for a join that repeats rows. If each value is meant to count once, "
+            "SELECT DISTINCT in a subquery.",
+        )
 
 
 def _check_count(
@@ -95,6 +112,9 @@ def _value(call: exp.Expr) -> exp.Expr:
     if isinstance(call.parent, exp.WithinGroup):
         ordered: exp.Expr = call.parent.expression.expressions[0].this
         return ordered
+    if isinstance(call.this, exp.Distinct):
+        distinct: exp.Expr = call.this.expressions[0]
+        return distinct
     return call.this if call.this and not call.this.is_star else exp.convert(1)
 
 
@@ -155,7 +175,7 @@ def _is_changed(
 
 
 def _probe(links: Links, call: exp.Expr, columns: list[exp.Column]) -> exp.Select | None:
-    """Builds a query that has a row only if a repeated row changes the call in some group."""
+    """Builds a query that has a row only if a repeat, or DISTINCT, changes the call in a group."""
     select, window = links.select, window_of(call)
     keys = (window.args.get("partition_by") or []) if window else group_keys(select)
     keys = [_unaliased(links, key) for key in keys]
@@ -176,7 +196,8 @@ def _probe(links: Links, call: exp.Expr, columns: list[exp.Column]) -> exp.Selec
     rows = exp.Select(from_=select.args["from_"].copy(), joins=[j.copy() for j in links.joins])
     rows = rows.where(*tests).group_by(*(part.copy() for part in (*keys, *ids)))
     times = exp.Count(this=exp.Star())
-    if isinstance(call, _TOTALS):
+    is_distinct = isinstance(call.this, exp.Distinct)
+    if isinstance(call, _TOTALS) and not is_distinct:
         probe = rows.select("1").having(times > 1)
     else:
         names = [f"probe_key_{number}" for number in range(len(keys))]
@@ -184,7 +205,9 @@ def _probe(links: Links, call: exp.Expr, columns: list[exp.Column]) -> exp.Selec
         rows = rows.select(exp.Max(this=value.copy()).as_("probe_value"))
         probe = exp.select("COUNT(*)").from_(rows.subquery("probe_rows")).group_by(*names)
         probe = probe.having(
-            "MAX(probe_times) > MIN(probe_times) AND MAX(probe_value) > MIN(probe_value)"
+            "COUNT(*) > COUNT(DISTINCT probe_value)"
+            if is_distinct
+            else "MAX(probe_times) > MIN(probe_times) AND MAX(probe_value) > MIN(probe_value)"
         )
     probe.set("with_", _ctes_of(select))
     return probe.limit(1)

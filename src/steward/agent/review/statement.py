@@ -57,6 +57,9 @@ class Statement:
     def scope_of(self, node: exp.Expr) -> Scope | None:
         return self._scope_of.get(id(node.find_ancestor(exp.Select)))
 
+    def scope_for(self, query: exp.Expr) -> Scope | None:
+        return self._scope_of.get(id(query))
+
     def holders(self, node: exp.Column) -> list[tuple[str, Source]]:
         """The sources that the column may come from, in the nearest query that has any."""
         scope = self.scope_of(node)
@@ -66,23 +69,44 @@ class Statement:
                 for alias, source in self.sources(scope).items()
                 if node.table.lower() in ("", alias) and _may_hold(source, node.name)
             ]
-            if found:
+            if found or node.arg_key is None:  # a star's column is never an outer query's
                 return found
             scope = self.scope_of(scope.expression)
         return []
 
     def origin(self, node: exp.Expr | None) -> Origin | None:
         """The table's column that the node is, perhaps renamed by subqueries on the way."""
-        for _ in range(len(self.scopes)):  # a recursive CTE would lead on for ever
-            if not isinstance(node, exp.Column):
-                break
-            holders = self.holders(node)
-            source = holders[0][1] if len(holders) == 1 else None
-            if isinstance(source, Table):
-                column = source.column(node.name)
-                return Origin(source, column) if column else None
-            node = output(source, node.name) if source else None
-        return None
+        return next(self._followed(node, set(), is_deep=False), None)
+
+    def origins_behind(self, node: exp.Expr) -> Iterator[Origin]:
+        """The tables' columns that enter the node, also through what subqueries calculate."""
+        return self._followed(node, set(), is_deep=True)
+
+    def _followed(
+        self, node: exp.Expr | None, seen: set[tuple[int, str]], is_deep: bool
+    ) -> Iterator[Origin]:
+        while isinstance(node, exp.IgnoreNulls | exp.AnyValue):
+            node = node.this
+        for part in node.find_all(exp.Column) if node and is_deep else [node]:
+            if not isinstance(part, exp.Column):
+                continue
+            # A column of USING has two holders, and a subquery with a star may hold any name.
+            for _, source in self.holders(part):
+                if isinstance(source, Table) and (column := source.column(part.name)):
+                    yield Origin(source, column)
+                elif isinstance(source, Scope) and (id(source), part.name) not in seen:
+                    seen.add((id(source), part.name))  # a recursive CTE would lead on for ever
+                    yield from self._followed(output(source, part.name), seen, is_deep)
+
+    def in_catalog_names(self, node: exp.Expr) -> exp.Expr:
+        """A copy with each column as `table.column`, as the catalog's own SQL has them."""
+        copy = exp.paren(node)
+        pairs = list(zip(node.find_all(exp.Column), copy.find_all(exp.Column), strict=True))
+        for column, twin in pairs:
+            if origin := self.origin(column):
+                twin.replace(exp.column(origin.column.name, origin.table.name))
+        renamed: exp.Expr = copy.this.pop()
+        return renamed
 
     def selects_under(self, node: exp.Expr) -> list[exp.Select]:
         """The queries inside the node, and those of the CTEs that it reads."""

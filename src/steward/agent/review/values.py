@@ -33,13 +33,19 @@ def check_values(probes: Probes, statement: Statement) -> Iterator[Finding]:
     are hidden from them, any value that it does not find is a problem.
     """
     queries = probes.queries
-    compared = {(origin.reference, text): origin for origin, text in _compared_texts(statement)}
-    for (reference, text), origin in compared.items():
+    compared = {(o.reference, text): (o, side) for o, side, text in _compared_texts(statement)}
+    for (reference, text), (origin, side) in compared.items():
+        if (cased := _in_case_of(side, text)) != text:
+            if (reference, cased) not in compared:
+                yield Finding("unknown_value", f"{side.sql()} is never '{text}': write '{cased}'.")
+            continue
         if not _may_probe(queries, origin, text) or _is_in_metric(queries, reference, text):
             continue
         if (reference, text) in _indexed(queries, text):
             continue
-        if probes.any_row(origin, probes.column(origin).eq(exp.convert(text))) is not False:
+        tested = exp.paren(side)
+        _inside(tested.this).replace(probes.column(origin))
+        if probes.any_row(origin, tested.this.eq(exp.convert(text))) is not False:
             continue
         values = _values(probes, origin, text)
         spellings = _spellings(queries, reference, text, values)
@@ -65,6 +71,8 @@ def check_patterns(probes: Probes, statement: Statement) -> Iterator[Finding]:
     """Finds a LIKE that matches no row, but would if it ignored case."""
     for test in statement.tree.find_all(exp.Like):
         origin, pattern = statement.origin(test.this), test.expression
+        if pattern.is_string and _in_case_of(test.this, pattern.name) != pattern.name:
+            yield Finding("unknown_value", f"{test.sql()} never holds: give both sides one case.")
         if not (origin and pattern.is_string and _may_probe(probes.queries, origin, pattern.name)):
             continue
         column = probes.column(origin)
@@ -88,12 +96,31 @@ def check_masked(statement: Statement, result: Result) -> Iterator[Finding]:
             yield Finding("masked", f"{origin} is masked for this person: do not compute with it.")
 
 
-def _compared_texts(statement: Statement) -> Iterator[tuple[Origin, str]]:
+def _compared_texts(statement: Statement) -> Iterator[tuple[Origin, exp.Expr, str]]:
+    """Each text that is compared with a column, with that column and its side of the test."""
     for test in statement.tree.find_all(exp.EQ, exp.NEQ, exp.NullSafeEQ, exp.NullSafeNEQ, exp.In):
         sides = [test.this, *(test.expressions or filter(None, [test.args.get("expression")]))]
-        origin = next(filter(None, map(statement.origin, sides)), None)
-        if origin:
-            yield from ((origin, side.name) for side in sides if side.is_string and side.name)
+        texts = [side.name for side in sides if side.is_string and side.name]
+        for side in sides:
+            if origin := statement.origin(_inside(side)):
+                yield from ((origin, side, text) for text in texts)
+
+
+def _inside(node: exp.Expr) -> exp.Expr:
+    """What is left without LOWER, UPPER and TRIM."""
+    while isinstance(node, exp.Lower | exp.Upper | exp.Trim) and not node.expression:
+        node = node.this
+    return node
+
+
+def _in_case_of(side: exp.Expr, text: str) -> str:
+    """The text in the case that the other side of its test is put in, if any."""
+    while isinstance(side, exp.Trim):
+        side = side.this
+    # Some warehouses change the case of ASCII letters only.
+    if isinstance(side, exp.Lower):
+        return text.encode().lower().decode()
+    return text.encode().upper().decode() if isinstance(side, exp.Upper) else text
 
 
 def _may_probe(queries: Queries, origin: Origin, text: str) -> bool:
