@@ -55,3 +55,15 @@ def test_a_german_date_is_no_figure(chat, model):
     text = "Seit dem 18. August 2024 waren es {result_1.bookings}."
     model.replies = [run(BOOKINGS | day, text=text, language="de")]
     assert chat("Wie lief das Sommerende?").text.startswith("Seit dem 18. August 2024 waren es")
+
+
+def test_an_entity_may_be_given_by_a_column_that_refers_to_it(chat, model):
+    cohorts = [{"kind": "cohort", "entity": each} for each in ("stays.guest_id", "guests.id")]
+    model.replies = list(map(run, cohorts))
+    assert chat(WORDY).evidence[0].rows == chat(WORDY).evidence[0].rows
+    assert len(model.requests) == 2
+
+
+def test_a_dimension_with_no_description_is_defined_by_its_column(chat, model):
+    model.replies = [run({"kind": "define", "name": "hotel_town"})]
+    assert "is hotels.town" in chat(WORDY).text

@@ -27,6 +27,8 @@ class Task(Frozen):
 
     # It changes what is stored. Such a task is never run again unasked, and is never saved.
     is_command: ClassVar[bool] = False
+    # A command that stores nothing. It is one so that a follow-up edits the question before it.
+    is_look_up: ClassVar[bool] = False
 
     kind: str
     # What the person picked when the task was asked back as it ran, such as one of two joins.

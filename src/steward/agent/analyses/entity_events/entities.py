@@ -99,6 +99,10 @@ def entities_called(wording: Wording, name: str, entities: Sequence[Entity]) -> 
     if not name:
         return None
     by_id = [e for e in entities if name == e.id or name in (f"{t}.{c}" for t, c in e.keys)]
+    table, _, column = name.rpartition(".")
+    if not by_id and (home := wording.view.table(table)) and home.column(column):
+        root = Meanings(wording.scope).root(Field(table=home.name, name=column))
+        by_id = [entity for entity in entities if root in entity.keys]
     if by_id:
         return by_id
     named = [entity for entity in entities if entity.is_called(name)]

@@ -31,7 +31,8 @@ LONGEST_ABOUT = 200
 class Help(Task):
     """Tells the asker which metrics and dimensions they can ask about, with example questions."""
 
-    is_command: ClassVar[bool] = True  # so that a follow-up still edits the question before it
+    is_command: ClassVar[bool] = True
+    is_look_up: ClassVar[bool] = True
 
     kind: Literal["help"] = "help"
 
@@ -43,6 +44,7 @@ class FindData(Task):
     """
 
     is_command: ClassVar[bool] = True
+    is_look_up: ClassVar[bool] = True
 
     kind: Literal["find_data"] = "find_data"
     topic: Words = ""

@@ -23,3 +23,4 @@ glossary_reading_column: the column {name}
 glossary_reading_metric: the metric {name}
 cookbook_reading: the cookbook on “{name}”
 cookbook_all: the list of cookbooks
+glossary_undescribed: “{name}” is {places}, which the catalog does not describe.

@@ -36,7 +36,8 @@ class Define(Task):
     and the asker's corrections. prefer picks among things that share the name.
     """
 
-    is_command: ClassVar[bool] = True  # so that a follow-up still edits the question before it
+    is_command: ClassVar[bool] = True
+    is_look_up: ClassVar[bool] = True
 
     kind: Literal["define"] = "define"
     name: Annotated[Words, Field(min_length=1)]
@@ -51,6 +52,7 @@ class Cookbook(Task):
     """
 
     is_command: ClassVar[bool] = True
+    is_look_up: ClassVar[bool] = True
 
     kind: Literal["cookbook"] = "cookbook"
     name: Words = ""
@@ -174,7 +176,8 @@ class Glossary:
     def _meaning(self, task: Define) -> Answer:
         """Gives the catalog's meaning and the passage that defines the name, or the closest."""
         queries, wording = self._queries, self._queries.wording
-        names = search_names(task.name, self._topic(task).metrics)
+        topic = self._topic(task)
+        names = search_names(task.name, topic.metrics)
         paragraphs, steps = [], []
         if lines := self._lines(task):
             paragraphs.append("\n".join(lines))
@@ -182,6 +185,10 @@ class Glossary:
         found = defining(queries, names)
         if not (found or lines):
             found = closest(queries, names)
+            places = wording.listed(f"{table.name}.{each.name}" for table, each in topic.columns)
+            if places and not found:
+                text = wording.say("glossary_undescribed", name=task.name, places=places)
+                return wording.answer(text, steps=(wording.say("glossary_step"),))
             if not found:
                 return wording.answer(wording.say("prose_nothing", topic=task.name), "clarify")
             paragraphs.append(wording.say("prose_closest", topic=task.name))

@@ -23,3 +23,4 @@ glossary_reading_column: 字段{name}
 glossary_reading_metric: 指标{name}
 cookbook_reading: “{name}”的领域手册
 cookbook_all: 领域手册列表
+glossary_undescribed: “{name}”是 {places}，目录中没有它的说明。

@@ -20,7 +20,8 @@ CUES = Cues(__file__)
 class SearchDocuments(Task):
     """Quotes the passage of the company's documents that best fits the words, with its source."""
 
-    is_command: ClassVar[bool] = True  # so that a follow-up still edits the question before it
+    is_command: ClassVar[bool] = True
+    is_look_up: ClassVar[bool] = True
 
     kind: Literal["search_documents"] = "search_documents"
     words: Annotated[Words, Field(min_length=1)]
