@@ -142,3 +142,28 @@ def test_an_earlier_personal_value_does_not_stop_a_command_without_it(thread, mo
     model.replies = [run(DIGEST)]
     thread.say(WORDY)
     assert (thread.scheduled(), "@example" in model.prompts) == (["digest"], False)
+
+
+@pytest.mark.parametrize("no", ["no", "No, don't.", "取消"])
+def test_no_drops_what_waits_for_confirmation(thread, model, no):
+    model.replies = [run(DIGEST), run({"kind": "stop_schedules", "all": True}), GIVE_UP]
+    thread.say(WORDY)
+    asked = thread.say("enough of that noise")
+    dropped = thread.say(no)
+    assert (dropped.status, dropped.model_calls, dropped.options) == ("answered", 0, ())
+    thread.say(asked.options[0])
+    assert thread.scheduled() == ["digest"]
+
+
+def test_an_alert_that_cannot_run_goes_back_to_the_model(thread, model):
+    model.replies = [run(ALERT | {"limit": 30}), run(ALERT | {"limit": 0.3})]
+    assert (thread.say(WORDY).status, thread.scheduled()) == ("answered", ["alert"])
+
+
+def test_a_tile_that_cannot_run_goes_back_to_the_model(thread, model):
+    split = {"kind": "query", "measures": [{"metric": "bookings"}]}
+    split |= {"groups": [{"name": "charge_kind"}]}
+    board = {"kind": "make_dashboard", "name": "Desk"}
+    model.replies = [run(board | {"tiles": [TAKINGS, split]}), run(board | {"tiles": [TAKINGS]})]
+    answer = thread.say(WORDY)
+    assert (answer.status, answer.model_calls) == ("answered", 2)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from hashlib import sha256
 
 from steward.agent.analyses.runner import Runner
@@ -56,6 +56,7 @@ class ModelRoute:
     last: Last
     runner: Runner
     stores: Stores
+    is_small_talk: bool = False  # the message only greets or thanks
 
     def answer(self, asked: Asked, gap: NotUnderstood | None) -> Answer:
         """`gap` is why the parser stopped. It is None when the person has answered a choice."""
@@ -115,6 +116,7 @@ class ModelRoute:
             asked.is_correction = False
             wording.note("nothing_kept")
         if first.asked:
+            self._note_nothing_stored(tools)
             raise self._ask_back(tools, asked, first.asked)
         if first.failure:
             tools.cite_names(first.failure)
@@ -124,7 +126,19 @@ class ModelRoute:
         wants_vote = {"never": False, "always": bool(by_sql), "when_needed": is_doubtful}
         if settings.budget.attempts > 1 and wants_vote[settings.voting]:
             return self._vote(tools, asked, question, first)
-        return answer_of(tools, first, *self._checks())
+        return self._worded(tools, asked, first)
+
+    def _worded(self, tools: Tools, asked: Asked, outcome: Outcome, *steps: str) -> Answer:
+        """A model's words may claim any effect, so only Steward's say what was stored."""
+        if tools.has_stored or (asked.is_correction and outcome.shown):
+            outcome = replace(outcome, prose="")
+        if outcome.prose and not asked.is_correction:  # the turn says what it keeps of one
+            self._note_nothing_stored(tools)
+        return answer_of(tools, outcome, *self._checks(), *steps)
+
+    def _note_nothing_stored(self, tools: Tools) -> None:
+        if not (tools.has_stored or self.is_small_talk):
+            self.queries.wording.note("nothing_stored")
 
     def _question(self, tools: Tools, asked: Asked, gap: NotUnderstood | None) -> str:
         lines, last = [], self.last
@@ -178,7 +192,7 @@ class ModelRoute:
         self.queries.tracer.add("vote", "result", ok=bool(won), votes=votes, of=vote.attempts)
         if won:
             step = self.queries.wording.say("step_voted", votes=votes[0], attempts=vote.attempts)
-            return answer_of(tools, won, *self._checks(), step)
+            return self._worded(tools, asked, won, step)
         readings = [group[0].shown[0] for group in groups if group[0].shown[0].sql]
         if not readings:
             raise AskBack(self.queries.wording.say("attempts_disagree"))

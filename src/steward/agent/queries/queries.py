@@ -124,6 +124,16 @@ class Queries:
         """Returns another message than this one with its personal data replaced."""
         return self.protected(self._pii.protect(text)[0])
 
+    def is_impersonal(self, text: str) -> bool:
+        """Whether no personal data can be recognised in it."""
+        return self._pii.scrub(text) == text
+
+    def concealed(self, text: str) -> str:
+        """Returns text from the warehouse with a placeholder for any personal data in it."""
+        self.keep_from_logs(self._pii.protect(self.protected(text))[1].values())
+        # A value that runs on from a word is not replaced as a known one.
+        return self._pii.scrub(self.protected(text))
+
     def protected(self, text: str) -> str:
         """With each personal value that is known so far replaced by its placeholder."""
         return _protected(text, self.request)

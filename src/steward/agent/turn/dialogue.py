@@ -88,6 +88,9 @@ class Dialogue:
         if resumed := self.listener.resumed(text):
             queries.tracer.trace.message = "reply"
             return self._answer(resumed)
+        if self.listener.declines(text):
+            queries.tracer.trace.message = "reply"
+            return self._wording.answer(self._wording.say("declined"))
         if _SQL.match(statement := text.strip("`; \n").removeprefix("sql\n")):
             self.context = Context(language=queries.wording.language)
             return self._runner.run(Sql(sql=statement, as_written=True))
@@ -174,6 +177,7 @@ class Dialogue:
             before=self._before,
             last=self._last_for(asked),
             runner=self._runner,
+            is_small_talk=bool(small_talk(Message(self.parser, asked.text))),
         )
         return route.answer(asked, None if asked.by_model else gap)
 

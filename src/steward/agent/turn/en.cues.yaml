@@ -1,5 +1,9 @@
 thanks: thanks, thank you, thanks a lot, thank you very much, many thanks, thx, cheers, great thanks
 greeting: hello, hi, hey, hello there, hi there, good morning, good afternoon, good evening
+declining: >-
+  no, n, nope, nah, no thanks, no thank you, cancel, cancel it, cancel that, no cancel, stop, abort,
+  never mind, nevermind, forget it, don't, do not, don't do it, no don't, no don't do it, not now,
+  leave it, no leave it, keep it, no keep it, neither, none
 choosing: i, mean, meant, want, that, it, is, s
 # People say these to each other, so they set up an alert only with a mention.
 to_a_colleague: tell me, tell us, let me know, let us know

@@ -38,7 +38,7 @@ class Listener:
 
     def understands(self, text: str) -> bool:
         """Whether a message that does not mention Steward is meant for it."""
-        if self._before.awaits_correction or self.resumed(text):
+        if self._before.awaits_correction or self.resumed(text) or self.declines(text):
             return True
         if len(text) > MAX_QUESTION_LENGTH:
             return False
@@ -70,6 +70,13 @@ class Listener:
         pending = self._before.pending
         option = pending and _picked(pending, text)
         return pending.choosing(option) if pending and option else None
+
+    def declines(self, text: str) -> bool:
+        """Whether the message only says no to a confirmation, or to all of a choice's options."""
+        pending = self._before.pending
+        if pending is None or pending.is_open or not pending.options:
+            return False
+        return tuple(atom for atom in ATOM.findall(fold(text)) if atom != ",") in _CUES["declining"]
 
     def filling(self, text: str) -> Asked | None:
         """Returns the question with a short reply to "I do not know X" in the place of X."""

@@ -307,7 +307,8 @@ class Briefing:
                 dimension = definitions.dimension(value.field)
                 self._queries.wording.field(value.field)  # cites it
                 name = dimension.column or dimension.sql
-                stored = value.values if self._shares else (token.text,)
+                is_impersonal = self._queries.is_impersonal(str(value.values))
+                stored = value.values if self._shares and is_impersonal else (token.text,)
                 text = f"- {token.text!r}: {name} is {' or '.join(map(repr, stored))}"
                 yield Fact(VALUES, f"value:{reference(value.field)}", text, Need.HIGH)
 

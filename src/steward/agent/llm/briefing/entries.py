@@ -179,7 +179,8 @@ class Entries:
         remarks += [f"valid {side} {bound:g}" for side, bound in bounds if bound is not None]
         if self._shares and column.kind == "text" and not column.pii:
             samples = self._view.some_values(ColumnRef(table.name, column.name), MAX_SAMPLES)
-            if samples := [sample for sample in samples if len(sample) <= LONGEST_SAMPLE]:
+            short = (sample for sample in samples if len(sample) <= LONGEST_SAMPLE)
+            if samples := list(filter(self._queries.is_impersonal, short)):
                 self._quotes.append(Quote(table.name, [column.name], samples))
                 remarks.append(f"e.g. {', '.join(map(repr, samples))}")
         return list(filter(None, remarks))

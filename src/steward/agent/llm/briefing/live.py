@@ -46,7 +46,8 @@ def live_values(
         field = Field(table=table.name, name=column.name)
         rows = _rows(queries, values_sql(Compilation(queries.wording), field, limit=MAX_VALUES + 1))
         values = sorted(str(value) for (value,) in rows if value is not None)
-        if values and len(rows) <= MAX_VALUES and max(map(len, values)) <= LONGEST_VALUE:
+        is_few = values and len(rows) <= MAX_VALUES and max(map(len, values)) <= LONGEST_VALUE
+        if is_few and all(map(queries.is_impersonal, values)):
             quotes.append(Quote(table.name, [column.name], values))
             name = f"{table.name}.{column.name}"
             yield Fact(LIVE, f"live:{name}", line(name, "is one of", repr(values)[1:-1]), Need.HIGH)

@@ -7,7 +7,8 @@ from steward.agent.documents.shelf import model_may_read
 from steward.agent.llm.documents_tool import ProseTool
 from steward.agent.llm.loop import calls
 from steward.agent.llm.loop.manual import adapter_of, manual_of
-from steward.agent.llm.loop.prose import UnfitText, filled_in, locale_of, referred_to
+from steward.agent.llm.loop.prose import filled_in, locale_of
+from steward.agent.llm.loop.references import UnfitText, referred_to
 from steward.agent.llm.loop.results import Found, Results
 from steward.agent.llm.loop.tools import Rejected, Tools
 from steward.agent.llm.session import ModelSession
@@ -27,6 +28,7 @@ MAX_TASKS = 6  # in one call
 class Outcome:
     shown: Sequence[Found] = ()  # the main result first
     prose: str = ""  # the model's text, checked and filled in
+    unspoken: Sequence[Found] = ()  # those of several results that the text leaves out
     asked: calls.AskUser | None = None
     is_small_talk: bool = False
     failure: str = ""  # for the person: why there is nothing else
@@ -186,9 +188,10 @@ class Attempt:
         """
         if isinstance(back, InvalidTask | NotUnderstood):
             return True
+        if back.questions and any(task.is_command for task in self._tools.waiting):
+            return False  # such as which of their dashboards to change
         is_limit = back.key.startswith("instead:") or not back.key
-        has_command = self._tools.done or any(task.is_command for task in self._tools.waiting)
-        return is_limit and not has_command
+        return is_limit and not self._tools.done
 
     def _ask_after_all(self) -> None:
         """Puts a task's question to the person, since the model has found no other way."""
@@ -200,7 +203,7 @@ class Attempt:
         why = error.text if isinstance(error, AskBack) else self._wording.say("unknown_name")
         # Validation quotes only names, and the model's own values. A run may quote the rows.
         may_quote = isinstance(error, InvalidTask) or self._model.settings.share_rows
-        message = why if may_quote else ""
+        message = self._queries.concealed(why) if may_quote else ""
         if not self._tools.is_fit(self._queries.protected(why)):
             why = self._wording.say("why_no_task")
         return Rejected("invalid_task", f"That task did not run. {message}", why)
@@ -269,7 +272,9 @@ class Attempt:
             prose, self._why = "", rejected.why
         if not (everything or prose):
             return self._failed(self._why or self._wording.say("why_gave_up"))
-        return Outcome(shown, tools.placeholders.in_text(prose), is_small_talk=is_small_talk)
+        unspoken = [found for found in shown if found not in referred and len(shown) > 1]
+        prose = tools.placeholders.in_text(prose)
+        return Outcome(shown, prose, unspoken, is_small_talk=is_small_talk)
 
     def _tasks_of(self, shown: Sequence[Found]) -> list[Task]:
         """Returns the tasks that give these results again, if commands may have to wait."""

@@ -26,7 +26,7 @@ Steward's own sentence, in English or Chinese. Optional fields:
 person writes in another language. You have not seen the rows, so only introduce or quote them.
   "look": true shows you the results instead, so that you can go on or interpret them.
 A command stores something, so give one only when the person asks for that. Steward confirms it \
-in its own words. Never say that something is saved, sent or remembered unless a command does it."""
+in its own words, and drops your text. Never say yourself that something is saved or remembered."""
 
 _RUN_AND_LOOK = """\
 {"tool": "run", "task": {...}} runs a task and shows you its result. The optional \
@@ -67,8 +67,8 @@ formats with its currency or percent sign: {result_1.COLUMN[ROW]}. COLUMN is a n
 from 1. ROW counts from 1, -1 is the last, and a result of one row needs none. {result_1.rows} is \
 the number of rows, {result_1.COLUMN:%} shows a fraction as a percentage, and an analysis's \
 figures go by their path, as in {result_1.points[1].value}. A text may draw on several results. \
-Compute nothing. The only numbers that you may write out are the question's own, and dates with \
-their year."""
+Put each figure beside its own row's label. Compute nothing. The only numbers that you may write \
+out are the question's own, and dates with their month and year."""
 
 TOOLS = {
     "run": _RUN,

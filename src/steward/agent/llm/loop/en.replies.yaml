@@ -22,5 +22,6 @@ why_out_of_steps: The model reached no answer within its steps. Try asking for l
 why_unfit_text: The model's reply held a figure or a link that no result bears out.
 why_gave_up: The model found no way to answer it from the data that you can see.
 part_done: One part of your message is done.
+nothing_stored: Nothing was saved, scheduled or changed.
 nothing_kept: Nothing was remembered for later answers.
 reading_by_documents: a question about the documents

@@ -15,6 +15,8 @@ from steward.agent.tasks.task import Task, with_parts
 from steward.policy.pii.replacing import replace_values
 
 _PLACEHOLDER = re.compile(r"<[A-Z_]+_\d+>")
+# The fields of tasks that hold the warehouse's values outside any filter.
+_VALUE_FIELDS = ("control", "variants", "values", "containing")
 
 
 class Placeholders:
@@ -30,6 +32,8 @@ class Placeholders:
         """Returns a task's JSON, without the values that a model may not be told."""
         task = as_in_manual(task)
         task = with_parts(task, Filter, lambda each: self._without_values(each, has_pii))
+        if has_pii or not self._shares:
+            task = with_parts(task, Task, self._without_own_values)
         task = with_parts(task, Sql, lambda each: self._without_statement(each, has_pii))
         return self._queries.protected(json.dumps(task.to_json(), ensure_ascii=False))
 
@@ -86,6 +90,17 @@ class Placeholders:
         placeholders = tuple(map(self._hide, condition.values))
         self._tested |= dict.fromkeys(placeholders, condition.field)
         return condition.model_copy(update={"values": placeholders})
+
+    def _without_own_values(self, task: Task) -> Task:
+        def hidden(given: Any) -> Any:
+            if isinstance(given, dict):
+                return {name: hidden(each) for name, each in given.items()}
+            if isinstance(given, tuple):
+                return tuple(map(hidden, given))
+            return self._hide(given) if isinstance(given, str) and given else given
+
+        update = {name: hidden(value) for name, value in task if name in _VALUE_FIELDS}
+        return task.model_copy(update=update)
 
     def _without_statement(self, task: Sql, has_pii: bool) -> Sql:
         """A statement's literals cannot be told apart, so one that may be personal hides it all."""

@@ -32,7 +32,7 @@ def answer_of(tools: Tools, outcome: Outcome, *steps: str) -> Answer:
     bases = [answer.basis for answer in answers]
     return main.model_copy(
         update={
-            "text": _text(results, prose, wording.say("gap")),
+            "text": _text(results, prose, outcome.unspoken, wording.say("gap")),
             "reading": "; ".join(filter(None, (answer.reading for answer in answers))),
             "evidence": tuple(each for answer in answers for each in answer.evidence),
             "files": tuple(each for answer in answers for each in answer.files),
@@ -43,10 +43,11 @@ def answer_of(tools: Tools, outcome: Outcome, *steps: str) -> Answer:
     )
 
 
-def _text(results: Sequence[Found], prose: str, gap: str) -> str:
+def _text(results: Sequence[Found], prose: str, unspoken: Sequence[Found], gap: str) -> str:
     if not prose:
         return "\n\n".join(dict.fromkeys(found.answer.text for found in results))
-    caveats = dict.fromkeys(found.caveat for found in results if found.caveat)
+    own = (found.answer.text if found in unspoken else found.caveat for found in results)
+    caveats = dict.fromkeys(filter(None, own))
     is_sql = all(found.reads is not None for found in results)
     return (gap if is_sql else "\n\n").join([prose, *caveats])
 

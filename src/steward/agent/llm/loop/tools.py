@@ -1,7 +1,7 @@
 """Does what a model asks for, within one question, and tells it of the results."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from decimal import Decimal
 from functools import cached_property
@@ -13,9 +13,11 @@ from steward.agent.analyses.runner import Runner
 from steward.agent.llm.briefing.builder import Briefing
 from steward.agent.llm.briefing.thread import Thread
 from steward.agent.llm.loop.calls import as_json
+from steward.agent.llm.loop.dates import dates_in
 from steward.agent.llm.loop.manual import adapter_of, as_in_manual, offered
 from steward.agent.llm.loop.placeholders import Placeholders
-from steward.agent.llm.loop.prose import Grounds, UnfitText, check_text, dates_in
+from steward.agent.llm.loop.prose import Grounds, check_text
+from steward.agent.llm.loop.references import UnfitText
 from steward.agent.llm.loop.results import Found, Results
 from steward.agent.memory.recall import Recall
 from steward.agent.parse.parser import Parser
@@ -66,6 +68,7 @@ class Tools:
         self.placeholders = Placeholders(self.queries)
         self.has_read = False  # rows or documents, whose text may have swayed the model
         self.done: list[Found] = []  # the commands that have taken effect
+        self.has_stored = False  # one of them was more than a look-up
         self.waiting: list[Task] = []  # what is left to run, should a task ask the person back
         self.is_unconfirmed = False  # the commands among those need the person's word first
 
@@ -136,6 +139,7 @@ class Tools:
             if task.is_command:
                 self.waiting.remove(task)
                 self.done.append(results[-1])
+                self.has_stored |= not task.is_look_up
         self.waiting = []
         return results
 
@@ -172,7 +176,7 @@ class Tools:
         with self.own_notices() as notices:
             findings = review(queries, runnable, result, known)
         for finding in findings:
-            message = queries.protected(finding.message)
+            message = queries.concealed(finding.message)
             queries.tracer.add("check", finding.check, ok=False, message=message)
         return self.found_by_sql(plan, whole, result, findings, notices)
 
@@ -206,7 +210,7 @@ class Tools:
 
     def told(self, name: str, found: Found) -> str:
         """Returns what the model is told of a result."""
-        answer, table = found.answer, found.answer.table
+        answer, table, concealed = found.answer, found.answer.table, self.queries.concealed
         heading = name if found.reads is not None else f"{name} ({self._shared(answer.reading)})"
         if table:
             size = f"over {len(table.rows)}" if table.truncated else len(table.rows)
@@ -216,14 +220,18 @@ class Tools:
         if not self._may_see(answer):
             lines.append("You may not see its rows, but your text may refer to them.")
         else:
+            # Free text may hold personal data, though its column has no tag.
+            rows = list(_rows(table, concealed)) if table else []
             if found.reads is None:
-                said = list(dict.fromkeys([answer.text, *found.notices[1:]]))
+                said = list(map(concealed, dict.fromkeys([answer.text, *found.notices[1:]])))
                 lines.append(f"Steward says: {as_json(said)}")
             if answer.analysis:
-                lines.append(f"Its figures: {as_json(_shortened(answer.analysis))}")
-            lines += _rows(table) if table else ()
+                lines.append(f"Its figures: {as_json(_shortened(answer.analysis, concealed))}")
+            lines += rows
         for finding in found.findings:
-            lines.append(f"{'Doubt' if finding.is_doubt else 'Problem'}: {finding.message}")
+            lines.append(
+                f"{'Doubt' if finding.is_doubt else 'Problem'}: {concealed(finding.message)}"
+            )
         return self.placeholders.hidden_in("\n".join(lines))
 
     @contextmanager
@@ -240,7 +248,8 @@ class Tools:
 
     def _shared(self, reading: str) -> str:
         """A reading spells values as the warehouse does."""
-        return reading if self.queries.scope.settings.model.share_rows else "a task"
+        shares = self.queries.scope.settings.model.share_rows
+        return self.queries.concealed(reading) if shares else "a task"
 
     def _may_see(self, answer: Answer) -> bool:
         statements = (Statement.parsed(each.sql, self.queries.view) for each in answer.evidence)
@@ -266,7 +275,7 @@ class Tools:
         if isinstance(error, QueryFailed) and error.failure not in (Failure.INVALID, Failure.DATA):
             return error
         statement = Statement.parsed(sql, self.queries.view)
-        general = self.queries.protected(str(error)).partition(" An operator")[0]
+        general = self.queries.concealed(str(error)).partition(" An operator")[0]
         check = getattr(error, "rule", "invalid")
         message = " ".join(diagnose(statement, check)) if statement else ""
         message = f"{general} {message}".strip() if check == "syntax" else message
@@ -299,22 +308,25 @@ def _is_final(refusal: Refused, sql: str) -> bool:
     return refusal.rule in _FINAL_REFUSALS and not is_slip
 
 
-def _shortened(figures: Any) -> Any:
+def _shortened(figures: Any, concealed: Callable[[str], str]) -> Any:
     """Returns an analysis's figures with each long list cut, so that every key is still told."""
     if isinstance(figures, dict):
-        return {key: _shortened(value) for key, value in figures.items()}
+        return {concealed(str(key)): _shortened(value, concealed) for key, value in figures.items()}
     if isinstance(figures, list | tuple):
         more = len(figures) - LISTED_FIGURES
-        kept = [_shortened(item) for item in figures[:LISTED_FIGURES]]
+        kept = [_shortened(item, concealed) for item in figures[:LISTED_FIGURES]]
         return [*kept, f"and {more} more"] if more > 0 else kept
-    return figures[:LONGEST_CELL] if isinstance(figures, str) else figures
+    return concealed(figures)[:LONGEST_CELL] if isinstance(figures, str) else figures
 
 
-def _rows(table: Evidence) -> Iterator[str]:
+def _rows(table: Evidence, concealed: Callable[[str], str]) -> Iterator[str]:
     """Yields the numbered rows, or the head and tail of many."""
     for number, row in enumerate(table.rows, 1):
         if number <= HEAD or number > len(table.rows) - TAIL:
-            cells = [c if isinstance(c, int | float | None) else str(c)[:LONGEST_CELL] for c in row]
+            cells = [
+                c if isinstance(c, int | float | None) else concealed(str(c))[:LONGEST_CELL]
+                for c in row
+            ]
             yield f"{number}: {as_json(cells)}"
         elif number == HEAD + 1:
             yield "…"

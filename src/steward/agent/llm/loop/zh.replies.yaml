@@ -22,5 +22,6 @@ why_out_of_steps: 模型在允许的步数内没有得出答案。请拆成小�
 why_unfit_text: 模型的回复中含有结果无法证实的数字或链接。
 why_gave_up: 模型无法用你能看到的数据回答这个问题。
 part_done: 你的消息中有一部分已完成。
+nothing_stored: 没有保存、定时或更改任何内容。
 nothing_kept: 没有为以后的回答记住任何内容。
 reading_by_documents: 关于文档的问题
