@@ -25,7 +25,8 @@ class Task(Frozen):
     That docstring is what a model, and `steward run --schema`, are told.
     """
 
-    # It changes what is stored. Such a task is never run again unasked, and is never saved.
+    # It asks for no figures: it changes what is stored, or tells of Steward or the catalog. Such a
+    # task is never saved or run again unasked, and "this" still means the task before it.
     is_command: ClassVar[bool] = False
     # A command that stores nothing. It is one so that a follow-up edits the question before it.
     is_look_up: ClassVar[bool] = False

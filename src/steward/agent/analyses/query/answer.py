@@ -28,11 +28,6 @@ class Table(NamedTuple):
     why_empty: str  # empty if there are rows
 
 
-def answer_intent(queries: Queries, intent: Intent) -> Answer:
-    """Answers an intent that has been prepared."""
-    return present_table(fetch_table(queries, intent), queries.wording)
-
-
 def fetch_table(queries: Queries, intent: Intent) -> Table:
     wording = queries.wording
     plan, result, evidence = run_intent(queries, intent)

@@ -52,9 +52,9 @@ def gaps(queries: Queries, intent: Intent) -> Iterator[str]:
     wording = queries.wording
     if queries.suppresses(intent):  # a day that is left out for its size is not an empty one
         return
-    today, scope = wording.today(intent.zone), Compilation(wording)
+    today, compilation = wording.today(intent.zone), Compilation(wording)
     sources = {
-        rows_of(scope, intent, measure, metric, ()): None
+        rows_of(compilation, intent, measure, metric, ()): None
         for measure in intent.measures
         for metric in queries.definitions.aggregates(measure)
         if metric.grain is None
