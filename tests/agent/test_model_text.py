@@ -232,3 +232,11 @@ def test_no_value_of_the_last_task_reaches_a_model_that_may_see_no_rows(chat_wit
     analyst.answer(Question(WORDY, "admin", today=hotels.TODAY, context=context))
     assert "The last task" in model.prompts and "<VALUE_1>" in model.prompts
     assert "Porto" not in model.prompts and "Braga" not in model.prompts
+
+
+def test_only_steward_says_what_a_correction_has_taught(chat, model):
+    analyst = chat.project.analyst
+    context = chat("takings").context | {"awaits_correction": True}
+    model.replies = [run(BOOKINGS, text="Noted, for ever.")]
+    answer = analyst.answer(Question(WORDY, "admin", today=hotels.TODAY, context=context))
+    assert answer.evidence and "for ever" not in answer.text
