@@ -68,7 +68,7 @@ def test_the_frames_of_a_question_need_no_model(ask, matches, question):
         "takings will be in Q4",
         "takings next month",
         "churned guests",
-        "bookings placed",
+        "guests placed",
         "bookings made web",
         "takings was in Norte",
         "takings by region vs",

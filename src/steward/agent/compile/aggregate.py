@@ -230,7 +230,8 @@ class _Aggregation:
         output = Output(f"{group.alias}_count", "value", label, "number")
         if self.intent.across == "avg":
             figure = exp.Avg(this=self._column(first.alias))
-            label = self.wording.say("average_per", name=first.label, group=group.label)
+            key = "average_per_period" if self.intent.grain else "average_per"
+            label = self.wording.say(key, name=first.label, group=group.label)
             output = Output(f"avg_{first.alias}", "value", label, first.format, first.measure)
         self.outputs = [output]
         return query.select(self.layout.named(figure, output.alias), copy=False)

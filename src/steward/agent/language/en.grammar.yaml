@@ -17,14 +17,17 @@ words:
   apostrophe: s
   verb: is, are, was, were, has, have, had
   auxiliary: do, does, did
-  we: we
+  we: we, we've
+  perfect: have, has
+  becomes: got
   light: >-
     have, had, make, made, generate, generated, get, got, bring in, brought in, account for,
     represent, come from, look like
   yields: made, makes, generated, generates, got, brought in, brings in, accounts for, accounted for
   comes_from: came from, comes from, come from
   exists: >-
-    are there, is there, were there, was there, there are, there were, exist, was generated,
+    are there, is there, were there, was there, there are, there were, exist,
+    have there been, has there been, there have been, was generated,
     were generated, was made, were made, came in
   faring: doing
   this: it, this, that, these, those, them, same
@@ -52,7 +55,9 @@ words:
   which: which, what, whats, who
   only: >-
     only, just, only count, only include, include only, filter to, filter on, filtered to,
-    limited to, limit to, restricted to
+    limited to, limit to, restricted to, just show, just show me, just give me, only show,
+    only show me
+  removal: drop, remove, take out
   all: all, any, all of
   not: >-
     not, no, non, excluding, exclude, excludes, excl, except, except for, without, other than,
@@ -86,8 +91,12 @@ words:
   oldest: oldest, earliest, first
   sort: sorted by, sort by, ordered by, order by, ranked by, rank by
   ranked: rank, ranked, ranking, sorted, sort
-  descending: descending, desc, highest first, largest first, high to low, highest to lowest
-  ascending: ascending, asc, lowest first, smallest first, low to high, lowest to highest
+  descending: >-
+    descending, desc, highest first, largest first, high to low, highest to lowest,
+    from high to low, from highest to lowest, from largest to smallest, in descending order
+  ascending: >-
+    ascending, asc, lowest first, smallest first, low to high, lowest to highest,
+    from low to high, from lowest to highest, from smallest to largest, in ascending order
   gt: over, above, more than, greater than, higher than, larger than, bigger than, exceeding, exceeds, exceeded, >
   gte: at least, no less than, no fewer than, not less than, >=, ≥, greater than or equal to
   lt: under, below, less than, fewer than, lower than, smaller than, <
@@ -124,6 +133,8 @@ words:
     vs target, versus target, against target, against the target, compared to target,
     compared with target, vs targets, against targets, vs budget, against budget, vs plan,
     against plan, vs goal, against goal, target attainment, actual vs target, actuals vs target
+  # No query keeps groups by their target. These stop a question without calling "target" unknown.
+  off_target: below target, above target, under target, over target
   fiscal: fiscal, financial
   but: but not, and not, but no longer, but none
   active: active
@@ -157,6 +168,8 @@ levels: >-
   balance, level, index, temperature, margin, min, max, height, length, width, size, rank, speed
 # These frame a yes-or-no column's name.
 flags: is, has, was, flag
+# A verb that only says of these things that they exist.
+own_verbs: {placed: "order, booking, reservation, bid, bet"}
 
 numbers: {1: one, 2: two, 3: three, 4: four, 5: five, 6: six, 7: seven, 8: eight, 9: nine, 10: ten,
   11: eleven, 12: twelve, 15: fifteen, 20: twenty, 30: thirty, 50: fifty, 60: sixty, 90: ninety}

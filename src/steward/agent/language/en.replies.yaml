@@ -39,6 +39,7 @@ median_of: median {name}
 min_of: minimum {name}
 max_of: maximum {name}
 average_per: average {name} per {group}
+average_per_period: average {name} per {group} that has rows
 is_in: "{name} is {values}"
 not_in: "{name} is not {values}"
 is_missing: "{name} is empty"
@@ -141,7 +142,7 @@ keeps_empty: Rows with no {name} are kept.
 spelt_alike: "The data also has {values}, which is not included."
 route_taken: "{table} is reached by {way}."
 default_limit: No number was given, so {limit} are shown.
-blank_leader: Rows with no {name} would rank first, and are left out.
+blank_leader: Rows with no {name} would be in this list, and are left out.
 tie: "Tie: others have the same value as the last row shown. Ask for more rows to see them."
 model_read: A model read this question. Check that the sentence says what you meant.
 model_wrote: A model wrote this SQL, and no certified metric vouches for it. Check it before you rely on it.

@@ -38,6 +38,7 @@ median_of: "{name}中位数"
 min_of: "{name}最小值"
 max_of: "{name}最大值"
 average_per: 每{group}平均{name}
+average_per_period: 有记录的每{group}平均{name}
 is_in: "{name}为{values}"
 not_in: "{name}不是{values}"
 is_missing: "{name}为空"
@@ -140,7 +141,7 @@ keeps_empty: "{name}为空的数据已保留。"
 spelt_alike: 数据中还有{values}，未包含在内。
 route_taken: "{table}经 {way} 关联。"
 default_limit: 未指定数量，显示{limit}个。
-blank_leader: 没有{name}的记录本会排在第一，已不计入。
+blank_leader: 没有{name}的记录本会出现在此列表中，已不计入。
 tie: 存在并列：还有与最后一行数值相同的项，可要求显示更多行。
 model_read: 此问题由模型解读，请确认回答的含义与你的本意一致。
 model_wrote: 此 SQL 由模型编写，未经认证指标担保，请核对后再使用。

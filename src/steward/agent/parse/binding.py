@@ -6,19 +6,21 @@ from typing import Literal
 from steward.agent.compile.clock import own_time
 from steward.agent.compile.compilation import Compilation
 from steward.agent.compile.listing import listed_table
+from steward.agent.parse.attachment import check_measures
 from steward.agent.parse.draft import Draft
 from steward.agent.parse.fields import Conditions, FieldPicker
 from steward.agent.parse.meanings import Meanings, best
 from steward.agent.parse.measures import MeasurePicker
 from steward.agent.parse.offers import Unplaced
-from steward.agent.parse.periods import ALL_TIME, PeriodReader, Timing, fiscal_first_month
+from steward.agent.parse.periods import ALL_TIME, PeriodReader, Timing, fiscal_first_month, in_step
 from steward.agent.parse.ranking import bind_ranking, check_nesting
 from steward.agent.parse.shape import shape
 from steward.agent.parse.tokens import Token
 from steward.agent.queries.queries import Queries
+from steward.agent.scope.definitions import own_columns
 from steward.agent.tasks.asking import NotUnderstood
 from steward.agent.tasks.intent import Field, Filter, Intent, Measure, Span, Threshold, Unit
-from steward.agent.tasks.period_specs import PeriodSpec
+from steward.agent.tasks.period_specs import PeriodSpec, Range
 from steward.agent.tasks.periods import overlap
 from steward.agent.tasks.query import Query
 from steward.agent.tasks.task import parts_of
@@ -57,6 +59,7 @@ class Binding:
         used = [*groups, *(condition.field for condition in base.filters)]
         filters = Conditions(self.queries, self.meanings, self.picker, draft).filters(used)
         groups += self._compared_fields(filters, groups) if measures else ()
+        check_measures(self.queries.wording, draft, self.bound, self._is_paired(filters))
         if dated_by and not grain and any(t.lead & {"by", "each"} for t in draft.names("date")):
             grain = "day"
 
@@ -90,6 +93,8 @@ class Binding:
         )
         query = self._qualified(query, tables)
         self._check_requests(query)
+        self._check_borrowed_date(query)
+        query = self._with_counted_period(query)
         self.queries.tracer.lessons_used += [
             token.lesson for token in draft.tokens.of_kind("name") if token.lesson
         ]
@@ -135,7 +140,7 @@ class Binding:
         is_split = any(token.lead & {"by", "each"} for token in self.draft.names("group"))
         if not (period and other) or is_split or overlap(*map(self.periods.dates, (period, other))):
             raise NotUnderstood(self.queries.wording.say("absent_what"))
-        return other
+        return in_step(other, window, period)
 
     def _measures(self) -> tuple[tuple[Measure, ...], tuple[Threshold, ...]]:
         draft, meanings = self.draft, self.meanings
@@ -147,7 +152,8 @@ class Binding:
         is_summary = draft.names("group") or draft.grain or draft.windows or self.base.measures
         asked, thresholds = [], []
         for token in draft.names("measure"):
-            is_bare = bool(near) and not (is_summary or token.function or meanings.metrics(token))
+            is_total = token.function or "sum" in token.classes  # a column that is called total
+            is_bare = bool(near) and not (is_summary or is_total or meanings.metrics(token))
             measure = self.bound[token] = picker.pick(token, confirm=is_bare)
             asked.append(measure)
             thresholds += [self._threshold(token, measure)] if token.test else []
@@ -178,7 +184,8 @@ class Binding:
         """
         tokens = self.draft.tokens
         if query.measures:
-            unmet = tokens.words("list")
+            picks = query.ranking or query.thresholds  # so "which are they" has an answer
+            unmet = [w for w in tokens.words("list") if not (picks and w.has("lists_groups"))]
         else:
             unmet = [*tokens.words("split"), *(t for t in tokens if t.function)]
             unmet += tokens.words("separately") if query.rows_of else []
@@ -187,6 +194,53 @@ class Binding:
             unmet += tokens.words("compare")
         if late := [word for word in unmet if not word.has("opens")]:
             raise Unplaced(self.queries.wording, late)
+
+    def _is_paired(self, filters: Sequence[Filter]) -> bool:
+        """Whether two values or two periods are set against each other."""
+        if not self.draft.marks & {"versus", "compare"}:
+            return False
+        values = self.draft.tokens.of_kind("value")
+        return len(self.draft.windows) == 2 or (len(values) > 1 and len(filters) == 1)
+
+    def _check_borrowed_date(self, query: Query) -> None:
+        """ "Monthly takings from guests who joined in May" needs two dates. A query has one."""
+        draft, wording = self.draft, self.queries.wording
+        if not (query.dated_by and draft.names("date") and draft.windows):
+            return
+        is_its_grain = draft.grain and draft.tokens.after(draft.grain).role == "date"
+        has_own_period = self.base.period and not self.base.dated_by
+        if not (has_own_period or (query.grain and not is_its_grain)):
+            return
+        parts = (
+            part for measure in query.measures for part in self.definitions.aggregates(measure)
+        )
+        times = filter(None, (own_time(Compilation(wording), part) for part in parts))
+        homes = {node.table for time in times for node in own_columns(self.definitions.tree(time))}
+        if homes - {self.definitions.home(query.dated_by)}:
+            raise NotUnderstood(wording.say("own_period", name=wording.field(query.dated_by)))
+
+    def _with_counted_period(self, query: Query) -> Query:
+        """ "How many members last year" may count those who joined then, or all by its end.
+
+        It asks only of things that last, which are told from events by having a name.
+        """
+        wording, period = self.queries.wording, query.period
+        is_plain = not (query.dated_by or query.grain or query.compare or query.absent_in)
+        if not (is_plain and self.draft.windows and period) or isinstance(period, Range):
+            return query
+        if len(query.measures) != 1 or not query.measures[0].rows_of:
+            return query
+        table = self.definitions.table(query.measures[0].rows_of)
+        has_names = table.label or any("name" in column.pii for column in table.columns)
+        if not (table.time and has_names):
+            return query
+        date = wording.field(Field(table=table.name, name=table.time))
+        options: dict[str, PeriodSpec] = {
+            wording.say("counted_within", date=date): period,
+            wording.say("counted_by_end"): Range(until=period),
+        }
+        text = wording.say("counted_when", name=wording.table(table.name))
+        return query.model_copy(update={"period": wording.choices.pick("counted", text, options)})
 
     def _qualified(self, query: Query, tables: Sequence[str]) -> Query:
         """Heeds the names that say what the rows belong to.

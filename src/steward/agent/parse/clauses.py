@@ -168,6 +168,10 @@ def _is_placed(draft: Draft, token: Token, meanings: Meanings) -> bool:
         is_describing = following.role == "group" and not (is_ranked or is_picked_out)
         if token.function == "count" and is_describing:
             return False
+    is_next_split = token.role == "group" and {"and", "by"} <= token.lead
+    is_figure = tokens.after(token).has("by") or not meanings.names_table(token)
+    if is_next_split and meanings.metrics(token) and is_figure:
+        return False  # the bookings of "takings by region and bookings by channel"
     if token.role == "group" and "with" in token.lead and not is_ranked:
         return False  # "customers with tickets" asks whether any exist
     if token.role in ("group", "measure") and meanings.fit(token) is Fit.PART and not is_marked:

@@ -16,3 +16,10 @@ invalid_no_value: No row that you can see has “{value}” as its {name}.
 invalid_empty: A query needs measures, groups or rows_of.
 invalid_fiscal: A query's fiscal is for a quarter or year grain. For a fiscal period, put fiscal in the period.
 invalid_span: "The count of a length of time must be from 1 to {limit}."
+two_periods: I cannot tell how “{first}” and “{second}” go together. Name one period, such as “Q1 2025” or “April to May”, or put “vs” between two.
+period_links: vs|to
+own_conditions: One question has one set of conditions for all its figures. Please ask for each figure separately.
+own_period: That period is about {name}, and the figure’s own dates would be lost. Please ask with only one of the two.
+counted_when: Which {name} shall I count?
+counted_within: those whose “{date}” is in that period
+counted_by_end: all up to the end of that period

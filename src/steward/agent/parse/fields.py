@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from typing import TypeVar
 
+from steward.agent.parse.attachment import check_alternatives
 from steward.agent.parse.draft import Draft
 from steward.agent.parse.meanings import Meanings, best
-from steward.agent.parse.offers import doubt
+from steward.agent.parse.offers import Unplaced, doubt
 from steward.agent.parse.tokens import Token, Value
 from steward.agent.queries.queries import Queries
 from steward.agent.tasks.asking import NotUnderstood
@@ -100,6 +101,13 @@ class FieldPicker:
     def reaches(self, field: Field) -> bool:
         return all(self._definitions.reaches(table, field) for table in self._tables)
 
+    def is_own_key(self, field: Field) -> bool:
+        """Whether it is the key of the rows that the question measures or lists."""
+        column = self._definitions.dimension(field).column
+        if column is None or column.table not in self._tables:
+            return False
+        return tuple(self._definitions.table(column.table).key) == (column.column,)
+
     def _nearest(self, fields: Sequence[Field]) -> list[Field]:
         """Of a key and the foreign keys to it, which hold the same values, the nearest."""
 
@@ -168,10 +176,13 @@ class Conditions:
         self._definitions = queries.definitions
 
     def filters(self, used: Sequence[Field]) -> tuple[Filter, ...]:
-        filters = [*self._of_values(used), *map(self._of_name, self._draft.names("condition"))]
+        of_values = dict(self._of_values(used))
+        fields = {token: condition.field for token, condition in of_values.items()}
+        check_alternatives(self._queries.wording, self._draft, fields)
+        filters = [*of_values.values(), *map(self._of_name, self._draft.names("condition"))]
         return merged(filters, self._definitions.same)
 
-    def _of_values(self, used: Sequence[Field]) -> Iterator[Filter]:
+    def _of_values(self, used: Sequence[Field]) -> Iterator[tuple[Token, Filter]]:
         for tokens in self._lists():
             # Values that are listed together belong to one field if they can.
             shared = set.intersection(*({v.field for v in token.values} for token in tokens))
@@ -196,7 +207,7 @@ class Conditions:
                         "spelt_alike", values=self._queries.wording.listed(alike)
                     )
                 self._queries.tracer.lessons_used += filter(None, [value.lesson])
-                yield Filter(field=value.field, values=value.values, negated=token.negated)
+                yield token, Filter(field=value.field, values=value.values, negated=token.negated)
 
     def _lists(self) -> list[list[Token]]:
         lists: list[list[Token]] = []
@@ -234,6 +245,8 @@ class Conditions:
         fields = self._meanings.fields(token)
         if token.missing:
             field = self._picker.named(token, fields)
+            if self._picker.is_own_key(field):  # every row has one, so it is rows that are missed
+                raise Unplaced(self._queries.wording, [token])
             return Filter(field=field, test="missing", negated=token.negated)
         if token.test is None:
             field = self._picker.named(token, [(Fit.WHOLE, f) for f in self._meanings.flags(token)])

@@ -30,6 +30,10 @@ def mark_frames(tokens: Tokens, text: str) -> None:
     for word in words.of_kind("word"):
         if _is_in_place(words, word, text):
             word.classes = _FILLER
+        elif word.has("removal") and _removes_values(words, word):
+            word.classes = frozenset({"not"})
+        elif word.has("versus") and has_han(word.text) and _ends_a_comparison(words, word):
+            word.classes |= {"compare"}
         elif word.has("this") and _is_object(words, word):
             word.classes = frozenset({"again", "follows_up"})
         elif word.has("list", "compare") and _is_opening(words, word, _BEFORE_SUBJECT):
@@ -47,7 +51,8 @@ def _mark_verbs(words: Tokens, text: str) -> None:
         if word.has(*_VERBS) and not _links_a_field(words, word):
             # A reader may have taken the opener, as it does "why".
             follows_opener = not openers.isdisjoint(_words_in(text[: word.start])[-1:])
-            if (awaited or follows_opener) and _read_verb(words, word, text):
+            is_of_name = word.has("we") and words.before(word).kind == "name"  # "visits we had"
+            if (awaited or follows_opener or is_of_name) and _read_verb(words, word, text):
                 word.classes |= {"predicate"}
                 awaited = max(awaited - 1, 0)
             else:
@@ -70,7 +75,9 @@ def _read_verb(words: Tokens, verb: Token, text: str) -> bool:
     following = words.after(verb)
     if verb.has("auxiliary") or (verb.has("with") and following.has("we")):
         return _read_auxiliary(words, verb, text)
-    if verb.has("we"):  # "how many visits we had"
+    if verb.has("we"):  # "how many visits we had", "… we have had"
+        if following.has("perfect") and words.after(following).has("light"):
+            following.classes, following = _FILLER, words.after(following)
         if not following.has("light"):
             return False
         verb.classes = following.classes = _FILLER
@@ -80,6 +87,9 @@ def _read_verb(words: Tokens, verb: Token, text: str) -> bool:
         return any(token.kind == "name" for token in words[: words.index(verb)])
     if verb.has("comes_from"):
         verb.classes = frozenset({"prep"})
+        return True
+    if verb.has("becomes") and following.kind == "value" and following.text.endswith("ed"):
+        verb.classes = frozenset({"is"})  # "how many visits got cancelled"
         return True
     if verb.has("yields"):  # "which shop made the most", but not "which shop made toys"
         verb.classes = frozenset({"with"})
@@ -96,7 +106,7 @@ def _read_auxiliary(words: Tokens, auxiliary: Token, text: str) -> bool:
         pairs = zip(rest, [*rest[1:], NOTHING], strict=False)
         if not any(_is_cut(text, one, other) for one, other in pairs):
             return False
-    elif verb is rest[0]:
+    elif verb is rest[0] and not _is_cut(text, auxiliary, verb):
         return False
     elif verb.has("light"):
         verb.classes = frozenset({"with"}) if rest[0].has("not") else _FILLER
@@ -141,6 +151,19 @@ def _is_object(words: Tokens, word: Token) -> bool:
     """Whether it stands for the last answer, as in "split that by month"."""
     is_governed = words.before(word).has("split", "compare", "ranked", "predicate")
     return (is_governed or _is_opening(words, word)) and words.after(word).kind != "name"
+
+
+def _removes_values(words: Tokens, word: Token) -> bool:
+    """Whether it is "drop the West". With any other word, it may ask to delete rows."""
+    rest = [each for each in words[words.index(word) + 1 :] if not each.has("and", "or")]
+    return bool(rest) and _is_opening(words, word) and all(each.kind == "value" for each in rest)
+
+
+def _ends_a_comparison(words: Tokens, word: Token) -> bool:
+    """Whether it is the 比 of 跟去年比, which follows what is compared with."""
+    date = words.before(word)
+    is_last = words.after(word, "closing") is NOTHING
+    return is_last and date.kind == "date" and words.before(date).has("and")
 
 
 def _may_ask(words: Tokens, word: Token) -> bool:

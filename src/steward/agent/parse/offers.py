@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from difflib import get_close_matches
 
+from steward.agent.language import function_words
 from steward.agent.parse.meanings import Meanings
 from steward.agent.parse.settle import dates_named
 from steward.agent.parse.tokens import Token, Tokens
@@ -135,6 +136,10 @@ def without_unknown(text: str, tokens: Tokens) -> str:
         lead = tokens.before(token)
         if lead.has("by", "each", "not", "and", "or") and tokens.after(token).kind != "name":
             dropped.append(lead)
+        if fold(lead.text) == "we":  # "did we sell" needs its verb
+            helper = tokens.before(lead)
+            is_helper = {"auxiliary", "perfect"} & function_words().get(fold(helper.text), set())
+            dropped += [lead, helper] if is_helper else [lead]
     for token in sorted(dropped, key=lambda token: -token.start):
         text = text[: token.start] + text[token.end :]
     return " ".join(text.split())

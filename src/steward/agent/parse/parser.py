@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Mapping
 from copy import copy
 from typing import NamedTuple
 
+from steward.agent.parse.attachment import check_periods
 from steward.agent.parse.binding import Binding
 from steward.agent.parse.clauses import left_over, read_clauses
 from steward.agent.parse.draft import Draft
@@ -12,7 +13,7 @@ from steward.agent.parse.lookup import Lookup
 from steward.agent.parse.meanings import Meanings
 from steward.agent.parse.offers import Unplaced, ask_about_unknown, ask_for_measure, doubt
 from steward.agent.parse.segments import Segmenter, Taught
-from steward.agent.parse.settle import maybe_values, read_verbs_as_dates, settle
+from steward.agent.parse.settle import maybe_values, read_own_verbs, read_verbs_as_dates, settle
 from steward.agent.parse.shape import NoMeasure
 from steward.agent.parse.tokens import Token, Tokens, Value
 from steward.agent.parse.values import ValueFinder
@@ -69,6 +70,7 @@ class Parser:
         draft = self.draft_of(tokens, text, last)
         if as_figure:
             draft.marks.add("figure")
+        check_periods(self.queries.wording, draft, text)
         try:
             binding = Binding(self.queries, self.meanings, draft, last)
         except NoMeasure:
@@ -95,6 +97,7 @@ class Parser:
         tokens = segmenter.tokens(free)
         settle(tokens, segmenter.text, self.meanings)
         read_verbs_as_dates(tokens, self.meanings)
+        read_own_verbs(tokens, self.meanings)
         mark_frames(tokens, segmenter.text)
         return tokens
 

@@ -155,6 +155,7 @@ class PeriodReader:
         other_start = self.dates(other).start
         if not (start and other_start):
             raise NotUnderstood(self.wording.say("too_many_periods"))
+        other = in_step(other, window, period)
         return Timing(other, period) if other_start > start else Timing(period, other)
 
     def _relative(
@@ -320,8 +321,16 @@ def _months_and_days(phrase: DatePhrase) -> Yearly:
     return Yearly(month=1, last_month=12)
 
 
-def _floats(spec: Simple) -> bool:
+def _floats(spec: PeriodSpec) -> bool:
     return isinstance(spec, Yearly) and spec.years_ago is None
+
+
+def in_step(other: PeriodSpec, window: Window, period: PeriodSpec) -> PeriodSpec:
+    """Beside a month with no year, another takes its year from that one when the task runs."""
+    lacks_years = window.only and _lacks_year(window.only) and _floats(period)
+    if lacks_years and isinstance(other, Yearly) and not _is_leap_day(other):
+        return other.model_copy(update={"years_ago": None})
+    return other
 
 
 def _is_leap_day(spec: Yearly) -> bool:

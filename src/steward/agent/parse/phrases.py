@@ -73,6 +73,10 @@ def join_values(tokens: Tokens, meanings: Meanings) -> None:
                 tokens.drop(name)
     for token in tokens.of_kind("name"):
         mark = tokens.after(token, "is", "not")
+        # "Late visits are missing" complains of an answer. "Visits where guest is missing" asks.
+        is_first = token is tokens.of_kind("name")[0] and not tokens.words("with", "not", "only")
+        if meanings.rows_named(token) and is_first:
+            continue
         if mark.has("missing") or (mark := tokens.before(token)).has("missing"):
             token.missing, token.negated = True, tokens.before(mark).has("not")
             tokens.drop(mark, *(t for t in [tokens.before(mark)] if t.has("not")))

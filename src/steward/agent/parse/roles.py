@@ -47,7 +47,8 @@ def _is_described(tokens: Tokens, noun: Token, text: str) -> bool:
         return "的" not in text[before.end : noun.start]  # which makes the noun what is asked for
     is_object = before.has("not", "only") or (before.has("prep") and tokens[0].has("only"))
     is_linked = tokens.after(noun).has("prep", "with", "is")
-    return is_object and is_linked and _is_condition(tokens.after(noun, "prep", "with", "is"))
+    following = tokens.after(noun, "prep", "with", "is")
+    return is_object and is_linked and (_is_condition(following) or following.role == "date")
 
 
 def take_negations(draft: Draft, meanings: Meanings) -> None:

@@ -2,13 +2,14 @@
 
 from typing import get_args
 
+from steward.agent import language
 from steward.agent.parse.dates import AHEAD
 from steward.agent.parse.meanings import Meanings, best
 from steward.agent.parse.segments import is_quoted
 from steward.agent.parse.tokens import NOTHING, Token, TokenKind, Tokens
-from steward.agent.tasks.intent import Unit
+from steward.agent.tasks.intent import Field, Unit
 from steward.catalog.terms import Fit, Term
-from steward.catalog.words import WORD, has_han, name_key, value_key
+from steward.catalog.words import WORD, has_han, name_key, name_words, value_key
 
 UNITS: tuple[Unit, ...] = get_args(Unit)
 _STRUCTURE = frozenset(
@@ -65,6 +66,35 @@ def read_verbs_as_dates(tokens: Tokens, meanings: Meanings) -> None:
             continue
         if terms := dates_named(word, meanings):
             token.kind, token.role, token.terms = "name", "date", terms
+
+
+def read_own_verbs(tokens: Tokens, meanings: Meanings) -> None:
+    """Reads the "placed" of "bids placed in May", unless the data has a meaning for that word."""
+    for verb in tokens.of_kind("unknown"):
+        things = [name for name in tokens.of_kind("name") if _is_its_verb(name, verb, meanings)]
+        before, after = tokens.before(verb), tokens.after(verb, "article")
+        if not things:
+            continue
+        if before.has("we"):
+            verb.kind, verb.classes = "word", frozenset({"light"})
+        elif before.has("verb") or before in things:
+            verb.kind, verb.classes = "word", frozenset({"filler"})
+        elif after.has("high", "low", "gt", "gte", "lt", "lte"):  # "who placed the most bids"
+            verb.kind, verb.classes = "word", frozenset({"yields"})
+
+
+def _is_its_verb(name: Token, verb: Token, meanings: Meanings) -> bool:
+    """Whether the verb is that of such things, and they are dated by when it happened."""
+    noun, tables = name_key(value_key(name.text).split()[-1:]), meanings.rows_named(name)
+    if language.meanings("own_verbs").get(noun) != value_key(verb.text) or len(tables) != 1:
+        return False
+    table = meanings.definitions.table(tables[0])
+    if sum(meanings.is_time(Field(table=table.name, name=c.name)) for c in table.columns) < 2:
+        return True
+    # A table that goes by `shipped_at` does not say when its bids were placed.
+    times = [table.time, *(m.time for m in meanings.view.metrics() if m.table == table.name)]
+    columns = (name_words(time.rpartition(".")[2]) for time in times if time)
+    return all(any(word.startswith((noun[:4], "creat")) for word in words) for words in columns)
 
 
 def dates_named(word: str, meanings: Meanings) -> tuple[Term, ...]:

@@ -16,3 +16,10 @@ invalid_no_value: 你能看到的数据中，没有{name}为“{value}”的行�
 invalid_empty: 查询需要 measures、groups 或 rows_of。
 invalid_fiscal: 查询的 fiscal 只用于按季度或按年。若要财年期间，请把 fiscal 写在 period 里。
 invalid_span: "时间长度的 count 必须在 1 到 {limit} 之间。"
+two_periods: 我不确定“{first}”和“{second}”是什么关系。请只说一个时间段，例如“2025年第一季度”或“4月到5月”，或在两个时间段之间加上“对比”。
+period_links: 对比|到
+own_conditions: 一个问题里的所有数字共用同一组条件。请分开提问。
+own_period: 这个时间段指的是{name}，会取代该指标自己的日期。请只保留其中一个。
+counted_when: 要统计哪些{name}？
+counted_within: “{date}”在该时间段内的
+counted_by_end: 截至该时间段末的全部

@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 from typing import Any
 
+from steward.agent.compile.clock import own_time
+from steward.agent.compile.compilation import Compilation
 from steward.agent.compile.measures import compared_period
 from steward.agent.compile.plan import Plan
+from steward.agent.scope.definitions import own_columns
 from steward.agent.tasks.answer import Evidence
-from steward.agent.tasks.intent import Field, Intent, Period, Ranking
+from steward.agent.tasks.intent import Field, Intent, Measure, Period, Ranking
 from steward.agent.wording.cells import format_cell
 from steward.agent.wording.wording import Wording
 
@@ -32,12 +35,23 @@ def setting(wording: Wording, intent: Intent, scope: str = "") -> list[str]:
     """The period, the conditions and the asker's scope."""
     conditions = [*map(wording.filter, intent.filters), *map(wording.threshold, intent.thresholds)]
     parts = [during(wording, intent.period)] if intent.period else []
-    if intent.dated_by and (intent.period or intent.grain):
-        parts.append(wording.say("dated_by", name=wording.field(intent.dated_by)))
+    is_timed = intent.period or intent.grain
+    if is_timed and (date := intent.dated_by or _date_of_rows(wording, intent)):
+        parts.append(wording.say("dated_by", name=wording.field(date)))
     if intent.absent_in:
         parts.append(wording.say("absent", when=during(wording, intent.absent_in)))
     parts += [wording.say("where", conditions=wording.listed(conditions))] if conditions else []
     return [*parts, scope] if scope else parts
+
+
+def _date_of_rows(wording: Wording, intent: Intent) -> Field | None:
+    """Returns the date that picks a table's rows: "members in May" are those who joined in May."""
+    names = {measure.rows_of for measure in intent.measures} or {intent.rows_of}
+    if len(names) != 1 or not (name := names.pop()):
+        return None
+    time = own_time(Compilation(wording), wording.definitions.metric(Measure(rows_of=name)))
+    columns = own_columns(wording.definitions.tree(time)) if time else ()
+    return next((Field(table=column.table, name=column.name) for column in columns), None)
 
 
 def finished(wording: Wording, body: str, parts: Sequence[str]) -> str:

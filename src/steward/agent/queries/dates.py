@@ -7,6 +7,7 @@ from steward.agent.tasks.period_specs import (
     BackwardsPeriod,
     NoFiscalYear,
     PeriodSpec,
+    Yearly,
     fixed_dates,
 )
 from steward.agent.tasks.periods import earlier
@@ -37,6 +38,7 @@ def dates_of(
 
 def intent_of(wording: Wording, query: Query) -> Intent:
     """Returns the query with today's dates, as the compiler takes it."""
+    query = _in_step(wording, query)
     period = dates_of(wording, query.period, query.zone) if query.period else None
     period = None if period == Period() else period
     compare: Span | Period | None
@@ -51,6 +53,9 @@ def intent_of(wording: Wording, query: Query) -> Intent:
     if ((compare and not query.grain) or query.absent_in) and period is None:
         raise ask_for_period(wording)
     if isinstance(compare, Span):
+        if period is None and query.grain in ("quarter", "year"):
+            # So that the current one meets the same days of the earlier one, and not all of it.
+            period = Period(end=wording.today(query.zone))
         _check_in_calendar(wording, period, compare)
     return Intent(
         **{name: getattr(query, name) for name in Figures.model_fields},
@@ -58,6 +63,32 @@ def intent_of(wording: Wording, query: Query) -> Intent:
         compare=compare,
         absent_in=dates_of(wording, query.absent_in, query.zone) if query.absent_in else None,
     )
+
+
+def _in_step(wording: Wording, query: Query) -> Query:
+    """Gives a year to two months that both lack one, so that they keep their distance on any day.
+
+    What is compared with comes before the period. absent_in is the nearest to it, and where that
+    has not begun, both are a year earlier.
+    """
+    period, other = query.period, query.absent_in or query.compare
+    if not (isinstance(period, Yearly) and isinstance(other, Yearly)):
+        return query
+    if period.years_ago is not None or other.years_ago is not None:
+        return query
+    today = wording.today(query.zone)
+    years_ago = today.year - (dates_of(wording, period, query.zone).start or today).year
+    opening, other_opening = ((each.month, each.day or 1) for each in (period, other))
+    if not query.absent_in:
+        back = years_ago + (other_opening >= opening)
+        return query.model_copy(update={"compare": other.model_copy(update={"years_ago": back})})
+    back = years_ago + round((other.month - period.month) / 12)
+    is_early = (-back, *other_opening) > (0, today.month, today.day)
+    update = {
+        "period": period.model_copy(update={"years_ago": years_ago + is_early}),
+        "absent_in": other.model_copy(update={"years_ago": back + is_early}),
+    }
+    return query.model_copy(update=update)
 
 
 def _check_in_calendar(wording: Wording, period: Period | None, back: Span) -> None:

@@ -160,6 +160,10 @@ class Wording:
         return self.say(f"test_{test}", name=name, value=first, upper=others[-1] if others else "")
 
     def _qualified(self, owner: str, name: str) -> str:
+        if name.lower().startswith(
+            f"{self.singular(owner).lower()} "
+        ):  # it names its table already
+            return name
         return self.say("qualified", owner=owner, name=name)
 
     def _cite_reads(self, reads: Iterable[ColumnRef]) -> None:

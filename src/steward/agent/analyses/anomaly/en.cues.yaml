@@ -5,10 +5,13 @@ anomalies: >-
   anything abnormal, anything odd, anything strange, anything weird, anything unexpected,
   anything out of the ordinary, anything unusual about, anything odd about,
   anything strange about, something unusual, spikes and dips, spikes or dips,
-  any spikes or dips, spikes and drops, spikes or drops, any spikes or drops
+  any spikes or dips, spikes and drops, spikes or drops, any spikes or drops, any spikes, any dips,
+  did anything unusual happen to, did anything unusual happen with,
+  has anything unusual happened to, has anything unusual happened with
 opening: >-
-  is there, are there, was there, were there, has there been, have there been, do you see, detect,
-  spot, flag, identify, look for, check for, scan for
+  is there, are there, was there, were there, has there been, have there been, do you see,
+  did we see, do we see, have we seen, did we have, detect, spot, flag, identify,
+  look for, check for, scan for
 do: does, do, did
 # These ask only with a verb or a step, since "unusual orders" may mean a list of them.
 unusual: unusual, abnormal, anomalous, atypical, odd, strange, weird, out of the ordinary, normal

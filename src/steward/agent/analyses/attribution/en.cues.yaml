@@ -24,11 +24,12 @@ down: >-
   dropped, dropping, drop off, fall, falls, fallen, falling, fell, decline, declined, declining,
   decrease, decreased, decreasing, dip, dipped, shrink, shrank, shrunk, shrinking, slump, slumped,
   plunge, plunged, plummet, plummeted, tank, tanked, collapse, collapsed, low, so low, lower, weak,
-  so weak, weaker
+  so weak, weaker, we have fewer, we get fewer, we have less, we make less, there fewer
 up: >-
   up, go up, goes up, going up, gone up, went up, shoot up, shot up, rise, rises, risen, rising,
   rose, increase, increased, increasing, grow, grew, grown, growing, growth, jump, jumped, spike,
-  spiked, surge, surged, climb, climbed, climbing, soar, soared, high, so high, higher
+  spiked, surge, surged, climb, climbed, climbing, soar, soared, high, so high, higher,
+  we have more, we get more, we make more, there more
 # Whether these mean up or down depends on the metric.
 changed: >-
   change, changes, changed, changing, move, moved, movement, shift, shifted, swing, different,

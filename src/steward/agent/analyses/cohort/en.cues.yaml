@@ -1,6 +1,6 @@
 retention: >-
   retention, retention rate, retention rates, retention curve, retention curves, cohort retention,
-  retained, retain, come back, comes back, came back, coming back
+  retained, retain, retaining, come back, comes back, came back, coming back
 cohort: cohort, cohorts
 periodic: daily, weekly, monthly, quarterly, yearly
 # The start that is taken when none is named.

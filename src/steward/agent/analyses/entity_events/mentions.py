@@ -114,7 +114,10 @@ def take_all(message: Message, phrases: Collection[Phrase]) -> list[Cue]:
 def take_request(message: Message) -> None:
     """Takes out the words that open and close a request, as in "what does … look like"."""
     whole = Message(message.parser, message.text)
-    for cue in (whole.find(CUES["opening"], "start"), whole.find(CUES["closing"], "end")):
+    opening, closing = whole.find(CUES["opening"], "start"), whole.find(CUES["closing"], "end")
+    if opening and not closing:  # "how is … doing this month"
+        closing = message.find(CUES["closing"])
+    for cue in (opening, closing):
         if cue:
             message.remove(cue.start, cue.end)
 

@@ -91,7 +91,7 @@ def _take_question(message: Message) -> bool:
     is_named = bool(
         take_request(message, CUES["forecast"])
         or message.take(CUES["command"], "start")
-        or (is_ahead and take_request(message, CUES["expected"]))
+        or (is_ahead and _take_expected(message))
     )
     is_future = bool(
         message.take(CUES["what_will"], "start")
@@ -101,6 +101,14 @@ def _take_question(message: Message) -> bool:
     if is_future:
         message.take(CUES["be"])
     return is_named or is_future
+
+
+def _take_expected(message: Message) -> bool:
+    """Takes out "expected", or "what do you expect … to be"."""
+    cue = take_request(message, CUES["expected"])
+    if cue and (verb := message.part(cue.end).find(CUES["to_be"])):
+        message.remove(verb.start, verb.end)
+    return cue is not None
 
 
 def describe(task: Forecast, wording: Wording) -> str:

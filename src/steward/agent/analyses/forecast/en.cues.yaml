@@ -12,6 +12,7 @@ how_much: how much, how many
 will: will
 what_is: what is, what are, what's
 going_to_be: going to be, likely to be, expected to be
+to_be: to be
 be: be, there be, reach, look like, end up, we have, we get, we make
 
 ets: with ets, using ets

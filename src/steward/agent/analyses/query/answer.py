@@ -63,11 +63,13 @@ def present_table(table: Table, wording: Wording) -> Answer:
 
 
 def _blank_leader(intent: Intent, plan: Plan, evidence: Evidence) -> Field | None:
-    """Rows with no shop are no answer to "which shop". A share needs them for its total."""
-    is_cut = intent.ranking and intent.ranking.limit and intent.measures and not intent.share
-    if not (is_cut and evidence.rows and len(intent.groups) == 1):
+    """Rows with no shop are no answer to "which shops". A share needs them for its total."""
+    if not intent.measures or len(intent.groups) != 1 or intent.share:
         return None
-    is_blank = any(evidence.rows[0][position] is None for position in plan.positions("group"))
+    rows = evidence.rows[:1] if intent.ranking and intent.ranking.limit else ()
+    if intent.thresholds and intent.groups[0].entity:
+        rows = evidence.rows
+    is_blank = any(row[position] is None for row in rows for position in plan.positions("group"))
     return intent.groups[0] if is_blank else None
 
 

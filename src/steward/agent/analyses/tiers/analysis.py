@@ -71,6 +71,8 @@ def _read_request(message: Message) -> Tiers | None:
         take_span(message, cue.start, cue.end, SHARED["split"], CUES["before_tiers"])
     if not repeats:
         message.take(CUES["key_figures"])
+    if entity and whole.find(CUES["tiers"]):  # with "into tiers", "segment" is no column's name
+        take_span(message, entity.start, entity.end, CUES["segment_our"])
     task = Tiers(
         entity=entity.meanings[0] if entity else "",
         value=_take_value(message, whole, cues),

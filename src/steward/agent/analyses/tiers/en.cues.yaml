@@ -7,6 +7,7 @@ tier: tier, value tier
 segments: segment, segments, segmentation
 # At the start, before who is sorted.
 segment_them: segment
+segment_our: segment, segment our, segment the
 before_tiers: into, using, are in each
 # What the table of tiers shows.
 key_figures: key metrics, key figures, main metrics, kpis, s key metrics, s key figures, s kpis
