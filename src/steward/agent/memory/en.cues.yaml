@@ -28,12 +28,19 @@ auxiliary: be, is, are, do, does
 only: only
 be: be
 speaker: we, you
+we: we
+"and": "and, ,, as well as"
+"or": or, nor
 last_answer: >-
   it, this, that, they, these, the answer, this answer, the figure, this figure, that figure,
   the number, this number, that number, the total, this metric, that metric
 within: >-
   from, in, as, toward, towards, when we report, when reporting, when we calculate,
   when calculating, when we compute, when computing, when we count, when counting
+
+# A complaint that rows are absent.
+lacks: missing, it is missing, it's missing, this is missing, that is missing, you are missing
+is_lacking: is missing, are missing, was missing, were missing, seem to be missing
 
 instead: i meant, i mean, i wanted, use, it should be, it should use, that should be, should be
 in_place_of: instead, instead of, rather than

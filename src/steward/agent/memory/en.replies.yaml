@@ -8,6 +8,10 @@ correction_not_redone: I could not answer the last question with it.
 correction_of_what: Say which metric should count those rows.
 correction_empty: A correction needs the corrected task, or filters.
 correction_widens: A correction can leave rows out of a metric. To count more rows, forget the memory that leaves them out, or have the catalog's definition changed.
+correction_combination: A rule can leave out the rows that meet one condition, or each of a list. It cannot leave out only those that meet several at once, or those of one period.
+correction_alternatives: A rule cannot keep the rows that meet either of two different conditions. Say which rows it should leave out.
+correction_which_rows: I cannot tell which rows “{words}” means.
+correction_or_complaint: I cannot tell whether that is the fault or the rule. Say what it should do, as in “it should leave out …”.
 correction_offers: Say “{once}” if I should not remember this, or “{everyone}” to put it before the data team.
 correction_offer_once: just this once
 correction_offer_everyone: propose for everyone

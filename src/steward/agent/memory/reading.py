@@ -5,11 +5,11 @@ from typing import Literal, NamedTuple
 
 from steward.agent.language import ATOM, function_words
 from steward.agent.memory.difference import Swap, is_same, measures_of, plain, swapped
+from steward.agent.memory.rows import as_typed, filters_for
 from steward.agent.memory.tasks import CATALOG_TASK_TYPES, Correction, CorrectionScope, Definition
 from steward.agent.parse.cues import Cues
 from steward.agent.parse.fields import Conditions, FieldPicker
 from steward.agent.parse.message import Cue, Message
-from steward.agent.parse.segments import QUOTES
 from steward.agent.tasks.asking import NotUnderstood
 from steward.agent.tasks.query import Query
 from steward.agent.tasks.task import Last, Task
@@ -39,6 +39,7 @@ class _Rule(NamedTuple):
     subject: Message  # it has no words if the rule is about the last answer
     rows: Message
     effect: Effect
+    is_statement: bool  # it says what is so, not what should be
 
 
 class _Naming(NamedTuple):
@@ -65,9 +66,15 @@ def read_lesson(
     rest = _trimmed(rest)
     if setting == "correction" and (task := _with_other_part(rest, last)):
         return Correction(task=task, once=once)
+    is_about_answer = setting == "correction" and last.subject is not None
     for rule in _rules(rest, setting):
         if correction := _correction(rule, last):
+            # "It leaves out web" may be the complaint, and so the opposite of a rule.
+            if is_about_answer and rule.is_statement:
+                raise NotUnderstood(message.wording.say("correction_or_complaint"))
             return correction.model_copy(update={"once": once})
+    if is_about_answer and (_leading(rest, "lacks") or rest.find(CUES["is_lacking"], "end")):
+        raise NotUnderstood(message.wording.say("correction_widens"))
     return _first_definition(message, last, setting, explicit=False)
 
 
@@ -142,9 +149,20 @@ def _each(message: Message, *lists: str) -> Iterator[tuple[str, Cue]]:
         message = message.part(cue.end)
 
 
+def _verbs_in(message: Message) -> Iterator[tuple[str, Cue]]:
+    """Yields the verbs. One that the data also has counts where it opens or follows "should"."""
+    for token in message.tokens().of_kind("name", "value"):
+        before, phrase = message.part(end=token.start), (fold(token.text),)
+        is_placed = before.is_spent or before.find(CUES["modal"] | CUES["negative_modal"], "end")
+        for verb in ("leave_out", "count"):
+            if is_placed and phrase in CUES[verb]:
+                yield verb, Cue(token.start, token.end, token.text)
+    yield from _each(message, *_VERBS)
+
+
 def _rules(message: Message, setting: Setting) -> Iterator[_Rule]:
     """Yields the ways to take the sentence apart, at each verb in it."""
-    for verb, cue in _each(message, *_VERBS):
+    for verb, cue in _verbs_in(message):
         left, right = message.part(end=cue.start), message.part(cue.end)
         helpers = _take_helpers(left)
         is_modal = "modal" in helpers or "negative_modal" in helpers
@@ -155,6 +173,8 @@ def _rules(message: Message, setting: Setting) -> Iterator[_Rule]:
             continue
         if verb == "only" and not (is_modal or left.is_spent):
             continue
+        is_order = is_modal or left.is_spent or _is_all(left, "we")
+        is_statement = verb in _FULL_VERBS and not is_order
         is_only = verb == "only" or "only" in helpers or bool(right.take(CUES["only"], "start"))
         if _names_rows_first(verb, right, is_only):
             is_only = bool(left.take(CUES["only"], "start")) or is_only
@@ -166,7 +186,9 @@ def _rules(message: Message, setting: Setting) -> Iterator[_Rule]:
         negations += verb in ("leave_out", "left_out", "without")
         effect: Effect = "only" if is_only else "exclude" if negations == 1 else "include"
         if not (negations and is_only) and (verb, effect) != ("be", "include"):
-            yield from (_Rule(each, rows, effect) for each, rows in splits if not rows.is_spent)
+            for subject, rows in splits:
+                if not rows.is_spent:
+                    yield _Rule(subject, rows, effect, is_statement)
 
 
 def _names_rows_first(verb: str, right: Message, is_only: bool) -> bool:
@@ -211,17 +233,14 @@ def _correction(rule: _Rule, last: Last) -> Correction | None:
             named = about = rule.subject.query(as_figure=True).query
         except NotUnderstood:
             return None
-        if not named.measures or named != Query(measures=named.measures):
+        if not named.measures or named != Query(measures=tuple(map(plain, named.measures))):
             return None
-    # The rows are read just as the follow-up "excluding …" or "only …" is.
-    opening = "excluding" if rule.effect == "exclude" else "only"
-    edited = Message(rule.rows.parser, f"{opening} {_as_typed(rule.rows)}").query(about).query
-    filters = tuple(each for each in edited.filters if each not in about.filters)
-    if not filters or edited.model_copy(update={"filters": about.filters}) != about:
+    filters = filters_for(rule.rows, about, is_left_out=rule.effect == "exclude")
+    if not filters:
         return None
     if rule.effect == "include":
         raise NotUnderstood(wording.say("correction_widens"))
-    return Correction(filters=filters, measures=tuple(map(plain, named.measures)))
+    return Correction(filters=filters, measures=named.measures)
 
 
 def _with_other_part(message: Message, last: Last) -> Task | None:
@@ -240,22 +259,11 @@ def _with_other_part(message: Message, last: Last) -> Task | None:
     if len(meant.measures) == len(query.measures) == 1:
         swap, alone = Swap(query.measures[0], meant.measures[0]), Query(measures=meant.measures)
     elif len(meant.groups) == len(query.groups) == 1 and not meant.measures:
-        split = Message(message.parser, f"by {_as_typed(rest)}").query(query).query
+        split = Message(message.parser, f"by {as_typed(rest)}").query(query).query
         swap, alone = Swap(query.groups[0], split.groups[-1]), Query(groups=meant.groups)
     else:
         return None
     return swapped(task, swap) if meant == alone or is_same(meant, swapped(query, swap)) else None
-
-
-def _as_typed(part: Message) -> str:
-    """Returns its words with the quotation marks around them, which mark a value."""
-    tokens, text = part.tokens(), part.text
-    start, end = tokens[0].start, tokens[-1].end
-    if start and text[start - 1] in QUOTES:
-        start -= 1
-    if end < len(text) and text[end] in QUOTES:
-        end += 1
-    return text[start:end]
 
 
 def _namings(message: Message, setting: Setting) -> Iterator[_Naming]:
@@ -284,7 +292,8 @@ def _first_definition(
     message: Message, last: Last, setting: Setting, *, explicit: bool
 ) -> Definition | None:
     naming = next((n for n in _namings(message, setting) if n.is_explicit == explicit), None)
-    if naming is None:
+    # "Refunded jobs are cancelled" speaks of those rows, and gives no new name.
+    if naming is None or not (explicit or _is_free(message, naming.name)):
         return None
     try:
         return _definition(naming, last)
@@ -292,6 +301,11 @@ def _first_definition(
         if explicit:
             raise
         return None
+
+
+def _is_free(message: Message, name: str) -> bool:
+    values = Message(message.parser, name).tokens().of_kind("value", "unknown")
+    return not values or any(token.kind == "unknown" or token.lesson for token in values)
 
 
 def _definition(naming: _Naming, last: Last) -> Definition:
@@ -303,6 +317,9 @@ def _definition(naming: _Naming, last: Last) -> Definition:
         if query.measures and query == Query(measures=query.measures[:1], filters=query.filters):
             [measure] = query.measures
             filters = (*measure.filters, *query.filters)
+            if len(filters) > 1 and (cue := meaning.find(CUES["without"])):
+                # This raises unless each condition after the word names rows of its own.
+                filters_for(meaning.part(cue.end), Query(measures=(measure,)), is_left_out=True)
             return Definition(name=name, measure=measure.model_copy(update={"filters": filters}))
     elif not (draft.windows or draft.grain or draft.rank):
         meanings, definitions = parser.meanings, wording.definitions

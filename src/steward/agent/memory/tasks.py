@@ -25,7 +25,9 @@ class Correction(Task):
     Give task, the last task as it should have been; or filters, the rows that measures should
     count (by default those of the last task). A filter that is added is remembered for their later
     questions. So is word, if task swaps the measure or field that this word of their last question
-    was taken for. Set once if they only misspoke, or want it for this answer alone.
+    was taken for. A row must pass every filter, so filters cannot leave out only the rows that
+    meet two conditions at once: say so instead. Set once if they only misspoke, or want it for
+    this answer alone.
     """
 
     is_command: ClassVar[bool] = True

@@ -12,6 +12,11 @@ negation: 不, 别
 auxiliary: 要
 only: 只, 仅
 speaker: 我们, 你
+we: 我们
+"and": 和, 与, 及, 以及, 、
+"or": 或, 或者
+lacks: 少了, 漏了, 缺少, 漏掉了
+is_lacking: 漏了, 漏掉了, 不见了
 last_answer: 它, 这个, 这个数, 这个指标
 
 instead: 我是说, 我指的是, 我要的是, 应该是, 应该用, 改用, 改成

@@ -8,6 +8,10 @@ correction_not_redone: 我无法据此回答上一个问题。
 correction_of_what: 请说明是哪个指标。
 correction_empty: 更正需要给出更正后的任务或筛选条件。
 correction_widens: 更正只能从指标中排除数据。要计入更多数据，请删除排除它们的记忆，或修改数据目录中的定义。
+correction_combination: 规则可以排除满足某一个条件的行，也可以逐项排除。它不能只排除同时满足多个条件的行，也不能只排除某个时间段的行。
+correction_alternatives: 规则不能保留满足两个不同条件之一的行。请说明应该排除哪些行。
+correction_which_rows: 我不确定“{words}”指的是哪些行。
+correction_or_complaint: 我不确定这是问题所在还是规则。请说明应该怎样，例如“它应该不含……”。
 correction_offers: 如果不需要记住，请说“{once}”；要提交给数据团队，请说“{everyone}”。
 correction_offer_once: 仅此一次
 correction_offer_everyone: 提议给所有人
