@@ -43,3 +43,19 @@ def test_a_dashboard_is_still_the_one_in_the_thread(own_root):
         context = {"analysis": "dashboard", "state": {"id": made.analysis["id"]}}
         question = Question("rename it to till", "admin", today=hotels.TODAY, context=context)
         assert chat.project.analyst.answer(question).analysis["name"] == "till"
+
+
+def test_an_option_that_was_offered_then_still_leads_to_its_answer(ask, matches):
+    def reply(text, **pending):
+        context = {"language": "en", "pending": {"asked": {"text": text}, **pending}}
+        return ask.project.analyst.answer(Question("1", "admin", context=context))
+
+    left_out = {"Leave out “sell”": "How many nights sold did we ?"}
+    matches(
+        reply("How many nights sold did we sell?", questions=left_out),
+        "SELECT sum(nights) FROM kept",
+    )
+    matches(
+        reply("nights sold by charge kind", key="instead:nights sold", choices=["takings"]),
+        "SELECT kind, sum(amount) FROM paid GROUP BY kind",
+    )

@@ -12,7 +12,10 @@ ignored: >-
   overall, combined, figure, figures, numbers, plot, chart, graph, report, breakdown, quick, kindly,
   actually, i mean, i meant, sorry, that, this, these, those, some, appear, represent, represents,
   account for, accounts for, accounted for, how is, how was, how are, how were, how did, look like,
-  doing, we, us, i, me, you, can, could, may i
+  doing, we, us, i, me, my, you, can, could, may i, we have, we had, we have had, have we,
+  have we had, have there been, has there been
+# Today's parser may take these for a date or a value, so they are left out before it reads.
+ignored_first: place, placed, my
 ignored_in_anomalies: >-
   is there, are there, was there, were there, have there been, has there been, any, anything,
   something, detect, detection, detected, spot, identify, flag, scan, look, looks, looked, look for,

@@ -11,10 +11,11 @@ from typing import Any
 
 from steward.agent.analyses.registry import ANALYSES
 from steward.agent.analyses.runner import Runner
-from steward.agent.language import LANGUAGES
+from steward.agent.language import ATOM, LANGUAGES
 from steward.agent.parse.cues import Cues, Phrase
 from steward.agent.parse.message import Message
 from steward.agent.parse.parser import Parser
+from steward.agent.parse.segments import QUOTES
 from steward.agent.saved.dashboard.spec import (
     DEFAULT_PERIOD,
     Dashboard,
@@ -32,6 +33,7 @@ from steward.agent.tasks.period_specs import PeriodSpec
 from steward.agent.tasks.query import Query
 from steward.agent.tasks.task import Last, Task
 from steward.agent.wording.wording import Wording
+from steward.catalog.words import fold
 from steward.core.errors import StewardError
 
 CUES = Cues(__file__)
@@ -114,17 +116,47 @@ def task_of(
     wording = parser.queries.wording
     analyses = Runner(ANALYSES, parser.queries)
     before = wording.language, wording.choices, wording.notices, wording.typed
+    chosen = {choice_key(parser, key): label for key, label in question.chosen.items()}
     # The language of an intent's labels was not recorded.
     languages = LANGUAGES if question.intent else (question.language,)
     try:
         for wording.language in languages:
-            wording.choices, wording.notices = Choices(question.chosen), []
+            wording.choices, wording.notices = Choices(chosen), []
             with suppress(*_UNREADABLE):
                 task = _read(parser, analyses, question)
                 return _with_choices(wording, analyses, task, filters) if question.chosen else task
         return None
     finally:
         wording.language, wording.choices, wording.notices, wording.typed = before
+
+
+def choice_key(parser: Parser, key: str) -> str:
+    """Returns today's key of a choice. That of a measure to use instead once held its label."""
+    if (label := key.removeprefix("instead:")) != key:
+        with suppress(*_UNREADABLE):
+            for measure in Message(parser, label).query(as_figure=True).query.measures[:1]:
+                return f"instead:{parser.queries.definitions.metric(measure).name}"
+    return key
+
+
+def reworded(parser: Parser, text: str, last: Last) -> str:
+    """Returns a question of an earlier release without the words that would stop it now."""
+    analyses = Runner(ANALYSES, parser.queries)
+    for message, ignored in _wordings(Message(parser, text)):
+        try:
+            if ignored not in (None, _IGNORED_BY.get(analyses.read(message.copy(), last).kind)):
+                continue
+        except _UNREADABLE as back:
+            if ignored or not (isinstance(back, AskBack) and back.key):
+                continue
+        return _text_of(message)
+    return text
+
+
+def _text_of(message: Message) -> str:
+    """Returns the message's text without the words that were taken out."""
+    kept = ATOM.sub(lambda atom: message.part(*atom.span()).written(), message.text)
+    return " ".join(kept.split())
 
 
 def _upgrade_tile(tile: dict[str, Any]) -> bool:
@@ -199,11 +231,33 @@ def _wordings(whole: Message) -> Iterator[tuple[Message, str | None]]:
 
     With each comes the list of an analysis that was used, which holds for that analysis alone.
     """
+    whole = _as_then(whole)
     yield whole, None
     for only_unknown in (True, False):
         yield _without(whole, CUES["ignored"], only_unknown), None
         for name in dict.fromkeys(_IGNORED_BY.values()):
             yield _without(whole, CUES["ignored"] | CUES[name], only_unknown), name
+
+
+def _as_then(whole: Message) -> Message:
+    """Leaves out "placed" and "my", unless they were marked or chosen as a value."""
+    message, tokens, wording = whole.copy(), whole.tokens(), whole.wording
+    for token in tokens:
+        word = fold(token.text)
+        if (word,) not in CUES["ignored_first"]:
+            continue
+        before = tokens.before(token)
+        is_marked = (
+            before.has("prep", "is", "not", "only", "and", "or")
+            or any(term.kind in ("column", "dimension") for term in before.terms)
+            or whole.text[token.end :].startswith(tuple(QUOTES))
+        )
+        is_value = token.values and is_marked and tokens.after(token).kind != "name"
+        if label := wording.choices.made.get(f"word:{word}"):
+            is_value = label != wording.say("ordinary_word")
+        if not is_value:
+            message.remove(token.start, token.end)
+    return message
 
 
 def _without(whole: Message, phrases: Collection[Phrase], only_unknown: bool) -> Message:

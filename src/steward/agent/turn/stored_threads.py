@@ -9,13 +9,19 @@ from steward.agent.investigation.plan import Investigate
 from steward.agent.parse.parser import Parser
 from steward.agent.queries.dates import intent_of
 from steward.agent.saved.dashboard.tasks import ShowDashboard
-from steward.agent.saved.sentences import dashboard_with_tasks, load_dashboard, task_of
+from steward.agent.saved.sentences import (
+    choice_key,
+    dashboard_with_tasks,
+    load_dashboard,
+    reworded,
+    task_of,
+)
 from steward.agent.saved.spec import SavedQuestion
 from steward.agent.saved.stores import Stores
 from steward.agent.tasks.intent import Intent
 from steward.agent.tasks.query import Query, Sql
-from steward.agent.tasks.task import Task
-from steward.agent.tasks.thread import Asked, Context
+from steward.agent.tasks.task import Last, Task
+from steward.agent.tasks.thread import Asked, Context, Pending
 
 Stored = Mapping[str, Any]
 # Those whose task can only be had by reading their messages again.
@@ -37,7 +43,22 @@ def with_tasks(context: Context, stored: Stored, parser: Parser, stores: Stores)
     if context.pending:
         waiting = _with_queries(context.pending.asked, stored["pending"]["asked"])
         context.pending.asked = waiting.model_copy(update={"after": context.subject})
+        _reword(context.pending, parser, Last(task, task))
     return context
+
+
+def _reword(pending: Pending, parser: Parser, last: Last) -> None:
+    """Makes each option of a question back lead to the answer that it led to then."""
+    asked = pending.asked
+    pending.key = choice_key(parser, pending.key)
+    asked.chosen = {choice_key(parser, key): label for key, label in asked.chosen.items()}
+    if asked.by_model or asked.is_correction:
+        return
+    pending.questions = {
+        label: reworded(parser, text, last) for label, text in pending.questions.items()
+    }
+    if pending.choices and pending.blank is None:
+        asked.text = reworded(parser, asked.text, last)
 
 
 def _last_task(context: Context, stored: Stored, parser: Parser, stores: Stores) -> Task | None:

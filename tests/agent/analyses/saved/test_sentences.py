@@ -7,6 +7,7 @@ import json
 from datetime import UTC, date, datetime
 from pathlib import Path
 
+import duckdb
 import pytest
 import sqlalchemy as sa
 
@@ -14,6 +15,7 @@ from steward.agent.saved.dashboard.spec import key_of
 from steward.agent.saved.dashboard.store import dashboards
 from steward.agent.saved.schedule.store import schedules
 from steward.bot.service.schedules import Schedules
+from steward.bot.service.setup import init_project
 from tests.support import hotels
 
 STORED = json.loads(Path(__file__).with_name("sentences.json").read_text(encoding="utf-8"))
@@ -126,3 +128,28 @@ def test_a_period_that_cannot_be_read_is_not_guessed(ask):
 def test_a_dashboard_outlives_its_owner(ask):
     store_board(ask, BOARDS["Plain"]["spec"], owner="someone who left")
     assert figures(opened(ask, "Plain")) == BOARDS["Plain"]["gave"]
+
+
+def test_words_that_meant_nothing_then_do_not_become_dates_or_values(tmp_path):
+    with duckdb.connect(tmp_path / "bids.duckdb") as database:
+        database.execute(
+            "CREATE TABLE bids AS SELECT ['placed', 'won', 'lost'][range % 3 + 1] AS status, "
+            "['MY', 'SG'][range % 2 + 1] AS country, 10 AS amount, "
+            "DATE '2025-02-03' AS settled_on, DATE '2025-01-10' AS placed_on FROM range(30)"
+        )
+    init_project(tmp_path / "p", tmp_path / "bids.duckdb")
+    (tmp_path / "p" / "catalog" / "bids.yaml").write_text(
+        "metrics: {stake: {table: bids, sql: sum(bids.amount), time: bids.settled_on}}"
+    )
+    with hotels.Chat(tmp_path / "p") as chat:
+        for text, label, gave in [
+            ("stake placed this month", None, 300),
+            ("my stake", None, 300),
+            ("stake in MY", None, 150),
+            ("stake where status is placed", None, 100),
+            ("stake of placed bids", "status is placed", 100),
+            ("stake of placed bids", "Just an ordinary word", 300),
+        ]:
+            question = {"messages": [text], "chosen": {"word:placed": label} if label else {}}
+            spec = {"asked": text, "language": "en", "cadence": {}, "question": question}
+            assert hotels.plain(run_stored(chat, spec).evidence[0].rows) == [(gave,)], text
