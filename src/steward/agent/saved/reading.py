@@ -48,6 +48,17 @@ def find_even_if_named(
     return None
 
 
+def take_opening(message: Message, phrases: Collection[Phrase]) -> Cue | None:
+    """Takes out the phrase that opens the message, with any courtesy words before it.
+
+    It is taken even where the data has that word, as a status may be "open" or "new". So use it
+    only where another word, such as "dashboard", has shown what the message is about.
+    """
+    if cue := find_even_if_named(message, phrases, "start"):
+        message.remove(0, cue.end)
+    return cue
+
+
 def with_all_time(message: Message, task: T) -> T:
     """Keeps the message's "all time" in its query. In saved work, no period means a default one."""
     if isinstance(task, Query) and task.period is None:

@@ -35,6 +35,7 @@ each_tier: >-
 
 # Around a dashboard's name
 determiner: the, my, our, this, that
+some: a, any, another, some
 link: to, on, onto, in, from, of, for
 
 show: >-

@@ -24,6 +24,11 @@ dashboard_none: You have no dashboards. To make one, say “a dashboard for …�
 dashboard_yours: "Your dashboards: {names}."
 dashboard_others: "Made by others: {names}."
 
+dashboard_which: Which dashboard?
+dashboard_add_to: add {what} to the {name} dashboard
+dashboard_a_new_one: A new dashboard
+dashboard_make: make a dashboard from {what}
+dashboard_verb_or_data: “{word}” is also a word in the data. To change the dashboard, name it. To ask about the data, start with another word.
 dashboard_not_found: I cannot tell which dashboard you mean.
 dashboard_unclear: I can open, export, rename or delete that dashboard, add or remove a tile, and set its period or filters. Which do you want?
 dashboard_not_yours: Only its owner can delete a dashboard.

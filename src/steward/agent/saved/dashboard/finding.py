@@ -69,9 +69,12 @@ class Finder:
         usable = [saved for saved in found if saved.owner == self._me or self._may_open(saved)]
         return sorted(usable, key=lambda saved: saved.owner != self._me)
 
+    def own_names(self) -> list[str]:
+        return [saved.spec.name for saved in self._store.of(self._me)]
+
     def listing(self, opening: str = "", status: Status = "answered") -> Answer:
         wording = self._wording
-        own = [saved.spec.name for saved in self._store.of(self._me)]
+        own = self.own_names()
         sees_all = sees_every_value(wording.scope)
         others: list[str] = []
         for saved in self._store.of_others(self._me, OTHERS_CHECKED):

@@ -1,10 +1,11 @@
 """Reads a message about a dashboard into its task."""
 
+from collections.abc import Collection
 from typing import NamedTuple
 
 from steward.agent.analyses.runner import Runner
-from steward.agent.language import ATOM
-from steward.agent.parse.cues import Cues
+from steward.agent.language import ATOM, meanings
+from steward.agent.parse.cues import Cues, Phrase
 from steward.agent.parse.message import Cue, Message
 from steward.agent.parse.segments import QUOTES
 from steward.agent.queries.dates import dates_of
@@ -31,9 +32,15 @@ from steward.agent.saved.dashboard.tasks import (
     ShowDashboard,
 )
 from steward.agent.saved.dashboard.visible import visible_filters
-from steward.agent.saved.reading import find_even_if_named, is_only, is_this, with_all_time
+from steward.agent.saved.reading import (
+    find_even_if_named,
+    is_only,
+    is_this,
+    take_opening,
+    with_all_time,
+)
 from steward.agent.saved.spec import last_subject
-from steward.agent.tasks.asking import AskBack, NotUnderstood
+from steward.agent.tasks.asking import MAX_OPTIONS, AskBack, NotUnderstood
 from steward.agent.tasks.intent import Filter, Measure, Unit
 from steward.agent.tasks.period_specs import PeriodSpec
 from steward.agent.tasks.query import Query
@@ -72,6 +79,8 @@ class DashboardReader:
         name = take_reference(self._finder, message, noun)
         if is_data and not name:
             return None
+        if not name and message.part(end=noun.start).find(CUES["some"], "end"):
+            raise self._which_one(message, noun)
         if task := self._command(message.copy(), name, is_mentioned=True):
             return task
         if not name and (task := _of_unknown_name(message, noun)):
@@ -79,15 +88,31 @@ class DashboardReader:
         key = "dashboard_unclear" if name else "dashboard_not_understood"
         raise NotUnderstood(message.wording.say(key))
 
+    def _which_one(self, message: Message, noun: Cue) -> AskBack:
+        """Asks about "add this to a dashboard", which means neither the last one nor a new one."""
+        wording, head = message.wording, message.part(end=noun.start)
+        head.take(CUES["some"], "end")
+        head.take(CUES["link"], "end")
+        is_alone = message.part(noun.end).is_spent
+        if not (is_alone and take_opening(head, CUES["add"]) and head.written()):
+            return NotUnderstood(wording.say("dashboard_not_understood"))
+        what = head.written()
+        questions = {
+            name: wording.say("dashboard_add_to", what=what, name=name)
+            for name in self._finder.own_names()[: MAX_OPTIONS - 1]
+        }
+        questions[wording.say("dashboard_a_new_one")] = wording.say("dashboard_make", what=what)
+        return AskBack(wording.say("dashboard_which"), questions=questions)
+
     def _make(self, whole: Message, noun: Cue) -> MakeDashboard | None:
         head, tail = whole.part(end=noun.start), whole.part(noun.end)
-        is_ordered = head.take(CUES["make"], "start") is not None
+        is_ordered = take_opening(head, CUES["make"]) is not None
         if head.take(CUES["into"], "end"):  # "turn this into a dashboard"
             is_ordered = True
-            head.take(CUES["turn"], "start")
+            take_opening(head, CUES["turn"])
         elif not is_ordered:
-            head.take(CUES["give"], "start")
-        is_new = head.take(CUES["a_new"], "start")
+            take_opening(head, CUES["give"])
+        is_new = _take_article(head)
         has_subject = tail.take(CUES["about"], "start")
         if not (is_ordered or is_new or (has_subject and not head.written())):
             return None
@@ -99,20 +124,25 @@ class DashboardReader:
         if not is_this(message):
             task = read_subject(self._analyses, message)
             return task.model_copy(update={"name": name, "topic": short_name(head) or task.topic})
-        subject = last_subject(whole.wording, self._last)
+        subject = self._this(whole)
         words = self._before.logged.split("; ")[0]
         if not words or words.startswith("{"):  # it was given as a task
             words = self._analyses.describe(subject)
         topic = short_name(Message(whole.parser, words))
         return MakeDashboard(name=name, tiles=(subject,), topic=topic, from_last=True)
 
+    def _this(self, message: Message) -> Task:
+        """Returns the task of the answer before. If that was asked for all time, it stays so."""
+        asked = Message(message.parser, self._before.logged)
+        return with_all_time(asked, last_subject(message.wording, self._last))
+
     def _command(self, message: Message, name: str, *, is_mentioned: bool) -> Task | None:
         """Reads a message from which the dashboard's name has been taken, if it had one."""
         if is_mentioned and message.is_spent:
             return ShowDashboard(name=name)
-        if is_only(message, CUES["refresh"] | (CUES["show"] if is_mentioned else frozenset())):
+        if _is_verb(message, CUES["refresh"] | (CUES["show"] if is_mentioned else frozenset())):
             return ShowDashboard(name=name)
-        if is_only(message, CUES["delete" if is_mentioned else "delete_it"]):
+        if _is_verb(message, CUES["delete" if is_mentioned else "delete_it"]):
             return DeleteDashboard(name=name)
         if is_only(message, CUES["clear_filters"]):
             return ChangeDashboard(name=name, clear_filters=True)
@@ -123,7 +153,7 @@ class DashboardReader:
         found = self._finder.find(ShowDashboard(name=name))
         if found is None:
             return None
-        if is_only(message, CUES["copy"]):
+        if _is_verb(message, CUES["copy"]):
             return ChangeDashboard(name=name, save_as=found.spec.name)
         return self._edit(message, name, found.spec, is_mentioned)
 
@@ -134,26 +164,25 @@ class DashboardReader:
         tasks = (tile.task for tile in spec.tiles if self._finder.is_visible(tile.task))
         measured = (task.measures[:1] for task in tasks if isinstance(task, Query))
         lead = next(filter(None, measured), None) or key_metrics(wording)[:1]
-        if _take_verb(message, "add"):
+        if _take_verb(message, "add", is_mentioned):
             if is_this(message):
-                subject = last_subject(wording, self._last)
-                return ChangeDashboard(name=name, add=(subject,), from_last=True)
+                return ChangeDashboard(name=name, add=(self._this(message),), from_last=True)
             parts = split_questions(self._analyses, message)
             tiles = tuple(self._tile(part.message, spec, lead) for part in parts)
             return ChangeDashboard(name=name, add=tiles) if tiles else None
-        if _take_verb(message, "remove"):
+        if _take_verb(message, "remove", is_mentioned):
             if is_mentioned and not name and not _numbers(message.copy()):
                 return None  # "remove the sales dashboard", where there is none
             numbers = _numbers(message.copy()) or self._described(message, spec, lead)
             return ChangeDashboard(name=name, remove=numbers)
-        if message.take(CUES["narrow"], "start"):
+        if message.take(CUES["narrow"], "start", among_names=is_mentioned):
             return _narrowing(message, name, spec, lead)
         try:
             if not is_mentioned:
                 return _narrowing(message, name, spec, lead)
             if not name and self._finder.in_thread is None:
                 return None
-            message.take(CUES["show"], "start")
+            take_opening(message, CUES["show"])
             return ShowDashboard(name=name, **read_setting(message, lead)._asdict())
         except AskBack as back:
             if back.key:
@@ -239,8 +268,8 @@ def _narrowing(message: Message, name: str, spec: Dashboard, lead: tuple[Measure
 def _of_unknown_name(message: Message, noun: Cue) -> Task | None:
     """Reads "open the … dashboard" where none has that name, so that the reply lists them."""
     head = message.part(end=noun.start)
-    is_deletion = head.take(CUES["delete"], "start")
-    if not (is_deletion or head.take(CUES["show"], "start")):
+    is_deletion = take_opening(head, CUES["delete"])
+    if not (is_deletion or take_opening(head, CUES["show"])):
         return None
     head.take(CUES["determiner"], "start")
     name = head.written()
@@ -283,9 +312,33 @@ def _name_in(message: Message) -> str:
     return (message.written() or whole).strip(QUOTES)
 
 
-def _take_verb(message: Message, verb: str) -> bool:
-    """Takes out "add …" or "remove …". In Chinese the verb may come last."""
-    if message.take(CUES[verb], "start"):
+def _is_verb(message: Message, verbs: Collection[Phrase]) -> bool:
+    """Whether the message is one of these and no more, even if the data has that word too."""
+    rest = message.copy()
+    return is_only(message, verbs) or bool(take_opening(rest, verbs) and rest.is_spent)
+
+
+def _take_article(head: Message) -> bool:
+    """Takes out "a new" before a dashboard's subject. "New" may also describe the subject."""
+    named = head.tokens().of_kind("name", "value")
+    article = take_opening(head.copy(), CUES["a_new"])
+    if article is None:
+        return False
+    end, wording = article.end, head.wording
+    word = next((token for token in named if token.start < end), None)
+    if word and (subject := head.part(word.start).written()) != word.text:
+        options = {wording.say("dashboard_a_new_one"): end, subject: word.start}
+        end = wording.choices.pick("new", wording.say("which", text=word.text), options)
+    head.remove(0, end)
+    return True
+
+
+def _take_verb(message: Message, verb: str, is_mentioned: bool) -> bool:
+    """Takes out a verb such as "add". In Chinese it may come last."""
+    is_data = message.find(CUES[verb], "start") is None
+    if cue := take_opening(message, CUES[verb]):
+        if is_data and not (is_mentioned or _numbers(message.copy())):
+            raise NotUnderstood(message.wording.say("dashboard_verb_or_data", word=cue.text))
         message.take(CUES[f"after_{verb}"], "end")
         return True
     if message.find(CUES["object"], "start") and message.take(CUES[f"{verb}_last"], "end"):
@@ -295,13 +348,15 @@ def _take_verb(message: Message, verb: str) -> bool:
 
 
 def _numbers(message: Message) -> tuple[int, ...]:
-    """Reads "tiles 2, 3 and 5". Returns nothing for anything else."""
-    while message.take(CUES["numbering"] | CUES["tile"] | CUES["and"]):
+    """Reads "tiles 2, 3 and 5" or "the second tile". Returns nothing for anything else."""
+    while message.take(CUES["numbering"] | CUES["tile"] | CUES["and"], among_names=True):
         pass
     numbers = []
     for token in message.tokens():
-        if token.number and isinstance(token.number.value, int) and not token.number.percent:
-            numbers.append(token.number.value)
+        number = token.number.value if token.number and not token.number.percent else None
+        number = meanings("ordinals").get(token.text.lower(), number)
+        if isinstance(number, int):
+            numbers.append(number)
             message.remove(token.start, token.end)
     return tuple(dict.fromkeys(numbers)) if message.is_spent else ()
 

@@ -114,6 +114,9 @@ def split_questions(analyses: Runner, message: Message) -> list[Part]:
 
 def short_name(message: Message) -> str:
     """Returns the message's words as a name, up to its first "by" or "in" if they are many."""
+    if not (words := [token for token in message.tokens() if not token.has("filler")]):
+        return ""
+    message = message.part(words[0].start, words[-1].end)
     links = message.tokens().words("by", "prep")
     name = message.written()
     if len(name) > SHORT_NAME:

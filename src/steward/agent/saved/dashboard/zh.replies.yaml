@@ -24,6 +24,11 @@ dashboard_none: 你还没有看板。可以说“做一个……看板”。
 dashboard_yours: 你的看板：{names}。
 dashboard_others: 其他人的看板：{names}。
 
+dashboard_which: 哪个看板？
+dashboard_add_to: 把{what}加到{name}看板
+dashboard_a_new_one: 新的看板
+dashboard_make: 把{what}做成看板
+dashboard_verb_or_data: 数据中也有“{word}”这个词。要修改看板，请说出看板的名字。要查询数据，请换一个词开头。
 dashboard_not_found: 我不确定你指的是哪个看板。
 dashboard_unclear: 我可以打开、导出、重命名或删除这个看板，添加或去掉图表，以及设置时间范围和筛选条件。你想做哪一项？
 dashboard_not_yours: 只有看板的创建者可以删除它。

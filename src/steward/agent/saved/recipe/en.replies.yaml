@@ -23,6 +23,7 @@ recipe_cannot_save: "I can only save a question that Steward answered with figur
 recipe_of_document: "That answer rests on a document, which has its own readers, so I cannot keep it as a recipe."
 recipe_needs: "That recipe needs {names}. For example: run recipe {name} with {first} = …"
 recipe_how: "I could not tell which value is which. After the recipe’s name, write: {slots}"
+recipe_left_out: "{given} (which is left out)"
 recipe_bad_period: "For {name}, give one period with a start and an end, such as “last month”."
 recipe_bad_sql: "A step of the recipe is not valid SQL."
 recipe_no_parameter: "The recipe’s SQL uses :{name}, which none of its parameters gives."

@@ -9,6 +9,7 @@ from steward.agent.queries.queries import Queries
 from steward.agent.saved.recipe.reading import read_recipe_task
 from steward.agent.saved.recipe.running import run_recipe, step_task, told_values
 from steward.agent.saved.recipe.saving import tried_out, with_step
+from steward.agent.saved.recipe.slots import how_to_run, left_out
 from steward.agent.saved.recipe.spec import LONGEST_NAME, Recipe, Step
 from steward.agent.saved.recipe.store import RecipeStore, SavedRecipe
 from steward.agent.saved.recipe.tasks import (
@@ -54,7 +55,9 @@ class Recipes:
             key = "list_recipes"
         text = wording.say(f"reading_{key}", name=task.name)
         if isinstance(task, RunRecipe) and task.values:
-            return wording.say("aside", main=text, aside=told_values(wording, task.values))
+            recipe = self._find(task.name)
+            told = told_values(wording, task.values, left_out(recipe.spec) if recipe else ())
+            return wording.say("aside", main=text, aside=told)
         return text
 
     def answer(self, task: RecipeTask, queries: Queries) -> Answer:
@@ -75,9 +78,7 @@ class Recipes:
         parameters = recipe.spec.parameters
         for name, value in task.values.items():
             if name not in parameters or parameters[name].kind != _kind_of(value):
-                slots = ", ".join(f"{name} = …" for name in parameters)
-                key = "recipe_how" if parameters else "recipe_takes_none"
-                raise AskBack(wording.say(key, slots=slots))
+                raise AskBack(how_to_run(wording, recipe.spec))
         values = defaults(self._parser, recipe) | task.values
         if missing := [name for name in parameters if name not in values]:
             names = wording.listed(missing)
@@ -140,12 +141,16 @@ class Recipes:
         bare = with_parts(step, Query, lambda query: query.model_copy(update=left_out))
         return self._analyses.describe(bare)[:LONGEST_NAME]
 
-    def _named(self, task: RecipeTask) -> SavedRecipe:
+    def _find(self, name: str) -> SavedRecipe | None:
         """One that is out of the asker's reach looks like none."""
-        for recipe in self._store.for_person(self._queries.access.subject):
-            if recipe.spec.key == value_key(task.name) and may_see(self._parser, recipe):
-                cite(self._parser, recipe)
-                return recipe
+        held = self._store.for_person(self._queries.access.subject)
+        named = (recipe for recipe in held if recipe.spec.key == value_key(name))
+        return next((recipe for recipe in named if may_see(self._parser, recipe)), None)
+
+    def _named(self, task: RecipeTask) -> SavedRecipe:
+        if recipe := self._find(task.name):
+            cite(self._parser, recipe)
+            return recipe
         offered = self._cited() if isinstance(task, RunRecipe) else []
         questions = {each.name: self._wording.say("recipe_run", name=each.name) for each in offered}
         raise AskBack(self._wording.say("recipe_unknown"), questions=questions)

@@ -5,6 +5,8 @@ import re
 from steward.agent.parse.cues import Cues
 from steward.agent.parse.message import Message
 from steward.agent.parse.segments import QUOTES
+from steward.agent.saved.reading import take_opening
+from steward.agent.saved.recipe.slots import how_to_run, left_out
 from steward.agent.saved.recipe.spec import NUMBER, number_of
 from steward.agent.saved.recipe.store import RecipeStore, SavedRecipe
 from steward.agent.saved.recipe.tasks import (
@@ -30,7 +32,7 @@ def read_recipe_task(whole: Message, store: RecipeStore) -> Task | None:
         return task
     for verb in ("add", "delete", "show", "run", "use"):
         message = whole.copy()
-        if cue := message.take(CUES[verb], "start"):
+        if cue := take_opening(message, CUES[verb]):
             return _about_one(verb, message.part(cue.end), store)
     return None
 
@@ -47,14 +49,14 @@ def _listing(message: Message) -> Task | None:
 
 
 def _saving(message: Message) -> Task | None:
-    if not message.take(CUES["save"], "start"):
+    if not take_opening(message, CUES["save"]):
         return None
-    message.take(CUES["new"], "start")
+    take_opening(message, CUES["new"])
     recipe = message.take(CUES["recipe"], "start", among_names=True)
     if recipe is None:
         return None
     rest = message.part(recipe.end)
-    called = rest.take(CUES["called"], "start")
+    called = take_opening(rest, CUES["called"])
     if rest.is_spent and not called:
         return SaveRecipe()
     return SaveRecipe(name=message.text[(called or recipe).end :].strip(_AROUND_A_NAME))
@@ -75,7 +77,7 @@ def _about_one(verb: str, message: Message, store: RecipeStore) -> Task | None:
     else:
         recipe, rest = found
         if verb in ("run", "use"):
-            return RunRecipe(name=recipe.name, values=_arguments(rest, recipe))
+            return RunRecipe(name=recipe.name, values=_arguments(rest, store.with_tasks(recipe)))
         rest.finish()
         name = recipe.name
     if verb == "add":
@@ -107,10 +109,7 @@ def _named(message: Message, store: RecipeStore) -> tuple[SavedRecipe, Message] 
 def _arguments(message: Message, recipe: SavedRecipe) -> dict[str, Argument]:
     """Reads `name = value` pairs, and before them values and dates that each fit one parameter."""
     parameters, wording = recipe.spec.parameters, message.wording
-    slots = ", ".join(f"{name} = …" for name in parameters)
-    unclear = NotUnderstood(
-        wording.say("recipe_how", slots=slots) if parameters else wording.say("recipe_takes_none")
-    )
+    unclear = NotUnderstood(how_to_run(wording, recipe.spec))
     spelling = {name.lower(): name for name in parameters}
     pairs = [
         pair
@@ -143,7 +142,8 @@ def _arguments(message: Message, recipe: SavedRecipe) -> dict[str, Argument]:
     }
     if (period := loose.take_period()) is not None:
         found.append((of_kind["period"], period))
-    for token in loose.tokens(search=True):
+    tokens, excluded = loose.tokens(search=True), left_out(recipe.spec)
+    for token in tokens:
         if token.kind == "number" and NUMBER.fullmatch(token.text):
             found.append((of_kind["number"], number_of(token.text)))
         elif token.kind == "value":
@@ -152,8 +152,12 @@ def _arguments(message: Message, recipe: SavedRecipe) -> dict[str, Argument]:
                 name
                 for name in of_kind["value"]
                 if any(field in fields for field, _ in recipe.reach.defaults.get(name, ()))
+                # "For web" must not fill the place of what a step leaves out, nor the reverse.
+                and (name in excluded) == tokens.before(token).has("not")
             ]
             found.append((fitting, token.text))
+        elif token.has("not") and tokens.after(token).kind == "value":
+            continue
         elif not token.has("filler", "prep", "with", "and", "only"):
             raise unclear
     for fitting, argument in found:

@@ -1,6 +1,6 @@
 """Runs a recipe's steps as the asker."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
 from sqlglot import exp
@@ -13,7 +13,7 @@ from steward.agent.queries.dates import dates_of
 from steward.agent.review.checks import run_kept_sql
 from steward.agent.review.statement import Statement
 from steward.agent.saved.recipe.checks import failures
-from steward.agent.saved.recipe.slots import filled_task, question_of
+from steward.agent.saved.recipe.slots import filled_task, left_out, question_of
 from steward.agent.saved.recipe.spec import Recipe, Step
 from steward.agent.saved.recipe.tasks import Argument
 from steward.agent.saved.sentences import task_of
@@ -43,7 +43,7 @@ def run_recipe(
         lines.append(f"{number}. {answers[-1].text}" if recipe.steps[1:] else answers[-1].text)
         if problems := wording.listed(failures(wording, step.check, answers)):
             failed.append(wording.say("recipe_failed", step=number, problems=problems))
-    given = told_values(wording, values)
+    given = told_values(wording, values, left_out(recipe))
     title = wording.say("recipe_ran_with" if given else "recipe_ran", name=recipe.name, given=given)
     bases = {answer.basis for answer in answers}
     return answers[0].model_copy(
@@ -62,8 +62,13 @@ def run_recipe(
     )
 
 
-def told_values(wording: Wording, values: Mapping[str, Argument]) -> str:
-    return wording.listed(f"{name} = {_told(wording, value)}" for name, value in values.items())
+def told_values(
+    wording: Wording, values: Mapping[str, Argument], excluded: Collection[str] = ()
+) -> str:
+    return wording.listed(
+        f"{name} {'≠' if name in excluded else '='} {_told(wording, value)}"
+        for name, value in values.items()
+    )
 
 
 def step_task(wording: Wording, step: Step, values: Mapping[str, Argument], number: int) -> Task:

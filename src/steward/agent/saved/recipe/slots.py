@@ -16,6 +16,7 @@ from steward.agent.tasks.intent import Filter, Frozen
 from steward.agent.tasks.period_specs import PeriodSpec
 from steward.agent.tasks.task import Task, parts_of, with_parts
 from steward.agent.tasks.thread import TaskJson
+from steward.agent.wording.wording import Wording
 from steward.catalog.words import name_words
 
 
@@ -31,6 +32,32 @@ def filled_task(template: TaskJson, values: Mapping[str, Argument]) -> TaskJson:
 
 def filled_words(step: Step, values: Mapping[str, str]) -> tuple[str, ...]:
     return tuple(SLOT.sub(lambda slot: values[slot[1]], text) for text in step.ask)
+
+
+def left_out(recipe: Recipe) -> set[str]:
+    """Returns the parameters whose value the steps only ever leave out."""
+    uses: dict[bool, set[str]] = {False: set(), True: set()}
+
+    def note(part: Any) -> Any:
+        if isinstance(part, dict) and "field" in part:
+            uses[bool(part.get("negated"))].update(SLOT.findall(str(part.get("values"))))
+        return part
+
+    for step in recipe.steps:
+        _changed(step.task, note)
+    return uses[True] - uses[False]
+
+
+def how_to_run(wording: Wording, recipe: Recipe) -> str:
+    """Says how to give a recipe its values."""
+    if not recipe.parameters:
+        return wording.say("recipe_takes_none")
+    excluded = left_out(recipe)
+    slots = (
+        wording.say("recipe_left_out", given=f"{name} = …") if name in excluded else f"{name} = …"
+        for name in recipe.parameters
+    )
+    return wording.say("recipe_how", slots=", ".join(slots))
 
 
 def template_of(task: Task, parameters: dict[str, Parameter]) -> TaskJson:

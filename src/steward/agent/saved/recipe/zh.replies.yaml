@@ -23,6 +23,7 @@ recipe_cannot_save: "只能保存得到了数字回答的问题。自己的 SQL 
 recipe_of_document: "该回答依据的文档有自己的读者范围，不能保存为配方。"
 recipe_needs: "该配方需要{names}。例如：运行配方 {name} {first} = …"
 recipe_how: "我分不清各个取值。请在配方名称后写：{slots}"
+recipe_left_out: "{given}（将被排除）"
 recipe_bad_period: "请为 {name} 给出一个有起止的时间段，例如“上个月”。"
 recipe_bad_sql: "配方中有一步不是有效的 SQL。"
 recipe_no_parameter: "配方的 SQL 用到了 :{name}，但没有这个参数。"

@@ -3,7 +3,8 @@ list: >-
   my subscriptions, my scheduled reports, digests and alerts, alerts and digests,
   my digests and alerts, my alerts and digests, active alerts, my active alerts, digests do i have,
   alerts do i have, schedules do i have, subscriptions do i have, alerts have i set,
-  alerts have i set up, alerts are set, alerts are active, digests and alerts do i have
+  alerts have i set up, alerts do i have set up, digests do i have set up,
+  alerts are set, alerts are active, digests and alerts do i have
 list_verb: list, list all, show, show me, show all, show me all, see, what, which, what are
 
 # Stopping
@@ -32,8 +33,8 @@ send: >-
   send, send me, send us, dm me, message me, message us, deliver, push, subscribe me to, schedule
 post: post
 tell: give me, give us, show me, show us, tell me, tell us
-set_up: set up
-want: create, make, give me, i want
+set_up: set up, i want, i would like, i'd like
+want: create, make, give me
 digest_of: >-
   digest of, digest on, digest with, digest for, report of, report on, report with, report for,
   summary of, summary on, update on, update of
@@ -94,7 +95,9 @@ unusual: >-
   looks odd, look off, looks off, look wrong, looks wrong, look strange, looks strange, look weird,
   looks weird, is abnormal, are abnormal, look abnormal, looks abnormal, is anomalous, are anomalous,
   behave oddly, behaves oddly, there is an anomaly in, there are anomalies in,
-  anything unusual happens to, something unusual happens to
+  anything unusual happens to, something unusual happens to, anything unusual happens with,
+  something unusual happens with, anything unusual happens in, there is anything unusual in,
+  there is something unusual in, there is anything unusual with
 by_more_than: by, by more than, by over, by at least, more than, at least
 falls: drop, drops, fall, falls, decline, declines, decrease, decreases, dip, dips, down
 rises: rise, rises, grow, grows, increase, increases, jump, jumps, up

@@ -14,6 +14,11 @@ schedule_monthly: on day {day} of every month
 schedule_month_end: on the last day of every month
 schedule_window: No period was named, so each digest covers the finished days since the one before. Name a period, or “all time”, to change that.
 schedule_month_window: No period was named, so each digest covers the previous month. Name a period, or “all time”, to change that.
+schedule_new_month: It would run on the first of the month, when “this month” has only just begun. What shall it cover?
+schedule_new_week: It would run on the first day of the week, when “this week” has only just begun. What shall it cover?
+schedule_whole_month: The month that has just ended
+schedule_whole_week: The week that has just ended
+schedule_first_day_alone: That day alone
 schedule_only_finished: Only finished periods are judged, each once.
 schedule_how_to_stop: To end it, its owner says “stop {name}”.
 

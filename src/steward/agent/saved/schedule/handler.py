@@ -37,7 +37,8 @@ from steward.agent.saved.spec import (
 from steward.agent.tasks.answer import Answer, Status
 from steward.agent.tasks.asking import AskBack, Declined
 from steward.agent.tasks.intent import Period
-from steward.agent.tasks.periods import start_of, starting, step
+from steward.agent.tasks.period_specs import Units
+from steward.agent.tasks.periods import start_of, starting, step, weekday_number
 from steward.agent.tasks.query import Query
 from steward.agent.tasks.task import Last, Task
 from steward.agent.tasks.thread import Context
@@ -111,10 +112,11 @@ class Schedules:
             spec = spec.model_copy(update={"dashboard": found.own_id})
             done = task.model_copy(update={"dashboard": found.spec.name})
             return self._saved(done, spec, self._digest(spec))
-        is_windowed = _needs_window(wording, task.task, spec.cadence)
+        asked = _with_days_to_show(wording, task.task, spec.cadence)
+        is_windowed = _needs_window(wording, asked, spec.cadence)
         if is_windowed:
             wording.note("schedule_month_window" if task.day_of_month else "schedule_window")
-        spec = spec.model_copy(update={"task": task.task, "is_windowed": is_windowed})
+        spec = spec.model_copy(update={"task": asked, "is_windowed": is_windowed})
         preview = self._digest(spec)
         if preview.status != "answered":
             raise AskBack(preview.text)
@@ -284,6 +286,27 @@ class Schedules:
 
 def _meaning(spec: Schedule) -> dict[str, Any]:
     return spec.model_dump(exclude=_NOT_ITS_MEANING)
+
+
+def _with_days_to_show(wording: Wording, task: Task, cadence: Cadence) -> Task:
+    """Asks back about "this month" in a digest that runs only on the day when a month begins."""
+    if not (isinstance(task, Query) and isinstance(period := task.period, Units)):
+        return task
+    week_start = weekday_number(wording.view.conventions.week_start)
+    runs_first = {"month": cadence.day_of_month == 1, "week": cadence.weekdays == (week_start,)}
+    if (period.offset, period.count) != (0, 1) or not runs_first.get(period.unit):
+        return task
+    earlier = {
+        name: each.model_copy(update={"offset": each.offset - 1})
+        for name, each in task
+        if isinstance(each, Units) and each.unit == period.unit
+    }
+    options = {
+        wording.say(f"schedule_whole_{period.unit}"): task.model_copy(update=earlier),
+        wording.say("schedule_first_day_alone"): task,
+    }
+    question = wording.say(f"schedule_new_{period.unit}")
+    return wording.choices.pick("first_day", question, options)
 
 
 def _needs_window(wording: Wording, task: Task, cadence: Cadence) -> bool:

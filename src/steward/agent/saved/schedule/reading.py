@@ -9,7 +9,13 @@ from steward.agent.parse.message import Cue, Message
 from steward.agent.parse.numbers import Number, number_at
 from steward.agent.saved.dashboard import reading as dashboards
 from steward.agent.saved.dashboard.finding import Finder
-from steward.agent.saved.reading import find_even_if_named, is_only, is_this, with_all_time
+from steward.agent.saved.reading import (
+    find_even_if_named,
+    is_only,
+    is_this,
+    take_opening,
+    with_all_time,
+)
 from steward.agent.saved.schedule.spec import RELATIVE, AlertUnit, Test
 from steward.agent.saved.schedule.tasks import (
     POST_HERE,
@@ -48,7 +54,7 @@ def _read_stop(message: Message, last: Last) -> StopSchedules | None:
     if its_id and is_only(message, CUES["stop_it"]):
         return StopSchedules(ids=its_id)
     is_sending = message.take(CUES["stop_sending"], "start")
-    if not (is_sending or message.take(CUES["stop"], "start")):
+    if not (is_sending or take_opening(message, CUES["stop"])):
         return None
     # "Delete alerts" is about the table, where there is one.
     is_certain = is_sending or message.find(CUES["digest"] | CUES["alert"] | CUES["schedule"])
@@ -82,12 +88,13 @@ def _read_stop(message: Message, last: Last) -> StopSchedules | None:
 
 def _read_digest(message: Message, last: Last, analyses: Runner, finder: Finder) -> Digest | None:
     verbs = CUES["send"] | CUES["post"] | CUES["tell"] | CUES["digest_of"] | CUES["send_last"]
-    if not (message.find(verbs) and message.find(CUES["repeated"])):
+    if not all(find_even_if_named(message, each) for each in (verbs, CUES["repeated"])):
         return None
     is_here = message.take(CUES["here"]) is not None
     clock = take_clock(message)
+    # Where the data has posts, "daily post count" is a question, and "daily post … here" is not.
     for form in (_days_first, _days_last, _days_as_adjective):
-        if days := form(what := message.copy()):
+        if days := form(what := message.copy(), is_here):
             break
     else:
         return None
@@ -121,22 +128,22 @@ def _read_digest(message: Message, last: Last, analyses: Runner, finder: Finder)
     return Digest(task=task, from_last=True, **timing)
 
 
-def _days_first(message: Message) -> Days | None:
+def _days_first(message: Message, is_here: bool) -> Days | None:
     """Reads "every Monday, send me …", and leaves what is to be sent."""
     days = take_days(message)
     if days is None:
         return None
     message.take(CUES["comma"], "start")
-    if message.take(CUES["send"] | CUES["post"] | CUES["tell"], "start"):
+    if message.take(CUES["send"] | CUES["post"] | CUES["tell"], "start", among_names=is_here):
         message.take(CUES["digest_of"], "start")
         return days
     is_sent = message.take(CUES["object"], "start") and message.take(CUES["send_last"], "end")
     return days if is_sent else None
 
 
-def _days_last(message: Message) -> Days | None:
+def _days_last(message: Message, is_here: bool) -> Days | None:
     """Reads "send me … every Monday". With "show me", those words would ask for a row a week."""
-    if message.take(CUES["send"] | CUES["post"], "start"):
+    if message.take(CUES["send"] | CUES["post"], "start", among_names=is_here):
         message.take(CUES["digest_of"], "start")
     elif not (message.take(CUES["object"], "start") and message.take(CUES["send_last"], "end")):
         return None
@@ -151,9 +158,10 @@ def _days_last(message: Message) -> Days | None:
     return None
 
 
-def _days_as_adjective(message: Message) -> Days | None:
+def _days_as_adjective(message: Message, is_here: bool) -> Days | None:
     """Reads "set up a weekly digest of …". "A monthly report of …" alone may be wanted once."""
-    is_ordered = message.take(CUES["send"] | CUES["post"] | CUES["set_up"], "start")
+    verbs = CUES["send"] | CUES["post"] | CUES["set_up"]
+    is_ordered = message.take(verbs, "start", among_names=is_here)
     if not (is_ordered or message.find(CUES["digest"])):
         return None
     message.take(CUES["want"], "start")

@@ -10,7 +10,7 @@ from babel.dates import get_day_names
 from steward.agent.parse.cues import Cues
 from steward.agent.parse.message import Cue, Message
 from steward.agent.parse.numbers import whole
-from steward.agent.saved.reading import find_even_if_named
+from steward.agent.saved.reading import take_opening
 from steward.agent.saved.schedule.spec import EVERY_DAY, LAST_DAY, WORKING_DAYS, Cadence
 from steward.agent.saved.schedule.tasks import Digest, Scheduled
 from steward.agent.tasks.asking import AskBack
@@ -134,10 +134,7 @@ def describe(wording: Wording, cadence: Cadence) -> str:
 
 
 def _take(message: Message, name: str) -> Cue | None:
-    """Takes a cue from the start, even "Monday" where a table has such a value."""
-    if cue := find_even_if_named(message, CUES[name], "start"):
-        message.remove(0, cue.end)
-    return cue
+    return take_opening(message, CUES[name])
 
 
 def _take_zone(message: Message, start: int, end: int) -> str | None:

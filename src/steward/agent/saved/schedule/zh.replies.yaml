@@ -14,6 +14,11 @@ schedule_monthly: 每月{day}日
 schedule_month_end: 每月最后一天
 schedule_window: 未指定时间，因此每次报告涵盖自上次报告以来已结束的日期。如需更改，请写明时间范围。
 schedule_month_window: 未指定时间，因此每次报告涵盖上一个月。如需更改，请写明时间范围。
+schedule_new_month: 它会在每月第一天运行，那时“本月”才刚开始。要涵盖哪段时间？
+schedule_new_week: 它会在每周第一天运行，那时“本周”才刚开始。要涵盖哪段时间？
+schedule_whole_month: 刚结束的那个月
+schedule_whole_week: 刚结束的那一周
+schedule_first_day_alone: 仅当天
 schedule_only_finished: 只判断已结束的周期，每个周期一次。
 schedule_how_to_stop: 如需停止，创建者可发送“停止{name}”。
 
