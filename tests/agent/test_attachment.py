@@ -65,6 +65,10 @@ def run_on(ask, day, question):
         "takings since January for stays booked before March",
         "Norte vs Sul takings in January and February",
         "1月和2月的营业额",
+        "takings growth from January to February",
+        "takings in May 2024 vs May",
+        "takings by region > and web bookings too",
+        "takings last month > vouchers are missing",
         "web takings and phone bookings",
         "web takings and total takings",
         "web takings and total bookings",
@@ -121,6 +125,11 @@ def test_a_wording_gets_the_figures_of_the_plain_one(ask, thread, plain):
         ("takings in February vs January", date(2025, 1, 15), "takings in Feb 2024 vs Jan 2024"),
         ("takings in July vs February", date(2023, 8, 1), "takings in Jul 2023 vs Feb 2023"),
         ("takings in January vs December", date(2024, 12, 9), "takings in Jan 2024 vs Dec 2023"),
+        (
+            "takings from April to June vs January to March",
+            date(2024, 4, 15),
+            "takings in Q2 2023 vs Q1 2023",
+        ),
         (
             "guests with bookings in January but not in February",
             date(2025, 1, 15),

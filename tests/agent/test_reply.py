@@ -39,7 +39,7 @@ def test_the_cited_sql_gives_the_same_rows_again(ask):
 def test_rows_with_no_name_do_not_win_a_ranking(ask):
     answer = ask("the fastest declining channel by bookings in 2024")
     assert answer.evidence[0].rows[0][0] == "phone"
-    assert "Rows with no channel would rank first, and are left out." in answer.notices
+    assert "Rows with no channel would be in this list, and are left out." in answer.notices
 
 
 def test_assumptions_are_stated(ask):

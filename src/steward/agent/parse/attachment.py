@@ -66,6 +66,14 @@ def _mixes_a_year_and_a_part(one: Window, other: Window) -> bool:
     return len({_PARTS_OF_A_YEAR.isdisjoint(each) for each in parts}) > 1
 
 
+def check_range(wording: Wording, draft: Draft) -> None:
+    """ "Growth from April to May" may compare the two, or both with the two months before."""
+    if len(draft.windows) == 1 and "versus" not in draft.marks:
+        first, last, _ = draft.windows[0]
+        if first and last and first is not last:
+            raise NotUnderstood(wording.say("two_periods", first=first.text, second=last.text))
+
+
 def check_measures(
     wording: Wording, draft: Draft, bound: Mapping[Token, Measure | Field], is_paired: bool
 ) -> None:
@@ -75,6 +83,9 @@ def check_measures(
     """
     tokens, measures = draft.tokens, draft.names("measure")
     stop = NotUnderstood(wording.say("own_conditions"))
+    is_added = "also" in draft.marks and draft.is_follow_up and any(not t.test for t in measures)
+    if is_added and (draft.windows or any(map(_is_condition, tokens))):  # "and web bookings too"
+        raise stop
     for name in draft.names("qualifier"):  # "takings and web bookings" asks for the bookings
         earlier = [token for token in tokens.of_kind("name") if token.start < name.start]
         is_listed = "and" in name.lead and name not in draft.cleared

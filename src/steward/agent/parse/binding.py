@@ -6,7 +6,7 @@ from typing import Literal
 from steward.agent.compile.clock import own_time
 from steward.agent.compile.compilation import Compilation
 from steward.agent.compile.listing import listed_table
-from steward.agent.parse.attachment import check_measures
+from steward.agent.parse.attachment import check_measures, check_range
 from steward.agent.parse.draft import Draft
 from steward.agent.parse.fields import Conditions, FieldPicker
 from steward.agent.parse.meanings import Meanings, best
@@ -24,6 +24,7 @@ from steward.agent.tasks.period_specs import PeriodSpec, Range
 from steward.agent.tasks.periods import overlap
 from steward.agent.tasks.query import Query
 from steward.agent.tasks.task import parts_of
+from steward.catalog.model import Table
 from steward.catalog.terms import Fit
 from steward.catalog.words import value_key
 
@@ -64,9 +65,10 @@ class Binding:
             grain = "day"
 
         is_baseline = bool(draft.marks & {"versus", "compare", "baseline"})
-        timing = self.periods.timing(
-            draft.windows, self._compares(measures, groups), grain, is_baseline
-        )
+        compares = self._compares(measures, groups)
+        if compares and not grain:
+            check_range(self.queries.wording, draft)
+        timing = self.periods.timing(draft.windows, compares, grain, is_baseline)
         period = timing.period if timing.period != ALL_TIME else None
         grain = grain or timing.grain or self._implied_grain(period)
         query = Query(
@@ -228,12 +230,12 @@ class Binding:
         is_plain = not (query.dated_by or query.grain or query.compare or query.absent_in)
         if not (is_plain and self.draft.windows and period) or isinstance(period, Range):
             return query
-        if len(query.measures) != 1 or not query.measures[0].rows_of:
+        counted = (self.definitions.table(m.rows_of) for m in query.measures if m.rows_of)
+        table = next(filter(_has_names, counted), None)
+        if not (table and table.time):
             return query
-        table = self.definitions.table(query.measures[0].rows_of)
-        has_names = table.label or any("name" in column.pii for column in table.columns)
-        if not (table.time and has_names):
-            return query
+        if len(query.measures) > 1:
+            raise NotUnderstood(wording.say("own_conditions"))
         date = wording.field(Field(table=table.name, name=table.time))
         options: dict[str, PeriodSpec] = {
             wording.say("counted_within", date=date): period,
@@ -424,3 +426,7 @@ class Binding:
             condition = Filter(field=condition.field, values=values[:1])
         kept = tuple(f for f in query.filters if f.field != condition.field)
         return query.model_copy(update={"period": None, "filters": (*kept, condition)})
+
+
+def _has_names(table: Table) -> bool:
+    return bool(table.label) or any("name" in column.pii for column in table.columns)

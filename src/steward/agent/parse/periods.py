@@ -155,6 +155,9 @@ class PeriodReader:
         other_start = self.dates(other).start
         if not (start and other_start):
             raise NotUnderstood(self.wording.say("too_many_periods"))
+        is_named = window.only and window.only.rule == "calendar"
+        if is_named and other_start == start:  # such as "May 2024 vs May"
+            raise NotUnderstood(self.wording.say("too_many_periods"))
         other = in_step(other, window, period)
         return Timing(other, period) if other_start > start else Timing(period, other)
 

@@ -74,8 +74,7 @@ def join_values(tokens: Tokens, meanings: Meanings) -> None:
     for token in tokens.of_kind("name"):
         mark = tokens.after(token, "is", "not")
         # "Late visits are missing" complains of an answer. "Visits where guest is missing" asks.
-        is_first = token is tokens.of_kind("name")[0] and not tokens.words("with", "not", "only")
-        if meanings.rows_named(token) and is_first:
+        if token is tokens.of_kind("name")[0] and not tokens.words("with", "not", "only"):
             continue
         if mark.has("missing") or (mark := tokens.before(token)).has("missing"):
             token.missing, token.negated = True, tokens.before(mark).has("not")

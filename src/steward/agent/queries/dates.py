@@ -7,6 +7,7 @@ from steward.agent.tasks.period_specs import (
     BackwardsPeriod,
     NoFiscalYear,
     PeriodSpec,
+    Range,
     Yearly,
     fixed_dates,
 )
@@ -66,29 +67,42 @@ def intent_of(wording: Wording, query: Query) -> Intent:
 
 
 def _in_step(wording: Wording, query: Query) -> Query:
-    """Gives a year to two months that both lack one, so that they keep their distance on any day.
+    """Gives a year to two periods that both lack one, so that they keep their distance on any day.
 
     What is compared with comes before the period. absent_in is the nearest to it, and where that
     has not begun, both are a year earlier.
     """
     period, other = query.period, query.absent_in or query.compare
-    if not (isinstance(period, Yearly) and isinstance(other, Yearly)):
-        return query
-    if period.years_ago is not None or other.years_ago is not None:
+    first, other_first = _first_month(period), _first_month(other)
+    if not (period and first and other_first and isinstance(other, Yearly | Range)):
         return query
     today = wording.today(query.zone)
     years_ago = today.year - (dates_of(wording, period, query.zone).start or today).year
-    opening, other_opening = ((each.month, each.day or 1) for each in (period, other))
+    opening, other_opening = ((each.month, each.day or 1) for each in (first, other_first))
     if not query.absent_in:
-        back = years_ago + (other_opening >= opening)
-        return query.model_copy(update={"compare": other.model_copy(update={"years_ago": back})})
-    back = years_ago + round((other.month - period.month) / 12)
+        compare = _starting(other, years_ago + (other_opening >= opening))
+        return query.model_copy(update={"compare": compare})
+    back = years_ago + round((other_first.month - first.month) / 12)
     is_early = (-back, *other_opening) > (0, today.month, today.day)
-    update = {
-        "period": period.model_copy(update={"years_ago": years_ago + is_early}),
-        "absent_in": other.model_copy(update={"years_ago": back + is_early}),
-    }
-    return query.model_copy(update=update)
+    period, other = _starting(period, years_ago + is_early), _starting(other, back + is_early)
+    return query.model_copy(update={"period": period, "absent_in": other})
+
+
+def _first_month(spec: object) -> Yearly | None:
+    """Returns where a period starts, if it is "May" or "March to May", with no year."""
+    ends = (spec.since, spec.until) if isinstance(spec, Range) else (spec, spec)
+    floating = [end for end in ends if isinstance(end, Yearly) and end.years_ago is None]
+    return floating[0] if len(floating) == len(ends) else None
+
+
+def _starting(spec: PeriodSpec, years_ago: int) -> PeriodSpec:
+    """Returns such a period as the one that starts so many years ago."""
+    if not isinstance(spec, Range):
+        return spec.model_copy(update={"years_ago": years_ago})
+    assert isinstance(spec.since, Yearly) and isinstance(spec.until, Yearly)
+    wraps = (spec.until.month, spec.until.day or 31) < (spec.since.month, spec.since.day or 1)
+    since, until = _starting(spec.since, years_ago), _starting(spec.until, years_ago - wraps)
+    return spec.model_copy(update={"since": since, "until": until})
 
 
 def _check_in_calendar(wording: Wording, period: Period | None, back: Span) -> None:
