@@ -114,6 +114,8 @@ def test_a_rule_that_was_turned_down_is_not_proposed_again(office):
 
 
 STATED = {
+    "Takings should exclude web stays in Norte.": None,
+    "Takings exclude phone stays in 2024.": None,
     "We leave out phone from bookings.": "bookings counts only rows where channel is not phone",
     "So from now on, visitors should exclude web.": "channel is not web",
     "Spa does not count towards takings.": "charge kind is not spa",

@@ -117,6 +117,7 @@ def test_a_digest_that_cannot_be_read_is_kept_and_says_so(ask):
     assert answer.personal and not answer.evidence
     assert "churned guests" in answer.text and "set it up again" in answer.text
     assert row_of(ask, schedules)["question"] == UNREADABLE
+    assert "set it up again" in ask("my digests").text
 
 
 def test_a_period_that_cannot_be_read_is_not_guessed(ask):

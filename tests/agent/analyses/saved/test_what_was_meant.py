@@ -32,6 +32,7 @@ def test_a_dashboard_is_not_the_last_one(ask):
     assert ask(*thread).options == ("Desk", "A new dashboard")
     assert ask(*thread, "2").task["kind"] == "make_dashboard"
     assert ask(*thread, "Desk").task["kind"] == "change_dashboard"
+    assert ask("各地区的营业额", "把这个加到一个看板", "新的看板").task["kind"] == "make_dashboard"
 
 
 @pytest.mark.parametrize(

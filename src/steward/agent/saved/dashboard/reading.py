@@ -94,7 +94,7 @@ class DashboardReader:
         head.take(CUES["some"], "end")
         head.take(CUES["link"], "end")
         is_alone = message.part(noun.end).is_spent
-        if not (is_alone and take_opening(head, CUES["add"]) and head.written()):
+        if not (is_alone and _take_verb(head, "add", is_mentioned=True) and head.written()):
             return NotUnderstood(wording.say("dashboard_not_understood"))
         what = head.written()
         questions = {

@@ -253,6 +253,9 @@ class Schedules:
             )
             for saved in own
         ]
+        for saved in map(self._store.with_task, own):
+            if saved.spec.question and not saved.spec.task:
+                lines.append(wording.say("schedule_unread", name=self._name(saved)))
         listed = [{"id": s.id, "kind": s.spec.kind, "next": s.due_at.isoformat()} for s in own]
         stops = (wording.say("schedule_stop", name=self._name(saved).lower()) for saved in own)
         return wording.answer(
