@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from sqlglot import exp
 
 from steward.agent.compile.blocks import conjuncts, tests_only
+from steward.agent.compile.clock import DATED
 from steward.agent.compile.compilation import Compilation
 from steward.agent.compile.listing import listed_table
 from steward.agent.compile.lookups import admits_sql
@@ -33,6 +34,7 @@ _HOLDS_WHOLE = {
 def checked(queries: Queries, intent: Intent) -> Intent:
     """The intent as it is, or as the person has chosen to mend it."""
     intent = _without_trivial_counts(intent)
+    _check_dates(queries.wording, intent)
     for check in (_reachable, _targeted, _whole_periods, _compatible, _shareable, _consistent):
         intent = check(queries, intent)
     return intent
@@ -47,6 +49,20 @@ def _without_trivial_counts(intent: Intent) -> Intent:
         if measure.function != "count" or measure.of not in intent.groups or measure in needed
     )
     return intent.model_copy(update={"measures": kept or intent.measures})
+
+
+def _check_dates(wording: Wording, intent: Intent) -> None:
+    """Only a date can date rows, and a date such as the latest sale has no change."""
+    definitions = wording.definitions
+    column = definitions.column(intent.dated_by) if intent.dated_by else None
+    if intent.dated_by and column and column.kind not in DATED and column.role != "time":
+        raise AskBack(wording.say("not_a_date", name=wording.field(intent.dated_by)))
+    for measure in intent.measures if intent.compare else ():
+        call = definitions.tree(definitions.metric(measure).sql)
+        if not (isinstance(call, exp.Min | exp.Max) and isinstance(call.this, exp.Column)):
+            continue
+        if definitions.column_at(ColumnRef(call.this.table, call.this.name)).kind in DATED:
+            raise NotUnderstood(wording.say("date_has_no_change", name=wording.measure(measure)))
 
 
 def _fields(intent: Intent) -> list[Field]:
@@ -165,9 +181,11 @@ def _shareable(queries: Queries, intent: Intent) -> Intent:
 def _consistent(queries: Queries, intent: Intent) -> Intent:
     """A question about rows that a metric leaves out by definition is not answered with zero."""
     wording = queries.wording
-    wanted = [f for f in intent.filters if f.test == "in" and not f.negated]
     for measure in intent.measures:
         mended = measure
+        wanted = [
+            f for f in (*intent.filters, *measure.filters) if f.test == "in" and not f.negated
+        ]
         for condition in (f for f in wanted if f.field not in measure.waived):
             left_out, can_waive = _left_out(queries, measure, condition)
             if not left_out:

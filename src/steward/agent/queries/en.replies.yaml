@@ -7,3 +7,5 @@ table_avoid: "When not to use {table}: {text}"
 pitfall: "Take care with {name}: {text}"
 step_version: Used version {version} of the catalog.
 hidden_dates: "Your access to {table} is limited by date, and may not cover these periods alike. Hidden days would count as none, so the change would be wrong. Compare periods that you see in full."
+not_a_date: "{name} is not a date, so I cannot date rows by it."
+date_has_no_change: "{name} is a date, so I cannot work out by how much it changed."

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from steward.agent.analyses.series.baseline import LONG, SPREAD_REACH, Baseline, baseline_of
-from steward.agent.analyses.series.extent import Extent, extent_of, grain_for
+from steward.agent.analyses.series.extent import Extent, extent_of, grain_for, no_history
 from steward.agent.analyses.series.history import (
     CYCLES,
     History,
@@ -61,7 +61,10 @@ def find_anomalies(queries: Queries, intent: Intent) -> Findings:
     # What follows a period also shows its season and its noise.
     last = min(end + step(grain, SPREAD_REACH), extent.today)
     last = min(last, extent.whole_until + step(grain, MOST_MISSING))
-    first = min(start, extent.whole_until) - step(grain, LONG + 2 * SPREAD_REACH)
+    try:
+        first = min(start, extent.whole_until) - step(grain, LONG + 2 * SPREAD_REACH)
+    except (ValueError, OverflowError):  # before the year 1
+        raise no_history(queries, intent) from None
     history = read_history(queries, intent, extent, grain, first, last)
     known = history.values.copy()
     known[history.whole :] = np.nan

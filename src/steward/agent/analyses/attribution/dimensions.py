@@ -36,6 +36,7 @@ def _named(scope: Scope, fields: list[Field]) -> dict[str, Field]:
 def _chosen(wording: Wording, intent: Intent) -> list[Field]:
     """Those asked for; else the metric's `explain_by`, the catalog's, or the scouted columns."""
     if intent.groups:
+        _check_unmasked(wording, intent)
         return list(intent.groups)
     definitions, measure = wording.definitions, intent.measures[0]
     metrics = [definitions.metric(measure), *definitions.aggregates(measure)]
@@ -52,6 +53,15 @@ def _chosen(wording: Wording, intent: Intent) -> list[Field]:
         if distinct:
             return distinct[:MAX_DIMENSIONS]
     return []
+
+
+def _check_unmasked(wording: Wording, intent: Intent) -> None:
+    """A masked dimension's one segment would seem to hold the whole change."""
+    compilation = Compilation(wording)
+    for field in (field for field in intent.groups if not field.entity):
+        direct = field.model_copy(update={"via": ""})
+        Source(compilation, wording.definitions.home(field)).field(direct)
+    check_access(wording, compilation)
 
 
 def usable(wording: Wording, intent: Intent, candidates: list[Field]) -> list[Field]:

@@ -119,7 +119,9 @@ def closed_intent(wording: Wording, query: Query) -> Intent:
     period, length = intent.period, length_of(intent.period)
     if not (period and period.start and period.end and length):
         raise ask_for_period(wording)
-    start, compare, today = period.start, intent.compare or length, wording.today(intent.zone)
+    if intent.compare is None:  # this also checks that the earlier period is in the calendar
+        return closed_intent(wording, query.model_copy(update={"compare": length}))
+    start, compare, today = period.start, intent.compare, wording.today(intent.zone)
     if start > today:
         raise AskBack(wording.say("attribution_future"))
     is_running = period.end >= today and start + step(length.unit, length.count) > today + DAY

@@ -24,7 +24,6 @@ from steward.agent.present.chart import WIDTH, Spec, framed, value_axis
 from steward.agent.present.sentence import capitalised, finished, setting
 from steward.agent.tasks.answer import Answer
 from steward.agent.tasks.periods import step
-from steward.agent.wording.cells import format_cell
 from steward.agent.wording.wording import Wording
 
 _MILESTONES = {"day": (1, 7, 14, 30), "week": (1, 2, 4, 8, 12), "month": (1, 2, 3, 6, 12)}
@@ -104,11 +103,10 @@ def _findings(wording: Wording, plan: Plan, cells: list[Cell], where: list[str])
     if not any(cell.active for cell in cells if cell.age):
         yield wording.say("cohort_nobody_back", who=plan.entity.plural(wording))
     rates = [(c.group, c.size, c.rate) for c in cells if c.age == lead.age and c.is_finished]
-    by_cohort = plan.intent.model_copy(update={"grain": plan.unit})
     if plan.is_split:
         yield extremes(wording, plan.intent, rates)
     else:
-        yield extremes(wording, by_cohort, rates, wording.say("cohort_word"))
+        yield extremes(wording, plan.by_cohort, rates, wording.say("cohort_word"))
 
 
 def _note_method(wording: Wording, plan: Plan, cells: list[Cell]) -> None:
@@ -169,7 +167,7 @@ def _heat_map(wording: Wording, plan: Plan, cells: list[Cell], title: str) -> Sp
     top = max(steady or [cell.rate for cell in shown]) or 1
 
     def point(cell: Cell) -> Spec:
-        name = format_cell(cell.group, plan.unit, wording.language)
+        name = segment_name(wording, plan.by_cohort, cell.group)
         return {
             "cohort": wording.say("aside", main=name, aside=count(wording, cell.size)),
             "age": cell.age,

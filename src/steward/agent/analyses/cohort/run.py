@@ -71,6 +71,11 @@ class Plan:
     def is_split(self) -> bool:
         return bool(self.intent.groups or self.intent.grain)
 
+    @property
+    def by_cohort(self) -> Intent:
+        """The intent whose split is the cohorts, by which they are named."""
+        return self.intent.model_copy(update={"grain": self.unit})
+
 
 @dataclass(frozen=True)
 class Result:
@@ -83,9 +88,10 @@ class Result:
 def run(task: Cohort, queries: Queries) -> Result:
     runner, statement = StatementRunner(queries), Statement(queries.wording)
     plan = _plan(task, queries, runner)
-    keys = (
-        [*split_formats(plan.intent), "plain"] if plan.is_split else [plan.unit, "plain", "plain"]
-    )
+    if plan.is_split:
+        keys = [*split_formats(plan.intent), "plain"]
+    else:
+        keys = [*split_formats(plan.by_cohort), "plain", "plain"]
     formats = [*keys, "number", "number", "percent"]
     table = runner.run(statement, _select_cells(statement, plan), formats)
     return Result(plan, table, runner.row_limits(), runner.audit_ids())
@@ -104,8 +110,8 @@ def _plan(task: Cohort, queries: Queries, runner: StatementRunner) -> Plan:
     wording = queries.wording
     check_parts(wording, task.query)
     entity, active = entity_and_activity(task, wording)
-    start, intent = _rows_of(queries, task.start or active, task.query)
-    activity = _rows_of(queries, active, Query())[0] if task.start else start
+    start, intent = _rows_of(queries, entity, task.start or active, task.query)
+    activity = _rows_of(queries, entity, active, Query())[0] if task.start else start
     horizon = horizon_of(wording, runner, [activity], intent.zone)
     unit = task.unit or intent.grain or _usual_unit(intent.period, horizon)
     if intent.grain == unit:
@@ -120,10 +126,10 @@ def _plan(task: Cohort, queries: Queries, runner: StatementRunner) -> Plan:
     return Plan(task, entity, start, activity, intent, unit, horizon)
 
 
-def _rows_of(queries: Queries, step: Step, query: Query) -> tuple[Activity, Intent]:
+def _rows_of(queries: Queries, entity: Entity, step: Step, query: Query) -> tuple[Activity, Intent]:
     """Names a measure's rows for their dated table, since the measure's value plays no part."""
     wording = queries.wording
-    activity, intent = activity_of(queries, step, query)
+    activity, intent = activity_of(queries, entity, step, query)
     if step.rows:
         table = time_table(wording, wording.definitions.metric(step.rows)) or activity.rows.table
         activity = replace(activity, name=wording.table(table))

@@ -35,6 +35,10 @@ def run_drivers(task: Drivers, queries: Queries) -> Report:
     if fields and measures:
         raise AskBack(wording.say("drivers_two_kinds"))
     target, intent = one_figure(queries, task.target, FIGURE)
+    if target.measures[0] in measures:
+        raise AskBack(
+            wording.say("drivers_cannot_relate", text=wording.measure(target.measures[0]))
+        )
     outcome = outcome_of(wording, intent.measures[0])
     unit: Literal["rows", "days"]
     if outcome.fraction and outcome.has_row_figure and not measures:

@@ -1,27 +1,31 @@
 """What a task says of dated rows, such as a funnel's step, and the checks that it must pass."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Annotated, Self
 
 from pydantic import StringConstraints, model_validator
+from sqlglot import exp
 
 from steward.agent.analyses.entity_events.dates import date_name
-from steward.agent.analyses.entity_events.entities import in_language
+from steward.agent.analyses.entity_events.entities import Entity, in_language
+from steward.agent.analyses.outcomes.outcome import is_flag
 from steward.agent.compile.blocks import Rows
 from steward.agent.compile.clock import time_of
 from steward.agent.compile.compilation import Compilation
+from steward.agent.compile.spelling import grouped
 from steward.agent.parse.meanings import Meanings
 from steward.agent.parse.validation import InvalidTask
 from steward.agent.queries.dates import intent_of
 from steward.agent.queries.intents import prepared
 from steward.agent.queries.queries import Queries
 from steward.agent.scope.known import known_fields
+from steward.agent.scope.scope import Scope
 from steward.agent.tasks.asking import MAX_OPTIONS, AskBack, NotUnderstood
 from steward.agent.tasks.intent import Field, Filter, Frozen, Intent, Measure, Period
 from steward.agent.tasks.query import Query
 from steward.agent.wording.wording import Wording
-from steward.catalog.model import Event
+from steward.catalog.model import ColumnRef, Event, Metric
 from steward.catalog.words import identifier_key
 
 Name = Annotated[str, StringConstraints(max_length=300)]
@@ -115,7 +119,7 @@ def step_measure(wording: Wording, step: Step) -> Measure:
 
 
 def activity_of(
-    queries: Queries, step: Step, query: Query, among: Sequence[Step] = ()
+    queries: Queries, entity: Entity | None, step: Step, query: Query, among: Sequence[Step] = ()
 ) -> tuple[Activity, Intent]:
     """Returns the step's rows within the query's filters, and the query checked against them.
 
@@ -138,7 +142,8 @@ def activity_of(
         condition, time = event.filter, event.time
     else:
         metric = wording.definitions.metric(measure)
-        condition, time = metric.filter, time_of(Compilation(wording), metric, None)
+        condition = _counted_rows(wording.scope, metric, entity)
+        time = time_of(Compilation(wording), metric, None)
     rows = Rows(table, condition, time, measure.filters, measure.waived, None)
     return Activity(name, rows).limited(intent.filters), intent
 
@@ -153,6 +158,43 @@ def check_parts(wording: Wording, query: Query, also: Collection[str] = ()) -> N
 def check_one_split(wording: Wording, query: Query | Intent) -> None:
     if len(query.groups) + bool(query.grain) > 1:
         raise NotUnderstood(wording.say("journey_one_split"))
+
+
+def _counted_rows(scope: Scope, metric: Metric, entity: Entity | None) -> str | None:
+    """Returns the SQL that keeps the rows which the metric counts.
+
+    Besides its filter, its aggregates may choose rows, as count(*) FILTER (WHERE paid) does.
+    """
+    tree = scope.definitions.tree(metric.sql)
+    calls = [call for call in tree.find_all(exp.AggFunc) if not call.find_ancestor(exp.Select)]
+    tests = [list(_tests_in(scope, call, entity)) for call in calls]
+    if not (tests and all(tests)):
+        return metric.filter
+    counted = exp.or_(*(exp.and_(*each) for each in tests))
+    own = scope.definitions.tree(metric.filter) if metric.filter else None
+    return exp.and_(own, counted).sql(scope.view.dialect)
+
+
+def _tests_in(scope: Scope, call: exp.AggFunc, entity: Entity | None) -> Iterator[exp.Expr]:
+    """Yields what must hold of a row for it to add anything to this aggregate."""
+    if isinstance(call.parent, exp.Filter):
+        yield call.parent.expression.this
+    argument = call.this.expressions[0] if isinstance(call.this, exp.Distinct) else call.this
+    if argument is None:
+        return
+    is_conditional = argument.find(exp.Case, exp.If, exp.Nullif, exp.Predicate) is not None
+    is_optional = is_yes_or_no = False
+    if isinstance(argument, exp.Column):
+        column = ColumnRef(argument.table, argument.name)
+        is_row_key = scope.definitions.table(column.table).key == (column.column,)
+        is_optional = not (is_row_key or (entity and column in entity.keys))
+        is_yes_or_no = is_flag(scope.definitions.column_at(column))
+    if isinstance(call, exp.CountIf):
+        yield argument
+    elif isinstance(call, exp.Sum) and (is_conditional or is_yes_or_no):
+        yield grouped(argument.copy()).neq(0)
+    elif is_conditional or (isinstance(call, exp.Count) and is_optional):
+        yield exp.not_(grouped(argument.copy()).is_(exp.null()))
 
 
 def _check_reach(wording: Wording, table: str, name: str, query: Query, measure: Measure) -> None:

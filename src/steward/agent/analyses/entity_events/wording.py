@@ -32,20 +32,25 @@ def percent(wording: Wording, value: float | None) -> str:
 
 
 def split_name(wording: Wording, intent: Intent) -> str:
-    return wording.field(intent.groups[0]) if intent.groups else wording.say(intent.grain or "day")
+    if intent.groups:
+        return wording.field(intent.groups[0])
+    unit = wording.say(intent.grain or "day")
+    return wording.say("fiscal_starting", unit=unit) if intent.fiscal else unit
 
 
 def split_formats(intent: Intent) -> list[str]:
     """Returns the format of the column that a split adds to a table, if there is a split."""
     if intent.groups:
         return ["plain"]
+    if intent.fiscal:  # "Q1 2025" would pass for the calendar's quarter
+        return ["day"]
     return [intent.grain] if intent.grain else []
 
 
 def segment_name(wording: Wording, intent: Intent, value: Any) -> str:
     if value is None:
         return wording.say("no_group", name=split_name(wording, intent))
-    form = "plain" if intent.groups else intent.grain or "plain"
+    [form] = split_formats(intent)
     return format_cell(value, form, wording.language)
 
 

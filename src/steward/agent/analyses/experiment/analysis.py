@@ -170,6 +170,8 @@ def describe(task: Experiment, wording: Wording) -> str:
         names = wording.listed(map(wording.measure, measures))
         parts.append(wording.say("experiment_reading_on", names=names))
     parts += setting(wording, intent_of(wording, task.outcomes))
+    if task.outcomes.dated_by and not task.outcomes.period:  # the test's own dates may apply
+        parts.append(wording.say("dated_by", name=wording.field(task.outcomes.dated_by)))
     if task.outcomes.zone:
         parts.append(wording.say("reading_zone", zone=task.outcomes.zone))
     return wording.say("pause").join(parts)

@@ -57,7 +57,7 @@ def design_of(task: Experiment, queries: Queries) -> Design:
     filters = tuple(f for f in intent.filters if not queries.definitions.reaches(table, f.field))
     is_named = bool(task.outcomes.measures)
     checked = [
-        mended(queries, Intent(measures=(measure,), filters=filters))
+        mended(queries, intent.model_copy(update={"measures": (measure,), "filters": filters}))
         for measure in task.outcomes.measures or _usual_measures(queries, test, table, variant)
     ]
     outcomes = _testable(queries, checked, is_named)

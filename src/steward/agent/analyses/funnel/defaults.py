@@ -213,7 +213,7 @@ class Defaults:
         wording, statement = self._wording, Statement(self._wording)
         able = [entity for entity in self._entities if entity.key_from(self._scope, field.table)]
         entity = pick_entity(wording, self._named, able)
-        log, _ = activity_of(queries, Step(rows=Measure(rows_of=field.table)), Query())
+        log, _ = activity_of(queries, entity, Step(rows=Measure(rows_of=field.table)), Query())
         stream = Stream(statement.compilation, log.rows, entity, None)
         value = stream.source.field(field)
         reached = exp.Count(this=exp.Distinct(expressions=[stream.entity()]))

@@ -70,8 +70,8 @@ def _plan(task: Funnel, queries: Queries, runner: StatementRunner) -> Plan:
     defaults = Defaults(task, queries.wording)
     steps = defaults.steps(queries, runner)
     entity = defaults.entity(steps)
-    first, intent = activity_of(queries, steps[0], task.query, steps)
-    later = [activity_of(queries, step, Query(), steps)[0] for step in steps[1:]]
+    first, intent = activity_of(queries, entity, steps[0], task.query, steps)
+    later = [activity_of(queries, entity, step, Query(), steps)[0] for step in steps[1:]]
     settled = {"steps": steps, "fill": False, "entity": entity.id if entity else ""}
     return Plan(
         task=task.model_copy(update=settled),

@@ -34,6 +34,8 @@ class Outcome:
         if len(self.tables) != 1 or any(term.function == "distinct" for term in terms):
             return False
         differs = len({term.metric.filter for term in terms}) > 1
+        if differs and self.measure.waived:  # a row's part would still obey each term's filter
+            return False
         return differs or any(term.function == "sum" or term.condition for term in terms)
 
 

@@ -65,7 +65,8 @@ def _tiers(wording: Wording, result: Result, limits: Evidence, where: list[str])
     evidence = [result.table, limits, *result.horizon.evidence]
     if result.breakdown:
         evidence.insert(0, result.breakdown)
-        lines = [_highest(wording, plan, result.breakdown, where)]
+        highest = _highest(wording, plan, result.breakdown, where)
+        lines = [highest] if highest else list(_findings(wording, plan, found, where))
         chart = _breakdown_chart(wording, plan.intent, result.breakdown)
     else:
         lines = list(_findings(wording, plan, found, where))
@@ -125,11 +126,12 @@ def _findings(wording: Wording, plan: Plan, found: list[Tier], where: list[str])
 
 
 def _highest(wording: Wording, plan: Plan, table: Evidence, where: list[str]) -> str:
+    """Names the tier with the highest first measure, unless that is no number, such as a date."""
     measures, first = plan.intent.measures, -len(plan.intent.measures)
     names = {"name": wording.measure(measures[0]), "who": plan.entity.plural(wording)}
     rows = [row for row in table.rows if isinstance(row[first], int | float)]
     if not rows:
-        return finished(wording, wording.say("no_rows"), where)
+        return "" if table.rows else finished(wording, wording.say("no_rows"), where)
     top, language = max(rows, key=lambda row: row[first]), wording.language
     *group, value = (
         format_cell(c, f, language)

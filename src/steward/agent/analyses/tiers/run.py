@@ -27,7 +27,7 @@ from steward.agent.compile.compilation import Compilation
 from steward.agent.parse.fields import narrowed
 from steward.agent.parse.meanings import Meanings, is_quantity
 from steward.agent.queries.dates import intent_of
-from steward.agent.queries.intents import prepared
+from steward.agent.queries.intents import applied, mended
 from steward.agent.queries.queries import Queries
 from steward.agent.queries.statements import StatementRunner
 from steward.agent.scope.definitions import own_columns
@@ -95,9 +95,11 @@ def _plan(task: Tiers, queries: Queries) -> Plan:
     metric = definitions.metric(value)
     if metric.formula or not definitions.is_amount(metric):
         raise NotUnderstood(wording.say("tiers_not_a_value", name=wording.measure(value)))
-    activity, scored = activity_of(queries, Step(rows=value), query)
+    activity, scored = activity_of(queries, entity, Step(rows=value), query)
     if query.measures:
-        intent = prepared(queries, intent_of(wording, query))
+        intent = mended(queries, intent_of(wording, query))
+        query = query.model_copy(update={"measures": intent.measures})
+        intent = applied(queries, intent)
     elif (query.groups or query.grain) and not task.repeat_rate:
         intent = scored  # a split needs something to show, which is then the value
     else:
@@ -107,7 +109,7 @@ def _plan(task: Tiers, queries: Queries) -> Plan:
             names = {"name": wording.measure(measure), "field": entity.plural(wording)}
             raise NotUnderstood(wording.say("cannot_split", **names))
     return Plan(
-        task=task.model_copy(update={"entity": entity.id, "value": value}),
+        task=task.model_copy(update={"entity": entity.id, "value": value, "query": query}),
         entity=entity,
         value=scored.measures[0],
         frequency=_frequency(wording, entity, metric, activity.rows.time),
