@@ -54,7 +54,7 @@ def intent_of(wording: Wording, query: Query) -> Intent:
     if ((compare and not query.grain) or query.absent_in) and period is None:
         raise ask_for_period(wording)
     if isinstance(compare, Span):
-        if period is None and query.grain in ("quarter", "year"):
+        if period is None:
             # So that the current one meets the same days of the earlier one, and not all of it.
             period = Period(end=wording.today(query.zone))
         _check_in_calendar(wording, period, compare)
