@@ -2,8 +2,11 @@
 
 import json
 
+from steward.agent.tasks.answer import Question
 from tests.support.model import finish, query, run
+from tests.support.projects import make_project
 
+HOLE = "'2024-02-12' AND '2024-02-14'"
 WORDY = "gimme the gist, buddy"
 BOOKINGS = {"kind": "query", "measures": [{"metric": "bookings"}]}
 BY_CHARGE = BOOKINGS | {"groups": [{"name": "charge_kind"}]}
@@ -67,3 +70,16 @@ def test_an_entity_may_be_given_by_a_column_that_refers_to_it(chat, model):
 def test_a_dimension_with_no_description_is_defined_by_its_column(chat, model):
     model.replies = [run({"kind": "define", "name": "hotel_town"})]
     assert "is hotels.town" in chat(WORDY).text
+
+
+def test_a_day_that_steward_names_may_be_repeated(tmp_path, model):
+    days = "SELECT DATE '2024-01-01' + (i % 60)::INT AS lent FROM range(1200) t(i)"
+    tables = f"CREATE TABLE loans AS SELECT * FROM ({days}) WHERE lent NOT BETWEEN {HOLE}"
+    catalog = "today: 2024-02-29\nmetrics: {loaned: {table: loans, sql: count(*), time: lent}}"
+    settings = {"model": {"name": "scripted", "base_url": model.url, "retries": 0}}
+    task = {"kind": "query", "measures": [{"metric": "loaned"}], "period": {"month": 2}}
+    text = "Il manque des lignes dès le 12 février 2024 : {result_1.loaned}."
+    model.replies = [run(task, text=text, language="fr")]
+    with make_project(tmp_path, tables, catalog, settings=json.dumps(settings)) as project:
+        answer = project.analyst.answer(Question("combien ce mois-ci ?", "admin"))
+    assert answer.text.startswith("Il manque des lignes dès le 12 février 2024")

@@ -153,7 +153,7 @@ class ModelRoute:
         if asked.is_correction:
             lines.append(_CORRECTION)
         # The words that the parser does not know are no news to a model. A real doubt is.
-        if gap and gap.choices and self.model.settings.share_rows:
+        if gap and len(gap.choices) > 1 and self.model.settings.share_rows:
             lines.append(f"The catalog's words allow these readings: {calls.as_json(gap.choices)}")
         return self.queries.protected("\n".join([*lines, f"Question: {asked.text}"]))
 

@@ -13,11 +13,11 @@ class Query(Task, Figures):
 
     No period is all time. dated_by picks another date column, and zone another time zone.
     thresholds keep the groups whose measure passes a test. share adds each group's share of the
-    total, or with no groups that of the first filter. compare adds the "previous" period, the same
-    days a span earlier, or another period; a month with no year is then the one before the period.
-    absent_in keeps groups with no rows in that period.
-    running accumulates over the grain. across gives one figure over the groups: their count, or
-    the measure's average. fiscal makes a quarter or year grain follow the fiscal year.
+    total, or with no groups the first filter's share of what the other filters keep. compare adds
+    the "previous" period, the same days a span earlier, or another period; a month with no year is
+    then the one before the period. absent_in keeps groups with no rows in that period. running
+    accumulates over the grain. across gives one figure over the groups: their count, or the
+    measure's average. fiscal makes a quarter or year grain follow the fiscal year.
     """
 
     kind: Literal["query"] = "query"

@@ -28,7 +28,7 @@ class Task(Frozen):
     # It asks for no figures: it changes what is stored, or tells of Steward or the catalog. Such a
     # task is never saved or run again unasked, and "this" still means the task before it.
     is_command: ClassVar[bool] = False
-    # A command that stores nothing. It is one so that a follow-up edits the question before it.
+    # A command of the second sort, which stores nothing.
     is_look_up: ClassVar[bool] = False
 
     kind: str

@@ -34,6 +34,7 @@ class Wording:
         self.limits: dict[int, str] = {}  # by audit record: what a query left out, for its sentence
         self.typed = ""  # the question, whose spelling of a name is kept
         self.counted_from: date | None = None  # today, once a date has depended on it
+        self.days_named: set[date] = set()  # a model's text may repeat these
         self._cited: dict[str, set[str]] = defaultdict(set)
 
     def answer(self, text: str, status: Status = "answered", **parts: Any) -> Answer:
@@ -137,6 +138,7 @@ class Wording:
         return str(value) if plain else format_cell(value, "number", self.language)
 
     def day(self, day: date) -> str:
+        self.days_named.add(day)
         return _formatted(day, self.say("day_format"), locale=self.language)
 
     def period(self, period: Period) -> str:

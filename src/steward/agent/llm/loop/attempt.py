@@ -257,7 +257,8 @@ class Attempt:
         locale = locale_of(language, self._wording.language)
         try:
             results = {name: found for name, found in named.items() if found in everything}
-            prose = filled_in(text.strip(), results, tools.grounds, locale)
+            grounds = tools.grounds._replace(dates=tools.grounds.dates | self._wording.days_named)
+            prose = filled_in(text.strip(), results, grounds, locale)
         except UnfitText as unfit:
             rejected = self._unfit(str(unfit))
             # Steward's own sentence does as well for one result, in a language that it speaks.

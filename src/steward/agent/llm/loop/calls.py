@@ -66,9 +66,9 @@ In any text, write each figure and each row's label as a reference, which Stewar
 formats with its currency or percent sign: {result_1.COLUMN[ROW]}. COLUMN is a name or a place \
 from 1. ROW counts from 1, -1 is the last, and a result of one row needs none. {result_1.rows} is \
 the number of rows, {result_1.COLUMN:%} shows a fraction as a percentage, and an analysis's \
-figures go by their path, as in {result_1.points[1].value}. A text may draw on several results. \
-Put each figure beside its own row's label. Compute nothing. The only numbers that you may write \
-out are the question's own, and dates with their month and year."""
+figures go by their path, counted from 1 too, as in {result_1.points[1].value}. A text may draw on \
+several results. Put each figure beside its own row's label. Compute nothing. The only numbers \
+that you may write out are the question's own, and dates that you were told, with month and year."""
 
 TOOLS = {
     "run": _RUN,
