@@ -202,8 +202,8 @@ def test_the_task_gives_the_same_figures_and_moves_with_today(chat):
 @pytest.mark.parametrize(
     ("part", "reply"),
     [
-        ({"grain": "week"}, "with grain"),
-        ({"share": True}, "with share"),
+        ({"grain": "week"}, "cannot use “grain”"),
+        ({"share": True}, "cannot use “share”"),
         ({"measures": [{"metric": "income"}, {"metric": "fee"}]}, "one measure"),
         ({"measures": []}, "one measure"),
     ],

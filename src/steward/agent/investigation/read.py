@@ -5,12 +5,12 @@ from collections.abc import Collection
 from steward.agent.analyses.attribution.analysis import CUES as WHY_CUES
 from steward.agent.analyses.attribution.analysis import (
     field_named,
-    is_blank,
     is_list_of_names,
     read_change,
-    read_edit,
+    read_change_edit,
 )
 from steward.agent.analyses.attribution.dimensions import usable
+from steward.agent.analyses.words import is_blank
 from steward.agent.investigation.plan import (
     MAX_RELATED,
     Investigate,
@@ -140,7 +140,7 @@ def _with_names(message: Message, plan: Investigate, is_removal: bool) -> Invest
 def _with_query(message: Message, plan: Investigate) -> Investigate | None:
     """Reads another period, measure or filter, and keeps what still fits of the rest."""
     wording = message.wording
-    query = read_edit(message, plan.query.model_copy(update={"groups": ()}))
+    query = read_change_edit(message, plan.query.model_copy(update={"groups": ()}))
     if query is None:
         return None
     intent = intent_of(wording, query)

@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo
 
 from steward.agent.scope.definitions import Definitions
 from steward.agent.tasks.answer import Question
+from steward.agent.tasks.intent import Measure
 from steward.catalog.search import Search
 from steward.catalog.view import CatalogView
 from steward.core.settings import Settings
@@ -32,6 +33,11 @@ class Scope:
     @cached_property
     def definitions(self) -> Definitions:
         return Definitions(self.view)
+
+    def format_of(self, measure: Measure) -> str:
+        """Returns how the measure's figures are written, such as percent or currency:USD."""
+        form = self.definitions.metric(measure).format
+        return f"currency:{self.view.conventions.currency or ''}" if form == "currency" else form
 
     def today(self, zone: str | None = None) -> date:
         """Returns the day that dates count from."""

@@ -173,7 +173,7 @@ def test_without_a_catalog_a_guessed_order_is_confirmed(ask_scouted):
     [
         ("funnel for unicycles", "“unicycles”"),
         ("funnel by dock", "cannot split"),
-        ("funnel last month vs previous period", "one part at a time"),
+        ("funnel last month vs previous period", "cannot use “compare”"),
         ("funnel within 0 days", "A window is from 1"),
         ("funnel from joined to booked within 3 hours", "no time of day"),
         ("funnel from done to void", "latest state"),

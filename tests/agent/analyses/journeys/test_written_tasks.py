@@ -109,3 +109,10 @@ def test_a_task_with_no_true_answer_gets_no_figure(run, task, said):
     answer = run(task)
     assert answer.status in ("clarify", "refused")
     assert said in answer.text
+
+
+def test_a_funnel_is_not_said_to_go_by_its_tables_date(run):
+    steps = [{"date": PARKED | {"name": "unlocked_at"}}, {"date": PARKED}]
+    answer = run({"kind": "funnel", "steps": steps, "query": {"period": TRIPS["period"]}})
+    assert rows(answer)
+    assert "booked" not in answer.text

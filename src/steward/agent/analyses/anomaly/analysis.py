@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, Literal
 
 from steward.agent.analyses.handler import Analysis
+from steward.agent.analyses.parts import other_parts
 from steward.agent.analyses.series.reading import (
     asks_why,
     carried,
@@ -10,7 +11,7 @@ from steward.agent.analyses.series.reading import (
     read_figure,
     take_request,
 )
-from steward.agent.analyses.series.subject import SERIES, other_parts
+from steward.agent.analyses.series.subject import SERIES
 from steward.agent.parse.cues import Cues
 from steward.agent.parse.message import Message
 from steward.agent.present.reading import describe_query

@@ -4,15 +4,18 @@ from typing import Literal
 
 from steward.agent.analyses.attribution.present import present_attribution
 from steward.agent.analyses.attribution.run import (
+    QUERY_PARTS,
     Attribution,
     Premise,
     attribute,
     length_of,
     mended_query,
-    unexplained_parts,
 )
 from steward.agent.analyses.handler import Analysis
+from steward.agent.analyses.parts import FIGURE, other_parts
 from steward.agent.analyses.query.answer import Table, present_table
+from steward.agent.analyses.series.reading import carried
+from steward.agent.analyses.words import is_blank, unplaced
 from steward.agent.parse.cues import Cues, Phrase
 from steward.agent.parse.fields import FieldPicker
 from steward.agent.parse.message import Message
@@ -59,7 +62,7 @@ def read(message: Message, last: Last) -> Explain | None:
     along = _take_dimensions(message)
     names_no_change = message.take(CUES["happened"])
     if not (along or names_no_change or message.take(CUES["why"])):
-        return _edited(message, last.subject) if isinstance(last.subject, Explain) else None
+        return _follow_up(message, last.subject) if isinstance(last.subject, Explain) else None
     is_bare = last.query is not None and all(map(is_blank, message.split(CUES["it"])))
     # "What drives churn" and "explain revenue" ask about no change.
     if not (names_no_change or is_bare or message.find(_changes())):
@@ -83,9 +86,7 @@ def read_change(message: Message, last: Query | None) -> Explain:
     if means_last_rows and not (last and last.filters):
         everyone = {wording.say("attribution_everyone"): True}
         wording.choices.pick("rows", wording.say("attribution_which_group"), everyone, confirm=True)
-    if last and last.measures:
-        kept = ("measures", "filters", "period", "compare", "dated_by", "zone")
-        last = Query(**{name: getattr(last, name) for name in kept})
+    if last := carried(last, (*FIGURE, "compare")):
         message.take(CUES["it"], "start")
         query = last if is_blank(message) else _query_after(message, last, means_last_rows)
     else:
@@ -93,7 +94,7 @@ def read_change(message: Message, last: Query | None) -> Explain:
     return Explain(query=_of_one_measure(wording, query), premise=premise)
 
 
-def read_edit(message: Message, query: Query) -> Query | None:
+def read_change_edit(message: Message, query: Query) -> Query | None:
     """Returns the query as the message edits it, or None if the message begins something else."""
     if is_blank(message):
         return None
@@ -101,7 +102,7 @@ def read_edit(message: Message, query: Query) -> Query | None:
         edited, is_edit = message.query(query)
     except NotUnderstood:
         return None
-    if not is_edit or unexplained_parts(edited) or len(edited.measures) != 1:
+    if not is_edit or other_parts(edited, QUERY_PARTS) or len(edited.measures) != 1:
         return None
     return _with_two_periods(message, _without_stale_comparison(message.wording, edited, query))
 
@@ -118,14 +119,6 @@ def is_list_of_names(message: Message) -> bool:
     for name in names:
         rest.remove(name.start, name.end)
     return bool(names) and is_blank(rest)
-
-
-def is_blank(message: Message) -> bool:
-    """Whether only courtesy words are left, and the comma or "and" that stood by a cue."""
-    rest = message.copy()
-    for word in message.tokens().words("and"):
-        rest.remove(word.start, word.end)
-    return rest.is_spent
 
 
 def _changes() -> frozenset[Phrase]:
@@ -152,18 +145,17 @@ def _take_premise(message: Message) -> Premise | None:
     said = message.part(cue.start, cue.end)
     message.remove(cue.start, cue.end)
     if other := message.find(_changes()):  # as in "why did growth fall"
-        words = message.wording.say("quoted", text=other.text)
-        raise NotUnderstood(message.wording.say("not_placed", words=words))
+        raise unplaced(message, other.text)
     if said.find(CUES["down"]):
         return "down"
     return "up" if said.find(CUES["up"]) else None
 
 
-def _edited(message: Message, task: Explain) -> Explain | None:
+def _follow_up(message: Message, task: Explain) -> Explain | None:
     """Another period or other rows get the same analysis. "By region" gets a plain table."""
     old = task.query
     try:
-        new = read_edit(message, old)
+        new = read_change_edit(message, old)
     except AskBack:  # the reader of queries asks the same
         return None
     if new is None or (new.measures, new.groups) != (old.measures, old.groups):
@@ -237,7 +229,7 @@ def _at_both_ends(
 def _of_one_measure(wording: Wording, query: Query) -> Query:
     if not query.measures:
         raise NotUnderstood(wording.say("figures_only"))
-    if unexplained_parts(query):
+    if other_parts(query, QUERY_PARTS):
         raise NotUnderstood(wording.say("too_much_at_once"))
     options = {wording.measure(measure): measure for measure in query.measures}
     measure = wording.choices.pick("explained", wording.say("attribution_which_measure"), options)

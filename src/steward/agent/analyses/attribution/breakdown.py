@@ -13,7 +13,6 @@ from sqlglot import exp
 from steward.agent.compile.measures import compared_period
 from steward.agent.queries.sanity.completeness import days_from
 from steward.agent.scope.definitions import Definitions
-from steward.agent.scope.scope import Scope
 from steward.agent.tasks.answer import Evidence
 from steward.agent.tasks.intent import Field, Filter, Intent, Measure, Period, Scalar
 from steward.agent.tasks.periods import DAY
@@ -215,8 +214,3 @@ class Breakdown:
         fewer = min(sum(value > 0 for value in values), sum(value < 0 for value in values))
         now, before = self.total.current.value or 0, self.total.previous.value or 0
         return now * before < 0 or fewer > RARE * len(values)
-
-
-def format_of(scope: Scope, intent: Intent) -> str:
-    form = scope.definitions.metric(intent.measures[0]).format
-    return f"currency:{scope.view.conventions.currency or ''}" if form == "currency" else form

@@ -17,7 +17,6 @@ from steward.agent.analyses.attribution.breakdown import (
     Segment,
     Shape,
     Windows,
-    format_of,
     shape_of,
 )
 from steward.agent.compile.aggregate import ordered
@@ -51,7 +50,7 @@ def break_down(queries: Queries, intent: Intent, named: dict[str, Field]) -> Bre
         raise Declined("too_many_rows", wording.say("attribution_too_large"))
     check_partial_rows(wording, intent, result)
     queries.cite(result)
-    form, weights = format_of(queries.scope, intent), ["number"] * 2 * bool(shape.weight)
+    form, weights = queries.scope.format_of(intent.measures[0]), ["number"] * 2 * bool(shape.weight)
     evidence = evidence_of(result, ["plain", "plain", "number", *weights, form, form, f"+{form}"])
     labels = {name: wording.field(by, in_full=name != by.name) for name, by in named.items()}
     found = Breakdown(shape, Windows.of(intent), named, labels, result, evidence)

@@ -55,7 +55,6 @@ attribution_current_days: this period
 attribution_thin_days: looks incomplete
 
 attribution_one_measure: I explain the change in one measure at a time. Which one do you mean?
-attribution_unused: "I cannot explain a change with {parts}. Leave that out, or ask for it as a query."
 attribution_reading_down: the drop in {subject}
 attribution_reading_up: the rise in {subject}
 attribution_reading_any: the change in {subject}

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from datetime import date
 from typing import Any
 
-from steward.agent.analyses.attribution.breakdown import Breakdown, Days, Segment, format_of
+from steward.agent.analyses.attribution.breakdown import Breakdown, Days, Segment
 from steward.agent.analyses.attribution.cause import Cause, excess_of
 from steward.agent.analyses.attribution.factors import Factor, mix_and_rate
 from steward.agent.analyses.attribution.run import Attribution, Explanation, Premise, effect_of
-from steward.agent.analyses.entity_events.wording import subtitled
+from steward.agent.analyses.charts import subtitled
 from steward.agent.present.basis import basis_of
 from steward.agent.present.chart import MAX_POINTS, WIDTH, Spec, framed, time_axis, value_axis
 from steward.agent.present.sentence import LONGEST_LABEL, capitalised, finished, setting
@@ -67,7 +67,7 @@ class ExplanationText:
     def __init__(self, wording: Wording, explanation: Explanation) -> None:
         self._wording, self._found = wording, explanation
         self.name = wording.measure(explanation.intent.measures[0])
-        self.format = format_of(wording.scope, explanation.intent)
+        self.format = wording.scope.format_of(explanation.intent.measures[0])
 
     def warning(self) -> str:
         found = self._found

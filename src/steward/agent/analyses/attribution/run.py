@@ -5,11 +5,12 @@ from datetime import date
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from steward.agent.analyses.attribution.breakdown import Breakdown, Segment, format_of
+from steward.agent.analyses.attribution.breakdown import Breakdown, Segment
 from steward.agent.analyses.attribution.breakdown_query import break_down
 from steward.agent.analyses.attribution.cause import Cause, find_cause
 from steward.agent.analyses.attribution.dimensions import MAX_DIMENSIONS, dimensions_for
 from steward.agent.analyses.attribution.factors import Factors, factors_of, is_close, mix_and_rate
+from steward.agent.analyses.parts import FIGURE, check_parts
 from steward.agent.analyses.query.answer import Table, fetch_table
 from steward.agent.compile.measures import compared_period
 from steward.agent.present.notices import assumptions
@@ -28,7 +29,7 @@ from steward.agent.wording.wording import Wording
 
 Premise = Literal["down", "up"]
 LONGEST_DAYS = 5 * 366  # of a period, each day of which is a row of the result
-QUERY_PARTS = {"kind", "measures", "groups", "filters", "period", "compare", "dated_by", "zone"}
+QUERY_PARTS = (*FIGURE, "compare", "groups")
 
 
 @dataclass(frozen=True)
@@ -153,16 +154,10 @@ def _check_length(wording: Wording, period: Period) -> None:
         raise AskBack(wording.say("attribution_too_long", years=LONGEST_DAYS // 366))
 
 
-def unexplained_parts(query: Query) -> list[str]:
-    """Returns the names of the fields that are set and mean nothing to an explanation."""
-    return [name for name in query.model_dump(exclude_defaults=True) if name not in QUERY_PARTS]
-
-
 def mended_query(queries: Queries, query: Query) -> Query:
     """Checks that the query's change can be explained, and returns it as the person mended it."""
     wording = queries.wording
-    if parts := unexplained_parts(query):
-        raise AskBack(wording.say("attribution_unused", parts=wording.listed(parts)))
+    check_parts(wording, query, QUERY_PARTS)
     if len(query.measures) != 1:
         raise AskBack(wording.say("attribution_one_measure"))
     if len(query.groups) > MAX_DIMENSIONS:
@@ -196,7 +191,7 @@ def factors_for(queries: Queries, found: Explanation) -> Factors:
 def note_caveats(queries: Queries, found: Explanation) -> None:
     """Adds the notices of an explanation, with its warnings first."""
     wording, whole, measure = queries.wording, found.whole, found.intent.measures[0]
-    name, form = wording.measure(measure), format_of(wording.scope, found.intent)
+    name, form = wording.measure(measure), wording.scope.format_of(measure)
     if found.thin:
         wording.notices.insert(0, wording.say("attribution_incomplete_notice"))
     now, before = whole.total.current.value, whole.total.previous.value

@@ -55,7 +55,6 @@ attribution_current_days: 本期
 attribution_thin_days: 疑似不完整
 
 attribution_one_measure: 我一次只解释一个指标的变化。你指的是哪一个？
-attribution_unused: 解释变化时无法使用 {parts}。请去掉它，或改为查询。
 attribution_reading_down: 下降的原因：{subject}
 attribution_reading_up: 上升的原因：{subject}
 attribution_reading_any: 变化的原因：{subject}

@@ -4,12 +4,16 @@ from collections.abc import Iterable, Iterator
 from datetime import date
 from typing import Any, NamedTuple
 
+from steward.agent.analyses.charts import (
+    color_by,
+    cut_title,
+    line_chart,
+    subtitled,
+)
 from steward.agent.analyses.cohort.run import Plan, Result
 from steward.agent.analyses.entity_events.wording import (
-    COLORS,
     ENOUGH,
     count,
-    cut_title,
     entity_basis,
     extremes,
     note_entity,
@@ -17,7 +21,6 @@ from steward.agent.analyses.entity_events.wording import (
     percent,
     segment_name,
     split_name,
-    subtitled,
     work_done,
 )
 from steward.agent.present.chart import WIDTH, Spec, framed, value_axis
@@ -218,22 +221,13 @@ def _curves(wording: Wording, plan: Plan, cells: list[Cell], title: str) -> Spec
         if cell.group in names
     ]
     title = wording.say("split_by", name=title, groups=split_name(wording, plan.intent))
-    scale = {"domain": list(names.values()), "range": COLORS}
     axis = {"labelAngle": 0, "labelOverlap": True, "title": _age_title(wording, plan)}
-    return framed(
-        cut_title(wording, title, len(names), len(sizes)),
-        {
-            "width": WIDTH,
-            "height": 280,
-            "data": {"values": points},
-            "mark": {"type": "line", "point": True},
-            "encoding": {
-                "x": {"field": "age", "type": "ordinal", "axis": axis},
-                "y": value_axis("retention", wording.say("cohort_chart_share"), "percent"),
-                "color": {"field": "segment", "type": "nominal", "scale": scale},
-            },
-        },
-    )
+    encoding = {
+        "x": {"field": "age", "type": "ordinal", "axis": axis},
+        "y": value_axis("retention", wording.say("cohort_chart_share"), "percent"),
+        **color_by("segment", list(names.values())),
+    }
+    return framed(cut_title(wording, title, len(names), len(sizes)), line_chart(points, encoding))
 
 
 def _age_title(wording: Wording, plan: Plan) -> str:

@@ -16,16 +16,17 @@ from steward.agent.analyses.entity_events.entities import (
 )
 from steward.agent.analyses.entity_events.horizon import Horizon, horizon_of
 from steward.agent.analyses.entity_events.steps import (
+    QUERY_PARTS,
     Activity,
     Step,
     activity_of,
     check_one_split,
-    check_parts,
     step_name,
     step_table,
 )
 from steward.agent.analyses.entity_events.stream import Stream
 from steward.agent.analyses.entity_events.wording import split_formats
+from steward.agent.analyses.parts import check_parts
 from steward.agent.compile.clock import own_time
 from steward.agent.compile.compilation import Compilation
 from steward.agent.queries.hidden_rows import check_every_date
@@ -108,7 +109,7 @@ def entity_and_activity(task: Cohort, wording: Wording) -> tuple[Entity, Step]:
 
 def _plan(task: Cohort, queries: Queries, runner: StatementRunner) -> Plan:
     wording = queries.wording
-    check_parts(wording, task.query)
+    check_parts(wording, task.query, QUERY_PARTS)
     entity, active = entity_and_activity(task, wording)
     start, intent = _rows_of(queries, entity, task.start or active, task.query)
     activity = _rows_of(queries, entity, active, Query())[0] if task.start else start

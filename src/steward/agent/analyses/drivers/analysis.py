@@ -6,6 +6,7 @@ import pydantic
 
 from steward.agent.analyses.handler import Analysis
 from steward.agent.analyses.outcomes.outcome import measures_named, outcome_of
+from steward.agent.analyses.parts import FIGURE, other_parts
 from steward.agent.analyses.series.reading import (
     carried,
     is_empty,
@@ -14,7 +15,6 @@ from steward.agent.analyses.series.reading import (
     take_lead,
     take_request,
 )
-from steward.agent.analyses.series.subject import FIGURE, other_parts
 from steward.agent.parse.cues import Cues
 from steward.agent.parse.meanings import best
 from steward.agent.parse.message import Message

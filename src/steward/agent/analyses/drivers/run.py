@@ -8,7 +8,8 @@ from steward.agent.analyses.drivers.by_day import cells_by_day, unlinked_metrics
 from steward.agent.analyses.drivers.by_row import cells_by_row
 from steward.agent.analyses.drivers.model import Cells, Fit, fit
 from steward.agent.analyses.outcomes.outcome import Outcome, outcome_of
-from steward.agent.analyses.series.subject import FIGURE, one_figure
+from steward.agent.analyses.parts import FIGURE
+from steward.agent.analyses.series.subject import one_figure
 from steward.agent.present.notices import assumptions
 from steward.agent.queries.intents import prepared
 from steward.agent.queries.queries import Queries

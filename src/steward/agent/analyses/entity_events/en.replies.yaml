@@ -4,7 +4,6 @@ journey_no_entity: There is no entity “{name}” in the data you can see.
 journey_no_event: There is no event “{name}” in the data you can see.
 journey_not_a_date: "{name} is not a date, so it cannot be a step."
 journey_no_rows: "{name} is a formula, which has no rows of its own. Name one of its parts."
-journey_cannot_apply: I can limit this by a period and by conditions, and split it one way, but I cannot apply {parts}. Please ask for one part at a time.
 journey_one_split: I can split this only one way. Please ask for one part at a time.
 journey_can_use: " I can use {names}."
 journey_totals_only: You may see {table} only as totals, and this analysis has to follow single people or things through its rows.

@@ -1,6 +1,6 @@
 """What a task says of dated rows, such as a funnel's step, and the checks that it must pass."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Annotated, Self
 
@@ -30,7 +30,7 @@ from steward.catalog.words import identifier_key
 
 Name = Annotated[str, StringConstraints(max_length=300)]
 # The parts of a query that every one of these analyses honours.
-_HONOURED = {"kind", "period", "zone", "filters", "groups", "grain", "fiscal"}
+QUERY_PARTS = ("period", "zone", "filters", "groups", "grain", "fiscal")
 
 
 class Step(Frozen):
@@ -144,15 +144,10 @@ def activity_of(
         metric = wording.definitions.metric(measure)
         condition = _counted_rows(wording.scope, metric, entity)
         time = time_of(Compilation(wording), metric, None)
+    if not step.rows:  # the table's row count would be said to go by the table's own date
+        intent = intent.model_copy(update={"measures": ()})
     rows = Rows(table, condition, time, measure.filters, measure.waived, None)
     return Activity(name, rows).limited(intent.filters), intent
-
-
-def check_parts(wording: Wording, query: Query, also: Collection[str] = ()) -> None:
-    """Asks back if the query has a part that these analyses cannot honour."""
-    if others := sorted(query.to_json().keys() - _HONOURED - set(also)):
-        parts = wording.listed(wording.say("quoted", text=name) for name in others)
-        raise NotUnderstood(wording.say("journey_cannot_apply", parts=parts))
 
 
 def check_one_split(wording: Wording, query: Query | Intent) -> None:

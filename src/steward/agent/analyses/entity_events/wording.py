@@ -8,8 +8,7 @@ from sqlglot import exp
 from steward.agent.analyses.entity_events.entities import Entity, Origin
 from steward.agent.analyses.entity_events.steps import Activity, Step, event_called
 from steward.agent.present.basis import basis_of
-from steward.agent.present.chart import Spec
-from steward.agent.present.sentence import capitalised, setting
+from steward.agent.present.sentence import setting
 from steward.agent.queries.dates import intent_of
 from steward.agent.scope.definitions import own_columns
 from steward.agent.tasks.answer import Basis
@@ -20,7 +19,6 @@ from steward.agent.wording.cells import format_cell
 from steward.agent.wording.wording import Wording
 
 ENOUGH = 30  # entities, below which a segment's rate is not singled out
-COLORS = ["#4c78a8", "#f58518", "#54a24b", "#e45756", "#72b7b2", "#b279a2", "#eeca3b", "#9d755d"]
 
 
 def count(wording: Wording, value: float) -> str:
@@ -144,20 +142,4 @@ def extremes(
         high_rate=percent(wording, high_rate),
         low=segment_name(wording, intent, low),
         low_rate=percent(wording, low_rate),
-    )
-
-
-def subtitled(wording: Wording, chart: Spec | None, where: Sequence[str]) -> Spec | None:
-    """A picture travels without its reply, so it repeats the period, conditions and scope."""
-    if chart and where:
-        title = chart["title"]
-        lines = [capitalised(wording.say("pause").join(where)), title.get("subtitle")]
-        title["subtitle"] = list(filter(None, lines))
-    return chart
-
-
-def cut_title(wording: Wording, title: str, shown: int, total: int) -> str:
-    is_cut = shown < total
-    return (
-        wording.say("journey_chart_cut", title=title, shown=shown, total=total) if is_cut else title
     )

@@ -4,7 +4,6 @@ journey_no_entity: 在你可见的数据中没有名为“{name}”的对象。
 journey_no_event: 在你可见的数据中没有名为“{name}”的事件。
 journey_not_a_date: "{name}不是日期，不能作为步骤。"
 journey_no_rows: "{name}是公式，没有自己的记录。请指定它的某个组成部分。"
-journey_cannot_apply: 这项分析可以限定时间段和条件，并按一种方式拆分，但无法应用{parts}。请一次只问一部分。
 journey_one_split: 这项分析只能按一种方式拆分。请一次只问一部分。
 journey_can_use: "可以使用{names}。"
 journey_totals_only: 你只能查看{table}的汇总值，而这项分析需要逐个跟踪其中的对象。

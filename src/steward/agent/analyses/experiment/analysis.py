@@ -16,6 +16,7 @@ from steward.agent.analyses.experiment.mentions import (
 )
 from steward.agent.analyses.experiment.variants import MOST_VARIANTS, find_test
 from steward.agent.analyses.handler import Analysis
+from steward.agent.analyses.parts import FIGURE, other_parts
 from steward.agent.analyses.series.reading import (
     asks_why,
     find_request,
@@ -24,7 +25,6 @@ from steward.agent.analyses.series.reading import (
     take_lead,
     take_request,
 )
-from steward.agent.analyses.series.subject import FIGURE, other_parts
 from steward.agent.parse.message import Message
 from steward.agent.present.sentence import setting
 from steward.agent.queries.dates import intent_of

@@ -7,7 +7,7 @@ from sqlglot import exp
 from steward.agent.analyses.experiment.analysis import Experiment
 from steward.agent.analyses.experiment.variants import find_test
 from steward.agent.analyses.outcomes.outcome import Outcome, measure_of, outcome_of
-from steward.agent.analyses.series.subject import FIGURE, other_parts
+from steward.agent.analyses.parts import FIGURE, other_parts
 from steward.agent.compile.compilation import Compilation
 from steward.agent.compile.source import Source
 from steward.agent.queries.checks import check_access

@@ -3,11 +3,16 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from steward.agent.analyses.charts import (
+    bar_chart,
+    color_by,
+    cut_title,
+    line_chart,
+    subtitled,
+)
 from steward.agent.analyses.entity_events.wording import (
-    COLORS,
     ENOUGH,
     count,
-    cut_title,
     entity_basis,
     extremes,
     note_entity,
@@ -15,13 +20,12 @@ from steward.agent.analyses.entity_events.wording import (
     percent,
     segment_name,
     split_name,
-    subtitled,
     work_done,
 )
 from steward.agent.analyses.funnel.defaults import is_declared
 from steward.agent.analyses.funnel.run import Plan, Result
 from steward.agent.analyses.funnel.task import Window
-from steward.agent.present.chart import MAX_POINTS, WIDTH, Spec, framed, time_axis, value_axis
+from steward.agent.present.chart import MAX_POINTS, Spec, framed, time_axis, value_axis
 from steward.agent.present.sentence import capitalised, finished, setting
 from steward.agent.tasks.answer import Answer, Basis
 from steward.agent.wording.wording import Wording
@@ -214,41 +218,16 @@ def _step_bars(wording: Wording, names: list[str], figures: Figures, who: str) -
     ]
     length = value_axis("count", who, "number")
     length["axis"]["tickMinStep"] = 1
-    return _labelled_bars(bars, 44 * len(bars), {"x": length}, {})
+    return bar_chart(bars, "step", 44 * len(bars), {"x": length}, {})
 
 
 def _segment_bars(points: list[Spec], share: Spec) -> Spec:
     segments = list(dict.fromkeys(point["segment"] for point in points))
-    scale = {"domain": segments, "range": COLORS}
     encoding = {"x": share, "yOffset": {"field": "segment", "sort": segments}}
-    color = {"color": {"field": "segment", "type": "nominal", "scale": scale}}
-    return _labelled_bars(points, 24 * len(points), encoding, color)
-
-
-def _labelled_bars(points: list[Spec], height: int, encoding: Spec, color: Spec) -> Spec:
-    steps = {"field": "step", "type": "nominal", "sort": None, "title": None}
-    label = {"type": "text", "align": "left", "dx": 5, "fontSize": 12}
-    return {
-        "width": WIDTH - 100,
-        "height": height,
-        "data": {"values": points},
-        "encoding": {"y": steps, **encoding},
-        "layer": [
-            {"mark": "bar", "encoding": color},
-            {"mark": label, "encoding": {"text": {"field": "label"}}},
-        ],
-    }
+    return bar_chart(points, "step", 24 * len(points), encoding, color_by("segment", segments))
 
 
 def _lines(points: list[Spec], share: Spec, grain: str) -> Spec:
-    return {
-        "width": WIDTH,
-        "height": 280,
-        "data": {"values": points},
-        "mark": {"type": "line", "point": len(points) <= 120},
-        "encoding": {
-            "x": time_axis("segment", grain, [point["segment"] for point in points]),
-            "y": share,
-            "color": {"field": "step", "type": "nominal"},
-        },
-    }
+    time = time_axis("segment", grain, [point["segment"] for point in points])
+    color = {"field": "step", "type": "nominal"}
+    return line_chart(points, {"x": time, "y": share, "color": color})

@@ -8,15 +8,16 @@ from sqlglot import exp
 from steward.agent.analyses.entity_events.entities import Entity
 from steward.agent.analyses.entity_events.horizon import Horizon, horizon_of
 from steward.agent.analyses.entity_events.steps import (
+    QUERY_PARTS,
     Activity,
     activity_of,
     check_one_split,
-    check_parts,
 )
 from steward.agent.analyses.entity_events.stream import Stream
 from steward.agent.analyses.entity_events.wording import split_formats
 from steward.agent.analyses.funnel.defaults import Defaults
 from steward.agent.analyses.funnel.task import Funnel, Window
+from steward.agent.analyses.parts import check_parts
 from steward.agent.compile.clock import Clock
 from steward.agent.queries.queries import Queries
 from steward.agent.queries.statements import (
@@ -65,7 +66,7 @@ def run(task: Funnel, queries: Queries) -> Result:
 
 
 def _plan(task: Funnel, queries: Queries, runner: StatementRunner) -> Plan:
-    check_parts(queries.wording, task.query)
+    check_parts(queries.wording, task.query, QUERY_PARTS)
     check_one_split(queries.wording, task.query)
     defaults = Defaults(task, queries.wording)
     steps = defaults.steps(queries, runner)

@@ -41,7 +41,7 @@ class Outcome:
 
 def outcome_of(wording: Wording, measure: Measure) -> Outcome:
     definitions = wording.definitions
-    metric, currency = definitions.metric(measure), wording.view.conventions.currency or ""
+    metric = definitions.metric(measure)
     column = definitions.column(measure.of) if measure.of else None
     if measure.of and measure.function == "avg" and column and is_flag(column):
         flag = definitions.tree(definitions.dimension(measure.of).sql)
@@ -54,8 +54,9 @@ def outcome_of(wording: Wording, measure: Measure) -> Outcome:
         return Outcome(measure, wording.field(measure.of), "percent", rate)
     is_plain = measure.of and measure.function == "sum" and not measure.filters
     name = wording.field(measure.of) if measure.of and is_plain else wording.measure(measure)
-    form = f"currency:{currency}" if metric.format == "currency" else metric.format
-    return Outcome(measure, name, form, fraction_of(definitions, metric))
+    return Outcome(
+        measure, name, wording.scope.format_of(measure), fraction_of(definitions, metric)
+    )
 
 
 def is_flag(column: Column) -> bool:

@@ -14,4 +14,3 @@ series_missing_notice: "Warning: the data looks incomplete from {start} on. Chec
 series_zero: A {unit} with no rows counts as zero.
 series_unknown: "Left out for having no value: {count} of the {units}."
 series_actual: actual
-series_cannot_use: This analysis takes one plain figure, so it cannot use {parts}. Please ask for that separately.

@@ -2,10 +2,11 @@
 
 from collections.abc import Collection
 
+from steward.agent.analyses.words import is_blank, is_query, unplaced
 from steward.agent.parse.cues import Cues, Phrase
 from steward.agent.parse.message import Cue, Message, Place
 from steward.agent.parse.offers import ask_for_measure
-from steward.agent.tasks.asking import AskBack, NotUnderstood
+from steward.agent.tasks.asking import AskBack
 from steward.agent.tasks.query import Query
 
 CUES = Cues(__file__)
@@ -29,13 +30,7 @@ def find_request(
     names = message.tokens().of_kind("name")
     if not any(name.start <= cue.start and cue.end <= name.end for name in names):
         return cue
-    try:
-        message.query()
-    except NotUnderstood:
-        return cue
-    except AskBack:  # it is a query, with a choice to make
-        return None
-    return None
+    return None if is_query(message) else cue
 
 
 def take_request(
@@ -51,8 +46,7 @@ def take_request(
         return None
     earlier = [token for token in message.part(end=cue.start).tokens() if not token.has("article")]
     if earlier and earlier[-1].has("not", "versus", "by", "each", "only", "or"):
-        words = message.wording.say("quoted", text=message.text[earlier[-1].start : cue.end])
-        raise NotUnderstood(message.wording.say("not_placed", words=words))
+        raise unplaced(message, message.text[earlier[-1].start : cue.end])
     message.remove(cue.start, cue.end)
     return cue
 
@@ -62,9 +56,7 @@ def is_empty(message: Message) -> bool:
     rest = message.copy()
     rest.take(CUES["asking"], "start")
     rest.take(CUES["that"])
-    for token in rest.tokens().words("prep", "and", "again"):
-        rest.remove(token.start, token.end)
-    return rest.is_spent
+    return is_blank(rest, "prep", "again")
 
 
 def take_lead(message: Message) -> bool:

@@ -2,29 +2,15 @@
 
 from collections.abc import Collection
 
+from steward.agent.analyses.parts import FIGURE, check_parts
 from steward.agent.queries.dates import intent_of
 from steward.agent.queries.intents import applied, mended, prepared, run_intent
 from steward.agent.queries.queries import Queries
 from steward.agent.tasks.asking import MAX_OPTIONS, AskBack, NotUnderstood
 from steward.agent.tasks.intent import Filter, Intent, Ranking
 from steward.agent.tasks.query import Query
-from steward.agent.wording.wording import Wording
 
-# The parts of a query that say what a figure is, and those that make a series of it.
-FIGURE = ("measures", "filters", "period", "dated_by", "zone")
-SERIES = (*FIGURE, "grain")
-
-
-def other_parts(query: Query, parts: Collection[str]) -> list[str]:
-    """Returns the names of what the query sets besides these parts."""
-    return [name for name, value in query if value and name not in (*parts, "kind", "choices")]
-
-
-def check_parts(wording: Wording, query: Query, parts: Collection[str]) -> None:
-    """Stops at a query that sets a part which the analysis would have to ignore."""
-    if others := other_parts(query, parts):
-        names = wording.listed(wording.say("quoted", text=name) for name in others)
-        raise NotUnderstood(wording.say("series_cannot_use", parts=names))
+SERIES = (*FIGURE, "grain")  # the parts of a query that make a series
 
 
 def one_figure(queries: Queries, query: Query, parts: Collection[str]) -> tuple[Query, Intent]:

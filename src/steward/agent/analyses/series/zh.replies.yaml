@@ -14,4 +14,3 @@ series_missing_notice: 警告：从{start}起数据似乎不完整。请先确�
 series_zero: 某{unit}没有数据行时按零计。
 series_unknown: 有{count}{units}没有数值，未计入。
 series_actual: 实际值
-series_cannot_use: 这项分析只针对单个指标，无法使用{parts}。请另外提问。

@@ -5,10 +5,16 @@ from collections.abc import Iterator
 from datetime import date
 from typing import Any, NamedTuple
 
-from steward.agent.analyses.entity_events.wording import (
+from steward.agent.analyses.charts import (
     COLORS,
-    count,
+    bar_chart,
+    color_by,
     cut_title,
+    line_chart,
+    subtitled,
+)
+from steward.agent.analyses.entity_events.wording import (
+    count,
     entity_basis,
     extremes,
     note_entity,
@@ -16,13 +22,12 @@ from steward.agent.analyses.entity_events.wording import (
     percent,
     segment_name,
     split_name,
-    subtitled,
     work_done,
 )
 from steward.agent.analyses.tiers.run import Result
 from steward.agent.analyses.tiers.sql import Plan
 from steward.agent.analyses.tiers.task import RULES
-from steward.agent.present.chart import MAX_POINTS, WIDTH, Spec, framed, time_axis, value_axis
+from steward.agent.present.chart import MAX_POINTS, Spec, framed, time_axis, value_axis
 from steward.agent.present.sentence import capitalised, finished, setting
 from steward.agent.tasks.answer import Answer, Evidence
 from steward.agent.tasks.intent import Intent
@@ -234,40 +239,16 @@ def _breakdown_chart(wording: Wording, intent: Intent, table: Evidence) -> Spec 
 
 
 def _bars(points: list[Spec], series: list[str], axis: Spec) -> Spec:
-    scale = {"domain": series, "range": COLORS}
-    color = (
-        {"color": {"field": "series", "type": "nominal", "scale": scale}} if len(series) > 1 else {}
-    )
-    label = {"type": "text", "align": "left", "dx": 4, "fontSize": 11}
-    return {
-        "width": WIDTH - 60,
-        "height": len({point["tier"] for point in points}) * (12 + 16 * len(series)),
-        "data": {"values": points},
-        "encoding": {
-            "y": {"field": "tier", "type": "nominal", "sort": None, "title": None},
-            "yOffset": {"field": "series", "sort": series},
-            "x": axis,
-        },
-        "layer": [
-            {"mark": "bar", "encoding": color},
-            {"mark": label, "encoding": {"text": {"field": "label"}}},
-        ],
-    }
+    height = len({point["tier"] for point in points}) * (12 + 16 * len(series))
+    encoding = {"x": axis, "yOffset": {"field": "series", "sort": series}}
+    color = color_by("series", series) if len(series) > 1 else {}
+    return bar_chart(points, "tier", height, encoding, color)
 
 
 def _lines(wording: Wording, points: list[Spec], grain: str, axis: Spec) -> Spec:
-    present = {point["tier"] for point in points}
+    shown = {point["tier"] for point in points}
     colors = dict(zip((wording.say(f"tiers_{key}") for key in RULES), COLORS, strict=False))
-    names = [name for name in colors if name in present]
-    scale = {"domain": names, "range": [colors[name] for name in names]}
-    return {
-        "width": WIDTH,
-        "height": 280,
-        "data": {"values": points},
-        "mark": {"type": "line", "point": len(points) <= 150},
-        "encoding": {
-            "x": time_axis("time", grain, [point["time"] for point in points]),
-            "y": axis,
-            "color": {"field": "tier", "type": "nominal", "scale": scale},
-        },
-    }
+    names = [name for name in colors if name in shown]
+    color = color_by("tier", names, [colors[name] for name in names])
+    time = time_axis("time", grain, [point["time"] for point in points])
+    return line_chart(points, {"x": time, "y": axis, **color})

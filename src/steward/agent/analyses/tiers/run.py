@@ -14,12 +14,13 @@ from steward.agent.analyses.entity_events.entities import (
 )
 from steward.agent.analyses.entity_events.horizon import Horizon, horizon_of
 from steward.agent.analyses.entity_events.steps import (
+    QUERY_PARTS,
     Step,
     activity_of,
     check_one_split,
-    check_parts,
 )
 from steward.agent.analyses.entity_events.wording import split_formats
+from steward.agent.analyses.parts import check_parts
 from steward.agent.analyses.tiers.sql import Plan, TierSql
 from steward.agent.analyses.tiers.task import Tiers
 from steward.agent.compile.clock import own_time
@@ -31,7 +32,6 @@ from steward.agent.queries.intents import applied, mended
 from steward.agent.queries.queries import Queries
 from steward.agent.queries.statements import StatementRunner
 from steward.agent.scope.definitions import own_columns
-from steward.agent.scope.scope import Scope
 from steward.agent.tasks.answer import Evidence
 from steward.agent.tasks.asking import NotUnderstood
 from steward.agent.tasks.intent import Field, Measure, Period
@@ -67,13 +67,13 @@ def run(task: Tiers, queries: Queries) -> Result:
         if split:
             breakdown = runner.run(sql.statement, sql.repeats_by_segment(), [*split, *formats])
     else:
-        money = _format(wording.scope, plan.value)
+        money = wording.scope.format_of(plan.value)
         formats = ["plain", "number", "percent", money, "percent", "number", "number", money]
         table = runner.run(sql.statement, sql.tiers(), formats)
         if table.rows:
             limits = runner.run(sql.statement, sql.limits(), [*["number"] * 5, money])
         if table.rows and intent.measures:
-            formats = ["plain", *split, *(_format(wording.scope, m) for m in intent.measures)]
+            formats = ["plain", *split, *map(wording.scope.format_of, intent.measures)]
             breakdown = runner.run(sql.statement, sql.measures_by_tier(), formats)
     return Result(
         plan, horizon, day, table, limits, breakdown, runner.row_limits(), runner.audit_ids()
@@ -89,7 +89,7 @@ def entity_and_value(task: Tiers, wording: Wording) -> tuple[Entity, Measure]:
 
 def _plan(task: Tiers, queries: Queries) -> Plan:
     wording, definitions, query = queries.wording, queries.definitions, task.query
-    check_parts(wording, query, also=() if task.repeat_rate else ("measures",))
+    check_parts(wording, query, QUERY_PARTS if task.repeat_rate else (*QUERY_PARTS, "measures"))
     check_one_split(wording, query)
     entity, value = entity_and_value(task, wording)
     metric = definitions.metric(value)
@@ -179,8 +179,3 @@ def _reference_day(wording: Wording, period: Period | None, horizon: Horizon) ->
         wording.note("tiers_data_ended", day=wording.day(horizon.last))
         return horizon.last
     return day
-
-
-def _format(scope: Scope, measure: Measure) -> str:
-    form, currency = scope.definitions.metric(measure).format, scope.view.conventions.currency
-    return f"{form}:{currency}" if form == "currency" and currency else form

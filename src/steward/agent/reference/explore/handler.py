@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import ClassVar, Literal
 
+from steward.agent.analyses.words import is_query
 from steward.agent.llm.briefing.known import Known, recipes_like
 from steward.agent.memory.recall import Recall
 from steward.agent.parse.cues import Cues
@@ -15,7 +16,7 @@ from steward.agent.reference.frames import Words, topic_in, without
 from steward.agent.saved.recipe.store import RecipeStore
 from steward.agent.scope.known import fields_of
 from steward.agent.tasks.answer import Answer
-from steward.agent.tasks.asking import MAX_OPTIONS, AskBack, NotUnderstood
+from steward.agent.tasks.asking import MAX_OPTIONS
 from steward.agent.tasks.intent import Field, Measure
 from steward.agent.tasks.task import Last, Task
 from steward.agent.wording.wording import Wording
@@ -107,13 +108,7 @@ def _is_about_rows(message: Message) -> bool:
         return False
     if tokens.words("high", "low"):
         return True
-    try:
-        message.query()
-    except NotUnderstood:
-        return False
-    except AskBack:
-        pass
-    return bool(tokens.of_kind("number", "date"))
+    return is_query(message) and bool(tokens.of_kind("number", "date"))
 
 
 def _all_tables(queries: Queries) -> Answer:
