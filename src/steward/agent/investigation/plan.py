@@ -94,7 +94,7 @@ def plan_of(queries: Queries, task: Investigate, has_model: bool) -> Plan:
     groups = query.groups
     if "segments" not in task.skipped:
         groups = tuple(dimensions_for(wording, intent).values())
-    others = comparable(wording, intent)
+    others = related_measures(wording, intent)
     related = tuple(others[:DEFAULT_RELATED]) if task.related is None else task.related
     for measure in related:
         if measure not in others:  # so that what cannot be run is not proposed
@@ -119,7 +119,7 @@ def offered_steps(wording: Wording, task: Investigate, has_model: bool) -> tuple
     return tuple(step for step in get_args(Step) if applies.get(step, True))
 
 
-def comparable(wording: Wording, intent: Intent) -> list[Measure]:
+def related_measures(wording: Wording, intent: Intent) -> list[Measure]:
     """Returns the other dated metrics that the question's conditions can limit."""
     definitions, own = wording.definitions, wording.definitions.metric(intent.measures[0])
     fields = [condition.field for condition in intent.filters]
@@ -129,7 +129,7 @@ def comparable(wording: Wording, intent: Intent) -> list[Measure]:
         if metric.name not in (own.name, *own.factors)
     ]
     # Those that have nothing to do with it by definition can say the most.
-    measures.sort(key=lambda other: share_parts(own, definitions.metric(other)))
+    measures.sort(key=lambda other: have_common_part(own, definitions.metric(other)))
     return [
         measure
         for measure in measures
@@ -141,7 +141,7 @@ def comparable(wording: Wording, intent: Intent) -> list[Measure]:
     ]
 
 
-def share_parts(one: Metric, other: Metric) -> bool:
+def have_common_part(one: Metric, other: Metric) -> bool:
     """Whether the catalog builds both from a common metric, so they move together anyway."""
     first, second = ({each.name, *each.parts, *each.factors} for each in (one, other))
     return bool(first & second)

@@ -9,14 +9,14 @@ from steward.agent.analyses.attribution.analysis import (
     read_change,
     read_change_edit,
 )
-from steward.agent.analyses.attribution.dimensions import usable
+from steward.agent.analyses.attribution.dimensions import usable_dimensions
 from steward.agent.analyses.words import is_blank
 from steward.agent.investigation.plan import (
     MAX_RELATED,
     Investigate,
     OptionalStep,
-    comparable,
     offered_steps,
+    related_measures,
 )
 from steward.agent.language import ATOM, function_words, meanings
 from steward.agent.parse.cues import Cues, Phrase
@@ -144,8 +144,8 @@ def _with_query(message: Message, plan: Investigate) -> Investigate | None:
     if query is None:
         return None
     intent = intent_of(wording, query)
-    groups = query.groups or tuple(usable(wording, intent, list(plan.query.groups)))
-    possible = comparable(wording, intent)
+    groups = query.groups or tuple(usable_dimensions(wording, intent, list(plan.query.groups)))
+    possible = related_measures(wording, intent)
     return Investigate(
         query=query.model_copy(update={"groups": groups}),
         premise=plan.premise if query.measures == plan.query.measures else None,

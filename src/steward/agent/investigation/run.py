@@ -17,7 +17,7 @@ from steward.agent.analyses.attribution.run import (
 )
 from steward.agent.analyses.query.answer import Table
 from steward.agent.investigation.onset import FEWEST_DAYS, onset_of
-from steward.agent.investigation.plan import Plan, Step, share_parts
+from steward.agent.investigation.plan import Plan, Step, have_common_part
 from steward.agent.present.sentence import capitalised
 from steward.agent.queries.access_scope import scope_of
 from steward.agent.queries.intents import applied, prepared, run_intent
@@ -104,7 +104,7 @@ class _Steps:
             if step in steps:
                 self._plan.announce(self._wording, step)
                 steps[step]()
-        if self._is_illusion():  # so there is nothing to act on but the data
+        if self._reverses_on_complete_days():  # so there is nothing to act on but the data
             del outcome.actions[1:]
         return outcome
 
@@ -118,7 +118,7 @@ class _Steps:
         outcome.evidence.append((self._say("evidence_periods"), asked.whole.evidence))
         if asked.complete:
             outcome.evidence.append((self._say("evidence_complete"), asked.complete.evidence))
-            if self._is_illusion():
+            if self._reverses_on_complete_days():
                 outcome.summary.append(self._say("illusion"))
             outcome.summary.append(self._say("rest_is_complete"))
         if asked.thin:
@@ -126,7 +126,7 @@ class _Steps:
         elif asked.whole.is_daily and not asked.whole.hides_days:
             outcome.ruled_out.append(self._say("not_missing"))
 
-    def _is_illusion(self) -> bool:
+    def _reverses_on_complete_days(self) -> bool:
         """Whether the change goes the other way without the incomplete days."""
         return (self._asked.whole.total.change or 0) * (self._found.whole.total.change or 0) < 0
 
@@ -269,7 +269,7 @@ def _check_related(queries: Queries, asked: Intent, found: Explanation, outcome:
         outcome.ruled_out.append(capitalised(wording.say("deep_steady", name=label, course=course)))
         return
     outcome.findings.append(capitalised(wording.say("deep_moved", name=label, course=course)))
-    if not is_small and alike > SUSPECT * change and not share_parts(own, other):
+    if not is_small and alike > SUSPECT * change and not have_common_part(own, other):
         outcome.actions.append(wording.say("deep_do_related", name=label))
 
 

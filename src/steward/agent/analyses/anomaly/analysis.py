@@ -6,7 +6,7 @@ from steward.agent.analyses.handler import Analysis
 from steward.agent.analyses.parts import other_parts
 from steward.agent.analyses.series.reading import (
     asks_why,
-    carried,
+    parts_of_last,
     read_edit,
     read_figure,
     take_request,
@@ -54,7 +54,7 @@ def read(message: Message, last: Last) -> Anomalies | None:
     if not is_asked:
         return _follow_up(message, last)
     is_recent = _take_lately(rest)
-    earlier = carried(last.query, SERIES)
+    earlier = parts_of_last(last.query, SERIES)
     series = read_figure(rest, earlier)
     if grain:
         _check_unsaid(message, series, earlier, "grain", grain)

@@ -197,6 +197,7 @@ def _chart(wording: Wording, found: Findings) -> Spec | None:
         known = {key: round(float(n), 6) for key, n in figures.items() if not np.isnan(n)}
         points.append({"time": time.isoformat(), **known})
     keys = ["series_actual", "anomaly_expected", "anomaly_range", "anomaly_marked"]
-    keys += ["anomaly_incomplete"] * ("missing" in flagged.values())
+    if "missing" in flagged.values():
+        keys.append("anomaly_incomplete")
     title = wording.say("split_by", name=history.name, groups=wording.say(history.grain))
     return banded_chart(title, history, points, [wording.say(key) for key in keys], dotted=False)

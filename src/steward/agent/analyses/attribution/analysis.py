@@ -14,7 +14,7 @@ from steward.agent.analyses.attribution.run import (
 from steward.agent.analyses.handler import Analysis
 from steward.agent.analyses.parts import FIGURE, other_parts
 from steward.agent.analyses.query.answer import Table, present_table
-from steward.agent.analyses.series.reading import carried
+from steward.agent.analyses.series.reading import parts_of_last
 from steward.agent.analyses.words import is_blank, unplaced
 from steward.agent.parse.cues import Cues, Phrase
 from steward.agent.parse.fields import FieldPicker
@@ -86,7 +86,7 @@ def read_change(message: Message, last: Query | None) -> Explain:
     if means_last_rows and not (last and last.filters):
         everyone = {wording.say("attribution_everyone"): True}
         wording.choices.pick("rows", wording.say("attribution_which_group"), everyone, confirm=True)
-    if last := carried(last, (*FIGURE, "compare")):
+    if last := parts_of_last(last, (*FIGURE, "compare")):
         message.take(CUES["it"], "start")
         query = last if is_blank(message) else _query_after(message, last, means_last_rows)
     else:

@@ -50,7 +50,8 @@ def break_down(queries: Queries, intent: Intent, named: dict[str, Field]) -> Bre
         raise Declined("too_many_rows", wording.say("attribution_too_large"))
     check_partial_rows(wording, intent, result)
     queries.cite(result)
-    form, weights = queries.scope.format_of(intent.measures[0]), ["number"] * 2 * bool(shape.weight)
+    form = queries.scope.format_of(intent.measures[0])
+    weights = ["number", "number"] if shape.weight else []
     evidence = evidence_of(result, ["plain", "plain", "number", *weights, form, form, f"+{form}"])
     labels = {name: wording.field(by, in_full=name != by.name) for name, by in named.items()}
     found = Breakdown(shape, Windows.of(intent), named, labels, result, evidence)

@@ -47,7 +47,7 @@ def _chosen(wording: Wording, intent: Intent) -> list[Field]:
         [Field(name=dimension.name) for dimension in wording.view.dimensions()],
         _columns(wording.scope, tables[0]),
     ):
-        distinct = usable(wording, intent, candidates)
+        distinct = usable_dimensions(wording, intent, candidates)
         if len(distinct) > MAX_DIMENSIONS:
             wording.note("attribution_many_dimensions", limit=MAX_DIMENSIONS)
         if distinct:
@@ -64,7 +64,7 @@ def _check_unmasked(wording: Wording, intent: Intent) -> None:
     check_access(wording, compilation)
 
 
-def usable(wording: Wording, intent: Intent, candidates: list[Field]) -> list[Field]:
+def usable_dimensions(wording: Wording, intent: Intent, candidates: list[Field]) -> list[Field]:
     """Those that can split the measure without a question, each once."""
     tables = wording.definitions.tables(intent.measures[0])
     fields = (field for field in candidates if _is_usable(wording, intent, tables, field))

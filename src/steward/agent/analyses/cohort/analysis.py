@@ -12,21 +12,20 @@ from steward.agent.analyses.entity_events.entities import entity_name
 from steward.agent.analyses.entity_events.mentions import CUES as SHARED
 from steward.agent.analyses.entity_events.mentions import (
     Length,
-    edited,
     events_in,
     has_unknown,
-    is_blank,
     just_after,
     just_before,
     lengths_in,
     measure_tokens,
     mentions,
     pick_date,
+    read_follow_up,
     read_rest,
     take_all,
     take_entity,
     take_measure,
-    take_request,
+    take_opening_and_closing,
     take_span,
     whole_number,
 )
@@ -48,7 +47,7 @@ _DAY_NUMBER = re.compile(r"[dD](\d{1,3})")  # as in "D7"
 def read(message: Message, last: Last) -> Cohort | None:
     task = _read_request(message.copy())
     if task is None and isinstance(last.subject, Cohort):
-        return _read_edit(message, last.subject)
+        return read_follow_up(message, last.subject, _take_age(message), _first_rows)
     return task
 
 
@@ -76,7 +75,7 @@ def _read_request(message: Message) -> Cohort | None:
     cues = take_all(message, names | CUES["repurchase"] if age else names)
     if not cues:
         return None
-    take_request(message)
+    take_opening_and_closing(message)
     for cue in cues:  # "by cohort" and "by monthly cohort" ask for no further split
         unit = just_before(message, cue.start, CUES["periodic"])
         if lead := just_before(message, unit.start if unit else cue.start, SHARED["split"]):
@@ -93,14 +92,6 @@ def _read_request(message: Message) -> Cohort | None:
     )
     query = read_rest(message, lambda: _first_rows(task, message.wording))
     return task.model_copy(update={"query": query})
-
-
-def _read_edit(message: Message, task: Cohort) -> Cohort | None:
-    age = _take_age(message)
-    if is_blank(message) and not age:
-        return None
-    query = edited(message, task.query, _first_rows(task, message.wording))
-    return task.model_copy(update={**age, "query": query}) if query else None
 
 
 def _first_rows(task: Cohort, wording: Wording) -> Measure:

@@ -15,13 +15,13 @@ from steward.agent.analyses.entity_events.wording import (
     ENOUGH,
     count,
     entity_basis,
-    extremes,
+    highest_and_lowest,
+    method_steps,
     note_entity,
     note_rows,
     percent,
     segment_name,
     split_name,
-    work_done,
 )
 from steward.agent.present.chart import WIDTH, Spec, framed, value_axis
 from steward.agent.present.sentence import capitalised, finished, setting
@@ -64,7 +64,7 @@ def present(result: Result, wording: Wording) -> Answer:
         analysis=_document(plan, cells),
         chart=subtitled(wording, _chart(wording, plan, cells), where),
         basis=entity_basis(wording, plan.entity, [plan.start, plan.activity], plan.task),
-        steps=work_done(wording, "cohort_step", result.audit_ids),
+        steps=method_steps(wording, "cohort_step", result.audit_ids),
     )
 
 
@@ -107,9 +107,9 @@ def _findings(wording: Wording, plan: Plan, cells: list[Cell], where: list[str])
         yield wording.say("cohort_nobody_back", who=plan.entity.plural(wording))
     rates = [(c.group, c.size, c.rate) for c in cells if c.age == lead.age and c.is_finished]
     if plan.is_split:
-        yield extremes(wording, plan.intent, rates)
+        yield highest_and_lowest(wording, plan.intent, rates)
     else:
-        yield extremes(wording, plan.by_cohort, rates, wording.say("cohort_word"))
+        yield highest_and_lowest(wording, plan.by_cohort, rates, wording.say("cohort_word"))
 
 
 def _note_method(wording: Wording, plan: Plan, cells: list[Cell]) -> None:

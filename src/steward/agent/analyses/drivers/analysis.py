@@ -8,8 +8,8 @@ from steward.agent.analyses.handler import Analysis
 from steward.agent.analyses.outcomes.outcome import measures_named, outcome_of
 from steward.agent.analyses.parts import FIGURE, other_parts
 from steward.agent.analyses.series.reading import (
-    carried,
-    is_empty,
+    names_nothing,
+    parts_of_last,
     read_edit,
     read_figure,
     take_lead,
@@ -52,7 +52,7 @@ class Drivers(Task):
 
 
 def read(message: Message, last: Last) -> Drivers | None:
-    earlier = carried(last.query, FIGURE)
+    earlier = parts_of_last(last.query, FIGURE)
     if figure := _after_question(message.copy()):
         return Drivers(target=_read_target(figure, earlier))
     if sides := _two_sides(message):
@@ -102,7 +102,7 @@ def _two_sides(message: Message) -> tuple[Message, Message] | None:
 def _follow_up(message: Message, before: Drivers) -> Drivers | None:
     """Reads "only web" or "and profit?". "By region" is left to be answered as a plain query."""
     rest = message.copy()
-    if take_lead(rest) and (column := _take_column(rest)) and is_empty(rest):
+    if take_lead(rest) and (column := _take_column(rest)) and names_nothing(rest):
         target = before.target.model_copy(update={"measures": (column,)})
     elif edited := read_edit(message, before.target):
         target = edited

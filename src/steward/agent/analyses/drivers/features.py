@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sqlglot import exp
 
-from steward.agent.analyses.attribution.dimensions import usable
+from steward.agent.analyses.attribution.dimensions import usable_dimensions
 from steward.agent.compile.clock import DATED
 from steward.agent.compile.source import Source
 from steward.agent.parse.meanings import Meanings, is_quantity
@@ -64,7 +64,7 @@ def features_for(
         )
 
     defined = [Field(name=dimension.name) for dimension in view.dimensions()]
-    fields = usable(wording, intent, list(filter(is_open, [*named, *columns, *defined])))
+    fields = usable_dimensions(wording, intent, list(filter(is_open, [*named, *columns, *defined])))
     plain = [
         Feature(
             field,

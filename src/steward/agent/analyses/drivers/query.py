@@ -70,10 +70,10 @@ class DriverQueries:
         self, query: exp.Query, features: Sequence[Feature], used: Sequence[int]
     ) -> str:
         wording, intent, fraction = self._wording, self._intent, self._fraction
-        scope, measure, first = Compilation(wording), intent.measures[0], fraction.top[0]
-        rows = rows_of(scope, intent, measure, first.metric, intent.filters)
+        compilation, measure, first = Compilation(wording), intent.measures[0], fraction.top[0]
+        rows = rows_of(compilation, intent, measure, first.metric, intent.filters)
         is_shared = all(term.metric.filter == rows.filter for term in fraction.terms)
-        block = Block(scope, intent, rows if is_shared else replace(rows, filter=None), [])
+        block = Block(compilation, intent, rows if is_shared else replace(rows, filter=None), [])
 
         def side(terms: tuple[Term, ...]) -> exp.Expr:
             bare = (t._replace(metric=t.metric.model_copy(update={"filter": None})) for t in terms)
@@ -89,9 +89,9 @@ class DriverQueries:
             held_out.as_("held_out"),
             *(node.as_(f"feature_{place}") for place, node in nodes.items()),
         ).where(base.copy() > 0)
-        check_access(wording, scope)
-        wording.notices += scope.notices
-        return query.with_(self._name, examples, copy=False).sql(scope.dialect, pretty=True)
+        check_access(wording, compilation)
+        wording.notices += compilation.notices
+        return query.with_(self._name, examples, copy=False).sql(compilation.dialect, pretty=True)
 
     def _held_out(
         self, block: Block, figures: list[exp.Expr], features: Sequence[Feature]

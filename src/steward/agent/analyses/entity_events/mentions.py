@@ -1,20 +1,23 @@
 """Finds entities, events, dates and lengths of time in a message. The parser knows none of them."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from typing import Generic, NamedTuple, TypeVar
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from steward.agent.analyses.entity_events.entities import all_entities, is_word_for_people
+from steward.agent.analyses.words import unplaced
 from steward.agent.language import ATOM
 from steward.agent.parse.cues import Cues, Phrase
 from steward.agent.parse.meanings import best
 from steward.agent.parse.message import Cue, Message
 from steward.agent.parse.tokens import Token
-from steward.agent.tasks.asking import NotUnderstood
 from steward.agent.tasks.intent import Field, Measure
 from steward.agent.tasks.query import Query
+from steward.agent.tasks.task import Task
+from steward.agent.wording.wording import Wording
 from steward.catalog.words import fold, identifier_key, name_key, value_key
 
 T = TypeVar("T")
+Followed = TypeVar("Followed", bound=Task)
 CUES = Cues(__file__)
 LONGEST_NAME = 8  # words, or Chinese characters
 
@@ -49,7 +52,7 @@ def mentions(message: Message, meanings_of: Callable[[Phrase], list[T]]) -> list
     return found
 
 
-def called(named: Iterable[tuple[Iterable[str], T]]) -> Callable[[Phrase], list[T]]:
+def search_by_name(named: Iterable[tuple[Iterable[str], T]]) -> Callable[[Phrase], list[T]]:
     """Returns a search for things by any of their names, singular or plural."""
     index: dict[str, list[T]] = {}
     for names, thing in named:
@@ -60,7 +63,7 @@ def called(named: Iterable[tuple[Iterable[str], T]]) -> Callable[[Phrase], list[
 
 def events_in(message: Message) -> list[Mention[str]]:
     events = message.wording.view.events()
-    return mentions(message, called(((e.name, *e.synonyms), e.name) for e in events))
+    return mentions(message, search_by_name(((e.name, *e.synonyms), e.name) for e in events))
 
 
 def lengths_in(message: Message, units: Sequence[str]) -> Iterator[Length]:
@@ -111,7 +114,7 @@ def take_all(message: Message, phrases: Collection[Phrase]) -> list[Cue]:
     return found
 
 
-def take_request(message: Message) -> None:
+def take_opening_and_closing(message: Message) -> None:
     """Takes out the words that open and close a request, as in "what does … look like"."""
     whole = Message(message.parser, message.text)
     opening, closing = whole.find(CUES["opening"], "start"), whole.find(CUES["closing"], "end")
@@ -177,20 +180,31 @@ def read_rest(message: Message, measure: Callable[[], Measure]) -> Query:
     """
     if has_unknown(message, search=True):
         message.finish()
-    query = Query() if is_blank(message) else edited(message, Query(), measure())
+    query = Query() if _has_only_commas(message) else _edited(message, Query(), measure())
     if query is None:
-        words = message.wording.say("quoted", text=message.written())
-        raise NotUnderstood(message.wording.say("not_placed", words=words))
+        raise unplaced(message, message.written())
     return query
 
 
-def edited(message: Message, query: Query, measure: Measure) -> Query | None:
-    """Returns the query as the message edits it, or None if the message asks for other figures.
+def read_follow_up(
+    message: Message,
+    task: Followed,
+    changes: Mapping[str, Any],
+    measure_of: Callable[[Followed, Wording], Measure],
+) -> Followed | None:
+    """Returns the task with these changes, and with its query as the rest of the message edits it.
 
-    Where the query has no measures, fields are looked for on this measure's rows.
+    It returns None if the message changes nothing, or asks for other figures.
     """
-    if is_blank(message):
-        return query
+    task = task.model_copy(update=changes)
+    if _has_only_commas(message):
+        return task if changes else None
+    query = _edited(message, task.main_query() or Query(), measure_of(task, message.wording))
+    return task.model_copy(update={"query": query}) if query else None
+
+
+def _edited(message: Message, query: Query, measure: Measure) -> Query | None:
+    """Where the query has no measures, fields are looked for on this measure's rows."""
     if has_unknown(message, search=True):
         return None
     base = query.model_copy(update={"measures": query.measures or (measure,)})
@@ -200,8 +214,8 @@ def edited(message: Message, query: Query, measure: Measure) -> Query | None:
     return found if query.measures else found.model_copy(update={"measures": ()})
 
 
-def is_blank(message: Message) -> bool:
-    """Whether only courtesy words are left, and the commas between phrases that were taken."""
+def _has_only_commas(message: Message) -> bool:
+    """Unlike the commas between phrases that were taken, an "and" may ask for a second figure."""
     rest = message.copy()
     for token in message.tokens():
         if token.text in (",", "、"):

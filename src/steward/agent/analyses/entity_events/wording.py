@@ -80,7 +80,7 @@ def entity_basis(
     return basis_of(wording.scope, Query(grain="day"), *parts, events=events)
 
 
-def work_done(wording: Wording, method: str, audit_ids: Sequence[int]) -> tuple[str, ...]:
+def method_steps(wording: Wording, method: str, audit_ids: Sequence[int]) -> tuple[str, ...]:
     """Returns an answer's `steps`: the method, then each query that ran."""
     ran = (wording.say("step_ran", record=audit_id) for audit_id in audit_ids)
     return (wording.say(method), *ran)
@@ -118,7 +118,7 @@ def note_rows(wording: Wording, intent: Intent, activities: Sequence[Activity]) 
     wording.note("window", days=wording.period(intent.period), dates=dates, zone=zone)
 
 
-def extremes(
+def highest_and_lowest(
     wording: Wording,
     intent: Intent,
     rates: Sequence[tuple[Any, int, float | None]],

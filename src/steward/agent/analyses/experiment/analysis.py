@@ -20,7 +20,7 @@ from steward.agent.analyses.parts import FIGURE, other_parts
 from steward.agent.analyses.series.reading import (
     asks_why,
     find_request,
-    is_empty,
+    names_nothing,
     read_edit,
     take_lead,
     take_request,
@@ -137,7 +137,7 @@ def _with_rest(message: Message, task: Experiment, field: Field) -> Experiment:
     variants = take_variants(message, field) or task.variants
     measures = take_outcomes(message, wording.definitions.home(field)) or task.outcomes.measures
     outcomes = task.outcomes
-    if not is_empty(message):
+    if not names_nothing(message):
         counted = _counting_units(wording, outcomes, field)
         outcomes = message.query(counted).query
         if outcomes.measures != counted.measures:

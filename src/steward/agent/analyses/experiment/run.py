@@ -54,16 +54,16 @@ class Readout:
 
 def run_experiment(task: Experiment, queries: Queries) -> Readout:
     wording, design = queries.wording, design_of(task, queries)
-    scope, name = Compilation(wording), wording.field(design.variant)
+    compilation, name = Compilation(wording), wording.field(design.variant)
     measures = (Measure(rows_of=design.table), *(each.measure for each in design.outcomes))
-    scope.is_suppressed = queries.suppresses(Intent(measures=measures))
-    query = ExperimentQuery(scope, design, _root(queries.scope, design.unit))
+    compilation.is_suppressed = queries.suppresses(Intent(measures=measures))
+    query = ExperimentQuery(compilation, design, _root(queries.scope, design.unit))
     sql = query.sql()
-    check_access(wording, scope)
-    check_no_hidden_cells(wording, scope)
+    check_access(wording, compilation)
+    check_no_hidden_cells(wording, compilation)
     for outcome in design.outcomes:
         check_sides(wording, outcome.measure, query.selections(outcome.measure))
-    wording.notices += scope.notices
+    wording.notices += compilation.notices
     result = queries.run(sql)
     queries.cite(result)
     evidence = evidence_of(result, ["plain", "number", *[o.format for o in design.outcomes] * 2])

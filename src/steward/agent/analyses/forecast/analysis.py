@@ -6,8 +6,8 @@ from steward.agent.analyses.forecast.horizon import is_over
 from steward.agent.analyses.handler import Analysis
 from steward.agent.analyses.series.reading import (
     asks_why,
-    carried,
-    is_empty,
+    names_nothing,
+    parts_of_last,
     read_edit,
     read_figure,
     take_request,
@@ -59,9 +59,9 @@ def read(message: Message, last: Last) -> Forecast | None:
     if not _take_question(message):
         return _follow_up(message, before, model) if before else None
     horizon = message.take_period(looks_ahead=True)
-    if before and is_empty(message):
+    if before and names_nothing(message):
         return _edited(before, before.series, horizon, model)
-    earlier = carried(last.query, [part for part in SERIES if part != "period"])
+    earlier = parts_of_last(last.query, [part for part in SERIES if part != "period"])
     return Forecast(series=read_figure(message, earlier), horizon=horizon, model=model)
 
 
@@ -73,7 +73,7 @@ def _follow_up(message: Message, before: Forecast, model: Model | None) -> Forec
         return None
     if horizon and is_over(message.wording, horizon, before.series.zone):
         return None  # "and last month?" asks for the actual figure
-    if (horizon or model) and is_empty(message):
+    if (horizon or model) and names_nothing(message):
         return _edited(before, before.series, horizon, model)
     series = read_edit(message, before.series)
     return _edited(before, series, horizon, model) if series else None

@@ -47,7 +47,8 @@ def ets(values: Values, cycle: int, horizon: int) -> Predict | None:
     def scaled(series: Values) -> Values:
         return np.sqrt(np.maximum(series, 0) / unit) if is_rooted else series / unit
 
-    seasons = [{"seasonal": "add", "seasonal_periods": cycle}] * (2 <= cycle <= len(values) / 2)
+    has_two_cycles = 2 <= cycle <= len(values) / 2
+    seasons = [{"seasonal": "add", "seasonal_periods": cycle}] if has_two_cycles else []
     trends = [{}, {"trend": "add", "damped_trend": True}][: 1 + (len(values) >= 8)]
     with warnings.catch_warnings(action="ignore"):
         fits = [

@@ -8,20 +8,19 @@ from steward.agent.analyses.entity_events.entities import entity_name, time_tabl
 from steward.agent.analyses.entity_events.mentions import CUES as SHARED
 from steward.agent.analyses.entity_events.mentions import (
     Mention,
-    called,
-    edited,
     events_in,
     is_beside,
-    is_blank,
     just_after,
     just_before,
     lengths_in,
     mentions,
     pick_date,
+    read_follow_up,
     read_rest,
+    search_by_name,
     take_all,
     take_entity,
-    take_request,
+    take_opening_and_closing,
     take_span,
 )
 from steward.agent.analyses.entity_events.steps import Step
@@ -63,7 +62,7 @@ class Chain(NamedTuple):
 def read(message: Message, last: Last) -> Funnel | None:
     task = _read_request(message.copy())
     if task is None and isinstance(last.subject, Funnel):
-        return _read_edit(message, last.subject)
+        return read_follow_up(message, last.subject, _take_options(message), _first_rows)
     return task
 
 
@@ -100,7 +99,7 @@ def _read_request(message: Message) -> Funnel | None:
     steps = chain.steps if chain else _take_one_event(message)
     if len(steps) > MAX_STEPS:
         raise AskBack(message.wording.say("funnel_too_long", limit=MAX_STEPS))
-    take_request(message)
+    take_opening_and_closing(message)
     entity = take_entity(message, named)
     task = Funnel(
         steps=steps,
@@ -111,14 +110,6 @@ def _read_request(message: Message) -> Funnel | None:
     )
     query = read_rest(message, lambda: _first_rows(task, message.wording))
     return task.model_copy(update={"query": query})
-
-
-def _read_edit(message: Message, task: Funnel) -> Funnel | None:
-    options = _take_options(message)
-    if is_blank(message) and not options:
-        return None
-    query = edited(message, task.query, _first_rows(task, message.wording))
-    return task.model_copy(update={**options, "query": query}) if query else None
 
 
 def _first_rows(task: Funnel, wording: Wording) -> Measure:
@@ -243,7 +234,7 @@ def _take_table(message: Message, cues: Sequence[Cue]) -> str:
             and root == (root.table, *definitions.table(root.table).key)
         ):
             names[root.table] += [name.rstrip("数量") for name in metric.synonyms]
-    found = mentions(message, called((each, table) for table, each in names.items()))
+    found = mentions(message, search_by_name((each, table) for table, each in names.items()))
     # "The delivery funnel" names a table by one of its dates.
     found = found or [
         Mention(start, end, [field.table for field in fields if field.table in names])

@@ -14,13 +14,13 @@ from steward.agent.analyses.entity_events.wording import (
     ENOUGH,
     count,
     entity_basis,
-    extremes,
+    highest_and_lowest,
+    method_steps,
     note_entity,
     note_rows,
     percent,
     segment_name,
     split_name,
-    work_done,
 )
 from steward.agent.analyses.funnel.defaults import is_declared
 from steward.agent.analyses.funnel.run import Plan, Result
@@ -76,7 +76,7 @@ def present(result: Result, wording: Wording) -> Answer:
         analysis=_document(plan, figures, still_open),
         chart=subtitled(wording, _chart(wording, plan, figures, who), where),
         basis=_basis(wording, plan),
-        steps=work_done(wording, "funnel_step", result.audit_ids),
+        steps=method_steps(wording, "funnel_step", result.audit_ids),
     )
 
 
@@ -120,7 +120,7 @@ def _findings(
             "funnel_largest_drop", rate=percent(wording, 1 - rate), count=lost, **ends
         )
     sizes = [(each.segment, each.reached[0], each.share()) for each in figures.segments]
-    yield extremes(wording, plan.intent, sizes)
+    yield highest_and_lowest(wording, plan.intent, sizes)
 
 
 def window_length(wording: Wording, window: Window) -> str:

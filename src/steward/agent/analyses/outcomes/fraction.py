@@ -84,7 +84,8 @@ def _aggregate(definitions: Definitions, metric: Metric, node: exp.Expr) -> Frac
     count = Term(metric, "distinct" if function == "distinct" else "count", argument, condition)
     if isinstance(node, exp.Count):
         return Fraction((count,))
-    return Fraction((count._replace(function="sum"),), (count,) * isinstance(node, exp.Avg))
+    bottom = (count,) if isinstance(node, exp.Avg) else ()
+    return Fraction((count._replace(function="sum"),), bottom)
 
 
 def _times(terms: tuple[Term, ...], factor: float) -> tuple[Term, ...]:

@@ -51,7 +51,7 @@ def take_request(
     return cue
 
 
-def is_empty(message: Message) -> bool:
+def names_nothing(message: Message) -> bool:
     """Whether nothing is left but words such as "show me" and "for that"."""
     rest = message.copy()
     rest.take(CUES["asking"], "start")
@@ -68,7 +68,7 @@ def take_lead(message: Message) -> bool:
     return bool(leads)
 
 
-def carried(last: Query | None, parts: Collection[str]) -> Query | None:
+def parts_of_last(last: Query | None, parts: Collection[str]) -> Query | None:
     """Returns those parts of the last query, if it measured something."""
     if last is None or not last.measures:
         return None
@@ -77,7 +77,7 @@ def carried(last: Query | None, parts: Collection[str]) -> Query | None:
 
 def read_figure(message: Message, last: Query | None) -> Query:
     """Reads all that is left as a query, which takes what it does not say from the last one."""
-    if not is_empty(message):
+    if not names_nothing(message):
         return message.query(last, as_figure=True).query
     if last is None:
         raise ask_for_measure(message.wording, message.text)

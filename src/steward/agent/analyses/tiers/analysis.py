@@ -6,18 +6,17 @@ from steward.agent.analyses.entity_events.entities import entity_name
 from steward.agent.analyses.entity_events.mentions import CUES as SHARED
 from steward.agent.analyses.entity_events.mentions import (
     Mention,
-    edited,
     has_unknown,
     is_beside,
-    is_blank,
     just_after,
     just_before,
     measure_tokens,
+    read_follow_up,
     read_rest,
     take_all,
     take_entity,
     take_measure,
-    take_request,
+    take_opening_and_closing,
     take_span,
 )
 from steward.agent.analyses.entity_events.wording import describe_with
@@ -37,7 +36,7 @@ CUES = Cues(__file__)
 def read(message: Message, last: Last) -> Tiers | None:
     task = _read_request(message.copy())
     if task is None and isinstance(last.subject, Tiers):
-        return _read_edit(message, last.subject)
+        return read_follow_up(message, last.subject, _take_new_value(message), _value_of)
     return task
 
 
@@ -63,7 +62,7 @@ def _read_request(message: Message) -> Tiers | None:
     cues = repeats or take_all(message, names)
     if repeats:
         message.take(CUES["share_of"], "start")
-    take_request(message)
+    take_opening_and_closing(message)
     entity = take_entity(message, cues)
     if not (repeats or _asks_for_tiers(whole, entity, cues)):
         return None
@@ -81,18 +80,19 @@ def _read_request(message: Message) -> Tiers | None:
     if measure_tokens(message):
         query = message.query(as_figure=True).query
     else:
-        query = read_rest(message, lambda: entity_and_value(task, message.wording)[1])
+        query = read_rest(message, lambda: _value_of(task, message.wording))
     return task.model_copy(update={"query": query})
 
 
-def _read_edit(message: Message, task: Tiers) -> Tiers | None:
+def _take_new_value(message: Message) -> dict[str, Measure]:
+    """Returns the task's `value`, if a follow-up such as "based on profit" gives one."""
     is_revalued = message.find(CUES["revalue"], "start") and not has_unknown(message)
-    if is_revalued and (value := _take_value(message, message, ())):
-        task = task.model_copy(update={"value": value})
-    elif is_blank(message):
-        return None
-    query = edited(message, task.query, entity_and_value(task, message.wording)[1])
-    return task.model_copy(update={"query": query}) if query else None
+    value = _take_value(message, message, ()) if is_revalued else None
+    return {"value": value} if value else {}
+
+
+def _value_of(task: Tiers, wording: Wording) -> Measure:
+    return entity_and_value(task, wording)[1]
 
 
 def _asks_for_tiers(whole: Message, entity: Mention[str] | None, cues: Sequence[Cue]) -> bool:

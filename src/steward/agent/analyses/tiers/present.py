@@ -16,13 +16,13 @@ from steward.agent.analyses.charts import (
 from steward.agent.analyses.entity_events.wording import (
     count,
     entity_basis,
-    extremes,
+    highest_and_lowest,
+    method_steps,
     note_entity,
     note_rows,
     percent,
     segment_name,
     split_name,
-    work_done,
 )
 from steward.agent.analyses.tiers.run import Result
 from steward.agent.analyses.tiers.sql import Plan
@@ -61,7 +61,7 @@ def present(result: Result, wording: Wording) -> Answer:
         nobody = wording.say("tiers_nobody", who=plan.entity.plural(wording))
         text = finished(wording, nobody, where) + wording.say("gap")
         answer = wording.answer(text + result.horizon.extent(wording), evidence=(result.table,))
-    steps = work_done(wording, "tiers_step", result.audit_ids)
+    steps = method_steps(wording, "tiers_step", result.audit_ids)
     return answer.model_copy(update={"task": plan.task.to_json(), "steps": steps})
 
 
@@ -102,7 +102,7 @@ def _repeat_rate(wording: Wording, result: Result, where: list[str]) -> Answer:
     if result.breakdown:
         evidence.insert(0, result.breakdown)
         rates = [(segment, size, rate) for segment, size, _, rate in result.breakdown.rows]
-        lines.append(extremes(wording, plan.intent, rates))
+        lines.append(highest_and_lowest(wording, plan.intent, rates))
         wording.note("tiers_repeats_split", name=split_name(wording, plan.intent))
         _note_partial(wording, plan.intent, result.reference_day)
     note_entity(wording, plan.entity, plan.activity)
