@@ -94,6 +94,7 @@ class Binding:
             self.queries.wording, self.meanings, draft, query, base, self.bound, self._sort_field
         )
         query = self._qualified(query, tables)
+        query = self._without_repeats(query)
         self._check_requests(query)
         self._check_borrowed_date(query)
         query = self._with_counted_period(query)
@@ -178,6 +179,16 @@ class Binding:
         return Threshold(
             measure=measure, test=_OPPOSITE[test] if token.negated else test, values=values
         )
+
+    def _without_repeats(self, query: Query) -> Query:
+        """ "The distinct colours of cars" lists each colour once, and not once for each car."""
+        distinct = [token for token in self.draft.names("group") if token.distinct]
+        if not (distinct and query.rows_of):
+            return query
+        values = Intent(groups=query.groups, filters=query.filters)
+        if query.ranking or listed_table(self.definitions, values) != query.rows_of:
+            raise Unplaced(self.queries.wording, distinct)
+        return query.model_copy(update={"rows_of": ""})
 
     def _check_requests(self, query: Query) -> None:
         """Stops at a word such as "list" or "compare", if the query does no such thing.

@@ -145,8 +145,18 @@ class FieldPicker:
         key, text = f"field:{value_key(token.text)}", wording.say("which", text=token.text)
         # A word that is only a part of these names may mean none of them.
         is_guess = token.kind == "name" and self._meanings.fit(token) is Fit.PART
+        model_first = not self._is_persons_choice(token, list(options))
         with doubt() if is_guess else nullcontext():
-            return wording.choices.pick(key, text, labels, confirm=True)
+            return wording.choices.pick(key, text, labels, confirm=True, model_first=model_first)
+
+    def _is_persons_choice(self, token: Token, fields: Sequence[Field]) -> bool:
+        """Whether it is between joins, dates or what people defined, which no sentence settles."""
+        return (
+            (token.kind == "name" and self._meanings.fit(token) is Fit.CURATED)
+            or sum(self._definitions.dimension(field).curated for field in fields) > 1
+            or len({field.via for field in fields}) > 1
+            or all(map(self._meanings.is_time, fields))
+        )
 
     def _is_telling(self, field: Field, names: list[str]) -> bool:
         name = self._wording.field(field)
@@ -233,7 +243,12 @@ class Conditions:
     def _check_belongs(self, name: Token, token: Token, field: Field, tables: list[str]) -> None:
         home = self._definitions.home(field)
         view = self._queries.view
-        if any(view.routes(table, home) for table in tables):
+        # In "the course Algebra", the word may name `course_title` of another table, not `courses`.
+        is_its_field = self._draft.tokens.before(token) is name and any(
+            other == field for _, other in self._meanings.fields(name)
+        )
+        is_reached = any(view.routes(table, home) for table in tables)
+        if is_reached and (home in tables or not is_its_field):
             return
         # A line's own columns describe its header too, but its other headers' do not.
         if name.start > token.start and self._meanings.metrics(name):

@@ -48,7 +48,10 @@ class MeasurePicker:
         )
         key = f"measure:{value_key(token.text)}"
         if len(labels) > 1:
-            return wording.choices.pick(key, wording.say("which", text=token.text), labels)
+            defined = [m for m in options if m.metric and definitions.metric(m).curated]
+            is_scouted = len(defined) < 2 and self._meanings.fit(token) is not Fit.CURATED
+            text = wording.say("which", text=token.text)
+            return wording.choices.pick(key, text, labels, model_first=is_scouted)
         text = wording.say("is_it", text=token.text, name=next(iter(labels)))
         with doubt():
             return wording.choices.pick(key, text, labels, confirm=True)

@@ -13,6 +13,7 @@ _COMPARATORS: tuple[Comparator, ...] = ("gt", "gte", "lt", "lte", "eq")
 
 def join_names(tokens: Tokens, meanings: Meanings) -> None:
     """ "Customer country", "origin city" and "country of the customer" each name one column."""
+    joined: dict[Token, list[str]] = {}  # the tables that a name took over from the word before
     for token in tokens.of_kind("name"):
         left = tokens.before(token)
         is_metric = any(term.kind == "metric" and term.fit <= Fit.WHOLE for term in token.terms)
@@ -27,16 +28,30 @@ def join_names(tokens: Tokens, meanings: Meanings) -> None:
         if terms := _terms_in(token, tables, meanings):
             token.terms, token.via = terms, tuple(via)
             token.start, token.text = left.start, f"{left.text} {token.text}"
+            joined[token] = meanings.subjects(left)
             tokens.drop(left)
     for token in tokens.of_kind("name"):
         owner = tokens.after(token, "of", "each", "all")
-        if tokens.after(token).has("of") and not meanings.metrics(token):
-            own = _terms_in(token, meanings.subjects(owner), meanings)
-            if own and not meanings.names_table(token):
-                token.terms = own
-            elif meanings.subjects(owner) and not (own or meanings.names_table(token)):
-                # In "names of films", a part of another table's column is not what is meant.
-                token.terms = tuple(term for term in token.terms if term.fit < Fit.PART)
+        tables = meanings.subjects(owner) or joined.get(owner, [])
+        is_column = not (meanings.metrics(token) or meanings.names_table(token))
+        if not (tokens.after(token).has("of") and tables and is_column):
+            continue
+        own = _terms_in(token, tables, meanings)
+        if not own:
+            token.terms = tuple(t for t in token.terms if _is_lent(t, token, tables, meanings))
+        elif meanings.subjects(owner):
+            token.terms = own
+
+
+def _is_lent(term: Term, token: Token, tables: list[str], meanings: Meanings) -> bool:
+    """Whether another table's column can be meant as one of these tables.
+
+    "Names of films" are not their studios' names, if films have titles of their own.
+    """
+    is_label = term.kind == "column" and meanings.is_label(Field(table=term.owner, name=term.name))
+    has_label = any(meanings.definitions.table(table).label for table in tables)
+    is_bare = term.fit > Fit.CURATED and len(token.text.split()) == 1
+    return term.fit < Fit.PART and not (is_label and has_label and is_bare)
 
 
 def _terms_in(token: Token, tables: list[str], meanings: Meanings) -> tuple[Term, ...]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 
 from steward.agent.parse.draft import Draft, Rank
 from steward.agent.parse.meanings import Meanings
-from steward.agent.parse.offers import doubt
+from steward.agent.parse.offers import Unplaced, doubt
 from steward.agent.parse.tokens import NOTHING, Token, Tokens
 from steward.agent.tasks.asking import NotUnderstood
 from steward.agent.tasks.intent import Field, Figure, Measure, Ranking
@@ -82,6 +82,8 @@ def _ranked(tokens: Tokens, markers: list[Token], meanings: Meanings) -> Rank:
     while after.kind in ("value", "used") and after is not NOTHING:
         after = tokens.after(after)
     which = next((tokens.after(word) for word in tokens.words("which")), NOTHING)
+    described = _described(tokens, marker)
+    compared = tokens.before(marker, "is")  # "whose price is the highest"
     tokens.drop(marker)
     if rank.kind == "date":
         rank.subject = after if after.kind == "name" else None
@@ -114,6 +116,10 @@ def _ranked(tokens: Tokens, markers: list[Token], meanings: Meanings) -> Rank:
         rank.subject = after
     elif rank.subject is None and is_measure(after) and is_subject(tokens.after(after)):
         rank.subject = tokens.after(after)
+    elif rank.subject is None and rank.kind == "extreme":
+        things = (t for t in described if meanings.subjects(t) or not is_measure(t))
+        rank.subject = next(filter(is_subject, things), None)
+        before = compared if rank.subject else before
     if after.kind == "name" and after is not rank.subject:
         rank.by = after
     elif is_measure(before) and before is not rank.subject and rank.kind == "extreme":
@@ -121,6 +127,18 @@ def _ranked(tokens: Tokens, markers: list[Token], meanings: Meanings) -> Rank:
     elif rank.subject:
         rank.by = _measure_after(tokens, rank.subject, meanings)
     return rank
+
+
+def _described(tokens: Tokens, marker: Token) -> list[Token]:
+    """The names that a clause with the marker may describe: "the team whose pay is highest"."""
+    names: list[Token] = []
+    for word in tokens[: tokens.index(marker)]:
+        name = tokens.before(word)
+        if word.has("with", "predicate"):
+            names += [] if tokens.before(name).has("by", "each") else [name]
+        elif word.has("which"):  # "for teams that are new, what is the highest pay"
+            names = []
+    return [name for name in names if name.kind == "name"]
 
 
 def _measure_after(tokens: Tokens, subject: Token, meanings: Meanings) -> Token | None:
@@ -278,14 +296,21 @@ def check_nesting(
     subjects = [draft.rank.subject] if draft.rank and draft.rank.subject else []
     for tested in (token for token in draft.names("measure") if token.test):
         subjects += [token for token in groups if token.start < tested.start][-1:]
+    most = draft.rank.by if draft.rank and draft.rank.kind == "extreme" else None
+    counted = [
+        measure.rows_of
+        for token, measure in bound.items()
+        if isinstance(measure, Measure) and (token.test or token is most)
+    ]
     for subject in subjects:
+        # "Staff with over 2 staff" is about a link between the rows, as each counts 1 by itself.
+        if subject in groups and not subject.via and set(meanings.subjects(subject)) & set(counted):
+            raise Unplaced(wording, [subject])
         if subject not in groups or "and" in subject.lead:
             continue
         for token, field in groups.items():
             if token.start < subject.start and not settles(meanings, groups[subject], field):
-                raise NotUnderstood(
-                    wording.say("not_placed", words=wording.say("quoted", text=token.text))
-                )
+                raise Unplaced(wording, [token])
 
 
 def settles(meanings: Meanings, subject: Field, other: Field) -> bool:

@@ -8,6 +8,7 @@ from steward.agent.parse.tokens import Token
 from steward.agent.tasks.asking import NotUnderstood
 from steward.agent.tasks.query import Query
 from steward.agent.wording.wording import Wording
+from steward.catalog.terms import Fit
 from steward.catalog.words import value_key
 
 _OF_FIGURES = {"figure", "target", "share", "change", "running", "trend", "versus", "compare"}
@@ -25,7 +26,7 @@ class NoMeasure(Exception):
 
 def shape(wording: Wording, meanings: Meanings, draft: Draft, last: Query | None) -> Shape:
     """Also corrects the roles that depend on the answer."""
-    _read_extremes(draft, meanings)
+    _read_extremes(wording, draft, meanings)
     subject = _list_subject(draft, meanings, last)
     if subject:
         return _listing(wording, meanings, draft, subject)
@@ -62,15 +63,18 @@ def _is_edit(draft: Draft, asked: list[Token], last: Query) -> bool:
     return not is_complete and (not subjects or bool(draft.rank and last.measures))
 
 
-def _read_extremes(draft: Draft, meanings: Meanings) -> None:
+def _read_extremes(wording: Wording, draft: Draft, meanings: Meanings) -> None:
     """ "The highest price" is a maximum; "the shop with the highest price" is a ranking."""
     rank = draft.rank
     if not rank or rank.kind != "extreme" or rank.limit or rank.subject:
         return
+    groups = draft.names("group")
+    if groups and not (rank.several or any(t.lead & {"by", "each"} for t in groups)):
+        raise NotUnderstood(wording.say("rank_what"))  # it picks out one of them, but which?
     token = rank.by
     if token and not token.function and not meanings.metrics(token) and meanings.can_measure(token):
         token.function = "max" if rank.descending else "min"
-        draft.rank = Rank(rank.descending) if draft.names("group") else None
+        draft.rank = Rank(rank.descending) if groups else None
 
 
 def _list_subject(draft: Draft, meanings: Meanings, last: Query | None) -> Token | None:
@@ -142,9 +146,13 @@ def _is_key(token: Token, tables: list[str], meanings: Meanings) -> bool:
 def _listing(wording: Wording, meanings: Meanings, draft: Draft, subject: Token) -> Shape:
     options = {wording.table(table): table for table in meanings.subjects(subject)}
     key, text = f"table:{value_key(subject.text)}", wording.say("which", text=subject.text)
-    table = wording.choices.pick(key, text, options)
+    is_scouted = meanings.fit(subject) is not Fit.CURATED
+    table = wording.choices.pick(key, text, options, model_first=is_scouted)
     rank = draft.rank
     subject.role = "qualifier"
+    for token in draft.names("group"):  # "film details for the film …" names its rows twice
+        if meanings.subjects(token) == [table] and not (token.via or "and" in token.lead):
+            token.role = "qualifier"
     for token in draft.names("measure"):
         if meanings.metrics(token) and not meanings.quantities(token):
             raise NotUnderstood(wording.say("not_placed", words=token.text))

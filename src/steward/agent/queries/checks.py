@@ -96,7 +96,9 @@ def _reachable(queries: Queries, intent: Intent) -> Intent:
             options = {wording.measure(other): other for other in able[:4]}
             text += wording.say("these_can", names=wording.listed(options, "or"))
             key = f"instead:{definitions.metric(measure).name}"
-            other = wording.choices.pick(key, text, options, confirm=True)
+            # Nobody has defined a bare count or sum, so a model's SQL may split it another way.
+            is_bare = not measure.metric
+            other = wording.choices.pick(key, text, options, confirm=True, model_first=is_bare)
             intent = swap_measure(intent, measure, other)
     return intent
 

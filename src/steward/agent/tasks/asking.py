@@ -23,6 +23,7 @@ class AskBack(Exception):
         questions: Mapping[str, str] | None = None,
         blank: tuple[int, int] | None = None,
         is_open: bool = False,
+        model_first: bool = False,
     ) -> None:
         super().__init__(text)
         self.text = text
@@ -31,6 +32,7 @@ class AskBack(Exception):
         self.questions = dict(questions or {})
         self.blank = blank  # the part of the question that a typed reply replaces
         self.is_open = is_open  # any reply may be added to the question
+        self.model_first = model_first  # the sentence may settle it, so a model reads it if set
 
 
 class NotUnderstood(AskBack):
@@ -53,14 +55,22 @@ class Choices:
         self._restored: dict[str, str] = {}
         self._lasting: dict[str, str] = {}
 
-    def pick(self, key: str, text: str, options: Mapping[str, T], *, confirm: bool = False) -> T:
+    def pick(
+        self,
+        key: str,
+        text: str,
+        options: Mapping[str, T],
+        *,
+        confirm: bool = False,
+        model_first: bool = False,
+    ) -> T:
         """Returns the chosen option, or the only one unless it needs confirming. Else it asks."""
         made = self.made.get(key, "")
         restored = [each for each in options.values() if choice_id(each) == self._restored.get(key)]
         if made not in options and not restored:
             if len(options) == 1 and not confirm:
                 return next(iter(options.values()))
-            raise AskBack(text, key=key, choices=list(options))
+            raise AskBack(text, key=key, choices=list(options), model_first=model_first)
         chosen = options[made] if made in options else restored[0]
         if key.startswith(_LASTING):
             self._lasting[key] = choice_id(chosen)

@@ -158,7 +158,12 @@ class Dialogue:
         corrected = Feedback.corrected(last)
         if asked.is_correction and (lesson := read_lesson(message.copy(), corrected, "correction")):
             return self._run(lesson)
-        return self._run(self._runner.read(message, last))
+        try:
+            return self._run(self._runner.read(message, last))
+        except AskBack as back:
+            if self._model and back.model_first:
+                raise NotUnderstood(back.text, key=back.key, choices=back.choices) from None
+            raise
 
     def _by_model(self, asked: Asked, gap: NotUnderstood | None) -> Answer:
         gap = gap or NotUnderstood("")

@@ -64,8 +64,13 @@ def present_table(table: Table, wording: Wording) -> Answer:
 
 def _blank_leader(intent: Intent, plan: Plan, evidence: Evidence) -> Field | None:
     """Rows with no shop are no answer to "which shops". A share needs them for its total."""
-    if not intent.measures or len(intent.groups) != 1 or intent.share:
+    if not intent.measures or intent.share:
         return None
+    if len(intent.groups) != 1:  # "the town and manager of the shop with the most sales"
+        things = [group for group in intent.groups if group.entity]
+        is_top = intent.ranking and intent.ranking.limit and not intent.ranking.within
+        cells = [row[position] for row in evidence.rows[:1] for position in plan.positions("group")]
+        return things[0] if is_top and len(things) == 1 and set(cells) == {None} else None
     rows = evidence.rows[:1] if intent.ranking and intent.ranking.limit else ()
     if intent.thresholds and intent.groups[0].entity:
         rows = evidence.rows
