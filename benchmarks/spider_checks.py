@@ -242,6 +242,11 @@ def report(halves: dict[str, Counter[str]]) -> None:
     def share(part: int, counts: Counter[str]) -> str:
         return f"{part} ({part / max(counts['model'], 1):.1%})"
 
+    def right_of_all(counts: Counter[str]) -> str:
+        routes = ("model", "parser")
+        right = sum(counts[f"{route} right"] + counts[f"{route} open"] for route in routes)
+        return f"{right} ({right / max(counts['model'] + counts['parser'], 1):.1%})"
+
     print(f"| | {' | '.join(columns)} |\n|---|{'---|' * len(columns)}")
     row("Questions that reach the model", lambda c: c["model"])
     row("The right result is shown", lambda c: share(c["model right"] + c["model open"], c))
@@ -253,6 +258,7 @@ def report(halves: dict[str, Counter[str]]) -> None:
     row("Left to the parser, with the right result", lambda c: c["parser right"] + c["parser open"])
     row("Left to the parser, with other rows", lambda c: c["parser wrong"])
     row("Left to the parser, which asked back", lambda c: c["parser declined"])
+    row("Right over all questions", right_of_all)
     print("| Wrong variants that change the result: withheld / warned / missed |")
     for kind in sorted({key.partition(": ")[0] for key in columns["all"] if ": " in key}):
         keys = [f"{kind}: {fate}" for fate in ("withheld", "warned", "missed")]
