@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from steward.agent.tasks.answer import Question
 from tests.support.model import finish, query, run
 from tests.support.projects import make_project
@@ -83,3 +85,24 @@ def test_a_day_that_steward_names_may_be_repeated(tmp_path, model):
     with make_project(tmp_path, tables, catalog, settings=json.dumps(settings)) as project:
         answer = project.analyst.answer(Question("combien ce mois-ci ?", "admin"))
     assert answer.text.startswith("Il manque des lignes dès le 12 février 2024")
+
+
+@pytest.mark.parametrize(
+    "messages",
+    [
+        ["update me on how we are getting on"],
+        ["drop in bookings lately, buddy?"],
+        ["set up something for the bookings folks"],
+        ["bookings by channel", "remove the tiny ones"],
+    ],
+)
+def test_a_verb_that_could_write_still_reaches_the_model(chat, model, messages):
+    model.replies = [run(BOOKINGS)]
+    assert (chat(*messages).status, len(model.requests)) == ("answered", 1)
+
+
+@pytest.mark.parametrize(
+    "messages", [["update the nights of stay 5 to 9"], ["bookings", "delete the void stays"]]
+)
+def test_a_write_is_refused_without_the_model(chat, model, messages):
+    assert (chat(*messages).status, model.requests) == ("refused", [])

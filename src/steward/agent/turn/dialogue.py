@@ -29,7 +29,7 @@ from steward.agent.tasks.task import Last, Task, parts_of
 from steward.agent.tasks.thread import Asked, Context, Pending, TaskJson
 from steward.agent.turn.correcting import Correcting
 from steward.agent.turn.handlers import TASKS, handlers_for
-from steward.agent.turn.listening import MAX_QUESTION_LENGTH, Listener, small_talk
+from steward.agent.turn.listening import MAX_QUESTION_LENGTH, Listener, asks_to_write, small_talk
 from steward.catalog.words import value_key
 from steward.core.model import ModelClient
 
@@ -144,7 +144,9 @@ class Dialogue:
         try:
             return self._by_parser(asked)
         except NotUnderstood as gap:
-            self._refuse_writes(asked.text)
+            may_edit = self._model is not None and self._last.task is not None
+            if asks_to_write(Message(self.parser, asked.text), may_edit=may_edit):
+                raise Declined("read_only", self._wording.say("read_only")) from None
             if may_reuse and not asked.is_correction:
                 verified = verified_answer(self.parser, self._recall, self._analyses, asked.text)
                 if verified:
@@ -191,12 +193,6 @@ class Dialogue:
         told = self._queries.protected(task.model_dump_json(exclude_defaults=True))
         self._queries.tracer.add("intent", "vocabulary", intent=told)
         return self._runner.run(task)
-
-    def _refuse_writes(self, text: str) -> None:
-        tokens = Message(self.parser, text).tokens()
-        first = next((t for t in tokens if not t.has("filler", "again", "and", "until")), None)
-        if first and "write" in first.classes:
-            raise Declined("read_only", self._wording.say("read_only"))
 
     def _last_for(self, asked: Asked) -> Last:
         """Returns the thread as it was when this was first asked."""

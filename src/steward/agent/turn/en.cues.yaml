@@ -12,3 +12,8 @@ long_work: >-
   why, explain, caused, anomaly, anomalies, unusual, outliers, forecast, predict, drives, drivers,
   experiment, test, funnel, cohort, cohorts, retention, tiers, rfm, dashboard, investigate,
   deep dive, dig deeper, run
+# A message that opens with a verb such as "drop" asks to change data, but for these.
+no_write: >-
+  update me, update us, update on, drop me, drop us, drop in, drop of, drop a, drop off, set up, set a,
+  set an, set me, dashboard, board, tile, digest, alert, alerts, recipe, report
+edit_of_answer: drop, remove, set, update, modify, rename

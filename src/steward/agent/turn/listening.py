@@ -113,6 +113,18 @@ def looks_long(text: str) -> bool:
     return any(f" {' '.join(phrase)} " in said for phrase in _CUES["long_work"])
 
 
+def asks_to_write(message: Message, *, may_edit: bool) -> bool:
+    """Whether a message that no reader knows asks to change the warehouse's data.
+
+    With `may_edit`, "remove the small ones" may be about the last answer, which a model can tell.
+    """
+    words = (t for t in message.tokens() if not t.has("filler", "again", "and", "until"))
+    first = next(words, None)
+    if first is None or "write" not in first.classes or message.find(_CUES["no_write"]):
+        return False
+    return not (may_edit and message.part(first.start, first.end).find(_CUES["edit_of_answer"]))
+
+
 def small_talk(message: Message) -> str:
     """Returns the reply to a message that only greets or thanks, else nothing."""
     for kind in ("thanks", "greeting"):
