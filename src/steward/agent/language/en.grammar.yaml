@@ -65,6 +65,8 @@ words:
     not including, not include, not counting, not count, ignoring, ignore, isn't, aren't, wasn't,
     weren't, !=, <>, ≠, omit, omitting, everywhere but, all but, everything but, everything except,
     and not, but no longer, but none
+  # These say what a value is not. The rest of `not` leave rows out.
+  denies: not, no, isn't, aren't, wasn't, weren't, !=, <>, ≠, outside, outside of
   prefix: non
   missing: missing, null, empty, blank
   lacking: without
@@ -154,6 +156,8 @@ words:
     what about, how about, same for, same thing, do the same, do that, now, instead, then,
     but, no, rather
   also: also, too, add, further, additionally
+  plus: plus, as well as, along with, together with  # as `also`, where they open a message
+  next: further, &  # with a value, it may add or replace
   write: >-
     delete, drop, truncate, update, insert, alter, remove, erase, wipe, purge, grant, revoke,
     overwrite, modify, rename, set, create table, merge into, destroy

@@ -1,6 +1,7 @@
 """Reads a question's tokens into clauses. Any token that is left over stops the question."""
 
 import re
+from itertools import takewhile
 
 from steward.agent.parse import phrases, roles
 from steward.agent.parse.draft import Draft
@@ -27,6 +28,9 @@ def read_clauses(tokens: Tokens, text: str, meanings: Meanings, last: Query | No
     tokens.drop(*tokens.words("filler"))
     if tokens and tokens[0].has("and"):
         draft.marks.add("again")
+    opening = takewhile(lambda token: token.has("and", "again"), tokens)
+    if any(word.has("plus") for word in opening):
+        draft.marks.add("also")
     if len(tokens) > 1 and tokens[0].has("again") and tokens[1].text == ",":  # "no, by week"
         tokens[0].classes = frozenset({"again"})
     read_years_as_numbers(tokens, meanings)
@@ -36,6 +40,7 @@ def read_clauses(tokens: Tokens, text: str, meanings: Meanings, last: Query | No
     phrases.join_values(tokens, meanings)
     roles.mark_flags(tokens, meanings)
     phrases.join_functions(tokens, meanings)
+    roles.turn_comparisons(tokens)
     phrases.join_tests(tokens, meanings)
     draft.marks.update(
         c for w in tokens.words("high", "low") for c in w.classes & {"change", "rate"}

@@ -189,7 +189,11 @@ class Conditions:
         of_values = dict(self._of_values(used))
         fields = {token: condition.field for token, condition in of_values.items()}
         check_alternatives(self._queries.wording, self._draft, fields)
-        filters = [*of_values.values(), *map(self._of_name, self._draft.names("condition"))]
+        filters = list(of_values.values())
+        for token in self._draft.names("condition"):
+            filters.append(condition := self._of_name(token))
+            if token.needs_value:
+                filters.append(Filter(field=condition.field, test="missing", negated=True))
         return merged(filters, self._definitions.same)
 
     def _of_values(self, used: Sequence[Field]) -> Iterator[tuple[Token, Filter]]:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Mapping
 from copy import copy
 from typing import NamedTuple
 
+from steward.agent.parse.additions import with_additions
 from steward.agent.parse.attachment import check_periods
 from steward.agent.parse.binding import Binding
 from steward.agent.parse.clauses import left_over, read_clauses
@@ -18,6 +19,7 @@ from steward.agent.parse.shape import NoMeasure
 from steward.agent.parse.tokens import Token, Tokens, Value
 from steward.agent.parse.values import ValueFinder
 from steward.agent.queries.queries import Queries
+from steward.agent.tasks.asking import NotUnderstood
 from steward.agent.tasks.query import Query
 from steward.catalog.words import value_key
 
@@ -76,6 +78,8 @@ class Parser:
         except NoMeasure:
             raise ask_for_measure(self.queries.wording, text) from None
         query = binding.query()
+        if last and binding.shape.is_edit:
+            query = with_additions(self.queries.wording, draft, last, query)
         self._confirm_guesses(query)
         return Parsed(query, binding.shape.is_edit)
 
@@ -89,6 +93,8 @@ class Parser:
         draft = read_clauses(tokens, text, self.meanings, last)
         if left := left_over(draft, self.meanings):
             raise Unplaced(wording, left)
+        if "excluded_what" in draft.marks:
+            raise NotUnderstood(wording.say("excluded_what"))
         if not (tokens.of_kind("name", "value", "grain") or _says_something(draft)):
             raise ask_for_measure(wording, "")
         return draft

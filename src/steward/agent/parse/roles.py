@@ -8,6 +8,7 @@ from steward.agent.parse.tokens import NOTHING, Role, Token, Tokens
 from steward.catalog.terms import Fit
 
 _LEADS = ("by", "each", "which", "prep", "with", "not", "only", "all", "versus", "until")
+_OPPOSITE = {"gt": "lte", "gte": "lt", "lt": "gte", "lte": "gt"}
 
 
 def mark_flags(tokens: Tokens, meanings: Meanings) -> None:
@@ -51,22 +52,43 @@ def _is_described(tokens: Tokens, noun: Token, text: str) -> bool:
     return is_object and is_linked and (_is_condition(following) or following.role == "date")
 
 
+def turn_comparisons(tokens: Tokens) -> None:
+    """Reads "not below 4" as "at least 4", which an empty value is not."""
+    for word in tokens.words("denies", "but"):
+        test = tokens.after(word)
+        opposite = next((_OPPOSITE[each] for each in _OPPOSITE if test.has(each)), None)
+        if opposite and tokens.after(test).kind == "number":
+            test.classes = frozenset({opposite})
+            if word.has("but"):  # "over 2 but not over 5"
+                word.classes = frozenset({"and"})
+            else:
+                tokens.drop(word)
+        elif tokens.after(word, "between", "from").kind == "number":
+            name = tokens.before(word, "is")
+            if name.kind == "name":
+                name.needs_value = True
+
+
 def take_negations(draft: Draft, meanings: Meanings) -> None:
     """A negation that finds no condition to apply to stays, and stops the question."""
     tokens = draft.tokens
     for word in tokens.words("not"):
         first = tokens.after(word, "prep", "is", "with", "only")
-        if _is_condition(first) and _negate(tokens, first, tokens.after):
+        if _is_condition(first) and (end := _negate(tokens, first, tokens.after)):
+            if _may_reach_further(tokens, word, end, tokens.after(end).kind == "name"):
+                draft.marks.add("excluded_what")
             closing = tokens.words("not_after")[:1]
             tokens.drop(word, *closing)
         elif first.kind == "name" and not first.function and first.role in ("", "qualifier"):
             # "Without open tickets" is about what follows the name; "without an owner" is not.
             value = tokens.after(first, "prep", "with", "is")
             if _is_condition(value) and (first.role or meanings.subjects(first)):
-                if _negate(tokens, value, tokens.after):
+                if end := _negate(tokens, value, tokens.after):
+                    if _may_reach_further(tokens, word, end, has_noun=True):
+                        draft.marks.add("excluded_what")
                     first.role = "qualifier"
                     tokens.drop(word)
-            elif _is_lacking(tokens, word) and _is_plain_field(first, meanings):
+            elif _is_lacking(tokens, word) and _is_plain_field(first, meanings) and not first.test:
                 first.missing = True
                 tokens.drop(word)
     for word in tokens.words("not_after"):
@@ -74,6 +96,32 @@ def take_negations(draft: Draft, meanings: Meanings) -> None:
             tokens, tokens.before(word), tokens.before
         ):
             tokens.drop(word)
+
+
+def _may_reach_further(tokens: Tokens, negation: Token, end: Token, has_noun: bool) -> bool:
+    """Whether a later condition may describe what is left out: "excluding late visits in Ely".
+
+    A query cannot leave out only the rows that meet both. `end` is the last negated condition.
+    """
+    if negation.has("prefix") or (negation.has("denies") and not has_noun):
+        return False
+    for token in tokens[tokens.index(end) + 1 :]:
+        if _is_condition(token) or token.test or (has_noun and token.role == "date"):
+            return True
+        if _opens_a_clause(tokens, token):
+            break
+    return False
+
+
+def _opens_a_clause(tokens: Tokens, token: Token) -> bool:
+    following = tokens.after(token)
+    if token.has("by", "each"):  # but not the "by" of "visits by phone"
+        return not _is_condition(following)
+    if token.has("and"):
+        return token.text == "," or following.has("prep", "with", "not")
+    if token.has("not"):
+        return not token.has("denies", "lacking", "prefix")
+    return bool(token.function) or token.has("only", "not_after", "versus")
 
 
 def _is_lacking(tokens: Tokens, negation: Token) -> bool:
@@ -88,20 +136,20 @@ def _is_condition(token: Token) -> bool:
     return token.kind == "value" or token.role == "condition" or token.missing
 
 
-def _negate(tokens: Tokens, token: Token, step: Callable[..., Token]) -> bool:
-    """Negate a list of conditions. False if it goes on with something that is none."""
+def _negate(tokens: Tokens, token: Token, step: Callable[..., Token]) -> Token | None:
+    """Negates a list of conditions, and returns its last. None if something else follows."""
     while True:
         token.negated = not token.negated
         link = step(token)
         if link.kind == "name" and not link.function and step(link).has("and", "or"):
             link = step(link)
         if _is_condition(link):
-            return False
+            return None
         following = step(link, "and", "or") if link.has("and", "or") else NOTHING
         if following.kind == "used" and following is not NOTHING and link.text != ",":
-            return False
+            return None
         if not _is_condition(following):
-            return True
+            return token
         token = following
 
 

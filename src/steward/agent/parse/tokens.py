@@ -47,6 +47,7 @@ class Token:
     test: tuple[Comparator, tuple[Number, ...]] | None = None
     missing: bool = False
     negated: bool = False
+    needs_value: bool = False  # an empty value fails its test, even if that is negated
     via: tuple[str, ...] = ()
     owner: "Token | None" = None  # the name that a value was joined with
 

@@ -19,6 +19,8 @@ invalid_span: "时间长度的 count 必须在 1 到 {limit} 之间。"
 two_periods: 我不确定“{first}”和“{second}”是什么关系。请只说一个时间段，例如“2025年第一季度”或“4月到5月”，或在两个时间段之间加上“对比”。
 period_links: 对比|到
 own_conditions: 一个问题里的所有数字共用同一组条件。请分开提问。
+excluded_what: 我无法确定后面的条件说的是要排除的部分，还是要保留的部分。如果只保留符合它的行，请把它放在前面，或用逗号隔开。
+added_how: 我无法确定如何把它加到上一个问题里。请完整地提问，写明要包含或排除的全部内容。
 own_period: 这个时间段指的是{name}，会取代该指标自己的日期。请只保留其中一个。
 counted_when: 要统计哪些{name}？
 counted_within: “{date}”在该时间段内的
