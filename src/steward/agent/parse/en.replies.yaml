@@ -21,7 +21,7 @@ period_links: vs|to
 own_conditions: One question has one set of conditions for all its figures. Please ask for each figure separately.
 excluded_what: I cannot tell whether the later condition describes what is left out, or what is kept. To keep only the rows that meet it, put it first, or after a comma.
 added_how: I cannot tell how to add that to the last question. Please ask the whole question, with all that it should include or leave out.
-own_period: That period is about {name}, and the figure’s own dates would be lost. Please ask with only one of the two.
+own_period: That may need two dates, “{name}” and another, and a question goes by one. Please ask with only one of the two.
 counted_when: Which {name} shall I count?
 counted_within: those whose “{date}” is in that period
 counted_by_end: all up to the end of that period

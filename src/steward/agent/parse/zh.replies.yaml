@@ -21,7 +21,7 @@ period_links: 对比|到
 own_conditions: 一个问题里的所有数字共用同一组条件。请分开提问。
 excluded_what: 我无法确定后面的条件说的是要排除的部分，还是要保留的部分。如果只保留符合它的行，请把它放在前面，或用逗号隔开。
 added_how: 我无法确定如何把它加到上一个问题里。请完整地提问，写明要包含或排除的全部内容。
-own_period: 这个时间段指的是{name}，会取代该指标自己的日期。请只保留其中一个。
+own_period: 这可能同时需要“{name}”和另一个日期，而一个问题只能按一个日期计算。请只保留其中一个。
 counted_when: 要统计哪些{name}？
 counted_within: “{date}”在该时间段内的
 counted_by_end: 截至该时间段末的全部
