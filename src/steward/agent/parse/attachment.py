@@ -1,4 +1,4 @@
-"""Stops where a period or a condition belongs to only a part of the question.
+"""Stops where a period, a condition or a function belongs to only a part of the question.
 
 A query has one set of rows for all its measures, and a second period only to compare with.
 """
@@ -6,12 +6,18 @@ A query has one set of rows for all its measures, and a second period only to co
 from collections.abc import Mapping, Sequence
 from itertools import groupby, pairwise
 
+from steward.agent.language import ATOM, function_words
 from steward.agent.parse.draft import Draft
+from steward.agent.parse.meanings import Meanings
+from steward.agent.parse.offers import Unplaced
 from steward.agent.parse.periods import RELATIVE, Window
-from steward.agent.parse.tokens import Token, Tokens
+from steward.agent.parse.phrases import STATISTICS
+from steward.agent.parse.tokens import NOTHING, Token, Tokens
 from steward.agent.tasks.asking import NotUnderstood
 from steward.agent.tasks.intent import Field, Measure
 from steward.agent.wording.wording import Wording
+from steward.catalog.terms import Fit
+from steward.catalog.words import fold
 
 _PARTS_OF_A_YEAR = {"month", "month_name", "quarter", "quarter_name", "half", "half_name"}
 
@@ -112,6 +118,68 @@ def _differ(draft: Draft, one: Token, other: Token) -> bool:
     if other.function and _is_condition(tokens.before(one)):  # "web takings and total bookings"
         return True
     return all(any(t.role == "group" or t.kind == "grain" for t in ts) for ts in (between, later))
+
+
+def check_functions(
+    wording: Wording, meanings: Meanings, draft: Draft, last: Sequence[Measure]
+) -> None:
+    """Stops where a function may be meant for a later name too, and has not reached it.
+
+    `last` are the measures of the query that this one edits.
+    """
+    tokens, rank = draft.tokens, draft.rank
+    follows_statistic = any(measure.function in STATISTICS for measure in last)
+    for token in tokens.of_kind("name"):
+        is_bare = not (token.function or token.test or token.taught)
+        partner = tokens.before(token, "and") if "and" in token.lead else NOTHING
+        if is_bare and token.role == "measure":
+            is_column = any(
+                fit <= Fit.WHOLE or not meanings.metrics(token)
+                for fit, _ in meanings.quantities(token)
+            )
+            # "The highest price and weight" ranks no prices by their weight.
+            is_extreme = rank and partner is rank.subject and meanings.can_measure(partner)
+            if is_column and (follows_statistic or is_extreme):
+                raise Unplaced(wording, [token])
+        elif is_bare and token.role == "group" and token.lead == {"and"} and partner.function:
+            is_counted = partner.function == "count" and not token.is_apart
+            if is_counted or meanings.names_date(token):  # "how many towns and regions"
+                raise Unplaced(wording, [token])
+        if token.role == "measure" and not token.test:
+            # A metric's name may hold the function, as "average stay" does.
+            atoms = ATOM.findall(fold(token.text))
+            classes = (c for n in (1, 2, 3) for c in function_words().get(" ".join(atoms[:n]), ()))
+            follows_statistic |= any(f in STATISTICS for f in (token.function, *classes))
+
+
+def check_events(wording: Wording, meanings: Meanings, draft: Draft) -> None:
+    """ "Shipped" can say which date a period is about. It asks for no dates."""
+    tokens = draft.tokens
+    for token in draft.names("measure") + draft.names("group"):
+        is_ranked = token.function in ("min", "max") or (draft.rank and token is draft.rank.by)
+        if is_ranked or not meanings.names_event(token):
+            continue
+        is_column = meanings.fit(token) <= Fit.WHOLE and token.role == "group"
+        before = tokens.before(token, "is", "which", "with")
+        is_asked_for = before.has("list", "show") or tokens.after(token).has("of", "and")
+        is_listed = before.has("and") and tokens.before(before).kind == "name"
+        if not is_column or before.kind == "name" or not (is_asked_for or is_listed):
+            raise Unplaced(wording, [token])
+    for token in filter(meanings.names_event, draft.names("date")):
+        # In "takings in May from parcels shipped", May is said of the takings.
+        is_split = tokens.before(token).kind == "grain" or token.lead & {"by", "each"}
+        earlier = [name for name in draft.names("measure") if name.start < token.start]
+        is_taken = any(t in _dates(tokens) for n in earlier for t in _between(tokens, n, token))
+        if is_taken and not (is_split or has_its_period(tokens, token)):
+            raise Unplaced(wording, [token])
+
+
+def has_its_period(tokens: Tokens, date: Token) -> bool:
+    """Whether a period is said of this date, as in "joined in May" but not "by joined month"."""
+    if tokens.before(date).kind == "grain" or date.lead & {"by", "each"}:
+        return False
+    neighbours = (tokens.after(date, "prep", "is", "between"), tokens.before(date))
+    return any(token in _dates(tokens) for token in neighbours)
 
 
 def check_alternatives(wording: Wording, draft: Draft, fields: Mapping[Token, Field]) -> None:

@@ -6,7 +6,13 @@ from typing import Literal
 from steward.agent.compile.clock import own_time
 from steward.agent.compile.compilation import Compilation
 from steward.agent.compile.listing import listed_table
-from steward.agent.parse.attachment import check_measures, check_range
+from steward.agent.parse.attachment import (
+    check_events,
+    check_functions,
+    check_measures,
+    check_range,
+    has_its_period,
+)
 from steward.agent.parse.draft import Draft
 from steward.agent.parse.fields import Conditions, FieldPicker
 from steward.agent.parse.meanings import Meanings, best
@@ -44,6 +50,8 @@ class Binding:
 
     def query(self) -> Query:
         draft, base = self.draft, self.base
+        check_events(self.queries.wording, self.meanings, draft)
+        check_functions(self.queries.wording, self.meanings, draft, base.measures)
         measures, thresholds = self._measures()
         rows_of = self.shape.rows_of or ("" if measures else base.rows_of)
         tables = [t for measure in measures for t in self.definitions.tables(measure)]
@@ -96,7 +104,7 @@ class Binding:
         query = self._qualified(query, tables)
         query = self._without_repeats(query)
         self._check_requests(query)
-        self._check_borrowed_date(query)
+        self._check_one_date(query)
         query = self._with_counted_period(query)
         self.queries.tracer.lessons_used += [
             token.lesson for token in draft.tokens.of_kind("name") if token.lesson
@@ -215,22 +223,34 @@ class Binding:
         values = self.draft.tokens.of_kind("value")
         return len(self.draft.windows) == 2 or (len(values) > 1 and len(filters) == 1)
 
-    def _check_borrowed_date(self, query: Query) -> None:
-        """ "Monthly takings from guests who joined in May" needs two dates. A query has one."""
-        draft, wording = self.draft, self.queries.wording
-        if not (query.dated_by and draft.names("date") and draft.windows):
+    def _check_one_date(self, query: Query) -> None:
+        """ "Takings in May by joined year" needs two dates. A query has one."""
+        draft, base, wording = self.draft, self.base, self.queries.wording
+        if not (query.dated_by and query.period):
             return
-        is_its_grain = draft.grain and draft.tokens.after(draft.grain).role == "date"
-        has_own_period = self.base.period and not self.base.dated_by
-        if not (has_own_period or (query.grain and not is_its_grain)):
+        named = next(iter(draft.names("date")), None)
+        was_borrowed = any(self._borrows(measure, base.dated_by) for measure in base.measures)
+        # The last period was said of the last date, and does not move to a new one.
+        is_redated = base.period and base.dated_by != query.dated_by
+        if base.dated_by and is_redated and (was_borrowed or not draft.windows):
+            raise NotUnderstood(wording.say("own_period", name=wording.field(base.dated_by)))
+        borrowing = [m for m in query.measures if self._borrows(m, query.dated_by)]
+        if not borrowing:
             return
-        parts = (
-            part for measure in query.measures for part in self.definitions.aggregates(measure)
-        )
-        times = filter(None, (own_time(Compilation(wording), part) for part in parts))
-        homes = {node.table for time in times for node in own_columns(self.definitions.tree(time))}
-        if homes - {self.definitions.home(query.dated_by)}:
+        is_said_of_it = named is not None and has_its_period(draft.tokens, named)
+        is_clear = is_said_of_it and not is_redated if draft.windows else was_borrowed
+        is_its_grain = draft.grain and draft.tokens.after(draft.grain) is named
+        is_kept = base.dated_by and query.grain == base.grain
+        has_own_grain = query.grain and not (is_its_grain or is_kept)
+        if not is_clear or has_own_grain or len(borrowing) < len(query.measures):
             raise NotUnderstood(wording.say("own_period", name=wording.field(query.dated_by)))
+
+    def _borrows(self, measure: Measure, date: Field | None) -> bool:
+        """Whether the date is another table's, though the measure has one of its own."""
+        compilation, definitions = Compilation(self.queries.wording), self.definitions
+        times = filter(None, (own_time(compilation, p) for p in definitions.aggregates(measure)))
+        homes = {node.table for time in times for node in own_columns(definitions.tree(time))}
+        return bool(date and homes - {definitions.home(date)})
 
     def _with_counted_period(self, query: Query) -> Query:
         """ "How many members last year" may count those who joined then, or all by its end.

@@ -1,5 +1,6 @@
 """What a name could stand for: something to measure, to group by, or a table."""
 
+import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import TypeVar
@@ -14,6 +15,9 @@ from steward.catalog.terms import Fit, Term
 from steward.catalog.words import identifier_key, name_key, name_words, value_key
 
 T = TypeVar("T")
+# Words that speak of a date itself, and endings that speak of what happened on it.
+_DATE_NOUN = re.compile(r"(date|time|timestamp|day)s?\b|[_日期间]", re.IGNORECASE)
+_VERB_ENDING = re.compile(r"(ed| on| at)$", re.IGNORECASE)
 
 
 def best(ranked: Iterable[tuple[int, T]]) -> list[T]:
@@ -85,6 +89,18 @@ class Meanings:
     def is_time(self, field: Field) -> bool:
         column = self.definitions.column(field)
         return bool(column and (column.kind in DATED or column.role == "time"))
+
+    def names_date(self, token: Token) -> bool:
+        fields = best(self.fields(token))
+        is_time = bool(fields) and all(map(self.is_time, fields))
+        return is_time and not (self.names_table(token) or self.metrics(token))
+
+    def names_event(self, token: Token) -> bool:
+        """Whether it says what happened, as "shipped" does, and not when, as "ship date" does."""
+        if not self.names_date(token) or _DATE_NOUN.search(token.text):
+            return False
+        is_verb = bool(_VERB_ENDING.search(token.text))
+        return is_verb or self.fit(token) is Fit.PART or token.function == "count"
 
     def is_label(self, field: Field) -> bool:
         return bool(field.table) and self.definitions.table(field.table).label == field.name

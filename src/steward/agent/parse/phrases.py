@@ -1,5 +1,7 @@
 """Joins neighbouring pieces: a table and its column, a field and its value, a function, a test."""
 
+from collections.abc import Callable
+
 from steward.agent.parse.meanings import Meanings, best, is_quantity
 from steward.agent.parse.settle import UNITS
 from steward.agent.parse.tokens import Token, Tokens, Value
@@ -8,6 +10,7 @@ from steward.catalog.model import ColumnRef
 from steward.catalog.terms import Fit, Term
 
 _FUNCTIONS: tuple[Function, ...] = ("count", "sum", "avg", "median", "min", "max")
+STATISTICS: tuple[Function, ...] = ("avg", "median", "min", "max")
 _COMPARATORS: tuple[Comparator, ...] = ("gt", "gte", "lt", "lte", "eq")
 
 
@@ -26,6 +29,9 @@ def join_names(tokens: Tokens, meanings: Meanings) -> None:
             tables = tables[:1] if _terms_in(token, tables[:1], meanings) else tables
             via = [str(join) for join in joins]
         if terms := _terms_in(token, tables, meanings):
+            if meanings.names_event(token) and not via:  # "parcels shipped" are parcels, not dates
+                token.terms = tuple(term._replace(fit=meanings.fit(token)) for term in terms)
+                continue
             token.terms, token.via = terms, tuple(via)
             token.start, token.text = left.start, f"{left.text} {token.text}"
             joined[token] = meanings.subjects(left)
@@ -148,6 +154,7 @@ def join_functions(tokens: Tokens, meanings: Meanings) -> None:
         if postfix and not (after.has(*_FUNCTIONS) and tokens.after(after).kind == "name"):
             token.function = postfix
             tokens.drop(after)
+            _share_function(token, tokens.before, tokens, meanings)
         while word := _function_before(tokens, token):
             function = next((f for f in _FUNCTIONS if word.has(f)), None) or "count"
             if word.has("distinct"):
@@ -162,6 +169,24 @@ def join_functions(tokens: Tokens, meanings: Meanings) -> None:
             elif not ((function, token.function) == ("sum", "count") or word.has("optional")):
                 break
             tokens.drop(word)
+    for token in tokens.of_kind("name"):
+        _share_function(token, tokens.after, tokens, meanings)
+
+
+def _share_function(
+    token: Token, step: Callable[..., Token], tokens: Tokens, meanings: Meanings
+) -> None:
+    """In "median price and weight", both columns are medians."""
+    while token.function in STATISTICS and step(token).has("and", "versus"):
+        other = step(token, "and", "versus")
+        is_column = meanings.can_measure(other) and not (other.taught or meanings.metrics(other))
+        following = tokens.after(other, "is", "not")
+        is_tested = following.kind == "number" or following.has(*_COMPARATORS, "between", "missing")
+        if not is_column or is_tested or meanings.names_table(other):
+            return
+        if other.function or _function_before(tokens, other):
+            return
+        other.function, token = token.function, other
 
 
 def _function_before(tokens: Tokens, token: Token) -> Token | None:
