@@ -60,6 +60,7 @@ def ask(tmp_path_factory):
         ("average weight and total fee", [4, 160]),
         ("average weight and postage", [4, 160]),
         ("average weight and fee over 25", [6.5]),
+        ("postage with weight over 1 and not between 2 and 3", [100]),
     ],
 )
 def test_it_reads_rightly(ask, thread, expected):

@@ -223,14 +223,16 @@ def join_tests(tokens: Tokens, meanings: Meanings) -> None:
         name = _tested_name(tokens, words[0], words[-1], meanings)
         if name is None:
             continue
-        if (negation := tokens.before(words[0])).has("not") and name is not tokens.after(words[-1]):
-            name.negated = True
-            words.append(negation)
+        negation = tokens.before(words[0])
+        is_negated = negation.has("not") and name is not tokens.after(words[-1])
         if name.test:  # "over 5 and under 9"
             twin = Token(name.start, name.end, name.text, "name", terms=name.terms, via=name.via)
             twin.function = name.function
             tokens.insert(tokens.index(number), twin)
             name = twin
+        if is_negated:
+            name.negated = True
+            words.append(negation)
         name.test = (test, tuple(numbers))
         tokens.drop(*words)
 
