@@ -74,6 +74,7 @@ def library(tmp_path_factory):
         ("income with stars over 1 and not over 4", 6),
         ("income with stars not between 2 and 4", 9),
         ("income with stars outside 2 to 4", 9),
+        ("income with stars over 1 and not between 2 and 4", 8),
     ],
 )
 def test_the_rows_that_are_counted(library, thread, total):
