@@ -117,6 +117,7 @@ def test_a_period_does_not_move_to_another_date(ask, thread):
     [
         "average load and weight",
         "平均载重和weight",
+        "the max weight and the fee",
         "highest fee and weight",
         "max fee, postage and weight",
         "max fee and posted_on",

@@ -184,7 +184,8 @@ def _share_function(
         is_tested = following.kind == "number" or following.has(*_COMPARATORS, "between", "missing")
         if not is_column or is_tested or meanings.names_table(other):
             return
-        if other.function or _function_before(tokens, other):
+        # In "the median price and the weight", the article starts afresh.
+        if other.function or other.is_apart or _function_before(tokens, other):
             return
         other.function, token = token.function, other
 
