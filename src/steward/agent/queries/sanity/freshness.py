@@ -64,7 +64,8 @@ def gaps(queries: Queries, intent: Intent) -> Iterator[str]:
         statements = (_sql(wording, intent, replace(rows, period=window)) for window in windows)
         request = replace(queries.request, origin="metrics")
         counts = queries.recent.of(
-            map(queries.catalog_rules.limit, statements),
+            statements,
+            queries.catalog_rules.limit,
             request,
             queries.access.fingerprint,
             lambda kept: _problem(wording, intent, kept) is not None,

@@ -33,6 +33,7 @@ class RecentDays:
     def of(
         self,
         statements: Iterator[str],
+        limit: Callable[[str], str],
         request: Request,
         fingerprint: str,
         is_alarming: Callable[[RowsByDay], bool],
@@ -44,9 +45,9 @@ class RecentDays:
         """
         first = next(statements)  # the others only look further back, and are made when needed
         key = (fingerprint, first)
-        return self._cached(
-            key, request, lambda: self._read(chain([first], statements), request), is_alarming
-        )
+        # The fingerprint covers the catalog, so only a read needs its mandatory filters added.
+        limited = map(limit, chain([first], statements))
+        return self._cached(key, request, lambda: self._read(limited, request), is_alarming)
 
     def range_of(
         self, sql: str, request: Request, fingerprint: str, today: date
