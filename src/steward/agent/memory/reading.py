@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from steward.agent.analyses.registry import CATALOG_TASK_TYPES
 from steward.agent.language import ATOM, function_words
 from steward.agent.memory.difference import Swap, is_same, measures_of, plain, swapped
 from steward.agent.memory.rows import as_typed, filters_for
-from steward.agent.memory.tasks import CATALOG_TASK_TYPES, Correction, CorrectionScope, Definition
+from steward.agent.memory.tasks import Correction, CorrectionScope, Definition
 from steward.agent.parse.cues import Cues
 from steward.agent.parse.fields import Conditions, FieldPicker
 from steward.agent.parse.message import Cue, Message

@@ -1,22 +1,14 @@
 """The tasks that teach Steward something."""
 
-from typing import TYPE_CHECKING, Annotated, ClassVar, Literal
+from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field as Limits
 
-from steward.agent.analyses.registry import ANALYSES
+from steward.agent.analyses.registry import CatalogTask
 from steward.agent.tasks.intent import Field, Filter, Measure
-from steward.agent.tasks.query import Sql
-from steward.agent.tasks.task import Task, any_of
+from steward.agent.tasks.task import Task
 
 Name = Annotated[str, Limits(max_length=80)]
-
-# No statement may hide in another task, where nothing would review it.
-CATALOG_TASK_TYPES = tuple(kind for each in ANALYSES for kind in each.task_types if kind is not Sql)
-if TYPE_CHECKING:
-    CatalogTask = Task
-else:
-    CatalogTask = any_of(*CATALOG_TASK_TYPES)
 
 
 class Correction(Task):

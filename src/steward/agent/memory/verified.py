@@ -5,10 +5,10 @@ import re
 from pydantic import TypeAdapter
 from sqlglot import exp
 
+from steward.agent.analyses.registry import CATALOG_TASK_TYPES, CatalogTask
 from steward.agent.analyses.runner import Runner
 from steward.agent.memory.lessons import Lesson, Memory
 from steward.agent.memory.recall import Recall
-from steward.agent.memory.tasks import CATALOG_TASK_TYPES, CatalogTask
 from steward.agent.memory.templates import filled, parts_of, template_of
 from steward.agent.parse.message import Message
 from steward.agent.parse.parser import Parser

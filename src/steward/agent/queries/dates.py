@@ -39,7 +39,7 @@ def dates_of(
 
 def intent_of(wording: Wording, query: Query) -> Intent:
     """Returns the query with today's dates, as the compiler takes it."""
-    query = _in_step(wording, query)
+    query = _with_years_kept_together(wording, query)
     period = dates_of(wording, query.period, query.zone) if query.period else None
     period = None if period == Period() else period
     compare: Span | Period | None
@@ -66,7 +66,7 @@ def intent_of(wording: Wording, query: Query) -> Intent:
     )
 
 
-def _in_step(wording: Wording, query: Query) -> Query:
+def _with_years_kept_together(wording: Wording, query: Query) -> Query:
     """Gives a year to two periods that both lack one, so that they keep their distance on any day.
 
     What is compared with comes before the period. absent_in is the nearest to it, and where that
@@ -105,10 +105,10 @@ def _starting(spec: PeriodSpec, years_ago: int) -> PeriodSpec:
     return spec.model_copy(update={"since": since, "until": until})
 
 
-def _check_in_calendar(wording: Wording, period: Period | None, back: Span) -> None:
+def _check_in_calendar(wording: Wording, period: Period, back: Span) -> None:
     """Asks back if the period that lies so much earlier would start before the year 1."""
     try:
-        earlier(period or Period(), back)
+        earlier(period, back)
     except (ValueError, OverflowError):
         text = back.model_dump_json()
         raise AskBack(wording.say("no_such_date", text=text)) from None

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from pydantic import BaseModel, ConfigDict
 
-from steward.agent.analyses.registry import ANALYSES
+from steward.agent.analyses.registry import CATALOG_TASK_TYPES
 from steward.agent.compile.clock import own_time
 from steward.agent.compile.compilation import Compilation
 from steward.agent.queries.queries import Queries
@@ -14,19 +13,12 @@ from steward.agent.tasks.answer import Language
 from steward.agent.tasks.asking import AskBack
 from steward.agent.tasks.intent import Figures, Filter, Intent
 from steward.agent.tasks.query import Sql
-from steward.agent.tasks.task import Last, Task, any_of, parts_of
+from steward.agent.tasks.task import Last, Task, parts_of
 from steward.agent.wording.wording import Wording
 from steward.audit.entry import Entry
 
 MADE_FROM = "made_from"  # in an audit record's details
 LARGE_SCAN = "large_scan"  # the choice by which a person accepts one
-
-# A statement would show every viewer the names and values that its author wrote.
-SAVABLE = tuple(kind for each in ANALYSES for kind in each.task_types if kind is not Sql)
-if TYPE_CHECKING:
-    SavedTask = Task
-else:
-    SavedTask = any_of(*SAVABLE)
 
 
 class Stored(BaseModel):
@@ -51,7 +43,7 @@ def last_subject(wording: Wording, last: Last) -> Task:
         raise AskBack(wording.say("saved_personal"))
     if isinstance(last.subject, Sql):
         raise AskBack(wording.say("saved_sql"))
-    if not isinstance(last.subject, SAVABLE):
+    if not isinstance(last.subject, CATALOG_TASK_TYPES):
         raise AskBack(wording.say("saved_nothing_before"))
     return last.subject
 

@@ -28,7 +28,7 @@ class Task(Frozen):
     # It asks for no figures: it changes what is stored, or tells of Steward or the catalog. Such a
     # task is never saved or run again unasked, and "this" still means the task before it.
     is_command: ClassVar[bool] = False
-    # A command of the second sort, which stores nothing.
+    # A command that stores nothing and only tells of Steward or the catalog, as `help` does.
     is_look_up: ClassVar[bool] = False
 
     kind: str

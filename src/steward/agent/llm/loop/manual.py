@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import TypeAdapter
 from pydantic.json_schema import SkipJsonSchema
 
-from steward.agent.saved.spec import SavedTask
+from steward.agent.analyses.registry import CatalogTask
 from steward.agent.tasks.intent import Scalar, Unit
 from steward.agent.tasks.period_specs import PeriodSpec, Simple
 from steward.agent.tasks.query import Sql
@@ -35,7 +35,7 @@ Examples, for a catalog that has the metric collected and the dimension branch:
 
 # Unions that many fields share. Each is spelt out once.
 _ALIASES: dict[str, Any] = {
-    "AnyAnalysis": SavedTask,
+    "AnyAnalysis": CatalogTask,
     "When": PeriodSpec,
     "PlainWhen": Simple,
     "Unit": Unit,

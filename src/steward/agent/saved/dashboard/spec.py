@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import Self, TypeVar
 
-from steward.agent.saved.spec import SavedQuestion, SavedTask, Stored
+from steward.agent.analyses.registry import CatalogTask
+from steward.agent.saved.spec import SavedQuestion, Stored
 from steward.agent.tasks.intent import Filter
 from steward.agent.tasks.period_specs import PeriodSpec, Rolling
 from steward.agent.tasks.query import Query
@@ -17,7 +18,7 @@ Part = TypeVar("Part")
 
 
 class Tile(Stored):
-    task: SavedTask | None = None  # None until `question` has been read
+    task: CatalogTask | None = None  # None until `question` has been read
     is_trend: bool = False  # over days, weeks or months, whichever suits the dashboard's period
     question: SavedQuestion | None = None  # as an earlier release saved it; an erasure looks here
     taught: tuple[str, ...] = ()  # its author's own names for its values; an erasure looks here too

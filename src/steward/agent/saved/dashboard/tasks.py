@@ -5,15 +5,15 @@ from typing import Annotated, ClassVar, Literal
 from pydantic import Field
 from pydantic.json_schema import SkipJsonSchema
 
+from steward.agent.analyses.registry import CatalogTask
 from steward.agent.saved.dashboard.spec import MAX_TILES, Dashboard
-from steward.agent.saved.spec import SavedTask
 from steward.agent.tasks.intent import Filter
 from steward.agent.tasks.period_specs import PeriodSpec
 from steward.agent.tasks.task import Last, Task
 
 MAX_FILTERS = 20
 Name = Annotated[str, Field(max_length=1_000)]  # a lower limit is checked, and explained, on saving
-Tiles = Annotated[tuple[SavedTask, ...], Field(max_length=MAX_TILES)]
+Tiles = Annotated[tuple[CatalogTask, ...], Field(max_length=MAX_TILES)]
 Filters = Annotated[tuple[Filter, ...], Field(max_length=MAX_FILTERS)]
 
 
@@ -40,7 +40,7 @@ class MakeDashboard(DashboardTask):
     is_command: ClassVar[bool] = True
 
     kind: Literal["make_dashboard"] = "make_dashboard"
-    about: SavedTask | None = None
+    about: CatalogTask | None = None
     tiles: Tiles = ()
     period: PeriodSpec | None = None
     filters: Filters = ()

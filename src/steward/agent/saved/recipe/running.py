@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping
 from pydantic import BaseModel, TypeAdapter, ValidationError
 from sqlglot import exp
 
+from steward.agent.analyses.registry import CatalogTask
 from steward.agent.analyses.runner import Runner
 from steward.agent.parse.parser import Parser
 from steward.agent.parse.validation import InvalidTask, validated
@@ -17,14 +18,13 @@ from steward.agent.saved.recipe.slots import filled_task, left_out, question_of
 from steward.agent.saved.recipe.spec import Recipe, Step
 from steward.agent.saved.recipe.tasks import Argument
 from steward.agent.saved.sentences import task_of
-from steward.agent.saved.spec import SavedTask
 from steward.agent.tasks.answer import Answer, Basis
 from steward.agent.tasks.asking import AskBack
 from steward.agent.tasks.task import Task
 from steward.agent.wording.wording import Wording
 from steward.core.documents import problems_in
 
-_STEP: TypeAdapter[Task] = TypeAdapter(SavedTask)
+_STEP: TypeAdapter[Task] = TypeAdapter(CatalogTask)
 _WEAKEST_FIRST: tuple[Basis, ...] = ("own_sql", "verified", "none", "catalog", "certified")
 
 

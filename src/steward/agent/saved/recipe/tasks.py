@@ -4,7 +4,7 @@ from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field
 
-from steward.agent.saved.spec import SavedTask
+from steward.agent.analyses.registry import CatalogTask
 from steward.agent.tasks.period_specs import PeriodSpec
 from steward.agent.tasks.task import Task
 
@@ -30,7 +30,7 @@ class SaveRecipe(Task):
 
     kind: Literal["save_recipe"] = "save_recipe"
     name: Name = ""
-    step: SavedTask | None = None
+    step: CatalogTask | None = None
     add: bool = False
 
 

@@ -6,7 +6,8 @@ from zoneinfo import ZoneInfo
 
 from dateutil.relativedelta import relativedelta
 
-from steward.agent.saved.spec import SavedQuestion, SavedTask, Stored
+from steward.agent.analyses.registry import CatalogTask
+from steward.agent.saved.spec import SavedQuestion, Stored
 from steward.agent.tasks.answer import Language
 from steward.agent.tasks.query import Query
 
@@ -55,7 +56,7 @@ class Schedule(Stored):
     asked: str  # its owner's words
     language: Language
     cadence: Cadence
-    task: SavedTask | None = None
+    task: CatalogTask | None = None
     question: SavedQuestion | None = None  # as an earlier release saved it; an erasure looks here
     is_windowed: bool = False  # the task names no dates, and covers those since the last run
     dashboard: int | None = None

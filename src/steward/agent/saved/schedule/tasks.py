@@ -6,8 +6,8 @@ from typing import Annotated, ClassVar, Literal
 from pydantic import Field
 from pydantic.json_schema import SkipJsonSchema
 
+from steward.agent.analyses.registry import CatalogTask
 from steward.agent.saved.schedule.spec import AlertUnit, Test
-from steward.agent.saved.spec import SavedTask
 from steward.agent.tasks.query import Query
 from steward.agent.tasks.task import Task
 from steward.catalog.entries import Weekday
@@ -40,7 +40,7 @@ class Digest(Scheduled):
     """
 
     kind: Literal["digest"] = "digest"
-    task: SavedTask | None = None
+    task: CatalogTask | None = None
     dashboard: Words | None = None
     weekdays: Annotated[tuple[Weekday, ...], Field(max_length=7)] = ()
     day_of_month: Annotated[int, Field(ge=1, le=31)] | None = None
