@@ -20,6 +20,7 @@ from steward.agent.parse.tokens import Token, Tokens, Value
 from steward.agent.parse.values import ValueFinder
 from steward.agent.queries.queries import Queries
 from steward.agent.tasks.asking import NotUnderstood
+from steward.agent.tasks.intent import Measure
 from steward.agent.tasks.query import Query
 from steward.catalog.words import value_key
 
@@ -69,6 +70,8 @@ class Parser:
         return Tokens(map(copy, self._tokens[key]))
 
     def query_of(self, tokens: Tokens, text: str, last: Query | None, as_figure: bool) -> Parsed:
+        opening = [token for token in tokens if not token.has("filler")][:2]
+        narrows = len(opening) == 2 and opening[0].has("only") and opening[1].kind != "word"
         draft = self.draft_of(tokens, text, last)
         if as_figure:
             draft.marks.add("figure")
@@ -80,6 +83,15 @@ class Parser:
         query = binding.query()
         if last and binding.shape.is_edit:
             query = with_additions(self.queries.wording, draft, last, query)
+        if narrows and last and last.measures and not binding.shape.is_edit:
+            # In "only parcels with weight over 3", the noun says what is tested. It is not counted.
+            counts = tuple(Measure(rows_of=each.rows_of) for each in query.measures[:1])
+            if query.filters and query == Query(measures=counts, filters=query.filters):
+                filters = (*last.filters, *query.filters)
+                return Parsed(last.model_copy(update={"filters": filters}), is_edit=True)
+            is_other_figure = not set(query.measures) <= set(last.measures)
+            if is_other_figure and (query.filters or query.thresholds):
+                raise Unplaced(self.queries.wording, opening[:1])
         self._confirm_guesses(query)
         return Parsed(query, binding.shape.is_edit)
 

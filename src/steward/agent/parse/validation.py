@@ -14,7 +14,7 @@ from steward.agent.tasks.intent import Field, Figures, Filter, Measure, Scalar, 
 from steward.agent.tasks.task import Task, with_parts
 from steward.catalog.model import ColumnRef
 from steward.catalog.terms import Fit
-from steward.catalog.words import identifier_key, value_key
+from steward.catalog.words import fold, identifier_key, value_key
 
 T = TypeVar("T", bound=Task)
 MAX_VALUES = 200  # of one filter
@@ -208,7 +208,8 @@ class _Validation:
         if not found:
             name = self._wording.field(field)
             raise self._invalid("no_value", name=name, value=text)
-        exact = [each for each in found[0].values if str(each).casefold() == text.casefold()]
+        # As for a typed value, case and accents do not tell values apart, but punctuation does.
+        exact = [each for each in found[0].values if fold(str(each)).strip() == fold(text).strip()]
         return tuple(exact) or found[0].values
 
     def _checked_via(self, field: Field) -> Field:

@@ -17,7 +17,7 @@ from steward.agent.tasks.period_specs import PeriodSpec
 from steward.agent.tasks.task import Task, parts_of, with_parts
 from steward.agent.tasks.thread import TaskJson
 from steward.agent.wording.wording import Wording
-from steward.catalog.words import name_words
+from steward.catalog.words import fold, name_words
 
 
 def filled_task(template: TaskJson, values: Mapping[str, Argument]) -> TaskJson:
@@ -144,7 +144,11 @@ def _located(
 
 def _slot(stem: str, new: Parameter, parameters: dict[str, Parameter]) -> str:
     for name, each in parameters.items():
-        if (each.kind, each.argument) == (new.kind, new.argument):
+        # Spellings of one value share a slot, so that a run with another value replaces them all.
+        is_same = (
+            each.period == new.period if new.period else fold(each.default) == fold(new.default)
+        )
+        if each.kind == new.kind and is_same:
             return f"{{{name}}}"
     names = (stem, *(f"{stem}_{number}" for number in range(2, len(parameters) + 2)))
     name = next(name for name in names if name not in parameters)
