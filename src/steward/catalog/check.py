@@ -103,7 +103,7 @@ def _not_in_use(files: list[Written], active: list[Written]) -> list[str]:
 def _undocumented(resolved: Resolved) -> Iterator[str]:
     """The most used first."""
     for metric in resolved.metrics:
-        if not metric.description:
+        if not (metric.description or metric.hidden):
             yield f"The metric {metric.name} has no description."
     homes = {metric.table for metric in resolved.metrics}
     for table in sorted(resolved.tables, key=lambda t: (t.name not in homes, -t.usage)):

@@ -25,6 +25,12 @@ Role = Literal["key", "time", "measure", "dimension", "text"]
 Format = Literal["number", "currency", "percent"]
 Grain = Literal["day", "week", "month", "quarter", "year"]
 Weekday = Literal["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
+_GRAINS = "day|week|month|quarter|year"
+
+
+def _length(units: str) -> str:
+    """Returns the pattern of a length of time, such as `28 days`."""
+    return rf"^[1-9]\d{{0,3}} ({units})s?$"
 
 
 def _as_list(value: Any) -> Any:
@@ -53,6 +59,8 @@ class ColumnEntry(_Entry):
     synonyms: Names = ()
     unit: str = ""
     pitfalls: Names = ()
+    currency: str | None = None  # the column that holds each row's currency code
+    over_time: Literal["last", "sum"] | None = None  # last: a level. sum: a flow, whatever its name
     min: float | None = None  # the range of a valid value
     max: float | None = None
     definition: str = ""  # how a pipeline computes it
@@ -73,6 +81,7 @@ class TableEntry(_Entry):
     owner: str = ""
     pitfalls: Names = ()
     mandatory_filter: str | None = None  # the only rows that answers may use
+    filter_carries: bool = False  # the mandatory filter also holds for rows that join to these
     grain: str = ""  # what one row stands for, in words
     lineage: Names = ()  # the tables that it is built from
     usage: int = 0  # executions in the query history
@@ -84,18 +93,49 @@ class TableEntry(_Entry):
 class JoinEntry(_Entry):
     """`table.column` on each side; lists of them for a compound key."""
 
+    model_config = ConfigDict(validate_by_name=True, serialize_by_alias=True)
+
     many: Names
     one: Names
     one_to_one: bool = False  # the `many` side is unique too, so the join runs both ways
+    role: str | None = Field(None, alias="as")  # the name of this way, such as owner or billing
+    valid: tuple[str, str] | None = None  # the columns between which a row of `one` holds
+
+
+class ConversionEntry(_Entry):
+    """How much of another metric follows this one's rows, for the same entity."""
+
+    to: str
+    by: str  # the entity's column, or `base = later` where the two tables name it differently
+    within: Annotated[str, Field(pattern=_length("minute|hour|" + _GRAINS))] | None = None
+    same: Names = ()  # other columns that must be equal, written as `by` is
 
 
 class MetricEntry(_Entry):
+    """An aggregate (`table` and `sql`), a `formula`, or a variant `of` another metric."""
+
     description: str = ""
     table: str | None = None
     sql: str | None = None
     filter: str | None = None
     time: str | None = None
     formula: str | None = None
+    over_time: Literal["last", "first", "average", "sum"] | None = None
+    per: Names = ()  # each of these entities has its own last or first date
+    active: tuple[str, str] | None = None  # a row counts from one date until the day of the other
+    first_per: Names = ()  # only each entity's first row ever counts
+    of: str | None = None
+    window: Annotated[str, Field(pattern=f"^all$|{_length(_GRAINS)}")] | None = None
+    to_date: Grain | None = None
+    average_per: Grain | None = None
+    offset: Annotated[str, Field(pattern=_length("period|" + _GRAINS))] | None = None
+    offset_to: Grain | None = None  # its figure at the start of this unit
+    converts: ConversionEntry | None = None
+    among: Names = ()  # only the entities that these metrics count, in each period
+    unit: str = ""
+    fill: float | None = None  # its figure where it has no rows
+    every_period: bool = False  # a series of it has all periods, though it is no sum or count
+    hidden: bool = False  # only a part of other metrics: it is not offered, and has no words
     synonyms: Names = ()
     format: Format = "number"
     factors: Names = ()
@@ -130,7 +170,7 @@ class EntityEntry(_Entry):
     key: Annotated[Names, Field(min_length=1)]  # `table.column`, or several with the same ids
     metric: str | None = None  # its rows are their activity, and its value their worth
     funnel: Names = ()  # events, in order
-    window: Annotated[str, Field(pattern=r"^[1-9]\d{0,3} (minute|hour|day|week)s?$")] | None = None
+    window: Annotated[str, Field(pattern=_length("minute|hour|day|week"))] | None = None
     synonyms: Names = ()
 
 

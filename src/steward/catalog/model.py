@@ -12,6 +12,7 @@ from typing import Any, Literal, NamedTuple, Self
 from pydantic import BaseModel, ConfigDict
 
 from steward.catalog.entries import Format, Grain, Note, PiiType, Role
+from steward.catalog.timing import PLAIN, Timing
 
 Kind = Literal["text", "integer", "decimal", "boolean", "date", "timestamp", "instant", "other"]
 TextScan = Literal["all", "sentences"]  # every cell of prose; in other text, not codes or labels
@@ -40,6 +41,8 @@ class Column(_Resolved):
     pii: tuple[PiiType, ...] = ()
     scan_before_tag: TextScan | None = None  # set if it was in use before it had a tag
     unit: str = ""
+    currency: str | None = None  # the column that holds each row's currency code
+    over_time: Literal["last", "sum"] | None = None
     pitfalls: tuple[str, ...] = ()
     min: float | None = None
     max: float | None = None
@@ -66,6 +69,8 @@ class Join(_Resolved):
     one_columns: tuple[str, ...]
     curated: bool = False  # a person wrote it
     backwards: bool = False  # the other direction of a one-to-one join
+    role: str | None = None
+    valid: tuple[str, str] | None = None  # the columns of `one` between which its row holds
 
     def reversed(self) -> "Join":
         return Join(
@@ -103,6 +108,7 @@ class Table(_Resolved):
     pitfalls: tuple[str, ...] = ()
     mandatory_filter: str | None = None
     filter_reads: tuple[ColumnRef, ...] = ()
+    filter_carries: bool = False
     grain: str = ""
     lineage: tuple[str, ...] = ()
     usage: int = 0
@@ -129,7 +135,10 @@ class Table(_Resolved):
 
 
 class Metric(_Resolved):
-    """An aggregate (`table` and `sql`), or a `formula` over other metrics."""
+    """An aggregate (`table` and `sql`), or a `formula` over other metrics.
+
+    One that is written `of` another is resolved to one of these two. Only aggregates have a timing.
+    """
 
     name: str
     description: str = ""
@@ -141,13 +150,20 @@ class Metric(_Resolved):
     time: str | None = None
     formula: str | None = None
     parts: tuple[str, ...] = ()  # the metrics that the formula names
+    timing: Timing = PLAIN
+    among: tuple[str, ...] = ()  # only the entities that these metrics count
+    needs: tuple[str, ...] = ()  # other metrics that it rests on: whoever sees it must see them
+    unit: str = ""
+    fill: float | None = None
+    every_period: bool = False
+    hidden: bool = False
     factors: tuple[str, ...] = ()
     explain_by: tuple[str, ...] = ()
     min: float | None = None
     max: float | None = None
     target: str | None = None
     grain: Grain | None = None
-    reads: tuple[ColumnRef, ...] = ()  # by `sql` and `filter`
+    reads: tuple[ColumnRef, ...] = ()  # by `sql`, `filter` and its timing
     curated: bool = False
     owner: str = ""
     pitfalls: tuple[str, ...] = ()

@@ -8,6 +8,7 @@ import sqlglot
 from sqlglot import exp
 
 from steward.catalog.model import ColumnRef, Table
+from steward.catalog.routes import routes_from
 from steward.core.errors import ConfigError, did_you_mean
 
 NEAR_NAMES = 300
@@ -93,3 +94,25 @@ class Names:
         if len(holders) != 1:
             raise ConfigError(f"{place}: write the column '{name}' as table.column.")
         return self.column(holders[0], name, place)
+
+
+class Fragments:
+    """Resolves the SQL of one metric's keys from its table, and keeps the columns read."""
+
+    def __init__(self, names: Names, table: str, place: str) -> None:
+        self.names, self.place = names, place
+        self._home = names.tables[table]
+        self._reachable = routes_from(table, lambda name: names.tables[name].joins)
+        self.reads: tuple[ColumnRef, ...] = ()
+
+    def resolve(self, key: str, sql: str) -> str:
+        tree, columns = self.names.fragment(sql, f"{self.place}.{key}", self._home)
+        for column in columns:
+            if column.table not in self._reachable:
+                raise ConfigError(
+                    f"{self.place}.{key}: no many-to-one join leads from {self._home.name} to "
+                    f"{column.table}. Add one under `joins`, or change the metric's `table`."
+                )
+        if key != "time":  # someone who may not see the date still gets the figure of all time
+            self.reads = tuple(dict.fromkeys((*self.reads, *columns)))
+        return tree.sql(self.names.dialect)

@@ -21,7 +21,7 @@ Named = Metric | Dimension | Event | Entity | Experiment | Definition
 
 # The fields that decide a figure. Descriptions, synonyms, owners and formats do not.
 _MEANING: dict[type, set[str]] = {
-    Metric: {"table", "sql", "filter", "time", "formula"},
+    Metric: {"table", "sql", "filter", "time", "formula", "timing", "among", "unit", "fill"},
     Dimension: {"sql"},
     Event: {"table", "time", "filter"},
     Entity: {"keys", "metric", "funnel", "window"},

@@ -49,6 +49,8 @@ def table_terms(table: Table) -> Iterator[Term]:
 
 
 def named_terms(entry: Metric | Dimension) -> Iterator[Term]:
+    if isinstance(entry, Metric) and entry.hidden:
+        return
     kind: TermKind = "metric" if isinstance(entry, Metric) else "dimension"
     whole, part = (Fit.CURATED, Fit.CURATED_PART) if entry.curated else (Fit.WHOLE, Fit.PART)
     keys = _keys([entry.name, *entry.synonyms])

@@ -96,7 +96,7 @@ class CatalogView:
 
     def metric(self, name: str) -> Metric | None:
         metric = self._catalog.metric(name)
-        if metric is None or not all(map(self.metric, metric.parts)):
+        if metric is None or not all(map(self.metric, (*metric.parts, *metric.needs))):
             return None
         if metric.table is None:
             return metric
@@ -104,7 +104,8 @@ class CatalogView:
         return metric if visible else None
 
     def metrics(self) -> list[Metric]:
-        return [metric for metric in self._catalog.metrics() if self.metric(metric.name)]
+        offered = (metric for metric in self._catalog.metrics() if not metric.hidden)
+        return [metric for metric in offered if self.metric(metric.name)]
 
     def tables_of(self, metric: str) -> list[str]:
         found = self.metric(metric)

@@ -1,0 +1,83 @@
+"""How a metric behaves over time, when it is more than a sum of each period's own rows."""
+
+from typing import Literal, Self
+
+from pydantic import BaseModel, ConfigDict
+
+from steward.catalog.entries import Grain
+
+Take = Literal["last", "first", "average"]
+
+
+class _Part(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class Length(_Part):
+    """A length of time. A `period` is the question's grain, or else its whole period."""
+
+    count: int
+    unit: Literal["minute", "hour", "period"] | Grain
+
+    @classmethod
+    def read(cls, text: str) -> Self:
+        """Reads a length as a catalog file has it, such as `28 days`."""
+        count, unit = text.split()
+        return cls.model_validate({"count": count, "unit": unit.removesuffix("s")})
+
+
+class Level(_Part):
+    """Something that stands at a value on each date, such as a balance. Dates do not add up."""
+
+    take: Take = "last"
+    per: tuple[str, ...] = ()  # SQL: each of these entities has its own last date
+    active: tuple[str, str] | None = None  # SQL: a row counts from one date until the other
+
+
+class Window(_Part):
+    """The rows up to a day: of a trailing length, since a unit began, or with neither, all."""
+
+    length: Length | None = None
+    to_date: Grain | None = None
+    take: Take = "last"  # which of a period's days gives its figure
+
+
+class Offset(_Part):
+    """The figure of an earlier time: so much earlier, or at the start of a unit."""
+
+    length: Length | None = None
+    to_start_of: Grain | None = None
+
+
+class Conversion(_Part):
+    """The metric's own rows are the opportunities, and these rows are what may follow them."""
+
+    table: str
+    sql: str
+    time: str
+    filter: str | None = None
+    # SQL on the opportunity and on what follows, which must be equal. The first is the entity.
+    matches: tuple[tuple[str, str], ...]
+    within: Length | None = None
+
+
+class Timing(_Part):
+    level: Level | None = None
+    window: Window | None = None
+    average_per: Grain | None = None
+    offsets: tuple[Offset, ...] = ()  # the innermost first
+    first_per: tuple[str, ...] = ()  # SQL: only each entity's first row ever counts
+    conversion: Conversion | None = None
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether a period's figure is simply the aggregate of that period's rows."""
+        return self == PLAIN
+
+    @property
+    def spans_periods(self) -> bool:
+        """Whether the figures of two periods overlap or replace each other, and so never add up."""
+        return bool(self.level or self.window or self.average_per)
+
+
+PLAIN = Timing()
