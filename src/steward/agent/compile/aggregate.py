@@ -95,7 +95,8 @@ class _Aggregation:
             for metric in self.definitions.aggregates(measure)
         }
         has_more = intent.compare or intent.absent_in or intent.against_target or self.roster
-        return len(rows) == 1 and not has_more and not self._needs_total_block()
+        is_one_scan = len(rows) == 1 and rows.pop().is_plain
+        return is_one_scan and not has_more and not self._needs_total_block()
 
     def _needs_total_block(self) -> bool:
         """Otherwise a window adds up the groups, which saves a second scan."""
@@ -237,7 +238,7 @@ class _Aggregation:
         return query.select(self.layout.named(figure, output.alias), copy=False)
 
     def _around(self, inner: exp.Select, wish: str) -> exp.Select:
-        name = identifier(self.layout.free_name(wish), self.compilation.dialect)
+        name = identifier(self.compilation.free_name(wish), self.compilation.dialect)
         query = exp.Select().from_(exp.Table(this=name), copy=False)
         if earlier := inner.args.get("with_"):
             query.set("with_", earlier.pop())

@@ -1,6 +1,6 @@
 """A block aggregates one table's rows. Metrics that differ in table, rows or date get their own."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,10 +9,13 @@ from sqlglot import exp
 from steward.agent.compile.clock import Clock, time_of
 from steward.agent.compile.compilation import Compilation
 from steward.agent.compile.source import Source
+from steward.agent.compile.spelling import named
 from steward.agent.scope.definitions import Definitions, own_columns
 from steward.agent.tasks import periods
+from steward.agent.tasks.asking import NotUnderstood
 from steward.agent.tasks.intent import Field, Filter, Intent, Measure, Period, Unit
 from steward.catalog.model import Metric
+from steward.catalog.timing import PLAIN, Timing
 
 
 class Group(NamedTuple):
@@ -31,6 +34,13 @@ class Rows:
     filters: tuple[Filter, ...]
     waived: tuple[Field, ...]
     period: Period | None
+    timing: Timing = PLAIN
+    among: tuple[str, ...] = ()
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether one scan with a condition finds them, as a `Block` does."""
+        return self.timing.is_plain and not self.among
 
 
 def rows_of(
@@ -40,7 +50,7 @@ def rows_of(
     metric: Metric,
     filters: Sequence[Filter],
 ) -> Rows:
-    is_timed = intent.period or intent.grain
+    is_timed = intent.period or intent.grain or not metric.timing.is_plain
     return Rows(
         table=metric.table or "",
         filter=metric.filter,
@@ -48,6 +58,8 @@ def rows_of(
         filters=(*filters, *measure.filters),
         waived=measure.waived,
         period=_whole(compilation, intent.period, metric.grain),
+        timing=metric.timing,
+        among=metric.among,
     )
 
 
@@ -77,9 +89,13 @@ def tests_only(definitions: Definitions, condition: exp.Expr, field: Field) -> b
 
 
 class Block:
+    """One scan of a table's rows, grouped."""
+
     def __init__(
         self, compilation: Compilation, intent: Intent, rows: Rows, groups: Sequence[Group]
     ) -> None:
+        if not rows.is_plain:  # a caller that knows only flows must not add up a level
+            raise NotUnderstood(compilation.wording.say("only_plain_metrics"))
         self.source = Source(compilation, rows.table)
         self.groups = list(groups)
         self._conditions = [
@@ -103,6 +119,17 @@ class Block:
                 self.keys[group.alias] = self.source.field(group.field, "label")
             elif clock and intent.grain:
                 self.keys[group.alias] = clock.bucket(intent.grain, fiscal=intent.fiscal)
+
+    def aggregate(self, metric: Metric) -> exp.Expr:
+        """Returns the metric's expression over these rows."""
+        return self.source.fragment(metric.sql)
+
+    def query(self, aggregates: Mapping[str, Metric]) -> exp.Select:
+        """Returns one row for each group: its keys, then the aggregates under their aliases."""
+        columns = {alias: key.copy() for alias, key in self.keys.items()}
+        columns |= {alias: self.aggregate(metric) for alias, metric in aggregates.items()}
+        dialect = self.source.compilation.dialect
+        return self.select(*(named(node, alias, dialect) for alias, node in columns.items()))
 
     def select(self, *columns: exp.Expr) -> exp.Select:
         query = self.source.select(*columns).where(*self._conditions, copy=False)

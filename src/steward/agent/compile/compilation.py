@@ -1,10 +1,12 @@
 """What compiling needs, and what it learns on the way."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 from sqlglot import exp
 
+from steward.agent.compile.plan import Aliases
 from steward.agent.scope.definitions import Definitions
 from steward.agent.tasks.asking import Choices
 from steward.agent.wording.wording import Wording
@@ -43,6 +45,9 @@ class Compilation:
     subqueries: list[tuple[Selection, exp.Expr]] = field(default_factory=list)
     filled: set[ColumnRef] = field(default_factory=set)  # a filter leaves out their empty cells
     notices: list[str] = field(default_factory=list)
+    # Runs a small query as the asker, where the statement depends on how far the data goes.
+    fetch: Callable[[str], Sequence[Sequence[Any]]] | None = None
+    _names: Aliases = field(default_factory=Aliases)
 
     @property
     def definitions(self) -> Definitions:
@@ -55,6 +60,11 @@ class Compilation:
     @property
     def dialect(self) -> str:
         return self.definitions.view.dialect
+
+    def free_name(self, wish: str) -> str:
+        """Returns a name for a CTE, which hides no table and no other CTE."""
+        name = self._names.new(wish)
+        return self.free_name(f"{name}_") if self.definitions.view.table(name) else name
 
     def note(self, key: str, /, **parts: object) -> None:
         self.notices.append(self.wording.say(key, **parts))

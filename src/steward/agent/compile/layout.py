@@ -8,8 +8,9 @@ from sqlglot import exp
 from steward.agent.compile.blocks import Block, Group, Rows
 from steward.agent.compile.clock import moved
 from steward.agent.compile.compilation import Compilation
+from steward.agent.compile.kinds import grouped_query
 from steward.agent.compile.plan import Aliases
-from steward.agent.compile.spelling import column, grouped, identifier
+from steward.agent.compile.spelling import column, grouped, identifier, named
 from steward.agent.tasks.intent import Intent, Span
 from steward.catalog.model import Metric
 
@@ -17,9 +18,10 @@ from steward.catalog.model import Metric
 @dataclass
 class _Part:
     name: str
-    block: Block
+    rows: Rows
+    groups: list[Group]
     lag: Span | None  # its periods are matched with the ones this much later
-    aggregates: dict[str, exp.Expr] = field(default_factory=dict)
+    aggregates: dict[str, Metric] = field(default_factory=dict)
     aliases: Aliases = field(default_factory=Aliases)
     names: dict[str | None, str] = field(default_factory=dict)
 
@@ -37,15 +39,8 @@ class Layout:
             flat,
         )
         self._parts: dict[tuple[Rows, tuple[Group, ...], Span | None], _Part] = {}
-        self._names = Aliases()
-        self._spine = self.free_name("all_groups")
-
-    def free_name(self, wish: str) -> str:
-        """For a CTE, which must not hide a table."""
-        name = self._names.new(wish)
-        return (
-            self.free_name(f"{name}_") if self._compilation.definitions.view.table(name) else name
-        )
+        self._only: Block | None = None
+        self._spine = compilation.free_name("all_groups")
 
     def aggregate(
         self,
@@ -55,18 +50,19 @@ class Layout:
         wish: str,
         lag: Span | None = None,
     ) -> exp.Expr:
+        if self._flat:
+            self._only = self._only or Block(self._compilation, self._intent, rows, groups)
+            return self._only.aggregate(metric)
         key = (rows, tuple(groups), lag)
         if key not in self._parts:
-            block = Block(self._compilation, self._intent, rows, groups)
-            self._parts[key] = _Part(self.free_name(f"{metric.name}_{wish}"), block, lag)
+            name = self._compilation.free_name(f"{metric.name}_{wish}")
+            self._parts[key] = _Part(name, rows, list(groups), lag)
             for group in groups:
                 self._parts[key].aliases.new(group.alias)
         part = self._parts[key]
-        if self._flat:
-            return part.block.source.fragment(metric.sql)
         if metric.sql not in part.names:
             part.names[metric.sql] = part.aliases.new(metric.name)
-            part.aggregates[part.names[metric.sql]] = part.block.source.fragment(metric.sql)
+            part.aggregates[part.names[metric.sql]] = metric
         return self._column(part.names[metric.sql], part.name)
 
     def include_groups(self, rows: Rows) -> None:
@@ -76,26 +72,28 @@ class Layout:
             for group in self._groups
             if group.field
         ]
-        block = Block(self._compilation, self._intent, rows, own)
-        block.groups = self._groups
-        name = self.free_name(f"all_{block.source.table.path[-1]}")
-        self._parts[rows, (), None] = _Part(name, block, None)
+        table = self._compilation.definitions.table(rows.table)
+        name = self._compilation.free_name(f"all_{table.path[-1]}")
+        self._parts[rows, (), None] = _Part(name, rows, own, None)
 
     def key(self, group: Group) -> exp.Expr:
         """Call it after the last `aggregate`."""
+        if self._only:
+            return self._only.keys[group.alias].copy()
         leading = self._leading()
-        if self._flat:
-            return leading[0].block.keys[group.alias].copy()
         return self._column(group.alias, self._spine if len(leading) > 1 else leading[0].name)
 
     def select(self, columns: Sequence[exp.Expr], conditions: Sequence[exp.Expr]) -> exp.Select:
+        if self._only:
+            return self._only.select(*columns).having(*conditions, copy=False)
         leading = self._leading()
-        if self._flat:
-            return leading[0].block.select(*columns).having(*conditions, copy=False)
         query = exp.select(*columns, copy=False).where(*conditions, copy=False)
         for part in self._parts.values():
-            named = {**{k: v.copy() for k, v in part.block.keys.items()}, **part.aggregates}
-            body = part.block.select(*(self.named(node, name) for name, node in named.items()))
+            body = grouped_query(
+                self._compilation, self._intent, part.rows, part.groups, part.aggregates
+            )
+            for step in body.args["with_"].pop().expressions if body.ctes else ():
+                query.with_(step.args["alias"], step.this, copy=False)  # Hive nests no WITH
             query.with_(self._identifier(part.name), body, copy=False)
         first = leading[0].name
         if len(leading) > 1 and self._groups:
@@ -106,18 +104,18 @@ class Layout:
         query.from_(self._table(first), copy=False)
         for part in self._parts.values():
             if part.name != first and part.aggregates:
-                matches = [self._match(group, part) for group in part.block.groups]
+                matches = [self._match(group, part) for group in part.groups]
                 on = exp.and_(*matches) if matches else exp.true()
                 query.join(self._table(part.name), on=on, join_type="left", copy=False)
         return query
 
     def named(self, node: exp.Expr, alias: str) -> exp.Expr:
-        is_named = isinstance(node, exp.Column) and node.name == alias
-        return node if is_named else exp.alias_(node, self._identifier(alias), copy=False)
+        return named(node, alias, self._compilation.dialect)
 
     def _leading(self) -> list[_Part]:
         """The parts whose groups make the result's rows."""
-        return [p for p in self._parts.values() if p.block.groups == self._groups and not p.lag]
+        every = len(self._groups)
+        return [part for part in self._parts.values() if len(part.groups) == every and not part.lag]
 
     def _match(self, group: Group, part: _Part) -> exp.Expr:
         ours, theirs = self.key(group), self._column(group.alias, part.name)

@@ -1,6 +1,7 @@
 """The small queries that check a question before it is answered."""
 
 from collections.abc import Sequence
+from datetime import date
 
 from sqlglot import exp
 
@@ -51,6 +52,20 @@ def date_range_sql(compilation: Compilation, measure: Measure) -> str | None:
     ends = [clock.bucket("day", end(this=clock.time())) for end in (exp.Min, exp.Max)]
     conditions = [source.fragment(metric.filter)] if metric.filter else []
     return source.select(*ends).where(*conditions, copy=False).sql(compilation.dialect)
+
+
+def first_and_last_day(
+    compilation: Compilation, table: str, time: str, zone: str | None, via: str = ""
+) -> tuple[date, date] | None:
+    """Looks up the days between which the asker's rows of a table lie. None if there are none."""
+    assert compilation.fetch, "this compilation cannot run a query"
+    source = Source(compilation, table)
+    clock = Clock(source, time, zone, via)
+    ends = [clock.bucket("day", end(this=clock.time())) for end in (exp.Min, exp.Max)]
+    [(first, last)] = compilation.fetch(source.select(*ends).sql(compilation.dialect))
+    if first is None:
+        return None
+    return date.fromisoformat(str(first)[:10]), date.fromisoformat(str(last)[:10])
 
 
 def admits_sql(

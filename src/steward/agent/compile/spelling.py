@@ -39,6 +39,12 @@ def column(name: str, table: str | None, dialect: str) -> exp.Column:
     return exp.column(identifier(name, dialect), identifier(table, dialect) if table else None)
 
 
+def named(node: exp.Expr, alias: str, dialect: str) -> exp.Expr:
+    """Returns the expression as a column of that name."""
+    is_named = isinstance(node, exp.Column) and node.name == alias
+    return node if is_named else exp.alias_(node, identifier(alias, dialect), copy=False)
+
+
 def table_node(table: Table, alias: str, dialect: str) -> exp.Table:
     path = table.path
     short = (path[-size:] for size in range(1, len(path)) if ".".join(path[-size:]) == table.name)

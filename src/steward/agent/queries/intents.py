@@ -36,7 +36,7 @@ def applied(queries: Queries, intent: Intent) -> Intent:
 
 def run_intent(queries: Queries, intent: Intent) -> tuple[Plan, Result, Evidence]:
     wording = queries.wording
-    compilation = Compilation(wording)
+    compilation = Compilation(wording, fetch=lambda sql: queries.run(sql).rows)
     compilation.is_suppressed = queries.suppresses(intent)
     limit = "" if compilation.is_suppressed else limit_to_groups_with_rows(wording, intent)
     compilation.hides_rows = bool(limit)

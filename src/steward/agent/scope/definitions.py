@@ -147,8 +147,13 @@ class Definitions:
         return self.function(metric) == "distinct" or self.is_additive(metric)
 
     def _is_additive(self, metric: Metric) -> bool:
-        """Its groups add up to its total."""
+        """Its groups add up to its total. Whether its periods do is `adds_up_over_time`."""
         return self._linear(self.tree(metric.formula or metric.sql), bool(metric.formula))
+
+    def adds_up_over_time(self, measure: Measure) -> bool:
+        """Whether its days add up to its months, as a flow's do and a level's do not."""
+        spans_periods = any(part.timing.spans_periods for part in self.aggregates(measure))
+        return self.is_additive(self.metric(measure)) and not spans_periods
 
     def _linear(self, node: exp.Expr, is_formula: bool) -> bool:
         node = node.unnest()
