@@ -145,6 +145,15 @@ def test_an_approved_name_carries_no_value_to_someone_who_cannot_see_it(chat, ma
     assert chat("takings in the south", asker="north").status == "clarify"
 
 
+def test_whoever_cannot_apply_a_shared_rule_gets_no_other_figure(chat):
+    assert chat("bookings", asker="desk").status == "answered"
+    chat("bookings should leave out web")
+    approve_all(chat)
+    answer = chat("bookings", asker="desk")
+    assert (answer.status, answer.evidence) == ("refused", [])
+    assert "web" not in answer.text
+
+
 def test_forgetting_is_audited_and_only_for_the_owner(chat, matches):
     chat("takings should leave out spa")
     analyst = chat.project.analyst

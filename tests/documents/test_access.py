@@ -1,6 +1,10 @@
 """Nothing of a document reaches someone who is not on its list."""
 
+from importlib import import_module
+
 import pytest
+from alembic.migration import MigrationContext
+from alembic.operations import Operations
 
 from steward.core.errors import ConfigError
 from tests.support.library import everything_in
@@ -33,14 +37,42 @@ def memo(office):
     return office.write("memo.md", MEMO)
 
 
-def test_a_closed_document_and_its_approved_rules_change_nothing_for_others(office, memo):
+def test_a_closed_document_and_its_approved_names_change_nothing_for_others(office, memo):
     before = {asker: seen(office, asker) for asker in ("second", "admin")}
     office.ingest(memo)
     assert seen(office, "second") == before["second"]
     office.approve_rules()
-    assert seen(office, "second") == before["second"]
+    after = seen(office, "second")
+    changed = [
+        q for q, *pair in zip(QUESTIONS, before["second"], after, strict=True) if pair[0] != pair[1]
+    ]
+    assert changed == ["takings last month"]
     assert "Heron" not in "".join(everything_in(office(q, asker="second")) for q in QUESTIONS)
     assert sum("Heron" in str(answer) for answer in seen(office, "admin")) == 6
+
+
+def test_an_approved_rule_gives_everyone_one_figure(office, memo):
+    before = office("takings last month", asker="second").evidence[0].rows
+    office.ingest(memo)
+    office.approve_rules()
+    reader, other = (office("takings last month", asker=who) for who in ("admin", "second"))
+    assert other.evidence[0].rows == reader.evidence[0].rows != before
+    assert other.notices[0].startswith("From an approved correction: takings counts only rows")
+    assert "Takings exclude spa" not in everything_in(other)
+
+
+@pytest.mark.parametrize(("entry", "stays_approved"), [("admin", False), ("everyone", True)])
+def test_the_upgrade_shows_no_rule_of_a_closed_document(office, memo, entry, stays_approved):
+    office.ingest(memo, entry)
+    office.approve_rules()
+    migration = import_module("steward.core.migrations.versions.0020_document_rules")
+    with (
+        office.project.state.begin() as state,
+        Operations.context(MigrationContext.configure(state)),
+    ):
+        migration.upgrade()
+    approved = {m.lesson.kind: bool(m.approved_by) for m in office.project.analyst.memory.every()}
+    assert approved == {"rule": stays_approved, "name": True}
 
 
 @pytest.mark.parametrize(

@@ -28,3 +28,4 @@ reading_correction: "correction: {change}"
 reading_correction_rows: only rows where {conditions}
 verified_task_own: This reuses a reading that you confirmed (memory {id}).
 verified_task_shared: This reuses an approved reading (memory {id}).
+shared_rule_closed: "An approved rule limits {name} by data that is not open to you. Without it, the figure would not be the one that others get. An admin can widen your access."

@@ -12,6 +12,7 @@ from steward.agent.parse.tokens import Value
 from steward.agent.parse.values import ValueFinder
 from steward.agent.queries.queries import Queries
 from steward.agent.scope.definitions import UnknownName
+from steward.agent.tasks.asking import Declined
 from steward.agent.tasks.intent import Field, Filter, Intent, Measure, swap_measure
 from steward.agent.wording.wording import Wording
 from steward.catalog.documents import document_id
@@ -56,13 +57,13 @@ class Recall:
         self._tell_of_proposals(intent)
         for measure in intent.measures if rules else ():
             plain = measure.model_copy(update={"filters": (), "waived": ()})
-            parts = [Measure(metric=part.name) for part in definitions.aggregates(measure)]
+            aggregates = definitions.aggregates(measure)
+            parts = [Measure(metric=name) for a in aggregates for name in (a.name, *a.needs)]
             filters = list(measure.filters)
             for memory in (rule for rule in rules if rule.lesson.measure in (plain, *parts)):
                 lesson = self._visible(memory)
                 if lesson is None:
-                    if memory.owner == self._person:
-                        self._wording.note("lesson_unusable", id=memory.id)
+                    self._do_without(memory, plain)
                 elif lesson.measure != plain or self._is_overridden(lesson, intent):
                     name, cited = self._wording.measure(plain), self._cited(memory, lesson)
                     self._wording.note("lesson_skipped", name=name, lesson=cited)
@@ -78,7 +79,7 @@ class Recall:
             if memory.id in self._queries.tracer.lessons_used and (lesson := self._visible(memory)):
                 key = "lesson_own" if memory.owner == self._person else "lesson_shared"
                 parts = {"lesson": self._cited(memory, lesson)}
-                if lesson.quote:
+                if memory.id in self._citations:
                     key = "prose_rule"
                     parts |= {"quote": lesson.quote, "citation": self._citations[memory.id]}
                 self._wording.notices.insert(0, self._wording.say(key, **parts))
@@ -102,6 +103,18 @@ class Recall:
     def reusable(self) -> list[Memory]:
         return [memory for memory in self._fresh("example") if memory.lesson.is_reusable]
 
+    def _do_without(self, rule: Memory, measure: Measure) -> None:
+        """A shared rule is part of its metric, so whoever cannot apply it gets no other figure."""
+        lesson = rule.lesson
+        has_ended = staleness(self._queries.access.catalog, lesson) or (
+            lesson.quote and not self._is_still_said(rule)
+        )
+        if rule.approved_by and lesson.measure == measure and not has_ended:
+            name = self._wording.measure(measure)
+            raise Declined("shared_rule", self._wording.say("shared_rule_closed", name=name))
+        if rule.owner == self._person:
+            self._wording.note("lesson_unusable", id=rule.id)
+
     def _fresh(self, *kinds: str) -> list[Memory]:
         return [
             m for m in self._of(*kinds) if not staleness(self._queries.access.catalog, m.lesson)
@@ -112,7 +125,13 @@ class Recall:
         found = self._store.for_person(
             queries.access.subject, *kinds, trial=queries.scope.question.trial
         )
-        return [memory for memory in found if reads_all(queries.access, memory.lesson.sources)]
+        # A metric has one figure, so an approved rule holds for those who cannot read its source.
+        return [
+            memory
+            for memory in found
+            if (memory.approved_by and memory.lesson.kind == "rule")
+            or reads_all(queries.access, memory.lesson.sources)
+        ]
 
     def _tell_of_proposals(self, intent: Intent) -> None:
         """Not in a channel, where the mere mention would make the answer private."""
@@ -133,14 +152,13 @@ class Recall:
             queries.wording.note("prose_rule_waits", citation=place, quote=quote, id=memory.id)
 
     def _is_still_said(self, memory: Memory) -> bool:
-        """A document's rule lasts as long as its sentence, and to use it is to read that."""
-        if memory.id not in self._citations:
-            found = self._queries.documents.holding(
-                document_id(memory.owner) or 0, memory.lesson.quote
-            )
-            for quoted in read(self._queries, [found] if found else [], "rule"):
-                self._citations[memory.id] = quoted.citation
-        return memory.id in self._citations
+        """A document's rule lasts as long as its sentence, which is cited to its readers."""
+        if memory.id in self._citations:
+            return True
+        found = self._queries.documents.holding(document_id(memory.owner) or 0, memory.lesson.quote)
+        for quoted in read(self._queries, [found] if found else [], "rule"):
+            self._citations[memory.id] = quoted.citation
+        return found is not None
 
     @cached_property
     def _memories(self) -> list[Memory]:

@@ -45,9 +45,10 @@ def schema_digest(catalog: Snapshot, lesson: Lesson, *, filtered: bool = True) -
         for column in columns
     ]
     metrics = [
-        (metric.name, metric.sql, metric.filter, metric.time)
+        (metric.name, metric.sql, metric.filter, metric.time, *behaviour.items())
         for metric in catalog.metrics()
         if metric.name in lesson.metrics
+        for behaviour in [metric.model_dump(include={"timing", "among"}, exclude_defaults=True)]
     ]
     tables = filter(None, map(catalog.table, sorted(lesson.sources) if filtered else ()))
     filters = [table.mandatory_filter for table in tables if table.mandatory_filter]

@@ -28,3 +28,4 @@ reading_correction: 更正：{change}
 reading_correction_rows: 只计入{conditions}的数据
 verified_task_own: 沿用了你确认过的理解（记忆 {id}）。
 verified_task_shared: 沿用了已批准的理解（记忆 {id}）。
+shared_rule_closed: "一条已批准的规则按你无权查看的数据限定了{name}。不应用它，得到的数字会与他人不同。可以请管理员扩大你的权限。"

@@ -118,7 +118,8 @@ def rules(as_json: JsonOption = False, project: ProjectOption = HERE) -> None:
             f"{rule.memory.id}\t{'approved' if rule.memory.approved_by else 'waits'}\t{rule}"
         )
     typer.echo(
-        "Apply one with `steward memory approve ID`, or drop it with `steward memory forget ID`."
+        "Apply one with `steward memory approve ID`, or drop it with `steward memory forget ID`. "
+        "An approved rule for a metric applies and shows to everyone."
         if found
         else "No sentence could be read as a rule about the catalog's metrics."
     )

@@ -80,8 +80,8 @@ def approve(
                 f"It contradicts memory {other.id}: {other.text}. Forget that one first."
             )
         store.approve(memory_id, _actor(person and opened.policies.access(person).subject))
-        is_quoted = bool(store.get(memory_id).lesson.quote)
-    who = "read its document and see" if is_quoted else "see"
+        lesson = store.get(memory_id).lesson
+    who = "read its document and see" if lesson.quote and lesson.kind != "rule" else "see"
     typer.echo(f"Memory {memory_id} now applies to everyone who may {who} what it names.")
 
 

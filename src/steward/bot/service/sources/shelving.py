@@ -93,7 +93,8 @@ class Shelving:
         for memory in (memory for memory in gone if memory.approved_by):
             self._warn(f"Its document no longer says so, so this rule is withdrawn: {memory.text}.")
         notes += [
-            f"Rule found: {rule} To apply it: steward memory approve {rule.memory.id}"
+            f"Rule found: {rule} To apply and show it to everyone: "
+            f"steward memory approve {rule.memory.id}"
             for rule in new[:MAX_RULES_TOLD]
         ]
         notes += ["`steward documents rules` lists the rest."] if len(new) > MAX_RULES_TOLD else []
