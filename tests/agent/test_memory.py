@@ -150,7 +150,7 @@ def test_whoever_cannot_apply_a_shared_rule_gets_no_other_figure(chat):
     chat("bookings should leave out web")
     approve_all(chat)
     answer = chat("bookings", asker="desk")
-    assert (answer.status, answer.evidence) == ("refused", [])
+    assert (answer.status, answer.evidence) == ("refused", ())
     assert "web" not in answer.text
 
 
