@@ -9,6 +9,7 @@ from sqlglot import exp
 from steward.agent.compile.plan import Aliases
 from steward.agent.scope.definitions import Definitions
 from steward.agent.tasks.asking import Choices
+from steward.agent.tasks.intent import Period
 from steward.agent.wording.wording import Wording
 from steward.catalog.model import ColumnRef, Join
 
@@ -44,6 +45,10 @@ class Compilation:
     matches: list[tuple[Selection, Selection]] = field(default_factory=list)
     subqueries: list[tuple[Selection, exp.Expr]] = field(default_factory=list)
     filled: set[ColumnRef] = field(default_factory=set)  # a filter leaves out their empty cells
+    # A table, the SQL that dates its rows, and days that a figure takes to be all there.
+    days_read: list[tuple[str, str, Period]] = field(default_factory=list)
+    # A table, and SQL for an entity of which a figure takes every row there to be visible.
+    histories: list[tuple[str, tuple[str, ...]]] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
     # Runs a small query as the asker, where the statement depends on how far the data goes.
     fetch: Callable[[str], Sequence[Sequence[Any]]] | None = None

@@ -5,6 +5,7 @@ from functools import cache, lru_cache
 import sqlglot
 from sqlglot import exp
 
+from steward.agent.scope.asked_timing import with_asked_timing
 from steward.agent.tasks.intent import Field, Measure
 from steward.catalog.model import Column, ColumnRef, Dimension, Metric, Table
 from steward.catalog.view import CatalogView
@@ -100,7 +101,8 @@ class Definitions:
         """The metric itself, or all that its formula rests on."""
         metric = self.metric(measure)
         parts = (found for name in metric.parts for found in self.aggregates(Measure(metric=name)))
-        return list({part.name: part for part in parts}.values()) or [metric]
+        found = list({part.name: part for part in parts}.values()) or [metric]
+        return [with_asked_timing(part, measure) for part in found]
 
     def tables(self, measure: Measure) -> list[str]:
         return list(dict.fromkeys(metric.table or "" for metric in self.aggregates(measure)))

@@ -37,6 +37,13 @@ class Filter(Frozen):
     negated: bool = False
 
 
+class Span(Frozen):
+    """A length of time."""
+
+    unit: Unit
+    count: int = 1
+
+
 class Measure(Frozen):
     """A catalog metric, a function of a field (`count` is of distinct values), or a row count."""
 
@@ -46,6 +53,9 @@ class Measure(Frozen):
     rows_of: str = ""
     filters: tuple[Filter, ...] = ()  # for this measure alone
     waived: tuple[Field, ...] = ()  # the definition's conditions on these are set aside
+    trailing: Span | None = None  # over this long up to each period's last day
+    moving_average: Span | None = None  # the mean of so many days', weeks' or months' figures
+    average_per: Unit | None = None  # the mean of each period's daily, weekly or monthly figures
 
 
 class Threshold(Frozen):
@@ -54,13 +64,6 @@ class Threshold(Frozen):
     measure: Measure
     test: Comparator
     values: tuple[int | float, ...]
-
-
-class Span(Frozen):
-    """A length of time."""
-
-    unit: Unit
-    count: int = 1
 
 
 class Period(Frozen):

@@ -107,6 +107,13 @@ class Wording:
             function = self.say(f"{measure.function}_of", name="").strip()
             is_said = f"{name} ".startswith(f"{function} ")  # not "total total"
             name = name if is_said else self.say(f"{measure.function}_of", name=name)
+        for key in ("trailing", "moving_average"):
+            if span := getattr(measure, key):
+                name = self.say(
+                    f"measure_{key}", name=name, count=span.count, unit=self.say(span.unit)
+                )
+        if measure.average_per:
+            name = self.say("measure_average_per", name=name, unit=self.say(measure.average_per))
         changes = [*map(self.filter, measure.filters)]
         changes += [self.say("any_value", name=self.field(field)) for field in measure.waived]
         return self.say("changed", name=name, changes=self.listed(changes)) if changes else name
