@@ -16,7 +16,7 @@ from steward.core.errors import ConfigError, did_you_mean
 Spellings = dict[str, str]  # by the name in lower case
 MAX_METRIC_DEPTH = 30
 
-_AGGREGATE_KEYS = set("table sql filter time over_time per active first_per among".split())
+_AGGREGATE_KEYS = set("table sql filter time over_time per carry active first_per among".split())
 _VARIANT_KEYS = set(
     "of filter over_time window to_date average_per offset offset_to converts among".split()
 )

@@ -56,6 +56,8 @@ class Measure(Frozen):
     trailing: Span | None = None  # over this long up to each period's last day
     moving_average: Span | None = None  # the mean of so many days', weeks' or months' figures
     average_per: Unit | None = None  # the mean of each period's daily, weekly or monthly figures
+    # For a level, such as a balance: which of a period's dates count. sum adds them all up.
+    over_time: Literal["last", "first", "average", "sum"] | None = None
 
 
 class Threshold(Frozen):
