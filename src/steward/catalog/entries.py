@@ -211,6 +211,37 @@ class CookbookEntry(_Entry):
     experts: Names = ()
 
 
+class ConditionEntry(_Entry):
+    field: str  # a dimension, or `table.column`
+    test: Literal["in", "missing", "gt", "gte", "lt", "lte", "between"] = "in"
+    values: tuple[bool | int | float | str, ...] = ()
+    negated: bool = False  # it keeps the other rows, and those with no value
+
+
+class QueryEntry(_Entry):
+    """A question that is asked by its name."""
+
+    description: str = ""
+    synonyms: Names = ()
+    metrics: Names = ()
+    by: Names = ()  # dimensions, or `table.column`
+    grain: Grain | None = None
+    where: tuple[ConditionEntry, ...] = ()
+    start: date | None = None  # both days are included
+    end: date | None = None
+    sort: str | None = None  # one of `metrics` or `by`
+    descending: bool = True
+    limit: Annotated[int, Field(ge=1)] | None = None
+
+
+class SkippedEntry(_Entry):
+    """Another tool's definition that was not imported. Its name gets the reason as its answer."""
+
+    reason: str
+    synonyms: Names = ()
+    about: Names = ()  # tables and columns: only those who see them all are told
+
+
 class Latest(_Entry):
     latest: str
 
@@ -237,3 +268,5 @@ class CatalogFile(Conventions):
     experiments: dict[str, ExperimentEntry] = {}
     glossary: dict[str, Annotated[GlossaryEntry, BeforeValidator(_as_definition)]] = {}
     cookbooks: dict[str, CookbookEntry] = {}
+    queries: dict[str, QueryEntry] = {}
+    skipped: dict[str, SkippedEntry] = {}

@@ -23,6 +23,8 @@ from steward.catalog.entries import (
     GlossaryEntry,
     JoinEntry,
     MetricEntry,
+    QueryEntry,
+    SkippedEntry,
     TableEntry,
 )
 from steward.catalog.written import TABLE_SECTIONS, Written
@@ -86,6 +88,8 @@ class Merged:
     experiments: dict[str, Placed[ExperimentEntry]] = field(default_factory=dict)
     glossary: dict[str, Placed[GlossaryEntry]] = field(default_factory=dict)
     cookbooks: dict[str, Placed[CookbookEntry]] = field(default_factory=dict)
+    queries: dict[str, Placed[QueryEntry]] = field(default_factory=dict)
+    not_imported: dict[str, Placed[SkippedEntry]] = field(default_factory=dict)
     skipped: list[str] = field(default_factory=list)
     forgiving: bool = False  # for a check, which wants every mistake and not just the first
 
@@ -122,6 +126,8 @@ def merge(entries: Iterable[Written], folder: Path, *, forgiving: bool = False) 
         placed = Placed(name, entry, f"{source}: {section}.{name}", rank)
         if section in TABLE_SECTIONS:
             getattr(merged, section).append(placed)
+        elif section == "skipped":  # two tools may skip one name, each for its own reason
+            merged.not_imported[name.lower()] = placed
         elif rank == Rank.ANNOTATED:
             _annotate(getattr(merged, section), placed)
         else:

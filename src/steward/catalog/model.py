@@ -11,7 +11,7 @@ from typing import Any, Literal, NamedTuple, Self
 
 from pydantic import BaseModel, ConfigDict
 
-from steward.catalog.entries import Format, Grain, Note, PiiType, Role
+from steward.catalog.entries import Format, Grain, Note, PiiType, QueryEntry, Role
 from steward.catalog.timing import PLAIN, Timing
 
 Kind = Literal["text", "integer", "decimal", "boolean", "date", "timestamp", "instant", "other"]
@@ -233,3 +233,17 @@ class Cookbook(_Resolved):
     metrics: tuple[str, ...] = ()
     recipes: tuple[str, ...] = ()
     experts: tuple[str, ...] = ()
+
+
+class SavedQuery(_Resolved):
+    name: str
+    query: QueryEntry  # with each name as the catalog spells it
+
+
+class Skipped(_Resolved):
+    """Another tool's definition that Steward cannot compute."""
+
+    name: str
+    reason: str
+    synonyms: tuple[str, ...] = ()
+    about: tuple[ColumnRef, ...] = ()  # a whole table has no column

@@ -18,6 +18,8 @@ from steward.catalog.model import (
     Event,
     Experiment,
     Metric,
+    SavedQuery,
+    Skipped,
     Table,
 )
 from steward.catalog.names import Names
@@ -25,6 +27,8 @@ from steward.catalog.resolve_events import resolve_entities, resolve_events
 from steward.catalog.resolve_experiments import resolve_experiments
 from steward.catalog.resolve_glossary import resolve_cookbooks, resolve_glossary
 from steward.catalog.resolve_metrics import resolve_dimensions, resolve_metrics
+from steward.catalog.resolve_queries import resolve_queries
+from steward.catalog.resolve_skipped import resolve_skipped
 from steward.catalog.resolve_tables import annotate_tables, bare_table, with_past_tags
 from steward.core.errors import ConfigError, did_you_mean
 from steward.warehouse.schema import TableSchema
@@ -42,11 +46,14 @@ class Resolved:
     experiments: list[Experiment]
     glossary: list[Definition]
     cookbooks: list[Cookbook]
+    queries: list[SavedQuery]
+    skipped: list[Skipped]
 
     def named(self) -> list[Any]:
         """Everything but the tables."""
         journeys = (*self.entities, *self.events, *self.experiments)
-        return [*self.metrics, *self.dimensions, *journeys, *self.glossary, *self.cookbooks]
+        words = (*self.glossary, *self.cookbooks, *self.queries, *self.skipped)
+        return [*self.metrics, *self.dimensions, *journeys, *words]
 
 
 def resolve(
@@ -77,6 +84,7 @@ def resolve(
     glossary = resolve_glossary(merged, names, metrics)
     cookbooks = resolve_cookbooks(merged, names, metrics)
     events = resolve_events(merged, names)
+    queries = resolve_queries(merged, names, metrics, dimensions)
     return Resolved(
         merged.conventions,
         list(tables.values()),
@@ -88,6 +96,8 @@ def resolve(
         experiments=resolve_experiments(merged, names, metrics),
         glossary=glossary,
         cookbooks=cookbooks,
+        queries=queries,
+        skipped=resolve_skipped(merged, names, metrics, queries),
     )
 
 

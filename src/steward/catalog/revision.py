@@ -32,7 +32,10 @@ _WITH_TERMS: dict[str, type[Table | Metric | Dimension]] = {
     "metric": Metric,
     "dimension": Dimension,
 }
-_OTHER_KINDS = ("metric", "dimension", "entity", "event", "experiment", "definition", "cookbook")
+_OTHER_KINDS = (
+    *("metric", "dimension", "entity", "event", "experiment", "definition", "cookbook"),
+    *("savedquery", "skipped"),
+)
 
 Bodies = dict[tuple[str, str], str]  # by kind and name
 

@@ -19,6 +19,8 @@ from steward.catalog.model import (
     Experiment,
     Join,
     Metric,
+    SavedQuery,
+    Skipped,
     Table,
 )
 from steward.catalog.terms import Fit, Term
@@ -158,6 +160,16 @@ class Snapshot:
     def cookbooks(self) -> tuple[Cookbook, ...]:
         rows = self._rows(_BODIES, kind="cookbook")
         return tuple(Cookbook.model_validate_json(body) for (body,) in rows)
+
+    @cached_property
+    def queries(self) -> tuple[SavedQuery, ...]:
+        rows = self._rows(_BODIES, kind="savedquery")
+        return tuple(SavedQuery.model_validate_json(body) for (body,) in rows)
+
+    @cached_property
+    def skipped(self) -> tuple[Skipped, ...]:
+        rows = self._rows(_BODIES, kind="skipped")
+        return tuple(Skipped.model_validate_json(body) for (body,) in rows)
 
     def past(self, entry: Named) -> list[tuple[int, datetime, Named]]:
         """Each form that it has had up to this version, with the version that brought it."""

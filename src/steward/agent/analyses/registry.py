@@ -10,6 +10,7 @@ from steward.agent.analyses.experiment.analysis import EXPERIMENT
 from steward.agent.analyses.forecast.analysis import FORECAST
 from steward.agent.analyses.funnel.analysis import FUNNEL
 from steward.agent.analyses.handler import Handler
+from steward.agent.analyses.named.reader import SAVED_QUERIES
 from steward.agent.analyses.query.analysis import QUERY
 from steward.agent.analyses.sql import SQL
 from steward.agent.analyses.tiers.analysis import TIERS
@@ -18,6 +19,7 @@ from steward.agent.tasks.task import Task, any_of
 
 # The query comes last: it takes what no other reader has claimed, or says why it cannot.
 ANALYSES: tuple[Handler, ...] = (
+    SAVED_QUERIES,
     EXPERIMENT,
     ANOMALIES,
     FORECAST,

@@ -7,6 +7,7 @@ from typing import TypeVar
 from zoneinfo import available_timezones
 
 from steward.agent.parse.parser import Parser
+from steward.agent.parse.skipped.declining import decline_skipped_measure
 from steward.agent.parse.tokens import Value
 from steward.agent.scope.known import MAX_TABLES
 from steward.agent.tasks.asking import AskBack, choice_id
@@ -83,6 +84,7 @@ class _Validation:
         ways = (measure.metric, measure.of, measure.rows_of)
         if sum(map(bool, ways)) != 1 or bool(measure.of) != bool(measure.function):
             raise self._invalid("measure")
+        decline_skipped_measure(self._parser.queries, measure)
         if measure.rows_of:
             return measure.model_copy(update={"rows_of": self.table(measure.rows_of)})
         if measure.of:

@@ -11,13 +11,14 @@ from steward.agent.language import function_words
 from steward.agent.llm.route import ModelRoute
 from steward.agent.llm.session import ModelSession
 from steward.agent.memory.feedback import Feedback
-from steward.agent.memory.reading import read_lesson
+from steward.agent.memory.reading import looks_like_lesson, read_lesson
 from steward.agent.memory.recall import Recall
 from steward.agent.memory.store import MemoryStore
 from steward.agent.memory.tasks import Correction, CorrectionScope, Definition
 from steward.agent.memory.verified import verified_answer
 from steward.agent.parse.message import Message
 from steward.agent.parse.parser import Parser
+from steward.agent.parse.skipped.declining import decline_skipped_name
 from steward.agent.parse.validation import validated
 from steward.agent.reference.explore.handler import Help
 from steward.agent.saved.stores import Stores
@@ -160,6 +161,8 @@ class Dialogue:
         corrected = Feedback.corrected(last)
         if asked.is_correction and (lesson := read_lesson(message.copy(), corrected, "correction")):
             return self._run(lesson)
+        if not looks_like_lesson(message.copy()):
+            decline_skipped_name(message)
         try:
             return self._run(self._runner.read(message, last))
         except AskBack as back:

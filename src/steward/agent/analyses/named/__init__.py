@@ -1,0 +1,1 @@
+"""The saved queries of the catalog, which are asked by their names."""

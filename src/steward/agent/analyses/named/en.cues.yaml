@@ -1,0 +1,2 @@
+saved_query: saved query, saved report
+run: run, open

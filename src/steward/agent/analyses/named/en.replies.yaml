@@ -1,0 +1,1 @@
+is_saved_query: This is from the saved query “{name}”.

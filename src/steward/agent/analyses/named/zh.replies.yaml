@@ -1,0 +1,1 @@
+is_saved_query: 这来自已保存的查询“{name}”。

@@ -1,0 +1,1 @@
+"""Answers the name of a definition that an import skipped with the reason."""
