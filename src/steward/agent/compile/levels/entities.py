@@ -1,0 +1,140 @@
+"""Reads a level from each entity's own last or first row.
+
+The row is chosen before any filter, so that an account which has since been closed is not counted
+at its last open balance.
+"""
+
+from collections.abc import Mapping, Sequence
+from datetime import date
+
+from sqlglot import exp
+
+from steward.agent.compile.blocks import Block
+from steward.agent.compile.levels.request import LevelRequest, as_day
+from steward.agent.compile.levels.snapshots import (
+    date_conditions,
+    date_parts,
+    dated_query,
+    is_about_date,
+)
+from steward.agent.compile.levels.spans import Spans, spans_query
+from steward.agent.compile.source import Source
+from steward.agent.compile.spelling import grouped
+from steward.agent.scope.definitions import own_columns
+from steward.agent.tasks.intent import Field, Period
+
+
+def per_entity_query(request: LevelRequest) -> exp.Select:
+    """Returns the aggregates over each entity's last or first rows within each period."""
+    source = request.all_rows()
+    parts = list(date_parts(request, source).values())
+    if request.level.take == "average":
+        parts = [request.clock(source).bucket("day")]
+    end = exp.Min if request.level.take == "first" else exp.Max
+    chosen = _chosen_times(request, source, end, parts, date_conditions(request, source))
+    _note_spread(request, f"level_per_{request.level.take}")
+    name = request.compilation.free_name("entity_dates")
+    block = request.block()
+    clock = request.clock(block.source)
+    join = _join_to(request, block, name)
+    query = dated_query(request, block, clock, clock.within(request.period))
+    scan = query.ctes[-2].this if request.level.take == "average" else query
+    scan.append("joins", join)
+    own_steps = query.args["with_"].pop().expressions if query.ctes else []
+    request.with_steps(query, {name: chosen})
+    for step in own_steps:
+        query.with_(step.args["alias"], step.this, copy=False)
+    return query
+
+
+def carried_query(request: LevelRequest) -> exp.Select:
+    """Returns the aggregates over each entity's latest rows, however long ago they were written."""
+    fields = [*(g.field for g in request.other_groups), *(f.field for f in request.rows.filters)]
+    if any(field and is_about_date(request, field) for field in fields):
+        raise request.refusal("level_carried_by_date")
+    return spans_query(request, _carried_spans)
+
+
+def _carried_spans(request: LevelRequest, first: date, last: date) -> Spans:
+    compilation, source = request.compilation, request.all_rows()
+    clock = request.clock(source)
+    parts: list[exp.Expr] = []
+    if first < last:
+        # Only the last row before each reading matters, and of all that came before, the last.
+        step = request.bucket(clock) if request.level.take == "last" else clock.bucket("day")
+        parts = [exp.case().when(*clock.within(Period(start=first)), step)]
+    chosen = _chosen_times(request, source, exp.Max, parts, clock.within(Period(end=last)))
+    request.note("level_carried", things=_things(request))
+    name = compilation.free_name("entity_dates")
+    steps: dict[str, exp.Query] = {name: chosen}
+    block = request.block()
+    clock = request.clock(block.source)
+    until: exp.Expr = exp.null()
+    if first < last:
+        steps[name := compilation.free_name("entity_spans")] = _with_next_time(request, name)
+        until = clock.bucket("day", request.column("next_time", name))
+    joins = [_join_to(request, block, name)]
+    return Spans(block, clock.bucket("day"), until, clock.within(Period(end=last)), joins, steps)
+
+
+def _entities(request: LevelRequest, source: Source) -> Mapping[str, exp.Expr]:
+    return {
+        f"entity_{number}": grouped(source.fragment(sql, "identity"))
+        for number, sql in enumerate(request.level.per, 1)
+    }
+
+
+def _chosen_times(
+    request: LevelRequest,
+    source: Source,
+    end: type[exp.AggFunc],
+    parts: Sequence[exp.Expr],
+    conditions: Sequence[exp.Expr],
+) -> exp.Select:
+    """Returns each entity's last or first `chosen_time` for each value of the parts."""
+    entities = _entities(request, source)
+    time = end(this=request.clock(source).time())
+    query = source.select(*request.columns({**entities, "chosen_time": time}))
+    return query.where(*conditions, copy=False).group_by(*entities.values(), *parts, copy=False)
+
+
+def _with_next_time(request: LevelRequest, chosen: str) -> exp.Select:
+    entities = [request.column(f"entity_{n + 1}") for n in range(len(request.level.per))]
+    time = request.column("chosen_time")
+    following = exp.Window(
+        this=exp.Lead(this=time.copy()),
+        partition_by=[entity.copy() for entity in entities],
+        order=exp.Order(expressions=[exp.Ordered(this=time.copy())]),
+    )
+    columns = [*entities, time, *request.columns({"next_time": following})]
+    return exp.select(*columns).from_(request.table(chosen))
+
+
+def _join_to(request: LevelRequest, block: Block, chosen: str) -> exp.Join:
+    """Returns the join that keeps the chosen rows. Rows with no entity count as one entity's."""
+    matches: list[exp.Expr] = []
+    for alias, ours in _entities(request, block.source).items():
+        theirs = request.column(alias, chosen)
+        if request.compilation.dialect == "postgres":  # it cannot hash IS NOT DISTINCT FROM
+            matches.append(exp.array(ours).eq(exp.array(theirs)))
+        else:
+            matches.append(exp.NullSafeEQ(this=ours, expression=theirs))
+    matches.append(request.clock(block.source).time().eq(request.column("chosen_time", chosen)))
+    return exp.Join(this=request.table(chosen), on=exp.and_(*matches))
+
+
+def _note_spread(request: LevelRequest, key: str) -> None:
+    """Says up to which date the entities' rows go."""
+    source = request.all_rows()
+    clock = request.clock(source)
+    ends = [clock.bucket("day", end(this=clock.time())) for end in (exp.Min, exp.Max)]
+    conditions = date_conditions(request, source)
+    for first, last in request.fetch(source.select(*ends).where(*conditions, copy=False)):
+        if first:
+            request.note(key, things=_things(request), first=as_day(first), last=as_day(last))
+
+
+def _things(request: LevelRequest) -> str:
+    wording, definitions = request.compilation.wording, request.compilation.definitions
+    nodes = (node for sql in request.level.per for node in own_columns(definitions.tree(sql)))
+    return wording.listed(wording.field(Field(table=n.table, name=n.name)) for n in nodes)

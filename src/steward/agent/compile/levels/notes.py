@@ -1,0 +1,32 @@
+"""Says which date a level's figures stand at."""
+
+from collections.abc import Sequence
+from datetime import date
+
+from steward.agent.compile.levels.request import LevelRequest
+from steward.agent.tasks import periods
+
+
+def note_dates(request: LevelRequest, days: Sequence[date]) -> None:
+    """`days` are in order: the dates that were read, or the first and last of them."""
+    if not days:
+        return
+    take, first, last = request.level.take, _named(request, days[0]), _named(request, days[-1])
+    if take == "average":
+        request.note("level_average", first=first, last=last)
+    elif request.series or days[1:]:
+        request.note(f"level_each_{take}", day=last)
+    else:
+        request.note("level_at", day=last)
+    is_looked_up = not (request.level.active or request.level.carries)
+    if is_looked_up and not request.compilation.wording.access.sees_all_rows(request.rows.table):
+        request.note("level_own_dates")
+
+
+def _named(request: LevelRequest, day: date) -> str:
+    """Returns the day in words, or the month or other period that its rows stand for."""
+    wording, grain = request.compilation.wording, request.row_grain
+    if grain is None:
+        return wording.day(day)
+    start = periods.start_of(day, grain, wording.view.conventions.week_start)
+    return wording.period(periods.starting(start, grain))

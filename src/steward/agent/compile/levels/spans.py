@@ -1,0 +1,189 @@
+"""Reads a level from rows that each hold from one day until another.
+
+A row counts on its first day and not on the day that it ends. The level is read at the end of a
+day: a period's last, its first, or for an average every one.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from datetime import date
+
+from sqlglot import exp
+
+from steward.agent.compile.blocks import Block
+from steward.agent.compile.levels.averages import average_of_days
+from steward.agent.compile.levels.notes import note_dates
+from steward.agent.compile.levels.request import LevelRequest, as_day, day_node
+from steward.agent.compile.spine import period_starts
+from steward.agent.tasks import periods
+from steward.agent.tasks.intent import Period
+from steward.agent.tasks.periods import DAY
+
+
+@dataclass
+class Spans:
+    """A block of rows, and the days between which each holds."""
+
+    block: Block
+    since: exp.Expr
+    until: exp.Expr  # NULL while the row still holds
+    conditions: list[exp.Expr]  # they keep the rows that hold on any of the days asked for
+    joins: list[exp.Join] = field(default_factory=list)
+    steps: dict[str, exp.Query] = field(default_factory=dict)
+
+    def query(self, request: LevelRequest, extra: Mapping[str, exp.Expr] = {}) -> exp.Select:
+        """Returns the block's keys and aggregates, and any further columns."""
+        query = self.block.query(request.aggregates).select(*request.columns(extra), copy=False)
+        for join in self.joins:
+            query.append("joins", join.copy())
+        return request.with_steps(query.where(*self.conditions), self.steps)
+
+
+def active_query(request: LevelRequest) -> exp.Select:
+    """Returns the aggregates over the rows that are active on each period's day."""
+    return spans_query(request, _active_spans)
+
+
+def _active_spans(request: LevelRequest, first: date, last: date) -> Spans:
+    assert request.level.active
+    block = request.block()
+    opened, closed = (request.clock(block.source, time) for time in request.level.active)
+    still_open = exp.or_(closed.time().is_(exp.null()), *closed.within(Period(start=first + DAY)))
+    conditions = [*opened.within(Period(end=last)), still_open]
+    return Spans(block, opened.bucket("day"), closed.bucket("day"), conditions)
+
+
+def spans_query(
+    request: LevelRequest, spans_between: Callable[[LevelRequest, date, date], Spans]
+) -> exp.Select:
+    take, end = request.level.take, request.end
+    is_one_day = not request.series and take != "average"
+    start = request.start or (end if is_one_day and take == "last" else _first_day(request))
+    if start is None or start > end:
+        return _nothing(request)
+    if is_one_day:
+        day = start if take == "first" else end
+        note_dates(request, [day])
+        return spans_between(request, day, day).query(request)
+    last = max(start, _period_start(request, end)) if take == "first" else end
+    note_dates(request, [start, last])
+    days = request.compilation.free_name("days_read")
+    spans = spans_between(request, start, end)
+    # Changes of fewer rows than the policy's smallest group would be left out of a running total.
+    by_changes = request.adds_up and not request.compilation.is_suppressed
+    query = (_summed_changes if by_changes else _joined)(request, spans, days)
+    own_steps = query.args["with_"].pop().expressions if query.ctes else []
+    request.with_steps(query, {days: _days_read(request, start)})
+    for step in own_steps:
+        query.with_(step.args["alias"], step.this, copy=False)
+    if take != "average":
+        return query
+    parts = {g.alias: request.column("period_start") for g in filter(None, [request.series])}
+    counts = exp.select(*request.columns({**parts, request.spare("days"): _count()}))
+    counts.from_(request.table(days), copy=False).group_by(*parts.values(), copy=False)
+    return average_of_days(request, query, counts, list(parts))
+
+
+def _first_day(request: LevelRequest) -> date | None:
+    source = request.all_rows()
+    clock = request.clock(source)
+    found = request.fetch(source.select(clock.bucket("day", exp.Min(this=clock.time()))))
+    return as_day(found[0][0]) if found and found[0][0] else None
+
+
+def _nothing(request: LevelRequest) -> exp.Select:
+    block = request.block()
+    if request.series:
+        block.keys[request.series.alias] = request.bucket(request.clock(block.source))
+    # A count over no rows would be zero, where the level is not known.
+    return block.query(request.aggregates).where(exp.false()).having(_count() > 0)
+
+
+def _period_start(request: LevelRequest, day: date) -> date:
+    conventions, grain = request.compilation.definitions.view.conventions, request.intent.grain
+    is_fiscal = request.intent.fiscal and grain in ("quarter", "year")
+    shift = periods.step("month", (conventions.fiscal_year_start or 1) - 1 if is_fiscal else 0)
+    return periods.start_of(day - shift, grain or "day", conventions.week_start) + shift
+
+
+def _days_read(request: LevelRequest, start: date) -> exp.Select:
+    """Returns a row for each day on which the level is read: `read_on`, and its `period_start`."""
+    compilation, end, take = request.compilation, request.end, request.level.take
+    steps: dict[str, exp.Query] = {}
+    if request.series:
+        name = compilation.free_name("periods")
+        first = _period_start(request, start)
+        steps[name] = period_starts(compilation, first, end, request.intent.grain or "day")
+        opening, following = (request.column(c, name) for c in ("period_start", "next_start"))
+    if take == "average":
+        days = compilation.free_name("days")
+        steps[days] = period_starts(compilation, start, end, "day")
+        day: exp.Expr = request.column("period_start", days)
+        query = exp.select(*request.columns({"read_on": day})).from_(request.table(days))
+        if request.series:
+            inside = exp.and_(day >= opening, day < following)
+            query = query.select(opening).join(request.table(name), on=inside)
+        return request.with_steps(query, steps)
+    day = exp.Greatest(this=opening.copy(), expressions=[day_node(start)], ignore_nulls=True)
+    if take == "last":
+        day_before = exp.cast(
+            following - exp.Interval(this=exp.convert("1"), unit=exp.var("DAY")), "date"
+        )
+        day = exp.Least(this=day_before, expressions=[day_node(end)], ignore_nulls=True)
+    query = exp.select(opening, *request.columns({"read_on": day})).from_(request.table(name))
+    return request.with_steps(query, steps)
+
+
+def _day_keys(request: LevelRequest, days: str) -> dict[str, exp.Expr]:
+    keys: dict[str, exp.Expr] = {}
+    if request.series:
+        keys[request.series.alias] = request.column("period_start", days)
+    if request.level.take == "average":
+        keys[request.spare("read_on")] = request.column("read_on", days)
+    return keys
+
+
+def _joined(request: LevelRequest, spans: Spans, days: str) -> exp.Select:
+    """Sets each row beside every day on which it holds, as a distinct count or a median needs."""
+    day = request.column("read_on", days)
+    holds = exp.and_(spans.since <= day, exp.or_(spans.until.is_(exp.null()), spans.until > day))
+    spans.joins.append(exp.Join(this=request.table(days), on=holds))
+    spans.block.keys = _day_keys(request, days) | spans.block.keys
+    return spans.query(request)
+
+
+def _summed_changes(request: LevelRequest, spans: Spans, days: str) -> exp.Select:
+    """Adds up what began and takes off what ended by each day, so that no row is repeated."""
+    compilation = request.compilation
+    totals, changes = compilation.free_name("spans"), compilation.free_name("changes")
+    since, until, changed_on, held = map(request.spare, ("since", "until", "changed_on", "held"))
+    groups = list(spans.block.keys)
+    spans.block.keys |= {since: spans.since, until: spans.until}
+    amounts = [*request.aggregates, held]
+
+    def change(day: str, is_end: bool) -> exp.Select:
+        keys = {changed_on: request.column(day), **{g: request.column(g) for g in groups}}
+        sums: dict[str, exp.Expr] = {a: exp.Sum(this=request.column(a)) for a in amounts}
+        sums = {alias: exp.Neg(this=node) for alias, node in sums.items()} if is_end else sums
+        query = exp.select(*request.columns(keys | sums)).from_(request.table(totals))
+        query = query.where(request.column(day) > request.column(since)) if is_end else query
+        is_valid = exp.or_(
+            request.column(until).is_(exp.null()), request.column(until) > request.column(since)
+        )
+        return (query if is_end else query.where(is_valid)).group_by(*keys.values())
+
+    keys = _day_keys(request, days) | {alias: request.column(alias, changes) for alias in groups}
+    sums = {alias: exp.Sum(this=request.column(alias, changes)) for alias in request.aggregates}
+    has_happened = request.column(changed_on, changes) <= request.column("read_on", days)
+    query = exp.select(*request.columns(keys | sums)).from_(request.table(days))
+    query = query.join(request.table(changes), on=has_happened).group_by(*keys.values())
+    query.having(exp.Sum(this=request.column(held, changes)) > 0, copy=False)
+    steps: dict[str, exp.Query] = {
+        totals: spans.query(request, {held: _count()}),
+        changes: exp.union(change(since, False), change(until, True), distinct=False),
+    }
+    return request.with_steps(query, steps)
+
+
+def _count() -> exp.Expr:
+    return exp.Count(this=exp.Star())
