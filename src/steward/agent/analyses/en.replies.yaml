@@ -1,1 +1,11 @@
 analysis_cannot_use: This analysis cannot use {parts}. Please leave that out, or ask for it separately.
+
+analysis_unfit_kind: "{name} {kind}, and this analysis works on single rows. You can ask for {name} by a dimension, or why it changed."
+analysis_kind_level: "rests on a level, whose dates do not add up"
+analysis_kind_active: "counts rows that last from one date to another"
+analysis_kind_window: "covers a window of earlier days"
+analysis_kind_average: "is an average over periods"
+analysis_kind_offset: "takes a figure from an earlier time"
+analysis_kind_first: "counts only first occurrences"
+analysis_kind_conversion: "depends on what follows each row"
+analysis_kind_among: "is limited to those whom another metric counts"

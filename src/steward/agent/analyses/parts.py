@@ -1,8 +1,10 @@
-"""Holds a task's query to the parts that its analysis can use."""
+"""Holds a task's query to the parts and the kinds of metric that its analysis can use."""
 
 from collections.abc import Collection
 
-from steward.agent.tasks.asking import NotUnderstood
+from steward.agent.scope.over_time import kind_of
+from steward.agent.tasks.asking import AskBack, NotUnderstood
+from steward.agent.tasks.intent import Measure
 from steward.agent.tasks.query import Query
 from steward.agent.wording.wording import Wording
 
@@ -20,3 +22,18 @@ def check_parts(wording: Wording, query: Query, parts: Collection[str]) -> None:
     if others := other_parts(query, parts):
         names = wording.listed(wording.say("quoted", text=name) for name in others)
         raise NotUnderstood(wording.say("analysis_cannot_use", parts=names))
+
+
+def unfit_kind(wording: Wording, measure: Measure) -> str:
+    """Says why an analysis of single rows cannot use a measure. It is empty for a plain one."""
+    kind = kind_of(wording.definitions, measure)
+    if not kind:
+        return ""
+    parts = {"name": wording.measure(measure), "kind": wording.say(f"analysis_kind_{kind}")}
+    return wording.say("analysis_unfit_kind", **parts)
+
+
+def check_plain(wording: Wording, measure: Measure) -> None:
+    """Stops at a level, a window or the like, whose rows the analysis would simply add up."""
+    if reason := unfit_kind(wording, measure):
+        raise AskBack(reason)

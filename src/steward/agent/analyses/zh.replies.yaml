@@ -1,1 +1,11 @@
 analysis_cannot_use: 这项分析无法使用{parts}。请去掉它，或另外提问。
+
+analysis_unfit_kind: "{name}{kind}，而这项分析按单条记录计算。你可以按维度查看{name}，或询问它为何变化。"
+analysis_kind_level: "基于时点值，不同日期不能相加"
+analysis_kind_active: "统计的是在两个日期之间持续有效的记录"
+analysis_kind_window: "涵盖此前的一段滚动窗口"
+analysis_kind_average: "是多个周期的平均值"
+analysis_kind_offset: "取用较早时间的数值"
+analysis_kind_first: "只统计首次发生的记录"
+analysis_kind_conversion: "取决于每条记录之后发生的事"
+analysis_kind_among: "只限于另一个指标所统计的对象"

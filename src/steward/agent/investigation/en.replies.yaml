@@ -78,3 +78,5 @@ deep_reading_run: an investigation of {change}
 deep_reading_cancel: cancel the plan to investigate {change}
 deep_reading_related: checking {names}
 deep_reading_skipped: without {steps}
+
+deep_no_whole_period: "You named no period, so I took the last whole {unit}."

@@ -14,8 +14,9 @@ from steward.agent.compile.compilation import Compilation
 from steward.agent.present.sentence import setting
 from steward.agent.queries.intents import mended
 from steward.agent.queries.queries import Queries
+from steward.agent.scope.over_time import declared_grain
 from steward.agent.tasks.intent import Intent, Measure
-from steward.agent.tasks.period_specs import Rolling
+from steward.agent.tasks.period_specs import Rolling, Units
 from steward.agent.tasks.query import Query
 from steward.agent.tasks.task import Task
 from steward.agent.wording.wording import Wording
@@ -88,7 +89,7 @@ def plan_of(queries: Queries, task: Investigate, has_model: bool) -> Plan:
     """Checks the task and fills in its defaults. It fetches no figures."""
     wording, query = queries.wording, task.query
     if query.period is None:
-        query = query.model_copy(update={"period": Rolling(last=DEFAULT_DAYS, unit="day")})
+        query = query.model_copy(update={"period": default_period(wording, query)})
     query = mended_query(queries, query)
     intent = closed_intent(wording, query)
     groups = query.groups
@@ -103,6 +104,14 @@ def plan_of(queries: Queries, task: Investigate, has_model: bool) -> Plan:
     task = task.model_copy(update={"query": query, "related": related})
     intent = intent.model_copy(update={"groups": groups})
     return Plan(task, intent, offered_steps(wording, task, has_model))
+
+
+def default_period(wording: Wording, query: Query) -> Rolling | Units:
+    """Returns the last days, or the last whole month of a measure that is kept by month."""
+    grain = declared_grain(wording.definitions, *query.measures)
+    return (
+        Rolling(last=DEFAULT_DAYS, unit="day") if grain == "day" else Units(unit=grain, offset=-1)
+    )
 
 
 def offered_steps(wording: Wording, task: Investigate, has_model: bool) -> tuple[Step, ...]:

@@ -22,6 +22,7 @@ from steward.agent.present.chart import Spec
 from steward.agent.present.chart_image import render_png
 from steward.agent.present.sentence import capitalised
 from steward.agent.present.typesetting import unbroken
+from steward.agent.scope.over_time import declared_grain
 from steward.agent.tasks.answer import Answer, Evidence, File, Language
 from steward.agent.wording.cells import format_rows
 from steward.agent.wording.wording import Wording
@@ -53,7 +54,9 @@ img {{ max-width: 100%; width: 44rem }}
 def present_plan(plan: Plan, wording: Wording, *, assumes_period: bool) -> Answer:
     lines = [wording.say("deep_proposal", subject=plan.subject(wording)), *plan.lines(wording)]
     if assumes_period:
-        lines.append(wording.say("deep_no_period", count=DEFAULT_DAYS))
+        grain = declared_grain(wording.definitions, *plan.intent.measures)
+        key = "deep_no_period" if grain == "day" else "deep_no_whole_period"
+        lines.append(wording.say(key, count=DEFAULT_DAYS, unit=wording.say(grain)))
     lines.append(wording.say("deep_how_to_edit"))
     options = (wording.say("deep_run"), wording.say("deep_cancel"))
     return wording.answer("\n".join(lines), "clarify", options=options)

@@ -2,9 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from datetime import date
 from typing import NamedTuple
 
-from steward.agent.analyses.attribution.breakdown import Windows
+from steward.agent.analyses.attribution.breakdown import Days, Windows
+from steward.agent.analyses.attribution.breakdown_apart import values_by_day
 from steward.agent.analyses.attribution.cause import leads_in
 from steward.agent.analyses.attribution.factors import Factor
 from steward.agent.analyses.attribution.present import ExplanationText
@@ -22,6 +24,7 @@ from steward.agent.present.sentence import capitalised
 from steward.agent.queries.access_scope import scope_of
 from steward.agent.queries.intents import applied, prepared, run_intent
 from steward.agent.queries.queries import Queries
+from steward.agent.scope.over_time import declared_grain, depends_on_period
 from steward.agent.scope.scope import Scope
 from steward.agent.tasks.answer import Evidence
 from steward.agent.tasks.asking import Declined, NotUnderstood
@@ -69,7 +72,7 @@ def investigate(queries: Queries, plan: Plan) -> Outcome | Table:
     intent = applied(queries, plan.intent)
     plan.announce(queries.wording, "data")
     found = explain_change(queries, intent, by_segment="segments" in plan.steps)
-    if not found.whole.total.rows:
+    if found.whole.is_empty:
         return empty_table(queries, intent)
     outcome = _Steps(queries, plan, found).run()
     note_caveats(queries, found)
@@ -150,6 +153,8 @@ class _Steps:
     def _segments(self) -> None:
         found, outcome, words = self._found, self._outcome, self._words
         outcome.findings += filter(None, [words.cause(), words.segments()])
+        for each in found.whole.more_evidence:
+            outcome.evidence.append((self._say("evidence_periods"), each))
         path = found.cause.path if found.cause else ()
         for depth, inside in enumerate(found.cause.inside if found.cause else (), 1):
             title = self._say("evidence_inside", segment=words.label(path[:depth]))
@@ -173,8 +178,10 @@ class _Steps:
         days = current.every + (previous.every if previous.end + DAY == current.start else [])
         series = {day: 0.0 for day in days if found.shape.is_amount and not found.hides_days}
         series |= {d: f.value for d, f in found.days.items() if d in days and f.value is not None}
+        if not found.is_counted:
+            series = self._days_apart(Days(min(days), max(days)))
         name, words = self._named(self._words.name), self._words
-        if len(series) < FEWEST_DAYS or not found.is_daily:
+        if len(series) < FEWEST_DAYS or (found.is_counted and not found.is_daily):
             self._wording.note("deep_no_days")
         elif onset := onset_of(series):
             day = self._wording.day(onset.day)
@@ -183,6 +190,16 @@ class _Steps:
             self._outcome.actions.append(self._say("do_onset", day=day))
         else:
             self._outcome.findings.append(self._say("no_onset", name=name))
+
+    def _days_apart(self, days: Days) -> dict[date, float]:
+        """Returns each day's figure, or none if the measure has no figures by day."""
+        intent, definitions = self._found.intent, self._queries.definitions
+        measure = intent.measures[0]
+        if declared_grain(definitions, measure) != "day" or depends_on_period(definitions, measure):
+            return {}
+        series, evidence = values_by_day(self._queries, intent, days)
+        self._outcome.evidence.append((capitalised(self._words.name), evidence))
+        return series if 2 * len(series) > len(days.every) else {}
 
     def _season(self) -> None:
         try:
@@ -275,7 +292,7 @@ def _check_related(queries: Queries, asked: Intent, found: Explanation, outcome:
 
 def _scale(scope: Scope, intent: Intent, windows: Windows) -> float:
     """Returns what evens out the periods' lengths, since a longer one has a larger sum."""
-    is_sum = scope.definitions.is_additive(scope.definitions.metric(intent.measures[0]))
+    is_sum = scope.definitions.adds_up_over_time(intent.measures[0])
     return len(windows.previous.every) / len(windows.current.every) if is_sum else 1
 
 

@@ -78,3 +78,5 @@ deep_reading_run: 深入分析{change}
 deep_reading_cancel: 取消深入分析{change}
 deep_reading_related: 对照{names}
 deep_reading_skipped: 跳过{steps}
+
+deep_no_whole_period: "你没有指定周期，因此取上一个完整的{unit}。"

@@ -32,3 +32,6 @@ anomaly_expected: expected
 anomaly_range: ordinary range
 anomaly_marked: unusual
 anomaly_incomplete: incomplete data
+
+anomaly_midway: "The current {unit} is not over, so it is judged by its latest value."
+anomaly_largest_segment: "{segment} moved most against the rest, with {now} against {before} for {days}."

@@ -45,11 +45,13 @@ class Findings:
     inside: list[int]  # the positions of that period in the history
     judged: int
     points: list[Point]
+    is_standing: bool  # a level, a window or an average: it does not build up over a period
 
     def is_open(self, at: int) -> bool:
         """That period of the history is not over."""
         end = end_of(self.history.times[at], self.history.grain)
-        return at >= self.history.whole and end >= self.extent.today
+        settled = end + DAY * self.extent.days_to_settle
+        return at >= self.history.whole and settled >= self.extent.today
 
 
 def find_anomalies(queries: Queries, intent: Intent) -> Findings:
@@ -82,6 +84,7 @@ def find_anomalies(queries: Queries, intent: Intent) -> Findings:
     if inside and not (intent.period and intent.period.start):
         start = max(start, history.times[0])
     judged = [at for at in inside if not np.isnan(known[at])]
+    parts = queries.definitions.aggregates(intent.measures[0])
     found = Findings(
         intent.model_copy(update={"period": between(start, end), "grain": grain}),
         history,
@@ -90,6 +93,7 @@ def find_anomalies(queries: Queries, intent: Intent) -> Findings:
         inside,
         len(judged),
         [],
+        all(part.timing.spans_periods for part in parts),
     )
     return replace(found, points=[point for at in inside if (point := _flagged(found, at))])
 
@@ -113,9 +117,20 @@ def _flagged(found: Findings, at: int) -> Point | None:
     point = Point(time, value, float(baseline.expected[at]), float(baseline.score[at]), False)
     if at < history.whole:
         return point if baseline.flagged[at] else None
+    if found.is_standing:
+        return _flagged_midway(found, at, point)
     # More rows can only add to an amount, so one that is too high already will stay so.
     if history.is_amount and value > baseline.high[at] and np.nanmin(history.values) >= 0:
         return point._replace(score=baseline.score_of(value, at))
     if history.is_amount and value < baseline.low[at] and not found.is_open(at):
         return point._replace(score=baseline.score_of(value, at), is_incomplete=True)
     return None
+
+
+def _flagged_midway(found: Findings, at: int, point: Point) -> Point | None:
+    """Flags a value that is ordinary neither for the end of its period nor for the start."""
+    baseline, ends = found.baseline, slice(max(at - 1, 0), at + 1)
+    if not (point.value < baseline.low[ends].min() or point.value > baseline.high[ends].max()):
+        return None
+    score = baseline.score_of(point.value, at)
+    return point._replace(score=score, is_incomplete=score < 0 and found.extent.is_behind)

@@ -53,7 +53,7 @@ def _note_caveats(wording: Wording, found: Findings, is_dated: bool) -> None:
     if (missing := _missing_in(found)) and missing.start:
         wording.notices.insert(0, wording.say("series_missing_notice", start=missing.start))
     if found.inside and found.is_open(found.inside[-1]):
-        wording.note("anomaly_not_over", unit=unit)
+        wording.note("anomaly_midway" if found.is_standing else "anomaly_not_over", unit=unit)
     if not is_dated:
         wording.note("anomaly_no_period")
     wording.note(
@@ -127,12 +127,14 @@ def _segment(wording: Wording, found: Findings, run: Run) -> str:
         return wording.say("gap") + wording.say("anomaly_no_segment") if is_searched else ""
     segment = cause.path[-1]
     now = words.value(segment.current.value)
-    if run.points[1:]:  # the sentence before gave one period's figure
+    # The sentence before gave one period's figure.
+    if run.points[1:] and not found.extent.is_closing:
         now = wording.say(
             "anomaly_over_run", value=now, units=wording.say(f"series_{found.history.grain}s")
         )
+    key = "anomaly_segment" if cause.is_confirmed else "anomaly_unsure_segment"
     return wording.say("gap") + wording.say(
-        "anomaly_segment" if cause.is_confirmed else "anomaly_unsure_segment",
+        key if explanation.whole.is_counted else "anomaly_largest_segment",
         segment=words.label(cause.path),
         now=now,
         before=words.value(segment.previous.value),

@@ -10,6 +10,7 @@ from steward.agent.analyses.series.history import end_of
 from steward.agent.analyses.series.subject import SERIES, one_figure
 from steward.agent.present.notices import assumptions
 from steward.agent.queries.queries import Queries
+from steward.agent.scope.over_time import is_plain
 from steward.agent.tasks.intent import Period, Unit
 from steward.agent.tasks.periods import DAY, between, step
 
@@ -68,7 +69,8 @@ def _explained(queries: Queries, found: Findings, run: Run) -> Explanation | Non
     """Against the nearest ordinary stretch before it; for days, one with the same weekdays."""
     history, grain = found.history, found.history.grain
     start, end = run.points[0].time, end_of(run.points[-1].time, grain)
-    if end > found.extent.whole_until or found.extent.finest != "day":
+    needs_days = is_plain(queries.definitions, found.intent.measures[0])
+    if end > found.extent.whole_until or (needs_days and found.extent.finest != "day"):
         return None
     stride = 7 * math.ceil(len(run.points) / 7) if grain == "day" else len(run.points)
     first = history.times.index(start)

@@ -32,3 +32,6 @@ anomaly_expected: 预期值
 anomaly_range: 正常范围
 anomaly_marked: 异常
 anomaly_incomplete: 数据不完整
+
+anomaly_midway: "当前{unit}尚未结束，因此按其最新值判断。"
+anomaly_largest_segment: "{segment}相对其余部分变动最大：{now}，而{days}为 {before}。"

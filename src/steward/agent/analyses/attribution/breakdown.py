@@ -1,7 +1,7 @@
 """A metric in two periods: in total, day by day, and for each value of each dimension."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
@@ -16,9 +16,11 @@ from steward.agent.scope.definitions import Definitions
 from steward.agent.tasks.answer import Evidence
 from steward.agent.tasks.intent import Field, Filter, Intent, Measure, Period, Scalar
 from steward.agent.tasks.periods import DAY
+from steward.agent.wording.wording import Wording
 from steward.catalog.model import Metric
 from steward.policy.request import Result
 
+MAX_VALUES = 100  # that are listed of a dimension, so that the size of a result is bounded
 LEAST_HISTORY = 28  # days, from which to learn what an ordinary day is
 _WRAPPERS = exp.Paren | exp.Nullif | exp.Coalesce | exp.Cast | exp.Round
 TOTAL, BY_DAY, OTHERS = "total", "day", " (others)"  # in the result's dimension column
@@ -145,6 +147,10 @@ def _is_amount(definitions: Definitions, metric: Metric) -> bool:
     return not tree.is_number and definitions.is_amount(_part(definitions, metric, tree))
 
 
+def labels_of(wording: Wording, named: Mapping[str, Field]) -> dict[str, str]:
+    return {name: wording.field(by, in_full=name != by.name) for name, by in named.items()}
+
+
 class Figure(NamedTuple):
     value: float | None
     weight: float = 0  # a ratio's denominator
@@ -182,6 +188,16 @@ class Breakdown:
     others: dict[str, Segment] = field(default_factory=dict)  # the values that are not listed
     days: dict[date, Figure] = field(default_factory=dict)
     rows_by_day: dict[date, int] = field(default_factory=dict)
+    # A breakdown that is fetched apart has no row counts, and a query for each dimension.
+    is_counted: bool = True
+    more_evidence: list[Evidence] = field(default_factory=list)
+    cut_short: set[str] = field(default_factory=set)  # dimensions with values that were not read
+
+    @property
+    def is_empty(self) -> bool:
+        if self.is_counted:
+            return not self.total.rows
+        return self.total.current.value is None and self.total.previous.value is None
 
     def along(self, dimension: str) -> list[Segment]:
         return [segment for segment in self.segments if segment.dimension == dimension]

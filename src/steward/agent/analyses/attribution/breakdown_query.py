@@ -9,6 +9,7 @@ from sqlglot import exp
 
 from steward.agent.analyses.attribution.breakdown import (
     BY_DAY,
+    MAX_VALUES,
     OTHERS,
     TOTAL,
     Breakdown,
@@ -17,6 +18,7 @@ from steward.agent.analyses.attribution.breakdown import (
     Segment,
     Shape,
     Windows,
+    labels_of,
     shape_of,
 )
 from steward.agent.compile.aggregate import ordered
@@ -33,13 +35,12 @@ from steward.agent.tasks.asking import Declined
 from steward.agent.tasks.intent import Field, Intent, Measure, Scalar
 from steward.catalog.model import Metric
 
-MAX_VALUES = 100  # of a dimension; the rest become one row, so the result's size is bounded
 _CURRENT, _PREVIOUS = 1, 0
 
 
 def break_down(queries: Queries, intent: Intent, named: dict[str, Field]) -> Breakdown:
     wording = queries.wording
-    compilation = Compilation(wording)
+    compilation = Compilation(wording, fetch=lambda sql: queries.run(sql).rows)
     shape = shape_of(queries.definitions, queries.definitions.metric(intent.measures[0]))
     compilation.is_suppressed = queries.suppresses(intent)
     sql = BreakdownQuery(compilation, intent, shape, named).sql()
@@ -53,7 +54,7 @@ def break_down(queries: Queries, intent: Intent, named: dict[str, Field]) -> Bre
     form = queries.scope.format_of(intent.measures[0])
     weights = ["number", "number"] if shape.weight else []
     evidence = evidence_of(result, ["plain", "plain", "number", *weights, form, form, f"+{form}"])
-    labels = {name: wording.field(by, in_full=name != by.name) for name, by in named.items()}
+    labels = labels_of(wording, named)
     found = Breakdown(shape, Windows.of(intent), named, labels, result, evidence)
     for row in evidence.rows:
         _add(queries.scope, found, row)
@@ -104,7 +105,7 @@ class BreakdownQuery:
             Group(BY_DAY, None),
             *(Group(name, field) for name, field in fields.items()),
         ]
-        self._aggregates: dict[tuple[Rows, str | None], str] = {}
+        self._aggregates: dict[tuple[Rows, str | None], tuple[str, Metric]] = {}
 
     def sql(self) -> str:
         paired = self._paired()  # first, since it finds the aggregates
@@ -174,8 +175,11 @@ class BreakdownQuery:
                 part = definitions.metric(Measure(metric=name.name))
                 name.replace(grouped(self._figure(part, side)))
             return tree.unnest()
-        rows = rows_of(self._compilation, self._intent, measure, metric, self._intent.filters)
-        alias = self._aggregates.setdefault((rows, metric.sql), f"part_{len(self._aggregates) + 1}")
+        # A ratio's weight may be a part of the metric's SQL, under the metric's name.
+        [own] = (part for part in definitions.aggregates(measure) if part.name == metric.name)
+        rows = rows_of(self._compilation, self._intent, measure, own, self._intent.filters)
+        new = f"part_{len(self._aggregates) + 1}", metric
+        alias, _ = self._aggregates.setdefault((rows, metric.sql), new)
         value = _parsed(f"SUM(CASE WHEN is_current = {side} THEN {alias} END)")
         return or_zero(value) if self._is_whole and definitions.is_amount(metric) else value
 
@@ -188,8 +192,8 @@ class BreakdownQuery:
             dimension.when(is_grouped.copy(), exp.convert(name), copy=False)
             segment.when(is_grouped, exp.cast(key, "text"), copy=False)
         parts = [
-            (block.source.fragment(sql) if own == rows else exp.cast(exp.null(), "int")).as_(alias)
-            for (own, sql), alias in self._aggregates.items()
+            (block.aggregate(metric) if own == rows else exp.cast(exp.null(), "int")).as_(alias)
+            for (own, _), (alias, metric) in self._aggregates.items()
         ]
         named = [
             dimension.as_("dimension"),

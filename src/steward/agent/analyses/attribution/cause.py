@@ -47,12 +47,24 @@ class Cause:
 
 def find_cause(queries: Queries, intent: Intent, whole: Breakdown) -> Cause | None:
     """The first lead that is confirmed, else the strongest."""
+    if not whole.is_counted:
+        return next((_untested(whole, lead) for lead in leads_in(whole)), None)
     causes = []
     for lead in leads_in(whole)[:LEADS_TESTED]:
         causes.append(_followed(queries, intent, whole, lead))
         if causes[-1].is_confirmed:
             return causes[-1]
     return causes[0] if causes else None
+
+
+def _untested(whole: Breakdown, lead: Lead) -> Cause:
+    """The days of a level or a window repeat each other, so they cannot tell what chance is."""
+    total, part, is_amount = whole.total, lead.segment, whole.shape.is_amount
+    rest = (
+        rest_of(is_amount, total.current, part.current),
+        rest_of(is_amount, total.previous, part.previous),
+    )
+    return Cause((part,), lead.excess, rest, is_confirmed=False, is_tested=False, inside=())
 
 
 def _followed(queries: Queries, intent: Intent, whole: Breakdown, lead: Lead) -> Cause:
@@ -141,7 +153,7 @@ def excess_of(found: Breakdown, total: Segment, part: Segment) -> float | None:
 
 def scale_by_rows(is_amount: bool, total: Segment, part: Segment) -> float:
     """The total's change for each unit of the rest's, if every row moved alike."""
-    return total.rows / max(total.rows - part.rows, 1) if is_amount else 1
+    return total.rows / max(total.rows - part.rows, 1) if is_amount and total.rows else 1
 
 
 def leads_in(found: Breakdown) -> list[Lead]:
@@ -161,16 +173,21 @@ def _scored(found: Breakdown) -> Iterator[Lead]:
     total, is_amount = found.total, found.shape.is_amount
 
     def size(segment: Segment) -> float:
-        if is_amount and found.mixes_signs:
+        if is_amount and found.mixes_signs and found.is_counted:
             return segment.rows
         figures = (segment.current, segment.previous)
         return sum(abs(f.value or 0) if is_amount else f.weight for f in figures)
 
     for segment in found.segments:
         excess = excess_of(found, total, segment)
-        if excess is None or not size(segment) or segment.rows >= total.rows:
+        if excess is None or not size(segment):
             continue
-        by_rows = segment.rows / total.rows
+        if found.is_counted:
+            by_rows = segment.rows / total.rows
+        else:  # a segment's size stands in for its rows
+            by_rows = size(segment) / sum(map(size, found.along(segment.dimension)))
+        if by_rows >= 1:
+            continue
         share = size(segment) / size(total) if size(segment) < size(total) else by_rows
         # A few large rows are noisier than many small ones of the same sum.
         lumpiness = max(1, share / by_rows) if is_amount else 1

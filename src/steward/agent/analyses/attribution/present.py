@@ -49,7 +49,7 @@ def present_attribution(attribution: Attribution, wording: Wording) -> Answer:
         basis=basis_of(wording.scope, *rests_on(found, factors.found)),
         suggestions=(wording.say("attribution_deeper"),),
         steps=(
-            wording.say("attribution_step"),
+            wording.say("attribution_step" if found.whole.is_counted else "attribution_step_apart"),
             *(wording.say("step_ran", record=each.audit_id) for each in evidence),
         ),
     )
@@ -173,6 +173,7 @@ class ExplanationText:
             now = self._percent(segment.current.weight / total.current.weight)
             own = self._say("weighted", own=own, before=before, now=now)
         key = "cause" if cause.is_confirmed else "noise" if cause.is_tested else "untested"
+        key = key if searched.is_counted else "largest"
         return self._say(
             key,
             segment=self.label(cause.path),

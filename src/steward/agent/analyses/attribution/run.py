@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from steward.agent.analyses.attribution.breakdown import Breakdown, Segment
+from steward.agent.analyses.attribution.breakdown_apart import break_down_apart
 from steward.agent.analyses.attribution.breakdown_query import break_down
 from steward.agent.analyses.attribution.cause import Cause, find_cause
 from steward.agent.analyses.attribution.dimensions import MAX_DIMENSIONS, dimensions_for
@@ -19,11 +20,12 @@ from steward.agent.queries.hidden_dates import check_compared_periods
 from steward.agent.queries.intents import applied, mended
 from steward.agent.queries.queries import Queries
 from steward.agent.queries.sanity.figures import out_of_bounds, swing
-from steward.agent.queries.sanity.freshness import incomplete_days
+from steward.agent.queries.sanity.freshness import gaps, incomplete_days
+from steward.agent.scope.over_time import is_closing, is_plain
 from steward.agent.tasks.answer import Evidence
 from steward.agent.tasks.asking import AskBack
 from steward.agent.tasks.intent import Figures, Intent, Period, Span
-from steward.agent.tasks.periods import DAY, between, earlier, step
+from steward.agent.tasks.periods import DAY, between, earlier, starting, step
 from steward.agent.tasks.query import Query
 from steward.agent.wording.wording import Wording
 
@@ -55,7 +57,7 @@ class Explanation:
     @property
     def evidence(self) -> tuple[Evidence, ...]:
         steps = (self.whole, self.complete, *(self.cause.inside if self.cause else ()))
-        return tuple(step.evidence for step in steps if step)
+        return (*(step.evidence for step in steps if step), *self.whole.more_evidence)
 
     @cached_property
     def largest(self) -> list[Segment]:
@@ -72,7 +74,7 @@ def effect_of(found: Breakdown, segment: Segment) -> float:
     """Its part in the total's change; where there is no such thing, a figure to rank it by."""
     if found.shape.kind == "ratio":
         return mix_and_rate(found.total, segment.current, segment.previous).total
-    share = 1 if found.shape.is_amount else segment.rows / found.total.rows
+    share = 1 if found.shape.is_amount or not found.is_counted else segment.rows / found.total.rows
     return (segment.change or 0) * share
 
 
@@ -84,6 +86,10 @@ def explain_change(queries: Queries, intent: Intent, *, by_segment: bool = True)
     wording = queries.wording
     check_compared_periods(wording, intent)
     fields = dimensions_for(wording, intent) if by_segment else {}
+    if not is_plain(queries.definitions, intent.measures[0]):
+        whole = break_down_apart(queries, intent, fields)
+        _check_sums(wording, whole)
+        return Explanation(intent, whole, (), None, find_cause(queries, intent, whole))
     whole = break_down(queries, intent, fields)
     _check_sums(wording, whole)
     windows = whole.windows
@@ -104,6 +110,8 @@ def _check_sums(wording: Wording, found: Breakdown) -> None:
     if found.shape.kind != "sum":
         return
     for dimension, label in found.labels.items():
+        if dimension in found.cut_short:
+            continue
         rest = [found.others[dimension]] if dimension in found.others else []
         segments = [*found.along(dimension), *rest]
         scale = sum(abs(s.current.value or 0) + abs(s.previous.value or 0) for s in segments)
@@ -114,7 +122,8 @@ def _check_sums(wording: Wording, found: Breakdown) -> None:
 def closed_intent(wording: Wording, query: Query) -> Intent:
     """Returns the query with both periods closed and apart.
 
-    A period that is still running is set against as many days of the earlier one.
+    A period that is still running is set against as many days of the earlier one, but a level's
+    latest value against the one at which the period before closed.
     """
     intent = intent_of(wording, query)
     period, length = intent.period, length_of(intent.period)
@@ -126,7 +135,12 @@ def closed_intent(wording: Wording, query: Query) -> Intent:
     if start > today:
         raise AskBack(wording.say("attribution_future"))
     is_running = period.end >= today and start + step(length.unit, length.count) > today + DAY
-    if is_running:
+    is_level = all(is_closing(wording.definitions, measure) for measure in intent.measures)
+    if is_running and is_level:
+        if compare == length:
+            compare = starting(start - step(length.unit, length.count), length.unit, length.count)
+        period = period.model_copy(update={"end": today})
+    elif is_running:
         if period.end > today or isinstance(compare, Period):
             wording.note("attribution_so_far", day=wording.day(today))
         if isinstance(compare, Period) and compare.start and compare.end:
@@ -170,7 +184,7 @@ def attribute(queries: Queries, query: Query, premise: Premise | None) -> Attrib
     """Explains a mended query's change. With no rows, it returns the table that says why."""
     intent = applied(queries, closed_intent(queries.wording, query))
     found = explain_change(queries, intent)
-    if not found.whole.total.rows:
+    if found.whole.is_empty:
         return empty_table(queries, intent)
     factors = factors_for(queries, found)
     note_caveats(queries, found)
@@ -199,7 +213,11 @@ def note_caveats(queries: Queries, found: Explanation) -> None:
         *out_of_bounds(wording, measure, [now, before], form),
         *swing(wording, name, before, now, form),
     ]
-    if whole.windows.differ_in_weekdays:
+    if not whole.is_counted:
+        wording.notices[:0] = gaps(queries, found.intent)
+    if is_closing(queries.definitions, measure):
+        wording.note("attribution_closing", name=name)
+    elif whole.windows.differ_in_weekdays:
         wording.note("attribution_weekdays")
     if len(whole.fields) > 1:
         wording.note("attribution_overlap_notice")

@@ -16,6 +16,7 @@ from steward.agent.analyses.series.history import History, read_history, require
 from steward.agent.compile.clock import own_time
 from steward.agent.compile.compilation import Compilation
 from steward.agent.queries.queries import Queries
+from steward.agent.scope.over_time import is_standing
 from steward.agent.tasks.asking import AskBack, Declined
 from steward.agent.tasks.intent import Intent, Measure, Period
 from steward.agent.tasks.periods import DAY
@@ -99,6 +100,7 @@ def unlinked_metrics(wording: Wording, intent: Intent) -> list[Measure]:
             for f in intent.filters
         )
         is_tied = family(other) & family(measure) or (are_amounts and times(other) & times(measure))
+        is_tied = is_tied or is_standing(definitions, other)
         return not is_tied and None not in times(other) and all(reaches)
 
     others = (Measure(metric=metric.name) for metric in wording.view.metrics() if not metric.grain)

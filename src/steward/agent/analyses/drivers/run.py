@@ -8,7 +8,7 @@ from steward.agent.analyses.drivers.by_day import cells_by_day, unlinked_metrics
 from steward.agent.analyses.drivers.by_row import cells_by_row
 from steward.agent.analyses.drivers.model import Cells, Fit, fit
 from steward.agent.analyses.outcomes.outcome import Outcome, outcome_of
-from steward.agent.analyses.parts import FIGURE
+from steward.agent.analyses.parts import FIGURE, check_plain
 from steward.agent.analyses.series.subject import one_figure
 from steward.agent.present.notices import assumptions
 from steward.agent.queries.intents import prepared
@@ -40,6 +40,9 @@ def run_drivers(task: Drivers, queries: Queries) -> Report:
         raise AskBack(
             wording.say("drivers_cannot_relate", text=wording.measure(target.measures[0]))
         )
+    # The days of a level repeat each other, so any two that drift would seem related.
+    if fields or not _has_own_days(wording, intent.measures[0]):
+        check_plain(wording, intent.measures[0])
     outcome = outcome_of(wording, intent.measures[0])
     unit: Literal["rows", "days"]
     if outcome.fraction and outcome.has_row_figure and not measures:
@@ -58,6 +61,11 @@ def run_drivers(task: Drivers, queries: Queries) -> Report:
         fit(cells),
         list(assumptions(queries, intent, cells.evidence[0])),
     )
+
+
+def _has_own_days(wording: Wording, measure: Measure) -> bool:
+    """Whether something in it starts anew each day."""
+    return not all(part.timing.spans_periods for part in wording.definitions.aggregates(measure))
 
 
 def _cells_by_day(queries: Queries, intent: Intent, suspects: list[Measure]) -> Cells:

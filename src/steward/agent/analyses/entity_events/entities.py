@@ -14,6 +14,7 @@ from steward.agent.parse.meanings import Meanings, best
 from steward.agent.parse.validation import InvalidTask
 from steward.agent.scope.definitions import own_columns
 from steward.agent.scope.known import MAX_TABLES
+from steward.agent.scope.over_time import has_own_rows
 from steward.agent.scope.scope import Scope
 from steward.agent.tasks.asking import MAX_OPTIONS, NotUnderstood
 from steward.agent.tasks.intent import Field, Measure
@@ -158,7 +159,7 @@ def dated_measures(wording: Wording, entity: Entity) -> list[Measure]:
         metric = definitions.metric(measure)
         dated = time_table(wording, metric)
         key = entity.key_from(wording.scope, metric.table or "")
-        if not (dated and key):
+        if not (dated and key and has_own_rows(metric)):
             return False
         return (key.table, key.name) != (dated, *definitions.table(dated).key)
 
@@ -198,7 +199,7 @@ def _counted(wording: Wording) -> Iterator[Entity]:
     definitions = wording.definitions
     for metric in wording.view.metrics():
         is_distinct = metric.table and definitions.function(metric) == "distinct"
-        field = definitions.counted(metric) if is_distinct else None
+        field = definitions.counted(metric) if is_distinct and has_own_rows(metric) else None
         if field and _can_recur(wording, metric, field):
             key = ColumnRef(field.table, field.name)
             yield Entity((key,), (metric.name, *metric.synonyms), Origin.METRIC, metric.name)

@@ -10,6 +10,7 @@ from sqlglot import exp
 from steward.agent.analyses.entity_events.dates import date_name
 from steward.agent.analyses.entity_events.entities import Entity, in_language
 from steward.agent.analyses.outcomes.outcome import is_flag
+from steward.agent.analyses.parts import check_plain
 from steward.agent.compile.blocks import Rows
 from steward.agent.compile.clock import time_of
 from steward.agent.compile.compilation import Compilation
@@ -20,6 +21,7 @@ from steward.agent.queries.dates import intent_of
 from steward.agent.queries.intents import prepared
 from steward.agent.queries.queries import Queries
 from steward.agent.scope.known import known_fields
+from steward.agent.scope.over_time import has_own_rows
 from steward.agent.scope.scope import Scope
 from steward.agent.tasks.asking import MAX_OPTIONS, AskBack, NotUnderstood
 from steward.agent.tasks.intent import Field, Filter, Frozen, Intent, Measure, Period
@@ -141,7 +143,9 @@ def activity_of(
         event = event_called(wording, step.event)
         condition, time = event.filter, event.time
     else:
-        metric = wording.definitions.metric(measure)
+        [metric] = wording.definitions.aggregates(measure)
+        if not has_own_rows(metric):
+            check_plain(wording, measure)
         condition = _counted_rows(wording.scope, metric, entity)
         time = time_of(Compilation(wording), metric, None)
     if not step.rows:  # the table's row count would be said to go by the table's own date

@@ -12,7 +12,7 @@ from steward.agent.compile.compilation import Compilation
 from steward.agent.queries.statements import own_sql
 from steward.agent.scope.definitions import UnknownName
 from steward.agent.tasks.intent import Field, Intent
-from steward.catalog.model import Join
+from steward.catalog.model import Join, Metric
 
 
 class Stream:
@@ -27,6 +27,9 @@ class Stream:
         self._key = entity.key_from(compilation.wording.scope, rows.table) if entity else None
         if entity and not self._key:
             raise UnknownName
+
+    def aggregate(self, metric: Metric) -> exp.Expr:
+        return self._block.aggregate(metric)
 
     def entity(self) -> exp.Expr:
         return self.source.field(self._key, "identity") if self._key else exp.null()

@@ -7,7 +7,7 @@ from sqlglot import exp
 from steward.agent.analyses.experiment.analysis import Experiment
 from steward.agent.analyses.experiment.variants import find_test
 from steward.agent.analyses.outcomes.outcome import Outcome, measure_of, outcome_of
-from steward.agent.analyses.parts import FIGURE, other_parts
+from steward.agent.analyses.parts import FIGURE, other_parts, unfit_kind
 from steward.agent.compile.compilation import Compilation
 from steward.agent.compile.source import Source
 from steward.agent.queries.checks import check_access
@@ -117,10 +117,12 @@ def _testable(queries: Queries, intents: list[Intent], is_named: bool) -> tuple[
         outcome = outcome_of(wording, applied(queries, intent).measures[0])
         if outcome.fraction and not outcome.measure.waived:
             outcomes.append(outcome)
-        elif is_named:
-            raise AskBack(wording.say("experiment_not_a_mean", name=outcome.name))
-        else:
-            wording.note("experiment_not_a_mean", name=outcome.name)
+            continue
+        reason = unfit_kind(wording, outcome.measure)
+        reason = reason or wording.say("experiment_not_a_mean", name=outcome.name)
+        if is_named:
+            raise AskBack(reason)
+        wording.notices.append(reason)
     if not outcomes:
         raise AskBack(wording.say("experiment_which_outcome"))
     if len(outcomes) > MOST_OUTCOMES:

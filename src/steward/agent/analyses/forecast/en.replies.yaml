@@ -43,3 +43,5 @@ forecast_band: 80% interval
 forecast_low: low (80%)
 forecast_high: high (80%)
 forecast_progress: Trying each model on the past…
+
+forecast_closing: "{name} is forecast to close at {figure}"

@@ -49,18 +49,19 @@ def target_of(
         wording.note("forecast_no_horizon")
         grain = grain_for(wording, intent, extent)
         return _relative(wording, extent, grain, Coming(next=USUAL[grain], unit=grain))
+    by_steps = extent.is_additive or extent.is_closing
     if isinstance(horizon, Coming):
         # "The next 2 weeks" asks how things will go, and "next week" for one figure.
-        by_steps = extent.is_additive or horizon.unit == "week"
+        by_steps = by_steps or horizon.unit == "week"
         usual = _usual_grain(Span(unit=horizon.unit, count=horizon.next), by_steps)
         return _relative(wording, extent, grain_for(wording, intent, extent, usual), horizon)
     if isinstance(horizon, Units):
-        usual = _usual_grain(Span(unit=horizon.unit, count=horizon.count), extent.is_additive)
+        usual = _usual_grain(Span(unit=horizon.unit, count=horizon.count), by_steps)
         return _relative(wording, extent, grain_for(wording, intent, extent, usual), horizon)
     period = dates_of(wording, horizon, intent.zone, looks_ahead=True)
     end = period.end or extent.today
     start = period.start or min(extent.today + DAY, end)
-    usual = _usual_grain(between(start, end).length or Span(unit="day"), extent.is_additive)
+    usual = _usual_grain(between(start, end).length or Span(unit="day"), by_steps)
     return Target(grain_for(wording, intent, extent, usual), start, end)
 
 
@@ -79,9 +80,9 @@ def _relative(wording: Wording, extent: Extent, grain: Unit, horizon: Coming | U
     return Target(grain, period.start or today, period.end or today, is_stale)
 
 
-def _usual_grain(span: Span, is_additive: bool) -> Unit:
+def _usual_grain(span: Span, by_steps: bool) -> Unit:
     """Days, if there are few enough, unless a longer period's figure cannot be made from them."""
     days = (date.min + step(span.unit, span.count) - date.min).days
-    if span.unit == "day" or (is_additive and days <= MOST_DAYS_BY_DAY):
+    if span.unit == "day" or (by_steps and days <= MOST_DAYS_BY_DAY):
         return "week" if days > 3 * MOST_DAYS_BY_DAY else "day"
-    return "month" if is_additive and span.unit in ("quarter", "year") else span.unit
+    return "month" if by_steps and span.unit in ("quarter", "year") else span.unit

@@ -67,7 +67,10 @@ def _data_warning(wording: Wording, report: Report) -> str:
 def _lines(wording: Wording, found: Outlook, scope: str) -> Iterator[str]:
     history, points = found.history, found.points
     (first, opening), (last, closing) = min(points.items()), max(points.items())
-    if found.total or first == last:
+    if found.closing:
+        figure = _figure(wording, found, found.closing)
+        body = wording.say("forecast_closing", name=history.name, figure=figure)
+    elif found.total or first == last:
         key = "forecast_total" if found.total else "forecast_one"
         body = wording.say(
             key, name=history.name, figure=_figure(wording, found, found.total or opening)
@@ -142,6 +145,7 @@ def _document(found: Outlook) -> dict[str, Any]:
             for time, each in found.points.items()
         ],
         "total": found.total and found.total._asdict(),
+        "closing": found.closing and found.closing._asdict(),
         "model": found.model,
         "backtest": {"origins": found.origins, "errors": found.errors},
     }

@@ -28,7 +28,7 @@ from steward.agent.present.notices import assumptions
 from steward.agent.queries.queries import Queries
 from steward.agent.tasks.asking import AskBack, Declined
 from steward.agent.tasks.intent import Intent, Period, Unit
-from steward.agent.tasks.periods import between, step
+from steward.agent.tasks.periods import DAY, between, start_of, step
 
 PERIODS_READ: dict[Unit, int] = {"day": 1_100, "week": 260, "month": 96, "quarter": 40, "year": 30}
 MOST_AHEAD = 366
@@ -50,6 +50,7 @@ class Outlook:
     bridge: dict[date, Estimate]  # those between the history and the period
     so_far: float | None  # the actual figures, where the period has begun
     total: Estimate | None  # with them
+    closing: Estimate | None  # a level's value at the period's end
     model: str
     errors: dict[str, float]  # of each model, as a share of the actual values
     origins: int
@@ -102,6 +103,9 @@ def _outlook(
 ) -> Outlook:
     wording = queries.wording
     grain, start, end, _ = target
+    if extent.whole_until >= end > extent.today:  # the running period has a snapshot already
+        running = start_of(extent.today, extent.finest, queries.view.conventions.week_start)
+        extent = extent._replace(whole_until=min(extent.whole_until, running - DAY))
     since = extent.whole_until - step(grain, PERIODS_READ[grain])
     history = read_history(queries, intent, extent, grain, since, extent.whole_until)
     first, whole = _after_break(history), history.whole
@@ -135,14 +139,16 @@ def _outlook(
     so_far = float(history.values[past].sum()) if past else None
     is_asked = np.array([time >= asked[0] for time in times])
     has_total = history.is_additive and len(asked) > 1 and not np.isnan(so_far or 0)
+    opening = asked[0] if has_total or extent.is_closing else max(asked[0], times[0])
     return Outlook(
         history,
         first,
-        between(asked[0] if has_total else max(asked[0], times[0]), end_of(asked[-1], grain)),
+        between(opening, end_of(asked[-1], grain)),
         {time: each for time, each in every.items() if time >= asked[0]},
         {time: each for time, each in every.items() if time < asked[0]},
         so_far if has_total else None,
         _total(found, lengths * is_asked, so_far or 0, least) if has_total else None,
+        every[times[-1]] if extent.is_closing else None,
         found.model,
         _relative(found),
         len(found.actual),

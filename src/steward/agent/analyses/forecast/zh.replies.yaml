@@ -43,3 +43,5 @@ forecast_band: 80%区间
 forecast_low: 下限（80%）
 forecast_high: 上限（80%）
 forecast_progress: 正在用历史数据检验各个模型…
+
+forecast_closing: "{name}的期末值预计为 {figure}"

@@ -9,6 +9,7 @@ from steward.agent.language import word_list
 from steward.agent.parse.meanings import best, is_quantity
 from steward.agent.parse.parser import Parser
 from steward.agent.parse.tokens import Token
+from steward.agent.scope.over_time import is_plain
 from steward.agent.scope.scope import Scope
 from steward.agent.tasks.intent import Field, Measure
 from steward.agent.wording.wording import Wording
@@ -43,7 +44,8 @@ def outcome_of(wording: Wording, measure: Measure) -> Outcome:
     definitions = wording.definitions
     metric = definitions.metric(measure)
     column = definitions.column(measure.of) if measure.of else None
-    if measure.of and measure.function == "avg" and column and is_flag(column):
+    is_rate = measure.function == "avg" and column and is_flag(column)
+    if measure.of and column and is_rate and is_plain(definitions, measure):
         flag = definitions.tree(definitions.dimension(measure.of).sql)
         is_set = (
             flag.copy()
@@ -52,11 +54,10 @@ def outcome_of(wording: Wording, measure: Measure) -> Outcome:
         )
         rate = Fraction((Term(metric, "count", None, is_set),), (Term(metric, "count", flag),))
         return Outcome(measure, wording.field(measure.of), "percent", rate)
-    is_plain = measure.of and measure.function == "sum" and not measure.filters
-    name = wording.field(measure.of) if measure.of and is_plain else wording.measure(measure)
-    return Outcome(
-        measure, name, wording.scope.format_of(measure), fraction_of(definitions, metric)
-    )
+    is_bare_sum = measure.of and measure.function == "sum" and not measure.filters
+    name = wording.field(measure.of) if measure.of and is_bare_sum else wording.measure(measure)
+    fraction = fraction_of(definitions, metric) if is_plain(definitions, measure) else None
+    return Outcome(measure, name, wording.scope.format_of(measure), fraction)
 
 
 def is_flag(column: Column) -> bool:

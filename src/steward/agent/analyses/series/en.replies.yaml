@@ -14,3 +14,5 @@ series_missing_notice: "Warning: the data looks incomplete from {start} on. Chec
 series_zero: A {unit} with no rows counts as zero.
 series_unknown: "Left out for having no value: {count} of the {units}."
 series_actual: actual
+
+series_starts_afresh: "{name} starts afresh each {unit}, so one value says little about the next. Ask this of the metric that it adds up."

@@ -1,9 +1,11 @@
 """How far a metric's data goes, and how finely it is dated."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 from itertools import pairwise
-from typing import NamedTuple, get_args
+from typing import NamedTuple
 
 from sqlglot import exp
 
@@ -13,16 +15,34 @@ from steward.agent.compile.compilation import Compilation
 from steward.agent.queries.checks import check_access
 from steward.agent.queries.intents import run_intent
 from steward.agent.queries.queries import Queries
-from steward.agent.queries.sanity.completeness import days_from, thin_days
+from steward.agent.queries.sanity.completeness import days_from, is_small_snapshot, thin_days
+from steward.agent.queries.sanity.freshness import dated_rows
+from steward.agent.scope.over_time import (
+    coarsest,
+    depends_on_period,
+    is_active_rows,
+    is_closing,
+    is_snapshot,
+)
 from steward.agent.tasks.asking import AskBack, Declined
 from steward.agent.tasks.intent import Intent, Period, Unit
 from steward.agent.tasks.periods import DAY, start_of, starting
 from steward.agent.wording.wording import Wording
+from steward.catalog.model import Metric
+from steward.catalog.timing import Length
 
-UNITS: tuple[Unit, ...] = get_args(Unit)
 RECENT_DAYS = 120
 LEAST_DAYS = 28
 _SHORTEST: dict[Unit, int] = {"year": 365, "quarter": 89, "month": 28, "week": 7}
+_LONGEST: dict[str, float] = {
+    "year": 366,
+    "quarter": 92,
+    "month": 31,
+    "week": 7,
+    "day": 1,
+    "hour": 1 / 24,
+    "minute": 1 / 1440,
+}
 
 
 class Extent(NamedTuple):
@@ -31,6 +51,13 @@ class Extent(NamedTuple):
     whole_until: date  # later days are not over, or their rows seem not to have arrived
     finest: Unit
     is_additive: bool = False  # its days add up to its weeks and months
+    is_closing: bool = False  # its last day gives its figure for a week or a month
+    days_to_settle: int = 0  # for which a period's figure can still grow, as conversions come in
+
+    @property
+    def is_behind(self) -> bool:
+        """Whether the newest rows seem to be only a part of those that are due."""
+        return self.whole_until < self.newest or self.missing is not None
 
     @property
     def missing(self) -> Period | None:
@@ -43,29 +70,45 @@ def extent_of(queries: Queries, intent: Intent) -> Extent:
     """Without the question's filters: a segment that stops is news, not missing data."""
     today, measure = queries.wording.today(intent.zone), intent.measures[0]
     daily = intent.model_copy(update={"grain": "day", "period": None})
-    grains = {
-        replace(
-            rows_of(Compilation(queries.wording), daily, measure, part, ()), filters=()
-        ): part.grain
-        for part in queries.definitions.aggregates(measure)
+    parts = queries.definitions.aggregates(measure)
+    sources = {
+        dated_rows(rows_of(Compilation(queries.wording), daily, measure, part, ())): part
+        for part in parts
     }
-    extents = [_extent(queries, daily, rows, grain, today) for rows, grain in grains.items()]
-    finest = max((extent.finest for extent in extents), key=UNITS.index)
+    extents = [_extent(queries, daily, rows, part, today) for rows, part in sources.items()]
     extent = min(extents, key=lambda extent: extent.whole_until)
-    return extent._replace(finest=finest, is_additive=_adds_up(queries, intent, extent.newest))
+    return extent._replace(
+        finest=coarsest(*(extent.finest for extent in extents)),
+        is_additive=_adds_up(queries, intent, extent.newest),
+        is_closing=is_closing(queries.definitions, measure),
+        days_to_settle=max(map(_days_to_settle, parts)),
+    )
+
+
+def days_in(length: Length) -> int:
+    """Returns the most days that a length of time can reach into."""
+    return math.ceil(length.count * _LONGEST[length.unit])
+
+
+def _days_to_settle(part: Metric) -> int:
+    conversion = part.timing.conversion
+    return days_in(conversion.within) if conversion and conversion.within else 0
 
 
 def grain_for(wording: Wording, intent: Intent, extent: Extent, default: Unit = "day") -> Unit:
-    if intent.grain and UNITS.index(intent.grain) < UNITS.index(extent.finest):
+    if intent.grain and coarsest(intent.grain, extent.finest) != intent.grain:
         name = wording.measure(intent.measures[0])
         raise AskBack(wording.say("only_whole", name=name, unit=wording.say(extent.finest)))
-    return intent.grain or max(default, extent.finest, key=UNITS.index)
+    return intent.grain or coarsest(default, extent.finest)
 
 
 def _adds_up(queries: Queries, intent: Intent, newest: date) -> bool:
     """A distinct count does if each thing has one date, as an invoice has and a person has not."""
     definitions = queries.definitions
-    metric = definitions.metric(intent.measures[0])
+    measure = intent.measures[0]
+    metric, parts = definitions.metric(measure), definitions.aggregates(measure)
+    if depends_on_period(definitions, measure) or any(p.timing.spans_periods for p in parts):
+        return False
     if definitions.function(metric) != "distinct" or queries.suppresses(intent):
         return definitions.is_additive(metric)
     recent = Period(start=newest - DAY * RECENT_DAYS, end=newest)
@@ -92,9 +135,9 @@ def row_counts(queries: Queries, intent: Intent, rows: Rows, limit: int) -> dict
     return {date.fromisoformat(str(day)[:10]): count for day, count in result.rows}
 
 
-def _extent(
-    queries: Queries, intent: Intent, rows: Rows, grain: Unit | None, today: date
-) -> Extent:
+def _extent(queries: Queries, intent: Intent, rows: Rows, part: Metric, today: date) -> Extent:
+    if is_active_rows(part):  # every day has a value, whether or not a row begins on it
+        return Extent(today, today, today, part.grain or "day")
     for start in (today - DAY * RECENT_DAYS, None):
         recent = replace(rows, period=Period(start=start, end=today))
         counts = row_counts(queries, intent, recent, RECENT_DAYS)
@@ -104,10 +147,12 @@ def _extent(
         raise no_history(queries, intent)
     days, newest = sorted(counts), max(counts)
     gaps = [(later - day).days for day, later in pairwise(days)]
-    finest = grain or _spacing(gaps)
+    finest = part.grain or _spacing(gaps)
     if finest != "day":
         week_start = queries.view.conventions.week_start
         end = starting(start_of(newest, finest, week_start), finest).end or newest
+        if is_snapshot(part) and not is_small_snapshot(counts, newest):
+            return Extent(today, newest, end, finest)  # it is all that its period will get
         open_from = start_of(today + DAY, finest, week_start)
         return Extent(today, newest, min(end, open_from - DAY), finest)
     is_stale = (today - newest).days > 2 * max(gaps, default=1)
@@ -118,7 +163,29 @@ def _extent(
         while last in thin:
             last -= DAY
             whole_until = min(whole_until, last)
+    if is_snapshot(part) and is_small_snapshot(counts, newest):
+        whole_until = min(whole_until, newest - DAY)
     return Extent(today, newest, whole_until, "day")
+
+
+def periods_of_zero(queries: Queries, intent: Intent, times: Sequence[date]) -> set[date]:
+    """Returns those of the intent's periods in which having no figure means zero.
+
+    That is so for an amount, unless the policy hides small groups. A level is zero only where a
+    snapshot of everything was taken, and has no matching rows.
+    """
+    definitions, measure = queries.definitions, intent.measures[0]
+    if not definitions.is_amount(definitions.metric(measure)) or queries.suppresses(intent):
+        return set()
+    zeros = set(times)
+    for part in definitions.aggregates(measure):
+        level = part.timing.level
+        if part.timing.offsets or (level and level.per):
+            return set()
+        if is_snapshot(part):
+            rows = dated_rows(rows_of(Compilation(queries.wording), intent, measure, part, ()))
+            zeros &= row_counts(queries, intent, rows, (max(times) - min(times)).days + 1).keys()
+    return zeros
 
 
 def _spacing(gaps: list[int]) -> Unit:

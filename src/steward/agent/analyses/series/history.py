@@ -1,21 +1,29 @@
 """A metric's value in each period of a stretch of time, with no period skipped."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 import numpy as np
 
 from steward.agent.analyses.series.baseline import Values
-from steward.agent.analyses.series.extent import Extent, no_history, row_counts
+from steward.agent.analyses.series.extent import (
+    Extent,
+    days_in,
+    no_history,
+    periods_of_zero,
+    row_counts,
+)
 from steward.agent.compile.blocks import rows_of
 from steward.agent.compile.compilation import Compilation
 from steward.agent.queries.intents import run_intent
 from steward.agent.queries.queries import Queries
+from steward.agent.queries.sanity.freshness import dated_rows
+from steward.agent.scope.over_time import coarsest
 from steward.agent.scope.scope import Scope
 from steward.agent.tasks.answer import Evidence
 from steward.agent.tasks.asking import AskBack, Declined
-from steward.agent.tasks.intent import Intent, Period, Unit
+from steward.agent.tasks.intent import Intent, Measure, Period, Unit
 from steward.agent.tasks.periods import DAY, start_of, step
 from steward.agent.wording.cells import format_cell
 from steward.agent.wording.wording import Wording
@@ -74,8 +82,9 @@ def periods_in(scope: Scope, start: date, end: date, grain: Unit) -> list[date]:
 def read_history(
     queries: Queries, intent: Intent, extent: Extent, grain: Unit, start: date, end: date
 ) -> History:
-    """From the first period with rows. An empty period is zero for an amount, else unknown."""
-    wording = queries.wording
+    """From the first period with rows. An empty period is zero or unknown: `periods_of_zero`."""
+    wording, definitions = queries.wording, queries.definitions
+    _check_unbroken(wording, intent.measures[0], grain)
     times, measure = periods_in(queries.scope, start, end, grain), intent.measures[0]
     period = Period(start=times[0], end=min(end_of(times[-1], grain), extent.today))
     intent = intent.model_copy(update={"grain": grain, "period": period})
@@ -85,23 +94,24 @@ def read_history(
     found = {date.fromisoformat(row[0][:10]): row[1] for row in evidence.rows}
     if not all(isinstance(value, int | float | None) for value in found.values()):
         raise AskBack(wording.say("figures_only"))
-    if all(value is None for value in found.values()):
+    known = {time: value for time, value in found.items() if value is not None}
+    counts = _row_counts(queries, intent, len(times))
+    zeros = periods_of_zero(queries, intent, times)
+    # The periods before the data began may have been filled in with zeros.
+    begun = [time for time, value in known.items() if value or (counts and counts.get(time))]
+    if not begun:
         raise no_history(queries, intent)
-    definitions = queries.definitions
-    metric, last_part = definitions.metric(measure), definitions.aggregates(measure)[-1]
-    rows = rows_of(Compilation(wording), intent, measure, last_part, intent.filters)
-    counts = row_counts(queries, intent, rows, len(times))
-
-    times = times[times.index(min(found)) :]
-    first, *following = (counts.get(time, 0) for time in times[:8])
-    if times[0] > start and following and first < 0.8 * np.median(following):
-        times = times[1:]  # the data began in the middle of it
+    times = times[times.index(min(begun)) :]
+    if times[0] > start:
+        times = _without_first_days(queries, measure, times, counts)
+    if counts is None:
+        counts = {time: 1 for time in times if time in known or time in zeros}
     # Today is not over, which makes little difference to a longer period that ends with it.
     until = min(extent.whole_until, extent.today - DAY) if grain == "day" else extent.whole_until
-    whole = sum(end_of(time, grain) <= until for time in times)
-    is_amount, is_hidden = definitions.is_amount(metric), queries.suppresses(intent)
-    empty = 0 if is_amount and not is_hidden else np.nan
-    values = np.array([empty if found.get(t) is None else found[t] for t in times], dtype=float)
+    whole = sum(end_of(time, grain) + DAY * extent.days_to_settle <= until for time in times)
+    is_amount = definitions.is_amount(definitions.metric(measure))
+    is_hidden = queries.suppresses(intent)
+    values = np.array([known.get(t, 0 if t in zeros else np.nan) for t in times], dtype=float)
     if is_hidden and np.isnan(values[:whole]).sum() > MOST_HIDDEN * whole:
         raise no_history(queries, intent)
     return History(
@@ -118,6 +128,38 @@ def read_history(
         result,
         evidence,
     )
+
+
+def _check_unbroken(wording: Wording, measure: Measure, grain: Unit) -> None:
+    """Declines a total to date, whose every new start would look like a collapse."""
+    for part in wording.definitions.aggregates(measure):
+        unit = part.timing.window.to_date if part.timing.window else None
+        if unit and coarsest(unit, grain) != grain:
+            parts = {"name": wording.measure(measure), "unit": wording.say(unit)}
+            raise Declined("starts_afresh", wording.say("series_starts_afresh", **parts))
+
+
+def _row_counts(queries: Queries, intent: Intent, limit: int) -> dict[date, int] | None:
+    """Returns the number of events behind each period's figure, or None if it rests on others."""
+    measure = intent.measures[0]
+    for part in reversed(queries.definitions.aggregates(measure)):
+        if not (part.timing.level or part.timing.window or part.timing.offsets):
+            rows = rows_of(Compilation(queries.wording), intent, measure, part, intent.filters)
+            rows = replace(dated_rows(rows), filters=rows.filters)
+            return row_counts(queries, intent, rows, limit)
+    return None
+
+
+def _without_first_days(
+    queries: Queries, measure: Measure, times: list[date], counts: Mapping[date, int] | None
+) -> list[date]:
+    """Drops the first periods of the data, where it covers only part of them or of a window."""
+    if counts is not None:
+        first, *following = (counts.get(time, 0) for time in times[:8])
+        return times[1:] if following and first < 0.8 * np.median(following) else times
+    windows = (part.timing.window for part in queries.definitions.aggregates(measure))
+    days = max((days_in(each.length) for each in windows if each and each.length), default=0)
+    return [time for time in times if time >= times[0] + DAY * days] or times[-1:]
 
 
 def require_history(wording: Wording, history: History, have: int, need: int, purpose: str) -> None:

@@ -14,3 +14,5 @@ series_missing_notice: 警告：从{start}起数据似乎不完整。请先确�
 series_zero: 某{unit}没有数据行时按零计。
 series_unknown: 有{count}{units}没有数值，未计入。
 series_actual: 实际值
+
+series_starts_afresh: "{name}每{unit}重新累计，前后数值不可比。请对它所累计的指标提问。"

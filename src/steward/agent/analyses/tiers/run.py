@@ -20,7 +20,7 @@ from steward.agent.analyses.entity_events.steps import (
     check_one_split,
 )
 from steward.agent.analyses.entity_events.wording import split_formats
-from steward.agent.analyses.parts import check_parts
+from steward.agent.analyses.parts import check_parts, check_plain
 from steward.agent.analyses.tiers.sql import Plan, TierSql
 from steward.agent.analyses.tiers.task import Tiers
 from steward.agent.compile.clock import own_time
@@ -32,6 +32,7 @@ from steward.agent.queries.intents import applied, mended
 from steward.agent.queries.queries import Queries
 from steward.agent.queries.statements import StatementRunner
 from steward.agent.scope.definitions import own_columns
+from steward.agent.scope.over_time import is_plain
 from steward.agent.tasks.answer import Evidence
 from steward.agent.tasks.asking import NotUnderstood
 from steward.agent.tasks.intent import Field, Measure, Period
@@ -92,6 +93,8 @@ def _plan(task: Tiers, queries: Queries) -> Plan:
     check_parts(wording, query, QUERY_PARTS if task.repeat_rate else (*QUERY_PARTS, "measures"))
     check_one_split(wording, query)
     entity, value = entity_and_value(task, wording)
+    for measure in (value, *query.measures):
+        check_plain(wording, measure)
     metric = definitions.metric(value)
     if metric.formula or not definitions.is_amount(metric):
         raise NotUnderstood(wording.say("tiers_not_a_value", name=wording.measure(value)))
@@ -123,7 +126,7 @@ def _usual_value(wording: Wording, entity: Entity, shown: tuple[Measure, ...]) -
     definitions = wording.definitions
     if entity.metric and entity.origin is Origin.DECLARED:
         return Measure(metric=entity.metric)
-    measures = dated_measures(wording, entity)
+    measures = [each for each in dated_measures(wording, entity) if is_plain(definitions, each)]
     sums = [m for m in measures if definitions.function(definitions.metric(m)) == "sum"]
     sums = narrowed(sums, lambda measure: definitions.metric(measure).format == "currency")
     # A metric that others multiply to is the one that the business goes by.
@@ -136,6 +139,7 @@ def _usual_value(wording: Wording, entity: Entity, shown: tuple[Measure, ...]) -
         for column in table.columns
         if is_quantity(column)
     ]
+    columns = [each for each in columns if is_plain(definitions, each)]
     found = narrowed(sums or columns or measures, lambda measure: measure in shown)
     options = {wording.measure(measure, in_full=True): measure for measure in found}
     if not options:
@@ -153,7 +157,8 @@ def _frequency(wording: Wording, entity: Entity, value: Metric, time: str | None
         return metric.table, metric.filter, own_time(Compilation(wording), metric)
 
     for factor in filter(None, map(wording.view.metric, value.factors)):
-        if factor.table and definitions.function(factor) in ("count", "distinct"):
+        is_count = factor.table and definitions.function(factor) in ("count", "distinct")
+        if is_count and is_plain(definitions, Measure(metric=factor.name)):
             counted = definitions.counted(factor)
             counts_entities = counted and root(counted) in own_ids
             if rows_of(factor) == rows_of(value) and not counts_entities:

@@ -26,8 +26,8 @@ _REPEAT_COLUMNS = (
     f"{_CAME_AGAIN} AS came_again",
     f"{_CAME_AGAIN} / NULLIF(COUNT(*), 0) AS repeat_rate",
 )
-# For each aggregate that a breakdown needs, by its rows and its SQL, the name of its column.
-Parts = dict[tuple[Rows, str | None], str]
+# For each aggregate that a breakdown needs, by its rows and its SQL, its column and its metric.
+Parts = dict[tuple[Rows, str | None], tuple[str, Metric]]
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ class TierSql:
                 this=day_literal(reference_day), expression=last_day, unit=exp.var("DAY")
             ),
             "frequency": self._frequency(),
-            "worth": or_zero(stream.source.fragment(wording.definitions.metric(plan.value).sql)),
+            "worth": or_zero(stream.aggregate(wording.definitions.metric(plan.value))),
         }
         each = self.statement.add("figures", stream.by_entity(figures))
         # Equal sums of floating-point numbers can differ in their last digits.
@@ -160,8 +160,9 @@ class TierSql:
                 name.replace(grouped(self._figure(measure, inner, parts)))
             return tree.unnest()
         intent = self._plan.intent.model_copy(update={"period": self._period})
-        rows = rows_of(self.statement.compilation, intent, measure, metric, intent.filters)
-        column = parts.setdefault((rows, metric.sql), f"part_{len(parts) + 1}")
+        [own] = (part for part in definitions.aggregates(measure) if part.name == metric.name)
+        rows = rows_of(self.statement.compilation, intent, measure, own, intent.filters)
+        column, _ = parts.setdefault((rows, metric.sql), (f"part_{len(parts) + 1}", metric))
         part = exp.Max(this=exp.column(column))
         return or_zero(part) if definitions.is_amount(metric) else part
 
@@ -171,8 +172,8 @@ class TierSql:
         if self._plan.intent.groups or self._plan.intent.grain:
             keys["segment"] = self._segment(stream)
         aggregates = {
-            name: stream.source.fragment(sql) if own == rows else exp.cast(exp.null(), "int")
-            for (own, sql), name in parts.items()
+            name: stream.aggregate(metric) if own == rows else exp.cast(exp.null(), "int")
+            for (own, _), (name, metric) in parts.items()
         }
         on = exp.column("entity", self._tiered).eq(stream.entity())
         return stream.select(keys | aggregates).join(self._tiered, on=on).group_by(*keys.values())
@@ -185,7 +186,7 @@ class TierSql:
 
     def _frequency(self) -> exp.Expr:
         if counted := self._plan.frequency:
-            return self._stream.source.fragment(self._wording.definitions.metric(counted).sql)
+            return self._stream.aggregate(self._wording.definitions.metric(counted))
         return exp.Count(this=exp.Distinct(expressions=[self._stream.clock.time()]))
 
     def _stream_of(self, rows: Rows) -> Stream:

@@ -10,6 +10,7 @@ from steward.agent.tasks.periods import DAY
 NEARLY_EMPTY = 0.2  # of the usual rows on that weekday
 HALF_FULL, NEARLY_FULL = 0.5, 0.8
 CHANCE = 0.002  # of such a run of days, at the rate at which other days are nearly empty
+SNAPSHOTS_BEFORE = 7  # so that a small weekend is among them
 FEW_ROWS = 10  # a day, under which empty runs are common and need more proof
 
 
@@ -59,6 +60,13 @@ def is_cut_short(rows: Mapping[date, int], days: Sequence[date], is_running: boo
     expected = usual[last.weekday()] * median_high(fills or [0])
     count, least = rows.get(last, 0), NEARLY_FULL if is_running else HALF_FULL
     return count < least * expected and expected - count > 3 * math.sqrt(expected)
+
+
+def is_small_snapshot(rows: Mapping[date, int], day: date) -> bool:
+    """Whether a snapshot has far fewer rows than each of the few before it."""
+    before = [rows[each] for each in sorted(rows) if each < day][-SNAPSHOTS_BEFORE:]
+    usual = min(before, default=0)
+    return usual >= FEW_ROWS and rows[day] < NEARLY_FULL * usual
 
 
 def _usual(rows: Mapping[date, int], days: Sequence[date]) -> list[int]:

@@ -6,3 +6,6 @@ sanity_thin: "Warning: the data looks incomplete. Days within {days} have far fe
 sanity_today: "Warning: today has far fewer rows of {table} than a whole day, so it is probably incomplete."
 sanity_not_over: "Warning: the period is partial, since it is not over. Today is {day}."
 sanity_last_not_over: "Warning: the last {unit} is partial, since it is not over."
+
+sanity_old_snapshot: "Warning: the data may be stale. The newest snapshot in {table} that you can see is from {newest}."
+sanity_small_snapshot: "Warning: the snapshot in {table} for {days} has far fewer rows than those before it, so it may be incomplete."

@@ -1,8 +1,9 @@
 """Warns when a period is not over, or its data is stale or has holes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from datetime import date, datetime
+from functools import partial
 from itertools import pairwise
 from zoneinfo import ZoneInfo
 
@@ -13,19 +14,29 @@ from steward.agent.compile.blocks import Block, Group, Rows, rows_of
 from steward.agent.compile.compilation import Compilation
 from steward.agent.compile.measures import compared_period
 from steward.agent.queries.queries import Queries
-from steward.agent.queries.sanity.completeness import days_from, is_cut_short, thin_days
+from steward.agent.queries.sanity.completeness import (
+    days_from,
+    is_cut_short,
+    is_small_snapshot,
+    thin_days,
+)
 from steward.agent.queries.sanity.recent_days import RowsByDay
+from steward.agent.scope.over_time import is_active_rows, is_snapshot
 from steward.agent.tasks import periods
 from steward.agent.tasks.answer import Evidence
 from steward.agent.tasks.intent import Intent, Period
 from steward.agent.tasks.periods import DAY
 from steward.agent.wording.wording import Wording
+from steward.catalog.timing import PLAIN
 
 DAYS_READ = 120
 LEAST_DAYS = 7
 
 
 def unfinished(wording: Wording, intent: Intent, evidence: Evidence) -> Iterator[str]:
+    parts = (part for each in intent.measures for part in wording.definitions.aggregates(each))
+    if all(part.timing.spans_periods for part in parts):  # it does not build up over the period
+        return
     period, today = intent.period or Period(), wording.today(intent.zone)
     if period.start and period.end and period.start <= today < period.end:
         yield wording.say("sanity_not_over", day=wording.day(today))
@@ -52,28 +63,77 @@ def gaps(queries: Queries, intent: Intent) -> Iterator[str]:
     wording = queries.wording
     if queries.suppresses(intent):  # a day that is left out for its size is not an empty one
         return
-    today, compilation = wording.today(intent.zone), Compilation(wording)
-    sources = {
-        rows_of(compilation, intent, measure, metric, ()): None
-        for measure in intent.measures
-        for metric in queries.definitions.aggregates(measure)
-        if metric.grain is None
-    }
-    for rows in dict.fromkeys(replace(each, filters=(), period=None) for each in sources):
-        windows = (Period(start=today - DAY * DAYS_READ, end=today), Period(end=today))
-        statements = (_sql(wording, intent, replace(rows, period=window)) for window in windows)
-        request = replace(queries.request, origin="metrics")
-        counts = queries.recent.of(
-            statements,
-            queries.catalog_rules.limit,
-            request,
-            queries.access.fingerprint,
-            lambda kept: _problem(wording, intent, kept) is not None,
-        )
-        if problem := _problem(wording, intent, counts):
+    for (rows, is_level), asked in _sources(wording, intent).items():
+        find = partial(_snapshot_problem if is_level else _problem, wording, asked)
+        counts = _recent_rows(queries, intent, rows, find)
+        if problem := find(counts):
             key, days = problem
             parts = {"days": wording.period(days), "newest": wording.day(max(counts))}
             yield wording.say(key, table=wording.table(rows.table), **parts)
+
+
+def dated_rows(rows: Rows) -> Rows:
+    """Returns all the rows from which a metric of any kind is made, each on its own date."""
+    return replace(rows, filters=(), timing=PLAIN, among=())
+
+
+def _sources(wording: Wording, intent: Intent) -> dict[tuple[Rows, bool], Intent]:
+    """Returns the rows to check, whether they are snapshots, and the intent with their period."""
+    sources: dict[tuple[Rows, bool], Intent] = {}
+    for measure in intent.measures:
+        for metric in wording.definitions.aggregates(measure):
+            timing, is_level = metric.timing, is_snapshot(metric)
+            # An offset reads earlier days, and active rows need not begin on any day.
+            if timing.offsets or is_active_rows(metric) or (metric.grain and not is_level):
+                continue
+            asked = intent
+            if not (intent.period or intent.grain):
+                if not (is_level or timing.window):
+                    continue
+                today = wording.today(intent.zone)
+                asked = intent.model_copy(update={"period": Period(start=today, end=today)})
+            rows = dated_rows(rows_of(Compilation(wording), intent, measure, metric, ()))
+            sources[replace(rows, period=None), is_level] = asked
+    return sources
+
+
+def _recent_rows(
+    queries: Queries, intent: Intent, rows: Rows, find_problem: Callable[[RowsByDay], object]
+) -> RowsByDay:
+    wording, today = queries.wording, queries.wording.today(intent.zone)
+    windows = (Period(start=today - DAY * DAYS_READ, end=today), Period(end=today))
+    return queries.recent.of(
+        (_sql(wording, intent, replace(rows, period=window)) for window in windows),
+        queries.catalog_rules.limit,
+        replace(queries.request, origin="metrics"),
+        queries.access.fingerprint,
+        lambda kept: find_problem(kept) is not None,
+    )
+
+
+def _snapshot_problem(
+    wording: Wording, intent: Intent, counts: RowsByDay
+) -> tuple[str, Period] | None:
+    """Only the snapshots that close a period matter, and a date without one is no hole."""
+    if len(counts) < LEAST_DAYS:
+        return None
+    days, today = sorted(counts), wording.today(intent.zone)
+    period = intent.period or Period()
+    longest_gap = max(later - day for day, later in pairwise(days))
+    if min(period.end or today, today) - days[-1] > 2 * longest_gap:
+        return "sanity_old_snapshot", period
+    week_start = wording.view.conventions.week_start
+    closing: set[date] = set()
+    for each in filter(None, (period, compared_period(intent))):
+        until = [day for day in days if day <= (each.end or today)]
+        closing.update(until[-1:])
+        if grain := intent.grain:
+            inside = (day for day in until if day >= (each.start or day))
+            closing.update({periods.start_of(d, grain, week_start): d for d in inside}.values())
+    for day in sorted(closing, reverse=True):
+        if is_small_snapshot(counts, day):
+            return "sanity_small_snapshot", Period(start=day, end=day)
+    return None
 
 
 def _problem(wording: Wording, intent: Intent, counts: RowsByDay) -> tuple[str, Period] | None:

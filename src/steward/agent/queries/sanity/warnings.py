@@ -11,8 +11,9 @@ from steward.agent.tasks.intent import Intent
 def warn_of_oddities(queries: Queries, intent: Intent, plan: Plan, evidence: Evidence) -> None:
     """The warnings go before every other notice."""
     warnings = [*bounds(queries.wording, plan, evidence)]
+    warnings += gaps(queries, intent)
     if intent.measures and (intent.period or intent.grain):
-        warnings += [*gaps(queries, intent), *unfinished(queries.wording, intent, evidence)]
+        warnings += unfinished(queries.wording, intent, evidence)
     # The rows of a ranking are not neighbours in time.
     if intent.compare or not (intent.ranking or intent.thresholds):
         warnings += swings(queries.wording, plan, evidence)

@@ -6,3 +6,6 @@ sanity_thin: 警告：数据看起来不完整。{days}之间有些日期的{tab
 sanity_today: 警告：今天的{table}行数远少于完整的一天，数据很可能不完整。
 sanity_not_over: 警告：该周期尚未结束，数据只是一部分。今天是{day}。
 sanity_last_not_over: 警告：最后一个{unit}尚未结束，数据只是一部分。
+
+sanity_old_snapshot: "警告：数据可能已过时。你能看到的{table}最新快照是 {newest} 的。"
+sanity_small_snapshot: "警告：{table}在{days}的快照行数远少于之前的快照，可能不完整。"

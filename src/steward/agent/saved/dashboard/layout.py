@@ -27,7 +27,7 @@ def key_metrics(wording: Wording, fields: Sequence[Field] = ()) -> tuple[Measure
         measure
         for measure in known_measures(wording.view)
         if all(definitions.reaches(t, f) for t in definitions.tables(measure) for f in fields)
-        and not any(part.grain for part in definitions.aggregates(measure))
+        and not any(p.grain and not p.timing.level for p in definitions.aggregates(measure))
     ]
     if not able:
         raise AskBack(wording.say("dashboard_no_metrics"))

@@ -23,15 +23,18 @@ from steward.agent.saved.dashboard.spec import DEFAULT_PERIOD, Dashboard, Tile, 
 from steward.agent.saved.dashboard.visible import visible_filters, visible_task
 from steward.agent.saved.spec import LARGE_SCAN, is_dated
 from steward.agent.scope.definitions import UnknownName
+from steward.agent.scope.over_time import coarsest, declared_grain
 from steward.agent.tasks.answer import Evidence
 from steward.agent.tasks.asking import AskBack, Choices, Declined
 from steward.agent.tasks.intent import Filter, Period
+from steward.agent.tasks.periods import DAY, start_of, starting, step
 from steward.agent.tasks.query import Query
 from steward.agent.tasks.task import Task, parts_of
 from steward.agent.wording.cells import format_cell
 from steward.agent.wording.wording import Wording
 from steward.policy.request import Refused
 
+LEAST_POINTS = 12  # of a trend that cannot take the dashboard's own dates
 _NOT_FOR_THEM = (AskBack, Declined, Refused, UnknownName)
 
 
@@ -93,7 +96,8 @@ def view_of(parser: Parser, analyses: Runner, spec: Dashboard, new: Collection[T
             try:
                 task = visible_task(parser, tile.task)
                 if isinstance(task, Query):
-                    own = task.model_copy(update={"grain": grain_for(dates)})
+                    finest = declared_grain(wording.definitions, *task.measures)
+                    own = task.model_copy(update={"grain": coarsest(grain_for(dates), finest)})
                     panels[number] = _query_panel(queries, own if tile.is_trend else task, board)
                 else:
                     panels[number] = _analysis_panel(wording, analyses, task, board)
@@ -158,12 +162,32 @@ def _within(wording: Wording, own: Query, board: Dashboard) -> tuple[Query, list
     exceptions = [unfiltered(wording, each) for each in board.filters if each not in usable]
     update: dict[str, object] = {"filters": (*own.filters, *usable)}
     if own.period is None and is_dated(wording, own):
+        if whole := _in_whole_units(wording, own, dates_of(wording, period)):
+            period = whole
+            exceptions.append(wording.period(whole))
         update["period"] = period
         if is_kpi(own) and not own.compare and dates_of(wording, period).length:
             update["compare"] = "previous"
     elif period != Period() and own.period in (None, Period()):
         exceptions.append(wording.say("all_time"))
     return own.model_copy(update=update), exceptions
+
+
+def _in_whole_units(wording: Wording, own: Query, dates: Period) -> Period | None:
+    """Returns the months that a measure kept by month takes instead of dates that cut them.
+
+    They are the latest that are over, as many as come nearest to the dates, and more for a trend.
+    """
+    unit, week_start = (
+        declared_grain(wording.definitions, *own.measures),
+        wording.view.conventions.week_start,
+    )
+    if not (dates.start and dates.end) or start_of(dates.start, unit, week_start) == dates.start:
+        return None
+    after = start_of(dates.end + DAY, unit, week_start)
+    count = round((dates.end + DAY - dates.start) / (after - (after - step(unit))))
+    count = max(count, LEAST_POINTS if own.grain else 1)
+    return starting(after - step(unit, count), unit, count)
 
 
 def _analysis_panel(wording: Wording, analyses: Runner, own: Task, board: Dashboard) -> Panel:

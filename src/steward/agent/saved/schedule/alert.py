@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, get_args
 from steward.agent.analyses.anomaly.analysis import Anomalies
 from steward.agent.analyses.attribution.analysis import Explain
 from steward.agent.analyses.runner import Runner
+from steward.agent.analyses.series.extent import Extent, extent_of, periods_of_zero
 from steward.agent.present.sentence import during, finished, setting
 from steward.agent.queries.access_scope import scope_of
 from steward.agent.queries.dates import intent_of
@@ -17,10 +18,12 @@ from steward.agent.queries.sanity.warnings import warn_of_oddities
 from steward.agent.saved.schedule.spec import RELATIVE, AlertUnit, Watch
 from steward.agent.saved.schedule.tasks import Alert
 from steward.agent.saved.spec import is_dated
+from steward.agent.scope.over_time import coarsest, declared_grain, is_snapshot, is_standing
 from steward.agent.tasks.answer import Answer, Evidence
 from steward.agent.tasks.asking import AskBack, Declined
 from steward.agent.tasks.intent import Period, Span
 from steward.agent.tasks.periods import DAY, start_of, starting, step
+from steward.agent.tasks.query import Query
 from steward.agent.wording.cells import format_cell
 from steward.agent.wording.wording import Wording
 
@@ -50,8 +53,11 @@ class Series:
     scope: str
 
 
-def watch_of(wording: Wording, task: Alert) -> Watch:
-    """Returns what the task watches, with its defaults. Asks back about what it cannot honour."""
+def watch_of(wording: Wording, task: Alert, queries: Queries | None = None) -> Watch:
+    """Returns what the task watches, with its defaults. Asks back about what it cannot honour.
+
+    With `queries`, it also looks up how often a level's snapshots are taken.
+    """
     query, test, limit = task.watch, task.test, task.limit
     units = get_args(AlertUnit)
     fits_unit = query.grain is None or (query.grain in units and task.unit in (None, query.grain))
@@ -67,10 +73,21 @@ def watch_of(wording: Wording, task: Alert) -> Watch:
     if not is_usable:
         raise AskBack(wording.say("schedule_how_alerts_go"))
     unit = task.unit or query.grain
-    if unit is None and test in _COMPARISONS:
+    snapshots = _snapshot_extent(queries, query) if queries else None
+    finest = snapshots.finest if snapshots else declared_grain(wording.definitions, *query.measures)
+    units = tuple(each for each in units if coarsest(each, finest) == each)
+    if not units or (unit and unit not in units):
+        name = wording.measure(query.measures[0])
+        raise AskBack(wording.say("only_whole", name=name, unit=wording.say(finest)))
+    # A limit on a level is the same for a day as for a month.
+    if (
+        unit is None
+        and test in _COMPARISONS
+        and not is_standing(wording.definitions, query.measures[0])
+    ):
         options = {wording.say(f"schedule_per_{each}"): each for each in units}
         unit = wording.choices.pick("unit", wording.say("schedule_which_unit"), options)
-    unit = unit or "day"
+    unit = unit or finest
     if task.day_over_day and not (unit == "day" and test in RELATIVE):
         raise AskBack(wording.say("schedule_day_over_day"))
     watch = {
@@ -86,7 +103,9 @@ def watch_of(wording: Wording, task: Alert) -> Watch:
 def preview(queries: Queries, watch: Watch) -> Answer:
     """Says what the alert watches for, with the latest figure, and so shows that it can run."""
     wording = queries.wording
-    latest = _fetch(queries, watch, _finished_periods(wording, watch, None))
+    due = _finished_periods(wording, watch, None)
+    arrived = _arrived(queries, watch, _finished_periods(wording, watch, date.min))
+    latest = _fetch(queries, watch, arrived[-1:] or due)
     if watch.test == "unusual":  # it refuses a history that is too short
         from steward.agent.analyses.anomaly.find import find_anomalies  # it loads NumPy
 
@@ -125,8 +144,10 @@ def describe(wording: Wording, watch: Watch) -> str:
 def check(queries: Queries, analyses: Runner, watch: Watch, judged_until: date | None) -> Answer:
     """Judges the new periods. `analysis` says if it `fired`, and the day it has `judged_until`."""
     wording = queries.wording
-    starts = _finished_periods(wording, watch, judged_until)
+    due = _finished_periods(wording, watch, judged_until)
+    starts = _arrived(queries, watch, due) if due else []
     if not starts:
+        judged_until = due[0] - DAY if due else judged_until
         return _verdict(wording.answer(wording.say("schedule_quiet")), judged_until, [])
     until = starts[-1] + step(watch.unit) - DAY
     if watch.test == "unusual":
@@ -165,6 +186,21 @@ def _finished_periods(wording: Wording, watch: Watch, judged_until: date | None)
     return [start for start in starts if start > judged_until] if judged_until else starts[-1:]
 
 
+def _arrived(queries: Queries, watch: Watch, starts: list[date]) -> list[date]:
+    """Leaves the periods whose snapshot is still to come for a later check."""
+    snapshots = _snapshot_extent(queries, watch.query)
+    return [start for start in starts if not snapshots or start <= snapshots.whole_until]
+
+
+def _snapshot_extent(queries: Queries, query: Query) -> Extent | None:
+    """Returns how far the snapshots go, or None if the measure rests on none."""
+    if not any(map(is_snapshot, queries.definitions.aggregates(query.measures[0]))):
+        return None
+    queries.wording.choices.restore(query.choices)
+    undivided = query.model_copy(update={"grain": None})
+    return extent_of(queries, prepared(queries, intent_of(queries.wording, undivided)))
+
+
 def _fetch(queries: Queries, watch: Watch, starts: list[date]) -> Series:
     queries.wording.choices.restore(watch.query.choices)
     intent = prepared(queries, intent_of(queries.wording, watch.query))
@@ -177,13 +213,9 @@ def _fetch(queries: Queries, watch: Watch, starts: list[date]) -> Series:
     warn_of_oddities(queries, intent, plan, evidence)
     position = plan.positions("value")[0]
     values = {date.fromisoformat(str(row[0])[:10]): row[position] for row in evidence.rows}
-    # No rows make an amount zero, unless the policy may have left them out for being few.
-    is_amount = queries.definitions.is_amount(queries.definitions.metric(intent.measures[0]))
-    absent = 0 if is_amount and not queries.suppresses(intent) else None
-    each = [
-        Figure(start, values.get(start, absent), values.get(start - lag, absent), start in values)
-        for start in starts
-    ]
+    times = sorted({*starts, *(start - lag for start in starts)})
+    known = dict.fromkeys(periods_of_zero(queries, intent, times), 0) | values
+    each = [Figure(s, known.get(s), known.get(s - lag), s in values) for s in starts]
     return Series(each, evidence, plan.outputs[position].format, scope_of(queries.wording, result))
 
 

@@ -34,6 +34,7 @@ from steward.agent.saved.spec import (
     saving_entry,
     unread_name,
 )
+from steward.agent.scope.over_time import is_standing
 from steward.agent.tasks.answer import Answer, Status
 from steward.agent.tasks.asking import AskBack, Declined
 from steward.agent.tasks.intent import Period
@@ -127,7 +128,7 @@ class Schedules:
 
     def _set_alert(self, task: Alert) -> Answer:
         wording, spec = self._wording, self._schedule(task)
-        watch = alert.watch_of(wording, task)
+        watch = alert.watch_of(wording, task, self._queries)
         preview = alert.preview(self._queries, watch)
         query = watch.query.model_copy(update={"choices": wording.choices.lasting()})
         spec = spec.model_copy(update={"watch": watch.model_copy(update={"query": query})})
@@ -317,7 +318,7 @@ def _needs_window(wording: Wording, task: Task, cadence: Cadence) -> bool:
     if not isinstance(task, Query) or task.period or not is_dated(wording, task):
         return False
     if task.grain is None:
-        return True
+        return not all(is_standing(wording.definitions, each) for each in task.measures)
     has_several_days = bool(cadence.day_of_month) or len(cadence.weekdays) == 1
     return task.grain == "day" and has_several_days and not task.compare
 

@@ -1,0 +1,86 @@
+"""What may be done with a measure's figures for several periods."""
+
+from steward.agent.scope.definitions import Definitions
+from steward.agent.tasks.intent import Measure, Unit
+from steward.catalog.model import Metric
+
+_UNITS: tuple[Unit, ...] = ("day", "week", "month", "quarter", "year")
+
+
+def is_plain(definitions: Definitions, measure: Measure) -> bool:
+    """Whether each period's figure comes from simply aggregating that period's rows."""
+    return all(part.timing.is_plain and not part.among for part in definitions.aggregates(measure))
+
+
+def is_closing(definitions: Definitions, measure: Measure) -> bool:
+    """Whether a period's figure is its value on the last day."""
+
+    def closes(part: Metric) -> bool:
+        level, window = part.timing.level, part.timing.window
+        if window:
+            return window.take == "last" and not window.to_date
+        return level is not None and level.take == "last"
+
+    parts = definitions.aggregates(measure)
+    return all(closes(part) and not _follows_period(part) for part in parts)
+
+
+def is_standing(definitions: Definitions, measure: Measure) -> bool:
+    """Whether it has a value right now, and so needs no period."""
+    return all(part.timing.level or part.timing.window for part in definitions.aggregates(measure))
+
+
+def is_snapshot(part: Metric) -> bool:
+    """Whether it is a level that is known only on the dates that have rows."""
+    return part.timing.level is not None and part.timing.level.active is None
+
+
+def is_active_rows(part: Metric) -> bool:
+    """Whether it is a level over rows that last from one date to another."""
+    return part.timing.level is not None and part.timing.level.active is not None
+
+
+def has_own_rows(part: Metric) -> bool:
+    """Whether its table, filter and date say on which days each entity counts in it."""
+    timing = part.timing
+    is_chosen = timing.offsets or timing.first_per or timing.conversion or part.among
+    return not (is_chosen or is_active_rows(part))
+
+
+def depends_on_period(definitions: Definitions, measure: Measure) -> bool:
+    """Whether what a day's figure means changes with the period that is asked about."""
+    return any(part.among or _follows_period(part) for part in definitions.aggregates(measure))
+
+
+def declared_grain(definitions: Definitions, *measures: Measure) -> Unit:
+    """Returns the shortest period for which the catalog says that all of them have a figure."""
+    grains = (part.grain for each in measures for part in definitions.aggregates(each))
+    return coarsest("day", *filter(None, grains))
+
+
+def coarsest(*units: Unit) -> Unit:
+    return max(units, key=_UNITS.index)
+
+
+def kind_of(definitions: Definitions, measure: Measure) -> str:
+    """Names what keeps a measure from being plain, for a refusal. It is empty for a plain one."""
+    kinds = (
+        kind
+        for part in definitions.aggregates(measure)
+        for kind, applies in {
+            "offset": part.timing.offsets,
+            "among": part.among,
+            "conversion": part.timing.conversion,
+            "first": part.timing.first_per,
+            "active": is_active_rows(part),
+            "level": part.timing.level,
+            "window": part.timing.window,
+            "average": part.timing.average_per,
+        }.items()
+        if applies
+    )
+    return next(kinds, "")
+
+
+def _follows_period(part: Metric) -> bool:
+    return any(each.length is None or each.length.unit == "period" for each in part.timing.offsets)
