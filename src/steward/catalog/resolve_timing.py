@@ -14,6 +14,8 @@ def own_timing(entry: MetricEntry, place: str, fragment: Fragment) -> Timing:
     first_per = tuple(fragment("first_per", sql) for sql in entry.first_per)
     if entry.per and (entry.active or entry.over_time not in ("last", "first")):
         raise ConfigError(f"{place}.per: it needs `over_time: last` or `first`, and no `active`.")
+    if entry.carry and not entry.per:
+        raise ConfigError(f"{place}.carry: it needs `per`, to say whose rows carry forward.")
     if entry.active and entry.over_time == "sum":
         raise ConfigError(f"{place}.over_time: rows that are `active` do not add up over time.")
     if not (entry.active or entry.over_time) or entry.over_time == "sum":
@@ -24,7 +26,10 @@ def own_timing(entry: MetricEntry, place: str, fragment: Fragment) -> Timing:
     if entry.active:
         active = (fragment("active", entry.active[0]), fragment("active", entry.active[1]))
     per = tuple(fragment("per", sql) for sql in entry.per)
-    return Timing(level=Level(take=entry.over_time or "last", per=per, active=active))
+    take = entry.over_time or "last"
+    # Rows that stand for whole periods are complete: an entity that is missing from one has gone.
+    carries = take == "last" and not entry.grain if entry.carry is None else entry.carry
+    return Timing(level=Level(take=take, per=per, carries=bool(per) and carries, active=active))
 
 
 def derived_timing(base: Timing, entry: MetricEntry, place: str) -> Timing:

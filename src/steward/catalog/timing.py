@@ -31,6 +31,7 @@ class Level(_Part):
 
     take: Take = "last"
     per: tuple[str, ...] = ()  # SQL: each of these entities has its own last date
+    carries: bool = False  # an entity's row holds until its next one, in whatever period
     active: tuple[str, str] | None = None  # SQL: a row counts from one date until the other
 
 

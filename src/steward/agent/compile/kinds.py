@@ -6,6 +6,7 @@ from sqlglot import exp
 
 from steward.agent.compile.blocks import Block, Group, Rows
 from steward.agent.compile.compilation import Compilation
+from steward.agent.compile.levels.query import level_query
 from steward.agent.tasks.intent import Intent
 from steward.catalog.model import Metric
 
@@ -22,4 +23,6 @@ def grouped_query(
     The time group holds the first day of each period. The query may have CTEs, under names from
     `Compilation.free_name`.
     """
+    if rows.timing.level:
+        return level_query(compilation, intent, rows, groups, aggregates)
     return Block(compilation, intent, rows, groups).query(aggregates)
