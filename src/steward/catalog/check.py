@@ -51,7 +51,7 @@ def _joins(resolved: Resolved) -> Iterator[str]:
     tables = {table.name: table for table in resolved.tables}
     for join in (join for table in resolved.tables for join in table.joins):
         key = tables[join.one].key
-        if join.curated and not join.backwards and set(join.one_columns) < set(key):
+        if join.curated and not (join.backwards or join.valid) and set(join.one_columns) < set(key):
             yield (
                 f"The join {join.condition} uses only part of the key of {join.one} "
                 f"({', '.join(key)}), so it would repeat rows."
@@ -72,7 +72,9 @@ def _routes(resolved: Resolved) -> Iterator[str]:
     joins = {table.name: table.joins for table in resolved.tables}
     for home in dict.fromkeys(metric.table for metric in resolved.metrics if metric.table):
         for end, routes in routes_from(home, joins.__getitem__).items():
-            if len(best := best_routes(routes)) > 1:
+            best = best_routes(routes)
+            # Ways that people have named are meant to be several.
+            if len(best) > 1 and not all(any(join.role for join in way) for way in best):
                 ways = "; ".join(", ".join(join.condition for join in way) for way in best)
                 yield f"{home} reaches {end} in {len(best)} ways, so Steward has to ask: {ways}."
 

@@ -14,10 +14,15 @@ def keep_filters(merged: Merged, before: Iterable[Table]) -> list[str]:
         for placed in merged.tables
         if placed.entry.mandatory_filter is not None  # a key with no value may be a cut line
     }
+    decided = {
+        p.name.lower() for p in merged.tables if "filter_carries" in p.entry.model_fields_set
+    }
     warnings = []
     for table in before:
         if table.mandatory_filter and table.name.lower() not in written:
             entry = TableEntry(mandatory_filter=table.mandatory_filter)
+            if table.filter_carries and table.name.lower() not in decided:
+                entry = TableEntry(mandatory_filter=table.mandatory_filter, filter_carries=True)
             place = f"the filter kept on {table.name}"
             # Not a person's rank, so a filter that no longer fits refuses answers, not imports.
             merged.tables.append(Placed(table.name, entry, place, Rank.IMPORTED))

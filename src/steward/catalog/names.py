@@ -8,7 +8,8 @@ import sqlglot
 from sqlglot import exp
 
 from steward.catalog.model import ColumnRef, Table
-from steward.catalog.routes import routes_from
+from steward.catalog.roles import Roles
+from steward.catalog.routes import Route, routes_from, via_of
 from steward.core.errors import ConfigError, did_you_mean
 
 NEAR_NAMES = 300
@@ -18,6 +19,7 @@ class Names:
     def __init__(self, tables: Mapping[str, Table], dialect: str) -> None:
         self.tables = tables
         self.dialect = dialect
+        self._roles = Roles(tables)
         self._spellings = {name.lower(): name for name in tables} | {name: name for name in tables}
 
     def has_table(self, name: str) -> bool:
@@ -70,30 +72,61 @@ class Names:
     ) -> tuple[exp.Expr, tuple[ColumnRef, ...]]:
         """The expression with its columns fully named, and those columns.
 
-        A subquery is left as written: the gateway resolves and governs it when it runs.
+        A column that is reached by roles has their joins as a third part, before its table, and
+        their foreign keys count as read. A subquery is left as written: the gateway resolves and
+        governs it when it runs.
         """
         tree = self.parse(sql, place)
         reads: list[ColumnRef] = []
         for node in list(tree.find_all(exp.Column)):
             if node.find_ancestor(exp.Query):
                 continue
-            reference = self._reference([part.name for part in node.parts], place, home)
+            way, reference = self._reference([part.name for part in node.parts], place, home)
+            reads += (ColumnRef(join.many, key) for join in way for key in join.many_columns)
             reads.append(reference)
-            named = exp.column(reference.column, reference.table, quoted=True)
+            named = exp.column(reference.column, reference.table, via_of(*way) or None, quoted=True)
             tree = named if node is tree else tree
             node.replace(named)
         return tree, tuple(dict.fromkeys(reads))
 
-    def _reference(self, parts: Sequence[str], place: str, home: Table | None) -> ColumnRef:
+    def _reference(
+        self, parts: Sequence[str], place: str, home: Table | None
+    ) -> tuple[Route, ColumnRef]:
         *qualifier, name = parts
         if qualifier:
-            return self.column(self.table(".".join(qualifier), place), name, place)
+            way, table = self._way(qualifier, place, home)
+            return way, self.column(table, name, place)
         if home:
-            return self.column(home, name, place)
+            return (), self.column(home, name, place)
         holders = [table for table in self.tables.values() if table.column(name)]
         if len(holders) != 1:
             raise ConfigError(f"{place}: write the column '{name}' as table.column.")
-        return self.column(holders[0], name, place)
+        return (), self.column(holders[0], name, place)
+
+    def _way(self, parts: Sequence[str], place: str, home: Table | None) -> tuple[Route, Table]:
+        """Returns the joins that the roles among these names stand for, and the last table."""
+        way: Route = ()
+        table, rest = None, list(parts)
+        while rest:
+            # Only the first name can be a table sooner than a role.
+            size = next((n for n in range(len(rest), 0, -1) if self._is_table(rest[:n])), 0)
+            join = self._roles.join(rest[0], table or home, place) if table or not size else None
+            if join:
+                way, table, rest = (*way, join), self.tables[join.one], rest[1:]
+                continue
+            if not size or (table and not way):
+                return (), self.table(".".join(parts), place)
+            following = self.table(".".join(rest[:size]), place)
+            if table and following.name not in self._roles.reachable(table.name):
+                raise ConfigError(
+                    f"{place}: no many-to-one join leads from {table.name} to {following.name}."
+                )
+            table, rest = following, rest[size:]
+        assert table
+        return way, table
+
+    def _is_table(self, parts: Sequence[str]) -> bool:
+        return self.has_table(".".join(parts))
 
 
 class Fragments:

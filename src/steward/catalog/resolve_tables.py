@@ -1,7 +1,7 @@
 """Lays the catalog files' tables and joins over the warehouse's schema."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import Any
 
@@ -16,6 +16,7 @@ from steward.core.errors import ConfigError
 from steward.warehouse.schema import TableSchema
 
 _Type = exp.DataType.Type
+_Keys = tuple[tuple[str, ...], str, tuple[str, ...]]
 _BROKEN_FILTER = {"mandatory_filter": "FALSE", "filter_reads": ()}
 
 
@@ -125,6 +126,7 @@ def _mandatory(table: Table, sql: str | None, place: str, names: Names) -> dict[
         return {"mandatory_filter": None, "filter_reads": ()}
     tree, reads = names.fragment(sql, place, table)
     is_plain = not tree.find(exp.Query, exp.AggFunc, exp.Window)
+    is_plain = is_plain and not any(node.db for node in tree.find_all(exp.Column))
     if not (is_plain and {read.table for read in reads} == {table.name}):
         raise ConfigError(f"{place}: write a condition on the columns of {table.name} alone.")
     return {"mandatory_filter": tree.sql(names.dialect), "filter_reads": reads}
@@ -137,12 +139,47 @@ def _joins(merged: Merged, names: Names) -> dict[str, list[Join]]:
             resolved.append((placed, _join(placed, names)))
     # A join that people wrote replaces those of a lower rank between the same two tables.
     best = {frozenset((j.many, j.one)): placed.rank for placed, j in resolved if placed.curated}
-    by_table: dict[str, dict[str, Join]] = defaultdict(dict)
+    by_table: dict[str, dict[_Keys, Join]] = defaultdict(dict)
     for placed, join in resolved:
         if placed.rank >= best.get(frozenset((join.many, join.one)), placed.rank):
             for way in (join, join.reversed()) if placed.entry.one_to_one else (join,):
-                by_table[way.many].setdefault(way.condition, way)
-    return {name: list(joins.values()) for name, joins in by_table.items()}
+                by_table[way.many][_keys(way)] = _laid_over(by_table[way.many], way)
+    for placed, join in resolved:
+        with merged.unless_stale(placed):
+            _check_role(join, by_table[join.many].values(), placed.place)
+    return {name: list(joins.values()) for name, joins in by_table.items() if joins}
+
+
+def _keys(join: Join) -> _Keys:
+    return join.many_columns, join.one, join.one_columns
+
+
+def _laid_over(joins: Mapping[_Keys, Join], join: Join) -> Join:
+    """A join that is written twice keeps the role and the dates that either gives it."""
+    old = joins.get(_keys(join), join)
+    return old.model_copy(update={"role": old.role or join.role, "valid": old.valid or join.valid})
+
+
+def _check_role(join: Join, siblings: Iterable[Join], place: str) -> None:
+    role = (join.role or "").lower()
+    if role and sum((other.role or "").lower() == role for other in siblings) > 1:
+        raise ConfigError(f"{place}.as: another join of {join.many} has the role '{join.role}'.")
+
+
+def _validity(placed: Placed[JoinEntry], table: Table, names: Names) -> tuple[str, str] | None:
+    if not placed.entry.valid:
+        return None
+    place = f"{placed.place}.valid"
+    if placed.entry.one_to_one:
+        raise ConfigError(f"{place}: a join to several versions of a row is not `one_to_one`.")
+    start, end = (
+        names.column(table, name.removeprefix(f"{table.name}."), place).column
+        for name in placed.entry.valid
+    )
+    kinds = {column.kind for column in table.columns if column.name in (start, end)}
+    if start == end or not kinds <= {"date", "timestamp", "instant", "text"}:
+        raise ConfigError(f"{place}: name two dates of {table.name}, a version's start and end.")
+    return start, end
 
 
 def _join(placed: Placed[JoinEntry], names: Names) -> Join:
@@ -158,4 +195,6 @@ def _join(placed: Placed[JoinEntry], names: Names) -> Join:
         one=one[0].table,
         one_columns=tuple(reference.column for reference in one),
         curated=placed.curated,
+        role=placed.entry.role,
+        valid=_validity(placed, names.tables[one[0].table], names),
     )

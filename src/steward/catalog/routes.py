@@ -7,10 +7,14 @@ from steward.catalog.model import Join
 Route = tuple[Join, ...]
 MAX_JOINS = 6
 MAX_ROUTES_TO_A_TABLE = 4
+_THEN = " then "
 
 
 def routes_from(start: str, joins_of: Callable[[str], Iterable[Join]]) -> dict[str, list[Route]]:
-    """For each table that many-to-one joins reach, the routes to it, shortest first."""
+    """For each table that many-to-one joins reach, the routes to it, shortest first.
+
+    None passes a table twice: a join of a table to itself is taken only where it is named.
+    """
     found: dict[str, list[Route]] = {start: [()]}
     frontier: list[Route] = [()]
     for _ in range(MAX_JOINS):
@@ -29,3 +33,23 @@ def best_routes(routes: list[Route]) -> list[Route]:
     """Joins that people wrote come first, and then a direct join."""
     routes = [route for route in routes if all(join.curated for join in route)] or routes
     return [route for route in routes if len(route) <= 1] or routes
+
+
+def plain_joins(joins: Iterable[Join]) -> tuple[Join, ...]:
+    """Returns those on equal keys alone. An as-of join has several rows for one key."""
+    return tuple(join for join in joins if not join.valid)
+
+
+def via_of(*steps: Join | str) -> str:
+    """Spells the joins that a route must take, in their order, as a field's `via` holds them."""
+    return _THEN.join(filter(None, map(str, steps)))
+
+
+def steps_of(via: str) -> list[str]:
+    """Returns each join of a `via`, as `Join` spells it."""
+    return via.split(_THEN) if via else []
+
+
+def start_of_way(via: str) -> str:
+    """Returns the table from which the first join of a `via` leads."""
+    return via.partition(_THEN)[0].rpartition(">")[0].rpartition(".")[0]

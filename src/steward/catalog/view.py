@@ -17,7 +17,14 @@ from steward.catalog.model import (
     Metric,
     Table,
 )
-from steward.catalog.routes import Route, routes_from
+from steward.catalog.routes import (
+    MAX_JOINS,
+    Route,
+    best_routes,
+    routes_from,
+    start_of_way,
+    steps_of,
+)
 from steward.catalog.search import Search
 from steward.catalog.search.finder import TableFinder
 from steward.catalog.search.vocabulary import Vocabulary
@@ -174,6 +181,42 @@ class CatalogView:
         """Hidden ones too, so that what a name means never depends on who asks."""
         return self._routes_from(start).get(end, [])
 
+    def ways(self, start: str, end: str, via: str = "") -> list[Route]:
+        """Returns the preferred routes that take the joins of `via`. Hidden ones too."""
+        ways: list[Route] = [()]
+        for step in steps_of(via):
+            join = self._join(step)
+            if join is None or len(steps_of(via)) > MAX_JOINS:
+                return []
+            legs = best_routes(self.routes(start, join.many))
+            ways, start = [(*way, *leg, join) for way in ways for leg in legs], join.one
+        return [(*way, *leg) for way in ways for leg in best_routes(self.routes(start, end))]
+
+    def join(self, step: str) -> Join | None:
+        """Returns the join that is spelt so, if the subject sees it."""
+        join = self._join(step)
+        return join if join and self._sees_join(join) else None
+
+    def _join(self, step: str) -> Join | None:
+        return next((j for j in self._joins_of(start_of_way(step)) if str(j) == step), None)
+
+    def joined_to(self, start: str) -> list[str]:
+        """Returns the tables that `start` reaches, hidden ones too."""
+        return list(self._routes_from(start))
+
+    def leading_to(self, end: str) -> list[str]:
+        """Returns the tables that reach `end`, hidden ones too. In a large catalog, just itself."""
+        names = self._catalog.table_names()
+        starts = names if len(names) <= MAX_TABLES_CHECKED else (end,)
+        return [start for start in starts if self.routes(start, end)]
+
+    def outline(self, name: str) -> Table:
+        """Returns what sort of table it is, whoever asks. That picks joins, and is never shown."""
+        table = self._catalog.table(name)
+        assert table, "only tables that a join leads to have an outline"
+        kept = ("name", "path", "synonyms", "key", "time", "label")
+        return Table(columns=(), **{key: getattr(table, key) for key in kept})
+
     def reachable(self, start: str) -> list[str]:
         found = self._routes_from(start)
         return [end for end, routes in found.items() if any(map(self.sees_route, routes))]
@@ -202,7 +245,12 @@ class CatalogView:
 
     def _sees_join(self, join: Join) -> bool:
         sides = ((join.many, join.many_columns), (join.one, join.one_columns))
-        return all(self._sees(ColumnRef(table, name)) for table, names in sides for name in names)
+        keys = (ColumnRef(table, name) for table, names in sides for name in names)
+        # A masked date would pick another version, and a blank one would look like an open end.
+        dates = (ColumnRef(join.one, name) for name in join.valid or ())
+        return all(map(self._sees, keys)) and all(
+            self._sees(date) and self.visibility.sees_clear(*date) for date in dates
+        )
 
     def _sees_term(self, term: Term) -> bool:
         match term.kind:

@@ -2,7 +2,8 @@
 
 Anyone who edits the catalog can change its joins, and that must never widen access. So a grant's
 route is fixed: it is the one that `via` spells out, else the one that the catalog had first. If the
-catalog no longer has that route, the grant admits no rows.
+catalog no longer has that route, the grant admits no rows. An as-of join is never followed: a row
+would be admitted by any version of its parent, and not just by its own.
 """
 
 from collections.abc import Callable, Iterator, Mapping
@@ -11,7 +12,7 @@ from functools import partial
 from sqlglot import exp
 
 from steward.catalog.model import Column, Join, Table
-from steward.catalog.routes import Route, routes_from
+from steward.catalog.routes import Route, plain_joins, routes_from
 from steward.catalog.snapshot import Snapshot
 from steward.core.errors import did_you_mean
 from steward.policy.access import RowCondition
@@ -66,7 +67,7 @@ def reachable_from(child: str, catalog: Snapshot) -> dict[str, list[Route]]:
 
     def joins_of(name: str) -> tuple[Join, ...]:
         table = catalog.table(name)
-        return table.joins if table else ()
+        return plain_joins(table.joins) if table else ()
 
     return routes_from(child, joins_of)
 
@@ -86,7 +87,7 @@ def _first_routes(child: str, parent: str, catalog: Snapshot) -> list[Route]:
         waiting += further
     for version in sorted({form.added_in for name in reachable for form in forms(name)}):
         joins = {
-            name: [join for form in forms(name) if form.was_in(version) for join in form.joins]
+            name: plain_joins(j for form in forms(name) if form.was_in(version) for j in form.joins)
             for name in reachable
         }
         found = routes_from(child, joins.__getitem__)

@@ -1,14 +1,22 @@
 """One table and the many-to-one joins that its expressions need. No join can repeat a row."""
 
+from collections import defaultdict
+from typing import TypeVar
+
 from sqlglot import exp
 
 from steward.agent.compile.compilation import Compilation, Selection, Use
+from steward.agent.compile.joins.versions import Moment, Versions
+from steward.agent.compile.row_dates import kind_of_fragment, own_time
 from steward.agent.compile.spelling import column, grouped, literal, table_node
 from steward.agent.scope.definitions import UnknownName, own_columns
-from steward.agent.tasks.intent import Comparator, Field, Filter, Scalar
+from steward.agent.tasks.asking import NotUnderstood
+from steward.agent.tasks.intent import Comparator, Field, Filter, Measure, Scalar
 from steward.catalog.model import ColumnRef, Kind
-from steward.catalog.routes import Route, best_routes
+from steward.catalog.routes import Route, via_of
+from steward.catalog.words import spoken
 
+T = TypeVar("T")
 _COMPARISONS = {"gt": exp.GT, "gte": exp.GTE, "lt": exp.LT, "lte": exp.LTE, "eq": exp.EQ}
 
 
@@ -22,11 +30,15 @@ def compared(
 
 
 class Source:
-    def __init__(self, compilation: Compilation, table: str) -> None:
+    def __init__(self, compilation: Compilation, table: str, time: str | None = None) -> None:
+        """`time` is the fragment that dates rows for as-of joins, if not the table's own date."""
         self.compilation = compilation
         self.table = compilation.definitions.table(table)
         self.selection = Selection(self.table.name)
+        self.moment: Moment | None = None  # set it first to take versions at another time
+        self._time, self._is_dating, self._is_undated = time, False, False
         self._aliases: dict[Route, str] = {(): self.table.path[-1]}
+        self._read: dict[Route, list[str]] = defaultdict(list)
 
     def fragment(self, sql: str | None, use: Use = "value", via: str = "") -> exp.Expr:
         return self.bound(self.compilation.definitions.tree(sql), use, via)
@@ -44,12 +56,16 @@ class Source:
             )
             part_use: Use = "value" if use == "label" and node is not tree else use
             self.compilation.uses.add((reference, "identity" if is_counted else part_use))
-            joined = column(
-                node.name, self._alias(self._route(node.table, via)), self.compilation.dialect
-            )
+            joined = self.key(self._route(node.table, via_of(via, node.db)), node.name)
             tree = joined if node is tree else tree
             node.replace(joined)
         return tree
+
+    def key(self, route: Route, name: str) -> exp.Column:
+        """Returns a column of the table at the route's end. The caller records its use."""
+        alias = self._alias(route)
+        self._read[route].append(name)
+        return column(name, alias, self.compilation.dialect)
 
     def field(self, field: Field, use: Use = "value") -> exp.Expr:
         field = self.compilation.definitions.seen_from(self.table.name, field)
@@ -84,11 +100,17 @@ class Source:
         query.from_(table_node(self.table, self._aliases[()], dialect), copy=False)
         for route, alias in list(self._aliases.items())[1:]:
             join, previous = route[-1], self._aliases[route[:-1]]
-            pairs = [
+            pairs: list[exp.Expr] = [
                 column(many, previous, dialect).eq(column(one, alias, dialect))
                 for many, one in zip(join.many_columns, join.one_columns, strict=True)
             ]
-            joined = table_node(self.compilation.definitions.table(join.one), alias, dialect)
+            joined: exp.Expr
+            if join.valid:
+                versions = Versions(self.compilation, join, alias)
+                joined = versions.node(self._read[route])
+                pairs += versions.hold_at(self._moment(join.one))
+            else:
+                joined = table_node(self.compilation.definitions.table(join.one), alias, dialect)
             kind = "inner" if self.narrows(route) else "left"
             query.join(joined, on=exp.and_(*pairs), join_type=kind, copy=False)
         return query
@@ -106,33 +128,72 @@ class Source:
             and not sees_all_rows(route[-1].one)
         )
 
+    def way_in_words(self, route: Route) -> str:
+        wording = self.compilation.wording
+        keys = [wording.join(str(join)) for join in route]  # naming them cites them
+        return " > ".join(spoken(j.role or key) for j, key in zip(route, keys, strict=True))
+
+    def asked_way(self, table: str, options: dict[str, T], via: str = "") -> T:
+        """Returns the way to the table that the person picks, and says which it is."""
+        wording = self.compilation.wording
+        name, key = wording.table(table), ":".join(filter(None, (self.table.name, table, via)))
+        text = wording.say("which_route", table=name)
+        chosen = self.compilation.choices.pick(f"route:{key}", text, options)
+        way = next(label for label, option in options.items() if option == chosen)
+        self.compilation.note("route_taken", table=name, way=way)
+        return chosen
+
     def _alias(self, route: Route) -> str:
         if route not in self._aliases:
-            self._alias(route[:-1])
-            self.compilation.joins.add(route[-1])
-            self.selection.joins.add(route[-1])
+            join = route[-1]
+            for key in join.many_columns:
+                self.key(route[:-1], key)
+            if join.valid:
+                self._note_version(join.one)
+            self.compilation.joins.add(join)
+            self.selection.joins.add(join)
             if self.narrows(route):
-                self.selection.narrowing.add(route[-1].one)
-                self.compilation.narrowing_joins.add(route[-1])
-            name = self.compilation.definitions.table(route[-1].one).path[-1]
+                self.selection.narrowing.add(join.one)
+                self.compilation.narrowing_joins.add(join)
+            name = join.role or self.compilation.definitions.table(join.one).path[-1]
             while name.lower() in map(str.lower, self._aliases.values()):
-                name = f"{route[-1].many_columns[0]}_{name}"
+                name = f"{join.many_columns[0]}_{name}"
             self._aliases[route] = name
         return self._aliases[route]
 
+    def _note_version(self, table: str) -> None:
+        """Also joins the table that dates the rows, which must come before the versions."""
+        wording = self.compilation.wording
+        if self._moment(table).time.find(exp.Column):
+            self.compilation.note("version_at_date", table=wording.table(table))
+        elif self._is_undated:
+            names = {"table": wording.table(table), "rows": wording.table(self.table.name)}
+            self.compilation.note("version_of_today", day=wording.day(wording.today()), **names)
+
+    def _moment(self, versioned: str) -> Moment:
+        """Returns the time at which each row takes its version of a table."""
+        definitions, wording = self.compilation.definitions, self.compilation.wording
+        if self._is_dating:
+            raise NotUnderstood(wording.say("version_dates_itself", table=wording.table(versioned)))
+        if self.moment:
+            return self.moment
+        rows = definitions.metric(Measure(rows_of=self.table.name))
+        if time := self._time or own_time(self.compilation, rows):
+            self._is_dating = True
+            self.moment = Moment(self.fragment(time), kind_of_fragment(definitions, time))
+            self._is_dating = False
+        elif definitions.view.outline(self.table.name).time:
+            raise UnknownName  # a date that is hidden must not pass for none
+        else:
+            self.moment, self._is_undated = Moment.end_of(wording.today()), True
+        return self.moment
+
     def _route(self, table: str, via: str) -> Route:
-        view, wording = self.compilation.definitions.view, self.compilation.wording
-        routes = [r for r in view.routes(self.table.name, table) if not via or via in map(str, r)]
-        routes = best_routes(routes)
+        view = self.compilation.definitions.view
+        routes = view.ways(self.table.name, table, via)
         visible = [route for route in routes if view.sees_route(route)]
         if not visible:
             raise UnknownName
         if len(routes) == 1:
             return visible[0]
-        options = {" > ".join(wording.join(str(join)) for join in r): r for r in visible}
-        name = wording.table(table)
-        text = wording.say("which_route", table=name)
-        route = self.compilation.choices.pick(f"route:{self.table.name}:{table}", text, options)
-        way = next(label for label, option in options.items() if option == route)
-        self.compilation.note("route_taken", table=name, way=way)
-        return route
+        return self.asked_way(table, {self.way_in_words(route): route for route in visible}, via)

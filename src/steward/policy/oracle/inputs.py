@@ -59,6 +59,7 @@ def _joins_by_version(catalogs: CatalogStore) -> list[list[Join]]:
             Join(join.many, join.many_columns, join.one, join.one_columns)
             for table in catalogs.version(past.version).tables()
             for join in table.joins
+            if not join.valid
         ]
         for past in catalogs.history()
     ]

@@ -1,0 +1,107 @@
+"""As-of joins: each row meets the one version of its parent that held at the row's date."""
+
+from collections.abc import Iterable
+from datetime import date, timedelta
+from typing import NamedTuple
+
+from sqlglot import exp
+
+from steward.agent.compile.compilation import Compilation
+from steward.agent.compile.row_dates import own_time
+from steward.agent.compile.spelling import column, grouped, identifier, table_node
+from steward.catalog.model import ColumnRef, Join, Kind, Metric
+
+# Constants for open ends keep OR out of the join, which an engine can then hash.
+_EARLIEST, _LATEST = date(1000, 1, 1), date(9999, 12, 31)
+
+
+class Moment(NamedTuple):
+    """When each row looks for its version."""
+
+    time: exp.Expr
+    kind: Kind
+    is_end: bool = False  # the version that held just before it
+
+    @classmethod
+    def end_of(cls, day: date) -> "Moment":
+        return cls(_day(day + timedelta(days=1)), "date", is_end=True)
+
+
+def version_date(compilation: Compilation, metric: Metric) -> str | None:
+    """Returns the date of the metric's rows, if they can reach an as-of join."""
+    view = compilation.definitions.view
+    tables = map(compilation.definitions.table, view.reachable(metric.table or ""))
+    has_versions = any(join.valid for table in tables for join in table.joins)
+    return own_time(compilation, metric) if has_versions else None
+
+
+class Versions:
+    """The table on the `one` side of an as-of join, under an alias."""
+
+    def __init__(self, compilation: Compilation, join: Join, alias: str) -> None:
+        assert join.valid
+        self._compilation, self._join, self._alias = compilation, join, alias
+        self._table = compilation.definitions.table(join.one)
+        self._start, self._end = join.valid
+        access = compilation.wording.access.table(join.one)
+        # The guard lets such a table be read only by the query that aggregates.
+        self._is_bare = bool(access and access.min_group_size)
+        self._until = f"{self._end}_or_next"
+
+    def node(self, columns: Iterable[str]) -> exp.Expr:
+        """Returns these columns of the versions, each of which ends when the next one starts.
+
+        So versions that overlap by mistake repeat no row.
+        """
+        dialect, name = self._compilation.dialect, self._table.path[-1]
+        if self._is_bare:
+            return table_node(self._table, self._alias, dialect)
+        start, end = self._bounds(name)
+        order = [exp.Ordered(this=bound.copy(), nulls_first=False) for bound in (start, end)]
+        following = exp.Window(
+            this=exp.Lead(this=start),
+            partition_by=[column(key, name, dialect) for key in self._join.one_columns],
+            order=exp.Order(expressions=order),
+        )
+        following_start = exp.Coalesce(this=following, expressions=[_day(_LATEST)])
+        until = exp.Anonymous(this="LEAST", expressions=[end, following_start])
+        kept = dict.fromkeys((*self._join.one_columns, *columns, self._start))
+        query = exp.select(*(column(each, name, dialect) for each in kept))
+        query.select(until.as_(identifier(self._until, dialect)), copy=False)
+        query.from_(table_node(self._table, name, dialect), copy=False)
+        return query.subquery(identifier(self._alias, dialect), copy=False)
+
+    def hold_at(self, moment: Moment) -> list[exp.Expr]:
+        """Returns the conditions under which a version is the row's."""
+        start, end = self._bounds(self._alias)
+        if not self._is_bare:
+            end = column(self._until, self._alias, self._compilation.dialect)
+        time = moment.time.copy()
+        if moment.kind not in ("date", "timestamp", "instant"):
+            time = exp.cast(time, "timestamp")
+        if moment.kind == "instant" and self._kind(self._start) != "instant":
+            time = self._local(time)
+        elif moment.kind != "instant" and self._kind(self._start) == "instant":
+            start, end = self._local(start), self._local(end)
+        after, before = (exp.GT, exp.LTE) if moment.is_end else (exp.GTE, exp.LT)
+        time = grouped(time)
+        return [after(this=time, expression=start), before(this=time.copy(), expression=end)]
+
+    def _bounds(self, owner: str) -> tuple[exp.Expr, exp.Expr]:
+        def bound(name: str, open_end: date) -> exp.Expr:
+            node: exp.Expr = column(name, owner, self._compilation.dialect)
+            node = exp.cast(node, "timestamp") if self._kind(name) == "text" else node
+            return exp.Coalesce(this=node, expressions=[_day(open_end)])
+
+        return bound(self._start, _EARLIEST), bound(self._end, _LATEST)
+
+    def _kind(self, name: str) -> Kind:
+        return self._compilation.definitions.column_at(ColumnRef(self._table.name, name)).kind
+
+    def _local(self, instant: exp.Expr) -> exp.Expr:
+        zone = exp.Literal.string(self._compilation.definitions.view.conventions.timezone)
+        return exp.paren(exp.AtTimeZone(this=grouped(instant), zone=zone))
+
+
+def _day(day: date) -> exp.Expr:
+    return exp.cast(exp.convert(day.isoformat()), "date")
