@@ -1,7 +1,8 @@
 """The catalog once its files are merged and checked against the warehouse's schema.
 
 Names are spelt as the warehouse spells them. SQL fragments are in its dialect, with every column
-written as `"table name"."column"`, where the table name is the catalog's, as one identifier.
+written as `"table name"."column"`, where the table name is the catalog's, as one identifier. A
+column that is reached by roles has their joins before that: `"via"."table name"."column"`.
 """
 
 from collections.abc import Mapping
@@ -85,7 +86,15 @@ class Join(_Resolved):
     @property
     def condition(self) -> str:
         pairs = zip(self.many_columns, self.one_columns, strict=True)
-        return " AND ".join(f"{self.many}.{many} = {self.one}.{one}" for many, one in pairs)
+        keys = " AND ".join(f"{self.many}.{many} = {self.one}.{one}" for many, one in pairs)
+        return f"{keys} AND {self.validity}" if self.valid else keys
+
+    @property
+    def validity(self) -> str:
+        """What an as-of join needs beside equal keys, in SQL with a gap for the date."""
+        start, end = (f"{self.one}.{name}" for name in self.valid or ("", ""))
+        date = "<the row's date>"
+        return f"({start} <= {date} OR {start} IS NULL) AND ({date} < {end} OR {end} IS NULL)"
 
     def __str__(self) -> str:
         return f"{self.many}.{'+'.join(self.many_columns)}>{self.one}"

@@ -129,6 +129,7 @@ def _is_table_redefined(then: Table, now: Table | None, sources: Sources) -> boo
     used = (j for j in then.joins if j.one in sources and read.issuperset(j.many_columns))
     return (
         then.mandatory_filter != now.mandatory_filter
+        or then.filter_carries != now.filter_carries
         or (then.time in read and then.time != now.time)
         or any(join.condition not in joins for join in used)
     )

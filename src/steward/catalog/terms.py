@@ -39,6 +39,9 @@ def table_terms(table: Table) -> Iterator[Term]:
     stems = spelled | {_FILE_ENDING.sub("", key) for key in spelled}
     for key in (stems | {stem.rpartition(" ")[2] for stem in stems}) - _keys(names):
         yield Term(key, "table", "", table.name, Fit.PART)
+    for join in table.joins:
+        for key in _keys([join.role] if join.role else []):
+            yield Term(key, "column", table.name, join.many_columns[-1], Fit.WHOLE)
     for column in table.columns:
         for key in _keys(column.synonyms):
             yield Term(key, "column", table.name, column.name, Fit.CURATED)

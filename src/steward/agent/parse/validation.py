@@ -9,11 +9,13 @@ from zoneinfo import available_timezones
 from steward.agent.parse.parser import Parser
 from steward.agent.parse.skipped.declining import decline_skipped_measure
 from steward.agent.parse.tokens import Value
+from steward.agent.queries.ways import spelt_way
 from steward.agent.scope.known import MAX_TABLES
 from steward.agent.tasks.asking import AskBack, choice_id
 from steward.agent.tasks.intent import Field, Figures, Filter, Measure, Scalar, Span, Threshold
 from steward.agent.tasks.task import Task, with_parts
 from steward.catalog.model import ColumnRef
+from steward.catalog.routes import start_of_way
 from steward.catalog.terms import Fit
 from steward.catalog.words import fold, identifier_key, value_key
 
@@ -215,11 +217,13 @@ class _Validation:
         return tuple(exact) or found[0].values
 
     def _checked_via(self, field: Field) -> Field:
-        if field.via:
-            many = field.via.rpartition(">")[0].rpartition(".")[0]
-            if not (self._view.table(many) and self._definitions.reaches(many, field)):
-                raise self._unknown("join", field.via, [])
-        return field
+        if not field.via:
+            return field
+        via = spelt_way(self._view, field.via, self._definitions.home(field))
+        spelt = field.model_copy(update={"via": via})
+        if not (via and self._definitions.reaches(start_of_way(via), spelt)):
+            raise self._unknown("join", field.via, [])
+        return spelt
 
     def _meant(self, name: str) -> str:
         """Returns the one metric or dimension of which this is a synonym, or else nothing."""

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
+from steward.agent.compile.joins.links import links_to
 from steward.agent.scope.scope import Scope
 from steward.agent.tasks.answer import Basis
 from steward.agent.tasks.intent import Field, Figures, Measure
 from steward.agent.tasks.task import parts_of
 from steward.catalog.model import ColumnRef, Event
-from steward.catalog.routes import best_routes
 
 
 def basis_of(scope: Scope, *parts: object, events: Sequence[Event] = ()) -> Basis:
@@ -52,7 +52,10 @@ def _has_defined_joins(
     for field in fields:
         seen = definitions.dimension(definitions.seen_from(home, field))
         tables |= {read.table for read in seen.reads}
-    routes = (
-        route for table in tables for route in best_routes(list(scope.view.routes(home, table)))
-    )
+    routes = [route for table in tables for route in scope.view.ways(home, table)]
+    for field in fields:
+        end = definitions.home(field)
+        routes += scope.view.ways(home, end, field.via) if field.via else ()
+        for link in links_to(definitions, home, field):
+            routes += (*link, *scope.view.ways(link.bridge, end, field.via))
     return all(join.curated for route in routes for join in route)

@@ -7,12 +7,14 @@ from sqlglot import exp
 from steward.agent.compile.blocks import conjuncts, tests_only
 from steward.agent.compile.clock import DATED
 from steward.agent.compile.compilation import Compilation
+from steward.agent.compile.joins.links import can_split
 from steward.agent.compile.listing import listed_table
 from steward.agent.compile.lookups import admits_sql
 from steward.agent.queries.dates import ask_for_period
 from steward.agent.queries.hidden_cells import BLANK
 from steward.agent.queries.hidden_rows import check_matched_rows
 from steward.agent.queries.queries import Queries
+from steward.agent.queries.ways import check_measured_ways
 from steward.agent.scope.known import known_measures
 from steward.agent.scope.scope import Scope
 from steward.agent.tasks.asking import AskBack, Declined, NotUnderstood
@@ -35,6 +37,7 @@ def checked(queries: Queries, intent: Intent) -> Intent:
     """The intent as it is, or as the person has chosen to mend it."""
     intent = _without_trivial_counts(intent)
     _check_dates(queries.wording, intent)
+    check_measured_ways(queries.wording, intent)
     for check in (_reachable, _targeted, _whole_periods, _compatible, _shareable, _consistent):
         intent = check(queries, intent)
     return intent
@@ -71,7 +74,7 @@ def _fields(intent: Intent) -> list[Field]:
 
 
 def _reachable(queries: Queries, intent: Intent) -> Intent:
-    """Along any other join, a row would be counted once for each match."""
+    """Along any other join, a sum would count a row's whole amount once for each match."""
     definitions, wording = queries.definitions, queries.wording
 
     def missed(tables: list[str], fields: list[Field]) -> Field | None:
@@ -85,7 +88,9 @@ def _reachable(queries: Queries, intent: Intent) -> Intent:
             raise NotUnderstood(wording.say("cannot_split", **names))
     for measure in intent.measures:
         tables = definitions.tables(measure)
-        if field := missed(tables, [*fields, *(f.field for f in measure.filters)]):
+        needed = [*fields, *(f.field for f in measure.filters)]
+        needed = [f for f in needed if not can_split(definitions, intent, measure, f)]
+        if field := missed(tables, needed):
             others = [*known_measures(queries.view), Measure(rows_of=definitions.home(field))]
             able = [m for m in others if not missed(definitions.tables(m), fields)]
             text = wording.say(

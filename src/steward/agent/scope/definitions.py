@@ -8,6 +8,7 @@ from sqlglot import exp
 from steward.agent.scope.asked_timing import with_asked_timing
 from steward.agent.tasks.intent import Field, Measure
 from steward.catalog.model import Column, ColumnRef, Dimension, Metric, Table
+from steward.catalog.routes import start_of_way, via_of
 from steward.catalog.view import CatalogView
 
 _FUNCTIONS = {"sum": exp.Sum, "avg": exp.Avg, "min": exp.Min, "max": exp.Max, "median": exp.Median}
@@ -86,13 +87,15 @@ class Definitions:
             table = self.table(measure.rows_of)
             return Metric(name=f"{table.path[-1]}_count", table=table.name, sql="COUNT(*)")
         dimension = self.dimension(measure.of)
-        argument = self.tree(dimension.sql)
+        argument, via = self.tree(dimension.sql), measure.of.via
+        for node in own_columns(argument) if via else ():
+            node.set("db", exp.to_identifier(via_of(via, node.db), quoted=True))
         call: exp.Expr = exp.Count(this=exp.Distinct(expressions=[argument]))
         if measure.function in _FUNCTIONS:
             call = _FUNCTIONS[measure.function](this=argument)
         return Metric(
             name=f"{measure.function}_{dimension.name}",
-            table=self.home(measure.of),
+            table=start_of_way(via) or self.home(measure.of),
             sql=call.sql(self.view.dialect),
             reads=dimension.reads,
         )
@@ -121,12 +124,12 @@ class Definitions:
         return next((other for other in others if self._leads_to(table, other)), field)
 
     def _leads_to(self, table: str, field: Field) -> bool:
+        view, via = self.view, field.via
         return all(
             any(
-                self.view.sees_route(route) and (not field.via or field.via in map(str, route))
-                for route in self.view.routes(table, read.table)
+                map(view.sees_route, view.ways(table, end, via) if via else view.routes(table, end))
             )
-            for read in self.dimension(field).reads
+            for end in {read.table for read in self.dimension(field).reads}
         )
 
     def target(self, measure: Measure) -> Measure | None:
@@ -175,7 +178,7 @@ class Definitions:
         if function == "distinct":
             counted = next(self.tree(metric.sql).find_all(exp.Distinct)).expressions
             if len(counted) == 1 and isinstance(counted[0], exp.Column):
-                return Field(table=counted[0].table, name=counted[0].name)
+                return Field(table=counted[0].table, name=counted[0].name, via=counted[0].db)
         return self.entity(metric.table) if function == "count" and metric.table else None
 
     def entity(self, name: str) -> Field | None:

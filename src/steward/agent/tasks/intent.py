@@ -24,7 +24,7 @@ class Field(Frozen):
 
     name: str
     table: str = ""
-    via: str = ""  # a join that the way to it must take
+    via: str = ""  # a role, or `table.column>table`, that the way must take; `a then b` for two
     entity: bool = False  # it stands for its table's rows, so two rows with one name stay apart
 
 

@@ -17,6 +17,7 @@ from steward.agent.tasks.intent import Field, Filter, Measure, Period, Scalar, T
 from steward.agent.tasks.periods import between
 from steward.agent.wording.cells import format_cell
 from steward.catalog.model import ColumnRef
+from steward.catalog.routes import steps_of
 from steward.catalog.words import has_han, spoken
 
 # An answer names the same few days many times, and Babel is slow.
@@ -87,10 +88,15 @@ class Wording:
             name = self._qualified(owner, name)
         return self.say("via", field=name, join=self.join(field.via)) if field.via else name
 
-    def join(self, join: str) -> str:
-        table, _, columns = join.rpartition(">")[0].rpartition(".")
-        self.cite(table, columns.split("+"))
-        return spoken(columns.replace("+", " "))
+    def join(self, via: str) -> str:
+        """Names each join of a way by its role, or else by its foreign key."""
+        names = []
+        for step in steps_of(via):
+            table, _, columns = step.rpartition(">")[0].rpartition(".")
+            self.cite(table, columns.split("+"))
+            found = self.view.join(step)
+            names.append(spoken((found and found.role) or columns.replace("+", " ")))
+        return " > ".join(names)
 
     def measure(self, measure: Measure, *, in_full: bool = False) -> str:
         for part in self.definitions.aggregates(measure):

@@ -75,7 +75,13 @@ class Entries:
         for join in (join for table in tables for join in table.joins if not join.backwards):
             need = Need.HIGH if join.one in among else Need.LOW
             many, one = (", ".join(names) for names in (join.many_columns, join.one_columns))
-            text = line(f"{join.many} ({many}) REFERENCES {join.one} ({one})")
+            text = line(
+                f"{join.many} ({many}) REFERENCES {join.one} ({one})",
+                f"Role: {join.role}." if join.role else "",
+                f"Several versions for a key. Join only where {join.validity}."
+                if join.valid
+                else "",
+            )
             yield Fact(JOINS, f"join:{join}", text, need)
 
     def background(self, table: Table) -> Iterator[Fact]:

@@ -1,0 +1,8 @@
+version_at_date: "{table} is taken as it was on each row's date."
+version_of_today: "{table} is taken as it is on {day}, since the rows of {rows} have no date."
+version_dates_itself: "These rows are dated by {table}, which has several versions, so I cannot tell which one is meant."
+groups_overlap: "The groups overlap: a row of {rows} can have more than one {field}, and counts once in each. So they do not add up to the total."
+any_may_match: "A row of {rows} counts once if any of its rows in {others} meets the condition."
+none_may_match: "A row of {rows} is left out if any of its rows in {others} fails the condition."
+bridge_totals_only: "You may see {table} only as totals, and this would match its single rows to those of another table."
+repeated_along_way: "I cannot add up or average {name}: one value would count once for each row that refers to it."

@@ -1,0 +1,8 @@
+version_at_date: "{table}取每行日期当时的版本。"
+version_of_today: "{rows}的行没有日期，因此{table}取 {day} 的版本。"
+version_dates_itself: "这些行的日期来自{table}，而它有多个版本，无法确定该用哪一个。"
+groups_overlap: "各组有重叠：{rows}的一行可能对应多个{field}，在每组各计一次，因此各组之和不等于总计。"
+any_may_match: "只要{rows}的一行在{others}中有任意一行满足条件，就计一次。"
+none_may_match: "只要{rows}的一行在{others}中有任意一行不满足条件，就不计入。"
+bridge_totals_only: "你只能查看{table}的汇总，而这需要把它的单行与另一张表对应起来。"
+repeated_along_way: "无法对{name}求和或求平均：同一个值会按引用它的行数重复计算。"
