@@ -8,7 +8,8 @@ from sqlglot import exp
 
 from steward.agent.compile.clock import Clock, time_of
 from steward.agent.compile.compilation import Compilation
-from steward.agent.compile.source import Source
+from steward.agent.compile.joins.bridges import BridgedSource
+from steward.agent.compile.joins.versions import version_date
 from steward.agent.compile.spelling import named
 from steward.agent.scope.definitions import Definitions, own_columns
 from steward.agent.tasks import periods
@@ -36,6 +37,7 @@ class Rows:
     period: Period | None
     timing: Timing = PLAIN
     among: tuple[str, ...] = ()
+    as_of: str | None = None  # the date at which each takes its version of another table
 
     @property
     def is_plain(self) -> bool:
@@ -60,6 +62,7 @@ def rows_of(
         period=_whole(compilation, intent.period, metric.grain),
         timing=metric.timing,
         among=metric.among,
+        as_of=version_date(compilation, metric),
     )
 
 
@@ -85,7 +88,9 @@ def conjuncts(tree: exp.Expr) -> Iterator[exp.Expr]:
 
 def tests_only(definitions: Definitions, condition: exp.Expr, field: Field) -> bool:
     columns = {(node.table, node.name) for node in own_columns(condition)}
-    return columns == {definitions.dimension(field).column} and not condition.find(exp.Query)
+    # An owner's status says nothing of a creator's.
+    is_plain = not (condition.find(exp.Query) or any(node.db for node in own_columns(condition)))
+    return is_plain and columns == {definitions.dimension(field).column}
 
 
 class Block:
@@ -96,7 +101,7 @@ class Block:
     ) -> None:
         if not rows.is_plain:  # a caller that knows only flows must not add up a level
             raise NotUnderstood(compilation.wording.say("only_plain_metrics"))
-        self.source = Source(compilation, rows.table)
+        self.source = BridgedSource(compilation, rows.table, rows.as_of, intent.groups)
         self.groups = list(groups)
         self._conditions = [
             self.source.bound(condition)
