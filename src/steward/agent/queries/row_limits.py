@@ -14,7 +14,7 @@ from steward.agent.compile.compilation import Selection
 from steward.agent.compile.spelling import literal
 from steward.agent.scope.scope import Scope
 from steward.agent.tasks.intent import Filter
-from steward.catalog.model import Table
+from steward.catalog.model import ColumnRef, Table
 from steward.policy.access import RowCondition
 from steward.policy.conditions.implication import implies
 from steward.policy.follows import reachable_from
@@ -48,6 +48,29 @@ def hides_chosen_rows(scope: Scope, things: Selection, rows: Selection) -> bool:
     if rows.table != things.table or not tests_any(scope, rows.table, columns):
         return False
     return not always_meet(scope, rows.conditions, row_conditions(scope, rows.table))
+
+
+def hides_whole_entities(scope: Scope, table: str, key: ColumnRef) -> bool:
+    """Whether the asker sees either all of an entity's rows of the table, or none of them."""
+    found, home = scope.access.catalog.table(table), scope.definitions.table(key.table)
+    is_key = home.key == (key.column,)
+    if is_key and scope.view.routes(key.table, table):  # an entity has one row of it
+        return True
+    routes = scope.view.routes(table, key.table)
+    if is_key and routes and row_conditions(scope, key.table):
+        # So it is if the table's rule is the entities' own, on a copy of their column.
+        rows = Selection(table, joins=set(routes[0]))
+        if not tables_hiding(scope, Selection(key.table), rows):
+            return True
+    joins = (join for join in (found.joins if found else ()) if join.one == key.table)
+    links = [join.many_columns for join in joins if join.one_columns == (key.column,)]
+    own = {key.column} if table == key.table else set(links[0]) if len(links) == 1 else set()
+    for condition in row_conditions(scope, table):
+        columns = _parsed(scope, condition).find_all(exp.Column)
+        tested = {node.name for node in columns if _is_of(node, found)}
+        if not tested or not tested <= own:
+            return False
+    return True
 
 
 def tests_any(scope: Scope, table: str, columns: Iterable[str]) -> bool:

@@ -1,0 +1,106 @@
+"""Puts a set of entities into words, with the period that it is taken in."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from steward.agent.scope.populations import counted_key, is_dated, root_key
+from steward.agent.tasks.asking import AskBack
+from steward.agent.tasks.intent import Field, Filter, Intent, Measure, Period, Population, Threshold
+from steward.agent.tasks.period_specs import Almanac, BackwardsPeriod, NoFiscalYear, fixed_dates
+from steward.agent.tasks.task import parts_of
+
+if TYPE_CHECKING:
+    from steward.agent.wording.wording import Wording
+
+
+def own_period(wording: Wording, among: Population) -> Period | None:
+    """Returns the days of the set's own period. None if it has none, or that is all time."""
+    spec, conventions = among.period, wording.view.conventions
+    if spec is None or spec == Period():
+        return None
+    try:
+        if isinstance(spec, Period):
+            return fixed_dates(spec)
+        today = wording.today()
+        return Almanac(today, conventions.week_start, conventions.fiscal_year_start).dates(spec)
+    except NoFiscalYear:
+        raise AskBack(wording.say("no_fiscal_year")) from None
+    except BackwardsPeriod:
+        raise AskBack(wording.say("backwards_period")) from None
+    except (ValueError, OverflowError):
+        text = spec.model_dump_json(exclude_defaults=True)
+        raise AskBack(wording.say("no_such_date", text=text)) from None
+
+
+def describe_membership(wording: Wording, condition: Filter) -> str:
+    """Returns, for example, "customers are among new customers (May 2026)"."""
+    among, prefix = condition.among, "set_not" if condition.negated else "set"
+    assert among
+    things = things_of(wording, condition.field)
+    if among.test or not _counts_them(wording, condition):
+        text = wording.say(f"{prefix}_passing", things=things, test=_test(wording, among))
+    else:
+        text = wording.say(f"{prefix}_in", things=things, name=wording.measure(among.measure))
+    period = own_period(wording, among)
+    return wording.say("set_when", condition=text, when=wording.period(period)) if period else text
+
+
+def set_notices(wording: Wording, intent: Intent) -> Iterator[str]:
+    """Says when each set is taken: those that are asked for, and those of a metric's `among`."""
+    definitions = wording.definitions
+    conditions = [each for each in parts_of(intent, Filter) if each.among]
+    for part in (part for m in intent.measures for part in definitions.aggregates(m)):
+        for measure in (Measure(metric=name) for name in part.among):
+            if key := counted_key(definitions, measure):
+                among = Population(measure=measure)
+                conditions.append(Filter(field=key, test="among", among=among))
+    for condition in dict.fromkeys(conditions):
+        yield _when_taken(wording, intent, condition)
+        if condition.negated and intent.measures:
+            thing = wording.singular(things_of(wording, condition.field))
+            yield wording.say("set_keeps_empty", thing=thing)
+
+
+def things_of(wording: Wording, entity: Field) -> str:
+    """Returns the name of the table that the key belongs to, or else of the field's values."""
+    root = root_key(wording.definitions, entity)
+    column = wording.definitions.dimension(root).column
+    if column and wording.definitions.table(column.table).key == (column.column,):
+        return wording.plural(wording.table(column.table))
+    return wording.plural(wording.field(root))
+
+
+def _when_taken(wording: Wording, intent: Intent, condition: Filter) -> str:
+    definitions, among = wording.definitions, condition.among
+    assert among
+    name = wording.measure(among.measure)
+    if among.test or not _counts_them(wording, condition):
+        things = things_of(wording, condition.field)
+        name = wording.say("set_of_passing", things=things, test=_test(wording, among))
+    has_dates = is_dated(definitions, among.measure, condition.field)
+    period = own_period(wording, among)
+    if among.period is None and has_dates:
+        if intent.grain:
+            return wording.say("set_taken_each", name=name, unit=wording.say(intent.grain))
+        if intent.compare or intent.absent_in:
+            return wording.say("set_taken_compared", name=name)
+        period = intent.period
+    if period:
+        return wording.say("set_taken_in", name=name, period=wording.period(period))
+    is_timed = any(part.timing.spans_periods for part in definitions.aggregates(among.measure))
+    is_of_now = is_timed or not has_dates
+    return wording.say("set_taken_now" if is_of_now else "set_taken_ever", name=name)
+
+
+def _counts_them(wording: Wording, condition: Filter) -> bool:
+    definitions = wording.definitions
+    key = condition.among and counted_key(definitions, condition.among.measure)
+    root = root_key(definitions, condition.field)
+    return key is not None and definitions.same(root_key(definitions, key), root)
+
+
+def _test(wording: Wording, among: Population) -> str:
+    test, values = among.test or "gt", among.values or (0,)
+    return wording.threshold(Threshold(measure=among.measure, test=test, values=values))
