@@ -9,11 +9,12 @@ from zoneinfo import available_timezones
 from steward.agent.language import grammar, meanings, word_list
 from steward.agent.parse.numbers import WORD_END, one_of, spelt_number
 from steward.catalog.words import fold
+from steward.core.zones import offset_name
 
 _YEAR = r"(?P<year>(?:19|20)\d\d)"
 _CONTINENTS = ("Africa", "America", "Asia", "Atlantic", "Australia", "Europe", "Indian", "Pacific")
 
-# The rules for days still to come, which only a forecast reads.
+# The rules for days still to come, which only a forecast or a date that lies ahead has.
 AHEAD = ("next", "coming", "rest")
 
 
@@ -37,6 +38,7 @@ def _rules() -> list[tuple[str, re.Pattern[str]]]:
         "day": r"(?P<day>[0-3]?\d)",
         "last_day": r"(?P<last_day>[0-3]?\d)",
         "quarter": r"(?P<quarter>[1-4])",
+        "week": r"(?P<week>5[0-3]|[1-4]\d|0?[1-9])",
         "half": r"(?P<half>[12])",
         "count": rf"(?P<count>[1-9]\d{{0,3}}|{spelt_number()})",
         "month_name": named("month_name", "months"),
@@ -66,8 +68,8 @@ def dates_at(text: str, start: int) -> Iterator[tuple[int, DatePhrase]]:
 def _zone_pattern() -> re.Pattern[str]:
     suffix = f" ?(?:{one_of(word_list('zone_suffix'))})"
     forms = (
-        rf"(?:utc|gmt) ?(?P<offset>[+-](?:1[0-2]|0?\d))(?::00)?(?!:)(?:{suffix})?",
-        rf"(?P<alias>{one_of(meanings('zones'))})(?!\s?[+-]\d)(?:{suffix})?",
+        rf"(?:utc|gmt) ?(?P<offset>[+−-](?:1[0-4]|0?\d)(?::?[0-5]\d)?)(?![:.]\d)(?:{suffix})?",
+        rf"(?P<alias>{one_of(meanings('zones'))})(?!\s?[+−-]\d)(?:{suffix})?",
         rf"(?P<name>(?:{'|'.join(_CONTINENTS)})(?:/[a-z_-]+)+)(?:{suffix})?",
         rf"(?P<city>[^\W\d]+(?: [^\W\d]+){{0,2}}?){suffix}",
     )
@@ -87,7 +89,7 @@ def zone_at(text: str, start: int) -> tuple[int, str] | None:
     if found is None:
         return None
     if found["offset"]:
-        return found.end(), f"Etc/GMT{-int(found['offset']):+d}"  # these names invert the sign
+        return found.end(), offset_name(f"UTC{found['offset']}")
     if found["alias"]:
         return found.end(), meanings("zones")[found["alias"].lower()]
     zone = _zones().get(fold(found["name"] or found["city"]))

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
+from steward.agent.parse.calendar.words import is_calendar_word
 from steward.agent.parse.clauses import take_windows
 from steward.agent.parse.cues import Phrase
 from steward.agent.parse.draft import Draft
@@ -190,7 +191,7 @@ class Message:
     def _is_catalogs(self, cue: Cue) -> bool:
         """Whether the phrase lies within a value, a whole name, or a longer part of a name."""
         for token in self.tokens().of_kind("name", "value"):
-            if token.start <= cue.start and cue.end <= token.end:
+            if token.start <= cue.start and cue.end <= token.end and not is_calendar_word(token):
                 is_whole = token.kind == "value" or self.parser.meanings.fit(token) <= Fit.WHOLE
                 return is_whole or token.text != cue.text
         return False

@@ -18,13 +18,15 @@ Offset = Annotated[int, Field(ge=-9_999, le=9_999)]
 class Units(Frozen):
     """Calendar units. offset 0 is this one up to today, -1 the last whole one, 1 the next.
 
-    count takes that many, ending with the one at offset.
+    count takes that many, ending with the one at offset. For a date that lies ahead, such as a due
+    date, this one is whole unless to_date.
     """
 
     unit: Unit
     offset: Offset
     count: Count = 1
     fiscal: bool = False
+    to_date: bool = False
 
 
 class Rolling(Frozen):
@@ -96,6 +98,7 @@ class Almanac:
     week_start: Weekday = "monday"
     fiscal_year_start: int | None = None
     looks_ahead: bool = False  # for a forecast: this month is all of it, and July is the next one
+    lies_ahead: bool = False  # for a due date: this month is all of it, and July is the nearest
 
     def dates(self, spec: PeriodSpec) -> Period:
         match spec:
@@ -124,7 +127,7 @@ class Almanac:
         current = periods.start_of(self.today - shift, spec.unit, self.week_start) + shift
         start = current + periods.step(spec.unit, spec.offset - spec.count + 1)
         whole = periods.starting(start, spec.unit, spec.count)
-        if spec.offset == 0 and not self.looks_ahead:
+        if spec.offset == 0 and (spec.to_date or not (self.looks_ahead or self.lies_ahead)):
             return whole.model_copy(update={"end": self.today})
         return whole
 
@@ -134,6 +137,9 @@ class Almanac:
         start, end = _first_and_last(spec, self.today.year)
         if self.looks_ahead:
             return in_year(spec, self.today.year + (end < self.today))
+        if self.lies_ahead and not spec.ended:
+            middle = start + (end - start) / 2
+            return in_year(spec, self.today.year + round((self.today - middle).days / 365))
         is_too_late = end >= self.today if spec.ended else start > self.today
         return in_year(spec, self.today.year - is_too_late)
 
@@ -159,6 +165,18 @@ class Almanac:
             return self.dates(opening)
         start, _ = _first_and_last(opening, end.year)
         return in_year(opening, end.year - (start > end))
+
+
+def depends_on_direction(spec: object) -> bool:
+    """Whether a period has other days for a date that lies ahead than for one that does not."""
+    if isinstance(spec, Range):
+        opening = spec.since or spec.after
+        return depends_on_direction(spec.until or spec.before) or bool(
+            (spec.until or spec.before) and depends_on_direction(opening)
+        )
+    if isinstance(spec, Units):
+        return spec.offset == 0 and spec.unit != "day" and not spec.to_date
+    return isinstance(spec, Yearly) and spec.years_ago is None and not spec.ended
 
 
 def fixed_dates(period: Period) -> Period:

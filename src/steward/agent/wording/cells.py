@@ -4,10 +4,11 @@ import json
 from datetime import date
 from typing import Any
 
-from babel.dates import format_date
+from babel.dates import format_date, get_day_names, get_month_names
 from babel.numbers import format_currency, format_decimal
 
 from steward.agent.language import say
+from steward.agent.scope.calendar_fields import NAMED_PARTS, number_of
 from steward.agent.tasks.answer import Evidence, Language
 
 EMPTY = "–"
@@ -33,7 +34,17 @@ def format_cell(cell: Any, form: str, language: Language) -> str:
     if form in ("month", "quarter", "year"):
         pattern = say(f"{form}_format", language)
         return format_date(date.fromisoformat(cell[:10]), pattern, locale=language)
+    if form in NAMED_PARTS and (number := number_of(form, cell)):
+        return _part_name(form, number, language)
     return cell if isinstance(cell, str) else json.dumps(cell, ensure_ascii=False)
+
+
+def _part_name(part: str, number: int, language: Language) -> str:
+    if part == "day_type":
+        return say("calendar_weekday" if number == 1 else "calendar_weekend", language)
+    if part == "day_of_week":
+        return str(get_day_names(locale=language)[number - 1])
+    return str(get_month_names(locale=language)[number])
 
 
 def _number(value: int | float, form: str, language: Language) -> str:

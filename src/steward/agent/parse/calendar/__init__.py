@@ -1,0 +1,1 @@
+"""Words for the parts of a date: "by weekday", "on Mondays"."""
