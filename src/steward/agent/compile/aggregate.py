@@ -4,6 +4,7 @@ from sqlglot import exp
 
 from steward.agent.compile.blocks import Group, rows_of
 from steward.agent.compile.compilation import Compilation
+from steward.agent.compile.joins.links import overlaps
 from steward.agent.compile.layout import Layout
 from steward.agent.compile.measures import Measures, divided, or_zero, total_filters
 from steward.agent.compile.plan import Aliases, Output, Plan, Role
@@ -104,6 +105,7 @@ class _Aggregation:
         metrics = map(self.definitions.metric, intent.measures)
         has_every_group = len(total_filters(self.definitions, intent)) == len(intent.filters)
         adds_up = all(map(self.definitions.is_additive, metrics)) and not intent.thresholds
+        adds_up &= not any(overlaps(self.definitions, m, intent.groups) for m in intent.measures)
         return intent.share and (
             self.compilation.is_suppressed or not (adds_up and has_every_group)
         )

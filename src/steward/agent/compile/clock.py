@@ -4,41 +4,19 @@ from datetime import UTC, date, datetime, time
 from zoneinfo import ZoneInfo
 
 from sqlglot import exp
-from sqlglot.optimizer.annotate_types import annotate_types
 
 from steward.agent.compile.compilation import Compilation
+from steward.agent.compile.row_dates import kind_of_fragment
+from steward.agent.compile.row_dates import own_time as own_time
 from steward.agent.compile.source import Source
 from steward.agent.compile.spelling import grouped
-from steward.agent.scope.definitions import own_columns
 from steward.agent.tasks.asking import NotUnderstood
 from steward.agent.tasks.intent import Field, Period, Span, Unit
 from steward.agent.tasks.periods import DAY, weekday_number
-from steward.catalog.model import ColumnRef, Kind, Metric, Table
-from steward.catalog.resolve_tables import kind_of
-from steward.catalog.words import identifier_key
+from steward.catalog.model import ColumnRef, Kind, Metric
 
 DATED: tuple[Kind, ...] = ("date", "timestamp", "instant")
 _A_MONDAY = date(1970, 1, 5)
-
-
-def own_time(compilation: Compilation, metric: Metric) -> str | None:
-    """The catalog fragment that dates the metric's rows, if nothing needs asking."""
-    if metric.time:
-        return metric.time
-    definitions = compilation.definitions
-    table = definitions.table(metric.table or "")
-    siblings = {m.time for m in definitions.view.metrics() if m.table == table.name and m.time}
-    if len(siblings) == 1:
-        return siblings.pop()
-    # A line takes the date of its header, but a customer does not take their agent's.
-    headers = [definitions.table(j.one) for j in table.joins]
-    headers = [
-        h for h, j in zip(headers, table.joins, strict=True) if _is_line(table, h, j.many_columns)
-    ]
-    dated = [table] if table.time else [header for header in headers if header.time]
-    if len(dated) != 1:
-        return None
-    return definitions.dimension(Field(table=dated[0].name, name=dated[0].time or "")).sql
 
 
 def time_of(compilation: Compilation, metric: Metric, dated_by: Field | None) -> str:
@@ -67,16 +45,6 @@ def time_of(compilation: Compilation, metric: Metric, dated_by: Field | None) ->
     return definitions.dimension(chosen).sql
 
 
-def _is_line(table: Table, header: Table, columns: tuple[str, ...]) -> bool:
-    def names(of: Table) -> list[str]:
-        return [identifier_key(name) for name in (of.path[-1], *of.synonyms)]
-
-    named_after = any(
-        own.startswith(f"{other} ") for own in names(table) for other in names(header)
-    )
-    return named_after or table.key == columns
-
-
 class Clock:
     """A timestamp without a zone is taken to be in the catalog's zone."""
 
@@ -86,7 +54,7 @@ class Clock:
         self._stored_zone, self._zone = conventions.timezone, zone or conventions.timezone
         self._week_start = weekday_number(conventions.week_start)
         self._fiscal_start = conventions.fiscal_year_start or 1
-        self.kind = self._kind_of(fragment)
+        self.kind = kind_of_fragment(self._compilation.definitions, fragment)
         self._time = grouped(source.fragment(fragment, via=via))
         if self.kind not in DATED:
             self._time, self.kind = exp.cast(self._time, "timestamp"), "timestamp"
@@ -144,17 +112,6 @@ class Clock:
             return _date(day)
         stored = moment.astimezone(ZoneInfo(self._stored_zone)).replace(tzinfo=None)
         return exp.cast(exp.convert(stored.isoformat(" ")), "timestamp")
-
-    def _kind_of(self, fragment: str) -> Kind:
-        definitions, dialect = self._compilation.definitions, self._compilation.dialect
-        tree = definitions.tree(fragment)
-        columns = [definitions.column_at(ColumnRef(c.table, c.name)) for c in own_columns(tree)]
-        if isinstance(tree, exp.Column):
-            return columns[0].kind
-        for node, found in zip(own_columns(tree), columns, strict=True):
-            node.replace(exp.cast(exp.null(), exp.DataType.build(found.type, dialect, udt=True)))
-        inferred = annotate_types(tree, dialect=dialect).type
-        return kind_of(inferred.sql(dialect), dialect) if inferred else "other"
 
 
 def moved(time: exp.Expr, by: Span, operator: type[exp.Binary]) -> exp.Expr:
