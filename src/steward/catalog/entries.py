@@ -60,6 +60,7 @@ class ColumnEntry(_Entry):
     unit: str = ""
     pitfalls: Names = ()
     currency: str | None = None  # the column that holds each row's currency code
+    ahead: bool | None = None  # whether its dates may be still to come, as due dates are
     over_time: Literal["last", "sum"] | None = None  # last: a level. sum: a flow, whatever its name
     min: float | None = None  # the range of a valid value
     max: float | None = None

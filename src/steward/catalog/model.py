@@ -43,6 +43,7 @@ class Column(_Resolved):
     scan_before_tag: TextScan | None = None  # set if it was in use before it had a tag
     unit: str = ""
     currency: str | None = None  # the column that holds each row's currency code
+    ahead: bool | None = None  # whether its dates may be still to come
     over_time: Literal["last", "sum"] | None = None
     pitfalls: tuple[str, ...] = ()
     min: float | None = None

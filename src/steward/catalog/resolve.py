@@ -4,7 +4,7 @@ from collections import ChainMap
 from collections.abc import Iterable, Mapping, MutableMapping
 from dataclasses import dataclass
 from typing import Any
-from zoneinfo import ZoneInfo, ZoneInfoNotFoundError, available_timezones
+from zoneinfo import ZoneInfoNotFoundError, available_timezones
 
 from steward.catalog.entries import Conventions, Latest, PiiType
 from steward.catalog.inherit import inherited_tags
@@ -31,6 +31,7 @@ from steward.catalog.resolve_queries import resolve_queries
 from steward.catalog.resolve_skipped import resolve_skipped
 from steward.catalog.resolve_tables import annotate_tables, bare_table, with_past_tags
 from steward.core.errors import ConfigError, did_you_mean
+from steward.core.zones import zone_info
 from steward.warehouse.schema import TableSchema
 
 
@@ -103,7 +104,7 @@ def resolve(
 
 def _check_conventions(conventions: Conventions, metrics: list[Metric]) -> None:
     try:
-        ZoneInfo(conventions.timezone)
+        zone_info(conventions.timezone)
     except (ZoneInfoNotFoundError, ValueError, OSError) as error:
         hint = did_you_mean(conventions.timezone, available_timezones())
         raise ConfigError(f"catalog: unknown timezone '{conventions.timezone}'.{hint}") from error

@@ -38,6 +38,7 @@ class Compilation:
     is_suppressed: bool = False
     # Groups without visible rows may have hidden ones, so none is to be filled in as zero.
     hides_rows: bool = False
+    zone: str | None = None  # the time zone that the question names
     uses: set[tuple[ColumnRef, Use]] = field(default_factory=set)
     joins: set[Join] = field(default_factory=set)
     narrowing_joins: set[Join] = field(default_factory=set)  # see `Source.narrows`

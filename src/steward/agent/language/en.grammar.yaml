@@ -82,11 +82,11 @@ words:
   top: top, best, leading
   bottom: bottom, worst
   high: >-
-    highest, most, largest, biggest, greatest, fastest growing, grew fastest, grew the fastest,
+    highest, most, busiest, largest, biggest, greatest, fastest growing, grew fastest, grew the fastest,
     growing fastest, growing the fastest, grew most, grew the most, rose the most,
     increased the most
   low: >-
-    lowest, least, smallest, fewest, slowest growing, fastest declining, fastest shrinking,
+    lowest, least, quietest, smallest, fewest, slowest growing, fastest declining, fastest shrinking,
     fastest falling, fell most, fell the most, dropped the most, declined the most,
     decreased the most
   newest: latest, newest, most recent, recent, last
@@ -170,6 +170,12 @@ clause_openers: what, whats, which, who, whose, how, why, where, when, that
 levels: >-
   price, rate, ratio, score, rating, age, percent, percentage, pct, avg, average, mean, median, per,
   balance, level, index, temperature, margin, min, max, height, length, width, size, rank, speed
+# A date with one of these in its name may be still to come.
+ahead: >-
+  expected, due, scheduled, planned, projected, estimated, anticipated, promised, upcoming, next,
+  renewal, renews, expiry, expires, expiration, maturity, deadline, eta, close, closing
+# A period that ends in one of these stops at today, even for such a date.
+to_date: to date, todate, so far, wtd, mtd, qtd, ytd
 # These frame a yes-or-no column's name.
 flags: is, has, was, flag
 # A verb that only says of these things that they exist.
@@ -213,6 +219,11 @@ dates:
     - 'h{half}(?: (?:of )?{any_year})?'
     - '{half_name} half (?:of )?{any_year}'
     - '(?:(?:calendar )?year (?:of )?)?{year}'
+  week:
+    - '{year}-? ?w{week}'
+    - '(?:(?:iso |calendar )?week (?:number |no\.? )?|wk ?|cw ?){week}(?:,? (?:of |in )?{any_year})?'
+    - 'w{week}[-/]?,? (?:of )?{any_year}'
+    - '{year},? (?:iso )?week {week}'
   either_order: ['(?P<one>\d\d?)[-/.](?P<other>\d\d?)[-/.]{year}']
   named: ['{named_period}']
   current: ['(?:this|current) {unit}(?: to date| so far)?', '{unit}[- ]?to[- ]?date']
@@ -228,7 +239,7 @@ dates:
     - '(?:this|current) (?:fiscal|financial) (?P<unit>year|quarter)(?: to date| so far)?'
     - '(?:fiscal|financial) (?P<unit>year|quarter)[- ]to[- ]date'
   fiscal_last: ['last (?:fiscal|financial) (?P<unit>year|quarter)']
-  # Only a forecast reads these three.
+  # These three need a forecast, or a date that lies ahead.
   next:
     - '(?:next|coming|upcoming) (?:full |complete |calendar )?{unit}'
     - '(?:next|coming) {count} (?:full|complete|whole|calendar) {unit}'
@@ -238,7 +249,7 @@ dates:
     - 'the (?:next|coming|upcoming) {unit}'
     - '{count}[- ]{unit} (?:ahead|out|forward)'
   rest:
-    - '(?:by (?:the )?)?(?:rest|remainder|end) of (?:the |this )?(?P<unit>week|month|quarter|year)'
+    - '(?:by (?:the )?)?(?:(?P<rest>rest|remainder)|end) of (?:the |this )?(?P<unit>week|month|quarter|year)'
     - '(?:by )?(?P<unit>month|quarter|year)[- ]end'
   # These name a period by its distance from another.
   previous:

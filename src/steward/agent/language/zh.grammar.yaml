@@ -98,6 +98,8 @@ words:
 
 clause_openers: 为什么
 levels: 价, 率, 分, 龄, 均, 余
+ahead: 预计, 计划, 到期, 截止
+to_date: 至今
 flags: 是, 否
 own_verbs: {}
 
@@ -123,6 +125,7 @@ dates:
     - '{any_year} ?年? ?q{quarter}'
     - '(?:{any_year} ?年? ?的?)?{half_name}半年'
     - '{year} ?年度?'
+  week: ['(?:{any_year} ?年? ?的?)?第 ?{week} ?周']
   current: ['(?:本|这个?|当){unit}']
   last: ['上一?个?{unit}']
   rolling: ['(?:最近|近|过去)的? ?{count} ?个?{unit}']
@@ -133,7 +136,7 @@ dates:
   fiscal_last: ['上一?个?财(?P<unit>年|季)']
   next: ['下一?个?(?P<unit>周|星期|月|季度)份?', '明(?P<unit>天|年)']
   coming: ['(?:未来|接下来|今后|往后)的? ?{count} ?个?{unit}']
-  rest: ['(?:本|这个?|今)?(?P<unit>周|月|季度|年)(?:底|剩余时间|剩下的时间)']
+  rest: ['(?:本|这个?|今)?(?P<unit>周|月|季度|年)(?:底|(?P<rest>剩余时间|剩下的时间))']
   previous: ['上一?期', '上一?个?周期', '前一?个?(?:周期|期)', '前 ?{count} ?个?(?P<unit>天|周|年)']
   shift: ['(?:去|上一?)(?P<unit>年)同期', '上个?{unit}同期']
   over: ['{named_shift}', '环比']

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from datetime import date
 from difflib import get_close_matches
 from typing import TypeVar
-from zoneinfo import available_timezones
 
 from steward.agent.parse.parser import Parser
 from steward.agent.parse.skipped.declining import decline_skipped_measure
@@ -18,6 +17,7 @@ from steward.catalog.model import ColumnRef
 from steward.catalog.routes import start_of_way
 from steward.catalog.terms import Fit
 from steward.catalog.words import fold, identifier_key, value_key
+from steward.core.zones import is_zone
 
 T = TypeVar("T", bound=Task)
 MAX_VALUES = 200  # of one filter
@@ -60,6 +60,8 @@ class _Validation:
 
     def field(self, field: Field) -> Field:
         table_name, name = field.table, field.name
+        if self._definitions.is_calendar(field):
+            return Field(name=name)
         if not table_name:
             if dimension := self._view.dimension(name) or self._view.dimension(self._meant(name)):
                 return self._checked_via(Field(name=dimension.name, via=field.via))
@@ -110,6 +112,8 @@ class _Validation:
         if condition.test == "eq":
             condition = condition.model_copy(update={"test": "in"})
         self._check_count(condition.test, len(condition.values))
+        if self._definitions.is_calendar(condition.field):
+            return condition  # the compiler checks its values
         column = self._definitions.column(condition.field)
         is_dated = self._parser.meanings.is_time(condition.field)
         name = self._wording.field(condition.field)
@@ -133,7 +137,7 @@ class _Validation:
         return threshold
 
     def figures(self, figures: Figures) -> Figures:
-        if figures.zone and figures.zone not in available_timezones():
+        if figures.zone and not is_zone(figures.zone):
             raise self._invalid("zone", zone=figures.zone)
         if figures.fiscal and figures.grain not in ("quarter", "year"):
             raise self._invalid("fiscal")

@@ -98,7 +98,8 @@ class Sentence:
                 self._say("for_group", group=self._label(rows[0]), figures=self._figures(rows[0]))
             )
         ranking = intent.ranking or Ranking()
-        is_series = intent.grain and not intent.ranking
+        has_part = any(map(self._wording.definitions.is_calendar, intent.groups))
+        is_series = (intent.grain or has_part) and not intent.ranking
         if (
             isinstance(ranking.by, Field)
             or ranking.within
@@ -193,7 +194,9 @@ class Sentence:
 
     def _series(self) -> str:
         position, *_ = self._plan.positions("running") or self._plan.positions("value")
-        rows = [row for row in self._evidence.rows if row[position] is not None and row[0]]
+        rows = [
+            row for row in self._evidence.rows if row[position] is not None and row[0] is not None
+        ]
         if not rows:
             return self._say("see_table", name=self._subject())
         name = self._plan.outputs[position].label

@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, Literal
 
 from steward.agent.queries.catalog_rules import CatalogRules
+from steward.agent.queries.dates_ahead import lies_ahead
 from steward.agent.queries.sanity.recent_days import RecentDays
 from steward.agent.tasks.intent import Filter, Intent
 from steward.agent.tasks.trace import Tracer
@@ -39,6 +41,8 @@ class Queries:
         self.personal = dict(request.placeholders)  # the PII in the question, by placeholder
         self.catalog_rules = CatalogRules(self)
         self.tracer = Tracer()
+        self.days_ahead: dict[tuple[str, str], int] = {}  # kept for `lies_ahead`
+        wording.lies_ahead = partial(lies_ahead, self)
         # Adds the asker's own corrections to an intent. The turn sets it from their memory.
         self.with_corrections: Callable[[Intent], Intent] = lambda intent: intent
         self.audit, self.recent = backend.audit, backend.recent

@@ -6,8 +6,9 @@ import sqlglot
 from sqlglot import exp
 
 from steward.agent.scope.asked_timing import with_asked_timing
+from steward.agent.scope.calendar_fields import VALUES
 from steward.agent.tasks.intent import Field, Measure
-from steward.catalog.model import Column, ColumnRef, Dimension, Metric, Table
+from steward.catalog.model import Column, ColumnRef, Dimension, Kind, Metric, Table
 from steward.catalog.routes import start_of_way, via_of
 from steward.catalog.view import CatalogView
 
@@ -58,11 +59,22 @@ class Definitions:
         if not field.table:
             if dimension := self.view.dimension(field.name):
                 return dimension
+            if field.name in VALUES:  # its SQL only tells it from the others: see `is_calendar`
+                return Dimension(name=field.name, sql=f"'{field.name}'", reads=())
             raise UnknownName
         column = self.column_at(ColumnRef(field.table, field.name))
         reference = ColumnRef(self.table(field.table).name, column.name)
         sql = exp.column(column.name, reference.table, quoted=True).sql(self.view.dialect)
         return Dimension(name=column.name, sql=sql, reads=(reference,), column=reference)
+
+    def is_calendar(self, field: Field) -> bool:
+        """Whether it is a part of the date that the query goes by, such as its weekday."""
+        return not field.table and field.name in VALUES and not self.view.dimension(field.name)
+
+    def kind_at(self, node: exp.Column) -> Kind | None:
+        """The kind of a fragment's column, if the asker sees it."""
+        column = self.view.column(node.table, node.name)
+        return column.kind if column else None
 
     def is_personal(self, field: Field) -> bool:
         """A PII column that no one has made a dimension: its values point at single people."""
@@ -76,7 +88,7 @@ class Definitions:
         """The table from which all of the field's columns can be reached."""
         tables = [read.table for read in self.dimension(field).reads]
         homes = (t for t in tables if all(self.view.routes(t, other) for other in tables))
-        return next(homes, tables[0])
+        return next(homes, tables[0] if tables else "")
 
     def _metric(self, measure: Measure) -> Metric:
         if measure.metric:
@@ -86,6 +98,8 @@ class Definitions:
         if measure.of is None:
             table = self.table(measure.rows_of)
             return Metric(name=f"{table.path[-1]}_count", table=table.name, sql="COUNT(*)")
+        if self.is_calendar(measure.of):
+            raise UnknownName
         dimension = self.dimension(measure.of)
         argument, via = self.tree(dimension.sql), measure.of.via
         for node in own_columns(argument) if via else ():

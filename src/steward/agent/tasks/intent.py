@@ -20,7 +20,11 @@ class Frozen(BaseModel):
 
 
 class Field(Frozen):
-    """A catalog dimension, or a column when `table` is set."""
+    """A catalog dimension, or a column when `table` is set.
+
+    The query's date also has day_of_week ("Monday"), day_type ("Weekday", "Weekend"), hour_of_day,
+    day_of_month, week_of_year (ISO), month_of_year and quarter_of_year.
+    """
 
     name: str
     table: str = ""

@@ -1,7 +1,7 @@
 """All that Steward says in one answer: names, phrases, notices and questions back."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from datetime import date
 from functools import lru_cache
 from typing import Any
@@ -36,6 +36,8 @@ class Wording:
         self.typed = ""  # the question, whose spelling of a name is kept
         self.counted_from: date | None = None  # today, once a date has depended on it
         self.days_named: set[date] = set()  # a model's text may repeat these
+        # Whether a measure's date, or that other one, may be still to come. `Queries` sets it.
+        self.lies_ahead: Callable[[Measure, Field | None], bool] = lambda measure, date: False
         self._cited: dict[str, set[str]] = defaultdict(set)
 
     def answer(self, text: str, status: Status = "answered", **parts: Any) -> Answer:
@@ -77,6 +79,8 @@ class Wording:
         """`in_full` adds a column's table, to tell it from another of the same name."""
         dimension = self.definitions.dimension(field)
         self._cite_reads(dimension.reads)
+        if self.definitions.is_calendar(field):
+            return self.say(f"calendar_{field.name}")
         if not field.table:
             return self._in_language(dimension.name, dimension.synonyms)
         table = self.definitions.table(field.table)
