@@ -161,6 +161,7 @@ class Metric(_Resolved):
     formula: str | None = None
     parts: tuple[str, ...] = ()  # the metrics that the formula names
     timing: Timing = PLAIN
+    is_flow: bool = False  # `over_time: sum`: it adds up, even where its table looks like snapshots
     among: tuple[str, ...] = ()  # only the entities that these metrics count
     needs: tuple[str, ...] = ()  # other metrics that it rests on: whoever sees it must see them
     unit: str = ""

@@ -146,6 +146,7 @@ class _Resolver:
             "filter": entry.filter and fragments.resolve("filter", entry.filter),
             "time": time and fragments.resolve("time", time),
             "timing": own_timing(entry, place, fragments.resolve),
+            "is_flow": entry.over_time == "sum",
             "reads": fragments.reads,
         }
         return self._with_populations(metric.model_copy(update=update), entry, place)
@@ -166,7 +167,7 @@ class _Resolver:
             timing = with_conversion(timing, base, later, entry.converts, fragments)
             needs.append(later.name)
         update = {
-            **base.model_dump(include={"table", "sql", "time", "among"}),
+            **base.model_dump(include={"table", "sql", "time", "among", "is_flow"}),
             "filter": exp.and_(*trees).sql(self._names.dialect) if trees else None,
             "timing": timing,
             "needs": tuple(needs),

@@ -117,6 +117,8 @@ class Wording:
             function = self.say(f"{measure.function}_of", name="").strip()
             is_said = f"{name} ".startswith(f"{function} ")  # not "total total"
             name = name if is_said else self.say(f"{measure.function}_of", name=name)
+        if measure.over_time:
+            name = self.say(f"measure_over_time_{measure.over_time}", name=name)
         for key in ("trailing", "moving_average"):
             if span := getattr(measure, key):
                 name = self.say(
