@@ -6,6 +6,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from steward.catalog.carried import carries
 from steward.catalog.kept_filters import kept_filter_warning
 from steward.catalog.merge import ANNOTATIONS, Merged, Rank, catalog_files, merge, rank_of
 from steward.catalog.resolve import Resolved, resolve
@@ -37,7 +38,7 @@ def check(store: CatalogStore, folder: Path) -> list[Finding]:
         stopped = (*dict.fromkeys(merged.skipped), str(error))
         return findings + [Finding("broken", text) for text in stopped]
     findings += (Finding("broken", text) for text in (*resolved.warnings, *_joins(resolved)))
-    doubts = [*_names(resolved), *_routes(resolved), *_overridden(merged)]
+    doubts = [*_names(resolved), *_routes(resolved), *_not_carried(resolved), *_overridden(merged)]
     current = store.current()
     for table in resolved.tables:
         live = None if table.mandatory_filter else current.table(table.name)
@@ -77,6 +78,16 @@ def _routes(resolved: Resolved) -> Iterator[str]:
             if len(best) > 1 and not all(any(join.role for join in way) for way in best):
                 ways = "; ".join(", ".join(join.condition for join in way) for way in best)
                 yield f"{home} reaches {end} in {len(best)} ways, so Steward has to ask: {ways}."
+
+
+def _not_carried(resolved: Resolved) -> Iterator[str]:
+    tables = {table.name: table for table in resolved.tables}
+    for table in resolved.tables:
+        if table.filter_carries and not table.mandatory_filter:
+            yield f"{table.name} has `filter_carries`, but no `mandatory_filter` to carry."
+        for join in table.joins:
+            if join.valid and carries(tables[join.one]):
+                yield f"The filter of {join.one} does not carry to {join.many}: the join is as-of."
 
 
 def _overridden(merged: Merged) -> Iterator[str]:

@@ -11,6 +11,7 @@ from steward.agent.parse.tokens import Token
 from steward.agent.scope.scope import Scope
 from steward.agent.tasks.intent import Field, Measure
 from steward.catalog.model import Column, ColumnRef, Join
+from steward.catalog.routes import plain_joins, via_of
 from steward.catalog.terms import Fit, Term
 from steward.catalog.words import identifier_key, name_key, name_words, value_key
 
@@ -153,6 +154,21 @@ class Meanings:
         return [
             j for j in joins if column and j.many_columns == (column.column,) and not j.backwards
         ]
+
+    def ways(self, token: Token) -> list[str]:
+        """Returns the `via` of each way that the name stands for: a role, or a foreign key."""
+        said = identifier_key(token.text)
+        columns = [term for term in token.terms if term.kind == "column"]
+        roles = [
+            join
+            for term in columns
+            for join in self.definitions.table(term.owner).joins
+            if term.name in join.many_columns and identifier_key(join.role or "") == said
+        ]
+        keys = (Field(table=t.owner, name=t.name) for t in best((t.fit, t) for t in columns))
+        joins = roles or [join for key in keys for join in plain_joins(self.joins(key))]
+        vias = (via_of(via, join) for via in token.via or ("",) for join in joins)
+        return list(dict.fromkeys(vias))
 
     def root(self, field: Field) -> ColumnRef | Field:
         """The key that a foreign key leads to, which holds the same values."""

@@ -1,15 +1,18 @@
 """Applies the catalog's mandatory filters to one answer's queries, and tells of its pitfalls."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from steward.agent.compile.compilation import Compilation
 from steward.agent.compile.lookups import values_sql
+from steward.agent.queries.carried_filters import can_apply
 from steward.agent.queries.mandatory_filters import bare_condition, with_mandatory_filters
 from steward.agent.tasks.asking import AskBack, Declined
 from steward.agent.tasks.intent import Field
+from steward.catalog.carried import carrying_routes
 from steward.catalog.disclosure import Disclosure
 from steward.catalog.model import ColumnRef, Table
+from steward.catalog.routes import Route
 from steward.catalog.words import spoken
 from steward.policy.request import QueryFailed, Refused, Result
 
@@ -22,18 +25,25 @@ class CatalogRules:
         self._queries, self._catalog = queries, queries.access.catalog
         self._held: dict[tuple[ColumnRef, str], bool] = {}
         self._limited: dict[str, set[str]] = {}  # by SQL, the tables whose filters it holds
+        self._carried: dict[str, Sequence[Route]] = {}
         self._unlimited: dict[str, str] = {}
         self.disclosure = Disclosure(self._catalog, queries.view, self.holds, queries.wording.cite)
 
     def limit(self, sql: str) -> str:
         queries = self._queries
-        limited, tables = with_mandatory_filters(sql, self._catalog, queries.access.sees_table)
+        limited, tables, carried = with_mandatory_filters(
+            sql, self._catalog, queries.access.sees_table, self._is_totals_only
+        )
+        for route in carried:
+            self._check_carried(route)
         for table in tables:
-            if not self.disclosure.mandatory_filter(table):
+            if table.mandatory_filter and not self.disclosure.mandatory_filter(table):
                 key = "mandatory_broken" if table.has_broken_filter else "mandatory_hidden"
                 name = queries.wording.table(table.name)
                 raise Declined("mandatory_filter", queries.wording.say(key, table=name))
         self._limited[limited] = {table.name for table in tables}
+        self._limited[limited] |= {join.one for route in carried for join in route}
+        self._carried[limited] = carried
         self._unlimited.setdefault(limited, sql)
         return limited
 
@@ -44,7 +54,8 @@ class CatalogRules:
     def confirm_limited(self, sql: str, result: Result) -> None:
         """The gateway knows best what a query read."""
         for table in self._tables(result):
-            if table.mandatory_filter and table.name not in self._limited[sql]:
+            is_limited = table.mandatory_filter or carrying_routes(table.name, self._catalog.table)
+            if is_limited and table.name not in self._limited[sql]:
                 name = self._queries.wording.table(table.name)
                 raise Declined(
                     "mandatory_filter", self._queries.wording.say("mandatory_missed", table=name)
@@ -61,6 +72,9 @@ class CatalogRules:
             yield from self.pitfalls(table.name, table.pitfalls, table)
             for column in (c for c in table.columns if c.name in result.reads[table.name]):
                 yield from self.pitfalls(spoken(column.name), column.pitfalls, table)
+        for route in self._carried.get(result.sql, ()):
+            names = {"table": route[0].many, "parent": route[-1].one}
+            yield queries.wording.say("mandatory_carried", **names)
 
     def pitfalls(self, name: str, texts: Iterable[str], home: Table | None) -> Iterator[str]:
         for text in self.disclosure.whole(texts, home):
@@ -76,6 +90,21 @@ class CatalogRules:
             except (Refused, QueryFailed, AskBack):
                 self._held[column, value] = False
         return self._held[column, value]
+
+    def _check_carried(self, route: Route) -> None:
+        """Without all the parents, the figure would silently hold rows that nobody else's does."""
+        wording, parent = self._queries.wording, self._catalog.table(route[-1].one)
+        assert parent
+        is_seen = wording.access.sees_table(parent.name)
+        if not (
+            is_seen and self.disclosure.mandatory_filter(parent) and can_apply(wording.scope, route)
+        ):
+            key = "mandatory_broken" if parent.has_broken_filter else "mandatory_hidden"
+            raise Declined("mandatory_filter", wording.say(key, table=wording.table(route[0].many)))
+
+    def _is_totals_only(self, table: str) -> bool:
+        access = self._queries.access.table(table)
+        return bool(access and access.min_group_size)
 
     def _condition(self, table: Table) -> str:
         if not (sql := self.disclosure.mandatory_filter(table)):

@@ -9,3 +9,4 @@ step_version: Used version {version} of the catalog.
 hidden_dates: "Your access to {table} is limited by date, and may not cover these periods alike. Hidden days would count as none, so the change would be wrong. Compare periods that you see in full."
 not_a_date: "{name} is not a date, so I cannot date rows by it."
 date_has_no_change: "{name} is a date, so I cannot work out by how much it changed."
+mandatory_carried: "That limit on {parent} also leaves out the rows of {table} that belong to the others."

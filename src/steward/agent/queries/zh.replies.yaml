@@ -9,3 +9,4 @@ step_version: 使用了数据目录的第 {version} 版。
 hidden_dates: 你对{table}的访问受日期限制，可能无法同样完整地覆盖这些周期。被隐藏的日期会被当作没有数据，变化因此会算错。请对比你能完整看到的周期。
 not_a_date: "{name}不是日期，无法按它确定时间。"
 date_has_no_change: "{name}是日期，无法计算它的变化量。"
+mandatory_carried: "对 {parent} 的这一限定也排除了 {table} 中属于其余行的数据。"
