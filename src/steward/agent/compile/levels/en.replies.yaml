@@ -9,3 +9,7 @@ level_per_average: "The figure for {name} is its average over the dates from {fi
 level_carried: "For {name}, each {things} counts with its latest row up to that date, however old."
 level_carried_by_date: "I can't split or filter {name} by the date of its rows, since each holds until the next. Ask for a period, or by day, week or month."
 level_average_suppressed: "I can't average {name} over time for you: small groups are left out, so some of its dates would be missing."
+measure_over_time_last: "closing {name}"
+measure_over_time_first: "opening {name}"
+measure_over_time_average: "{name} averaged over time"
+measure_over_time_sum: "{name} summed over dates"

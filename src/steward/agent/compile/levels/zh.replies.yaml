@@ -9,3 +9,7 @@ level_per_average: "{name}为{first}至{last}各日期的平均值，每个{thin
 level_carried: "计算{name}时，每个{things}取截至该日期的最新一行，无论多早。"
 level_carried_by_date: "{name}的每一行都沿用到下一行为止，所以不能按行的日期拆分或筛选。请指定时间段，或按日、周、月查看。"
 level_average_suppressed: "无法为你计算{name}的期间平均值：小群组会被略去，部分日期会缺失。"
+measure_over_time_last: "期末{name}"
+measure_over_time_first: "期初{name}"
+measure_over_time_average: "期间平均{name}"
+measure_over_time_sum: "各日期累加的{name}"

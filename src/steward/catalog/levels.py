@@ -1,0 +1,149 @@
+"""Tells snapshots from flows by their names, where the catalog does not say which they are.
+
+It takes both a level's name and a table that repeats its things on each date: the seats of
+`bookings` and the `mrr` of `subscriptions` add up, since each row there is a thing of its own.
+"""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+from steward.catalog.model import Column, Table
+from steward.catalog.words import identifier_key
+
+
+def _phrases(text: str) -> frozenset[str]:
+    return frozenset(identifier_key(phrase) for phrase in text.split())
+
+
+_LEVELS = _phrases(
+    "balance balances bal on_hand onhand in_stock stock inventory mrr arr seats headcount "
+    "head_count fte outstanding backlog subscribers followers aum under_management level licenses "
+    "licences receivable payable open active cumulative running_total to_date ytd mtd closing "
+    "ending opening holdings holding 余额 库存 存量 在职 结存"
+)
+# Something that happened during the period, or was planned for it.
+_FLOWS = _phrases(
+    "new added add churned churn lost expansion contraction reactivation upgrade downgrade change "
+    "changes delta diff growth gained movement movements moves moved adjustment adjusted transfer "
+    "received receipts sold shipped issued booked purchased purchases ordered returned consumed "
+    "cancelled canceled written_off inflow outflow inbound outbound stock_in stock_out hires hired "
+    "leavers joiners opened closed paid payment payments transaction transactions txn event events "
+    "log ledger entries sales revenue takings income profit spend fee fees interest charges "
+    "deposits withdrawals orders bookings invoices billed billing payroll refunds signups visits "
+    "clicks views impressions sessions minutes hours seconds days nights "
+    "新增 变动 入库 出库 销量 销售 流水"
+)
+_PLANS = _phrases("target targets budget budgets quota quotas goal goals forecast 目标 预算")
+# A table of these has a row for each thing that happened, whatever its columns are called.
+_EVENTS = _phrases(
+    "change changes movement movements moves adjustment transfer transaction transactions txn "
+    "event events log ledger entries payment payments orders bookings invoices receipts 流水"
+)
+_SNAPSHOTS = _phrases("snapshot snapshots snap as_of asof as_at eod eom month_end 快照")
+_PERIODS = _phrases("daily weekly monthly quarterly yearly by_day by_week by_month 每日 每月")
+_LEVEL_TABLES = _LEVELS - _phrases("open active opening closing ending level ytd mtd to_date")
+_LEVEL_TABLES |= _phrases("levels positions")
+# They take their meaning from their table: the `quantity` of `stock_daily`.
+_PLAIN_AMOUNTS = _phrases(
+    "amount amt quantity qty units value count total cents usd eur gbp number num n of available "
+    "reserved 数 量 金 额"
+)
+_OPENINGS = _phrases("opening beginning starting start previous prev prior last 期初")
+_ROW_NUMBERS = _phrases("id key sk pk row snapshot")
+_WHOLE_PERIODS = _phrases("week month quarter year period 月")
+_DATE_WORDS = _WHOLE_PERIODS | _phrases(
+    "date day dt ds ts time timestamp at on of as start end ending key report reporting business "
+    "calendar taken captured recorded counted count reading balance stock inventory position "
+    "日 期 份"
+)
+
+
+def names_a_level(name: str) -> bool:
+    return _has(name, _LEVELS) and not names_a_flow(name)
+
+
+def names_a_flow(name: str) -> bool:
+    return _has(name, _FLOWS) or _has(name, _PLANS)
+
+
+def names_an_opening(name: str) -> bool:
+    return _has(name, _OPENINGS)
+
+
+def holds_events_or_plans(table: Table) -> bool:
+    name = table.path[-1]
+    return (_has(name, _EVENTS) or _has(name, _PLANS)) and not _has(name, _SNAPSHOTS)
+
+
+def snapshot_date(table: Table) -> Column | None:
+    """Returns the column that says which snapshot a row is of, if the table holds snapshots."""
+    dates = [
+        c for c in table.columns if c.kind in ("date", "timestamp", "instant") or c.role == "time"
+    ]
+    named = next((column for column in dates if _has(column.name, _SNAPSHOTS)), None)
+    plain = [column for column in dates if _only(column.name, _DATE_WORDS)]
+    keyed = [column for column in dates if column.name in table.key]
+    own = [column for column in dates if column.name == table.time]
+    if _is_declared(table):
+        return named or next(iter([*keyed, *own, *plain, *dates]), None)
+    if holds_events_or_plans(table) or (table.key and not _may_repeat_things(table, dates)):
+        return None
+    name = table.path[-1]
+    is_said = _has(name, _SNAPSHOTS) or _has(name, _PERIODS) or _names_levels(name)
+    regular = (c for c in plain if is_said or c in keyed or _has(c.name, _WHOLE_PERIODS))
+    return named or next(regular, None)
+
+
+def is_level(table: Table, column: Column) -> bool:
+    """Whether the column's values stand on each date of the table's snapshots."""
+    if column.over_time:
+        return column.over_time == "last"
+    if column.kind not in ("integer", "decimal") or column.role not in (None, "measure"):
+        return False
+    date, name = snapshot_date(table), table.path[-1]
+    if date is None or names_a_flow(column.name) or identifier_key(column.name).endswith(" id"):
+        return False
+    if names_a_level(column.name) or _has(name, _SNAPSHOTS) or _has(date.name, _SNAPSHOTS):
+        return True
+    return _names_levels(name) and _only(column.name, _PLAIN_AMOUNTS)
+
+
+def is_snapshot(table: Table) -> bool:
+    """Whether its things are listed anew on each date, so that its rows count them many times."""
+    date = snapshot_date(table)
+    if date is None:
+        return False
+    if any(is_level(table, column) for column in table.columns):
+        return True
+    is_settled = any(column.over_time == "sum" for column in table.columns)
+    names = (table.path[-1], date.name)
+    is_named = any(_has(name, _SNAPSHOTS) for name in names) or _names_levels(names[0])
+    return is_named and not is_settled
+
+
+def _is_declared(table: Table) -> bool:
+    return any(column.over_time == "last" for column in table.columns)
+
+
+def _may_repeat_things(table: Table, dates: Iterable[Column]) -> bool:
+    """A key without the date says that each thing has one row, unless it only numbers the rows."""
+    if any(column.name in table.key for column in dates):
+        return True
+    # The `account_id` of `account_balances` names an account, and `balance_id` a row.
+    subject = [word for word in identifier_key(table.key[0]).split() if word not in _ROW_NUMBERS]
+    is_own = f" {identifier_key(table.path[-1])}".endswith(f" {' '.join(subject)}")
+    return len(table.key) == 1 and (is_own or not subject)
+
+
+def _names_levels(table_name: str) -> bool:
+    return _has(table_name, _LEVEL_TABLES) and not names_a_flow(table_name)
+
+
+@lru_cache(maxsize=10_000)
+def _has(name: str, phrases: frozenset[str]) -> bool:
+    words = f" {identifier_key(name)} "
+    return any(f" {phrase} " in words for phrase in phrases)
+
+
+def _only(name: str, words: frozenset[str]) -> bool:
+    return words.issuperset(identifier_key(name).split())
