@@ -32,19 +32,25 @@ def is_standing(definitions: Definitions, measure: Measure) -> bool:
 
 def is_snapshot(part: Metric) -> bool:
     """Whether it is a level that is known only on the dates that have rows."""
-    return part.timing.level is not None and part.timing.level.active is None
+    return part.timing.level is not None and not has_lasting_rows(part)
 
 
-def is_active_rows(part: Metric) -> bool:
-    """Whether it is a level over rows that last from one date to another."""
-    return part.timing.level is not None and part.timing.level.active is not None
+def has_lasting_rows(part: Metric) -> bool:
+    """Whether it is a level over rows that last, until an end date or the entity's next row."""
+    level = part.timing.level
+    return level is not None and (level.active is not None or level.carries)
+
+
+def is_whole_snapshot(part: Metric) -> bool:
+    """Whether it is a level whose every date has a row for everything that there was then."""
+    return is_snapshot(part) and not (part.timing.level and part.timing.level.per)
 
 
 def has_own_rows(part: Metric) -> bool:
     """Whether its table, filter and date say on which days each entity counts in it."""
     timing = part.timing
     is_chosen = timing.offsets or timing.first_per or timing.conversion or part.among
-    return not (is_chosen or is_active_rows(part))
+    return not (is_chosen or has_lasting_rows(part))
 
 
 def depends_on_period(definitions: Definitions, measure: Measure) -> bool:
@@ -72,7 +78,7 @@ def kind_of(definitions: Definitions, measure: Measure) -> str:
             "among": part.among,
             "conversion": part.timing.conversion,
             "first": part.timing.first_per,
-            "active": is_active_rows(part),
+            "active": has_lasting_rows(part),
             "level": part.timing.level,
             "window": part.timing.window,
             "average": part.timing.average_per,

@@ -64,3 +64,5 @@ attribution_too_many_dimensions: I search at most {limit} dimensions at a time. 
 attribution_largest: "{segment} moved most against the rest: it went {own}, while the rest went {rest}. That moved the total by {excess}"
 attribution_closing: "The change in {name} is the difference between the values at which the two periods close."
 attribution_step_apart: "Compared both periods in total and by each dimension."
+
+attribution_no_snapshot: "I see no snapshot of {name} for {days}, so there is no change to explain. Which earlier period do you mean?"

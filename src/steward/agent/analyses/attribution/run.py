@@ -5,7 +5,7 @@ from datetime import date
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from steward.agent.analyses.attribution.breakdown import Breakdown, Segment
+from steward.agent.analyses.attribution.breakdown import Breakdown, Segment, Windows
 from steward.agent.analyses.attribution.breakdown_apart import break_down_apart
 from steward.agent.analyses.attribution.breakdown_query import break_down
 from steward.agent.analyses.attribution.cause import Cause, find_cause
@@ -13,6 +13,7 @@ from steward.agent.analyses.attribution.dimensions import MAX_DIMENSIONS, dimens
 from steward.agent.analyses.attribution.factors import Factors, factors_of, is_close, mix_and_rate
 from steward.agent.analyses.parts import FIGURE, check_parts
 from steward.agent.analyses.query.answer import Table, fetch_table
+from steward.agent.analyses.series.extent import snapshot_periods
 from steward.agent.compile.measures import compared_period
 from steward.agent.present.notices import assumptions
 from steward.agent.queries.dates import ask_for_period, intent_of
@@ -21,7 +22,7 @@ from steward.agent.queries.intents import applied, mended
 from steward.agent.queries.queries import Queries
 from steward.agent.queries.sanity.figures import out_of_bounds, swing
 from steward.agent.queries.sanity.freshness import gaps, incomplete_days
-from steward.agent.scope.over_time import is_closing, is_plain
+from steward.agent.scope.over_time import is_closing, is_plain, is_snapshot
 from steward.agent.tasks.answer import Evidence
 from steward.agent.tasks.asking import AskBack
 from steward.agent.tasks.intent import Figures, Intent, Period, Span
@@ -88,6 +89,8 @@ def explain_change(queries: Queries, intent: Intent, *, by_segment: bool = True)
     fields = dimensions_for(wording, intent) if by_segment else {}
     if not is_plain(queries.definitions, intent.measures[0]):
         whole = break_down_apart(queries, intent, fields)
+        if whole.total.change == 0:
+            _check_new_snapshot(queries, intent)
         _check_sums(wording, whole)
         return Explanation(intent, whole, (), None, find_cause(queries, intent, whole))
     whole = break_down(queries, intent, fields)
@@ -104,6 +107,19 @@ def explain_change(queries: Queries, intent: Intent, *, by_segment: bool = True)
     complete = break_down(queries, clean.applied(intent), fields)
     cause = find_cause(queries, clean.applied(intent), complete)
     return Explanation(intent, whole, thin, complete, cause)
+
+
+def _check_new_snapshot(queries: Queries, intent: Intent) -> None:
+    """A running period with no snapshot yet shows the one before, which is not "no change"."""
+    wording, measure = queries.wording, intent.measures[0]
+    daily = intent.model_copy(update={"grain": "day"})
+    for part in filter(is_snapshot, queries.definitions.aggregates(measure)):
+        if not (part.timing.offsets or snapshot_periods(queries, daily, part, 1)):
+            parts = {
+                "name": wording.measure(measure),
+                "days": wording.period(Windows.of(intent).current.period),
+            }
+            raise AskBack(wording.say("attribution_no_snapshot", **parts))
 
 
 def _check_sums(wording: Wording, found: Breakdown) -> None:

@@ -64,3 +64,5 @@ attribution_too_many_dimensions: 我一次最多检查{limit}个维度。要去�
 attribution_largest: "与其余部分差异最大的是{segment}：{own}，其余部分为{rest}。这使总体变动了{excess}"
 attribution_closing: "{name}的变化是两个期间期末值之差。"
 attribution_step_apart: "比较了两个期间的总体数值及各维度的数值。"
+
+attribution_no_snapshot: "我没有看到{name}在{days}的快照，因此没有可解释的变化。你指的是哪个更早的期间？"

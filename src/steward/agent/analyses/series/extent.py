@@ -20,9 +20,10 @@ from steward.agent.queries.sanity.freshness import dated_rows
 from steward.agent.scope.over_time import (
     coarsest,
     depends_on_period,
-    is_active_rows,
+    has_lasting_rows,
     is_closing,
     is_snapshot,
+    is_whole_snapshot,
 )
 from steward.agent.tasks.asking import AskBack, Declined
 from steward.agent.tasks.intent import Intent, Period, Unit
@@ -136,7 +137,9 @@ def row_counts(queries: Queries, intent: Intent, rows: Rows, limit: int) -> dict
 
 
 def _extent(queries: Queries, intent: Intent, rows: Rows, part: Metric, today: date) -> Extent:
-    if is_active_rows(part):  # every day has a value, whether or not a row begins on it
+    if (
+        part.timing.level and part.timing.level.active
+    ):  # every day has a value, whether or not a row begins on it
         return Extent(today, today, today, part.grain or "day")
     for start in (today - DAY * RECENT_DAYS, None):
         recent = replace(rows, period=Period(start=start, end=today))
@@ -148,22 +151,24 @@ def _extent(queries: Queries, intent: Intent, rows: Rows, part: Metric, today: d
     days, newest = sorted(counts), max(counts)
     gaps = [(later - day).days for day, later in pairwise(days)]
     finest = part.grain or _spacing(gaps)
+    is_short = is_whole_snapshot(part) and is_small_snapshot(counts, newest)
     if finest != "day":
         week_start = queries.view.conventions.week_start
         end = starting(start_of(newest, finest, week_start), finest).end or newest
-        if is_snapshot(part) and not is_small_snapshot(counts, newest):
+        if is_snapshot(part) and not is_short:
             return Extent(today, newest, end, finest)  # it is all that its period will get
         open_from = start_of(today + DAY, finest, week_start)
         return Extent(today, newest, min(end, open_from - DAY), finest)
     is_stale = (today - newest).days > 2 * max(gaps, default=1)
     whole_until = newest if is_stale or queries.suppresses(intent) else today
-    if not queries.suppresses(intent):  # a day that is left out for its size is not an empty one
+    # A day that is left out for its size is not an empty one, nor is one on which nothing changed.
+    if not (queries.suppresses(intent) or has_lasting_rows(part)):
         last = min(today, newest + DAY * LEAST_DAYS)
         thin = thin_days(counts, days_from(max(days[0], newest - DAY * RECENT_DAYS), last))
         while last in thin:
             last -= DAY
             whole_until = min(whole_until, last)
-    if is_snapshot(part) and is_small_snapshot(counts, newest):
+    if is_short:
         whole_until = min(whole_until, newest - DAY)
     return Extent(today, newest, whole_until, "day")
 
@@ -179,13 +184,17 @@ def periods_of_zero(queries: Queries, intent: Intent, times: Sequence[date]) -> 
         return set()
     zeros = set(times)
     for part in definitions.aggregates(measure):
-        level = part.timing.level
-        if part.timing.offsets or (level and level.per):
+        if part.timing.offsets or (part.timing.level and part.timing.level.per):
             return set()
         if is_snapshot(part):
-            rows = dated_rows(rows_of(Compilation(queries.wording), intent, measure, part, ()))
-            zeros &= row_counts(queries, intent, rows, (max(times) - min(times)).days + 1).keys()
+            zeros &= snapshot_periods(queries, intent, part, (max(times) - min(times)).days + 1)
     return zeros
+
+
+def snapshot_periods(queries: Queries, intent: Intent, part: Metric, limit: int) -> set[date]:
+    """Returns the intent's newest periods that have a snapshot, whatever its filters."""
+    rows = rows_of(Compilation(queries.wording), intent, intent.measures[0], part, ())
+    return set(row_counts(queries, intent, dated_rows(rows), limit))
 
 
 def _spacing(gaps: list[int]) -> Unit:

@@ -21,7 +21,7 @@ from steward.agent.queries.sanity.completeness import (
     thin_days,
 )
 from steward.agent.queries.sanity.recent_days import RowsByDay
-from steward.agent.scope.over_time import is_active_rows, is_snapshot
+from steward.agent.scope.over_time import is_whole_snapshot
 from steward.agent.tasks import periods
 from steward.agent.tasks.answer import Evidence
 from steward.agent.tasks.intent import Intent, Period
@@ -82,9 +82,9 @@ def _sources(wording: Wording, intent: Intent) -> dict[tuple[Rows, bool], Intent
     sources: dict[tuple[Rows, bool], Intent] = {}
     for measure in intent.measures:
         for metric in wording.definitions.aggregates(measure):
-            timing, is_level = metric.timing, is_snapshot(metric)
-            # An offset reads earlier days, and active rows need not begin on any day.
-            if timing.offsets or is_active_rows(metric) or (metric.grain and not is_level):
+            timing, is_level = metric.timing, is_whole_snapshot(metric)
+            # An offset reads earlier days, and other levels need no rows on any given day.
+            if timing.offsets or ((timing.level or metric.grain) and not is_level):
                 continue
             asked = intent
             if not (intent.period or intent.grain):
