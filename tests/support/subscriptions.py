@@ -1,4 +1,4 @@
-"""A subscription business whose rows are Python values, so that tests can work figures out apart."""
+"""A subscription business as Python values, from which tests work figures out apart."""
 
 from datetime import date, timedelta
 from typing import NamedTuple

@@ -158,7 +158,7 @@ class _Steps:
         path = found.cause.path if found.cause else ()
         for depth, inside in enumerate(found.cause.inside if found.cause else (), 1):
             title = self._say("evidence_inside", segment=words.label(path[:depth]))
-            outcome.evidence.append((title, inside.evidence))
+            outcome.evidence += [(title, each) for each in (inside.evidence, *inside.more_evidence)]
         if not found.whole.total.change or found.whole.shape.kind == "other":
             return
         leading = {s.dimension for s in (*path, *(lead.segment for lead in leads_in(found.whole)))}

@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass, replace
 from datetime import date
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from steward.agent.analyses.series.baseline import LONG, SPREAD_REACH, Baseline, baseline_of
+from steward.agent.analyses.series.baseline import LONG, SPREAD_REACH, Baseline, Values, baseline_of
 from steward.agent.analyses.series.extent import Extent, extent_of, grain_for, no_history
 from steward.agent.analyses.series.history import (
     CYCLES,
@@ -80,11 +81,13 @@ def find_anomalies(queries: Queries, intent: Intent) -> Findings:
     figures = np.array([rates.expected, rates.low, rates.high]) * lengths
     expected, low, high = np.clip(figures, *bounds_of(queries.scope, history))
     baseline = Baseline(expected, low, high, rates.score)
+    parts = queries.definitions.aggregates(intent.measures[0])
+    if all(part.timing.level for part in parts):
+        baseline = _after_steps(baseline, known)
     inside = [i for i, t in enumerate(history.times) if t <= end and end_of(t, grain) >= start]
     if inside and not (intent.period and intent.period.start):
         start = max(start, history.times[0])
     judged = [at for at in inside if not np.isnan(known[at])]
-    parts = queries.definitions.aggregates(intent.measures[0])
     found = Findings(
         intent.model_copy(update={"period": between(start, end), "grain": grain}),
         history,
@@ -96,6 +99,21 @@ def find_anomalies(queries: Queries, intent: Intent) -> Findings:
         all(part.timing.spans_periods for part in parts),
     )
     return replace(found, points=[point for at in inside if (point := _flagged(found, at))])
+
+
+def _after_steps(baseline: Baseline, values: Values) -> Baseline:
+    """A level that has stepped is expected to stay there, so only the step itself is unusual."""
+    moved = Baseline(*(each.copy() for each in baseline))
+    known = np.flatnonzero(~np.isnan(values))
+    for before, at in pairwise([*known, *range(known[-1] + 1, len(values))]):
+        before = min(before, known[-1])
+        is_back = at <= known[-1] and not baseline.flagged[at]
+        if baseline.flagged[before] and not is_back:
+            shift = values[before] - baseline.expected[before]
+            for figures in (moved.expected, moved.low, moved.high):
+                figures[at] += shift
+            moved.score[at] = np.nan_to_num(moved.score_of(values[at], at))
+    return moved
 
 
 def _judged(wording: Wording, period: Period, extent: Extent, grain: Unit) -> tuple[date, date]:

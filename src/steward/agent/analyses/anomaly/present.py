@@ -13,7 +13,7 @@ from steward.agent.analyses.series.chart import banded_chart
 from steward.agent.analyses.series.history import end_of, estimate, note_gaps
 from steward.agent.present.basis import basis_of
 from steward.agent.present.chart import Spec
-from steward.agent.present.sentence import finished, setting
+from steward.agent.present.sentence import capitalised, finished, setting
 from steward.agent.queries.access_scope import scope_of
 from steward.agent.tasks.answer import Answer
 from steward.agent.tasks.intent import Field, Period
@@ -133,13 +133,14 @@ def _segment(wording: Wording, found: Findings, run: Run) -> str:
             "anomaly_over_run", value=now, units=wording.say(f"series_{found.history.grain}s")
         )
     key = "anomaly_segment" if cause.is_confirmed else "anomaly_unsure_segment"
-    return wording.say("gap") + wording.say(
+    text = wording.say(
         key if explanation.whole.is_counted else "anomaly_largest_segment",
         segment=words.label(cause.path),
         now=now,
         before=words.value(segment.previous.value),
         days=wording.period(explanation.searched.windows.previous.period),
     )
+    return wording.say("gap") + capitalised(text)
 
 
 def _latest(wording: Wording, found: Findings) -> Iterator[str]:

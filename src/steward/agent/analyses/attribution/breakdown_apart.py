@@ -1,7 +1,8 @@
 """Fetches a breakdown with one query for the total and one for each dimension.
 
-It serves the metrics that one scan cannot give, such as levels and windows. Each figure is then
-the one that the same question would get by itself. There are no row counts and no days.
+It serves the metrics that one scan cannot give, such as levels and windows, and groups that
+overlap. Each figure is then the one that the same question would get by itself. There are no row
+counts and no days.
 """
 
 from collections.abc import Mapping
@@ -21,6 +22,7 @@ from steward.agent.analyses.attribution.breakdown import (
     labels_of,
     shape_of,
 )
+from steward.agent.compile.joins.links import overlaps
 from steward.agent.compile.plan import Plan
 from steward.agent.queries.intents import run_intent
 from steward.agent.queries.queries import Queries
@@ -31,6 +33,8 @@ from steward.agent.tasks.intent import Field, Intent, Measure, Ranking
 
 def break_down_apart(queries: Queries, intent: Intent, named: Mapping[str, Field]) -> Breakdown:
     shape, weight = _shape_and_weight(queries.definitions, intent.measures[0])
+    if shape.kind == "sum" and overlaps(queries.definitions, intent.measures[0], [*named.values()]):
+        shape = Shape("distinct")
     measures = (intent.measures[0], weight) if weight else intent.measures[:1]
     asked = intent.model_copy(update={"measures": measures, "groups": ()})
     plan, result, evidence = run_intent(queries, asked)

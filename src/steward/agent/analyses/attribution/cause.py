@@ -11,6 +11,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from steward.agent.analyses.attribution.breakdown import Breakdown, Figure, Segment
+from steward.agent.analyses.attribution.breakdown_apart import break_down_apart
 from steward.agent.analyses.attribution.breakdown_query import break_down
 from steward.agent.queries.queries import Queries
 from steward.agent.tasks.intent import Filter, Intent
@@ -38,7 +39,7 @@ class Cause:
     rest: tuple[float | None, float | None]  # the metric without it: current, previous
     is_confirmed: bool  # it is beyond day-to-day variation
     is_tested: bool
-    inside: tuple[Breakdown, ...]  # one for each step of the path
+    inside: tuple[Breakdown, ...]  # one for each step of the path that was looked into
 
     @property
     def filters(self) -> tuple[Filter, ...]:
@@ -48,7 +49,7 @@ class Cause:
 def find_cause(queries: Queries, intent: Intent, whole: Breakdown) -> Cause | None:
     """The first lead that is confirmed, else the strongest."""
     if not whole.is_counted:
-        return next((_untested(whole, lead) for lead in leads_in(whole)), None)
+        return next((_untested(queries, intent, whole, lead) for lead in leads_in(whole)), None)
     causes = []
     for lead in leads_in(whole)[:LEADS_TESTED]:
         causes.append(_followed(queries, intent, whole, lead))
@@ -57,18 +58,33 @@ def find_cause(queries: Queries, intent: Intent, whole: Breakdown) -> Cause | No
     return causes[0] if causes else None
 
 
-def _untested(whole: Breakdown, lead: Lead) -> Cause:
-    """The days of a level or a window repeat each other, so they cannot tell what chance is."""
-    total, part, is_amount = whole.total, lead.segment, whole.shape.is_amount
-    rest = (
+def _untested(queries: Queries, intent: Intent, whole: Breakdown, lead: Lead) -> Cause:
+    """Narrows a lead as far as it is concentrated.
+
+    The days of a level or a window repeat each other, so they cannot tell what chance is.
+    """
+    path, excess = [lead.segment], lead.excess
+    inside: list[Breakdown] = []
+    while len(path) < min(MAX_DEPTH, len(whole.fields)):
+        inside.append(_inside(queries, intent, inside[-1] if inside else whole, path))
+        narrower = _narrower(whole, inside[-1], excess)
+        if narrower is None:
+            break
+        path.append(narrower.segment)
+        excess = excess_of(whole, whole.total, narrower.segment) or excess
+    rest = _rest(whole, path[-1])
+    return Cause(tuple(path), excess, rest, False, False, tuple(inside))
+
+
+def _rest(whole: Breakdown, part: Segment) -> tuple[float | None, float | None]:
+    total, is_amount = whole.total, whole.shape.is_amount
+    return (
         rest_of(is_amount, total.current, part.current),
         rest_of(is_amount, total.previous, part.previous),
     )
-    return Cause((part,), lead.excess, rest, is_confirmed=False, is_tested=False, inside=())
 
 
 def _followed(queries: Queries, intent: Intent, whole: Breakdown, lead: Lead) -> Cause:
-    is_amount = whole.shape.is_amount
     path, excess = [lead.segment], lead.excess
     allowed = FALSE_ALARMS * _allowance(whole, lead.segment)
     inside = [_inside(queries, intent, whole, path)]
@@ -85,10 +101,7 @@ def _followed(queries: Queries, intent: Intent, whole: Breakdown, lead: Lead) ->
         path.append(narrower.segment)
         inside.append(deeper)
         excess = excess_of(whole, whole.total, narrower.segment) or excess
-    rest = (
-        rest_of(is_amount, whole.total.current, path[-1].current),
-        rest_of(is_amount, whole.total.previous, path[-1].previous),
-    )
+    rest = _rest(whole, path[-1])
     return Cause(tuple(path), excess, rest, is_confirmed, chance is not None, tuple(inside))
 
 
@@ -123,7 +136,8 @@ def _inside(queries: Queries, intent: Intent, parent: Breakdown, path: list[Segm
     queries.protect_values(filters)
     fields = {name: by for name, by in parent.fields.items() if name != path[-1].dimension}
     narrowed = intent.model_copy(update={"filters": (*intent.filters, *filters)})
-    return break_down(queries, narrowed, fields if len(path) < MAX_DEPTH else {})
+    fetch = break_down if parent.is_counted else break_down_apart
+    return fetch(queries, narrowed, fields if len(path) < MAX_DEPTH else {})
 
 
 def rest_of(is_amount: bool, total: Figure, part: Figure) -> float | None:

@@ -14,6 +14,7 @@ from steward.agent.analyses.attribution.factors import Factors, factors_of, is_c
 from steward.agent.analyses.parts import FIGURE, check_parts
 from steward.agent.analyses.query.answer import Table, fetch_table
 from steward.agent.analyses.series.extent import snapshot_periods
+from steward.agent.compile.joins.links import overlaps
 from steward.agent.compile.measures import compared_period
 from steward.agent.present.notices import assumptions
 from steward.agent.queries.dates import ask_for_period, intent_of
@@ -58,7 +59,9 @@ class Explanation:
     @property
     def evidence(self) -> tuple[Evidence, ...]:
         steps = (self.whole, self.complete, *(self.cause.inside if self.cause else ()))
-        return (*(step.evidence for step in steps if step), *self.whole.more_evidence)
+        return tuple(
+            each for step in steps if step for each in (step.evidence, *step.more_evidence)
+        )
 
     @cached_property
     def largest(self) -> list[Segment]:
@@ -87,7 +90,10 @@ def explain_change(queries: Queries, intent: Intent, *, by_segment: bool = True)
     wording = queries.wording
     check_compared_periods(wording, intent)
     fields = dimensions_for(wording, intent) if by_segment else {}
-    if not is_plain(queries.definitions, intent.measures[0]):
+    measure = intent.measures[0]
+    if not is_plain(queries.definitions, measure) or overlaps(
+        queries.definitions, measure, intent.groups
+    ):
         whole = break_down_apart(queries, intent, fields)
         if whole.total.change == 0:
             _check_new_snapshot(queries, intent)

@@ -150,7 +150,7 @@ def activity_of(
         time = time_of(Compilation(wording), metric, None)
     if not step.rows:  # the table's row count would be said to go by the table's own date
         intent = intent.model_copy(update={"measures": ()})
-    rows = Rows(table, condition, time, measure.filters, measure.waived, None)
+    rows = Rows(table, condition, time, measure.filters, measure.waived, None, as_of=time)
     return Activity(name, rows).limited(intent.filters), intent
 
 

@@ -11,6 +11,7 @@ from steward.agent.compile.aggregate import ordered
 from steward.agent.compile.blocks import Block, Group, Rows
 from steward.agent.compile.clock import time_of
 from steward.agent.compile.compilation import Compilation, Selection
+from steward.agent.compile.joins.versions import version_date
 from steward.agent.compile.measures import divided, or_zero
 from steward.agent.compile.plan import Aliases
 from steward.agent.compile.spelling import identifier
@@ -101,7 +102,10 @@ class ExperimentQuery:
             time_of(self._compilation, dated, intent.dated_by) if dated and intent.period else None
         )
         condition = design.filter if table == design.table else None
-        return Rows(table, condition, time, filters, (), intent.period if time else None)
+        as_of = version_date(self._compilation, dated) if dated else None
+        return Rows(
+            table, condition, time, filters, (), intent.period if time else None, as_of=as_of
+        )
 
     def _unit_part(self, term: Term, filters: tuple[Filter, ...]) -> exp.Expr:
         table, wording = term.metric.table or "", self._compilation.wording
