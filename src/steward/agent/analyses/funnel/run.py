@@ -18,6 +18,7 @@ from steward.agent.analyses.entity_events.wording import split_formats
 from steward.agent.analyses.funnel.defaults import Defaults
 from steward.agent.analyses.funnel.task import Funnel, Window
 from steward.agent.analyses.parts import check_parts
+from steward.agent.compile.calendar.zones import wall_time
 from steward.agent.compile.clock import Clock
 from steward.agent.queries.queries import Queries
 from steward.agent.queries.statements import (
@@ -222,6 +223,5 @@ class FunnelSql:
         if len(self._kinds) > 1 and "date" in self._kinds:
             return clock.bucket("day")
         if len(self._kinds) > 1 and clock.kind == "instant":
-            zone = exp.Literal.string(self._wording.view.conventions.timezone)
-            return exp.paren(exp.AtTimeZone(this=clock.time(), zone=zone))
+            return wall_time(clock.time(), self._wording.view.conventions.timezone)
         return clock.time()

@@ -5,7 +5,6 @@ from dataclasses import replace
 from datetime import date, datetime
 from functools import partial
 from itertools import pairwise
-from zoneinfo import ZoneInfo
 
 from sqlglot import exp
 
@@ -28,6 +27,7 @@ from steward.agent.tasks.intent import Intent, Period
 from steward.agent.tasks.periods import DAY
 from steward.agent.wording.wording import Wording
 from steward.catalog.timing import PLAIN
+from steward.core.zones import zone_info
 
 DAYS_READ = 120
 LEAST_DAYS = 7
@@ -53,7 +53,7 @@ def incomplete_days(
     """Among `days`, which are in order: those whose rows seem not all to have arrived."""
     thin = thin_days(rows, days)
     if days[-1] == wording.today(intent.zone):
-        clock = datetime.now(ZoneInfo(intent.zone or wording.view.conventions.timezone))
+        clock = datetime.now(zone_info(intent.zone or wording.view.conventions.timezone))
         if is_cut_short(rows, days, is_running=days[-1] == clock.date()):
             thin.add(days[-1])
     return thin

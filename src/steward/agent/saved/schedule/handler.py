@@ -1,7 +1,6 @@
 """Sets up, lists, runs and stops a person's digests and alerts."""
 
 from typing import Any
-from zoneinfo import ZoneInfo
 
 from steward.agent.analyses.runner import Runner
 from steward.agent.parse.message import Message
@@ -44,6 +43,7 @@ from steward.agent.tasks.query import Query
 from steward.agent.tasks.task import Last, Task
 from steward.agent.tasks.thread import Context
 from steward.agent.wording.wording import Wording
+from steward.core.zones import zone_info
 
 SUGGESTED = 8
 _NOT_ITS_MEANING = {"asked", "language", "origin", "question", "accepts_large_scans"}
@@ -181,7 +181,7 @@ class Schedules:
             name=name,
             when=timing.describe(wording, spec.cadence),
             where=wording.say(f"schedule_to_{saved.destination}"),
-            first=wording.day(saved.due_at.astimezone(ZoneInfo(spec.cadence.zone)).date()),
+            first=wording.day(saved.due_at.astimezone(zone_info(spec.cadence.zone)).date()),
         )
         wording.note("schedule_how_to_stop", name=name.lower())
         changes = {

@@ -2,7 +2,6 @@
 
 from datetime import UTC, datetime, time, timedelta
 from typing import Literal
-from zoneinfo import ZoneInfo
 
 from dateutil.relativedelta import relativedelta
 
@@ -10,6 +9,7 @@ from steward.agent.analyses.registry import CatalogTask
 from steward.agent.saved.spec import SavedQuestion, Stored
 from steward.agent.tasks.answer import Language
 from steward.agent.tasks.query import Query
+from steward.core.zones import zone_info
 
 EVERY_DAY = (0, 1, 2, 3, 4, 5, 6)
 WORKING_DAYS = (0, 1, 2, 3, 4)
@@ -26,7 +26,7 @@ class Cadence(Stored):
     zone: str = "UTC"
 
     def next_after(self, moment: datetime) -> datetime:
-        zone = ZoneInfo(self.zone)
+        zone = zone_info(self.zone)
         day = moment.astimezone(zone).date()
         while True:
             is_its_day = (

@@ -3,7 +3,6 @@
 import re
 from datetime import time
 from typing import NamedTuple, get_args
-from zoneinfo import available_timezones
 
 from babel.dates import get_day_names
 
@@ -17,6 +16,7 @@ from steward.agent.tasks.asking import AskBack
 from steward.agent.tasks.periods import weekday_number
 from steward.agent.wording.wording import Wording
 from steward.catalog.entries import Weekday
+from steward.core.zones import is_zone
 
 CUES = Cues(__file__)
 WEEKDAYS: tuple[Weekday, ...] = get_args(Weekday)
@@ -104,7 +104,7 @@ def take_days(message: Message) -> Days | None:
 
 
 def cadence_of(wording: Wording, task: Scheduled) -> Cadence:
-    if task.zone and task.zone not in available_timezones():
+    if task.zone and not is_zone(task.zone):
         raise AskBack(wording.say("schedule_bad_zone", zone=task.zone))
     if task.at.tzinfo or task.at.second or task.at.microsecond:
         raise AskBack(wording.say("schedule_bad_time", words=task.at.isoformat()))
