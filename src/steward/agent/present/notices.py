@@ -10,6 +10,7 @@ from steward.agent.compile.compilation import Compilation
 from steward.agent.compile.measures import compared_period, lag_of, total_filters
 from steward.agent.queries.queries import Queries
 from steward.agent.scope.definitions import own_columns
+from steward.agent.scope.over_time import is_standing
 from steward.agent.tasks import periods
 from steward.agent.tasks.answer import Evidence
 from steward.agent.tasks.intent import Field, Intent, Measure, Period
@@ -89,13 +90,16 @@ def _window(wording: Wording, intent: Intent) -> Iterator[str]:
     measures = intent.measures or ([Measure(rows_of=intent.rows_of)] if intent.rows_of else [])
     parts = [part for measure in measures for part in definitions.aggregates(measure)]
     if not (intent.period or intent.grain or (intent.ranking and intent.ranking.by_date)):
-        if intent.measures and any(own_time(Compilation(wording), part) for part in parts):
+        flows = (part for part in parts if not part.timing.spans_periods)
+        if intent.measures and any(own_time(Compilation(wording), part) for part in flows):
             yield wording.say("all_dates")
         return
     zone = intent.zone or wording.view.conventions.timezone
     dates = wording.listed(dict.fromkeys(_date_name(wording, part, intent) for part in parts))
     if dates:
         yield wording.say("window", days=_days(wording, intent.period), dates=dates, zone=zone)
+    # A balance is no smaller in a short period, nor in one that is not over.
+    grows_with_time = not all(is_standing(definitions, measure) for measure in measures)
     lag, before = lag_of(intent), compared_period(intent)
     if intent.grain and lag:
         yield wording.say(
@@ -106,9 +110,9 @@ def _window(wording: Wording, intent: Intent) -> Iterator[str]:
         )
     elif before:
         yield wording.say("compared_with", days=_days(wording, before))
-        if _differ_in_length(intent.period, before):
+        if grows_with_time and _differ_in_length(intent.period, before):
             yield wording.say("unequal_periods")
-    if intent.grain and intent.period and not intent.fiscal:
+    if grows_with_time and intent.grain and intent.period and not intent.fiscal:
         week_start = wording.view.conventions.week_start
         start, end = intent.period.start, intent.period.end
         for edge, key in ((start, "first_partial"), (end and end + periods.DAY, "last_partial")):

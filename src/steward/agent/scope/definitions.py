@@ -180,6 +180,8 @@ class Definitions:
             return self._linear(node.left, is_formula) and self._linear(node.right, is_formula)
         if isinstance(node, exp.Mul | exp.Div) and node.right.is_number:
             return self._linear(node.left, is_formula)
+        if isinstance(node, exp.Mul) and node.left.is_number:
+            return self._linear(node.right, is_formula)
         if is_formula:
             is_part = isinstance(node, exp.Column)
             return is_part and self.is_additive(self.metric(Measure(metric=node.name)))
