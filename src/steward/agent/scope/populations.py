@@ -17,7 +17,7 @@ def counted_key(definitions: Definitions, measure: Measure) -> Field | None:
 
 
 def root_key(definitions: Definitions, field: Field) -> Field:
-    """Returns the key that a foreign key leads to, or else the field itself."""
+    """Returns the key that a foreign key leads to, or else the field's own column."""
     column, passed = definitions.dimension(field).column, []
     while column and column not in passed:
         passed.append(column)
@@ -25,7 +25,7 @@ def root_key(definitions: Definitions, field: Field) -> Field:
         own = (j for j in joins if j.many_columns == (column.column,))
         join = next((j for j in own if not (j.backwards or j.valid)), None)
         column = ColumnRef(join.one, join.one_columns[0]) if join else None
-    return Field(table=passed[-1].table, name=passed[-1].column) if passed[1:] else field
+    return Field(table=passed[-1].table, name=passed[-1].column) if passed else field
 
 
 def key_from(definitions: Definitions, table: str, entity: Field) -> Field | None:

@@ -1,4 +1,5 @@
 set_not_joined: "No join leads from {table} to {field}, so I can't tell which rows belong to them."
+invalid_among: 'The test "among" goes with the field `among`, and the filter then has no values.'
 set_one_period: "I can't take that figure for a set that changes from period to period. Ask for one period at a time, or give the set a period of its own."
 set_in: "{things} are among {name}"
 set_not_in: "{things} are not among {name}"

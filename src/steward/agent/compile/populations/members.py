@@ -31,7 +31,8 @@ def with_metric_values(source: Source, tree: exp.Expr, via: str) -> exp.Expr:
     values: dict[str, exp.Expr] = {}
     for call in metric_calls(tree):
         name, key = call.expressions
-        measure, entity = Measure(metric=name.name), Field(table=key.table, name=key.name)
+        measure = Measure(metric=name.name)
+        entity = Field(table=key.table, name=key.name, via=key.db)
         metric, meeting = compilation.definitions.metric(measure), meeting_of(source, entity)
         figures = figures_query(compilation, meeting, measure)
         own = source.field(meeting.key, "identity")

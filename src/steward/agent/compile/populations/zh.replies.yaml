@@ -1,4 +1,5 @@
 set_not_joined: "{table}与{field}之间没有关联，无法判断哪些行属于它们。"
+invalid_among: '条件 "among" 须与字段 `among` 同时给出，且不带 values。'
 set_one_period: "群体逐期变化时无法计算这个数字。请一次只问一个时间段，或为该群体单独指定时间段。"
 set_in: "{things}属于{name}"
 set_not_in: "{things}不属于{name}"
