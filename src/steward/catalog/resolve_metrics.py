@@ -167,13 +167,24 @@ class _Resolver:
             timing = with_conversion(timing, base, later, entry.converts, fragments)
             needs.append(later.name)
         update = {
-            **base.model_dump(include={"table", "sql", "time", "among", "is_flow"}),
+            **base.model_dump(include={"table", "sql", "time", "is_flow"}),
+            "among": tuple(self._moved(name, metric, entry, place) for name in base.among),
             "filter": exp.and_(*trees).sql(self._names.dialect) if trees else None,
             "timing": timing,
             "needs": tuple(needs),
             "reads": tuple(dict.fromkeys((*base.reads, *fragments.reads))),
         }
         return self._with_populations(metric.model_copy(update=update), entry, place)
+
+    def _moved(self, name: str, metric: Metric, entry: MetricEntry, place: str) -> str:
+        """Returns the name of a set of `among`, at the entry's offset if it has one."""
+        if not (entry.offset or entry.offset_to):
+            return name
+        moved = Metric(name=f"{metric.name}: {name}", hidden=True, curated=metric.curated)
+        offset = MetricEntry(of=name, offset=entry.offset, offset_to=entry.offset_to)
+        moved = self._variant(moved, self.metric(name, place), offset, place)
+        self.resolved[moved.name.lower()] = moved
+        return moved.name
 
     def _variant_of_formula(
         self, metric: Metric, base: Metric, entry: MetricEntry, place: str

@@ -9,7 +9,7 @@ from sqlglot import exp
 from steward.agent.compile.plan import Aliases
 from steward.agent.scope.definitions import Definitions
 from steward.agent.tasks.asking import Choices
-from steward.agent.tasks.intent import Period
+from steward.agent.tasks.intent import Field, Period
 from steward.agent.wording.wording import Wording
 from steward.catalog.model import ColumnRef, Join
 
@@ -32,6 +32,18 @@ class Selection:
 
 
 @dataclass
+class Membership:
+    """Rows that are chosen by what other rows say of their entity."""
+
+    things: Selection  # the rows that are chosen
+    rows: list[Selection]  # those that decide, by table
+    joined: set[str]  # the further tables that they join
+    entity: Field
+    keys: tuple[Field, Field]  # the two sides' columns for the entity
+    reads: set[ColumnRef]  # by the deciding rows
+
+
+@dataclass
 class Compilation:
     wording: Wording
     # The policy leaves small groups out, so a missing group is not an empty one.
@@ -44,6 +56,7 @@ class Compilation:
     narrowing_joins: set[Join] = field(default_factory=set)  # see `Source.narrows`
     # Things, and the rows or the subquery in which each is looked for. Finding none is a result.
     matches: list[tuple[Selection, Selection]] = field(default_factory=list)
+    memberships: list[Membership] = field(default_factory=list)
     subqueries: list[tuple[Selection, exp.Expr]] = field(default_factory=list)
     filled: set[ColumnRef] = field(default_factory=set)  # a filter leaves out their empty cells
     # A table, the SQL that dates its rows, and days that a figure takes to be all there.

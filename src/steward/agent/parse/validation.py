@@ -109,6 +109,8 @@ class _Validation:
         raise self._unknown("metric", name, near)
 
     def filter(self, condition: Filter) -> Filter:
+        if condition.among or condition.test == "among":
+            return self._membership(condition)
         if condition.test == "eq":
             condition = condition.model_copy(update={"test": "in"})
         self._check_count(condition.test, len(condition.values))
@@ -126,6 +128,17 @@ class _Validation:
             return condition
         values = [found for each in condition.values for found in self._values(condition, each)]
         return condition.model_copy(update={"values": tuple(dict.fromkeys(values))})
+
+    def _membership(self, condition: Filter) -> Filter:
+        among, field = condition.among, condition.field
+        if among is None or condition.values or condition.test not in ("in", "among"):
+            raise self._invalid("among")
+        if among.test or among.values:
+            self._check_count(among.test or "missing", len(among.values))
+        if field.table and self._parser.meanings.is_label(field):  # two may share a name
+            key = self._definitions.table(field.table).key
+            field = Field(table=field.table, name=key[0], via=field.via) if len(key) == 1 else field
+        return condition.model_copy(update={"test": "among", "field": field})
 
     def span(self, span: Span) -> Span:
         if not 1 <= span.count <= LONGEST_SPAN:

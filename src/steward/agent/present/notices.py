@@ -13,7 +13,9 @@ from steward.agent.scope.definitions import own_columns
 from steward.agent.scope.over_time import is_standing
 from steward.agent.tasks import periods
 from steward.agent.tasks.answer import Evidence
-from steward.agent.tasks.intent import Field, Intent, Measure, Period
+from steward.agent.tasks.intent import Field, Intent, Measure, Period, Population
+from steward.agent.tasks.task import parts_of
+from steward.agent.wording.populations import set_notices
 from steward.agent.wording.wording import Wording
 from steward.catalog.model import Metric
 
@@ -32,6 +34,10 @@ def assumptions(queries: Queries, intent: Intent, evidence: Evidence) -> Iterato
                 column=f"{measure.of.table}.{measure.of.name}",
             )
     yield from _window(wording, intent)
+    yield from set_notices(wording, intent)
+    for among in parts_of(intent, Population):
+        if among.measure.metric and among.measure not in intent.measures:
+            yield from definition(queries, among.measure)
     if intent.share:
         limits = [wording.filter(f) for f in total_filters(queries.definitions, intent)]
         key = (
@@ -44,7 +50,7 @@ def assumptions(queries: Queries, intent: Intent, evidence: Evidence) -> Iterato
             else wording.say("all_rows"),
         )
     for condition in intent.filters:
-        if condition.negated and condition.test != "missing":
+        if condition.negated and condition.test not in ("missing", "among"):
             yield wording.say("keeps_empty", name=wording.field(condition.field))
 
 

@@ -11,7 +11,8 @@ from steward.agent.queries.hidden_dates import check_compared_periods
 from steward.agent.queries.hidden_rows import check_partial_rows, limit_to_groups_with_rows
 from steward.agent.queries.queries import Queries
 from steward.agent.tasks.answer import Evidence
-from steward.agent.tasks.intent import Intent
+from steward.agent.tasks.intent import Filter, Intent
+from steward.agent.tasks.task import parts_of
 from steward.policy.request import Result
 
 
@@ -25,7 +26,7 @@ def prepared(queries: Queries, intent: Intent) -> Intent:
 
 def mended(queries: Queries, intent: Intent) -> Intent:
     """Returns the intent as it is, or as the person chose to mend it when a check asked back."""
-    queries.protect_values(intent.filters)
+    queries.protect_values(parts_of(intent, Filter))
     return checked(queries, intent)
 
 

@@ -171,7 +171,7 @@ class Definitions:
 
     def adds_up_over_time(self, measure: Measure) -> bool:
         """Whether its days add up to its months, as a flow's do and a level's do not."""
-        spans_periods = any(part.timing.spans_periods for part in self.aggregates(measure))
+        spans_periods = any(p.timing.spans_periods or p.among for p in self.aggregates(measure))
         return self.is_additive(self.metric(measure)) and not spans_periods
 
     def _linear(self, node: exp.Expr, is_formula: bool) -> bool:

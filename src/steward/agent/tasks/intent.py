@@ -1,11 +1,14 @@
 """The parts of a query, in the catalog's terms. They hold no SQL."""
 
 from datetime import date
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from pydantic import BaseModel, ConfigDict
 
 from steward.catalog.entries import Grain
+
+if TYPE_CHECKING:  # it needs this module, so `query.py` completes `Population`
+    from steward.agent.tasks.period_specs import PeriodSpec
 
 Unit = Grain
 Function = Literal["sum", "avg", "min", "max", "median", "count"]
@@ -33,12 +36,16 @@ class Field(Frozen):
 
 
 class Filter(Frozen):
-    """Keeps the rows whose field passes the test. negated keeps the others, and empty ones."""
+    """Keeps the rows whose field passes the test. negated keeps the others, and empty ones.
+
+    For the test "among", the field is the key of the entities, and `among` says which.
+    """
 
     field: Field
-    test: Comparator | Literal["in", "missing"] = "in"
+    test: Comparator | Literal["in", "missing", "among"] = "in"
     values: tuple[Scalar, ...] = ()
     negated: bool = False
+    among: "Population | None" = None
 
 
 class Span(Frozen):
@@ -62,6 +69,18 @@ class Measure(Frozen):
     average_per: Unit | None = None  # the mean of each period's daily, weekly or monthly figures
     # For a level, such as a balance: which of a period's dates count. sum adds them all up.
     over_time: Literal["last", "first", "average", "sum"] | None = None
+
+
+class Population(Frozen):
+    """The entities that a metric counts, or with a test, those whose own figure passes it.
+
+    With no period it is taken in the query's, and anew in each step of its grain. {} is all time.
+    """
+
+    measure: Measure
+    test: Comparator | None = None
+    values: tuple[int | float, ...] = ()
+    period: "PeriodSpec | None" = None
 
 
 class Threshold(Frozen):

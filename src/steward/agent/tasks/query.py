@@ -2,9 +2,11 @@
 
 from typing import Literal, Self
 
-from steward.agent.tasks.intent import Figures, Intent, Span
+from steward.agent.tasks.intent import Figures, Intent, Population, Span
 from steward.agent.tasks.period_specs import PeriodSpec
 from steward.agent.tasks.task import Task
+
+Population.model_rebuild()
 
 
 class Query(Task, Figures):

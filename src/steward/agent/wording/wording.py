@@ -16,6 +16,7 @@ from steward.agent.tasks.asking import Choices
 from steward.agent.tasks.intent import Field, Filter, Measure, Period, Scalar, Threshold
 from steward.agent.tasks.periods import between
 from steward.agent.wording.cells import format_cell
+from steward.agent.wording.populations import describe_membership
 from steward.catalog.model import ColumnRef
 from steward.catalog.routes import steps_of
 from steward.catalog.words import has_han, spoken
@@ -131,6 +132,8 @@ class Wording:
         return self.say("changed", name=name, changes=self.listed(changes)) if changes else name
 
     def filter(self, condition: Filter) -> str:
+        if condition.among:
+            return describe_membership(self, condition)
         name = self.field(condition.field)
         if condition.test in ("in", "missing"):
             values = self.listed(map(self.value, condition.values), "or")
