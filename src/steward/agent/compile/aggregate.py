@@ -3,6 +3,9 @@
 from sqlglot import exp
 
 from steward.agent.compile.blocks import Group, rows_of
+from steward.agent.compile.calendar.checks import check_calendar_fields
+from steward.agent.compile.calendar.filling import Filling
+from steward.agent.compile.calendar.parts import part_label, part_order
 from steward.agent.compile.compilation import Compilation
 from steward.agent.compile.joins.links import overlaps
 from steward.agent.compile.layout import Layout
@@ -11,6 +14,7 @@ from steward.agent.compile.plan import Aliases, Output, Plan, Role
 from steward.agent.compile.roster import Roster, measures_met_by_zero, roster_of
 from steward.agent.compile.source import compared
 from steward.agent.compile.spelling import column, grouped, identifier
+from steward.agent.scope.calendar_fields import NAMED_PARTS
 from steward.agent.tasks.intent import Field, Intent, Measure, Ranking
 
 
@@ -18,7 +22,12 @@ def ordered(node: exp.Expr, descending: bool = False) -> exp.Ordered:
     return exp.Ordered(this=node, desc=descending or None, nulls_first=False)
 
 
-def compile_aggregate(compilation: Compilation, intent: Intent) -> Plan:
+def compile_aggregate(
+    compilation: Compilation, intent: Intent, filling: Filling | None = None
+) -> Plan:
+    """`filling` gives a series its periods that have no rows."""
+    compilation.zone = intent.zone
+    check_calendar_fields(compilation, intent)
     is_split = intent.groups or intent.grain
     measures = measures_met_by_zero(compilation.definitions, intent) if is_split else []
     roster = (
@@ -28,19 +37,29 @@ def compile_aggregate(compilation: Compilation, intent: Intent) -> Plan:
     )
     if roster:
         compilation.note("none_counts_as_zero", table=compilation.wording.table(roster.rows.table))
-    elif (measures or intent.across == "avg") and not compilation.hides_rows:
+    elif (measures or intent.across == "avg") and not (compilation.hides_rows or filling):
         compilation.note("only_with_rows")
-    return _Aggregation(compilation, intent, roster).plan()
+    return _Aggregation(compilation, intent, roster, filling).plan()
 
 
 class _Aggregation:
-    def __init__(self, compilation: Compilation, intent: Intent, roster: Roster | None) -> None:
+    def __init__(
+        self,
+        compilation: Compilation,
+        intent: Intent,
+        roster: Roster | None,
+        filling: Filling | None,
+    ) -> None:
+        self.filling = filling
         self.compilation, self.intent, self.roster = compilation, intent, roster
         self.definitions, self.wording = compilation.definitions, compilation.wording
         self.ranking = intent.ranking or Ranking()
         self.aliases = Aliases()
         self.groups = self._groups()
         self.layout = Layout(compilation, intent, self.groups, self._is_flat())
+        if filling:
+            aliases = [group.alias for group in self.groups]
+            self.layout.more_keys = lambda found: filling.keys(compilation, aliases, found)
         self.measures = Measures(compilation, intent, self.groups, self.layout)
         self.outputs: list[Output] = []
         self.nodes: dict[str, exp.Expr] = {}
@@ -60,7 +79,7 @@ class _Aggregation:
         if self.roster:
             layout.include_groups(self.roster.rows)
         shown = [group for group in self.groups if group.shown]
-        self.nodes = {group.alias: layout.key(group) for group in shown} | self.nodes
+        self.nodes = {group.alias: self._label(group) for group in shown} | self.nodes
         self.outputs = [*map(self._group_output, shown), *self.outputs]
         if not self.groups and self._is_flat() and self._counts():
             # Without this, no rows would come back as a count of zero.
@@ -97,7 +116,7 @@ class _Aggregation:
         }
         has_more = intent.compare or intent.absent_in or intent.against_target or self.roster
         is_one_scan = len(rows) == 1 and rows.pop().is_plain
-        return is_one_scan and not has_more and not self._needs_total_block()
+        return is_one_scan and not (has_more or self.filling or self._needs_total_block())
 
     def _needs_total_block(self) -> bool:
         """Otherwise a window adds up the groups, which saves a second scan."""
@@ -119,7 +138,15 @@ class _Aggregation:
 
     def _tested(self, measure: Measure) -> exp.Expr:
         value = self.measures.value(measure)
+        if self.filling and measure in self.filling.values:
+            return self._filled(measure, value)
         return or_zero(value) if self._none_is_zero(measure) and not self._is_flat() else value
+
+    def _filled(self, measure: Measure, figure: exp.Expr, *, before: bool = False) -> exp.Expr:
+        if not self.filling:
+            return figure
+        blanks = self.filling.previous if before else self.filling.values
+        return self.filling.filled(figure, blanks.get(measure), self.layout.key(self.groups[0]))
 
     def _none_is_zero(self, measure: Measure) -> bool:
         is_amount = self.definitions.is_amount(self.definitions.metric(measure))
@@ -132,11 +159,11 @@ class _Aggregation:
         if measure.function in ("min", "max") and measure.of:
             found = self.definitions.column(measure.of)
             form = form if found and found.role == "measure" else "plain"
-        value = self.measures.value(measure)
+        value = self._filled(measure, self.measures.value(measure))
         value = or_zero(value) if self.roster and self._none_is_zero(measure) else value
         self._add(measure, "value", value, form)
         if self.intent.compare:
-            before = self.measures.previous(measure)
+            before = self._filled(measure, self.measures.previous(measure), before=True)
             now, then = grouped(value.copy()), grouped(before.copy())
             if self.intent.groups and not self.intent.grain and self._none_is_zero(measure):
                 now, then = or_zero(now), or_zero(then)
@@ -171,7 +198,28 @@ class _Aggregation:
         self.nodes[alias] = node
         self.outputs.append(Output(alias, role, label, form, measure))
 
+    def _part(self, group: Group) -> str | None:
+        """Returns which part of the date the group is, if it is one."""
+        is_part = group.field and self.definitions.is_calendar(group.field)
+        return group.field.name if group.field and is_part else None
+
+    def _label(self, group: Group) -> exp.Expr:
+        key, part = self.layout.key(group), self._part(group)
+        return part_label(part, key) if part else key
+
+    def _sort_key(self, alias: str) -> exp.Expr:
+        """Returns what sorts a column, which for weekdays and months is not their names."""
+        group = next((group for group in self.groups if group.alias == alias), None)
+        part = group and self._part(group)
+        if not (group and part):
+            return self._column(alias)
+        week_start = self.definitions.view.conventions.week_start
+        return part_order(part, self.layout.key(group), week_start)
+
     def _group_output(self, group: Group) -> Output:
+        if group.field and (part := self._part(group)):
+            form = part if part in NAMED_PARTS else "plain"
+            return Output(group.alias, "group", self.wording.field(group.field), form)
         if group.field:
             asked = self.intent.groups[0] if self.roster else group.field
             return Output(group.alias, "group", self.wording.field(asked), "plain")
@@ -195,13 +243,13 @@ class _Aggregation:
         if not self.groups:
             return query
         ranked = self._ranked_alias()
-        order = [
-            ordered(self._column(g.alias)) for g in self.groups if g.shown and g.alias != ranked
-        ]
-        by_time_first = self.intent.grain and not self.intent.ranking
-        if self.intent.groups or not by_time_first:
-            position = 1 if by_time_first else 0
-            order.insert(position, ordered(self._column(ranked), self.ranking.descending))
+        shown = [group for group in self.groups if group.shown and group.alias != ranked]
+        # Unless a ranking is asked for, periods and parts of dates come first, in their order.
+        timed = [g for g in shown if not self.intent.ranking and (not g.field or self._part(g))]
+        others = [group for group in shown if group not in timed]
+        order = [ordered(self._sort_key(group.alias)) for group in (*timed, *others)]
+        if others or not timed:
+            order.insert(len(timed), ordered(self._sort_key(ranked), self.ranking.descending))
         query.order_by(*order, copy=False)
         return query.limit(self.ranking.limit, copy=False) if self.ranking.limit else query
 
@@ -216,10 +264,13 @@ class _Aggregation:
         rank = self._window(exp.Rank(), outer)
         by = ordered(self.nodes[self._ranked_alias()].copy(), ranking.descending)
         rank.set("order", exp.Order(expressions=[by]))
-        query = self._around(self._select(conditions, **{place: rank}), "ranked")
+        # The outer query sees only the names of weekdays and months, which do not sort.
+        turns = {g: self.aliases.new(f"{g.alias}_order") for g in outer if self._part(g)}
+        extra = {alias: self._sort_key(group.alias) for group, alias in turns.items()}
+        query = self._around(self._select(conditions, **{place: rank}, **extra), "ranked")
         query.select(*map(self._column, self.nodes), copy=False)
         query.where(self._column(place) <= (ranking.limit or 1), copy=False)
-        order = [*(group.alias for group in outer), place]
+        order = [*(turns.get(group, group.alias) for group in outer), place]
         return query.order_by(*(ordered(self._column(alias)) for alias in order), copy=False)
 
     def _across(self, conditions: list[exp.Expr]) -> exp.Select:
@@ -233,7 +284,7 @@ class _Aggregation:
         output = Output(f"{group.alias}_count", "value", label, "number")
         if self.intent.across == "avg":
             figure = exp.Avg(this=self._column(first.alias))
-            key = "average_per_period" if self.intent.grain else "average_per"
+            key = "average_per_period" if self.intent.grain and not self.filling else "average_per"
             label = self.wording.say(key, name=first.label, group=group.label)
             output = Output(f"avg_{first.alias}", "value", label, first.format, first.measure)
         self.outputs = [output]

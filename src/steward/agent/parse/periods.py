@@ -4,11 +4,12 @@ What was written with a year gets fixed dates. All else stays relative, so that 
 with the calendar. Today's dates only decide between readings, such as which period is the later.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
 from typing import NamedTuple
 
-from steward.agent.language import meanings
+from steward.agent.language import meanings, word_list
 from steward.agent.parse.dates import AHEAD, DatePhrase
 from steward.agent.parse.numbers import whole
 from steward.agent.parse.offers import doubt
@@ -25,6 +26,7 @@ from steward.agent.tasks.period_specs import (
     Simple,
     Units,
     Yearly,
+    depends_on_direction,
     in_year,
 )
 from steward.agent.wording.wording import Wording
@@ -66,6 +68,8 @@ class PeriodReader:
     zone: str | None = None
     earlier: PeriodSpec | None = None  # of the question that this one follows
     looks_ahead: bool = False  # for a forecast, where July is the next one
+    # Whether the question's date may be still to come. It is a call, since it may cost a query.
+    lies_ahead: Callable[[], bool] = lambda: False
 
     def timing(
         self, windows: list[Window], comparing: bool, grain: Unit | None, is_baseline: bool = True
@@ -91,6 +95,8 @@ class PeriodReader:
 
     def window(self, window: Window, year: Year | None = None) -> PeriodSpec:
         first, last, strict = window
+        if window.only and window.only.rule == "rest" and not self.looks_ahead:
+            return Range(since=Units(unit="day", offset=0), until=self._phrase(window.only, year))
         if window.only:
             return self._phrase(window.only, year)
         if first and last:
@@ -111,7 +117,10 @@ class PeriodReader:
         return min(readings, key=lambda each: abs((self.dates(each).start or start) - start))
 
     def dates(self, spec: PeriodSpec) -> Period:
-        return dates_of(self.wording, spec, self.zone, looks_ahead=self.looks_ahead)
+        is_ahead = not self.looks_ahead and depends_on_direction(spec) and self.lies_ahead()
+        return dates_of(
+            self.wording, spec, self.zone, looks_ahead=self.looks_ahead, lies_ahead=is_ahead
+        )
 
     def _from_to(self, first: DatePhrase, last: DatePhrase, year: Year | None) -> PeriodSpec:
         end = self._phrase(last, year or _written_year(first))
@@ -210,7 +219,8 @@ class PeriodReader:
         return next((each for each in readings if self.dates(each) == dates), dates)
 
     def _phrase(self, phrase: DatePhrase, year: Year | None) -> Simple:
-        if phrase.rule in AHEAD and not self.looks_ahead:
+        is_deadline = phrase.rule == "rest" and "rest" not in phrase.parts  # "by year end"
+        if phrase.rule in AHEAD and not self.looks_ahead and (is_deadline or not self.lies_ahead()):
             raise NotUnderstood(self.wording.say("not_yet", text=phrase.text))
         try:
             spec = self._spec(phrase, year)
@@ -226,11 +236,13 @@ class PeriodReader:
                 return self._calendar(phrase, year)
             case "either_order":
                 return self._either_order(phrase)
+            case "week":
+                return self._week(phrase, year)
             case "named":
                 back, unit = meanings("named_periods")[phrase.parts["named_period"]].split()
-                return Units(unit=unit, offset=-int(back))
+                return Units(unit=unit, offset=-int(back), to_date=self._stops_today(phrase))
             case "current" | "rest":
-                return Units(unit=unit, offset=0)
+                return Units(unit=unit, offset=0, to_date=self._stops_today(phrase))
             case "last" | "ago":
                 return Units(unit=unit, offset=-count)
             case "rolling":
@@ -244,7 +256,7 @@ class PeriodReader:
             case "fiscal":
                 return self._fiscal(phrase)
             case "fiscal_current":
-                return Units(unit=unit, offset=0, fiscal=True)
+                return Units(unit=unit, offset=0, fiscal=True, to_date=self._stops_today(phrase))
             case "fiscal_last":
                 return Units(unit=unit, offset=-1, fiscal=True)
             case "all_time":
@@ -273,6 +285,24 @@ class PeriodReader:
         if year is None or (not _is_leap_day(yearly) and self.dates(yearly) == dates):
             return yearly
         return yearly.model_copy(update={"years_ago": this_year - year.number, "ended": False})
+
+    def _stops_today(self, phrase: DatePhrase) -> bool:
+        """Whether it says "to date" of a date that would otherwise run on."""
+        text = phrase.text.lower().replace("-", " ")
+        return text.endswith(tuple(word_list("to_date"))) and self.lies_ahead()
+
+    def _week(self, phrase: DatePhrase, year: Year | None) -> Period:
+        """Returns a week of ISO 8601. With no year, it is the latest that has begun."""
+        parts, week = phrase.parts, int(phrase.parts["week"])
+        if "year" in parts or year:
+            number = int(parts.get("year") or (year.number if year else 0))
+        elif "years_ago" in parts:
+            number = self.wording.today(self.zone).year - meanings("years_ago")[parts["years_ago"]]
+        else:
+            now = self.wording.today(self.zone).isocalendar()
+            is_ahead = week > now.week and (self.looks_ahead or self.lies_ahead())
+            number = now.year - (week > now.week and not is_ahead)
+        return periods.starting(date.fromisocalendar(number, week, 1), "week")
 
     def _either_order(self, phrase: DatePhrase) -> Period:
         year, one, other = (int(phrase.parts[name]) for name in ("year", "one", "other"))
@@ -358,7 +388,7 @@ def _written_year(phrase: DatePhrase | None) -> Year | None:
 
 
 def _lacks_year(phrase: DatePhrase) -> bool:
-    return phrase.rule == "calendar" and not {"year", "years_ago"} & phrase.parts.keys()
+    return phrase.rule in ("calendar", "week") and not {"year", "years_ago"} & phrase.parts.keys()
 
 
 def _is_longer(period: Period, span: Span) -> bool:

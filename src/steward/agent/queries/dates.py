@@ -1,7 +1,7 @@
 """Gives a task's periods their dates, on the day that it runs."""
 
 from steward.agent.tasks.asking import AskBack
-from steward.agent.tasks.intent import Figures, Intent, Period, Span
+from steward.agent.tasks.intent import Figures, Intent, Measure, Period, Span
 from steward.agent.tasks.period_specs import (
     Almanac,
     BackwardsPeriod,
@@ -9,6 +9,7 @@ from steward.agent.tasks.period_specs import (
     PeriodSpec,
     Range,
     Yearly,
+    depends_on_direction,
     fixed_dates,
 )
 from steward.agent.tasks.periods import earlier
@@ -17,7 +18,12 @@ from steward.agent.wording.wording import Wording
 
 
 def dates_of(
-    wording: Wording, spec: PeriodSpec, zone: str | None = None, *, looks_ahead: bool = False
+    wording: Wording,
+    spec: PeriodSpec,
+    zone: str | None = None,
+    *,
+    looks_ahead: bool = False,
+    lies_ahead: bool = False,
 ) -> Period:
     """Returns the period's first and last day, or asks back if it has none."""
     conventions = wording.view.conventions
@@ -25,7 +31,11 @@ def dates_of(
         if isinstance(spec, Period):  # it does not depend on today, so no notice says what that is
             return fixed_dates(spec)
         almanac = Almanac(
-            wording.today(zone), conventions.week_start, conventions.fiscal_year_start, looks_ahead
+            wording.today(zone),
+            conventions.week_start,
+            conventions.fiscal_year_start,
+            looks_ahead,
+            lies_ahead,
         )
         return almanac.dates(spec)
     except NoFiscalYear:
@@ -39,8 +49,16 @@ def dates_of(
 
 def intent_of(wording: Wording, query: Query) -> Intent:
     """Returns the query with today's dates, as the compiler takes it."""
-    query = _with_years_kept_together(wording, query)
-    period = dates_of(wording, query.period, query.zone) if query.period else None
+    is_ahead = _runs_ahead(wording, query)
+    query = _with_years_kept_together(wording, query, is_ahead)
+
+    def dates(spec: PeriodSpec) -> Period:
+        return dates_of(wording, spec, query.zone, lies_ahead=is_ahead)
+
+    period = dates(query.period) if query.period else None
+    if is_ahead and query.period and period != dates_of(wording, query.period, query.zone):
+        names = wording.listed(map(wording.measure, _measures(query)))
+        wording.note("dates_ahead", name=names, period=wording.period(period or Period()))
     period = None if period == Period() else period
     compare: Span | Period | None
     if query.compare is None or isinstance(query.compare, Span):
@@ -50,7 +68,7 @@ def intent_of(wording: Wording, query: Query) -> Intent:
         if compare is None:
             raise ask_for_period(wording)
     else:
-        compare = dates_of(wording, query.compare, query.zone)
+        compare = dates(query.compare)
     if ((compare and not query.grain) or query.absent_in) and period is None:
         raise ask_for_period(wording)
     if isinstance(compare, Span):
@@ -62,11 +80,26 @@ def intent_of(wording: Wording, query: Query) -> Intent:
         **{name: getattr(query, name) for name in Figures.model_fields},
         period=period,
         compare=compare,
-        absent_in=dates_of(wording, query.absent_in, query.zone) if query.absent_in else None,
+        absent_in=dates(query.absent_in) if query.absent_in else None,
     )
 
 
-def _with_years_kept_together(wording: Wording, query: Query) -> Query:
+def _measures(query: Query) -> tuple[Measure, ...]:
+    return query.measures or ((Measure(rows_of=query.rows_of),) if query.rows_of else ())
+
+
+def _runs_ahead(wording: Wording, query: Query) -> bool:
+    """Whether the query's periods go by dates that may be still to come, where that matters."""
+    if not any(map(depends_on_direction, (query.period, query.compare, query.absent_in))):
+        return False
+    ahead = {m: wording.lies_ahead(m, query.dated_by) for m in _measures(query)}
+    if any(ahead.values()) and not all(ahead.values()):
+        names = wording.listed(wording.measure(m) for m, is_ahead in ahead.items() if is_ahead)
+        wording.note("dates_ahead_cut", name=names)
+    return bool(ahead) and all(ahead.values())
+
+
+def _with_years_kept_together(wording: Wording, query: Query, is_ahead: bool) -> Query:
     """Gives a year to two periods that both lack one, so that they keep their distance on any day.
 
     What is compared with comes before the period. absent_in is the nearest to it, and where that
@@ -77,13 +110,14 @@ def _with_years_kept_together(wording: Wording, query: Query) -> Query:
     if not (period and first and other_first and isinstance(other, Yearly | Range)):
         return query
     today = wording.today(query.zone)
-    years_ago = today.year - (dates_of(wording, period, query.zone).start or today).year
+    start = dates_of(wording, period, query.zone, lies_ahead=is_ahead).start
+    years_ago = today.year - (start or today).year
     opening, other_opening = ((each.month, each.day or 1) for each in (first, other_first))
     if not query.absent_in:
         compare = _starting(other, years_ago + (other_opening >= opening))
         return query.model_copy(update={"compare": compare})
     back = years_ago + round((other_first.month - first.month) / 12)
-    is_early = (-back, *other_opening) > (0, today.month, today.day)
+    is_early = not is_ahead and (-back, *other_opening) > (0, today.month, today.day)
     period, other = _starting(period, years_ago + is_early), _starting(other, back + is_early)
     return query.model_copy(update={"period": period, "absent_in": other})
 
