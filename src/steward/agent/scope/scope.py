@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date, datetime
 from functools import cached_property
-from zoneinfo import ZoneInfo
 
 from steward.agent.scope.definitions import Definitions
 from steward.agent.tasks.answer import Question
@@ -12,6 +11,7 @@ from steward.agent.tasks.intent import Measure
 from steward.catalog.search import Search
 from steward.catalog.view import CatalogView
 from steward.core.settings import Settings
+from steward.core.zones import zone_info
 from steward.policy.access import Access
 
 
@@ -44,4 +44,4 @@ class Scope:
         return self.question.today or self.catalog_today() or self.clock_day(zone)
 
     def clock_day(self, zone: str | None = None) -> date:
-        return datetime.now(ZoneInfo(zone or self.view.conventions.timezone)).date()
+        return datetime.now(zone_info(zone or self.view.conventions.timezone)).date()
