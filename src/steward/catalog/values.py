@@ -69,6 +69,14 @@ class ValueIndex:
         with self._state.connect() as connection:
             return list(connection.scalars(query))
 
+    def alike(self, column: ColumnRef) -> list[str]:
+        """Returns the column's values that have the same words as another of them."""
+        shared = sa.select(_VALUES.key).where(_of(column)).group_by(_VALUES.key)
+        shared = shared.having(sa.func.count() > 1)
+        query = sa.select(_VALUES.value).where(_of(column), _VALUES.key.in_(shared))
+        with self._state.connect() as connection:
+            return list(connection.scalars(query))
+
     def covers(self, column: ColumnRef) -> bool:
         with self._state.connect() as connection:
             return bool(connection.scalar(sa.select(sa.exists().where(_of(column)))))

@@ -50,3 +50,8 @@ def _singular(word: str) -> str:
 
 def has_han(text: str) -> bool:
     return re.search(f"[{HAN}]", text) is not None
+
+
+def spelling_key(text: str) -> str:
+    """Equal for spellings of one value: they differ in case, accents, spaces or apostrophes."""
+    return " ".join(re.sub("[‘’ʼ]", "'", fold(text)).split())

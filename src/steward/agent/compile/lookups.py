@@ -41,6 +41,13 @@ def values_sql(
     return (query.limit(limit) if limit else query).sql(compilation.dialect)
 
 
+def extremes_sql(compilation: Compilation, field: Field) -> str:
+    """The field's lowest and highest value."""
+    source = Source(compilation, compilation.definitions.home(field))
+    ends = [end(this=source.field(field)) for end in (exp.Min, exp.Max)]
+    return source.select(*ends).sql(compilation.dialect)
+
+
 def date_range_sql(compilation: Compilation, measure: Measure) -> str | None:
     """The first and last day on which the measure has rows; None if it has no date."""
     metric = compilation.definitions.aggregates(measure)[0]

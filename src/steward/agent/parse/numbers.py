@@ -15,6 +15,7 @@ WORD_END = rf"(?:(?<=[{HAN}%])|(?![^\W{HAN}]))"
 class Number(NamedTuple):
     value: int | float
     percent: bool = False
+    unit: str = ""  # as it was written, such as $ or kg
 
 
 def one_of(words: Iterable[str]) -> str:

@@ -1,0 +1,76 @@
+"""How a source reads its columns: amounts in one currency, and a value under one spelling."""
+
+from typing import TYPE_CHECKING
+
+from sqlglot import exp
+
+from steward.agent.compile.arithmetic import with_safe_arithmetic
+from steward.agent.compile.compilation import Use
+from steward.agent.compile.exchange import Exchange
+from steward.agent.tasks.intent import Filter
+from steward.catalog.model import ColumnRef
+from steward.catalog.words import spelling_key
+
+if TYPE_CHECKING:
+    from steward.agent.compile.source import Source
+
+_STORED = "stored"
+
+
+class Cells:
+    def __init__(self, source: "Source") -> None:
+        self._compilation = source.compilation
+        self._scope = source.compilation.wording.scope
+        self.exchange = Exchange(source)
+
+    def read(self, tree: exp.Expr, use: Use) -> exp.Expr:
+        """Returns a catalog fragment as it is to be computed. Its columns keep their names."""
+        holder = exp.paren(with_safe_arithmetic(tree, self._scope.view), copy=False)
+        currencies = self._scope.currencies
+        is_label = use == "label" and isinstance(tree, exp.Column)
+        for amount in currencies.amounts(holder) if not is_label else ():
+            currency = currencies.column_for(ColumnRef(amount.table, amount.name))
+            amount.meta["currency"] = currency
+        for distinct in holder.find_all(exp.Distinct):
+            for node in distinct.expressions if not distinct.find_ancestor(exp.Query) else ():
+                node.meta["merged"] = True
+        if is_label:
+            tree.meta["merged"] = True
+        read: exp.Expr = holder.this.pop()
+        return read
+
+    def value(self, node: exp.Column, joined: exp.Column) -> exp.Expr:
+        """Returns what stands for a column of a fragment that `read` gave, once it is joined in."""
+        if currency := node.meta.get("currency"):
+            return self.exchange.converted(joined, currency)
+        reference = ColumnRef(node.table, node.name)
+        variants = self._scope.spellings.of(reference) if node.meta.get("merged") else {}
+        if not variants:
+            return joined
+        case = exp.case()
+        for shown, others in variants.items():
+            case.when(joined.isin(*map(exp.convert, others)), exp.convert(shown), copy=False)
+        case.meta[_STORED] = True
+        return case.else_(joined, copy=False)
+
+    def with_every_spelling(self, condition: Filter) -> Filter:
+        """Returns a filter that keeps all the rows of the groups that its values name."""
+        reference = self._compilation.definitions.dimension(condition.field).column
+        if not (reference and condition.test == "in"):
+            return condition
+        keys = {spelling_key(value) for value in condition.values if isinstance(value, str)}
+        variants = self._scope.spellings.of(reference) if keys else {}
+        more = [
+            spelling
+            for shown, others in variants.items()
+            if spelling_key(shown) in keys
+            for spelling in (shown, *others)
+        ]
+        values = tuple(dict.fromkeys((*condition.values, *more)))
+        return condition.model_copy(update={"values": values})
+
+
+def as_stored(label: exp.Expr) -> exp.Expr:
+    """Returns a label in each row's own spelling."""
+    stored: exp.Expr = label.args["default"] if label.meta.get(_STORED) else label
+    return stored

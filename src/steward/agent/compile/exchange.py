@@ -1,0 +1,107 @@
+"""Converts amounts into the catalog's currency, by its table of rates."""
+
+from typing import TYPE_CHECKING
+
+from sqlglot import exp
+
+from steward.agent.compile.spelling import column, identifier, named, table_node
+from steward.agent.tasks.intent import Field, Measure
+from steward.catalog.entries import ExchangeRates
+from steward.catalog.model import ColumnRef
+
+if TYPE_CHECKING:
+    from steward.agent.compile.source import Source
+
+
+class Exchange:
+    """The rates that one source joins to. Each row meets at most one."""
+
+    def __init__(self, source: "Source") -> None:
+        self._source, self._compilation = source, source.compilation
+        self._joined: dict[ColumnRef, tuple[str, ExchangeRates, exp.Expr]] = {}
+
+    def converted(self, amount: exp.Expr, currency: ColumnRef) -> exp.Expr:
+        """Returns the amount in the catalog's currency, or as it is if there are no rates."""
+        rates = self._compilation.wording.scope.currencies.rates([currency])
+        if rates is None:
+            return amount
+        rate = self.rate(currency, rates)
+        if rates.multiply_by:
+            return exp.paren(exp.Mul(this=amount, expression=rate), copy=False)
+        return exp.paren(exp.Div(this=amount, expression=rate, typed=False), copy=False)
+
+    def rate(self, currency: ColumnRef, rates: ExchangeRates) -> exp.Expr:
+        """Returns a row's rate. It is empty if the table has none for it."""
+        if currency not in self._joined:
+            alias = self._compilation.free_name("rates")
+            self._joined[currency] = (alias, rates, self._match(currency, rates, alias))
+        is_own = self._code(currency).eq(exp.convert(self._own_currency()))
+        found = self._column("rate", self._joined[currency][0])
+        return exp.case().when(is_own, exp.convert(1)).else_(found)
+
+    def join_to(self, query: exp.Select) -> exp.Select:
+        for alias, rates, match in self._joined.values():
+            table = self._rates(rates).subquery(identifier(alias, self._compilation.dialect))
+            query.join(table, on=match.copy(), join_type="left", copy=False)
+        return query
+
+    def _own_currency(self) -> str:
+        return (self._compilation.definitions.view.conventions.currency or "").upper()
+
+    def _code(self, currency: ColumnRef) -> exp.Expr:
+        return _as_code(self._source.field(Field(table=currency.table, name=currency.column)))
+
+    def _match(self, currency: ColumnRef, rates: ExchangeRates, alias: str) -> exp.Expr:
+        match = self._code(currency).eq(self._column("code", alias))
+        if not rates.date:
+            return match
+        day = self._day()
+        start, end = self._column("first_day", alias), self._column("next_day", alias)
+        return exp.and_(match, day.copy() >= start, day < end)
+
+    def _day(self) -> exp.Expr:
+        """Returns a row's own date, so that its rate does not depend on the question."""
+        # A clock reads its date through a source, so it cannot be imported before one.
+        from steward.agent.compile.clock import Clock, time_of
+
+        rows = self._compilation.definitions.metric(Measure(rows_of=self._source.table.name))
+        return Clock(self._source, time_of(self._compilation, rows, None), None).bucket("day")
+
+    def _rates(self, rates: ExchangeRates) -> exp.Select:
+        """Returns one row for each currency and day, with the day on which the next takes over."""
+        dialect = self._compilation.dialect
+        table = self._compilation.definitions.table(rates.table)
+
+        def own(name: str) -> exp.Column:
+            found = self._compilation.definitions.column_at(ColumnRef(table.name, name))
+            return self._column(found.name, None)
+
+        code, rate = _as_code(own(rates.currency)), own(rates.rate)
+        # Two different rates for one day are no rate: either might be the wrong one.
+        lowest, highest = exp.Min(this=rate.copy()), exp.Max(this=rate.copy())
+        columns = {"code": code, "rate": exp.case().when(lowest.copy().eq(highest), lowest)}
+        keys, conditions = [code.copy()], [rate > 0]
+        if rates.to:
+            conditions.append(_as_code(own(rates.to)).eq(exp.convert(self._own_currency())))
+        if rates.date:
+            day = exp.cast(own(rates.date), "date")
+            following = exp.Window(
+                this=exp.Lead(this=day.copy()),
+                partition_by=[code.copy()],
+                order=exp.Order(expressions=[exp.Ordered(this=day.copy())]),
+            )
+            never = exp.cast(exp.convert("9999-12-31"), "date")
+            columns["first_day"] = day
+            columns["next_day"] = exp.Coalesce(this=following, expressions=[never])
+            keys.append(day.copy())
+            conditions.append(exp.not_(own(rates.date).is_(exp.null())))
+        query = exp.select(*(named(node, name, dialect) for name, node in columns.items()))
+        query.from_(table_node(table, table.path[-1], dialect), copy=False)
+        return query.where(*conditions, copy=False).group_by(*keys, copy=False)
+
+    def _column(self, name: str, table: str | None) -> exp.Column:
+        return column(name, table, self._compilation.dialect)
+
+
+def _as_code(text: exp.Expr) -> exp.Expr:
+    return exp.Upper(this=exp.Trim(this=text))

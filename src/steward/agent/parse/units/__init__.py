@@ -1,0 +1,1 @@
+"""Numbers with a unit: "over $500", "longer than 5 minutes", "under 2 kg"."""

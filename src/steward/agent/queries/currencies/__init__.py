@@ -1,0 +1,1 @@
+"""Keeps amounts in different currencies from being added, ranked or compared."""

@@ -1,0 +1,151 @@
+"""Limits an intent to one currency, splits it by currency, or makes sure that it has its rates."""
+
+from collections import defaultdict
+from typing import Any
+
+from steward.agent.queries.currencies.lookups import Amounts, amounts_of, held, without_rate
+from steward.agent.queries.queries import Queries
+from steward.agent.scope.currencies import MIXED, code_in
+from steward.agent.tasks.asking import AskBack, Declined
+from steward.agent.tasks.intent import Field, Filter, Intent
+from steward.agent.wording.wording import Wording
+from steward.catalog.entries import ExchangeRates
+from steward.catalog.units import unit_named
+
+Held = dict[str, list[Any]]  # by a currency's name, the cells that stand for it
+
+
+def with_currencies_apart(queries: Queries, intent: Intent, *, as_table: bool) -> Intent:
+    """Returns an intent in which no figure and no comparison mixes currencies.
+
+    Unless its rows are shown `as_table`, it may be run for other dates and cannot take a split.
+    """
+    currencies = queries.scope.currencies
+    amounts = amounts_of(queries, intent, in_period=as_table)
+    if not amounts:
+        return intent
+    columns = {each.currency for each in amounts}
+    if rates := currencies.rates(columns):
+        _check_rates(queries, intent, amounts, rates)
+        return intent
+    if not all(map(currencies.is_clear, columns)):
+        _check_only_one(queries, amounts)
+        return intent
+    found: Held = defaultdict(list)
+    for value in dict.fromkeys(v for each in amounts for v in held(queries, intent, each)):
+        found[_name(queries.wording, value)].append(value)
+    intent, code = _apart(queries, intent, amounts, dict(sorted(found.items())), as_table)
+    currencies.found |= dict.fromkeys(columns, code)
+    return intent
+
+
+def _apart(
+    queries: Queries, intent: Intent, amounts: list[Amounts], found: Held, as_table: bool
+) -> tuple[Intent, str]:
+    """Also returns the currency of its figures."""
+    wording = queries.wording
+    chosen = _named_in_tests(wording, intent, found)
+    # Where small groups are left out, a small currency would not be found, and yet be added.
+    may_hide_one = queries.suppresses(intent) and bool(found)
+    if len(found) < 2 and not may_hide_one:
+        code = next((code_in(cells[0]) for cells in found.values() if cells[0]), None)
+        return intent, (queries.view.conventions.currency or "") if code is None else code
+    field = _shared_field(queries, intent, amounts, found)
+    if not chosen and len(found) > 1 and as_table and _can_split(queries, intent, field):
+        wording.note("currencies_split", currencies=wording.listed(found))
+        return _split(queries, intent, field), MIXED
+    text = wording.say("currencies_which", currencies=wording.listed(found))
+    key = f"currency:{field.table}"
+    chosen = chosen or wording.choices.pick(key, text, {name: name for name in found})
+    if others := [name for name in found if name != chosen]:
+        wording.note("currencies_left_out", currencies=wording.listed(others, "or"))
+    values = tuple(cell for cell in found[chosen] if cell is not None)
+    only = Filter(field=field, values=values) if values else Filter(field=field, test="missing")
+    filters = tuple(dict.fromkeys((*intent.filters, only)))
+    return intent.model_copy(update={"filters": filters}), code_in(found[chosen][0])
+
+
+def _name(wording: Wording, cell: object) -> str:
+    if cell is None:
+        return wording.say("currencies_none")
+    return code_in(cell) or str(cell).strip() or wording.say("currencies_blank")
+
+
+def _units_of_tests(intent: Intent) -> list[str]:
+    own = (condition for measure in intent.measures for condition in measure.filters)
+    units = [*(f.unit for f in (*intent.filters, *own)), *(t.unit for t in intent.thresholds)]
+    return list(dict.fromkeys(filter(None, units)))
+
+
+def _named_in_tests(wording: Wording, intent: Intent, found: Held) -> str:
+    """Returns the currency of "over €500". Only amounts in it can be compared with that."""
+    chosen = set()
+    for said in _units_of_tests(intent) if found else ():
+        unit = unit_named(said)
+        fitting = [code for code in (unit.currencies if unit else ()) if code in found]
+        if not fitting and any(map(code_in, found)):
+            names = {"unit": said, "currencies": wording.listed(found)}
+            raise AskBack(wording.say("currencies_other", **names))
+        if len(fitting) > 1:
+            text = wording.say("currencies_which", currencies=wording.listed(fitting))
+            fitting = [wording.choices.pick(f"currency:{said}", text, {c: c for c in fitting})]
+        chosen.update(fitting)
+    if len(chosen) > 1:
+        raise AskBack(wording.say("currencies_cannot", currencies=wording.listed(sorted(chosen))))
+    return next(iter(chosen), "")
+
+
+def _shared_field(queries: Queries, intent: Intent, amounts: list[Amounts], found: Held) -> Field:
+    """Returns the one currency column by which all the measures can be split or limited."""
+    definitions, wording = queries.definitions, queries.wording
+    field, *others = dict.fromkeys(each.field for each in amounts)
+    tables = [table for measure in intent.measures for table in definitions.tables(measure)]
+    for dimension in queries.view.dimensions():  # its `also` says that the others are alike
+        alike = {dimension.column, *dimension.also}
+        if alike >= {each.currency for each in amounts}:
+            field, others = Field(name=dimension.name), []
+    if others or not all(definitions.reaches(table, field) for table in tables):
+        raise AskBack(wording.say("currencies_cannot", currencies=wording.listed(found)))
+    return field
+
+
+def _can_split(queries: Queries, intent: Intent, field: Field) -> bool:
+    """A share, a threshold or one figure over the groups would bring the currencies together."""
+    if not intent.measures or intent.share or intent.across or intent.thresholds:
+        return False
+    others = [group for group in intent.groups if not queries.definitions.same(group, field)]
+    return not intent.ranking or bool(intent.ranking.limit and (others or intent.grain))
+
+
+def _split(queries: Queries, intent: Intent, field: Field) -> Intent:
+    field = next((g for g in intent.groups if queries.definitions.same(g, field)), field)
+    ranking = intent.ranking
+    if ranking:
+        ranking = ranking.model_copy(update={"within": tuple({*ranking.within, field})})
+    groups = tuple(dict.fromkeys((*intent.groups, field)))
+    return intent.model_copy(update={"groups": groups, "ranking": ranking})
+
+
+def _check_only_one(queries: Queries, amounts: list[Amounts]) -> None:
+    """Someone who cannot read the currency gets a figure only if all rows have the same."""
+    index = queries.access.catalog.values
+    known = [index.some(each.currency, 2) for each in amounts]
+    if not all(known) or len({value for values in known for value in values}) > 1:
+        name = queries.wording.field(amounts[0].columns[0])
+        raise Declined("masked", queries.wording.say("currencies_unseen", name=name))
+
+
+def _check_rates(
+    queries: Queries, intent: Intent, amounts: list[Amounts], rates: ExchangeRates
+) -> None:
+    wording, own = queries.wording, queries.view.conventions.currency or ""
+    _named_in_tests(wording, intent, {own: [own]})
+    for each in amounts:
+        lacking = without_rate(queries, intent, each, rates)
+        if lacking is not None:
+            names = sorted({_name(wording, cell) for cell in lacking})
+            which = wording.listed(names) or wording.say("currencies_some")
+            table = wording.table(rates.table)
+            raise AskBack(wording.say("currencies_no_rate", currencies=which, own=own, table=table))
+    key = "currencies_converted_by_date" if rates.date else "currencies_converted"
+    wording.note(key, own=own, table=wording.table(rates.table))

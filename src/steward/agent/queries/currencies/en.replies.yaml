@@ -1,0 +1,12 @@
+currencies_split: The amounts are in {currencies}, so I kept each currency apart.
+currencies_which: The amounts are in {currencies}, which I can't add up or compare. Which currency shall I take?
+currencies_left_out: Amounts in {currencies} are not included.
+currencies_other: These amounts are in {currencies}, so I can't compare them with a number in {unit}.
+currencies_cannot: The amounts are in {currencies}, and these figures have no currency column in common to keep them apart. Ask for one figure at a time, or give the catalog a table of exchange rates.
+currencies_unseen: I can't tell from what you may see whether every {name} is in the same currency, so I won't add them up or compare them.
+currencies_no_rate: Some amounts in {currencies} have no single rate in {table}, so I can't convert them to {own}. Leave them out, ask about other dates, or have the rates added.
+currencies_converted: Amounts are converted to {own} at the rates in {table}.
+currencies_converted_by_date: Amounts are converted to {own} at the latest rate in {table} on or before each row's date.
+currencies_none: no stated currency
+currencies_blank: a blank currency
+currencies_some: other currencies

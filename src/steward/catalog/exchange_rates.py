@@ -1,0 +1,29 @@
+"""The catalog's table of exchange rates, and the columns that name a row's currency."""
+
+from collections.abc import Iterable
+
+from steward.catalog.entries import Conventions
+from steward.catalog.model import Table
+from steward.catalog.names import Names
+from steward.core.errors import ConfigError
+
+
+def check_currencies(conventions: Conventions, tables: Iterable[Table], names: Names) -> None:
+    """Raises if the rates or an amount name a column that is not there."""
+    for table in tables:
+        for column in (column for column in table.columns if column.currency):
+            place, name = f"tables.{table.name}.columns.{column.name}.currency", column.currency
+            if name and "." in name:
+                names.dotted(name, f"catalog: {place}")
+            else:
+                names.column(table, name or "", f"catalog: {place}")
+    rates, place = conventions.exchange_rates, "catalog: exchange_rates"
+    if rates is None:
+        return
+    if not conventions.currency:
+        raise ConfigError(f"{place}: set `currency`, which amounts are converted into.")
+    if bool(rates.multiply_by) == bool(rates.divide_by):
+        raise ConfigError(f"{place}: name the column of rates as `multiply_by` or as `divide_by`.")
+    table = names.table(rates.table, f"{place}.table")
+    for key, name in rates.model_dump(exclude={"table"}, exclude_none=True).items():
+        names.column(table, name, f"{place}.{key}")
