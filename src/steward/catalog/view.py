@@ -67,6 +67,10 @@ class CatalogView:
             self._tables[name] = self._trimmed(table) if table and visible else None
         return self._tables[name]
 
+    def whole_table(self, name: str) -> Table | None:
+        """With its hidden columns too, to decide what kind of table it is. Never to be shown."""
+        return self._catalog.table(name) if self.table(name) else None
+
     def table_names(self, limit: int) -> list[str]:
         """The first by name."""
         return list(islice(filter(self.visibility.sees_table, self._in_scope()), limit))
