@@ -24,6 +24,8 @@ PiiType = Literal[
 Role = Literal["key", "time", "measure", "dimension", "text"]
 Format = Literal["number", "currency", "percent"]
 Grain = Literal["day", "week", "month", "quarter", "year"]
+# How a column of numbers or text holds a date.
+StoredAs = Literal["yyyymmdd", "yyyymm", "yyyy-mm", "epoch_seconds", "epoch_milliseconds"]
 Weekday = Literal["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
 _GRAINS = "day|week|month|quarter|year"
 
@@ -60,6 +62,7 @@ class ColumnEntry(_Entry):
     unit: str = ""
     pitfalls: Names = ()
     currency: str | None = None  # the column that holds each row's currency code
+    stored_as: StoredAs | None = None
     ahead: bool | None = None  # whether its dates may be still to come, as due dates are
     over_time: Literal["last", "sum"] | None = None  # last: a level. sum: a flow, whatever its name
     min: float | None = None  # the range of a valid value

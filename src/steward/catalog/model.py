@@ -12,7 +12,7 @@ from typing import Any, Literal, NamedTuple, Self
 
 from pydantic import BaseModel, ConfigDict
 
-from steward.catalog.entries import Format, Grain, Note, PiiType, QueryEntry, Role
+from steward.catalog.entries import Format, Grain, Note, PiiType, QueryEntry, Role, StoredAs
 from steward.catalog.timing import PLAIN, Timing
 
 Kind = Literal["text", "integer", "decimal", "boolean", "date", "timestamp", "instant", "other"]
@@ -43,6 +43,7 @@ class Column(_Resolved):
     scan_before_tag: TextScan | None = None  # set if it was in use before it had a tag
     unit: str = ""
     currency: str | None = None  # the column that holds each row's currency code
+    stored_as: StoredAs | None = None
     ahead: bool | None = None  # whether its dates may be still to come
     over_time: Literal["last", "sum"] | None = None
     pitfalls: tuple[str, ...] = ()

@@ -1,6 +1,7 @@
 """Checks, compiles and runs an intent."""
 
 from steward.agent.compile.aggregate import compile_aggregate
+from steward.agent.compile.calendar.filling import Filling
 from steward.agent.compile.compilation import Compilation
 from steward.agent.compile.listing import compile_listing
 from steward.agent.compile.plan import Plan
@@ -35,13 +36,18 @@ def applied(queries: Queries, intent: Intent) -> Intent:
     return without_hidden_cells(queries.wording, queries.with_corrections(intent))
 
 
-def run_intent(queries: Queries, intent: Intent) -> tuple[Plan, Result, Evidence]:
+def run_intent(
+    queries: Queries, intent: Intent, filling: Filling | None = None
+) -> tuple[Plan, Result, Evidence]:
     wording = queries.wording
     compilation = Compilation(wording, fetch=lambda sql: queries.run(sql).rows)
     compilation.is_suppressed = queries.suppresses(intent)
     limit = "" if compilation.is_suppressed else limit_to_groups_with_rows(wording, intent)
     compilation.hides_rows = bool(limit)
-    plan = (compile_aggregate if intent.measures else compile_listing)(compilation, intent)
+    if intent.measures:
+        plan = compile_aggregate(compilation, intent, filling)
+    else:
+        plan = compile_listing(compilation, intent)
     check_access(wording, compilation)
     check_compared_periods(wording, intent)
     wording.notices += compilation.notices

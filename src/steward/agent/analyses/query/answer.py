@@ -10,7 +10,7 @@ from steward.agent.present.next_questions import next_questions
 from steward.agent.present.notices import assumptions
 from steward.agent.present.sentence import Sentence
 from steward.agent.queries.access_scope import scope_of
-from steward.agent.queries.intents import run_intent
+from steward.agent.queries.empty_periods import run_with_empty_periods
 from steward.agent.queries.queries import Queries
 from steward.agent.queries.sanity.warnings import warn_of_oddities
 from steward.agent.tasks.answer import Answer, Evidence
@@ -30,12 +30,12 @@ class Table(NamedTuple):
 
 def fetch_table(queries: Queries, intent: Intent) -> Table:
     wording = queries.wording
-    plan, result, evidence = run_intent(queries, intent)
+    plan, result, evidence = run_with_empty_periods(queries, intent)
     if blank := _blank_leader(intent, plan, evidence):
         named = Filter(field=blank, test="missing", negated=True)
         intent = intent.model_copy(update={"filters": (*intent.filters, named)})
         wording.note("blank_leader", name=wording.field(blank))
-        plan, result, evidence = run_intent(queries, intent)
+        plan, result, evidence = run_with_empty_periods(queries, intent)
     sentence = Sentence(wording, intent, plan, evidence, scope_of(wording, result))
     why_empty = explain_empty(queries, intent, sentence, result) if is_empty(plan, evidence) else ""
     wording.notices += assumptions(queries, intent, evidence)
@@ -99,6 +99,6 @@ def _note_tie(queries: Queries, intent: Intent, plan: Plan, evidence: Evidence) 
     if not (last == int(last) or is_repeated or is_extreme):
         return
     longer = ranking.model_copy(update={"limit": len(evidence.rows) + 1})
-    rows = run_intent(queries, intent.model_copy(update={"ranking": longer}))[2].rows
+    rows = run_with_empty_periods(queries, intent.model_copy(update={"ranking": longer}))[2].rows
     if len(rows) > len(evidence.rows) and rows[-1][position] == last:
         queries.wording.notices.insert(0, queries.wording.say("tie"))
