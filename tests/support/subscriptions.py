@@ -8,14 +8,14 @@ from dateutil.relativedelta import relativedelta
 TODAY = date(2025, 11, 20)
 MONTHS = [date(2023, 1, 1) + relativedelta(months=n) for n in range(34)]  # to October 2025
 LOST_MONTH = date(2024, 4, 1)  # its snapshot was never taken
-SHOCK = date(2025, 6, 1)  # every team account in the west left
+SHOCK = date(2025, 6, 1)  # every duo account in the west left
 ACCOUNTS = range(60)
 DAYS = [TODAY - timedelta(days=n) for n in range(200, 0, -1)]
 LOST_DAY = date(2025, 10, 8)
 
 
 def plan(account):
-    return ("solo", "team", "firm")[account % 3]
+    return ("solo", "duo", "firm")[account % 3]
 
 
 def region(account):
@@ -29,7 +29,7 @@ class Fee(NamedTuple):
 
 
 def _has_left(account, month):
-    return month >= SHOCK and (plan(account), region(account)) == ("team", "west")
+    return month >= SHOCK and (plan(account), region(account)) == ("duo", "west")
 
 
 FEES = [

@@ -27,7 +27,7 @@ from steward.agent.queries.queries import Queries
 from steward.agent.scope.over_time import declared_grain, depends_on_period
 from steward.agent.scope.scope import Scope
 from steward.agent.tasks.answer import Evidence
-from steward.agent.tasks.asking import Declined, NotUnderstood
+from steward.agent.tasks.asking import AskBack, Declined, NotUnderstood
 from steward.agent.tasks.intent import Intent, Span
 from steward.agent.tasks.periods import DAY, earlier
 from steward.agent.wording.cells import format_cell
@@ -212,7 +212,13 @@ class _Steps:
             asked = self._plan.intent.model_copy(update={"measures": (measure,), "groups": ()})
             try:
                 _check_related(self._queries, asked, self._found, self._outcome)
-            except (Declined, NotUnderstood) as error:  # it is masked, or has no date
+            except (AskBack, Declined) as error:  # it is masked, or has no figure for these dates
+                if (
+                    isinstance(error, AskBack)
+                    and error.key
+                    and not isinstance(error, NotUnderstood)
+                ):
+                    raise
                 name = self._wording.measure(measure)
                 self._wording.note("deep_not_checked", name=name, reason=str(error))
 

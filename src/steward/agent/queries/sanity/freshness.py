@@ -39,12 +39,19 @@ def unfinished(wording: Wording, intent: Intent, evidence: Evidence) -> Iterator
         return
     period, today = intent.period or Period(), wording.today(intent.zone)
     if period.start and period.end and period.start <= today < period.end:
-        yield wording.say("sanity_not_over", day=wording.day(today))
+        if not _lies_ahead(wording, intent):
+            yield wording.say("sanity_not_over", day=wording.day(today))
     elif intent.grain and not (period.end or intent.across or intent.fiscal):
         start = periods.start_of(today, intent.grain, wording.view.conventions.week_start)
         is_shown = any(str(row[0])[:10] == start.isoformat() for row in evidence.rows)
-        if is_shown and periods.starting(start, intent.grain).end != today:
+        is_running = periods.starting(start, intent.grain).end != today
+        if is_shown and is_running and not _lies_ahead(wording, intent):
             yield wording.say("sanity_last_not_over", unit=wording.say(intent.grain))
+
+
+def _lies_ahead(wording: Wording, intent: Intent) -> bool:
+    """Whether it goes by dates that are still to come, whose rows arrive before them."""
+    return all(wording.lies_ahead(measure, intent.dated_by) for measure in intent.measures)
 
 
 def incomplete_days(
@@ -66,7 +73,7 @@ def gaps(queries: Queries, intent: Intent) -> Iterator[str]:
     for (rows, is_level), asked in _sources(wording, intent).items():
         find = partial(_snapshot_problem if is_level else _problem, wording, asked)
         counts = _recent_rows(queries, intent, rows, find)
-        if problem := find(counts):
+        if (problem := find(counts)) and not _lies_ahead(wording, intent):
             key, days = problem
             parts = {"days": wording.period(days), "newest": wording.day(max(counts))}
             yield wording.say(key, table=wording.table(rows.table), **parts)

@@ -18,23 +18,22 @@ from steward.agent.queries.dates import dates_of, intent_of
 from steward.agent.queries.intents import prepared, run_intent
 from steward.agent.queries.queries import Queries
 from steward.agent.queries.sanity.warnings import warn_of_oddities
+from steward.agent.saved.dashboard.dates import Fit, fit_dates
 from steward.agent.saved.dashboard.layout import grain_for, is_kpi
 from steward.agent.saved.dashboard.spec import DEFAULT_PERIOD, Dashboard, Tile, narrowed
 from steward.agent.saved.dashboard.visible import visible_filters, visible_task
 from steward.agent.saved.spec import LARGE_SCAN, is_dated
 from steward.agent.scope.definitions import UnknownName
-from steward.agent.scope.over_time import coarsest, declared_grain
+from steward.agent.scope.over_time import coarsest
 from steward.agent.tasks.answer import Evidence
 from steward.agent.tasks.asking import AskBack, Choices, Declined
 from steward.agent.tasks.intent import Filter, Period
-from steward.agent.tasks.periods import DAY, start_of, starting, step
 from steward.agent.tasks.query import Query
 from steward.agent.tasks.task import Task, parts_of
 from steward.agent.wording.cells import format_cell
 from steward.agent.wording.wording import Wording
 from steward.policy.request import Refused
 
-LEAST_POINTS = 12  # of a trend that cannot take the dashboard's own dates
 _NOT_FOR_THEM = (AskBack, Declined, Refused, UnknownName)
 
 
@@ -96,9 +95,7 @@ def view_of(parser: Parser, analyses: Runner, spec: Dashboard, new: Collection[T
             try:
                 task = visible_task(parser, tile.task)
                 if isinstance(task, Query):
-                    finest = declared_grain(wording.definitions, *task.measures)
-                    own = task.model_copy(update={"grain": coarsest(grain_for(dates), finest)})
-                    panels[number] = _query_panel(queries, own if tile.is_trend else task, board)
+                    panels[number] = _query_panel(queries, task, board, is_trend=tile.is_trend)
                 else:
                     panels[number] = _analysis_panel(wording, analyses, task, board)
             except _NOT_FOR_THEM as error:
@@ -119,9 +116,14 @@ def unfiltered(wording: Wording, condition: Filter) -> str:
     return wording.say("dashboard_unfiltered", name=wording.field(condition.field))
 
 
-def _query_panel(queries: Queries, own: Query, board: Dashboard) -> Panel:
+def _query_panel(queries: Queries, own: Query, board: Dashboard, *, is_trend: bool) -> Panel:
     wording = queries.wording
-    asked, exceptions = _within(wording, own, board)
+    dates = dates_of(wording, board.period or DEFAULT_PERIOD)
+    own = own.model_copy(update={"grain": grain_for(dates)}) if is_trend else own
+    fit = fit_dates(queries, own, dates) if own.period is None else Fit("day", None)
+    if is_trend:
+        own = own.model_copy(update={"grain": coarsest(grain_for(dates), fit.finest)})
+    asked, exceptions = _within(wording, own, board, fit.period)
     intent = prepared(queries, intent_of(wording, asked))
     plan, result, evidence = run_intent(queries, intent)
     scope, empty = scope_of(wording, result), is_empty(plan, evidence)
@@ -153,8 +155,13 @@ def _query_panel(queries: Queries, own: Query, board: Dashboard) -> Panel:
     return panel
 
 
-def _within(wording: Wording, own: Query, board: Dashboard) -> tuple[Query, list[str]]:
-    """Returns the query with the dashboard's period and filters, and where it cannot take them."""
+def _within(
+    wording: Wording, own: Query, board: Dashboard, whole: Period | None
+) -> tuple[Query, list[str]]:
+    """Returns the query with the dashboard's period and filters, and where it cannot take them.
+
+    It takes `whole`, if given, instead of the dashboard's period.
+    """
     definitions, period = wording.definitions, board.period or DEFAULT_PERIOD
     tables = [table for measure in own.measures for table in definitions.tables(measure)]
     tables = tables or [listed_table(definitions, intent_of(wording, own))]
@@ -162,7 +169,7 @@ def _within(wording: Wording, own: Query, board: Dashboard) -> tuple[Query, list
     exceptions = [unfiltered(wording, each) for each in board.filters if each not in usable]
     update: dict[str, object] = {"filters": (*own.filters, *usable)}
     if own.period is None and is_dated(wording, own):
-        if whole := _in_whole_units(wording, own, dates_of(wording, period)):
+        if whole:
             period = whole
             exceptions.append(wording.period(whole))
         update["period"] = period
@@ -171,23 +178,6 @@ def _within(wording: Wording, own: Query, board: Dashboard) -> tuple[Query, list
     elif period != Period() and own.period in (None, Period()):
         exceptions.append(wording.say("all_time"))
     return own.model_copy(update=update), exceptions
-
-
-def _in_whole_units(wording: Wording, own: Query, dates: Period) -> Period | None:
-    """Returns the months that a measure kept by month takes instead of dates that cut them.
-
-    They are the latest that are over, as many as come nearest to the dates, and more for a trend.
-    """
-    unit, week_start = (
-        declared_grain(wording.definitions, *own.measures),
-        wording.view.conventions.week_start,
-    )
-    if not (dates.start and dates.end) or start_of(dates.start, unit, week_start) == dates.start:
-        return None
-    after = start_of(dates.end + DAY, unit, week_start)
-    count = round((dates.end + DAY - dates.start) / (after - (after - step(unit))))
-    count = max(count, LEAST_POINTS if own.grain else 1)
-    return starting(after - step(unit, count), unit, count)
 
 
 def _analysis_panel(wording: Wording, analyses: Runner, own: Task, board: Dashboard) -> Panel:

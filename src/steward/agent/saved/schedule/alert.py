@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, get_args
 from steward.agent.analyses.anomaly.analysis import Anomalies
 from steward.agent.analyses.attribution.analysis import Explain
 from steward.agent.analyses.runner import Runner
-from steward.agent.analyses.series.extent import Extent, extent_of, periods_of_zero
+from steward.agent.analyses.series.extent import periods_of_zero
 from steward.agent.present.sentence import during, finished, setting
 from steward.agent.queries.access_scope import scope_of
 from steward.agent.queries.dates import intent_of
@@ -17,13 +17,13 @@ from steward.agent.queries.queries import Queries
 from steward.agent.queries.sanity.warnings import warn_of_oddities
 from steward.agent.saved.schedule.spec import RELATIVE, AlertUnit, Watch
 from steward.agent.saved.schedule.tasks import Alert
+from steward.agent.saved.snapshots import snapshot_extent
 from steward.agent.saved.spec import is_dated
-from steward.agent.scope.over_time import coarsest, declared_grain, is_snapshot, is_standing
+from steward.agent.scope.over_time import coarsest, declared_grain, is_standing
 from steward.agent.tasks.answer import Answer, Evidence
 from steward.agent.tasks.asking import AskBack, Declined
 from steward.agent.tasks.intent import Period, Span
 from steward.agent.tasks.periods import DAY, start_of, starting, step
-from steward.agent.tasks.query import Query
 from steward.agent.wording.cells import format_cell
 from steward.agent.wording.wording import Wording
 
@@ -73,7 +73,7 @@ def watch_of(wording: Wording, task: Alert, queries: Queries | None = None) -> W
     if not is_usable:
         raise AskBack(wording.say("schedule_how_alerts_go"))
     unit = task.unit or query.grain
-    snapshots = _snapshot_extent(queries, query) if queries else None
+    snapshots = snapshot_extent(queries, query) if queries else None
     finest = snapshots.finest if snapshots else declared_grain(wording.definitions, *query.measures)
     units = tuple(each for each in units if coarsest(each, finest) == each)
     if not units or (unit and unit not in units):
@@ -188,17 +188,8 @@ def _finished_periods(wording: Wording, watch: Watch, judged_until: date | None)
 
 def _arrived(queries: Queries, watch: Watch, starts: list[date]) -> list[date]:
     """Leaves the periods whose snapshot is still to come for a later check."""
-    snapshots = _snapshot_extent(queries, watch.query)
+    snapshots = snapshot_extent(queries, watch.query)
     return [start for start in starts if not snapshots or start <= snapshots.whole_until]
-
-
-def _snapshot_extent(queries: Queries, query: Query) -> Extent | None:
-    """Returns how far the snapshots go, or None if the measure rests on none."""
-    if not any(map(is_snapshot, queries.definitions.aggregates(query.measures[0]))):
-        return None
-    queries.wording.choices.restore(query.choices)
-    undivided = query.model_copy(update={"grain": None})
-    return extent_of(queries, prepared(queries, intent_of(queries.wording, undivided)))
 
 
 def _fetch(queries: Queries, watch: Watch, starts: list[date]) -> Series:
