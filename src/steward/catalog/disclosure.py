@@ -23,7 +23,7 @@ MAX_VALUE_WORDS = 6
 MAX_TEXT = 4_000  # characters of one text that are checked, and so can be shown
 _NAME = re.compile(rf"[^\W{HAN}]+")
 _SENTENCE = re.compile(r".+?(?:[.!?](?=\s)|[。\uff01\uff1f\n]|$)\s*", re.DOTALL)
-_STRUCTURE = ("name", "type", "kind", "role", "synonyms", "pii", "over_time", "ahead", "stored_as")
+_STRUCTURE = "name type kind role synonyms pii unit over_time ahead stored_as".split()
 
 
 def without_prose(column: Column) -> Column:
@@ -78,7 +78,6 @@ class Disclosure:
         return without_prose(column).model_copy(
             update={
                 "description": self.prose(column.description, table),
-                "unit": column.unit,
                 "pitfalls": self.whole(column.pitfalls, table),
                 "min": column.min if is_clear else None,
                 "max": column.max if is_clear else None,

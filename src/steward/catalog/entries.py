@@ -250,11 +250,27 @@ class Latest(_Entry):
     latest: str
 
 
+class ExchangeRates(_Entry):
+    """The table by which amounts are converted into the catalog's currency."""
+
+    table: str
+    currency: str  # the column with the code of the other currency
+    multiply_by: str | None = None  # the column with what one of that currency is worth
+    divide_by: str | None = None  # or with how much of it one of the catalog's buys
+    date: str | None = None  # a rate holds from this day until the next rate's
+    to: str | None = None  # in a table of pairs, the column with the catalog's currency
+
+    @property
+    def rate(self) -> str:
+        return self.multiply_by or self.divide_by or ""
+
+
 class Conventions(_Entry):
     """What holds for the whole catalog."""
 
     timezone: str = "UTC"
     currency: str | None = None
+    exchange_rates: ExchangeRates | None = None
     today: date | Latest | None = None
     week_start: Weekday = "monday"
     fiscal_year_start: Annotated[int, Field(ge=1, le=12)] | None = None  # a month

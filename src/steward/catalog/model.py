@@ -166,6 +166,7 @@ class Metric(_Resolved):
     among: tuple[str, ...] = ()  # only the entities that these metrics count
     needs: tuple[str, ...] = ()  # other metrics that it rests on: whoever sees it must see them
     unit: str = ""
+    is_rescaled: bool = False  # the last factor of its SQL turns cents or the like into whole units
     fill: float | None = None
     every_period: bool = False
     hidden: bool = False

@@ -7,6 +7,7 @@ from typing import Any
 from zoneinfo import ZoneInfoNotFoundError, available_timezones
 
 from steward.catalog.entries import Conventions, Latest, PiiType
+from steward.catalog.exchange_rates import check_currencies
 from steward.catalog.inherit import inherited_tags
 from steward.catalog.merge import Merged
 from steward.catalog.model import (
@@ -75,6 +76,7 @@ def resolve(
     dimensions = resolve_dimensions(merged, names)
     metrics = resolve_metrics(merged, names, dimensions)
     _check_conventions(merged.conventions, metrics)
+    check_currencies(merged.conventions, tables.values(), names)
     warnings = [
         f"{name}.{column.name} is no longer tagged as PII in the catalog, but stays masked. "
         "To unmask it, list it under `not_pii` in the policy."

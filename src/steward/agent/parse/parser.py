@@ -17,6 +17,7 @@ from steward.agent.parse.segments import Segmenter, Taught
 from steward.agent.parse.settle import maybe_values, read_own_verbs, read_verbs_as_dates, settle
 from steward.agent.parse.shape import NoMeasure
 from steward.agent.parse.tokens import Token, Tokens, Value
+from steward.agent.parse.units.reading import read_units
 from steward.agent.parse.values import ValueFinder
 from steward.agent.queries.queries import Queries
 from steward.agent.tasks.asking import NotUnderstood
@@ -114,6 +115,7 @@ class Parser:
     def _settled(self, segmenter: Segmenter, free: Collection[int]) -> Tokens:
         tokens = segmenter.tokens(free)
         settle(tokens, segmenter.text, self.meanings)
+        read_units(tokens, segmenter.text, self.meanings)
         read_verbs_as_dates(tokens, self.meanings)
         read_own_verbs(tokens, self.meanings)
         mark_frames(tokens, segmenter.text)

@@ -8,6 +8,7 @@ from typing import TypeVar
 from steward.agent.parse.parser import Parser
 from steward.agent.parse.skipped.declining import decline_skipped_measure
 from steward.agent.parse.tokens import Value
+from steward.agent.parse.units.converting import in_shown_unit, in_stored_unit
 from steward.agent.queries.ways import spelt_way
 from steward.agent.scope.known import MAX_TABLES
 from steward.agent.tasks.asking import AskBack, choice_id
@@ -127,7 +128,8 @@ class _Validation:
                 raise self._invalid("date_filter", name=name)
             return condition
         values = [found for each in condition.values for found in self._values(condition, each)]
-        return condition.model_copy(update={"values": tuple(dict.fromkeys(values))})
+        condition = condition.model_copy(update={"values": tuple(dict.fromkeys(values))})
+        return in_stored_unit(self._parser.queries, condition)
 
     def _membership(self, condition: Filter) -> Filter:
         among, field = condition.among, condition.field
@@ -147,7 +149,7 @@ class _Validation:
 
     def threshold(self, threshold: Threshold) -> Threshold:
         self._check_count(threshold.test, len(threshold.values))
-        return threshold
+        return in_shown_unit(self._wording, threshold)
 
     def figures(self, figures: Figures) -> Figures:
         if figures.zone and not is_zone(figures.zone):

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from steward.agent.compile.plan import Output, Plan
+from steward.agent.scope.currencies import MIXED
 from steward.agent.tasks.answer import Evidence, Language
 from steward.agent.wording.cells import format_cell
 
@@ -62,6 +63,8 @@ def chart_of(plan: Plan, evidence: Evidence, title: str, language: Language) -> 
     if not values or not 1 <= len(splits) <= 2 or len(rows) < 2 or evidence.truncated:
         return None
     main = plan.outputs[values[0]]
+    if main.format == MIXED:  # one axis would compare yen with dollars
+        return None
     if len(splits) == 1:  # only figures in the same unit share an axis
         alike = plan.positions("running") or plan.positions("value", "previous", "target")
         values = [i for i in alike if plan.outputs[i].format == main.format]

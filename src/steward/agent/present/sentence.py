@@ -7,6 +7,8 @@ from steward.agent.compile.clock import own_time
 from steward.agent.compile.compilation import Compilation
 from steward.agent.compile.measures import compared_period
 from steward.agent.compile.plan import Plan
+from steward.agent.present.currencies import figures_by_currency
+from steward.agent.scope.currencies import MIXED
 from steward.agent.scope.definitions import own_columns
 from steward.agent.tasks.answer import Evidence
 from steward.agent.tasks.intent import Field, Intent, Measure, Period, Ranking
@@ -91,6 +93,9 @@ class Sentence:
         plan, intent, rows = self._plan, self._intent, self._evidence.rows
         if not intent.measures:
             return self.in_setting(self._list())
+        if any(output.format == MIXED for output in plan.outputs):
+            figures = figures_by_currency(self._wording, plan, rows)
+            return self.in_setting(figures or self._say("see_table", name=self._subject()))
         if not plan.positions("time", "group"):
             return self.in_setting(self._figures(rows[0]))
         if len(rows) == 1 and not (intent.ranking and intent.ranking.limit):

@@ -6,6 +6,7 @@ from steward.agent.compile.compilation import Compilation
 from steward.agent.compile.listing import compile_listing
 from steward.agent.compile.plan import Plan
 from steward.agent.queries.checks import check_access, checked
+from steward.agent.queries.currencies.check import with_currencies_apart
 from steward.agent.queries.evidence import evidence_of
 from steward.agent.queries.hidden_cells import without_hidden_cells
 from steward.agent.queries.hidden_dates import check_compared_periods
@@ -17,12 +18,13 @@ from steward.agent.tasks.task import parts_of
 from steward.policy.request import Result
 
 
-def prepared(queries: Queries, intent: Intent) -> Intent:
+def prepared(queries: Queries, intent: Intent, *, as_table: bool = False) -> Intent:
     """Returns the intent checked, with the asker's corrections, and without their hidden cells.
 
-    Every intent that a task asks for goes through this once before it runs.
+    Every intent that a task asks for goes through this once before it runs. `as_table` says that
+    its rows are shown as they come, so that it may be split by currency.
     """
-    return applied(queries, mended(queries, intent))
+    return applied(queries, mended(queries, intent), as_table=as_table)
 
 
 def mended(queries: Queries, intent: Intent) -> Intent:
@@ -31,9 +33,10 @@ def mended(queries: Queries, intent: Intent) -> Intent:
     return checked(queries, intent)
 
 
-def applied(queries: Queries, intent: Intent) -> Intent:
+def applied(queries: Queries, intent: Intent, *, as_table: bool = False) -> Intent:
     """Adds the filters that hold for this asker alone, which no task holds."""
-    return without_hidden_cells(queries.wording, queries.with_corrections(intent))
+    intent = without_hidden_cells(queries.wording, queries.with_corrections(intent))
+    return with_currencies_apart(queries, intent, as_table=as_table)
 
 
 def run_intent(

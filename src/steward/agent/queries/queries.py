@@ -1,19 +1,22 @@
 """The agent's one way to the gateway, for one person and one answer."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Literal
 
+from steward.agent.compile.compilation import Compilation
+from steward.agent.compile.lookups import values_sql
 from steward.agent.queries.catalog_rules import CatalogRules
 from steward.agent.queries.dates_ahead import lies_ahead
 from steward.agent.queries.sanity.recent_days import RecentDays
-from steward.agent.tasks.intent import Filter, Intent
+from steward.agent.tasks.intent import Field, Filter, Intent
 from steward.agent.tasks.trace import Tracer
 from steward.agent.wording.wording import Wording
 from steward.audit.entry import Entry
 from steward.audit.log import AuditLog
 from steward.catalog.documents.store import DocumentStore
+from steward.catalog.model import ColumnRef
 from steward.policy.gateway import Gateway
 from steward.policy.pii import PiiScanner
 from steward.policy.pii.replacing import replace_values
@@ -40,6 +43,7 @@ class Queries:
         self.request = request
         self.personal = dict(request.placeholders)  # the PII in the question, by placeholder
         self.catalog_rules = CatalogRules(self)
+        self.scope.spellings.confirm = self._held
         self.tracer = Tracer()
         self.days_ahead: dict[tuple[str, str], int] = {}  # kept for `lies_ahead`
         wording.lies_ahead = partial(lies_ahead, self)
@@ -90,6 +94,12 @@ class Queries:
                 "large_scan", str(refusal), {self.wording.say("run_anyway"): 1}, confirm=True
             )
         return self._gateway.run(sql, replace(request, large_scan_accepted=True))
+
+    def _held(self, column: ColumnRef, values: Sequence[str]) -> list[str]:
+        """Returns those of the values that the asker's own rows hold."""
+        field = Field(table=column.table, name=column.column)
+        rows = self.run(values_sql(Compilation(self.wording), field, among=values)).rows
+        return [value for (value,) in rows]
 
     def suppresses(self, intent: Intent) -> bool:
         """Whether the policy leaves small groups out of this intent's figures."""

@@ -7,6 +7,7 @@ from sqlglot import exp
 
 from steward.agent.scope.asked_timing import with_asked_timing
 from steward.agent.scope.calendar_fields import VALUES
+from steward.agent.scope.metric_units import MetricUnits
 from steward.agent.tasks.intent import Field, Measure
 from steward.catalog.model import Column, ColumnRef, Dimension, Kind, Metric, Table
 from steward.catalog.routes import start_of_way, via_of
@@ -32,6 +33,7 @@ def own_columns(tree: exp.Expr) -> list[exp.Column]:
 class Definitions:
     def __init__(self, view: CatalogView) -> None:
         self.view = view
+        self._units = MetricUnits(view, self.tree)
         # Each stage asks for the same few again, and every look-up checks the asker's access.
         self.metric = cache(self._metric)
         self.dimension = cache(self._dimension)
@@ -91,6 +93,9 @@ class Definitions:
         return next(homes, tables[0] if tables else "")
 
     def _metric(self, measure: Measure) -> Metric:
+        return self._units.in_whole_units(self._written(measure))
+
+    def _written(self, measure: Measure) -> Metric:
         if measure.metric:
             if metric := self.view.metric(measure.metric):
                 return metric
@@ -153,7 +158,9 @@ class Definitions:
     def function(self, metric: Metric) -> str:
         """sum, count, distinct, avg, min, max or median if the metric is one such call, else ''."""
         call = _parsed(metric.sql or "NULL", self.view.dialect)
-        while isinstance(call, exp.Paren | exp.Filter | exp.Coalesce | exp.Cast | exp.Round):
+        while isinstance(call, exp.Paren | exp.Filter | exp.Coalesce | exp.Cast | exp.Round) or (
+            isinstance(call, exp.Mul | exp.Div) and metric.is_rescaled
+        ):
             call = call.this
         if isinstance(call.this, exp.Distinct):
             return "distinct" if isinstance(call, exp.Count) else ""

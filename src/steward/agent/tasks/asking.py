@@ -8,7 +8,7 @@ from pydantic import BaseModel
 T = TypeVar("T")
 MAX_OPTIONS = 8
 # The choices that are made while a task runs, and say what it means.
-_LASTING = ("route:", "time:", "instead:", "waive:", "share", "steps:")
+_LASTING = ("route:", "time:", "instead:", "waive:", "share", "steps:", "currency:")
 
 
 class AskBack(Exception):

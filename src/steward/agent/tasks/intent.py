@@ -46,6 +46,7 @@ class Filter(Frozen):
     values: tuple[Scalar, ...] = ()
     negated: bool = False
     among: "Population | None" = None
+    unit: str = ""  # of the numbers, such as USD, minutes, kg or percent. Default: as stored
 
 
 class Span(Frozen):
@@ -89,6 +90,7 @@ class Threshold(Frozen):
     measure: Measure
     test: Comparator
     values: tuple[int | float, ...]
+    unit: str = ""  # as in a filter. Default: as the measure is shown, so never cents
 
 
 class Period(Frozen):

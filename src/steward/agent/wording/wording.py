@@ -17,6 +17,7 @@ from steward.agent.tasks.intent import Field, Filter, Measure, Period, Scalar, T
 from steward.agent.tasks.periods import between
 from steward.agent.wording.cells import format_cell
 from steward.agent.wording.populations import describe_membership
+from steward.agent.wording.quantities import filter_in_units, threshold_in_units, without_unit
 from steward.catalog.model import ColumnRef
 from steward.catalog.routes import steps_of
 from steward.catalog.words import has_han, spoken
@@ -120,6 +121,7 @@ class Wording:
             name = name if is_said else self.say(f"{measure.function}_of", name=name)
         if measure.over_time:
             name = self.say(f"measure_over_time_{measure.over_time}", name=name)
+        name = without_unit(name, self.definitions.metric(measure))
         for key in ("trailing", "moving_average"):
             if span := getattr(measure, key):
                 name = self.say(
@@ -139,12 +141,15 @@ class Wording:
             values = self.listed(map(self.value, condition.values), "or")
             key = f"not_{condition.test}" if condition.negated else f"is_{condition.test}"
             return self.say(key, name=name, values=values)
-        text = self._tested(name, condition.test, map(self.value, condition.values))
+        name, values = filter_in_units(self.scope, condition, name, self.language)
+        text = self._tested(name, condition.test, values or map(self.value, condition.values))
         return self.say("not_so", condition=text) if condition.negated else text
 
     def threshold(self, threshold: Threshold) -> str:
         percent = self.definitions.metric(threshold.measure).format == "percent"
-        values = (f"{v * 100:g}%" if percent else self.value(v) for v in threshold.values)
+        values = threshold_in_units(self.scope, threshold, self.language) or [
+            f"{v * 100:g}%" if percent else self.value(v) for v in threshold.values
+        ]
         return self._tested(self.measure(threshold.measure), threshold.test, values)
 
     def plural(self, name: str) -> str:

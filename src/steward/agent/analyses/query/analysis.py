@@ -45,7 +45,7 @@ def run(query: Query, queries: Queries) -> tuple[Query, Table]:
         raise AskBack(queries.wording.say("invalid_empty"))
     intent = mended(queries, intent_of(queries.wording, query))
     query = query.model_copy(update={name: getattr(intent, name) for name in Figures.model_fields})
-    return query, fetch_table(queries, applied(queries, intent))
+    return query, fetch_table(queries, applied(queries, intent, as_table=True))
 
 
 def present(result: tuple[Query, Table], wording: Wording) -> Answer:
