@@ -10,6 +10,7 @@ from steward.agent.parse.draft import Draft
 from steward.agent.parse.meanings import Meanings, best
 from steward.agent.parse.offers import Unplaced, doubt
 from steward.agent.parse.tokens import Token, Value
+from steward.agent.parse.ways import through
 from steward.agent.queries.queries import Queries
 from steward.agent.tasks.asking import NotUnderstood
 from steward.agent.tasks.intent import Field, Filter
@@ -100,6 +101,9 @@ class FieldPicker:
 
     def reaches(self, field: Field) -> bool:
         return all(self._definitions.reaches(table, field) for table in self._tables)
+
+    def through(self, named: Sequence[str], field: Field) -> Field:
+        return through(self._wording, self._tables, named, field)
 
     def is_own_key(self, field: Field) -> bool:
         """Whether it is the key of the rows that the question measures or lists."""
@@ -212,6 +216,8 @@ class Conditions:
                 value = self._picker.valued(token, near, chosen if shared and chosen else used)
                 if neighbour and neighbour.role == "qualifier" and not token.owner:
                     self._check_belongs(neighbour, token, value.field, near)
+                if not token.owner:
+                    value = value._replace(field=self._picker.through(near, value.field))
                 chosen.append(value.field)
                 if value.alike:
                     alike = (

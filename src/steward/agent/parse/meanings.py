@@ -142,7 +142,7 @@ class Meanings:
                 if (field := self.definitions.entity(table))
             ]
         return [
-            (fit, field.model_copy(update={"via": via}) if via else field)
+            (fit, field.model_copy(update={"via": via_of(via, field.via)}) if via else field)
             for fit, field in found
             for via in token.via or ("",)
         ]
@@ -157,18 +157,16 @@ class Meanings:
 
     def ways(self, token: Token) -> list[str]:
         """Returns the `via` of each way that the name stands for: a role, or a foreign key."""
-        said = identifier_key(token.text)
         columns = [term for term in token.terms if term.kind == "column"]
-        roles = [
-            join
-            for term in columns
-            for join in self.definitions.table(term.owner).joins
-            if term.name in join.many_columns and identifier_key(join.role or "") == said
-        ]
+        roles = [join for term in columns for join in self._roles(term, token)]
         keys = (Field(table=t.owner, name=t.name) for t in best((t.fit, t) for t in columns))
         joins = roles or [join for key in keys for join in plain_joins(self.joins(key))]
         vias = (via_of(via, join) for via in token.via or ("",) for join in joins)
         return list(dict.fromkeys(vias))
+
+    def end_of(self, via: str) -> str:
+        """Returns the table to which the last join of a way leads."""
+        return via.rpartition(">")[2]
 
     def root(self, field: Field) -> ColumnRef | Field:
         """The key that a foreign key leads to, which holds the same values."""
@@ -211,19 +209,40 @@ class Meanings:
             field = field and self._labelled(field)
         elif term.kind == "column":
             field = self.field_of(ColumnRef(term.owner, term.name))
-            is_role = term.fit is Fit.PART and not token.text.lower().endswith("id")
-            field = self._labelled(field) if is_role else field
+            roles = self._roles(term, token)
+            # "Shop region" has become a whole name for `shops.region_id`, and is not one.
+            is_short = term.fit is Fit.WHOLE and name_words(term.name)[-1:] == ["id"]
+            if roles:
+                field = self._far_end(roles[0]) or field
+            elif (term.fit is Fit.PART or is_short) and not token.text.lower().endswith("id"):
+                field = self._labelled(field)
         if field:
             yield field
 
     def _labelled(self, field: Field) -> Field:
         """For a foreign key, the name of the row it points to, where that has one."""
-        for join in self.joins(field):
-            entity = self.definitions.entity(join.one)
-            if entity and entity.entity and join.one != join.many:
-                is_plain = len(self.view.routes(join.many, join.one)) == 1
-                return entity if is_plain else entity.model_copy(update={"via": str(join)})
-        return field
+        ends = map(self._far_end, plain_joins(self.joins(field)))
+        return next(filter(None, ends), field)
+
+    def _far_end(self, join: Join) -> Field | None:
+        """Returns the name of the row that the join leads to, by that join if there are others."""
+        entity = self.definitions.entity(join.one)
+        if not (entity and entity.entity):
+            return None
+        starts = self.view.leading_to(join.many)
+        routes = (route for start in starts for route in self.view.routes(start, join.one))
+        is_only_way = all(route[-1:] == (join,) for route in routes)
+        return entity if is_only_way else entity.model_copy(update={"via": str(join)})
+
+    def _roles(self, term: Term, token: Token) -> list[Join]:
+        """Returns the joins of the term's column whose role is what the token ends in."""
+        said = f" {identifier_key(token.text)}"
+        return [
+            join
+            for join in self.definitions.table(term.owner).joins
+            if join.role and term.name in join.many_columns
+            if said.endswith(f" {identifier_key(join.role)}")
+        ]
 
     @cached_property
     def _dimensions(self) -> dict[ColumnRef, Field]:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from steward.agent.parse.meanings import Meanings, best, is_quantity
 from steward.agent.parse.settle import UNITS
 from steward.agent.parse.tokens import Token, Tokens, Value
+from steward.agent.parse.ways import join_ways_to_values
 from steward.agent.tasks.intent import Comparator, Field, Function
 from steward.catalog.model import ColumnRef
 from steward.catalog.terms import Fit, Term
@@ -22,20 +23,19 @@ def join_names(tokens: Tokens, meanings: Meanings) -> None:
         is_metric = any(term.kind == "metric" and term.fit <= Fit.WHOLE for term in token.terms)
         if left.kind != "name" or is_metric or left.role or token.role or token.is_apart:
             continue
-        tables, via = meanings.subjects(left), []
+        tables, via = meanings.subjects(left), left.via
         if not tables or not _terms_in(token, tables, meanings):
-            joins = [join for f in best(meanings.fields(left)) for join in meanings.joins(f)]
-            tables = [t for join in joins for t in meanings.view.reachable(join.one)]
-            tables = tables[:1] if _terms_in(token, tables[:1], meanings) else tables
-            via = [str(join) for join in joins]
+            tables, via = _along(left, token, meanings)
         if terms := _terms_in(token, tables, meanings):
             if meanings.names_event(token) and not via:  # "parcels shipped" are parcels, not dates
                 token.terms = tuple(term._replace(fit=meanings.fit(token)) for term in terms)
                 continue
-            token.terms, token.via = terms, tuple(via)
+            token.terms, token.via = terms, via
             token.start, token.text = left.start, f"{left.text} {token.text}"
             joined[token] = meanings.subjects(left)
             tokens.drop(left)
+    for token in reversed(tokens.of_kind("name")):
+        _take_way(tokens, token, meanings)
     for token in tokens.of_kind("name"):
         owner = tokens.after(token, "of", "each", "all")
         tables = meanings.subjects(owner) or joined.get(owner, [])
@@ -49,6 +49,31 @@ def join_names(tokens: Tokens, meanings: Meanings) -> None:
             token.terms = own
 
 
+def _along(way: Token, token: Token, meanings: Meanings) -> tuple[list[str], tuple[str, ...]]:
+    """Returns the tables in which to look for the token along a named way, and that way."""
+    vias = meanings.ways(way)
+    ends = list(dict.fromkeys(map(meanings.end_of, vias)))
+    onward = [table for end in ends for table in meanings.view.reachable(end)]
+    tables = ends if _terms_in(token, ends, meanings) else onward
+    found = {_table_of(term, meanings) for term in _terms_in(token, tables, meanings)}
+    leading = (v for v in vias if found.intersection(meanings.view.reachable(meanings.end_of(v))))
+    return tables, tuple(leading)
+
+
+def _take_way(tokens: Tokens, token: Token, meanings: Meanings) -> None:
+    """Reads "city of the owner" as "owner city"."""
+    way = tokens.after(token, "of")
+    if way.kind != "name" or not tokens.after(token).has("of") or meanings.can_measure(token):
+        return
+    if meanings.subjects(way) or meanings.metrics(way):
+        return
+    tables, via = _along(way, token, meanings)
+    if terms := _terms_in(token, tables, meanings):
+        token.terms, token.via = terms, via
+        token.end, token.text = way.end, f"{way.text} {token.text}"
+        tokens.drop(tokens.after(token), way)
+
+
 def _is_lent(term: Term, token: Token, tables: list[str], meanings: Meanings) -> bool:
     """Whether another table's column can be meant as one of these tables.
 
@@ -60,17 +85,25 @@ def _is_lent(term: Term, token: Token, tables: list[str], meanings: Meanings) ->
     return term.fit < Fit.PART and not (is_label and has_label and is_bare)
 
 
-def _terms_in(token: Token, tables: list[str], meanings: Meanings) -> tuple[Term, ...]:
-    def table_of(term: Term) -> str:
-        is_dimension = term.kind == "dimension"
-        return meanings.definitions.home(Field(name=term.name)) if is_dimension else term.owner
+def _table_of(term: Term, meanings: Meanings) -> str:
+    is_dimension = term.kind == "dimension"
+    return meanings.definitions.home(Field(name=term.name)) if is_dimension else term.owner
 
-    inside = best((t.fit, t) for t in token.terms if table_of(t) in tables)
+
+def _terms_in(token: Token, tables: list[str], meanings: Meanings) -> tuple[Term, ...]:
+    inside = best((t.fit, t) for t in token.terms if _table_of(t, meanings) in tables)
     return tuple(term._replace(fit=min(term.fit, Fit.WHOLE)) for term in inside)
 
 
 def join_values(tokens: Tokens, meanings: Meanings) -> None:
     """A value takes over the name beside it, and so do the values listed with it."""
+    _join_named_values(tokens, meanings)
+    join_ways_to_values(tokens, meanings)
+    _join_described_values(tokens, meanings)
+    _mark_missing(tokens)
+
+
+def _join_named_values(tokens: Tokens, meanings: Meanings) -> None:
     for token in tokens.of_kind("value", "number"):
         if tokens.after(token).has("gte_after", "lte_after", "until"):
             continue
@@ -83,6 +116,9 @@ def join_values(tokens: Tokens, meanings: Meanings) -> None:
             is_group = name in tokens and tokens.before(name).has("by", "each")
             if name in tokens and not is_group:
                 tokens.drop(*(t for t in [tokens.after(name)] if t.has("is", "of")), name)
+
+
+def _join_described_values(tokens: Tokens, meanings: Meanings) -> None:
     for token in reversed(tokens.of_kind("value")):
         name = tokens.after(token)
         listed_with = tokens.after(token, "and", "or")
@@ -92,6 +128,9 @@ def join_values(tokens: Tokens, meanings: Meanings) -> None:
             others = [t for t in tokens.of_kind("name") if t is not name]
             if (others or not meanings.names_table(name)) and _adopt(token, name, meanings):
                 tokens.drop(name)
+
+
+def _mark_missing(tokens: Tokens) -> None:
     for token in tokens.of_kind("name"):
         mark = tokens.after(token, "is", "not")
         # "Late visits are missing" complains of an answer. "Visits where guest is missing" asks.

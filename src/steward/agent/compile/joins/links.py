@@ -28,6 +28,8 @@ def links_to(definitions: Definitions, table: str, field: Field) -> list[Link]:
 
     There are none where many-to-one joins lead to the field, whether or not the asker sees them.
     """
+    if definitions.reaches(table, field) or not definitions.dimension(field).reads:
+        return []
     view = definitions.view
     targets = {read.table for read in definitions.dimension(field).reads}
 
@@ -35,7 +37,7 @@ def links_to(definitions: Definitions, table: str, field: Field) -> list[Link]:
         ways = [view.ways(start, target, field.via) for target in targets]
         return max(len(each[0]) for each in ways) if all(ways) else None
 
-    if distance(table) is not None or definitions.reaches(table, field):
+    if distance(table) is not None:
         return []
     found: dict[int, list[Link]] = {}
     for bridge in view.leading_to(start_of_way(field.via) or definitions.home(field)):

@@ -9,6 +9,7 @@ from sqlglot import exp
 from steward.agent.compile.compilation import Compilation
 from steward.agent.compile.row_dates import own_time
 from steward.agent.compile.spelling import column, grouped, identifier, table_node
+from steward.agent.tasks.asking import Declined
 from steward.catalog.model import ColumnRef, Join, Kind, Metric
 
 # Constants for open ends keep OR out of the join, which an engine can then hash.
@@ -43,9 +44,10 @@ class Versions:
         self._compilation, self._join, self._alias = compilation, join, alias
         self._table = compilation.definitions.table(join.one)
         self._start, self._end = join.valid
-        access = compilation.wording.access.table(join.one)
-        # The guard lets such a table be read only by the query that aggregates.
-        self._is_bare = bool(access and access.min_group_size)
+        wording, access = compilation.wording, compilation.wording.access.table(join.one)
+        if access and access.min_group_size:  # the guard lets no subquery read its single rows
+            text = wording.say("bridge_totals_only", table=wording.table(join.one))
+            raise Declined("metrics_only", text)
         self._until = f"{self._end}_or_next"
 
     def node(self, columns: Iterable[str]) -> exp.Expr:
@@ -54,8 +56,6 @@ class Versions:
         So versions that overlap by mistake repeat no row.
         """
         dialect, name = self._compilation.dialect, self._table.path[-1]
-        if self._is_bare:
-            return table_node(self._table, self._alias, dialect)
         start, end = self._bounds(name)
         order = [exp.Ordered(this=bound.copy(), nulls_first=False) for bound in (start, end)]
         following = exp.Window(
@@ -73,9 +73,8 @@ class Versions:
 
     def hold_at(self, moment: Moment) -> list[exp.Expr]:
         """Returns the conditions under which a version is the row's."""
-        start, end = self._bounds(self._alias)
-        if not self._is_bare:
-            end = column(self._until, self._alias, self._compilation.dialect)
+        start = self._bounds(self._alias)[0]
+        end: exp.Expr = column(self._until, self._alias, self._compilation.dialect)
         time = moment.time.copy()
         if moment.kind not in ("date", "timestamp", "instant"):
             time = exp.cast(time, "timestamp")

@@ -1,0 +1,1 @@
+"""Verbs that say which date a period is about."""
