@@ -5,6 +5,8 @@ from typing import TypeVar
 
 from sqlglot import exp
 
+from steward.agent.compile.calendar.fields import Calendar, calendar_field, in_asked_zone
+from steward.agent.compile.calendar.parts import by_numbers
 from steward.agent.compile.compilation import Compilation, Selection, Use
 from steward.agent.compile.joins.versions import Moment, Versions
 from steward.agent.compile.row_dates import kind_of_fragment, own_time
@@ -12,6 +14,7 @@ from steward.agent.compile.spelling import column, grouped, literal, table_node
 from steward.agent.scope.definitions import UnknownName, own_columns
 from steward.agent.tasks.asking import NotUnderstood
 from steward.agent.tasks.intent import Comparator, Field, Filter, Measure, Scalar
+from steward.catalog.metric_calls import metric_calls
 from steward.catalog.model import ColumnRef, Kind
 from steward.catalog.routes import Route, via_of
 from steward.catalog.words import spoken
@@ -36,7 +39,9 @@ class Source:
         self.table = compilation.definitions.table(table)
         self.selection = Selection(self.table.name)
         self.moment: Moment | None = None  # set it first to take versions at another time
+        self.lookups: list[exp.Join] = []  # to queries with one row for each entity
         self._time, self._is_dating, self._is_undated = time, False, False
+        self.calendar: Calendar | None = None  # the first `Clock` over these rows sets it
         self._aliases: dict[Route, str] = {(): self.table.path[-1]}
         self._read: dict[Route, list[str]] = defaultdict(list)
 
@@ -45,6 +50,11 @@ class Source:
 
     def bound(self, tree: exp.Expr, use: Use = "value", via: str = "") -> exp.Expr:
         """The catalog fragment with each column taken from the table that joins it in."""
+        if metric_calls(tree):
+            # Imported late, since another metric is compiled on a source of its own.
+            from steward.agent.compile.populations.members import with_metric_values
+
+            return with_metric_values(self, tree, via)
         self.compilation.subqueries += [
             (self.selection, q.copy()) for q in tree.find_all(exp.Select)
         ]
@@ -68,10 +78,20 @@ class Source:
         return column(name, alias, self.compilation.dialect)
 
     def field(self, field: Field, use: Use = "value") -> exp.Expr:
-        field = self.compilation.definitions.seen_from(self.table.name, field)
-        return self.fragment(self.compilation.definitions.dimension(field).sql, use, field.via)
+        definitions = self.compilation.definitions
+        if definitions.is_calendar(field):
+            return calendar_field(self.compilation, self.calendar, field)
+        field = definitions.seen_from(self.table.name, field)
+        tree = in_asked_zone(self.compilation, definitions.tree(definitions.dimension(field).sql))
+        return self.bound(tree, use, field.via)
 
     def condition(self, condition: Filter) -> exp.Expr:
+        if self.compilation.definitions.is_calendar(condition.field):
+            condition = by_numbers(self.compilation.wording, condition)
+        if condition.test == "among":
+            from steward.agent.compile.populations.members import member_condition
+
+            return member_condition(self, condition)
         operand = grouped(self.field(condition.field))
         found = self.compilation.definitions.column(condition.field)
         kind = found.kind if found else None
@@ -113,6 +133,8 @@ class Source:
                 joined = table_node(self.compilation.definitions.table(join.one), alias, dialect)
             kind = "inner" if self.narrows(route) else "left"
             query.join(joined, on=exp.and_(*pairs), join_type=kind, copy=False)
+        for lookup in self.lookups:
+            query.append("joins", lookup.copy())
         return query
 
     def narrows(self, route: Route) -> bool:
