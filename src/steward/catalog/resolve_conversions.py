@@ -26,6 +26,7 @@ def with_conversion(
         matches.append(pair)
     fragments.reads += others.reads
     conversion = Conversion(
+        metric=later.name,
         table=later.table,
         sql=later.sql,
         time=later.time,

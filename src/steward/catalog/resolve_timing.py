@@ -19,7 +19,8 @@ def own_timing(entry: MetricEntry, place: str, fragment: Fragment) -> Timing:
     if entry.active and entry.over_time == "sum":
         raise ConfigError(f"{place}.over_time: rows that are `active` do not add up over time.")
     if not (entry.active or entry.over_time) or entry.over_time == "sum":
-        return Timing(first_per=first_per)
+        among = fragment("filter", entry.filter) if first_per and entry.filter else None
+        return Timing(first_per=first_per, first_among=among)
     if first_per:
         raise ConfigError(f"{place}.first_per: it counts events, and this metric is a level.")
     active = None

@@ -53,6 +53,7 @@ class Offset(_Part):
 class Conversion(_Part):
     """The metric's own rows are the opportunities, and these rows are what may follow them."""
 
+    metric: str = ""  # the name of the metric that they make
     table: str
     sql: str
     time: str
@@ -68,6 +69,7 @@ class Timing(_Part):
     average_per: Grain | None = None
     offsets: tuple[Offset, ...] = ()  # the innermost first
     first_per: tuple[str, ...] = ()  # SQL: only each entity's first row ever counts
+    first_among: str | None = None  # SQL: of these rows, whatever filter is laid over it later
     conversion: Conversion | None = None
 
     @property

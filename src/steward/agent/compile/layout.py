@@ -1,7 +1,8 @@
 """Places each aggregate in a block, and joins the blocks' results group by group."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 from sqlglot import exp
 
@@ -18,7 +19,7 @@ from steward.catalog.model import Metric
 @dataclass
 class _Part:
     name: str
-    rows: Rows
+    query: Callable[[Mapping[str, Metric]], exp.Select]  # from its aggregates, by alias
     groups: list[Group]
     lag: Span | None  # its periods are matched with the ones this much later
     aggregates: dict[str, Metric] = field(default_factory=dict)
@@ -38,7 +39,7 @@ class Layout:
             list(groups),
             flat,
         )
-        self._parts: dict[tuple[Rows, tuple[Group, ...], Span | None], _Part] = {}
+        self._parts: dict[Hashable, _Part] = {}
         self._only: Block | None = None
         self._spine = compilation.free_name("all_groups")
 
@@ -53,10 +54,22 @@ class Layout:
         if self._flat:
             self._only = self._only or Block(self._compilation, self._intent, rows, groups)
             return self._only.aggregate(metric)
-        key = (rows, tuple(groups), lag)
+        return self.computed(metric, rows, self._query(rows, groups), groups, wish, lag)
+
+    def computed(
+        self,
+        metric: Metric,
+        source: Hashable,
+        query: Callable[[Mapping[str, Metric]], exp.Select],
+        groups: Sequence[Group],
+        wish: str,
+        lag: Span | None = None,
+    ) -> exp.Expr:
+        """Returns a column of the query's result. Metrics with an equal `source` share a query."""
+        key = (source, tuple(groups), lag)
         if key not in self._parts:
             name = self._compilation.free_name(f"{metric.name}_{wish}")
-            self._parts[key] = _Part(name, rows, list(groups), lag)
+            self._parts[key] = _Part(name, query, list(groups), lag)
             for group in groups:
                 self._parts[key].aliases.new(group.alias)
         part = self._parts[key]
@@ -74,7 +87,7 @@ class Layout:
         ]
         table = self._compilation.definitions.table(rows.table)
         name = self._compilation.free_name(f"all_{table.path[-1]}")
-        self._parts[rows, (), None] = _Part(name, rows, own, None)
+        self._parts[rows, (), None] = _Part(name, self._query(rows, own), own, None)
 
     def key(self, group: Group) -> exp.Expr:
         """Call it after the last `aggregate`."""
@@ -89,9 +102,7 @@ class Layout:
         leading = self._leading()
         query = exp.select(*columns, copy=False).where(*conditions, copy=False)
         for part in self._parts.values():
-            body = grouped_query(
-                self._compilation, self._intent, part.rows, part.groups, part.aggregates
-            )
+            body = part.query(part.aggregates)
             for step in body.args["with_"].pop().expressions if body.ctes else ():
                 query.with_(step.args["alias"], step.this, copy=False)  # Hive nests no WITH
             query.with_(self._identifier(part.name), body, copy=False)
@@ -111,6 +122,11 @@ class Layout:
 
     def named(self, node: exp.Expr, alias: str) -> exp.Expr:
         return named(node, alias, self._compilation.dialect)
+
+    def _query(
+        self, rows: Rows, groups: Sequence[Group]
+    ) -> Callable[[Mapping[str, Metric]], exp.Select]:
+        return partial(grouped_query, self._compilation, self._intent, rows, list(groups))
 
     def _leading(self) -> list[_Part]:
         """The parts whose groups make the result's rows."""

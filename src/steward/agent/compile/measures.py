@@ -1,7 +1,8 @@
 """The expression for each measure: now, in the period compared with, and as a share."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from sqlglot import exp
 
@@ -9,12 +10,15 @@ from steward.agent.compile.blocks import Group, Rows, rows_of
 from steward.agent.compile.compilation import Compilation
 from steward.agent.compile.layout import Layout
 from steward.agent.compile.spelling import grouped
+from steward.agent.compile.windows.averages import Mean, Series, blank_of
 from steward.agent.scope.definitions import Definitions
+from steward.agent.tasks.asking import NotUnderstood
 from steward.agent.tasks.intent import Filter, Intent, Measure, Period, Span
 from steward.agent.tasks.periods import earlier
 from steward.catalog.model import Metric
 
 WEEKS_IN = {"year": 52, "quarter": 13, "month": 4}
+_ASKED_TIMING = ("trailing", "moving_average", "average_per")
 
 
 def divided(top: exp.Expr, bottom: exp.Expr) -> exp.Expr:
@@ -56,6 +60,16 @@ def total_filters(definitions: Definitions, intent: Intent) -> list[Filter]:
     ]
 
 
+class _Place(NamedTuple):
+    """Which of a measure's figures is wanted."""
+
+    wish: str  # for the name of its block
+    groups: Sequence[Group]
+    filters: Sequence[Filter]
+    period: Period | None = None  # instead of the question's
+    lag: Span | None = None
+
+
 class Measures:
     def __init__(
         self, compilation: Compilation, intent: Intent, groups: Sequence[Group], layout: Layout
@@ -68,32 +82,21 @@ class Measures:
         )
 
     def value(self, measure: Measure) -> exp.Expr:
-        def aggregate(metric: Metric, rows: Rows) -> exp.Expr:
-            return self._layout.aggregate(metric, rows, self._groups, "values")
-
-        return self._formula(measure, aggregate, self._intent.filters)
+        return self._figure(measure, _Place("values", self._groups, self._intent.filters))
 
     def previous(self, measure: Measure) -> exp.Expr:
-        lag = lag_of(self._intent) if self._intent.grain else None
-
-        def aggregate(metric: Metric, rows: Rows) -> exp.Expr:
-            before = replace(rows, period=compared_period(self._intent))
-            return self._layout.aggregate(metric, before, self._groups, "before", lag)
-
-        return self._formula(measure, aggregate, self._intent.filters)
+        intent = self._intent
+        lag = lag_of(intent) if intent.grain else None
+        place = _Place("before", self._groups, intent.filters, compared_period(intent), lag)
+        return self._figure(measure, place)
 
     def total(self, measure: Measure) -> exp.Expr:
         """Counted afresh, since distinct counts do not add up."""
         intent = self._intent
         of_periods = not intent.groups and not intent.filters
         groups = [] if of_periods else [group for group in self._groups if group.field is None]
-
-        def aggregate(metric: Metric, rows: Rows) -> exp.Expr:
-            return self._layout.aggregate(metric, rows, groups, "total")
-
-        return self._formula(
-            measure, aggregate, total_filters(self._compilation.definitions, intent)
-        )
+        filters = total_filters(self._compilation.definitions, intent)
+        return self._figure(measure, _Place("total", groups, filters))
 
     def is_absent(self, measure: Measure) -> exp.Expr:
         """Whether the group has none of the measure's rows in the other period."""
@@ -110,36 +113,118 @@ class Measures:
             for metric in self._compilation.definitions.aggregates(measure)
         }
 
-    def _formula(
+    def _figure(self, measure: Measure, place: _Place) -> exp.Expr:
+        definitions, wording = self._compilation.definitions, self._compilation.wording
+        plain = measure.model_copy(update=dict.fromkeys(_ASKED_TIMING))
+        if measure.trailing and any(p.timing.spans_periods for p in definitions.aggregates(plain)):
+            raise NotUnderstood(wording.say("window_of_level", name=wording.measure(plain)))
+        if measure.moving_average or measure.average_per:
+            return self._mean(measure, place)
+        rows = self.rows(measure, place.filters)
+        if place.period:
+            rows = {name: replace(each, period=place.period) for name, each in rows.items()}
+
+        def aggregate(metric: Metric) -> exp.Expr:
+            own = rows[metric.name]
+            return self._layout.aggregate(metric, own, place.groups, place.wish, place.lag)
+
+        is_split = any(group.field for group in place.groups) or bool(place.filters)
+        formula = _Formula(self._compilation, rows, aggregate, is_split=is_split)
+        return formula.of(definitions.metric(measure))
+
+    def _mean(self, measure: Measure, place: _Place) -> exp.Expr:
+        """The mean is of the measure's own figures, so a ratio's is the mean of the ratios."""
+        compilation, definitions = self._compilation, self._compilation.definitions
+        outer = "average_per" if measure.average_per else "moving_average"
+        base = measure.model_copy(update={outer: None})
+        metric, parts = definitions.metric(base), definitions.aggregates(base)
+        rows = next(iter(self.rows(measure, place.filters).values()))
+        rows = replace(rows, period=place.period or rows.period)
+
+        def query(aggregates: Mapping[str, Metric]) -> exp.Select:
+            [alias] = aggregates
+
+            def figures(intent: Intent, groups: Sequence[Group]) -> exp.Select:
+                intent = intent.model_copy(update={"filters": tuple(place.filters)})
+                layout = Layout(compilation, intent, groups, flat=False)
+                value = Measures(compilation, intent, groups, layout).value(base)
+                columns = {group.alias: layout.key(group) for group in groups} | {alias: value}
+                return layout.select([layout.named(n, name) for name, n in columns.items()], [])
+
+            series = Series(figures, {alias: blank_of(definitions, metric, parts)})
+            mean = Mean(compilation, self._intent, rows, place.groups, series)
+            mean.check_rows(filter(None, (part.grain for part in parts)), measure)
+            if measure.average_per:
+                return mean.per(measure.average_per)
+            assert measure.moving_average
+            return mean.moving(measure.moving_average)
+
+        wish = f"average_{place.wish}"
+        return self._layout.computed(metric, (measure, rows), query, place.groups, wish, place.lag)
+
+
+class _Formula:
+    """Writes a metric out over its aggregates, and settles what a part without rows counts as."""
+
+    def __init__(
         self,
-        measure: Measure,
-        aggregate: Callable[[Metric, Rows], exp.Expr],
-        filters: Sequence[Filter],
-    ) -> exp.Expr:
-        definitions = self._compilation.definitions
-        rows = self.rows(measure, filters)
-        is_apart = len(set(rows.values())) > 1
-        amounts: list[exp.Expr] = []
+        compilation: Compilation,
+        rows: Mapping[str, Rows],
+        aggregate: Callable[[Metric], exp.Expr],
+        *,
+        is_split: bool,
+    ) -> None:
+        self._compilation, self._definitions = compilation, compilation.definitions
+        self._rows, self._aggregate, self._is_split = rows, aggregate, is_split
+        self._is_apart = len(set(rows.values())) > 1
+        self._zeroed: dict[str, exp.Expr] = {}
 
-        def expand(metric: Metric) -> exp.Expr:
-            if not metric.formula:
-                node = aggregate(metric, rows[metric.name])
-                if self._compilation.is_suppressed or not (
-                    is_apart and definitions.is_amount(metric)
-                ):
-                    return node
-                # A group that one block lacks has none of that amount, not an unknown amount.
-                amounts.append(node.copy())
-                return or_zero(node)
-            tree = exp.paren(definitions.tree(metric.formula), copy=False)
-            for division in reversed(list(tree.find_all(exp.Div))):
-                division.replace(divided(division.left, division.right))
-            for name in list(tree.find_all(exp.Column)):
-                name.replace(grouped(expand(definitions.metric(Measure(metric=name.name)))))
-            return tree.unnest()
+    def of(self, metric: Metric) -> exp.Expr:
+        formula = self._expanded(metric, is_term=False)
+        if len(self._zeroed) == len(self._rows):  # with no rows at all, there is no figure
+            has_rows = (exp.not_(part.is_(exp.null())) for part in self._zeroed.values())
+            formula = exp.case().when(exp.or_(*has_rows), formula)
+        return self._filled(metric, formula)
 
-        formula = expand(definitions.metric(measure))
-        if len(amounts) < len(rows):
-            return formula
-        any_rows = exp.or_(*(exp.not_(amount.is_(exp.null())) for amount in amounts))
-        return exp.case().when(any_rows, formula)
+    def _expanded(self, metric: Metric, *, is_term: bool) -> exp.Expr:
+        """`is_term` says that the metric is added to another, or taken from one."""
+        if not metric.formula:
+            node = self._aggregate(metric)
+            if not ((self._is_apart or is_term) and self._is_none_zero(metric)):
+                return node
+            self._zeroed[metric.name] = node.copy()
+            return or_zero(node)
+        tree = exp.paren(self._definitions.tree(metric.formula), copy=False)
+        for division in reversed(list(tree.find_all(exp.Div))):
+            division.replace(divided(division.left, division.right))
+        for name in list(tree.find_all(exp.Column)):
+            part = self._definitions.metric(Measure(metric=name.name))
+            node = self._expanded(part, is_term=is_term or _is_term(name))
+            name.replace(grouped(self._filled(part, node)))
+        return tree.unnest()
+
+    def _is_none_zero(self, metric: Metric) -> bool:
+        """Whether a group that lacks the metric has none of it, and not an unknown amount."""
+        if self._compilation.is_suppressed or metric.fill is not None:
+            return False
+        level = self._rows[metric.name].timing.level
+        if level and not level.active and not self._is_split:
+            return False  # no snapshot was taken then
+        return self._definitions.is_amount(metric)
+
+    def _filled(self, metric: Metric, node: exp.Expr) -> exp.Expr:
+        if metric.fill is None or self._compilation.is_suppressed or self._compilation.hides_rows:
+            return node
+        fill = int(metric.fill) if metric.fill.is_integer() else metric.fill
+        return exp.Coalesce(this=node, expressions=[exp.convert(fill)])
+
+
+def _is_term(name: exp.Expr) -> bool:
+    """Whether it is added or subtracted, as it is or times a constant."""
+    parent = name.parent
+    is_scaled = isinstance(parent, exp.Mul | exp.Div) and (
+        parent.right.is_number or (isinstance(parent, exp.Mul) and parent.left.is_number)
+    )
+    if parent and (is_scaled or isinstance(parent, exp.Paren | exp.Neg)):
+        return _is_term(parent)
+    return isinstance(parent, exp.Add | exp.Sub)

@@ -33,26 +33,36 @@ def check_compared_periods(wording: Wording, intent: Intent) -> None:
     last = max(period.end or date.max for period in periods)
     for metric in (part for each in intent.measures for part in definitions.aggregates(each)):
         fragment = time_of(Compilation(wording), metric, intent.dated_by)
-        dated_by = own_columns(definitions.tree(fragment))
-        # Another date of the same rows, such as the day of shipping, lies close to their own.
-        tables = sorted({metric.table or "", *(node.table for node in dated_by)})
-        own = {node.name.lower() for node in dated_by}
-        dates = {
-            column.name.lower(): column
-            for table in filter(None, map(wording.access.catalog.table, tables))
-            for column in table.columns
-            if column.kind in DATED or column.name.lower() in own
-        }
-        for table in tables:
-            for node in _tested_columns(wording.scope, table):
-                column = dates.get(node.name.lower())
-                if column is None:
-                    continue
-                edges = _edges(wording.scope, node, column, intent.zone)
-                is_unknown = edges is None and column.name.lower() in own
-                if is_unknown or any(first < edge <= last for edge in edges or ()):
-                    text = wording.say("hidden_dates", table=wording.table(table))
-                    raise Declined("partial_rows", text)
+        days = Period(start=first, end=last)
+        if table := table_hiding_days(wording, metric.table or "", fragment, days, intent.zone):
+            raise Declined("partial_rows", wording.say("hidden_dates", table=wording.table(table)))
+
+
+def table_hiding_days(
+    wording: Wording, home: str, fragment: str, days: Period, zone: str | None
+) -> str | None:
+    """Returns a table whose row rules may treat some of these days unlike the others."""
+    first, last = days.start or date.min, days.end or date.max
+    dated_by = own_columns(wording.definitions.tree(fragment))
+    # Another date of the same rows, such as the day of shipping, lies close to their own.
+    tables = sorted({home, *(node.table for node in dated_by)})
+    own = {node.name.lower() for node in dated_by}
+    dates = {
+        column.name.lower(): column
+        for table in filter(None, map(wording.access.catalog.table, tables))
+        for column in table.columns
+        if column.kind in DATED or column.name.lower() in own
+    }
+    for table in tables:
+        for node in _tested_columns(wording.scope, table):
+            column = dates.get(node.name.lower())
+            if column is None:
+                continue
+            edges = _edges(wording.scope, node, column, zone)
+            is_unknown = edges is None and column.name.lower() in own
+            if is_unknown or any(first < edge <= last for edge in edges or ()):
+                return table
+    return None
 
 
 def _tested_columns(scope: Scope, table: str) -> Iterator[exp.Column]:
