@@ -110,7 +110,7 @@ class Mean:
             self._compilation.note("average_since_data", day=wording.day(self._begins))
         if not self._period.end and self._last < days.today:
             self._compilation.note("average_until_data", day=wording.day(self._last))
-        self._record(Period(start=self._period.start, end=last))
+        self._record(Period(start=self._period.start or first, end=last))
         starts = days.listed(self._steps, first, last, unit)
         label = days.sql_start_of(starts.start, self._grain) if self._grain else None
         return self._mean(unit, first, last, starts.start, label, self._select(starts.step))
@@ -132,7 +132,7 @@ class Mean:
             day = self._compilation.wording.day(self._begins)
             self._compilation.note("average_since_data", day=day)
         is_open = self._grain and not self._period.start
-        self._record(Period(start=None if is_open else wanted, end=last))
+        self._record(Period(start=first if is_open else wanted, end=last))
         starts = days.listed(steps, first, last if opening <= last else first - DAY, unit)
         members = self._select(starts.step)
         if not self._grain:

@@ -42,7 +42,8 @@ class FirstRows(Block):
             for field in fields
             if all(compilation.definitions.view.column(rows.table, name) for name in key)
         }
-        is_split = any(group.field for group in groups) or rows.filters or intent.dated_by
+        is_narrowed = rows.filters or rows.filter != rows.timing.first_among or rows.among
+        is_split = is_narrowed or intent.dated_by or any(group.field for group in groups)
         if not is_split and all(map(self._counts_entities, metrics)):
             self._key = {}  # it does not matter which of two tied rows is taken
         self._moments = self._steps.add("first_times", self._first_moments())
