@@ -110,7 +110,8 @@ metrics:
   newcomers: {table: rides, sql: count(distinct rider), time: taken_at, first_per: rider}
   first_fares: {table: rides, sql: sum(fare), time: taken_at, first_per: rider}
   northern_newcomers: {of: newcomers, filter: "dock = 'N'"}
-  new_to_north: {table: rides, sql: count(*), time: taken_at, filter: "dock = 'N'", first_per: rider}
+  new_to_north:
+    {table: rides, sql: count(*), time: taken_at, filter: "dock = 'N'", first_per: rider}
   newcomers_ever: {of: newcomers, window: all}
   pass_sales: {table: passes, sql: sum(price), time: bought_at}
   upsold: {of: takings, converts: {to: pass_sales, by: rider, within: 7 days}}
