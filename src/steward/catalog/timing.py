@@ -33,6 +33,8 @@ class Level(_Part):
     per: tuple[str, ...] = ()  # SQL: each of these entities has its own last date
     carries: bool = False  # an entity's row holds until its next one, in whatever period
     active: tuple[str, str] | None = None  # SQL: a row counts from one date until the other
+    time: str | None = None  # SQL: the snapshots' date, which need not be the metric's own
+    is_assumed: bool = False  # no metric says so: names or the scout suggest it
 
 
 class Window(_Part):

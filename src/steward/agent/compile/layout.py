@@ -42,6 +42,8 @@ class Layout:
         self._parts: dict[Hashable, _Part] = {}
         self._only: Block | None = None
         self._spine = compilation.free_name("all_groups")
+        # Adds to the keys that the blocks have, such as the periods that have no rows.
+        self.more_keys: Callable[[exp.Query], exp.Query] | None = None
 
     def aggregate(
         self,
@@ -94,7 +96,9 @@ class Layout:
         if self._only:
             return self._only.keys[group.alias].copy()
         leading = self._leading()
-        return self._column(group.alias, self._spine if len(leading) > 1 else leading[0].name)
+        return self._column(
+            group.alias, self._spine if len(leading) > 1 or self.more_keys else leading[0].name
+        )
 
     def select(self, columns: Sequence[exp.Expr], conditions: Sequence[exp.Expr]) -> exp.Select:
         if self._only:
@@ -107,11 +111,13 @@ class Layout:
                 query.with_(step.args["alias"], step.this, copy=False)  # Hive nests no WITH
             query.with_(self._identifier(part.name), body, copy=False)
         first = leading[0].name
-        if len(leading) > 1 and self._groups:
+        if (len(leading) > 1 or self.more_keys) and self._groups:
             first = self._spine
             keys = [self._column(group.alias, None) for group in self._groups]
             every = [exp.select(*keys).from_(self._table(part.name)) for part in leading]
-            query.with_(self._identifier(first), exp.union(*every), copy=False)
+            found: exp.Query = exp.union(*every) if every[1:] else every[0]
+            found = self.more_keys(found) if self.more_keys else found
+            query.with_(self._identifier(first), found, copy=False)
         query.from_(self._table(first), copy=False)
         for part in self._parts.values():
             if part.name != first and part.aggregates:

@@ -129,8 +129,18 @@ class Measures:
             return self._layout.aggregate(metric, own, place.groups, place.wish, place.lag)
 
         is_split = any(group.field for group in place.groups) or bool(place.filters)
-        formula = _Formula(self._compilation, rows, aggregate, is_split=is_split)
+        fills = self._may_fill(measure)
+        formula = _Formula(self._compilation, rows, aggregate, is_split=is_split, fills=fills)
         return formula.of(definitions.metric(measure))
+
+    def _may_fill(self, measure: Measure) -> bool:
+        """Not where a group may lack the measure's rows only because they are hidden."""
+        compilation, definitions = self._compilation, self._compilation.definitions
+        if compilation.is_suppressed or compilation.hides_rows:
+            return False
+        tables = {t for each in (measure, *self._intent.measures) for t in definitions.tables(each)}
+        sees_all_rows = definitions.view.visibility.sees_all_rows
+        return len(tables) == 1 or all(map(sees_all_rows, definitions.tables(measure)))
 
     def _mean(self, measure: Measure, place: _Place) -> exp.Expr:
         """The mean is of the measure's own figures, so a ratio's is the mean of the ratios."""
@@ -173,9 +183,11 @@ class _Formula:
         aggregate: Callable[[Metric], exp.Expr],
         *,
         is_split: bool,
+        fills: bool,
     ) -> None:
         self._compilation, self._definitions = compilation, compilation.definitions
         self._rows, self._aggregate, self._is_split = rows, aggregate, is_split
+        self._fills = fills
         self._is_apart = len(set(rows.values())) > 1
         self._zeroed: dict[str, exp.Expr] = {}
 
@@ -213,7 +225,7 @@ class _Formula:
         return self._definitions.is_amount(metric)
 
     def _filled(self, metric: Metric, node: exp.Expr) -> exp.Expr:
-        if metric.fill is None or self._compilation.is_suppressed or self._compilation.hides_rows:
+        if metric.fill is None or not self._fills:
             return node
         fill = int(metric.fill) if metric.fill.is_integer() else metric.fill
         return exp.Coalesce(this=node, expressions=[exp.convert(fill)])
