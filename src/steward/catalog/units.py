@@ -60,13 +60,17 @@ def _units() -> dict[str, UnitOfMeasure]:
             unit = UnitOfMeasure(name, kind, Decimal(entry["size"]), **signs)
             words = (name, *signs.values(), *entry["words"].split(", "))
             found |= {word.lower(): unit for word in words if word}
-    currencies = {code: code for code in _file()["codes"].split()}
+    currencies = {code: code for code in currency_codes()}
     for codes, names in _file()["currencies"].items():
         currencies |= dict.fromkeys(names.split(", "), codes)
     for word, codes in currencies.items():
         name = word if " " in codes else codes
         found[word.lower()] = UnitOfMeasure(name, "money", currencies=tuple(codes.split()))
     return found
+
+
+def currency_codes() -> list[str]:
+    return list(_file()["codes"].split())
 
 
 def unit_words() -> list[str]:

@@ -17,6 +17,11 @@ class Number(NamedTuple):
     percent: bool = False
     unit: str = ""  # as it was written, such as $ or kg
 
+    @property
+    def is_bare(self) -> bool:
+        """Whether another number could take its place with no thought for units."""
+        return not self.percent and self.unit in ("", "$")
+
 
 def one_of(words: Iterable[str]) -> str:
     return "|".join(re.escape(word) for word in sorted(words, key=len, reverse=True))

@@ -41,7 +41,7 @@ class Currencies:
         ]
         read = {ColumnRef(node.table, node.name) for node in columns}
         currencies = {self.column_for(ColumnRef(node.table, node.name)) for node in amounts}
-        is_converted = bool(amounts) and any(map(self._is_rate, read))
+        is_converted = bool(amounts) and any(map(self.is_rate, read))
         return [] if is_converted or currencies & read else amounts
 
     def columns_in(self, fragment: str | None) -> list[ColumnRef]:
@@ -88,7 +88,7 @@ class Currencies:
         column = self._definitions.view.column(*reference)
         return bool(column and self._access.sees_clear(reference.table, column.name))
 
-    def _is_rate(self, reference: ColumnRef) -> bool:
+    def is_rate(self, reference: ColumnRef) -> bool:
         rates = self._definitions.view.conventions.exchange_rates
         if rates and self._access.catalog.table(rates.table) == self._table(reference.table):
             return True

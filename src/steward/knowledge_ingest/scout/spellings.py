@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from steward.catalog.model import ColumnRef
-from steward.catalog.words import fold
+from steward.catalog.words import spelling_key
 
 MAX_CATEGORIES = 100  # among more values, such as titles, near twins are usually real
 
@@ -12,7 +12,9 @@ def spelling_notes(values: Mapping[ColumnRef, Sequence[str]]) -> Iterator[str]:
     for column, texts in values.items():
         seen: dict[str, str] = {}
         for text in sorted(texts) if len(texts) <= MAX_CATEGORIES else ():
-            twin = seen.setdefault(fold(text).strip(" ."), text)
+            twin = seen.setdefault(spelling_key(text).strip(" ."), text)
             if twin != text:
-                yield f"{column} has both {twin!r} and {text!r}, which group apart."
+                is_one = spelling_key(twin) == spelling_key(text)
+                outcome = "count as one value" if is_one else "group apart"
+                yield f"{column} has both {twin!r} and {text!r}, which {outcome}."
                 break

@@ -11,6 +11,7 @@ _SPELLINGS = {
     "millionths": "micros",
     "thousands": "thousands",
     "millions": "millions",
+    "billions": "billions",
     "basis points": "bps",
     "percent": "percent pct perc percentage %",
     "milliseconds": "milliseconds ms millis msec",
@@ -37,6 +38,7 @@ _UNITS = {word: unit for unit, words in _SPELLINGS.items() for word in words.spl
 _UNITS |= {"€": "EUR", "£": "GBP"}
 _STATED = re.compile(r"\bin ([a-z]+|[%€£])(?=[.,;)]|$)|\(([a-z]+|%)\)")
 _TIME_WORDS = frozenset("at time timestamp ts epoch date created updated".split())
+_DURATION_WORDS = frozenset("time duration latency elapsed wait delay runtime cpu".split())
 _EPOCHS = {"seconds": 1, "milliseconds": 10**3, "microseconds": 10**6}
 
 
@@ -52,6 +54,10 @@ def unit_of(column: ColumnProfile, comment: str, sample: Sequence[Any]) -> str:
     stated = [a or b for a, b in _STATED.findall(comment.lower())]
     last = "%" if column.name.rstrip(") ").endswith("%") else column.words[-1]
     unit = next((_UNITS[word] for word in (*stated, last) if word in _UNITS), "")
+    if unit == "millionths" and _DURATION_WORDS.intersection(column.words):
+        return "microseconds"
+    if unit == "cents" and len(column.words) > 2 and (money := _UNITS.get(column.words[-2], "")):
+        return f"{money} cents" if money.isupper() else unit
     # Many a column named for percent holds a fraction, and a small percentage looks like one.
     if unit == "percent" and sample and all(abs(float(value)) <= 1 for value in sample):
         return "percent, or perhaps a fraction of 1"

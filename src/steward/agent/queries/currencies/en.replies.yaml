@@ -10,3 +10,4 @@ currencies_converted_by_date: Amounts are converted to {own} at the latest rate 
 currencies_none: no stated currency
 currencies_blank: a blank currency
 currencies_some: other currencies
+withheld_currencies: it adds up or compares amounts in different currencies

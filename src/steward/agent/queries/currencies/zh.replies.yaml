@@ -10,3 +10,4 @@ currencies_converted_by_date: 金额已按{table}中每行日期当天或之前�
 currencies_none: 未注明币种
 currencies_blank: 空白币种
 currencies_some: 其他币种
+withheld_currencies: 它把不同币种的金额相加或比较
