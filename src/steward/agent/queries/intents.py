@@ -7,9 +7,11 @@ from steward.agent.compile.listing import compile_listing
 from steward.agent.compile.plan import Plan
 from steward.agent.queries.checks import check_access, checked
 from steward.agent.queries.currencies.check import with_currencies_apart
+from steward.agent.queries.default_period import with_default_period
 from steward.agent.queries.evidence import evidence_of
 from steward.agent.queries.hidden_cells import without_hidden_cells
 from steward.agent.queries.hidden_dates import check_compared_periods
+from steward.agent.queries.hidden_history import check_history
 from steward.agent.queries.hidden_rows import check_partial_rows, limit_to_groups_with_rows
 from steward.agent.queries.queries import Queries
 from steward.agent.tasks.answer import Evidence
@@ -34,7 +36,8 @@ def mended(queries: Queries, intent: Intent) -> Intent:
 
 
 def applied(queries: Queries, intent: Intent, *, as_table: bool = False) -> Intent:
-    """Adds the filters that hold for this asker alone, which no task holds."""
+    """Adds what no task holds: a period that must be assumed, and this asker's own filters."""
+    intent = with_default_period(queries.wording, intent)
     intent = without_hidden_cells(queries.wording, queries.with_corrections(intent))
     return with_currencies_apart(queries, intent, as_table=as_table)
 
@@ -53,6 +56,7 @@ def run_intent(
         plan = compile_listing(compilation, intent)
     check_access(wording, compilation)
     check_compared_periods(wording, intent)
+    check_history(wording, intent, compilation)
     wording.notices += compilation.notices
     result = queries.run(plan.sql, plan.origin)
     check_partial_rows(wording, intent, result)
