@@ -92,7 +92,7 @@ def _places(parser: Parser, statement: Statement, token: Token) -> list[tuple[st
     """Each literal that stands for the token, with the column that it is compared with."""
     literals = list(statement.tree.find_all(exp.Literal))
     if token.kind == "number":
-        number = token.number.value if token.number and not token.number.percent else None
+        number = token.number.value if token.number and token.number.is_bare else None
         free = (n for n in literals if n.is_number and not isinstance(n.parent, _POSITIONS))
         return [("", node) for node in free if float(node.name) == number]
     stored = {
@@ -128,7 +128,7 @@ def filled(parser: Parser, template: Template, parts: Parts) -> str | None:
             if str(queries.definitions.dimension(value.field).column) == column
             for each in value.values
         ]
-        if not column and token.number and not token.number.percent:
+        if not column and token.number and token.number.is_bare:
             fitting = [token.number.value]
         if len(fitting) != 1:
             return None
