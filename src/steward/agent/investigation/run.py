@@ -24,7 +24,7 @@ from steward.agent.present.sentence import capitalised
 from steward.agent.queries.access_scope import scope_of
 from steward.agent.queries.intents import applied, prepared, run_intent
 from steward.agent.queries.queries import Queries
-from steward.agent.scope.over_time import declared_grain, depends_on_period
+from steward.agent.scope.over_time import declared_grain, depends_on_period, has_moving_sets
 from steward.agent.scope.scope import Scope
 from steward.agent.tasks.answer import Evidence
 from steward.agent.tasks.asking import AskBack, Declined, NotUnderstood
@@ -195,7 +195,8 @@ class _Steps:
         """Returns each day's figure, or none if the measure has no figures by day."""
         intent, definitions = self._found.intent, self._queries.definitions
         measure = intent.measures[0]
-        if declared_grain(definitions, measure) != "day" or depends_on_period(definitions, measure):
+        varies = depends_on_period(definitions, measure) or has_moving_sets(definitions, intent)
+        if varies or declared_grain(definitions, measure) != "day":
             return {}
         series, evidence = values_by_day(self._queries, intent, days)
         self._outcome.evidence.append((capitalised(self._words.name), evidence))

@@ -1,7 +1,8 @@
 """What may be done with a measure's figures for several periods."""
 
 from steward.agent.scope.definitions import Definitions
-from steward.agent.tasks.intent import Measure, Unit
+from steward.agent.scope.populations import is_dated
+from steward.agent.tasks.intent import Intent, Measure, Unit
 from steward.catalog.model import Metric
 
 _UNITS: tuple[Unit, ...] = ("day", "week", "month", "quarter", "year")
@@ -56,6 +57,24 @@ def has_own_rows(part: Metric) -> bool:
 def depends_on_period(definitions: Definitions, measure: Measure) -> bool:
     """Whether what a day's figure means changes with the period that is asked about."""
     return any(part.among or _follows_period(part) for part in definitions.aggregates(measure))
+
+
+def has_moving_sets(definitions: Definitions, intent: Intent) -> bool:
+    """Whether a filter keeps a set of entities that is chosen anew for each period."""
+    filters = (*intent.filters, *(each for measure in intent.measures for each in measure.filters))
+    return any(
+        each.among
+        and not each.among.period
+        and is_dated(definitions, each.among.measure, each.field)
+        for each in filters
+    )
+
+
+def goes_by_other_date(definitions: Definitions, intent: Intent, part: Metric) -> bool:
+    """Whether a level is split by another date, as it stands now, and not followed over time."""
+    if not (part.timing.level and intent.dated_by):
+        return False
+    return bool(part.timing.level.active) or definitions.dimension(intent.dated_by).sql != part.time
 
 
 def declared_grain(definitions: Definitions, *measures: Measure) -> Unit:

@@ -23,7 +23,14 @@ from steward.agent.queries.intents import applied, mended
 from steward.agent.queries.queries import Queries
 from steward.agent.queries.sanity.figures import out_of_bounds, swing
 from steward.agent.queries.sanity.freshness import gaps, incomplete_days
-from steward.agent.scope.over_time import is_closing, is_plain, is_snapshot
+from steward.agent.scope.definitions import Definitions
+from steward.agent.scope.over_time import (
+    goes_by_other_date,
+    has_moving_sets,
+    is_closing,
+    is_plain,
+    is_snapshot,
+)
 from steward.agent.tasks.answer import Evidence
 from steward.agent.tasks.asking import AskBack
 from steward.agent.tasks.intent import Figures, Intent, Period, Span
@@ -90,10 +97,7 @@ def explain_change(queries: Queries, intent: Intent, *, by_segment: bool = True)
     wording = queries.wording
     check_compared_periods(wording, intent)
     fields = dimensions_for(wording, intent) if by_segment else {}
-    measure = intent.measures[0]
-    if not is_plain(queries.definitions, measure) or overlaps(
-        queries.definitions, measure, intent.groups
-    ):
+    if not _is_one_scan(queries.definitions, intent):
         whole = break_down_apart(queries, intent, fields)
         if whole.total.change == 0:
             _check_new_snapshot(queries, intent)
@@ -113,6 +117,20 @@ def explain_change(queries: Queries, intent: Intent, *, by_segment: bool = True)
     complete = break_down(queries, clean.applied(intent), fields)
     cause = find_cause(queries, clean.applied(intent), complete)
     return Explanation(intent, whole, thin, complete, cause)
+
+
+def _is_one_scan(definitions: Definitions, intent: Intent) -> bool:
+    """Whether the total, the days and the segments can all come from the same rows."""
+    measure = intent.measures[0]
+    is_apart = has_moving_sets(definitions, intent) or overlaps(definitions, measure, intent.groups)
+    return is_plain(definitions, measure) and not is_apart
+
+
+def _compares_closings(definitions: Definitions, intent: Intent) -> bool:
+    parts = (part for measure in intent.measures for part in definitions.aggregates(measure))
+    if any(goes_by_other_date(definitions, intent, part) for part in parts):
+        return False
+    return all(is_closing(definitions, measure) for measure in intent.measures)
 
 
 def _check_new_snapshot(queries: Queries, intent: Intent) -> None:
@@ -157,8 +175,7 @@ def closed_intent(wording: Wording, query: Query) -> Intent:
     if start > today:
         raise AskBack(wording.say("attribution_future"))
     is_running = period.end >= today and start + step(length.unit, length.count) > today + DAY
-    is_level = all(is_closing(wording.definitions, measure) for measure in intent.measures)
-    if is_running and is_level:
+    if is_running and _compares_closings(wording.definitions, intent):
         if compare == length:
             compare = starting(start - step(length.unit, length.count), length.unit, length.count)
         period = period.model_copy(update={"end": today})
@@ -237,7 +254,7 @@ def note_caveats(queries: Queries, found: Explanation) -> None:
     ]
     if not whole.is_counted:
         wording.notices[:0] = gaps(queries, found.intent)
-    if is_closing(queries.definitions, measure):
+    if _compares_closings(queries.definitions, found.intent):
         wording.note("attribution_closing", name=name)
     elif whole.windows.differ_in_weekdays:
         wording.note("attribution_weekdays")

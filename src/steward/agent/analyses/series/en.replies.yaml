@@ -16,3 +16,5 @@ series_unknown: "Left out for having no value: {count} of the {units}."
 series_actual: actual
 
 series_starts_afresh: "{name} starts afresh each {unit}, so one value says little about the next. Ask this of the metric that it adds up."
+
+series_other_date: "{name} is a level, and by {field} it has only today's figures, not a history. Ask without that date."

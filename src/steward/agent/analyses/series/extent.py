@@ -20,7 +20,9 @@ from steward.agent.queries.sanity.freshness import dated_rows
 from steward.agent.scope.over_time import (
     coarsest,
     depends_on_period,
+    goes_by_other_date,
     has_lasting_rows,
+    has_moving_sets,
     is_closing,
     is_snapshot,
     is_whole_snapshot,
@@ -72,6 +74,10 @@ def extent_of(queries: Queries, intent: Intent) -> Extent:
     today, measure = queries.wording.today(intent.zone), intent.measures[0]
     daily = intent.model_copy(update={"grain": "day", "period": None})
     parts = queries.definitions.aggregates(measure)
+    wording = queries.wording
+    if intent.dated_by and any(goes_by_other_date(queries.definitions, intent, p) for p in parts):
+        names = {"name": wording.measure(measure), "field": wording.field(intent.dated_by)}
+        raise Declined("other_date", wording.say("series_other_date", **names))
     sources = {
         dated_rows(rows_of(Compilation(queries.wording), daily, measure, part, ())): part
         for part in parts
@@ -108,7 +114,9 @@ def _adds_up(queries: Queries, intent: Intent, newest: date) -> bool:
     definitions = queries.definitions
     measure = intent.measures[0]
     metric, parts = definitions.metric(measure), definitions.aggregates(measure)
-    if depends_on_period(definitions, measure) or any(p.timing.spans_periods for p in parts):
+    if depends_on_period(definitions, measure) or has_moving_sets(definitions, intent):
+        return False
+    if any(part.timing.spans_periods for part in parts):
         return False
     if definitions.function(metric) != "distinct" or queries.suppresses(intent):
         return definitions.is_additive(metric)

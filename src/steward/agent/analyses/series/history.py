@@ -145,7 +145,8 @@ def _row_counts(queries: Queries, intent: Intent, limit: int) -> dict[date, int]
     for part in reversed(queries.definitions.aggregates(measure)):
         if not (part.timing.level or part.timing.window or part.timing.offsets):
             rows = rows_of(Compilation(queries.wording), intent, measure, part, intent.filters)
-            rows = replace(dated_rows(rows), filters=rows.filters)
+            filters = tuple(each for each in rows.filters if not each.among)
+            rows = replace(dated_rows(rows), filters=filters)
             return row_counts(queries, intent, rows, limit)
     return None
 

@@ -16,3 +16,5 @@ series_unknown: 有{count}{units}没有数值，未计入。
 series_actual: 实际值
 
 series_starts_afresh: "{name}每{unit}重新累计，前后数值不可比。请对它所累计的指标提问。"
+
+series_other_date: "{name}是时点值，按{field}划分只能得到当前数值，没有历史。请去掉这个日期再问。"

@@ -20,7 +20,7 @@ from steward.agent.queries.sanity.completeness import (
     thin_days,
 )
 from steward.agent.queries.sanity.recent_days import RowsByDay
-from steward.agent.scope.over_time import is_whole_snapshot
+from steward.agent.scope.over_time import goes_by_other_date, is_whole_snapshot
 from steward.agent.tasks import periods
 from steward.agent.tasks.answer import Evidence
 from steward.agent.tasks.intent import Intent, Period
@@ -92,6 +92,8 @@ def _sources(wording: Wording, intent: Intent) -> dict[tuple[Rows, bool], Intent
             timing, is_level = metric.timing, is_whole_snapshot(metric)
             # An offset reads earlier days, and other levels need no rows on any given day.
             if timing.offsets or ((timing.level or metric.grain) and not is_level):
+                continue
+            if goes_by_other_date(wording.definitions, intent, metric):
                 continue
             asked = intent
             if not (intent.period or intent.grain):

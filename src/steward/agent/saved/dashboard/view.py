@@ -15,7 +15,8 @@ from steward.agent.present.notices import assumptions
 from steward.agent.present.sentence import Sentence, capitalised
 from steward.agent.queries.access_scope import scope_of
 from steward.agent.queries.dates import dates_of, intent_of
-from steward.agent.queries.intents import prepared, run_intent
+from steward.agent.queries.empty_periods import run_with_empty_periods
+from steward.agent.queries.intents import prepared
 from steward.agent.queries.queries import Queries
 from steward.agent.queries.sanity.warnings import warn_of_oddities
 from steward.agent.saved.dashboard.dates import Fit, fit_dates
@@ -125,7 +126,7 @@ def _query_panel(queries: Queries, own: Query, board: Dashboard, *, is_trend: bo
         own = own.model_copy(update={"grain": coarsest(grain_for(dates), fit.finest)})
     asked, exceptions = _within(wording, own, board, fit.period)
     intent = prepared(queries, intent_of(wording, asked))
-    plan, result, evidence = run_intent(queries, intent)
+    plan, result, evidence = run_with_empty_periods(queries, intent)
     scope, empty = scope_of(wording, result), is_empty(plan, evidence)
     if not empty:
         warn_of_oddities(queries, intent, plan, evidence)

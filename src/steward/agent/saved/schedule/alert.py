@@ -125,9 +125,7 @@ def describe(wording: Wording, watch: Watch) -> str:
     name = wording.measure(query.measures[0])
     if conditions := wording.listed(setting(wording, intent_of(wording, query))):
         name = wording.say("aside", main=name, aside=conditions)
-    form: str = wording.definitions.metric(query.measures[0]).format
-    if form == "currency":
-        form = f"currency:{wording.view.conventions.currency or ''}"
+    form = wording.scope.format_of(query.measures[0])
     limit = format_cell(
         watch.limit, "percent" if watch.test in RELATIVE else form, wording.language
     )
