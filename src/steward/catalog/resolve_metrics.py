@@ -200,7 +200,7 @@ class _Resolver:
         parts = {}
         for name in base.parts:
             part = Metric(name=f"{metric.name}: {name}", hidden=True, curated=metric.curated)
-            part = self._variant(part, self.metric(name), MetricEntry(**changes), place)
+            part = self._variant(part, self.metric(name, place), MetricEntry(**changes), place)
             self.resolved[part.name.lower()] = part
             parts[name] = part.name
         for node in tree.find_all(exp.Column):
