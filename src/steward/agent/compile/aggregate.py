@@ -3,7 +3,7 @@
 from sqlglot import exp
 
 from steward.agent.compile.blocks import Group, rows_of
-from steward.agent.compile.calendar.checks import check_calendar_fields
+from steward.agent.compile.calendar.checks import check_calendar_fields, check_whole_months
 from steward.agent.compile.calendar.filling import Filling
 from steward.agent.compile.calendar.parts import part_label, part_order
 from steward.agent.compile.compilation import Compilation
@@ -28,6 +28,7 @@ def compile_aggregate(
     """`filling` gives a series its periods that have no rows."""
     compilation.zone = intent.zone
     check_calendar_fields(compilation, intent)
+    check_whole_months(compilation, intent)
     is_split = intent.groups or intent.grain
     measures = measures_met_by_zero(compilation.definitions, intent) if is_split else []
     roster = (

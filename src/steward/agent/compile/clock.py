@@ -1,19 +1,23 @@
 """Which date a row has, and the SQL that limits or groups rows by it."""
 
 from datetime import UTC, date, datetime, time
-from zoneinfo import ZoneInfo
 
 from sqlglot import exp
 
+from steward.agent.compile.calendar.instants import Localiser, as_instant
+from steward.agent.compile.calendar.parts import part_number
+from steward.agent.compile.calendar.stored import decoded, encoded, is_epoch, stored_date
+from steward.agent.compile.calendar.zones import rezoned, wall_time
 from steward.agent.compile.compilation import Compilation
 from steward.agent.compile.row_dates import kind_of_fragment
 from steward.agent.compile.row_dates import own_time as own_time
 from steward.agent.compile.source import Source
 from steward.agent.compile.spelling import grouped
-from steward.agent.tasks.asking import NotUnderstood
+from steward.agent.tasks.asking import AskBack, NotUnderstood
 from steward.agent.tasks.intent import Field, Period, Span, Unit
 from steward.agent.tasks.periods import DAY, weekday_number
 from steward.catalog.model import ColumnRef, Kind, Metric
+from steward.core.zones import zone_info
 
 DATED: tuple[Kind, ...] = ("date", "timestamp", "instant")
 _A_MONDAY = date(1970, 1, 5)
@@ -54,8 +58,14 @@ class Clock:
         self._stored_zone, self._zone = conventions.timezone, zone or conventions.timezone
         self._week_start = weekday_number(conventions.week_start)
         self._fiscal_start = conventions.fiscal_year_start or 1
-        self.kind = kind_of_fragment(self._compilation.definitions, fragment)
-        self._time = grouped(source.fragment(fragment, via=via))
+        tree, self.kind = self._in_stored_zone(fragment)
+        self._time = grouped(source.bound(tree, via=via))
+        self._column = stored_date(self._compilation.definitions, fragment)
+        self._raw = self._time.copy()
+        if self._column and (form := self._column.stored_as):
+            self._time = decoded(self._time, form, self._compilation.dialect)
+            self.kind = "instant" if is_epoch(form) else "date"
+        source.calendar = source.calendar or self.part
         if self.kind not in DATED:
             self._time, self.kind = exp.cast(self._time, "timestamp"), "timestamp"
         if self.kind == "date" and self._zone != self._stored_zone:
@@ -68,9 +78,11 @@ class Clock:
         """The bounds are constants, so that the warehouse can skip whole blocks."""
         bounds: list[exp.Expr] = []
         if period.start:
-            bounds.append(exp.GTE(this=self.time(), expression=self._midnight(period.start)))
+            bounds.append(self._bound(exp.GTE, period.start))
+        elif period.end and self._column and self.kind == "date":
+            bounds.append(exp.not_(self.time().is_(exp.null())))  # 0 stands for no date
         if period.end:
-            bounds.append(exp.LT(this=self.time(), expression=self._midnight(period.end + DAY)))
+            bounds.append(self._bound(exp.LT, period.end + DAY))
         return bounds
 
     def bucket(self, unit: Unit, time: exp.Expr | None = None, fiscal: bool = False) -> exp.Expr:
@@ -92,26 +104,48 @@ class Clock:
             start = exp.Anonymous(this="TRUNC", expressions=[shifted, exp.convert(unit.upper())])
         return exp.cast(moved(start, lead, exp.Sub), "date")
 
+    def part(self, name: str) -> exp.Expr:
+        """Returns each row's weekday, hour or the like, as a number."""
+        if name == "hour_of_day" and self.kind == "date":
+            raise AskBack(self._compilation.wording.say("calendar_no_hour"))
+        return part_number(name, self._local(self.time()), self._compilation.dialect)
+
     def _local(self, time: exp.Expr) -> exp.Expr:
-        zone = exp.Literal.string(self._zone)
         if self.kind == "instant":
-            return exp.paren(exp.AtTimeZone(this=time, zone=zone))
+            return wall_time(time, self._zone)
         if self.kind == "date" or self._zone == self._stored_zone:
             return time
-        stored = exp.Literal.string(self._stored_zone)
-        if self._compilation.dialect in ("hive", "spark"):
-            utc = exp.Anonymous(this="TO_UTC_TIMESTAMP", expressions=[time, stored])
-            return exp.Anonymous(this="FROM_UTC_TIMESTAMP", expressions=[utc, zone])
-        return exp.paren(exp.ConvertTimezone(source_tz=stored, target_tz=zone, timestamp=time))
+        return rezoned(time, self._stored_zone, self._zone, self._compilation.dialect)
+
+    def _bound(self, test: type[exp.Binary], day: date) -> exp.Expr:
+        if not (self._column and self._column.stored_as):
+            return test(this=self.time(), expression=self._midnight(day))
+        midnight = datetime.combine(day, time(), zone_info(self._zone))
+        value = encoded(midnight, self._column.stored_as, as_text=self._column.kind == "text")
+        return test(this=self._raw.copy(), expression=value)
 
     def _midnight(self, day: date) -> exp.Expr:
-        moment = datetime.combine(day, time(), ZoneInfo(self._zone))
+        moment = datetime.combine(day, time(), zone_info(self._zone))
         if self.kind == "instant":
             return exp.cast(exp.convert(moment.astimezone(UTC).isoformat(" ")), "timestamptz")
         if self.kind == "date" or self._zone == self._stored_zone:
             return _date(day)
-        stored = moment.astimezone(ZoneInfo(self._stored_zone)).replace(tzinfo=None)
+        stored = moment.astimezone(zone_info(self._stored_zone)).replace(tzinfo=None)
         return exp.cast(exp.convert(stored.isoformat(" ")), "timestamp")
+
+    def _in_stored_zone(self, fragment: str) -> tuple[exp.Expr, Kind]:
+        """Returns the date's expression, with any instant inside it in the catalog's zone."""
+        definitions, dialect = self._compilation.definitions, self._compilation.dialect
+        tree, kind = definitions.tree(fragment), kind_of_fragment(definitions, fragment)
+        if isinstance(tree, exp.Column):
+            return tree, kind
+        localiser = Localiser(self._stored_zone, dialect, definitions.kind_at)
+        local, is_instant = localiser.expression(tree.copy())
+        if is_instant:
+            return as_instant(local, dialect), "instant"
+        if self._stored_zone == "UTC" or not localiser.has_changed:
+            return tree, kind
+        return local, "timestamp" if kind == "instant" else kind
 
 
 def moved(time: exp.Expr, by: Span, operator: type[exp.Binary]) -> exp.Expr:

@@ -5,7 +5,7 @@ from functools import cached_property
 from random import Random
 from typing import Any, NamedTuple
 
-from steward.catalog.entries import PiiType
+from steward.catalog.entries import PiiType, StoredAs
 from steward.catalog.model import Kind, Table
 from steward.catalog.values import MAX_INDEXED_VALUES
 from steward.knowledge_ingest.scout.names import (
@@ -33,6 +33,7 @@ class ColumnProfile:
     shape: str = ""  # a digest of the pattern of its ids
     pii: PiiType | None = None
     unit: str = ""
+    stored_as: StoredAs | None = None
 
     @property
     def is_id(self) -> bool:

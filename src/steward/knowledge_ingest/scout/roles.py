@@ -34,7 +34,7 @@ _DATE_WORDS = frozenset("date time timestamp datetime ts dt day at on".split())
 
 def role_of(column: ColumnProfile, *, identifies: bool) -> Role | None:
     """`identifies`: the column is a table's whole key, or one side of a join."""
-    if column.is_dated:
+    if column.is_dated or (column.stored_as and not identifies):
         return "time"
     if column.is_id:
         return "key"
@@ -97,7 +97,7 @@ def main_time(table: TableProfile) -> str | None:
 
     dated = [
         c for c in table.columns.values() if c.is_dated and (c.counts.filled or not table.rows)
-    ]
+    ] or [c for c in table.columns.values() if c.stored_as]
     events = [column for column in dated if not _NOT_EVENTS.intersection(column.words)]
     return max(events, key=merit).name if events else None
 

@@ -1,11 +1,13 @@
-"""Stops a weekday or an hour from putting together dates that do not add up."""
+"""Stops a question from cutting dates finer than they are, or adding up those that do not."""
 
+from steward.agent.compile.calendar.stored import MONTHLY, stored_date
 from steward.agent.compile.clock import time_of
 from steward.agent.compile.compilation import Compilation
 from steward.agent.scope.calendar_fields import fields_of
 from steward.agent.scope.definitions import own_columns
 from steward.agent.tasks.asking import AskBack
 from steward.agent.tasks.intent import Field, Intent
+from steward.catalog.model import Metric
 
 # The parts that all the days of such a period share.
 _SHARED = {
@@ -18,16 +20,38 @@ _SHARED = {
 }
 
 
+def check_whole_months(compilation: Compilation, intent: Intent) -> None:
+    """Asks back where rows that are dated by a month would be given to some of its days."""
+    start = intent.period.start if intent.period else None
+    if intent.grain not in ("day", "week") and not (start and start.day > 1):
+        return
+    wording = compilation.wording
+    for measure in intent.measures:
+        parts = compilation.definitions.aggregates(measure)
+        if any(_is_monthly(compilation, intent, part) for part in parts):
+            name = wording.measure(measure)
+            raise AskBack(wording.say("only_whole", name=name, unit=wording.say("month")))
+
+
+def _is_monthly(compilation: Compilation, intent: Intent, metric: Metric) -> bool:
+    column = stored_date(compilation.definitions, time_of(compilation, metric, intent.dated_by))
+    return column is not None and column.stored_as in MONTHLY
+
+
 def check_calendar_fields(compilation: Compilation, intent: Intent) -> None:
     """Asks back unless every measure is a flow that has those parts, and says whose they are."""
     definitions, wording = compilation.definitions, compilation.wording
     measures = (*intent.measures, *(threshold.measure for threshold in intent.thresholds))
     for field in dict.fromkeys(filter(definitions.is_calendar, fields_of(intent))):
         name = wording.field(field)
+        if intent.across == "avg" and field in intent.groups:
+            # A seventh of a year's total is not what anyone means by an average weekday.
+            raise AskBack(wording.say("calendar_no_average", name=name))
         dates: list[Field] = []
         for measure in measures:
             for part in definitions.aggregates(measure):
-                is_cut = part.grain and field.name not in _SHARED.get(part.grain, ())
+                grain = "month" if _is_monthly(compilation, intent, part) else part.grain
+                is_cut = grain and field.name not in _SHARED.get(grain, ())
                 if part.timing.spans_periods or part.timing.offsets or is_cut:
                     label = wording.measure(measure)
                     raise AskBack(wording.say("calendar_not_a_flow", name=label, part=name))

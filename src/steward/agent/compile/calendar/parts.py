@@ -54,7 +54,8 @@ def part_order(name: str, number: exp.Expr, week_start: Weekday) -> exp.Expr:
     """Returns what sorts a part in its natural order, with weeks from their first day."""
     if name != "day_of_week" or week_start == "monday":
         return number
-    return (grouped(number) + (6 - weekday_number(week_start))) % 7
+    shift = 6 - weekday_number(week_start)
+    return (grouped(number) + shift if shift else grouped(number)) % 7
 
 
 def by_numbers(wording: Wording, condition: Filter) -> Filter:

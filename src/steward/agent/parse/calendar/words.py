@@ -12,7 +12,7 @@ from steward.catalog.terms import Fit, Term
 
 CUES = Cues(__file__)
 _RANKS = frozenset({"high", "low", "top", "bottom", "which"})
-_SPLITS = _RANKS | {"by", "each"}
+_SPLITS = _RANKS | {"by", "each", "sort"}
 _NAMES = {
     "": tuple(VALUES),
     "_as_group": ("day_of_week", "hour_of_day", "day_type"),
@@ -47,7 +47,7 @@ def add_meaning(token: Token, meaning: Term | Value) -> None:
 def is_calendar_word(token: Token) -> bool:
     """Whether the token means nothing but a part of a date."""
     meanings = {meaning for entries in _phrases().values() for *_, meaning in entries}
-    own = token.values or token.terms
+    own = token.values or [term for term in token.terms if term.fit <= Fit.WHOLE]
     return bool(own) and all(each in meanings for each in own)
 
 

@@ -1,0 +1,63 @@
+"""Dates that a column holds as numbers or as text, such as 20240131."""
+
+from datetime import date, datetime
+
+from sqlglot import exp
+
+from steward.agent.scope.definitions import Definitions
+from steward.catalog.entries import StoredAs
+from steward.catalog.model import Column
+
+MONTHLY: tuple[StoredAs, ...] = ("yyyymm", "yyyy-mm")
+_PER_SECOND = {"epoch_seconds": 1, "epoch_milliseconds": 1_000}
+_FROM_DIGITS = {
+    "duckdb": "CAST(TRY_STRPTIME(CAST(:value AS TEXT), '%Y%m%d') AS DATE)",
+    # It has no conversion that forgives a stand-in such as 0 or 99999999.
+    "postgres": "CASE WHEN CAST(:value AS TEXT) ~ '^[1-9][0-9]{3}(0[1-9]|1[0-2])[0-3][0-9]$' "
+    "THEN TO_DATE(CAST(:value AS TEXT), 'YYYYMMDD') END",
+    "snowflake": "TRY_TO_DATE(CAST(:value AS TEXT), 'YYYYMMDD')",
+    "spark": "TO_DATE(CAST(:value AS STRING), 'yyyyMMdd')",
+    "hive": "CAST(FROM_UNIXTIME(UNIX_TIMESTAMP(CAST(:value AS STRING), 'yyyyMMdd')) AS DATE)",
+}
+_FROM_EPOCH = {
+    "duckdb": "TO_TIMESTAMP(:value)",
+    "postgres": "TO_TIMESTAMP(:value)",
+    "snowflake": "CAST(TO_TIMESTAMP(CAST(FLOOR(:value) AS BIGINT)) AS TIMESTAMPTZ)",
+    "spark": "TIMESTAMP_SECONDS(:value)",
+    "hive": "CAST(FROM_UNIXTIME(CAST(:value AS BIGINT)) AS TIMESTAMP)",
+}
+
+
+def stored_date(definitions: Definitions, fragment: str | None) -> Column | None:
+    """Returns the column that a fragment is, if it holds dates in such a form."""
+    tree = definitions.tree(fragment)
+    column = definitions.view.column(tree.table, tree.name) if type(tree) is exp.Column else None
+    return column if column and column.stored_as else None
+
+
+def is_epoch(form: StoredAs) -> bool:
+    return form in _PER_SECOND
+
+
+def decoded(value: exp.Expr, form: StoredAs, dialect: str) -> exp.Expr:
+    """Returns the date, or for a time from the epoch the instant. A month gives its first day."""
+    if form == "epoch_milliseconds":
+        value = exp.Div(this=value, expression=exp.convert(1_000), typed=False)
+    if form == "yyyy-mm":
+        value = exp.Anonymous(this="REPLACE", expressions=[value, *map(exp.convert, ("-", ""))])
+    if form in MONTHLY:
+        value = exp.DPipe(this=exp.cast(value, "text"), expression=exp.convert("01"))
+    template = (_FROM_EPOCH if is_epoch(form) else _FROM_DIGITS)[dialect]
+    return exp.replace_placeholders(exp.maybe_parse(template, dialect=dialect), value=value)
+
+
+def encoded(midnight: datetime, form: StoredAs, *, as_text: bool) -> exp.Expr:
+    """Returns the least value of the column that is not before that moment."""
+    if is_epoch(form):
+        return exp.convert(int(midnight.timestamp()) * _PER_SECOND[form])
+    day = midnight.date()
+    if form in MONTHLY and day.day > 1:
+        day = date(day.year + day.month // 12, day.month % 12 + 1, 1)
+    text = day.isoformat()[:7] if form in MONTHLY else day.isoformat()
+    text = text if form == "yyyy-mm" else text.replace("-", "")
+    return exp.convert(text if as_text else int(text))
