@@ -154,9 +154,7 @@ class _Aggregation:
         return is_amount and not self.compilation.is_suppressed
 
     def _add_measure(self, measure: Measure) -> None:
-        metric = self.definitions.metric(measure)
-        currency = self.definitions.view.conventions.currency or ""
-        form = f"currency:{currency}" if metric.format == "currency" else metric.format
+        form = self.wording.scope.format_of(measure)
         if measure.function in ("min", "max") and measure.of:
             found = self.definitions.column(measure.of)
             form = form if found and found.role == "measure" else "plain"

@@ -10,6 +10,7 @@ from babel.numbers import format_currency, format_decimal
 from steward.agent.language import say
 from steward.agent.scope.calendar_fields import NAMED_PARTS, number_of
 from steward.agent.tasks.answer import Evidence, Language
+from steward.agent.wording.unit_names import with_unit
 
 EMPTY = "–"
 
@@ -23,7 +24,7 @@ def format_rows(evidence: Evidence, language: Language) -> list[list[str]]:
 
 
 def format_cell(cell: Any, form: str, language: Language) -> str:
-    """`form` is plain, number, percent, currency:CODE or a grain; with a leading + it is signed."""
+    """`form` is plain, number, percent, currency:CODE, unit:NAME or a grain. A + signs it."""
     if cell is None:
         return EMPTY
     if isinstance(cell, bool):
@@ -51,6 +52,8 @@ def _number(value: int | float, form: str, language: Language) -> str:
     kind, _, currency = form.partition(":")
     if kind == "plain":  # it may be an id or a year
         return str(value) if isinstance(value, int) else f"{value:.12g}"
+    if kind == "unit":
+        return with_unit(_decimal(value, "#,##0.##", 0.1, language), currency, language)
     if kind == "percent":
         is_nearly_all = 0.9995 <= abs(value) < 1
         return _decimal(value * 100, "0.0###" if is_nearly_all else "#,##0.0", 0.1, language) + "%"
