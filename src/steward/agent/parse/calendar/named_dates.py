@@ -26,9 +26,9 @@ def _take(token: Token, meanings: Meanings) -> bool:
     if token.kind not in ("unknown", "name", "value") or meanings.metrics(token):
         return False
     word = value_key(token.text)
+    is_free = meanings.fit(token) > Fit.WHOLE and (not token.values or word.endswith("ed"))
     if token.kind == "name" and meanings.names_date(token):
         token.role = "date"
-    elif meanings.fit(token) > Fit.WHOLE and (not token.values or word.endswith("ed")):
-        if terms := dates_named(word, meanings):
-            token.kind, token.role, token.terms = "name", "date", terms
+    elif is_free and (terms := dates_named(word, meanings)):
+        token.kind, token.role, token.terms = "name", "date", terms
     return token.role == "date"
