@@ -116,6 +116,7 @@ def _scouted(table: TableProfile, key: tuple[str, ...], joined: Collection[str])
         column.name: _set(
             role=role_of(column, identifies=key == (column.name,) or column.name in joined),
             pii=column.pii,
+            stored_as=column.stored_as,
             unit=column.unit,
         )
         for column in table.columns.values()

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from steward.agent.parse.additions import with_additions
 from steward.agent.parse.attachment import check_periods
 from steward.agent.parse.binding import Binding
+from steward.agent.parse.calendar.named_dates import read_dates_of_parts
 from steward.agent.parse.clauses import left_over, read_clauses
 from steward.agent.parse.draft import Draft
 from steward.agent.parse.frames import mark_frames
@@ -117,6 +118,7 @@ class Parser:
         settle(tokens, segmenter.text, self.meanings)
         read_units(tokens, segmenter.text, self.meanings)
         read_verbs_as_dates(tokens, self.meanings)
+        read_dates_of_parts(tokens, self.meanings)
         read_own_verbs(tokens, self.meanings)
         mark_frames(tokens, segmenter.text)
         return tokens

@@ -138,7 +138,12 @@ class Wording:
             return describe_membership(self, condition)
         name = self.field(condition.field)
         if condition.test in ("in", "missing"):
-            values = self.listed(map(self.value, condition.values), "or")
+            is_part = self.definitions.is_calendar(condition.field)
+            shown = (
+                format_cell(each, condition.field.name, self.language) if is_part else each
+                for each in condition.values
+            )
+            values = self.listed(map(self.value, shown), "or")
             key = f"not_{condition.test}" if condition.negated else f"is_{condition.test}"
             return self.say(key, name=name, values=values)
         name, values = filter_in_units(self.scope, condition, name, self.language)

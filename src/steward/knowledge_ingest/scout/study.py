@@ -16,6 +16,7 @@ from steward.knowledge_ingest.scout.profile import ColumnProfile, Look, look_at
 from steward.knowledge_ingest.scout.roles import role_of
 from steward.knowledge_ingest.scout.sketches import sketch_of
 from steward.knowledge_ingest.scout.spellings import spelling_notes
+from steward.knowledge_ingest.scout.stored_dates import stored_as
 from steward.knowledge_ingest.scout.tags import pii_tag
 from steward.knowledge_ingest.scout.units import unit_of
 from steward.knowledge_ingest.store import digest
@@ -54,6 +55,7 @@ def study_table(
         sample = look.samples[column.name]
         tag = pii_tag(pii, table.name, column.name, sample)
         unit = unit_of(column, source.description, sample)
+        column = replace(column, stored_as=stored_as(column, sample))
         counts = column.counts._replace(days=()) if tag else column.counts
         columns[column.name] = replace(column, counts=counts, pii=tag, unit=unit)
     profile = replace(look.profile, columns=columns)
