@@ -56,6 +56,14 @@ class Names:
             raise ConfigError(f"{place}: write '{name}' as table.column.")
         return self.column(self.table(table, place), column, place)
 
+    def along(self, name: str, place: str) -> tuple[str, ColumnRef]:
+        """Returns the `via` and the column for `table.column`, which may have roles between."""
+        *qualifier, column = name.split(".")
+        if not qualifier:
+            raise ConfigError(f"{place}: write '{name}' as table.column.")
+        way, table = self._way(qualifier, place, None)
+        return via_of(*way), self.column(table, column, place)
+
     def parse(self, sql: str, place: str) -> exp.Expr:
         try:
             trees = sqlglot.parse(sql, dialect=self.dialect)

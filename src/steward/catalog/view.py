@@ -21,6 +21,7 @@ from steward.catalog.routes import (
     MAX_JOINS,
     Route,
     best_routes,
+    plain_joins,
     routes_from,
     start_of_way,
     steps_of,
@@ -201,6 +202,13 @@ class CatalogView:
         join = self._join(step)
         return join if join and self._sees_join(join) else None
 
+    def all_joins(self, table: str) -> list[Join]:
+        """Returns those that the subject sees, with the as-of joins that `table` leaves out.
+
+        So nothing takes one of those for equal keys alone, unless it asks for them here.
+        """
+        return list(filter(self._sees_join, self._joins_of(table)))
+
     def _join(self, step: str) -> Join | None:
         return next((j for j in self._joins_of(start_of_way(step)) if str(j) == step), None)
 
@@ -283,7 +291,7 @@ class CatalogView:
             key=table.key if names.issuperset(table.key) else (),
             time=table.time if table.time in names else None,
             label=table.label if table.label in names else None,
-            joins=tuple(filter(self._sees_join, table.joins)),
+            joins=tuple(filter(self._sees_join, plain_joins(table.joins))),
         )
 
     def _without_enum_values(self, table: Table, column: Column) -> Column:

@@ -8,7 +8,6 @@ from steward.agent.scope.definitions import Definitions, own_columns
 from steward.agent.tasks.intent import Field
 from steward.catalog.model import ColumnRef, Kind, Metric, Table
 from steward.catalog.resolve_tables import kind_of
-from steward.catalog.routes import plain_joins
 from steward.catalog.words import identifier_key
 
 
@@ -22,7 +21,7 @@ def own_time(compilation: Compilation, metric: Metric) -> str | None:
     if len(siblings) == 1:
         return siblings.pop()
     # A line takes the date of its header, but a customer does not take their agent's.
-    parents = ((definitions.table(join.one), join) for join in plain_joins(table.joins))
+    parents = ((definitions.table(join.one), join) for join in table.joins)
     headers = [parent for parent, join in parents if is_line(table, parent, join.many_columns)]
     dated = [table] if table.time else [header for header in headers if header.time]
     if len(dated) != 1:

@@ -61,7 +61,8 @@ class Lookup:
             name = tokens.before(name, *_LINKS)
         name = name if name.kind == "name" else tokens.after(token)
         fields = best(self._meanings.fields(name)) if name.kind == "name" else []
-        for subject in self._meanings.subjects(name):
+        ends = map(self._meanings.end_of, self._meanings.ways(name))
+        for subject in (*self._meanings.subjects(name), *ends):
             table = self._definitions.table(subject)
             names = [
                 table.label,

@@ -11,7 +11,7 @@ from steward.agent.parse.tokens import Token
 from steward.agent.scope.scope import Scope
 from steward.agent.tasks.intent import Field, Measure
 from steward.catalog.model import Column, ColumnRef, Join
-from steward.catalog.routes import plain_joins, via_of
+from steward.catalog.routes import via_of
 from steward.catalog.terms import Fit, Term
 from steward.catalog.words import identifier_key, name_key, name_words, value_key
 
@@ -160,7 +160,7 @@ class Meanings:
         columns = [term for term in token.terms if term.kind == "column"]
         roles = [join for term in columns for join in self._roles(term, token)]
         keys = (Field(table=t.owner, name=t.name) for t in best((t.fit, t) for t in columns))
-        joins = roles or [join for key in keys for join in plain_joins(self.joins(key))]
+        joins = roles or [join for key in keys for join in self.joins(key)]
         vias = (via_of(via, join) for via in token.via or ("",) for join in joins)
         return list(dict.fromkeys(vias))
 
@@ -221,7 +221,7 @@ class Meanings:
 
     def _labelled(self, field: Field) -> Field:
         """For a foreign key, the name of the row it points to, where that has one."""
-        ends = map(self._far_end, plain_joins(self.joins(field)))
+        ends = map(self._far_end, self.joins(field))
         return next(filter(None, ends), field)
 
     def _far_end(self, join: Join) -> Field | None:
@@ -239,7 +239,7 @@ class Meanings:
         said = f" {identifier_key(token.text)}"
         return [
             join
-            for join in self.definitions.table(term.owner).joins
+            for join in self.view.all_joins(term.owner)
             if join.role and term.name in join.many_columns
             if said.endswith(f" {identifier_key(join.role)}")
         ]

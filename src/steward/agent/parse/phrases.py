@@ -1,6 +1,6 @@
 """Joins neighbouring pieces: a table and its column, a field and its value, a function, a test."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from steward.agent.parse.meanings import Meanings, best, is_quantity
 from steward.agent.parse.settle import UNITS
@@ -9,6 +9,7 @@ from steward.agent.parse.ways import join_ways_to_values
 from steward.agent.tasks.intent import Comparator, Field, Function
 from steward.catalog.model import ColumnRef
 from steward.catalog.terms import Fit, Term
+from steward.catalog.words import identifier_key, name_words
 
 _FUNCTIONS: tuple[Function, ...] = ("count", "sum", "avg", "median", "min", "max")
 STATISTICS: tuple[Function, ...] = ("avg", "median", "min", "max")
@@ -26,7 +27,7 @@ def join_names(tokens: Tokens, meanings: Meanings) -> None:
         tables, via = meanings.subjects(left), left.via
         if not tables or not _terms_in(token, tables, meanings):
             tables, via = _along(left, token, meanings)
-        if terms := _terms_in(token, tables, meanings):
+        if terms := _terms_in(token, tables, meanings) or _far_names(token, via, meanings):
             if meanings.names_event(token) and not via:  # "parcels shipped" are parcels, not dates
                 token.terms = tuple(term._replace(fit=meanings.fit(token)) for term in terms)
                 continue
@@ -57,7 +58,24 @@ def _along(way: Token, token: Token, meanings: Meanings) -> tuple[list[str], tup
     tables = ends if _terms_in(token, ends, meanings) else onward
     found = {_table_of(term, meanings) for term in _terms_in(token, tables, meanings)}
     leading = (v for v in vias if found.intersection(meanings.view.reachable(meanings.end_of(v))))
-    return tables, tuple(leading)
+    return tables, tuple(leading) or tuple(vias)
+
+
+def _far_names(token: Token, vias: Sequence[str], meanings: Meanings) -> tuple[Term, ...]:
+    """Reads a table's name as one that lies along the ways, and "name" as their end's label."""
+    ends = {meanings.end_of(via) for via in vias}
+    onward = {table for end in ends for table in meanings.view.reachable(end)}
+    if meanings.metrics(token):
+        return ()
+    if tables := [t for t in token.terms if t.kind == "table" and t.name in onward]:
+        return tuple(tables)
+    labels = ((end, meanings.definitions.table(end).label) for end in sorted(ends))
+    key = identifier_key(token.text)
+    return tuple(
+        Term(key, "column", end, label, Fit.WHOLE)
+        for end, label in labels
+        if label and key in name_words(label)[-1:]
+    )
 
 
 def _take_way(tokens: Tokens, token: Token, meanings: Meanings) -> None:
@@ -68,7 +86,7 @@ def _take_way(tokens: Tokens, token: Token, meanings: Meanings) -> None:
     if meanings.subjects(way) or meanings.metrics(way):
         return
     tables, via = _along(way, token, meanings)
-    if terms := _terms_in(token, tables, meanings):
+    if terms := _terms_in(token, tables, meanings) or _far_names(token, via, meanings):
         token.terms, token.via = terms, via
         token.end, token.text = way.end, f"{way.text} {token.text}"
         tokens.drop(tokens.after(token), way)

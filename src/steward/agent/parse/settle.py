@@ -7,6 +7,7 @@ from steward.agent.parse.dates import AHEAD
 from steward.agent.parse.meanings import Meanings, best
 from steward.agent.parse.segments import is_quoted
 from steward.agent.parse.tokens import NOTHING, Token, TokenKind, Tokens
+from steward.agent.parse.verbs.reporting import read_reporting
 from steward.agent.tasks.intent import Field, Unit
 from steward.catalog.terms import Fit, Term
 from steward.catalog.words import WORD, has_han, name_key, name_words, value_key
@@ -30,6 +31,7 @@ def settle(tokens: Tokens, text: str, meanings: Meanings) -> None:
     for token in reversed(tokens):
         if token.kind == "word" and _is_name(tokens, token, meanings):
             token.kind = "name"
+    read_reporting(tokens, meanings)
 
 
 def maybe_values(tokens: Tokens) -> list[Token]:

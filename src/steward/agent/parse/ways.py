@@ -25,7 +25,11 @@ def join_ways_to_values(tokens: Tokens, meanings: Meanings) -> None:
             is_listed = tokens.after(value).has("and", "or")
             value = tokens.after(value, "and", "or") if is_listed else name
         if first.owner is name:
-            tokens.drop(*(word for word in [tokens.after(name)] if word.has("is", "prep")), name)
+            links = tokens[tokens.index(name) + 1 : tokens.index(first)]
+            kept = [word for word in links if word.has("not")]
+            # "For owners not in Sales" becomes "not in Sales".
+            opening = [word for word in [tokens.before(name)] if kept and word.has("prep")]
+            tokens.drop(name, *opening, *(word for word in links if word not in kept))
 
 
 def _lead_along(token: Token, ways: Sequence[str], meanings: Meanings) -> bool:

@@ -41,7 +41,7 @@ def _of_role(view: CatalogView, name: str, end: str) -> list[Join]:
     return [
         join
         for table in tables
-        for join in table.joins
+        for join in view.all_joins(table.name)
         if join.role and identifier_key(join.role) == identifier_key(role)
         if view.routes(join.one, end)
     ]

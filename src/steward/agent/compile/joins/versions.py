@@ -31,8 +31,8 @@ class Moment(NamedTuple):
 def version_date(compilation: Compilation, metric: Metric) -> str | None:
     """Returns the date of the metric's rows, if they can reach an as-of join."""
     view = compilation.definitions.view
-    tables = map(compilation.definitions.table, view.reachable(metric.table or ""))
-    has_versions = any(join.valid for table in tables for join in table.joins)
+    tables = view.reachable(metric.table or "")
+    has_versions = any(join.valid for table in tables for join in view.all_joins(table))
     return own_time(compilation, metric) if has_versions else None
 
 
