@@ -7,6 +7,7 @@ from sqlglot import exp
 
 from steward.agent.compile.calendar.fields import Calendar, calendar_field, in_asked_zone
 from steward.agent.compile.calendar.parts import by_numbers
+from steward.agent.compile.cells import Cells
 from steward.agent.compile.compilation import Compilation, Selection, Use
 from steward.agent.compile.joins.versions import Moment, Versions
 from steward.agent.compile.row_dates import kind_of_fragment, own_time
@@ -42,6 +43,7 @@ class Source:
         self.lookups: list[exp.Join] = []  # to queries with one row for each entity
         self._time, self._is_dating, self._is_undated = time, False, False
         self.calendar: Calendar | None = None  # the first `Clock` over these rows sets it
+        self.cells = Cells(self)
         self._aliases: dict[Route, str] = {(): self.table.path[-1]}
         self._read: dict[Route, list[str]] = defaultdict(list)
 
@@ -58,6 +60,7 @@ class Source:
         self.compilation.subqueries += [
             (self.selection, q.copy()) for q in tree.find_all(exp.Select)
         ]
+        tree = self.cells.read(tree, use)
         for node in own_columns(tree):
             reference = ColumnRef(node.table, node.name)
             self.compilation.definitions.column_at(reference)
@@ -67,8 +70,9 @@ class Source:
             part_use: Use = "value" if use == "label" and node is not tree else use
             self.compilation.uses.add((reference, "identity" if is_counted else part_use))
             joined = self.key(self._route(node.table, via_of(via, node.db)), node.name)
-            tree = joined if node is tree else tree
-            node.replace(joined)
+            value = self.cells.value(node, joined)
+            tree = value if node is tree else tree
+            node.replace(value)
         return tree
 
     def key(self, route: Route, name: str) -> exp.Column:
@@ -92,6 +96,7 @@ class Source:
             from steward.agent.compile.populations.members import member_condition
 
             return member_condition(self, condition)
+        condition = self.cells.with_every_spelling(condition)
         operand = grouped(self.field(condition.field))
         found = self.compilation.definitions.column(condition.field)
         kind = found.kind if found else None
@@ -135,7 +140,7 @@ class Source:
             query.join(joined, on=exp.and_(*pairs), join_type=kind, copy=False)
         for lookup in self.lookups:
             query.append("joins", lookup.copy())
-        return query
+        return self.cells.exchange.join_to(query)
 
     def narrows(self, route: Route) -> bool:
         """Whether the route's last join is the first to meet a table that the policy filters.

@@ -10,6 +10,7 @@ from steward.agent.parse.draft import Draft
 from steward.agent.parse.meanings import Meanings, best
 from steward.agent.parse.offers import Unplaced, doubt
 from steward.agent.parse.tokens import Token, Value
+from steward.agent.parse.units.converting import filter_as_meant
 from steward.agent.parse.ways import through
 from steward.agent.queries.queries import Queries
 from steward.agent.tasks.asking import NotUnderstood
@@ -285,8 +286,9 @@ class Conditions:
             if (column := self._definitions.column(field)) is None
             or column.kind in ("integer", "decimal")
         ]
-        if not numeric or any(number.percent for number in numbers):
+        if not numeric:
             raise NotUnderstood(self._queries.wording.say("not_comparable", text=token.text))
-        values = tuple(number.value for number in numbers)
-        field = self._picker.named(token, numeric)
-        return Filter(field=field, test=test, values=values, negated=token.negated)
+        condition = Filter(
+            field=self._picker.named(token, numeric), test=test, negated=token.negated
+        )
+        return filter_as_meant(self._queries, condition, token.text, numbers)
