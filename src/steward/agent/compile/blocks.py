@@ -1,6 +1,6 @@
 """A block aggregates one table's rows. Metrics that differ in table, rows or date get their own."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -10,11 +10,14 @@ from steward.agent.compile.clock import Clock, time_of
 from steward.agent.compile.compilation import Compilation
 from steward.agent.compile.joins.bridges import BridgedSource
 from steward.agent.compile.joins.versions import version_date
+from steward.agent.compile.source import Source
 from steward.agent.compile.spelling import named
 from steward.agent.scope.definitions import Definitions, own_columns
+from steward.agent.scope.populations import is_dated
 from steward.agent.tasks import periods
 from steward.agent.tasks.asking import NotUnderstood
 from steward.agent.tasks.intent import Field, Filter, Intent, Measure, Period, Unit
+from steward.catalog.metric_calls import metric_calls
 from steward.catalog.model import Metric
 from steward.catalog.timing import PLAIN, Timing
 
@@ -38,11 +41,17 @@ class Rows:
     timing: Timing = PLAIN
     among: tuple[str, ...] = ()
     as_of: str | None = None  # the date at which each takes its version of another table
+    tests: Callable[[Source], list[exp.Expr]] | None = None  # gives further conditions
+
+    @property
+    def has_sets(self) -> bool:
+        """Whether they are limited to entities that are chosen anew for each period."""
+        return bool(self.among) or any(map(follows_period, self.filters))
 
     @property
     def is_plain(self) -> bool:
         """Whether one scan with a condition finds them, as a `Block` does."""
-        return self.timing.is_plain and not self.among
+        return self.timing.is_plain and not self.has_sets
 
 
 def rows_of(
@@ -53,17 +62,46 @@ def rows_of(
     filters: Sequence[Filter],
 ) -> Rows:
     is_timed = intent.period or intent.grain or not metric.timing.is_plain
+    conditions = (
+        condition if _may_vary(compilation, intent, condition) else taken_in(condition, None)
+        for condition in (*filters, *measure.filters)
+    )
     return Rows(
         table=metric.table or "",
         filter=metric.filter,
         time=time_of(compilation, metric, intent.dated_by) if is_timed else None,
-        filters=(*filters, *measure.filters),
+        filters=tuple(conditions),
         waived=measure.waived,
         period=_whole(compilation, intent.period, metric.grain),
         timing=metric.timing,
         among=metric.among,
         as_of=version_date(compilation, metric),
     )
+
+
+def follows_period(condition: Filter) -> bool:
+    """Whether it is a set that has no period of its own."""
+    return condition.among is not None and condition.among.period is None
+
+
+def taken_in(condition: Filter, period: Period | None) -> Filter:
+    """Returns the filter with this period for its set, unless that has its own."""
+    if not (condition.among and follows_period(condition)):
+        return condition
+    among = condition.among.model_copy(update={"period": period or Period()})
+    return condition.model_copy(update={"among": among})
+
+
+def _may_vary(compilation: Compilation, intent: Intent, condition: Filter) -> bool:
+    among = condition.among
+    if not (among and (intent.period or intent.grain)):
+        return False
+    return is_dated(compilation.definitions, among.measure, condition.field)
+
+
+def settled(compilation: Compilation, intent: Intent, condition: Filter) -> Filter:
+    """Returns the filter for an intent that has a single period, or none."""
+    return taken_in(condition, intent.period if _may_vary(compilation, intent, condition) else None)
 
 
 def _whole(compilation: Compilation, period: Period | None, grain: Unit | None) -> Period | None:
@@ -90,6 +128,7 @@ def tests_only(definitions: Definitions, condition: exp.Expr, field: Field) -> b
     columns = {(node.table, node.name) for node in own_columns(condition)}
     # An owner's status says nothing of a creator's.
     is_plain = not (condition.find(exp.Query) or any(node.db for node in own_columns(condition)))
+    is_plain = is_plain and not metric_calls(condition)
     return is_plain and columns == {definitions.dimension(field).column}
 
 
@@ -117,6 +156,7 @@ class Block:
         if clock and rows.period:
             self._conditions += clock.within(rows.period)
         self._conditions += map(self.source.condition, rows.filters)
+        self._conditions += rows.tests(self.source) if rows.tests else ()
         self.source.selection.conditions = [each.copy() for each in self._conditions]
         self.keys: dict[str, exp.Expr] = {}
         for group in groups:

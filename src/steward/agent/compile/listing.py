@@ -3,6 +3,7 @@
 from sqlglot import exp
 
 from steward.agent.compile.aggregate import ordered
+from steward.agent.compile.blocks import settled
 from steward.agent.compile.clock import Clock, time_of
 from steward.agent.compile.compilation import Compilation
 from steward.agent.compile.plan import Aliases, Output, Plan
@@ -35,7 +36,7 @@ def compile_listing(compilation: Compilation, intent: Intent) -> Plan:
         )
         outputs.append(Output(alias, "group", compilation.wording.field(field), "plain"))
 
-    conditions = [source.condition(condition) for condition in intent.filters]
+    conditions = [source.condition(settled(compilation, intent, f)) for f in intent.filters]
     order: list[exp.Expr] = []
     if ranking and isinstance(ranking.by, Field):
         order.append(ordered(source.field(ranking.by), ranking.descending))

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 from sqlglot import exp
 
-from steward.agent.compile.blocks import Rows, conjuncts, tests_only
+from steward.agent.compile.blocks import Rows, conjuncts, settled, tests_only
 from steward.agent.compile.compilation import Compilation
 from steward.agent.scope.definitions import Definitions, own_columns
-from steward.agent.tasks.intent import Field, Intent, Measure, Threshold
+from steward.agent.tasks.intent import Field, Filter, Intent, Measure, Threshold
 from steward.catalog.model import ColumnRef
 
 
@@ -28,10 +28,10 @@ def measures_met_by_zero(definitions: Definitions, intent: Intent) -> list[Measu
         by = ranking.by or intent.measures[0]
         measures += [by] if isinstance(by, Measure) else []
     are_amounts = all(definitions.is_amount(definitions.metric(m)) for m in measures)
-    return measures if are_amounts and all(map(_accepts_zero, intent.thresholds)) else []
+    return measures if are_amounts and all(map(accepts_zero, intent.thresholds)) else []
 
 
-def _accepts_zero(threshold: Threshold) -> bool:
+def accepts_zero(threshold: Threshold) -> bool:
     low, high = threshold.values[0], threshold.values[-1]
     return {"gt": low < 0, "gte": low <= 0, "lt": low > 0, "lte": low >= 0}.get(
         threshold.test, low <= 0 <= high
@@ -54,7 +54,7 @@ def roster_of(compilation: Compilation, intent: Intent, measures: list[Measure])
 
     try:
         filters = [
-            condition.model_copy(update={"field": condition.field.model_copy(update={"via": ""})})
+            _without_via(settled(compilation, intent, condition))
             for condition in (*intent.filters, *(f for m in measures for f in m.filters))
             if describes(list(definitions.dimension(condition.field).reads), condition.field.via)
         ]
@@ -70,6 +70,10 @@ def roster_of(compilation: Compilation, intent: Intent, measures: list[Measure])
         return None
     where = exp.and_(*defined).sql(compilation.dialect) if defined else None
     return Roster(group, Rows(group.table, where, None, tuple(filters), (), None))
+
+
+def _without_via(condition: Filter) -> Filter:
+    return condition.model_copy(update={"field": condition.field.model_copy(update={"via": ""})})
 
 
 def _in_own_table(definitions: Definitions, group: Field) -> Field | None:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from steward.agent.compile.compilation import Compilation, Selection
 from steward.agent.compile.roster import measures_met_by_zero, roster_of
 from steward.agent.queries.hidden_cells import partly_hidden_reads
+from steward.agent.queries.hidden_members import check_memberships
 from steward.agent.queries.row_limits import (
     cuts_across,
     filter_tests,
@@ -104,6 +105,7 @@ def _hiding(scope: Scope, intent: Intent, things: str, measures: Iterable[Measur
 
 def check_matched_rows(wording: Wording, compilation: Compilation) -> None:
     """Declines a statement that looks for each thing's rows where some of them may be hidden."""
+    check_memberships(wording, compilation)
     for things, rows in compilation.matches:
         if hiding := tables_hiding(wording.scope, things, rows):
             raise _declined(wording, hiding, things.table)
