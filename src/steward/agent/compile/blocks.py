@@ -12,6 +12,7 @@ from steward.agent.compile.joins.bridges import BridgedSource
 from steward.agent.compile.joins.versions import version_date
 from steward.agent.compile.source import Source
 from steward.agent.compile.spelling import named
+from steward.agent.scope.calendar_fields import fields_of
 from steward.agent.scope.definitions import Definitions, own_columns
 from steward.agent.scope.populations import is_dated
 from steward.agent.tasks import periods
@@ -61,11 +62,12 @@ def rows_of(
     metric: Metric,
     filters: Sequence[Filter],
 ) -> Rows:
-    is_timed = intent.period or intent.grain or not metric.timing.is_plain
     conditions = (
         condition if _may_vary(compilation, intent, condition) else taken_in(condition, None)
         for condition in (*filters, *measure.filters)
     )
+    has_part = any(map(compilation.definitions.is_calendar, fields_of(intent)))
+    is_timed = intent.period or intent.grain or has_part or not metric.timing.is_plain
     return Rows(
         table=metric.table or "",
         filter=metric.filter,

@@ -9,7 +9,8 @@ from steward.agent.compile.compilation import Compilation
 from steward.agent.compile.plan import Aliases, Output, Plan
 from steward.agent.compile.source import Source
 from steward.agent.compile.spelling import identifier
-from steward.agent.scope.definitions import Definitions
+from steward.agent.scope.calendar_fields import fields_of
+from steward.agent.scope.definitions import Definitions, UnknownName
 from steward.agent.tasks.intent import Field, Intent, Measure
 
 
@@ -18,7 +19,9 @@ def listed_table(definitions: Definitions, intent: Intent) -> str:
     if intent.rows_of:
         return intent.rows_of
     fields = [*intent.groups, *(condition.field for condition in intent.filters)]
-    homes = [definitions.home(field) for field in fields]
+    homes = [definitions.home(field) for field in fields if not definitions.is_calendar(field)]
+    if not homes:  # a weekday is that of some rows
+        raise UnknownName
     return next((h for h in homes if all(definitions.reaches(h, f) for f in fields)), homes[0])
 
 
@@ -36,14 +39,16 @@ def compile_listing(compilation: Compilation, intent: Intent) -> Plan:
         )
         outputs.append(Output(alias, "group", compilation.wording.field(field), "plain"))
 
+    compilation.zone, clock = intent.zone, None
+    by_date = ranking and ranking.by_date
+    if intent.period or by_date or any(map(definitions.is_calendar, fields_of(intent))):
+        rows = definitions.metric(Measure(rows_of=table.name))
+        clock = Clock(source, time_of(compilation, rows, intent.dated_by), intent.zone)
     conditions = [source.condition(settled(compilation, intent, f)) for f in intent.filters]
     order: list[exp.Expr] = []
     if ranking and isinstance(ranking.by, Field):
         order.append(ordered(source.field(ranking.by), ranking.descending))
-    by_date = ranking and ranking.by_date
-    if intent.period or by_date:
-        rows = definitions.metric(Measure(rows_of=table.name))
-        clock = Clock(source, time_of(compilation, rows, intent.dated_by), intent.zone)
+    if clock:
         conditions += clock.within(intent.period) if intent.period else ()
         order += [ordered(clock.time(), ranking.descending)] if ranking and by_date else ()
 

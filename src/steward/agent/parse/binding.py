@@ -69,8 +69,16 @@ class Binding:
         filters = Conditions(self.queries, self.meanings, self.picker, draft).filters(used)
         groups += self._compared_fields(filters, groups) if measures else ()
         check_measures(self.queries.wording, draft, self.bound, self._is_paired(filters))
-        if dated_by and not grain and any(t.lead & {"by", "each"} for t in draft.names("date")):
+        is_by_date = any(t.lead & {"by", "each"} for t in draft.names("date"))
+        if (
+            dated_by
+            and is_by_date
+            and not (grain or any(map(self.definitions.is_calendar, groups)))
+        ):
             grain = "day"
+        dated = measures or ((Measure(rows_of=rows_of),) if rows_of else ())
+        ahead = self.queries.wording.lies_ahead
+        self.periods.lies_ahead = lambda: bool(dated) and all(ahead(m, dated_by) for m in dated)
 
         is_baseline = bool(draft.marks & {"versus", "compare", "baseline"})
         compares = self._compares(measures, groups)

@@ -6,6 +6,7 @@ from copy import copy
 from typing import NamedTuple
 
 from steward.agent.language import ATOM, function_words, meanings
+from steward.agent.parse.calendar.words import add_meaning, calendar_phrases
 from steward.agent.parse.dates import dates_at, zone_at
 from steward.agent.parse.numbers import number_at
 from steward.agent.parse.tokens import Token, Tokens, Value
@@ -50,6 +51,8 @@ class Segmenter:
         self._add_patterns()
         self._add_names(view, taught)
         self.add_values(finder.indexed(set(self.keys.values())), confirm=True)
+        for bounds, meaning in calendar_phrases(self.folded):
+            add_meaning(self._token(bounds), meaning)
 
     def tokens(self, free: Collection[int]) -> Tokens:
         """Returns the tokens of these atoms.
