@@ -4,6 +4,7 @@ from sqlglot import exp
 
 from steward.agent.compile.aggregate import ordered
 from steward.agent.compile.blocks import settled
+from steward.agent.compile.cells import as_stored
 from steward.agent.compile.clock import Clock, time_of
 from steward.agent.compile.compilation import Compilation
 from steward.agent.compile.plan import Aliases, Output, Plan
@@ -34,6 +35,7 @@ def compile_listing(compilation: Compilation, intent: Intent) -> Plan:
     for field in fields:
         name = definitions.dimension(field).name
         alias, node = aliases.new(name, f"{field.table}_{name}"), source.field(field, "label")
+        node = as_stored(node) if intent.rows_of else node
         columns.append(
             node if node.name == alias else node.as_(identifier(alias, compilation.dialect))
         )

@@ -22,6 +22,7 @@ from steward.agent.parse.periods import ALL_TIME, PeriodReader, Timing, fiscal_f
 from steward.agent.parse.ranking import bind_ranking, check_nesting
 from steward.agent.parse.shape import shape
 from steward.agent.parse.tokens import Token
+from steward.agent.parse.units.converting import threshold_as_meant
 from steward.agent.queries.queries import Queries
 from steward.agent.scope.definitions import own_columns
 from steward.agent.tasks.asking import NotUnderstood
@@ -186,15 +187,10 @@ class Binding:
 
     def _threshold(self, token: Token, measure: Measure) -> Threshold:
         test, numbers = token.test or ("eq", ())
-        is_percent = self.definitions.metric(measure).format == "percent"
-        if any(n.percent and not is_percent for n in numbers) or (
-            token.negated and test not in _OPPOSITE
-        ):
+        if token.negated and test not in _OPPOSITE:
             raise NotUnderstood(self.queries.wording.say("not_comparable", text=token.text))
-        values = tuple(n.value / 100 if n.percent else n.value for n in numbers)
-        return Threshold(
-            measure=measure, test=_OPPOSITE[test] if token.negated else test, values=values
-        )
+        test = _OPPOSITE[test] if token.negated else test
+        return threshold_as_meant(self.queries.wording, measure, test, token.text, numbers)
 
     def _without_repeats(self, query: Query) -> Query:
         """ "The distinct colours of cars" lists each colour once, and not once for each car."""

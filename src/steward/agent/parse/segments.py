@@ -14,7 +14,7 @@ from steward.agent.parse.values import Found, ValueFinder
 from steward.agent.tasks.intent import Field, Measure
 from steward.catalog.terms import Fit, Term
 from steward.catalog.view import CatalogView
-from steward.catalog.words import WORD, fold, has_han, name_key
+from steward.catalog.words import WORD, fold, has_han, name_key, spelling_key
 
 MAX_PHRASE_ATOMS = 24
 QUOTES = "\"'“”‘’「」『』`"
@@ -211,8 +211,8 @@ class Segmenter:
             if _spelling(self.text[start:end]) == spelling:
                 extent = self.bounds_of(start, end) or bounds
                 values = spellings[spelling]
-                typed = fold(self.text[start:end]).replace("’", "'")
-                exact = [value for value in values if fold(str(value)).strip() == typed] or values
+                typed = spelling_key(self.text[start:end])
+                exact = [value for value in values if spelling_key(str(value)) == typed] or values
                 alike = tuple(value for value in values if value not in exact)
                 return candidate._replace(values=tuple(exact), alike=alike), extent
         is_bare = all(self._is_word[slice(*bounds)])
