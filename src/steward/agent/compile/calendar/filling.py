@@ -61,7 +61,7 @@ class Filling:
         starts = period_starts(compilation, self.first, self.last, self.grain)
         starts.select(starts.selects[0], append=False, copy=False)
         period = column(aliases[0], None, dialect)
-        start = column("period_start", "periods", dialect)
+        start = exp.column("period_start", identifier("periods", dialect))
         groups = [column(alias, "found", dialect) for alias in aliases[1:]]
         every = exp.select(start, *groups).from_(as_table(starts, "periods"), copy=False)
         if groups:
