@@ -252,6 +252,8 @@ class Conditions:
         return next((name for name in described if self._meanings.subjects(name)), None)
 
     def _check_belongs(self, name: Token, token: Token, field: Field, tables: list[str]) -> None:
+        if self._definitions.is_calendar(field):
+            return
         home = self._definitions.home(field)
         view = self._queries.view
         # In "the course Algebra", the word may name `course_title` of another table, not `courses`.

@@ -97,7 +97,9 @@ class Lookup:
             homes += self._meanings.tables(token)
             homes += [t for m in self._meanings.metrics(token) for t in self._definitions.tables(m)]
             homes += [self._definitions.home(f) for f in best(self._meanings.fields(token))]
-        near = [table for home in homes for table in self._queries.view.reachable(home)]
+        near = [
+            table for home in filter(None, homes) for table in self._queries.view.reachable(home)
+        ]
         return list(dict.fromkeys(near)) or self._queries.view.table_names(MAX_FIELDS * 5)
 
     def _complete_prefixes(self, segmenter: Segmenter, fields: list[Field]) -> None:
@@ -108,5 +110,7 @@ class Lookup:
                     segmenter.add_value(bounds, value)
 
     def _holds_text(self, field: Field) -> bool:
+        if self._definitions.is_calendar(field):
+            return False
         column = self._definitions.column(field)
         return column is None or column.kind in ("text", "other")
