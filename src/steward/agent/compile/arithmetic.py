@@ -22,10 +22,10 @@ def with_safe_arithmetic(tree: exp.Expr, view: CatalogView) -> exp.Expr:
             division.set("this", exact)
         if _may_be_zero(bottom := division.right.unnest()):
             division.set("expression", exp.Nullif(this=bottom, expression=exp.convert(0)))
-    return with_empty_parts_as_zero(tree, lambda node: _is_sum(node, view))
+    return _with_empty_parts_as_zero(tree, lambda node: _is_sum(node, view))
 
 
-def with_empty_parts_as_zero(tree: exp.Expr, is_amount: IsAmount) -> exp.Expr:
+def _with_empty_parts_as_zero(tree: exp.Expr, is_amount: IsAmount) -> exp.Expr:
     """Returns the tree with each sum of amounts empty only where all of its parts are.
 
     It changes the tree in place.
@@ -36,7 +36,7 @@ def with_empty_parts_as_zero(tree: exp.Expr, is_amount: IsAmount) -> exp.Expr:
     amounts = [part for part in parts if is_amount(part) and not part.find(exp.Coalesce)]
     if len(parts) < 2 or not amounts or not all(map(is_amount, parts)):
         for child in list(tree.iter_expressions()):
-            if (changed := with_empty_parts_as_zero(child, is_amount)) is not child:
+            if (changed := _with_empty_parts_as_zero(child, is_amount)) is not child:
                 child.replace(changed)
         return tree
     first, *others = (part.copy() for part in parts)
@@ -54,18 +54,18 @@ def _summands(node: exp.Expr) -> Iterator[exp.Expr]:
         yield node
 
 
-def without_constants(node: exp.Expr) -> exp.Expr:
+def _without_constants(node: exp.Expr) -> exp.Expr:
     """Returns the `x` of `2 * x / 100`."""
     node = node.unnest()
     if isinstance(node, exp.Mul | exp.Div) and node.right.is_number:
-        return without_constants(node.left)
+        return _without_constants(node.left)
     if isinstance(node, exp.Mul) and node.left.is_number:
-        return without_constants(node.right)
+        return _without_constants(node.right)
     return node
 
 
 def _is_sum(node: exp.Expr, view: CatalogView) -> bool:
-    node = without_constants(node)
+    node = _without_constants(node)
     if isinstance(node, exp.Filter | exp.Cast | exp.Round | exp.Coalesce):
         return _is_sum(node.this, view)
     if isinstance(node, exp.Sum):  # a sum of intervals has no zero to take

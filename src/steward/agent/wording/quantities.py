@@ -16,6 +16,8 @@ def unit_of_field(scope: Scope, field: Field) -> UnitOfMeasure | None:
     """Returns the unit in which a column is stored, or that a dimension's SQL gives."""
     if column := scope.definitions.column(field):
         return unit_named(column.unit)
+    if scope.definitions.is_calendar(field):
+        return None
     metric = scope.definitions.metric(Measure(function=_AS_IT_IS, of=field))
     return None if metric.is_rescaled else unit_named(metric.unit)
 
