@@ -43,7 +43,7 @@ DATES = [Reading("TIMESTAMP", partial(written_date, order=order), order) for ord
 # each saves planning its SQL for a column that is plainly something else.
 GROUPS: list[tuple[str, list[Reading]]] = [
     *((_ISO_START, [reading]) for reading in ISO),
-    (r"(?:[A-Z]{1,2}[^\w-]|\W)*\d", NUMBERS),
+    (r"(?:[A-Z]{1,3}[^\w-]|\W)*\d", NUMBERS),
     (r"(?i)true|false", [Reading("BOOLEAN", _boolean)]),
     (r"\D{0,10}\d+\D+\d", DATES),
 ]

@@ -1,5 +1,6 @@
 """Numbers as people write them: 1,234.5 and 1.234,5, (12) and 12-, $12 and 12 kg."""
 
+from steward.catalog.units import currency_codes
 from steward.knowledge_ingest.files.cells import matches
 from steward.knowledge_ingest.files.spelling import DecimalMark
 from steward.knowledge_ingest.files.stage import NATIVE, literal
@@ -7,7 +8,10 @@ from steward.knowledge_ingest.files.stage import NATIVE, literal
 MAX_EXACT_DECIMALS = 4
 MAX_EXACT_DIGITS = 18
 
-_UNIT = r"[A-Z]{0,2}\p{Sc} ?| ?(?:%|\p{Sc})|(?: [A-Za-zµ°²³]{1,4}|元)$"
+_NOT_AMOUNTS = {"PHP", "RON", "COP", "TRY"}  # PHP 8 is a language, and RON 95 a fuel
+_CODES = "|".join(code for code in currency_codes() if code not in _NOT_AMOUNTS)
+_UNIT = rf"^(?:{_CODES}) " r"|[A-Z]{0,2}\p{Sc} ?| ?(?:%|\p{Sc})|(?: [A-Za-zµ°²³]{1,4}|元)$"
+_ACCOUNTING_ZERO = r"[A-Z]{0,2}\p{Sc} *[-–]|[-–] +\p{Sc}"
 _WIDE, _NARROW = "０１２３４５６７８９．，－−–’", "0123456789.,---'"
 _EXPONENT = r"(?:[eE][-+]?\d{1,3})?"
 _WRITTEN = {
@@ -32,6 +36,7 @@ def plain_number(cell: str, mark: DecimalMark) -> str:
     written = matches(signed, f"[-+]?(?:{_WRITTEN[mark]}){_EXPONENT}")
     return (
         f"CASE WHEN {matches(cell, ready)} THEN {cell} "
+        f"WHEN {matches(cell, _ACCOUNTING_ZERO)} THEN '0' "
         f"WHEN starts_with({cell}, '{NATIVE}') THEN {cell}[2:] WHEN {written} THEN {plain} END"
     )
 
