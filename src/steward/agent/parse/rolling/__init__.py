@@ -1,0 +1,1 @@
+"""Windows and averages that a question lays over a metric."""

@@ -1,0 +1,95 @@
+"""Reads a query whose measures may have a moving average, a window or an average per day."""
+
+from steward.agent.parse.message import Message
+from steward.agent.parse.rolling.phrases import Phrase, phrase_in
+from steward.agent.tasks.asking import AskBack, NotUnderstood
+from steward.agent.tasks.intent import Measure, Span
+from steward.agent.tasks.query import Query
+from steward.agent.tasks.task import with_parts
+
+_KEYS = ("trailing", "moving_average", "average_per")
+
+
+def read_query(message: Message, last: Query | None) -> Query:
+    """Like `Message.query`. Where a phrase has a plainer reading too, that one comes first."""
+    phrase = phrase_in(message)
+    if phrase is None:
+        parsed = message.query(last)
+        return _kept_from(last, parsed.query) if last and parsed.is_edit else parsed.query
+    if phrase.kind in ("moving_average", "rolling"):
+        return _with_phrase(message, phrase, last)
+    notices = list(message.wording.notices)
+    try:
+        query = _with_phrase(message, phrase, last)
+        if _needs_phrase(message, phrase, query):
+            return query
+    except AskBack:
+        pass
+    message.wording.notices[:] = notices
+    try:
+        return message.query(last).query
+    except NotUnderstood:
+        if not _precedes_a_name(message, phrase):
+            raise
+    return _with_phrase(message, phrase, last)
+
+
+def _needs_phrase(message: Message, phrase: Phrase, query: Query) -> bool:
+    """Whether "trailing" is no period here, or "average daily" no single figure over days."""
+    if phrase.kind == "trailing":
+        return bool(query.grain) and _precedes_a_name(message, phrase)
+    definitions = message.wording.definitions
+    are_amounts = all(definitions.is_amount(definitions.metric(each)) for each in query.measures)
+    is_split = query.grain or query.groups or query.compare
+    is_other_grain = phrase.span is not None and query.grain != phrase.span.unit
+    return are_amounts and bool(is_split) and is_other_grain
+
+
+def _precedes_a_name(message: Message, phrase: Phrase) -> bool:
+    following = message.part(phrase.pieces[0][1]).tokens()
+    return bool(following) and following[0].kind in ("name", "value")
+
+
+def _with_phrase(message: Message, phrase: Phrase, last: Query | None) -> Query:
+    wording, rest = message.wording, message.copy()
+    for piece in phrase.pieces:
+        rest.remove(*piece)
+    query = last if last and rest.is_spent else rest.query(last, as_figure=True).query
+    opening = phrase.pieces[0][0]
+    # In "sales and the moving average of costs", the words leave open how far the phrase reaches.
+    is_first = not rest.part(end=opening).tokens().of_kind("name")
+    has_subject = _precedes_a_name(rest, phrase)
+    is_open = (query.measures[1:] and not is_first) or (phrase.is_beside and has_subject)
+    if not query.measures or is_open or query.across or query.running:
+        raise NotUnderstood(wording.say("rolling_of_what", text=phrase.text.strip()))
+    if phrase.span is None:
+        raise AskBack(wording.say("moving_average_length"))
+    changes: dict[str, Span | str | None] = dict.fromkeys(_KEYS)
+    if phrase.kind == "average_per":
+        changes["average_per"] = phrase.span.unit
+    else:
+        changes["moving_average" if phrase.kind == "moving_average" else "trailing"] = phrase.span
+    if phrase.is_beside:
+        added = (measure.model_copy(update=changes) for measure in query.measures)
+        query = query.model_copy(update={"measures": (*query.measures, *added)})
+    else:
+        query = with_parts(query, Measure, lambda measure: measure.model_copy(update=changes))
+    is_series = phrase.kind == "moving_average" and not (query.ranking or query.compare)
+    grain = query.grain or (phrase.span.unit if is_series else None)
+    return query.model_copy(
+        update={"measures": tuple(dict.fromkeys(query.measures)), "grain": grain}
+    )
+
+
+def _kept_from(last: Query, query: Query) -> Query:
+    """After a moving average, "what about costs" is their moving average too."""
+    timings = {tuple(getattr(measure, key) for key in _KEYS) for measure in last.measures}
+    if len(timings) != 1 or not any(timing := timings.pop()):
+        return query
+    changes = dict(zip(_KEYS, timing, strict=True))
+
+    def kept(measure: Measure) -> Measure:
+        changed = measure.model_copy(update=changes)
+        return measure if changed in last.measures else changed  # named again, it is meant plain
+
+    return with_parts(query, Measure, kept)

@@ -1,0 +1,10 @@
+moving_average:
+  - '的?(?P<beside>及其|和)?{length}的?(?:移动|滚动|滑动)(?:平均值|平均|均值)'
+  - '的?(?:移动|滚动|滑动)(?:平均值|平均|均值)'
+rolling:
+  - '滚动 ?{length}的?'
+  - '{length}滚动的?'
+trailing: []
+average_per:
+  - '{each}'
+each: {day: 日均, week: 周均, month: 月均}
