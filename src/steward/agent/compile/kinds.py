@@ -27,6 +27,11 @@ def grouped_query(
     The time group holds the first day of each period. The query may have CTEs, under names from
     `Compilation.free_name`. The outermost kind comes first, and asks again for what it is made of.
     """
+    if rows.has_sets:
+        # Imported late, since a set is itself a grouped query.
+        from steward.agent.compile.populations.query import population_query
+
+        return population_query(compilation, intent, rows, groups, aggregates)
     timing = rows.timing
     if timing.offsets:
         return Offsetting(compilation, intent, rows, groups, aggregates, grouped_query).query()
