@@ -3,6 +3,7 @@
 from steward.agent.analyses.handler import Analysis
 from steward.agent.analyses.query.answer import Table, fetch_table, present_table
 from steward.agent.parse.message import Message
+from steward.agent.parse.rolling.reading import read_query
 from steward.agent.present.reading import describe_query
 from steward.agent.queries.dates import intent_of
 from steward.agent.queries.intents import applied, mended
@@ -17,7 +18,7 @@ from steward.agent.wording.wording import Wording
 
 def read(message: Message, last: Last) -> Query:
     try:
-        return message.query(last.query).query
+        return read_query(message, last.query)
     except NotUnderstood as gap:
         if not message.wording.scope.settings.model.name:
             gap.text += _understood_so_far(message, last.query)
