@@ -191,6 +191,7 @@ class Dimension(_Resolved):
     synonyms: tuple[str, ...] = ()
     values: dict[str, tuple[str, ...]] = {}  # other names for values
     also: tuple[ColumnRef, ...] = ()
+    also_via: tuple[str, ...] = ()  # for each of those, the roles by which it is reached
     curated: bool = False
 
 

@@ -49,9 +49,11 @@ def _dimension(placed: Placed[DimensionEntry], names: Names) -> Dimension:
     tree, reads = names.fragment(placed.entry.sql, f"{placed.place}.sql")
     if not reads or _aggregates(tree):
         raise ConfigError(f"{placed.place}.sql: a dimension reads columns and does not aggregate.")
+    also = [names.along(name, f"{placed.place}.also") for name in placed.entry.also]
     return Dimension(
         **placed.entry.model_dump(exclude={"sql", "also"}),
-        also=tuple(names.dotted(name, f"{placed.place}.also") for name in placed.entry.also),
+        also=tuple(column for _, column in also),
+        also_via=tuple(via for via, _ in also) if any(via for via, _ in also) else (),
         name=placed.name,
         sql=tree.sql(names.dialect),
         reads=reads,

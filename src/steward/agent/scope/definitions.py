@@ -1,6 +1,7 @@
 """What an intent's measures and fields mean: catalog entries, or ones made from a column."""
 
 from functools import cache, lru_cache
+from itertools import zip_longest
 
 import sqlglot
 from sqlglot import exp
@@ -138,7 +139,9 @@ class Definitions:
         if not dimension.also or all(self.view.routes(table, r.table) for r in dimension.reads):
             return field
         others = (
-            Field(table=c.table, name=c.column) for c in dimension.also if self.view.column(*c)
+            Field(table=column.table, name=column.column, via=via)
+            for column, via in zip_longest(dimension.also, dimension.also_via, fillvalue="")
+            if isinstance(column, ColumnRef) and self.view.column(*column)
         )
         return next((other for other in others if self._leads_to(table, other)), field)
 

@@ -88,6 +88,13 @@ class Wording:
         table = self.definitions.table(field.table)
         column = self.definitions.column_at(ColumnRef(field.table, field.name))
         name, owner = self._in_language(column.name, column.synonyms), self.table(table.name)
+        way = [self.view.join(step) for step in steps_of(field.via)]
+        if way and all(join and join.role for join in way):  # "owner city", not "city (by owner)"
+            roles = self.join(field.via).replace(" > ", " ")
+            if way[-1] and way[-1].one == table.name:
+                return roles if field.entity else self._qualified(roles, name)
+            owner = self.singular(owner)
+            return self._qualified(roles, owner if field.entity else self._qualified(owner, name))
         if field.entity or column.name == table.label:
             name = owner if field.entity else self._qualified(owner, name)
         elif in_full or name.lower() == "id":

@@ -72,7 +72,8 @@ class Entries:
         )
 
     def joins(self, tables: Sequence[Table], among: Collection[str]) -> Iterator[Fact]:
-        for join in (join for table in tables for join in table.joins if not join.backwards):
+        every = (join for table in tables for join in self._view.all_joins(table.name))
+        for join in (join for join in every if not join.backwards):
             need = Need.HIGH if join.one in among else Need.LOW
             many, one = (", ".join(names) for names in (join.many_columns, join.one_columns))
             text = line(
