@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from steward.agent.queries.queries import Queries
 from steward.agent.review.constants import check_constants
+from steward.agent.review.currencies import check_currencies
 from steward.agent.review.dates import check_dates
 from steward.agent.review.finding import Finding
 from steward.agent.review.hidden_rows import check_hidden_rows
@@ -46,6 +47,7 @@ def _findings(queries: Queries, sql: str, result: Result, known: Iterable[str]) 
     for links in selects:
         found += check_repeats(probes, links)
         found += check_metric_filters(probes, links)
+    found += check_currencies(probes, statement)
     found += check_dates(probes, statement)
     found += check_values(probes, statement)
     found += check_patterns(probes, statement)
