@@ -4,7 +4,7 @@ It takes both a level's name and a table that repeats its things on each date: t
 `bookings` and the `mrr` of `subscriptions` add up, since each row there is a thing of its own.
 """
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import lru_cache
 
 from steward.catalog.model import Column, Table
@@ -50,6 +50,7 @@ _PLAIN_AMOUNTS = _phrases(
 )
 _OPENINGS = _phrases("opening beginning starting start previous prev prior last 期初")
 _ROW_NUMBERS = _phrases("id key sk pk row snapshot")
+_LOAD_WORDS = _ROW_NUMBERS | _phrases("batch load run etl sync uuid")
 _WHOLE_PERIODS = _phrases("week month quarter year period 月")
 _DATE_WORDS = _WHOLE_PERIODS | _phrases(
     "date day dt ds ts time timestamp at on of as start end ending key report reporting business "
@@ -119,6 +120,23 @@ def is_snapshot(table: Table) -> bool:
     names = (table.path[-1], date.name)
     is_named = any(_has(name, _SNAPSHOTS) for name in names) or _names_levels(names[0])
     return is_named and not is_settled
+
+
+def identifying_columns(table: Table, dates: Collection[str]) -> list[str]:
+    """Returns the columns that tell a snapshot's things apart, such as the rest of its key."""
+    if set(dates) & set(table.key):
+        return [name for name in table.key if name not in dates]
+    columns = [
+        column
+        for column in table.columns
+        if column.name not in (*dates, *table.key) and not _only(column.name, _LOAD_WORDS)
+    ]
+    return [
+        column.name
+        for column in columns
+        if column.role in ("key", "dimension")
+        or (column.role is None and (column.kind == "text" or _has(column.name, _ROW_NUMBERS)))
+    ]
 
 
 def _is_declared(table: Table) -> bool:

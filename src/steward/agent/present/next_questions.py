@@ -2,6 +2,7 @@
 
 from steward.agent.compile.clock import own_time
 from steward.agent.compile.compilation import Compilation
+from steward.agent.present.levels import sum_offers
 from steward.agent.tasks.intent import Field, Intent
 from steward.agent.wording.wording import Wording
 
@@ -9,7 +10,7 @@ from steward.agent.wording.wording import Wording
 def next_questions(wording: Wording, intent: Intent) -> tuple[str, ...]:
     if not intent.measures or intent.across:
         return ()
-    definitions, offers = wording.definitions, []
+    definitions, offers = wording.definitions, sum_offers(wording, intent)
     parts = [part for measure in intent.measures for part in definitions.aggregates(measure)]
     is_dated = all(own_time(Compilation(wording), part) for part in parts)
     is_plain = not (intent.compare or intent.grain or intent.share)

@@ -9,12 +9,14 @@ from steward.agent.review.dates import check_dates
 from steward.agent.review.finding import Finding
 from steward.agent.review.hidden_rows import check_hidden_rows
 from steward.agent.review.joins import check_joins
+from steward.agent.review.levels import check_summed_levels
 from steward.agent.review.links import Links
-from steward.agent.review.metrics import check_corrections, check_metric_filters
+from steward.agent.review.metrics import check_corrections, check_metric_filters, check_timed_names
 from steward.agent.review.probes import Probes
 from steward.agent.review.repeats import check_repeats
 from steward.agent.review.statement import Statement
 from steward.agent.review.values import check_masked, check_patterns, check_values
+from steward.agent.review.versions import check_versions
 from steward.agent.tasks.asking import Declined
 from steward.agent.wording.wording import Wording
 from steward.policy.request import Result
@@ -46,13 +48,16 @@ def _findings(queries: Queries, sql: str, result: Result, known: Iterable[str]) 
     selects = [Links(statement, scope) for scope in statement.scopes]
     for links in selects:
         found += check_repeats(probes, links)
+        found += check_summed_levels(probes, links)
         found += check_metric_filters(probes, links)
+        found += check_timed_names(queries, links)
     found += check_currencies(probes, statement)
     found += check_dates(probes, statement)
     found += check_values(probes, statement)
     found += check_patterns(probes, statement)
     for links in selects:
         found += check_joins(probes, links)
+        found += check_versions(queries.wording, links)
     return found
 
 

@@ -18,3 +18,7 @@ withheld_missing_filter: it leaves out a condition that belongs to the metric
 withheld_unknown_value: it tests for a value that, so spelt, is in no row that you can see
 withheld_clock: it counts dates from the warehouse's clock, which is not today here
 withheld_last_day: it leaves out most of the last day
+warning_summed_level: "Warning: the query may add up a level, such as a balance, over several dates. I could not try that on the data."
+warning_timed: "Warning: the query works out {metric} by itself, and I could not check that it takes the dates and the rows that the catalog defines."
+withheld_summed_level: it adds up a level, such as a balance, over several dates
+warning_any_version: "Warning: {table} has several versions of a row, and this query does not take the one that held at each row's date."

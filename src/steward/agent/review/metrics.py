@@ -19,6 +19,7 @@ from steward.agent.scope.definitions import UnknownName, own_columns
 from steward.agent.tasks.asking import AskBack
 from steward.agent.tasks.intent import Field, Filter, Function, Intent, Measure
 from steward.catalog.model import ColumnRef, Metric, Table
+from steward.catalog.timing import Timing
 from steward.catalog.words import identifier_key, name_words
 
 _FUNCTIONS: dict[type, Function] = {exp.Sum: "sum", exp.Avg: "avg", exp.Median: "median"}
@@ -124,7 +125,7 @@ def _computed(queries: Queries, links: Links) -> Iterator[tuple[exp.Expr, list[M
     if not own(links.select, exp.AggFunc):
         return
     tables = links.statement.tables_under(links.select)
-    metrics = [metric for metric in queries.view.metrics() if metric.table in tables]
+    metrics = [m for m in queries.view.metrics() if m.table in tables and _is_its_aggregate(m)]
     trees = [(metric, _unwrapped(queries.definitions.tree(metric.sql))) for metric in metrics]
     for node in own(links.select, *{type(tree) for _, tree in trees}):
         if counted := _counted_table(links, node):
@@ -134,6 +135,29 @@ def _computed(queries: Queries, links: Links) -> Iterator[tuple[exp.Expr, list[M
             found = _alike(links.statement.in_catalog_names(node), trees)
         if found:
             yield node, found
+
+
+def _is_its_aggregate(metric: Metric) -> bool:
+    """Whether its SQL over one period's or one date's rows is the metric, as a window's is not."""
+    level = metric.timing.level
+    is_snapshot = level and not level.active and metric.timing == Timing(level=level)
+    return bool(metric.timing.is_plain or is_snapshot) and not metric.among
+
+
+def check_timed_names(queries: Queries, links: Links) -> Iterator[Finding]:
+    """Doubts a figure that is named after a metric whose dates no plain aggregate gives."""
+    for part in links.select.expressions:
+        metric = _named_metric(queries, part.alias) if part.find(exp.AggFunc) else None
+        measure = Measure(metric=metric.name) if metric else None
+        if measure and not all(map(_is_its_aggregate, queries.definitions.aggregates(measure))):
+            message = (
+                f"{measure.metric} has its own rule for dates or entities, which this SQL may not "
+                "follow. Give a query task with that metric, or name the figure otherwise."
+            )
+            name = queries.wording.measure(measure)
+            yield Finding(
+                "timed_metric", message, queries.wording.say("warning_timed", metric=name)
+            )
 
 
 def _unwrapped(tree: exp.Expr) -> exp.Expr:

@@ -29,7 +29,7 @@ def check_repeats(probes: Probes, links: Links) -> Iterator[Finding]:
     for call in own(links.select, *_TOTALS, *_AVERAGES):
         if window_of(call) and is_aggregated(links.select):
             continue
-        columns = _value_columns(links, call)
+        columns = value_columns(links, call)
         if isinstance(call.this, exp.Distinct):
             yield from _check_distinct(probes, links, call, columns)
         elif isinstance(call, exp.Count):
@@ -118,7 +118,7 @@ def _value(call: exp.Expr) -> exp.Expr:
     return call.this if call.this and not call.this.is_star else exp.convert(1)
 
 
-def _value_columns(links: Links, node: exp.Expr) -> list[exp.Column]:
+def value_columns(links: Links, node: exp.Expr) -> list[exp.Column]:
     """The columns that give it its value, and not those that only decide which rows count."""
     value = _value(node) if isinstance(node, exp.AggFunc) else node
     walked = value.walk(prune=lambda part: isinstance(part, exp.Predicate | exp.Query))
@@ -141,7 +141,7 @@ def _passed_through(
     ]
     if any(part is None or part.find(exp.Window, exp.Query) for part in outputs):
         return None
-    found = [column for part in outputs if part for column in _value_columns(inner, part)]
+    found = [column for part in outputs if part for column in value_columns(inner, part)]
     return (inner, found) if found else None
 
 
@@ -168,7 +168,7 @@ def _is_changed(
     if columns[0].is_star:
         columns = [_whole_row(links, columns[0].table)]
     else:
-        columns = _value_columns(links, call)
+        columns = value_columns(links, call)
     probe = _probe(links, call, columns)
     rows = probes.rows(probe) if probe else None
     return None if rows is None else bool(rows)
@@ -178,14 +178,14 @@ def _probe(links: Links, call: exp.Expr, columns: list[exp.Column]) -> exp.Selec
     """Builds a query that has a row only if a repeat, or DISTINCT, changes the call in a group."""
     select, window = links.select, window_of(call)
     keys = (window.args.get("partition_by") or []) if window else group_keys(select)
-    keys = [_unaliased(links, key) for key in keys]
+    keys = [unaliased(links, key) for key in keys]
     value = _value(call)
     # Leaving out a condition on an outer query can only find more repeats.
-    tests = [test for test in and_parts(select.args.get("where")) if _is_local(links, test)]
+    tests = [test for test in and_parts(select.args.get("where")) if is_local(links, test)]
     holder = call.parent if isinstance(call.parent, exp.WithinGroup) else call
     if holder and isinstance(holder.parent, exp.Filter):
         tests += and_parts(holder.parent.expression)
-    if not all(_is_local(links, part) for part in (value, *keys, *links.joins)):
+    if not all(is_local(links, part) for part in (value, *keys, *links.joins)):
         return None
     tests.append(exp.not_(exp.paren(value).is_(exp.null())))
     if isinstance(call, exp.Sum) and value.find(exp.Case, exp.If):
@@ -209,11 +209,11 @@ def _probe(links: Links, call: exp.Expr, columns: list[exp.Column]) -> exp.Selec
             if is_distinct
             else "MAX(probe_times) > MIN(probe_times) AND MAX(probe_value) > MIN(probe_value)"
         )
-    probe.set("with_", _ctes_of(select))
+    probe.set("with_", ctes_of(select))
     return probe.limit(1)
 
 
-def _unaliased(links: Links, key: exp.Expr) -> exp.Expr:
+def unaliased(links: Links, key: exp.Expr) -> exp.Expr:
     """GROUP BY may name a selected column by its alias."""
     if isinstance(key, exp.Column) and not key.table and not links.alias_of(key):
         for part in links.select.expressions:
@@ -223,7 +223,7 @@ def _unaliased(links: Links, key: exp.Expr) -> exp.Expr:
     return key
 
 
-def _is_local(links: Links, node: exp.Expr) -> bool:
+def is_local(links: Links, node: exp.Expr) -> bool:
     """Whether it can stand without an outer query and the selected columns' aliases."""
     return all(
         links.alias_of(column)
@@ -268,7 +268,7 @@ def _has_clear_key(links: Links, table: Table) -> bool:
     return bool(table.key) and all(sees_clear(table.name, name) for name in table.key)
 
 
-def _ctes_of(select: exp.Expr) -> exp.With | None:
+def ctes_of(select: exp.Expr) -> exp.With | None:
     """Copies the CTEs that the query can read."""
     ctes: list[exp.Expr] = []
     is_recursive = False

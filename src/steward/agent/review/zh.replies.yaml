@@ -18,3 +18,7 @@ withheld_missing_filter: 它漏掉了指标定义中的一个条件
 withheld_unknown_value: 它的条件用到了一个值，而你能看到的行中没有这样写的值
 withheld_clock: 它按数据仓库的时钟计算日期，而那不是这里的今天
 withheld_last_day: 它漏掉了最后一天的大部分时间
+warning_summed_level: "注意：该查询可能把余额之类的存量按多个日期累加了，我无法用数据核实。"
+warning_timed: "注意：该查询自行计算了{metric}，我无法核实它所取的日期和行是否符合目录中的定义。"
+withheld_summed_level: 它把余额之类的存量按多个日期累加了
+warning_any_version: "注意：{table}的一行有多个版本，而此查询没有按每行的日期选取当时的版本。"

@@ -5,7 +5,7 @@ from sqlglot import exp
 from steward.agent.tasks.intent import Measure
 from steward.catalog import levels
 from steward.catalog.model import Metric, Table
-from steward.catalog.timing import PLAIN, Level
+from steward.catalog.timing import PLAIN, Level, Timing
 from steward.catalog.view import CatalogView
 
 
@@ -16,6 +16,10 @@ def with_assumed_level(metric: Metric, view: CatalogView, *, is_bare: bool) -> M
     """
     is_unsaid = metric.timing.model_copy(update={"offsets": ()}) == PLAIN and not metric.is_flow
     table = view.whole_table(metric.table) if metric.table and is_unsaid else None
+    if table and is_bare and (twin := _declared_twin(metric, view)):
+        return metric.model_copy(
+            update=twin.model_dump(include={"time", "grain"}) | {"timing": twin.timing}
+        )
     date = levels.snapshot_date(table) if table else None
     if not (table and date and metric.sql):
         return metric
@@ -51,6 +55,24 @@ def with_asked_dates(part: Metric, measure: Measure) -> Metric:
         asked = level.model_copy(update={"take": measure.over_time})
     timing = part.timing.model_copy(update={"level": asked})
     return part.model_copy(update={"timing": timing})
+
+
+def _declared_twin(bare: Metric, view: CatalogView) -> Metric | None:
+    """Returns a metric that adds up the same column and says that it is a level, or is not."""
+
+    def summed(metric: Metric) -> list[tuple[str, str]]:
+        sums = exp.maybe_parse(metric.sql or "NULL", dialect=view.dialect).find_all(exp.Sum)
+        return [(node.table, node.name) for call in sums for node in _amounts(call)]
+
+    def says(metric: Metric) -> bool:
+        level = metric.timing.level
+        if level is None:
+            return metric.is_flow and metric.timing.is_plain
+        return level.take == "last" and not level.active and metric.timing == Timing(level=level)
+
+    columns = summed(bare)
+    others = (m for m in view.metrics() if m.table == bare.table) if columns else ()
+    return next((metric for metric in others if says(metric) and summed(metric) == columns), None)
 
 
 def _amounts(call: exp.Expr) -> list[exp.Column]:

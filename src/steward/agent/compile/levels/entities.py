@@ -12,39 +12,49 @@ from sqlglot import exp
 from steward.agent.compile.blocks import Block
 from steward.agent.compile.levels.request import LevelRequest, as_day
 from steward.agent.compile.levels.snapshots import (
+    chosen_days,
     date_conditions,
     date_parts,
     dated_query,
+    is_a_moment,
     is_about_date,
+    on_days,
+    takes_some,
 )
-from steward.agent.compile.levels.spans import Spans, spans_query
+from steward.agent.compile.levels.spans import Spans, held_block, spans_query
 from steward.agent.compile.source import Source
 from steward.agent.compile.spelling import grouped
-from steward.agent.scope.definitions import own_columns
-from steward.agent.tasks.intent import Field, Period
+from steward.agent.tasks.intent import Period
 
 
 def per_entity_query(request: LevelRequest) -> exp.Select:
     """Returns the aggregates over each entity's last or first rows within each period."""
+    if request.level.take == "last" and not request.series:
+        # "Now" on rows that stand for a month is the last month, and not each entity's last month.
+        is_now = request.start is None and request.row_grain is not None
+        days = chosen_days(request.on(None, request.end)) if is_now or is_a_moment(request) else []
+        if days and (is_now or days[0] < (request.start or days[0])):
+            request = request.on(request.start_of_row(days[0]), request.end)
+    _note_spread(request)
+    return last_rows_query(request, None)
+
+
+def last_rows_query(request: LevelRequest, days: Sequence[date] | None) -> exp.Select:
+    """Takes each entity's last or first rows of each period, or of each of these days."""
     source = request.all_rows()
-    parts = list(date_parts(request, source).values())
-    if request.level.take == "average":
-        parts = [request.clock(source).bucket("day")]
+    clock = request.clock(source)
+    parts, conditions = list(date_parts(request, source).values()), date_conditions(request, source)
+    if days is not None or request.level.take == "average":
+        parts = [clock.bucket("day")]
+    conditions += on_days(clock, days) if days is not None and takes_some(request) else []
     end = exp.Min if request.level.take == "first" else exp.Max
-    chosen = _chosen_times(request, source, end, parts, date_conditions(request, source))
-    _note_spread(request, f"level_per_{request.level.take}")
+    chosen = _chosen_times(request, source, end, parts, conditions)
     name = request.compilation.free_name("entity_dates")
     block = request.block()
     clock = request.clock(block.source)
     join = _join_to(request, block, name)
-    query = dated_query(request, block, clock, clock.within(request.period))
-    scan = query.ctes[-2].this if request.level.take == "average" else query
-    scan.append("joins", join)
-    own_steps = query.args["with_"].pop().expressions if query.ctes else []
-    request.with_steps(query, {name: chosen})
-    for step in own_steps:
-        query.with_(step.args["alias"], step.this, copy=False)
-    return query
+    query = dated_query(request, block, clock, clock.within(request.period), join)
+    return request.with_steps(query, {name: chosen})
 
 
 def carried_query(request: LevelRequest) -> exp.Select:
@@ -64,10 +74,11 @@ def _carried_spans(request: LevelRequest, first: date, last: date) -> Spans:
         step = request.bucket(clock) if request.level.take == "last" else clock.bucket("day")
         parts = [exp.case().when(*clock.within(Period(start=first)), step)]
     chosen = _chosen_times(request, source, exp.Max, parts, clock.within(Period(end=last)))
-    request.note("level_carried", things=_things(request))
+    compilation.days_read.append((request.rows.table, request.time, Period(end=last)))
+    request.note("level_carried", things=request.things(request.level.per))
     name = compilation.free_name("entity_dates")
     steps: dict[str, exp.Query] = {name: chosen}
-    block = request.block()
+    block = held_block(request, last)
     clock = request.clock(block.source)
     until: exp.Expr = exp.null()
     if first < last:
@@ -93,6 +104,7 @@ def _chosen_times(
 ) -> exp.Select:
     """Returns each entity's last or first `chosen_time` for each value of the parts."""
     entities = _entities(request, source)
+    request.compilation.histories.append((request.rows.table, request.level.per))
     time = end(this=request.clock(source).time())
     query = source.select(*request.columns({**entities, "chosen_time": time}))
     return query.where(*conditions, copy=False).group_by(*entities.values(), *parts, copy=False)
@@ -123,18 +135,13 @@ def _join_to(request: LevelRequest, block: Block, chosen: str) -> exp.Join:
     return exp.Join(this=request.table(chosen), on=exp.and_(*matches))
 
 
-def _note_spread(request: LevelRequest, key: str) -> None:
+def _note_spread(request: LevelRequest) -> None:
     """Says up to which date the entities' rows go."""
     source = request.all_rows()
     clock = request.clock(source)
     ends = [clock.bucket("day", end(this=clock.time())) for end in (exp.Min, exp.Max)]
     conditions = date_conditions(request, source)
+    key, things = f"level_per_{request.level.take}", request.things(request.level.per)
     for first, last in request.fetch(source.select(*ends).where(*conditions, copy=False)):
         if first:
-            request.note(key, things=_things(request), first=as_day(first), last=as_day(last))
-
-
-def _things(request: LevelRequest) -> str:
-    wording, definitions = request.compilation.wording, request.compilation.definitions
-    nodes = (node for sql in request.level.per for node in own_columns(definitions.tree(sql)))
-    return wording.listed(wording.field(Field(table=n.table, name=n.name)) for n in nodes)
+            request.note(key, things=things, first=as_day(first), last=as_day(last))

@@ -11,55 +11,63 @@ from sqlglot import exp
 from steward.agent.compile.blocks import Block, conjuncts
 from steward.agent.compile.clock import Clock
 from steward.agent.compile.levels.averages import average_of_days
-from steward.agent.compile.levels.notes import note_dates
 from steward.agent.compile.levels.request import LevelRequest, as_day, day_node
 from steward.agent.compile.source import Source
 from steward.agent.scope.definitions import own_columns
 from steward.agent.tasks.intent import Field, Period
 
 
-def snapshot_query(request: LevelRequest) -> exp.Select:
-    """Returns the aggregates over the rows of each period's last or first date, or their mean."""
+def snapshot_days(request: LevelRequest) -> tuple[LevelRequest, list[date]]:
+    """Returns the dates to read, and the request widened to them if they lie before its period."""
     days = chosen_days(request)
     if not days and is_a_moment(request):
-        days = chosen_days(request.on(None, request.end))
-    note_dates(request, days)
+        request = request.on(None, request.end)
+        days = chosen_days(request)
+    return request, days
+
+
+def snapshot_query(request: LevelRequest, days: Sequence[date]) -> exp.Select:
+    """Returns the aggregates over the rows of each period's last or first date, or their mean."""
     block = request.block()
     clock = request.clock(block.source)
-    if request.level.take == "average" or _is_daily(request):
-        conditions = clock.within(request.period)
-    else:
-        conditions = on_days(clock, days)
+    conditions = on_days(clock, days) if takes_some(request) else clock.within(request.period)
     return dated_query(request, block, clock, conditions)
 
 
 def dated_query(
-    request: LevelRequest, block: Block, clock: Clock, conditions: Sequence[exp.Expr]
+    request: LevelRequest,
+    block: Block,
+    clock: Clock,
+    conditions: Sequence[exp.Expr],
+    join: exp.Join | None = None,
 ) -> exp.Select:
     """Returns the figures of the block's rows that meet the conditions, each in its own period."""
+    is_average = request.level.take == "average"
     if request.series:
         block.keys = {request.series.alias: request.bucket(clock), **block.keys}
-    if request.level.take != "average":
-        return block.query(request.aggregates).where(*conditions, copy=False)
-    parts = date_parts(request, block.source)
-    block.keys[request.spare("snapshot_day")] = clock.bucket("day")
-    daily = block.query(request.aggregates).where(*conditions, copy=False)
-    return average_of_days(request, daily, _day_counts(request), list(parts))
+    if is_average:
+        block.keys[request.spare("snapshot_day")] = clock.bucket("day")
+    query = block.query(request.aggregates).where(*conditions, copy=False)
+    if join:
+        query.append("joins", join)
+    if not is_average:
+        return query
+    parts = date_parts(request, request.all_rows())
+    return average_of_days(request, query, _day_counts(request), list(parts))
 
 
 def is_a_moment(request: LevelRequest) -> bool:
     """Whether it asks how things stand on one day, or now, which an earlier snapshot can tell."""
-    today = request.compilation.wording.scope.today(request.intent.zone)
     if request.series or request.level.take != "last" or request.start is None:
         return False
-    return request.start == request.end or request.start <= today <= request.end
+    return request.start == request.end or request.start <= request.today <= request.end
 
 
 def chosen_days(request: LevelRequest) -> list[date]:
     """Looks up each period's last or first date. Where every date counts, only the two ends."""
     source = request.all_rows()
     clock = request.clock(source)
-    takes_all = request.level.take == "average" or _is_daily(request)
+    takes_all = not takes_some(request)
     ends = [exp.Min] if request.level.take == "first" else [exp.Max]
     ends = [exp.Min, exp.Max] if takes_all else ends
     columns = [clock.bucket("day", end(this=clock.time())) for end in ends]
@@ -111,8 +119,10 @@ def _reads_only_date(request: LevelRequest, tree: exp.Expr) -> bool:
     )
 
 
-def _is_daily(request: LevelRequest) -> bool:
-    return bool(request.series) and request.intent.grain == "day"
+def takes_some(request: LevelRequest) -> bool:
+    """Whether it reads one date of each period, as an average and a daily series do not."""
+    is_daily = bool(request.series) and request.intent.grain == "day"
+    return not (is_daily or request.level.take == "average")
 
 
 def on_days(clock: Clock, days: Sequence[date]) -> list[exp.Expr]:

@@ -4,19 +4,20 @@ A row counts on its first day and not on the day that it ends. The level is read
 day: a period's last, its first, or for an average every one.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import date
 
 from sqlglot import exp
 
 from steward.agent.compile.blocks import Block
+from steward.agent.compile.clock import moved
+from steward.agent.compile.joins.versions import Moment
 from steward.agent.compile.levels.averages import average_of_days
 from steward.agent.compile.levels.notes import note_dates
 from steward.agent.compile.levels.request import LevelRequest, as_day, day_node
 from steward.agent.compile.spine import period_starts
-from steward.agent.tasks import periods
-from steward.agent.tasks.intent import Period
+from steward.agent.tasks.intent import Period, Span
 from steward.agent.tasks.periods import DAY
 
 
@@ -31,7 +32,7 @@ class Spans:
     joins: list[exp.Join] = field(default_factory=list)
     steps: dict[str, exp.Query] = field(default_factory=dict)
 
-    def query(self, request: LevelRequest, extra: Mapping[str, exp.Expr] = {}) -> exp.Select:
+    def query(self, request: LevelRequest, **extra: exp.Expr) -> exp.Select:
         """Returns the block's keys and aggregates, and any further columns."""
         query = self.block.query(request.aggregates).select(*request.columns(extra), copy=False)
         for join in self.joins:
@@ -46,11 +47,18 @@ def active_query(request: LevelRequest) -> exp.Select:
 
 def _active_spans(request: LevelRequest, first: date, last: date) -> Spans:
     assert request.level.active
-    block = request.block()
+    block = held_block(request, last)
     opened, closed = (request.clock(block.source, time) for time in request.level.active)
     still_open = exp.or_(closed.time().is_(exp.null()), *closed.within(Period(start=first + DAY)))
     conditions = [*opened.within(Period(end=last)), still_open]
     return Spans(block, opened.bucket("day"), closed.bucket("day"), conditions)
+
+
+def held_block(request: LevelRequest, day: date) -> Block:
+    """Returns rows that take their version of another table on the day read, and not their own."""
+    block = request.block(as_of=day_node(day).sql(request.compilation.dialect))
+    block.source.moment = Moment.end_of(day)
+    return block
 
 
 def spans_query(
@@ -64,24 +72,37 @@ def spans_query(
     if is_one_day:
         day = start if take == "first" else end
         note_dates(request, [day])
-        return spans_between(request, day, day).query(request)
-    last = max(start, _period_start(request, end)) if take == "first" else end
+        spans = spans_between(request, day, day)
+        return _with_versions_noted(request, spans, spans.query(request))
+    last = max(start, request.start_of_period(end)) if take == "first" else end
     note_dates(request, [start, last])
     days = request.compilation.free_name("days_read")
     spans = spans_between(request, start, end)
     # Changes of fewer rows than the policy's smallest group would be left out of a running total.
     by_changes = request.adds_up and not request.compilation.is_suppressed
+    by_changes = by_changes and not _has_versions(request, spans)
     query = (_summed_changes if by_changes else _joined)(request, spans, days)
-    own_steps = query.args["with_"].pop().expressions if query.ctes else []
+    query = _with_versions_noted(request, spans, query)
     request.with_steps(query, {days: _days_read(request, start)})
-    for step in own_steps:
-        query.with_(step.args["alias"], step.this, copy=False)
     if take != "average":
         return query
     parts = {g.alias: request.column("period_start") for g in filter(None, [request.series])}
     counts = exp.select(*request.columns({**parts, request.spare("days"): _count()}))
     counts.from_(request.table(days), copy=False).group_by(*parts.values(), copy=False)
     return average_of_days(request, query, counts, list(parts))
+
+
+def _has_versions(request: LevelRequest, spans: Spans) -> bool:
+    """Whether an as-of join can move a row to another group while it holds."""
+    for metric in request.aggregates.values():
+        spans.block.aggregate(metric)  # it may need a join of its own
+    return any(join.valid for join in spans.block.source.selection.joins)
+
+
+def _with_versions_noted(request: LevelRequest, spans: Spans, query: exp.Select) -> exp.Select:
+    for table in sorted({join.one for join in spans.block.source.selection.joins if join.valid}):
+        request.note("level_versions", table=request.compilation.wording.table(table))
+    return query
 
 
 def _first_day(request: LevelRequest) -> date | None:
@@ -99,20 +120,13 @@ def _nothing(request: LevelRequest) -> exp.Select:
     return block.query(request.aggregates).where(exp.false()).having(_count() > 0)
 
 
-def _period_start(request: LevelRequest, day: date) -> date:
-    conventions, grain = request.compilation.definitions.view.conventions, request.intent.grain
-    is_fiscal = request.intent.fiscal and grain in ("quarter", "year")
-    shift = periods.step("month", (conventions.fiscal_year_start or 1) - 1 if is_fiscal else 0)
-    return periods.start_of(day - shift, grain or "day", conventions.week_start) + shift
-
-
 def _days_read(request: LevelRequest, start: date) -> exp.Select:
     """Returns a row for each day on which the level is read: `read_on`, and its `period_start`."""
     compilation, end, take = request.compilation, request.end, request.level.take
     steps: dict[str, exp.Query] = {}
     if request.series:
         name = compilation.free_name("periods")
-        first = _period_start(request, start)
+        first = request.start_of_period(start)
         steps[name] = period_starts(compilation, first, end, request.intent.grain or "day")
         opening, following = (request.column(c, name) for c in ("period_start", "next_start"))
     if take == "average":
@@ -126,9 +140,7 @@ def _days_read(request: LevelRequest, start: date) -> exp.Select:
         return request.with_steps(query, steps)
     day = exp.Greatest(this=opening.copy(), expressions=[day_node(start)], ignore_nulls=True)
     if take == "last":
-        day_before = exp.cast(
-            following - exp.Interval(this=exp.convert("1"), unit=exp.var("DAY")), "date"
-        )
+        day_before = exp.cast(moved(following, Span(unit="day"), exp.Sub), "date")
         day = exp.Least(this=day_before, expressions=[day_node(end)], ignore_nulls=True)
     query = exp.select(opening, *request.columns({"read_on": day})).from_(request.table(name))
     return request.with_steps(query, steps)
@@ -147,9 +159,15 @@ def _joined(request: LevelRequest, spans: Spans, days: str) -> exp.Select:
     """Sets each row beside every day on which it holds, as a distinct count or a median needs."""
     day = request.column("read_on", days)
     holds = exp.and_(spans.since <= day, exp.or_(spans.until.is_(exp.null()), spans.until > day))
-    spans.joins.append(exp.Join(this=request.table(days), on=holds))
+    spans.conditions.append(holds)
     spans.block.keys = _day_keys(request, days) | spans.block.keys
-    return spans.query(request)
+    following = moved(day.copy(), Span(unit="day"), exp.Add)
+    spans.block.source.moment = Moment(following, "date", is_end=True)
+    query = spans.query(request)
+    # It comes first, since an as-of join reads the day.
+    each_day = exp.Join(this=request.table(days), kind="CROSS")
+    query.set("joins", [each_day, *query.args.get("joins", ())])
+    return query
 
 
 def _summed_changes(request: LevelRequest, spans: Spans, days: str) -> exp.Select:
@@ -179,7 +197,7 @@ def _summed_changes(request: LevelRequest, spans: Spans, days: str) -> exp.Selec
     query = query.join(request.table(changes), on=has_happened).group_by(*keys.values())
     query.having(exp.Sum(this=request.column(held, changes)) > 0, copy=False)
     steps: dict[str, exp.Query] = {
-        totals: spans.query(request, {held: _count()}),
+        totals: spans.query(request, **{held: _count()}),
         changes: exp.union(change(since, False), change(until, True), distinct=False),
     }
     return request.with_steps(query, steps)

@@ -1,0 +1,1 @@
+"""Reads the words that say on which date a level stands."""
