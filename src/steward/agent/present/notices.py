@@ -8,6 +8,7 @@ from steward.agent.compile.blocks import conjuncts, tests_only
 from steward.agent.compile.clock import own_time, time_of
 from steward.agent.compile.compilation import Compilation
 from steward.agent.compile.measures import compared_period, lag_of, total_filters
+from steward.agent.present.levels import as_of
 from steward.agent.queries.queries import Queries
 from steward.agent.scope.definitions import own_columns
 from steward.agent.scope.over_time import is_standing
@@ -114,7 +115,7 @@ def _window(wording: Wording, intent: Intent) -> Iterator[str]:
             count=lag.count,
             back=wording.say(lag.unit),
         )
-    elif before:
+    elif before and not as_of(wording, intent, is_compared=True):
         yield wording.say("compared_with", days=_days(wording, before))
         if grows_with_time and _differ_in_length(intent.period, before):
             yield wording.say("unequal_periods")

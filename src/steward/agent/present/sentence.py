@@ -8,6 +8,7 @@ from steward.agent.compile.compilation import Compilation
 from steward.agent.compile.measures import compared_period
 from steward.agent.compile.plan import Plan
 from steward.agent.present.currencies import figures_by_currency
+from steward.agent.present.levels import as_of
 from steward.agent.scope.currencies import MIXED
 from steward.agent.scope.definitions import own_columns
 from steward.agent.tasks.answer import Evidence
@@ -36,8 +37,9 @@ def during(wording: Wording, period: Period) -> str:
 def setting(wording: Wording, intent: Intent, scope: str = "") -> list[str]:
     """The period, the conditions and the asker's scope."""
     conditions = [*map(wording.filter, intent.filters), *map(wording.threshold, intent.thresholds)]
-    parts = [during(wording, intent.period)] if intent.period else []
-    is_timed = intent.period or intent.grain
+    stands = as_of(wording, intent)
+    parts = [stands] if stands else [during(wording, intent.period)] if intent.period else []
+    is_timed = (intent.period or intent.grain) and not stands
     if is_timed and (date := intent.dated_by or _date_of_rows(wording, intent)):
         parts.append(wording.say("dated_by", name=wording.field(date)))
     if intent.absent_in:
@@ -157,6 +159,7 @@ class Sentence:
         if "previous" in cells:
             period = None if self._intent.grain else compared_period(self._intent)
             when = during(self._wording, period) if period else self._say("before")
+            when = as_of(self._wording, self._intent, is_compared=True) or when
             key = "against" if row[cells["growth"]] is not None else "against_only"
             key = "against_nothing" if row[cells["previous"]] is None else key
             before, growth = (self._cell(row, cells[role]) for role in ("previous", "growth"))

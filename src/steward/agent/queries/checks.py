@@ -14,6 +14,7 @@ from steward.agent.queries.dates import ask_for_period
 from steward.agent.queries.hidden_cells import BLANK
 from steward.agent.queries.hidden_rows import check_matched_rows
 from steward.agent.queries.queries import Queries
+from steward.agent.queries.snapshots import check_levels
 from steward.agent.queries.ways import check_measured_ways
 from steward.agent.scope.known import known_measures
 from steward.agent.scope.scope import Scope
@@ -37,6 +38,7 @@ def checked(queries: Queries, intent: Intent) -> Intent:
     """The intent as it is, or as the person has chosen to mend it."""
     intent = _without_trivial_counts(intent)
     _check_dates(queries.wording, intent)
+    check_levels(queries.wording, intent)
     check_measured_ways(queries.wording, intent)
     for check in (_reachable, _targeted, _whole_periods, _compatible, _shareable, _consistent):
         intent = check(queries, intent)
@@ -129,8 +131,11 @@ def _whole_periods(queries: Queries, intent: Intent) -> Intent:
     targets = map(definitions.target, intent.measures if intent.against_target else ())
     start = intent.period.start if intent.period else None
     for measure in (*intent.measures, *filter(None, targets)):
-        for grain in filter(None, (part.grain for part in definitions.aggregates(measure))):
+        for part in definitions.aggregates(measure):
+            if not (grain := part.grain):
+                continue
             is_cut = start and start != start_of(start, grain, queries.view.conventions.week_start)
+            is_cut = is_cut and not part.timing.level  # it stands at that value all month
             if is_cut or (intent.grain and intent.grain not in _HOLDS_WHOLE[grain]):
                 name = wording.measure(measure)
                 raise AskBack(wording.say("only_whole", name=name, unit=wording.say(grain)))

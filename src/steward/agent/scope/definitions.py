@@ -8,6 +8,7 @@ from sqlglot import exp
 
 from steward.agent.scope.asked_timing import with_asked_timing
 from steward.agent.scope.calendar_fields import VALUES
+from steward.agent.scope.levels import with_asked_dates, with_assumed_level
 from steward.agent.scope.metric_units import MetricUnits
 from steward.agent.tasks.intent import Field, Measure
 from steward.catalog.model import Column, ColumnRef, Dimension, Kind, Metric, Table
@@ -94,7 +95,8 @@ class Definitions:
         return next(homes, tables[0] if tables else "")
 
     def _metric(self, measure: Measure) -> Metric:
-        return self._units.in_whole_units(self._written(measure))
+        metric = with_assumed_level(self._written(measure), self.view, is_bare=not measure.metric)
+        return self._units.in_whole_units(metric)
 
     def _written(self, measure: Measure) -> Metric:
         if measure.metric:
@@ -125,7 +127,7 @@ class Definitions:
         metric = self.metric(measure)
         parts = (found for name in metric.parts for found in self.aggregates(Measure(metric=name)))
         found = list({part.name: part for part in parts}.values()) or [metric]
-        return [with_asked_timing(part, measure) for part in found]
+        return [with_asked_timing(with_asked_dates(part, measure), measure) for part in found]
 
     def tables(self, measure: Measure) -> list[str]:
         return list(dict.fromkeys(metric.table or "" for metric in self.aggregates(measure)))

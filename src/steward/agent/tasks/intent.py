@@ -1,7 +1,7 @@
 """The parts of a query, in the catalog's terms. They hold no SQL."""
 
 from datetime import date
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict
 
@@ -144,7 +144,10 @@ class Intent(Figures):
     absent_in: Period | None = None  # only groups that have no rows then
 
 
-def swap_measure(intent: Intent, old: Measure, new: Measure) -> Intent:
+_Asked = TypeVar("_Asked", bound=Figures)
+
+
+def swap_measure(intent: _Asked, old: Measure, new: Measure) -> _Asked:
     """Wherever the intent names it."""
 
     def swapped(measure: Measure) -> Measure:

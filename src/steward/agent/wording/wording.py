@@ -13,7 +13,7 @@ from steward.agent.language import listed, say
 from steward.agent.scope.scope import Scope
 from steward.agent.tasks.answer import Answer, Language, Status
 from steward.agent.tasks.asking import Choices
-from steward.agent.tasks.intent import Field, Filter, Measure, Period, Scalar, Threshold
+from steward.agent.tasks.intent import Field, Filter, Intent, Measure, Period, Scalar, Threshold
 from steward.agent.tasks.periods import between
 from steward.agent.wording.cells import format_cell
 from steward.agent.wording.populations import describe_membership
@@ -35,6 +35,8 @@ class Wording:
         self.choices = choices or Choices()
         self.notices: list[str] = []
         self.limits: dict[int, str] = {}  # by audit record: what a query left out, for its sentence
+        # By intent, and whether it is the earlier figure of its comparison: where its levels stand.
+        self.level_dates: dict[tuple[Intent, bool], set[str]] = defaultdict(set)
         self.typed = ""  # the question, whose spelling of a name is kept
         self.counted_from: date | None = None  # today, once a date has depended on it
         self.days_named: set[date] = set()  # a model's text may repeat these
