@@ -8,6 +8,8 @@ from typing import NamedTuple
 import pytest
 from dateutil.relativedelta import relativedelta
 
+from steward.agent.tasks.intent import Measure
+from steward.agent.tasks.query import Query
 from tests.support.metrics import business
 
 TODAY, DAY = date(2024, 6, 12), timedelta(days=1)
@@ -68,12 +70,16 @@ INSERT INTO members VALUES (1, '2024-01-05', NULL), (2, '2024-01-09', '2024-04-1
 CREATE TABLE repairs (shop TEXT, done DATE, parts INT, labour INT);
 INSERT INTO repairs VALUES ('Quay', '2024-01-05', 4, NULL), ('Mill', '2024-03-05', 6, 10),
   ('Yard', '2024-03-06', NULL, NULL);
+CREATE TABLE racks (site TEXT, counted DATE, bikes INT);
+INSERT INTO racks VALUES ('A', '2024-03-01', 10), ('A', '2024-04-01', 14), ('B', '2024-04-01', 3),
+  ('B', '2024-05-01', 8);
 """
 CATALOG = """
 tables:
   rides: {key: [id]}
 dimensions:
   dock: {sql: rides.dock}
+  site: {sql: racks.site}
   shop: {sql: repairs.shop}
 metrics:
   takings: {table: rides, sql: sum(fare), time: taken_at}
@@ -115,6 +121,11 @@ metrics:
   newcomers_ever: {of: newcomers, window: all}
   pass_sales: {table: passes, sql: sum(price), time: bought_at}
   upsold: {of: takings, converts: {to: pass_sales, by: rider, within: 7 days}}
+  fleet: {table: racks, sql: sum(bikes), time: counted, grain: month, over_time: last}
+  opening_fleet: {of: fleet, offset: 1 period}
+  earlier_fleet: {of: fleet, offset: 1 month}
+  fleet_gain: {formula: fleet - opening_fleet}
+  takings_gain: {formula: takings - takings_back}
   spares: {table: repairs, sql: sum(parts), time: done}
   wages: {table: repairs, sql: sum(labour), time: done}
   upkeep: {formula: spares + wages}
@@ -380,3 +391,71 @@ def test_a_restricted_person_gets_what_their_rows_settle(ask):
     assert ask.rows("mau", asker="recent") == ask.rows("mau", asker="counter") == ask.rows("mau")
     own = [ride for ride in firsts() if ride.rider < 10 and ride.at.year == 2023]
     assert ask.rows("newcomers in 2023", asker="few") == [(len(own),)]
+
+
+def test_a_change_is_unknown_where_the_data_has_no_such_period(ask):
+    gains = {
+        (month[5:7], site): gain for month, site, gain in ask.rows("fleet gain by month and site")
+    }
+    assert gains == {
+        ("03", "A"): None,
+        ("04", "A"): 4,
+        ("04", "B"): 3,
+        ("05", "A"): -14,
+        ("05", "B"): 5,
+        ("06", "B"): None,
+    }
+    assert ask.rows("fleet gain in May 2024") == [(-9,)]
+    assert ask.rows("earlier fleet") == [(17,)]  # a month before the latest snapshot
+    assert ask.rows("takings gain by month")[0] == ("2023-11-01", None)
+
+
+WEEK, FOUR_WEEKS = {"unit": "day", "count": 7}, {"unit": "day", "count": 28}
+
+
+@pytest.mark.parametrize(
+    "words, measures, grain",
+    [
+        ("7-day moving average of takings", [{"moving_average": WEEK}], "day"),
+        ("takings, seven day rolling average, by week", [{"moving_average": WEEK}], "week"),
+        ("takings的7天移动平均", [{"moving_average": WEEK}], "day"),
+        ("takings by day with a 7-day moving average", [{}, {"moving_average": WEEK}], "day"),
+        ("takings by day | as a 7 day moving average", [{"moving_average": WEEK}], "day"),
+        ("7-day moving average of riders | what about takings", [{"moving_average": WEEK}], "day"),
+        ("trailing 28 days takings by day", [{"trailing": FOUR_WEEKS}], "day"),
+        ("rolling 28-day takings", [{"trailing": FOUR_WEEKS}], None),
+        ("takings trailing 28 days by day", [{}], "day"),
+        ("average daily takings by month", [{"average_per": "day"}], "month"),
+        ("average takings per day by month", [{"average_per": "day"}], "month"),
+    ],
+)
+def test_words_for_an_average_or_a_window(ask, words, measures, grain):
+    answer = ask(*words.split(" | "))
+    assert answer.status == "answered", answer.text
+    asked = Query.model_validate(answer.task)
+    assert asked.measures == tuple(Measure(metric="takings", **each) for each in measures)
+    assert asked.grain == grain
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "moving average of takings",
+        "riders and 7-day moving average of takings",
+        "rolling 7 day membership",
+        "share of mau by month",
+    ],
+)
+def test_what_has_no_certain_figure_is_asked_back(ask, words):
+    assert ask(words).status == "clarify"
+
+
+def test_an_answer_says_how_its_figure_is_taken(ask):
+    assert "over the 28 days up to the period's last day" in " ".join(ask("stickiness").notices)
+    assert "pass sales that followed for the same rider" in " ".join(ask("upsold").notices)
+
+
+def test_an_empty_window_is_zero_in_a_series(ask):
+    week = {"metric": "spares", "trailing": WEEK}
+    rows = ask.rows(query(week, date(2024, 1, 10), date(2024, 1, 13), grain="day"))
+    assert [figure for _, figure in rows] == [4, 4, 0, 0]

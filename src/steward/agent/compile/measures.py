@@ -1,6 +1,6 @@
 """The expression for each measure: now, in the period compared with, and as a share."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -8,9 +8,14 @@ from sqlglot import exp
 
 from steward.agent.compile.blocks import Group, Rows, rows_of
 from steward.agent.compile.compilation import Compilation
+from steward.agent.compile.formulas import Formula
+from steward.agent.compile.formulas import divided as divided
+from steward.agent.compile.formulas import or_zero as or_zero
 from steward.agent.compile.layout import Layout
-from steward.agent.compile.spelling import grouped
 from steward.agent.compile.windows.averages import Mean, Series, blank_of
+from steward.agent.compile.windows.days import sql_earlier
+from steward.agent.compile.windows.known import known_periods
+from steward.agent.compile.windows.steps import date_literal
 from steward.agent.scope.definitions import Definitions
 from steward.agent.tasks.asking import NotUnderstood
 from steward.agent.tasks.intent import Filter, Intent, Measure, Period, Span
@@ -19,17 +24,6 @@ from steward.catalog.model import Metric
 
 WEEKS_IN = {"year": 52, "quarter": 13, "month": 4}
 _ASKED_TIMING = ("trailing", "moving_average", "average_per")
-
-
-def divided(top: exp.Expr, bottom: exp.Expr) -> exp.Expr:
-    """Never a whole-number division, and NULL instead of an error for zero."""
-    if not bottom.is_number:
-        bottom = exp.Nullif(this=bottom.unnest(), expression=exp.convert(0))
-    return exp.Div(this=grouped(top), expression=bottom, typed=False)
-
-
-def or_zero(node: exp.Expr) -> exp.Expr:
-    return exp.Coalesce(this=node, expressions=[exp.convert(0)])
 
 
 def lag_of(intent: Intent) -> Span | None:
@@ -82,6 +76,11 @@ class Measures:
         )
 
     def value(self, measure: Measure) -> exp.Expr:
+        intent, wording = self._intent, self._compilation.wording
+        parts = self._compilation.definitions.aggregates(measure)
+        is_share_of_periods = intent.share and not (intent.groups or intent.filters)
+        if is_share_of_periods and any(part.timing.spans_periods for part in parts):
+            raise NotUnderstood(wording.say("periods_do_not_add_up", name=wording.measure(measure)))
         return self._figure(measure, _Place("values", self._groups, self._intent.filters))
 
     def previous(self, measure: Measure) -> exp.Expr:
@@ -124,14 +123,38 @@ class Measures:
         if place.period:
             rows = {name: replace(each, period=place.period) for name, each in rows.items()}
 
-        def aggregate(metric: Metric) -> exp.Expr:
-            own = rows[metric.name]
-            return self._layout.aggregate(metric, own, place.groups, place.wish, place.lag)
-
-        is_split = any(group.field for group in place.groups) or bool(place.filters)
-        fills = self._may_fill(measure)
-        formula = _Formula(self._compilation, rows, aggregate, is_split=is_split, fills=fills)
+        parts = {
+            part.name: self._layout.aggregate(
+                part, rows[part.name], place.groups, place.wish, place.lag
+            )
+            for part in definitions.aggregates(measure)
+        }
+        formula = Formula(
+            self._compilation,
+            parts,
+            zero_for=lambda metric: self._zero(metric, rows[metric.name], place),
+            is_apart=len(set(rows.values())) > 1,
+            fills=self._may_fill(measure),
+        )
         return formula.of(definitions.metric(measure))
+
+    def _zero(self, metric: Metric, rows: Rows, place: _Place) -> exp.Expr | None:
+        """Returns what a formula takes for an amount without rows, or None if that is unknown."""
+        compilation, level = self._compilation, rows.timing.level
+        if compilation.is_suppressed or not compilation.definitions.is_amount(metric):
+            return None
+        is_split = place.filters or rows.filter or any(group.field for group in place.groups)
+        if level and not (level.active or is_split):
+            return None  # no snapshot was taken then
+        time = next((group for group in place.groups if group.field is None), None)
+        known = known_periods(compilation, self._intent, rows, self._intent.grain if time else None)
+        if known is None or time is None or known == Period():
+            return None if known is None else exp.convert(0)
+        period = self._layout.key(time)
+        period = sql_earlier(period, place.lag) if place.lag else period
+        limits = [period >= date_literal(known.start)] if known.start else []
+        limits += [period <= date_literal(known.end)] if known.end else []
+        return exp.case().when(exp.and_(*limits), exp.convert(0))
 
     def _may_fill(self, measure: Measure) -> bool:
         """Not where a group may lack the measure's rows only because they are hidden."""
@@ -148,21 +171,23 @@ class Measures:
         outer = "average_per" if measure.average_per else "moving_average"
         base = measure.model_copy(update={outer: None})
         metric, parts = definitions.metric(base), definitions.aggregates(base)
-        rows = next(iter(self.rows(measure, place.filters).values()))
-        rows = replace(rows, period=place.period or rows.period)
+        found = self.rows(measure, place.filters).values()
+        rows, *others = (replace(each, period=place.period or each.period) for each in found)
 
         def query(aggregates: Mapping[str, Metric]) -> exp.Select:
             [alias] = aggregates
 
             def figures(intent: Intent, groups: Sequence[Group]) -> exp.Select:
-                intent = intent.model_copy(update={"filters": tuple(place.filters)})
+                intent = intent.model_copy(
+                    update={"filters": tuple(place.filters), "measures": (base,)}
+                )
                 layout = Layout(compilation, intent, groups, flat=False)
                 value = Measures(compilation, intent, groups, layout).value(base)
                 columns = {group.alias: layout.key(group) for group in groups} | {alias: value}
                 return layout.select([layout.named(n, name) for name, n in columns.items()], [])
 
             series = Series(figures, {alias: blank_of(definitions, metric, parts)})
-            mean = Mean(compilation, self._intent, rows, place.groups, series)
+            mean = Mean(compilation, self._intent, rows, place.groups, series, others)
             mean.check_rows(filter(None, (part.grain for part in parts)), measure)
             if measure.average_per:
                 return mean.per(measure.average_per)
@@ -171,72 +196,3 @@ class Measures:
 
         wish = f"average_{place.wish}"
         return self._layout.computed(metric, (measure, rows), query, place.groups, wish, place.lag)
-
-
-class _Formula:
-    """Writes a metric out over its aggregates, and settles what a part without rows counts as."""
-
-    def __init__(
-        self,
-        compilation: Compilation,
-        rows: Mapping[str, Rows],
-        aggregate: Callable[[Metric], exp.Expr],
-        *,
-        is_split: bool,
-        fills: bool,
-    ) -> None:
-        self._compilation, self._definitions = compilation, compilation.definitions
-        self._rows, self._aggregate, self._is_split = rows, aggregate, is_split
-        self._fills = fills
-        self._is_apart = len(set(rows.values())) > 1
-        self._zeroed: dict[str, exp.Expr] = {}
-
-    def of(self, metric: Metric) -> exp.Expr:
-        formula = self._expanded(metric, is_term=False)
-        if len(self._zeroed) == len(self._rows):  # with no rows at all, there is no figure
-            has_rows = (exp.not_(part.is_(exp.null())) for part in self._zeroed.values())
-            formula = exp.case().when(exp.or_(*has_rows), formula)
-        return self._filled(metric, formula)
-
-    def _expanded(self, metric: Metric, *, is_term: bool) -> exp.Expr:
-        """`is_term` says that the metric is added to another, or taken from one."""
-        if not metric.formula:
-            node = self._aggregate(metric)
-            if not ((self._is_apart or is_term) and self._is_none_zero(metric)):
-                return node
-            self._zeroed[metric.name] = node.copy()
-            return or_zero(node)
-        tree = exp.paren(self._definitions.tree(metric.formula), copy=False)
-        for division in reversed(list(tree.find_all(exp.Div))):
-            division.replace(divided(division.left, division.right))
-        for name in list(tree.find_all(exp.Column)):
-            part = self._definitions.metric(Measure(metric=name.name))
-            node = self._expanded(part, is_term=is_term or _is_term(name))
-            name.replace(grouped(self._filled(part, node)))
-        return tree.unnest()
-
-    def _is_none_zero(self, metric: Metric) -> bool:
-        """Whether a group that lacks the metric has none of it, and not an unknown amount."""
-        if self._compilation.is_suppressed or metric.fill is not None:
-            return False
-        level = self._rows[metric.name].timing.level
-        if level and not level.active and not self._is_split:
-            return False  # no snapshot was taken then
-        return self._definitions.is_amount(metric)
-
-    def _filled(self, metric: Metric, node: exp.Expr) -> exp.Expr:
-        if metric.fill is None or not self._fills:
-            return node
-        fill = int(metric.fill) if metric.fill.is_integer() else metric.fill
-        return exp.Coalesce(this=node, expressions=[exp.convert(fill)])
-
-
-def _is_term(name: exp.Expr) -> bool:
-    """Whether it is added or subtracted, as it is or times a constant."""
-    parent = name.parent
-    is_scaled = isinstance(parent, exp.Mul | exp.Div) and (
-        parent.right.is_number or (isinstance(parent, exp.Mul) and parent.left.is_number)
-    )
-    if parent and (is_scaled or isinstance(parent, exp.Paren | exp.Neg)):
-        return _is_term(parent)
-    return isinstance(parent, exp.Add | exp.Sub)

@@ -77,7 +77,9 @@ class Mean:
         rows: Rows,
         groups: Sequence[Group],
         series: Series,
+        others: Sequence[Rows] = (),
     ) -> None:
+        """`others` are the rows of a formula's further parts."""
         check_unsuppressed(compilation)
         self._compilation, self._intent, self._rows = compilation, intent, rows
         self._series, self._fields, self._time = series, field_groups(groups), time_alias(groups)
@@ -85,11 +87,13 @@ class Mean:
         self._steps = Steps(compilation, column_names(groups, series.blanks))
         self._days = Days(compilation, intent, rows)
         self._period = rows.period or Period()
-        self._begins, ends = self._days.of_data()
+        self._dated = {(each.table, each.time or ""): each for each in (rows, *others)}
+        extents = [Days(compilation, intent, each).of_data() for each in self._dated.values()]
+        self._begins = min(first for first, _ in extents)
         self._last = self._days.until_today(self._period)
-        is_active = rows.timing.level and rows.timing.level.active
-        if not (self._period.end or is_active):
-            self._last = min(self._last, ends)
+        levels = filter(None, (each.timing.level for each in (rows, *others)))
+        if not (self._period.end or any(level.active or level.carries for level in levels)):
+            self._last = min(self._last, max(last for _, last in extents))
 
     def per(self, unit: Unit) -> exp.Select:
         """Returns the mean of the units that start in each period. Each is read whole."""
@@ -158,7 +162,7 @@ class Mean:
         return exp.Select().from_(self._steps.table(step), copy=False)
 
     def _record(self, period: Period) -> None:
-        self._compilation.days_read.append((self._rows.table, self._rows.time or "", period))
+        self._compilation.days_read += [(table, time, period) for table, time in self._dated]
 
     def _check_grain(self, unit: Unit) -> None:
         if self._grain and MOST_DAYS_IN[self._grain] < MOST_DAYS_IN[unit]:

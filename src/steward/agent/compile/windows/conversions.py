@@ -8,6 +8,8 @@ from sqlglot import exp
 from steward.agent.compile.blocks import Block, Group, Rows
 from steward.agent.compile.clock import Clock, moved
 from steward.agent.compile.compilation import Compilation
+from steward.agent.compile.joins.links import links_to
+from steward.agent.compile.joins.versions import version_date
 from steward.agent.compile.windows.firsts import identity
 from steward.agent.compile.windows.partials import Partials
 from steward.agent.compile.windows.steps import Steps, column_names
@@ -37,13 +39,21 @@ class Conversions:
         assert rows.timing.conversion
         if intent.dated_by:
             raise NotUnderstood(compilation.wording.say("conversion_own_date"))
+        for field in intent.groups:
+            if links_to(compilation.definitions, rows.table, field):
+                name = compilation.wording.field(field)
+                raise NotUnderstood(compilation.wording.say("conversion_overlaps", field=name))
         self._compilation, self._intent, self._rows = compilation, intent, rows
         self._conversion = conversion = rows.timing.conversion
         self._steps = Steps(compilation, column_names(groups, aggregates))
         self._partials = Partials(self._steps)
         self._opportunities = Block(compilation, intent, replace(rows, timing=PLAIN), groups)
         period = _reach(rows.period or Period(), conversion.within)
-        later = Rows(conversion.table, conversion.filter, conversion.time, (), (), period)
+        self._later = compilation.definitions.metric(Measure(metric=conversion.metric))
+        as_of = version_date(compilation, self._later)
+        later = Rows(
+            conversion.table, conversion.filter, conversion.time, (), (), period, as_of=as_of
+        )
         self._events = Block(compilation, intent, later, [])
         self.keys: dict[str, exp.Expr] = {
             alias: self._steps.column(alias, None) for alias in self._opportunities.keys
@@ -54,8 +64,7 @@ class Conversions:
         )
 
     def aggregate(self, metric: Metric) -> exp.Expr:
-        later = self._compilation.definitions.metric(Measure(metric=self._conversion.metric))
-        return self._partials.from_rows(self._events.aggregate(later))
+        return self._partials.from_rows(self._events.aggregate(self._later))
 
     def select(self, *columns: exp.Expr) -> exp.Select:
         steps = self._steps

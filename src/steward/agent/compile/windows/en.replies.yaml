@@ -16,3 +16,21 @@ offset_needs_whole_rows: "Each row of this metric stands for a whole {unit}, so 
 conversion_own_date: "A conversion is dated by the event that it starts from, so I can't date it by another column."
 assumed_period: "You gave no period, and {name} needs one, so I took {period}."
 hidden_history: "This figure reads {table} from dates or rows that you may not see, so it would come out wrong."
+conversion_overlaps: "A conversion is credited to one group, so I can't split it by {field}, of which a row may have several."
+periods_do_not_add_up: "The periods of {name} do not add up to a total, so none has a share of one."
+timing_of: "How {name} is taken: {how}."
+timing_first: "only the first row ever for each {entity}"
+timing_conversion: "as the {later} that followed for the same {entity}, credited to the closest earlier row in the period and dated by it"
+timing_within: "within {length}"
+timing_trailing: "over the {length} up to {day}"
+timing_to_date: "from the start of the {unit} up to {day}"
+timing_all: "over all time up to {day}"
+timing_day_last: "the period's last day"
+timing_day_first: "the period's first day"
+timing_day_average: "each day, averaged over the period"
+timing_average: "as the average per {unit}, empty ones included"
+timing_earlier: "{length} earlier"
+timing_start_of: "at the start of the {unit}"
+timing_minute: minute
+timing_hour: hour
+timing_period: period

@@ -68,7 +68,9 @@ class FirstRows(Block):
     def _candidates(self) -> Block:
         """Returns the rows of all time, with no filter but the one written beside `first_per`."""
         rows = self._rows
-        ever = Rows(rows.table, rows.timing.first_among, None, (), rows.waived, None)
+        ever = Rows(
+            rows.table, rows.timing.first_among, None, (), rows.waived, None, as_of=rows.as_of
+        )
         return Block(self._compilation, self._intent, ever, [])
 
     def _first_moments(self) -> exp.Select:

@@ -16,3 +16,21 @@ offset_needs_whole_rows: "该指标的每行代表一整个{unit}，因此没有
 conversion_own_date: "转化按其起始事件的日期计算，无法改用其他日期列。"
 assumed_period: "你没有指定时间段，而{name}需要时间段，因此我采用了{period}。"
 hidden_history: "该数值需要读取{table}中你无权查看的日期或记录，结果会不正确。"
+conversion_overlaps: "每次转化只计入一个分组，而一条记录可能有多个{field}，因此无法按它拆分。"
+periods_do_not_add_up: "{name}各周期的数值不能相加，因此没有占比。"
+timing_of: "{name}的取值方式：{how}。"
+timing_first: "只取每个{entity}有史以来的第一条记录"
+timing_conversion: "取同一{entity}随后产生的{later}，归于时间段内最近的前一条记录，并按其日期计"
+timing_within: "限 {length}以内"
+timing_trailing: "取截至{day}的 {length}"
+timing_to_date: "从本{unit}初到{day}"
+timing_all: "取截至{day}的全部时间"
+timing_day_last: "周期最后一天"
+timing_day_first: "周期第一天"
+timing_day_average: "每一天（再在周期内取平均）"
+timing_average: "按{unit}取平均，没有记录的也计入"
+timing_earlier: "取 {length}之前的值"
+timing_start_of: "取{unit}初的值"
+timing_minute: 分钟
+timing_hour: 小时
+timing_period: 个周期
