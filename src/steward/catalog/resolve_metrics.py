@@ -168,6 +168,9 @@ class _Resolver:
             later = self.metric(entry.converts.to, f"{place}.converts.to")
             timing = with_conversion(timing, base, later, entry.converts, fragments)
             needs.append(later.name)
+            # Its figures are those of the later metric.
+            shown = {"format", "unit"} - entry.model_fields_set
+            metric = metric.model_copy(update={key: getattr(later, key) for key in shown})
         update = {
             **base.model_dump(include={"table", "sql", "time", "is_flow"}),
             "among": tuple(self._moved(name, metric, entry, place) for name in base.among),

@@ -9,6 +9,7 @@ from steward.agent.compile.clock import own_time, time_of
 from steward.agent.compile.compilation import Compilation
 from steward.agent.compile.measures import compared_period, lag_of, total_filters
 from steward.agent.present.levels import as_of
+from steward.agent.present.windows import timing_notices
 from steward.agent.queries.queries import Queries
 from steward.agent.scope.definitions import own_columns
 from steward.agent.scope.over_time import is_standing
@@ -60,13 +61,14 @@ def definition(queries: Queries, measure: Measure, *, with_sql: bool = False) ->
     definitions = queries.definitions
     metric = definitions.metric(measure)
     name = wording.measure(Measure(metric=metric.name))
-    tree = definitions.tree(metric.formula or metric.sql)
+    tree = definitions.tree(metric.formula or (metric.timing.conversion or metric).sql)
     catalog, catalog_rules = queries.access.catalog, queries.catalog_rules
     described = catalog_rules.disclosure.prose(
         metric.description, catalog.table(metric.table or "")
     )
     meaning = described.strip().rstrip(".。") or readable(wording, tree)
     yield wording.say("defined_as", name=name, meaning=meaning)
+    yield from timing_notices(wording, metric.name) if measure.metric else ()
     if with_sql and described:
         yield wording.say("glossary_computed", sql=readable(wording, tree))
     for part in dict.fromkeys([metric, *definitions.aggregates(measure)]):
