@@ -48,6 +48,10 @@ _PLAIN_AMOUNTS = _phrases(
     "amount amt quantity qty units value count total cents usd eur gbp number num n of available "
     "reserved 数 量 金 额"
 )
+_RATES = _phrases(
+    "price rate ratio percent pct avg average mean median per cost rent salary wage wages pay "
+    "premium score rating rank temperature"
+)
 _OPENINGS = _phrases("opening beginning starting start previous prev prior last 期初")
 _ROW_NUMBERS = _phrases("id key sk pk row snapshot")
 _LOAD_WORDS = _ROW_NUMBERS | _phrases("batch load run etl sync uuid")
@@ -67,6 +71,15 @@ def names_a_flow(name: str) -> bool:
     return _has(name, _FLOWS) or _has(name, _PLANS)
 
 
+def names_a_rate(name: str) -> bool:
+    """Whether it is a price or the like, which lasts from date to date and is no amount."""
+    return _has(name, _RATES)
+
+
+def numbers_rows(name: str) -> bool:
+    return _only(name, _LOAD_WORDS)
+
+
 def names_an_opening(name: str) -> bool:
     return _has(name, _OPENINGS)
 
@@ -78,21 +91,34 @@ def holds_events_or_plans(table: Table) -> bool:
 
 def snapshot_date(table: Table) -> Column | None:
     """Returns the column that says which snapshot a row is of, if the table holds snapshots."""
-    dates = [
-        c for c in table.columns if c.kind in ("date", "timestamp", "instant") or c.role == "time"
-    ]
-    named = next((column for column in dates if _has(column.name, _SNAPSHOTS)), None)
-    plain = [column for column in dates if _only(column.name, _DATE_WORDS)]
-    keyed = [column for column in dates if column.name in table.key]
-    own = [column for column in dates if column.name == table.time]
     if _is_declared(table):
-        return named or next(iter([*keyed, *own, *plain, *dates]), None)
+        return likeliest_date(table)
+    dates, name = _dates(table), table.path[-1]
     if holds_events_or_plans(table) or (table.key and not _may_repeat_things(table, dates)):
         return None
-    name = table.path[-1]
     is_said = _has(name, _SNAPSHOTS) or _has(name, _PERIODS) or _names_levels(name)
-    regular = (c for c in plain if is_said or c in keyed or _has(c.name, _WHOLE_PERIODS))
-    return named or next(regular, None)
+    regular = (
+        column
+        for column in dates
+        if _only(column.name, _DATE_WORDS)
+        if is_said or column.name in table.key or _has(column.name, _WHOLE_PERIODS)
+    )
+    return next((column for column in dates if _has(column.name, _SNAPSHOTS)), next(regular, None))
+
+
+def likeliest_date(table: Table) -> Column | None:
+    """Returns the column that would date the table's snapshots, if it had any."""
+
+    def merit(column: Column) -> tuple[bool, ...]:
+        name = column.name
+        return (
+            _has(name, _SNAPSHOTS),
+            name in table.key,
+            _only(name, _DATE_WORDS),
+            name == table.time,
+        )
+
+    return max(_dates(table), key=merit, default=None)
 
 
 def is_level(table: Table, column: Column) -> bool:
@@ -129,13 +155,19 @@ def identifying_columns(table: Table, dates: Collection[str]) -> list[str]:
     columns = [
         column
         for column in table.columns
-        if column.name not in (*dates, *table.key) and not _only(column.name, _LOAD_WORDS)
+        if column.name not in (*dates, *table.key) and not numbers_rows(column.name)
     ]
     return [
         column.name
         for column in columns
         if column.role in ("key", "dimension")
         or (column.role is None and (column.kind == "text" or _has(column.name, _ROW_NUMBERS)))
+    ]
+
+
+def _dates(table: Table) -> list[Column]:
+    return [
+        c for c in table.columns if c.kind in ("date", "timestamp", "instant") or c.role == "time"
     ]
 
 

@@ -28,6 +28,18 @@ class Counts(NamedTuple):
     days: tuple[str, ...] = ()  # the first and last, of a dated column
 
 
+class Steps(NamedTuple):
+    """How a column's values go from each date of a thing to its next."""
+
+    count: int  # of the steps that do not stay at zero
+    unchanged: int
+    falls: int
+    one: float  # the mean squared change over one date, and over two and seven
+    two: float
+    seven: float
+    variance: float  # of the values themselves
+
+
 class Probe:
     def __init__(self, gateway: Gateway, draft: Snapshot | None, cancel: Event) -> None:
         """With no draft, the table is known to be empty, and the warehouse is not asked."""
@@ -127,6 +139,47 @@ class Probe:
         )
         [(values, found)] = self._run(query, 1)
         return values, found
+
+    def steps(
+        self, table: Table, date: str, things: Sequence[str], columns: Sequence[str]
+    ) -> tuple[int, int, dict[str, Steps]]:
+        """Counts the rows after the first date, and those whose thing had a row the date before."""
+
+        def earlier(value: exp.Expr, back: int) -> exp.Expr:
+            order = exp.Order(expressions=[exp.Ordered(this=_column(date))])
+            lag = exp.Lag(this=value.copy(), offset=exp.convert(back))
+            return exp.Window(this=lag, partition_by=[*map(_column, things)], order=order)
+
+        order = exp.Order(expressions=[exp.Ordered(this=_column(date))])
+        ranked = exp.select(*map(_column, (date, *things, *columns))).from_(self._source(table))
+        ranked = ranked.select(exp.Window(this=exp.DenseRank(), order=order).as_("date_place"))
+        place = exp.column("date_place")
+        changes = [place, (place - earlier(place, 1)).as_("dates_on")]
+        cells = [
+            "COUNT(CASE WHEN date_place > 1 THEN 1 END)",
+            "COUNT(CASE WHEN dates_on = 1 THEN 1 END)",
+        ]
+        for n, name in enumerate(columns):
+            value = exp.cast(_column(name), "double")
+            changes += [value.as_(f"v{n}")]
+            changes += [(value - earlier(value, back)).as_(f"d{n}_{back}") for back in (1, 2, 7)]
+            tests = (
+                f"d{n}_1 <> 0 OR (d{n}_1 = 0 AND v{n} <> 0)",
+                f"d{n}_1 = 0 AND v{n} <> 0",
+                f"d{n}_1 < 0",
+            )
+            cells += [f"COUNT(CASE WHEN {test} THEN 1 END)" for test in tests]
+            cells += [f"AVG(d{n}_{back} * d{n}_{back})" for back in (1, 2, 7)]
+            cells += [f"AVG(v{n} * v{n}) - AVG(v{n}) * AVG(v{n})"]
+        rows = exp.select(*changes).from_(ranked.subquery("r")).subquery("s")
+        named = (f"{cell} AS c{place}" for place, cell in enumerate(cells))
+        [(later, following, *found)] = self._run(exp.select(*named).from_(rows), 1)
+        size = len(Steps._fields)
+        figures = [cell or 0 for cell in found]
+        steps = {
+            name: Steps(*figures[size * n : size * n + size]) for n, name in enumerate(columns)
+        }
+        return later, following, steps
 
     def _texts(self, table: Table, column: str, place: int, limit: int) -> exp.Select:
         text = _as_text(_column(column))

@@ -1,0 +1,124 @@
+"""Finds the columns whose values stand on each date, as stock does, and so do not add up.
+
+The table must list the same things on one date after another. A column of it is then a level if
+its name says so, or if each value carries on from the one before.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations, islice
+from math import prod
+from typing import Literal
+
+from steward.catalog import levels
+from steward.catalog.model import Table
+from steward.knowledge_ingest.scout.probe import Probe, Steps
+from steward.knowledge_ingest.scout.profile import ColumnProfile, TableProfile
+from steward.knowledge_ingest.scout.roles import is_measure, main_time, role_of
+from steward.policy.request import QueryFailed, Refused
+from steward.warehouse.errors import Failure
+
+MAX_THINGS_TRIED = 3
+MAX_COLUMNS_FOLLOWED = 12
+LEAST_STEPS = 30  # from one date to the next, to tell by the values alone
+OverTime = Literal["last", "sum"]
+
+
+def over_time_of(probe: Probe, profile: TableProfile, key: Sequence[str]) -> dict[str, OverTime]:
+    """Returns `last` for each level, and `sum` for one that only has a level's name."""
+    try:
+        return _over_time(probe, profile, key)
+    except QueryFailed as error:  # the table is still of use, and its names still count
+        if error.failure is Failure.UNAVAILABLE:
+            raise
+    except Refused as error:
+        if error.rule != "large_scan":
+            raise
+    return {}
+
+
+def _over_time(probe: Probe, profile: TableProfile, key: Sequence[str]) -> dict[str, OverTime]:
+    table = _as_scouted(profile, key)
+    found = levels.likeliest_date(table)
+    date = profile.columns[found.name] if found else None
+    measures = [c for c in table.columns if c.role == "measure" and not levels.names_a_flow(c.name)]
+    if not (date and measures) or date.counts.distinct < 2 or profile.partial:
+        return {}
+    named = [column.name for column in table.columns if levels.is_level(table, column)]
+    if _lists_things_once(profile, key):
+        return dict.fromkeys(named, "sum")
+    things = _things(probe, profile, key, date)
+    if things is None or levels.holds_events_or_plans(table):
+        return {}
+    # In a table of sales or of pay, an amount may well be the same each month.
+    by_values = [] if levels.names_a_flow(table.path[-1]) else measures[:MAX_COLUMNS_FOLLOWED]
+    by_values = [c for c in by_values if c.name not in named and not levels.names_a_rate(c.name)]
+    later, following, steps = probe.steps(table, date.name, things, [c.name for c in by_values])
+    if 2 * following < later:
+        return {}
+    named += [column.name for column in measures if levels.names_a_level(column.name)]
+    lasting = [name for name, each in steps.items() if _carries_on(each)]
+    return dict.fromkeys([*named, *lasting], "last")
+
+
+def _as_scouted(profile: TableProfile, key: Sequence[str]) -> Table:
+    columns = tuple(
+        column.model_copy(update={"role": role_of(own, identifies=tuple(key) == (own.name,))})
+        for column, own in zip(profile.table.columns, profile.columns.values(), strict=True)
+    )
+    update = {"columns": columns, "key": tuple(key), "time": main_time(profile)}
+    return profile.table.model_copy(update=update)
+
+
+def _lists_things_once(profile: TableProfile, key: Sequence[str]) -> bool:
+    """Whether another table's id is in no two rows, so that each date has other things."""
+    others = (c for c in profile.columns.values() if c.name not in key and not profile.owns(c))
+    ids = (c for c in others if (c.is_id or c.is_code) and not levels.numbers_rows(c.name))
+    return any(map(profile.is_unique, ids))
+
+
+def _things(
+    probe: Probe, profile: TableProfile, key: Sequence[str], date: ColumnProfile
+) -> list[str] | None:
+    """Returns the columns that have one row for each date. Empty if the date alone has."""
+    if date.name in key:
+        return [name for name in key if name != date.name]
+    if profile.is_unique(date):
+        return (
+            [] if date.kind == "date" and len(key) < 2 and _has_only_figures(profile, key) else None
+        )
+    for things in islice(_likely_things(profile, date), MAX_THINGS_TRIED):
+        if probe.combinations(profile.table, [*things, date.name]) == profile.rows:
+            return things
+    return None
+
+
+def _has_only_figures(profile: TableProfile, key: Sequence[str]) -> bool:
+    return all(c.is_dated or is_measure(c) or c.name in key for c in profile.columns.values())
+
+
+def _likely_things(profile: TableProfile, date: ColumnProfile) -> Iterator[list[str]]:
+    """Yields the columns that could have a row on a good part of the dates, by their counts."""
+    candidates = [
+        column
+        for column in profile.columns.values()
+        if column.counts.filled == profile.rows and column.repeats
+        if not (column.is_dated or is_measure(column) or column.kind == "other")
+    ]
+    for size in (1, 2):
+        for columns in combinations(candidates[:6], size):
+            room = date.counts.distinct * prod(column.counts.distinct for column in columns)
+            if profile.rows <= room <= 5 * profile.rows:
+                yield [column.name for column in columns]
+
+
+def _carries_on(steps: Steps) -> bool:
+    """Whether it mostly stays as it was, or wanders from where it was and does not come back.
+
+    A smooth flow also moves little from day to day, but is no further off after two or seven.
+    """
+    if steps.count < LEAST_STEPS or not steps.one or steps.one > 0.2 * steps.variance:
+        return False
+    if 2 * steps.unchanged >= steps.count:
+        return True
+    goes_both_ways = 0.15 < steps.falls / steps.count < 0.85
+    return goes_both_ways and 1.6 < steps.two / steps.one < 3 and steps.seven > 3.5 * steps.one
