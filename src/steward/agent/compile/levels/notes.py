@@ -9,7 +9,7 @@ from steward.agent.tasks import periods
 
 def note_dates(request: LevelRequest, days: Sequence[date]) -> None:
     """`days` are in order: the dates that were read, or the first and last of them."""
-    if not days:
+    if not days or (request.is_compared and request.series):
         return
     take, first, last = request.level.take, _named(request, days[0]), _named(request, days[-1])
     if take == "average":
@@ -17,7 +17,8 @@ def note_dates(request: LevelRequest, days: Sequence[date]) -> None:
     elif request.series or days[1:]:
         request.note(f"level_each_{take}", day=last)
     else:
-        request.note("level_at", day=last)
+        request.note("level_compared_at" if request.is_compared else "level_at", day=last)
+        request.compilation.wording.level_dates[request.intent, request.is_compared].add(last)
     is_looked_up = not (request.level.active or request.level.carries)
     if is_looked_up and not request.compilation.wording.access.sees_all_rows(request.rows.table):
         request.note("level_own_dates")
@@ -28,5 +29,4 @@ def _named(request: LevelRequest, day: date) -> str:
     wording, grain = request.compilation.wording, request.row_grain
     if grain is None:
         return wording.day(day)
-    start = periods.start_of(day, grain, wording.view.conventions.week_start)
-    return wording.period(periods.starting(start, grain))
+    return wording.period(periods.starting(request.start_of_row(day), grain))
