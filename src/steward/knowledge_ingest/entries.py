@@ -39,6 +39,8 @@ class Entries:
             n: _scouted(table, studies[n].key, joined[n]) for n, table in tables.items()
         }
         for name, study in studies.items():
+            for column, over_time in study.over_time.items():
+                self._tables[name]["columns"][column]["over_time"] = over_time
             for column, note in study.notes:
                 self._note(name, column, note)
         references = (join.reference for join in joins if not join.one_to_one)  # else often copies

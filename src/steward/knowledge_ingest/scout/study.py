@@ -15,6 +15,7 @@ from steward.knowledge_ingest.scout.probe import Counts, Probe
 from steward.knowledge_ingest.scout.profile import ColumnProfile, Look, look_at
 from steward.knowledge_ingest.scout.roles import role_of
 from steward.knowledge_ingest.scout.sketches import sketch_of
+from steward.knowledge_ingest.scout.snapshots import OverTime, over_time_of
 from steward.knowledge_ingest.scout.spellings import spelling_notes
 from steward.knowledge_ingest.scout.stored_dates import stored_as
 from steward.knowledge_ingest.scout.tags import pii_tag
@@ -35,6 +36,7 @@ class Study:
     partial: bool = False
     notes: list[tuple[str, Note]] = field(default_factory=list)  # by column; "" for the table
     values_digest: str = ""
+    over_time: dict[str, OverTime] = field(default_factory=dict)  # by column
 
 
 STUDY = TypeAdapter(Study)
@@ -68,7 +70,8 @@ def study_table(
     notes = list(notes_on(profile, look.first))
     kept = [replace(c, counts=_without_values(c)) for c in columns.values()]
     warnings = spelling_notes({ColumnRef(table.name, name): v for name, v in values.items()})
-    study = Study(profile.rows, kept, key, profile.partial, notes, digest(values))
+    over_time = over_time_of(probe, profile, key)
+    study = Study(profile.rows, kept, key, profile.partial, notes, digest(values), over_time)
     sketches = {name: sketch_of(hashes, sketch_key) for name, hashes in look.hashes.items()}
     return study, scouted_outline(table, columns.values(), key, sketches), values, list(warnings)
 
