@@ -19,6 +19,7 @@ _LINKS = (*_TESTS, "is", "not", "of", "and", "until", "from")
 _SIGN_BEFORE = re.compile(r"(?:[a-z]{0,2}\$|[€£¥￥₹₩])(?= ?$)", re.IGNORECASE)
 _DOLLAR = re.compile(r"-?([a-z]{0,2}\$)", re.IGNORECASE)
 _DIGITS = re.compile(r"-?\d[\d,]*(?:\.\d+)?")
+_ARTICLE = re.compile(r"(?P<half>half )?an?(?= [a-z]{3})", re.IGNORECASE)
 _A_DAY = 86_400
 
 
@@ -39,6 +40,20 @@ def read_units(tokens: Tokens, text: str, meanings: Meanings) -> None:
         for number, end in _quantities_at(text, token):
             if _join(tokens, token, number, end, text, meanings):
                 break
+    for token in tokens.of_kind("number"):
+        _test_for_equality(tokens, token, meanings)
+
+
+def _test_for_equality(tokens: Tokens, number: Token, meanings: Meanings) -> None:
+    """Makes "fee is 300" a test, whose number is converted, and not a value as it is stored."""
+    name = tokens.before(number, "is", "not")
+    is_open = tokens.after(number).has("gte_after", "lte_after", "until")
+    if not number.number or is_open or name.kind != "name" or meanings.metrics(name):
+        return
+    is_scaled = any(unit.is_scaled for unit in _units_of(name, meanings))
+    if is_scaled or (meanings.quantities(name) and not number.number.is_bare):
+        equal = Token(number.start, number.start, "", "word", classes=frozenset({"eq"}))
+        tokens.insert(tokens.index(number), equal)
 
 
 def _quantities_at(text: str, token: Token) -> list[tuple[Number, int]]:
@@ -47,6 +62,8 @@ def _quantities_at(text: str, token: Token) -> list[tuple[Number, int]]:
     if digits := _DIGITS.match(text, token.start):
         bare = number_at(digits[0], 0)
         numbers.append(bare and (token.start + bare[0], bare[1]))
+    if article := _ARTICLE.match(text, token.start):
+        numbers.append((article.end(), Number(0.5 if article["half"] else 1)))
     found = []
     for end, number in dict.fromkeys(filter(None, numbers)):
         if not number.percent and (unit := _unit_pattern().match(text, end)):
@@ -64,7 +81,9 @@ def _join(
         return False
     comparative = _comparative_before(tokens, first, text)
     before = tokens.before(first)
-    is_tested = before.has(*_TESTS) or tokens.after(parts[-1]).has("gte_after", "lte_after")
+    is_tested = before.has(*_TESTS, "is", "of") or tokens.after(parts[-1]).has(
+        "gte_after", "lte_after"
+    )
     is_upper = before.has("and", "until") and tokens.before(before).kind == "number"
     if not (is_tested or is_upper or comparative):
         return False
@@ -74,7 +93,8 @@ def _join(
     number, unit = _as_fits(number, unit, units)
     is_million = first.kind == "number" and first.end == end
     is_subject = bool(meanings.subjects(name)) and not (units or name.function)
-    columns = _columns_in(name, unit, meanings) if is_subject and unit.is_physical else ()
+    is_open = is_subject and unit.is_physical and not before.has("is", "of")
+    columns = _columns_in(name, unit, meanings) if is_open else ()
     fits = bool(columns) or any(each.kind == unit.kind for each in units)
     is_name = parts[-1].kind == "name" and meanings.fit(parts[-1]) <= Fit.WHOLE
     if (is_million and not fits) or (is_name and (columns or not fits)):
@@ -84,12 +104,17 @@ def _join(
         is_over = _is_cue("also_a_period", before.text) and unit not in units
         if is_over or not fits:
             return False
+    if before.has("is", "of") and not fits:
+        return False
     if not (fits or unit.kind == "money" or (meanings.can_measure(name) and not is_subject)):
         return False
     if comparative:
         test, words = comparative
         _replace(tokens, words, text, kind="word", classes=frozenset({test}))
-    _replace(tokens, parts, text, kind="number", number=number)
+    joined = _replace(tokens, parts, text, kind="number", number=number)
+    is_range = tokens.after(joined).has("gte_after", "lte_after") or before.has(*_TESTS)
+    if is_range and (link := tokens.after(name)).has("of"):  # "a weight of at least 2 kg"
+        tokens.drop(link)
     if columns:
         _name_column(tokens, name, columns, text[first.start : end])
     return True
@@ -131,7 +156,9 @@ def _units_of(name: Token, meanings: Meanings) -> list[UnitOfMeasure]:
     measures = meanings.metrics(name) or [
         Measure(function="max", of=field) for field in best(meanings.quantities(name))
     ]
-    return [unit for each in measures if (unit := unit_named(definitions.metric(each).unit))]
+    columns = (definitions.column(each.of) if each.of else None for each in measures)
+    own = (column or definitions.metric(m) for column, m in zip(columns, measures, strict=True))
+    return [unit for each in own if (unit := unit_named(each.unit))]
 
 
 def _as_fits(

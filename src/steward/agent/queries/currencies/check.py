@@ -3,7 +3,13 @@
 from collections import defaultdict
 from typing import Any
 
-from steward.agent.queries.currencies.lookups import Amounts, amounts_of, held, without_rate
+from steward.agent.queries.currencies.lookups import (
+    Amounts,
+    amounts_of,
+    held,
+    how_many,
+    without_rate,
+)
 from steward.agent.queries.queries import Queries
 from steward.agent.scope.currencies import MIXED, code_in
 from steward.agent.tasks.asking import AskBack, Declined
@@ -34,6 +40,10 @@ def with_currencies_apart(queries: Queries, intent: Intent, *, as_table: bool) -
     found: Held = defaultdict(list)
     for value in dict.fromkeys(v for each in amounts for v in held(queries, intent, each)):
         found[_name(queries.wording, value)].append(value)
+    # Where small groups are left out, every currency may be one, while their total is not.
+    is_unseen = not found and queries.suppresses(intent)
+    if is_unseen and any(how_many(queries, intent, each) > 1 for each in amounts):
+        raise _unseen(queries.wording, amounts)
     intent, code = _apart(queries, intent, amounts, dict(sorted(found.items())), as_table)
     currencies.found |= dict.fromkeys(columns, code)
     return intent
@@ -49,7 +59,9 @@ def _apart(
     may_hide_one = queries.suppresses(intent) and bool(found)
     if len(found) < 2 and not may_hide_one:
         code = next((code_in(cells[0]) for cells in found.values() if cells[0]), None)
-        return intent, (queries.view.conventions.currency or "") if code is None else code
+        is_unseen = not found and queries.suppresses(intent)
+        default = "" if is_unseen else queries.view.conventions.currency or ""
+        return intent, default if code is None else code
     field = _shared_field(queries, intent, amounts, found)
     if not chosen and len(found) > 1 and as_table and _can_split(queries, intent, field):
         wording.note("currencies_split", currencies=wording.listed(found))
@@ -131,8 +143,12 @@ def _check_only_one(queries: Queries, amounts: list[Amounts]) -> None:
     index = queries.access.catalog.values
     known = [index.some(each.currency, 2) for each in amounts]
     if not all(known) or len({value for values in known for value in values}) > 1:
-        name = queries.wording.field(amounts[0].columns[0])
-        raise Declined("masked", queries.wording.say("currencies_unseen", name=name))
+        raise _unseen(queries.wording, amounts)
+
+
+def _unseen(wording: Wording, amounts: list[Amounts]) -> Declined:
+    name = wording.field(amounts[0].columns[0])
+    return Declined("masked", wording.say("currencies_unseen", name=name))
 
 
 def _check_rates(

@@ -74,6 +74,15 @@ def held(queries: Queries, intent: Intent, amounts: Amounts) -> list[Any]:
     return [value for (value,) in queries.run(query.sql(queries.view.dialect)).rows]
 
 
+def how_many(queries: Queries, intent: Intent, amounts: Amounts) -> int:
+    """Returns the number of currencies in those rows, without naming any."""
+    block = _block(queries, intent, amounts, by_currency=False)
+    codes = exp.Count(this=exp.Distinct(expressions=[block.source.field(amounts.field)]))
+    has_amount = _has_amount(block, amounts)
+    rows = queries.run(block.select(codes).where(has_amount).sql(queries.view.dialect)).rows
+    return sum(count for (count,) in rows)
+
+
 def without_rate(
     queries: Queries, intent: Intent, amounts: Amounts, rates: ExchangeRates
 ) -> list[Any] | None:
