@@ -10,6 +10,7 @@ from steward.agent.parse.calendar.words import is_calendar_word
 from steward.agent.parse.clauses import take_windows
 from steward.agent.parse.cues import Phrase
 from steward.agent.parse.draft import Draft
+from steward.agent.parse.levels.reading import read_with_levels
 from steward.agent.parse.offers import Unplaced, ask_about_unknown
 from steward.agent.parse.parser import Parsed, Parser
 from steward.agent.parse.periods import PeriodReader
@@ -116,7 +117,11 @@ class Message:
 
         With `as_figure`, a table's name alone counts its rows instead of listing them.
         """
-        return self.parser.query_of(self.tokens(search=True), self.text, last, as_figure)
+
+        def read(part: Message) -> Parsed:
+            return self.parser.query_of(part.tokens(search=True), self.text, last, as_figure)
+
+        return read_with_levels(self, last, read)
 
     def partial_query(self, last: Query | None = None) -> Query | None:
         """Returns the query that the words make without those that stop the parser, if any.

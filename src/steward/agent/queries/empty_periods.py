@@ -165,7 +165,9 @@ class _Series:
         if metric.fill is not None:
             return metric.fill
         # A table with a row for each period has lost the row that it lacks.
-        is_flow = not any(p.timing.spans_periods or p.timing.offsets or p.grain for p in parts)
+        is_flow = not any(p.timing.level or p.timing.offsets or p.grain for p in parts)
+        # An average of weeks or months also has no figure while none of them is over.
+        is_flow &= all(p.timing.average_per in (None, "day") for p in parts)
         return 0 if is_flow and self._definitions.is_amount(metric) else None
 
     def _known(self, measure: Measure) -> Days | None:
