@@ -1,8 +1,8 @@
 """How often and how lately the snapshots behind a saved query were taken."""
 
 from steward.agent.analyses.series.extent import Extent, extent_of
-from steward.agent.queries.dates import intent_of
-from steward.agent.queries.intents import prepared
+from steward.agent.analyses.series.subject import mended_series
+from steward.agent.queries.intents import applied
 from steward.agent.queries.queries import Queries
 from steward.agent.scope.over_time import is_snapshot
 from steward.agent.tasks.asking import Declined
@@ -18,6 +18,6 @@ def snapshot_extent(queries: Queries, query: Query) -> Extent | None:
     queries.wording.choices.restore(query.choices)
     bare = Query(measures=(levels[0],), dated_by=query.dated_by, zone=query.zone)
     try:
-        return extent_of(queries, prepared(queries, intent_of(queries.wording, bare)))
+        return extent_of(queries, applied(queries, mended_series(queries, bare)))
     except Declined:  # the query itself will say why
         return None

@@ -1,11 +1,23 @@
 """What may be done with a measure's figures for several periods."""
 
+import math
+
 from steward.agent.scope.definitions import Definitions
 from steward.agent.scope.populations import is_dated
 from steward.agent.tasks.intent import Intent, Measure, Unit
 from steward.catalog.model import Metric
+from steward.catalog.timing import Length
 
 _UNITS: tuple[Unit, ...] = ("day", "week", "month", "quarter", "year")
+_LONGEST: dict[str, float] = {
+    "year": 366,
+    "quarter": 92,
+    "month": 31,
+    "week": 7,
+    "day": 1,
+    "hour": 1 / 24,
+    "minute": 1 / 1440,
+}
 
 
 def is_plain(definitions: Definitions, measure: Measure) -> bool:
@@ -85,6 +97,17 @@ def declared_grain(definitions: Definitions, *measures: Measure) -> Unit:
 
 def coarsest(*units: Unit) -> Unit:
     return max(units, key=_UNITS.index)
+
+
+def days_in(length: Length) -> int:
+    """Returns the most days that a length of time can reach into."""
+    return math.ceil(length.count * _LONGEST[length.unit])
+
+
+def days_to_settle(part: Metric) -> int:
+    """Returns for how many days after a row it can still convert."""
+    conversion = part.timing.conversion
+    return days_in(conversion.within) if conversion and conversion.within else 0
 
 
 def kind_of(definitions: Definitions, measure: Measure) -> str:

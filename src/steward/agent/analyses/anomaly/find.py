@@ -22,6 +22,7 @@ from steward.agent.tasks.asking import AskBack, Declined
 from steward.agent.tasks.intent import Intent, Period, Unit
 from steward.agent.tasks.periods import DAY, between, step
 from steward.agent.wording.wording import Wording
+from steward.catalog.timing import Timing
 
 USUAL_PERIODS: dict[Unit, int] = {"day": 365, "week": 52, "month": 24, "quarter": 12, "year": 12}
 MOST_PERIODS = 1_500
@@ -46,7 +47,11 @@ class Findings:
     inside: list[int]  # the positions of that period in the history
     judged: int
     points: list[Point]
-    is_standing: bool  # a level, a window or an average: it does not build up over a period
+    timings: tuple[Timing, ...]  # of the measure's aggregates
+
+    @property
+    def is_level(self) -> bool:
+        return all(timing.level for timing in self.timings)
 
     def is_open(self, at: int) -> bool:
         """That period of the history is not over."""
@@ -96,7 +101,7 @@ def find_anomalies(queries: Queries, intent: Intent) -> Findings:
         inside,
         len(judged),
         [],
-        all(part.timing.spans_periods for part in parts),
+        tuple(part.timing for part in parts),
     )
     return replace(found, points=[point for at in inside if (point := _flagged(found, at))])
 
@@ -135,8 +140,10 @@ def _flagged(found: Findings, at: int) -> Point | None:
     point = Point(time, value, float(baseline.expected[at]), float(baseline.score[at]), False)
     if at < history.whole:
         return point if baseline.flagged[at] else None
-    if found.is_standing:
+    if found.is_level:
         return _flagged_midway(found, at, point)
+    if any(timing.spans_periods for timing in found.timings):  # it may yet move either way
+        return None
     # More rows can only add to an amount, so one that is too high already will stay so.
     if history.is_amount and value > baseline.high[at] and np.nanmin(history.values) >= 0:
         return point._replace(score=baseline.score_of(value, at))

@@ -53,7 +53,7 @@ def _note_caveats(wording: Wording, found: Findings, is_dated: bool) -> None:
     if (missing := _missing_in(found)) and missing.start:
         wording.notices.insert(0, wording.say("series_missing_notice", start=missing.start))
     if found.inside and found.is_open(found.inside[-1]):
-        wording.note("anomaly_midway" if found.is_standing else "anomaly_not_over", unit=unit)
+        wording.note("anomaly_midway" if found.is_level else "anomaly_not_over", unit=unit)
     if not is_dated:
         wording.note("anomaly_no_period")
     wording.note(

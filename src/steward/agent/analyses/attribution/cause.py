@@ -14,6 +14,7 @@ from steward.agent.analyses.attribution.breakdown import Breakdown, Figure, Segm
 from steward.agent.analyses.attribution.breakdown_apart import break_down_apart
 from steward.agent.analyses.attribution.breakdown_query import break_down
 from steward.agent.queries.queries import Queries
+from steward.agent.scope.over_time import is_standing
 from steward.agent.tasks.intent import Filter, Intent
 
 FALSE_ALARMS = 0.03  # shared among all the segments that were looked at
@@ -59,13 +60,14 @@ def find_cause(queries: Queries, intent: Intent, whole: Breakdown) -> Cause | No
 
 
 def _untested(queries: Queries, intent: Intent, whole: Breakdown, lead: Lead) -> Cause:
-    """Narrows a lead as far as it is concentrated.
+    """Returns a lead that no days were read for, and so nothing tells from chance.
 
-    The days of a level or a window repeat each other, so they cannot tell what chance is.
+    A level's is narrowed as far as it is concentrated. That of events would be led on by noise.
     """
+    is_narrowed = is_standing(queries.definitions, intent.measures[0])
     path, excess = [lead.segment], lead.excess
     inside: list[Breakdown] = []
-    while len(path) < min(MAX_DEPTH, len(whole.fields)):
+    while is_narrowed and len(path) < min(MAX_DEPTH, len(whole.fields)):
         inside.append(_inside(queries, intent, inside[-1] if inside else whole, path))
         narrower = _narrower(whole, inside[-1], excess)
         if narrower is None:

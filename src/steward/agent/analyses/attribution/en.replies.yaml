@@ -61,7 +61,7 @@ attribution_reading_any: the change in {subject}
 attribution_reading_along: "{change}, searching {names}"
 attribution_too_many_dimensions: I search at most {limit} dimensions at a time. Which should I leave out?
 
-attribution_largest: "{segment} moved most against the rest: it went {own}, while the rest went {rest}. That moved the total by {excess}"
+attribution_largest: "{segment} moved most against the rest: it went {own}, while the rest went {rest}. That moved the total by {excess}. I did not test whether it is chance"
 attribution_closing: "The change in {name} is the difference between the values at which the two periods close."
 attribution_step_apart: "Compared both periods in total and by each dimension."
 

@@ -22,7 +22,7 @@ from steward.agent.queries.hidden_dates import check_compared_periods
 from steward.agent.queries.intents import applied, mended
 from steward.agent.queries.queries import Queries
 from steward.agent.queries.sanity.figures import out_of_bounds, swing
-from steward.agent.queries.sanity.freshness import gaps, incomplete_days
+from steward.agent.queries.sanity.freshness import gaps, incomplete_days, unsettled
 from steward.agent.scope.definitions import Definitions
 from steward.agent.scope.over_time import (
     goes_by_other_date,
@@ -253,7 +253,7 @@ def note_caveats(queries: Queries, found: Explanation) -> None:
         *swing(wording, name, before, now, form),
     ]
     if not whole.is_counted:
-        wording.notices[:0] = gaps(queries, found.intent)
+        wording.notices[:0] = [*gaps(queries, found.intent), *unsettled(wording, found.intent)]
     if _compares_closings(queries.definitions, found.intent):
         wording.note("attribution_closing", name=name)
     elif whole.windows.differ_in_weekdays:

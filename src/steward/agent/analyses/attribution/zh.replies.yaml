@@ -61,7 +61,7 @@ attribution_reading_any: 变化的原因：{subject}
 attribution_reading_along: "{change}，检查{names}"
 attribution_too_many_dimensions: 我一次最多检查{limit}个维度。要去掉哪些？
 
-attribution_largest: "与其余部分差异最大的是{segment}：{own}，其余部分为{rest}。这使总体变动了{excess}"
+attribution_largest: "与其余部分差异最大的是{segment}：{own}，其余部分为{rest}。这使总体变动了{excess}。我没有检验这是否出于偶然"
 attribution_closing: "{name}的变化是两个期间期末值之差。"
 attribution_step_apart: "比较了两个期间的总体数值及各维度的数值。"
 

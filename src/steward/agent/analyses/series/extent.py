@@ -1,6 +1,5 @@
 """How far a metric's data goes, and how finely it is dated."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
@@ -19,6 +18,7 @@ from steward.agent.queries.sanity.completeness import days_from, is_small_snapsh
 from steward.agent.queries.sanity.freshness import dated_rows
 from steward.agent.scope.over_time import (
     coarsest,
+    days_to_settle,
     depends_on_period,
     goes_by_other_date,
     has_lasting_rows,
@@ -32,20 +32,10 @@ from steward.agent.tasks.intent import Intent, Period, Unit
 from steward.agent.tasks.periods import DAY, start_of, starting
 from steward.agent.wording.wording import Wording
 from steward.catalog.model import Metric
-from steward.catalog.timing import Length
 
 RECENT_DAYS = 120
 LEAST_DAYS = 28
 _SHORTEST: dict[Unit, int] = {"year": 365, "quarter": 89, "month": 28, "week": 7}
-_LONGEST: dict[str, float] = {
-    "year": 366,
-    "quarter": 92,
-    "month": 31,
-    "week": 7,
-    "day": 1,
-    "hour": 1 / 24,
-    "minute": 1 / 1440,
-}
 
 
 class Extent(NamedTuple):
@@ -88,18 +78,8 @@ def extent_of(queries: Queries, intent: Intent) -> Extent:
         finest=coarsest(*(extent.finest for extent in extents)),
         is_additive=_adds_up(queries, intent, extent.newest),
         is_closing=is_closing(queries.definitions, measure),
-        days_to_settle=max(map(_days_to_settle, parts)),
+        days_to_settle=max(map(days_to_settle, parts)),
     )
-
-
-def days_in(length: Length) -> int:
-    """Returns the most days that a length of time can reach into."""
-    return math.ceil(length.count * _LONGEST[length.unit])
-
-
-def _days_to_settle(part: Metric) -> int:
-    conversion = part.timing.conversion
-    return days_in(conversion.within) if conversion and conversion.within else 0
 
 
 def grain_for(wording: Wording, intent: Intent, extent: Extent, default: Unit = "day") -> Unit:

@@ -9,7 +9,6 @@ import numpy as np
 from steward.agent.analyses.series.baseline import Values
 from steward.agent.analyses.series.extent import (
     Extent,
-    days_in,
     no_history,
     periods_of_zero,
     row_counts,
@@ -19,7 +18,7 @@ from steward.agent.compile.compilation import Compilation
 from steward.agent.queries.intents import run_intent
 from steward.agent.queries.queries import Queries
 from steward.agent.queries.sanity.freshness import dated_rows
-from steward.agent.scope.over_time import coarsest
+from steward.agent.scope.over_time import coarsest, days_in
 from steward.agent.scope.scope import Scope
 from steward.agent.tasks.answer import Evidence
 from steward.agent.tasks.asking import AskBack, Declined

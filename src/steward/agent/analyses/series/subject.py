@@ -6,6 +6,7 @@ from steward.agent.analyses.parts import FIGURE, check_parts
 from steward.agent.queries.dates import intent_of
 from steward.agent.queries.intents import applied, mended, prepared, run_intent
 from steward.agent.queries.queries import Queries
+from steward.agent.scope.over_time import declared_grain, is_plain
 from steward.agent.tasks.asking import MAX_OPTIONS, AskBack, NotUnderstood
 from steward.agent.tasks.intent import Filter, Intent, Ranking
 from steward.agent.tasks.query import Query
@@ -31,8 +32,17 @@ def one_figure(queries: Queries, query: Query, parts: Collection[str]) -> tuple[
     if query.groups:
         filters = (*query.filters, *_chosen_group(queries, query))
         query = query.model_copy(update={"groups": (), "filters": filters})
-    intent = mended(queries, intent_of(wording, query))
+    intent = mended_series(queries, query)
     return query.model_copy(update={"measures": intent.measures}), applied(queries, intent)
+
+
+def mended_series(queries: Queries, query: Query) -> Intent:
+    """Returns the checked intent, without the period that a single figure would be given."""
+    definitions = queries.definitions
+    if query.period or query.grain or all(is_plain(definitions, each) for each in query.measures):
+        return mended(queries, intent_of(queries.wording, query))
+    stepped = query.model_copy(update={"grain": declared_grain(definitions, *query.measures)})
+    return mended(queries, intent_of(queries.wording, stepped)).model_copy(update={"grain": None})
 
 
 def _chosen_group(queries: Queries, query: Query) -> tuple[Filter, ...]:

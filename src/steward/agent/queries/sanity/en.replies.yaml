@@ -9,3 +9,5 @@ sanity_last_not_over: "Warning: the last {unit} is partial, since it is not over
 
 sanity_old_snapshot: "Warning: the data may be stale. The newest snapshot in {table} that you can see is from {newest}."
 sanity_small_snapshot: "Warning: the snapshot in {table} for {days} has far fewer rows than those before it, so it may be incomplete."
+
+sanity_unsettled: "Warning: rows from {day} on can still convert, so {name} may yet rise."

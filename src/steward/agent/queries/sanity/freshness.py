@@ -20,7 +20,7 @@ from steward.agent.queries.sanity.completeness import (
     thin_days,
 )
 from steward.agent.queries.sanity.recent_days import RowsByDay
-from steward.agent.scope.over_time import goes_by_other_date, is_whole_snapshot
+from steward.agent.scope.over_time import days_to_settle, goes_by_other_date, is_whole_snapshot
 from steward.agent.tasks import periods
 from steward.agent.tasks.answer import Evidence
 from steward.agent.tasks.intent import Intent, Period
@@ -47,6 +47,16 @@ def unfinished(wording: Wording, intent: Intent, evidence: Evidence) -> Iterator
         is_running = periods.starting(start, intent.grain).end != today
         if is_shown and is_running and not _lies_ahead(wording, intent):
             yield wording.say("sanity_last_not_over", unit=wording.say(intent.grain))
+
+
+def unsettled(wording: Wording, intent: Intent) -> Iterator[str]:
+    """Warns where the period's last rows have not had their whole time to convert."""
+    for measure in intent.measures if intent.period or intent.grain else ():
+        if days := max(map(days_to_settle, wording.definitions.aggregates(measure))):
+            since = wording.today(intent.zone) - DAY * days
+            if since <= ((intent.period and intent.period.end) or since):
+                name = wording.measure(measure)
+                yield wording.say("sanity_unsettled", name=name, day=wording.day(since))
 
 
 def _lies_ahead(wording: Wording, intent: Intent) -> bool:

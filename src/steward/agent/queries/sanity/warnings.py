@@ -3,7 +3,7 @@
 from steward.agent.compile.plan import Plan
 from steward.agent.queries.queries import Queries
 from steward.agent.queries.sanity.figures import bounds, swings
-from steward.agent.queries.sanity.freshness import gaps, unfinished
+from steward.agent.queries.sanity.freshness import gaps, unfinished, unsettled
 from steward.agent.tasks.answer import Evidence
 from steward.agent.tasks.intent import Intent
 
@@ -11,7 +11,7 @@ from steward.agent.tasks.intent import Intent
 def warn_of_oddities(queries: Queries, intent: Intent, plan: Plan, evidence: Evidence) -> None:
     """The warnings go before every other notice."""
     warnings = [*bounds(queries.wording, plan, evidence)]
-    warnings += gaps(queries, intent)
+    warnings += [*gaps(queries, intent), *unsettled(queries.wording, intent)]
     if intent.measures and (intent.period or intent.grain):
         warnings += unfinished(queries.wording, intent, evidence)
     # The rows of a ranking are not neighbours in time.

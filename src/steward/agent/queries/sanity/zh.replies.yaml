@@ -9,3 +9,5 @@ sanity_last_not_over: 警告：最后一个{unit}尚未结束，数据只是一�
 
 sanity_old_snapshot: "警告：数据可能已过时。你能看到的{table}最新快照是 {newest} 的。"
 sanity_small_snapshot: "警告：{table}在{days}的快照行数远少于之前的快照，可能不完整。"
+
+sanity_unsettled: "警告：{day} 起的记录仍可能转化，因此{name}还可能上升。"
