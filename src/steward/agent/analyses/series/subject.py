@@ -32,17 +32,20 @@ def one_figure(queries: Queries, query: Query, parts: Collection[str]) -> tuple[
     if query.groups:
         filters = (*query.filters, *_chosen_group(queries, query))
         query = query.model_copy(update={"groups": (), "filters": filters})
-    intent = mended_series(queries, query)
-    return query.model_copy(update={"measures": intent.measures}), applied(queries, intent)
+    return prepared_series(queries, query)
 
 
-def mended_series(queries: Queries, query: Query) -> Intent:
-    """Returns the checked intent, without the period that a single figure would be given."""
-    definitions = queries.definitions
-    if query.period or query.grain or all(is_plain(definitions, each) for each in query.measures):
-        return mended(queries, intent_of(queries.wording, query))
-    stepped = query.model_copy(update={"grain": declared_grain(definitions, *query.measures)})
-    return mended(queries, intent_of(queries.wording, stepped)).model_copy(update={"grain": None})
+def prepared_series(queries: Queries, query: Query) -> tuple[Query, Intent]:
+    """Returns the query as it was mended, and its intent, ready to be given a grain.
+
+    The intent lacks the period that would be assumed for a single figure.
+    """
+    definitions, stepped = queries.definitions, query
+    if not (query.period or query.grain or all(is_plain(definitions, m) for m in query.measures)):
+        stepped = query.model_copy(update={"grain": declared_grain(definitions, *query.measures)})
+    intent = mended(queries, intent_of(queries.wording, stepped))
+    ready = applied(queries, intent).model_copy(update={"grain": query.grain})
+    return query.model_copy(update={"measures": intent.measures}), ready
 
 
 def _chosen_group(queries: Queries, query: Query) -> tuple[Filter, ...]:

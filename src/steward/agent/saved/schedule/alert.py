@@ -9,11 +9,11 @@ from steward.agent.analyses.anomaly.analysis import Anomalies
 from steward.agent.analyses.attribution.analysis import Explain
 from steward.agent.analyses.runner import Runner
 from steward.agent.analyses.series.extent import periods_of_zero
-from steward.agent.analyses.series.subject import mended_series
+from steward.agent.analyses.series.subject import prepared_series
 from steward.agent.present.sentence import during, finished, setting
 from steward.agent.queries.access_scope import scope_of
 from steward.agent.queries.dates import intent_of
-from steward.agent.queries.intents import applied, prepared, run_intent
+from steward.agent.queries.intents import prepared, run_intent
 from steward.agent.queries.queries import Queries
 from steward.agent.queries.sanity.warnings import warn_of_oddities
 from steward.agent.saved.schedule.spec import RELATIVE, AlertUnit, Watch
@@ -193,7 +193,7 @@ def _arrived(queries: Queries, watch: Watch, starts: list[date]) -> list[date]:
 
 def _fetch(queries: Queries, watch: Watch, starts: list[date]) -> Series:
     queries.wording.choices.restore(watch.query.choices)
-    intent = applied(queries, mended_series(queries, watch.query))
+    _, intent = prepared_series(queries, watch.query)
     lag = step(watch.unit, watch.lag if watch.test in RELATIVE else 0)
     period = Period(start=starts[0] - lag, end=starts[-1] + step(watch.unit) - DAY)
     intent = intent.model_copy(update={"period": period, "grain": watch.unit})

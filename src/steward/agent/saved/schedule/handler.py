@@ -33,7 +33,7 @@ from steward.agent.saved.spec import (
     saving_entry,
     unread_name,
 )
-from steward.agent.scope.over_time import is_standing
+from steward.agent.scope.over_time import declared_grain, is_standing
 from steward.agent.tasks.answer import Answer, Status
 from steward.agent.tasks.asking import AskBack, Declined
 from steward.agent.tasks.intent import Period
@@ -116,7 +116,8 @@ class Schedules:
         asked = _with_days_to_show(wording, task.task, spec.cadence)
         is_windowed = _needs_window(wording, asked, spec.cadence)
         if is_windowed:
-            wording.note("schedule_month_window" if task.day_of_month else "schedule_window")
+            is_monthly = _covers_month(wording, asked, spec.cadence)
+            wording.note("schedule_month_window" if is_monthly else "schedule_window")
         spec = spec.model_copy(update={"task": asked, "is_windowed": is_windowed})
         preview = self._digest(spec)
         if preview.status != "answered":
@@ -210,7 +211,7 @@ class Schedules:
         """Returns what the digest says today."""
         wording = self._wording
         if spec.task and spec.is_windowed:
-            window = _since_last_run(wording, spec.cadence)
+            window = _since_last_run(wording, spec.task, spec.cadence)
             return self._analyses.run(spec.task.model_copy(update={"period": window}))
         if spec.task:
             return self._analyses.run(spec.task)
@@ -274,10 +275,10 @@ class Schedules:
         assert isinstance(task, Digest)
         if task.task:
             parts = [self._analyses.describe(task.task)]
-            if _needs_window(wording, task.task, timing.cadence_of(wording, task)):
-                parts.append(
-                    wording.say("reading_last_month" if task.day_of_month else "reading_window")
-                )
+            cadence = timing.cadence_of(wording, task)
+            if _needs_window(wording, task.task, cadence):
+                is_monthly = _covers_month(wording, task.task, cadence)
+                parts.append(wording.say("reading_last_month" if is_monthly else "reading_window"))
             return wording.say("pause").join(parts)
         return self._dashboards.describe(ShowDashboard(name=task.dashboard or ""), wording)
 
@@ -323,10 +324,16 @@ def _needs_window(wording: Wording, task: Task, cadence: Cadence) -> bool:
     return task.grain == "day" and has_several_days and not task.compare
 
 
-def _since_last_run(wording: Wording, cadence: Cadence) -> Period:
+def _covers_month(wording: Wording, task: Task, cadence: Cadence) -> bool:
+    """Whether the digest is monthly, or its measures have figures only for whole months."""
+    measures = task.measures if isinstance(task, Query) else ()
+    return bool(cadence.day_of_month) or declared_grain(wording.definitions, *measures) == "month"
+
+
+def _since_last_run(wording: Wording, task: Task, cadence: Cadence) -> Period:
     """Returns the finished days since the run before, or the last month for a monthly digest."""
     today = wording.today()
-    if cadence.day_of_month:
+    if _covers_month(wording, task, cadence):
         return starting(start_of(today, "month") - step("month"), "month")
     weekday = today.weekday() if today.weekday() in cadence.weekdays else cadence.weekdays[-1]
     days = min((weekday - other) % 7 or 7 for other in cadence.weekdays)
