@@ -9,3 +9,5 @@ analysis_kind_offset: "takes a figure from an earlier time"
 analysis_kind_first: "counts only first occurrences"
 analysis_kind_conversion: "depends on what follows each row"
 analysis_kind_among: "is limited to those whom another metric counts"
+
+analysis_set_needs_period: "That group of entities differs from period to period. Give it a period of its own, or leave the period out."

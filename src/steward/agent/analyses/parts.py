@@ -1,15 +1,19 @@
 """Holds a task's query to the parts and the kinds of metric that its analysis can use."""
 
 from collections.abc import Collection
+from typing import TypeVar
 
+from steward.agent.compile.blocks import settled
+from steward.agent.compile.compilation import Compilation
 from steward.agent.scope.over_time import kind_of
 from steward.agent.tasks.asking import AskBack, NotUnderstood
-from steward.agent.tasks.intent import Measure
+from steward.agent.tasks.intent import Intent, Measure
 from steward.agent.tasks.query import Query
 from steward.agent.wording.wording import Wording
 
 # The parts of a query that say what a figure is.
 FIGURE = ("measures", "filters", "period", "dated_by", "zone")
+Filtered = TypeVar("Filtered", Intent, Measure)
 
 
 def other_parts(query: Query, parts: Collection[str]) -> list[str]:
@@ -37,3 +41,14 @@ def check_plain(wording: Wording, measure: Measure) -> None:
     """Stops at a level, a window or the like, whose rows the analysis would simply add up."""
     if reason := unfit_kind(wording, measure):
         raise AskBack(reason)
+
+
+def with_settled_sets(wording: Wording, intent: Intent) -> Intent:
+    """Returns the intent with each set of entities taken once, in its whole period."""
+    compilation = Compilation(wording)
+
+    def settle(holder: Filtered) -> Filtered:
+        filters = tuple(settled(compilation, intent, each) for each in holder.filters)
+        return holder.model_copy(update={"filters": filters})
+
+    return settle(intent).model_copy(update={"measures": tuple(map(settle, intent.measures))})

@@ -9,3 +9,5 @@ analysis_kind_offset: "取用较早时间的数值"
 analysis_kind_first: "只统计首次发生的记录"
 analysis_kind_conversion: "取决于每条记录之后发生的事"
 analysis_kind_among: "只限于另一个指标所统计的对象"
+
+analysis_set_needs_period: "这组对象随周期而变。请为它单独指定时间段，或去掉时间段。"

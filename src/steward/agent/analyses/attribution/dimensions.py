@@ -35,6 +35,8 @@ def _named(scope: Scope, fields: list[Field]) -> dict[str, Field]:
 
 def _chosen(wording: Wording, intent: Intent) -> list[Field]:
     """Those asked for; else the metric's `explain_by`, the catalog's, or the scouted columns."""
+    if field := next(filter(wording.definitions.is_calendar, intent.groups), None):
+        raise AskBack(wording.say("calendar_not_here", name=wording.field(field)))
     if intent.groups:
         _check_unmasked(wording, intent)
         return list(intent.groups)
@@ -114,7 +116,8 @@ def _narrowing_joins(wording: Wording, intent: Intent, tables: list[str]) -> set
     compilation = Compilation(wording)
     for table in tables:
         for condition in intent.filters:
-            Source(compilation, table).field(condition.field)
+            if not wording.definitions.is_calendar(condition.field):
+                Source(compilation, table).field(condition.field)
     for metric in wording.definitions.aggregates(intent.measures[0]):
         for fragment in filter(None, (metric.sql, metric.filter, metric.time)):
             Source(compilation, metric.table or "").fragment(fragment)

@@ -8,7 +8,7 @@ from steward.agent.analyses.drivers.by_day import cells_by_day, unlinked_metrics
 from steward.agent.analyses.drivers.by_row import cells_by_row
 from steward.agent.analyses.drivers.model import Cells, Fit, fit
 from steward.agent.analyses.outcomes.outcome import Outcome, outcome_of
-from steward.agent.analyses.parts import FIGURE, check_plain
+from steward.agent.analyses.parts import FIGURE, check_plain, with_settled_sets
 from steward.agent.analyses.series.subject import one_figure
 from steward.agent.present.notices import assumptions
 from steward.agent.queries.intents import prepared
@@ -46,7 +46,10 @@ def run_drivers(task: Drivers, queries: Queries) -> Report:
     outcome = outcome_of(wording, intent.measures[0])
     unit: Literal["rows", "days"]
     if outcome.fraction and outcome.has_row_figure and not measures:
-        unit, cells = "rows", cells_by_row(queries, intent, outcome.fraction, fields)
+        unit, cells = (
+            "rows",
+            cells_by_row(queries, with_settled_sets(wording, intent), outcome.fraction, fields),
+        )
         _check_modelled(wording, fields, cells)
     elif fields:
         raise _cannot_relate(wording, fields)

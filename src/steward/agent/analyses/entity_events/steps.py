@@ -10,7 +10,7 @@ from sqlglot import exp
 from steward.agent.analyses.entity_events.dates import date_name
 from steward.agent.analyses.entity_events.entities import Entity, in_language
 from steward.agent.analyses.outcomes.outcome import is_flag
-from steward.agent.analyses.parts import check_plain
+from steward.agent.analyses.parts import check_plain, with_settled_sets
 from steward.agent.compile.blocks import Rows
 from steward.agent.compile.clock import time_of
 from steward.agent.compile.compilation import Compilation
@@ -21,7 +21,7 @@ from steward.agent.queries.dates import intent_of
 from steward.agent.queries.intents import prepared
 from steward.agent.queries.queries import Queries
 from steward.agent.scope.known import known_fields
-from steward.agent.scope.over_time import has_own_rows
+from steward.agent.scope.over_time import has_moving_sets, has_own_rows
 from steward.agent.scope.scope import Scope
 from steward.agent.tasks.asking import MAX_OPTIONS, AskBack, NotUnderstood
 from steward.agent.tasks.intent import Field, Filter, Frozen, Intent, Measure, Period
@@ -136,6 +136,10 @@ def activity_of(
     intent = prepared(
         queries, intent_of(wording, query.model_copy(update={"measures": (measure,)}))
     )
+    # Here a period says when the entities began, which may not be when the set is meant.
+    if (intent.period or intent.grain) and has_moving_sets(wording.definitions, intent):
+        raise AskBack(wording.say("analysis_set_needs_period"))
+    intent = with_settled_sets(wording, intent)
     [measure] = intent.measures
     if step.date:
         condition, time = None, wording.definitions.dimension(step.date).sql

@@ -7,7 +7,7 @@ from sqlglot import exp
 from steward.agent.analyses.experiment.analysis import Experiment
 from steward.agent.analyses.experiment.variants import find_test
 from steward.agent.analyses.outcomes.outcome import Outcome, measure_of, outcome_of
-from steward.agent.analyses.parts import FIGURE, other_parts, unfit_kind
+from steward.agent.analyses.parts import FIGURE, other_parts, unfit_kind, with_settled_sets
 from steward.agent.compile.compilation import Compilation
 from steward.agent.compile.source import Source
 from steward.agent.queries.checks import check_access
@@ -53,6 +53,7 @@ def design_of(task: Experiment, queries: Queries) -> Design:
     intent = intent_of(wording, task.outcomes).model_copy(update={"measures": ()})
     if test and not task.outcomes.period and (test.start or test.end):
         intent = intent.model_copy(update={"period": Period(start=test.start, end=test.end)})
+    intent = with_settled_sets(wording, intent)
     # A filter that cannot choose among the units has to apply to every outcome's rows.
     filters = tuple(f for f in intent.filters if not queries.definitions.reaches(table, f.field))
     is_named = bool(task.outcomes.measures)
@@ -114,7 +115,9 @@ def _testable(queries: Queries, intents: list[Intent], is_named: bool) -> tuple[
     """Returns the outcomes that can be tested. It stops at any other that was asked for by name."""
     wording, outcomes = queries.wording, []
     for intent in intents:
-        outcome = outcome_of(wording, applied(queries, intent).measures[0])
+        outcome = outcome_of(
+            wording, with_settled_sets(wording, applied(queries, intent)).measures[0]
+        )
         if outcome.fraction and not outcome.measure.waived:
             outcomes.append(outcome)
             continue

@@ -95,7 +95,7 @@ class RecentDays:
             except (Refused, QueryFailed):  # such as too large a scan; the answer itself stands
                 break
             # They come newest first, so a cut result is a shorter stretch, not a wrong one.
-            rows = {date.fromisoformat(str(day)[:10]): count for day, count in result.rows}
+            rows = {date.fromisoformat(str(day)[:10]): count for day, count in result.rows if day}
             if len(rows) >= LEAST_DAYS:
                 break
         return rows
