@@ -67,6 +67,8 @@ LOGINS = [
     for account in ACCOUNTS
     if (number + account) % 5 == 0 and not (region(account) == "west" and day >= date(2025, 10, 1))
 ]
+AWARDS = [(account, 1) for account in ACCOUNTS[:40]]
+AWARDS += [(account, 2) for account in ACCOUNTS[20:]]
 
 
 def _table(name, columns, rows):
@@ -94,21 +96,27 @@ SETUP = "".join(
         _table("staff", "hired_on DATE, left_on DATE, team TEXT", STAFF),
         _table("seat_days", "day DATE, account_id INT, taken INT", SEATS),
         _table("credits", "day DATE, account_id INT, amount INT", CREDITS),
+        _table("badges", "id INT PRIMARY KEY, name TEXT", [(1, "early"), (2, "loyal")]),
+        _table("awards", "account_id INT, badge_id INT", AWARDS),
         _table("logins", "day DATE, account_id INT", LOGINS),
     ]
 )
 CATALOG = """
 tables:
   accounts: {key: id}
+  badges: {key: id}
 joins:
   - {many: fees.account_id, one: accounts.id}
   - {many: departures.account_id, one: accounts.id}
   - {many: seat_days.account_id, one: accounts.id}
   - {many: credits.account_id, one: accounts.id}
   - {many: logins.account_id, one: accounts.id}
+  - {many: awards.account_id, one: accounts.id}
+  - {many: awards.badge_id, one: badges.id}
 dimensions:
   plan: {sql: accounts.plan}
   region: {sql: accounts.region}
+  badge: {sql: badges.name}
   department: {sql: staff.team}
 metrics:
   mrr: {table: fees, sql: sum(cents), unit: cents, time: month, grain: month, over_time: last}
@@ -125,6 +133,8 @@ metrics:
   visitors: {table: logins, sql: count(distinct account_id), time: day}
   mau: {of: visitors, window: 28 days}
   visits: {table: logins, sql: count(*), time: day}
+  newcomers: {table: logins, sql: count(distinct account_id), time: day, first_per: account_id}
+  comebacks: {of: visits, converts: {to: visitors, by: account_id, within: 7 days}}
   visit_tally: {of: visits, to_date: month}
 """
 POLICY = """
@@ -157,3 +167,7 @@ def credit(day, keep=lambda account: True):
 
 def mau(day, keep=lambda account: True):
     return len({account for on, account in LOGINS if 0 <= (day - on).days < 28 and keep(account)})
+
+
+def visits(month, accounts=ACCOUNTS):
+    return sum(day.replace(day=1) == month and account in accounts for day, account in LOGINS)
