@@ -105,6 +105,7 @@ CATALOG = """
 tables:
   accounts: {key: id}
   badges: {key: id}
+  awards: {key: [account_id, badge_id]}
 joins:
   - {many: fees.account_id, one: accounts.id}
   - {many: departures.account_id, one: accounts.id}
@@ -129,6 +130,7 @@ metrics:
   churn: {formula: leavers / opening_customers, format: percent}
   headcount: {table: staff, sql: count(*), active: [hired_on, left_on]}
   seats: {table: seat_days, sql: sum(taken), time: day, over_time: last}
+  licences: {of: seats, filter: "dayofweek(day) = 0"}
   credit: {table: credits, sql: sum(amount), time: day, over_time: last, per: account_id}
   visitors: {table: logins, sql: count(distinct account_id), time: day}
   mau: {of: visitors, window: 28 days}

@@ -131,6 +131,11 @@ def test_a_forecast_of_a_level_is_its_closing_value(shop):
     assert "close at" in answer.text
 
 
+def test_a_month_of_weekly_snapshots_closes_with_its_last_one(shop):
+    points = shop("forecast licences for next month").analysis["points"]
+    assert points[-1]["time"] == "2025-12-22"  # the week of Sunday the 28th
+
+
 def test_a_total_to_date_is_not_forecast_by_day(shop):
     assert "starts afresh" in shop("forecast visit tally for the next 7 days").text
 

@@ -15,6 +15,7 @@ from steward.agent.tasks.intent import Period, Unit
 from steward.agent.tasks.periods import DAY, between, step
 
 RUNS_EXPLAINED = 5  # each takes several queries
+RUNS_EXPLAINED_APART = 2  # of a level or a window, which takes a query for each dimension
 STEPS_BACK = 4
 
 
@@ -59,10 +60,10 @@ def _runs(queries: Queries, found: Findings) -> list[Run]:
         is_same = is_next and last and last.score * point.score > 0
         runs.append(Run((*runs.pop().points, point) if is_same else (point,)))
     runs.sort(key=lambda run: -abs(run.peak.score))
-    explained = [
-        replace(run, explanation=_explained(queries, found, run)) for run in runs[:RUNS_EXPLAINED]
-    ]
-    return explained + runs[RUNS_EXPLAINED:]
+    is_one_scan = is_plain(queries.definitions, found.intent.measures[0])
+    count = RUNS_EXPLAINED if is_one_scan else RUNS_EXPLAINED_APART
+    explained = [replace(run, explanation=_explained(queries, found, run)) for run in runs[:count]]
+    return explained + runs[count:]
 
 
 def _explained(queries: Queries, found: Findings, run: Run) -> Explanation | None:

@@ -106,6 +106,9 @@ def _outlook(
     if extent.whole_until >= end > extent.today:  # the running period has a snapshot already
         running = start_of(extent.today, extent.finest, queries.view.conventions.week_start)
         extent = extent._replace(whole_until=min(extent.whole_until, running - DAY))
+    if extent.is_closing and grain == extent.finest == "week":
+        # A month closes with its last snapshot, and not with the week that reaches past it.
+        end = max(start, end - DAY * ((end - extent.newest).days % 7))
     since = extent.whole_until - step(grain, PERIODS_READ[grain])
     history = read_history(queries, intent, extent, grain, since, extent.whole_until)
     first, whole = _after_break(history), history.whole

@@ -154,12 +154,13 @@ def _without_first_days(
     queries: Queries, measure: Measure, times: list[date], counts: Mapping[date, int] | None
 ) -> list[date]:
     """Drops the first periods of the data, where it covers only part of them or of a window."""
-    if counts is not None:
-        first, *following = (counts.get(time, 0) for time in times[:8])
-        return times[1:] if following and first < 0.8 * np.median(following) else times
     windows = (part.timing.window for part in queries.definitions.aggregates(measure))
-    days = max((days_in(each.length) for each in windows if each and each.length), default=0)
-    return [time for time in times if time >= times[0] + DAY * days] or times[-1:]
+    if days := max((days_in(each.length) for each in windows if each and each.length), default=0):
+        return [time for time in times if time >= times[0] + DAY * days] or times[-1:]
+    if counts is None:
+        return times
+    first, *following = (counts.get(time, 0) for time in times[:8])
+    return times[1:] if following and first < 0.8 * np.median(following) else times
 
 
 def require_history(wording: Wording, history: History, have: int, need: int, purpose: str) -> None:
