@@ -2,23 +2,43 @@
 
 from datetime import date
 
+from sqlglot import exp
+
 from steward.agent.compile.compilation import Compilation
 from steward.agent.compile.lookups import date_range_sql
 from steward.agent.compile.plan import Plan
 from steward.agent.present.sentence import Sentence
 from steward.agent.queries.queries import Queries
-from steward.agent.scope.definitions import UnknownName
+from steward.agent.scope.definitions import Definitions, UnknownName
+from steward.agent.scope.over_time import has_lasting_rows
 from steward.agent.tasks.answer import Evidence
 from steward.agent.tasks.intent import Intent, Measure
 from steward.policy.request import Result
 
 
-def is_empty(plan: Plan, evidence: Evidence) -> bool:
+def is_empty(plan: Plan, evidence: Evidence, definitions: Definitions | None = None) -> bool:
+    """Without `definitions`, any zero from joined blocks is taken for no rows."""
     if not evidence.rows or plan.positions("time", "group"):
         return not evidence.rows
-    cells = [evidence.rows[0][position] for position in plan.positions("value")]
+    cells = [(evidence.rows[0][i], plan.outputs[i].measure) for i in plan.positions("value")]
     # A single block with no rows returns none; joined blocks return NULL sums and zero counts.
-    return all(cell is None or (cell == 0 and plan.is_joined) for cell in cells)
+    return all(
+        cell is None or (cell == 0 and plan.is_joined and _zero_is_none(definitions, measure))
+        for cell, measure in cells
+    )
+
+
+def _zero_is_none(definitions: Definitions | None, measure: Measure | None) -> bool:
+    """A sum of zero had rows, a ratio of zero a denominator, and nothing active is a level too."""
+    if not (definitions and measure):
+        return True
+    parts = definitions.aggregates(measure)
+    trees = (definitions.tree(part.sql) for part in parts)
+    return (
+        definitions.is_amount(definitions.metric(measure))
+        and all(tree.find(exp.Count, exp.CountIf, exp.Coalesce) for tree in trees)
+        and not any(map(has_lasting_rows, parts))
+    )
 
 
 def explain_empty(queries: Queries, intent: Intent, sentence: Sentence, result: Result) -> str:
