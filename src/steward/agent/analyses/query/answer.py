@@ -37,7 +37,11 @@ def fetch_table(queries: Queries, intent: Intent) -> Table:
         wording.note("blank_leader", name=wording.field(blank))
         plan, result, evidence = run_with_empty_periods(queries, intent)
     sentence = Sentence(wording, intent, plan, evidence, scope_of(wording, result))
-    why_empty = explain_empty(queries, intent, sentence, result) if is_empty(plan, evidence) else ""
+    why_empty = (
+        explain_empty(queries, intent, sentence, result)
+        if is_empty(plan, evidence, queries.definitions)
+        else ""
+    )
     wording.notices += assumptions(queries, intent, evidence)
     if not why_empty:
         _note_tie(queries, intent, plan, evidence)
