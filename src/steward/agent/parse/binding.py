@@ -19,10 +19,14 @@ from steward.agent.parse.meanings import Meanings, best
 from steward.agent.parse.measures import MeasurePicker
 from steward.agent.parse.offers import Unplaced
 from steward.agent.parse.periods import ALL_TIME, PeriodReader, Timing, fiscal_first_month, in_step
+from steward.agent.parse.populations.averages import with_average_per
+from steward.agent.parse.populations.filters import SetFilters, with_set_periods
+from steward.agent.parse.populations.limits import settle_limits
 from steward.agent.parse.ranking import bind_ranking, check_nesting
 from steward.agent.parse.shape import shape
 from steward.agent.parse.tokens import Token
 from steward.agent.parse.units.converting import threshold_as_meant
+from steward.agent.parse.verbs.dating import dated_by_status
 from steward.agent.queries.queries import Queries
 from steward.agent.scope.definitions import own_columns
 from steward.agent.tasks.asking import NotUnderstood
@@ -44,6 +48,7 @@ class Binding:
     ) -> None:
         self.queries, self.meanings, self.draft = queries, meanings, draft
         self.definitions = queries.definitions
+        settle_limits(queries.wording, meanings, draft)
         self.shape = shape(queries.wording, meanings, draft, last)
         self.base = last if last and self.shape.is_edit else Query()
         self.periods = PeriodReader(queries.wording, draft.zone or self.base.zone, self.base.period)
@@ -70,6 +75,8 @@ class Binding:
         filters = Conditions(self.queries, self.meanings, self.picker, draft).filters(used)
         groups += self._compared_fields(filters, groups) if measures else ()
         check_measures(self.queries.wording, draft, self.bound, self._is_paired(filters))
+        sets = SetFilters(self.queries.wording, self.meanings, draft, self.periods, self._limit)
+        filters += tuple(sets.filters(self.picker, tables, self.bound))
         is_by_date = any(t.lead & {"by", "each"} for t in draft.names("date"))
         if (
             dated_by
@@ -111,9 +118,12 @@ class Binding:
             self.queries.wording, self.meanings, draft, query, base, self.bound, self._sort_field
         )
         query = self._qualified(query, tables)
+        query = with_set_periods(self.queries.wording, draft, query)
+        query = with_average_per(self.queries, draft, query, self.bound)
         query = self._without_repeats(query)
         self._check_requests(query)
         self._check_one_date(query)
+        query = dated_by_status(self.queries.wording, self.meanings, draft, query)
         query = self._with_counted_period(query)
         self.queries.tracer.lessons_used += [
             token.lesson for token in draft.tokens.of_kind("name") if token.lesson
@@ -184,6 +194,11 @@ class Binding:
         keeps = only_qualify or "also" in draft.marks
         measures = [*self.base.measures, *asked] if keeps else asked
         return tuple(dict.fromkeys(measures)), tuple(thresholds)
+
+    def _limit(self, token: Token) -> Threshold:
+        """Returns the test that each of a set's things must pass."""
+        picker = MeasurePicker(self.queries.wording, self.meanings, (), ())
+        return self._threshold(token, picker.pick(token))
 
     def _threshold(self, token: Token, measure: Measure) -> Threshold:
         test, numbers = token.test or ("eq", ())
@@ -420,8 +435,11 @@ class Binding:
         ]
 
         def is_kept(old: Filter) -> bool:
-            rivals = [f for f in new if self.definitions.same(f.field, old.field)]
+            alike = (f for f in new if bool(f.among) == bool(old.among))
+            rivals = [f for f in alike if self.definitions.same(f.field, old.field)]
             if any(self.definitions.same(field, old.field) for field in cleared):
+                return False
+            if old.among and any(rival.among == old.among for rival in rivals):
                 return False
             return all(rival.negated for rival in rivals)
 

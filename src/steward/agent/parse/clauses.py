@@ -7,6 +7,7 @@ from steward.agent.parse import phrases, roles
 from steward.agent.parse.draft import Draft
 from steward.agent.parse.meanings import Meanings, best, is_quantity
 from steward.agent.parse.periods import RELATIVE, Window
+from steward.agent.parse.populations import marking
 from steward.agent.parse.ranking import take_rank
 from steward.agent.parse.settle import UNITS
 from steward.agent.parse.tokens import NOTHING, Token, Tokens
@@ -35,19 +36,23 @@ def read_clauses(tokens: Tokens, text: str, meanings: Meanings, last: Query | No
         tokens[0].classes = frozenset({"again"})
     read_years_as_numbers(tokens, meanings)
     take_windows(draft, text)
+    marking.find_sets(draft, meanings)
     phrases.join_names(tokens, meanings)
     take_grain(draft)
     phrases.join_values(tokens, meanings)
     roles.mark_flags(tokens, meanings)
     phrases.join_functions(tokens, meanings)
     roles.turn_comparisons(tokens)
+    limits = marking.open_limits(draft, meanings, last)
     phrases.join_tests(tokens, meanings)
+    marking.close_limits(draft, limits)
     draft.marks.update(
         c for w in tokens.words("high", "low") for c in w.classes & {"change", "rate"}
     )
     take_rank(draft, meanings)
     for token in tokens.of_kind("number"):
         token.kind = "value" if token.values else "number"
+    marking.mark_sets(draft, meanings, last)
     if last:
         roles.mark_narrowed_rows(draft, text, meanings)
     roles.take_negations(draft, meanings)

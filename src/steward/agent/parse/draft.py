@@ -5,6 +5,7 @@ from typing import Literal
 
 from steward.agent.parse.periods import Window
 from steward.agent.parse.tokens import Token, Tokens
+from steward.agent.tasks.intent import Measure
 
 
 @dataclass
@@ -17,6 +18,20 @@ class Rank:
     several: bool = False
 
 
+@dataclass(eq=False)
+class NamedSet:
+    """Things that a metric counts, or whose own totals pass a test."""
+
+    token: Token  # names the things
+    metrics: list[Measure] = field(default_factory=list)  # one of these counts them
+    tested: list[Token] = field(default_factory=list)  # the "bills" of "with over 3 bills"
+    window: Window | None = None  # a period of its own
+    is_open: bool = False  # no word says what is tested, as in "bills over 100"
+    is_money: bool = False  # but a verb says that it is money
+    is_unclear: bool = False  # another condition may belong to it
+    follows_negation: bool = False
+
+
 @dataclass
 class Draft:
     tokens: Tokens
@@ -27,7 +42,13 @@ class Draft:
     grain: Token | None = None
     rank: Rank | None = None
     cleared: list[Token] = field(default_factory=list)  # "all regions"
+    sets: list[NamedSet] = field(default_factory=list)
     marks: set[str] = field(default_factory=set)  # classes of words that bear on the whole question
 
     def names(self, role: str) -> list[Token]:
-        return [token for token in self.tokens.of_kind("name") if token.role == role]
+        """Returns the names in that role. A condition that is a set is in `sets` instead."""
+        names = (token for token in self.tokens.of_kind("name") if token.role == role)
+        return [token for token in names if not (role == "condition" and self.is_set(token))]
+
+    def is_set(self, token: Token) -> bool:
+        return any(named.token is token for named in self.sets)

@@ -9,8 +9,10 @@ from steward.agent.language import ATOM, function_words, meanings
 from steward.agent.parse.calendar.words import add_meaning, calendar_phrases
 from steward.agent.parse.dates import dates_at, zone_at
 from steward.agent.parse.numbers import number_at
+from steward.agent.parse.populations.wordings import is_spending, turned_keys
 from steward.agent.parse.tokens import Token, Tokens, Value
 from steward.agent.parse.values import Found, ValueFinder
+from steward.agent.scope.definitions import Definitions
 from steward.agent.tasks.intent import Field, Measure
 from steward.catalog.terms import Fit, Term
 from steward.catalog.view import CatalogView
@@ -20,6 +22,7 @@ MAX_PHRASE_ATOMS = 24
 QUOTES = "\"'“”‘’「」『』`"
 # No part of a name starts or ends with one of these.
 _LOOSE = frozenset("prep by and with is filler opening auxiliary we this pronoun figures".split())
+_COMPARATORS = frozenset({"gt", "gte", "lt", "lte", "eq", "between"})
 Bounds = tuple[int, int]  # atoms, the end left out
 
 
@@ -51,6 +54,8 @@ class Segmenter:
         self._add_patterns()
         self._add_names(view, taught)
         self.add_values(finder.indexed(set(self.keys.values())), confirm=True)
+        self._add_turned_names(view)
+        self._add_spending()
         for bounds, meaning in calendar_phrases(self.folded):
             add_meaning(self._token(bounds), meaning)
 
@@ -175,6 +180,29 @@ class Segmenter:
         self.keys = {
             bounds: key for bounds, key in self.keys.items() if bounds not in taught_bounds
         }
+
+    def _add_turned_names(self, view: CatalogView) -> None:
+        """Reads "members who lapsed" as the metric that counts lapsed members."""
+        keys = {
+            bounds: set(turned_keys(self._words(bounds)))
+            for bounds in self.keys
+            if bounds not in self._readings and "," not in self.written(bounds)
+        }
+        for term in view.terms(set().union(*keys.values())):
+            metric = view.metric(term.name) if term.kind == "metric" else None
+            if metric and term.fit <= Fit.WHOLE and Definitions(view).counted(metric):
+                for bounds in (bounds for bounds in keys if term.key in keys[bounds]):
+                    self._token(bounds).terms += (term,)
+
+    def _add_spending(self) -> None:
+        """Reads the verb of "spent over 100", unless the data has a meaning for it."""
+        for start, word in enumerate(self.folded):
+            later = (self._readings.get((start + 1, start + 1 + size)) for size in (1, 2, 3))
+            is_limit = any(token and token.classes & _COMPARATORS for token in later)
+            known = self._readings.get((start, start + 1))
+            is_name = known and any(term.fit <= Fit.WHOLE for term in known.terms)
+            if is_limit and is_spending([word]) and not is_name:
+                self._token((start, start + 1)).classes = frozenset({"spends", "predicate"})
 
     def _may_be_part(self, bounds: Bounds) -> bool:
         """Whether it may stand for a longer name that holds it."""

@@ -121,10 +121,18 @@ def _list_subject(draft: Draft, meanings: Meanings, last: Query | None) -> Token
     ):
         return subject
     is_key = any(t.owner is None and _is_key(t, own, meanings) for t in tokens.of_kind("value"))
+    if not others and draft.is_set(subject) and _asks_who(draft, meanings):
+        return subject
     if others or (meanings.metrics(subject) and not is_key and "which" not in subject.lead):
         return None
     is_counted = draft.windows and not draft.marks & {"show"} and "which" not in subject.lead
     return None if is_counted and len(draft.names("group")) < 2 else subject
+
+
+def _asks_who(draft: Draft, meanings: Meanings) -> bool:
+    """Whether it asks for what tells things apart, as "names of lapsed members" does."""
+    fields = [field for token in draft.names("group") for field in best(meanings.fields(token))]
+    return any(meanings.is_label(f) or meanings.definitions.is_personal(f) for f in fields)
 
 
 def _table_looked_up(draft: Draft, meanings: Meanings) -> str | None:

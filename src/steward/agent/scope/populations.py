@@ -28,6 +28,11 @@ def root_key(definitions: Definitions, field: Field) -> Field:
     return Field(table=passed[-1].table, name=passed[-1].column) if passed else field
 
 
+def is_table_key(definitions: Definitions, field: Field) -> bool:
+    column = definitions.dimension(field).column
+    return column is not None and definitions.table(column.table).key == (column.column,)
+
+
 def key_from(definitions: Definitions, table: str, entity: Field) -> Field | None:
     """Returns the field that gives each of the table's rows its entity, if there is one."""
     column = definitions.dimension(entity).column
@@ -59,9 +64,8 @@ def is_dated(definitions: Definitions, measure: Measure, entity: Field) -> bool:
 
     A metric of the entities' own table describes them as they are, unless it names a date.
     """
-    home = definitions.home(root_key(definitions, entity))
-    table = definitions.table(home)
-    is_key = [Field(table=home, name=name) for name in table.key] == [root_key(definitions, entity)]
+    root = root_key(definitions, entity)
+    home, is_key = definitions.home(root), is_table_key(definitions, root)
     for part in definitions.aggregates(measure):
         own = definitions.table(part.table or "")
         if part.time or part.among or not part.timing.is_plain:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from steward.agent.scope.populations import counted_key, is_dated, root_key
+from steward.agent.scope.populations import counted_key, is_dated, is_table_key, root_key
 from steward.agent.tasks.asking import AskBack
 from steward.agent.tasks.intent import Field, Filter, Intent, Measure, Period, Population, Threshold
 from steward.agent.tasks.period_specs import Almanac, BackwardsPeriod, NoFiscalYear, fixed_dates
@@ -66,9 +66,8 @@ def set_notices(wording: Wording, intent: Intent) -> Iterator[str]:
 def things_of(wording: Wording, entity: Field) -> str:
     """Returns the name of the table that the key belongs to, or else of the field's values."""
     root = root_key(wording.definitions, entity)
-    column = wording.definitions.dimension(root).column
-    if column and wording.definitions.table(column.table).key == (column.column,):
-        return wording.plural(wording.table(column.table))
+    if is_table_key(wording.definitions, root):
+        return wording.plural(wording.table(root.table))
     return wording.plural(wording.field(root))
 
 

@@ -51,7 +51,8 @@ def member_condition(source: Source, condition: Filter) -> exp.Expr:
     assert condition.among
     if condition.among.period is None:  # a caller that knows no sets must not take all time
         raise NotUnderstood(wording.say("only_plain_metrics"))
-    return in_set(source, condition, Intent(period=own_period(wording, condition.among)))
+    when = Intent(period=own_period(wording, condition.among), zone=source.compilation.zone)
+    return in_set(source, condition, when)
 
 
 def in_set(

@@ -1,0 +1,4 @@
+# These may stand between a noun and the word that describes it: "members who have lapsed".
+links: who, that, which, have, has, had, are, is, were, was, got, became
+# Before a limit, these ask for each one's total of money.
+spends: spent, spend, spends, spending, paid, paying, pay
