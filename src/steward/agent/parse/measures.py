@@ -139,6 +139,8 @@ class MeasurePicker:
         return measures
 
     def _likely_functions(self, field: Field) -> list[Function]:
+        if self._definitions.metric(Measure(function="sum", of=field)).timing.level:
+            return ["sum"]  # the total on one date
         is_level = not word_list("levels").isdisjoint(name_words(field.name))
         return ["avg", "sum"] if is_level else ["sum"]
 
