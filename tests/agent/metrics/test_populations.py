@@ -1,0 +1,144 @@
+"""Metrics as sets of entities, against figures worked out from the rows below."""
+
+import pytest
+
+from tests.support.metrics import business
+
+SETUP = """
+CREATE TABLE members (id INTEGER, name TEXT, town TEXT, joined_on DATE, credit INTEGER);
+INSERT INTO members VALUES
+  (1, 'Ann', 'Ely', '2024-01-05', 10), (2, 'Bob', 'Ely', '2024-02-06', 20),
+  (3, 'Cat', 'Rye', '2026-05-07', 40), (4, 'Dan', 'Rye', '2026-04-02', 80),
+  (5, 'Ann', 'Rye', '2025-03-03', 160);
+CREATE TABLE passes (id INTEGER, member_id INTEGER, state TEXT, kind TEXT, ended_on DATE);
+INSERT INTO passes VALUES
+  (1, 1, 'ended', 'gym', '2026-05-10'), (2, 1, 'ended', 'pool', '2026-05-20'),
+  (3, 2, 'ended', 'pool', '2026-04-11'), (4, 3, 'running', 'gym', NULL),
+  (5, 4, 'ended', 'gym', '2026-05-30'), (6, NULL, 'ended', 'gym', '2026-05-30');
+CREATE TABLE bills (id INTEGER, member_id INTEGER, billed_on DATE);
+INSERT INTO bills VALUES
+  (1, 1, '2026-04-01'), (2, 1, '2026-05-01'), (3, 1, '2026-05-15'), (4, 2, '2026-04-02'),
+  (5, 2, '2026-05-02'), (6, 3, '2026-05-08'), (7, 4, '2026-04-09'), (8, NULL, '2026-05-09');
+CREATE TABLE charges (id INTEGER, bill_id INTEGER, price INTEGER);
+INSERT INTO charges VALUES
+  (1, 1, 1), (2, 2, 2), (3, 3, 4), (4, 4, 8), (5, 5, 16), (6, 6, 32), (7, 6, 64), (8, 7, 128),
+  (9, 8, 256);
+CREATE TABLE dues (member_id INTEGER, month DATE, fee INTEGER);
+INSERT INTO dues VALUES
+  (1, '2025-04-01', 10), (2, '2025-04-01', 30), (1, '2025-05-01', 10), (2, '2025-05-01', 30),
+  (5, '2025-05-01', 60), (1, '2026-04-01', 15), (2, '2026-04-01', 35), (4, '2026-04-01', 100),
+  (5, '2026-04-01', 70), (1, '2026-05-01', 20), (3, '2026-05-01', 200), (5, '2026-05-01', 70);
+CREATE TABLE swipes (door TEXT, worked BOOLEAN);
+INSERT INTO swipes VALUES ('front', true), ('back', false);
+"""
+CATALOG = """
+currency: USD
+tables:
+  members: {key: id, label: name, time: joined_on, synonyms: [会员]}
+  passes: {key: id}
+  bills: {key: id, time: billed_on}
+  charges: {key: id}
+joins:
+  - {many: passes.member_id, one: members.id}
+  - {many: bills.member_id, one: members.id}
+  - {many: charges.bill_id, one: bills.id}
+  - {many: dues.member_id, one: members.id}
+dimensions:
+  town: {sql: members.town}
+metrics:
+  takings:
+    {table: charges, sql: sum(price), time: bills.billed_on, format: currency, synonyms: [收入]}
+  bill_count: {table: bills, sql: count(*), time: billed_on}
+  bill_size: {formula: takings / bill_count}
+  lapsed_members:
+    table: passes
+    sql: count(distinct member_id)
+    filter: state = 'ended'
+    time: ended_on
+    synonyms: [流失会员]
+  new_members: {table: members, sql: count(*), time: joined_on}
+  failed_swipes: {table: swipes, sql: count(*), filter: not worked}
+  big_spenders: {table: members, sql: count(*), filter: "metric('takings', id) > 20"}
+  small_spenders: {table: members, sql: count(*), filter: "metric('takings', id) < 20"}
+  large_billers: {of: bill_count, filter: "metric('bill_size', member_id) >= 12"}
+  lapsing_takings: {of: takings, among: lapsed_members}
+  earlier_lapsing_takings: {of: lapsing_takings, offset: 1 month}
+  mrr: {table: dues, sql: sum(fee), time: month, grain: month, over_time: last}
+  paying_members:
+    {table: dues, sql: count(distinct member_id), time: month, grain: month, over_time: last}
+  members_a_year_ago: {of: paying_members, offset: 1 year}
+  retained_mrr: {of: mrr, among: members_a_year_ago}
+  mrr_a_year_ago: {of: mrr, offset: 1 year}
+  nrr: {formula: retained_mrr / mrr_a_year_ago}
+  recent_takings: {of: takings, window: 2 months}
+"""
+TAKINGS = [{"metric": "takings"}]
+MAY = {"start": "2026-05-01", "end": "2026-05-31"}
+SPRING = {"start": "2026-04-01", "end": "2026-05-31"}
+
+
+def among(metric, negated=False, **parts):
+    chosen = {"measure": {"metric": metric}, **parts}
+    return {"field": {"table": "members", "name": "id"}, "among": chosen, "negated": negated}
+
+
+def figures(rows):
+    return [row[-1] for row in rows]
+
+
+@pytest.fixture(scope="module")
+def club(tmp_path_factory):
+    return business(tmp_path_factory.mktemp("club"), SETUP, CATALOG, "2026-06-17")
+
+
+@pytest.mark.parametrize(
+    ("metric", "parts", "expected"),
+    [
+        ("big_spenders", {}, [3]),
+        ("small_spenders", {}, [1]),  # the member with no bills has no figure to test
+        ("large_billers", {}, [4]),
+        ("large_billers", {"period": MAY}, [2]),  # the test is still over all time
+        ("lapsing_takings", {"period": MAY}, [6]),
+        ("lapsing_takings", {"period": SPRING}, [159]),
+        ("lapsing_takings", {"period": SPRING, "grain": "month"}, [8, 6]),
+        ("earlier_lapsing_takings", {"period": MAY}, [8]),
+        ("retained_mrr", {"period": MAY}, [90]),
+        ("nrr", {"period": MAY}, [0.9]),
+        ("nrr", {}, [0.9]),
+        ("nrr", {"period": SPRING, "grain": "month"}, [1.25, 0.9]),
+        ("nrr", {"period": MAY, "groups": [{"name": "town"}]}, [pytest.approx(7 / 6, 1e-3), 0.5]),
+    ],
+)
+def test_a_metric_rests_on_other_metrics(club, metric, parts, expected):
+    assert figures(club.rows({"measures": [{"metric": metric}], **parts})) == expected
+
+
+@pytest.mark.parametrize(
+    ("condition", "parts", "expected"),
+    [
+        (among("lapsed_members"), {}, [159]),
+        (among("lapsed_members", negated=True), {"period": MAY}, [368]),
+        (among("lapsed_members", period={"month": 4}), {"period": MAY}, [16]),
+        (among("lapsed_members", period={}), {"period": SPRING, "grain": "month"}, [137, 22]),
+        (among("new_members", negated=True), {"period": SPRING, "grain": "month"}, [9, 278]),
+        (among("paying_members"), {"period": SPRING, "grain": "month"}, [137, 102]),
+        (among("big_spenders"), {"period": MAY}, [112]),
+        (among("bill_count", test="gt", values=[1]), {}, [31]),
+        (among("bill_count", test="lt", values=[1], period=MAY), {}, [128]),
+        (among("bill_count", True, test="lt", values=[1], period=MAY), {}, [383]),
+        (among("bill_size", test="between", values=[10, 100]), {}, [120]),
+    ],
+)
+def test_a_task_filters_by_a_set(club, condition, parts, expected):
+    assert figures(club.rows({"measures": TAKINGS, "filters": [condition], **parts})) == expected
+
+
+def test_a_window_takes_the_set_of_the_period_that_it_ends_in(club):
+    task = {"measures": [{"metric": "recent_takings"}], "filters": [among("lapsed_members")]}
+    assert figures(club.rows({**task, "period": SPRING, "grain": "month"})) == [8, 135]
+    assert figures(club.rows({**task, "period": MAY})) == [135]
+
+
+def test_a_compared_period_has_its_own_set(club):
+    task = {"measures": TAKINGS, "filters": [among("lapsed_members")], "period": MAY}
+    assert club.rows({**task, "compare": {"unit": "month"}})[0][:2] == (6, 8)
