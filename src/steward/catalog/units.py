@@ -9,7 +9,7 @@ from typing import Any
 
 from steward.core.documents import parse_yaml, read_text
 
-_NOT_KINDS = ("currencies", "codes", "names")
+_NOT_KINDS = ("currencies", "codes", "minor", "names")
 
 
 @dataclass(frozen=True)
@@ -71,6 +71,11 @@ def _units() -> dict[str, UnitOfMeasure]:
 
 def currency_codes() -> list[str]:
     return list(_file()["codes"].split())
+
+
+def minor_units() -> dict[str, int]:
+    """Returns how many of its smallest unit each currency has that does not have a hundred."""
+    return {code: int(count) for count, codes in _file()["minor"].items() for code in codes.split()}
 
 
 def unit_words() -> list[str]:

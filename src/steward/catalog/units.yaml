@@ -2,6 +2,7 @@
 money:
   money: {size: "1", words: "currency, 元, 块"}
   cents: {size: "0.01", words: "cent, pence, penny, centavos"}
+  minor units: {size: "0.01", words: "minor unit, subunits"}
 scale:
   millionths: {size: "0.000001", words: "millionth, micros"}
   thousands: {size: "1000", words: "thousand, 000s, k"}
@@ -73,6 +74,8 @@ currencies:
   CHF: "francs"
 codes: AED ARS AUD BRL CAD CHF CLP CNY COP CZK DKK EGP EUR GBP HKD HUF IDR ILS INR ISK JPY KES KRW
   MXN MYR NGN NOK NZD PHP PLN RON RUB SAR SEK SGD THB TRY TWD UAH USD VND ZAR
+# The currencies that do not have a hundred of their smallest unit, by how many they have.
+minor: {1: CLP ISK JPY KRW PYG UGX VND XAF XOF, 1000: BHD JOD KWD OMR TND}
 
 # Words of a column's name, by which an amount is told from other numbers.
 names:

@@ -7,8 +7,10 @@ from sqlglot import exp
 from steward.agent.compile.arithmetic import with_safe_arithmetic
 from steward.agent.compile.compilation import Use
 from steward.agent.compile.exchange import Exchange
+from steward.agent.scope.definitions import own_columns
 from steward.agent.tasks.intent import Filter
 from steward.catalog.model import ColumnRef
+from steward.catalog.units import unit_named
 from steward.catalog.words import spelling_key
 
 if TYPE_CHECKING:
@@ -31,6 +33,10 @@ class Cells:
         for amount in currencies.amounts(holder) if not is_label else ():
             currency = currencies.column_for(ColumnRef(amount.table, amount.name))
             amount.meta["currency"] = currency
+        for node in own_columns(holder) if not is_label else ():
+            column = self._scope.view.column(node.table, node.name)
+            unit = unit_named(column.unit) if column else None
+            node.meta["minor"] = bool(unit and unit.name == "minor units")
         for distinct in holder.find_all(exp.Distinct):
             for node in distinct.expressions if not distinct.find_ancestor(exp.Query) else ():
                 node.meta["merged"] = True
@@ -41,12 +47,15 @@ class Cells:
 
     def value(self, node: exp.Column, joined: exp.Column) -> exp.Expr:
         """Returns what stands for a column of a fragment that `read` gave, once it is joined in."""
-        if currency := node.meta.get("currency"):
-            return self.exchange.converted(joined, currency)
         reference = ColumnRef(node.table, node.name)
+        amount = (
+            self.exchange.in_hundredths(joined, reference) if node.meta.get("minor") else joined
+        )
+        if currency := node.meta.get("currency"):
+            return self.exchange.converted(amount, currency)
         variants = self._scope.spellings.of(reference) if node.meta.get("merged") else {}
         if not variants:
-            return joined
+            return amount
         case = exp.case()
         for shown, others in variants.items():
             case.when(joined.isin(*map(exp.convert, others)), exp.convert(shown), copy=False)

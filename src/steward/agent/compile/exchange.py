@@ -8,6 +8,7 @@ from steward.agent.compile.spelling import column, identifier, named, table_node
 from steward.agent.tasks.intent import Field, Measure
 from steward.catalog.entries import ExchangeRates
 from steward.catalog.model import ColumnRef
+from steward.catalog.units import minor_units
 
 if TYPE_CHECKING:
     from steward.agent.compile.source import Source
@@ -30,10 +31,27 @@ class Exchange:
             return exp.paren(exp.Mul(this=amount, expression=rate), copy=False)
         return exp.paren(exp.Div(this=amount, expression=rate, typed=False), copy=False)
 
+    def in_hundredths(self, amount: exp.Expr, reference: ColumnRef) -> exp.Expr:
+        """Returns an amount in its currency's smallest unit as hundredths: a yen is a hundred."""
+        currency = self._compilation.wording.scope.currencies.column_for(reference)
+        counts = minor_units()
+        factor: exp.Expr
+        if currency:
+            case = exp.case()
+            for count in sorted(set(counts.values())):
+                codes = [exp.convert(code) for code in counts if counts[code] == count]
+                case.when(self._code(currency).isin(*codes), _hundredths(count), copy=False)
+            factor = case.else_(exp.convert(1), copy=False)
+        elif self._own_currency() in counts:
+            factor = _hundredths(counts[self._own_currency()])
+        else:
+            return amount
+        return exp.paren(exp.Mul(this=amount, expression=factor), copy=False)
+
     def rate(self, currency: ColumnRef, rates: ExchangeRates) -> exp.Expr:
         """Returns a row's rate. It is empty if the table has none for it."""
         if currency not in self._joined:
-            alias = self._compilation.free_name("rates")
+            alias = self._compilation.free_name("exchange")
             self._joined[currency] = (alias, rates, self._match(currency, rates, alias))
         is_own = self._code(currency).eq(exp.convert(self._own_currency()))
         found = self._column("rate", self._joined[currency][0])
@@ -101,6 +119,10 @@ class Exchange:
 
     def _column(self, name: str, table: str | None) -> exp.Column:
         return column(name, table, self._compilation.dialect)
+
+
+def _hundredths(count: int) -> exp.Expr:
+    return exp.Literal.number(f"{100 / count:.1f}")
 
 
 def _as_code(text: exp.Expr) -> exp.Expr:

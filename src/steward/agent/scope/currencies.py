@@ -6,7 +6,7 @@ from functools import cache
 from sqlglot import exp
 
 from steward.agent.scope.definitions import Definitions, own_columns
-from steward.agent.tasks.intent import Field, Measure
+from steward.agent.tasks.intent import Field, Filter, Measure
 from steward.catalog.entries import ExchangeRates
 from steward.catalog.model import Column, ColumnRef, Metric, Table
 from steward.catalog.units import name_words_for, unit_named
@@ -25,6 +25,7 @@ class Currencies:
         self.column_for = cache(self._column_for)
         # By currency column, the currency of the rows last asked about, or MIXED.
         self.found: dict[ColumnRef, str] = {}
+        self.chosen: set[Filter] = set()  # the filters that were added to keep to one currency
 
     def amounts(self, tree: exp.Expr) -> list[exp.Column]:
         """Returns a fragment's amounts that are each in their own row's currency.

@@ -48,6 +48,21 @@ def threshold_as_meant(
     return each[-1].model_copy(update={"values": tuple(sorted(one.values[0] for one in each))})
 
 
+def limit_as_meant(wording: Wording, measure: Measure, number: Number) -> Number:
+    """Returns an alert's limit in its measure's unit. A currency that it names is chosen."""
+    limit = threshold_as_meant(wording, measure, "gt", "", [number])
+    given, currencies = unit_named(limit.unit), wording.scope.currencies
+    if given and currencies.rates(currencies.columns_of(measure)):
+        own = wording.view.conventions.currency or ""
+        if own.upper() not in given.currencies:
+            names = {"name": wording.measure(measure), "own": own, "unit": limit.unit}
+            raise AskBack(wording.say("units_misfit", **names))
+    elif given and given.currency:
+        for column in currencies.columns_of(measure):
+            wording.choices.restore({f"currency:{column.table}": given.currency})
+    return Number(limit.values[0])
+
+
 def in_stored_unit(queries: Queries, condition: Filter) -> Filter:
     """Returns the filter with its numbers as the column stores them.
 

@@ -34,9 +34,7 @@ def read_units(tokens: Tokens, text: str, meanings: Meanings) -> None:
         if token not in tokens:
             continue
         if token.kind == "number" and token.number:
-            sign = _DOLLAR.match(token.text) or _SIGN_BEFORE.search(text[: token.start])
-            if sign:
-                token.number = token.number._replace(unit=sign[0].lstrip("-").lower())
+            token.number = token.number._replace(unit=_sign(text, token.start))
         for number, end in _quantities_at(text, token):
             if _join(tokens, token, number, end, text, meanings):
                 break
@@ -54,6 +52,22 @@ def _test_for_equality(tokens: Tokens, number: Token, meanings: Meanings) -> Non
     if is_scaled or (meanings.quantities(name) and not number.number.is_bare):
         equal = Token(number.start, number.start, "", "word", classes=frozenset({"eq"}))
         tokens.insert(tokens.index(number), equal)
+
+
+def with_written_unit(text: str, start: int, end: int, number: Number) -> tuple[int, Number]:
+    """Returns a number that was read from `start` to `end` with its unit, and where that ends."""
+    sign = _sign(text, start)
+    after = None if sign or number.percent else _unit_pattern().match(text, end)
+    # In "below 5 units" the word is what is counted.
+    if after and (unit := unit_named(after[1])) and unit.kind not in ("number", "scale"):
+        return after.end(), number._replace(unit=after[1].lower())
+    return end, number._replace(unit=sign)
+
+
+def _sign(text: str, start: int) -> str:
+    """Returns the currency sign of the number that starts there, or nothing."""
+    found = _DOLLAR.match(text, start) or _SIGN_BEFORE.search(text[:start])
+    return found[0].lstrip("-").lower() if found else ""
 
 
 def _quantities_at(text: str, token: Token) -> list[tuple[Number, int]]:
@@ -101,8 +115,8 @@ def _join(
         return False
     if unit.kind == "time" and unit.size >= _A_DAY and not comparative:
         # "Calls over 7 days" is as likely a period.
-        is_over = _is_cue("also_a_period", before.text) and unit not in units
-        if is_over or not fits:
+        is_period = _is_cue("also_a_period", before.text) and not tokens.before(name).has("with")
+        if (is_period and not units) or not (fits or meanings.quantities(name)):
             return False
     if before.has("is", "of") and not fits:
         return False

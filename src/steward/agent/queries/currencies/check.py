@@ -5,6 +5,7 @@ from typing import Any
 
 from steward.agent.queries.currencies.lookups import (
     Amounts,
+    amounts_in_sets,
     amounts_of,
     held,
     how_many,
@@ -16,7 +17,7 @@ from steward.agent.tasks.asking import AskBack, Declined
 from steward.agent.tasks.intent import Field, Filter, Intent
 from steward.agent.wording.wording import Wording
 from steward.catalog.entries import ExchangeRates
-from steward.catalog.units import unit_named
+from steward.catalog.units import minor_units, unit_named
 
 Held = dict[str, list[Any]]  # by a currency's name, the cells that stand for it
 
@@ -27,12 +28,14 @@ def with_currencies_apart(queries: Queries, intent: Intent, *, as_table: bool) -
     Unless its rows are shown `as_table`, it may be run for other dates and cannot take a split.
     """
     currencies = queries.scope.currencies
+    _check_sets(queries, intent)
     amounts = amounts_of(queries, intent, in_period=as_table)
     if not amounts:
         return intent
     columns = {each.currency for each in amounts}
     if rates := currencies.rates(columns):
         _check_rates(queries, intent, amounts, rates)
+        _warn_of_cents(queries, intent, amounts)
         return intent
     if not all(map(currencies.is_clear, columns)):
         _check_only_one(queries, amounts)
@@ -46,7 +49,34 @@ def with_currencies_apart(queries: Queries, intent: Intent, *, as_table: bool) -
         raise _unseen(queries.wording, amounts)
     intent, code = _apart(queries, intent, amounts, dict(sorted(found.items())), as_table)
     currencies.found |= dict.fromkeys(columns, code)
+    _warn_of_cents(queries, intent, amounts, list(found) if code == MIXED else [code])
     return intent
+
+
+def _check_sets(queries: Queries, intent: Intent) -> None:
+    """Each entity's total is compared with a number, and no split can keep that apart."""
+    currencies, wording = queries.scope.currencies, queries.wording
+    for each in amounts_in_sets(queries, intent):
+        if rates := currencies.rates([each.currency]):
+            _check_rates(queries, Intent(), [each], rates)
+        elif not currencies.is_clear(each.currency):
+            _check_only_one(queries, [each])
+        elif how_many(queries, intent, each) > 1:
+            raise AskBack(wording.say("currencies_in_sets", name=wording.field(each.columns[0])))
+
+
+def _warn_of_cents(
+    queries: Queries, intent: Intent, amounts: list[Amounts], codes: list[str] | None = None
+) -> None:
+    """Payment systems keep whole yen in a column that they call cents."""
+    definitions, wording = queries.definitions, queries.wording
+    for each in amounts:
+        columns = filter(None, map(definitions.column, each.columns))
+        units = (unit_named(column.unit) for column in columns)
+        if any(unit and unit.name == "cents" for unit in units):
+            present = map(code_in, held(queries, intent, each)) if codes is None else codes
+            if odd := sorted(set(present) & minor_units().keys()):
+                wording.note("currencies_no_cents", currencies=wording.listed(odd))
 
 
 def _apart(
@@ -73,6 +103,7 @@ def _apart(
         wording.note("currencies_left_out", currencies=wording.listed(others, "or"))
     values = tuple(cell for cell in found[chosen] if cell is not None)
     only = Filter(field=field, values=values) if values else Filter(field=field, test="missing")
+    queries.scope.currencies.chosen.add(only)
     filters = tuple(dict.fromkeys((*intent.filters, only)))
     return intent.model_copy(update={"filters": filters}), code_in(found[chosen][0])
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from steward.agent.parse.parser import Parser
 from steward.agent.present.notices import definition, readable
-from steward.agent.queries.intents import prepared
+from steward.agent.queries.intents import mended
 from steward.agent.queries.queries import Queries
 from steward.agent.reference.glossary.topic import Topic
 from steward.agent.saved.recipe.store import RecipeStore
@@ -90,9 +90,8 @@ def history_lines(queries: Queries, topic: Topic) -> Iterator[str]:
         yield from (line for _, line in changes[-MAX_CHANGES:])
     for metric in topic.metrics:
         with suppress(AskBack):  # the notices then cite each correction, as an answer's do
-            [corrected] = prepared(
-                queries, Intent(measures=(Measure(metric=metric.name),))
-            ).measures
+            asked = mended(queries, Intent(measures=(Measure(metric=metric.name),)))
+            [corrected] = queries.with_corrections(asked).measures
             if corrected.filters:
                 yield wording.say("ingredient_corrected", name=wording.measure(corrected))
 
