@@ -63,7 +63,8 @@ class Clock:
         self._column = stored_date(self._compilation.definitions, fragment)
         self._raw = self._time.copy()
         if self._column and (form := self._column.stored_as):
-            self._time = decoded(self._time, form, self._compilation.dialect)
+            dialect, is_integer = self._compilation.dialect, self._column.kind == "integer"
+            self._time = decoded(self._time, form, dialect, is_integer=is_integer)
             self.kind = "instant" if is_epoch(form) else "date"
         source.calendar = source.calendar or self.part
         if self.kind not in DATED:

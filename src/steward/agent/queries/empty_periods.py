@@ -23,7 +23,7 @@ from steward.agent.scope.calendar_fields import fields_of
 from steward.agent.scope.definitions import own_columns
 from steward.agent.tasks import periods
 from steward.agent.tasks.answer import Evidence
-from steward.agent.tasks.intent import Intent, Measure, Period, Unit
+from steward.agent.tasks.intent import Filter, Intent, Measure, Period, Unit
 from steward.agent.tasks.periods import DAY
 from steward.catalog.model import ColumnRef, Metric
 from steward.policy.request import Result
@@ -147,7 +147,9 @@ class _Series:
             for measure, days in known.items()
             if days and (value := self._value(measure)) is not None
         }
-        filling = Filling(self._grain, *span, values, self._moved_on(values))
+        filling = Filling(
+            self._grain, *span, values, self._moved_on(values), only_days=self._only_days()
+        )
         if run is None:
             filling = replace(
                 filling, from_first_row=not self._period.start, to_last_row=not self._period.end
@@ -165,7 +167,7 @@ class _Series:
         if metric.fill is not None:
             return metric.fill
         # A table with a row for each period has lost the row that it lacks.
-        is_flow = not any(p.timing.level or p.timing.offsets or p.grain for p in parts)
+        is_flow = not any(_is_snapshot(p) or p.timing.offsets or p.grain for p in parts)
         # An average of weeks or months also has no figure while none of them is over.
         is_flow &= all(p.timing.average_per in (None, "day") for p in parts)
         return 0 if is_flow and self._definitions.is_amount(metric) else None
@@ -187,7 +189,10 @@ class _Series:
         if key not in self._extents:
             compilation = Compilation(self._wording, fetch=lambda sql: self._queries.run(sql).rows)
             via = self._intent.dated_by.via if self._intent.dated_by else ""
-            self._extents[key] = first_and_last_day(compilation, *key, self._intent.zone, via)
+            days = first_and_last_day(compilation, *key, self._intent.zone, via)
+            if days and part.timing.level and not _is_snapshot(part):  # its rows last until now
+                days = days[0], self._queries.scope.today(self._intent.zone)
+            self._extents[key] = days
         return self._extents[key]
 
     def _last(self, asked: Days) -> date:
@@ -228,7 +233,7 @@ class _Series:
         return any(tests_any(scope, table, spellings) for table in limited)
 
     def _picks_dates(self, part: Metric) -> bool:
-        """Whether a group or a condition rules periods out, as "on Mondays" does to six days."""
+        """Whether a group or a condition rules periods out in a way that cannot be listed."""
         definitions, fields = self._definitions, fields_of(self._intent)
         reads = {read for field in fields for read in definitions.dimension(field).reads}
         reads |= {ColumnRef(c.table, c.name) for c in own_columns(definitions.tree(part.filter))}
@@ -239,8 +244,22 @@ class _Series:
             if any(ColumnRef(join.many, name) in dates for name in join.many_columns)
         }
         calendars |= {d.table for d in dates if definitions.table(d.table).key == (d.column,)}
-        has_part = any(map(definitions.is_calendar, fields))
+        is_plain = not self._intent.compare  # the day before a Monday has none of its rows
+        allowed = {"hour_of_day", *(each.field.name for each in self._only_days() if is_plain)}
+        allowed |= {"day_of_week", "day_type"} if self._grain != "day" else set()
+        has_part = any(
+            definitions.is_calendar(f) and (f.name not in allowed or f in self._intent.groups)
+            for f in fields
+        )
         return has_part or bool(reads & dates) or any(read.table in calendars for read in reads)
+
+    def _only_days(self) -> tuple[Filter, ...]:
+        """Returns the filters that say which days a daily series has."""
+        return tuple(
+            each
+            for each in (self._intent.filters if self._grain == "day" else ())
+            if self._definitions.is_calendar(each.field) and each.field.name != "hour_of_day"
+        )
 
     def _date_columns(self, part: Metric) -> Iterator[ColumnRef]:
         for node in own_columns(self._definitions.tree(self._time(part))):
@@ -268,6 +287,12 @@ class _Series:
             return (last - first) // DAY // step.days + 1
         months = (last.year - first.year) * 12 + last.month - first.month
         return months // (step.years * 12 + step.months) + 1
+
+
+def _is_snapshot(metric: Metric) -> bool:
+    """Whether it is a level that is known only on the dates that have rows."""
+    level = metric.timing.level
+    return level is not None and not (level.active or level.carries)
 
 
 def _group_count(run: Run) -> int:

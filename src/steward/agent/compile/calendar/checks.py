@@ -6,7 +6,7 @@ from steward.agent.compile.compilation import Compilation
 from steward.agent.scope.calendar_fields import fields_of
 from steward.agent.scope.definitions import own_columns
 from steward.agent.tasks.asking import AskBack
-from steward.agent.tasks.intent import Field, Intent
+from steward.agent.tasks.intent import Field, Intent, Measure
 from steward.catalog.model import Metric
 
 # The parts that all the days of such a period share.
@@ -38,6 +38,13 @@ def _is_monthly(compilation: Compilation, intent: Intent, metric: Metric) -> boo
     return column is not None and column.stored_as in MONTHLY
 
 
+def _has_days(measure: Measure, metric: Metric) -> bool:
+    """Whether the figure is a total of each day's own rows, or the mean of those totals."""
+    timing = metric.timing
+    is_spread = timing.level or timing.window or timing.offsets or measure.moving_average
+    return not is_spread and timing.average_per in (None, "day")
+
+
 def check_calendar_fields(compilation: Compilation, intent: Intent) -> None:
     """Asks back unless every measure is a flow that has those parts, and says whose they are."""
     definitions, wording = compilation.definitions, compilation.wording
@@ -52,7 +59,7 @@ def check_calendar_fields(compilation: Compilation, intent: Intent) -> None:
             for part in definitions.aggregates(measure):
                 grain = "month" if _is_monthly(compilation, intent, part) else part.grain
                 is_cut = grain and field.name not in _SHARED.get(grain, ())
-                if part.timing.spans_periods or part.timing.offsets or is_cut:
+                if is_cut or not _has_days(measure, part):
                     label = wording.measure(measure)
                     raise AskBack(wording.say("calendar_not_a_flow", name=label, part=name))
                 time = definitions.tree(time_of(compilation, part, intent.dated_by))
@@ -60,5 +67,8 @@ def check_calendar_fields(compilation: Compilation, intent: Intent) -> None:
         zone = intent.zone or definitions.view.conventions.timezone
         named = wording.listed(dict.fromkeys(map(wording.field, dates)))
         compilation.note("calendar_by", name=name, dates=named, zone=zone)
-        if field in intent.groups and not intent.grain and field.name != "hour_of_day":
+        is_total = any(
+            not p.timing.average_per for m in measures for p in definitions.aggregates(m)
+        )
+        if is_total and field in intent.groups and not intent.grain and field.name != "hour_of_day":
             compilation.note("calendar_together", name=name)

@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from sqlglot import exp
 
+from steward.agent.compile.calendar.parts import day_passes
 from steward.agent.compile.compilation import Compilation
 from steward.agent.compile.spelling import column, identifier
 from steward.agent.compile.spine import period_starts
-from steward.agent.tasks.intent import Measure, Unit
+from steward.agent.tasks.intent import Filter, Measure, Unit
 
 
 class Blank(NamedTuple):
@@ -33,6 +34,7 @@ class Filling:
     # Where the question leaves an end open, the series reaches only as far as its own rows.
     from_first_row: bool = False
     to_last_row: bool = False
+    only_days: tuple[Filter, ...] = ()  # such as Mondays
 
     def filled(self, figure: exp.Expr, blank: Blank | None, period: exp.Expr) -> exp.Expr:
         """Returns the figure, or the blank's value where there is none."""
@@ -79,6 +81,8 @@ class Filling:
                 every.where(start >= first, copy=False)
             if self.to_last_row:
                 every.where(start <= last, copy=False)
+        for condition in self.only_days:
+            every.where(day_passes(compilation, condition, start), copy=False)
         return exp.union(found, every)
 
 

@@ -1,11 +1,14 @@
 """The SQL for a date's weekday, hour, week, month and so on, in each dialect."""
 
+from collections.abc import Sequence
+
 from sqlglot import exp
 
+from steward.agent.compile.compilation import Compilation
 from steward.agent.compile.spelling import grouped
 from steward.agent.scope.calendar_fields import VALUES, number_of
 from steward.agent.tasks.asking import AskBack
-from steward.agent.tasks.intent import Filter
+from steward.agent.tasks.intent import Field, Filter, Intent
 from steward.agent.tasks.periods import weekday_number
 from steward.agent.wording.wording import Wording
 from steward.catalog.entries import Weekday
@@ -56,6 +59,43 @@ def part_order(name: str, number: exp.Expr, week_start: Weekday) -> exp.Expr:
         return number
     shift = 6 - weekday_number(week_start)
     return (grouped(number) + shift if shift else grouped(number)) % 7
+
+
+def alike_days(
+    compilation: Compilation, intent: Intent, filters: Sequence[Filter], day: exp.Expr
+) -> list[exp.Expr]:
+    """Returns what tells apart the days that an average per day counts together.
+
+    The average of Mondays is over the number of Mondays, and that of weekends over theirs.
+    """
+    definitions, dialect = compilation.definitions, compilation.dialect
+
+    def is_of_days(field: Field) -> bool:
+        return definitions.is_calendar(field) and field.name != "hour_of_day"
+
+    keys = [part_number(f.name, day.copy(), dialect) for f in intent.groups if is_of_days(f)]
+    return [*keys, *(day_passes(compilation, f, day) for f in filters if is_of_days(f.field))]
+
+
+def day_passes(compilation: Compilation, condition: Filter, day: exp.Expr) -> exp.Expr:
+    """Returns whether a day passes a filter on its weekday, its month or the like."""
+    name = condition.field.name
+    passing = _passing(by_numbers(compilation.wording, condition), len(VALUES[name]))
+    test = grouped(part_number(name, day.copy(), compilation.dialect)).isin(*passing or [0])
+    return exp.not_(test) if condition.negated else test
+
+
+def _passing(condition: Filter, count: int) -> list[int]:
+    """Returns the numbers from 1 to `count` that pass a filter's test."""
+    values = [int(value) for value in condition.values] or [0]
+    ends = {
+        "gt": (values[0] + 1, count),
+        "gte": (values[0], count),
+        "lt": (1, values[0] - 1),
+        "lte": (1, values[0]),
+        "between": (values[0], values[-1]),
+    }.get(condition.test)
+    return list(range(ends[0], ends[1] + 1)) if ends else values
 
 
 def by_numbers(wording: Wording, condition: Filter) -> Filter:

@@ -19,6 +19,11 @@ _FROM_DIGITS = {
     "spark": "TO_DATE(CAST(:value AS STRING), 'yyyyMMdd')",
     "hive": "CAST(FROM_UNIXTIME(UNIX_TIMESTAMP(CAST(:value AS STRING), 'yyyyMMdd')) AS DATE)",
 }
+# Several times as fast as going through text.
+_DUCKDB_FROM_NUMBER = {
+    "yyyymmdd": "TRY(MAKE_DATE(:value // 10000, :value // 100 % 100, :value % 100))",
+    "yyyymm": "TRY(MAKE_DATE(:value // 100, :value % 100, 1))",
+}
 _FROM_EPOCH = {
     "duckdb": "TO_TIMESTAMP(:value)",
     "postgres": "TO_TIMESTAMP(:value)",
@@ -39,15 +44,20 @@ def is_epoch(form: StoredAs) -> bool:
     return form in _PER_SECOND
 
 
-def decoded(value: exp.Expr, form: StoredAs, dialect: str) -> exp.Expr:
+def decoded(value: exp.Expr, form: StoredAs, dialect: str, *, is_integer: bool = False) -> exp.Expr:
     """Returns the date, or for a time from the epoch the instant. A month gives its first day."""
+    if dialect == "duckdb" and is_integer and form in _DUCKDB_FROM_NUMBER:
+        return _filled(_DUCKDB_FROM_NUMBER[form], dialect, value)
     if form == "epoch_milliseconds":
         value = exp.Div(this=value, expression=exp.convert(1_000), typed=False)
     if form == "yyyy-mm":
         value = exp.Anonymous(this="REPLACE", expressions=[value, *map(exp.convert, ("-", ""))])
     if form in MONTHLY:
         value = exp.DPipe(this=exp.cast(value, "text"), expression=exp.convert("01"))
-    template = (_FROM_EPOCH if is_epoch(form) else _FROM_DIGITS)[dialect]
+    return _filled((_FROM_EPOCH if is_epoch(form) else _FROM_DIGITS)[dialect], dialect, value)
+
+
+def _filled(template: str, dialect: str, value: exp.Expr) -> exp.Expr:
     return exp.replace_placeholders(exp.maybe_parse(template, dialect=dialect), value=value)
 
 
