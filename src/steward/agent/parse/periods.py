@@ -68,6 +68,7 @@ class PeriodReader:
     zone: str | None = None
     earlier: PeriodSpec | None = None  # of the question that this one follows
     looks_ahead: bool = False  # for a forecast, where July is the next one
+    so_far: bool = False  # the question says so, apart from its period
     # Whether the question's date may be still to come. It is a call, since it may cost a query.
     lies_ahead: Callable[[], bool] = lambda: False
 
@@ -289,7 +290,7 @@ class PeriodReader:
     def _stops_today(self, phrase: DatePhrase) -> bool:
         """Whether it says "to date" of a date that would otherwise run on."""
         text = phrase.text.lower().replace("-", " ")
-        return text.endswith(tuple(word_list("to_date"))) and self.lies_ahead()
+        return (self.so_far or text.endswith(tuple(word_list("to_date")))) and self.lies_ahead()
 
     def _week(self, phrase: DatePhrase, year: Year | None) -> Period:
         """Returns a week of ISO 8601. With no year, it is the latest that has begun."""
