@@ -21,8 +21,9 @@
   sql: SELECT count(*) FROM kept WHERE day < '2023-03-01'
 - ask: [daily bookings in March 2024 in Tokyo time, bookings by day in March 2024 (Asia/Tokyo), daily bookings March 2024 UTC+9]
   sql: >
-    SELECT d, count(*) FROM (SELECT (booked_at AT TIME ZONE 'Europe/Lisbon' AT TIME ZONE 'Asia/Tokyo')::DATE AS d FROM kept)
-    WHERE d BETWEEN '2024-03-01' AND '2024-03-31' GROUP BY 1 ORDER BY 1
+    SELECT DATE '2024-03-01' + n::INT, count(d) FROM range(31) AS days (n)
+    LEFT JOIN (SELECT (booked_at AT TIME ZONE 'Europe/Lisbon' AT TIME ZONE 'Asia/Tokyo')::DATE AS d FROM kept)
+    ON d = DATE '2024-03-01' + n::INT GROUP BY 1 ORDER BY 1
 - ask: [weekly bookings in 2025, bookings per week in 2025, 2025年每周预订数]
   sql: SELECT date_trunc('week', day)::DATE, count(*) FROM kept WHERE day >= '2025-01-01' GROUP BY 1 ORDER BY 1
 - ask: [quarterly bookings, bookings by quarter]

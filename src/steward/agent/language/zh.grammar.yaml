@@ -7,7 +7,7 @@ words:
   closing: 是多少, 为多少, 是什么, 怎么样, 如何, 了, 汇总, 统计
   figures: 情况, 数据
   classifier: 个, 名, 位, 家, 条, 笔, 种, 项, 款, 元
-  after_date: 期间, 之间, 全年, 份
+  after_date: 期间, 之间, 份
   this: 这些
   last_word: 呢, 也
 
@@ -125,6 +125,7 @@ dates:
     - '{any_year} ?年? ?q{quarter}'
     - '(?:{any_year} ?年? ?的?)?{half_name}半年'
     - '{year} ?年度?'
+    - '{any_year} ?年?度? ?的? ?全年'
   week: ['(?:{any_year} ?年? ?的?)?第 ?{week} ?周']
   current: ['(?:本|这个?|当){unit}']
   last: ['上一?个?{unit}']

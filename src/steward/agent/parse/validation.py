@@ -122,7 +122,8 @@ class _Validation:
         name = self._wording.field(condition.field)
         if column and column.kind in ("text", "other") and condition.test not in ("in", "missing"):
             raise self._invalid("not_number", name=name)  # as text, 9 would come after 10
-        if is_dated and column and column.kind not in _NUMBERS and condition.test != "missing":
+        is_moment = column and column.kind not in _NUMBERS and not column.stored_as
+        if is_dated and column and is_moment and condition.test != "missing":
             # A comparison with a day would cut that day off at midnight, in no time zone.
             if column.kind != "date" or not all(map(_is_day, condition.values)):
                 raise self._invalid("date_filter", name=name)
