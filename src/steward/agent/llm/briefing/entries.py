@@ -7,6 +7,7 @@ from sqlglot import exp
 from steward.agent.compile.spelling import is_keyword
 from steward.agent.llm.briefing.facts import Fact, Need, Quote, line, sentence
 from steward.agent.queries.queries import Queries
+from steward.agent.tasks.intent import Measure
 from steward.catalog.disclosure import Disclosure
 from steward.catalog.entries import Note
 from steward.catalog.model import Column, ColumnRef, Cookbook, Table
@@ -99,7 +100,8 @@ class Entries:
         for name in self._first([metric.name for metric in self._view.metrics()], named):
             metric = self._disclosure.metric(name)
             assert metric
-            parts = {"": metric.formula or metric.sql, "FROM": metric.table, "WHERE": metric.filter}
+            whole = self._queries.definitions.metric(Measure(metric=name))  # never in cents
+            parts = {"": whole.formula or whole.sql, "FROM": metric.table, "WHERE": metric.filter}
             time = self._queries.definitions.tree(metric.time).find_all(exp.Column)
             if all(self._view.column(node.table, node.name) for node in time):
                 parts["dated by"] = metric.time
