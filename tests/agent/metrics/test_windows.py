@@ -10,7 +10,8 @@ from dateutil.relativedelta import relativedelta
 
 from steward.agent.tasks.intent import Measure
 from steward.agent.tasks.query import Query
-from tests.support.metrics import business
+from steward.bot.service.setup import init_project
+from tests.support.metrics import Business, business
 
 TODAY, DAY = date(2024, 6, 12), timedelta(days=1)
 
@@ -109,6 +110,7 @@ metrics:
   riders_back: {of: riders, offset: 10 days}
   mau_back: {of: mau, offset: 10 days}
   first_takings: {of: takings, offset_to: quarter}
+  ever_at_start: {of: takings_ever, offset_to: month}
   membership: {table: members, sql: count(*), active: [joined, quit]}
   leavers: {table: members, sql: count(*), time: quit, filter: quit is not null}
   opening_membership: {of: membership, offset: 1 period}
@@ -145,6 +147,23 @@ users:
   few: {roles: [few]}
   recent: {roles: [recent]}
   counter: {roles: [counter]}
+"""
+
+
+ORDERS = """
+metrics:
+  spend: {table: orders, sql: sum(amount), time: placed_at}
+  buyers: {table: orders, sql: count(distinct customer_id), time: placed_at}
+  usual_spend: {table: orders, sql: avg(amount), time: placed_at}
+  spend_2m: {of: usual_spend, window: 2 months}
+  buyers_week: {of: buyers, window: 7 days}
+  buyers_ytd: {of: buyers, to_date: year}
+  buyers_each_day: {of: buyers, average_per: day}
+  spend_back: {of: spend, offset: 1 month}
+  debut: {table: orders, sql: sum(amount), time: placed_at, first_per: customer_id}
+  big: {of: spend, filter: amount > 15}
+  small: {of: spend, filter: amount < 15}
+  traded_up: {of: small, converts: {to: big, by: customer_id, within: 2 months}}
 """
 
 
@@ -215,6 +234,7 @@ EXPECTED = {
     "riders_qtd": lambda a, b, dock: riders(rides(quarter_of(b), b, dock)),
     "dau": lambda a, b, dock: mean(riders(rides(d, d, dock)) for d in days(a, b)),
     "riders_back": lambda a, b, dock: riders(rides(a - DAY * 10, b - DAY * 10, dock)),
+    "ever_at_start": lambda a, b, dock: takings(rides(date.min, b.replace(day=1), dock)),
     "mau_back": lambda a, b, dock: riders(last_28(b - DAY * 10, dock)),
 }
 
@@ -459,3 +479,28 @@ def test_an_empty_window_is_zero_in_a_series(ask):
     week = {"metric": "spares", "trailing": WEEK}
     rows = ask.rows(query(week, date(2024, 1, 10), date(2024, 1, 13), grain="day"))
     assert [figure for _, figure in rows] == [4, 4, 0, 0]
+
+
+def test_every_engine_gives_the_same_figures(engine, tmp_path):
+    init_project(tmp_path / "project", engine.url)
+    (tmp_path / "project" / "catalog" / "orders.yaml").write_text(ORDERS)
+    fortnight = {"metric": "spend", "moving_average": {"unit": "day", "count": 14}}
+    winter, days_in_february = ("2024-01-01", "2024-02-29"), ("2024-02-05", "2024-02-06")
+    expected = [
+        ("spend_2m", winter, "month", [10.1, 935.3 / 4]),
+        ("buyers_week", days_in_february, "day", [1, 2]),
+        ("buyers_week", ("2024-02-05", "2024-02-13"), "week", [3, 1]),
+        ("buyers_ytd", winter, "month", [1, 3]),
+        ("buyers_each_day", winter, "month", [1 / 27, 3 / 29]),
+        ("spend_back", winter, "month", [10.1]),
+        ("spend_back", winter, "week", [10.1]),
+        ("spend_back", winter, "day", [10.1]),
+        ("debut", winter, "month", [10.1, 905]),
+        ("traded_up", winter, "month", [20.2]),
+        (fortnight, days_in_february, "day", [20.2 / 14, 25.2 / 14]),
+    ]
+    with Business(tmp_path / "project", "2024-03-10") as ask:
+        for measure, period, grain, values in expected:
+            rows = ask.rows(query(measure, *period, grain=grain))
+            found = [value for _, value in rows if value]
+            assert found == pytest.approx(values, abs=1e-4), (measure, grain)

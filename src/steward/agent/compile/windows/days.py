@@ -43,6 +43,7 @@ class Periods(NamedTuple):
     start: exp.Expr  # what the period is called by, even if the question begins later
     first_day: exp.Expr
     last_day: exp.Expr
+    about: int  # how many there are
 
 
 class Days:
@@ -104,4 +105,6 @@ class Days:
             last_day = sql_earlier(steps.column("next_start", name), ONE_DAY)
         if last < self.end_of(last, unit):
             last_day = exp.Anonymous(this="LEAST", expressions=[last_day, date_literal(last)])
-        return Periods(name, start, first_day, last_day)
+        return Periods(
+            name, start, first_day, last_day, (last - first).days // MOST_DAYS_IN[unit] + 1
+        )

@@ -34,3 +34,4 @@ timing_start_of: "at the start of the {unit}"
 timing_minute: minute
 timing_hour: hour
 timing_period: period
+offset_several_starts: "This average looks back to the start of the {unit}, so each period must lie within one {unit}."

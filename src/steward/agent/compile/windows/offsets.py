@@ -124,23 +124,36 @@ class Offsetting:
         return source.model_copy(update={"end": self._days.earlier(self._start, rest) - DAY})
 
     def _at_start_of(self, unit: Unit) -> exp.Select:
-        """Reads the month or quarter with which the unit starts, or else its first day."""
-        days, grain = self._days, self._grain
+        """Reads the month or quarter with which the unit starts, or else its first day.
+
+        What stands at a value on each day is read on the first day of the unit that holds the day
+        that the period takes.
+        """
+        days, grain, level = self._days, self._grain, self._rows.timing.level
+        daily = self._rows.timing.window or (level if level and level.active else None)
         size = grain or self._whole_unit()
-        if size not in _MONTHLY or MOST_DAYS_IN[size] > MOST_DAYS_IN[unit]:
+        if daily or size not in _MONTHLY or MOST_DAYS_IN[size] > MOST_DAYS_IN[unit]:
             size = self._row_grain or "day"
+        takes_last = daily is not None and daily.take != "first"
+        if daily and daily.take == "average" and not (grain and times_in(Span(unit=unit), grain)):
+            self._check_one_start(unit)
         if grain is None:
-            start = days.start_of(self._start or self._end, unit)
+            start = days.start_of(self._end if takes_last else self._start or self._end, unit)
             return self._figures(Period(start=start, end=days.end_of(start, size)), None)
         first = self._start or days.of_data()[0]
-        opening, closing = (
-            days.start_of(days.start_of(d, grain), unit) for d in (first, self._end)
-        )
-        source = Period(start=opening, end=days.end_of(closing, size))
+        opening = days.start_of(days.start_of(first, grain), unit)
+        source = Period(start=opening, end=days.end_of(days.start_of(self._end, unit), size))
         listed = days.listed(self._steps, first, self._end, grain)
         step = self._steps.add("earlier", self._figures(source, size))
-        looked_for = days.sql_start_of(listed.start, unit)
-        return self._looked_up(step, listed.step, listed.start, looked_for)
+        day = listed.last_day if takes_last else listed.first_day if daily else listed.start
+        return self._looked_up(step, listed.step, listed.start, days.sql_start_of(day, unit))
+
+    def _check_one_start(self, unit: Unit) -> None:
+        """The days of an average must all look back to the same day."""
+        wording, start = self._compilation.wording, self._start or self._end
+        is_one = self._days.start_of(start, unit) == self._days.start_of(self._end, unit)
+        if self._grain != "day" and (self._grain or not is_one):
+            raise NotUnderstood(wording.say("offset_several_starts", unit=wording.say(unit)))
 
     def _whole_unit(self) -> Unit:
         """Returns the month, quarter or year that the question is about, or else `day`."""

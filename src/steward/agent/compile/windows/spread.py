@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from sqlglot import exp
 
-from steward.agent.compile.blocks import Group, Rows
+from steward.agent.compile.blocks import Block, Group, Rows
+from steward.agent.compile.clock import Clock
 from steward.agent.compile.compilation import Compilation
 from steward.agent.compile.windows.days import Days, Periods, sql_earlier
 from steward.agent.compile.windows.partials import (
@@ -23,6 +24,7 @@ from steward.catalog.model import Metric
 
 # In about so many ranges at once, sorting an entity's days costs less than copying them into each.
 _OVERLAP_WORTH_SORTING = 6
+_FEW_RANGES = 60  # that each row can be tested against
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,7 @@ class Spread:
         compilation: Compilation = steps.compilation
         check_unsuppressed(compilation)
         self._steps, self._rows, self._days = steps, rows, Days(compilation, intent, rows)
+        self._intent = intent
         self._time, self._day = time_alias(groups) or "", steps.alias("row_day")
         self._fields = [group.alias for group in field_groups(groups)]
         by_day = intent.model_copy(update={"grain": "day", "period": rows.period})
@@ -80,7 +83,7 @@ class Spread:
         return self._joined(step, windows, self._holds(ranges, windows, step), figures)
 
     def _from_values(self, ranges: Ranges, *, merges: bool) -> exp.Select:
-        """The rows may be many, so they meet the ranges by equal days, which an engine can hash."""
+        """The rows may be many, so they meet many ranges by equal days, which can be hashed."""
         steps, partials, scan = self._steps, Partials(self._steps), self._scan
         rewritten = partials.from_subtotals if merges else partials.from_rows
         figures = {alias: rewritten(tree) for alias, tree in self._figures.items()}
@@ -90,6 +93,8 @@ class Spread:
         else:
             query.set("group", None)
         step, windows = steps.add("dated_rows", query), self._windows(ranges)
+        if ranges.periods.about <= _FEW_RANGES:
+            return self._joined(step, windows, self._holds(ranges, windows, step), figures)
         period = self._rows.period
         assert period and period.end
         every = self._days.listed(steps, period.start or self._days.of_data()[0], period.end, "day")
@@ -130,7 +135,12 @@ class Spread:
         steps, scan = self._steps, self._scan
         day = scan.keys[self._day]
         keys = {alias: scan.keys[alias] for alias in self._fields} | {name: entity}
-        query = scan.select(*steps.named({**keys, self._day: exp.Min(this=day.copy())}))
+        first: exp.Expr = exp.Min(this=day.copy())
+        if isinstance(scan, Block):  # only one time for each entity is then made a day
+            via = self._intent.dated_by.via if self._intent.dated_by else ""
+            clock = Clock(scan.source, self._rows.time or "", self._intent.zone, via)
+            first = clock.bucket("day", exp.Min(this=clock.time()))
+        query = scan.select(*steps.named({**keys, self._day: first}))
         units = [self._days.sql_start_of(day, ranges.restart)] if ranges.restart else []
         query.group_by(*(key.copy() for key in keys.values()), *units, append=False, copy=False)
         return steps.add("first_days", query)

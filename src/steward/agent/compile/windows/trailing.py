@@ -16,6 +16,7 @@ from steward.agent.compile.windows.days import (
     Periods,
     sql_earlier,
     sql_later,
+    times_in,
 )
 from steward.agent.compile.windows.spread import Ranges, Spread
 from steward.agent.compile.windows.steps import GroupedQuery, Steps, column_names, time_alias
@@ -88,7 +89,9 @@ class _Opening:
     def ranges(self, periods: Periods, day: exp.Expr, grain: Unit) -> Ranges:
         if self._length:
             before = sql_earlier(day, self._length)
-            if self._step == "day":
+            if self._step == "day" and (count := times_in(self._length, "day")):
+                first = sql_earlier(day, Span(unit="day", count=count - 1))
+            elif self._step == "day":
                 first = sql_later(before, ONE_DAY)
             else:
                 first = sql_later(

@@ -34,3 +34,4 @@ timing_start_of: "取{unit}初的值"
 timing_minute: 分钟
 timing_hour: 小时
 timing_period: 个周期
+offset_several_starts: "该平均值回看{unit}初，因此每个周期必须位于同一{unit}内。"
