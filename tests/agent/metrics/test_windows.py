@@ -102,7 +102,7 @@ metrics:
   riders_ever: {of: riders, window: all}
   riders_qtd: {of: riders, to_date: quarter}
   dau: {of: riders, average_per: day}
-  monthly_takings: {of: takings, average_per: month}
+  takings_a_month: {of: takings, average_per: month}
   stickiness: {formula: dau / mau}
   prior_takings: {of: takings, offset: 1 period}
   takings_back: {of: takings, offset: 1 month}
@@ -275,8 +275,8 @@ def test_an_average_leaves_out_time_before_the_data_and_after_today(ask):
     june = query("dau", date(2024, 6, 1), date(2024, 6, 30))
     assert figures(ask.rows(june)) == dau(date(2024, 6, 1), TODAY)
     whole_months = takings(rides(date(2024, 1, 1), date(2024, 5, 31))) / 5
-    assert ask.rows("monthly takings this year") == [(whole_months,)]
-    assert "by month" in ask(query("monthly_takings", grain="week")).text
+    assert ask.rows("takings a month this year") == [(whole_months,)]
+    assert "by month" in ask(query("takings_a_month", grain="week")).text
 
 
 def test_dau_over_mau_with_no_period_takes_the_windows_days(ask):
@@ -445,6 +445,7 @@ WEEK, FOUR_WEEKS = {"unit": "day", "count": 7}, {"unit": "day", "count": 28}
         ("trailing 28 days takings by day", [{"trailing": FOUR_WEEKS}], "day"),
         ("rolling 28-day takings", [{"trailing": FOUR_WEEKS}], None),
         ("takings trailing 28 days by day", [{}], "day"),
+        ("monthly takings by dock", [{}], "month"),
         ("average daily takings by month", [{"average_per": "day"}], "month"),
         ("average takings per day by month", [{"average_per": "day"}], "month"),
     ],

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from sqlglot import exp
 
 from steward.agent.compile.blocks import Group, Rows
+from steward.agent.compile.calendar.parts import alike_days
 from steward.agent.compile.compilation import Compilation
 from steward.agent.compile.windows.days import MOST_DAYS_IN, Days, sql_earlier, times_in
 from steward.agent.compile.windows.steps import (
@@ -185,6 +186,7 @@ class Mean:
         when, size = steps.alias(f"{unit}_start"), steps.alias(f"{unit}s_counted")
         labels = {self._time: label} if self._time and label is not None else {}
         within = [node.copy() for node in labels.values()]
+        within += alike_days(self._compilation, self._intent, self._rows.filters, start)
         count = exp.Window(this=exp.Count(this=exp.Star()), partition_by=within)
         members.select(*steps.named({**labels, when: start, size: count}), copy=False)
         counted = steps.add("averaged_over", members)

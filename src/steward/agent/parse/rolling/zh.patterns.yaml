@@ -6,5 +6,5 @@ rolling:
   - '{length}滚动的?'
 trailing: []
 average_per:
-  - '{each}'
+  - '(?P<each>日均|周均|月均)'
 each: {day: 日均, week: 周均, month: 月均}
