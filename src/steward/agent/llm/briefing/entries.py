@@ -6,11 +6,13 @@ from sqlglot import exp
 
 from steward.agent.compile.spelling import is_keyword
 from steward.agent.llm.briefing.facts import Fact, Need, Quote, line, sentence
+from steward.agent.present.windows import timing_notices
 from steward.agent.queries.queries import Queries
 from steward.agent.tasks.intent import Measure
+from steward.agent.wording.wording import Wording
 from steward.catalog.disclosure import Disclosure
 from steward.catalog.entries import Note
-from steward.catalog.model import Column, ColumnRef, Cookbook, Table
+from steward.catalog.model import Column, ColumnRef, Cookbook, Metric, Table
 from steward.catalog.search.text import keywords, says
 
 MAX_COLUMNS = 80
@@ -109,10 +111,29 @@ class Entries:
             # A subquery may name tables that the asker cannot see.
             sql = sentence(sql, "=") if "SELECT" not in sql else ""
             pitfalls = (sentence(pitfall, "Beware:") for pitfall in metric.pitfalls)
-            text = line(name, sql, metric.description, _also(metric.synonyms), *pitfalls)
+            text = line(
+                name,
+                sql,
+                *self._behaviour(whole),
+                metric.description,
+                _also(metric.synonyms),
+                *pitfalls,
+            )
             yield Fact(
                 METRICS, f"metric:{name}", text, Need.ALWAYS if name in named else Need.MEDIUM
             )
+
+    def _behaviour(self, metric: Metric) -> Iterator[str]:
+        """Yields what its SQL does not show, so that a model leaves it to a task."""
+        if metric.formula or (metric.timing.is_plain and not metric.among):
+            return
+        if level := metric.timing.level:
+            yield f"A level, never summed over dates: each period's {level.take} value, else now."
+        if metric.among:
+            yield f"Only for those counted by {' and '.join(metric.among)}."
+        # A wording of its own, since no answer rests on these names yet.
+        yield from timing_notices(Wording(self._queries.scope, "en"), metric.name)
+        yield "Only a task computes it rightly."
 
     def dimensions(self, named: Collection[str]) -> Iterator[Fact]:
         found = {d.name: d for d in self._view.dimensions() if "SELECT" not in d.sql}
