@@ -150,7 +150,8 @@ def is_snapshot(table: Table) -> bool:
 
 def identifying_columns(table: Table, dates: Collection[str]) -> list[str]:
     """Returns the columns that tell a snapshot's things apart, such as the rest of its key."""
-    if set(dates) & set(table.key):
+    # A time may be a key by chance, where each row of a snapshot is stamped as it is written.
+    if set(dates) & set(table.key) and table.key[1:]:
         return [name for name in table.key if name not in dates]
     columns = [
         column

@@ -58,21 +58,23 @@ def with_asked_dates(part: Metric, measure: Measure) -> Metric:
 
 
 def _declared_twin(bare: Metric, view: CatalogView) -> Metric | None:
-    """Returns a metric that adds up the same column and says that it is a level, or is not."""
+    """Returns a metric that adds up the same column as a level, or else as all do, as a flow."""
 
     def summed(metric: Metric) -> list[tuple[str, str]]:
         sums = exp.maybe_parse(metric.sql or "NULL", dialect=view.dialect).find_all(exp.Sum)
         return [(node.table, node.name) for call in sums for node in _amounts(call)]
 
-    def says(metric: Metric) -> bool:
+    def is_closing(metric: Metric) -> bool:
         level = metric.timing.level
-        if level is None:
-            return metric.is_flow and metric.timing.is_plain
-        return level.take == "last" and not level.active and metric.timing == Timing(level=level)
+        if level is None or level.active or level.take != "last":
+            return False
+        return metric.timing == Timing(level=level)
 
     columns = summed(bare)
     others = (m for m in view.metrics() if m.table == bare.table) if columns else ()
-    return next((metric for metric in others if says(metric) and summed(metric) == columns), None)
+    twins = [metric for metric in others if summed(metric) == columns]
+    flows = [m for m in twins if m.timing.is_plain] if all(m.is_flow for m in twins) else []
+    return next(iter([*filter(is_closing, twins), *flows]), None)
 
 
 def _amounts(call: exp.Expr) -> list[exp.Column]:

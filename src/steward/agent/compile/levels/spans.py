@@ -86,7 +86,7 @@ def spans_query(
     request.with_steps(query, {days: _days_read(request, start)})
     if take != "average":
         return query
-    parts = {g.alias: request.column("period_start") for g in filter(None, [request.series])}
+    parts = {g.alias: request.column("period") for g in filter(None, [request.series])}
     counts = exp.select(*request.columns({**parts, request.spare("days"): _count()}))
     counts.from_(request.table(days), copy=False).group_by(*parts.values(), copy=False)
     return average_of_days(request, query, counts, list(parts))
@@ -121,35 +121,43 @@ def _nothing(request: LevelRequest) -> exp.Select:
 
 
 def _days_read(request: LevelRequest, start: date) -> exp.Select:
-    """Returns a row for each day on which the level is read: `read_on`, and its `period_start`."""
+    """Returns a row for each day on which the level is read: `read_on`, and its `period`."""
     compilation, end, take = request.compilation, request.end, request.level.take
     steps: dict[str, exp.Query] = {}
     if request.series:
         name = compilation.free_name("periods")
         first = request.start_of_period(start)
         steps[name] = period_starts(compilation, first, end, request.intent.grain or "day")
-        opening, following = (request.column(c, name) for c in ("period_start", "next_start"))
+        opening, following = (_of_spine(request, c, name) for c in ("period_start", "next_start"))
     if take == "average":
         days = compilation.free_name("days")
         steps[days] = period_starts(compilation, start, end, "day")
-        day: exp.Expr = request.column("period_start", days)
+        day: exp.Expr = _of_spine(request, "period_start", days)
         query = exp.select(*request.columns({"read_on": day})).from_(request.table(days))
         if request.series:
             inside = exp.and_(day >= opening, day < following)
-            query = query.select(opening).join(request.table(name), on=inside)
+            query = query.select(*request.columns({"period": opening}))
+            query.join(request.table(name), on=inside, copy=False)
         return request.with_steps(query, steps)
-    day = exp.Greatest(this=opening.copy(), expressions=[day_node(start)], ignore_nulls=True)
+    day = exp.case().when(opening > day_node(start), opening).else_(day_node(start))
     if take == "last":
         day_before = exp.cast(moved(following, Span(unit="day"), exp.Sub), "date")
-        day = exp.Least(this=day_before, expressions=[day_node(end)], ignore_nulls=True)
-    query = exp.select(opening, *request.columns({"read_on": day})).from_(request.table(name))
+        day = exp.case().when(following > day_node(end), day_node(end)).else_(day_before)
+    query = exp.select(*request.columns({"period": opening, "read_on": day})).from_(
+        request.table(name)
+    )
     return request.with_steps(query, steps)
+
+
+def _of_spine(request: LevelRequest, name: str, table: str) -> exp.Expr:
+    """Its columns are named without quotes, and so in the engine's own letter case."""
+    return exp.column(name, request.table(table).this)
 
 
 def _day_keys(request: LevelRequest, days: str) -> dict[str, exp.Expr]:
     keys: dict[str, exp.Expr] = {}
     if request.series:
-        keys[request.series.alias] = request.column("period_start", days)
+        keys[request.series.alias] = request.column("period", days)
     if request.level.take == "average":
         keys[request.spare("read_on")] = request.column("read_on", days)
     return keys
