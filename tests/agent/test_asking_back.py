@@ -78,12 +78,12 @@ def test_a_date_that_reads_two_ways_offers_both(ask, matches):
 
 
 def test_a_split_that_would_repeat_rows_offers_a_metric_that_can(ask, matches):
-    answer = ask("bookings by charge kind")
+    answer = ask("nights sold by charge kind")
     assert answer.status == "clarify"
     assert "more than once" in answer.text
     assert "takings" in answer.options
     sql = "SELECT kind, sum(amount) FROM paid GROUP BY 1"
-    matches(ask("bookings by charge kind", "takings"), sql)
+    matches(ask("nights sold by charge kind", "takings"), sql)
 
 
 @pytest.mark.parametrize("question", ["void bookings", "average spend for void and settled"])

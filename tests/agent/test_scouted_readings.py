@@ -36,7 +36,7 @@ dimensions:
   lead: {sql: films.shot_by, synonyms: [boss]}
   holder: {sql: studios.owner, synonyms: [boss]}
 """
-DOUBTS = ["total staff", "how many films in Peru", "number of studios by genre"]
+DOUBTS = ["total staff", "how many films in Peru", "total studio staff by genre"]
 
 
 @pytest.fixture(scope="module")

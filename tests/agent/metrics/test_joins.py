@@ -241,6 +241,10 @@ def test_an_amount_or_a_period_that_a_bridge_would_misplace_gets_an_offer(firm, 
     assert (answer.status, answer.options[0]) == ("clarify", "materials")
 
 
+def test_two_values_that_one_row_can_have_are_not_taken_as_either(firm):
+    assert "both or either" in firm("responses for pipe and valve").text
+
+
 def test_a_carried_filter_is_told(firm):
     notices = " ".join(firm("materials").notices)
     assert "NOT is_trial" in notices

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from typing import TypeVar
 
+from steward.agent.compile.joins.links import links_to
 from steward.agent.parse.attachment import check_alternatives
 from steward.agent.parse.draft import Draft
 from steward.agent.parse.meanings import Meanings, best
@@ -102,6 +103,10 @@ class FieldPicker:
 
     def reaches(self, field: Field) -> bool:
         return all(self._definitions.reaches(table, field) for table in self._tables)
+
+    def has_several(self, field: Field) -> bool:
+        """Whether one of the question's rows can have several values of the field."""
+        return any(links_to(self._definitions, table, field) for table in self._tables)
 
     def through(self, named: Sequence[str], field: Field) -> Field:
         return through(self._wording, self._tables, named, field)
@@ -219,6 +224,8 @@ class Conditions:
                     self._check_belongs(neighbour, token, value.field, near)
                 if not token.owner:
                     value = value._replace(field=self._picker.through(near, value.field))
+                if value.field in chosen and value.field not in used:
+                    self._check_not_both(token, value.field)
                 chosen.append(value.field)
                 if value.alike:
                     alike = (
@@ -229,6 +236,14 @@ class Conditions:
                     )
                 self._queries.tracer.lessons_used += filter(None, [value.lesson])
                 yield token, Filter(field=value.field, values=value.values, negated=token.negated)
+
+    def _check_not_both(self, token: Token, field: Field) -> None:
+        """Listed values are alternatives only where a row cannot have both."""
+        link, wording = self._draft.tokens.before(token), self._queries.wording
+        is_compared = self._draft.marks & {"versus", "compare", "separately"}
+        is_both = link.has("and") and link.text != "," and not (token.negated or is_compared)
+        if is_both and self._picker.has_several(field):
+            raise NotUnderstood(wording.say("both_or_either", field=wording.field(field)))
 
     def _lists(self) -> list[list[Token]]:
         lists: list[list[Token]] = []

@@ -10,3 +10,4 @@ hidden_dates: "Your access to {table} is limited by date, and may not cover thes
 not_a_date: "{name} is not a date, so I cannot date rows by it."
 date_has_no_change: "{name} is a date, so I cannot work out by how much it changed."
 mandatory_carried: "That limit on {parent} also leaves out the rows of {table} that belong to the others."
+both_or_either: "One row can have several values of {field}, so “and” may mean both or either. Write “or” for either, or split by {field}."

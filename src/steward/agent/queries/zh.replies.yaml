@@ -10,3 +10,4 @@ hidden_dates: 你对{table}的访问受日期限制，可能无法同样完整�
 not_a_date: "{name}不是日期，无法按它确定时间。"
 date_has_no_change: "{name}是日期，无法计算它的变化量。"
 mandatory_carried: "对 {parent} 的这一限定也排除了 {table} 中属于其余行的数据。"
+both_or_either: "一行可能有多个{field}，“和”既可指同时具有，也可指任一。任一请用“或”，或者按{field}拆分。"
