@@ -220,9 +220,11 @@ class _Series:
         self.notices.append(self._wording.say(key, unit=self._wording.say(self._grain), **parts))
 
     def _may_hide_dates(self, part: Metric) -> bool:
-        """Whether a row condition tests any date of these rows, or of those that they join."""
+        """Whether their date is masked, or a row condition tests any date that they reach."""
         scope, catalog = self._queries.scope, self._queries.access.catalog
         reached = {part.table or "", *self._queries.view.reachable(part.table or "")}
+        if not all(scope.access.sees_clear(*column) for column in self._date_columns(part)):
+            return True
         limited = [table for table in reached if row_conditions(scope, table)]
         if not limited:
             return False

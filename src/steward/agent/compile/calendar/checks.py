@@ -5,7 +5,7 @@ from steward.agent.compile.clock import time_of
 from steward.agent.compile.compilation import Compilation
 from steward.agent.scope.calendar_fields import fields_of
 from steward.agent.scope.definitions import own_columns
-from steward.agent.tasks.asking import AskBack
+from steward.agent.tasks.asking import AskBack, Declined
 from steward.agent.tasks.intent import Field, Intent, Measure
 from steward.catalog.model import Metric
 
@@ -64,6 +64,9 @@ def check_calendar_fields(compilation: Compilation, intent: Intent) -> None:
                     raise AskBack(wording.say("calendar_not_a_flow", name=label, part=name))
                 time = definitions.tree(time_of(compilation, part, intent.dated_by))
                 dates += [Field(table=node.table, name=node.name) for node in own_columns(time)]
+        for date in dates:
+            if not wording.access.sees_clear(date.table, date.name):  # a hidden day is no weekday
+                raise Declined("masked", wording.say("masked", name=wording.field(date)))
         zone = intent.zone or definitions.view.conventions.timezone
         named = wording.listed(dict.fromkeys(map(wording.field, dates)))
         compilation.note("calendar_by", name=name, dates=named, zone=zone)

@@ -41,7 +41,7 @@ class Filling:
         if blank is None:
             return figure
         value: exp.Expr = exp.convert(int(blank.value) if blank.value % 1 == 0 else blank.value)
-        limits = []
+        limits: list[exp.Expr] = []
         if blank.first > self.first:
             limits.append(period >= _day(blank.first))
         if blank.last < self.last:

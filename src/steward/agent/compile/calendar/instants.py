@@ -78,7 +78,9 @@ class Localiser:
     def _call(self, node: exp.Expr) -> Sort:
         parts = list(node.iter_expressions())
         sorts = [self.visit(part) for part in parts]
-        first = next((s for p, s in zip(parts, sorts, strict=True) if p is node.this), "other")
+        first: Sort = next(
+            (s for p, s in zip(parts, sorts, strict=True) if p is node.this), "other"
+        )
         if isinstance(node, exp.UnixToTime):
             return "instant"
         if isinstance(node, _PASSES_ON) or _is_shift(node):
