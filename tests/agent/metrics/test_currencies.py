@@ -2,8 +2,11 @@
 
 import pytest
 
+from steward.bot.service.setup import init_project
 from steward.core.errors import ConfigError
-from tests.support.metrics import business
+from tests.support.metrics import Business, business
+from tests.support.model import GIVE_UP, finish, query, scripted_model
+from tests.support.projects import make_project
 
 DATA = """
 CREATE TABLE orders (id INT, shop TEXT, placed_on DATE, currency TEXT, amount INT, amount_usd INT,
@@ -30,6 +33,7 @@ metrics:
   sales: {table: orders, sql: sum(amount), time: placed_on, format: currency}
   booked: {table: orders, sql: sum(amount * fx_rate), time: placed_on, format: currency}
   goods: {table: order_lines, sql: sum(quantity * price), time: orders.placed_on}
+  big_orders: {table: orders, sql: count(*), filter: "metric('goods', id) > 95"}
 """
 RATES = "exchange_rates: {table: rates, currency: code, date: day, multiply_by: worth}"
 POLICY = """
@@ -171,3 +175,62 @@ def test_undated_rates_quoted_the_other_way(tmp_path):
 def test_a_mistake_in_the_rates_is_named(tmp_path):
     with pytest.raises(ConfigError, match=r"exchange_rates\.multiply_by.*worth"):
         project(tmp_path, RATES.replace("worth", "worht"))
+
+
+def test_each_currency_has_its_own_smallest_unit(tmp_path):
+    data = """
+    CREATE TABLE charges (id INT, currency TEXT, amount INT, fee INT);
+    INSERT INTO charges VALUES (1, 'usd', 250, 100), (2, 'jpy', 250, 100), (3, 'kwd', 250, 100);
+    """
+    catalog = "tables: {charges: {columns: {amount: {unit: minor units}, fee: {unit: cents}}}}"
+    with business(tmp_path, data, catalog, "2026-06-17") as ask:
+        assert set(ask.rows("total amount")) == {("usd", 2.5), ("jpy", 250), ("kwd", 0.25)}
+        assert ask.rows("how many charges with amount over ¥200") == [(1,)]
+        assert any("JPY and KWD as hundredths" in each for each in ask("total fee").notices)
+
+
+def test_a_limit_on_each_entitys_total_needs_one_currency(ask, converting):
+    assert "several currencies" in ask("big orders").text
+    assert converting.rows("big orders") == [(2,)]  # $100 and €80 at 2, and not ¥9,000
+
+
+IS_CAUGHT = {
+    "SELECT shop, avg(o.amount) FROM orders AS o GROUP BY 1": True,
+    "SELECT sum(price) FROM order_lines": True,
+    "SELECT sum(t) FROM (SELECT currency, sum(amount) AS t FROM orders GROUP BY 1)": True,
+    "SELECT currency, sum(amount) FROM orders GROUP BY 1": False,
+    "SELECT sum(amount) FROM orders WHERE id IN (1, 5)": False,
+    "SELECT sum(amount * fx_rate), sum(amount_usd) FROM orders": False,
+    "SELECT sum(CASE WHEN currency = 'EUR' THEN amount END) FROM orders": False,
+}
+
+
+def test_a_models_sql_that_adds_currencies_is_caught(tmp_path):
+    with scripted_model() as model:
+        settings = f"model: {{name: scripted, base_url: '{model.url}', voting: never}}"
+        make_project(tmp_path, DATA, CATALOG, settings=settings).__exit__()
+        with Business(tmp_path, "2026-06-17") as ask:
+            for sql, is_caught in IS_CAUGHT.items():
+                model.replies = [query(sql), finish(), GIVE_UP, GIVE_UP]
+                answer = ask("ponder")
+                assert ("different currencies" in answer.text) == is_caught, sql
+                assert bool(answer.evidence) != is_caught, sql
+
+
+def test_every_engine_converts_alike(engine, tmp_path):
+    """The shop's customers stand in for rates: each state is a currency, and each id a rate."""
+    init_project(tmp_path / "project", engine.url)
+    (tmp_path / "project/catalog/own.yaml").write_text(
+        """
+        currency: USD
+        exchange_rates: {table: customers, currency: state, date: born, divide_by: id}
+        joins: [{many: orders.customer_id, one: customers.id}]
+        tables: {orders: {time: placed_at, columns: {amount: {currency: customers.state}}}}
+        metrics:
+          sales: {table: orders, sql: sum(amount), filter: customer_id < 3}
+          everything: {table: orders, sql: sum(amount)}
+        """
+    )
+    with Business(tmp_path / "project", "2024-03-01") as ask:
+        assert ask.rows("sales") == [(35.3,)]  # at the rate of 1990, and not that of 1985
+        assert "São Paulo" in ask("everything").text

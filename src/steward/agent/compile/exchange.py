@@ -1,16 +1,19 @@
 """Converts amounts into the catalog's currency, by its table of rates."""
 
+from datetime import date
 from typing import TYPE_CHECKING
 
 from sqlglot import exp
 
 from steward.agent.compile.spelling import column, identifier, named, table_node
+from steward.agent.compile.spine import period_starts
 from steward.agent.tasks.intent import Field, Measure
 from steward.catalog.entries import ExchangeRates
 from steward.catalog.model import ColumnRef
 from steward.catalog.units import minor_units
 
 if TYPE_CHECKING:
+    from steward.agent.compile.clock import Clock
     from steward.agent.compile.source import Source
 
 
@@ -59,7 +62,9 @@ class Exchange:
 
     def join_to(self, query: exp.Select) -> exp.Select:
         for alias, rates, match in self._joined.values():
-            table = self._rates(rates).subquery(identifier(alias, self._compilation.dialect))
+            table = self._by_month(self._rates(rates)).subquery(
+                identifier(alias, self._compilation.dialect)
+            )
             query.join(table, on=match.copy(), join_type="left", copy=False)
         return query
 
@@ -73,17 +78,42 @@ class Exchange:
         match = self._code(currency).eq(self._column("code", alias))
         if not rates.date:
             return match
-        day = self._day()
+        clock = self._clock()
+        day = clock.bucket("day")
+        if days := self._rated_days():
+            last_month = exp.cast(exp.convert(days[1].replace(day=1).isoformat()), "date")
+            month = exp.Least(this=clock.bucket("month"), expressions=[last_month])
+            match = exp.and_(match, month.eq(self._column("in_month", alias)))
         start, end = self._column("first_day", alias), self._column("next_day", alias)
         return exp.and_(match, day.copy() >= start, day < end)
 
-    def _day(self) -> exp.Expr:
+    def _rated_days(self) -> tuple[date, date] | None:
+        return self._compilation.wording.scope.currencies.rated_days
+
+    def _by_month(self, rates: exp.Select) -> exp.Select:
+        """Lists each rate under every month in which it holds.
+
+        A row is then compared with the rates of its month, and not with all of its currency's.
+        """
+        days, dialect = self._rated_days(), self._compilation.dialect
+        if days is None:
+            return rates
+        months = period_starts(self._compilation, days[0].replace(day=1), days[1], "month")
+        start, after = (exp.column(name, "months") for name in ("period_start", "next_start"))
+        first_day, next_day = (self._column(name, "held") for name in ("first_day", "next_day"))
+        columns = (self._column(each.output_name, "held") for each in rates.selects)
+        query = exp.select(*columns, named(start.copy(), "in_month", dialect))
+        query.from_(rates.subquery(identifier("held", dialect)), copy=False)
+        overlaps = exp.and_(first_day < after, next_day > start)
+        return query.join(months.subquery("months"), on=overlaps, copy=False)
+
+    def _clock(self) -> "Clock":
         """Returns a row's own date, so that its rate does not depend on the question."""
         # A clock reads its date through a source, so it cannot be imported before one.
         from steward.agent.compile.clock import Clock, time_of
 
         rows = self._compilation.definitions.metric(Measure(rows_of=self._source.table.name))
-        return Clock(self._source, time_of(self._compilation, rows, None), None).bucket("day")
+        return Clock(self._source, time_of(self._compilation, rows, None), None)
 
     def _rates(self, rates: ExchangeRates) -> exp.Select:
         """Returns one row for each currency and day, with the day on which the next takes over."""

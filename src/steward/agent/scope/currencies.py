@@ -1,6 +1,7 @@
 """Which column says what currency an amount is in, and which table converts it."""
 
 from collections.abc import Iterable
+from datetime import date
 from functools import cache
 
 from sqlglot import exp
@@ -25,6 +26,7 @@ class Currencies:
         self.column_for = cache(self._column_for)
         # By currency column, the currency of the rows last asked about, or MIXED.
         self.found: dict[ColumnRef, str] = {}
+        self.rated_days: tuple[date, date] | None = None  # of the rates, once looked up
         self.chosen: set[Filter] = set()  # the filters that were added to keep to one currency
 
     def amounts(self, tree: exp.Expr) -> list[exp.Column]:

@@ -151,7 +151,8 @@ def _converted(
     if own is None and not (is_amount and _may_be_money(wording, subject, given)):
         raise NotUnderstood(wording.say("units_not_stated", name=name, unit=said))
     if own and own.kind != given.kind and not (is_amount and own.kind in ("money", "scale")):
-        raise AskBack(wording.say("units_misfit", name=name, own=own.name, unit=said))
+        key = "units_is_money" if own.name == "money" else "units_misfit"
+        raise AskBack(wording.say(key, name=name, own=own.name, unit=said))
     values = tuple(converted(each, given.size, own.size if own else Decimal(1)) for each in numbers)
     if own and own.is_physical and own != given:
         for number, value in zip(numbers, values, strict=True):

@@ -6,3 +6,4 @@ units_bare_whole: I took {number} in whole units, though {name} is stored in {un
 units_bare_percent: I took {number} as a percentage, since {name} is a fraction of 1.
 units_bare_which: The data has {name} in {unit}. Which number do you mean?
 units_fraction: I took {name} as a fraction of 1, since none of its values is larger.
+units_is_money: I can't compare {name}, which is an amount of money, with a number in {unit}.

@@ -6,3 +6,4 @@ units_bare_whole: "{name}以{unit}存储，我把{number}理解为整数单位�
 units_bare_percent: "{name}是 0 到 1 之间的比例，我把{number}理解为百分数。"
 units_bare_which: 数据中{name}的单位是{unit}。你指的是哪个数字？
 units_fraction: "{name}的值都不超过 1，我把它当作比例。"
+units_is_money: "{name}是金额，无法与以{unit}计的数字比较。"

@@ -9,6 +9,7 @@ from steward.agent.queries.currencies.lookups import (
     amounts_of,
     held,
     how_many,
+    look_up_rated_days,
     without_rate,
 )
 from steward.agent.queries.queries import Queries
@@ -187,6 +188,7 @@ def _check_rates(
 ) -> None:
     wording, own = queries.wording, queries.view.conventions.currency or ""
     _named_in_tests(wording, intent, {own: [own]})
+    look_up_rated_days(queries, rates)
     for each in amounts:
         lacking = without_rate(queries, intent, each, rates)
         if lacking is not None:

@@ -9,6 +9,7 @@ from sqlglot import exp
 from steward.agent.compile.blocks import Block, Group, Rows, rows_of
 from steward.agent.compile.compilation import Compilation
 from steward.agent.compile.listing import listed_table
+from steward.agent.compile.lookups import first_and_last_day
 from steward.agent.queries.queries import Queries
 from steward.agent.tasks.intent import Field, Intent, Measure, Population
 from steward.agent.tasks.task import parts_of
@@ -78,7 +79,7 @@ def _amounts(queries: Queries, intent: Intent, measure: Measure) -> Iterator[Amo
             assert currency
             rows = rows_of(Compilation(queries.wording), intent, measure, part, intent.filters)
             # A row with no rate would fail a test of its amount, and so go unnoticed.
-            filters = tuple(each for each in rows.filters if each not in tested)
+            filters = tuple(each for each in rows.filters if not (each in tested or each.among))
             period = rows.period if rows.timing.is_plain else None
             rows = replace(rows, filters=filters, period=period, timing=PLAIN, among=())
             yield Amounts(rows, tuple(dict.fromkeys(columns)), currency)
@@ -100,6 +101,15 @@ def how_many(queries: Queries, intent: Intent, amounts: Amounts) -> int:
     has_amount = _has_amount(block, amounts)
     rows = queries.run(block.select(codes).where(has_amount).sql(queries.view.dialect)).rows
     return sum(count for (count,) in rows)
+
+
+def look_up_rated_days(queries: Queries, rates: ExchangeRates) -> None:
+    """Finds the days of the first and the last rate, with which a join to them is faster."""
+    currencies, table = queries.scope.currencies, queries.definitions.table(rates.table).name
+    if rates.date and not currencies.rated_days:
+        compilation = Compilation(queries.wording, fetch=lambda sql: queries.run(sql).rows)
+        time = queries.definitions.dimension(Field(table=table, name=rates.date)).sql
+        currencies.rated_days = first_and_last_day(compilation, table, time, None)
 
 
 def without_rate(
