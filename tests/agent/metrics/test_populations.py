@@ -1,7 +1,10 @@
 """Metrics as sets of entities, against figures worked out from the rows below."""
 
+import re
+
 import pytest
 
+from steward.core.errors import ConfigError
 from tests.support.metrics import business
 
 SETUP = """
@@ -72,6 +75,42 @@ metrics:
   nrr: {formula: retained_mrr / mrr_a_year_ago}
   recent_takings: {of: takings, window: 2 months}
 """
+POLICY = """
+roles:
+  admin: {grants: [{tables: ["*"]}]}
+  ely:
+    grants:
+      - {tables: [members], rows: town = 'Ely'}
+      - {tables: [passes, bills, charges, dues], follows: members}
+  clerk:
+    grants:
+      - {tables: [members], rows: town = 'Ely'}
+      - {tables: [passes], follows: members}
+      - {tables: [bills, charges]}
+  gym: {grants: [{tables: [members, bills, charges]}, {tables: [passes], rows: kind = 'gym'}]}
+  recent: {grants: [{tables: [members, charges]}, {tables: [bills], rows: id > 2}]}
+  hashed:
+    grants:
+      - {tables: [members], columns: {id: hash}}
+      - {tables: [passes, bills], columns: {member_id: hash}}
+      - {tables: [charges]}
+  half_hashed:
+    grants: [{tables: [members, bills, charges]}, {tables: [passes], columns: {member_id: hash}}]
+  blank:
+    grants: [{tables: [members, bills, charges]}, {tables: [passes], columns: {state: nullify}}]
+  open: {grants: [{tables: [members, bills, charges]}]}
+  board: {grants: [{tables: [passes]}], metrics_only: true, min_group_size: 2}
+users:
+  admin: {roles: [admin]}
+  ely: {roles: [ely]}
+  clerk: {roles: [clerk]}
+  gym: {roles: [gym]}
+  recent: {roles: [recent]}
+  hashed: {roles: [hashed]}
+  half_hashed: {roles: [half_hashed]}
+  blank: {roles: [blank]}
+  board: {roles: [open, board]}
+"""
 TAKINGS = [{"metric": "takings"}]
 MAY = {"start": "2026-05-01", "end": "2026-05-31"}
 SPRING = {"start": "2026-04-01", "end": "2026-05-31"}
@@ -88,7 +127,7 @@ def figures(rows):
 
 @pytest.fixture(scope="module")
 def club(tmp_path_factory):
-    return business(tmp_path_factory.mktemp("club"), SETUP, CATALOG, "2026-06-17")
+    return business(tmp_path_factory.mktemp("club"), SETUP, CATALOG, "2026-06-17", POLICY)
 
 
 @pytest.mark.parametrize(
@@ -142,3 +181,151 @@ def test_a_window_takes_the_set_of_the_period_that_it_ends_in(club):
 def test_a_compared_period_has_its_own_set(club):
     task = {"measures": TAKINGS, "filters": [among("lapsed_members")], "period": MAY}
     assert club.rows({**task, "compare": {"unit": "month"}})[0][:2] == (6, 8)
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("takings from lapsed members in May", [6]),
+        ("lapsed member takings in May", [6]),
+        ("how much takings did lapsed members generate in May", [6]),
+        ("takings from members who lapsed in April", [24]),
+        ("takings in May from members who lapsed in April", [16]),
+        ("takings excluding new members by month", [9, 278]),
+        ("takings excluding lapsed members and new members in May", [272]),
+        ("takings from big spenders in May", [112]),
+        ("5月不含流失会员的收入", [368]),
+        ("how many members lapsed in May", [2]),
+        ("how many bills from paying members in May", [3]),
+        ("how many members excluding lapsed members", [2]),
+        ("how many lapsed members have more than 1 bill", [2]),
+        ("average takings per lapsed member", [53]),
+        ("average credit of lapsed members in May", [45]),
+        ("top 5 new members by takings in 2026", [128, 96]),
+        ("takings by town > excluding lapsed members", [256, 96]),
+        ("takings in May > only lapsed members > what about new members", [96]),
+        ("bills over 20", [256, 128, 96]),
+        ("how many bills over 20 in May", [2]),
+        ("how many bills over $20 by month", [1, 2]),
+        ("how many charges over 50", [3]),
+        ("takings excluding bills over 20", [31]),
+        ("takings excluding charges over 50", [63]),
+        ("members over 50 > each one's takings", [128, 96]),
+        ("how many members over 50 > the credit of each", [2]),
+        ("members who spent over 20 last month", [96]),
+        ("how many members spent under 20", [2]),
+        ("takings from members with more than 1 bill", [31]),
+        ("takings from members with more than 1 bill in May", [7]),
+        ("how many members with more than 1 bill by town", [2]),
+        ("takings per member > the average per member", [63.75]),
+        ("takings per member > each member", [256, 128, 96, 24, 7]),
+        ("takings per town", [256, 224, 31]),
+    ],
+)
+def test_words_name_a_set(club, question, expected):
+    assert figures(club.rows(*question.split(" > "))) == expected
+
+
+@pytest.mark.parametrize(
+    ("question", "names"),
+    [
+        ("list lapsed members in May", "Ann Dan"),
+        ("list lapsed members in May > what about April", "Bob"),
+        ("which members lapsed", "Ann Bob Dan"),
+        ("names of lapsed members in May", "Ann Dan"),
+        ("list big spenders", "Bob Cat Dan"),
+        ("which members are new in 2026", "Cat Dan"),
+        ("list paying members", "Ann Cat Ann"),
+    ],
+)
+def test_a_set_is_listed_with_its_labels(club, question, names):
+    rows = club.rows(*question.split(" > "))
+    assert [row[min(1, len(row) - 1)] for row in rows] == names.split()
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "takings from lapsed members and new members",
+        "takings from lapsed members vs new members",
+        "takings excluding lapsed members in Ely",
+        "takings excluding Ely lapsed members",
+        "takings from members with more than 1 bill in Ely",
+        "average credit of lapsed members by month",
+        "takings from failed swipes",
+        "members over 50",
+        "takings per member",
+    ],
+)
+def test_what_could_be_read_two_ways_is_asked_back(club, question):
+    assert club(question).status == "clarify"
+
+
+def test_the_answer_says_when_the_set_is_taken(club):
+    for question, words in {
+        "takings from lapsed members": "over all time",
+        "takings from lapsed members in May": "for May 2026",
+        "takings from lapsed members by month": "anew for each month",
+        "takings from paying members": "as it stands now",
+    }.items():
+        assert f"members is taken {words}." in " ".join(club(question).notices)
+
+
+def test_a_sets_own_period_stays_relative_in_the_task(club):
+    [condition] = club("takings from members who lapsed last month").task["filters"]
+    assert condition["among"]["period"] == {"unit": "month", "offset": -1}
+
+
+@pytest.mark.parametrize(
+    ("question", "asker", "expected"),
+    [
+        ("takings excluding lapsed members in May", "ely", [16]),
+        ("takings from members with more than 1 bill", "ely", [31]),
+        ("big spenders", "ely", [1]),
+        ("nrr in May", "ely", [0.5]),
+        # Of all the bills, those of members whose passes are hidden are left out, not kept.
+        ("takings excluding lapsed members in May", "clerk", [16]),
+        ("takings from lapsed members in May", "hashed", [6]),
+    ],
+)
+def test_a_set_is_right_where_whole_entities_are_hidden(club, question, asker, expected):
+    assert figures(club.rows(question, asker=asker)) == expected
+
+
+@pytest.mark.parametrize(
+    ("question", "asker"),
+    [
+        ("takings excluding lapsed members", "gym"),
+        ("list lapsed members", "gym"),
+        ("lapsing takings by month", "gym"),
+        ("how many bills from members with fewer than 2 bills", "recent"),
+        ("small spenders", "recent"),
+        ("takings excluding lapsed members", "half_hashed"),
+        ("takings excluding lapsed members", "blank"),
+        ("list lapsed members", "board"),
+        ("takings from lapsed members", "board"),
+        ("takings excluding lapsed members by month", "board"),
+    ],
+)
+def test_a_set_is_declined_where_access_would_make_it_wrong(club, question, asker):
+    answer = club(question, asker=asker)
+    assert (answer.status, answer.evidence) == ("refused", ()), answer.text
+
+
+@pytest.mark.parametrize(
+    ("entry", "cause"),
+    [
+        ("filter: \"metric('takngs', id) > 1\"", "unknown metric 'takngs'"),
+        ("filter: \"metric('takings') > 1\"", "write metric('name', column)"),
+        ('filter: "metric(credit, id) > 1"', "write metric('name', column)"),
+        ("filter: \"metric('failed_swipes', id) > 1\"", "no many-to-one join leads from swipes"),
+        ("filter: \"metric('wrong', id) > 1\"", "needs itself"),
+        ("among: takings", "names no set"),
+        ("among: failed_swipes", "names no set"),
+        ("among: bill_count", "no many-to-one join leads from members"),
+    ],
+)
+def test_a_miswritten_set_is_refused_with_its_cause(tmp_path, entry, cause):
+    catalog = f"{CATALOG}  wrong: {{table: members, sql: count(*), {entry}}}\n"
+    with pytest.raises(ConfigError, match=re.escape(cause)):
+        business(tmp_path, SETUP, catalog, "2026-06-17")
