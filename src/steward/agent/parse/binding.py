@@ -86,6 +86,7 @@ class Binding:
             grain = "day"
         dated = measures or ((Measure(rows_of=rows_of),) if rows_of else ())
         ahead = self.queries.wording.lies_ahead
+        self.periods.so_far = bool(draft.tokens.words("so_far"))
         self.periods.lies_ahead = lambda: bool(dated) and all(ahead(m, dated_by) for m in dated)
 
         is_baseline = bool(draft.marks & {"versus", "compare", "baseline"})
