@@ -76,7 +76,7 @@ class Binding:
         groups += self._compared_fields(filters, groups) if measures else ()
         check_measures(self.queries.wording, draft, self.bound, self._is_paired(filters))
         sets = SetFilters(self.queries.wording, self.meanings, draft, self.periods, self._limit)
-        filters += tuple(sets.filters(self.picker, tables, self.bound))
+        filters += tuple(sets.filters(self.picker, tables, measures, self.bound))
         is_by_date = any(t.lead & {"by", "each"} for t in draft.names("date"))
         if (
             dated_by

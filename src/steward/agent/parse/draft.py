@@ -26,6 +26,7 @@ class NamedSet:
     metrics: list[Measure] = field(default_factory=list)  # one of these counts them
     tested: list[Token] = field(default_factory=list)  # the "bills" of "with over 3 bills"
     window: Window | None = None  # a period of its own
+    is_noun: bool = False  # one word for the rows that count, such as "bookings"
     is_open: bool = False  # no word says what is tested, as in "bills over 100"
     is_money: bool = False  # but a verb says that it is money
     is_unclear: bool = False  # another condition may belong to it

@@ -2,6 +2,9 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
+from sqlglot import exp
+
+from steward.agent.compile.blocks import conjuncts
 from steward.agent.compile.clock import own_time
 from steward.agent.compile.compilation import Compilation
 from steward.agent.parse.draft import Draft, NamedSet
@@ -16,6 +19,7 @@ from steward.agent.tasks.intent import Field, Filter, Measure, Period, Populatio
 from steward.agent.tasks.period_specs import PeriodSpec
 from steward.agent.tasks.query import Query
 from steward.agent.wording.wording import Wording
+from steward.catalog.model import Metric
 from steward.catalog.terms import Fit
 from steward.catalog.words import value_key
 
@@ -34,7 +38,11 @@ class SetFilters:
         self._definitions = wording.definitions
 
     def filters(
-        self, picker: FieldPicker, tables: Sequence[str], bound: Mapping[Token, Measure | Field]
+        self,
+        picker: FieldPicker,
+        tables: Sequence[str],
+        measures: Sequence[Measure],
+        bound: Mapping[Token, Measure | Field],
     ) -> Iterator[Filter]:
         """`tables` hold the question's rows, and `bound` has what its other names mean."""
         conditions = [each for each in self._draft.sets if each.token.role == "condition"]
@@ -58,6 +66,11 @@ class SetFilters:
                 entity = self._entity(noun, picker)
                 yield Filter(field=entity, test="among", among=among, negated=noun.negated)
             if named.metrics and (measure := self._counting(named, bound)):
+                if not noun.negated and not period and self._is_implied(measure, measures):
+                    continue
+                own = self._definitions.tables(measure)
+                if named.is_noun and not period and list(tables) != own:
+                    period = Period()  # "takings from bookings in May" dates only the takings
                 entity = self._key(named, measure, tables)
                 among = Population(measure=measure, period=period)
                 yield Filter(field=entity, test="among", among=among, negated=noun.negated)
@@ -81,6 +94,26 @@ class SetFilters:
         options = {wording.measure(measure): measure for measure in named.metrics}
         key, text = f"measure:{value_key(noun.text)}", wording.say("which", text=noun.text)
         return wording.choices.pick(key, text, options)
+
+    def _is_implied(self, counting: Measure, measures: Sequence[Measure]) -> bool:
+        """Whether every row that is measured is one of the rows that make the set."""
+        definitions = self._definitions
+        counted, compilation = definitions.metric(counting), Compilation(self._wording)
+        parts = [part for measure in measures for part in definitions.aggregates(measure)]
+        if not parts or counted.among or (counted.sql or "").upper() != "COUNT(*)":
+            return False
+
+        def tests(metric: Metric) -> set[exp.Expr]:
+            return set(conjuncts(definitions.tree(metric.filter))) if metric.filter else set()
+
+        return all(
+            counted.timing.is_plain
+            and part.timing.is_plain
+            and tests(counted)
+            and tests(counted) <= tests(part)
+            and own_time(compilation, part) == own_time(compilation, counted)
+            for part in parts
+        )
 
     def _key(self, named: NamedSet, measure: Measure, tables: Sequence[str]) -> Field:
         """Returns the key of the things that the metric counts, as the question's rows reach it."""

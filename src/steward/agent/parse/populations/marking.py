@@ -11,7 +11,7 @@ from steward.agent.parse.tokens import NOTHING, Token, Tokens
 from steward.agent.tasks.intent import Measure
 from steward.agent.tasks.query import Query
 from steward.catalog.terms import Fit
-from steward.catalog.words import name_key, name_words, value_key
+from steward.catalog.words import has_han, name_key, name_words, value_key
 
 _COMPARATORS = ("gt", "gte", "lt", "lte", "eq", "between")
 
@@ -23,10 +23,31 @@ def find_sets(draft: Draft, meanings: Meanings) -> None:
         metrics = meanings.metrics(token)
         if not metrics or meanings.names_table(token) or token.taught:
             continue
-        if all(_chooses_entities(meanings, metric) for metric in metrics):
-            is_negated = _lead(tokens, token, "prep", "is").has("not")
-            if meanings.fit(token) <= Fit.WHOLE or _lacks_noun(token, metrics):
-                draft.sets.append(NamedSet(token, metrics, follows_negation=is_negated))
+        is_named = meanings.fit(token) <= Fit.WHOLE or _lacks_noun(token, metrics)
+        if not (is_named and all(_chooses_entities(meanings, metric) for metric in metrics)):
+            continue
+        named = NamedSet(token, metrics, is_noun=_is_noun(token, metrics, meanings))
+        named.follows_negation = _lead(tokens, token, "prep", "is").has("not")
+        narrows = named.follows_negation or (draft.is_follow_up and tokens.words("only"))
+        # In "excluding web bookings", the noun only says what the condition is about.
+        if not (named.is_noun and narrows and _has_condition(tokens, token, meanings)):
+            draft.sets.append(named)
+
+
+def _is_noun(token: Token, metrics: list[Measure], meanings: Meanings) -> bool:
+    """Whether it is one word for a table's rows, as "bookings" is for the stays that count."""
+    definitions = meanings.definitions
+    are_rows = all(
+        definitions.function(metric) == "count" and metric.timing.is_plain
+        for metric in map(definitions.metric, metrics)
+    )
+    size = len(token.text) // 2 if has_han(token.text) else len(token.text.split())
+    return are_rows and size <= 1 and meanings.fit(token) <= Fit.WHOLE
+
+
+def _has_condition(tokens: Tokens, noun: Token, meanings: Meanings) -> bool:
+    before, after = tokens.before(noun), tokens.after(noun, "prep", "with", "is")
+    return before.kind == "value" or bool(meanings.flags(before)) or after.kind in ("value", "name")
 
 
 def _chooses_entities(meanings: Meanings, measure: Measure) -> bool:
@@ -166,6 +187,8 @@ def _is_object(draft: Draft, noun: Token, meanings: Meanings, last: Query | None
         return False
     lead, following = _lead(tokens, noun), tokens.after(noun)
     partner = tokens.before(lead)
+    if lead.has("not") and lead is not tokens.before(noun):  # it negates the value between them
+        return False
     if lead.has("and", "or") and partner.role == "condition" and draft.is_set(partner):
         return lead.text != ","
     asked = [token for token in tokens.of_kind("name") if _is_asked(draft, token, noun, meanings)]
