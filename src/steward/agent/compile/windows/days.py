@@ -41,6 +41,7 @@ class Periods(NamedTuple):
 
     step: str
     start: exp.Expr  # what the period is called by, even if the question begins later
+    next_start: exp.Expr
     first_day: exp.Expr
     last_day: exp.Expr
     about: int  # how many there are
@@ -95,16 +96,14 @@ class Days:
         opening = self.start_of(first, unit)
         query = period_starts(self._compilation, opening, last, unit)
         name = steps.add(f"{unit}s", query.where(exp.false()) if last < first else query)
-        start: exp.Expr = steps.column("period_start", name)
-        first_day = last_day = start
+        start, after = (exp.column(each.alias, steps.table(name).this) for each in query.selects)
+        first_day: exp.Expr = start
+        last_day = start if unit == "day" else sql_earlier(after, ONE_DAY)
         if first > opening:
             first_day = exp.Anonymous(
                 this="GREATEST", expressions=[start.copy(), date_literal(first)]
             )
-        if unit != "day":
-            last_day = sql_earlier(steps.column("next_start", name), ONE_DAY)
         if last < self.end_of(last, unit):
             last_day = exp.Anonymous(this="LEAST", expressions=[last_day, date_literal(last)])
-        return Periods(
-            name, start, first_day, last_day, (last - first).days // MOST_DAYS_IN[unit] + 1
-        )
+        about = (last - first).days // MOST_DAYS_IN[unit] + 1
+        return Periods(name, start, after, first_day, last_day, about)

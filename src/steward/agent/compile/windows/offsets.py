@@ -165,7 +165,7 @@ class Offsetting:
         """For a flow whose earlier periods are not those of the grain, as weeks a year back."""
         self._check_uncut(source, None)
         listed = self._days.listed(self._steps, first, self._end, grain)
-        after = sql_earlier(self._steps.column("next_start", listed.step), by)
+        after = sql_earlier(listed.next_start, by)
         ranges = Ranges(listed, sql_earlier(listed.start, by), sql_earlier(after, ONE_DAY))
         rows = self._read(source)
         return Spread(self._steps, self._intent, rows, self._groups, self._aggregates).query(ranges)

@@ -24,7 +24,7 @@ from steward.catalog.model import Metric
 
 # In about so many ranges at once, sorting an entity's days costs less than copying them into each.
 _OVERLAP_WORTH_SORTING = 6
-_FEW_RANGES = 60  # that each row can be tested against
+_FEW_RANGES = 12  # that each row can be tested against
 
 
 @dataclass(frozen=True)
