@@ -133,6 +133,14 @@ SEMANTIC = {
         FROM customers""",
     "median revenue": "SELECT median(product_price) FROM order_items",
     "number of orders in March 2024": "SELECT count(*) FROM orders WHERE month(ordered_at) = 3",
+    "cumulative revenue by month in Q1 2024": """SELECT day,
+        (SELECT sum(product_price) FROM order_items WHERE ordered_at <= day)
+        FROM generate_series(DATE '2024-01-01', DATE '2024-03-01', INTERVAL 1 MONTH) days(day)""",
+    "revenue growth mom in March 2024": """SELECT 100 * sum(product_price) FILTER (month = 3)
+        / sum(product_price) FILTER (month = 2) - 100
+        FROM (SELECT month(ordered_at) AS month, product_price FROM order_items)""",
+    "customer order metrics": """SELECT customer_id, count_lifetime_orders, lifetime_spend_pretax,
+        lifetime_spend_pretax / count_lifetime_orders FROM customers""",
     "tax paid": "SELECT sum(tax_paid) FROM orders",
 }
 
@@ -142,14 +150,9 @@ def test_semantic_models_give_their_metrics(semantic, question):
     check(*semantic[:2], question, SEMANTIC[question])
 
 
-def test_what_steward_would_compute_otherwise_is_skipped_by_name(semantic):
-    project, _, found = semantic
-    skipped = [text.split(":")[0] for text in found.warnings if "the metric" in text]
-    assert skipped == [
-        f"Skipped the metric {n}" for n in ("revenue_growth_mom", "cumulative_revenue")
-    ]
-    assert project.analyst.answer(Question("revenue growth mom", "admin")).status != "failed"
-    assert project.catalogs.current().metric("cumulative_revenue") is None
+def test_no_metric_or_saved_query_is_skipped(semantic):
+    skipped = [text for text in semantic[2].warnings if "the metric" in text or "saved" in text]
+    assert skipped == []
 
 
 TABLES = """

@@ -1,5 +1,6 @@
 """A catalog file in the making, from definitions that people wrote for another tool."""
 
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -8,7 +9,8 @@ import sqlglot
 from sqlglot import exp
 
 from steward.catalog.entries import CatalogFile
-from steward.catalog.model import Table
+from steward.catalog.model import Join, Table
+from steward.catalog.routes import routes_from
 from steward.catalog.snapshot import Snapshot
 from steward.core.documents import validate
 
@@ -38,8 +40,11 @@ class Imported:
         self.metrics: dict[str, Entry] = {}
         self.glossary: dict[str, Entry] = {}
         self.joins: list[Entry] = []
+        self.queries: dict[str, Entry] = {}
         self.skipped: list[str] = []
+        self._skipped_names: dict[str, Entry] = {}
         self._dimensions: dict[str, list[tuple[str, Entry]]] = {}
+        self._role_dimensions: dict[str, tuple[str, Entry]] = {}  # each with its column
         self._unique: dict[tuple[str, frozenset[str]], bool] = {}
 
     @contextmanager
@@ -48,6 +53,23 @@ class Imported:
             yield
         except Untranslatable as why:
             self.skipped.append(f"Skipped {what}: {why}.")
+
+    @contextmanager
+    def attempt_named(
+        self, kind: str, name: str, synonyms: Sequence[str], about: Sequence[str]
+    ) -> Iterator[None]:
+        """Like `attempt`, for what people ask by name. That name gets the reason as its answer.
+
+        `about` has the tables and each `table.column` that it reads. Only those who see them all
+        are told, and with none, only those who see everything.
+        """
+        with self.attempt(f"the {kind} {name}"):
+            try:
+                yield
+            except Untranslatable as why:
+                entry = {"reason": str(why), "synonyms": list(synonyms), "about": list(about)}
+                self._skipped_names[name] = filled(entry)
+                raise
 
     def find(self, path: Sequence[str | None]) -> tuple[Table | None, bool]:
         """The table at database, schema and name, and whether the schema is the one written.
@@ -92,16 +114,39 @@ class Imported:
             self.table(table)["key"] = self._checked_unique(table, columns)
 
     def add_join(
-        self, many: Table, by: Sequence[str], one: Table, to: Sequence[str], both_ways: bool = False
-    ) -> None:
-        sides = (
-            (many, [spelling(many, name) for name in by]),
-            (one, self._checked_unique(one, to)),
-        )
+        self,
+        many: Table,
+        by: Sequence[str],
+        one: Table,
+        to: Sequence[str],
+        both_ways: bool = False,
+        valid: Sequence[str] = (),
+    ) -> Entry | None:
+        """Returns the join's entry, unless it leads from each row to itself.
+
+        With `valid`, `one` has a row for each key between each pair of those dates.
+        """
+        keys = self._checked_unique(one, [*to, *valid[:1]])[: len(to)]
+        sides = ((many, [spelling(many, name) for name in by]), (one, keys))
         left, right = ([f"{table.name}.{name}" for name in names] for table, names in sides)
-        if left != right and not any((j["many"], j["one"]) == (left, right) for j in self.joins):
-            both_ways = both_ways and bool(self._checked_unique(many, by))
-            self.joins.append({"many": left, "one": right, "one_to_one": both_ways})
+        if left == right:
+            return None
+        for join in self.joins:
+            if (join["many"], join["one"]) == (left, right):
+                return join
+        both_ways = both_ways and bool(self._checked_unique(many, by))
+        self.joins.append({"many": left, "one": right, "one_to_one": both_ways, "valid": valid})
+        return self.joins[-1]
+
+    def ways_between(self, many: Table, one: Table) -> list[list[Entry]]:
+        """Returns the chains of imported joins that lead from one table to the other."""
+        by_table: dict[str, dict[Join, Entry]] = defaultdict(dict)
+        for entry in self.joins:
+            start, end = (entry[side][0].rpartition(".")[0] for side in ("many", "one"))
+            join = Join(many=start, many_columns=entry["many"], one=end, one_columns=entry["one"])
+            by_table[start][join] = entry
+        routes = routes_from(many.name, by_table.__getitem__).get(one.name, [])
+        return [[by_table[join.many][join] for join in route] for route in routes]
 
     def joins_between(self, many: Table, one: Table) -> int:
         pair = [many.name, one.name]
@@ -112,11 +157,40 @@ class Imported:
         column = table.column(tree.name) if isinstance(tree, exp.Column) else None
         if column and column.kind in ("date", "timestamp", "instant"):
             self.describe(table, column.name, words | {"role": "time"}, name)
-        elif column and (column.pii or self.column(table, column.name).get("pii")):
-            self.describe(table, column.name, words, name)  # its values point at single people
+        elif column and self.is_personal(table, tree):
+            self.describe(table, column.name, words, name)
         else:
-            entry = (table.path[-1], {"sql": self.sql(tree), **words})
-            self._dimensions.setdefault(name.lower(), []).append(entry)
+            self._add_dimension(table.path[-1], name, tree, words)
+
+    def add_role_dimension(self, start: Table, name: str, tree: exp.Expr, words: Entry) -> None:
+        """Adds a dimension of the table that plays a role for the rows of `start`."""
+        first = self._role_dimensions.get(name.lower())
+        if first and isinstance(tree, exp.Column) and tree.name == first[0]:
+            also = ".".join(part.name for part in tree.parts)
+            first[1]["also"] = [*dict.fromkeys([*first[1].get("also", ()), also])]
+            return
+        called = (f"{start.path[-1]}_{name}" if name.lower() in self._dimensions else name).lower()
+        self._add_dimension(start.path[-1], called, tree, words)
+        if isinstance(tree, exp.Column):
+            self._role_dimensions[called] = (tree.name, self._dimensions[called][-1][1])
+
+    def is_personal(self, table: Table, tree: exp.Expr) -> bool:
+        """Whether it is a PII column, whose values point at single people."""
+        column = table.column(tree.name) if isinstance(tree, exp.Column) else None
+        return bool(column and (column.pii or self.column(table, column.name).get("pii")))
+
+    def field_for(self, tree: exp.Expr, wish: str) -> str:
+        """Returns the dimension or the `table.column` that has this SQL, adding one if need be."""
+        sql, dimensions = self.sql(tree), self._named_dimensions()
+        for name, entry in dimensions.items():
+            if entry["sql"] == sql:
+                return name
+        if isinstance(tree, exp.Column) and not tree.db:
+            return f"{tree.table}.{tree.name}"
+        while wish in dimensions or wish in self._dimensions:
+            wish += "_value"
+        self._add_dimension("", wish, tree, {})
+        return wish
 
     def describe(self, table: Table, column: str, words: Entry, name: str = "") -> None:
         entry = self.column(table, column)
@@ -125,23 +199,32 @@ class Imported:
         entry.update({**filled(words), **entry, "synonyms": synonyms})
 
     def document(self, source: str) -> CatalogFile:
-        dimensions = {
-            name if len(alike) == 1 else f"{table}_{name}": filled(entry)
-            for name, alike in self._dimensions.items()
-            for table, entry in alike
-        }
+        dimensions = self._named_dimensions()
         tables = {
             name: filled(
                 {**t, "columns": filled({n: filled(c) for n, c in t.get("columns", {}).items()})}
             )
             for name, t in self.tables.items()
         }
-        metrics = {name: filled(metric) for name, metric in self.metrics.items()}
+        metrics = {name: filled(metric, keep={"carry"}) for name, metric in self.metrics.items()}
+        # What one model of a project lacks, another may have.
+        skipped = {n: e for n, e in self._skipped_names.items() if n.lower() not in dimensions}
         parts = {"tables": tables, "metrics": metrics, "dimensions": dimensions}
+        words = {"glossary": self.glossary, "queries": self.queries, "skipped": skipped}
         joins = list(map(filled, self.joins))
-        return validate(
-            CatalogFile, filled({**parts, "joins": joins, "glossary": self.glossary}), source
-        )
+        return validate(CatalogFile, filled({**parts, "joins": joins, **words}), source)
+
+    def _add_dimension(self, owner: str, name: str, tree: exp.Expr, words: Entry) -> None:
+        alike, sql = self._dimensions.setdefault(name.lower(), []), self.sql(tree)
+        if all(entry["sql"] != sql for _, entry in alike):
+            alike.append((owner, {"sql": sql, **words}))
+
+    def _named_dimensions(self) -> dict[str, Entry]:
+        return {
+            name if len(alike) == 1 else f"{table}_{name}": filled(entry)
+            for name, alike in self._dimensions.items()
+            for table, entry in alike
+        }
 
     def _checked_unique(self, table: Table, columns: Sequence[str]) -> list[str]:
         names = [spelling(table, name) for name in columns]
@@ -188,9 +271,13 @@ def translated(tree: exp.Expr, source: str, target: str) -> str:
         raise Untranslatable(f"its SQL has no equal in {target}") from error
 
 
-def filled(entry: Entry) -> Entry:
-    """Without empty values, which would blank out what lies beneath."""
-    return {key: value for key, value in entry.items() if value or type(value) in (int, float)}
+def filled(entry: Entry, keep: Collection[str] = ()) -> Entry:
+    """Without empty values, which would blank out what lies beneath, but for the keys to `keep`."""
+    return {
+        key: value
+        for key, value in entry.items()
+        if value or type(value) in (int, float) or key in keep
+    }
 
 
 def listed(names: Collection[str], limit: int = 5) -> str:

@@ -1,31 +1,57 @@
-"""Semantic models: entities as keys and joins, dimensions, and the filters written over them."""
+"""Semantic models: their entities as keys, joins and roles, and their dimensions."""
 
-import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from sqlglot import exp
 
 from steward.catalog.model import Table
+from steward.knowledge_ingest.dbt.keys import equal_columns, key_columns
 from steward.knowledge_ingest.dbt.manifest import Manifest, Node
-from steward.knowledge_ingest.imported import Imported, Untranslatable
+from steward.knowledge_ingest.imported import Entry, Imported, Untranslatable, reference
 
-_CALL = re.compile(r"\{\{\s*(Dimension|TimeDimension|Entity)\(([^()]*)\)\s*\}\}")
-_QUOTED = re.compile(r"""['"]([^'"]+)['"]""")
-_GRAINS = ("hour", "day", "week", "month", "quarter", "year")
+# An expression of only these has no value when its columns have none.
+_EMPTY_IF_EMPTY = (
+    *(exp.Column, exp.Identifier, exp.Literal, exp.Var, exp.Paren, exp.Cast, exp.DataType),
+    *(exp.Add, exp.Sub, exp.Mul, exp.Div, exp.EQ, exp.NEQ, exp.GT, exp.GTE, exp.LT, exp.LTE),
+    *(exp.Lower, exp.Upper, exp.Trim, exp.DPipe, exp.DateTrunc, exp.TimestampTrunc),
+)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Model:
     node: Node
     table: Table
 
+    def parts(self, section: str) -> list[Node]:
+        return list(self.node.get(section) or ())
+
     def part(self, section: str, name: str) -> Node | None:
-        return next((each for each in self.node.get(section) or () if each["name"] == name), None)
+        return next((p for p in self.parts(section) if p["name"].lower() == name.lower()), None)
 
     def is_known_by(self, entity: str) -> bool:
-        """Whether it has one row for each of that entity."""
+        """Whether it has one row for each of that entity, or one at a time."""
         kind = (self.part("entities", entity) or {}).get("type")
-        return kind in ("primary", "unique") or self.node.get("primary_entity") == entity
+        return kind in ("primary", "unique", "natural") or self.node.get("primary_entity") == entity
+
+    @property
+    def primary(self) -> str | None:
+        names = (each["name"] for each in self.parts("entities") if each["type"] == "primary")
+        return next(names, None)
+
+    @property
+    def default_time(self) -> str | None:
+        return (self.node.get("defaults") or {}).get("agg_time_dimension")
+
+
+@dataclass(frozen=True, eq=False)
+class Link:
+    """The join from one semantic model to another by an entity that they share."""
+
+    many: Model
+    entity: str
+    one: Model
+    join: Entry
 
 
 class Semantics:
@@ -37,97 +63,140 @@ class Semantics:
             for key in node["depends_on"]["nodes"][:1]
             if key in tables
         }
+        self.links: list[Link] = []
 
     def add_all(self) -> None:
-        for model in self.models.values():
-            table, entry = model.table, self._into.table(model.table)
+        for model in sorted(self.models.values(), key=lambda each: each is not self._main(each)):
+            entry = self._into.table(model.table)
             entry["description"] = entry["description"] or words_of(model.node)["description"]
-            for entity in model.node.get("entities") or ():
-                with self._into.attempt(f"the entity {entity['name']} of {table.name}"):
-                    self._add_entity(model, entity)
-            for dimension in model.node.get("dimensions") or ():
-                with self._into.attempt(f"the dimension {dimension['name']} of {table.name}"):
-                    tree = self.expression(model, dimension)
-                    self._into.add_dimension(table, dimension["name"], tree, words_of(dimension))
-                    if dimension["name"] == default_time(model) and isinstance(tree, exp.Column):
-                        entry.setdefault("time", tree.name)
+            for entity in model.parts("entities"):
+                self._add_entity(model, entity)
+        for model in self.models.values():
+            for dimension in model.parts("dimensions"):
+                words = words_of(dimension)
+                about = self.columns_in(model, dimension)
+                with self._into.attempt_named(
+                    "dimension", dimension["name"], words["synonyms"], about
+                ):
+                    self._add_dimension(model, dimension, words)
 
     def expression(self, model: Model, part: Node) -> exp.Expr:
         return self._into.on(model.table, str(part.get("expr") or part["name"]))
 
-    def condition(self, model: Model, template: str, time: str | None) -> exp.Expr:
-        """`time` is the dimension that `metric_time` stands for."""
+    def joined_expression(self, model: Model, part: Node) -> exp.Expr:
+        """Returns the expression such that a row which matches none of the model's has no value.
 
-        def sql(call: re.Match[str]) -> str:
-            name, *others = _QUOTED.findall(call[2])
-            if others[1:] or "entity_path" in call[2] or "date_part" in call[2]:
-                raise Untranslatable(f"its filter has options that Steward lacks: {call[0]}")
-            *path, last = name.split("__")
-            if path and last in _GRAINS:
-                others, last = [last], path.pop()
-            last = (time or "") if last == "metric_time" else last
-            tree = self._reached(
-                model, path, "entities" if call[1] == "Entity" else "dimensions", last, others
-            )
-            return (tree if isinstance(tree, exp.Column) else exp.paren(tree)).sql(
-                self._into.dialect
-            )
-
-        written = _CALL.sub(sql, template)
-        if "{{" in written or "{%" in written:
-            raise Untranslatable("its filter uses another metric, or Jinja that only dbt can run")
-        return self._into.parse(written)
-
-    def _reached(
-        self, home: Model, path: list[str], section: str, name: str, grains: list[str]
-    ) -> exp.Expr:
-        model, hops = home, 0
-        for entity in path:
-            if model.is_known_by(entity) and model.part(section, name):
-                continue
-            others = [m for m in self.models.values() if m is not model and m.is_known_by(entity)]
-            others = [m for m in others if entity != path[-1] or m.part(section, name)]
-            if len(others) != 1 or not model.part("entities", entity):
-                raise Untranslatable(f"its filter's {entity}__{name} leads to no single table here")
-            model, hops = others[0], hops + 1
-        if not (part := model.part(section, name)):
-            raise Untranslatable(f"{model.node['name']} has no {name}")
-        if hops and (
-            model.table == home.table
-            or self._into.joins_between(home.table, model.table) != int(hops == 1)
-        ):
-            raise Untranslatable(f"Steward might take another way to {model.table.name}")
+        dbt computes it before the join and Steward after, where an ELSE would label such rows.
+        """
         tree = self.expression(model, part)
-        if part["type"] != "time":
+        link = next((each for each in self.links if each.one is model), None)
+        if link is None or all(isinstance(node, _EMPTY_IF_EMPTY) for node in tree.walk()):
             return tree
-        unit = grains[0].lower() if grains else grain_of(part)
-        return exp.TimestampTrunc(this=tree, unit=exp.var(unit.upper()))
+        key = reference(model.table, link.join["one"][0].rpartition(".")[2])
+        return exp.case().when(key.is_(exp.null()).not_(), tree)
+
+    def columns_in(self, model: Model, part: Node) -> list[str]:
+        """Returns the table and each `table.column` that a part may read, even if it is faulty."""
+        text = str(part.get("expr") or part["name"])
+        words = "".join(c if c.isalnum() or c == "_" else " " for c in text).split()
+        columns = filter(None, map(model.table.column, words))
+        return [model.table.name, *(f"{model.table.name}.{column.name}" for column in columns)]
+
+    def is_role(self, link: Link) -> bool:
+        """Whether the entity is one of several parts that the table plays, as an origin is."""
+        table = link.one.table.name
+        others = [
+            each
+            for each in self.links
+            if each.one.table.name == table and each.entity != link.entity
+        ]
+        has_twin = any(each.many.table.name == link.many.table.name for each in others)
+        is_own_name = link.entity == self._main(link.one).primary
+        return link.many.table.name == table or has_twin or (bool(others) and not is_own_name)
+
+    def along(self, links: Sequence[Link], tree: exp.Expr) -> exp.Expr:
+        """Returns an expression of the last link's table, as reached by just these links."""
+        for link in links:
+            link.join.setdefault("as", link.entity)
+        way = [links[0].many.table.name, *(link.join["as"] for link in links)]
+        return tree.transform(
+            lambda node: (
+                exp.column(node.name, *reversed(way), quoted=True)
+                if isinstance(node, exp.Column)
+                else node
+            )
+        )
+
+    def _main(self, model: Model) -> Model:
+        """Returns the model that stands for the table itself. Others over it stand for roles."""
+        alike = [each for each in self.models.values() if each.table.name == model.table.name]
+        sections = ("measures", "entities", "dimensions")
+        return max(alike, key=lambda each: [len(each.parts(section)) for section in sections])
 
     def _add_entity(self, model: Model, entity: Node) -> None:
-        if entity["type"] == "natural":
-            raise Untranslatable("it joins by periods of validity")
-        own = self._column(model, entity)
+        name, table = entity["name"], model.table
         if entity["type"] == "primary":
-            self._into.add_key(model.table, own)
-        for other in self.models.values():
-            target = other.part("entities", entity["name"])
-            if target and other is not model and other.is_known_by(entity["name"]):
-                self._into.add_join(model.table, own, other.table, self._column(other, target))
+            with self._into.attempt(f"the entity {name} of {table.name}"):
+                self._into.add_key(table, key_columns(self.expression(model, entity)))
+        for other, target in self._targets(model, name):
+            with self._into.attempt(f"the join from {table.name} to {other.table.name} by {name}"):
+                ours, theirs = self.expression(model, entity), self.expression(other, target)
+                by, to = equal_columns(table, ours, other.table, theirs)
+                valid = self._validity(other)
+                if target["type"] == "natural" and not valid:
+                    raise Untranslatable("a natural entity needs dates of validity")
+                if join := self._into.add_join(table, by, other.table, to, valid=valid):
+                    self.links.append(Link(model, name, other, join))
 
-    def _column(self, model: Model, entity: Node) -> list[str]:
-        if not isinstance(tree := self.expression(model, entity), exp.Column):
-            raise Untranslatable("Steward joins on columns, not on expressions")
-        return [tree.name]
+    def _targets(self, model: Model, entity: str) -> Iterator[tuple[Model, Node]]:
+        for other in self.models.values():
+            target = other.part("entities", entity)
+            # Versions of one table do not say at which time to take those of another.
+            both_have_versions = _validity_parts(model) and _validity_parts(other)
+            is_joined = other is not model and other.is_known_by(entity) and not both_have_versions
+            if target and is_joined:
+                yield other, target
+
+    def _validity(self, model: Model) -> list[str]:
+        trees = [self.expression(model, part) for part in _validity_parts(model)]
+        if len(trees) not in (0, 2) or not all(isinstance(tree, exp.Column) for tree in trees):
+            raise Untranslatable("its dates of validity are not two columns")
+        return [tree.name for tree in trees]
+
+    def _add_dimension(self, model: Model, dimension: Node, words: Entry) -> None:
+        name, table = dimension["name"], model.table
+        tree = self.joined_expression(model, dimension)
+        entering = [link for link in self.links if link.one is model]
+        roles = [link for link in entering if self.is_role(link)]
+        is_only_a_role = roles and roles == entering and model is not self._main(model)
+        if not is_only_a_role:
+            self._into.add_dimension(table, name, tree, words)
+        if name == model.default_time and isinstance(tree, exp.Column):
+            self._into.table(table).setdefault("time", tree.name)
+        if dimension["type"] == "time" or self._into.is_personal(table, tree):
+            return
+        for link in roles:
+            called = name if name.startswith(f"{link.entity}_") else f"{link.entity}_{name}"
+            own_words = words if is_only_a_role else {"description": words["description"]}
+            self._into.add_role_dimension(
+                link.many.table, called, self.along([link], tree), own_words
+            )
+
+
+def _validity_parts(model: Model) -> list[Node]:
+    """Returns the dimensions at which a version starts and ends, if the model has versions."""
+    return [
+        dimension
+        for end in ("is_start", "is_end")
+        for dimension in model.parts("dimensions")
+        if ((dimension.get("type_params") or {}).get("validity_params") or {}).get(end)
+    ]
 
 
 def words_of(node: Node) -> Node:
     label = (node.get("label") or "").replace("%", " percent ")
     synonyms = [" ".join(label.split())] if label.strip() else []
     return {"description": (node.get("description") or "").strip(), "synonyms": synonyms}
-
-
-def default_time(model: Model) -> str | None:
-    return (model.node.get("defaults") or {}).get("agg_time_dimension")
 
 
 def grain_of(dimension: Node) -> str:

@@ -8,10 +8,12 @@ from steward.bot.service.sources import Job, Kind
 from steward.bot.service.sources.code import record_definitions
 from steward.bot.service.sources.importing import alone_or_reported, save, shaped_as, start
 from steward.core.errors import ConfigError
+from steward.knowledge_ingest.dbt.column_metrics import add_column_metrics
 from steward.knowledge_ingest.dbt.manifest import PROJECT_FILE, Manifest, artifact_kind, manifest_of
-from steward.knowledge_ingest.dbt.metrics import Metrics, add_column_metrics
+from steward.knowledge_ingest.dbt.metrics import Metrics
 from steward.knowledge_ingest.dbt.models import add_models, add_tests
 from steward.knowledge_ingest.dbt.queries import add_query_joins, queries_of
+from steward.knowledge_ingest.dbt.saved_queries import add_saved_queries
 from steward.knowledge_ingest.dbt.semantic import Semantics
 from steward.knowledge_ingest.declared import Declared
 
@@ -62,7 +64,9 @@ def read(job: Job) -> None:
                 semantics = Semantics(found, manifest, tables)
                 add_tests(found, manifest, tables)
                 semantics.add_all()
-                Metrics(found, manifest, semantics).add_all()
+                metrics = Metrics(found, manifest, semantics)
+                metrics.add_all()
+                add_saved_queries(found, manifest, metrics)
                 add_column_metrics(found, manifest, tables)
                 queries = queries_of(found, manifest, tables)
                 add_query_joins(found, queries)
