@@ -83,7 +83,8 @@ def test_groups_that_overlap_are_not_added_up(shop):
     assert ends(answer.analysis) == (visits(SEPTEMBER), visits(OCTOBER))
     early = data.ACCOUNTS[:40]
     assert segments(answer.analysis)["early"] == (visits(SEPTEMBER, early), visits(OCTOBER, early))
-    assert not any("do not add up to the total" in notice for notice in answer.notices)
+    assert any("groups overlap" in notice for notice in answer.notices)
+    assert not any("small groups" in notice for notice in answer.notices)
 
 
 def test_a_set_is_taken_anew_in_each_of_the_two_periods(shop):

@@ -171,16 +171,17 @@ def closed_intent(wording: Wording, query: Query) -> Intent:
         raise ask_for_period(wording)
     if intent.compare is None:  # this also checks that the earlier period is in the calendar
         return closed_intent(wording, query.model_copy(update={"compare": length}))
-    start, compare, today = period.start, intent.compare, wording.today(intent.zone)
+    start, last, compare = period.start, period.end, intent.compare
+    today = wording.today(intent.zone)
     if start > today:
         raise AskBack(wording.say("attribution_future"))
-    is_running = period.end >= today and start + step(length.unit, length.count) > today + DAY
+    is_running = last >= today and start + step(length.unit, length.count) > today + DAY
     if is_running and _compares_closings(wording.definitions, intent):
         if compare == length:
             compare = starting(start - step(length.unit, length.count), length.unit, length.count)
         period = period.model_copy(update={"end": today})
     elif is_running:
-        if period.end > today or isinstance(compare, Period):
+        if last > today or isinstance(compare, Period):
             wording.note("attribution_so_far", day=wording.day(today))
         if isinstance(compare, Period) and compare.start and compare.end:
             end = min(compare.end, compare.start + (today - start))

@@ -93,6 +93,8 @@ def unlinked_metrics(wording: Wording, intent: Intent) -> list[Measure]:
         return {own_time(Compilation(wording), part) for part in definitions.aggregates(member)}
 
     def is_free(other: Measure) -> bool:
+        if is_standing(definitions, other):  # its days repeat each other
+            return False
         are_amounts = all(definitions.is_amount(definitions.metric(m)) for m in (measure, other))
         reaches = (
             definitions.reaches(t, f.field)
@@ -100,7 +102,6 @@ def unlinked_metrics(wording: Wording, intent: Intent) -> list[Measure]:
             for f in intent.filters
         )
         is_tied = family(other) & family(measure) or (are_amounts and times(other) & times(measure))
-        is_tied = is_tied or is_standing(definitions, other)
         return not is_tied and None not in times(other) and all(reaches)
 
     others = (Measure(metric=metric.name) for metric in wording.view.metrics() if not metric.grain)

@@ -127,7 +127,7 @@ def _query_panel(queries: Queries, own: Query, board: Dashboard, *, is_trend: bo
     asked, exceptions = _within(wording, own, board, fit.period)
     intent = prepared(queries, intent_of(wording, asked))
     plan, result, evidence = run_with_empty_periods(queries, intent)
-    scope, empty = scope_of(wording, result), is_empty(plan, evidence)
+    scope, empty = scope_of(wording, result), is_empty(plan, evidence, queries.definitions)
     if not empty:
         warn_of_oddities(queries, intent, plan, evidence)
     # The dashboard's heading gives its period and filters once.
