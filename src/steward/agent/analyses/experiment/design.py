@@ -115,9 +115,12 @@ def _testable(queries: Queries, intents: list[Intent], is_named: bool) -> tuple[
     """Returns the outcomes that can be tested. It stops at any other that was asked for by name."""
     wording, outcomes = queries.wording, []
     for intent in intents:
-        outcome = outcome_of(
-            wording, with_settled_sets(wording, applied(queries, intent)).measures[0]
-        )
+        limited = with_settled_sets(wording, applied(queries, intent))
+        # What keeps the rows to one currency holds for this outcome alone.
+        own = [each for each in limited.filters if each in queries.scope.currencies.chosen]
+        measure = limited.measures[0]
+        measure = measure.model_copy(update={"filters": (*measure.filters, *own)})
+        outcome = outcome_of(wording, measure)
         if outcome.fraction and not outcome.measure.waived:
             outcomes.append(outcome)
             continue

@@ -12,6 +12,7 @@ from steward.agent.parse.tokens import Token
 from steward.agent.scope.over_time import is_plain
 from steward.agent.scope.scope import Scope
 from steward.agent.tasks.intent import Field, Measure
+from steward.agent.wording.quantities import without_unit
 from steward.agent.wording.wording import Wording
 from steward.catalog.model import Column
 from steward.catalog.words import name_words
@@ -56,6 +57,7 @@ def outcome_of(wording: Wording, measure: Measure) -> Outcome:
         return Outcome(measure, wording.field(measure.of), "percent", rate)
     is_bare_sum = measure.of and measure.function == "sum" and not measure.filters
     name = wording.field(measure.of) if measure.of and is_bare_sum else wording.measure(measure)
+    name = without_unit(name, metric)
     fraction = fraction_of(definitions, metric) if is_plain(definitions, measure) else None
     return Outcome(measure, name, wording.scope.format_of(measure), fraction)
 

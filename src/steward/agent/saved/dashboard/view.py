@@ -125,7 +125,8 @@ def _query_panel(queries: Queries, own: Query, board: Dashboard, *, is_trend: bo
     if is_trend:
         own = own.model_copy(update={"grain": coarsest(grain_for(dates), fit.finest)})
     asked, exceptions = _within(wording, own, board, fit.period)
-    intent = prepared(queries, intent_of(wording, asked))
+    intent = prepared(queries, intent_of(wording, asked), as_table=True)
+    is_one_figure = is_kpi(own) and not intent.groups  # else it is split by currency
     plan, result, evidence = run_with_empty_periods(queries, intent)
     scope, empty = scope_of(wording, result), is_empty(plan, evidence, queries.definitions)
     if not empty:
@@ -135,7 +136,7 @@ def _query_panel(queries: Queries, own: Query, board: Dashboard, *, is_trend: bo
     bare = intent.model_copy(update={"period": period, "filters": own.filters})
     sentence = Sentence(wording, bare, plan, evidence, "")
     panel = Panel(
-        "kpi" if is_kpi(own) else "trend" if own.grain else "breakdown",
+        "kpi" if is_one_figure else "trend" if own.grain else "breakdown",
         _ranked(wording, sentence.title(), own, evidence),
         capitalised(wording.say("no_rows")) if empty else "",
         (evidence,),

@@ -7,6 +7,8 @@ from steward.agent.language import ATOM
 from steward.agent.parse.cues import Cues
 from steward.agent.parse.message import Cue, Message
 from steward.agent.parse.numbers import Number, number_at
+from steward.agent.parse.units.converting import limit_as_meant
+from steward.agent.parse.units.reading import with_written_unit
 from steward.agent.saved.dashboard import reading as dashboards
 from steward.agent.saved.dashboard.finding import Finder
 from steward.agent.saved.reading import (
@@ -197,8 +199,11 @@ def _read_alert(message: Message, last: Last) -> Alert | None:
     else:
         watch = message.query(as_figure=True).query
     if number and number.value and test in _LEVELS and len(watch.measures) == 1:
-        is_share = wording.definitions.metric(watch.measures[0]).format == "percent"
-        if number.percent != is_share:
+        metric = wording.definitions.metric(watch.measures[0])
+        is_share = metric.format == "percent"
+        if number.unit or (number.percent and metric.unit):
+            number = limit_as_meant(wording, watch.measures[0], number)
+        elif number.percent != is_share:
             key = "schedule_needs_percent" if is_share else "schedule_no_percent"
             raise AskBack(wording.say(key, name=wording.measure(watch.measures[0])))
     is_to_all = Message(message.parser, message.text).part(*asking[:2]).find(CUES["to_all"])
@@ -250,7 +255,7 @@ def _take_test(message: Message) -> tuple[Test, Number | None] | None:
     for atom in reversed(list(ATOM.finditer(message.text))):
         if not (found := number_at(message.text, atom.start())):
             continue
-        end, number = found
+        end, number = with_written_unit(message.text, atom.start(), *found)
         for test in (*(RELATIVE if number.percent else ()), *_LEVELS):
             head = message.part(end=atom.start())
             if test in RELATIVE:
