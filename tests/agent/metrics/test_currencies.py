@@ -32,6 +32,9 @@ joins: [{many: order_lines.order_id, one: orders.id}]
 metrics:
   sales: {table: orders, sql: sum(amount), time: placed_on, format: currency}
   booked: {table: orders, sql: sum(amount * fx_rate), time: placed_on, format: currency}
+  dollars: {table: orders, sql: sum(amount_usd), time: placed_on, unit: USD}
+  gap: {formula: sales - dollars}
+  quotes: {table: rates, sql: count(*)}
   goods: {table: order_lines, sql: sum(quantity * price), time: orders.placed_on}
   big_orders: {table: orders, sql: count(*), filter: "metric('goods', id) > 95"}
 """
@@ -112,7 +115,6 @@ def test_a_number_is_compared_in_one_currency(ask):
         "share of sales by shop",
         "top 2 orders by amount",
         "why did sales change in May",
-        "forecast sales",
         "alert me when daily sales is below 100",
     ],
 )
@@ -128,6 +130,17 @@ def test_the_chosen_currency_limits_the_rows(ask):
 
     assert answer.evidence[0].rows == (("Quay", 100),)
     assert "Amounts in CHF, EUR or JPY are not included." in answer.notices
+
+
+def test_a_figure_without_a_currency_stands_beside_the_chosen_one(ask):
+    assert ask.rows("sales and quotes", "EUR") == [(120, 6)]
+
+
+def test_a_formula_does_not_set_euros_against_dollars(ask, converting):
+    for question in ("gap in April", "gap in May"):
+        assert "different currencies" in ask(question).text
+    assert ask.rows("gap for USD") == [(0,)]
+    assert converting.rows("gap in April") == [(50 - 44,)]
 
 
 def test_restricted_people_get_no_mixed_total(ask):

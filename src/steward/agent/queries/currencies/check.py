@@ -15,7 +15,8 @@ from steward.agent.queries.currencies.lookups import (
 from steward.agent.queries.queries import Queries
 from steward.agent.scope.currencies import MIXED, code_in
 from steward.agent.tasks.asking import AskBack, Declined
-from steward.agent.tasks.intent import Field, Filter, Intent
+from steward.agent.tasks.intent import Field, Filter, Intent, Measure, swap_measure
+from steward.agent.tasks.task import parts_of
 from steward.agent.wording.wording import Wording
 from steward.catalog.entries import ExchangeRates
 from steward.catalog.units import minor_units, unit_named
@@ -36,11 +37,14 @@ def with_currencies_apart(queries: Queries, intent: Intent, *, as_table: bool) -
     columns = {each.currency for each in amounts}
     if rates := currencies.rates(columns):
         _check_rates(queries, intent, amounts, rates)
+        _check_formulas(queries, intent)
         _warn_of_cents(queries, intent, amounts)
         return intent
     if not all(map(currencies.is_clear, columns)):
         _check_only_one(queries, amounts)
         return intent
+    for table, column in columns:  # a reply may name its values
+        queries.wording.cite(table, [column])
     found: Held = defaultdict(list)
     for value in dict.fromkeys(v for each in amounts for v in held(queries, intent, each)):
         found[_name(queries.wording, value)].append(value)
@@ -50,8 +54,20 @@ def with_currencies_apart(queries: Queries, intent: Intent, *, as_table: bool) -
         raise _unseen(queries.wording, amounts)
     intent, code = _apart(queries, intent, amounts, dict(sorted(found.items())), as_table)
     currencies.found |= dict.fromkeys(columns, code)
+    _check_formulas(queries, intent)
     _warn_of_cents(queries, intent, amounts, list(found) if code == MIXED else [code])
     return intent
+
+
+def _check_formulas(queries: Queries, intent: Intent) -> None:
+    """A formula may set amounts in their rows' currency against others in a fixed one."""
+    scope, wording = queries.scope, queries.wording
+    for measure in (each for each in intent.measures if scope.currencies.columns_of(each)):
+        parts = queries.definitions.aggregates(measure) if measure.metric else []
+        forms = {scope.format_of(Measure(metric=part.name)) for part in parts}
+        codes = {form.removeprefix("currency:") for form in forms if form.startswith("currency:")}
+        if len((codes - {""}) | (forms & {MIXED})) > 1:
+            raise AskBack(wording.say("currencies_in_formula", name=wording.measure(measure)))
 
 
 def _check_sets(queries: Queries, intent: Intent) -> None:
@@ -93,20 +109,30 @@ def _apart(
         is_unseen = not found and queries.suppresses(intent)
         default = "" if is_unseen else queries.view.conventions.currency or ""
         return intent, default if code is None else code
-    field = _shared_field(queries, intent, amounts, found)
-    if not chosen and len(found) > 1 and as_table and _can_split(queries, intent, field):
+    field = _shared_field(queries, intent, amounts)
+    own = {} if field else _own_fields(queries, intent, found)
+    is_open = as_table and not chosen and len(found) > 1
+    if field and is_open and _can_split(queries, intent, field):
         wording.note("currencies_split", currencies=wording.listed(found))
         return _split(queries, intent, field), MIXED
     text = wording.say("currencies_which", currencies=wording.listed(found))
-    key = f"currency:{field.table}"
+    key = f"currency:{amounts[0].currency.table}"
     chosen = chosen or wording.choices.pick(key, text, {name: name for name in found})
     if others := [name for name in found if name != chosen]:
         wording.note("currencies_left_out", currencies=wording.listed(others, "or"))
-    values = tuple(cell for cell in found[chosen] if cell is not None)
-    only = Filter(field=field, values=values) if values else Filter(field=field, test="missing")
-    queries.scope.currencies.chosen.add(only)
-    filters = tuple(dict.fromkeys((*intent.filters, only)))
-    return intent.model_copy(update={"filters": filters}), code_in(found[chosen][0])
+    for measure, its_field in own.items():
+        filters = (*measure.filters, _only(its_field, found[chosen]))
+        intent = swap_measure(intent, measure, measure.model_copy(update={"filters": filters}))
+    if field:
+        queries.scope.currencies.chosen.add(only := _only(field, found[chosen]))
+        filters = tuple(dict.fromkeys((*intent.filters, only)))
+        intent = intent.model_copy(update={"filters": filters})
+    return intent, code_in(found[chosen][0])
+
+
+def _only(field: Field, cells: list[Any]) -> Filter:
+    values = tuple(cell for cell in cells if cell is not None)
+    return Filter(field=field, values=values) if values else Filter(field=field, test="missing")
 
 
 def _name(wording: Wording, cell: object) -> str:
@@ -139,18 +165,33 @@ def _named_in_tests(wording: Wording, intent: Intent, found: Held) -> str:
     return next(iter(chosen), "")
 
 
-def _shared_field(queries: Queries, intent: Intent, amounts: list[Amounts], found: Held) -> Field:
+def _shared_field(queries: Queries, intent: Intent, amounts: list[Amounts]) -> Field | None:
     """Returns the one currency column by which all the measures can be split or limited."""
-    definitions, wording = queries.definitions, queries.wording
+    definitions = queries.definitions
     field, *others = dict.fromkeys(each.field for each in amounts)
     tables = [table for measure in intent.measures for table in definitions.tables(measure)]
     for dimension in queries.view.dimensions():  # its `also` says that the others are alike
         alike = {dimension.column, *dimension.also}
         if alike >= {each.currency for each in amounts}:
             field, others = Field(name=dimension.name), []
-    if others or not all(definitions.reaches(table, field) for table in tables):
-        raise AskBack(wording.say("currencies_cannot", currencies=wording.listed(found)))
-    return field
+    return None if others or not all(definitions.reaches(t, field) for t in tables) else field
+
+
+def _own_fields(queries: Queries, intent: Intent, found: Held) -> dict[Measure, Field]:
+    """Returns each measure's own currency column, or says that some amounts have none."""
+    definitions, currencies = queries.definitions, queries.scope.currencies
+    own = {}
+    is_tested = any(currencies.columns_of(each.field) for each in parts_of(intent, Filter))
+    is_possible = not (is_tested or intent.against_target)
+    for measure in intent.measures:
+        for table, name in (columns := currencies.columns_of(measure)):
+            field = own[measure] = Field(table=table, name=name)
+            is_reached = all(definitions.reaches(t, field) for t in definitions.tables(measure))
+            is_possible = is_possible and is_reached and len(columns) == 1
+    if not (own and is_possible):
+        names = queries.wording.listed(found)
+        raise AskBack(queries.wording.say("currencies_cannot", currencies=names))
+    return own
 
 
 def _can_split(queries: Queries, intent: Intent, field: Field) -> bool:
