@@ -82,7 +82,7 @@ class _Aggregation:
         shown = [group for group in self.groups if group.shown]
         self.nodes = {group.alias: self._label(group) for group in shown} | self.nodes
         self.outputs = [*map(self._group_output, shown), *self.outputs]
-        if not self.groups and self._is_flat() and self._counts():
+        if not self.groups and self._is_flat() and (self._counts() or self._fills_hidden()):
             # Without this, no rows would come back as a count of zero.
             conditions.append(exp.Count(this=exp.Star()) > 0)
         if self.ranking.limit and (self.ranking.within or self.ranking.within_period):
@@ -136,6 +136,16 @@ class _Aggregation:
         )
         trees = (self.definitions.tree(part.sql) for part in parts)
         return any(tree.find(exp.Count, exp.CountIf, exp.Coalesce) for tree in trees)
+
+    def _fills_hidden(self) -> bool:
+        """Whether a metric's `fill` could stand in for rows that the asker may not see."""
+        definitions = self.definitions
+        return any(
+            not definitions.view.visibility.sees_all_rows(part.table or "")
+            and (part.fill is not None or definitions.metric(measure).fill is not None)
+            for measure in self.intent.measures
+            for part in definitions.aggregates(measure)
+        )
 
     def _tested(self, measure: Measure) -> exp.Expr:
         value = self.measures.value(measure)

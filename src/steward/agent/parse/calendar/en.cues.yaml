@@ -21,7 +21,7 @@ Thursday: thursdays, a thursday
 Friday: fridays, a friday
 Saturday: saturdays, a saturday
 Sunday: sundays, a sunday
-Weekday: weekdays, weekday
+Weekday: weekdays, weekday, mondays to fridays
 Weekend: weekends, weekend
 # After one of these, a value is one weekend, and not all of them.
 one_of_them: the, this, that, last, next

@@ -28,7 +28,9 @@ def calendar_phrases(words: Sequence[str]) -> Iterator[tuple[Bounds, Term | Valu
         found: dict[Bounds, Term | Value] = {}
         for phrase, place, meaning in _phrases().get(word, ()):
             end = start + len(phrase)
-            if tuple(words[start:end]) == phrase and _fits(place, words[:start], phrase):
+            if tuple(words[start:end]) != phrase or (place == "value" and _runs_on(words[end:])):
+                continue
+            if _fits(place, words[:start], phrase):
                 found.setdefault((start, end), meaning)
         yield from found.items()
 
@@ -41,7 +43,9 @@ def add_meaning(token: Token, meaning: Term | Value) -> None:
     if isinstance(meaning, Value):
         token.values = () if whole else (meaning,)
     elif all(term.kind == "column" and term.fit > Fit.CURATED for term in whole):
-        token.terms += (meaning,)  # such a column wins only where the measure reaches it
+        # A column of `hours` holds lengths of time. Another wins where the measure reaches it.
+        plural = f"{token.text.lower()}s"
+        token.terms = (*(term for term in token.terms if term.name.lower() != plural), meaning)
 
 
 def is_calendar_word(token: Token) -> bool:
@@ -49,6 +53,12 @@ def is_calendar_word(token: Token) -> bool:
     meanings = {meaning for entries in _phrases().values() for *_, meaning in entries}
     own = token.values or [term for term in token.terms if term.fit <= Fit.WHOLE]
     return bool(own) and all(each in meanings for each in own)
+
+
+def _runs_on(after: Sequence[str]) -> bool:
+    """Whether a range follows, as in "Tuesdays to Thursdays", which are more than two days."""
+    is_linked = bool(after[1:]) and "until" in function_words().get(after[0], ())
+    return is_linked and after[1] in _phrases()
 
 
 def _fits(place: str, before: Sequence[str], phrase: Phrase) -> bool:
