@@ -152,7 +152,7 @@ class Measures:
             return None if known is None else exp.convert(0)
         period = self._layout.key(time)
         period = sql_earlier(period, place.lag) if place.lag else period
-        limits = [period >= date_literal(known.start)] if known.start else []
+        limits: list[exp.Expr] = [period >= date_literal(known.start)] if known.start else []
         limits += [period <= date_literal(known.end)] if known.end else []
         return exp.case().when(exp.and_(*limits), exp.convert(0))
 

@@ -35,3 +35,4 @@ timing_minute: minute
 timing_hour: hour
 timing_period: period
 offset_several_starts: "This average looks back to the start of the {unit}, so each period must lie within one {unit}."
+window_is_fiscal: "The steps are fiscal, so a figure to date counts from the start of the fiscal {unit}."

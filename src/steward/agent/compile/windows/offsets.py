@@ -173,7 +173,8 @@ class Offsetting:
     def _each_apart(self, first: date, grain: Unit, by: Span) -> exp.Select:
         """For the same case in a metric whose periods cannot be put together from days."""
         assert self._time
-        steps, start, selects = self._steps, self._days.start_of(first, grain), []
+        steps, start = self._steps, self._days.start_of(first, grain)
+        selects: list[exp.Select] = []
         while start <= self._end or not selects:
             if len(selects) == MAX_SEPARATE_PERIODS:
                 limit = MAX_SEPARATE_PERIODS

@@ -6,7 +6,7 @@ from steward.agent.compile.windows.steps import Steps
 
 _WRAPPERS = (exp.Filter, exp.WithinGroup, exp.IgnoreNulls)
 _CLAUSES = (exp.Distinct, exp.Order, exp.Ordered, exp.Where, exp.Tuple, exp.Star)
-_COMBINED_BY = {
+_COMBINED_BY: dict[type[exp.Expr], type[exp.Expr]] = {
     exp.Sum: exp.Sum,
     exp.Count: exp.Sum,
     exp.CountIf: exp.Sum,
@@ -45,12 +45,13 @@ def counted_entity(call: exp.Expr) -> exp.Expr | None:
     function = _function(call)
     if not (isinstance(function, exp.Count) and isinstance(function.this, exp.Distinct)):
         return None
-    entity, *others = function.this.expressions
+    counted: list[exp.Expr] = function.this.expressions
+    entity, *others = counted
     if others:
         return None
     if isinstance(call, exp.Filter):
         return exp.case().when(call.expression.this.copy(), entity.copy())
-    return exp.maybe_copy(entity)
+    return entity.copy()
 
 
 def _function(call: exp.Expr) -> exp.Expr:

@@ -64,6 +64,8 @@ def window_query(
         period = rows.period.model_copy(update={"end": last}) if rows.period else Period(end=last)
         return Mean(compilation, intent, replace(rows, period=period), groups, series).per("day")
     opening = _Opening(days, window, next(iter(aggregates.values())).grain)
+    if intent.fiscal and window.to_date in ("quarter", "year"):
+        compilation.note("window_is_fiscal", unit=compilation.wording.say(window.to_date))
     takes_first = window.take == "first"
     first_end = min(days.end_of(first, grain), last) if grain else last
     last_end = first if takes_first and not grain else last

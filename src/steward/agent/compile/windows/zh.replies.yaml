@@ -35,3 +35,4 @@ timing_minute: 分钟
 timing_hour: 小时
 timing_period: 个周期
 offset_several_starts: "该平均值回看{unit}初，因此每个周期必须位于同一{unit}内。"
+window_is_fiscal: "时间粒度按财年划分，因此累计值从财务{unit}初算起。"
