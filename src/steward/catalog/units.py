@@ -53,7 +53,7 @@ def _file() -> dict[str, Any]:
 @cache
 def _units() -> dict[str, UnitOfMeasure]:
     """Returns every unit by each of its names, in lower case."""
-    found = {}
+    found: dict[str, UnitOfMeasure] = {}
     for kind, units in _file().items():
         for name, entry in units.items() if kind not in _NOT_KINDS else ():
             signs = {key: entry.get(key, "") for key in ("symbol", "zh")}

@@ -203,7 +203,7 @@ def test_each_currency_has_its_own_smallest_unit(tmp_path):
 
 
 def test_a_limit_on_each_entitys_total_needs_one_currency(ask, converting):
-    assert "several currencies" in ask("big orders").text
+    assert "different currencies" in ask("big orders").text
     assert converting.rows("big orders") == [(2,)]  # $100 and €80 at 2, and not ¥9,000
 
 

@@ -75,7 +75,7 @@ class Exchange:
         return _as_code(self._source.field(Field(table=currency.table, name=currency.column)))
 
     def _match(self, currency: ColumnRef, rates: ExchangeRates, alias: str) -> exp.Expr:
-        match = self._code(currency).eq(self._column("code", alias))
+        match: exp.Expr = self._code(currency).eq(self._column("code", alias))
         if not rates.date:
             return match
         clock = self._clock()
@@ -128,7 +128,8 @@ class Exchange:
         # Two different rates for one day are no rate: either might be the wrong one.
         lowest, highest = exp.Min(this=rate.copy()), exp.Max(this=rate.copy())
         columns = {"code": code, "rate": exp.case().when(lowest.copy().eq(highest), lowest)}
-        keys, conditions = [code.copy()], [rate > 0]
+        keys = [code.copy()]
+        conditions: list[exp.Expr] = [rate > 0]
         if rates.to:
             conditions.append(_as_code(own(rates.to)).eq(exp.convert(self._own_currency())))
         if rates.date:

@@ -153,7 +153,7 @@ def _unit(node: exp.Expr, unit_of: UnitOf, is_money: bool) -> UnitOfMeasure | No
 
 def _terms(node: exp.Expr) -> list[exp.Expr]:
     """Returns the operands that must share a unit, such as the branches of a CASE."""
-    terms = []
+    terms: list[exp.Expr | None] = []
     if isinstance(node, exp.Add | exp.Sub):
         terms = [node.left, node.right]
     elif isinstance(node, exp.Coalesce | exp.Greatest | exp.Least | exp.Distinct):

@@ -128,7 +128,9 @@ def _kind_of_ratio(queries: Queries, field: Field) -> UnitOfMeasure | None:
     if not all(queries.access.sees_clear(*read) for read in reads):
         return None
     rows = queries.run(extremes_sql(Compilation(queries.wording), field)).rows
-    ends = [abs(end) for row in rows for end in row if isinstance(end, int | float | Decimal)]
+    ends = [
+        abs(float(end)) for row in rows for end in row if isinstance(end, int | float | Decimal)
+    ]
     if ends and 0 < max(ends) <= 1 and not (column and column.kind == "integer"):
         queries.wording.note("units_fraction", name=queries.wording.field(field))
         return unit_named("fraction")

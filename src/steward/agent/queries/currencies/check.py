@@ -5,7 +5,6 @@ from typing import Any
 
 from steward.agent.queries.currencies.lookups import (
     Amounts,
-    amounts_in_sets,
     amounts_of,
     held,
     how_many,
@@ -30,7 +29,6 @@ def with_currencies_apart(queries: Queries, intent: Intent, *, as_table: bool) -
     Unless its rows are shown `as_table`, it may be run for other dates and cannot take a split.
     """
     currencies = queries.scope.currencies
-    _check_sets(queries, intent)
     amounts = amounts_of(queries, intent, in_period=as_table)
     if not amounts:
         return intent
@@ -68,18 +66,6 @@ def _check_formulas(queries: Queries, intent: Intent) -> None:
         codes = {form.removeprefix("currency:") for form in forms if form.startswith("currency:")}
         if len((codes - {""}) | (forms & {MIXED})) > 1:
             raise AskBack(wording.say("currencies_in_formula", name=wording.measure(measure)))
-
-
-def _check_sets(queries: Queries, intent: Intent) -> None:
-    """Each entity's total is compared with a number, and no split can keep that apart."""
-    currencies, wording = queries.scope.currencies, queries.wording
-    for each in amounts_in_sets(queries, intent):
-        if rates := currencies.rates([each.currency]):
-            _check_rates(queries, Intent(), [each], rates)
-        elif not currencies.is_clear(each.currency):
-            _check_only_one(queries, [each])
-        elif how_many(queries, intent, each) > 1:
-            raise AskBack(wording.say("currencies_in_sets", name=wording.field(each.columns[0])))
 
 
 def _warn_of_cents(

@@ -11,6 +11,5 @@ currencies_none: no stated currency
 currencies_blank: a blank currency
 currencies_some: other currencies
 withheld_currencies: it adds up or compares amounts in different currencies
-currencies_in_sets: The {name} is in several currencies, so I can't compare each one's total with a number. Give the catalog a table of exchange rates.
 currencies_no_cents: "Warning: I took the amounts in {currencies} as hundredths too, though their smallest unit is not a hundredth. If the column holds each currency's smallest unit, give it `unit: minor units` in the catalog."
 currencies_in_formula: The parts of {name} are in different currencies, so I can't put them together. Ask for each part, or give the catalog a table of exchange rates.

@@ -11,10 +11,8 @@ from steward.agent.compile.compilation import Compilation
 from steward.agent.compile.listing import listed_table
 from steward.agent.compile.lookups import first_and_last_day
 from steward.agent.queries.queries import Queries
-from steward.agent.tasks.intent import Field, Intent, Measure, Population
-from steward.agent.tasks.task import parts_of
+from steward.agent.tasks.intent import Field, Intent, Measure
 from steward.catalog.entries import ExchangeRates
-from steward.catalog.metric_calls import metric_calls
 from steward.catalog.model import ColumnRef
 from steward.catalog.timing import PLAIN
 
@@ -41,22 +39,6 @@ def amounts_of(queries: Queries, intent: Intent, *, in_period: bool) -> list[Amo
     if not in_period or intent.compare or intent.absent_in:
         intent = intent.model_copy(update={"period": None, "grain": None})
     found = (each for measure in measures for each in _amounts(queries, intent, measure))
-    return list(dict.fromkeys(found))
-
-
-def amounts_in_sets(queries: Queries, intent: Intent) -> list[Amounts]:
-    """Returns those of the figures by which the question, or a metric in it, picks entities."""
-    definitions = queries.definitions
-    tested = [each.measure for each in parts_of(intent, Population) if any(each.values)]
-    measures = list(parts_of(intent, Measure))
-    for measure in measures:  # it grows by the metrics that these rest on
-        for part in definitions.aggregates(measure):
-            calls = metric_calls(definitions.tree(part.filter))
-            called = [Measure(metric=call.expressions[0].name) for call in calls]
-            tested += called
-            named = (*called, *(Measure(metric=name) for name in part.among))
-            measures += [each for each in named if each not in measures]
-    found = (each for measure in tested for each in _amounts(queries, Intent(), measure))
     return list(dict.fromkeys(found))
 
 

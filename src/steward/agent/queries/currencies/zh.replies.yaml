@@ -11,6 +11,5 @@ currencies_none: 未注明币种
 currencies_blank: 空白币种
 currencies_some: 其他币种
 withheld_currencies: 它把不同币种的金额相加或比较
-currencies_in_sets: "{name}有多个币种，无法把各自的合计与一个数字比较。请在目录中配置汇率表。"
 currencies_no_cents: "警告：{currencies}的最小单位不是百分之一，但其金额也按百分之一换算了。如果该列存的是各币种的最小单位，请在目录中设置 `unit: minor units`。"
 currencies_in_formula: "{name}的各组成部分币种不同，无法合并计算。请分别询问，或在目录中配置汇率表。"
