@@ -11,7 +11,10 @@ from tests.support.projects import make_project
 HOLE = "'2024-02-12' AND '2024-02-14'"
 WORDY = "gimme the gist, buddy"
 BOOKINGS = {"kind": "query", "measures": [{"metric": "bookings"}]}
-BY_CHARGE = BOOKINGS | {"groups": [{"name": "charge_kind"}]}
+BY_CHARGE = BOOKINGS | {
+    "measures": [{"metric": "nights_sold"}],
+    "groups": [{"name": "charge_kind"}],
+}
 
 
 def told(model):
@@ -45,8 +48,8 @@ def test_the_first_filter_of_a_task_is_the_part_of_a_share(chat, model, referenc
 
 def test_a_reply_to_a_question_back_comes_with_that_question(chat, model):
     model.replies = [run(BOOKINGS)]
-    chat("bookings by charge kind for guest7@example.com", "nah, the other thing, buddy")
-    assert "bookings by charge kind for <EARLIER_" in told(model)
+    chat("nights sold by charge kind for guest7@example.com", "nah, the other thing, buddy")
+    assert "nights sold by charge kind for <EARLIER_" in told(model)
     assert "guest7" not in told(model)
 
 

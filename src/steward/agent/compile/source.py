@@ -109,6 +109,7 @@ class Source:
         values = [literal(value, kind) for value in condition.values]
         test: exp.Expr
         if condition.test != "in":
+            assert condition.test != "among"
             test = compared(operand, condition.test, condition.values, kind)
         elif len(values) == 1:
             test = (exp.NEQ if condition.negated else exp.EQ)(this=operand, expression=values[0])

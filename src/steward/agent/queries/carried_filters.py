@@ -47,7 +47,9 @@ class Parent:
                 alias = f"its_{alias}"
             taken.add(alias.lower())
             pairs = [
-                column(one, alias, dialect).eq(exp.column(identifier(many, dialect), owner.copy()))
+                column(one, alias, dialect).eq(
+                    exp.Column(this=identifier(many, dialect), table=owner.copy())
+                )
                 for many, one in zip(join.many_columns, join.one_columns, strict=True)
             ]
             self._hops.append(_Hop(table_node(table, alias, dialect), exp.and_(*pairs)))

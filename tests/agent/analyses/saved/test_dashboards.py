@@ -165,7 +165,7 @@ def test_messages_that_are_run_again_save_nothing(ask):
         (["a dashboard for takings excluding refunds"], "refunds"),
         (["a dashboard for marketing showing takings"], "only as the dashboard's name"),
         (["a dashboard for visitors with email guest7@example.com"], "personal data"),
-        (["a dashboard for bookings by charge kind"], "charge kind"),
+        (["a dashboard for nights sold by charge kind"], "charge kind"),
         (["make a dashboard from this"], "Which question"),
         ([f"a dashboard for visitors called {'x' * 61}"], "60 characters"),
     ],
