@@ -67,6 +67,8 @@ def ask(tmp_path_factory):
         ("MRR vs last month", (125, 120), "as of Apr 2025"),
         ("MRR growth this year", (125, 50), "as of May 2024"),
         ("MRR at the end of March vs end of February", (150, 130), "as of Feb 2025"),
+        ("MRR change since January", (125, 90), "as of Dec 2024"),
+        ("headcount at the start of the year", (1,), "As of 1 Jan 2025"),
         ("highest MRR", ("2025-03-01", 150), "Mar 2025"),
         ("截至3月31日的MRR", (150,), "截至2025年3月"),
         ("headcount", (2,), "As of 15 Jun 2025"),
@@ -81,6 +83,11 @@ def ask(tmp_path_factory):
 def test_words_pick_the_date(ask, question, first_cells, said):
     assert ask.rows(question)[0][: len(first_cells)] == first_cells
     assert said in ask(question).text
+
+
+def test_now_follows_up(ask):
+    assert ask.rows("MRR in March", "and now?") == [(125,)]
+    assert ask.rows("MRR in March", "now by club") == [("Oars", 110), ("Sails", 40)]
 
 
 def test_no_filter_moves_the_date(ask):

@@ -8,15 +8,21 @@ from steward.agent.compile.levels.request import LevelRequest
 
 
 def average_of_days(
-    request: LevelRequest, daily: exp.Select, counts: exp.Select, parts: Sequence[str]
+    request: LevelRequest, daily: exp.Select, counts: exp.Select | None, parts: Sequence[str]
 ) -> exp.Select:
     """Returns the mean of `daily`, which has a row for each group and date.
 
     `counts` has the number of dates for each value of the groups in `parts`. A group that lacks a
     date has none of an amount then, so that the groups' averages add up to the whole's.
+    Without `counts`, every date is in `daily`, as its `snapshot_day`.
     """
     compilation = request.compilation
     figures, dates = compilation.free_name("daily_levels"), compilation.free_name("dates_counted")
+    if counts is None:
+        by = {alias: request.column(alias) for alias in parts}
+        day = exp.Distinct(expressions=[request.column(request.spare("snapshot_day"))])
+        counts = exp.select(*request.columns({**by, request.spare("days"): exp.Count(this=day)}))
+        counts = counts.from_(request.table(figures)).group_by(*by.values())
     keys = {group.alias: request.column(group.alias, figures) for group in request.groups}
     days = exp.Max(this=request.column(request.spare("days"), dates))
     means: dict[str, exp.Expr] = {}

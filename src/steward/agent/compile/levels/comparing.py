@@ -42,6 +42,8 @@ def anchored(request: LevelRequest) -> LevelRequest:
     days = snapshot_days(now)[1] if is_a_moment(now) else []
     if len(days) != 1:
         return request
+    if request.end + DAY == period.start and period.start <= days[0] and period.start != period.end:
+        return request  # "since January" is set against where the time before it closed
     nearest = _nearest(request, days[0], back)
     if nearest is None:
         return request.on(request.end + DAY, request.end)

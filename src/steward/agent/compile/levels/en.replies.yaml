@@ -28,3 +28,4 @@ level_no_average: "I can't average {name} over time, since it is a ratio of leve
 level_no_running: "The figure for {name} stands at a value on each date, so its periods do not add up to a total. Ask for it by period, or for its change."
 level_sum_offer: "summed over dates"
 level_entities_suppressed: "I can't give you {name}: it takes the last row of each single thing, and your role sees only groups."
+level_first_row: "The rows are kept by the {unit}, so {name} is the figure of the period's first {unit}, and not that of the {unit} before."

@@ -19,6 +19,8 @@ def note_dates(request: LevelRequest, days: Sequence[date]) -> None:
     else:
         request.note("level_compared_at" if request.is_compared else "level_at", day=last)
         request.compilation.wording.level_dates[request.intent, request.is_compared].add(last)
+    if take == "first" and request.row_grain:
+        request.note("level_first_row", unit=request.compilation.wording.say(request.row_grain))
     is_looked_up = not (request.level.active or request.level.carries)
     if is_looked_up and not request.compilation.wording.access.sees_all_rows(request.rows.table):
         request.note("level_own_dates")

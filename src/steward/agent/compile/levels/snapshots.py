@@ -53,7 +53,9 @@ def dated_query(
     if not is_average:
         return query
     parts = date_parts(request, request.all_rows())
-    return average_of_days(request, query, _day_counts(request), list(parts))
+    has_every_date = not (block.source.selection.conditions or block.source.selection.narrowing)
+    counts = None if has_every_date and not request.rows.among else _day_counts(request)
+    return average_of_days(request, query, counts, list(parts))
 
 
 def is_a_moment(request: LevelRequest) -> bool:
@@ -73,7 +75,19 @@ def chosen_days(request: LevelRequest) -> list[date]:
     columns = [clock.bucket("day", end(this=clock.time())) for end in ends]
     parts = [] if takes_all else list(date_parts(request, source).values())
     conditions = date_conditions(request, source)
-    query = source.select(*columns).where(*conditions, copy=False).group_by(*parts, copy=False)
+    query = source.select(*columns).where(*conditions).group_by(*parts)
+    if (
+        request.series
+        and len(parts) == 1
+        and clock.kind == "date"
+        and not request.compilation.is_suppressed
+    ):
+        # It is several times faster to find each date's period than each row's.
+        days = source.select(*request.columns({"day": clock.time()})).where(*conditions)
+        day = request.column("day")
+        period = clock.bucket(request.intent.grain or "day", day, request.intent.fiscal)
+        query = exp.select(ends[0](this=day.copy())).group_by(period)
+        query.from_(days.group_by(clock.time()).subquery("days"), copy=False)
     return sorted({as_day(cell) for row in request.fetch(query) for cell in row if cell})
 
 

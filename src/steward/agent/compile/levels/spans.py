@@ -16,6 +16,7 @@ from steward.agent.compile.joins.versions import Moment
 from steward.agent.compile.levels.averages import average_of_days
 from steward.agent.compile.levels.notes import note_dates
 from steward.agent.compile.levels.request import LevelRequest, as_day, day_node
+from steward.agent.compile.spelling import grouped
 from steward.agent.compile.spine import period_starts
 from steward.agent.tasks.intent import Period, Span
 from steward.agent.tasks.periods import DAY
@@ -180,34 +181,41 @@ def _joined(request: LevelRequest, spans: Spans, days: str) -> exp.Select:
 
 def _summed_changes(request: LevelRequest, spans: Spans, days: str) -> exp.Select:
     """Adds up what began and takes off what ended by each day, so that no row is repeated."""
-    compilation = request.compilation
-    totals, changes = compilation.free_name("spans"), compilation.free_name("changes")
-    since, until, changed_on, held = map(request.spare, ("since", "until", "changed_on", "held"))
-    groups = list(spans.block.keys)
-    spans.block.keys |= {since: spans.since, until: spans.until}
-    amounts = [*request.aggregates, held]
+    changes = request.compilation.free_name("changes")
+    changed_on, held = request.spare("changed_on"), request.spare("held")
+    groups = {alias: request.column(alias, changes) for alias in spans.block.keys}
+    steps, spans.steps = spans.steps, {}
+    spans.conditions.append(exp.or_(spans.until.is_(exp.null()), spans.until > spans.since))
 
-    def change(day: str, is_end: bool) -> exp.Select:
-        keys = {changed_on: request.column(day), **{g: request.column(g) for g in groups}}
-        sums: dict[str, exp.Expr] = {a: exp.Sum(this=request.column(a)) for a in amounts}
-        sums = {alias: exp.Neg(this=node) for alias, node in sums.items()} if is_end else sums
-        query = exp.select(*request.columns(keys | sums)).from_(request.table(totals))
-        query = query.where(request.column(day) > request.column(since)) if is_end else query
-        is_valid = exp.or_(
-            request.column(until).is_(exp.null()), request.column(until) > request.column(since)
+    def scan(**days: exp.Expr) -> exp.Select:
+        spans.block.keys = {alias: spans.block.keys[alias] for alias in groups} | days
+        return spans.query(request, **{held: _count()})
+
+    if spans.joins:  # the join is worth making only once
+        name = request.compilation.free_name("spans")
+        since, until = request.spare("since"), request.spare("until")
+        steps[name] = scan(**{since: spans.since, until: spans.until})
+        kept = {alias: request.column(alias) for alias in (*groups, *request.aggregates, held)}
+        began, ended = (
+            exp.select(*request.columns(kept | {changed_on: request.column(day)})).from_(
+                request.table(name)
+            )
+            for day in (since, until)
         )
-        return (query if is_end else query.where(is_valid)).group_by(*keys.values())
+    else:
+        began, ended = scan(**{changed_on: spans.since}), scan(**{changed_on: spans.until})
+        ended.where(spans.until <= day_node(request.end), copy=False)
+    for part in list(ended.selects):
+        if (alias := part.alias_or_name) in (*request.aggregates, held):
+            part.replace(*request.columns({alias: exp.Neg(this=grouped(part.unalias().copy()))}))
+    steps[changes] = exp.union(began, ended, distinct=False)
 
-    keys = _day_keys(request, days) | {alias: request.column(alias, changes) for alias in groups}
+    keys = _day_keys(request, days) | groups
     sums = {alias: exp.Sum(this=request.column(alias, changes)) for alias in request.aggregates}
     has_happened = request.column(changed_on, changes) <= request.column("read_on", days)
     query = exp.select(*request.columns(keys | sums)).from_(request.table(days))
     query = query.join(request.table(changes), on=has_happened).group_by(*keys.values())
     query.having(exp.Sum(this=request.column(held, changes)) > 0, copy=False)
-    steps: dict[str, exp.Query] = {
-        totals: spans.query(request, **{held: _count()}),
-        changes: exp.union(change(since, False), change(until, True), distinct=False),
-    }
     return request.with_steps(query, steps)
 
 

@@ -28,3 +28,4 @@ level_no_average: "{name}是存量的比率，无法求期间平均值。请按�
 level_no_running: "{name}是各日期上的存量，各期不能相加。请按期查看，或询问其变化。"
 level_sum_offer: "各日期累加"
 level_entities_suppressed: "无法为你计算{name}：它要取每个对象的最后一行，而你的角色只能查看群组。"
+level_first_row: "数据按{unit}保存，所以{name}取本期第一个{unit}的数值，而不是上一个{unit}的。"

@@ -21,3 +21,8 @@ lowest: lowest, minimum, min, smallest
 sum: >-
   summed over dates, summed over all dates, summed across dates, summed over time, sum over dates,
   added up over dates, added up over time, add up the dates, summed over snapshots
+# These mean the running one.
+week_start: at the start of the week, at the beginning of the week
+month_start: at the start of the month, at the beginning of the month
+quarter_start: at the start of the quarter, at the beginning of the quarter
+year_start: at the start of the year, at the beginning of the year

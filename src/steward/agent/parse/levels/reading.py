@@ -15,7 +15,7 @@ from steward.agent.scope.over_time import declared_grain, is_standing
 from steward.agent.tasks import periods
 from steward.agent.tasks.asking import AskBack, NotUnderstood
 from steward.agent.tasks.intent import Field, Measure, Period, Ranking, Unit, swap_measure
-from steward.agent.tasks.period_specs import PeriodSpec, Range
+from steward.agent.tasks.period_specs import PeriodSpec, Range, Units
 from steward.agent.tasks.query import Query
 from steward.agent.wording.wording import Wording
 
@@ -23,13 +23,15 @@ if TYPE_CHECKING:
     from steward.agent.parse.message import Cue, Message
 
 CUES = Cues(__file__)
-_UNIT_ENDS: dict[str, Unit] = {f"{unit}_end": unit for unit in ("week", "month", "quarter", "year")}
+_UNITS: tuple[Unit, ...] = ("week", "month", "quarter", "year")
+_UNIT_ENDS = {f"{unit}_end": unit for unit in _UNITS}
+_UNIT_STARTS = {f"{unit}_start": unit for unit in _UNITS}
 _DATED = ("end_of", "start_of")
-_OF_LEVELS = (*_UNIT_ENDS, "now", "last", "first", "average", "peak", "highest", "lowest")
 _EXTREMES = {"peak", "highest", "lowest"}
+_OF_LEVELS = (*_UNIT_ENDS, *_UNIT_STARTS, "now", "last", "first", "average", *sorted(_EXTREMES))
 Take = Literal["last", "first", "average", "sum"]
 _TAKES: dict[str, Take] = {
-    "start_of": "first",
+    **dict.fromkeys(("start_of", *_UNIT_STARTS), "first"),
     "first": "first",
     "last": "last",
     "average": "average",
@@ -47,7 +49,7 @@ def read_with_levels(
         return read(message)
     wording, notices = message.wording, list(message.wording.notices)
     parsed = None
-    if last and rest.is_spent:
+    if last and _only_follows_up(rest):
         parsed = Parsed(last, is_edit=True)
     else:
         with suppress(NotUnderstood):
@@ -57,6 +59,10 @@ def read_with_levels(
         return parsed._replace(query=query)
     wording.notices[:] = notices
     return read(message)
+
+
+def _only_follows_up(message: "Message") -> bool:
+    return all(token.has("filler", "and", "again") for token in message.tokens())
 
 
 def _take_cues(message: "Message", last: Query | None) -> set[str]:
@@ -79,12 +85,10 @@ def _fits(message: "Message", cue: "Cue", kind: str) -> bool:
             return False
         is_postfix = not cue.text.isascii() and bool(before) and before[-1].kind == "date"
         return is_postfix or bool(following and (following.kind == "date" or following.has("each")))
-    if kind in _UNIT_ENDS:
+    if kind in _UNIT_ENDS or kind in _UNIT_STARTS:
         return True
-    if kind == "now" and any(
-        token.has("again") and token.start == cue.start == 0 for token in message.tokens()
-    ):
-        return False  # "now by region"
+    if kind == "now" and cue.start == 0 and message.tokens()[0].has("again"):
+        return message.part(cue.end).is_spent  # "now by region" only follows up
     if kind == "first" and (after := message.part(cue.end).tokens()) and after[0].kind != "name":
         return False  # "starting in March"
     return not any(date.start < cue.end and cue.start < date.end for date in dates)
@@ -123,6 +127,10 @@ def _with_cues(wording: Wording, query: Query, said: set[str], has_dates: bool) 
         query = query.model_copy(update={"period": None})
     elif "now" in said and not (query.compare or query.grain):
         return None
+    for cue in said & _UNIT_STARTS.keys():
+        if has_dates or query.compare or query.grain:
+            return None
+        query = query.model_copy(update={"period": Units(unit=_UNIT_STARTS[cue], offset=0)})
     for cue in said & _UNIT_ENDS.keys():
         query = _at_unit_ends(wording, query, _UNIT_ENDS[cue])
     if "end_of" in said and query.grain and query.period and _is_one_day(wording, query):
