@@ -15,7 +15,7 @@ CREATE TABLE crew (id INT, boat_id INT, joined TIMESTAMP, quit TIMESTAMP);
 INSERT INTO crew VALUES (1, 1, '2024-11-05 09:00', NULL),
     (2, 1, '2025-01-10 09:00', '2025-03-31 17:00'),
     (3, 2, '2025-03-31 09:00', NULL), (4, 2, '2025-02-01 09:00', '2025-02-11 09:00');
-CREATE TABLE berths (boat_id INT, quay TEXT, since DATE, until DATE);
+CREATE TABLE berths (boat_id INT, quay TEXT, moored DATE, cast_off DATE);
 INSERT INTO berths VALUES (1, 'East', '2020-01-01', '2025-03-01'), (1, 'West', '2025-03-01', NULL),
     (2, 'East', '2020-01-01', NULL);
 CREATE TABLE kitty (day DATE, purse INT, coins INT);
@@ -24,7 +24,7 @@ CREATE TABLE fares (day DATE, fare INT);
 INSERT INTO fares VALUES ('2025-02-10', 6), ('2025-03-10', 8), ('2025-06-10', 5);
 """
 CATALOG = """
-joins: [{many: crew.boat_id, one: berths.boat_id, valid: [since, until]}]
+joins: [{many: crew.boat_id, one: berths.boat_id, valid: [moored, cast_off]}]
 metrics:
   mrr: {table: dues, sql: sum(amount), time: month, grain: month, over_time: last}
   arr: {formula: mrr * 12}

@@ -17,6 +17,21 @@ def check_levels(wording: Wording, intent: Intent) -> None:
         if problem:
             name = wording.measure(measure.model_copy(update={"over_time": None}))
             raise NotUnderstood(wording.say(problem, name=name))
+    _check_tested_levels(wording, intent)
+
+
+def _check_tested_levels(wording: Wording, intent: Intent) -> None:
+    """An account has a row for every date, and is not over a limit because one of them once was."""
+    definitions = wording.definitions
+    tables = [table for each in intent.measures for table in definitions.tables(each)]
+    for condition in (*intent.filters, *(f for each in intent.measures for f in each.filters)):
+        column = definitions.column(condition.field)
+        if not (column and column.kind in ("integer", "decimal")) or condition.among:
+            continue
+        if all(definitions.reaches(table, condition.field) for table in tables):
+            continue
+        if definitions.metric(Measure(function="sum", of=condition.field)).timing.level:
+            raise NotUnderstood(wording.say("level_tested", name=wording.field(condition.field)))
 
 
 def _misread(wording: Wording, measure: Measure) -> str:

@@ -29,3 +29,4 @@ level_no_running: "The figure for {name} stands at a value on each date, so its 
 level_sum_offer: "summed over dates"
 level_entities_suppressed: "I can't give you {name}: it takes the last row of each single thing, and your role sees only groups."
 level_first_row: "The rows are kept by the {unit}, so {name} is the figure of the period's first {unit}, and not that of the {unit} before."
+level_tested: "There is a value of {name} for every date, and I would count whatever met that condition on any of them. Ask for the list with {name}, which takes the latest date."

@@ -29,3 +29,4 @@ level_no_running: "{name}是各日期上的存量，各期不能相加。请按�
 level_sum_offer: "各日期累加"
 level_entities_suppressed: "无法为你计算{name}：它要取每个对象的最后一行，而你的角色只能查看群组。"
 level_first_row: "数据按{unit}保存，所以{name}取本期第一个{unit}的数值，而不是上一个{unit}的。"
+level_tested: "{name}在每个日期都有一个值，这样会把任一日期满足条件的都算进去。请改为按{name}列出，将取最新日期。"

@@ -89,8 +89,11 @@ def _fits(message: "Message", cue: "Cue", kind: str) -> bool:
         return True
     if kind == "now" and cue.start == 0 and message.tokens()[0].has("again"):
         return message.part(cue.end).is_spent  # "now by region" only follows up
-    if kind == "first" and (after := message.part(cue.end).tokens()) and after[0].kind != "name":
+    following = next(iter(message.part(cue.end).tokens()), None)
+    if kind == "first" and following and following.kind != "name":
         return False  # "starting in March"
+    if kind == "average" and following and following.has(*(f"per_{unit}" for unit in _UNITS)):
+        return False  # "average monthly stock" is the mean of the months' figures
     return not any(date.start < cue.end and cue.start < date.end for date in dates)
 
 
