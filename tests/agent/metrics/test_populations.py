@@ -4,8 +4,9 @@ import re
 
 import pytest
 
+from steward.bot.service.setup import init_project
 from steward.core.errors import ConfigError
-from tests.support.metrics import business
+from tests.support.metrics import Business, business
 
 SETUP = """
 CREATE TABLE members (id INTEGER, name TEXT, town TEXT, joined_on DATE, credit INTEGER);
@@ -193,6 +194,9 @@ def test_a_compared_period_has_its_own_set(club):
         ("takings in May from members who lapsed in April", [16]),
         ("takings excluding new members by month", [9, 278]),
         ("takings excluding lapsed members and new members in May", [272]),
+        ("takings from members who have not lapsed", [96]),
+        ("takings excluding paying members in May", [272]),
+        ("takings by town > only bills over 20", [256, 224]),
         ("takings from big spenders in May", [112]),
         ("5月不含流失会员的收入", [368]),
         ("how many members lapsed in May", [2]),
@@ -253,6 +257,8 @@ def test_a_set_is_listed_with_its_labels(club, question, names):
         "takings from members with more than 1 bill in Ely",
         "average credit of lapsed members by month",
         "takings from failed swipes",
+        "takings from paying members by day",
+        "takings excluding paying members in March",
         "members over 50",
         "takings per member",
     ],
@@ -329,3 +335,33 @@ def test_a_miswritten_set_is_refused_with_its_cause(tmp_path, entry, cause):
     catalog = f"{CATALOG}  wrong: {{table: members, sql: count(*), {entry}}}\n"
     with pytest.raises(ConfigError, match=re.escape(cause)):
         business(tmp_path, SETUP, catalog, "2026-06-17")
+
+
+ORDERS = """
+tables:
+  customers: {key: id}
+joins:
+  - {many: orders.customer_id, one: customers.id}
+metrics:
+  spend: {table: orders, sql: sum(amount), time: placed_at}
+  buyers: {table: orders, sql: count(distinct customer_id), time: placed_at}
+  earlier_buyers: {of: buyers, offset: 1 month}
+  repeat_spend: {of: spend, among: earlier_buyers}
+  recent_spend: {of: spend, window: 2 months}
+  large_buyers: {table: customers, sql: count(*), filter: "metric('spend', id) > 30"}
+"""
+
+
+def test_every_engine_gives_the_same_figures(engine, tmp_path):
+    init_project(tmp_path / "project", engine.url)
+    (tmp_path / "project" / "catalog" / "orders.yaml").write_text(ORDERS)
+    expected = {
+        "large buyers": 2,
+        "repeat spend by month": 20.2,
+        "spend excluding earlier buyers in February": 905,
+        "recent spend from earlier buyers by month in February": 30.3,
+        "spend from customers with fewer than 2 orders": 905,
+    }
+    with Business(tmp_path / "project", "2024-03-10") as ask:
+        for question, figure in expected.items():
+            assert list(filter(None, figures(ask.rows(question)))) == [figure], question

@@ -304,7 +304,10 @@ class Binding:
         rank, routes = self.draft.rank, self.queries.view.routes
         metrics = (m for measure in query.measures for m in self.definitions.aggregates(measure))
         read = {*tables, *(column.table for metric in metrics for column in metric.reads)}
-        read |= set(map(self.definitions.home, parts_of(query, Field)))
+        # Leaving a set out keeps the rows that have no such thing at all.
+        kept = tuple(f for f in query.filters if not (f.among and f.negated))
+        fields = parts_of(query.model_copy(update={"filters": kept}), Field)
+        read |= set(map(self.definitions.home, fields))
         filters = list(query.filters)
         for token in self.draft.names("qualifier"):
             if token in self.draft.cleared or (rank and token is rank.by):

@@ -11,6 +11,7 @@ from steward.agent.compile.populations.figures import (
     VALUE,
     Meeting,
     figures_query,
+    has_no_snapshot,
     key_of,
     lists_the_rest,
     members_query,
@@ -18,7 +19,7 @@ from steward.agent.compile.populations.figures import (
 from steward.agent.compile.source import Source
 from steward.agent.compile.spelling import column, grouped, identifier
 from steward.agent.scope.populations import way_to_key
-from steward.agent.tasks.asking import NotUnderstood
+from steward.agent.tasks.asking import AskBack, NotUnderstood
 from steward.agent.tasks.intent import Field, Filter, Intent, Measure
 from steward.agent.wording.populations import own_period
 from steward.catalog.metric_calls import metric_calls
@@ -52,6 +53,8 @@ def member_condition(source: Source, condition: Filter) -> exp.Expr:
     if condition.among.period is None:  # a caller that knows no sets must not take all time
         raise NotUnderstood(wording.say("only_plain_metrics"))
     when = Intent(period=own_period(wording, condition.among), zone=source.compilation.zone)
+    if condition.negated and has_no_snapshot(source.compilation, condition.among.measure, when):
+        raise AskBack(wording.say("set_no_snapshot", name=wording.measure(condition.among.measure)))
     return in_set(source, condition, when)
 
 

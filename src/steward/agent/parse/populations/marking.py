@@ -111,7 +111,8 @@ def _is_about_each(draft: Draft, noun: Token, meanings: Meanings, last: Query | 
         return False
     others = [token for token in tokens.of_kind("name") if token is not noun]
     is_split = draft.grain or tokens.words("by", "each") or (last and (last.groups or last.grain))
-    is_object = _lead(tokens, noun).has("prep", "not") and not _lead(tokens, noun).has("of")
+    lead, has_function = _lead(tokens, noun), any(token.function for token in others)
+    is_object = lead.has("prep", "not", "only") and (has_function or not lead.has("of"))
     return bool(is_object or noun.function or not (is_split or others))
 
 
