@@ -28,7 +28,7 @@ _FLOWS = _phrases(
     "received receipts sold shipped issued booked purchased purchases ordered returned consumed "
     "cancelled canceled written_off inflow outflow inbound outbound stock_in stock_out hires hired "
     "leavers joiners opened closed paid payment payments transaction transactions txn event events "
-    "log ledger entries sales revenue takings income profit spend fee fees interest charges "
+    "log ledger entries sales revenue turnover income profit spend fee fees interest charges "
     "deposits withdrawals orders bookings invoices billed billing payroll refunds signups visits "
     "clicks views impressions sessions minutes hours seconds days nights "
     "新增 变动 入库 出库 销量 销售 流水"

@@ -1,6 +1,8 @@
 """Makes a level of an aggregate over snapshots, and takes the dates that a question asks for."""
 
-from sqlglot import exp
+from collections.abc import Sequence
+
+from sqlglot import exp, parse_one
 
 from steward.agent.tasks.intent import Measure
 from steward.catalog import levels
@@ -23,7 +25,7 @@ def with_assumed_level(metric: Metric, view: CatalogView, *, is_bare: bool) -> M
     date = levels.snapshot_date(table) if table else None
     if not (table and date and metric.sql):
         return metric
-    tree = exp.maybe_parse(metric.sql, dialect=view.dialect)
+    tree = parse_one(metric.sql, dialect=view.dialect)
     calls = [call for call in tree.find_all(exp.AggFunc) if not call.find_ancestor(exp.Query)]
     sums = [call for call in calls if isinstance(call, exp.Sum) and _amounts(call)]
     counts = [
@@ -38,7 +40,7 @@ def with_assumed_level(metric: Metric, view: CatalogView, *, is_bare: bool) -> M
         return metric
     time = exp.column(date.name, table.name, quoted=True).sql(view.dialect)
     # A metric that is dated by an expression over the snapshot's date keeps that.
-    own = exp.maybe_parse(metric.time or time, dialect=view.dialect).find_all(exp.Column)
+    own = parse_one(metric.time or time, dialect=view.dialect).find_all(exp.Column)
     if metric.time and all((node.table, node.name) == (table.name, date.name) for node in own):
         time = metric.time
     timing = metric.timing.model_copy(update={"level": Level(time=time, is_assumed=True)})
@@ -61,7 +63,7 @@ def _declared_twin(bare: Metric, view: CatalogView) -> Metric | None:
     """Returns a metric that adds up the same column as a level, or else as all do, as a flow."""
 
     def summed(metric: Metric) -> list[tuple[str, str]]:
-        sums = exp.maybe_parse(metric.sql or "NULL", dialect=view.dialect).find_all(exp.Sum)
+        sums = parse_one(metric.sql or "NULL", dialect=view.dialect).find_all(exp.Sum)
         return [(node.table, node.name) for call in sums for node in _amounts(call)]
 
     def is_closing(metric: Metric) -> bool:
@@ -102,7 +104,7 @@ def _sums_level(call: exp.Expr, table: Table, is_named: bool) -> bool:
 
 
 def _counts_things(
-    metric: Metric, counts: list[exp.AggFunc], table: Table, date: str, is_bare: bool
+    metric: Metric, counts: Sequence[exp.AggFunc], table: Table, date: str, is_bare: bool
 ) -> bool:
     """Whether it counts what each snapshot lists, and not its dates or what happened on them."""
     counted = {node.name for call in counts for node in call.find_all(exp.Column)}

@@ -31,7 +31,7 @@ class Counts(NamedTuple):
 class Steps(NamedTuple):
     """How a column's values go from each date of a thing to its next."""
 
-    count: int  # of the steps that do not stay at zero
+    taken: int  # the steps that do not stay at zero
     unchanged: int
     falls: int
     one: float  # the mean squared change over one date, and over two and seven

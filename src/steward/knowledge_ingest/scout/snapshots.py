@@ -116,9 +116,9 @@ def _carries_on(steps: Steps) -> bool:
 
     A smooth flow also moves little from day to day, but is no further off after two or seven.
     """
-    if steps.count < LEAST_STEPS or not steps.one or steps.one > 0.2 * steps.variance:
+    if steps.taken < LEAST_STEPS or not steps.one or steps.one > 0.2 * steps.variance:
         return False
-    if 2 * steps.unchanged >= steps.count:
+    if 2 * steps.unchanged >= steps.taken:
         return True
-    goes_both_ways = 0.15 < steps.falls / steps.count < 0.85
+    goes_both_ways = 0.15 < steps.falls / steps.taken < 0.85
     return goes_both_ways and 1.6 < steps.two / steps.one < 3 and steps.seven > 3.5 * steps.one

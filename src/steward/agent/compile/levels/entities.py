@@ -72,7 +72,7 @@ def _carried_spans(request: LevelRequest, first: date, last: date) -> Spans:
     if first < last:
         # Only the last row before each reading matters, and of all that came before, the last.
         step = request.bucket(clock) if request.level.take == "last" else clock.bucket("day")
-        parts = [exp.case().when(*clock.within(Period(start=first)), step)]
+        parts = [exp.case().when(exp.and_(*clock.within(Period(start=first))), step)]
     chosen = _chosen_times(request, source, exp.Max, parts, clock.within(Period(end=last)))
     compilation.days_read.append((request.rows.table, request.time, Period(end=last)))
     request.note("level_carried", things=request.things(request.level.per))

@@ -70,7 +70,7 @@ def chosen_days(request: LevelRequest) -> list[date]:
     source = request.all_rows()
     clock = request.clock(source)
     takes_all = not takes_some(request)
-    ends = [exp.Min] if request.level.take == "first" else [exp.Max]
+    ends: list[type[exp.AggFunc]] = [exp.Min] if request.level.take == "first" else [exp.Max]
     ends = [exp.Min, exp.Max] if takes_all else ends
     columns = [clock.bucket("day", end(this=clock.time())) for end in ends]
     parts = [] if takes_all else list(date_parts(request, source).values())
