@@ -6,7 +6,7 @@ from sqlglot import exp
 
 from steward.catalog.entries import DimensionEntry, MetricEntry
 from steward.catalog.merge import Merged, Placed
-from steward.catalog.model import Dimension, Metric
+from steward.catalog.model import ColumnRef, Dimension, Metric
 from steward.catalog.names import Fragments, Names
 from steward.catalog.resolve_conversions import with_conversion
 from steward.catalog.resolve_populations import with_populations
@@ -57,7 +57,7 @@ def _dimension(placed: Placed[DimensionEntry], names: Names) -> Dimension:
         name=placed.name,
         sql=tree.sql(names.dialect),
         reads=reads,
-        column=reads[0] if isinstance(tree, exp.Column) else None,
+        column=ColumnRef(tree.table, tree.name) if isinstance(tree, exp.Column) else None,
         curated=placed.curated,
     )
 
