@@ -132,6 +132,12 @@ def test_the_chosen_currency_limits_the_rows(ask):
     assert "Amounts in CHF, EUR or JPY are not included." in answer.notices
 
 
+def test_a_dashboard_tile_is_split(ask):
+    answer = ask("build a dashboard of sales for May")
+
+    assert "€80.00, ¥9,000 and $150.00" in answer.text
+
+
 def test_a_figure_without_a_currency_stands_beside_the_chosen_one(ask):
     assert ask.rows("sales and quotes", "EUR") == [(120, 6)]
 

@@ -150,6 +150,7 @@ def test_a_column_is_given_with_its_unit(ask, question, text):
         ("how many calls with duration between 30 seconds and 5 minutes", 2, "300 seconds"),
         ("how many calls with duration over 1 minute and under 1 hour", 2, "3,600 seconds"),
         ("how many calls with duration of 2 hours or more", 1, "7,200 seconds"),
+        ("how many calls with duration under 2 days", 4, "172,800 seconds"),
         ("duration 超过5分钟的 calls 数量", 2, "300 秒"),
         ("how many parcels over 2 kg", 1, "2,000 g"),
         ("how many parcels heavier than 1.5kg", 2, "1,500 g"),
@@ -169,6 +170,12 @@ def test_a_threshold_is_in_the_unit_of_the_figure(ask):
     assert ask.rows("plans with revenue over $400") == [("Plus", 60000), ("Basic", 400.5)]
     assert ask.rows("plans with revenue over 401") == [("Plus", 60000)]
     assert ask.rows("agents with total duration over 2 hours") == [("Bo", 7501)]
+
+
+def test_an_alerts_limit_takes_a_unit(ask):
+    answer = ask("alert me when daily total duration is above 2 hours")
+
+    assert "above 7,200 seconds" in answer.text
 
 
 def test_a_task_holds_the_unit_and_a_follow_up_keeps_it(ask):
@@ -236,6 +243,15 @@ def test_spellings_of_a_value_are_one_group(ask):
     assert ask.rows("number of distinct styles") == [(2,)]
     assert "CASE" not in ask("total litres by town").evidence[0].sql
     assert [row[2] for row in ask.rows("list pints")][:3] == ["Stout", "stout", "STOUT "]
+
+
+def test_amounts_written_with_a_currency_are_loaded_as_numbers(tmp_path):
+    (tmp_path / "fares.csv").write_text(
+        "id,fare,tip,runtime\n1,USD 5.00, $ 5.00 ,PHP 7\n2,USD 7.00, $ -   ,PHP 8\n"
+    )
+    init_project(tmp_path / "project", tmp_path / "fares.csv")
+    with Business(tmp_path / "project", "2026-06-17") as ask:
+        assert ask.rows("list fares") == [(1, 5, 5, "PHP 7"), (2, 7, 0, "PHP 8")]
 
 
 def test_spellings_in_hidden_rows_are_not_shown(ask):

@@ -14,7 +14,7 @@ MAX_CURRENCIES_SAID = 6
 def figures_by_currency(wording: Wording, plan: Plan, rows: Sequence[Sequence[Any]]) -> str:
     """Returns such as "sales was €80.00 and $150.00", or nothing if the table says it better."""
     splits, values = plan.positions("time", "group"), plan.positions("value")
-    if len(splits) != 1 or len(plan.outputs) != 2 or len(rows) > MAX_CURRENCIES_SAID:
+    if len(splits) != 1 or len(values) != 1 or len(rows) > MAX_CURRENCIES_SAID:
         return ""
     group, value = plan.outputs[splits[0]], plan.outputs[values[0]]
 

@@ -116,7 +116,8 @@ def _join(
     if unit.kind == "time" and unit.size >= _A_DAY and not comparative:
         # "Calls over 7 days" is as likely a period.
         is_period = _is_cue("also_a_period", before.text) and not tokens.before(name).has("with")
-        if (is_period and not units) or not (fits or meanings.quantities(name)):
+        is_named = fits and not columns
+        if (is_period and not is_named) or not (fits or meanings.quantities(name)):
             return False
     if before.has("is", "of") and not fits:
         return False
