@@ -46,5 +46,5 @@ def test_a_recipes_value_is_replaced_in_every_spelling(project):
 
 def test_only_never_swaps_the_figure(project):
     answer = chat(project, "postage by town", "only parcels with weight over 3")
-    assert answer.evidence[0].rows == (("Braga", 100), ("Evora", 10))
+    assert answer.evidence[0].rows == (("Braga", 100), ("Évora", 10))
     assert chat(project, "postage by town", "only Braga").evidence[0].rows == (("Braga", 100),)
