@@ -67,7 +67,7 @@ metrics:
   large_billers: {of: bill_count, filter: "metric('bill_size', member_id) >= 12"}
   lapsing_takings: {of: takings, among: lapsed_members}
   earlier_lapsing_takings: {of: lapsing_takings, offset: 1 month}
-  mrr: {table: dues, sql: sum(fee), time: month, grain: month, over_time: last}
+  mrr: {table: dues, sql: sum(fee), time: month, grain: month, over_time: last, synonyms: [fee]}
   paying_members:
     {table: dues, sql: count(distinct member_id), time: month, grain: month, over_time: last}
   members_a_year_ago: {of: paying_members, offset: 1 year}
@@ -208,6 +208,7 @@ def test_a_compared_period_has_its_own_set(club):
         ("top 5 new members by takings in 2026", [128, 96]),
         ("takings by town > excluding lapsed members", [256, 96]),
         ("takings in May > only lapsed members > what about new members", [96]),
+        ("how many members with fee over 25", [2]),  # now, and not in any month ever
         ("bills over 20", [256, 128, 96]),
         ("how many bills over 20 in May", [2]),
         ("how many bills over $20 by month", [1, 2]),

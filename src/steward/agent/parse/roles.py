@@ -234,7 +234,11 @@ def _tests_groups(token: Token, tokens: Tokens, meanings: Meanings, has_measures
     has_group = any(
         t.kind == "grain" or not (t.function or meanings.can_measure(t)) for t in others
     )
-    is_column = any(fit <= Fit.WHOLE for fit, _ in meanings.quantities(token))
+    columns = [field for fit, field in meanings.quantities(token) if fit <= Fit.WHOLE]
+    # A member has many rows of dues, so "how many members with dues over 5" tests their total.
+    counted = [table for t in others if t.function == "count" for table in meanings.subjects(t)]
+    homes = map(meanings.definitions.home, columns)
+    is_column = any(all(meanings.view.routes(table, home) for table in counted) for home in homes)
     return not is_column or has_group or (has_measures and not others)
 
 

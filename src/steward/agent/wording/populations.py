@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from steward.agent.scope.populations import counted_key, is_dated, is_table_key, root_key
+from steward.agent.scope.populations import counted_key, is_dated, is_table_key, key_from, root_key
 from steward.agent.tasks.asking import AskBack
 from steward.agent.tasks.intent import Field, Filter, Intent, Measure, Period, Population, Threshold
 from steward.agent.tasks.period_specs import Almanac, BackwardsPeriod, NoFiscalYear, fixed_dates
@@ -96,8 +96,8 @@ def _when_taken(wording: Wording, intent: Intent, condition: Filter) -> str:
 def _counts_them(wording: Wording, condition: Filter) -> bool:
     definitions = wording.definitions
     key = condition.among and counted_key(definitions, condition.among.measure)
-    root = root_key(definitions, condition.field)
-    return key is not None and definitions.same(root_key(definitions, key), root)
+    own = key and key_from(definitions, key.table, condition.field)
+    return bool(key and own and root_key(definitions, key) == root_key(definitions, own))
 
 
 def _test(wording: Wording, among: Population) -> str:
