@@ -110,6 +110,12 @@ class _Opening:
         before = self._days.sql_start_of(sql_earlier(day, self._length), self._step)
         return sql_later(before, Span(unit=self._step))
 
+    def sql_before(self, day: exp.Expr) -> exp.Expr | None:
+        """Like `sql_of` for the day before, in one step if possible, as each row takes it."""
+        if self._length and self._step == "day" and times_in(self._length, "day"):
+            return sql_earlier(day, self._length)
+        return self.sql_of(sql_earlier(day, ONE_DAY))
+
     def fits_in(self, grain: Unit) -> bool:
         """Whether a whole period's window lies within that period."""
         if self._length:
@@ -154,8 +160,7 @@ def _within_periods(
         via = intent.dated_by.via if intent.dated_by else ""
         clock = Clock(source, rows.time or "", intent.zone, via)
         next_start = sql_later(clock.bucket(grain, fiscal=intent.fiscal), Span(unit=grain))
-        opens = opening.sql_of(sql_earlier(next_start, ONE_DAY))
-        return [exp.GTE(this=clock.bucket("day"), expression=opens)]
+        return [exp.GTE(this=clock.bucket("day"), expression=opening.sql_before(next_start))]
 
     whole = rows if opening.fills(grain) else replace(rows, tests=is_in_window)
     start = days.start_of(last, grain)
