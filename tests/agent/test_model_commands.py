@@ -59,7 +59,7 @@ def test_a_command_after_reading_rows_waits_for_the_person(thread, model, readin
 
 
 def test_another_choice_does_not_stand_for_that_confirmation(thread, model):
-    split = {"kind": "query", "measures": [{"metric": "bookings"}]}
+    split = {"kind": "query", "measures": [{"metric": "nights_sold"}]}
     split |= {"groups": [{"name": "charge_kind"}]}
     model.replies = [TOWNS, run(split, also=[DIGEST], look=True)]
     asked = thread.say(thread.say(WORDY).options[0])
@@ -76,7 +76,7 @@ def test_a_command_given_before_any_reading_is_done_with_the_answer(thread, mode
 
 
 def test_a_command_is_confirmed_and_not_repeated_when_the_rest_asks_back(thread, model):
-    split = {"kind": "query", "measures": [{"metric": "bookings"}]}
+    split = {"kind": "query", "measures": [{"metric": "nights_sold"}]}
     model.replies = [run(DIGEST, also=[split | {"groups": [{"name": "charge_kind"}]}])]
     asked = thread.say(WORDY)
     assert (asked.status, "Monday" in asked.text) == ("clarify", True)
@@ -129,7 +129,7 @@ def test_unchecked_sql_cannot_be_passed_inside_a_task(thread, model):
 
 
 def test_a_model_cannot_answer_a_choice_for_the_person(chat, model):
-    split = {"kind": "query", "measures": [{"metric": "bookings"}]}
+    split = {"kind": "query", "measures": [{"metric": "nights_sold"}]}
     split |= {"groups": [{"name": "charge_kind"}]}
     model.replies = [run(split)] * 4  # it is told of the choice, and insists
     chosen = chat(WORDY, chat(WORDY).options[0]).task["choices"]
@@ -161,7 +161,7 @@ def test_an_alert_that_cannot_run_goes_back_to_the_model(thread, model):
 
 
 def test_a_tile_that_cannot_run_goes_back_to_the_model(thread, model):
-    split = {"kind": "query", "measures": [{"metric": "bookings"}]}
+    split = {"kind": "query", "measures": [{"metric": "nights_sold"}]}
     split |= {"groups": [{"name": "charge_kind"}]}
     board = {"kind": "make_dashboard", "name": "Desk"}
     model.replies = [run(board | {"tiles": [TAKINGS, split]}), run(board | {"tiles": [TAKINGS]})]

@@ -97,7 +97,7 @@ def test_a_refusal_is_final(chat, model):
 
 
 def test_a_choice_goes_to_the_person_and_needs_no_second_call(chat, model):
-    task = BOOKINGS | {"groups": [{"name": "charge_kind"}]}
+    task = BOOKINGS | {"measures": [{"metric": "nights_sold"}], "groups": [{"name": "charge_kind"}]}
     model.replies = [run(TAKINGS, also=[task])] * 4  # it is told of the choice, and insists
     asked = chat(WORDY)
     assert (asked.status, bool(asked.options)) == ("clarify", True)
