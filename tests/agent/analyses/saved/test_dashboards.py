@@ -44,7 +44,8 @@ def test_a_sentence_gives_kpis_trends_and_breakdowns(ask, expected):
     assert [(before,)] == expected(f"SELECT sum(amount) FROM paid WHERE {BEFORE}")
     for title, by in (("Takings by day", "day"), ("Takings by region", "region")):
         sql = f"SELECT {by}, sum(amount) FROM paid WHERE {RECENT} GROUP BY 1"
-        assert rows(answer, title) == expected(sql)
+        assert [row for row in rows(answer, title) if row[1]] == expected(sql)
+    assert ("2025-02-12", 0) in rows(answer, "Takings by day")  # a day with no takings
     assert f"{now:,.2f}" in answer.text and f"{now:,.2f}" in answer.files[0].text
     assert str(now) not in stored(ask)[0].model_dump_json()
 
