@@ -7,9 +7,10 @@ from steward.agent.compile.calendar.checks import check_calendar_fields, check_w
 from steward.agent.compile.calendar.filling import Filling
 from steward.agent.compile.calendar.parts import part_label, part_order
 from steward.agent.compile.compilation import Compilation
+from steward.agent.compile.formulas import divided, or_zero
 from steward.agent.compile.joins.links import overlaps
 from steward.agent.compile.layout import Layout
-from steward.agent.compile.measures import Measures, divided, or_zero, total_filters
+from steward.agent.compile.measures import Measures, total_filters
 from steward.agent.compile.plan import Aliases, Output, Plan, Role
 from steward.agent.compile.roster import Roster, measures_met_by_zero, roster_of
 from steward.agent.compile.source import compared

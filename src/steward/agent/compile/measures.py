@@ -9,8 +9,6 @@ from sqlglot import exp
 from steward.agent.compile.blocks import Group, Rows, rows_of
 from steward.agent.compile.compilation import Compilation
 from steward.agent.compile.formulas import Formula
-from steward.agent.compile.formulas import divided as divided
-from steward.agent.compile.formulas import or_zero as or_zero
 from steward.agent.compile.layout import Layout
 from steward.agent.compile.windows.averages import Mean, Series, blank_of
 from steward.agent.compile.windows.days import sql_earlier

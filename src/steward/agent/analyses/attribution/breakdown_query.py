@@ -24,7 +24,7 @@ from steward.agent.analyses.attribution.breakdown import (
 from steward.agent.compile.aggregate import ordered
 from steward.agent.compile.blocks import Block, Group, Rows, rows_of
 from steward.agent.compile.compilation import Compilation
-from steward.agent.compile.measures import divided, or_zero
+from steward.agent.compile.formulas import divided, or_zero
 from steward.agent.compile.spelling import grouped
 from steward.agent.queries.checks import check_access
 from steward.agent.queries.evidence import evidence_of

@@ -11,8 +11,8 @@ from steward.agent.compile.aggregate import ordered
 from steward.agent.compile.blocks import Block, Group, Rows
 from steward.agent.compile.clock import time_of
 from steward.agent.compile.compilation import Compilation, Selection
+from steward.agent.compile.formulas import divided, or_zero
 from steward.agent.compile.joins.versions import version_date
-from steward.agent.compile.measures import divided, or_zero
 from steward.agent.compile.plan import Aliases
 from steward.agent.compile.spelling import identifier
 from steward.agent.scope.definitions import own_columns

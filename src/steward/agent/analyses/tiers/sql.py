@@ -11,7 +11,7 @@ from steward.agent.analyses.entity_events.stream import Stream
 from steward.agent.analyses.tiers.task import HIGH, RULES, Tiers
 from steward.agent.compile.blocks import Rows, rows_of
 from steward.agent.compile.compilation import Selection
-from steward.agent.compile.measures import divided, or_zero
+from steward.agent.compile.formulas import divided, or_zero
 from steward.agent.compile.plan import Aliases
 from steward.agent.compile.spelling import grouped, identifier
 from steward.agent.queries.hidden_rows import check_sides

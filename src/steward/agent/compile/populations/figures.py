@@ -9,9 +9,10 @@ from sqlglot import exp
 
 from steward.agent.compile.blocks import Block, Group, rows_of
 from steward.agent.compile.compilation import Compilation, Membership, Selection
+from steward.agent.compile.formulas import or_zero
 from steward.agent.compile.kinds import grouped_query
 from steward.agent.compile.layout import Layout
-from steward.agent.compile.measures import Measures, or_zero
+from steward.agent.compile.measures import Measures
 from steward.agent.compile.roster import accepts_zero
 from steward.agent.compile.source import compared
 from steward.agent.compile.spelling import column, identifier
