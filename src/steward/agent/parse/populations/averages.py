@@ -10,6 +10,7 @@ from steward.agent.queries.queries import Queries
 from steward.agent.scope.populations import is_table_key, root_key
 from steward.agent.tasks.intent import Field, Measure
 from steward.agent.tasks.query import Query
+from steward.agent.wording.populations import things_of
 from steward.catalog.words import has_han, name_words
 
 MAX_GROUPS_PER = 30  # with more, "per" may ask for an average
@@ -28,7 +29,8 @@ def with_average_per(
         is_per = "per" in token.lead and not has_han(token.text)  # 每个 is "each"
         if not (is_per and isinstance(field, Field) and _are_many(queries, field)):
             continue
-        thing = wording.singular(wording.field(field))
+        name = wording.field(field) if field.entity else things_of(wording, field)
+        thing = wording.singular(name)
         options = {wording.say("per_each", thing=thing): query}
         is_simple = not (query.compare or query.against_target or query.running or query.grain)
         key = "per_only_each"
