@@ -30,7 +30,16 @@ from steward.agent.parse.verbs.dating import dated_by_status
 from steward.agent.queries.queries import Queries
 from steward.agent.scope.definitions import own_columns
 from steward.agent.tasks.asking import NotUnderstood
-from steward.agent.tasks.intent import Field, Filter, Intent, Measure, Span, Threshold, Unit
+from steward.agent.tasks.intent import (
+    Comparator,
+    Field,
+    Filter,
+    Intent,
+    Measure,
+    Span,
+    Threshold,
+    Unit,
+)
 from steward.agent.tasks.period_specs import PeriodSpec, Range
 from steward.agent.tasks.periods import overlap
 from steward.agent.tasks.query import Query
@@ -39,7 +48,7 @@ from steward.catalog.model import Table
 from steward.catalog.terms import Fit
 from steward.catalog.words import value_key
 
-_OPPOSITE = {"gt": "lte", "gte": "lt", "lt": "gte", "lte": "gt"}
+_OPPOSITE: dict[Comparator, Comparator] = {"gt": "lte", "gte": "lt", "lt": "gte", "lte": "gt"}
 
 
 class Binding:
