@@ -20,18 +20,10 @@ from steward.agent.scope.known import known_measures
 from steward.agent.scope.scope import Scope
 from steward.agent.tasks.asking import AskBack, Declined, NotUnderstood
 from steward.agent.tasks.intent import Field, Filter, Intent, Measure, Period, swap_measure
-from steward.agent.tasks.periods import start_of
+from steward.agent.tasks.periods import HOLDS_WHOLE, start_of
 from steward.agent.wording.wording import Wording
 from steward.catalog.model import ColumnRef, Metric
 from steward.policy.access import Treatment
-
-_HOLDS_WHOLE = {
-    "day": ("day", "week", "month", "quarter", "year"),
-    "week": ("week",),
-    "month": ("month", "quarter", "year"),
-    "quarter": ("quarter", "year"),
-    "year": ("year",),
-}
 
 
 def checked(queries: Queries, intent: Intent) -> Intent:
@@ -136,7 +128,7 @@ def _whole_periods(queries: Queries, intent: Intent) -> Intent:
                 continue
             is_cut = start and start != start_of(start, grain, queries.view.conventions.week_start)
             is_cut = is_cut and not part.timing.level  # it stands at that value all month
-            if is_cut or (intent.grain and intent.grain not in _HOLDS_WHOLE[grain]):
+            if is_cut or (intent.grain and intent.grain not in HOLDS_WHOLE[grain]):
                 name = wording.measure(measure)
                 raise AskBack(wording.say("only_whole", name=name, unit=wording.say(grain)))
     return intent

@@ -72,7 +72,7 @@ def is_dated(definitions: Definitions, measure: Measure, entity: Field) -> bool:
             return True
         parents = (definitions.table(join.one) for join in own.joins if join.one != home)
         siblings = (m for m in definitions.view.metrics() if m.table == own.name)
-        has_date = own.time or any(each.time for each in (*parents, *siblings))
+        has_date = own.time or any(t.time for t in parents) or any(m.time for m in siblings)
         if has_date and not (own.name == home and is_key):
             return True
     return False

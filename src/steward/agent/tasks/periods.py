@@ -9,6 +9,14 @@ from steward.agent.tasks.intent import Period, Span, Unit
 from steward.catalog.entries import Weekday
 
 DAY = timedelta(days=1)
+# For each unit, those that are made of whole ones of it.
+HOLDS_WHOLE = {
+    "day": ("day", "week", "month", "quarter", "year"),
+    "week": ("week",),
+    "month": ("month", "quarter", "year"),
+    "quarter": ("quarter", "year"),
+    "year": ("year",),
+}
 
 
 def step(unit: Unit, count: int = 1) -> relativedelta:

@@ -155,8 +155,8 @@ class Wording:
             values = self.listed(map(self.value, shown), "or")
             key = f"not_{condition.test}" if condition.negated else f"is_{condition.test}"
             return self.say(key, name=name, values=values)
-        name, values = filter_in_units(self.scope, condition, name, self.language)
-        text = self._tested(name, condition.test, values or map(self.value, condition.values))
+        name, in_units = filter_in_units(self.scope, condition, name, self.language)
+        text = self._tested(name, condition.test, in_units or map(self.value, condition.values))
         return self.say("not_so", condition=text) if condition.negated else text
 
     def threshold(self, threshold: Threshold) -> str:

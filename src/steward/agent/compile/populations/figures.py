@@ -19,16 +19,10 @@ from steward.agent.compile.spelling import column, identifier
 from steward.agent.scope.populations import counted_key, key_from, root_key, way_to_key
 from steward.agent.tasks.asking import AskBack, NotUnderstood
 from steward.agent.tasks.intent import Field, Intent, Measure, Population, Threshold
-from steward.agent.tasks.periods import start_of
+from steward.agent.tasks.periods import HOLDS_WHOLE, start_of
 from steward.catalog.model import Metric
 
 KEY, PERIOD, VALUE = "entity_key", "entity_period", "entity_value"
-_MADE_OF = {
-    "week": ("week",),
-    "month": ("month", "quarter", "year"),
-    "quarter": ("quarter", "year"),
-    "year": ("year",),
-}
 
 
 class Meeting(NamedTuple):
@@ -102,7 +96,7 @@ def _check_whole_periods(compilation: Compilation, measure: Measure, when: Inten
         is_cut = (
             start and not part.timing.level and start != start_of(start, part.grain, week_start)
         )
-        if is_cut or (when.grain and when.grain not in _MADE_OF[part.grain]):
+        if is_cut or (when.grain and when.grain not in HOLDS_WHOLE[part.grain]):
             unit = wording.say(part.grain)
             raise AskBack(wording.say("only_whole", name=wording.measure(measure), unit=unit))
 
