@@ -51,8 +51,10 @@ def assumptions(queries: Queries, intent: Intent, evidence: Evidence) -> Iterato
             if limits
             else wording.say("all_rows"),
         )
-    for condition in intent.filters:
-        if condition.negated and condition.test not in ("missing", "among"):
+    negated = [each for each in intent.filters if each.negated]
+    filled = {each.field for each in negated if each.test == "missing"}
+    for condition in negated:
+        if condition.test != "among" and condition.field not in filled:
             yield wording.say("keeps_empty", name=wording.field(condition.field))
 
 
