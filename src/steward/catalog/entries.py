@@ -103,7 +103,8 @@ class JoinEntry(_Entry):
     one: Names
     one_to_one: bool = False  # the `many` side is unique too, so the join runs both ways
     role: str | None = Field(None, alias="as")  # the name of this way, such as owner or billing
-    valid: tuple[str, str] | None = None  # the columns between which a row of `one` holds
+    # The columns between which a row of `one` holds. With only a start, it holds until the next.
+    valid: Annotated[Names, Field(min_length=1, max_length=2)] | None = None
 
 
 class ConversionEntry(_Entry):

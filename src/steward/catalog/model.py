@@ -73,7 +73,7 @@ class Join(_Resolved):
     curated: bool = False  # a person wrote it
     backwards: bool = False  # the other direction of a one-to-one join
     role: str | None = None
-    valid: tuple[str, str] | None = None  # the columns of `one` between which its row holds
+    valid: tuple[str, ...] | None = None  # the columns of `one` at which its row starts and ends
 
     def reversed(self) -> "Join":
         return Join(
@@ -94,8 +94,11 @@ class Join(_Resolved):
     @property
     def validity(self) -> str:
         """What an as-of join needs beside equal keys, in SQL with a gap for the date."""
-        start, end = (f"{self.one}.{name}" for name in self.valid or ("", ""))
+        start, *ends = (f"{self.one}.{name}" for name in self.valid or ("",))
         date = "<the row's date>"
+        if not ends:
+            return f"{start} = <its key's latest {start} that is not after the row's date>"
+        [end] = ends
         return f"({start} <= {date} OR {start} IS NULL) AND ({date} < {end} OR {end} IS NULL)"
 
     def __str__(self) -> str:

@@ -166,20 +166,20 @@ def _check_role(join: Join, siblings: Iterable[Join], place: str) -> None:
         raise ConfigError(f"{place}.as: another join of {join.many} has the role '{join.role}'.")
 
 
-def _validity(placed: Placed[JoinEntry], table: Table, names: Names) -> tuple[str, str] | None:
+def _validity(placed: Placed[JoinEntry], table: Table, names: Names) -> tuple[str, ...] | None:
     if not placed.entry.valid:
         return None
     place = f"{placed.place}.valid"
     if placed.entry.one_to_one:
         raise ConfigError(f"{place}: a join to several versions of a row is not `one_to_one`.")
-    start, end = (
+    dates = tuple(
         names.column(table, name.removeprefix(f"{table.name}."), place).column
         for name in placed.entry.valid
     )
-    kinds = {column.kind for column in table.columns if column.name in (start, end)}
-    if start == end or not kinds <= {"date", "timestamp", "instant", "text"}:
+    kinds = {column.kind for column in table.columns if column.name in dates}
+    if len(set(dates)) < len(dates) or not kinds <= {"date", "timestamp", "instant", "text"}:
         raise ConfigError(f"{place}: name two dates of {table.name}, a version's start and end.")
-    return start, end
+    return dates
 
 
 def _join(placed: Placed[JoinEntry], names: Names) -> Join:

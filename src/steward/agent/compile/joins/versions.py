@@ -43,12 +43,12 @@ class Versions:
         assert join.valid
         self._compilation, self._join, self._alias = compilation, join, alias
         self._table = compilation.definitions.table(join.one)
-        self._start, self._end = join.valid
+        self._start, *self._ends = join.valid
         wording, access = compilation.wording, compilation.wording.access.table(join.one)
         if access and access.min_group_size:  # the guard lets no subquery read its single rows
             text = wording.say("bridge_totals_only", table=wording.table(join.one))
             raise Declined("metrics_only", text)
-        self._until = f"{self._end}_or_next"
+        self._until = f"{self._ends[0]}_or_next" if self._ends else f"next_{self._start}"
 
     def node(self, columns: Iterable[str]) -> exp.Expr:
         """Returns these columns of the versions, each of which ends when the next one starts.
@@ -56,15 +56,16 @@ class Versions:
         So versions that overlap by mistake repeat no row.
         """
         dialect, name = self._compilation.dialect, self._table.path[-1]
-        start, end = self._bounds(name)
-        order = [exp.Ordered(this=bound.copy(), nulls_first=False) for bound in (start, end)]
+        start, *ends = self._bounds(name)
+        order = [exp.Ordered(this=bound.copy(), nulls_first=False) for bound in (start, *ends)]
         following = exp.Window(
             this=exp.Lead(this=start),
             partition_by=[column(key, name, dialect) for key in self._join.one_columns],
             order=exp.Order(expressions=order),
         )
-        following_start = exp.Coalesce(this=following, expressions=[_day(_LATEST)])
-        until = exp.Anonymous(this="LEAST", expressions=[end, following_start])
+        until: exp.Expr = exp.Coalesce(this=following, expressions=[_day(_LATEST)])
+        if ends:
+            until = exp.Anonymous(this="LEAST", expressions=[*ends, until])
         kept = dict.fromkeys((*self._join.one_columns, *columns, self._start))
         query = exp.select(*(column(each, name, dialect) for each in kept))
         query.select(until.as_(identifier(self._until, dialect)), copy=False)
@@ -86,13 +87,13 @@ class Versions:
         time = grouped(time)
         return [after(this=time, expression=start), before(this=time.copy(), expression=end)]
 
-    def _bounds(self, owner: str) -> tuple[exp.Expr, exp.Expr]:
+    def _bounds(self, owner: str) -> list[exp.Expr]:
         def bound(name: str, open_end: date) -> exp.Expr:
             node: exp.Expr = column(name, owner, self._compilation.dialect)
             node = exp.cast(node, "timestamp") if self._kind(name) == "text" else node
             return exp.Coalesce(this=node, expressions=[_day(open_end)])
 
-        return bound(self._start, _EARLIEST), bound(self._end, _LATEST)
+        return [bound(self._start, _EARLIEST), *(bound(end, _LATEST) for end in self._ends)]
 
     def _kind(self, name: str) -> Kind:
         return self._compilation.definitions.column_at(ColumnRef(self._table.name, name)).kind
