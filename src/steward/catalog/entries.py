@@ -125,7 +125,7 @@ class MetricEntry(_Entry):
     filter: str | None = None
     time: str | None = None
     formula: str | None = None
-    over_time: Literal["last", "first", "average", "sum"] | None = None
+    over_time: Literal["last", "first", "first_in_series", "average", "sum"] | None = None
     per: Names = ()  # each of these entities has its own last or first date
     carry: bool | None = None  # with `per`: an entity's last row holds in later periods too
     active: tuple[str, str] | None = None  # a row counts from one date until the day of the other

@@ -12,6 +12,8 @@ Fragment = Callable[[str, str], str]  # from a key and its SQL as written to the
 def own_timing(entry: MetricEntry, place: str, fragment: Fragment) -> Timing:
     """Returns the timing of a metric that has its own `table` and `sql`."""
     first_per = tuple(fragment("first_per", sql) for sql in entry.first_per)
+    if entry.over_time == "first_in_series":
+        raise ConfigError(f"{place}.over_time: `first_in_series` is for a window.")
     if entry.per and (entry.active or entry.over_time not in ("last", "first")):
         raise ConfigError(f"{place}.per: it needs `over_time: last` or `first`, and no `active`.")
     if entry.carry and not entry.per:
@@ -41,6 +43,8 @@ def derived_timing(base: Timing, entry: MetricEntry, place: str) -> Timing:
         raise ConfigError(f"{place}: give only one of `{'` and `'.join(spans)}`.")
     if entry.over_time == "sum":
         raise ConfigError(f"{place}.over_time: with `of`, it is last, first or average.")
+    if entry.over_time == "first_in_series" and not (entry.window or entry.to_date or base.window):
+        raise ConfigError(f"{place}.over_time: `first_in_series` is for a window.")
     if spans and (base.spans_periods or base.offsets):
         raise ConfigError(
             f"{place}.{spans[0]}: '{entry.of}' is a level, a window, an average or an offset "

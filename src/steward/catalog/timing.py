@@ -42,7 +42,8 @@ class Window(_Part):
 
     length: Length | None = None
     to_date: Grain | None = None
-    take: Take = "last"  # which of a period's days gives its figure
+    # Which of a period's days gives its figure. Outside a series, `first_in_series` is the last.
+    take: Take | Literal["first_in_series"] = "last"
 
 
 class Offset(_Part):

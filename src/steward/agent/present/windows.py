@@ -32,8 +32,6 @@ def _phrases(wording: Wording, timing: Timing) -> Iterator[str]:
             yield say("timing_trailing", length=_length(wording, window.length), day=day)
         elif window.to_date:
             yield say("timing_to_date", unit=say(window.to_date), day=day)
-        elif window.take == "first":
-            yield say("timing_all_first")
         else:
             yield say("timing_all", day=day)
     if timing.average_per:

@@ -66,8 +66,7 @@ def window_query(
     opening = _Opening(days, window, next(iter(aggregates.values())).grain)
     if intent.fiscal and window.to_date in ("quarter", "year"):
         compilation.note("window_is_fiscal", unit=compilation.wording.say(window.to_date))
-    # With no series, a total of all time that stopped as the period began would mislead.
-    takes_first = window.take == "first" and bool(grain or window.length or window.to_date)
+    takes_first = window.take == "first" or (window.take == "first_in_series" and bool(grain))
     first_end = min(days.end_of(first, grain), last) if grain else last
     last_end = first if takes_first and not grain else last
     read = Period(start=opening.of(first if takes_first else first_end), end=last_end)
