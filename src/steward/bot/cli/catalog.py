@@ -1,5 +1,6 @@
 """`steward catalog`."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -8,14 +9,16 @@ from steward.bot.cli.common import (
     HERE,
     JsonOption,
     ProjectOption,
+    by_operator,
     by_person,
     open_project,
     print_json,
+    warn,
 )
 
 app = typer.Typer()
 commands = typer.Typer(
-    help="Check the catalog, and compare or restore versions.", no_args_is_help=True
+    help="Check or export the catalog, and compare or restore versions.", no_args_is_help=True
 )
 app.add_typer(commands, name="catalog")
 
@@ -52,6 +55,41 @@ def check(
                 typer.echo(f"  and {len(texts) - MAX_FINDINGS_SHOWN:,} more: --json lists them all")
     if by_kind["broken"] or (strict and findings):
         raise typer.Exit(1)
+
+
+@commands.command()
+def export(
+    ossie: Annotated[bool, typer.Option("--ossie", help="As an Apache Ossie model.")] = False,
+    out: Annotated[
+        Path | None, typer.Option(help="The file to write, in YAML, or in JSON if it ends so.")
+    ] = None,
+    project: ProjectOption = HERE,
+) -> None:
+    """Write the catalog for another tool. What that format cannot say is named."""
+    import json
+
+    from steward.bot.service.ossie.export import export_ossie
+    from steward.core.documents import dump_yaml, replace_file
+    from steward.core.errors import ConfigError
+
+    if not ossie:
+        raise ConfigError("Name the format: steward catalog export --ossie.")
+    with open_project(project) as opened:
+        exported = export_ossie(opened)
+        opened.audit.append(by_operator("export", details={"of": "catalog", "format": "ossie"}))
+    is_json = out and out.suffix.lower() == ".json"
+    document = exported.document
+    text = json.dumps(document, ensure_ascii=False, indent=2) if is_json else dump_yaml(document)
+    if out is None:
+        typer.echo(text, nl=False)
+    else:
+        try:
+            replace_file(out, text.encode())
+        except (OSError, ValueError) as error:
+            cause = getattr(error, "strerror", "it names no file")
+            raise ConfigError(f"Cannot write {out}: {cause}. Choose another file.") from error
+    for warning in exported.warnings:
+        warn(warning)
 
 
 @commands.command()

@@ -3,10 +3,12 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from sqlglot import exp
 
 from steward.bot.service.sources import Job
+from steward.catalog.entries import CatalogFile
 from steward.catalog.merge import imported_file
 from steward.catalog.model import Table
 from steward.core.documents import dump_yaml, replace_file
@@ -25,8 +27,7 @@ def start(job: Job, dialect: str) -> Imported:
 
     def repeats(table: Table, names: Sequence[str]) -> bool:
         columns = [exp.column(name, quoted=True) for name in names]
-        parts = (exp.to_identifier(part, quoted=True) for part in reversed(table.path))
-        query = exp.select("1").from_(exp.table_(next(parts), next(parts, None), next(parts, None)))
+        query = exp.select("1").from_(_node(table))
         query = query.where(*(column.is_(exp.null()).not_() for column in columns))
         sql = query.group_by(*columns).having("count(*) > 1").limit(1).sql(catalog.dialect)
         try:
@@ -39,9 +40,33 @@ def start(job: Job, dialect: str) -> Imported:
     return Imported(catalog, dialect, repeats)
 
 
-def save(job: Job, found: Imported, tool: str, name: str, source: Path) -> None:
-    """If a person's file does not fit the result, nothing changes."""
-    document = found.document(str(source))
+def first_row(job: Job, table: Table, query: exp.Select) -> tuple[Any, ...] | None:
+    """Runs the query on that table. Returns None if it fails, or is over the scan limit."""
+    sql = query.from_(_node(table)).sql(job.project.dialect)
+    try:
+        return tuple(job.project.gateway.run(sql, Request(SystemSubject("ingest"))).rows[0])
+    except (Refused, QueryFailed):
+        return None
+
+
+def _node(table: Table) -> exp.Table:
+    parts = (exp.to_identifier(part, quoted=True) for part in reversed(table.path))
+    return exp.table_(next(parts), next(parts, None), next(parts, None))
+
+
+def save(
+    job: Job,
+    found: Imported,
+    tool: str,
+    name: str,
+    source: Path,
+    document: CatalogFile | None = None,
+) -> None:
+    """Writes what was found, or `document` in its place.
+
+    If a person's file does not fit the result, nothing changes.
+    """
+    document = document or found.document(str(source))
     path = job.project.catalog_folder / imported_file(tool, name)
     previous = path.read_bytes() if path.exists() else None
     text = dump_yaml(document.model_dump(mode="json", exclude_unset=True))

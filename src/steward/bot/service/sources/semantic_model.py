@@ -2,13 +2,21 @@
 
 import re
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from steward.bot.service.sources import Job, Kind
-from steward.bot.service.sources.importing import alone_or_reported, save, shaped_as, start
+from steward.bot.service.sources.importing import (
+    alone_or_reported,
+    first_row,
+    save,
+    shaped_as,
+    start,
+)
 from steward.core.documents import parse_yaml, read_text
 from steward.core.errors import ConfigError
-from steward.knowledge_ingest.semantic_model import SemanticModel
+from steward.knowledge_ingest.semantic.importer import add_model
+from steward.knowledge_ingest.semantic.snowflake import read_snowflake
 
 
 def claims(path: Path) -> bool:
@@ -24,14 +32,13 @@ def read(job: Job) -> None:
         with alone_or_reported(job.paths, job.summary.errors), shaped_as("a semantic model", path):
             document = parse_yaml(read_text(path), str(path))
             found = start(job, job.source.dialect or "snowflake")
-            model = SemanticModel(found, document)
-            if not model.tables:
+            model = read_snowflake(document, found.dialect)
+            if not add_model(found, model, partial(first_row, job)):
                 raise ConfigError(
                     f"None of the tables in {path} is here. Check base_table, or run "
                     "`steward ingest` first."
                 )
-            model.add_all()
-            save(job, found, "snowflake", str(document.get("name") or path.stem), path)
+            save(job, found, "snowflake", model.name or path.stem, path)
 
 
 KIND = Kind("semantic-model", order=20, claims=claims, read=read)

@@ -1,0 +1,1 @@
+"""Exports the catalog as an Apache Ossie model."""

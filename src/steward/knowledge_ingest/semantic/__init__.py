@@ -1,0 +1,1 @@
+"""Semantic models that name logical tables, fields and metrics: Snowflake's, and Apache Ossie."""
