@@ -366,3 +366,11 @@ def test_every_engine_gives_the_same_figures(engine, tmp_path):
     with Business(tmp_path / "project", "2024-03-10") as ask:
         for question, figure in expected.items():
             assert list(filter(None, figures(ask.rows(question)))) == [figure], question
+
+
+def test_sets_nested_past_the_limit_are_refused(club):
+    condition = among("new_members")
+    for _ in range(8):
+        condition = among("", measure={"metric": "new_members", "filters": [condition]})
+    answer = club({"measures": [{"metric": "takings"}], "filters": [condition]})
+    assert answer.status != "answered" and "at most 8 sets" in answer.text

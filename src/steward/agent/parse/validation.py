@@ -12,8 +12,17 @@ from steward.agent.parse.units.converting import in_shown_unit, in_stored_unit
 from steward.agent.queries.ways import spelt_way
 from steward.agent.scope.known import MAX_TABLES
 from steward.agent.tasks.asking import AskBack, choice_id
-from steward.agent.tasks.intent import Field, Figures, Filter, Measure, Scalar, Span, Threshold
-from steward.agent.tasks.task import Task, with_parts
+from steward.agent.tasks.intent import (
+    Field,
+    Figures,
+    Filter,
+    Measure,
+    Population,
+    Scalar,
+    Span,
+    Threshold,
+)
+from steward.agent.tasks.task import Task, parts_of, with_parts
 from steward.catalog.model import ColumnRef
 from steward.catalog.routes import start_of_way
 from steward.catalog.terms import Fit
@@ -22,6 +31,7 @@ from steward.core.zones import is_zone
 
 T = TypeVar("T", bound=Task)
 MAX_VALUES = 200  # of one filter
+MAX_SETS = 8  # of one query, those inside others included
 LONGEST_SPAN = 9_999  # units
 _NUMBERS = ("integer", "decimal")
 
@@ -39,6 +49,7 @@ def validated(task: T, parser: Parser) -> T:
     Something that the asker may not see is treated exactly as something that does not exist.
     """
     validation = _Validation(parser)
+    validation.check_size(task)
     task = with_parts(task, Field, validation.field)
     task = with_parts(task, Measure, validation.measure)
     task = with_parts(task, Filter, validation.filter)
@@ -260,6 +271,11 @@ class _Validation:
         if near:
             text += self._wording.say("invalid_nearest", names=self._wording.listed(near, "or"))
         return InvalidTask(text)
+
+    def check_size(self, task: Task) -> None:
+        for figures in parts_of(task, Figures):
+            if sum(1 for _ in parts_of(figures, Population)) > MAX_SETS:
+                raise self._invalid("sets", limit=MAX_SETS)
 
     def _invalid(self, key: str, **parts: object) -> InvalidTask:
         return InvalidTask(self._wording.say(f"invalid_{key}", **parts))

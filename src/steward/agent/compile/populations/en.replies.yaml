@@ -18,3 +18,4 @@ set_small_groups: "You may see {table} only as totals of large enough groups, so
 set_mixes_currencies: "This rests on each one's {name}, which would add amounts in different currencies. The catalog needs a table of rates for that."
 set_needs_snapshots: "In a period for which the data has no snapshot of {name}, no one counts as among them."
 set_no_snapshot: "The data has no snapshot of {name} in that period, so I can't tell whom to leave out. Which other period should I take?"
+invalid_sets: "A query can use at most {limit} sets."

@@ -18,3 +18,4 @@ set_small_groups: "你只能查看{table}中足够大的分组的汇总，因此
 set_mixes_currencies: "这依赖于各自的{name}，会把不同币种的金额相加。需要在目录中配置汇率表。"
 set_needs_snapshots: "没有{name}快照的时间段里，该群体视为空。"
 set_no_snapshot: "该时间段没有{name}的快照，无法判断应排除谁。要改用哪个时间段？"
+invalid_sets: "一个查询最多可以使用 {limit} 个群体。"
