@@ -136,6 +136,8 @@ SEMANTIC = {
     "cumulative revenue by month in Q1 2024": """SELECT day,
         (SELECT sum(product_price) FROM order_items WHERE ordered_at <= day)
         FROM generate_series(DATE '2024-01-01', DATE '2024-03-01', INTERVAL 1 MONTH) days(day)""",
+    "cumulative revenue in February 2024": """SELECT sum(product_price) FROM order_items
+        WHERE ordered_at < DATE '2024-03-01'""",
     "revenue growth mom in March 2024": """SELECT 100 * sum(product_price) FILTER (month = 3)
         / sum(product_price) FILTER (month = 2) - 100
         FROM (SELECT month(ordered_at) AS month, product_price FROM order_items)""",

@@ -166,8 +166,7 @@ class Imported:
         """Adds a dimension of the table that plays a role for the rows of `start`."""
         first = self._role_dimensions.get(name.lower())
         if first and isinstance(tree, exp.Column) and tree.name == first[0]:
-            also = ".".join(part.name for part in tree.parts)
-            first[1]["also"] = [*dict.fromkeys([*first[1].get("also", ()), also])]
+            first[1]["also"] = [*dict.fromkeys([*first[1].get("also", ()), _dotted(tree)])]
             return
         called = (f"{start.path[-1]}_{name}" if name.lower() in self._dimensions else name).lower()
         self._add_dimension(start.path[-1], called, tree, words)
@@ -179,15 +178,20 @@ class Imported:
         column = table.column(tree.name) if isinstance(tree, exp.Column) else None
         return bool(column and (column.pii or self.column(table, column.name).get("pii")))
 
+    def dimension_with(self, tree: exp.Expr) -> str | None:
+        sql, dotted = self.sql(tree), _dotted(tree) if isinstance(tree, exp.Column) else None
+        dimensions = self._named_dimensions().items()
+        return next(
+            (n for n, e in dimensions if e["sql"] == sql or dotted in e.get("also", ())), None
+        )
+
     def field_for(self, tree: exp.Expr, wish: str) -> str:
         """Returns the dimension or the `table.column` that has this SQL, adding one if need be."""
-        sql, dimensions = self.sql(tree), self._named_dimensions()
-        for name, entry in dimensions.items():
-            if entry["sql"] == sql:
-                return name
+        if name := self.dimension_with(tree):
+            return name
         if isinstance(tree, exp.Column) and not tree.db:
             return f"{tree.table}.{tree.name}"
-        while wish in dimensions or wish in self._dimensions:
+        while wish in self._named_dimensions() or wish in self._dimensions:
             wish += "_value"
         self._add_dimension("", wish, tree, {})
         return wish
@@ -244,6 +248,10 @@ def spelling(table: Table, name: str) -> str:
 
 def reference(table: Table, name: str) -> exp.Column:
     return exp.column(spelling(table, name), table.name, quoted=True)
+
+
+def _dotted(column: exp.Column) -> str:
+    return ".".join(part.name for part in column.parts)
 
 
 def aggregate(kind: str, value: exp.Expr) -> exp.Expr:

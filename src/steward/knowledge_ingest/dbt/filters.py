@@ -71,40 +71,29 @@ class Filters:
 
     def shared_key(self, every: list[Rows], call: Call) -> exp.Expr:
         """Returns an entity as the model that it names has it, which all of these rows reach."""
-        owners = {
-            link.one
-            for link in self._semantics.links
-            if link.entity == call.name and link.one.primary == call.name
-        }
-        for owner in owners if len(owners) == 1 and not call.path else ():
-            own = Call("Entity", call.name, (call.name,))
-            links = [
-                [k for k in self._semantics.links if (k.many, k.one) == (rows.model, owner)]
-                for rows in every
-                if rows.model is not owner
-            ]
-            if all(len(each) == 1 and self._is_the_only_way(each) for each in links):
-                return self.value(Rows(owner, None), own)
+        links = [
+            link for link in self._semantics.links if link.entity == call.name == link.one.primary
+        ]
+        owners = {link.one for link in links}
+        reaching = {link.many for link in links if self._is_the_only_way([link])} | owners
+        if len(owners) == 1 and not call.path and all(rows.model in reaching for rows in every):
+            return self.value(Rows(owners.pop(), None), call)
         raise Untranslatable(f"Steward cannot split all of its metrics by {call}")
 
     def _reached(
         self, home: Model, path: tuple[str, ...], section: str, name: str
     ) -> tuple[list[Link], Model, Node]:
         """Returns the links that the entities stand for, and the part at their end."""
-        model, links = home, []
-        for at, entity in enumerate(path):
-            is_last = at == len(path) - 1
-
-            def goes_on(there: Model, at: int = at, is_last: bool = is_last) -> bool:
-                part = (section, name) if is_last else ("entities", path[at + 1])
-                return there.part(*part) is not None
-
-            if model.is_known_by(entity) and goes_on(model):
+        model = home
+        links: list[Link] = []
+        wanted = [*(("entities", entity) for entity in path[1:]), (section, name)]
+        for entity, following in zip(path, wanted, strict=False):
+            if model.is_known_by(entity) and model.part(*following):
                 continue
             ways = [
                 link
                 for link in self._semantics.links
-                if link.many is model and link.entity == entity and goes_on(link.one)
+                if link.many is model and link.entity == entity and link.one.part(*following)
             ]
             if len(ways) != 1 or len(links) == MAX_HOPS:
                 raise Untranslatable(f"{entity}__{name} leads to no single table here")

@@ -40,8 +40,7 @@ def entry_of(measure: Measure, into: Imported, semantics: Semantics) -> Entry:
             entry["grain"] = grain
     if level := measure.node.get("non_additive_dimension"):
         return entry | _level(measure, level, into, semantics)
-    # dbt adds it up over dates, however much its table looks like snapshots.
-    return entry | ({"over_time": "sum"} if isinstance(call, exp.Sum | exp.Count) else {})
+    return entry
 
 
 def _call(node: Node, value: exp.Expr) -> exp.Expr:
@@ -51,7 +50,7 @@ def _call(node: Node, value: exp.Expr) -> exp.Expr:
         return aggregate(kind, value)
     is_discrete = options.get("use_discrete_percentile")
     function = exp.PercentileDisc if is_discrete else exp.PercentileCont
-    if not 0 <= (fraction := options.get("percentile") or 0) <= 1 or not fraction:
+    if (fraction := options.get("percentile")) is None or not 0 <= fraction <= 1:
         raise Untranslatable("its percentile is not between 0 and 1")
     return exp.WithinGroup(
         this=function(this=exp.convert(fraction)),

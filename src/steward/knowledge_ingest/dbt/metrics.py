@@ -172,9 +172,10 @@ class Metrics:
         measure, base = self._event(given.get("measure"), options.get("metric"), outer)
         if measure.is_level:
             raise Untranslatable("it accumulates a measure that does not add up over time")
+        take = (options.get("period_agg") or "first").lower()
         entry = {
             "of": self._helper(f"{node['name']}_base", base),
-            "over_time": (options.get("period_agg") or "first").lower(),
+            "over_time": "first_in_series" if take == "first" else take,
         }
         if grain := options.get("grain_to_date") or given.get("grain_to_date"):
             return entry | {"to_date": checked_unit(grain, GRAINS)}
@@ -191,7 +192,7 @@ class Metrics:
         if not all(each.time and not each.is_level for each in (first, then)):
             raise Untranslatable("a conversion needs two measures of dated events")
         unit = max((grain_of(each.time or {}) for each in (first, then)), key=_fineness)
-        opportunities = self._helper(f"{name}_base", base | self._dated(first, unit))
+        opportunities = self._helper(f"{name}_opportunities", base | self._dated(first, unit))
         properties = [
             (each["base_property"], each["conversion_property"])
             for each in given.get("constant_properties") or ()
@@ -200,14 +201,14 @@ class Metrics:
             f"{self._property(first, ours)} = {self._property(then, theirs)}"
             for ours, theirs in [(entity, entity), *properties]
         )
-        to = self._helper(f"{name}_later", later | self._dated(then, unit))
+        to = self._helper(f"later_{then.node['name']}", later | self._dated(then, unit))
         converts: Entry = {"to": to, "by": by, "same": same}
         if window := given.get("window"):
             converts["within"] = _length(window, ("minute", "hour", *GRAINS))
         count = {"of": opportunities, "converts": converts, "fill": later.get("fill")}
         if (given.get("calculation") or "").lower() == "conversions":
             return count
-        converted = self._helper(f"{name}_converted", count)
+        converted = self._helper(f"{name}_conversions", count)
         return {"formula": self._ratio(converted, opportunities), "format": "percent"}
 
     def _event(self, used: Node | None, metric: Node | None, outer: Outer) -> tuple[Measure, Entry]:
@@ -277,7 +278,7 @@ class Metrics:
         if own := given.get("metric_aggregation_params"):  # since dbt 1.12, with no measure
             model = self._semantics.models.get(own["semantic_model"])
             expr = given.get("expr") or own.get("expr")
-            return model and Measure(model, {**own, "name": node["name"], "expr": expr})
+            return Measure(model, {**own, "name": node["name"], "expr": expr}) if model else None
         return self._measures.get((given.get("measure") or {}).get("name", ""))
 
     def _measures_of(

@@ -1,6 +1,6 @@
 """dbt's saved queries as the catalog's."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import date, timedelta
 
 from dateutil.relativedelta import relativedelta
@@ -20,7 +20,7 @@ from steward.knowledge_ingest.dbt.semantic import grain_of, words_of
 from steward.knowledge_ingest.imported import Entry, Imported, Untranslatable, filled
 
 DAY = timedelta(1)
-_TESTS = {exp.EQ: "in", exp.GT: "gt", exp.GTE: "gte", exp.LT: "lt", exp.LTE: "lte"}
+_TESTS = {"eq": "in", "gt": "gt", "gte": "gte", "lt": "lt", "lte": "lte"}
 _MONTHS = {"month": 1, "quarter": 3, "year": 12}
 Scalar = bool | int | float | str
 
@@ -73,7 +73,7 @@ class _SavedQuery:
         trees = [self._metrics.filters.value(rows, call) for rows in self._rows]
         if call.kind == "Entity" and len(set(trees)) > 1:
             trees = [self._metrics.filters.shared_key(self._rows, call)]
-        if call.kind == "Metric" or len(set(trees)) > 1:
+        if call.kind == "Metric" or not self._are_one_field(trees):
             raise Untranslatable(f"Steward cannot split all of its metrics by {call}")
         return self._into.field_for(trees[0], str(call).replace("__", "_"))
 
@@ -102,7 +102,10 @@ class _SavedQuery:
         """Returns nothing for a metric or a time, which each metric then tests for itself."""
         trees = {self._metrics.filters.value(rows, call) for rows in self._rows}
         is_plain = call.kind != "Metric" and not any(t.find(exp.TimestampTrunc) for t in trees)
-        return self._field(call) if is_plain and len(trees) == 1 else None
+        return self._field(call) if is_plain and self._are_one_field(trees) else None
+
+    def _are_one_field(self, trees: Iterable[exp.Expr]) -> bool:
+        return len({self._into.dimension_with(tree) or tree for tree in trees}) == 1
 
     def _order(self, shown: dict[str, str]) -> Entry:
         keys = [read_call(text) for text in self._given.get("order_by") or ()]
@@ -134,7 +137,7 @@ def _plain_test(tree: exp.Expr) -> tuple[str, list[Scalar], bool] | None:
         case exp.Between():
             test, nodes = "between", [tree.args["low"], tree.args["high"]]
         case _:
-            test, nodes = _TESTS.get(type(tree), ""), [tree.expression]
+            test, nodes = _TESTS.get(tree.key, ""), [tree.expression]
     values = [_constant(node) for node in nodes] if test else []
     known = [value for value in values if value is not None]
     return (test, known, negated) if values and known == values else None
@@ -145,7 +148,9 @@ def _constant(node: exp.Expr) -> Scalar | None:
         node = node.this
     if node.is_number:
         return int(node.to_py()) if node.is_int else float(node.to_py())
-    return node.to_py() if isinstance(node, exp.Literal | exp.Boolean) else None
+    if isinstance(node, exp.Boolean):
+        return bool(node.this)
+    return node.name if node.is_string else None
 
 
 def _conditions(field: str, test: str, values: list[Scalar], negated: bool) -> list[Entry]:

@@ -138,6 +138,8 @@ class Semantics:
         if entity["type"] == "primary":
             with self._into.attempt(f"the entity {name} of {table.name}"):
                 self._into.add_key(table, key_columns(self.expression(model, entity)))
+        if entity["type"] == "natural" and not model.parts("measures"):
+            return  # the way back from a thing's versions to the thing only doubles other ways
         for other, target in self._targets(model, name):
             with self._into.attempt(f"the join from {table.name} to {other.table.name} by {name}"):
                 ours, theirs = self.expression(model, entity), self.expression(other, target)

@@ -64,12 +64,13 @@ def read(job: Job) -> None:
                 semantics = Semantics(found, manifest, tables)
                 add_tests(found, manifest, tables)
                 semantics.add_all()
+                # Every join is known before the filters, which must name a way if there are two.
+                queries = queries_of(found, manifest, tables)
+                add_query_joins(found, queries)
                 metrics = Metrics(found, manifest, semantics)
                 metrics.add_all()
                 add_saved_queries(found, manifest, metrics)
                 add_column_metrics(found, manifest, tables)
-                queries = queries_of(found, manifest, tables)
-                add_query_joins(found, queries)
                 save(job, found, "dbt", manifest.name, path)
                 if queries:
                     record_definitions(replace(job, root=path), queries, found.dialect)
