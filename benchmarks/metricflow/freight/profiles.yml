@@ -1,0 +1,4 @@
+freight:
+  target: local
+  outputs:
+    local: {type: duckdb, path: freight.duckdb, threads: 1}

@@ -1,0 +1,4 @@
+gyms:
+  target: local
+  outputs:
+    local: {type: duckdb, path: gyms.duckdb, threads: 1}
