@@ -268,6 +268,16 @@ def test_what_could_be_read_two_ways_is_asked_back(club, question):
     assert club(question).status == "clarify"
 
 
+def test_a_set_needs_no_label_and_keeps_to_the_counted_one_of_two_joins(tmp_path):
+    setup = f"{SETUP}ALTER TABLE dues ADD COLUMN sponsor_id INTEGER DEFAULT 4;"
+    catalog = CATALOG.replace("label: name, ", "").replace(
+        "joins:\n", "joins:\n  - {many: dues.sponsor_id, one: members.id, as: sponsor}\n"
+    )
+    club = business(tmp_path, setup, catalog, "2026-06-17")
+    assert figures(club.rows("nrr in May")) == [(20 + 70) / (10 + 30 + 60)]
+    assert figures(club.rows("top 2 lapsed members by takings")) == [128, 24]
+
+
 def test_the_answer_says_when_the_set_is_taken(club):
     for question, words in {
         "takings from lapsed members": "over all time",

@@ -14,6 +14,7 @@ from steward.agent.parse.tokens import Token, Value
 from steward.agent.parse.units.converting import filter_as_meant
 from steward.agent.parse.ways import through
 from steward.agent.queries.queries import Queries
+from steward.agent.scope.populations import root_key
 from steward.agent.tasks.asking import NotUnderstood
 from steward.agent.tasks.intent import Field, Filter
 from steward.agent.wording.wording import Wording
@@ -47,6 +48,7 @@ class FieldPicker:
     def named(self, token: Token, candidates: Sequence[tuple[Fit, Field]]) -> Field:
         if not candidates:
             raise NotUnderstood(self._wording.say("not_a_field", text=token.text))
+        candidates = [(fit, self._counted_things(token, field)) for fit, field in candidates]
         # A person's own name for something is never passed over for a column of that name.
         if not any(fit is Fit.CURATED for fit, _ in candidates):
             whole = narrowed(
@@ -58,6 +60,15 @@ class FieldPicker:
         if len(fields) > 1 and not own:
             fields += [f for _, f in candidates if f.table in self._tables and f not in fields]
         return self._pick(token, {field: field for field in own or fields})
+
+    def _counted_things(self, token: Token, field: Field) -> Field:
+        """Returns the key of the things that a metric counts, if its own column is out of reach."""
+        definitions = self._definitions
+        metrics = map(definitions.metric, self._meanings.metrics(token))
+        if field not in map(definitions.counted, metrics) or self.reaches(field):
+            return field
+        root = root_key(definitions, field)
+        return root if self.reaches(root) else field
 
     def valued(self, token: Token, near: Iterable[str], used: Sequence[Field]) -> Value:
         """`near` are the tables that the words beside it name; `used`, the question's fields."""

@@ -34,7 +34,7 @@ def population_query(
     aggregates: Mapping[str, Metric],
 ) -> exp.Select:
     """Returns one row for each group, as `kinds.grouped_query` does, for rows that `has_sets`."""
-    filters = [*rows.filters, *(_among(compilation, name) for name in rows.among)]
+    filters = [*rows.filters, *(_among(compilation, name, rows.table) for name in rows.among)]
     is_series = any(group.field is None for group in groups)
     if not is_series:
         filters = [taken_in(condition, rows.period) for condition in filters]
@@ -55,15 +55,16 @@ def population_query(
     return grouped_query(compilation, intent, replace(rows, tests=conditions), groups, aggregates)
 
 
-def _among(compilation: Compilation, name: str) -> Filter:
-    """Returns the filter for a metric's `among`."""
+def _among(compilation: Compilation, name: str, table: str) -> Filter:
+    """Returns the filter for the `among` of a metric of that table."""
     definitions, measure = compilation.definitions, Measure(metric=name)
     key = counted_key(definitions, measure)
     if key is None:  # the key is hidden from the asker
         raise UnknownName
-    condition = Filter(
-        field=root_key(definitions, key), test="among", among=Population(measure=measure)
-    )
+    entity = root_key(definitions, key)
+    if key.table == table and len(definitions.view.ways(table, entity.table)) > 1:
+        entity = key  # the counted column says which of the ways is meant
+    condition = Filter(field=entity, test="among", among=Population(measure=measure))
     return condition if is_dated(definitions, measure, key) else taken_in(condition, None)
 
 
