@@ -6,6 +6,7 @@ from typer.testing import CliRunner
 from steward.agent.evals.cases import read_cases
 from steward.bot.cli.main import app
 from steward.bot.demo import build_demo
+from steward.bot.demo.club import generate_club
 from steward.bot.demo.shop import CHECKOUT_BREAKS, FLASH_SALE, PRICES_RISE, generate
 from steward.bot.demo.tour import MANAGER, play
 from steward.bot.service.conversations import Conversations
@@ -35,6 +36,7 @@ def comparable(found):
 
 def test_the_generator_is_seeded():
     assert generate(TODAY) == generate(TODAY)
+    assert generate_club(TODAY) == generate_club(TODAY)
 
 
 def test_the_planted_changes_are_in_the_data(project):
@@ -59,11 +61,12 @@ def test_the_planted_changes_are_in_the_data(project):
 
 def test_the_tour_shows_what_it_says_and_plays_again_the_same(project):
     steps = list(play(Conversations(project), "test"))
-    everyone, manager, masked, refused, unclear, chosen, before, _, after = (
+    everyone, manager, level, masked, refused, unclear, chosen, before, _, after = (
         s.answer for s in steps
     )
     assert len(everyone.evidence[0].rows) == 4
     assert manager.evidence[0].rows == tuple(r for r in everyone.evidence[0].rows if "North" in r)
+    assert level.text.startswith("As of 12 Mar 2025, ARR came to £")
     assert masked.evidence[0].rows[0][2].startswith("***@example.")
     assert (refused.status, unclear.status, chosen.status) == ("refused", "clarify", "answered")
     assert after.evidence[0].rows < before.evidence[0].rows

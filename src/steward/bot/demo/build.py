@@ -7,13 +7,16 @@ from pathlib import Path
 from string import Template
 from tempfile import TemporaryDirectory
 
+from steward.bot.demo.club import generate_club
 from steward.bot.demo.shop import generate
 from steward.bot.service.ingest import Ingested, Progress, quiet
 from steward.bot.service.project import Project
 from steward.bot.service.setup import init_project
 from steward.core.errors import ConfigError
 
-FILES = {"catalog.yaml": "catalog/shop.yaml", "questions.yaml": "evals/questions.yaml"}
+# By these files a folder is known as a sample project, also one that an earlier release built.
+MARKS = {"catalog.yaml": "catalog/shop.yaml", "questions.yaml": "evals/questions.yaml"}
+FILES = {**MARKS, "subscriptions.yaml": "catalog/subscriptions.yaml", "policy.yaml": "policy.yaml"}
 
 
 def build_demo(root: Path, today: date, progress: Progress = quiet) -> Ingested:
@@ -21,7 +24,7 @@ def build_demo(root: Path, today: date, progress: Progress = quiet) -> Ingested:
         raise ConfigError(f"{root} is not an empty folder. Name a new one with --project.")
     progress("Generating the shop")
     with TemporaryDirectory(prefix="steward-") as folder:
-        for name, rows in generate(today).items():
+        for name, rows in (generate(today) | generate_club(today)).items():
             with Path(folder, f"{name}.csv").open("w", encoding="utf-8", newline="") as file:
                 writer = csv.DictWriter(file, rows[0])
                 writer.writeheader()
@@ -33,7 +36,7 @@ def build_demo(root: Path, today: date, progress: Progress = quiet) -> Ingested:
         "this_month": this_month,
         "last_month": (this_month - timedelta(1)).replace(day=1),
     }
-    for name, target in {**FILES, "policy.yaml": "policy.yaml"}.items():
+    for name, target in FILES.items():
         text = files(__package__).joinpath(name).read_text(encoding="utf-8")
         (root / target).write_text(Template(text).substitute(dates), encoding="utf-8")
     with Project(root) as project:
@@ -43,4 +46,4 @@ def build_demo(root: Path, today: date, progress: Progress = quiet) -> Ingested:
 
 
 def is_demo(root: Path) -> bool:
-    return all((root / target).is_file() for target in FILES.values())
+    return all((root / target).is_file() for target in MARKS.values())

@@ -30,12 +30,12 @@ def play(conversations: Conversations, operator: str) -> Iterator[Step]:
     question = "revenue by region last month"
     yield ask(ADMIN, question, "One question, two people: the manager sees only their region")
     yield ask(MANAGER, question)
+    yield ask(ANALYST, "What's our ARR?", "A level is read on one date, and never added up")
     yield ask(ANALYST, "show customer 42", "Personal data is masked")
     yield ask(ADMIN, "delete last week's orders", "Steward only reads")
 
-    yield (unclear := ask(ANALYST, "rate by region", "An unclear word gets a question back"))
-    if unclear.answer.options:
-        yield ask(ANALYST, unclear.answer.options[0])
+    yield ask(ANALYST, "rate by region", "An unclear word gets a question back")
+    yield ask(ANALYST, "conversion rate")
 
     analyst, question = conversations.project.analyst, "revenue last month"
     known = {memory.id for memory in analyst.memories(ANALYST)}
