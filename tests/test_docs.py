@@ -2,11 +2,13 @@
 
 import json
 import re
+import shutil
 from datetime import date
 from pathlib import Path
 from typing import get_args
 
 import pytest
+import yaml
 from pydantic import BaseModel
 
 from steward.agent.turn.handlers import TASKS
@@ -51,6 +53,53 @@ def test_each_phrasing_is_answered(shop, question):
     answer = shop.ask(question, "admin")
     assert answer.status == "answered", answer.text
     assert answer.evidence[0].rows
+
+
+def blocks_of(page, language):
+    text = (ROOT / "docs" / page).read_text(encoding="utf-8")
+    return re.findall(f"```{language}\n(.*?)```", text, re.S)
+
+
+def asked_in(page):
+    """The questions in the first column of each table that is headed Ask."""
+    text = (ROOT / "docs" / page).read_text(encoding="utf-8")
+    rows = "".join(re.findall(r"^\| Ask \|.*\n((?:\|.*\n)+)", text, re.M)).splitlines()
+    return [question for row in rows for question in re.findall("`(.+?)`", row.split("|")[1])]
+
+
+def test_the_catalog_to_copy_is_the_demos(shop):
+    written = shop.project.catalog_folder / "subscriptions.yaml"
+    assert blocks_of("metrics.md", "yaml")[0] == written.read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("page", ["metrics.md", "joins.md"])
+def test_the_demo_gives_the_answers_that_are_shown(shop, page):
+    console = "".join(blocks_of(page, "console"))
+    shown = re.findall(r'^\$ steward ask "(.+)" --as (\S+).*\n(.+)', console, re.M)
+    assert len(shown) == console.count("$ steward") > 0
+    assert [(question, who, shop.ask(question, who).text) for question, who, _ in shown] == shown
+
+
+@pytest.mark.parametrize("question", asked_in("metrics.md") + asked_in("units.md"))
+def test_each_phrasing_for_levels_windows_sets_and_weekdays_is_answered(shop, question):
+    answer = shop.ask(question, "admin")
+    assert answer.status == "answered", answer.text
+    assert answer.evidence[0].rows
+
+
+def test_the_other_metrics_and_the_tasks_on_that_page_run(shop, tmp_path):
+    root = shutil.copytree(shop.project.root, tmp_path / "shop")
+    # The first block is the demo's own, and the second is for a table that the demo lacks.
+    blocks = map(yaml.safe_load, blocks_of("metrics.md", "yaml")[2:])
+    metrics = {name: entry for block in blocks for name, entry in block["metrics"].items()}
+    (root / "catalog" / "page.yaml").write_text(yaml.safe_dump({"metrics": metrics}))
+    in_may = {"kind": "query", "period": {"month": 5}}
+    tasks = [in_may | {"measures": [{"metric": name}]} for name in metrics]
+    with Project(root) as project:
+        for task in (*tasks, *map(json.loads, blocks_of("metrics.md", "json"))):
+            answer = Conversations(project).ask(TASKS.validate_python(task), "admin")
+            assert answer.status == "answered", answer.text
+            assert answer.evidence[0].rows[-1][-1] is not None, answer.text
 
 
 def test_each_correction_is_understood(shop):
@@ -139,7 +188,7 @@ def test_every_kind_of_task_is_in_the_docs():
 
 def test_the_tasks_in_the_docs_run(shop):
     page = (ROOT / "docs" / "tasks.md").read_text(encoding="utf-8")
-    tasks = [json.loads(block) for block in re.findall(r"```json\n(.*?)```", page, re.S)]
+    tasks = [json.loads(block) for block in blocks_of("tasks.md", "json")]
     assert shop.ask(TASKS.validate_python(tasks[0]), "admin").evidence[0].rows
     for period in re.findall(r"^\| `(\{.*?\})` \|", page, re.M):
         task = TASKS.validate_python(tasks[0] | {"period": json.loads(period), "compare": None})
