@@ -259,7 +259,7 @@ def test_a_snowflake_semantic_model_gives_its_metrics(tmp_path):
     with make_project(tmp_path / "p", TABLES) as project, duckdb.connect() as plain:
         found = ingest(project.root, path)
         skipped = [text.split()[3].rstrip(":") for text in found.warnings if "Skipped" in text]
-        assert skipped == ["fanned_out", "stock", "stock_left"]
+        assert skipped == ["fanned_out"]
         check(project, plain, "yield by place", "VALUES ('country', 4.15), ('town', 0.95)")
         check(project, plain, "honey in June 2024", "SELECT 1.85 + 0.95")
         check(project, plain, "honey per colony", "SELECT 5.1 / 2")

@@ -1,11 +1,10 @@
 """dbt's saved queries as the catalog's."""
 
-from collections.abc import Iterable, Sequence
-from datetime import date, timedelta
+from collections.abc import Iterable
 
-from dateutil.relativedelta import relativedelta
 from sqlglot import exp
 
+from steward.knowledge_ingest.conditions import conditions_for, days_passing, plain_test
 from steward.knowledge_ingest.dbt.calls import (
     GRAINS,
     Call,
@@ -18,11 +17,6 @@ from steward.knowledge_ingest.dbt.manifest import Manifest, Node
 from steward.knowledge_ingest.dbt.metrics import Metrics
 from steward.knowledge_ingest.dbt.semantic import grain_of, words_of
 from steward.knowledge_ingest.imported import Entry, Imported, Untranslatable, filled
-
-DAY = timedelta(1)
-_TESTS = {"eq": "in", "gt": "gt", "gte": "gte", "lt": "lt", "lte": "lte"}
-_MONTHS = {"month": 1, "quarter": 3, "year": 12}
-Scalar = bool | int | float | str
 
 
 def add_saved_queries(into: Imported, manifest: Manifest, metrics: Metrics) -> None:
@@ -86,13 +80,13 @@ class _SavedQuery:
             for part in tree.flatten() if isinstance(tree, exp.And) else [tree]:
                 slots = {column.name for column in part.find_all(exp.Column)} & texts.keys()
                 calls = [read_call(texts[slot]) for slot in slots]
-                test = _plain_test(part) if len(calls) == 1 else None
+                test = plain_test(part) if len(calls) == 1 else None
                 if test and self._is_time(calls[0]) and not calls[0].date_part:
-                    start, end = _days(*test, self._grain(calls[0]))
+                    start, end = days_passing(*test, self._grain(calls[0]))
                     starts.append(start)
                     ends.append(end)
                 elif test and (field := self._tested_field(calls[0])):
-                    where += _conditions(field, *test)
+                    where += conditions_for(field, *test)
                 else:
                     others.append(_as_template(part.sql(self._into.dialect), texts))
         start, end = max(filter(None, starts), default=None), min(filter(None, ends), default=None)
@@ -116,71 +110,6 @@ class _SavedQuery:
         if limit is not None:
             raise Untranslatable("it keeps a few rows, and not by the order of a metric or a group")
         return {}
-
-
-def _plain_test(tree: exp.Expr) -> tuple[str, list[Scalar], bool] | None:
-    """Returns the test, the values and the negation of `column op constants`."""
-    tree, negated = tree.unnest(), False
-    if isinstance(tree, exp.Not):
-        tree, negated = tree.this.unnest(), True
-    if isinstance(tree, exp.Column):
-        return "in", [not negated], False
-    if not isinstance(tree.this, exp.Column):
-        return None
-    match tree:
-        case exp.Is() if isinstance(tree.expression, exp.Null):
-            return "missing", [], negated != bool(tree.args.get("negate"))
-        case exp.NEQ():
-            test, nodes, negated = "in", [tree.expression], not negated
-        case exp.In():
-            test, nodes = "in", tree.expressions
-        case exp.Between():
-            test, nodes = "between", [tree.args["low"], tree.args["high"]]
-        case _:
-            test, nodes = _TESTS.get(tree.key, ""), [tree.expression]
-    values = [_constant(node) for node in nodes] if test else []
-    known = [value for value in values if value is not None]
-    return (test, known, negated) if values and known == values else None
-
-
-def _constant(node: exp.Expr) -> Scalar | None:
-    if isinstance(node, exp.Cast) and node.to.is_type(*exp.DataType.TEMPORAL_TYPES):
-        node = node.this
-    if node.is_number:
-        return int(node.to_py()) if node.is_int else float(node.to_py())
-    if isinstance(node, exp.Boolean):
-        return bool(node.this)
-    return node.name if node.is_string else None
-
-
-def _conditions(field: str, test: str, values: list[Scalar], negated: bool) -> list[Entry]:
-    """SQL's negation drops the rows that have no value, and Steward's keeps them."""
-    condition = filled({"field": field, "test": test, "values": values, "negated": negated})
-    has_value = {"field": field, "test": "missing", "negated": True}
-    return [condition, has_value] if negated and test != "missing" else [condition]
-
-
-def _days(
-    test: str, values: Sequence[Scalar], negated: bool, grain: str
-) -> tuple[date | None, date | None]:
-    """Returns the first and last day whose period of that grain starts at a time that passes."""
-    try:
-        days = [date.fromisoformat(str(value).removesuffix(" 00:00:00")) for value in values]
-    except ValueError:
-        days = []
-    if negated or len(days) != (2 if test == "between" else 1):
-        raise Untranslatable("its filter on time is not one range of days")
-    low = None if test in ("lt", "lte") else days[0] + DAY * (test == "gt")
-    high = None if test in ("gt", "gte") else days[-1] - DAY * (test == "lt")
-    return low and _next_start(low - DAY, grain), high and _next_start(high, grain) - DAY
-
-
-def _next_start(day: date, grain: str) -> date:
-    """Returns the first day of the period after the one that holds the day."""
-    if grain not in _MONTHS:
-        return day + DAY * (7 - day.weekday() if grain == "week" else 1)
-    months = _MONTHS[grain]
-    return day + relativedelta(day=1, months=months - (day.month - 1) % months)
 
 
 def _as_template(sql: str, texts: dict[str, str]) -> str:
