@@ -93,8 +93,8 @@ def test_the_other_metrics_and_the_tasks_on_that_page_run(shop, tmp_path):
     blocks = map(yaml.safe_load, blocks_of("metrics.md", "yaml")[2:])
     metrics = {name: entry for block in blocks for name, entry in block["metrics"].items()}
     (root / "catalog" / "page.yaml").write_text(yaml.safe_dump({"metrics": metrics}))
-    in_may = {"kind": "query", "period": {"month": 5}}
-    tasks = [in_may | {"measures": [{"metric": name}]} for name in metrics]
+    dated = {"kind": "query", "period": {"start": "2025-01-01"}}
+    tasks = [dated | {"measures": [{"metric": name}]} for name in metrics]
     with Project(root) as project:
         for task in (*tasks, *map(json.loads, blocks_of("metrics.md", "json"))):
             answer = Conversations(project).ask(TASKS.validate_python(task), "admin")
