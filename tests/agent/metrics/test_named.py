@@ -72,6 +72,7 @@ def test_a_saved_query_is_changed_by_more_words_and_runs_as_the_asker(ask):
     assert ask.rows("league table in February 2024") == [("East", 4), (None, 1)]
     assert ask.rows("league table", "in February 2024") == [("East", 4), (None, 1)]
     assert ask.rows("league table", asker="eve") == [("East", 7)]
+    assert "Hill" not in ask("league table", asker="eve").model_dump_json()
     assert ask("league table of wombats").status == "clarify"
 
 

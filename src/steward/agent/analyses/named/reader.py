@@ -4,9 +4,11 @@ from steward.agent.analyses.handler import Handler
 from steward.agent.analyses.query.analysis import QUERY
 from steward.agent.parse.cues import Cues
 from steward.agent.parse.message import Message
+from steward.agent.parse.parser import Parser
 from steward.agent.parse.spans import Named, spans_naming
+from steward.agent.parse.tokens import Value
 from steward.agent.queries.queries import Queries
-from steward.agent.scope.definitions import Definitions, UnknownName
+from steward.agent.scope.definitions import UnknownName
 from steward.agent.tasks.answer import Answer
 from steward.agent.tasks.asking import NotUnderstood
 from steward.agent.tasks.intent import Field, Filter, Measure, Period, Ranking
@@ -35,8 +37,8 @@ class SavedQueries:
             for span in spans_naming(message, (saved.name, *saved.query.synonyms))
         ]
         for span, saved in sorted(found, key=lambda pair: pair[0].start - pair[0].end):
-            query = _query_of(saved.query)
-            if _is_seen(query, queries.definitions) and (read := _read(message, span, query)):
+            query = _as_seen(_query_of(saved.query), message.parser)
+            if query and (read := _read(message, span, query)):
                 queries.wording.note("is_saved_query", name=spoken(saved.name))
                 return read
         return None
@@ -101,16 +103,29 @@ def _field(name: str) -> Field:
     return Field(table=table, name=last)
 
 
-def _is_seen(query: Query, definitions: Definitions) -> bool:
-    """A query with one hidden part is gone whole, since the rest would be another query."""
+def _as_seen(query: Query, parser: Parser) -> Query | None:
+    """Returns the query with only the values that the asker's rows hold.
+
+    A query with one hidden part is gone whole, since the rest would be another query.
+    """
+    definitions, filters = parser.queries.definitions, []
     try:
         for measure in query.measures:
             definitions.metric(measure)
         for field in parts_of(query, Field):
             definitions.dimension(field)
     except UnknownName:
-        return False
-    return True
+        return None
+    for condition in query.filters:
+        if not parser.finder.is_clear(condition.field):
+            return None
+        if condition.test != "in":
+            filters.append(condition)
+        elif seen := parser.finder.confirmed(Value(condition.field, condition.values)):
+            filters.append(condition.model_copy(update={"values": seen.values}))
+        elif not condition.negated:
+            return None
+    return query.model_copy(update={"filters": tuple(filters)})
 
 
 SAVED_QUERIES: Handler = SavedQueries()

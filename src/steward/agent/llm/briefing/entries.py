@@ -6,6 +6,7 @@ from sqlglot import exp
 
 from steward.agent.compile.spelling import is_keyword
 from steward.agent.llm.briefing.facts import Fact, Need, Quote, line, sentence
+from steward.agent.parse.skipped.declining import may_know
 from steward.agent.present.windows import timing_notices
 from steward.agent.queries.queries import Queries
 from steward.agent.tasks.intent import Measure
@@ -146,7 +147,7 @@ class Entries:
             yield Fact(DIMENSIONS, f"dimension:{name}", text, need)
 
     def named_things(self) -> Iterator[Fact]:
-        """Yields the entities, events and experiments that a task may name."""
+        """Yields the entities, events, experiments and skipped metrics that a task may name."""
         for entity in self._view.entities()[:MAX_NAMES]:
             funnel = sentence(", ".join(entity.funnel), "Its funnel:")
             value = sentence(entity.metric or "", "Its metric:")
@@ -157,6 +158,11 @@ class Entries:
             yield Fact(NAMED, f"event:{event.name}", text)
         for experiment in self._view.experiments()[:MAX_NAMES]:
             yield Fact(NAMED, f"experiment:{experiment.name}", line("experiment", experiment.name))
+        skipped = self._queries.access.catalog.skipped
+        for entry in [each for each in skipped if may_know(self._queries, each)][:MAX_NAMES]:
+            advice = "Not imported: write no SQL for it. Run it as a metric, which says why."
+            text = line(f"metric {entry.name}.", advice, _also(entry.synonyms))
+            yield Fact(NAMED, f"skipped:{entry.name}", text)
 
     def terms(self) -> Iterator[Fact]:
         for entry in self._queries.access.catalog.glossary:

@@ -17,7 +17,7 @@ def decline_skipped_name(message: Message) -> None:
     queries = message.parser.queries
     for entry in queries.access.catalog.skipped:
         for span in spans_naming(message, (entry.name, *entry.synonyms)):
-            if _may_know(queries, entry) and not _means_more(message, span):
+            if may_know(queries, entry) and not _means_more(message, span):
                 raise _declined(queries, entry)
 
 
@@ -28,7 +28,7 @@ def decline_skipped_measure(queries: Queries, measure: Measure) -> None:
     summed = measure.of.name if measure.of and measure.function == "sum" else ""
     key = identifier_key(measure.metric or summed)
     for entry in queries.access.catalog.skipped if key else ():
-        if key in map(identifier_key, (entry.name, *entry.synonyms)) and _may_know(queries, entry):
+        if key in map(identifier_key, (entry.name, *entry.synonyms)) and may_know(queries, entry):
             raise _declined(queries, entry)
 
 
@@ -49,7 +49,8 @@ def _means_more(message: Message, span: Named) -> bool:
     return False
 
 
-def _may_know(queries: Queries, entry: Skipped) -> bool:
+def may_know(queries: Queries, entry: Skipped) -> bool:
+    """Whether the asker sees all that the skipped definition is about."""
     view = queries.view
     if not entry.about:
         return view.sees_everything()
