@@ -2,14 +2,14 @@
 
 import json
 import re
+import subprocess
+import sys
 
 import duckdb
 import jsonschema
 import pytest
 import yaml
-from typer.testing import CliRunner
 
-from steward.bot.cli.main import app
 from steward.bot.service.ingest import ingest
 from steward.core.errors import ConfigError
 from tests.knowledge_ingest.test_dbt import figures
@@ -164,8 +164,11 @@ def blank(tmp_path_factory):
 def exported(tmp_path_factory):
     folder = tmp_path_factory.mktemp("library")
     chat = business(folder, TABLES, CATALOG, TODAY)
-    ran = CliRunner().invoke(app, ["catalog", "export", "--ossie", "--project", str(folder)])
-    assert ran.exit_code == 0, (ran.output, ran.exception)
+    # A process of its own has imported only what the command does.
+    command = [sys.executable, "-c", "from steward.bot.cli.main import main; main()"]
+    arguments = ["catalog", "export", "--ossie", "--project", folder]
+    ran = subprocess.run([*command, *arguments], capture_output=True, text=True, check=False)
+    assert ran.returncode == 0, ran.stderr
     return chat, ran.stdout, ran.stderr
 
 

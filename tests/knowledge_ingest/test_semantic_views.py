@@ -21,6 +21,8 @@ CREATE TABLE charters AS FROM (VALUES (1, DATE '2024-01-01', 'north'), (1, DATE 
     (2, DATE '2024-12-01', 'south')) t(ferry_id, since, operator);
 CREATE TABLE licences AS FROM (VALUES (1, DATE '2024-01-01', DATE '2024-12-01', 'junior'),
     (1, DATE '2025-01-01', NULL, 'senior'), (2, DATE '2024-01-01', NULL, 'junior')) t(crew_id, granted, lapsed, grade);
+CREATE TABLE calendar AS SELECT DATE '2024-11-01' + i::INT AS day, year(day) AS yr, month(day) AS mo FROM range(200) t(i);
+CREATE TABLE bookings AS SELECT sailed - 9 AS booked, sailed, fare AS paid FROM crossings WHERE id > 20;
 CREATE TABLE repairs AS FROM (VALUES (1, 1, DATE '2025-01-02', 70), (2, 1, DATE '2025-01-03', 5),
     (3, 2, DATE '2025-01-09', 40), (4, 3, DATE '2025-02-01', NULL), (5, 9, DATE '2025-02-01', 8)) t(id, ferry_id, done, bill);
 """  # noqa: E501
@@ -182,7 +184,22 @@ tables:
     time_dimensions: [{name: done, expr: done}]
   - name: charters
     base_table: {database: D, schema: S, table: CHARTERS}
+  - name: calendar
+    base_table: {database: D, schema: S, table: CALENDAR}
+    time_dimensions: [{name: day, expr: day}]
+  - name: bookings
+    base_table: {database: D, schema: S, table: BOOKINGS}
+    metrics:
+      - {name: intake, expr: SUM(paid), using_relationships: [booking]}
+      - {name: turnover, expr: SUM(paid), using_relationships: [sailing]}
+      - name: tally
+        expr: SUM(intake) OVER (PARTITION BY calendar.yr, calendar.mo ORDER BY calendar.day)
+      - {name: cycle, expr: SUM(intake) OVER (PARTITION BY calendar.mo ORDER BY calendar.day)}
 relationships:
+  - {name: booking, left_table: bookings, right_table: calendar,
+     relationship_columns: [{left_column: booked, right_column: day}]}
+  - {name: sailing, left_table: bookings, right_table: calendar,
+     relationship_columns: [{left_column: sailed, right_column: day}]}
   - {name: departure, left_table: crossings, right_table: ports,
      relationship_columns: [{left_column: from_port, right_column: id}]}
   - {name: arrival, left_table: crossings, right_table: ports,
@@ -330,6 +347,12 @@ def test_a_private_metric_is_not_offered_and_a_join_is_no_saved_query(sea):
     ("question", "sql"),
     [
         ("inbound", "SELECT sum(berths * fare) FROM crossings JOIN ports p ON p.id = to_port"),
+        ("intake in January 2025", "SELECT sum(paid) FROM bookings WHERE month(booked) = 1"),
+        ("turnover in January 2025", "SELECT sum(paid) FROM bookings WHERE month(sailed) = 1"),
+        (
+            "tally on 9 February 2025",
+            "SELECT sum(paid) FROM bookings WHERE month(booked) = 2 AND day(booked) <= 9",
+        ),
         ("outlay", "SELECT 70 + 5 + 40"),
         ("outlay in January 2024", "SELECT 70 + 5"),
         ("burden", "SELECT (75 + 40) / 2"),
@@ -342,5 +365,6 @@ def test_a_metric_takes_its_own_way_and_grain(two_ways, expected, question, sql)
 
 def test_a_way_that_is_not_certain_is_never_guessed(two_ways):
     assert "several relationships" in two_ways("either").text
+    assert "other than a period" in two_ways("cycle").text
     assert len(two_ways("inbound by town").options) == 2
     assert any("repairs have another date" in warning for warning in two_ways.warnings)

@@ -69,7 +69,7 @@ def export(
     import json
 
     from steward.bot.service.ossie.export import export_ossie
-    from steward.core.documents import dump_yaml, replace_file
+    from steward.core.documents import dump_yaml
     from steward.core.errors import ConfigError
 
     if not ossie:
@@ -84,10 +84,9 @@ def export(
         typer.echo(text, nl=False)
     else:
         try:
-            replace_file(out, text.encode())
-        except (OSError, ValueError) as error:
-            cause = getattr(error, "strerror", "it names no file")
-            raise ConfigError(f"Cannot write {out}: {cause}. Choose another file.") from error
+            out.write_text(text, encoding="utf-8")
+        except OSError as error:
+            raise ConfigError(f"Cannot write {out}: {error.strerror}. Choose another.") from error
     for warning in exported.warnings:
         warn(warning)
 

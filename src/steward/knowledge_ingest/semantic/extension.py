@@ -26,8 +26,9 @@ SQL_KEYS = {
     "events": ("filter",),
     "experiments": ("filter",),
 }
-# What a metric keeps when another tool changes its expression, which then says all the rest.
-_PRESENTATION = {"format", "explain_by", "target", "min", "max", "pitfalls"}
+# What an entry keeps when another tool changes its element, which then says all the rest.
+_PRESENTATION = {"format", "explain_by", "target", "min", "max", "pitfalls", "values", "also"}
+_DATING = {"time", "grain", "over_time"}  # kept too, while it aggregates the same table
 
 
 class Kept(Document):
@@ -75,8 +76,11 @@ def kept_in(found: SemanticModel, source: str) -> Kept:
     return Kept()
 
 
-def restored(kept: Kept, found: SemanticModel, dialect: str, source: str) -> Entry:
-    """Returns the kept entries in that dialect, without what another tool has removed."""
+def restored(kept: Kept, found: SemanticModel, imported: Entry, dialect: str, source: str) -> Entry:
+    """Returns the kept entries in that dialect, beneath those imported from changed elements.
+
+    What another tool has removed is left out.
+    """
     catalog = kept.catalog.model_dump(mode="json", exclude_unset=True)
     now = {label(*each): each for each in elements(found)}
     for key, (section, name) in kept.entries.items():
@@ -85,8 +89,12 @@ def restored(kept: Kept, found: SemanticModel, dialect: str, source: str) -> Ent
         if section == "joins":
             joins = catalog.get(section, ())
             catalog[section] = [j for j in joins if join_name(j["many"], j["one"]) != name]
-        elif (old := catalog.get(section, {}).pop(name, None)) and key in now:
-            catalog[section][name] = {each: old[each] for each in old.keys() & _PRESENTATION}
+        elif (old := catalog.get(section, {}).pop(name, None)) and name in imported.get(
+            section, ()
+        ):
+            is_same_table = "table" in old and old["table"] == imported[section][name].get("table")
+            keys = _PRESENTATION | _DATING if is_same_table else _PRESENTATION
+            catalog[section][name] = {each: old[each] for each in old.keys() & keys}
 
     def in_dialect(sql: str) -> str:
         try:
@@ -96,10 +104,10 @@ def restored(kept: Kept, found: SemanticModel, dialect: str, source: str) -> Ent
                 f"{source}: `{sql[:80]}` cannot be translated from {kept.dialect} to {dialect}."
             ) from error
 
-    for kind, keys in SQL_KEYS.items() if kept.dialect != dialect else ():
+    for kind, sql_keys in SQL_KEYS.items() if kept.dialect != dialect else ():
         for entry in catalog.get(kind, {}).values():
-            entry |= {key: _mapped(entry[key], in_dialect) for key in keys if entry.get(key)}
-    return catalog
+            entry |= {key: _mapped(entry[key], in_dialect) for key in sql_keys if entry.get(key)}
+    return laid_over(catalog, imported)
 
 
 def trees_of(section: str, entry: Entry, dialect: str) -> Iterator[exp.Expr]:

@@ -223,7 +223,8 @@ class Metrics:
         if metric.last_by or not (isinstance(call, exp.Lag) or type(call) in _OVER):
             raise Untranslatable(f"Steward has no equal of its window function, {call.key.upper()}")
         home = self._graph.dataset(metric.table) if metric.table else self._date_owner(window)
-        frame = frame_of(self._dates, self._with_clauses_written_out(metric, home, window))
+        clauses = self._with_clauses_written_out(window, home, self._using(metric, call))
+        frame = frame_of(self._dates, clauses)
         inner = self._entry(metric, call.this)
         base = self._dated(inner, home, frame)
         if "offset" in frame.keys:
@@ -246,6 +247,15 @@ class Metrics:
         parts = self._add_part(total), self._add_part({"of": days.name} | frame.keys)
         return {"formula": exp.Div(this=parts[0], expression=parts[1]).sql(sql)}
 
+    def _using(self, metric: Metric, call: exp.Expr) -> tuple[str, ...]:
+        """Returns the relationships of a window's metric, or of those that it is over."""
+        names = (term for term in _terms(call.this) if isinstance(term, exp.Column))
+        used = filter(None, (self._expressions.metric_named(n, metric.table) for n in names))
+        given = {each.using for each in (metric, *used) if each.using}
+        if len(given) > 1:
+            raise Untranslatable("it uses other relationships than the metric that it is over")
+        return given.pop() if given else ()
+
     def _date_owner(self, window: exp.Window) -> Dataset:
         """Returns the table of a window's argument, for a metric that belongs to none."""
         for node in window.this.find_all(exp.Column):
@@ -257,13 +267,13 @@ class Metrics:
         raise Untranslatable("it does not say whose rows its window reads")
 
     def _with_clauses_written_out(
-        self, metric: Metric, home: Dataset, window: exp.Window
+        self, window: exp.Window, home: Dataset, using: tuple[str, ...]
     ) -> exp.Window:
         window = window.copy()
         order = window.args["order"].expressions if window.args.get("order") else []
         for node in [*window.args.get("partition_by", ()), *(key.this for key in order)]:
             if node.name != EXCLUDING:
-                node.replace(self._expressions.of_rows(node.copy(), home, metric.using).unnest())
+                node.replace(self._expressions.of_rows(node.copy(), home, using).unnest())
         return window
 
     def _dated(self, entry: Entry, home: Dataset, frame: Frame) -> Entry:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 
 from sqlglot import exp
 
@@ -39,8 +39,7 @@ class Tables:
                     with into.attempt(f"the filter {field.name}"):
                         self._add_filter(dataset, field)
                 elif not field.aggregation:
-                    about = self._expressions.about(field, dataset.name)
-                    with into.attempt_named("field", field.name, field.words["synonyms"], about):
+                    with self._attempt(dataset, field):
                         self._add_field(dataset, field)
 
     def time(self, dataset: Dataset, using: Collection[str] = ()) -> exp.Expr | None:
@@ -66,6 +65,14 @@ class Tables:
             if ways := self._graph.ways(dataset, start):
                 return self._graph.column(ways[0], start, column)
         return None
+
+    def _attempt(self, dataset: Dataset, field: Field) -> AbstractContextManager[None]:
+        """A skipped field's name gets the reason, unless every question about time uses it."""
+        if field.name.lower() in (*UNITS, "date"):
+            return self._into.attempt(f"the field {field.name}")
+        synonyms = [name for name in field.words["synonyms"] if name.lower() not in UNITS]
+        about = self._expressions.about(field, dataset.name)
+        return self._into.attempt_named("field", field.name, synonyms, about)
 
     def _own_times(self, dataset: Dataset) -> list[exp.Expr]:
         """Returns its time fields that are dates. A month cut from another of them is none."""

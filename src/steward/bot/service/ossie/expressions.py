@@ -7,6 +7,7 @@ from sqlglot import exp
 
 from steward.agent.scope.currencies import Currencies
 from steward.agent.scope.definitions import Definitions
+from steward.agent.tasks import query  # noqa: F401  # it completes the type `Measure`
 from steward.agent.tasks.intent import Measure
 from steward.catalog.carried import carrying_routes
 from steward.catalog.metric_calls import metric_calls

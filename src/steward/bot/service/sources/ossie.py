@@ -12,7 +12,7 @@ from steward.bot.service.sources.importing import alone_or_reported, first_row, 
 from steward.catalog.entries import CatalogFile
 from steward.core.documents import parse_yaml, read_text, validate
 from steward.core.errors import ConfigError
-from steward.knowledge_ingest.semantic.extension import kept_in, laid_over, restored
+from steward.knowledge_ingest.semantic.extension import kept_in, restored
 from steward.knowledge_ingest.semantic.importer import add_model
 from steward.knowledge_ingest.semantic.ossie import SemanticModel, models_in, read_ossie
 
@@ -64,7 +64,7 @@ def _add(job: Job, written: SemanticModel, path: Path) -> bool:
     if not add_model(found, model, partial(first_row, job)):
         return False
     own = found.document(source).model_dump(mode="json", exclude_unset=True)
-    merged = laid_over(restored(kept, written, dialect, source), own)
+    merged = restored(kept, written, own, dialect, source)
     save(job, found, "ossie", model.name, path, validate(CatalogFile, merged, source))
     return True
 
