@@ -143,10 +143,8 @@ def database():
         yield connection.execute(f"ATTACH ':memory:' AS warehouse; USE warehouse; {TABLES}")
 
 
-@pytest.fixture(scope="module")
-def blank(tmp_path_factory):
-    """A project with no entries, and a function that leaves it with those of one file alone."""
-    folder = tmp_path_factory.mktemp("blank")
+def loader(folder):
+    """Makes a project with no entries. Returns a function that imports one file in place of all."""
     chat = business(folder / "p", TABLES, "", TODAY)
 
     def load(document, name="model.yaml"):
@@ -158,6 +156,17 @@ def blank(tmp_path_factory):
         return chat
 
     return load
+
+
+@pytest.fixture(scope="module")
+def blank(tmp_path_factory):
+    return loader(tmp_path_factory.mktemp("blank"))
+
+
+@pytest.fixture(scope="module")
+def twin(tmp_path_factory):
+    """For the export alone, whose mandatory filter outlasts its file."""
+    return loader(tmp_path_factory.mktemp("twin"))
 
 
 @pytest.fixture(scope="module")
@@ -237,9 +246,9 @@ def test_the_export_holds_no_personal_data_and_nothing_from_rows(exported):
     assert "Left out pet_reading" in errors
 
 
-def test_export_then_import_gives_the_same_answers(exported, blank):
+def test_export_then_import_gives_the_same_answers(exported, twin):
     original, text, _ = exported
-    copy = blank(text)
+    copy = twin(text)
     names = [name.replace("_", " ") for name in (*PLAIN, *KEPT_BACK)]
     more = ["page turns by bulk", "reading for riverside", "lendings by week", "league"]
     for question in (*names, *more):
@@ -251,16 +260,23 @@ def test_export_then_import_gives_the_same_answers(exported, blank):
     assert copy.project.catalogs.current().table("readers").column("email").pii == ("email",)
 
 
-def test_what_another_tool_changed_wins_over_the_extension(exported, blank, database):
+def test_what_another_tool_changed_wins_over_the_extension(exported, twin, database):
     document = yaml.safe_load(exported[1])
     metrics = document["semantic_model"][0]["metrics"]
     metrics[:] = [each for each in metrics if each["name"] != "footfall"]
     metrics[2]["expression"] = sql("COUNT(CASE WHEN loans.medium = 'map' THEN 1 END)")
     metrics.append(metric("double_reading", "reading * 2"))
-    chat = blank(document)
+    chat = twin(document)
     query = "SELECT count_if(medium = 'map'), 2 * sum(pages) FROM loans WHERE NOT is_void"
     assert answered(chat, "films and double reading") == figures(database.sql(query).fetchall())
     assert chat.project.catalogs.current().metric("footfall") is None
+
+
+def test_entries_from_another_warehouse_are_translated(blank):
+    entry = {"table": "loans", "sql": "SUM(IFF(pages > 8, 1, ZEROIFNULL(NULL)))"}
+    data = json.dumps({"dialect": "snowflake", "catalog": {"metrics": {"folios": entry}}})
+    chat = blank(MODEL | {"custom_extensions": [{"vendor_name": "STEWARD", "data": data}]})
+    assert answered(chat, "folios") == [(14,)]
 
 
 def test_the_formats_own_example_is_imported_whole(shared_data, tmp_path):

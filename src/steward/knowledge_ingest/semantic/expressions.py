@@ -13,6 +13,7 @@ from steward.knowledge_ingest.semantic.model import Dataset, Expression, Field, 
 MAX_NESTING = 20
 MAX_NODES = 10_000  # in one expression, once the fields that it names are written out
 EXCLUDING = "__excluding__"  # stands first among a window's partitions, for that keyword
+CALLS = (exp.Window, exp.WithinGroup, exp.Filter, exp.IgnoreNulls, exp.AggFunc)
 _EXCLUDING = re.compile(r"\b(partition\s+by)\s+excluding\b", re.IGNORECASE)
 _NAME = re.compile(r'(?:"?(\w+)"?\.)?"?(\w+)')
 _DATASET = "dataset"
@@ -29,6 +30,13 @@ def parse(part: Expression) -> exp.Expr:
     if tree is None or tree.find(exp.Query, exp.Command, exp.Alias, exp.DML, exp.DDL):
         raise Untranslatable(f"`{' '.join(part.sql.split())[:80]}` is not a plain SQL expression")
     return tree
+
+
+def terms_of(tree: exp.Expr) -> Iterator[exp.Expr]:
+    """Yields the outermost aggregates and windows, and the names outside them."""
+    kinds = (exp.Column, *CALLS)
+    nodes = tree.dfs(prune=lambda node: isinstance(node, kinds))
+    return (node for node in nodes if isinstance(node, kinds))
 
 
 class Expressions:

@@ -7,27 +7,20 @@ from itertools import count
 from sqlglot import exp
 
 from steward.knowledge_ingest.imported import Entry, Imported, Untranslatable, aggregate
-from steward.knowledge_ingest.semantic.dates import UNITS, Dates, truncation, underlying
+from steward.knowledge_ingest.semantic.dates import Dates, truncation
 from steward.knowledge_ingest.semantic.expressions import (
-    EXCLUDING,
+    CALLS,
     MAX_NESTING,
     Expressions,
     parse,
+    terms_of,
 )
 from steward.knowledge_ingest.semantic.graph import Graph
-from steward.knowledge_ingest.semantic.model import Dataset, Metric, Model, named
-from steward.knowledge_ingest.semantic.nested import Nested, distinct_count
+from steward.knowledge_ingest.semantic.model import Dataset, Metric, Model
+from steward.knowledge_ingest.semantic.nested import Nested
 from steward.knowledge_ingest.semantic.tables import Tables
-from steward.knowledge_ingest.semantic.timing import Frame, frame_of, level_date
-
-_CALLS = (exp.Window, exp.WithinGroup, exp.Filter, exp.IgnoreNulls, exp.AggFunc)
-# A window function, with the aggregates whose figure over all of the window's rows it gives.
-_OVER: dict[type[exp.Expr], tuple[type[exp.Expr], ...]] = {
-    exp.Sum: (exp.Sum, exp.Count, exp.CountIf),
-    exp.Avg: (exp.Sum, exp.Count, exp.CountIf),
-    exp.Min: (exp.Min,),
-    exp.Max: (exp.Max,),
-}
+from steward.knowledge_ingest.semantic.timing import level_date
+from steward.knowledge_ingest.semantic.windows import Windows
 
 
 class Metrics:
@@ -43,6 +36,9 @@ class Metrics:
         self._into, self._model, self._graph = into, model, graph
         self._expressions, self._dates, self._tables = expressions, dates, tables
         self._nested = Nested(into, graph, expressions, self._add_part)
+        self._windows = Windows(
+            into, graph, expressions, dates, tables, self._add_part, self._entry
+        )
         self._all = [*model.metrics, *self._measures()]
         self._names = Counter(metric.name.lower() for metric in self._all)
         self._under_way: list[Metric] = []
@@ -122,17 +118,17 @@ class Metrics:
     def _entry(self, metric: Metric, tree: exp.Expr | None = None) -> Entry:
         """Returns the keys that compute the metric, or that part of its SQL."""
         tree = (tree or parse(metric)).unnest()
-        terms = list(_terms(tree))
+        terms = list(terms_of(tree))
         calls = [term for term in terms if not isinstance(term, exp.Column | exp.Window)]
         if not terms:
             raise Untranslatable("it aggregates nothing")
         if isinstance(tree, exp.Window):
-            return self._window(metric, tree)
+            return self._windows.entry(metric, tree)
         homes = {self._home(metric, call, calls) for call in calls}
         if calls == terms and len(homes) == 1:
             [home] = homes
             rows = self._expressions.of_rows(tree, home, metric.using)
-            if tree in calls or not any(map(_is_nested, _terms(rows))):
+            if tree in calls or not any(map(_is_nested, terms_of(rows))):
                 return self._aggregate(metric, home, rows)
         if metric.last_by:
             raise Untranslatable("it has non-additive dimensions, and is no plain aggregate")
@@ -141,8 +137,8 @@ class Metrics:
             if isinstance(node, exp.Column):
                 return exp.column(self._used(metric, node), quoted=True)
             if isinstance(node, exp.Window):
-                return self._add_part(self._window(metric, node))
-            if not isinstance(node, _CALLS):
+                return self._add_part(self._windows.entry(metric, node))
+            if not isinstance(node, CALLS):
                 return node
             home = self._home(metric, node, calls)
             rows = self._expressions.of_rows(node, home, metric.using)
@@ -210,95 +206,7 @@ class Metrics:
         keys = [self._expressions.of_rows(name, home, metric.using) for name in names]
         time = level_date(self._dates, keys)
         take = "first" if metric.last_by[0].descending else "last"
-        return self._dating(home, time, truncation(time)) | {"over_time": take}
-
-    def _dating(self, home: Dataset, time: exp.Expr, unit: str) -> Entry:
-        version_date = self._tables.version_date(home)
-        if version_date and version_date != time:
-            raise Untranslatable("it goes by another date than its table's as-of relationship")
-        return {"time": self._into.sql(time)} | ({"grain": unit} if unit in UNITS[1:] else {})
-
-    def _window(self, metric: Metric, window: exp.Window) -> Entry:
-        call = window.this
-        if metric.last_by or not (isinstance(call, exp.Lag) or type(call) in _OVER):
-            raise Untranslatable(f"Steward has no equal of its window function, {call.key.upper()}")
-        home = self._graph.dataset(metric.table) if metric.table else self._date_owner(window)
-        clauses = self._with_clauses_written_out(window, home, self._using(metric, call))
-        frame = frame_of(self._dates, clauses)
-        inner = self._entry(metric, call.this)
-        base = self._dated(inner, home, frame)
-        if "offset" in frame.keys:
-            return {"of": self._add_part(base).name} | frame.keys
-        sql = self._into.catalog.dialect
-        summed = exp.maybe_parse(base.get("sql", "NULL"), dialect=sql).unnest()
-        is_plain = isinstance(summed, _OVER[type(call)]) and not summed.find(exp.Distinct)
-        if not is_plain or "over_time" in base:
-            raise Untranslatable(
-                f"its window takes the {call.key.upper()} of figures that do not combine that way"
-            )
-        total = {"of": self._add_part(base).name} | frame.keys
-        if not isinstance(call, exp.Avg):
-            return total
-        # SQL's average is over the periods that have a figure.
-        day: exp.Expr = exp.maybe_parse(self._into.sql(frame.time), dialect=sql)
-        if isinstance(summed, exp.Sum):
-            day = exp.case().when(exp.paren(summed.this).is_(exp.null()).not_(), day)
-        days = self._add_part(base | {"sql": distinct_count(day).sql(sql)})
-        parts = self._add_part(total), self._add_part({"of": days.name} | frame.keys)
-        return {"formula": exp.Div(this=parts[0], expression=parts[1]).sql(sql)}
-
-    def _using(self, metric: Metric, call: exp.Expr) -> tuple[str, ...]:
-        """Returns the relationships of a window's metric, or of those that it is over."""
-        names = (term for term in _terms(call.this) if isinstance(term, exp.Column))
-        used = filter(None, (self._expressions.metric_named(n, metric.table) for n in names))
-        given = {each.using for each in (metric, *used) if each.using}
-        if len(given) > 1:
-            raise Untranslatable("it uses other relationships than the metric that it is over")
-        return given.pop() if given else ()
-
-    def _date_owner(self, window: exp.Window) -> Dataset:
-        """Returns the table of a window's argument, for a metric that belongs to none."""
-        for node in window.this.find_all(exp.Column):
-            used = self._expressions.metric_named(node, "")
-            if used is None:
-                return self._expressions.owner(node)
-            if dataset := named(self._graph.tables, used.table):
-                return dataset
-        raise Untranslatable("it does not say whose rows its window reads")
-
-    def _with_clauses_written_out(
-        self, window: exp.Window, home: Dataset, using: tuple[str, ...]
-    ) -> exp.Window:
-        window = window.copy()
-        order = window.args["order"].expressions if window.args.get("order") else []
-        for node in [*window.args.get("partition_by", ()), *(key.this for key in order)]:
-            if node.name != EXCLUDING:
-                node.replace(self._expressions.of_rows(node.copy(), home, using).unnest())
-        return window
-
-    def _dated(self, entry: Entry, home: Dataset, frame: Frame) -> Entry:
-        """Returns a metric's keys, with the date of the frame in each of its aggregates."""
-        dialect, metrics = self._into.catalog.dialect, self._into.metrics
-        if "formula" not in entry:
-            # The rows keep their own day, which an as-of join needs. A level has its date already.
-            stored = underlying(frame.time)
-            time = stored if self._dates.is_date(stored) else frame.time
-            dating = self._dating(home, time, frame.unit)
-            own = map(self._into.sql, (time, frame.time))
-            is_redated = "over_time" in entry and entry["time"] not in own
-            if entry.get("table") != self._graph.tables[home].name or is_redated:
-                raise Untranslatable("its window is over a metric with other rows or another date")
-            return entry if "over_time" in entry else entry | dating
-
-        def dated(name: str) -> Entry:
-            return self._dated(metrics.get(name, {}), home, frame)
-
-        tree = exp.maybe_parse(entry["formula"], dialect=dialect)
-        if isinstance(tree, exp.Column):
-            return dated(tree.name)
-        for node in list(tree.find_all(exp.Column)):
-            node.replace(self._add_part(dated(node.name)))
-        return {"formula": tree.sql(dialect)}
+        return self._tables.dating(home, time, truncation(time)) | {"over_time": take}
 
     def _keep_own_dates(self) -> None:
         """A metric with no `time` takes that of its table's others, which may be another date."""
@@ -308,13 +216,6 @@ class Metrics:
             own = self._into.tables.get(entry.get("table", ""), {}).get("time")
             if own and entry["table"] in dated and "time" not in entry:
                 entry["time"] = self._into.sql(exp.column(own, entry["table"], quoted=True))
-
-
-def _terms(tree: exp.Expr) -> Iterator[exp.Expr]:
-    """Yields the outermost aggregates and windows, and the names outside them."""
-    kinds = (exp.Column, *_CALLS)
-    nodes = tree.dfs(prune=lambda node: isinstance(node, kinds))
-    return (node for node in nodes if isinstance(node, kinds))
 
 
 def _is_nested(call: exp.Expr) -> bool:

@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager, suppress
 from sqlglot import exp
 
 from steward.catalog.words import identifier_key
-from steward.knowledge_ingest.imported import Imported, Untranslatable
+from steward.knowledge_ingest.imported import Entry, Imported, Untranslatable
 from steward.knowledge_ingest.semantic.dates import DATE_KINDS, UNITS, Dates, underlying
 from steward.knowledge_ingest.semantic.expressions import Expressions, parse
 from steward.knowledge_ingest.semantic.graph import Graph, Link
@@ -65,6 +65,13 @@ class Tables:
             if ways := self._graph.ways(dataset, start):
                 return self._graph.column(ways[0], start, column)
         return None
+
+    def dating(self, home: Dataset, time: exp.Expr, unit: str) -> Entry:
+        """Returns the keys of a metric that goes by this date, with a row for each `unit`."""
+        version_date = self.version_date(home)
+        if version_date and version_date != time:
+            raise Untranslatable("it goes by another date than its table's as-of relationship")
+        return {"time": self._into.sql(time)} | ({"grain": unit} if unit in UNITS[1:] else {})
 
     def _attempt(self, dataset: Dataset, field: Field) -> AbstractContextManager[None]:
         """A skipped field's name gets the reason, unless every question about time uses it."""
