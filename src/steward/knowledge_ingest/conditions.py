@@ -44,7 +44,9 @@ def _constant(node: exp.Expr) -> Scalar | None:
         node = node.this
     if node.is_number:
         return int(node.to_py()) if node.is_int else float(node.to_py())
-    return node.to_py() if isinstance(node, exp.Literal | exp.Boolean) else None
+    if isinstance(node, exp.Boolean):
+        return bool(node.this)
+    return node.name if node.is_string else None
 
 
 def conditions_for(field: str, test: str, values: list[Scalar], negated: bool) -> list[Entry]:
