@@ -3,7 +3,7 @@
 import pytest
 
 from steward.bot.service.setup import init_project
-from tests.support.metrics import Business
+from tests.support.metrics import Business, business
 
 FILES = {
     "countries": ["country_id,country_name", "1,France", "2,Spain", "3,Italy"],
@@ -33,6 +33,8 @@ ROWS = {
     "total hours for accounts in Rome": [(3,)],
     "total salary by manager name": [(None, 900), ("Ann Lee", 500), ("Bob Ray", 400)],
     "how many employees report to Bob Ray": [(2,)],
+    "number of accounts for owner Cat Poe": [(1,)],
+    "which assignee accounts for the most hours": [("Bob Ray", 12)],
     "total hours of tickets resolved in May": [(1,)],
 }
 
@@ -62,3 +64,21 @@ def test_a_status_before_its_noun_leaves_the_date_open(desk):
 def test_a_status_without_a_date_of_its_own_says_which_is_used(desk):
     notices = desk("how many tickets were escalated in May").notices
     assert "The period goes by opened at, and not by when they were “escalated”." in notices
+
+
+def test_a_dimension_with_a_role_does_not_take_the_value_of_another_way(tmp_path):
+    setup = """
+    CREATE TABLE staff AS FROM (VALUES (1, 'Ann', NULL), (2, 'Bob', 1), (3, 'Cy', 1))
+        t(id, name, boss_id);
+    CREATE TABLE clients AS SELECT 1 AS id, 1 AS rep_id
+    """
+    catalog = """
+    tables: {staff: {key: id, label: name}}
+    joins:
+      - {many: staff.boss_id, one: staff.id, as: manager}
+      - {many: clients.rep_id, one: staff.id, as: owner}
+    dimensions: {seller: {sql: owner.name}}
+    """
+    with business(tmp_path, setup, catalog, "2025-06-15") as firm:
+        assert firm.rows("how many staff report to Ann") == [(2,)]
+        assert firm.rows("how many clients for owner Ann") == [(1,)]

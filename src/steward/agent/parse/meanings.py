@@ -8,6 +8,7 @@ from typing import TypeVar
 from steward.agent.compile.clock import DATED
 from steward.agent.language import word_list
 from steward.agent.parse.tokens import Token
+from steward.agent.scope.definitions import own_columns
 from steward.agent.scope.scope import Scope
 from steward.agent.tasks.intent import Field, Measure
 from steward.catalog.model import Column, ColumnRef, Join
@@ -41,6 +42,11 @@ class Meanings:
     def field_of(self, reference: ColumnRef) -> Field:
         """The catalog's dimension for that column, if it has one."""
         return self._dimensions.get(reference) or Field(table=reference[0], name=reference[1])
+
+    def has_own_way(self, field: Field) -> bool:
+        """Whether it is a dimension written with a role, and so not just the column it ends in."""
+        tree = self.definitions.tree(self.definitions.dimension(field).sql)
+        return any(node.db for node in own_columns(tree))
 
     def fit(self, token: Token) -> Fit:
         return min((term.fit for term in token.terms), default=Fit.PART)
@@ -246,4 +252,9 @@ class Meanings:
 
     @cached_property
     def _dimensions(self) -> dict[ColumnRef, Field]:
-        return {d.column: Field(name=d.name) for d in reversed(self.view.dimensions()) if d.column}
+        named = {Field(name=each.name): each.column for each in reversed(self.view.dimensions())}
+        return {
+            column: field
+            for field, column in named.items()
+            if column and not self.has_own_way(field)
+        }

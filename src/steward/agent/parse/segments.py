@@ -53,6 +53,7 @@ class Segmenter:
         self._add_function_words()
         self._add_patterns()
         self._add_names(view, taught)
+        self._drop_verbs_with_no_subject()
         self.add_values(finder.indexed(set(self.keys.values())), confirm=True)
         self._add_turned_names(view)
         self._add_spending()
@@ -180,6 +181,18 @@ class Segmenter:
         self.keys = {
             bounds: key for bounds, key in self.keys.items() if bounds not in taught_bounds
         }
+
+    def _drop_verbs_with_no_subject(self) -> None:
+        """In "number of accounts for Ann", a name is not the start of the verb "accounts for"."""
+        for (start, end), token in list(self._readings.items()):
+            first = self._readings.get((start, start + 1))
+            if end == start + 1 or token.terms or "yields" not in token.classes or not first:
+                continue
+            earlier = (each for (_, at), each in self._readings.items() if at == start)
+            classes = {name for each in earlier for name in each.classes}
+            has_subject = start > 0 and (not classes or classes & {"which", "relative"})
+            if not has_subject and any(term.fit <= Fit.WHOLE for term in first.terms):
+                del self._readings[start, end]
 
     def _add_turned_names(self, view: CatalogView) -> None:
         """Reads "members who lapsed" as the metric that counts lapsed members."""

@@ -40,6 +40,7 @@ def _lead_along(token: Token, ways: Sequence[str], meanings: Meanings) -> bool:
         for via in ways
         for value in token.values
         if definitions.reaches(meanings.end_of(via), value.field)
+        if not meanings.has_own_way(value.field)
     )
     token.values = along or token.values
     return bool(along)
