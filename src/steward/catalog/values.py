@@ -16,6 +16,11 @@ MAX_VALUE_LENGTH = 300
 _VALUES = tables.values.c
 _FIND = sa.select(tables.values).where(_VALUES.key.in_(sa.bindparam("keys", expanding=True)))
 _FIND_SOME = _FIND.limit(sa.bindparam("limit"))
+_OF_COLUMN = sa.and_(
+    _VALUES.table_name == sa.bindparam("table"), _VALUES.column_name == sa.bindparam("column")
+)
+_SHARED = sa.select(_VALUES.key).where(_OF_COLUMN).group_by(_VALUES.key).having(sa.func.count() > 1)
+_ALIKE = sa.select(_VALUES.value).where(_OF_COLUMN, _VALUES.key.in_(_SHARED))
 
 ByTable = Mapping[str, Mapping[str, Iterable[object]]]  # then by column
 Held = tuple[str, ColumnRef, str]  # a key, a column, and the value as it is stored there
@@ -71,11 +76,8 @@ class ValueIndex:
 
     def alike(self, column: ColumnRef) -> list[str]:
         """Returns the column's values that have the same words as another of them."""
-        shared = sa.select(_VALUES.key).where(_of(column)).group_by(_VALUES.key)
-        shared = shared.having(sa.func.count() > 1)
-        query = sa.select(_VALUES.value).where(_of(column), _VALUES.key.in_(shared))
         with self._state.connect() as connection:
-            return list(connection.scalars(query))
+            return list(connection.scalars(_ALIKE, column._asdict()))
 
     def covers(self, column: ColumnRef) -> bool:
         with self._state.connect() as connection:

@@ -49,6 +49,7 @@ class CatalogView:
         self.dialect = catalog.dialect
         self._tables: dict[str, Table | None] = {}
         self._routes: dict[str, dict[str, list[Route]]] = {}
+        self._seen_joins: dict[Join, bool] = {}
         self.in_thread: set[str] = set()  # the tables that the conversation is about
 
     @cached_property
@@ -256,6 +257,11 @@ class CatalogView:
         return self.visibility.sees_table(column.table) and self.visibility.sees_column(*column)
 
     def _sees_join(self, join: Join) -> bool:
+        if join not in self._seen_joins:
+            self._seen_joins[join] = self._sees_columns_of(join)
+        return self._seen_joins[join]
+
+    def _sees_columns_of(self, join: Join) -> bool:
         sides = ((join.many, join.many_columns), (join.one, join.one_columns))
         keys = (ColumnRef(table, name) for table, names in sides for name in names)
         # A masked date would pick another version, and a blank one would look like an open end.

@@ -24,7 +24,10 @@ class UnknownName(Exception):
 
 @lru_cache(maxsize=2000)
 def _parsed(sql: str, dialect: str) -> exp.Expr:
-    return sqlglot.parse_one(sql, dialect=dialect)
+    tree = sqlglot.parse_one(sql, dialect=dialect)
+    for node in tree.walk():  # the places of its tokens are most of the work of each copy
+        node._meta = None
+    return tree
 
 
 def own_columns(tree: exp.Expr) -> list[exp.Column]:
@@ -39,6 +42,7 @@ class Definitions:
         # Each stage asks for the same few again, and every look-up checks the asker's access.
         self.metric = cache(self._metric)
         self.dimension = cache(self._dimension)
+        self._aggregates = cache(self._find_aggregates)
         self.is_additive = cache(self._is_additive)
 
     def tree(self, fragment: str | None) -> exp.Expr:
@@ -124,6 +128,9 @@ class Definitions:
 
     def aggregates(self, measure: Measure) -> list[Metric]:
         """The metric itself, or all that its formula rests on."""
+        return list(self._aggregates(measure))
+
+    def _find_aggregates(self, measure: Measure) -> list[Metric]:
         metric = self.metric(measure)
         parts = (found for name in metric.parts for found in self.aggregates(Measure(metric=name)))
         found = list({part.name: part for part in parts}.values()) or [metric]

@@ -75,12 +75,10 @@ def parts_of(whole: object, kind: type[Part]) -> Iterator[Part]:
     """Yields every part of that kind in a task, however deep, outer ones first."""
     if isinstance(whole, kind):
         yield whole
-    if isinstance(whole, BaseModel):
-        for _, value in whole:
-            yield from parts_of(value, kind)
-    elif isinstance(whole, tuple):
-        for item in whole:
-            yield from parts_of(item, kind)
+    if isinstance(whole, tuple | BaseModel):
+        for part in whole if isinstance(whole, tuple) else vars(whole).values():
+            if part:  # most are empty
+                yield from parts_of(part, kind)
 
 
 def with_parts(whole: Whole, kind: type[Part], change: Callable[[Part], Part]) -> Whole:
