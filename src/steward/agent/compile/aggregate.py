@@ -15,6 +15,8 @@ from steward.agent.compile.plan import Aliases, Output, Plan, Role
 from steward.agent.compile.roster import Roster, measures_met_by_zero, roster_of
 from steward.agent.compile.source import compared
 from steward.agent.compile.spelling import column, grouped, identifier
+from steward.agent.compile.subtotals import with_subtotals_first
+from steward.agent.compile.tidy import without_idle_last_step
 from steward.agent.scope.calendar_fields import NAMED_PARTS
 from steward.agent.tasks.intent import Field, Intent, Measure, Ranking
 
@@ -92,6 +94,9 @@ class _Aggregation:
             query = self._across(conditions)
         else:
             query = self._ordered(self._select(conditions))
+        if not self.compilation.is_suppressed:
+            query = with_subtotals_first(query, self.compilation.dialect)
+        query = without_idle_last_step(query)
         sql = query.sql(self.compilation.dialect, pretty=True, copy=False)
         return Plan(sql, tuple(self.outputs), is_joined=not self._is_flat())
 

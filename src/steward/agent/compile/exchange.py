@@ -16,6 +16,9 @@ if TYPE_CHECKING:
     from steward.agent.compile.clock import Clock
     from steward.agent.compile.source import Source
 
+# Marks on nodes, by which a sum can later be converted once for each currency and day.
+RATE, DAY_OF_RATE, JOINS_RATES = "rate", "day_of_rate", "joins_rates"
+
 
 class Exchange:
     """The rates that one source joins to. Each row meets at most one."""
@@ -58,7 +61,9 @@ class Exchange:
             self._joined[currency] = (alias, rates, self._match(currency, rates, alias))
         is_own = self._code(currency).eq(exp.convert(self._own_currency()))
         found = self._column("rate", self._joined[currency][0])
-        return exp.case().when(is_own, exp.convert(1)).else_(found)
+        rate = exp.case().when(is_own, exp.convert(1)).else_(found)
+        rate.meta[RATE] = True
+        return rate
 
     def join_to(self, query: exp.Select) -> exp.Select:
         for alias, rates, match in self._joined.values():
@@ -66,6 +71,7 @@ class Exchange:
                 identifier(alias, self._compilation.dialect)
             )
             query.join(table, on=match.copy(), join_type="left", copy=False)
+            query.args["joins"][-1].meta[JOINS_RATES] = True
         return query
 
     def _own_currency(self) -> str:
@@ -80,9 +86,10 @@ class Exchange:
             return match
         clock = self._clock()
         day = clock.bucket("day")
+        day.meta[DAY_OF_RATE] = True
         if days := self._rated_days():
             last_month = exp.cast(exp.convert(days[1].replace(day=1).isoformat()), "date")
-            month = exp.Least(this=clock.bucket("month"), expressions=[last_month])
+            month = exp.Anonymous(this="LEAST", expressions=[clock.bucket("month"), last_month])
             match = exp.and_(match, month.eq(self._column("in_month", alias)))
         start, end = self._column("first_day", alias), self._column("next_day", alias)
         return exp.and_(match, day.copy() >= start, day < end)

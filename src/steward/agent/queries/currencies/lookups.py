@@ -10,6 +10,7 @@ from steward.agent.compile.blocks import Block, Group, Rows, rows_of
 from steward.agent.compile.compilation import Compilation
 from steward.agent.compile.listing import listed_table
 from steward.agent.compile.lookups import first_and_last_day
+from steward.agent.compile.subtotals import with_subtotals_first
 from steward.agent.queries.queries import Queries
 from steward.agent.tasks.intent import Field, Intent, Measure
 from steward.catalog.entries import ExchangeRates
@@ -105,7 +106,10 @@ def without_rate(
         has_amount = _has_amount(block, amounts)
         counts = exp.Count(this=exp.Star()), exp.Count(this=rate)
         query = block.select(*counts, *(key.copy() for key in block.keys.values()))
-        rows = queries.run(query.where(has_amount).sql(queries.view.dialect)).rows
+        query, dialect = query.where(has_amount), queries.view.dialect
+        if not block.source.compilation.is_suppressed:
+            query = with_subtotals_first(query, dialect)
+        rows = queries.run(query.sql(dialect)).rows
         return [row[2:] for row in rows if row[0] != row[1]]
 
     # A policy may leave a small currency out of a split, but not out of the total.
