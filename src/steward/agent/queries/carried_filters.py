@@ -37,7 +37,7 @@ class Parent:
 
     def __init__(self, catalog: Snapshot, route: Route, owner: exp.Expr, taken: set[str]) -> None:
         """`taken` has the query's names in lower case, and gains those that are given out."""
-        dialect = catalog.dialect
+        dialect = self._dialect = catalog.dialect
         self._hops: list[_Hop] = []
         for join in route:
             table = catalog.table(join.one)
@@ -65,6 +65,13 @@ class Parent:
         for hop in others:
             query.join(hop.table, on=hop.on, copy=False)
         fails = exp.not_(exp.Coalesce(this=self._passes, expressions=[exp.false()]))
+        if self._dialect == "duckdb" and isinstance(first.on, exp.EQ):
+            # DuckDB takes twice as long for NOT EXISTS, which suits the others better.
+            key, reference = first.on.left.copy(), first.on.right.copy()
+            has_key = exp.not_(key.is_(exp.null()))
+            failing = query.select(key, append=False).where(has_key, fails, copy=False)
+            has_none = reference.is_(exp.null())
+            return exp.paren(exp.or_(has_none, exp.not_(reference.isin(query=failing))))
         return exp.not_(exp.Exists(this=query.where(first.on, fails, copy=False)))
 
     def join_to(self, select: exp.Select) -> None:

@@ -50,7 +50,8 @@ def run_with_empty_periods(queries: Queries, intent: Intent) -> Run:
             wording.note("empty_periods_left_out", unit=wording.say(intent.grain))
         return run
     plain = None
-    if picks and not intent.groups:  # its own rows would not show a gap
+    # Picked rows would not show a gap, and where every period is asked for, none need be found.
+    if (picks or series.lists_every_period()) and not intent.groups:
         filling = series.filling(None)
     else:
         everything = {"across": None, "thresholds": (), "ranking": None} if picks else {}
@@ -86,6 +87,10 @@ class _Series:
         if intent.thresholds or (intent.ranking and intent.ranking.limit):
             return bool(measures_met_by_zero(self._definitions, intent))
         return not intent.across
+
+    def lists_every_period(self) -> bool:
+        """Whether the catalog and the question alone say which periods it has."""
+        return bool(self._every_period and self._period.start and self._period.end)
 
     def can_fill(self) -> bool:
         intent, scope = self._intent, self._queries.scope

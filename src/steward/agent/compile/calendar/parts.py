@@ -34,6 +34,8 @@ def part_number(name: str, local: exp.Expr, dialect: str) -> exp.Expr:
     unit = _UNITS[name]
     if dialect == "snowflake":
         return exp.Anonymous(this=_SNOWFLAKE.get(unit, unit), expressions=[local])
+    if dialect == "duckdb" and unit == "ISODOW":  # a fifth faster there than EXTRACT
+        return exp.DayOfWeekIso(this=local)
     if dialect not in ("hive", "spark"):
         return exp.Extract(this=exp.var(unit), expression=local)
     if unit != "ISODOW":

@@ -20,6 +20,7 @@ from steward.catalog.model import Metric
 from steward.catalog.timing import PLAIN, Length
 
 _MINUTES_IN = {"minute": 1, "hour": 60}
+_NUMBER_WITHOUT_SORTING = ("duckdb", "postgres")
 
 
 class Conversions:
@@ -84,8 +85,16 @@ class Conversions:
         theirs = {name: identity(self._events.source, sql) for name, (_, sql) in pairs.items()}
         our_time, their_time = self._times()
         # The events may have no key, and two of them may be alike in every column.
-        numbered = _row_number(list(theirs.values()), [_ordered(their_time)])
-        kept = {**self._opportunities.keys, **ours, time: our_time}
+        numbered, event = (
+            _row_number(list(theirs.values()), [_ordered(their_time)]),
+            [*pairs, number],
+        )
+        if self._compilation.dialect in _NUMBER_WITHOUT_SORTING:
+            numbered, event = exp.Window(this=exp.RowNumber()), [number]
+        # A period follows from the time, and is only worked out for the pairs, which are fewer.
+        periods_of = {a: k for a, k in self._opportunities.keys.items() if _is_of(k, our_time)}
+        groups = {a: k for a, k in self._opportunities.keys.items() if a not in periods_of}
+        kept = {**groups, **ours, time: our_time}
         before = steps.add("opportunities", _ungrouped(self._opportunities, steps.named(kept)))
         kept = {**theirs, time: their_time, number: numbered, **self._partials.values}
         after = steps.add("later_events", _ungrouped(self._events, steps.named(kept)))
@@ -95,11 +104,13 @@ class Conversions:
         tests: list[exp.Expr] = [opened <= happened]
         if conversion.within:
             tests.append(opened > _less(happened, conversion.within))
-        keys = steps.columns(self.keys, before)
+        keys = steps.columns(groups, before)
         closest = _row_number(
-            list(steps.columns([*pairs, number], after).values()),
+            list(steps.columns(event, after).values()),
             [_ordered(opened, descending=True), *map(_ordered, keys.values())],
         )
+        for alias, key in periods_of.items():
+            keys[alias] = key.transform(lambda node: opened.copy() if node == our_time else node)
         values = steps.columns(self._partials.values, after)
         query = steps.select({**keys, **values, place: closest}, before)
         return query.join(steps.table(after), on=exp.and_(*on, *tests), copy=False)
@@ -141,6 +152,12 @@ def _less(time: exp.Expr, length: Length) -> exp.Expr:
         return moved(time.copy(), Span(**dict(length)), exp.Sub)
     count, unit = exp.Literal.string(length.count), exp.var(length.unit.upper())
     return exp.Sub(this=time.copy(), expression=exp.Interval(this=count, unit=unit))
+
+
+def _is_of(key: exp.Expr, time: exp.Expr) -> bool:
+    """Whether the key reads no column but through that time."""
+    nodes = key.walk(prune=lambda node: node == time)
+    return all(node == time or not isinstance(node, exp.Column) for node in nodes)
 
 
 def _ungrouped(block: Block, columns: Sequence[exp.Expr]) -> exp.Select:
