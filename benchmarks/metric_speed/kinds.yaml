@@ -126,8 +126,10 @@ all time:
       fares_ever: {of: fares, window: all}
   question: fares ever by month in 2024
   by_hand: |
-    SELECT date_trunc('month', started_at) AS month, sum(sum(fare)) OVER (ORDER BY month)
-    FROM rides WHERE started_at < '2025-01-01' GROUP BY 1 QUALIFY month >= '2024-01-01' ORDER BY 1
+    SELECT date_trunc('month', day) AS month, sum(sum(fares)) OVER (ORDER BY month)
+    FROM (SELECT started_at::DATE AS day, sum(fare) AS fares FROM rides
+          WHERE started_at < '2025-01-01' GROUP BY 1)
+    GROUP BY 1 QUALIFY month >= '2024-01-01' ORDER BY 1
   metricflow: {<<: *monthly, metric_names: [fares_ever]}
 
 all-time distinct:
@@ -305,12 +307,20 @@ empty periods:
     metrics:
       repair_time: {table: repairs, sql: sum(minutes), time: repaired_at}
   question: repair time by month in 2024
-  by_hand: |
+  by_hand: &filled |
     SELECT month, coalesce(minutes, 0)
     FROM generate_series(DATE '2024-01-01', DATE '2024-12-01', INTERVAL 1 MONTH) AS months(month)
     LEFT JOIN (SELECT date_trunc('month', repaired_at) AS month, sum(minutes) AS minutes FROM repairs
                WHERE repaired_at >= '2024-01-01' AND repaired_at < '2025-01-01' GROUP BY 1)
     USING (month) ORDER BY 1
+  metricflow: {<<: *monthly, metric_names: [repair_time]}
+
+every_period:
+  catalog:
+    metrics:
+      repair_time: {table: repairs, sql: sum(minutes), time: repaired_at, every_period: true}
+  question: repair time by month in 2024
+  by_hand: *filled
   metricflow: {<<: *monthly, metric_names: [repair_time]}
 
 merged spellings:

@@ -3,7 +3,9 @@
 Run: python benchmarks/metric_speed/run.py [KIND ...] [--metricflow PYTHON] [--work FOLDER]
 
 Each figure is the least CPU time of several interleaved runs on one thread. "Answer" is the
-statement that gives Steward's rows, and "in all" adds every other statement that the question sent.
+statement that gives Steward's rows, and "in all" adds the other statements that each asking sends.
+"Once" is the check for late data, which is shared by all questions until the data changes.
+It fails if the three do not give the same rows. MetricFlow's are not seen if it reaches the cap.
 """
 
 import argparse
@@ -27,6 +29,7 @@ HEADINGS = (
     "By hand",
     "Answer",
     "In all",
+    "Once",
     "MetricFlow",
     "Answer / hand",
     "All / hand",
@@ -92,11 +95,12 @@ def measure(
     """Returns the kind's line of the table, and the timings of Steward's other statements."""
     by_hand, answer = Timer(database, KINDS[name]["by_hand"]), Timer(database, sent.answer)
     others = [Timer(database, sql) for sql in sent.others]
+    once = [Timer(database, sql) for sql in sent.once]
     metricflow = Timer(database, metricflow_sql) if metricflow_sql else None
     for _ in range(MOST_RUNS):
-        for timer in filter(None, (by_hand, answer, *others, metricflow)):
+        for timer in filter(None, (by_hand, answer, *others, *once, metricflow)):
             timer.run()
-    assert all(timer.rows is not None for timer in (answer, *others)), f"{name}: too slow"
+    assert all(timer.rows is not None for timer in (answer, *others, *once)), f"{name}: too slow"
     assert by_hand.rows and same_rows(sent.rows, by_hand.rows), f"{name}: other rows by hand"
     in_all = answer.ms + sum(timer.ms for timer in others)
     theirs = against = "-"
@@ -105,9 +109,9 @@ def measure(
     elif metricflow and metricflow.rows is not None:
         assert same_rows(sent.rows, metricflow.rows), f"{name}: other rows from MetricFlow"
         theirs, against = f"{metricflow.ms:.0f}", f"{in_all / metricflow.ms:.2f}"
-    times = (f"{ms:.0f}" for ms in (by_hand.ms, answer.ms, in_all))
+    times = (f"{ms:.0f}" for ms in (by_hand.ms, answer.ms, in_all, sum(t.ms for t in once)))
     ratios = (f"{ms / by_hand.ms:.2f}" for ms in (answer.ms, in_all))
-    return [name, *times, theirs, *ratios, against], others
+    return [name, *times, theirs, *ratios, against], others + once
 
 
 def print_line(cells: Sequence[str]) -> None:
@@ -119,7 +123,7 @@ def print_line(cells: Sequence[str]) -> None:
 
 def print_sql(sent: Sent, others: Iterable[Timer]) -> None:
     print(sent.cited)
-    for sql, timer in zip(sent.others, others, strict=True):
+    for sql, timer in zip(sent.others + sent.once, others, strict=True):
         print(f"-- also, in {timer.ms:.0f} ms: {' '.join(sql.split())}")
 
 
@@ -130,6 +134,7 @@ def main(arguments: argparse.Namespace, work: Path) -> None:
     print(f"{arguments.rows:,} rows, DuckDB {duckdb.__version__}, one thread, CPU time in ms")
     print_line(HEADINGS)
     with duckdb.connect(path, read_only=True, config={"threads": 1}) as database:
+        database.execute("SET enable_progress_bar = false")
         for name in arguments.kinds or KINDS:
             sent = sent_by_steward(KINDS[name], path)
             line, others = measure(database, name, sent, written.get(name))

@@ -15,6 +15,7 @@ from unittest.mock import patch
 import duckdb
 import yaml
 
+from steward.agent.tasks.answer import Evidence
 from steward.bot.service.conversations import Conversations
 from steward.bot.service.project import Project
 from steward.policy.request import Request, SystemSubject
@@ -37,6 +38,7 @@ class Sent(NamedTuple):
 
     answer: str  # the statement that gave the answer's rows, as the guard rewrote it
     others: list[str]  # look-ups, checks, and any earlier attempt
+    once: list[str]  # their results are kept for later questions until the data changes
     cited: str
     rows: list[tuple[Any, ...]]
 
@@ -49,28 +51,37 @@ def database_in(work: Path, rows: int) -> Path:
         unfinished = path.with_name("unfinished.duckdb")
         unfinished.unlink(missing_ok=True)
         with duckdb.connect(unfinished) as database:
+            database.execute("SET enable_progress_bar = false")
             database.execute(DATA.format(rows=rows))
         unfinished.rename(path)
     return path
 
 
 def sent_by_steward(kind: dict[str, Any], database: Path) -> Sent:
-    """Asks the question in a new project, so that nothing comes from the result cache."""
+    """Asks the question twice with the result cache off, to tell what each asking costs."""
     with tempfile.TemporaryDirectory() as name, _project(Path(name), kind, database) as project:
-        spy = patch.object(DuckDbDriver, "execute", autospec=True, side_effect=DuckDbDriver.execute)
-        with spy as execute:
-            answer = Conversations(project).ask(kind["question"], "admin", today=TODAY)
+        chat = Conversations(project)
+        _, at_first = _ask(chat, kind["question"], "first")
+        evidence, each_time = _ask(chat, kind["question"], "second")
+    others = [sql for sql in each_time if sql != evidence.executed_sql]
+    once = [sql for sql in at_first if sql not in each_time]
+    return Sent(evidence.executed_sql, others, once, evidence.sql, list(evidence.rows))
+
+
+def _ask(chat: Conversations, question: str, thread: str) -> tuple[Evidence, list[str]]:
+    """Returns the answer's table, and every statement that reached the warehouse."""
+    spy = patch.object(DuckDbDriver, "execute", autospec=True, side_effect=DuckDbDriver.execute)
+    with spy as execute:
+        answer = chat.ask(question, "admin", thread=thread, today=TODAY)
     assert answer.status == "answered", answer.text
-    evidence = answer.evidence[0]
-    others = [call.args[1].sql for call in execute.call_args_list]
-    others.remove(evidence.executed_sql)
-    return Sent(evidence.executed_sql, others, evidence.sql, list(evidence.rows))
+    return answer.evidence[0], [call.args[1].sql for call in execute.call_args_list]
 
 
 def _project(root: Path, kind: dict[str, Any], database: Path) -> Project:
     (root / "catalog").mkdir()
     (root / "catalog" / "catalog.yaml").write_text(json.dumps(kind["catalog"]))
-    (root / "steward.yaml").write_text(json.dumps({"warehouse": {"url": f"duckdb:///{database}"}}))
+    settings = {"warehouse": {"url": f"duckdb:///{database}"}, "scale": {"cache_seconds": 0}}
+    (root / "steward.yaml").write_text(json.dumps(settings))
     (root / "policy.yaml").write_text(POLICY)
     project = Project(root)
     schema = project.gateway.read_schema(Request(SystemSubject("ingest")))
