@@ -11,7 +11,7 @@ from steward.agent.compile.spelling import column, identifier, table_node
 from steward.agent.queries.row_limits import row_conditions, tables_hiding
 from steward.agent.scope.scope import Scope
 from steward.catalog.model import Join, Table
-from steward.catalog.routes import Route
+from steward.catalog.routes import Route, plain_joins
 from steward.catalog.snapshot import Snapshot
 from steward.policy.access import Treatment
 
@@ -117,7 +117,8 @@ def can_apply(scope: Scope, route: Route) -> bool:
         if not row_conditions(scope, join.one):
             continue
         # Rows that follow one of two ways to a table say nothing of the other.
-        if len(scope.view.routes(route[0].many, join.one)) > 1:
+        ways = scope.view.routes(route[0].many, join.one)
+        if sum(way == plain_joins(way) for way in ways) > 1:
             return False
         if tables_hiding(scope, Selection(route[0].many), Selection(join.one)):
             return False
