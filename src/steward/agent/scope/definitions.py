@@ -182,11 +182,17 @@ class Definitions:
 
     def is_amount(self, metric: Metric) -> bool:
         """More rows make more of it, unlike an average or a ratio."""
-        return self.function(metric) == "distinct" or self.is_additive(metric)
+        return self.function(self._aggregated(metric)) == "distinct" or self.is_additive(metric)
 
     def _is_additive(self, metric: Metric) -> bool:
         """Its groups add up to its total. Whether its periods do is `adds_up_over_time`."""
-        return self._linear(self.tree(metric.formula or metric.sql), bool(metric.formula))
+        sql = metric.formula or self._aggregated(metric).sql
+        return self._linear(self.tree(sql), bool(metric.formula))
+
+    def _aggregated(self, metric: Metric) -> Metric:
+        """Returns the metric whose SQL gives the figure: for a conversion, the later one."""
+        conversion = metric.timing.conversion
+        return self.metric(Measure(metric=conversion.metric)) if conversion else metric
 
     def adds_up_over_time(self, measure: Measure) -> bool:
         """Whether its days add up to its months, as a flow's do and a level's do not."""
