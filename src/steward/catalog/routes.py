@@ -1,6 +1,7 @@
 """The ways from one table to others that cannot repeat its rows."""
 
 from collections.abc import Callable, Iterable
+from itertools import pairwise
 
 from steward.catalog.model import Join
 
@@ -32,9 +33,17 @@ def routes_from(start: str, joins_of: Callable[[str], Iterable[Join]]) -> dict[s
 def best_routes(routes: list[Route]) -> list[Route]:
     """Joins that people wrote come first, and then a direct join, unless each way has a role."""
     routes = [route for route in routes if all(join.curated for join in route)] or routes
+    routes = [route for route in routes if not _is_detour(route)] or routes
     direct = [route for route in routes if len(route) <= 1]
     has_roles = all(any(join.role for join in route) for route in routes)
     return direct if direct and not has_roles else routes
+
+
+def _is_detour(route: Route) -> bool:
+    """Whether it passes a thing's versions only to go on to the thing itself."""
+    return any(
+        join.valid and join.one_columns == onward.many_columns for join, onward in pairwise(route)
+    )
 
 
 def plain_joins(joins: Iterable[Join]) -> tuple[Join, ...]:

@@ -127,6 +127,9 @@ class Measures:
             )
             for part in definitions.aggregates(measure)
         }
+        if not place.groups:
+            for part in definitions.aggregates(measure):
+                parts[part.name] = self._if_known(parts[part.name], part, rows[part.name], place)
         formula = Formula(
             self._compilation,
             parts,
@@ -135,6 +138,14 @@ class Measures:
             fills=self._may_fill(measure),
         )
         return formula.of(definitions.metric(measure))
+
+    def _if_known(self, figure: exp.Expr, metric: Metric, rows: Rows, place: _Place) -> exp.Expr:
+        """With no groups, SQL counts 0 even at a time of which the data says nothing."""
+        is_count = self._compilation.definitions.function(metric) in ("count", "distinct")
+        may_be_unknown = is_count and (rows.timing.level or rows.timing.offsets)
+        if may_be_unknown and self._zero(metric, rows, place) is None:
+            return exp.Nullif(this=figure, expression=exp.convert(0))
+        return figure
 
     def _zero(self, metric: Metric, rows: Rows, place: _Place) -> exp.Expr | None:
         """Returns what a formula takes for an amount without rows, or None if that is unknown."""

@@ -62,6 +62,8 @@ def check_calendar_fields(compilation: Compilation, intent: Intent) -> None:
                 if is_cut or not _has_days(measure, part):
                     label = wording.measure(measure)
                     raise AskBack(wording.say("calendar_not_a_flow", name=label, part=name))
+                if intent.share and part.timing.average_per:
+                    raise AskBack(wording.say("calendar_no_share", name=name))
                 time = definitions.tree(time_of(compilation, part, intent.dated_by))
                 dates += [Field(table=node.table, name=node.name) for node in own_columns(time)]
         for date in dates:

@@ -11,6 +11,7 @@ calendar_values: "{name} runs from {first} to {last}."
 calendar_by: "The {name} is that of {dates}, in {zone} time."
 calendar_together: Each {name} takes together all of its dates, so one that occurs more often has more rows.
 calendar_no_average: Each {name} takes together many dates, so an average of them would mislead. Ask for the total by {name}, or for the daily average by {name}.
+calendar_no_share: The daily averages for each {name} are over different days, so they add up to no total and have no share of one. Ask for the share of the total by {name}.
 calendar_no_hour: These dates have no time of day, so they have no hour.
 calendar_not_here: I can use the {name} only to split or limit a figure, or to limit a list of rows.
 calendar_not_a_flow: "{name} is not a total of each day's own rows, so its dates cannot be put together by {part}. Ask for it by day, week or month."

@@ -34,6 +34,7 @@ class Filling:
     # Where the question leaves an end open, the series reaches only as far as its own rows.
     from_first_row: bool = False
     to_last_row: bool = False
+    reaches_further: bool = False  # one of several metrics may have rows beyond these periods
     only_days: tuple[Filter, ...] = ()  # such as Mondays
 
     def filled(self, figure: exp.Expr, blank: Blank | None, period: exp.Expr) -> exp.Expr:
@@ -42,9 +43,9 @@ class Filling:
             return figure
         value: exp.Expr = exp.convert(int(blank.value) if blank.value % 1 == 0 else blank.value)
         limits: list[exp.Expr] = []
-        if blank.first > self.first:
+        if blank.first > (date.min if self.reaches_further else self.first):
             limits.append(period >= _day(blank.first))
-        if blank.last < self.last:
+        if blank.last < (date.max if self.reaches_further else self.last):
             limits.append(period <= _day(blank.last))
         if limits:
             value = exp.case().when(exp.and_(*limits), value)

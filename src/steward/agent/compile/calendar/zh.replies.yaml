@@ -11,6 +11,7 @@ calendar_values: "{name}的取值是 {first} 到 {last}。"
 calendar_by: "{name}按{dates}计算，时区为 {zone}。"
 calendar_together: 同一{name}的所有日期合并计算，出现次数多的，记录也会更多。
 calendar_no_average: 每个{name}都合并了多个日期，对它们求平均会造成误解。请按{name}查询合计，或按{name}查询日均值。
+calendar_no_share: 各{name}的日均值基于不同的日期，不能相加，因此没有占比。请按{name}查询合计的占比。
 calendar_no_hour: 这些日期没有时刻，无法按小时计算。
 calendar_not_here: "{name}只能用来拆分或筛选指标，或筛选明细。"
 calendar_not_a_flow: "{name}不是每天各自记录的合计，不能按{part}合并日期。请按天、周或月查询。"

@@ -80,7 +80,7 @@ def _carried_spans(request: LevelRequest, first: date, last: date) -> Spans:
     steps: dict[str, exp.Query] = {name: chosen}
     block = held_block(request, last)
     clock = request.clock(block.source)
-    until: exp.Expr = exp.null()
+    until: exp.Expr = exp.cast(exp.null(), "date")  # Postgres groups by no bare NULL
     if first < last:
         steps[name := compilation.free_name("entity_spans")] = _with_next_time(request, name)
         until = clock.bucket("day", request.column("next_time", name))

@@ -55,7 +55,8 @@ def window_query(
     grain = intent.grain if time_alias(groups) else None
     last, first = days.until_today(rows.period), rows.period.start if rows.period else None
     if first is None:
-        first = days.of_data()[0] if grain else last
+        is_stretch = grain or (rows.period and rows.period.end and window.take != "last")
+        first = days.of_data()[0] if is_stretch else last
     if window.take == "average" and grain != "day" and first < last:
         timing = rows.timing.model_copy(
             update={"window": window.model_copy(update={"take": "last"})}
