@@ -1,0 +1,1 @@
+"""Random businesses and questions, put to both Steward and `tests.support.evaluator`."""
