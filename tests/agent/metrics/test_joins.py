@@ -349,3 +349,9 @@ def test_a_mistake_in_a_join_is_named(tmp_path, old, new, problem):
     catalog = CATALOG.replace(", also: [leads.finder.full_name]", "").replace(old, new)
     with pytest.raises(ConfigError, match=problem):
         make_project(tmp_path, SETUP, catalog)
+
+
+def test_the_lowest_of_a_role_include_those_with_no_rows(firm):
+    query = {"measures": [{"metric": "fees"}], "ranking": {"descending": False, "limit": 2}}
+    assert firm.rows(query | {"groups": [{"name": "seller"}]}) == [("Ada", 0), ("Bo", 3)]
+    assert firm.rows(query | {"groups": [{"name": "source"}]}) == [("Bo", 0), ("Di", 0)]

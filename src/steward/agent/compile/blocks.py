@@ -129,7 +129,8 @@ def conjuncts(tree: exp.Expr) -> Iterator[exp.Expr]:
 def tests_only(definitions: Definitions, condition: exp.Expr, field: Field) -> bool:
     columns = {(node.table, node.name) for node in own_columns(condition)}
     # An owner's status says nothing of a creator's.
-    is_plain = not (condition.find(exp.Query) or any(node.db for node in own_columns(condition)))
+    nodes = own_columns(condition) + own_columns(definitions.tree(definitions.dimension(field).sql))
+    is_plain = not (condition.find(exp.Query) or any(node.db for node in nodes))
     is_plain = is_plain and not metric_calls(condition)
     return is_plain and columns == {definitions.dimension(field).column}
 

@@ -9,6 +9,7 @@ from steward.agent.compile.compilation import Compilation
 from steward.agent.scope.definitions import Definitions, own_columns
 from steward.agent.tasks.intent import Field, Filter, Intent, Measure, Threshold
 from steward.catalog.model import ColumnRef
+from steward.catalog.routes import via_of
 
 
 class Roster(NamedTuple):
@@ -80,7 +81,9 @@ def _in_own_table(definitions: Definitions, group: Field) -> Field | None:
     column = definitions.dimension(group).column
     if column is None:
         return None
-    table = definitions.table(column.table)
+    table, written = definitions.table(column.table), definitions.dimension(group).sql
+    if isinstance(node := definitions.tree(written), exp.Column) and node.db:  # it has a role
+        group = group.model_copy(update={"via": via_of(group.via, node.db)})
     if group.entity or table.key == (column.column,):
         return group.model_copy(update={"table": table.name, "name": column.column})
     if table.label == column.column and not group.table:
