@@ -16,11 +16,11 @@ from steward.agent.compile.measures import Measures
 from steward.agent.compile.roster import accepts_zero
 from steward.agent.compile.source import compared
 from steward.agent.compile.spelling import column, identifier
+from steward.agent.scope.over_time import is_snapshot
 from steward.agent.scope.populations import counted_key, key_from, root_key, way_to_key
 from steward.agent.tasks.asking import AskBack, NotUnderstood
 from steward.agent.tasks.intent import Field, Intent, Measure, Population, Threshold
 from steward.agent.tasks.periods import HOLDS_WHOLE, start_of
-from steward.catalog.model import Metric
 
 KEY, PERIOD, VALUE = "entity_key", "entity_period", "entity_value"
 
@@ -66,30 +66,14 @@ def members_query(
         return layout.select([layout.named(layout.key(g), g.alias) for g in groups], [test])
 
 
-def has_no_snapshot(compilation: Compilation, measure: Measure, when: Intent) -> bool:
-    """Looks up whether the measure is read from snapshots, of which the period has none."""
-    metric = compilation.definitions.metric(measure)
-    if not (_is_snapshot(metric) and when.period and compilation.fetch):
-        return False
-    aside = Compilation(compilation.wording, fetch=compilation.fetch)
-    rows = replace(rows_of(aside, when, measure, metric, ()), filter=None, filters=(), among=())
-    count = metric.model_copy(update={"sql": "COUNT(*)"})
-    query = grouped_query(aside, when, rows, (), {VALUE: count})
-    return not any(row[0] for row in compilation.fetch(query.sql(compilation.dialect)))
-
-
-def _is_snapshot(metric: Metric) -> bool:
-    level = metric.timing.level
-    return level is not None and not (level.active or level.carries)
-
-
 def _check_whole_periods(compilation: Compilation, measure: Measure, when: Intent) -> None:
     """A row that stands for a month does not say who was in the set on one of its days."""
     definitions, wording = compilation.definitions, compilation.wording
     start, week_start = when.period and when.period.start, definitions.view.conventions.week_start
     for part in definitions.aggregates(measure):
-        if when.grain and _is_snapshot(part):
-            compilation.note("set_needs_snapshots", name=wording.measure(measure))
+        if when.grain and is_snapshot(part):
+            unit = wording.say(when.grain)
+            compilation.note("set_needs_snapshots", name=wording.measure(measure), unit=unit)
         if part.grain is None or part.grain == "day":
             continue
         # A level is read at the period's end, wherever that starts.

@@ -11,11 +11,11 @@ from steward.agent.compile.populations.figures import (
     VALUE,
     Meeting,
     figures_query,
-    has_no_snapshot,
     key_of,
     lists_the_rest,
     members_query,
 )
+from steward.agent.compile.populations.snapshots import has_no_snapshot, in_known_periods
 from steward.agent.compile.source import Source
 from steward.agent.compile.spelling import column, grouped, identifier
 from steward.agent.scope.populations import way_to_key
@@ -52,9 +52,13 @@ def member_condition(source: Source, condition: Filter) -> exp.Expr:
     assert condition.among
     if condition.among.period is None:  # a caller that knows no sets must not take all time
         raise NotUnderstood(wording.say("only_plain_metrics"))
-    when = Intent(period=own_period(wording, condition.among), zone=source.compilation.zone)
-    if condition.negated and has_no_snapshot(source.compilation, condition.among.measure, when):
-        raise AskBack(wording.say("set_no_snapshot", name=wording.measure(condition.among.measure)))
+    period = own_period(wording, condition.among)
+    when = Intent(period=period, zone=source.compilation.zone)
+    if period and has_no_snapshot(source.compilation, condition.among.measure, when):
+        name = wording.measure(condition.among.measure)
+        if _keeps_unlisted(source, condition):
+            raise AskBack(wording.say("set_no_snapshot", name=name))
+        source.compilation.note("set_unknown", name=name, period=wording.period(period))
     return in_set(source, condition, when)
 
 
@@ -68,7 +72,25 @@ def in_set(
     key = source.field(meeting.key, "identity")
     members = members_query(compilation, meeting, among, when)
     alias = join_by_entity(source, members, set_name(source, condition), key, period)
-    return is_kept(source, condition, key, alias)
+    return exp.and_(
+        is_kept(source, condition, key, alias), *if_known(source, condition, when, period)
+    )
+
+
+def if_known(
+    source: Source, condition: Filter, when: Intent, period: exp.Expr | None
+) -> list[exp.Expr]:
+    """Returns what keeps out the steps that have no snapshot, where the set itself would not."""
+    assert condition.among
+    if period is None or not _keeps_unlisted(source, condition):
+        return []
+    return in_known_periods(source.compilation, condition.among.measure, when, period)
+
+
+def _keeps_unlisted(source: Source, condition: Filter) -> bool:
+    """Whether rows would pass if the measure had no rows at all."""
+    assert condition.among
+    return condition.negated or lists_the_rest(source.compilation, condition.among)
 
 
 def meeting_of(source: Source, entity: Field) -> Meeting:
