@@ -492,7 +492,7 @@ def test_every_engine_gives_the_same_figures(engine, tmp_path):
         ("buyers_week", days_in_february, "day", [1, 2]),
         ("buyers_week", ("2024-02-05", "2024-02-13"), "week", [3, 1]),
         ("buyers_ytd", winter, "month", [1, 3]),
-        ("buyers_each_day", winter, "month", [1 / 27, 3 / 29]),
+        ("buyers_each_day", winter, "month", [1 / 27, 3 / 7]),
         ("buyers_week", ("2024-01-01", "2024-02-06"), "month", [2]),
         ("spend_back", winter, "month", [10.1]),
         ("spend_back", winter, "week", [10.1]),

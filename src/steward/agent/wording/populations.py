@@ -81,8 +81,9 @@ def _when_taken(wording: Wording, intent: Intent, condition: Filter) -> str:
     has_dates = is_dated(definitions, among.measure, condition.field)
     period = own_period(wording, among)
     if among.period is None and has_dates:
-        if intent.grain:
-            return wording.say("set_taken_each", name=name, unit=wording.say(intent.grain))
+        averaged = (each.average_per for each in intent.measures if each.average_per)
+        if unit := next(averaged, intent.grain):
+            return wording.say("set_taken_each", name=name, unit=wording.say(unit))
         if intent.compare or intent.absent_in:
             return wording.say("set_taken_compared", name=name)
         period = intent.period

@@ -92,12 +92,19 @@ class Mean:
         extents = [Days(compilation, intent, each).of_data() for each in self._dated.values()]
         self._begins = min(first for first, _ in extents)
         self._last = self._days.until_today(self._period)
-        levels = filter(None, (each.timing.level for each in (rows, *others)))
+        self._ends = date.max  # the last day that the data can speak of
+        timings = [each.timing for each in (rows, *others)]
+        if not any(timing.level or timing.window or timing.offsets for timing in timings):
+            self._ends = max(last for _, last in extents)
+        levels = filter(None, (timing.level for timing in timings))
         if not (self._period.end or any(level.active or level.carries for level in levels)):
             self._last = min(self._last, max(last for _, last in extents))
 
     def per(self, unit: Unit) -> exp.Select:
-        """Returns the mean of the units that start in each period. Each is read whole."""
+        """Returns the mean of the units that start in each period, as far as the data goes.
+
+        Each is read whole.
+        """
         days, wording = self._days, self._compilation.wording
         self._check_grain(unit)
         begins = days.start_of(self._begins, unit)
@@ -115,6 +122,9 @@ class Mean:
             self._compilation.note("average_since_data", day=wording.day(self._begins))
         if not self._period.end and self._last < days.today:
             self._compilation.note("average_until_data", day=wording.day(self._last))
+        elif self._ends < last:  # later units are unknown, as in a series, and not empty
+            last = days.end_of(self._ends, unit)
+            self._compilation.note("average_until_data", day=wording.day(self._ends))
         self._record(Period(start=self._period.start or first, end=last))
         starts = days.listed(self._steps, first, last, unit)
         label = days.sql_start_of(starts.start, self._grain) if self._grain else None

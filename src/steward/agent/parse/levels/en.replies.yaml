@@ -2,3 +2,6 @@ flow_as_of: "The figure for {name} builds up over a period, and does not stand a
 flow_until: "everything up to {day}"
 flow_within: "only {period}"
 level_and_flow: "Some of that stands at a date and some builds up over a period. Ask for it in a period, such as “in March”: a level is then taken at the period's end."
+level_average_how: "Do you want one figure, or each {unit}'s own average?"
+level_average_one: "one average of each {unit}'s closing value"
+level_average_each: "each {unit}'s own average"

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Literal
 
 from steward.agent.parse.cues import Cues
 from steward.agent.parse.parser import Parsed
+from steward.agent.parse.tokens import NOTHING, Token
 from steward.agent.queries.dates import ask_for_period, dates_of
 from steward.agent.scope.over_time import declared_grain, is_standing
 from steward.agent.tasks import periods
@@ -72,6 +73,8 @@ def _take_cues(message: "Message", last: Query | None) -> set[str]:
         while (cue := message.find(CUES[kind])) and _fits(message, cue, kind):
             message.remove(cue.start, cue.end)
             said.add(kind)
+    if "average" in said and _per_what(message).has(*_UNITS):
+        said.add("per_unit")
     return said
 
 
@@ -94,7 +97,14 @@ def _fits(message: "Message", cue: "Cue", kind: str) -> bool:
         return False  # "starting in March"
     if kind == "average" and following and following.has(*(f"per_{unit}" for unit in _UNITS)):
         return False  # "average monthly stock" is the mean of the months' figures
+    if kind == "average" and message.parser.meanings.names_table(_per_what(message)):
+        return False  # "average stock per shop" is the mean over the shops
     return not any(date.start < cue.end and cue.start < date.end for date in dates)
+
+
+def _per_what(message: "Message") -> Token:
+    tokens = message.tokens()
+    return next(map(tokens.after, tokens.words("per")), NOTHING)
 
 
 def _may_name_level(message: "Message", last: Query | None) -> bool:
@@ -144,7 +154,23 @@ def _with_cues(wording: Wording, query: Query, said: set[str], has_dates: bool) 
         return None  # it may be the average of the things, as they stand now
     if "average" in said and any(_names_things(wording, group) for group in query.groups):
         return None
+    if "per_unit" in said and _is_mean_of_closes(wording, query):
+        return query.model_copy(update={"across": "avg"})
     return _taking(wording, query, takes.pop()) if takes else query
+
+
+def _is_mean_of_closes(wording: Wording, query: Query) -> bool:
+    """Whether "average stock per month" is one figure. It asks if a month has several values."""
+    if not query.grain or query.groups or query.compare or query.ranking or query.measures[1:]:
+        return False
+    if query.grain == declared_grain(wording.definitions, *query.measures):
+        return True
+    unit = wording.say(query.grain)
+    options = {
+        wording.say("level_average_one", unit=unit): True,
+        wording.say("level_average_each", unit=unit): False,
+    }
+    return wording.choices.pick("average_per", wording.say("level_average_how", unit=unit), options)
 
 
 def _plain(measure: Measure) -> Measure:

@@ -1,5 +1,8 @@
 """Reads a query whose measures may have a moving average, a window or an average per day."""
 
+from collections.abc import Callable
+
+from steward.agent.parse.calendar.words import is_calendar_word
 from steward.agent.parse.message import Message
 from steward.agent.parse.rolling.phrases import Phrase, phrase_in
 from steward.agent.tasks.asking import AskBack, NotUnderstood
@@ -8,13 +11,19 @@ from steward.agent.tasks.query import Query
 from steward.agent.tasks.task import with_parts
 
 _KEYS = ("trailing", "moving_average", "average_per")
+_WITHIN_WEEKS = {"day_of_week", "day_type", "hour_of_day"}
 
 
 def read_query(message: Message, last: Query | None) -> Query:
     """Like `Message.query`. Where a phrase has a plainer reading too, that one comes first."""
     phrase = phrase_in(message)
     if phrase is None:
-        parsed = message.query(last)
+        try:
+            parsed = message.query(last)
+        except NotUnderstood:
+            if daily := _average_of_days(message, last):
+                return daily
+            raise
         return _kept_from(last, parsed.query) if last and parsed.is_edit else parsed.query
     if phrase.kind in ("moving_average", "rolling"):
         return _with_phrase(message, phrase, last)
@@ -32,6 +41,33 @@ def read_query(message: Message, last: Query | None) -> Query:
         if not _precedes_a_name(message, phrase):
             raise
     return _with_phrase(message, phrase, last)
+
+
+def _average_of_days(message: Message, last: Query | None) -> Query | None:
+    """Reads "average sales by weekday" as that of each such day's total. Sales have no other."""
+    words, rest = message.tokens().words("avg"), message.copy()
+    if len(words) != 1 or not any(map(is_calendar_word, message.tokens())):
+        return None
+    rest.remove(words[0].start, words[0].end)
+    try:
+        query = rest.query(last, as_figure=True).query
+    except NotUnderstood:
+        return None
+    definitions = message.wording.definitions
+    fields = filter(definitions.is_calendar, (*query.groups, *(f.field for f in query.filters)))
+    names = {field.name for field in fields}
+    if not names or names - _WITHIN_WEEKS or len(query.measures) != 1 or query.running:
+        return None
+    if query.across or not definitions.is_amount(definitions.metric(query.measures[0])):
+        return None
+    return _with_own_measures(query, lambda each: each.model_copy(update={"average_per": "day"}))
+
+
+def _with_own_measures(query: Query, change: Callable[[Measure], Measure]) -> Query:
+    """Changes the query's figures, and not the measures that decide its sets."""
+    changed = with_parts(query, Measure, change)
+    measures = tuple(map(change, query.measures))
+    return changed.model_copy(update={"measures": measures, "filters": query.filters})
 
 
 def _needs_phrase(message: Message, phrase: Phrase, query: Query) -> bool:
@@ -73,7 +109,7 @@ def _with_phrase(message: Message, phrase: Phrase, last: Query | None) -> Query:
         added = (measure.model_copy(update=changes) for measure in query.measures)
         query = query.model_copy(update={"measures": (*query.measures, *added)})
     else:
-        query = with_parts(query, Measure, lambda measure: measure.model_copy(update=changes))
+        query = _with_own_measures(query, lambda measure: measure.model_copy(update=changes))
     is_series = phrase.kind == "moving_average" and not (query.ranking or query.compare)
     grain = query.grain or (phrase.span.unit if is_series else None)
     return query.model_copy(
@@ -92,4 +128,4 @@ def _kept_from(last: Query, query: Query) -> Query:
         changed = measure.model_copy(update=changes)
         return measure if changed in last.measures else changed  # named again, it is meant plain
 
-    return with_parts(query, Measure, kept)
+    return _with_own_measures(query, kept)
