@@ -2,6 +2,7 @@
 
 from typing import Literal, NamedTuple
 
+from steward.agent.parse.calendar.words import is_calendar_word
 from steward.agent.parse.draft import Draft, Rank
 from steward.agent.parse.meanings import Meanings, best
 from steward.agent.parse.tokens import Token
@@ -165,7 +166,8 @@ def _listing(wording: Wording, meanings: Meanings, draft: Draft, subject: Token)
         if meanings.metrics(token) and not meanings.quantities(token):
             raise NotUnderstood(wording.say("not_placed", words=token.text))
         token.role = "qualifier" if rank and token is rank.by else "group"
-    for token in draft.names("date") if not draft.windows else ():
+    is_dated = draft.windows or any(map(is_calendar_word, draft.tokens.of_kind("value")))
+    for token in draft.names("date") if not is_dated else ():
         token.role = "qualifier" if rank and token is rank.by else "group"
     return Shape(rows_of=table)
 

@@ -34,6 +34,10 @@ def _rows_phrase(wording: Wording, results: tuple[Result, ...]) -> str:
     sets = [tables for result in results for tables in row_sets(result, wording.access.catalog)]
     told = list(dict.fromkeys(value for found in values.values() for value in found))
     filtered = _tables(wording, set(values))
+    # Rates only convert the rows of other tables.
+    rates = wording.view.conventions.exchange_rates
+    if rates and (of_rates := wording.view.table(rates.table)) and of_rates.name not in values:
+        sets = [tables for tables in sets if tables != {of_rates.name}]
     if whole := {table for tables in sets if tables.isdisjoint(values) for table in tables}:
         wording.note("rows_partly_filtered", tables=filtered, others=_tables(wording, whole))
         access = _with_values(wording, wording.say("your_access"), told)

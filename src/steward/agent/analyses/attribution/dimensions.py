@@ -36,7 +36,7 @@ def _named(scope: Scope, fields: list[Field]) -> dict[str, Field]:
 def _chosen(wording: Wording, intent: Intent) -> list[Field]:
     """Those asked for; else the metric's `explain_by`, the catalog's, or the scouted columns."""
     if field := next(filter(wording.definitions.is_calendar, intent.groups), None):
-        raise AskBack(wording.say("calendar_not_here", name=wording.field(field)))
+        raise AskBack(wording.say("attribution_by_calendar", name=wording.field(field)))
     if intent.groups:
         _check_unmasked(wording, intent)
         return list(intent.groups)

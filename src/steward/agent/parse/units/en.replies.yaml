@@ -7,3 +7,5 @@ units_bare_percent: I took {number} as a percentage, since {name} is a fraction 
 units_bare_which: The data has {name} in {unit}. Which number do you mean?
 units_fraction: I took {name} as a fraction of 1, since none of its values is larger.
 units_is_money: I can't compare {name}, which is an amount of money, with a number in {unit}.
+units_length_of_what: "What does “{length}” measure? Name a column that holds such a length of time, or ask for a period."
+units_last: in the last {length}

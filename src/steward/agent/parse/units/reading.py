@@ -115,7 +115,7 @@ def _join(
         return False
     if unit.kind == "time" and unit.size >= _A_DAY and not comparative:
         # "Calls over 7 days" is as likely a period.
-        is_period = _is_cue("also_a_period", before.text) and not tokens.before(name).has("with")
+        is_period = is_cue("also_a_period", before.text) and not tokens.before(name).has("with")
         is_named = fits and not columns
         if (is_period and not is_named) or not (fits or meanings.quantities(name)):
             return False
@@ -149,12 +149,12 @@ def _comparative_before(tokens: Tokens, number: Token, text: str) -> tuple[str, 
     earlier = tokens[: tokens.index(number)]
     for test in ("gt", "lt"):
         for words in (earlier[-size:] for size in (4, 3, 2, 1) if earlier):
-            if _is_cue(test, text[words[0].start : words[-1].end]):
+            if is_cue(test, text[words[0].start : words[-1].end]):
                 return test, words
     return None
 
 
-def _is_cue(name: str, text: str) -> bool:
+def is_cue(name: str, text: str) -> bool:
     return tuple(ATOM.findall(fold(text))) in CUES[name]
 
 

@@ -7,3 +7,5 @@ units_bare_percent: "{name}是 0 到 1 之间的比例，我把{number}理解为
 units_bare_which: 数据中{name}的单位是{unit}。你指的是哪个数字？
 units_fraction: "{name}的值都不超过 1，我把它当作比例。"
 units_is_money: "{name}是金额，无法与以{unit}计的数字比较。"
+units_length_of_what: "“{length}”指的是什么时长？请指明保存该时长的列，或指定一个时间段。"
+units_last: 最近{length}
