@@ -211,7 +211,7 @@ class _Resolver:
         for node in tree.find_all(exp.Column):
             node.set("this", exp.to_identifier(parts[node.name], quoted=True))
         update = {"formula": tree.sql(self._names.dialect), "parts": tuple(parts.values())}
-        return metric.model_copy(update=update)
+        return metric.model_copy(update={**update, "needs": (*base.needs, base.name)})
 
     def _with_populations(self, metric: Metric, entry: MetricEntry, place: str) -> Metric:
         return with_populations(metric, entry, place, self.metric, self._names)

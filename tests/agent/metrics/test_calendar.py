@@ -136,7 +136,7 @@ def test_a_series_has_its_empty_periods(ask, words, expected):
 
 def test_empty_periods_count_in_averages_totals_and_comparisons(ask):
     assert ask.rows("average raised per month in H1 2024") == [(45,)]
-    assert ask.rows("average raised per month for Organ") == [(pytest.approx(70 / 3, abs=0.01),)]
+    assert ask.rows("average raised per month for Organ") == [(pytest.approx(70 / 12, abs=0.01),)]
     running = ask.rows("cumulative raised by month in Q1 2024")
     assert [row[2] for row in running] == [120, 180, 180]
     compared = ask.rows("monthly raised in H1 2024 vs previous month")

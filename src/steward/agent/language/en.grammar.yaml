@@ -109,10 +109,12 @@ words:
   between: between
   from: from
   until: to, until, till, through, thru, up to, up until, -, –, —, ~
-  since: since, starting, starting from, starting in, on or after
+  since: >-
+    since, starting, starting from, starting in, on or after, since the start of, since start of,
+    since the beginning of, from the start of, from the beginning of
   since_after: onwards, onward, to date, until now, to now, so far, and later
   after: after
-  before: before, prior to
+  before: before, prior to, before the start of, before the beginning of
   so_far: so far, to date
   share: >-
     share, shares, share of total, percentage, percent, proportion, fraction, %, pct,
@@ -226,7 +228,10 @@ dates:
     - '{year},? (?:iso )?week {week}'
   either_order: ['(?P<one>\d\d?)[-/.](?P<other>\d\d?)[-/.]{year}']
   named: ['{named_period}']
-  current: ['(?:this|current) {unit}(?: to date| so far)?', '{unit}[- ]?to[- ]?date']
+  current:
+    - '(?:this|current) {unit}(?: to date| so far)?'
+    - '{unit}[- ]?to[- ]?date'
+    - 'since (?:the )?(?:start|beginning) of (?:the )?{unit}'
   last: ['last (?:full |complete |calendar )?{unit}']
   rolling: ['(?:last|past|trailing|most recent|latest) {count} {unit}', '(?:past|trailing) {unit}']
   complete: ['(?:last|past) {count} (?:full|complete|whole|calendar) {unit}']

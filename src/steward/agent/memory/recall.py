@@ -12,6 +12,7 @@ from steward.agent.parse.tokens import Value
 from steward.agent.parse.values import ValueFinder
 from steward.agent.queries.queries import Queries
 from steward.agent.scope.definitions import UnknownName
+from steward.agent.scope.variants import base_of, is_made_of, metrics_behind
 from steward.agent.tasks.asking import Declined
 from steward.agent.tasks.intent import Field, Filter, Intent, Measure, swap_measure
 from steward.agent.wording.wording import Wording
@@ -56,15 +57,17 @@ class Recall:
         rules = [memory for memory in self._memories if memory.lesson.kind == "rule"]
         self._tell_of_proposals(intent)
         for measure in intent.measures if rules else ():
-            plain = measure.model_copy(update={"filters": (), "waived": ()})
-            aggregates = definitions.aggregates(measure)
-            parts = [Measure(metric=name) for a in aggregates for name in (a.name, *a.needs)]
+            plain = base_of(measure)
+            parts = [Measure(metric=name) for name in metrics_behind(definitions, measure)]
             filters = list(measure.filters)
-            for memory in (rule for rule in rules if rule.lesson.measure in (plain, *parts)):
+            about = (plain, *parts)
+            for memory in (
+                r for r in rules if r.lesson.measure and base_of(r.lesson.measure) in about
+            ):
                 lesson = self._visible(memory)
                 if lesson is None:
                     self._do_without(memory, plain)
-                elif lesson.measure != plain or self._is_overridden(lesson, intent):
+                elif not self._follows(plain, lesson) or self._is_overridden(lesson, intent):
                     name, cited = self._wording.measure(plain), self._cited(memory, lesson)
                     self._wording.note("lesson_skipped", name=name, lesson=cited)
                 else:
@@ -103,13 +106,18 @@ class Recall:
     def reusable(self) -> list[Memory]:
         return [memory for memory in self._fresh("example") if memory.lesson.is_reusable]
 
+    def _follows(self, measure: Measure, rule: Lesson) -> bool:
+        """Whether the measure is the rule's own, or is made of nothing else."""
+        definitions = self._queries.definitions
+        return rule.measure is not None and is_made_of(definitions, measure, rule.measure)
+
     def _do_without(self, rule: Memory, measure: Measure) -> None:
         """A shared rule is part of its metric, so whoever cannot apply it gets no other figure."""
         lesson = rule.lesson
         has_ended = staleness(self._queries.access.catalog, lesson) or (
             lesson.quote and not self._is_still_said(rule)
         )
-        if rule.approved_by and lesson.measure == measure and not has_ended:
+        if rule.approved_by and self._follows(measure, lesson) and not has_ended:
             name = self._wording.measure(measure)
             raise Declined("shared_rule", self._wording.say("shared_rule_closed", name=name))
         if rule.owner == self._person:
@@ -138,7 +146,7 @@ class Recall:
         queries = self._queries
         if queries.scope.question.channel or not queries.access.documents:
             return
-        measures = [m.model_copy(update={"filters": (), "waived": ()}) for m in intent.measures]
+        measures = list(map(base_of, intent.measures))
         held = {f for m in self._memories if m.lesson.measure in measures for f in m.lesson.filters}
         held.update(intent.filters)
         waiting = [

@@ -18,6 +18,7 @@ from steward.agent.parse.segments import Segmenter, Taught
 from steward.agent.parse.settle import maybe_values, read_own_verbs, read_verbs_as_dates, settle
 from steward.agent.parse.shape import NoMeasure
 from steward.agent.parse.tokens import Token, Tokens, Value
+from steward.agent.parse.units.lengths import check_lengths_of_time
 from steward.agent.parse.units.reading import read_units
 from steward.agent.parse.values import ValueFinder
 from steward.agent.queries.queries import Queries
@@ -104,6 +105,7 @@ class Parser:
         for word in maybe_values(tokens):
             with doubt():
                 self._ask_if_value(word)
+        check_lengths_of_time(wording, tokens, text)
         draft = read_clauses(tokens, text, self.meanings, last)
         if left := left_over(draft, self.meanings):
             raise Unplaced(wording, left)

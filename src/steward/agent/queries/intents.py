@@ -13,6 +13,7 @@ from steward.agent.queries.hidden_cells import without_hidden_cells
 from steward.agent.queries.hidden_dates import check_compared_periods
 from steward.agent.queries.hidden_history import check_history
 from steward.agent.queries.hidden_rows import check_partial_rows, limit_to_groups_with_rows
+from steward.agent.queries.period_averages import with_average_per
 from steward.agent.queries.queries import Queries
 from steward.agent.queries.sets import with_sets_prepared
 from steward.agent.tasks.answer import Evidence
@@ -38,7 +39,7 @@ def mended(queries: Queries, intent: Intent) -> Intent:
 
 def applied(queries: Queries, intent: Intent, *, as_table: bool = False) -> Intent:
     """Adds what no task holds: a period that must be assumed, and this asker's own filters."""
-    intent = with_default_period(queries.wording, intent)
+    intent = with_average_per(queries, with_default_period(queries.wording, intent))
     intent = with_sets_prepared(queries, intent)
     intent = without_hidden_cells(queries.wording, queries.with_corrections(intent))
     return with_currencies_apart(queries, intent, as_table=as_table)
