@@ -10,12 +10,19 @@ from steward.agent.compile.blocks import Group, Rows, rows_of
 from steward.agent.compile.compilation import Compilation
 from steward.agent.compile.formulas import Formula
 from steward.agent.compile.layout import Layout
+from steward.agent.compile.populations.snapshots import (
+    check_every_period,
+    has_no_snapshot,
+    unknown_set,
+    where_known,
+)
+from steward.agent.compile.roster import measures_met_by_zero
 from steward.agent.compile.windows.averages import Mean, Series, blank_of
 from steward.agent.compile.windows.days import sql_earlier
 from steward.agent.compile.windows.known import known_periods
 from steward.agent.compile.windows.steps import date_literal
 from steward.agent.scope.definitions import Definitions
-from steward.agent.tasks.asking import NotUnderstood
+from steward.agent.tasks.asking import AskBack, NotUnderstood
 from steward.agent.tasks.intent import Filter, Intent, Measure, Period, Span
 from steward.agent.tasks.periods import earlier
 from steward.catalog.model import Metric
@@ -79,6 +86,11 @@ class Measures:
         is_share_of_periods = intent.share and not (intent.groups or intent.filters)
         if is_share_of_periods and any(part.timing.spans_periods for part in parts):
             raise NotUnderstood(wording.say("periods_do_not_add_up", name=wording.measure(measure)))
+        if intent.running:
+            check_every_period(
+                self._compilation, intent, self.rows(measure, intent.filters).values()
+            )
+        self._check_snapshot_is_tested(measure)
         return self._figure(measure, _Place("values", self._groups, self._intent.filters))
 
     def previous(self, measure: Measure) -> exp.Expr:
@@ -109,6 +121,28 @@ class Measures:
             metric.name: rows_of(self._compilation, self._intent, measure, metric, filters)
             for metric in self._compilation.definitions.aggregates(measure)
         }
+
+    def lacks_snapshot(self, measure: Measure) -> bool:
+        """Whether either of the compared periods has none of the measure, or of one of its sets."""
+        compilation, intent = self._compilation, self._intent
+        every = self.rows(measure, intent.filters).values()
+        for period in (intent.period, compared_period(intent)):
+            when = Intent(period=period, zone=intent.zone)
+            if not intent.dated_by and has_no_snapshot(compilation, measure, when):
+                return True
+            if any(unknown_set(compilation, when, replace(rows, period=period)) for rows in every):
+                return True
+        return False
+
+    def _check_snapshot_is_tested(self, measure: Measure) -> None:
+        """Without a snapshot every group would count as 0, and so pass "under 500"."""
+        intent, wording = self._intent, self._compilation.wording
+        is_met_by_zero = measure in measures_met_by_zero(self._compilation.definitions, intent)
+        if not (is_met_by_zero and intent.groups) or intent.grain or intent.dated_by:
+            return
+        when = Intent(period=intent.period, zone=intent.zone)
+        if has_no_snapshot(self._compilation, measure, when):
+            raise AskBack(wording.say("set_no_snapshot", name=wording.measure(measure)))
 
     def _figure(self, measure: Measure, place: _Place) -> exp.Expr:
         definitions, wording = self._compilation.definitions, self._compilation.wording
@@ -157,13 +191,17 @@ class Measures:
             return None  # no snapshot was taken then
         time = next((group for group in place.groups if group.field is None), None)
         known = known_periods(compilation, self._intent, rows, self._intent.grain if time else None)
-        if known is None or time is None or known == Period():
-            return None if known is None else exp.convert(0)
+        if known is None:
+            return None
+        if time is None:
+            whole = self._intent.model_copy(update={"grain": None})
+            return None if unknown_set(compilation, whole, rows) else exp.convert(0)
         period = self._layout.key(time)
         period = sql_earlier(period, place.lag) if place.lag else period
         limits: list[exp.Expr] = [period >= date_literal(known.start)] if known.start else []
         limits += [period <= date_literal(known.end)] if known.end else []
-        return exp.case().when(exp.and_(*limits), exp.convert(0))
+        limits += where_known(compilation, self._intent, rows, period)
+        return exp.case().when(exp.and_(*limits), exp.convert(0)) if limits else exp.convert(0)
 
     def _may_fill(self, measure: Measure) -> bool:
         """Not where a group may lack the measure's rows only because they are hidden."""
@@ -191,7 +229,9 @@ class Measures:
                     update={"filters": tuple(place.filters), "measures": (base,)}
                 )
                 layout = Layout(compilation, intent, groups, flat=False)
-                value = Measures(compilation, intent, groups, layout).value(base)
+                measures = Measures(compilation, intent, groups, layout)
+                check_every_period(compilation, intent, measures.rows(base, place.filters).values())
+                value = measures.value(base)
                 columns = {group.alias: layout.key(group) for group in groups} | {alias: value}
                 return layout.select([layout.named(n, name) for name, n in columns.items()], [])
 
