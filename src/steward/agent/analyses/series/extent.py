@@ -11,6 +11,7 @@ from sqlglot import exp
 from steward.agent.compile.aggregate import ordered
 from steward.agent.compile.blocks import Block, Group, Rows, rows_of
 from steward.agent.compile.compilation import Compilation
+from steward.agent.compile.populations.snapshots import known_among
 from steward.agent.queries.checks import check_access
 from steward.agent.queries.intents import run_intent
 from steward.agent.queries.queries import Queries
@@ -165,7 +166,7 @@ def periods_of_zero(queries: Queries, intent: Intent, times: Sequence[date]) -> 
     """Returns those of the intent's periods in which having no figure means zero.
 
     That is so for an amount, unless the policy hides small groups. A level is zero only where a
-    snapshot of everything was taken, and has no matching rows.
+    snapshot of everything was taken, and has no matching rows. A set needs its snapshot too.
     """
     definitions, measure = queries.definitions, intent.measures[0]
     if not definitions.is_amount(definitions.metric(measure)) or queries.suppresses(intent):
@@ -176,6 +177,10 @@ def periods_of_zero(queries: Queries, intent: Intent, times: Sequence[date]) -> 
             return set()
         if is_snapshot(part):
             zeros &= snapshot_periods(queries, intent, part, (max(times) - min(times)).days + 1)
+        if part.among or has_moving_sets(definitions, intent):
+            compilation = Compilation(queries.wording, fetch=lambda sql: queries.run(sql).rows)
+            rows = rows_of(compilation, intent, measure, part, intent.filters)
+            zeros = known_among(compilation, intent, rows, zeros)
     return zeros
 
 

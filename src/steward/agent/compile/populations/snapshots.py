@@ -70,6 +70,16 @@ def where_known(
     ]
 
 
+def known_among(
+    compilation: Compilation, intent: Intent, rows: Rows, starts: set[date]
+) -> set[date]:
+    """Returns those steps of the series that have a snapshot of each of the rows' sets."""
+    for measure in _snapshot_sets(compilation, rows):
+        runs = _known_runs(compilation, measure, _when(intent, rows))
+        starts = {day for day in starts if any(first <= day <= last for first, last in runs)}
+    return starts
+
+
 def check_every_period(compilation: Compilation, intent: Intent, every: Iterable[Rows]) -> None:
     """Asks back where periods are taken together, and a set is unknown in one of them."""
     wording = compilation.wording
