@@ -5,6 +5,7 @@ from collections.abc import Callable
 from steward.agent.parse.draft import Draft
 from steward.agent.parse.meanings import Meanings, best
 from steward.agent.parse.tokens import NOTHING, Role, Token, Tokens
+from steward.agent.tasks.intent import Measure
 from steward.catalog.terms import Fit
 
 _LEADS = ("by", "each", "which", "prep", "with", "not", "only", "all", "versus", "until")
@@ -229,7 +230,8 @@ def _tests_groups(token: Token, tokens: Tokens, meanings: Meanings, has_measures
     if token.function or meanings.names_table(token):
         return True
     if not meanings.metrics(token):
-        return False
+        names = [t for t in tokens.of_kind("name") if t is not token and not t.test]
+        return len(names) == 1 and is_level_of(names[0], token, meanings)
     others = [t for t in tokens.of_kind("name", "grain") if t is not token and not t.test]
     has_group = any(
         t.kind == "grain" or not (t.function or meanings.can_measure(t)) for t in others
@@ -240,6 +242,16 @@ def _tests_groups(token: Token, tokens: Tokens, meanings: Meanings, has_measures
     homes = map(meanings.definitions.home, columns)
     is_column = any(all(meanings.view.routes(table, home) for table in counted) for home in homes)
     return not is_column or has_group or (has_measures and not others)
+
+
+def is_level_of(noun: Token, token: Token, meanings: Meanings) -> bool:
+    """Whether the token is a column that each of the noun's things has anew on every date."""
+    fields, things = best(meanings.quantities(token)), meanings.subjects(noun)
+    if len(fields) != 1 or len(things) != 1 or not meanings.names_table(noun):
+        return False
+    total = meanings.definitions.metric(Measure(function="sum", of=fields[0]))
+    home = total.table or ""
+    return bool(total.timing.level and home != things[0] and meanings.view.routes(home, things[0]))
 
 
 def _mark_subject(tokens: Tokens, tested: Token, meanings: Meanings) -> None:

@@ -7,6 +7,7 @@ part keeps that part, and limits the question besides.
 from steward.agent.parse.draft import Draft, NamedSet
 from steward.agent.parse.meanings import Meanings
 from steward.agent.parse.periods import RELATIVE, Window
+from steward.agent.parse.roles import is_level_of
 from steward.agent.parse.tokens import NOTHING, Token, Tokens
 from steward.agent.tasks.intent import Measure
 from steward.agent.tasks.query import Query
@@ -165,7 +166,7 @@ def _is_total(token: Token, noun: Token, meanings: Meanings) -> bool:
     own = meanings.subjects(noun)
     is_column = any(fit <= Fit.WHOLE and f.table in own for fit, f in meanings.quantities(token))
     is_figure = meanings.names_table(token) or (meanings.metrics(token) and not is_column)
-    return bool(token.function or is_figure)
+    return bool(token.function or is_figure) or is_level_of(noun, token, meanings)
 
 
 def _is_whole(draft: Draft, noun: Token, meanings: Meanings) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from steward.agent.parse.calendar.words import is_calendar_word
 from steward.agent.parse.message import Message
+from steward.agent.parse.regrouping import with_figure_kept
 from steward.agent.parse.rolling.phrases import Phrase, phrase_in
 from steward.agent.tasks.asking import AskBack, NotUnderstood
 from steward.agent.tasks.intent import Measure, Span
@@ -24,7 +25,10 @@ def read_query(message: Message, last: Query | None) -> Query:
             if daily := _average_of_days(message, last):
                 return daily
             raise
-        return _kept_from(last, parsed.query) if last and parsed.is_edit else parsed.query
+        if not (last and parsed.is_edit):
+            return parsed.query
+        edited = _kept_from(last, parsed.query)
+        return with_figure_kept(message.wording.definitions, message.tokens(), last, edited)
     if phrase.kind in ("moving_average", "rolling"):
         return _with_phrase(message, phrase, last)
     notices = list(message.wording.notices)
