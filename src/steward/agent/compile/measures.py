@@ -13,6 +13,7 @@ from steward.agent.compile.layout import Layout
 from steward.agent.compile.populations.snapshots import (
     check_every_period,
     has_no_snapshot,
+    in_known_periods,
     unknown_set,
     where_known,
 )
@@ -22,6 +23,7 @@ from steward.agent.compile.windows.days import sql_earlier
 from steward.agent.compile.windows.known import known_periods
 from steward.agent.compile.windows.steps import date_literal
 from steward.agent.scope.definitions import Definitions
+from steward.agent.scope.over_time import is_snapshot
 from steward.agent.tasks.asking import AskBack, NotUnderstood
 from steward.agent.tasks.intent import Filter, Intent, Measure, Period, Span
 from steward.agent.tasks.periods import earlier
@@ -161,27 +163,22 @@ class Measures:
             )
             for part in definitions.aggregates(measure)
         }
-        if not place.groups:
-            for part in definitions.aggregates(measure):
-                parts[part.name] = self._if_known(parts[part.name], part, rows[part.name], place)
+        for part in () if place.groups else definitions.aggregates(measure):
+            # With no groups, SQL counts 0 even at a time of which the data says nothing.
+            is_count = definitions.function(part) in ("count", "distinct")
+            may_be_unknown = is_count and (part.timing.level or part.timing.offsets)
+            if may_be_unknown and self._zero(measure, part, rows[part.name], place) is None:
+                parts[part.name] = exp.Nullif(this=parts[part.name], expression=exp.convert(0))
         formula = Formula(
             self._compilation,
             parts,
-            zero_for=lambda metric: self._zero(metric, rows[metric.name], place),
+            zero_for=lambda metric: self._zero(measure, metric, rows[metric.name], place),
             is_apart=len(set(rows.values())) > 1,
             fills=self._may_fill(measure),
         )
         return formula.of(definitions.metric(measure))
 
-    def _if_known(self, figure: exp.Expr, metric: Metric, rows: Rows, place: _Place) -> exp.Expr:
-        """With no groups, SQL counts 0 even at a time of which the data says nothing."""
-        is_count = self._compilation.definitions.function(metric) in ("count", "distinct")
-        may_be_unknown = is_count and (rows.timing.level or rows.timing.offsets)
-        if may_be_unknown and self._zero(metric, rows, place) is None:
-            return exp.Nullif(this=figure, expression=exp.convert(0))
-        return figure
-
-    def _zero(self, metric: Metric, rows: Rows, place: _Place) -> exp.Expr | None:
+    def _zero(self, measure: Measure, metric: Metric, rows: Rows, place: _Place) -> exp.Expr | None:
         """Returns what a formula takes for an amount without rows, or None if that is unknown."""
         compilation, level = self._compilation, rows.timing.level
         if compilation.is_suppressed or not compilation.definitions.is_amount(metric):
@@ -193,13 +190,21 @@ class Measures:
         known = known_periods(compilation, self._intent, rows, self._intent.grain if time else None)
         if known is None:
             return None
+        # Within the table's dates too, a period may have no snapshot.
+        when = Intent(period=rows.period, fiscal=self._intent.fiscal, zone=self._intent.zone)
+        may_lack = is_snapshot(metric) and compilation.fetch and not self._intent.dated_by
         if time is None:
+            if may_lack and has_no_snapshot(compilation, measure, when):
+                return None
             whole = self._intent.model_copy(update={"grain": None})
             return None if unknown_set(compilation, whole, rows) else exp.convert(0)
         period = self._layout.key(time)
         period = sql_earlier(period, place.lag) if place.lag else period
         limits: list[exp.Expr] = [period >= date_literal(known.start)] if known.start else []
         limits += [period <= date_literal(known.end)] if known.end else []
+        if may_lack:
+            when = when.model_copy(update={"grain": self._intent.grain})
+            limits = in_known_periods(compilation, measure, when, period)
         limits += where_known(compilation, self._intent, rows, period)
         return exp.case().when(exp.and_(*limits), exp.convert(0)) if limits else exp.convert(0)
 

@@ -1,4 +1,4 @@
-"""For which periods the data can say that a snapshot or an offset has nothing in some group."""
+"""For which periods the data can say that a level, a window or an offset has no rows."""
 
 from datetime import date
 
@@ -16,6 +16,20 @@ def known_periods(
 
     None stands for no period at all. Without a grain, the question's period is the only one.
     """
+    known, asked = _within_data(compilation, intent, rows, grain), rows.period or Period()
+    days = Days(compilation, intent, rows)
+    stops_today = rows.timing.level or rows.timing.window or rows.timing.average_per
+    if known is None or not stops_today or (asked.end or date.max) <= days.today:
+        return known
+    if grain is None:
+        return known if (asked.start or date.min) <= days.today else None
+    last = days.start_of(days.today, grain)
+    return Period(start=known.start, end=min(known.end or last, last))
+
+
+def _within_data(
+    compilation: Compilation, intent: Intent, rows: Rows, grain: Unit | None
+) -> Period | None:
     timing, level = rows.timing, rows.timing.level
     if (level and level.active) or not (level or timing.offsets):
         return Period()
