@@ -2,12 +2,15 @@
 
 from dataclasses import dataclass, replace
 
-from tests.support.evaluator.dates import Days
+from tests.support.evaluator.dates import DAY, Days
 from tests.support.evaluator.figures import Asked, Figures, counts_as_zero, fill_of, is_snapshot
 from tests.support.evaluator.model import (
+    Among,
     DatePart,
     Flow,
+    InSet,
     Unspecified,
+    has,
     tables_of,
 )
 from tests.support.evaluator.rows import Rows
@@ -31,6 +34,7 @@ def expected(business, question):
     """Returns the cells by measure and kind of column, then by the first day of their step."""
     rows = Rows(business, question)
     figures = Figures(rows)
+    _check_sets_have_whole_months(business, question)
     table = {}
     for measure in question.measures:
         steps = _steps(rows, question)
@@ -47,6 +51,16 @@ def expected(business, question):
         if question.running:
             table[measure, "running"] = _running(values)
     return table
+
+
+def _check_sets_have_whole_months(business, question):
+    has_sets = any(isinstance(each, InSet) for each in question.filters)
+    has_sets |= any(has(measure, Among) for measure in question.measures)
+    tables = (business.tables[name] for m in question.measures for name in tables_of(m))
+    first, last = question.days.first, question.days.last
+    is_cut = (first and first.day > 1) or (last and (last + DAY).day > 1)
+    if has_sets and is_cut and any(table.monthly for table in tables):
+        raise Unspecified("the set for a part of a month whose rows count whole")
 
 
 def _steps(rows, question):

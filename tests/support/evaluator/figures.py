@@ -128,6 +128,8 @@ class Figures:
             asked = Asked(wanted.days, wanted.days) if wanted.days else asked
             test, values = (wanted.test, wanted.values) if wanted.test else ("gt", (0,))
             empty, negated = 0 if counts_as_zero(wanted.metric) else None, wanted.negated
+        if is_snapshot(wanted.metric) and not self.is_known(wanted.metric, asked):
+            raise Unspecified("a set in a period with no snapshot of it")
         figures = self.of(wanted.metric, replace(asked, groups=(self._entity,), tests=()))
         everyone = {
             row.get(self._entity.name) for table in self._tables.values() for row in table.rows
@@ -244,8 +246,7 @@ class Figures:
         """Returns the units that an average over the days counts."""
         extent = self._extent(metric)
         days = asked.days.within(Days(self._calendar.whole(extent.first, unit).first, self._today))
-        if asked.period.last is None:
-            days = days.until(extent.last)
+        days = days.until(extent.last)
         steps = self._calendar.steps(days, unit)
         return [step for step in steps if step.first in days and step.last <= self._today]
 
@@ -313,7 +314,8 @@ class Figures:
             return Days(start, start)
         if days.first is None:
             raise Unspecified("the start of a period with no start")
-        unit = asked.grain or next((u for u in MONTHS if whole(days.first, u) == asked.days), None)
+        is_one = (u for u in MONTHS if asked.length in (Length(1, u), Length(MONTHS[u], "month")))
+        unit = asked.grain or next(is_one, None)
         if unit in MONTHS and not is_finer(offset.to, unit):
             return whole(whole(days.first, offset.to).first, unit)
         start = whole(whole(days.first, asked.grain or "day").first, offset.to).first

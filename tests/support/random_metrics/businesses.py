@@ -36,14 +36,15 @@ VERSION = {
 
 def random_business(chance):
     calendar = Calendar(chance.choice(TODAYS), chance.choice([0, 0, 6, 2]))
+    tables = _Tables(chance, calendar.today).all()
     return Business(
-        _Tables(chance, calendar.today).all(),
+        tables,
         [AREA, OWNER, CREATOR, MANAGER, LINK, TAG, *CLIENT.values(), *VERSION.values()],
         _dimensions(),
         "client_id",
         calendar,
         ZoneInfo(chance.choice(ZONES)),
-        _people(chance),
+        _people(chance, tables),
     )
 
 
@@ -63,9 +64,13 @@ def _dimensions():
     }
 
 
-def _people(chance):
+def _people(chance, tables):
     def some(column):
         return Rule(Test(Column(column), "in", tuple(chance.sample(VALUES[column], 2))))
+
+    def recent(table):
+        moments = sorted(filter(None, (row["at"] for row in tables[table].rows)))
+        return Rule(Test(Column("at"), "gte", (moments[10],)))
 
     links = {"links": Rule(follows=LINK)}
     followers = {table: Rule(follows=join) for table, join in CLIENT.items()}
@@ -73,6 +78,7 @@ def _people(chance):
         "admin": {},
         "some_clients": {"clients": some("kind")} | followers | links,
         "some_states": dict.fromkeys(FACTS, some("state")) | links,
+        "recent_rows": {"events": recent("events"), "orders": recent("orders")} | links,
     }
 
 

@@ -5,7 +5,7 @@ from datetime import date, datetime, time
 from zoneinfo import ZoneInfo
 
 from tests.support.evaluator.dates import DAY, MONTHS, Days, Length, after, divides
-from tests.support.evaluator.figures import counts_as_zero
+from tests.support.evaluator.figures import counts_as_zero, fill_of
 from tests.support.evaluator.model import (
     Among,
     Average,
@@ -161,7 +161,7 @@ class Questions:
         self._business = business
         self._calendar = business.calendar
         self._metrics = metrics
-        self._asker = chance.choice(["admin"] * 3 + ["some_clients"] * 2 + ["some_states"])
+        self._asker = chance.choice(["admin", "admin", "some_clients", *business.people])
 
     def about(self, kind):
         """Returns a question whose first measure is of that kind."""
@@ -294,13 +294,17 @@ class Questions:
             if not grain or divides(grain, back):
                 return replace(question, compare=back)
         if extra == "share" and question.groups and are_amounts:
-            return replace(question, share=all(getattr(m, "fill", None) is None for m in measures))
+            return replace(question, share=all(fill_of(m) is None for m in measures))
         if extra == "running" and grain and all(map(_adds_up, measures)):
             return replace(question, running=True)
         if extra == "zone":
             return replace(question, zone=ZoneInfo(chance.choice(ZONES)))
         is_of_events = all(tables_of(measure) == {"events"} for measure in measures)
-        has_set = any(isinstance(each, InSet) for each in question.filters)
+        tests = (
+            *question.filters,
+            *(getattr(p, "filter", None) for m in measures for p in parts(m)),
+        )
+        has_set = any(isinstance(each, InSet | TotalOver) for each in tests)
         if extra == "dated_by" and is_of_events and self._are_flows(measures) and not has_set:
             return replace(question, dated_by="other")
         return question

@@ -1,6 +1,7 @@
 """The questions that the manual lets Steward decline or ask back. It must answer all others."""
 
 from tests.support.evaluator.dates import is_finer
+from tests.support.evaluator.figures import is_snapshot
 from tests.support.evaluator.model import (
     Among,
     Average,
@@ -18,6 +19,8 @@ from tests.support.evaluator.model import (
     parts,
     tables_of,
 )
+
+SEE_SOME_ROWS_OF_EACH = ("some_states", "recent_rows")
 
 
 def reason_to_decline(business, question, answer):
@@ -60,7 +63,7 @@ def _follows_entities(asked):
         or getattr(part, "kind", None) in ("carried", "uncarried")
         for part in asked.every
     )
-    return asked.question.asker == "some_states" and needs_all
+    return asked.question.asker in SEE_SOME_ROWS_OF_EACH and needs_all
 
 
 def _splits_months(asked):
@@ -100,7 +103,7 @@ def _set_changes(asked):
 
 def _spans_tables(asked):
     tables = {table for part in asked.every for table in tables_of(part)}
-    return asked.question.asker == "some_states" and len(tables) > 1
+    return asked.question.asker in SEE_SOME_ROWS_OF_EACH and len(tables) > 1
 
 
 def _asks_for_left_out(asked):
@@ -114,7 +117,19 @@ def _averages_an_offset(asked):
     return is_average and any(isinstance(part, Offset) and part.to for part in asked.own)
 
 
+def _has_set_of_snapshots(asked):
+    return any(map(is_snapshot, asked.sets))
+
+
+def _reads_earlier_days(asked):
+    looks_back = asked.question.compare or asked.has(Window, Offset, Average, MovingAverage)
+    return asked.question.asker == "recent_rows" and looks_back
+
+
 RULES = (
+    ("days that a row rule hides", "may not see", _reads_earlier_days),
+    ("days that a row rule hides", "Your access", _reads_earlier_days),
+    ("a set with no snapshot", "no snapshot", _has_set_of_snapshots),
     ("tables that are limited differently", "Your access", _spans_tables),
     ("rows that a metric leaves out", "By definition", _asks_for_left_out),
     ("an average that looks back to several starts", "must lie within one", _averages_an_offset),

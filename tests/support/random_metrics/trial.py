@@ -124,6 +124,8 @@ def _differences(question, table, evidence):
         if place in shown:
             yield f"two rows for {place}"
         shown[place] = dict(zip(columns, row[len(question.groups) :], strict=True))
+    for place, cells in shown.items() if question.compare else ():
+        yield from (f"{kind} at {place}" for kind in _miscalculated(question, cells))
     for (measure, kind), series in table.items():
         wanted = {(s, g) for s, cells in series.items() for g in (*cells.figures, *cells.zeros)}
         if kind == "previous" and question.grain:
@@ -138,6 +140,16 @@ def _differences(question, table, evidence):
             if not any(_is_same(found, value) for value in cells.allowed(group)):
                 column = f"{kind} {question.measures.index(measure) + 1}"
                 yield f"{column} at {start} {group} is {found}, not {cells.allowed(group)}"
+
+
+def _miscalculated(question, cells):
+    """Yields each change or growth that does not follow from the two figures beside it."""
+    for measure in question.measures:
+        now, then = cells[measure, "value"], cells[measure, "previous"]
+        if now is not None and then is not None:
+            growth = (now - then) / abs(then) if then else None
+            wanted = {"change": now - then, "growth": growth}
+            yield from (k for k, value in wanted.items() if not _is_same(cells[measure, k], value))
 
 
 def _is_same(found, value):

@@ -225,7 +225,15 @@ class Writer:
         if question.days != Days():
             length = question.length and _span(question.length)
             task["period"] = _period(question.days) | {"length": length}
+            if self._is_so_far(question):
+                task["period"] = {"unit": question.length.unit, "offset": 0}
         return {key: value for key, value in task.items() if value}
+
+    def _is_so_far(self, question):
+        calendar, length = self._business.calendar, question.length
+        if not length or length.count > 1:
+            return False
+        return question.days == calendar.whole(calendar.today, length.unit).until(calendar.today)
 
     def _measure(self, metric):
         if metric in self.metrics:
