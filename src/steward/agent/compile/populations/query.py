@@ -11,6 +11,7 @@ from steward.agent.compile.compilation import Compilation
 from steward.agent.compile.kinds import grouped_query
 from steward.agent.compile.populations.figures import members_query
 from steward.agent.compile.populations.members import (
+    if_known,
     in_set,
     is_kept,
     join_by_entity,
@@ -103,6 +104,7 @@ def _summed_over_members(
         members = members_query(compilation, meeting, condition.among, when)
         alias = join_by_entity(source, members, set_name(source, condition), key, period)
         query.where(is_kept(source, condition, key, alias), copy=False)
+        query.where(*if_known(source, condition, when, period), copy=False)
     query.set("joins", source.lookups)
     if each.ctes:
         query.set("with_", each.args["with_"].pop())
