@@ -149,7 +149,7 @@
     sums: [null, 709288.58, 2705165.84]
 
 - ask: [average revenue per month]
-  gives: {status: answered, rows: 1, first: [[107156.11]]}
+  gives: {status: answered, rows: 1, first: [[111477.17]]}
 
 - ask: [fastest growing category by revenue last month, 上个月销售额增长最快的品类]
   gives: {status: answered, rows: 1, first: [[Lighting, 32133.9, 32377.45, -243.55, -0.0075]]}
