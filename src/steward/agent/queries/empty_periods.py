@@ -153,7 +153,12 @@ class _Series:
             if days and (value := self._value(measure)) is not None
         }
         filling = Filling(
-            self._grain, *span, values, self._moved_on(values), only_days=self._only_days()
+            self._grain,
+            *span,
+            values,
+            self._moved_on(values),
+            reaches_further=len(self._parts) > 1,
+            only_days=self._only_days(),
         )
         if run is None:
             filling = replace(
