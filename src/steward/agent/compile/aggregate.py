@@ -180,7 +180,12 @@ class _Aggregation:
         if self.intent.compare:
             before = self._filled(measure, self.measures.previous(measure), before=True)
             now, then = grouped(value.copy()), grouped(before.copy())
-            if self.intent.groups and not self.intent.grain and self._none_is_zero(measure):
+            is_split = self.intent.groups and not self.intent.grain
+            if (
+                is_split
+                and self._none_is_zero(measure)
+                and not self.measures.lacks_snapshot(measure)
+            ):
                 now, then = or_zero(now), or_zero(then)
             change = exp.Sub(this=now, expression=then)
             self._add(measure, "previous", before, form)
@@ -300,7 +305,9 @@ class _Aggregation:
         if self.intent.across == "avg":
             figure = exp.Avg(this=self._column(first.alias))
             key = "average_per_period" if self.intent.grain and not self.filling else "average_per"
-            label = self.wording.say(key, name=first.label, group=group.label)
+            label = self.wording.say(
+                key, name=first.label, group=self.wording.singular(group.label)
+            )
             output = Output(f"avg_{first.alias}", "value", label, first.format, first.measure)
         self.outputs = [output]
         return query.select(self.layout.named(figure, output.alias), copy=False)

@@ -7,12 +7,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date
 
+from steward.agent.compile.blocks import rows_of
 from steward.agent.compile.calendar.filling import Blank, Filling
 from steward.agent.compile.clock import DATED, time_of
 from steward.agent.compile.compilation import Compilation
 from steward.agent.compile.lookups import first_and_last_day
-from steward.agent.compile.measures import lag_of
+from steward.agent.compile.measures import compared_period, lag_of
 from steward.agent.compile.plan import Plan
+from steward.agent.compile.populations.snapshots import unknown_set
 from steward.agent.compile.roster import measures_met_by_zero
 from steward.agent.queries.dates_ahead import lies_ahead
 from steward.agent.queries.hidden_cells import partly_hidden_reads
@@ -99,7 +101,25 @@ class _Series:
         homes = {part.table or "" for part in self._parts}
         if len(homes) > 1 and intent.groups and any(row_conditions(scope, t) for t in homes):
             return False  # a group that one table shows may be hidden in the other
-        return not any(self._may_hide_dates(p) or self._picks_dates(p) for p in self._parts)
+        if any(self._may_hide_dates(p) or self._picks_dates(p) for p in self._parts):
+            return False
+        return not self._lacks_a_set()
+
+    def _lacks_a_set(self) -> bool:
+        """Whether a period has no snapshot of a set that limits the rows, and so is not empty."""
+        intent = self._intent
+        compilation = Compilation(self._wording, fetch=lambda sql: self._queries.run(sql).rows)
+        every = (
+            rows_of(compilation, intent, measure, part, intent.filters)
+            for measure in intent.measures
+            for part in self._definitions.aggregates(measure)
+        )
+        shown = [intent.period, *filter(None, [compared_period(intent)])]
+        return any(
+            unknown_set(compilation, intent, replace(rows, period=period))
+            for rows in every
+            for period in shown
+        )
 
     def asked(self, run: Run | None) -> Days | None:
         """Returns the first days of the first and the last period that the question covers."""
