@@ -26,7 +26,7 @@ def value_key(text: str) -> str:
 
 
 def name_words(identifier: str) -> list[str]:
-    return WORD.findall(fold(underscore(identifier)))
+    return WORD.findall(fold(_underscored(identifier)))
 
 
 def name_key(words: Iterable[str]) -> str:
@@ -34,13 +34,19 @@ def name_key(words: Iterable[str]) -> str:
     return " ".join(map(_singular, words))
 
 
+@lru_cache(maxsize=10_000)
 def identifier_key(identifier: str) -> str:
     return name_key(name_words(identifier))
 
 
 def spoken(identifier: str) -> str:
     """`UnitPrice` and `unit_price` as a person writes them."""
-    return " ".join(underscore(identifier).replace("_", " ").split())
+    return " ".join(_underscored(identifier).replace("_", " ").split())
+
+
+@lru_cache(maxsize=10_000)
+def _underscored(identifier: str) -> str:
+    return underscore(identifier)
 
 
 @lru_cache(maxsize=50_000)

@@ -50,9 +50,13 @@ def add_meaning(token: Token, meaning: Term | Value) -> None:
 
 def is_calendar_word(token: Token) -> bool:
     """Whether the token means nothing but a part of a date."""
-    meanings = {meaning for entries in _phrases().values() for *_, meaning in entries}
     own = token.values or [term for term in token.terms if term.fit <= Fit.WHOLE]
-    return bool(own) and all(each in meanings for each in own)
+    return bool(own) and all(each in _meanings() for each in own)
+
+
+@cache
+def _meanings() -> frozenset[Term | Value]:
+    return frozenset(meaning for entries in _phrases().values() for *_, meaning in entries)
 
 
 def _runs_on(after: Sequence[str]) -> bool:
