@@ -78,6 +78,15 @@ def test_a_metrics_only_role_gets_figures_and_no_rows(ask, matches):
     assert not ask("bookings by stay", asker="counter").evidence[0].rows
 
 
+@pytest.mark.parametrize(
+    "question",
+    ["max nights", "median nights by channel", "bookings where stay id is over 1"],
+)
+def test_totals_show_no_single_row(ask, question):
+    assert ask(question).status == "answered"
+    assert ask(question, asker="counter").status == "refused"
+
+
 def test_a_suppressed_group_is_not_taken_for_an_empty_one(ask):
     rows = ask("bookings by hotel in Q4 2024 vs previous period", asker="counter").evidence[0].rows
     lacking = [row for row in rows if None in row[1:3]]

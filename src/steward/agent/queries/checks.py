@@ -15,6 +15,7 @@ from steward.agent.queries.hidden_cells import BLANK
 from steward.agent.queries.hidden_rows import check_matched_rows
 from steward.agent.queries.queries import Queries
 from steward.agent.queries.snapshots import check_levels
+from steward.agent.queries.totals_only import check_totals_only
 from steward.agent.queries.ways import check_measured_ways
 from steward.agent.scope.known import known_measures
 from steward.agent.scope.scope import Scope
@@ -30,6 +31,7 @@ def checked(queries: Queries, intent: Intent) -> Intent:
     """The intent as it is, or as the person has chosen to mend it."""
     intent = _without_trivial_counts(intent)
     _check_dates(queries.wording, intent)
+    check_totals_only(queries.wording, intent)
     check_levels(queries.wording, intent)
     check_measured_ways(queries.wording, intent)
     for check in (_reachable, _targeted, _whole_periods, _compatible, _shareable, _consistent):

@@ -1,0 +1,51 @@
+"""Keeps single rows from showing through the totals of someone who may see only metrics."""
+
+from steward.agent.scope.scope import Scope
+from steward.agent.tasks.asking import Declined
+from steward.agent.tasks.intent import Field, Filter, Intent, Measure
+from steward.agent.tasks.task import parts_of
+from steward.agent.wording.wording import Wording
+from steward.catalog.model import ColumnRef
+
+RULE = "metrics_only"
+
+
+def check_totals_only(wording: Wording, intent: Intent) -> None:
+    """Declines a figure that no metric gives, and a filter that picks out single rows."""
+    scope, definitions = wording.scope, wording.definitions
+    for measure in parts_of(intent, Measure):
+        if measure.of and _shows_cells(scope, measure, measure.of):
+            raise Declined(RULE, wording.say("totals_no_metric", name=wording.measure(measure)))
+    measured = {table for measure in intent.measures for table in definitions.tables(measure)}
+    for condition in parts_of(intent, Filter):
+        if condition.test not in ("missing", "among") and any(
+            _names_a_row(scope, read, measured)
+            for read in definitions.dimension(condition.field).reads
+        ):
+            name = wording.field(condition.field)
+            raise Declined(RULE, wording.say("totals_single_rows", name=name))
+
+
+def _is_totals_only(scope: Scope, table: str) -> bool:
+    access = scope.access.table(table)
+    return bool(access and access.min_group_size)
+
+
+def _shows_cells(scope: Scope, measure: Measure, field: Field) -> bool:
+    """Whether it is one row's value, as a maximum is, or adds up what no metric reads."""
+    reads = [r for r in scope.definitions.dimension(field).reads if _is_totals_only(scope, r.table)]
+    if not reads or measure.function == "count":
+        return False
+    if measure.function in ("min", "max", "median"):
+        return True
+    in_metrics = {read for metric in scope.view.metrics() for read in metric.reads}
+    return not in_metrics.issuperset(reads)
+
+
+def _names_a_row(scope: Scope, column: ColumnRef, measured: set[str]) -> bool:
+    """Whether two totals that differ in a test of this column could differ by one row."""
+    if column.table not in measured or not _is_totals_only(scope, column.table):
+        return False
+    table = scope.definitions.table(column.table)
+    is_key = table.key == (column.column,) or table.label == column.column
+    return is_key or bool(scope.definitions.column_at(column).pii)
