@@ -37,7 +37,7 @@ def in_known_periods(
     if not _snapshots(compilation, measure):
         return []
     runs = _known_runs(compilation, measure, when)
-    ranges = [grouped(period.copy()).between(*map(day_node, run)) for run in runs]
+    ranges = [grouped(period.copy()).between(day_node(a), day_node(b)) for a, b in runs]
     return [exp.or_(*ranges) if ranges else exp.false()]
 
 
