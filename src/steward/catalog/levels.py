@@ -71,6 +71,10 @@ def names_a_flow(name: str) -> bool:
     return _has(name, _FLOWS) or _has(name, _PLANS)
 
 
+def names_a_plan(name: str) -> bool:
+    return _has(name, _PLANS)
+
+
 def names_a_rate(name: str) -> bool:
     """Whether it is a price or the like, which lasts from date to date and is no amount."""
     return _has(name, _RATES)

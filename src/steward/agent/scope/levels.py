@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from sqlglot import exp, parse_one
 
+from steward.agent.scope.lifetimes import lifetime_of
 from steward.agent.tasks.intent import Measure
 from steward.catalog import levels
-from steward.catalog.model import Metric, Table
+from steward.catalog.model import ColumnRef, Metric, Table
 from steward.catalog.timing import PLAIN, Level, Timing
 from steward.catalog.view import CatalogView
 
@@ -45,6 +46,17 @@ def with_assumed_level(metric: Metric, view: CatalogView, *, is_bare: bool) -> M
         time = metric.time
     timing = metric.timing.model_copy(update={"level": Level(time=time, is_assumed=True)})
     return metric.model_copy(update={"time": metric.time or time, "timing": timing})
+
+
+def with_asked_lifetime(count: Metric, table: Table, measure: Measure, dialect: str) -> Metric:
+    """Returns a count of rows as a level, if `over_time` asks for one and the rows last a while."""
+    lifetime = lifetime_of(table) if measure.over_time not in (None, "sum") else None
+    if lifetime is None:
+        return count
+    start, end = (exp.column(f.name, f.table, quoted=True).sql(dialect) for f in lifetime)
+    timing = Timing(level=Level(active=(start, end)))
+    reads = tuple(ColumnRef(field.table, field.name) for field in lifetime)
+    return count.model_copy(update={"time": start, "timing": timing, "reads": reads})
 
 
 def with_asked_dates(part: Metric, measure: Measure) -> Metric:

@@ -1,0 +1,1 @@
+"""Everyday questions whose plainest reading is not the one that people mean."""

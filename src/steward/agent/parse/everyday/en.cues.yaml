@@ -1,0 +1,22 @@
+# Words in a column's name. Each row has its own one of these, and their sum means little.
+of_each_row: >-
+  stars, duration, latency, delay, wait, time, weight, distance, depth, nps, csat, satisfaction,
+  grade, probability, discount, humidity, pressure, salary, wage, rent
+# These build up over a period, so people speak of a day's or a month's.
+of_each_period: >-
+  sales, revenue, revenues, turnover, takings, income, earnings, profit, spend, spending, expenses,
+  costs, fees, transactions, orders, bookings, visits, visitors, clicks, views, pageviews,
+  impressions, sessions, signups, downloads, installs, calls, sold, shipments, payments, refunds,
+  deposits, withdrawals, consumption, usage, output, production
+# A table whose name is a level's and then one of these goes by the level's name alone.
+level_tables: count, level, snapshot, position, balance, on hand, history, daily, weekly, monthly
+how_much: how much
+what_is: what is, what's, what’s, whats, what was
+# A count with one of these is of the present, unless it has one of `past` too.
+present: do, does, are, is, have, has, report to, reports to, reporting to
+past: did, had, was, were, been, ever, all time, all-time, so far, to date
+now: >-
+  now, right now, as of now, as of right now, current, currently, at the moment, at present,
+  presently
+# A question about a field with one of these in its name says for itself which rows count.
+states: status, state, active, current, reason, stage
