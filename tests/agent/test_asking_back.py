@@ -31,7 +31,7 @@ from steward.agent.language import function_words
         "takings over 500",
         "takings by",
         "takings not",
-        "takings by day of week",
+        "takings by day of year",
         "how many grade channels",
         "takings in 2023, 2024 and 2025",
         "takings on February 30",

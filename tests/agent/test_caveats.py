@@ -216,7 +216,7 @@ def test_a_filter_that_cannot_be_applied_stops_the_answer(project):
 )
 def test_filtered_sql_gives_what_deleting_the_rows_gives(project, sql):
     catalog = project.catalogs.current()
-    limited, _ = with_mandatory_filters(sql, catalog, bool)
+    limited = with_mandatory_filters(sql, catalog, bool).sql
     with duckdb.connect() as database:
         database.execute(TABLES)
         unfiltered, found = (sorted(map(repr, database.sql(s).fetchall())) for s in (sql, limited))

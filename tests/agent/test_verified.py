@@ -141,7 +141,7 @@ def test_an_example_goes_stale_with_the_definition_that_it_copied(chat_with, mod
         "SELECT dayname(booked_at) AS day, count(*) AS n FROM stays "
         "WHERE status <> 'void' GROUP BY 1"
     )
-    question = "which weekday is best for bookings"
+    question = "when in the week do bookings tend to come in"
     memory = chat.project.analyst.memory.get(confirm(chat, model, question, sql))
     assert chat(question).basis == "verified"
     changed = hotels.CATALOG.replace("<> 'void'", "= 'settled'")

@@ -47,7 +47,7 @@ def period_starts(compilation: Compilation, first: date, last: date, unit: Unit)
     months = (last.year - first.year) * 12 + last.month - first.month
     steps = ((last - first).days if base == "day" else months) // size
     if steps >= MAX_PERIODS:
-        raise AskBack(compilation.wording.say("too_many_periods", limit=f"{MAX_PERIODS:,}"))
+        raise AskBack(compilation.wording.say("series_too_long", limit=f"{MAX_PERIODS:,}"))
     dialect = compilation.dialect
     query = _filled(_NUMBERS[dialect], dialect, last=exp.convert(max(steps, 0)))
     assert isinstance(query, exp.Select)

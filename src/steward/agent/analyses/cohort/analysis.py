@@ -40,6 +40,7 @@ from steward.agent.tasks.task import Last
 from steward.agent.wording.wording import Wording
 
 CUES = Cues(__file__)
+_WEEK_NUMBER = re.compile(r"week ?(\d\d?)", re.IGNORECASE)
 _UNITS = ("day", "week", "month")
 _DAY_NUMBER = re.compile(r"[dD](\d{1,3})")  # as in "D7"
 
@@ -113,6 +114,8 @@ def _ages_in(message: Message) -> Iterator[Length]:
     for token in message.tokens():
         if short := _DAY_NUMBER.fullmatch(token.text):
             yield Length(token.start, token.end, int(short[1]), "day")
+        if week := _WEEK_NUMBER.fullmatch(token.text):  # elsewhere, that is a week of the year
+            yield Length(token.start, token.end, int(week[1]), "week")
         if (size := whole_number(token)) is not None:
             for unit in _UNITS:
                 if word := just_before(message, token.start, SHARED[unit]):
