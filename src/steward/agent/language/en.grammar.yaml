@@ -178,6 +178,10 @@ ahead: >-
   renewal, renews, expiry, expires, expiration, maturity, deadline, eta, close, closing
 # A period that ends in one of these stops at today, even for such a date.
 to_date: to date, todate, so far, wtd, mtd, qtd, ytd
+# Nouns that take no ending in the plural.
+no_plural: >-
+  staff, personnel, crew, faculty, workforce, stock, inventory, feedback, software, hardware,
+  furniture, freight, cargo, mail, traffic, aircraft, livestock, history, data, research, content
 # These frame a yes-or-no column's name.
 flags: is, has, was, flag
 # A verb that only says of these things that they exist.

@@ -8,7 +8,7 @@ from sqlglot import exp
 
 from steward.agent.scope.asked_timing import with_asked_timing
 from steward.agent.scope.calendar_fields import VALUES
-from steward.agent.scope.levels import with_asked_dates, with_assumed_level
+from steward.agent.scope.levels import with_asked_dates, with_asked_lifetime, with_assumed_level
 from steward.agent.scope.metric_units import MetricUnits
 from steward.agent.tasks.intent import Field, Measure
 from steward.catalog.model import Column, ColumnRef, Dimension, Kind, Metric, Table
@@ -109,7 +109,8 @@ class Definitions:
             raise UnknownName
         if measure.of is None:
             table = self.table(measure.rows_of)
-            return Metric(name=f"{table.path[-1]}_count", table=table.name, sql="COUNT(*)")
+            count = Metric(name=f"{table.path[-1]}_count", table=table.name, sql="COUNT(*)")
+            return with_asked_lifetime(count, table, measure, self.view.dialect)
         if self.is_calendar(measure.of):
             raise UnknownName
         dimension = self.dimension(measure.of)

@@ -9,7 +9,7 @@ from typing import Any
 from babel.dates import format_date
 from inflection import pluralize, singularize
 
-from steward.agent.language import listed, say
+from steward.agent.language import listed, say, word_list
 from steward.agent.scope.scope import Scope
 from steward.agent.tasks.answer import Answer, Language, Status
 from steward.agent.tasks.asking import Choices
@@ -128,7 +128,10 @@ class Wording:
             function = self.say(f"{measure.function}_of", name="").strip()
             is_said = f"{name} ".startswith(f"{function} ")  # not "total total"
             name = name if is_said else self.say(f"{measure.function}_of", name=name)
-        if measure.over_time:
+        level = self.definitions.metric(measure).timing.level
+        if measure.rows_of and measure.over_time == "last" and level and level.active:
+            name = self.say("measure_active", name=name)
+        elif measure.over_time:
             name = self.say(f"measure_over_time_{measure.over_time}", name=name)
         name = without_unit(name, self.definitions.metric(measure))
         for key in ("trailing", "moving_average"):
@@ -167,6 +170,8 @@ class Wording:
         return self._tested(self.measure(threshold.measure), threshold.test, values)
 
     def plural(self, name: str) -> str:
+        if name.lower().rpartition(" ")[2] in word_list("no_plural"):
+            return name
         return pluralize(name) if self.language == "en" and name.isascii() else name
 
     def singular(self, name: str) -> str:
