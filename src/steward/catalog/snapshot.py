@@ -25,6 +25,7 @@ from steward.catalog.model import (
 )
 from steward.catalog.terms import Fit, Term
 from steward.catalog.values import ValueIndex
+from steward.catalog.versions import implied_joins
 from steward.catalog.words import identifier_key
 
 Named = Metric | Definition
@@ -43,6 +44,7 @@ def _in_version(table: sa.Table) -> sa.ColumnElement[bool]:
 
 _OF_KIND = _in_version(tables.entries) & (_ENTRY.kind == sa.bindparam("kind"))
 _BODIES = sa.select(_ENTRY.body).where(_OF_KIND).order_by(_ENTRY.id)
+_WITH_AS_OF_JOINS = _BODIES.where(_ENTRY.body.contains('"valid":['))
 _BODIES_CALLED = sa.select(_ENTRY.body).where(_OF_KIND, _ENTRY.lookup == sa.bindparam("lookup"))
 _BODY_NAMED = _BODIES_CALLED.where(_ENTRY.name == sa.bindparam("name"))
 _NAMES = sa.select(_ENTRY.name).where(_OF_KIND).order_by(_ENTRY.name)
@@ -216,6 +218,16 @@ class Snapshot:
         return sorted(
             Term(key, kind, owner, name, Fit(fit)) for key, kind, owner, name, fit in rows
         )
+
+    @cached_property
+    def as_of_joins(self) -> tuple[Join, ...]:
+        bodies = self._rows(_WITH_AS_OF_JOINS, kind="table")
+        found = (Table.model_validate_json(body) for (body,) in bodies)
+        return tuple(join for table in found for join in table.joins if join.valid)
+
+    @cached_property
+    def implied_joins(self) -> dict[str, tuple[Join, ...]]:
+        return implied_joins(self.as_of_joins, self.table)
 
     @cached_property
     def _table_names(self) -> tuple[str, ...]:

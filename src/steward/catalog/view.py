@@ -31,6 +31,7 @@ from steward.catalog.search.finder import TableFinder
 from steward.catalog.search.vocabulary import Vocabulary
 from steward.catalog.snapshot import Snapshot
 from steward.catalog.terms import Term
+from steward.catalog.versions import Past, past_of
 from steward.catalog.visibility import Visibility
 
 MAX_TABLES_CHECKED = 500
@@ -230,6 +231,18 @@ class CatalogView:
         kept = ("name", "path", "synonyms", "key", "time", "label")
         return Table(columns=(), **{key: getattr(table, key) for key in kept})
 
+    def past_rows(self, join: Join) -> Past | None:
+        """Returns how the `many` side keeps outdated rows, whoever asks. None if it keeps none."""
+        catalog = self._catalog
+        table = catalog.table(join.many)
+        assert table
+        if any(each.one == table.name for each in catalog.as_of_joins):
+            return Past()
+        levels = (m.timing.level for m in catalog.metrics() if m.table == table.name)
+        if any(level and not level.active for level in levels):
+            return Past(is_snapshot=True)
+        return past_of(table, join.many_columns)
+
     def reachable(self, start: str) -> list[str]:
         found = self._routes_from(start)
         return [end for end, routes in found.items() if any(map(self.sees_route, routes))]
@@ -246,10 +259,18 @@ class CatalogView:
 
     def _routes_from(self, start: str) -> dict[str, list[Route]]:
         if start not in self._routes:
-            self._routes[start] = routes_from(start, self._joins_of)
+            found = routes_from(start, self._written_joins)
+            if any(map(self._catalog.implied_joins.get, found)):
+                # An implied join is for tables that no other way reaches, so it adds no choice.
+                wider = routes_from(start, self._joins_of)
+                found |= {end: routes for end, routes in wider.items() if end not in found}
+            self._routes[start] = found
         return self._routes[start]
 
     def _joins_of(self, name: str) -> tuple[Join, ...]:
+        return (*self._written_joins(name), *self._catalog.implied_joins.get(name, ()))
+
+    def _written_joins(self, name: str) -> tuple[Join, ...]:
         table = self._catalog.table(name)
         return table.joins if table else ()
 

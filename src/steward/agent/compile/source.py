@@ -16,7 +16,7 @@ from steward.agent.scope.definitions import UnknownName, own_columns
 from steward.agent.tasks.asking import NotUnderstood
 from steward.agent.tasks.intent import Comparator, Field, Filter, Measure, Scalar
 from steward.catalog.metric_calls import metric_calls
-from steward.catalog.model import ColumnRef, Kind
+from steward.catalog.model import ColumnRef, Join, Kind
 from steward.catalog.routes import Route, via_of
 from steward.catalog.words import spoken
 
@@ -42,6 +42,7 @@ class Source:
         self.moment: Moment | None = None  # set it first to take versions at another time
         self.lookups: list[exp.Join] = []  # to queries with one row for each entity
         self._time, self._is_dating, self._is_undated = time, False, False
+        self._has_own_moment = False
         self.calendar: Calendar | None = None  # the first `Clock` over these rows sets it
         self.cells = Cells(self)
         self._aliases: dict[Route, str] = {(): self.table.path[-1]}
@@ -134,7 +135,7 @@ class Source:
             if join.valid:
                 versions = Versions(self.compilation, join, alias)
                 joined = versions.node(self._read[route])
-                pairs += versions.hold_at(self._moment(join.one))
+                pairs += versions.hold_at(self._moment(join))
             else:
                 joined = table_node(self.compilation.definitions.table(join.one), alias, dialect)
             kind = "inner" if self.narrows(route) else "left"
@@ -177,7 +178,7 @@ class Source:
             for key in join.many_columns:
                 self.key(route[:-1], key)
             if join.valid:
-                self._note_version(join.one)
+                self._note_version(join)
             self.compilation.joins.add(join)
             self.selection.joins.add(join)
             if self.narrows(route):
@@ -189,22 +190,33 @@ class Source:
             self._aliases[route] = name
         return self._aliases[route]
 
-    def _note_version(self, table: str) -> None:
+    def _note_version(self, join: Join) -> None:
         """Also joins the table that dates the rows, which must come before the versions."""
-        wording = self.compilation.wording
-        if self._moment(table).time.find(exp.Column):
+        wording, table = self.compilation.wording, join.one
+        if self._takes_current(join):
+            day = wording.day(wording.today())
+            self.compilation.note("version_of_now", table=wording.table(table), day=day)
+        elif self._moment(join).time.find(exp.Column):
             self.compilation.note("version_at_date", table=wording.table(table))
         elif self._is_undated:
             names = {"table": wording.table(table), "rows": wording.table(self.table.name)}
             self.compilation.note("version_of_today", day=wording.day(wording.today()), **names)
 
-    def _moment(self, versioned: str) -> Moment:
+    def _takes_current(self, join: Join) -> bool:
+        """Whether it is an implied join from these very things, not to be taken as they began."""
+        is_given = self.moment and not self._has_own_moment
+        return join.backwards and join.many == self.table.name and not is_given
+
+    def _moment(self, join: Join) -> Moment:
         """Returns the time at which each row takes its version of a table."""
         definitions, wording = self.compilation.definitions, self.compilation.wording
         if self._is_dating:
-            raise NotUnderstood(wording.say("version_dates_itself", table=wording.table(versioned)))
+            raise NotUnderstood(wording.say("version_dates_itself", table=wording.table(join.one)))
+        if self._takes_current(join):
+            return Moment.end_of(wording.today())
         if self.moment:
             return self.moment
+        self._has_own_moment = True
         rows = definitions.metric(Measure(rows_of=self.table.name))
         if time := self._time or own_time(self.compilation, rows):
             self._is_dating = True

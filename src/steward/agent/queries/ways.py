@@ -1,5 +1,8 @@
 """Checks the ways that a question's fields take."""
 
+from itertools import product
+
+from steward.agent.compile.joins.outdated import check_not_outdated
 from steward.agent.scope.definitions import own_columns
 from steward.agent.tasks.asking import NotUnderstood
 from steward.agent.tasks.intent import Intent
@@ -11,9 +14,12 @@ from steward.catalog.words import identifier_key
 
 
 def check_measured_ways(wording: Wording, intent: Intent) -> None:
-    """Stops a sum or an average of an owner's salary, which would count once for each account."""
+    """Stops a way that would count outdated rows, or an owner's salary once for each account."""
     definitions = wording.definitions
     for measure in intent.measures:
+        fields = (*intent.groups, *(each.field for each in (*intent.filters, *measure.filters)))
+        for table, field in product(definitions.tables(measure), fields):
+            check_not_outdated(wording, table, field)
         if measure.of and measure.function in ("sum", "avg", "median"):
             columns = own_columns(definitions.tree(definitions.metric(measure).sql))
             if all(node.db for node in columns):

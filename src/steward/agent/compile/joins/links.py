@@ -8,6 +8,7 @@ from steward.agent.scope.definitions import Definitions
 from steward.agent.tasks.intent import Field, Intent, Measure
 from steward.catalog.model import Join
 from steward.catalog.routes import Route, best_routes, start_of_way
+from steward.catalog.versions import Past
 
 _COUNTED_ONCE = ("count", "distinct", "avg", "median", "min", "max")
 
@@ -27,7 +28,25 @@ def links_to(definitions: Definitions, table: str, field: Field) -> list[Link]:
     """Returns the shortest links to a table that reaches the field. Hidden ones too.
 
     There are none where many-to-one joins lead to the field, whether or not the asker sees them.
+    Nor is there one through versions or snapshots, whose outdated rows would count.
     """
+    links = _shortest_links(definitions, table, field)
+    return [link for link in links if not past_along(definitions, link)]
+
+
+def outdated_links(definitions: Definitions, table: str, field: Field) -> list[Link]:
+    """Returns the shortest links, if `links_to` takes none of them."""
+    links = _shortest_links(definitions, table, field)
+    return links if all(past_along(definitions, link) for link in links) else []
+
+
+def past_along(definitions: Definitions, link: Link) -> tuple[Join, Past] | None:
+    """Returns the link's join from a table that keeps outdated rows, and how it keeps them."""
+    found = ((join, definitions.view.past_rows(join)) for join in link.down)
+    return next(((join, past) for join, past in found if past), None)
+
+
+def _shortest_links(definitions: Definitions, table: str, field: Field) -> list[Link]:
     if definitions.reaches(table, field) or not definitions.dimension(field).reads:
         return []
     view = definitions.view
