@@ -27,6 +27,7 @@ class Cells:
 
     def read(self, tree: exp.Expr, use: Use) -> exp.Expr:
         """Returns a catalog fragment as it is to be computed. Its columns keep their names."""
+        tree = self._scope.spellings.matched_in(tree)
         holder = exp.paren(with_safe_arithmetic(tree, self._scope.view), copy=False)
         currencies = self._scope.currencies
         is_label = use == "label" and isinstance(tree, exp.Column)

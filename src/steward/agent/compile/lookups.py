@@ -80,6 +80,7 @@ def admits_sql(
 ) -> str:
     """For a condition on one column, whether each value meets it. It reads no table."""
     found = compilation.definitions.column(field)
+    condition = compilation.wording.scope.spellings.matched_in(condition.copy())
 
     def verdict(value: Scalar) -> exp.Expr:
         constant = grouped(literal(value, found.kind if found else None))

@@ -1,6 +1,6 @@
 """Leaves out the rows whose parent fails a mandatory filter that carries."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import sqlglot
@@ -15,15 +15,17 @@ from steward.catalog.routes import Route, plain_joins
 from steward.catalog.snapshot import Snapshot
 from steward.policy.access import Treatment
 
+Rewrite = Callable[[exp.Expr], exp.Expr]
+
 
 class _Hop(NamedTuple):
     table: exp.Table
     on: exp.Expr
 
 
-def own_condition(table: Table, owner: exp.Expr, dialect: str) -> exp.Expr:
+def own_condition(table: Table, owner: exp.Expr, dialect: str, spelt: Rewrite) -> exp.Expr:
     """Returns the table's mandatory filter, for the source that goes by `owner`."""
-    return sqlglot.parse_one(table.mandatory_filter or "", dialect=dialect).transform(
+    return spelt(sqlglot.parse_one(table.mandatory_filter or "", dialect=dialect)).transform(
         lambda part: (
             exp.Column(this=identifier(part.name, dialect), table=owner.copy())
             if isinstance(part, exp.Column)
@@ -35,7 +37,9 @@ def own_condition(table: Table, owner: exp.Expr, dialect: str) -> exp.Expr:
 class Parent:
     """The row that a route leads to, from the source that goes by `owner`."""
 
-    def __init__(self, catalog: Snapshot, route: Route, owner: exp.Expr, taken: set[str]) -> None:
+    def __init__(
+        self, catalog: Snapshot, route: Route, owner: exp.Expr, taken: set[str], spelt: Rewrite
+    ) -> None:
         """`taken` has the query's names in lower case, and gains those that are given out."""
         dialect = self._dialect = catalog.dialect
         self._hops: list[_Hop] = []
@@ -56,7 +60,7 @@ class Parent:
             owner = identifier(alias, dialect)
         assert table
         self._key = column(route[-1].one_columns[0], alias, dialect)
-        self._passes = own_condition(table, owner, dialect)
+        self._passes = own_condition(table, owner, dialect, spelt)
 
     def does_not_fail(self) -> exp.Expr:
         """Returns a condition that only a row whose parent fails the filter does not meet."""

@@ -29,11 +29,16 @@ class CatalogRules:
         self._carried: dict[str, Sequence[Route]] = {}
         self._unlimited: dict[str, str] = {}
         self.disclosure = Disclosure(self._catalog, queries.view, self.holds, queries.wording.cite)
+        queries.scope.spellings.confirm_as_stored = self._stored_among
 
     def limit(self, sql: str) -> str:
         queries = self._queries
         limited, tables, carried = with_mandatory_filters(
-            sql, self._catalog, queries.access.sees_table, self._is_totals_only
+            sql,
+            self._catalog,
+            queries.access.sees_table,
+            self._is_totals_only,
+            queries.scope.spellings.matched_in,
         )
         for route in carried:
             self._check_carried(route)
@@ -92,6 +97,12 @@ class CatalogRules:
             except (Refused, QueryFailed, AskBack):
                 self._held[column, value] = False
         return self._held[column, value]
+
+    def _stored_among(self, column: ColumnRef, texts: Sequence[str]) -> list[str]:
+        """Returns the values of the asker's rows that are one of these, in any letter case."""
+        field = Field(table=column.table, name=column.column)
+        sql = values_sql(Compilation(self._queries.wording), field, spelt=texts)
+        return [value for (value,) in self._queries.run(sql, as_written=True).rows]
 
     def _check_carried(self, route: Route) -> None:
         """Without all the parents, the figure would silently hold rows that nobody else's does."""

@@ -46,6 +46,7 @@ class LatestDay:
         access = self._policies.system_access(_SUBJECT)
         scope = Scope(Question("", str(_SUBJECT)), access, self._settings, self._search)
         sql = date_range_sql(Compilation(Wording(scope, "en")), Measure(metric=metric))
-        sql = sql and with_mandatory_filters(sql, catalog, bool)[0]
+        spelt = scope.spellings.matched_in
+        sql = sql and with_mandatory_filters(sql, catalog, bool, spelt=spelt)[0]
         newest = self._gateway.run(sql, Request(_SUBJECT)).rows[0][1] if sql else None
         return date.fromisoformat(str(newest)[:10]) if newest else None

@@ -9,7 +9,7 @@ from sqlglot import exp
 from sqlglot.optimizer.scope import traverse_scope
 
 from steward.agent.language import say
-from steward.agent.queries.carried_filters import Parent, joins_into, own_condition
+from steward.agent.queries.carried_filters import Parent, Rewrite, joins_into, own_condition
 from steward.catalog.carried import carrying_routes
 from steward.catalog.disclosure import Disclosure
 from steward.catalog.model import Table
@@ -30,8 +30,9 @@ def with_mandatory_filters(
     catalog: Snapshot,
     sees: Callable[[str], bool],
     is_totals_only: Callable[[str], bool] = lambda table: False,
+    spelt: Rewrite = lambda condition: condition,
 ) -> Limited:
-    """SQL that cannot be read is left for the gateway."""
+    """SQL that cannot be read is left for the gateway. `spelt` adds a value's other spellings."""
     routes = cache(lambda name: carrying_routes(name, catalog.table))
     try:
         [tree] = sqlglot.parse(sql, dialect=catalog.dialect)
@@ -64,7 +65,7 @@ def with_mandatory_filters(
         ]
         for node, table in found
     }
-    limiter = _Limiter(tree, catalog, is_totals_only)
+    limiter = _Limiter(tree, catalog, is_totals_only, spelt)
     changed = [limiter.limit(node, table, needed[id(node)]) for node, table in found]
     return Limited(
         tree.sql(catalog.dialect, pretty="\n" in sql) if any(changed) else sql,
@@ -103,9 +104,13 @@ def _table(node: exp.Table, catalog: Snapshot) -> Table | None:
 
 class _Limiter:
     def __init__(
-        self, tree: exp.Expr, catalog: Snapshot, is_totals_only: Callable[[str], bool]
+        self,
+        tree: exp.Expr,
+        catalog: Snapshot,
+        is_totals_only: Callable[[str], bool],
+        spelt: Rewrite,
     ) -> None:
-        self._catalog, self._is_totals_only = catalog, is_totals_only
+        self._catalog, self._is_totals_only, self._spelt = catalog, is_totals_only, spelt
         self._names = {node.name.lower() for node in tree.find_all(exp.Table, exp.TableAlias)}
 
     def limit(self, node: exp.Table, table: Table, routes: list[Route]) -> bool:
@@ -136,7 +141,7 @@ class _Limiter:
     ) -> bool:
         joined = [r for r in routes if any(self._is_totals_only(join.one) for join in r)]
         for route in joined:
-            Parent(self._catalog, route, owner, self._names).join_to(select)
+            Parent(self._catalog, route, owner, self._names, self._spelt).join_to(select)
         routes = [route for route in routes if route not in joined]
         if not (table.mandatory_filter or routes):
             return True
@@ -147,9 +152,11 @@ class _Limiter:
         return True
 
     def _condition(self, table: Table, routes: list[Route], owner: exp.Expr) -> exp.Expr:
-        catalog = self._catalog
-        own = [own_condition(table, owner, catalog.dialect)] if table.mandatory_filter else []
-        parents = (Parent(catalog, route, owner, set(self._names)) for route in routes)
+        catalog, spelt = self._catalog, self._spelt
+        own = (
+            [own_condition(table, owner, catalog.dialect, spelt)] if table.mandatory_filter else []
+        )
+        parents = (Parent(catalog, route, owner, set(self._names), spelt) for route in routes)
         return exp.and_(*own, *(parent.does_not_fail() for parent in parents), copy=False)
 
 

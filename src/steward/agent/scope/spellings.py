@@ -2,9 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from functools import cache
 
+from sqlglot import exp
+
+from steward.agent.scope.comparisons import Spelt, with_every_spelling
 from steward.catalog.model import ColumnRef
-from steward.catalog.words import spelling_key
+from steward.catalog.words import spelling_key, value_key
 from steward.policy.access import Access
 
 Variants = dict[str, tuple[str, ...]]  # by the spelling that is shown, the others
@@ -16,6 +20,10 @@ class Spellings:
         self._found: dict[ColumnRef, Variants] = {}
         # Returns those of some values that the asker's own rows hold. `Queries` sets it.
         self.confirm: Callable[[ColumnRef, Sequence[str]], Sequence[str]] = lambda column, _: ()
+        # The same before any mandatory filter, which may itself need them. `CatalogRules` sets it.
+        self.confirm_as_stored = self.confirm
+        self._is_untidy = cache(self._has_variants)
+        self._spelt = cache(self._spellings_of)
 
     def of(self, column: ColumnRef) -> Variants:
         if column not in self._found:
@@ -23,15 +31,46 @@ class Spellings:
             self._found[column] = self._variants(column)
         return self._found[column]
 
-    def _variants(self, reference: ColumnRef) -> Variants:
+    def matched_in(self, fragment: exp.Expr) -> exp.Expr:
+        """Returns the catalog's SQL with each text that it tests for in all its spellings."""
+        return with_every_spelling(fragment, self._spelt)
+
+    def _spellings_of(self, column: ColumnRef, texts: tuple[str, ...]) -> Spelt:
         access = self._access
-        table = access.catalog.table(reference.table)
+        if not self._is_untidy(column):
+            return Spelt()
+        keys = set(map(spelling_key, texts))
+        found = access.catalog.values.find_in([column.table], set(map(value_key, texts)))
+        stored = {text for _, held, text in found if held == column and spelling_key(text) in keys}
+        others = sorted(stored.difference(texts))
+        if not others or (access.sees_all_rows(column.table) and access.sees_clear(*column)):
+            return Spelt(tuple(others))
+        held = self.confirm_as_stored(column, others)
+        table = access.table(column.table)
+        # A spelling with few rows is kept from them, and must match all the same.
+        rare = others if table and table.min_group_size else []
+        return Spelt(
+            tuple(text for text in others if text in held),
+            tuple(text for text in rare if text not in held),
+        )
+
+    def _has_variants(self, column: ColumnRef) -> bool:
+        is_seen = self._access.sees_table(column.table) and self._access.sees_column(*column)
+        return is_seen and bool(self._in_all_rows(column))
+
+    def _in_all_rows(self, reference: ColumnRef) -> Variants:
+        catalog = self._access.catalog
+        table = catalog.table(reference.table)
         column = table and table.column(reference.column)
-        if not (table and column and column.kind == "text" and access.sees_clear(*reference)):
+        if not (table and column and column.kind == "text"):
             return {}
         if column.role == "key" or column.name in table.key:  # ids may differ only in case
             return {}
-        variants = _grouped(access.catalog.values.alike(reference))
+        return _grouped(catalog.values.alike(reference))
+
+    def _variants(self, reference: ColumnRef) -> Variants:
+        access = self._access
+        variants = self._in_all_rows(reference) if access.sees_clear(*reference) else {}
         if variants and not access.sees_all_rows(reference.table):
             every = [each for shown, others in variants.items() for each in (shown, *others)]
             variants = _grouped(self.confirm(reference, every))
