@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from steward.agent.parse.calendar.words import is_calendar_word
+from steward.agent.parse.everyday.averages import averaged_column, means_totals
 from steward.agent.parse.message import Message
 from steward.agent.parse.regrouping import with_figure_kept
 from steward.agent.parse.rolling.phrases import Phrase, phrase_in
@@ -32,6 +33,9 @@ def read_query(message: Message, last: Query | None) -> Query:
     if phrase.kind in ("moving_average", "rolling"):
         return _with_phrase(message, phrase, last)
     notices = list(message.wording.notices)
+    if of_column := _average_of_column(message, phrase, last):
+        return of_column
+    message.wording.notices[:] = notices
     try:
         query = _with_phrase(message, phrase, last)
         if _needs_phrase(message, phrase, query):
@@ -45,6 +49,20 @@ def read_query(message: Message, last: Query | None) -> Query:
         if not _precedes_a_name(message, phrase):
             raise
     return _with_phrase(message, phrase, last)
+
+
+def _average_of_column(message: Message, phrase: Phrase, last: Query | None) -> Query | None:
+    """Reads "average X per month" where X is a column, whose rows have an average too."""
+    if phrase.kind != "average_per" or phrase.span is None:
+        return None
+    try:
+        of_rows = message.query(last).query
+    except AskBack:
+        return None
+    column = averaged_column(of_rows, phrase.span.unit)
+    if column and means_totals(message.wording, column, phrase.span.unit):
+        return _with_phrase(message, phrase, last)
+    return of_rows if column else None
 
 
 def _average_of_days(message: Message, last: Query | None) -> Query | None:
