@@ -5,7 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from steward.agent.analyses.forecast.candidates import LAST, NAIVE, Learn, Predict, candidates
+from steward.agent.analyses.forecast.candidates import (
+    DRIFT,
+    LAST,
+    NAIVE,
+    Learn,
+    Predict,
+    candidates,
+)
 from steward.agent.analyses.forecast.intervals import half_widths, total_half_width
 from steward.agent.analyses.series.baseline import Values, baseline_of
 
@@ -61,7 +68,7 @@ def forecast(
         name: np.maximum([predict(clean[:origin], horizon) for origin in origins], floor)
         for name, predict in _learned(learners, clean[: origins[0]], cycle, horizon).items()
     }
-    members = [name for name in guesses if name not in (NAIVE, LAST)]
+    members = [name for name in guesses if name not in (NAIVE, LAST, DRIFT)]
     if members[1:]:
         guesses[BLEND] = np.mean([guesses[name] for name in members], axis=0)
     errors = {name: float(np.nanmean(np.abs(actual - guess))) for name, guess in guesses.items()}

@@ -12,7 +12,8 @@ from steward.agent.analyses.series.baseline import Values
 Predict = Callable[[Values, int], Values]  # from the values so far, that many more
 Learn = Callable[[Values, int, int], Predict | None]  # values, cycle, horizon; None if too few
 
-NAIVE, LAST = "seasonal_naive", "last_value"
+NAIVE, LAST, DRIFT = "seasonal_naive", "last_value", "drift"
+STEADY = 0.75  # the share of steps in one direction that makes a trend
 EXTRAS = {"prophet": "prophet", "lstm": "torch"}  # each extra's name, and the package it brings
 
 
@@ -24,6 +25,8 @@ def candidates(cycle: int) -> dict[str, Learn]:
     found: dict[str, Learn] = {NAIVE: seasonal_naive, "ets": ets}
     if cycle not in (1, 7):  # for a young or growing business, last year is too easy to beat
         found[LAST] = lambda values, cycle, horizon: seasonal_naive(values, 1, horizon)
+    if cycle != 7:  # a few months are too short for ETS to be sure of a trend
+        found[DRIFT] = drift
     for name in filter(is_installed, ("boosting", *EXTRAS)):
         found[name] = import_module(f"{__package__}.{name}_model").learn
     return found
@@ -32,6 +35,17 @@ def candidates(cycle: int) -> dict[str, Learn]:
 def seasonal_naive(values: Values, cycle: int, horizon: int) -> Predict:
     """Repeats the last cycle or, where there is no whole one, the last value."""
     return lambda past, count: np.resize(past[-cycle if len(past) >= cycle else -1 :], count)
+
+
+def drift(values: Values, cycle: int, horizon: int) -> Predict | None:
+    """Goes on from the last value by the mean step so far, if most steps have gone that way."""
+
+    def predict(past: Values, count: int) -> Values:
+        steps = np.diff(past)
+        is_steady = np.mean(steps * steps.mean() > 0) >= STEADY
+        return np.asarray(past[-1] + is_steady * steps.mean() * np.arange(1, count + 1))
+
+    return predict if len(values) >= 4 else None
 
 
 def ets(values: Values, cycle: int, horizon: int) -> Predict | None:

@@ -14,6 +14,7 @@ forecast_old_data: The complete data ends on {day}, too long ago to say what com
 
 forecast_model_seasonal_naive: seasonal naive
 forecast_model_last_value: the last value
+forecast_model_drift: the steady trend
 forecast_model_ets: ETS
 forecast_model_boosting: gradient boosting
 forecast_model_prophet: Prophet

@@ -14,6 +14,7 @@ forecast_old_data: 完整的数据截至{day}，距今太久，无法预测今�
 
 forecast_model_seasonal_naive: 季节性朴素法
 forecast_model_last_value: 沿用最新值
+forecast_model_drift: 稳定趋势外推
 forecast_model_ets: ETS
 forecast_model_boosting: 梯度提升
 forecast_model_prophet: Prophet
