@@ -29,6 +29,7 @@ from steward.agent.parse.units.converting import threshold_as_meant
 from steward.agent.parse.verbs.dating import dated_by_status
 from steward.agent.queries.queries import Queries
 from steward.agent.scope.definitions import own_columns
+from steward.agent.scope.over_time import is_closing
 from steward.agent.tasks.asking import NotUnderstood
 from steward.agent.tasks.intent import (
     Comparator,
@@ -96,6 +97,9 @@ class Binding:
         dated = measures or ((Measure(rows_of=rows_of),) if rows_of else ())
         ahead = self.queries.wording.lies_ahead
         self.periods.so_far = bool(draft.tokens.words("so_far"))
+        self.periods.stands = bool(measures) and all(
+            is_closing(self.definitions, m) for m in measures
+        )
         self.periods.lies_ahead = lambda: bool(dated) and all(ahead(m, dated_by) for m in dated)
 
         is_baseline = bool(draft.marks & {"versus", "compare", "baseline"})

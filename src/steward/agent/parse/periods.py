@@ -18,6 +18,7 @@ from steward.agent.tasks import periods
 from steward.agent.tasks.asking import AskBack, NotUnderstood
 from steward.agent.tasks.intent import Period, Span, Unit
 from steward.agent.tasks.period_specs import (
+    Ago,
     BackwardsPeriod,
     Coming,
     PeriodSpec,
@@ -69,6 +70,7 @@ class PeriodReader:
     earlier: PeriodSpec | None = None  # of the question that this one follows
     looks_ahead: bool = False  # for a forecast, where July is the next one
     so_far: bool = False  # the question says so, apart from its period
+    stands: bool = False  # the figures stand at a value on each day, so "a year ago" is a day
     # Whether the question's date may be still to come. It is a call, since it may cost a query.
     lies_ahead: Callable[[], bool] = lambda: False
 
@@ -80,6 +82,8 @@ class PeriodReader:
         plain = [w for w in windows if not (w.only and w.only.rule in RELATIVE)]
         if len(windows) > 2 or len(relative) > 1:
             raise NotUnderstood(self.wording.say("too_many_periods"))
+        if not grain and (on_day := self._on_day_ago(windows, comparing, is_baseline)):
+            return on_day
         if relative:
             period = self.window(plain[0]) if plain else self.earlier
             return self._relative(relative[0], period, comparing, grain)
@@ -93,6 +97,27 @@ class PeriodReader:
         if comparing:
             return self._relative(DatePhrase("", "over", {}), period, True, grain)
         return Timing(period)
+
+    def _on_day_ago(
+        self, windows: list[Window], comparing: bool, is_baseline: bool
+    ) -> Timing | None:
+        """Reads "3 months ago" as that day, where it is said of figures that stand on each."""
+        phrase = windows[-1].only if windows and self.stands else None
+        if not (phrase and phrase.rule in ("ago", "shift") and (unit := _unit(phrase))):
+            return None
+        count = whole(phrase.parts.get("count", "1"))
+        if (phrase.rule == "shift" and (comparing or windows[1:] or self.earlier)) or not count:
+            return None  # it counts back from another period
+        today = Units(unit="day", offset=0)
+        self._phrase(phrase._replace(rule="ago"), None)  # raises if there is no such date
+        day = Ago(ago=count, unit=unit)
+        if windows[1:]:
+            is_now = windows[0].only and windows[0].only.rule not in RELATIVE
+            is_now = is_now and self.dates(self.window(windows[0])).end == self.dates(today).end
+            return Timing(self.window(windows[0]), Span(unit=unit, count=count)) if is_now else None
+        if not comparing:
+            return Timing(day)
+        return Timing(self.earlier or today, Span(unit=unit, count=count)) if is_baseline else None
 
     def window(self, window: Window, year: Year | None = None) -> PeriodSpec:
         first, last, strict = window

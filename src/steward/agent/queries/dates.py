@@ -1,13 +1,16 @@
 """Gives a task's periods their dates, on the day that it runs."""
 
+from steward.agent.scope.over_time import is_closing
 from steward.agent.tasks.asking import AskBack
 from steward.agent.tasks.intent import Figures, Intent, Measure, Period, Span
 from steward.agent.tasks.period_specs import (
+    Ago,
     Almanac,
     BackwardsPeriod,
     NoFiscalYear,
     PeriodSpec,
     Range,
+    Units,
     Yearly,
     depends_on_direction,
     fixed_dates,
@@ -49,6 +52,7 @@ def dates_of(
 
 def intent_of(wording: Wording, query: Query) -> Intent:
     """Returns the query with today's dates, as the compiler takes it."""
+    query = _with_whole_units(wording, query)
     is_ahead = _runs_ahead(wording, query)
     query = _with_years_kept_together(wording, query, is_ahead)
 
@@ -82,6 +86,18 @@ def intent_of(wording: Wording, query: Query) -> Intent:
         compare=compare,
         absent_in=dates(query.absent_in) if query.absent_in else None,
     )
+
+
+def _with_whole_units(wording: Wording, query: Query) -> Query:
+    """Only a closing value is of a day some months ago. A sum, a mean or a peak needs a month."""
+    spans = {
+        name: Units(unit=spec.unit, offset=-spec.ago)
+        for name in ("period", "compare")
+        if isinstance(spec := getattr(query, name), Ago)
+    }
+    closes = (is_closing(wording.definitions, measure) for measure in _measures(query))
+    is_one_day = not spans or (not query.grain and all(closes))
+    return query if is_one_day else query.model_copy(update=spans)
 
 
 def _measures(query: Query) -> tuple[Measure, ...]:

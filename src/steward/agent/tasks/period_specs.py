@@ -44,6 +44,13 @@ class Coming(Frozen):
     unit: Unit
 
 
+class Ago(Frozen):
+    """For a level or a window: the day that many units before today."""
+
+    ago: Count
+    unit: Unit
+
+
 class Yearly(Frozen):
     """Months or days with no year: the latest that have begun, or in a forecast the next to end.
 
@@ -58,7 +65,7 @@ class Yearly(Frozen):
     ended: bool = False  # the latest that have ended, as in "last July"
 
 
-Simple = Period | Units | Rolling | Coming | Yearly
+Simple = Period | Units | Rolling | Coming | Ago | Yearly
 
 
 class Range(Frozen):
@@ -113,6 +120,8 @@ class Almanac:
                 return Period(start=start, end=end - DAY, length=length)
             case Coming():
                 return periods.starting(self.today + DAY, spec.unit, spec.next)
+            case Ago():
+                return periods.starting(self.today - periods.step(spec.unit, spec.ago), "day")
             case Yearly():
                 return self._yearly(spec)
             case Range():
