@@ -85,5 +85,15 @@ class Timing(_Part):
         """Whether the figures of two periods overlap or replace each other, and so never add up."""
         return bool(self.level or self.window or self.average_per)
 
+    def taking(self, take: Take, grain: Grain | None) -> Self:
+        """Returns the level on other dates. Rows that hold a month's close open the next month."""
+        assert self.level
+        has_closes = self.level.take == "last" and grain not in (None, "day")
+        if take != "first" or self.level.active or not has_closes:
+            return self.model_copy(update={"level": self.level.model_copy(update={"take": take})})
+        opening = Offset(length=Length(count=1, unit="period"))
+        offsets = self.offsets if opening in self.offsets else (opening, *self.offsets)
+        return self.model_copy(update={"offsets": offsets})
+
 
 PLAIN = Timing()

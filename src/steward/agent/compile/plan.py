@@ -34,6 +34,11 @@ class Plan:
     origin: Literal["metrics", "sql"] = "metrics"
     is_joined: bool = False  # from several blocks
 
+    def move_of(self, measure: Measure | None) -> Role:
+        """Returns the column that tells how far the measure moved: for a percentage, its points."""
+        formats = (output.format for output in self.outputs if output.measure == measure)
+        return "change" if "+points" in formats else "growth"
+
     def positions(self, *roles: Role) -> list[int]:
         return [i for i, output in enumerate(self.outputs) if output.role in roles]
 

@@ -37,7 +37,7 @@ def value_axis(field: str, label: str, form: str) -> Spec:
         "field": field,
         "type": "quantitative",
         "title": f"{label} ({currency})" if currency else label,
-        "axis": {"format": ".1~%" if kind == "percent" else ",~r", "tickCount": 5},
+        "axis": {"format": ".1~%" if kind in ("percent", "points") else ",~r", "tickCount": 5},
     }
 
 

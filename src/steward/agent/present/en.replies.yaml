@@ -23,3 +23,5 @@ reading_on_change: change
 reading_on_growth: growth
 reading_ranked_by: "{ranking} by {by}"
 reading_within: "{ranking} in each {groups}"
+level_whole_row: "{when} (the figure is kept by the {unit}, so it is not that of {day} itself)"
+percent_points: "{count} points"

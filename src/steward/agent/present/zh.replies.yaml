@@ -23,3 +23,5 @@ reading_on_change: 变化量
 reading_on_growth: 增长率
 reading_ranked_by: 按{by}取{ranking}
 reading_within: 每个{groups}内{ranking}
+level_whole_row: "{when}（该数值按{unit}记录，并非{day}当天的数值）"
+percent_points: "{count}个百分点"

@@ -24,7 +24,7 @@ def format_rows(evidence: Evidence, language: Language) -> list[list[str]]:
 
 
 def format_cell(cell: Any, form: str, language: Language) -> str:
-    """`form` is plain, number, percent, currency:CODE, unit:NAME or a grain. A + signs it."""
+    """`form` is plain, number, percent, points, currency:CODE, unit:NAME or a grain. + signs it."""
     if cell is None:
         return EMPTY
     if isinstance(cell, bool):
@@ -54,6 +54,10 @@ def _number(value: int | float, form: str, language: Language) -> str:
         return str(value) if isinstance(value, int) else f"{value:.12g}"
     if kind == "unit":
         return with_unit(_decimal(value, "#,##0.##", 0.1, language), currency, language)
+    if kind == "points":  # the difference of two percentages
+        return say(
+            "percent_points", language, count=_decimal(value * 100, "#,##0.0", 0.1, language)
+        )
     if kind == "percent":
         is_nearly_all = 0.9995 <= abs(value) < 1
         return _decimal(value * 100, "0.0###" if is_nearly_all else "#,##0.0", 0.1, language) + "%"

@@ -121,7 +121,10 @@ class Offsetting:
             return Period(start=start, end=self._days.end_of(source.end, self._grain))
         assert self._start
         rest = Span(unit=by.unit, count=by.count - by.count // self._offset.length.count)
-        return source.model_copy(update={"end": self._days.earlier(self._start, rest) - DAY})
+        # A month's row holds its close, which is no opening for a period that starts inside it.
+        start = self._days.start_of(self._start, self._row_grain or "day")
+        end = self._days.earlier(start, rest) - DAY
+        return source.model_copy(update={"start": min(source.start or end, end), "end": end})
 
     def _at_start_of(self, unit: Unit) -> exp.Select:
         """Reads the month or quarter with which the unit starts, or else its first day.

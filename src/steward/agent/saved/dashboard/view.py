@@ -148,8 +148,9 @@ def _query_panel(queries: Queries, own: Query, board: Dashboard, *, is_trend: bo
         notes=list(assumptions(queries, intent, evidence)),
     )
     if not empty and panel.kind == "kpi":
+        move = plan.move_of(intent.measures[0])
         panel.text, panel.growth, panel.previous = (
-            _cell(wording, plan, evidence, role) for role in ("value", "growth", "previous")
+            _cell(wording, plan, evidence, role) for role in ("value", move, "previous")
         )
     elif not empty:
         panel.text = sentence.text()

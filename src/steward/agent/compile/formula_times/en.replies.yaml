@@ -1,0 +1,5 @@
+formula_cut: "All parts of {name} are taken up to {day}, its latest snapshot."
+formula_pending: "There is no figure yet for {name} in that period: its latest snapshot is of {day}."
+cohort_fixed: "going by each one's {fields} at the earlier date"
+cohort_mixed: "with any move to another {fields} counted as a loss to the old one and a gain to the new"
+cohort_split: "I can't split {name} by {fields}: some have changed theirs, so the two sides of the figure would be of different groups. Ask for one {fields} at a time, and I will follow those who had it at the earlier date."

@@ -1,0 +1,5 @@
+formula_cut: "{name}的各部分都截至其最新快照（{day}）。"
+formula_pending: "该期间还没有{name}的数值：最新快照是{day}的。"
+cohort_fixed: "按各自在较早日期的{fields}"
+cohort_mixed: "{fields}有变动的，计为原组的减少和新组的增加"
+cohort_split: "无法按{fields}拆分{name}：有些对象的{fields}变过，前后比较的将不是同一批对象。请一次只问一个{fields}，我会跟踪较早日期属于它的那一批。"
