@@ -189,7 +189,7 @@ class _Aggregation:
                 now, then = or_zero(now), or_zero(then)
             change = exp.Sub(this=now, expression=then)
             self._add(measure, "previous", before, form)
-            self._add(measure, "change", change, f"+{form}")
+            self._add(measure, "change", change, "+points" if form == "percent" else f"+{form}")
             growth = divided(change.copy(), exp.Abs(this=before.copy()))
             self._add(measure, "growth", growth, "+percent")
         if self.intent.against_target and (goal := self.definitions.target(measure)):
