@@ -11,7 +11,11 @@ def note_dates(request: LevelRequest, days: Sequence[date]) -> None:
     """`days` are in order: the dates that were read, or the first and last of them."""
     if not days or (request.is_compared and request.series):
         return
-    take, first, last = request.level.take, _named(request, days[0]), _named(request, days[-1])
+    take, first, last = (
+        request.level.take,
+        named_day(request, days[0]),
+        named_day(request, days[-1]),
+    )
     if take == "average":
         request.note("level_average", first=first, last=last)
     elif request.series or days[1:]:
@@ -26,7 +30,7 @@ def note_dates(request: LevelRequest, days: Sequence[date]) -> None:
         request.note("level_own_dates")
 
 
-def _named(request: LevelRequest, day: date) -> str:
+def named_day(request: LevelRequest, day: date) -> str:
     """Returns the day in words, or the month or other period that its rows stand for."""
     wording, grain = request.compilation.wording, request.row_grain
     if grain is None:

@@ -32,7 +32,7 @@ def level_query(
     aggregates: Mapping[str, Metric],
 ) -> exp.Select:
     """Returns one row for each group, as `kinds.grouped_query` does, for rows that are a level."""
-    request = _request(compilation, intent, rows, groups, aggregates)
+    request = level_request(compilation, intent, rows, groups, aggregates)
     level = request.level
     if level.take == "average" and compilation.is_suppressed:
         raise request.refusal("level_average_suppressed")
@@ -48,7 +48,7 @@ def level_query(
     if level.is_assumed and days:
         request.note("level_assumed", table=compilation.wording.table(rows.table))
         if per := entities_if_change_log(request, days[-1]):
-            asked = _request(compilation, intent, rows, groups, aggregates)
+            asked = level_request(compilation, intent, rows, groups, aggregates)
             return carried_query(asked.with_level(per=per, carries=True))
     note_dates(request, days)
     if has_several_times(request, days):
@@ -65,7 +65,7 @@ def _check_entities_show(request: LevelRequest) -> None:
         raise request.refusal("level_entities_suppressed")
 
 
-def _request(
+def level_request(
     compilation: Compilation,
     intent: Intent,
     rows: Rows,

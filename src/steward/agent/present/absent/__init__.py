@@ -1,0 +1,1 @@
+"""What an answer says of things that have no row in the snapshot that it reads."""

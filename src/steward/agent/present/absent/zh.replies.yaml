@@ -1,0 +1,11 @@
+absent_row: 行
+absent_match: 匹配行
+absent_own: "{row}（就你有权查看的而言）"
+absent_rows: "{table}在{day}没有满足“{conditions}”的{row}，最近一行的日期是{last}。"
+absent_groups: "{table}在{day}没有{names}的{row}。"
+absent_some: "有些组以前有数据，但{table}在{day}没有它们的{row}。"
+absent_since: "{name}（最近一行：{last}）"
+absent_others: 其他组
+absent_blank: 空值组
+absent_meaning: "可能已经没有了，也可能是没有记录。"
+absent_fall: "这种降到零并非实际记录的数值：可能已经没有了，也可能是没有记录。"
