@@ -9,6 +9,7 @@ from steward.agent.parse.meanings import Meanings
 from steward.agent.parse.tokens import Value
 from steward.agent.queries.queries import Queries
 from steward.agent.scope.definitions import UnknownName
+from steward.agent.tasks.asking import Declined
 from steward.agent.tasks.intent import Field, Scalar
 from steward.catalog.words import value_key
 
@@ -100,7 +101,10 @@ class ValueFinder:
         sql = values_sql(compilation, plain, among=among, spelt=spelt, prefix=prefix, limit=limit)
         is_personal = self._definitions.is_personal(field)
         hiding = [*map(str, among), *spelt, prefix] if is_personal else []
-        rows = self._queries.run(sql, hiding=hiding).rows
+        try:
+            rows = self._queries.run(sql, hiding=hiding).rows
+        except Declined:  # by a mandatory filter, of a table that the question may not be about
+            rows = self._queries.run(sql, hiding=hiding, as_written=True).rows
         values: list[Scalar] = [
             c if isinstance(c, str | int) else str(c) for (c,) in rows if c is not None
         ]
