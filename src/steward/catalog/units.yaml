@@ -87,6 +87,8 @@ names:
     score rating rank weight height width length size volume duration day hour minute second month
     year age lat latitude lon lng longitude probability point click impression visit view order
     line version level priority stock fx factor 数量
+  pieces: quantity qty units pieces pcs 数量
+  per: per rate price cost
   converted: base converted reporting home functional normalized normalised
   rate: fx exchange conversion xrate
   currency: currency ccy curr 币种 货币

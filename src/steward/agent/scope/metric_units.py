@@ -8,8 +8,9 @@ from math import prod
 from sqlglot import exp
 
 from steward.catalog.model import Metric
-from steward.catalog.units import UnitOfMeasure, converted, unit_named
+from steward.catalog.units import UnitOfMeasure, converted, name_words_for, unit_named
 from steward.catalog.view import CatalogView
+from steward.catalog.words import name_words
 
 PLAIN = UnitOfMeasure("", "number")  # a number of which nothing is known
 _COUNT = UnitOfMeasure("count", "number")
@@ -31,6 +32,23 @@ class MetricUnits:
     def in_whole_units(self, metric: Metric) -> Metric:
         """Returns a metric in cents as one in whole currency, and likewise for other scales."""
         return self._scaled(metric)[0]
+
+    def in_unit(self, metric: Metric, name: str) -> Metric | None:
+        """Returns a metric that is in whole units in another unit. None if it has no such."""
+        own, wanted = unit_named(metric.unit), unit_named(name)
+        if not (own and wanted and own.is_physical and own.kind == wanted.kind):
+            return None
+        if own == wanted:
+            return metric
+        if metric.timing.conversion:  # its figure comes from another metric's SQL
+            return None
+        key = "formula" if metric.formula else "sql"
+        tree = _times(self._tree(getattr(metric, key)), own.size / wanted.size)
+        update = {key: tree.sql(self._view.dialect), "unit": wanted.name, "is_rescaled": True}
+        for bound in ("min", "max", "fill"):
+            value = getattr(metric, bound)
+            update[bound] = value and float(converted(value, own.size, wanted.size))
+        return metric.model_copy(update=update)
 
     def _scaled(self, metric: Metric) -> tuple[Metric, Decimal]:
         """Also returns the factor between the metric as it is written and its figure."""
@@ -106,8 +124,14 @@ class MetricUnits:
 def _times(tree: exp.Expr, size: Decimal) -> exp.Expr:
     operand = exp.paren(tree) if isinstance(tree, exp.Binary) else tree.copy()
     if size > 1:
-        return exp.Mul(this=operand, expression=exp.Literal.number(int(size)))
-    return exp.Div(this=operand, expression=exp.Literal.number(f"{int(1 / size)}.0"), typed=True)
+        return exp.Mul(this=operand, expression=exp.Literal.number(_digits(size)))
+    divisor = _digits(1 / size)
+    divisor = divisor if "." in divisor else f"{divisor}.0"
+    return exp.Div(this=operand, expression=exp.Literal.number(divisor), typed=True)
+
+
+def _digits(number: Decimal) -> str:
+    return f"{round(number, 12).normalize():f}"
 
 
 def _has_constant_factor(tree: exp.Expr) -> bool:
@@ -168,13 +192,15 @@ def _terms(node: exp.Expr) -> list[exp.Expr]:
 def _unit_of_product(node: exp.Expr, unit_of: UnitOf, is_money: bool) -> UnitOfMeasure | None:
     factors = list(_factors(node))
     constants = [(Decimal(str(f.to_py())), power) for f, power in factors if f.is_number]
-    units = []
+    units, pieces = [], 0
     for factor, power in factors:
         if not factor.is_number:
             unit = _unit(factor, unit_of, is_money)
             if unit is None:
                 return None
             units.append((unit, power))
+            if (unit, power) == (PLAIN, 1) and _counts_pieces(factor):
+                pieces += 1
     has_constants = bool(constants)
 
     def whole_if_converted(unit: UnitOfMeasure) -> UnitOfMeasure:
@@ -185,8 +211,11 @@ def _unit_of_product(node: exp.Expr, unit_of: UnitOf, is_money: bool) -> UnitOfM
 
     amounts = [each for each in units if each[0].kind in ("money", "scale")]
     if not amounts:
-        # Hours times a rate, or seconds / 60, are in another unit. Only an average keeps it.
+        # Hours times a rate, or seconds / 60, are in another unit. An average or a quantity
+        # keeps it.
         others = [each for each in units if each != (_COUNT, -1)]
+        if pieces == 1 and any(unit.is_physical for unit, _ in others):
+            others.remove((PLAIN, 1))
         if len(others) != 1 or others[0][1] < 0:
             return None
         unit = others[0][0]
@@ -205,6 +234,12 @@ def _unit_of_product(node: exp.Expr, unit_of: UnitOf, is_money: bool) -> UnitOfM
     # Times what may be a rate of exchange, it need not be in its own currency any more.
     is_open = unit.kind == "money" and ((PLAIN, 1) in units or (PLAIN, -1) in units)
     return replace(unit, name="money", currencies=()) if is_open else unit
+
+
+def _counts_pieces(node: exp.Expr) -> bool:
+    """Whether it is a column with a name such as `quantity` or `qty_ordered`."""
+    words = set(name_words(node.name)) if isinstance(node, exp.Column) else set()
+    return bool(words & name_words_for("pieces")) and not words & name_words_for("per")
 
 
 def _undo_own_scaling(node: exp.Expr, factors: dict[str, Decimal], unit_of: UnitOf) -> Decimal:

@@ -1,0 +1,1 @@
+"""The unit in which a question wants its figure, as in "duration in hours"."""

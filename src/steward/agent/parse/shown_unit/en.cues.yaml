@@ -1,0 +1,1 @@
+around_unit: in UNIT, expressed in UNIT, measured in UNIT, converted to UNIT

@@ -1,0 +1,1 @@
+around_unit: 以UNIT计, 按UNIT计, 以UNIT为单位, 换算成UNIT
