@@ -132,6 +132,8 @@ class MetricEntry(_Entry):
     first_per: Names = ()  # only each entity's first row ever counts
     of: str | None = None
     window: Annotated[str, Field(pattern=f"^all$|{_length(_GRAINS)}")] | None = None
+    # The window counts back as dbt's does, so that 3 months to 30 April include 31 January.
+    from_last_day: bool = False
     to_date: Grain | None = None
     average_per: Grain | None = None
     offset: Annotated[str, Field(pattern=_length("period|" + _GRAINS))] | None = None

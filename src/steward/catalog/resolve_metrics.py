@@ -18,7 +18,8 @@ MAX_METRIC_DEPTH = 30
 
 _AGGREGATE_KEYS = set("table sql filter time over_time per carry active first_per among".split())
 _VARIANT_KEYS = set(
-    "of filter over_time window to_date average_per offset offset_to converts among".split()
+    "of filter over_time window from_last_day to_date average_per offset offset_to converts "
+    "among".split()
 )
 _INHERITED = {"format", "unit", "grain", "fill", "every_period"}  # unless a variant has its own
 _COPIED = _INHERITED | {"description", "synonyms", "min", "max", "owner", "pitfalls", "hidden"}

@@ -52,7 +52,12 @@ def derived_timing(base: Timing, entry: MetricEntry, place: str) -> Timing:
         )
     if entry.window or entry.to_date:
         length = Length.read(entry.window) if entry.window not in (None, "all") else None
-        window = Window(length=length, to_date=entry.to_date, take=entry.over_time or "last")
+        window = Window(
+            length=length,
+            to_date=entry.to_date,
+            take=entry.over_time or "last",
+            from_last_day=entry.from_last_day,
+        )
         timing = timing.model_copy(update={"window": window})
     elif entry.average_per and not entry.over_time:
         timing = timing.model_copy(update={"average_per": entry.average_per})

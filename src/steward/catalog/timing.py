@@ -42,6 +42,7 @@ class Window(_Part):
 
     length: Length | None = None
     to_date: Grain | None = None
+    from_last_day: bool = False  # see `MetricEntry`
     # Which of a period's days gives its figure. Outside a series, `first_in_series` is the last.
     take: Take | Literal["first_in_series"] = "last"
 

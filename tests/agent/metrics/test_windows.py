@@ -221,7 +221,7 @@ MONTH = relativedelta(months=1)
 # From a period's first day, its last day and a dock to the figure.
 EXPECTED = {
     "takings_28": lambda a, b, dock: takings(last_28(b, dock)),
-    "takings_2m": lambda a, b, dock: takings(rides(b - 2 * MONTH + DAY, b, dock)),
+    "takings_2m": lambda a, b, dock: takings(rides(b + DAY - 2 * MONTH, b, dock)),
     "takings_ever": lambda a, b, dock: takings(rides(date.min, b, dock)),
     "takings_qtd": lambda a, b, dock: takings(rides(quarter_of(b), b, dock)),
     "takings_28_first": lambda a, b, dock: takings(last_28(a, dock)),

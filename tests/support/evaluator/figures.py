@@ -234,7 +234,7 @@ class Figures:
     def _reach(self, window, day):
         if window.to_date:
             return self._calendar.whole(day, window.to_date).until(day)
-        return Days(window.length and before(day, window.length) + DAY, day)
+        return Days(window.length and before(day + DAY, window.length), day)
 
     def _extent(self, metric):
         extents = [self.rows.extent(table) for table in tables_of(metric)]

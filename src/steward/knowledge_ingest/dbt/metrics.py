@@ -180,7 +180,10 @@ class Metrics:
         if grain := options.get("grain_to_date") or given.get("grain_to_date"):
             return entry | {"to_date": checked_unit(grain, GRAINS)}
         window = options.get("window") or given.get("window")
-        return entry | {"window": _length(window, GRAINS) if window else "all"}
+        return entry | {
+            "window": _length(window, GRAINS) if window else "all",
+            "from_last_day": bool(window),
+        }
 
     def _conversion(self, node: Node, given: Node, outer: Outer) -> Entry:
         name, entity = node["name"], given["entity"]

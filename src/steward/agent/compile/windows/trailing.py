@@ -88,7 +88,7 @@ def window_query(
 
 
 class _Opening:
-    """Where the window that ends on a day begins: after the same day, its length earlier.
+    """Where the window that ends on a day begins: its length before the next day.
 
     Rows that each stand for a whole `row_grain` are not cut, so it then begins with the next one.
     """
@@ -97,8 +97,11 @@ class _Opening:
         self._days, self._to_date = days, window.to_date
         self._length = Span(**dict(window.length)) if window.length else None
         self._step: Unit = row_grain or "day"
+        self._from_next_day = self._step == "day" and not window.from_last_day
 
     def of(self, day: date) -> date | None:
+        if self._length and self._from_next_day:
+            return self._days.earlier(day + DAY, self._length)
         if self._length:
             return self._days.end_of(self._days.earlier(day, self._length), self._step) + DAY
         return self._days.start_of(day, self._to_date) if self._to_date else None
@@ -108,12 +111,16 @@ class _Opening:
             return self._days.sql_start_of(day, self._to_date) if self._to_date else None
         if self._step == "day" and (count := times_in(self._length, "day")):
             return sql_earlier(day, Span(unit="day", count=count - 1))
+        if self._from_next_day:
+            return sql_earlier(sql_later(day, ONE_DAY), self._length)
         before = self._days.sql_start_of(sql_earlier(day, self._length), self._step)
         return sql_later(before, Span(unit=self._step))
 
     def sql_before(self, day: exp.Expr) -> exp.Expr | None:
         """Like `sql_of` for the day before, in one step if possible, as each row takes it."""
-        if self._length and self._step == "day" and times_in(self._length, "day"):
+        if self._length and (
+            self._from_next_day or (self._step == "day" and times_in(self._length, "day"))
+        ):
             return sql_earlier(day, self._length)
         return self.sql_of(sql_earlier(day, ONE_DAY))
 
