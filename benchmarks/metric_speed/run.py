@@ -105,7 +105,8 @@ def measure(
     in_all = answer.ms + sum(timer.ms for timer in others)
     theirs = against = "-"
     if metricflow and metricflow.rows is None:
-        theirs, against = f"> {CAP_SECONDS * 1000}", f"< {in_all / CAP_SECONDS / 1000:.2f}"
+        at_most = math.ceil(in_all / (CAP_SECONDS * 1000) * 100) / 100
+        theirs, against = f"> {CAP_SECONDS * 1000}", f"< {at_most:.2f}"
     elif metricflow and metricflow.rows is not None:
         assert same_rows(sent.rows, metricflow.rows), f"{name}: other rows from MetricFlow"
         theirs, against = f"{metricflow.ms:.0f}", f"{in_all / metricflow.ms:.2f}"
