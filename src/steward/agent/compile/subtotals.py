@@ -14,7 +14,12 @@ from steward.agent.compile.plan import Aliases
 from steward.agent.compile.spelling import column, identifier, named
 
 _STEP = "subtotals"
-_COMBINED_BY = {exp.Sum: exp.Sum, exp.Count: exp.Sum, exp.Min: exp.Min, exp.Max: exp.Max}
+_COMBINED_BY: dict[type[exp.Expr], type[exp.Expr]] = {
+    exp.Sum: exp.Sum,
+    exp.Count: exp.Sum,
+    exp.Min: exp.Min,
+    exp.Max: exp.Max,
+}
 
 _MAY_READ_ROWS = (exp.Query, exp.Star, exp.Anonymous)  # an unknown function may be an aggregate
 

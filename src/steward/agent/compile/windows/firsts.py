@@ -1,6 +1,6 @@
 """Keeps only each entity's first row ever, as for new customers."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from sqlglot import exp
@@ -44,7 +44,8 @@ class FirstRows(Block):
         }
         is_narrowed = rows.filters or rows.filter != rows.timing.first_among or rows.among
         is_split = is_narrowed or intent.dated_by or any(group.field for group in groups)
-        if not is_split and all(map(self._counts_entities, metrics)):
+        self._only_counts = not is_split and all(map(self._counts_entities, metrics))
+        if self._only_counts:
             self._key = {}  # it does not matter which of two tied rows is taken
         self._moments = self._steps.add("first_times", self._first_moments())
         self._chosen = self._steps.add("first_rows", self._first_rows()) if self._key else None
@@ -58,6 +59,31 @@ class FirstRows(Block):
             on = exp.and_(*self._equal(self.source, self._key, step), place)
         query = super().select(*columns).join(self._steps.table(step), on=on, copy=False)
         return self._steps.before(query)
+
+    def counted(self, aggregates: Mapping[str, Metric]) -> exp.Select | None:
+        """Returns the figures from the first moments alone, or None if they need the rows."""
+        rows, steps = self._rows, self._steps
+        if not self._only_counts or rows.tests or rows.time not in (None, self._time):
+            return None
+        clock = Clock(self.source, self._time, self._intent.zone)
+        entities = exp.Distinct(expressions=list(self._bound(self.source, self._entity).values()))
+        merges_spellings = any(self.aggregate(m).this != entities for m in aggregates.values())
+        if merges_spellings or self._bounds(clock) is None:
+            return None
+        time, first = clock.time(), steps.column("first_at", self._moments)
+        keys = {
+            alias: key.transform(lambda node: first.copy() if node == time else node)
+            for alias, key in self.keys.items()
+        }
+        counts = dict.fromkeys(aggregates, exp.Count(this=exp.Star()))
+        needed = steps.columns([*self._entity, "first_at"], self._moments).values()
+        query = steps.grouped(keys, counts, self._moments)
+        return steps.before(query.where(*(exp.not_(each.is_(exp.null())) for each in needed)))
+
+    def _bounds(self, clock: Clock) -> list[exp.Expr] | None:
+        """Returns the period's conditions. None if they test a stored form, and not the time."""
+        bounds = clock.within(self._rows.period) if self._rows.period else []
+        return bounds if all(bound.this == clock.time() for bound in bounds) else None
 
     def _counts_entities(self, metric: Metric) -> bool:
         definitions = self._compilation.definitions
@@ -80,8 +106,8 @@ class FirstRows(Block):
         first = exp.Min(this=clock.time())
         query = block.select(*self._steps.named({**block.keys, "first_at": first}))
         self._record_history(block.source)
-        if self._rows.period and self._rows.time == self._time:
-            for bound in clock.within(self._rows.period):
+        if self._rows.time == self._time:
+            for bound in self._bounds(clock) or ():
                 bound.set("this", first.copy())
                 query.having(bound, copy=False)
         return query

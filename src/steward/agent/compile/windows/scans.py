@@ -40,5 +40,7 @@ def scanned_query(
 ) -> exp.Select:
     """Returns the grouped query of first rows or of conversions."""
     scan = scan_of(compilation, intent, rows, groups, aggregates)
+    if isinstance(scan, FirstRows) and (counted := scan.counted(aggregates)):
+        return counted
     figures = {alias: scan.aggregate(metric) for alias, metric in aggregates.items()}
     return scan.select(*Steps(compilation).named(scan.keys | figures))
