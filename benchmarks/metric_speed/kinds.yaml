@@ -193,7 +193,8 @@ conversion:
           WHERE started_at >= '2024-01-01' AND started_at < '2025-01-01'
             AND bought_at >= '2024-01-01' AND bought_at < '2025-01-08' GROUP BY p.id)
     GROUP BY 1 ORDER BY 1
-  metricflow: {<<: *monthly, metric_names: [upgrades]}
+  # With times to the second, MetricFlow would stop at the start of 31 December.
+  metricflow: {<<: *monthly, metric_names: [upgrades], time_constraint_end: "2025-01-01"}
 
 set as a filter:
   catalog:
