@@ -163,7 +163,7 @@ class _Resolver:
         fragments = Fragments(self._names, base.table or "", place)
         conditions = [base.filter, entry.filter and fragments.resolve("filter", entry.filter)]
         trees = [self._names.parse(sql, place) for sql in conditions if sql]
-        timing = derived_timing(base.timing, entry, place)
+        timing = derived_timing(base.timing, base.grain, entry, place)
         needs = [*base.needs, base.name]
         if entry.converts:
             later = self.metric(entry.converts.to, f"{place}.converts.to")

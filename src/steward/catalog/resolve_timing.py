@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from steward.catalog.entries import MetricEntry
+from steward.catalog.entries import Grain, MetricEntry
 from steward.catalog.timing import Length, Level, Offset, Timing, Window
 from steward.core.errors import ConfigError
 
@@ -35,7 +35,7 @@ def own_timing(entry: MetricEntry, place: str, fragment: Fragment) -> Timing:
     return Timing(level=Level(take=take, per=per, carries=bool(per) and carries, active=active))
 
 
-def derived_timing(base: Timing, entry: MetricEntry, place: str) -> Timing:
+def derived_timing(base: Timing, grain: Grain | None, entry: MetricEntry, place: str) -> Timing:
     """Returns the timing of a metric that is made `of` another."""
     timing = base
     spans = [key for key in ("window", "to_date", "average_per") if getattr(entry, key)]
@@ -61,6 +61,8 @@ def derived_timing(base: Timing, entry: MetricEntry, place: str) -> Timing:
         timing = timing.model_copy(update={"window": window})
     elif entry.average_per and not entry.over_time:
         timing = timing.model_copy(update={"average_per": entry.average_per})
+    elif entry.over_time == "first" and base.level:
+        timing = base.taking("first", grain)
     elif entry.over_time:
         timing = _taking(base, entry, place)
     offsets = [Offset(length=Length.read(entry.offset))] if entry.offset else []

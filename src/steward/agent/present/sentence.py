@@ -8,7 +8,7 @@ from steward.agent.compile.compilation import Compilation
 from steward.agent.compile.measures import compared_period
 from steward.agent.compile.plan import Plan
 from steward.agent.present.currencies import figures_by_currency
-from steward.agent.present.levels import as_of
+from steward.agent.present.levels import as_of, days_read, with_whole_row
 from steward.agent.scope.currencies import MIXED
 from steward.agent.scope.definitions import own_columns
 from steward.agent.tasks.answer import Evidence
@@ -38,13 +38,16 @@ def setting(wording: Wording, intent: Intent, scope: str = "") -> list[str]:
     """The period, the conditions and the asker's scope."""
     conditions = [*map(wording.filter, intent.filters), *map(wording.threshold, intent.thresholds)]
     stands = as_of(wording, intent)
-    parts = [stands] if stands else [during(wording, intent.period)] if intent.period else []
+    period = days_read(wording, intent, intent.period)
+    parts = [stands] if stands else [during(wording, period)] if period else []
+    parts = [with_whole_row(wording, intent, when) for when in parts]
     is_timed = (intent.period or intent.grain) and not stands
     if is_timed and (date := intent.dated_by or _date_of_rows(wording, intent)):
         parts.append(wording.say("dated_by", name=wording.field(date)))
     if intent.absent_in:
         parts.append(wording.say("absent", when=during(wording, intent.absent_in)))
     parts += [wording.say("where", conditions=wording.listed(conditions))] if conditions else []
+    parts += dict.fromkeys(filter(None, map(wording.caveats.get, intent.measures)))
     return [*parts, scope] if scope else parts
 
 
@@ -158,11 +161,13 @@ class Sentence:
             extras.append(self._say("of_target", share=reached, target=target))
         if "previous" in cells:
             period = None if self._intent.grain else compared_period(self._intent)
+            period = days_read(self._wording, self._intent, period)
             when = during(self._wording, period) if period else self._say("before")
             when = as_of(self._wording, self._intent, is_compared=True) or when
-            key = "against" if row[cells["growth"]] is not None else "against_only"
+            move = self._plan.move_of(measure)
+            key = "against" if row[cells[move]] is not None else "against_only"
             key = "against_nothing" if row[cells["previous"]] is None else key
-            before, growth = (self._cell(row, cells[role]) for role in ("previous", "growth"))
+            before, growth = (self._cell(row, cells[role]) for role in ("previous", move))
             extras.append(self._say(key, before=before, growth=growth, when=when))
         value = self._say("no_value") if row[position] is None else self._cell(row, position)
         return (
@@ -210,12 +215,13 @@ class Sentence:
         name = self._plan.outputs[position].label
         peak = max(reversed(rows), key=lambda row: row[position])
         is_tied = [row[position] for row in rows].count(peak[position]) > 1
+        is_moving = self._intent.compare and (self._intent.groups or peak is rows[-1])
         text = self._say(
             "highest_tied" if is_tied else "highest",
             name=name,
             kind=self._kind(),
             group=self._label(peak),
-            value=self._cell(peak, position),
+            value=self._figure(peak, position) if is_moving else self._cell(peak, position),
         )
         if self._intent.running and not self._intent.groups:
             total = self._cell(rows[-1], position)

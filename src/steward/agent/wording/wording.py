@@ -37,6 +37,11 @@ class Wording:
         self.limits: dict[int, str] = {}  # by audit record: what a query left out, for its sentence
         # By intent, and whether it is the earlier figure of its comparison: where its levels stand.
         self.level_dates: dict[tuple[Intent, bool], set[str]] = defaultdict(set)
+        # By measure and asked period, where a snapshot is late: the days or the date that were
+        # read instead, or else why there is no figure.
+        self.read_as: dict[tuple[Measure, Period | None], Period | str] = {}
+        self.pending: dict[tuple[Measure, Period | None], str] = {}
+        self.caveats: dict[Measure, str] = {}  # what a sentence must say beside the figure
         self.typed = ""  # the question, whose spelling of a name is kept
         self.counted_from: date | None = None  # today, once a date has depended on it
         self.days_named: set[date] = set()  # a model's text may repeat these

@@ -6,6 +6,7 @@ from steward.agent.compile.plan import Plan
 from steward.agent.present.basis import basis_of
 from steward.agent.present.chart import chart_of
 from steward.agent.present.empty import explain_empty, is_empty
+from steward.agent.present.levels import not_yet
 from steward.agent.present.next_questions import next_questions
 from steward.agent.present.notices import assumptions
 from steward.agent.present.sentence import Sentence
@@ -37,7 +38,7 @@ def fetch_table(queries: Queries, intent: Intent) -> Table:
         wording.note("blank_leader", name=wording.field(blank))
         plan, result, evidence = run_with_empty_periods(queries, intent)
     sentence = Sentence(wording, intent, plan, evidence, scope_of(wording, result))
-    why_empty = (
+    why_empty = not_yet(wording, intent) or (
         explain_empty(queries, intent, sentence, result)
         if is_empty(plan, evidence, queries.definitions)
         else ""
