@@ -8,6 +8,7 @@ from tests.support.evaluator.model import (
     Among,
     DatePart,
     Flow,
+    Formula,
     InSet,
     Unspecified,
     has,
@@ -93,12 +94,18 @@ def _series(figures, question, measure, steps):
         asked = figures.limited(asked, *question.filters)
         if fill_of(measure) is not None:
             otherwise = (fill_of(measure), None)
-        elif counts_as_zero(measure) and figures.is_known(measure, asked):
+        elif _may_be_zero(measure) and figures.is_known(measure, asked):
             otherwise = (0, None)
         else:
             otherwise = (None,)
         series[start] = Cells(figures.of(measure, asked), otherwise)
     return series
+
+
+def _may_be_zero(measure):
+    if isinstance(measure, Formula) and measure.operator == "*":
+        return counts_as_zero(measure.left) and counts_as_zero(measure.right)
+    return counts_as_zero(measure)
 
 
 def _require_zeros(rows, question, measure, series):

@@ -282,6 +282,8 @@ class Figures:
         """Returns what the offset's base is asked for."""
         stands = has(offset.base, Level, Window)
         days = asked.days
+        if has(offset.base, Among) and (days.last or self._today) > self._today:
+            raise Unspecified("an earlier set, for a period that runs past today")
         if stands or asked.period.last is None:
             days = days.until(self._today)
         if days.is_empty:

@@ -187,12 +187,13 @@ class Measures:
         if level and not (level.active or is_split):
             return None  # no snapshot was taken then
         time = next((group for group in place.groups if group.field is None), None)
-        known = known_periods(compilation, self._intent, rows, self._intent.grain if time else None)
+        intent, grain = self._intent, self._intent.grain if time else None
+        # Within the table's dates too, a period may have no snapshot.
+        may_lack = is_snapshot(metric) and compilation.fetch and not intent.dated_by
+        when = Intent(period=rows.period, grain=grain, fiscal=intent.fiscal, zone=intent.zone)
+        known = Period() if may_lack else known_periods(compilation, intent, rows, grain)
         if known is None:
             return None
-        # Within the table's dates too, a period may have no snapshot.
-        when = Intent(period=rows.period, fiscal=self._intent.fiscal, zone=self._intent.zone)
-        may_lack = is_snapshot(metric) and compilation.fetch and not self._intent.dated_by
         if time is None:
             if may_lack and has_no_snapshot(compilation, measure, when):
                 return None
@@ -203,8 +204,7 @@ class Measures:
         limits: list[exp.Expr] = [period >= date_literal(known.start)] if known.start else []
         limits += [period <= date_literal(known.end)] if known.end else []
         if may_lack:
-            when = when.model_copy(update={"grain": self._intent.grain})
-            limits = in_known_periods(compilation, measure, when, period)
+            limits += in_known_periods(compilation, measure, when, period)
         limits += where_known(compilation, self._intent, rows, period)
         return exp.case().when(exp.and_(*limits), exp.convert(0)) if limits else exp.convert(0)
 

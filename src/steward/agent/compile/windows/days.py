@@ -28,6 +28,12 @@ def times_in(span: Span, unit: Unit) -> int | None:
     return count if count and not rest else None
 
 
+def whole_unit(length: Span | None) -> Unit:
+    """Returns the month, quarter or year that a period of this length is, or else `day`."""
+    units: tuple[Unit, ...] = ("month", "quarter", "year")
+    return next((unit for unit in units if length and times_in(length, unit) == 1), "day")
+
+
 def sql_earlier(day: exp.Expr, by: Span) -> exp.Expr:
     return exp.cast(moved(day.copy(), by, exp.Sub), "date")
 
