@@ -64,7 +64,7 @@ roles:
       - {tables: [shops], rows: "area = 'north'"}
       - {tables: [sales, bands], follows: shops}
       - {tables: [leases], columns: {end_date: hidden}}
-      - {tables: [counts], rows: "depot <> 'Hull'"}
+      - {tables: [counts], rows: "depot IN ('York', 'Bath')"}
 users:
   admin: {roles: [admin]}
   north: {roles: [north]}
@@ -118,3 +118,27 @@ def test_the_advice_names_no_hidden_column(ask):
 
     assert "past versions" in answer.text
     assert "end_date" not in answer.model_dump_json()
+
+
+def test_a_thing_that_the_last_snapshot_lacks_is_dated_and_gets_no_old_figure(ask):
+    answer = ask("stock for Bath")
+
+    assert answer.evidence[0].rows == ((None,),)
+    assert "For 8 Jun 2025" in answer.text
+    assert "the last one is of 11 May 2025" in answer.text
+
+
+def test_groups_that_the_last_snapshot_lacks_are_named(ask):
+    assert "no row for Hull (last row: 1 Jun 2025)." in ask("stock by depot").notices[0]
+    assert not any("no row" in each for each in ask("stock by depot in May").notices)
+
+    text = ask("stock by depot this month vs last month").text
+    assert "Hull (last row: 1 Jun 2025) and Bath (last row: 11 May 2025)" in text
+    assert "was not counted" in text
+
+
+def test_a_hidden_group_is_not_named_as_absent(ask):
+    answer = ask("stock by depot this month vs last month", asker="north")
+
+    assert "that you may see for Bath" in answer.text
+    assert "Hull" not in answer.model_dump_json()

@@ -70,6 +70,7 @@ class Measure(Frozen):
     average_per: Unit | None = None  # the mean of each period's daily, weekly or monthly figures
     # For a level, such as a balance: which of a period's dates count. sum adds them all up.
     over_time: Literal["last", "first", "average", "sum"] | None = None
+    unit: str = ""  # shows a length of time, a mass or the like in this unit, such as hours or kg
 
 
 class Population(Frozen):

@@ -4,6 +4,7 @@ from steward.agent.analyses.handler import Analysis
 from steward.agent.analyses.query.answer import Table, fetch_table, present_table
 from steward.agent.parse.message import Message
 from steward.agent.parse.rolling.reading import read_query
+from steward.agent.parse.shown_unit.reading import read_with_unit
 from steward.agent.present.reading import describe_query
 from steward.agent.queries.dates import intent_of
 from steward.agent.queries.intents import applied, mended
@@ -18,7 +19,7 @@ from steward.agent.wording.wording import Wording
 
 def read(message: Message, last: Last) -> Query:
     try:
-        return read_query(message, last.query)
+        return read_with_unit(message, last.query, read_query)
     except NotUnderstood as gap:
         if not message.wording.scope.settings.model.name:
             gap.text += _understood_so_far(message, last.query)

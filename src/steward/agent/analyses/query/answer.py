@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from steward.agent.compile.plan import Plan
+from steward.agent.present.absent.sentence import absent_from_snapshot
 from steward.agent.present.basis import basis_of
 from steward.agent.present.chart import chart_of
 from steward.agent.present.empty import explain_empty, is_empty
@@ -27,6 +28,7 @@ class Table(NamedTuple):
     evidence: Evidence
     sentence: Sentence
     why_empty: str  # empty if there are rows
+    caveat: str = ""  # follows the sentence
 
 
 def fetch_table(queries: Queries, intent: Intent) -> Table:
@@ -47,14 +49,20 @@ def fetch_table(queries: Queries, intent: Intent) -> Table:
     if not why_empty:
         _note_tie(queries, intent, plan, evidence)
         warn_of_oddities(queries, intent, plan, evidence)
-    return Table(intent, plan, evidence, sentence, why_empty)
+    absent = absent_from_snapshot(queries, intent)
+    if absent and why_empty:
+        why_empty = absent
+    elif absent and not intent.compare:
+        wording.notices.insert(0, absent)
+    caveat = absent if intent.compare else ""
+    return Table(intent, plan, evidence, sentence, why_empty, caveat)
 
 
 def present_table(table: Table, wording: Wording) -> Answer:
-    intent, plan, evidence, sentence, why_empty = table
+    intent, plan, evidence, sentence, why_empty, caveat = table
     title = sentence.title()
     return wording.answer(
-        why_empty or sentence.text(),
+        why_empty or wording.say("gap").join(filter(None, (sentence.text(), caveat))),
         evidence=(evidence,),
         chart=None if why_empty else chart_of(plan, evidence, title, wording.language),
         basis=basis_of(wording.scope, intent),
