@@ -14,6 +14,7 @@ Learn = Callable[[Values, int, int], Predict | None]  # values, cycle, horizon; 
 
 NAIVE, LAST, DRIFT = "seasonal_naive", "last_value", "drift"
 STEADY = 0.75  # the share of steps in one direction that makes a trend
+RECENT_STEPS = 6
 EXTRAS = {"prophet": "prophet", "lstm": "torch"}  # each extra's name, and the package it brings
 
 
@@ -43,7 +44,9 @@ def drift(values: Values, cycle: int, horizon: int) -> Predict | None:
     def predict(past: Values, count: int) -> Values:
         steps = np.diff(past)
         is_steady = np.mean(steps * steps.mean() > 0) >= STEADY
-        return np.asarray(past[-1] + is_steady * steps.mean() * np.arange(1, count + 1))
+        # Growth that has slowed is not expected to pick up again.
+        step = np.median([0, steps.mean(), steps[-RECENT_STEPS:].mean()]) if is_steady else 0
+        return np.asarray(past[-1] + step * np.arange(1, count + 1))
 
     return predict if len(values) >= 4 else None
 
