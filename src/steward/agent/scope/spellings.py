@@ -12,6 +12,7 @@ from steward.catalog.words import spelling_key, value_key
 from steward.policy.access import Access
 
 Variants = dict[str, tuple[str, ...]]  # by the spelling that is shown, the others
+Confirm = Callable[[ColumnRef, Sequence[str]], Sequence[str]]
 
 
 class Spellings:
@@ -19,9 +20,9 @@ class Spellings:
         self._access = access
         self._found: dict[ColumnRef, Variants] = {}
         # Returns those of some values that the asker's own rows hold. `Queries` sets it.
-        self.confirm: Callable[[ColumnRef, Sequence[str]], Sequence[str]] = lambda column, _: ()
+        self.confirm: Confirm = lambda column, _: ()
         # The same before any mandatory filter, which may itself need them. `CatalogRules` sets it.
-        self.confirm_as_stored = self.confirm
+        self.confirm_as_stored: Confirm = self.confirm
         self._is_untidy = cache(self._has_variants)
         self._spelt = cache(self._spellings_of)
 

@@ -71,6 +71,6 @@ def _in_unit(definitions: Definitions, query: Query, unit: UnitOfMeasure) -> Que
     ):
         return None
     ranking = query.ranking
-    if ranking and ranking.by:
+    if ranking and isinstance(ranking.by, Measure):
         ranking = ranking.model_copy(update={"by": changed(ranking.by)})
     return query.model_copy(update={"measures": measures, "ranking": ranking})
