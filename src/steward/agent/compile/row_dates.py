@@ -4,11 +4,12 @@ from sqlglot import exp
 from sqlglot.optimizer.annotate_types import annotate_types
 
 from steward.agent.compile.compilation import Compilation
+from steward.agent.language import word_list
 from steward.agent.scope.definitions import Definitions, own_columns
 from steward.agent.tasks.intent import Field
 from steward.catalog.model import ColumnRef, Kind, Metric, Table
 from steward.catalog.resolve_tables import kind_of
-from steward.catalog.words import identifier_key
+from steward.catalog.words import identifier_key, name_words
 
 
 def own_time(compilation: Compilation, metric: Metric) -> str | None:
@@ -24,9 +25,21 @@ def own_time(compilation: Compilation, metric: Metric) -> str | None:
     parents = ((definitions.table(join.one), join) for join in table.joins)
     headers = [parent for parent, join in parents if is_line(table, parent, join.many_columns)]
     dated = [table] if table.time else [header for header in headers if header.time]
+    if not dated and (awaited := _awaited_date(table)):
+        return definitions.dimension(Field(table=table.name, name=awaited)).sql
     if len(dated) != 1:
         return None
     return definitions.dimension(Field(table=dated[0].name, name=dated[0].time or "")).sql
+
+
+def _awaited_date(table: Table) -> str | None:
+    """Returns the table's only date, if that is one to come, such as an expected close."""
+    kinds = ("date", "timestamp", "instant")
+    dates = [column for column in table.columns if column.kind in kinds or column.role == "time"]
+    if len(dates) != 1 or dates[0].pii:
+        return None
+    is_named = not word_list("ahead").isdisjoint(name_words(dates[0].name))
+    return dates[0].name if (is_named if dates[0].ahead is None else dates[0].ahead) else None
 
 
 def is_line(table: Table, header: Table, columns: tuple[str, ...]) -> bool:

@@ -10,11 +10,14 @@ from steward.agent.parse.calendar.words import is_calendar_word
 from steward.agent.parse.clauses import take_windows
 from steward.agent.parse.cues import Phrase
 from steward.agent.parse.draft import Draft
+from steward.agent.parse.everyday import figures
+from steward.agent.parse.everyday.present import read_with_present
 from steward.agent.parse.levels.reading import read_with_levels
 from steward.agent.parse.offers import Unplaced, ask_about_unknown
 from steward.agent.parse.parser import Parsed, Parser
 from steward.agent.parse.periods import PeriodReader
 from steward.agent.parse.tokens import Token, Tokens
+from steward.agent.parse.verbs.expecting import read_expected_dates
 from steward.agent.tasks.asking import AskBack, Declined, NotUnderstood
 from steward.agent.tasks.period_specs import PeriodSpec
 from steward.agent.tasks.query import Query
@@ -117,11 +120,18 @@ class Message:
 
         With `as_figure`, a table's name alone counts its rows instead of listing them.
         """
+        meanings = self.parser.meanings
+        is_how_much = bool(self.find(figures.CUES["how_much"]))
+        asks_for_one = is_how_much or bool(self.find(figures.CUES["what_is"]))
 
         def read(part: Message) -> Parsed:
-            return self.parser.query_of(part.tokens(search=True), self.text, last, as_figure)
+            tokens = part.tokens(search=True)
+            read_expected_dates(tokens, meanings)
+            figures.read_tables_as_amounts(tokens, meanings, is_how_much=is_how_much)
+            is_figure = as_figure or (asks_for_one and figures.asks_for_metric(tokens, meanings))
+            return self.parser.query_of(tokens, self.text, last, is_figure)
 
-        return read_with_levels(self, last, read)
+        return read_with_present(self, lambda part: read_with_levels(part, last, read))
 
     def partial_query(self, last: Query | None = None) -> Query | None:
         """Returns the query that the words make without those that stop the parser, if any.

@@ -8,11 +8,13 @@ from steward.agent.compile.compilation import Compilation
 from steward.agent.compile.lookups import date_range_sql
 from steward.agent.compile.plan import Plan
 from steward.agent.present.sentence import Sentence
+from steward.agent.queries.hidden_cells import BLANK
 from steward.agent.queries.queries import Queries
 from steward.agent.scope.definitions import Definitions, UnknownName
 from steward.agent.scope.over_time import has_lasting_rows
 from steward.agent.tasks.answer import Evidence
-from steward.agent.tasks.intent import Intent, Measure
+from steward.agent.tasks.intent import Field, Intent, Measure
+from steward.catalog.model import ColumnRef, Metric
 from steward.policy.request import Result
 
 
@@ -43,8 +45,15 @@ def _zero_is_none(definitions: Definitions | None, measure: Measure | None) -> b
 
 def explain_empty(queries: Queries, intent: Intent, sentence: Sentence, result: Result) -> str:
     wording = queries.wording
-    reasons = [_coverage(queries, intent)] if intent.period else []
     parts = [part for m in intent.measures for part in queries.definitions.aggregates(m)]
+    if masked := _masked(queries, intent, parts):
+        text = wording.say("empty_masked", names=wording.listed(masked))
+        return wording.say("gap").join([sentence.in_setting(wording.say("no_values")), text])
+    # These go by today where no period is named, so they may be empty though the table is not.
+    is_of_today = not all(part.timing.is_plain for part in parts)
+    reasons = [_coverage(queries, intent)] if intent.period or is_of_today else []
+    if not (intent.period or intent.grain) and any(part.timing.window for part in parts):
+        reasons.insert(0, wording.say("empty_window", day=wording.day(wording.today(intent.zone))))
     causes = {
         "empty_access": result.row_filters,
         "empty_suppressed": queries.suppresses(intent),
@@ -54,6 +63,24 @@ def explain_empty(queries: Queries, intent: Intent, sentence: Sentence, result: 
     reasons += [wording.say(cause) for cause, applies in causes.items() if applies]
     reasons = list(filter(None, reasons)) or [wording.say("empty_table")]
     return wording.say("gap").join([sentence.in_setting(wording.say("no_rows")), *reasons])
+
+
+def _masked(queries: Queries, intent: Intent, parts: list[Metric]) -> list[str]:
+    """Names the columns of the figure and its conditions that are masked in some of the rows."""
+    definitions = queries.definitions
+    fields = (definitions.dimension(condition.field) for condition in intent.filters)
+    reads = [*(r for part in parts for r in part.reads), *(r for f in fields for r in f.reads)]
+    return [
+        queries.wording.field(Field(table=read.table, name=read.column))
+        for read in dict.fromkeys(reads)
+        if queries.view.column(*read) and _is_blanked(queries, read)
+    ]
+
+
+def _is_blanked(queries: Queries, column: ColumnRef) -> bool:
+    table = queries.access.table(column.table)
+    treatments = {grant.treatments.get(column.column) for grant in table.grants} if table else set()
+    return bool(treatments & BLANK) and not queries.access.sees_clear(*column)
 
 
 def _coverage(queries: Queries, intent: Intent) -> str:

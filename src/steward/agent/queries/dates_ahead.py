@@ -11,6 +11,7 @@ from steward.agent.language import word_list
 from steward.agent.scope.definitions import own_columns
 from steward.agent.tasks.intent import Field, Measure, Period
 from steward.agent.tasks.periods import DAY
+from steward.catalog.levels import names_a_plan
 from steward.catalog.model import Column, ColumnRef, Metric
 from steward.catalog.words import name_words
 from steward.policy.request import Refused
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
 
 # Of the coming year, with rows. Fewer may be typing errors, unless the column's name bears it out.
 LEAST_DAYS_AHEAD = 3
+_PLAN = frozenset({"plan", "plans", "planned"})  # a plan that is sold has no rows ahead
+_PERIODS = frozenset({"week", "month", "quarter", "year", "period"})
 
 
 def lies_ahead(queries: "Queries", measure: Measure, dated_by: Field | None) -> bool:
@@ -28,7 +31,12 @@ def lies_ahead(queries: "Queries", measure: Measure, dated_by: Field | None) -> 
     compilation = Compilation(queries.wording)
     for part in definitions.aggregates(measure):
         time = definitions.dimension(dated_by).sql if dated_by else own_time(compilation, part)
-        if not time or part.grain or not part.timing.is_plain:
+        # What is open now may be due later, though it has no level on a later day.
+        level = part.timing.level
+        is_redated = dated_by and level and (level.active or time != part.time)
+        if not time or not (is_redated or part.timing.is_plain):
+            return False
+        if part.grain and not (is_redated or _is_plan(queries, part)):
             return False
         if dated_by and not definitions.reaches(part.table or "", dated_by):
             return False
@@ -53,6 +61,9 @@ def _is_ahead(queries: "Queries", part: Metric, time: str) -> bool:
         return _days_ahead(queries, table, time) > 0
     if any(word.endswith("ed") for word in words):
         return False
+    is_of_periods = part.grain or _PERIODS.intersection(words) or names_a_plan(" ".join(words))
+    if _is_target(queries, part) or (is_of_periods and _is_plan(queries, part)):
+        return _days_ahead(queries, table, time) > 0
     # Asked as of an earlier day, every date has later rows. Then they are evidence only if
     # another date of the table, such as the day of booking, has none.
     others = [c for c in definitions.table(table).columns if _is_other_date(c, columns)]
@@ -62,6 +73,17 @@ def _is_ahead(queries: "Queries", part: Metric, time: str) -> bool:
         return False
     fragments = (exp.column(c.name, table, quoted=True).sql(queries.view.dialect) for c in clear)
     return is_now or any(_days_ahead(queries, table, each) == 0 for each in fragments)
+
+
+def _is_plan(queries: "Queries", part: Metric) -> bool:
+    """Whether it is a target, a budget or the like, which is set before its time."""
+    names = (part.name, queries.definitions.table(part.table or "").path[-1])
+    is_named = any(names_a_plan(name) or _PLAN.intersection(name_words(name)) for name in names)
+    return is_named or _is_target(queries, part)
+
+
+def _is_target(queries: "Queries", part: Metric) -> bool:
+    return any(metric.target == part.name for metric in queries.view.metrics())
 
 
 def _is_other_date(column: Column, own: list[Column]) -> bool:

@@ -64,10 +64,9 @@ def with_asked_dates(part: Metric, measure: Measure) -> Metric:
     level = part.timing.level or (None if measure.metric else Level())
     if not (measure.over_time and level):
         return part
-    asked = None
+    timing = part.timing.model_copy(update={"level": None})
     if measure.over_time != "sum":
-        asked = level.model_copy(update={"take": measure.over_time})
-    timing = part.timing.model_copy(update={"level": asked})
+        timing = timing.model_copy(update={"level": level}).taking(measure.over_time, part.grain)
     return part.model_copy(update={"timing": timing})
 
 
