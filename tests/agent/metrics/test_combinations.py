@@ -148,3 +148,9 @@ def test_an_average_with_no_whole_month_is_not_zero_in_a_formula(ask):
 def test_a_first_day_before_the_data_begins_is_unknown(ask):
     day = {"start": "2024-01-03", "end": "2024-01-03"}
     assert ask.rows(query("spend", "spend_less_start", period=day)) == [(3, None)]
+
+
+def test_days_after_the_data_are_not_zero_for_sharing_a_quarter_with_it(ask):
+    period = {"start": "2024-03-20", "end": "2024-03-31"}
+    rows = ask.rows(query("daily_spend", "stock", period=period, grain="quarter"))
+    assert rows == [("2024-01-01", None, 50)]

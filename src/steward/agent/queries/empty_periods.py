@@ -212,7 +212,11 @@ class _Series:
         today = self._queries.scope.today(self._intent.zone)
         if last > today and not lies_ahead(self._queries, measure, self._intent.dated_by):
             last = today
-        return self._start(max(each[0] for each in found)), self._start(last)
+        first = max(each[0] for each in found)
+        has_data = periods.overlap(self._period, Period(start=first, end=last))
+        if not (has_data or self._intent.compare or self._every_period):
+            return None  # though the days asked for may share a quarter with some that have rows
+        return self._start(first), self._start(last)
 
     def _extent(self, part: Metric) -> Days | None:
         key = (part.table or "", self._time(part))
