@@ -10,8 +10,10 @@ from tests.support.evaluator.model import (
     Flow,
     Formula,
     InSet,
+    Level,
     Unspecified,
     has,
+    parts,
     tables_of,
 )
 from tests.support.evaluator.rows import Rows
@@ -22,7 +24,7 @@ class Cells:
     """One column's cells in one step, by group. None is an empty cell, or no row."""
 
     figures: dict
-    otherwise: tuple = (None,)  # what a group that has no figure may show
+    otherwise: tuple | None = (None,)  # what a group with no figure may show; None for anything
     zeros: frozenset = frozenset()  # the groups that must be listed all the same
 
     def allowed(self, group):
@@ -45,6 +47,7 @@ def expected(business, question):
             table[measure, "previous"] = _series(figures, question, measure, earlier)
         else:
             _require_zeros(rows, question, measure, values)
+        _leave_out_late_snapshots(rows, question, measure, steps, table)
         if question.share:
             ungrouped = {start: replace(asked, groups=()) for start, asked in steps.items()}
             totals = _series(figures, _of_all_groups(question), measure, ungrouped)
@@ -102,6 +105,20 @@ def _series(figures, question, measure, steps):
     return series
 
 
+def _leave_out_late_snapshots(rows, question, measure, steps, table):
+    """Beside a snapshot that is still to come, other parts may stop early. That is not judged."""
+    has_sets = has(measure, Among) or any(isinstance(each, InSet) for each in question.filters)
+    if not (has_sets or isinstance(measure, Formula)):
+        return
+    today = rows.business.calendar.today
+    for part in parts(measure):
+        if isinstance(part, Level) and is_snapshot(part) and part.over_time == "last":
+            latest = max(day for day, _ in rows.dated(part.base.table) if day and day <= today)
+            late = [start for start, asked in steps.items() if (asked.days.last or today) > latest]
+            for kind in ("value", "previous"):
+                table.get((measure, kind), {}).update(dict.fromkeys(late, Cells({}, None)))
+
+
 def _may_be_zero(measure):
     if isinstance(measure, Formula) and measure.operator == "*":
         return counts_as_zero(measure.left) and counts_as_zero(measure.right)
@@ -146,7 +163,7 @@ def _shares(values, totals):
     for start, cells in values.items():
         total = totals[start].figures.get(())
         found = {group: value / total for group, value in cells.figures.items()} if total else {}
-        shares[start] = Cells(found, (0, None))
+        shares[start] = Cells(found, cells.otherwise and (0, None))
     return shares
 
 
