@@ -62,7 +62,7 @@ def ask(tmp_path_factory):
         ("MRR today", (125,), "As of May 2025"),
         ("MRR as of 15 March", (150,), "As of Mar 2025"),
         ("ARR at the end of 2024", (1080,), "As of Dec 2024"),
-        ("MRR at the start of Q2", (120,), "As of Apr 2025"),
+        ("MRR at the start of Q2", (150,), "opening MRR"),
         ("average MRR in Q1", (140,), "averaged over time"),
         ("MRR vs last month", (125, 120), "as of Apr 2025"),
         ("MRR growth this year", (125, 50), "as of May 2024"),

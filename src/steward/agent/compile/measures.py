@@ -8,6 +8,13 @@ from sqlglot import exp
 
 from steward.agent.compile.blocks import Group, Rows, rows_of
 from steward.agent.compile.compilation import Compilation
+from steward.agent.compile.formula_times.cohorts import with_one_cohort
+from steward.agent.compile.formula_times.moments import (
+    Reading,
+    note_reading,
+    reading_before,
+    reading_of,
+)
 from steward.agent.compile.formulas import Formula
 from steward.agent.compile.layout import Layout
 from steward.agent.compile.populations.snapshots import (
@@ -18,6 +25,7 @@ from steward.agent.compile.populations.snapshots import (
     where_known,
 )
 from steward.agent.compile.roster import measures_met_by_zero
+from steward.agent.compile.spelling import grouped
 from steward.agent.compile.windows.averages import Mean, Series, blank_of
 from steward.agent.compile.windows.days import sql_earlier
 from steward.agent.compile.windows.known import known_periods
@@ -81,6 +89,7 @@ class Measures:
             groups,
             layout,
         )
+        self._readings: dict[tuple[Measure, Period | None], Reading | None] = {}
 
     def value(self, measure: Measure) -> exp.Expr:
         intent, wording = self._intent, self._compilation.wording
@@ -93,7 +102,10 @@ class Measures:
                 self._compilation, intent, self.rows(measure, intent.filters).values()
             )
         self._check_snapshot_is_tested(measure)
-        return self._figure(measure, _Place("values", self._groups, self._intent.filters))
+        value = self._figure(measure, _Place("values", self._groups, self._intent.filters))
+        if not self._may_have_left(measure):
+            return value
+        return exp.Coalesce(this=value, expressions=[grouped(self.previous(measure)) * 0])
 
     def previous(self, measure: Measure) -> exp.Expr:
         intent = self._intent
@@ -128,6 +140,8 @@ class Measures:
         """Whether either of the compared periods has none of the measure, or of one of its sets."""
         compilation, intent = self._compilation, self._intent
         every = self.rows(measure, intent.filters).values()
+        if self._is_pending(measure):
+            return True
         for period in (intent.period, compared_period(intent)):
             when = Intent(period=period, zone=intent.zone)
             if not intent.dated_by and has_no_snapshot(compilation, measure, when):
@@ -136,6 +150,42 @@ class Measures:
                 return True
         return False
 
+    def _may_have_left(self, measure: Measure) -> bool:
+        """Whether rows that only the earlier of two snapshots has mean a fall to zero."""
+        compilation, intent = self._compilation, self._intent
+        if not (intent.compare and (intent.filters or measure.filters)) or self._groups:
+            return False
+        definitions = compilation.definitions
+        return (
+            all(map(is_snapshot, definitions.aggregates(measure)))
+            and definitions.is_amount(definitions.metric(measure))
+            and self._may_fill(measure)
+            and not self.lacks_snapshot(measure)
+        )
+
+    def _reading(self, measure: Measure, period: Period | None) -> Reading | None:
+        if (measure, period) not in self._readings:
+            rows = self.rows(measure, self._intent.filters)
+            found = reading_of(self._compilation, self._intent, measure, rows, period)
+            self._readings[measure, period] = found
+        return self._readings[measure, period]
+
+    def _is_pending(self, measure: Measure) -> bool:
+        reading = self._reading(measure, self._intent.period)
+        return bool(reading and reading.is_pending)
+
+    def _reading_at(self, measure: Measure, place: _Place) -> Reading | None:
+        """A period that is cut short is compared with one that is cut alike."""
+        asked, back = place.period or self._intent.period, lag_of(self._intent)
+        now = self._reading(measure, self._intent.period)
+        if place.period and back and now and not now.is_pending:
+            reading: Reading | None = reading_before(now, back)
+        else:
+            reading = self._reading(measure, asked)
+        if reading:
+            note_reading(self._compilation, measure, asked, reading, is_earlier=bool(place.period))
+        return reading
+
     def _check_snapshot_is_tested(self, measure: Measure) -> None:
         """Without a snapshot every group would count as 0, and so pass "under 500"."""
         intent, wording = self._intent, self._compilation.wording
@@ -143,7 +193,7 @@ class Measures:
         if not (is_met_by_zero and intent.groups) or intent.grain or intent.dated_by:
             return
         when = Intent(period=intent.period, zone=intent.zone)
-        if has_no_snapshot(self._compilation, measure, when):
+        if has_no_snapshot(self._compilation, measure, when) or self._is_pending(measure):
             raise AskBack(wording.say("set_no_snapshot", name=wording.measure(measure)))
 
     def _figure(self, measure: Measure, place: _Place) -> exp.Expr:
@@ -153,9 +203,10 @@ class Measures:
             raise NotUnderstood(wording.say("window_of_level", name=wording.measure(plain)))
         if measure.moving_average or measure.average_per:
             return self._mean(measure, place)
-        rows = self.rows(measure, place.filters)
-        if place.period:
-            rows = {name: replace(each, period=place.period) for name, each in rows.items()}
+        rows, reading = self.rows(measure, place.filters), self._reading_at(measure, place)
+        rows = with_one_cohort(self._compilation, self._intent, measure, rows)
+        if period := reading.period if reading else place.period:
+            rows = {name: replace(each, period=period) for name, each in rows.items()}
 
         parts = {
             part.name: self._layout.aggregate(
@@ -176,7 +227,8 @@ class Measures:
             is_apart=len(set(rows.values())) > 1,
             fills=self._may_fill(measure),
         )
-        return formula.of(definitions.metric(measure))
+        figure = formula.of(definitions.metric(measure))
+        return exp.case().when(exp.false(), figure) if reading and reading.is_pending else figure
 
     def _zero(self, measure: Measure, metric: Metric, rows: Rows, place: _Place) -> exp.Expr | None:
         """Returns what a formula takes for an amount without rows, or None if that is unknown."""
