@@ -15,6 +15,7 @@ from steward.agent.compile.windows.days import (
     sql_earlier,
     sql_later,
     times_in,
+    whole_unit,
 )
 from steward.agent.compile.windows.spread import Ranges, Spread
 from steward.agent.compile.windows.steps import (
@@ -133,8 +134,9 @@ class Offsetting:
         that the period takes.
         """
         days, grain, level = self._days, self._grain, self._rows.timing.level
-        daily = self._rows.timing.window or (level if level and level.active else None)
-        size = grain or self._whole_unit()
+        lasts = level and (level.active or level.carries)
+        daily = self._rows.timing.window or (level if lasts else None)
+        size = grain or whole_unit(self._length)
         if daily or size not in _MONTHLY or MOST_DAYS_IN[size] > MOST_DAYS_IN[unit]:
             size = self._row_grain or "day"
         takes_last = daily is not None and daily.take != "first"
@@ -157,12 +159,6 @@ class Offsetting:
         is_one = self._days.start_of(start, unit) == self._days.start_of(self._end, unit)
         if self._grain != "day" and (self._grain or not is_one):
             raise NotUnderstood(wording.say("offset_several_starts", unit=wording.say(unit)))
-
-    def _whole_unit(self) -> Unit:
-        """Returns the month, quarter or year that the question is about, or else `day`."""
-        units: tuple[Unit, ...] = ("month", "quarter", "year")
-        is_one = (unit for unit in units if self._length and times_in(self._length, unit) == 1)
-        return next(is_one, "day")
 
     def _spread(self, first: date, grain: Unit, by: Span, source: Period) -> exp.Select:
         """For a flow whose earlier periods are not those of the grain, as weeks a year back."""
