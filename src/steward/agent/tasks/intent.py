@@ -26,19 +26,21 @@ class Field(Frozen):
     """A catalog dimension, or a column when `table` is set.
 
     The query's date also has day_of_week ("Monday"), day_type ("Weekday", "Weekend"), hour_of_day,
-    day_of_month, week_of_year (ISO), month_of_year and quarter_of_year.
+    day_of_month, week_of_year (ISO), month_of_year and quarter_of_year. via names the join that the
+    way to it must take: a role, or `table.column>table`; `a then b` for two.
     """
 
     name: str
     table: str = ""
-    via: str = ""  # a role, or `table.column>table`, that the way must take; `a then b` for two
+    via: str = ""
     entity: bool = False  # it stands for its table's rows, so two rows with one name stay apart
 
 
 class Filter(Frozen):
     """Keeps the rows whose field passes the test. negated keeps the others, and empty ones.
 
-    For the test "among", the field is the key of the entities, and `among` says which.
+    For the test "among", the field is the key of the entities, and `among` says which. unit is
+    that of the numbers, such as USD, minutes, kg or percent; with none they are as stored.
     """
 
     field: Field
@@ -46,7 +48,7 @@ class Filter(Frozen):
     values: tuple[Scalar, ...] = ()
     negated: bool = False
     among: "Population | None" = None
-    unit: str = ""  # of the numbers, such as USD, minutes, kg or percent. Default: as stored
+    unit: str = ""
 
 
 class Span(Frozen):
@@ -57,7 +59,14 @@ class Span(Frozen):
 
 
 class Measure(Frozen):
-    """A catalog metric, a function of a field (`count` is of distinct values), or a row count."""
+    """A catalog metric, a function of a field (`count` is of distinct values), or a row count.
+
+    trailing takes the rows of that long up to each period's last day. moving_average is the mean of
+    so many days', weeks' or months' figures; both read before the period. average_per is the mean
+    of a period's daily, weekly or monthly figures. For a level, over_time says which of a period's
+    dates count; sum is only for someone who asks to add the dates up. unit shows a length of time,
+    a mass or the like in that unit.
+    """
 
     metric: str = ""
     function: Function | None = None
@@ -65,12 +74,11 @@ class Measure(Frozen):
     rows_of: str = ""
     filters: tuple[Filter, ...] = ()  # for this measure alone
     waived: tuple[Field, ...] = ()  # the definition's conditions on these are set aside
-    trailing: Span | None = None  # over this long up to each period's last day
-    moving_average: Span | None = None  # the mean of so many days', weeks' or months' figures
-    average_per: Unit | None = None  # the mean of each period's daily, weekly or monthly figures
-    # For a level, such as a balance: which of a period's dates count. sum adds them all up.
+    trailing: Span | None = None
+    moving_average: Span | None = None
+    average_per: Unit | None = None
     over_time: Literal["last", "first", "average", "sum"] | None = None
-    unit: str = ""  # shows a length of time, a mass or the like in this unit, such as hours or kg
+    unit: str = ""
 
 
 class Population(Frozen):

@@ -130,6 +130,8 @@ class Entries:
             return
         if level := metric.timing.level:
             yield f"A level, never summed over dates: each period's {level.take} value, else now."
+            if level.active:
+                yield "A row counts from {} until {}.".format(*level.active)
         if metric.among:
             yield f"Only for those counted by {' and '.join(metric.among)}."
         # A wording of its own, since no answer rests on these names yet.
