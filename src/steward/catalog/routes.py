@@ -32,8 +32,8 @@ def routes_from(start: str, joins_of: Callable[[str], Iterable[Join]]) -> dict[s
 
 def best_routes(routes: list[Route]) -> list[Route]:
     """Joins that people wrote come first, and then a direct join, unless each way has a role."""
-    routes = [route for route in routes if all(join.curated for join in route)] or routes
     routes = [route for route in routes if not _is_detour(route)] or routes
+    routes = [route for route in routes if all(join.curated for join in route)] or routes
     direct = [route for route in routes if len(route) <= 1]
     has_roles = all(any(join.role for join in route) for route in routes)
     return direct if direct and not has_roles else routes
