@@ -24,6 +24,7 @@ CATALOG = """
 tables:
   guests: {key: [id], mandatory_filter: not is_test, filter_carries: true}
 joins:
+  - {many: bookings.guest_id, one: guests.id}
   - {many: guests.town_id, one: towns.id}
   - {many: cards.guest_id, one: guests.id}
   - {many: visits.guest_id, one: guests.id}
@@ -143,6 +144,11 @@ def test_an_average_with_no_whole_month_is_not_zero_in_a_formula(ask):
     period = {"start": "2024-01-02", "end": "2024-03-31"}
     rows = ask.rows(query("spend", "over_usual", period=period, grain="month"))
     assert (rows[0], rows[-1]) == (("2024-01-01", 3, None), ("2024-03-01", 20, 0))
+
+
+def test_carried_rows_at_the_start_of_the_year_are_read_on_its_first_day(ask):
+    rows = ask.rows(query("last_spend_at_start", period={"month": 3}, grain="month"))
+    assert rows == [("2024-03-01", 6)]
 
 
 def test_a_first_day_before_the_data_begins_is_unknown(ask):

@@ -11,6 +11,7 @@ from tests.support.evaluator.model import (
     Formula,
     InSet,
     Level,
+    MovingAverage,
     Unspecified,
     has,
     parts,
@@ -37,7 +38,7 @@ def expected(business, question):
     """Returns the cells by measure and kind of column, then by the first day of their step."""
     rows = Rows(business, question)
     figures = Figures(rows)
-    _check_sets_have_whole_months(business, question)
+    _check_sets_are_specified(business, question)
     table = {}
     for measure in question.measures:
         steps = _steps(rows, question)
@@ -57,12 +58,14 @@ def expected(business, question):
     return table
 
 
-def _check_sets_have_whole_months(business, question):
+def _check_sets_are_specified(business, question):
     has_sets = any(isinstance(each, InSet) for each in question.filters)
     has_sets |= any(has(measure, Among) for measure in question.measures)
     tables = (business.tables[name] for m in question.measures for name in tables_of(m))
     first, last = question.days.first, question.days.last
     is_cut = (first and first.day > 1) or (last and (last + DAY).day > 1)
+    if has_sets and any(has(measure, MovingAverage) for measure in question.measures):
+        raise Unspecified("which period's set a moving average takes")
     if has_sets and is_cut and any(table.monthly for table in tables):
         raise Unspecified("the set for a part of a month whose rows count whole")
 
