@@ -111,6 +111,11 @@ def test_a_level_is_compared_with_a_day_some_months_ago(club):
     assert club.rows("residents vs 3 months ago")[0][:2] == (3, 2)
 
 
+def test_an_explanation_takes_the_whole_month(club):
+    answer = club("why did income change 3 months ago")
+    assert answer.status == "answered" and f"{MARCH:,}" in answer.text
+
+
 def test_a_day_inside_a_month_is_said_to_have_the_months_figure(club):
     assert "not that of 15 Mar 2026" in club("income on March 15").text
     assert "not that of" not in club("income on March 31").text

@@ -97,9 +97,9 @@ class Binding:
         dated = measures or ((Measure(rows_of=rows_of),) if rows_of else ())
         ahead = self.queries.wording.lies_ahead
         self.periods.so_far = bool(draft.tokens.words("so_far"))
-        self.periods.stands = bool(measures) and all(
-            is_closing(self.definitions, m) for m in measures
-        )
+        closes = bool(measures) and all(is_closing(self.definitions, m) for m in measures)
+        # An analysis looks at what happened in the month, and not at one of its days.
+        self.periods.stands = closes and "figure" not in draft.marks
         self.periods.lies_ahead = lambda: bool(dated) and all(ahead(m, dated_by) for m in dated)
 
         is_baseline = bool(draft.marks & {"versus", "compare", "baseline"})
