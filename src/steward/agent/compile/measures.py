@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sqlglot import exp
 
-from steward.agent.compile.blocks import Group, Rows, rows_of
+from steward.agent.compile.blocks import Group, Rows, follows_period, rows_of, taken_in
 from steward.agent.compile.compilation import Compilation
 from steward.agent.compile.formula_times.cohorts import with_one_cohort
 from steward.agent.compile.formula_times.moments import (
@@ -275,19 +275,23 @@ class Measures:
         outer = "average_per" if measure.average_per else "moving_average"
         base = measure.model_copy(update={outer: None})
         metric, parts = definitions.metric(base), definitions.aggregates(base)
-        found = self.rows(measure, place.filters).values()
+        filters = tuple(place.filters)
+        if measure.average_per and any(map(follows_period, filters)):
+            # The set is that of the period asked about, and not of each day in the average.
+            if self._intent.grain:
+                raise NotUnderstood(compilation.wording.say("set_one_period"))
+            filters = tuple(taken_in(f, place.period or self._intent.period) for f in filters)
+        found = self.rows(measure, filters).values()
         rows, *others = (replace(each, period=place.period or each.period) for each in found)
 
         def query(aggregates: Mapping[str, Metric]) -> exp.Select:
             [alias] = aggregates
 
             def figures(intent: Intent, groups: Sequence[Group]) -> exp.Select:
-                intent = intent.model_copy(
-                    update={"filters": tuple(place.filters), "measures": (base,)}
-                )
+                intent = intent.model_copy(update={"filters": filters, "measures": (base,)})
                 layout = Layout(compilation, intent, groups, flat=False)
                 measures = Measures(compilation, intent, groups, layout)
-                check_every_period(compilation, intent, measures.rows(base, place.filters).values())
+                check_every_period(compilation, intent, measures.rows(base, filters).values())
                 value = measures.value(base)
                 columns = {group.alias: layout.key(group) for group in groups} | {alias: value}
                 return layout.select([layout.named(n, name) for name, n in columns.items()], [])
