@@ -9,7 +9,13 @@ from sqlglot import exp
 from steward.knowledge_ingest.imported import Entry, Untranslatable, filled
 
 DAY = timedelta(1)
-_TESTS = {exp.EQ: "in", exp.GT: "gt", exp.GTE: "gte", exp.LT: "lt", exp.LTE: "lte"}
+_TESTS: dict[type[exp.Expr], str] = {
+    exp.EQ: "in",
+    exp.GT: "gt",
+    exp.GTE: "gte",
+    exp.LT: "lt",
+    exp.LTE: "lte",
+}
 _MONTHS = {"month": 1, "quarter": 3, "year": 12}
 Scalar = bool | int | float | str
 
