@@ -160,3 +160,13 @@ def test_days_after_the_data_are_not_zero_for_sharing_a_quarter_with_it(ask):
     period = {"start": "2024-03-20", "end": "2024-03-31"}
     rows = ask.rows(query("daily_spend", "stock", period=period, grain="quarter"))
     assert rows == [("2024-01-01", None, 50)]
+
+
+def test_an_average_per_day_takes_the_set_of_the_whole_period(ask):
+    among = {"test": "among", "among": {"measure": {"metric": "bookers"}}}
+    asked = {
+        "measures": [{"metric": "spend", "average_per": "day"}],
+        "filters": [{"field": {"table": "guests", "name": "id"}} | among],
+        "period": {"start": "2024-01-01", "end": "2024-01-03"},
+    }
+    assert ask.rows(asked) == [((6 + 3) / 3,)]
