@@ -7,7 +7,7 @@ from steward.agent.parse import phrases, roles
 from steward.agent.parse.draft import Draft
 from steward.agent.parse.meanings import Meanings, best, is_quantity
 from steward.agent.parse.periods import RELATIVE, Window
-from steward.agent.parse.populations import marking
+from steward.agent.parse.populations import marking, nouns
 from steward.agent.parse.ranking import take_rank
 from steward.agent.parse.settle import UNITS
 from steward.agent.parse.tokens import NOTHING, Token, Tokens
@@ -16,7 +16,8 @@ from steward.catalog.terms import Fit
 from steward.catalog.words import has_han
 
 _MARKS = frozenset(
-    "share compare change versus running trend separately list show again also only target".split()
+    "share compare change rate versus running trend separately list show again also only "
+    "target".split()
 )
 _COMPARATORS = ("gt", "gte", "lt", "lte", "eq", "between")
 
@@ -37,6 +38,7 @@ def read_clauses(tokens: Tokens, text: str, meanings: Meanings, last: Query | No
     read_years_as_numbers(tokens, meanings)
     take_windows(draft, text)
     marking.find_sets(draft, meanings)
+    nouns.take_bare_nouns(draft, meanings)
     phrases.join_names(tokens, meanings)
     take_grain(draft)
     phrases.join_values(tokens, meanings)
@@ -52,6 +54,7 @@ def read_clauses(tokens: Tokens, text: str, meanings: Meanings, last: Query | No
     take_rank(draft, meanings)
     for token in tokens.of_kind("number"):
         token.kind = "value" if token.values else "number"
+    nouns.take_those_with_none(draft, meanings)
     marking.mark_sets(draft, meanings, last)
     if last:
         roles.mark_narrowed_rows(draft, text, meanings)

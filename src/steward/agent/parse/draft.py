@@ -27,6 +27,7 @@ class NamedSet:
     tested: list[Token] = field(default_factory=list)  # the "bills" of "with over 3 bills"
     window: Window | None = None  # a period of its own
     is_noun: bool = False  # one word for the rows that count, such as "bookings"
+    is_of_table: bool = False  # a noun for all who have a row in the metric's table
     is_open: bool = False  # no word says what is tested, as in "bills over 100"
     is_money: bool = False  # but a verb says that it is money
     is_unclear: bool = False  # another condition may belong to it
@@ -44,6 +45,7 @@ class Draft:
     rank: Rank | None = None
     cleared: list[Token] = field(default_factory=list)  # "all regions"
     sets: list[NamedSet] = field(default_factory=list)
+    nouns: list[NamedSet] = field(default_factory=list)  # metrics' names that only name the things
     marks: set[str] = field(default_factory=set)  # classes of words that bear on the whole question
 
     def names(self, role: str) -> list[Token]:
@@ -53,3 +55,6 @@ class Draft:
 
     def is_set(self, token: Token) -> bool:
         return any(named.token is token for named in self.sets)
+
+    def is_noun(self, token: Token) -> bool:
+        return any(named.token is token for named in self.nouns)

@@ -122,7 +122,8 @@ def _list_subject(draft: Draft, meanings: Meanings, last: Query | None) -> Token
     ):
         return subject
     is_key = any(t.owner is None and _is_key(t, own, meanings) for t in tokens.of_kind("value"))
-    if not others and draft.is_set(subject) and _asks_who(draft, meanings):
+    is_counting = draft.is_set(subject) or draft.is_noun(subject)
+    if is_counting and not others and _asks_who(draft, meanings):
         return subject
     if others or (meanings.metrics(subject) and not is_key and "which" not in subject.lead):
         return None

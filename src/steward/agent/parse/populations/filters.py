@@ -12,6 +12,7 @@ from steward.agent.parse.fields import FieldPicker
 from steward.agent.parse.meanings import Meanings
 from steward.agent.parse.offers import Unplaced
 from steward.agent.parse.periods import PeriodReader
+from steward.agent.parse.populations.described import with_described_set
 from steward.agent.parse.tokens import Token
 from steward.agent.scope.populations import counted_key, is_dated, is_table_key, key_from, root_key
 from steward.agent.tasks.asking import NotUnderstood
@@ -66,13 +67,18 @@ class SetFilters:
                 entity = self._entity(noun, picker)
                 yield Filter(field=entity, test="among", among=among, negated=noun.negated)
             if named.metrics and (measure := self._counting(named, bound)):
-                if not noun.negated and not period and self._is_implied(measure, measures):
+                if not period and self._is_implied(measure, measures):
+                    if noun.negated:  # nothing would be left
+                        raise Unplaced(self._wording, [noun])
                     continue
                 own = self._definitions.tables(measure)
                 if named.is_noun and not period and list(tables) != own:
                     period = Period()  # "takings from bookings in May" dates only the takings
                 entity = self._key(named, measure, tables)
                 among = Population(measure=measure, period=period)
+                if named.is_of_table and noun.role == "group":  # those who have left count too
+                    rows = Measure(rows_of=own[0])
+                    among = Population(measure=rows, test="gt", values=(0,), period=Period())
                 yield Filter(field=entity, test="among", among=among, negated=noun.negated)
 
     def _counting(self, named: NamedSet, bound: Mapping[Token, Measure | Field]) -> Measure | None:
@@ -127,6 +133,10 @@ class SetFilters:
 
     def _entity(self, noun: Token, picker: FieldPicker) -> Field:
         field = picker.named(noun, self._meanings.groups(noun))
+        column = self._definitions.dimension(field).column
+        if column and self._definitions.table(column.table).label == column.column:
+            # A dimension may stand for the things' names, which two of them can share.
+            field = Field(table=column.table, name=column.column, via=field.via, entity=True)
         key = self._definitions.table(field.table).key if field.entity else ()
         if field.entity and len(key) != 1:
             raise Unplaced(self._wording, [noun])
@@ -139,7 +149,7 @@ def with_set_periods(wording: Wording, draft: Draft, query: Query) -> Query:
     "Lapsed members in May" lapsed then, whenever they joined.
     """
     definitions = wording.definitions
-    query = _as_values(wording, draft, query)
+    query = _as_values(wording, draft, with_described_set(wording, draft, query))
     sets = [
         condition
         for condition in query.filters
