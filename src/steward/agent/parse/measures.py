@@ -6,6 +6,7 @@ from steward.agent.language import word_list
 from steward.agent.parse.fields import narrowed, told_apart
 from steward.agent.parse.meanings import Meanings, best
 from steward.agent.parse.offers import doubt
+from steward.agent.parse.ratios.averages import is_average
 from steward.agent.parse.tokens import Token
 from steward.agent.tasks.asking import NotUnderstood
 from steward.agent.tasks.intent import Field, Function, Measure
@@ -122,8 +123,7 @@ class MeasurePicker:
                 is_tally = metric.format == "number" and self._definitions.is_additive(metric)
                 return is_tally and not self._meanings.names_table(token)
             case "avg":
-                is_ratio = not function and "/" in (metric.formula or metric.sql or "")
-                return function == "avg" or (is_ratio and not self._definitions.is_additive(metric))
+                return is_average(self._definitions, metric)
         return token.function == function
 
     def _counts_of_values(self, token: Token) -> list[Measure]:

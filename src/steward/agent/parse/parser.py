@@ -14,6 +14,9 @@ from steward.agent.parse.frames import mark_frames
 from steward.agent.parse.lookup import Lookup
 from steward.agent.parse.meanings import Meanings
 from steward.agent.parse.offers import Unplaced, ask_about_unknown, ask_for_measure, doubt
+from steward.agent.parse.populations.described import note_bare_nouns
+from steward.agent.parse.ratios.averages import with_averaged_ratios
+from steward.agent.parse.ratios.words import read_growth, read_ratios
 from steward.agent.parse.segments import Segmenter, Taught
 from steward.agent.parse.settle import maybe_values, read_own_verbs, read_verbs_as_dates, settle
 from steward.agent.parse.shape import NoMeasure
@@ -83,7 +86,8 @@ class Parser:
             binding = Binding(self.queries, self.meanings, draft, last)
         except NoMeasure:
             raise ask_for_measure(self.queries.wording, text) from None
-        query = binding.query()
+        query = with_averaged_ratios(self.queries.wording, draft, binding.query(), binding.bound)
+        note_bare_nouns(self.queries.wording, draft, query)
         if last and binding.shape.is_edit:
             query = with_additions(self.queries.wording, draft, last, query)
         if narrows and last and last.measures and not binding.shape.is_edit:
@@ -118,6 +122,8 @@ class Parser:
     def _settled(self, segmenter: Segmenter, free: Collection[int]) -> Tokens:
         tokens = segmenter.tokens(free)
         settle(tokens, segmenter.text, self.meanings)
+        read_ratios(tokens, segmenter.text, self.meanings)
+        read_growth(tokens, self.meanings)
         read_units(tokens, segmenter.text, self.meanings)
         read_verbs_as_dates(tokens, self.meanings)
         read_dates_of_parts(tokens, self.meanings)

@@ -97,7 +97,7 @@ def _fits(message: "Message", cue: "Cue", kind: str) -> bool:
         return False  # "starting in March"
     if kind == "average" and following and following.has(*(f"per_{unit}" for unit in _UNITS)):
         return False  # "average monthly stock" is the mean of the months' figures
-    if kind == "average" and message.parser.meanings.names_table(_per_what(message)):
+    if kind == "average" and message.parser.meanings.subjects(_per_what(message)):
         return False  # "average stock per shop" is the mean over the shops
     return not any(date.start < cue.end and cue.start < date.end for date in dates)
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from steward.agent.parse.calendar.words import is_calendar_word
 from steward.agent.parse.everyday.averages import averaged_column, means_totals
 from steward.agent.parse.message import Message
+from steward.agent.parse.ratios.averages import is_average
 from steward.agent.parse.regrouping import with_figure_kept
 from steward.agent.parse.rolling.phrases import Phrase, phrase_in
 from steward.agent.tasks.asking import AskBack, NotUnderstood
@@ -100,7 +101,22 @@ def _needs_phrase(message: Message, phrase: Phrase, query: Query) -> bool:
     are_amounts = all(definitions.is_amount(definitions.metric(each)) for each in query.measures)
     is_split = query.grain or query.groups or query.compare
     is_other_grain = phrase.span is not None and query.grain != phrase.span.unit
+    if all(_is_mean_of_periods(message, phrase, each) for each in query.measures):
+        return is_other_grain
     return are_amounts and bool(is_split) and is_other_grain
+
+
+def _is_mean_of_periods(message: Message, phrase: Phrase, measure: Measure) -> bool:
+    """Whether the measure is a ratio or an average, whose periods' figures are to be averaged.
+
+    Of a metric that is a mean, "average rating per month" asks for each month's.
+    """
+    definitions = message.wording.definitions
+    metric = definitions.metric(measure)
+    if not (measure.metric and is_average(definitions, metric)):
+        return False
+    opening = message.part(*phrase.pieces[0]).tokens()[0]
+    return definitions.function(metric) != "avg" or (opening.has("avg") and not phrase.pieces[1:])
 
 
 def _precedes_a_name(message: Message, phrase: Phrase) -> bool:

@@ -1,0 +1,1 @@
+"""Words about ratios and growth."""

@@ -1,0 +1,7 @@
+divided: /, ÷, divided by
+# After "how much", these ask for the change, whichever way it went.
+moves: >-
+  grow, grown, increase, increased, rise, risen, decrease, decreased, decline, declined, fall,
+  fallen, drop, dropped, shrink, shrunk
+how_much: how much
+rate: rate, rates
