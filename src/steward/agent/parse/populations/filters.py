@@ -22,7 +22,7 @@ from steward.agent.tasks.query import Query
 from steward.agent.wording.wording import Wording
 from steward.catalog.model import Metric
 from steward.catalog.terms import Fit
-from steward.catalog.words import value_key
+from steward.catalog.words import identifier_key, value_key
 
 
 class SetFilters:
@@ -89,7 +89,10 @@ class SetFilters:
             if isinstance(bound.get(noun), Measure) and bound[noun] in named.metrics:
                 return None
             is_other = noun.role not in ("qualifier", "measure") or noun in self._draft.cleared
-            if noun.role == "date" or (is_other and self._meanings.fit(noun) > Fit.WHOLE):
+            is_part = self._meanings.fit(noun) > Fit.WHOLE
+            if is_part and noun not in self._draft.tokens and self._only_describes(named):
+                raise Unplaced(wording, [noun])  # "lapsed towns" are not just members' towns
+            if noun.role == "date" or (is_other and is_part):
                 return None
             if noun in self._draft.cleared or (measured and set(measured) <= set(named.metrics)):
                 return None
@@ -100,6 +103,15 @@ class SetFilters:
         options = {wording.measure(measure): measure for measure in named.metrics}
         key, text = f"measure:{value_key(noun.text)}", wording.say("which", text=noun.text)
         return wording.choices.pick(key, text, options)
+
+    def _only_describes(self, named: NamedSet) -> bool:
+        """Whether the token is the "lapsed" of a metric whose name ends in the things' own."""
+        measure = named.metrics[0]
+        key = counted_key(self._definitions, measure)
+        root = key and root_key(self._definitions, key)
+        things = identifier_key(f"{root.table} {root.name}").split() if root else []
+        is_noun = identifier_key(named.token.text) in things
+        return not is_noun and identifier_key(measure.metric).split()[-1] in things
 
     def _is_implied(self, counting: Measure, measures: Sequence[Measure]) -> bool:
         """Whether every row that is measured is one of the rows that make the set."""
