@@ -143,3 +143,7 @@ def test_the_answer_says_what_a_noun_stood_for(ask):
 )
 def test_what_is_not_certain_is_asked_back(ask, question):
     assert ask(question).status == "clarify"
+
+
+def test_active_rows_are_those_that_have_not_ended(ask):
+    assert ask.rows("how many active leases") == [(1,)]

@@ -18,5 +18,6 @@ past: did, had, was, were, been, ever, all time, all-time, so far, to date
 now: >-
   now, right now, as of now, as of right now, current, currently, at the moment, at present,
   presently
+active: active, still active, ongoing
 # A question about a field with one of these in its name says for itself which rows count.
 states: status, state, active, current, reason, stage

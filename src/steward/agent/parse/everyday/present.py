@@ -35,11 +35,12 @@ def read_with_present(message: "Message", read: Callable[["Message"], Parsed]) -
     try:
         parsed = read(message)
     except NotUnderstood:
-        if not rest.take(CUES["now"]):
+        is_now, is_active = rest.take(CUES["now"]), rest.take(CUES["active"])
+        if not (is_now or is_active):
             raise
         with suppress(NotUnderstood):
             parsed = read(rest)
-            if _stands_now(queries.definitions, parsed.query):
+            if not is_active and _stands_now(queries.definitions, parsed.query):
                 return parsed
             if query := _of_present(queries, parsed.query, is_now=True):
                 return parsed._replace(query=query)
