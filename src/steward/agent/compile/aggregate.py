@@ -305,6 +305,8 @@ class _Aggregation:
         if self.intent.across == "avg":
             figure = exp.Avg(this=self._column(first.alias))
             key = "average_per_period" if self.intent.grain and not self.filling else "average_per"
+            if not (self.intent.grain or self.intent.thresholds or self.filling):
+                key = "average_per_group"
             label = self.wording.say(
                 key, name=first.label, group=self.wording.singular(group.label)
             )
