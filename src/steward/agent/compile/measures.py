@@ -276,7 +276,7 @@ class Measures:
         base = measure.model_copy(update={outer: None})
         metric, parts = definitions.metric(base), definitions.aggregates(base)
         filters = tuple(place.filters)
-        if measure.average_per and any(map(follows_period, filters)):
+        if measure.average_per == "day" and any(map(follows_period, filters)):
             # The set is that of the period asked about, and not of each day in the average.
             if self._intent.grain:
                 raise NotUnderstood(compilation.wording.say("set_one_period"))
