@@ -147,3 +147,8 @@ def test_what_is_not_certain_is_asked_back(ask, question):
 
 def test_active_rows_are_those_that_have_not_ended(ask):
     assert ask.rows("how many active leases") == [(1,)]
+
+
+def test_an_average_per_thing_says_which_are_counted(ask):
+    answer = ask("average bills per firm in May")
+    assert "per firm that has any came to 1" in answer.text
