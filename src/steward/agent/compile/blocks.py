@@ -17,7 +17,8 @@ from steward.agent.scope.definitions import Definitions, own_columns
 from steward.agent.scope.populations import is_dated
 from steward.agent.tasks import periods
 from steward.agent.tasks.asking import NotUnderstood
-from steward.agent.tasks.intent import Field, Filter, Intent, Measure, Period, Unit
+from steward.agent.tasks.intent import Field, Filter, Intent, Measure
+from steward.agent.tasks.periods import Period, Unit
 from steward.catalog.metric_calls import metric_calls
 from steward.catalog.model import Metric
 from steward.catalog.timing import PLAIN, Timing

@@ -14,8 +14,8 @@ from steward.agent.compile.row_dates import own_time as own_time
 from steward.agent.compile.source import Source
 from steward.agent.compile.spelling import grouped
 from steward.agent.tasks.asking import AskBack, NotUnderstood
-from steward.agent.tasks.intent import Field, Period, Span, Unit
-from steward.agent.tasks.periods import DAY, weekday_number
+from steward.agent.tasks.intent import Field
+from steward.agent.tasks.periods import DAY, Period, Span, Unit, weekday_number
 from steward.catalog.model import ColumnRef, Kind, Metric
 from steward.core.zones import zone_info
 

@@ -9,7 +9,8 @@ from sqlglot import exp
 from steward.agent.compile.plan import Aliases
 from steward.agent.scope.definitions import Definitions
 from steward.agent.tasks.asking import Choices
-from steward.agent.tasks.intent import Field, Period
+from steward.agent.tasks.intent import Field
+from steward.agent.tasks.periods import Period
 from steward.agent.wording.wording import Wording
 from steward.catalog.model import ColumnRef, Join
 

@@ -12,7 +12,8 @@ from steward.agent.compile.compilation import Compilation
 from steward.agent.compile.kinds import grouped_query
 from steward.agent.compile.plan import Aliases
 from steward.agent.compile.spelling import column, grouped, identifier, named
-from steward.agent.tasks.intent import Intent, Span
+from steward.agent.tasks.intent import Intent
+from steward.agent.tasks.periods import Span
 from steward.catalog.model import Metric
 
 

@@ -33,8 +33,8 @@ from steward.agent.compile.windows.steps import date_literal
 from steward.agent.scope.definitions import Definitions
 from steward.agent.scope.over_time import is_snapshot
 from steward.agent.tasks.asking import AskBack, NotUnderstood
-from steward.agent.tasks.intent import Filter, Intent, Measure, Period, Span
-from steward.agent.tasks.periods import earlier
+from steward.agent.tasks.intent import Filter, Intent, Measure
+from steward.agent.tasks.periods import Period, Span, earlier
 from steward.catalog.model import Metric
 
 WEEKS_IN = {"year": 52, "quarter": 13, "month": 4}

@@ -7,7 +7,7 @@ from sqlglot import exp
 from steward.agent.compile.compilation import Compilation
 from steward.agent.tasks import periods
 from steward.agent.tasks.asking import AskBack
-from steward.agent.tasks.intent import Unit
+from steward.agent.tasks.periods import Unit
 
 MAX_PERIODS = 40_000  # a century of days
 

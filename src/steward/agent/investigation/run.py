@@ -28,8 +28,8 @@ from steward.agent.scope.over_time import declared_grain, depends_on_period, has
 from steward.agent.scope.scope import Scope
 from steward.agent.tasks.answer import Evidence
 from steward.agent.tasks.asking import AskBack, Declined, NotUnderstood
-from steward.agent.tasks.intent import Intent, Span
-from steward.agent.tasks.periods import DAY, earlier
+from steward.agent.tasks.intent import Intent
+from steward.agent.tasks.periods import DAY, Span, earlier
 from steward.agent.wording.cells import format_cell
 from steward.agent.wording.wording import Wording
 

@@ -17,8 +17,7 @@ from steward.agent.parse.periods import PeriodReader
 from steward.agent.parse.tokens import Token
 from steward.agent.review.statement import Statement
 from steward.agent.tasks.asking import AskBack
-from steward.agent.tasks.intent import Period
-from steward.agent.tasks.periods import DAY
+from steward.agent.tasks.periods import DAY, Period
 from steward.catalog.words import fold, name_key
 
 _DAY = re.compile(r"(\d{4}-\d\d-\d\d)(.*)")

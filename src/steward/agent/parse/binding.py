@@ -31,18 +31,9 @@ from steward.agent.queries.queries import Queries
 from steward.agent.scope.definitions import own_columns
 from steward.agent.scope.over_time import is_closing
 from steward.agent.tasks.asking import NotUnderstood
-from steward.agent.tasks.intent import (
-    Comparator,
-    Field,
-    Filter,
-    Intent,
-    Measure,
-    Span,
-    Threshold,
-    Unit,
-)
+from steward.agent.tasks.intent import Comparator, Field, Filter, Intent, Measure, Threshold
 from steward.agent.tasks.period_specs import PeriodSpec, Range
-from steward.agent.tasks.periods import overlap
+from steward.agent.tasks.periods import Span, Unit, overlap
 from steward.agent.tasks.query import Query
 from steward.agent.tasks.task import parts_of
 from steward.catalog.model import Table

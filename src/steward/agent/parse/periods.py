@@ -16,7 +16,6 @@ from steward.agent.parse.offers import doubt
 from steward.agent.queries.dates import ask_for_period, dates_of
 from steward.agent.tasks import periods
 from steward.agent.tasks.asking import AskBack, NotUnderstood
-from steward.agent.tasks.intent import Period, Span, Unit
 from steward.agent.tasks.period_specs import (
     Ago,
     BackwardsPeriod,
@@ -30,6 +29,7 @@ from steward.agent.tasks.period_specs import (
     depends_on_direction,
     in_year,
 )
+from steward.agent.tasks.periods import Period, Span, Unit
 from steward.agent.wording.wording import Wording
 
 # These name a period by its distance from another.

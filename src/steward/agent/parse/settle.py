@@ -8,7 +8,8 @@ from steward.agent.parse.meanings import Meanings, best
 from steward.agent.parse.segments import is_quoted
 from steward.agent.parse.tokens import NOTHING, Token, TokenKind, Tokens
 from steward.agent.parse.verbs.reporting import read_reporting
-from steward.agent.tasks.intent import Field, Unit
+from steward.agent.tasks.intent import Field
+from steward.agent.tasks.periods import Unit
 from steward.catalog.terms import Fit, Term
 from steward.catalog.words import WORD, has_han, name_key, name_words, value_key
 

@@ -5,7 +5,8 @@ from typing import Literal, NamedTuple
 
 from steward.agent.parse.dates import DatePhrase
 from steward.agent.parse.numbers import Number
-from steward.agent.tasks.intent import Comparator, Field, Function, Measure, Scalar, Unit
+from steward.agent.tasks.intent import Comparator, Field, Function, Measure, Scalar
+from steward.agent.tasks.periods import Unit
 from steward.catalog.terms import Term
 
 # `used` stands where a phrase was taken out, so that its neighbours do not become adjacent.

@@ -19,9 +19,9 @@ from steward.agent.tasks.intent import (
     Measure,
     Population,
     Scalar,
-    Span,
     Threshold,
 )
+from steward.agent.tasks.periods import Span
 from steward.agent.tasks.task import Task, parts_of, with_parts
 from steward.catalog.model import ColumnRef
 from steward.catalog.routes import start_of_way

@@ -3,7 +3,8 @@
 from steward.agent.compile.measures import compared_period
 from steward.agent.scope.over_time import is_closing
 from steward.agent.tasks import periods
-from steward.agent.tasks.intent import Intent, Period
+from steward.agent.tasks.intent import Intent
+from steward.agent.tasks.periods import Period
 from steward.agent.wording.wording import Wording
 from steward.catalog.model import Metric
 

@@ -15,7 +15,8 @@ from steward.agent.scope.definitions import own_columns
 from steward.agent.scope.over_time import is_standing
 from steward.agent.tasks import periods
 from steward.agent.tasks.answer import Evidence
-from steward.agent.tasks.intent import Field, Intent, Measure, Period, Population
+from steward.agent.tasks.intent import Field, Intent, Measure, Population
+from steward.agent.tasks.periods import Period
 from steward.agent.tasks.task import parts_of
 from steward.agent.wording.populations import set_notices
 from steward.agent.wording.wording import Wording

@@ -2,7 +2,8 @@
 
 from steward.agent.present.sentence import during, setting
 from steward.agent.queries.dates import intent_of
-from steward.agent.tasks.intent import Field, Intent, Period, Ranking, Span
+from steward.agent.tasks.intent import Field, Intent, Ranking
+from steward.agent.tasks.periods import Period, Span
 from steward.agent.tasks.query import Query
 from steward.agent.wording.wording import Wording
 

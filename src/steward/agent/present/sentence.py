@@ -12,7 +12,8 @@ from steward.agent.present.levels import as_of, days_read, with_whole_row
 from steward.agent.scope.currencies import MIXED
 from steward.agent.scope.definitions import own_columns
 from steward.agent.tasks.answer import Evidence
-from steward.agent.tasks.intent import Field, Intent, Measure, Period, Ranking
+from steward.agent.tasks.intent import Field, Intent, Measure, Ranking
+from steward.agent.tasks.periods import Period
 from steward.agent.wording.cells import format_cell
 from steward.agent.wording.wording import Wording
 

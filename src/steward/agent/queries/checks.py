@@ -20,8 +20,8 @@ from steward.agent.queries.ways import check_measured_ways
 from steward.agent.scope.known import known_measures
 from steward.agent.scope.scope import Scope
 from steward.agent.tasks.asking import AskBack, Declined, NotUnderstood
-from steward.agent.tasks.intent import Field, Filter, Intent, Measure, Period, swap_measure
-from steward.agent.tasks.periods import HOLDS_WHOLE, start_of
+from steward.agent.tasks.intent import Field, Filter, Intent, Measure, swap_measure
+from steward.agent.tasks.periods import HOLDS_WHOLE, Period, start_of
 from steward.agent.wording.wording import Wording
 from steward.catalog.model import ColumnRef, Metric
 from steward.policy.access import Treatment

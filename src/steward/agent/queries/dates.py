@@ -2,7 +2,7 @@
 
 from steward.agent.scope.over_time import is_closing
 from steward.agent.tasks.asking import AskBack
-from steward.agent.tasks.intent import Figures, Intent, Measure, Period, Span
+from steward.agent.tasks.intent import Figures, Intent, Measure
 from steward.agent.tasks.period_specs import (
     Ago,
     Almanac,
@@ -15,7 +15,7 @@ from steward.agent.tasks.period_specs import (
     depends_on_direction,
     fixed_dates,
 )
-from steward.agent.tasks.periods import earlier
+from steward.agent.tasks.periods import Period, Span, earlier
 from steward.agent.tasks.query import Query
 from steward.agent.wording.wording import Wording
 

@@ -9,8 +9,8 @@ from steward.agent.compile.compilation import Compilation
 from steward.agent.compile.source import Source
 from steward.agent.language import word_list
 from steward.agent.scope.definitions import own_columns
-from steward.agent.tasks.intent import Field, Measure, Period
-from steward.agent.tasks.periods import DAY
+from steward.agent.tasks.intent import Field, Measure
+from steward.agent.tasks.periods import DAY, Period
 from steward.catalog.levels import names_a_plan
 from steward.catalog.model import Column, ColumnRef, Metric
 from steward.catalog.words import name_words

@@ -3,7 +3,8 @@
 from datetime import date
 
 from steward.agent.tasks import periods
-from steward.agent.tasks.intent import Intent, Period, Span
+from steward.agent.tasks.intent import Intent
+from steward.agent.tasks.periods import Period, Span
 from steward.agent.wording.wording import Wording
 from steward.catalog.model import Metric
 

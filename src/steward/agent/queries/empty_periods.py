@@ -25,8 +25,8 @@ from steward.agent.scope.calendar_fields import fields_of
 from steward.agent.scope.definitions import own_columns
 from steward.agent.tasks import periods
 from steward.agent.tasks.answer import Evidence
-from steward.agent.tasks.intent import Filter, Intent, Measure, Period, Unit
-from steward.agent.tasks.periods import DAY
+from steward.agent.tasks.intent import Filter, Intent, Measure
+from steward.agent.tasks.periods import DAY, Period, Unit
 from steward.catalog.model import ColumnRef, Metric
 from steward.policy.request import Result
 

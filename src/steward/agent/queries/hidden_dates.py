@@ -13,8 +13,8 @@ from steward.agent.queries.row_limits import row_conditions
 from steward.agent.scope.definitions import own_columns
 from steward.agent.scope.scope import Scope
 from steward.agent.tasks.asking import Declined
-from steward.agent.tasks.intent import Intent, Period
-from steward.agent.tasks.periods import DAY
+from steward.agent.tasks.intent import Intent
+from steward.agent.tasks.periods import DAY, Period
 from steward.agent.wording.wording import Wording
 from steward.catalog.model import Column
 

@@ -9,7 +9,8 @@ from steward.agent.queries.hidden_dates import table_hiding_days
 from steward.agent.queries.row_limits import row_conditions
 from steward.agent.scope.scope import Scope
 from steward.agent.tasks.asking import Declined
-from steward.agent.tasks.intent import Intent, Period
+from steward.agent.tasks.intent import Intent
+from steward.agent.tasks.periods import Period
 from steward.agent.wording.wording import Wording
 
 

@@ -8,7 +8,7 @@ from steward.agent.language import ATOM
 from steward.agent.parse.cues import Cues, Phrase
 from steward.agent.parse.message import Cue, Message, Place
 from steward.agent.tasks.asking import AskBack
-from steward.agent.tasks.intent import Period
+from steward.agent.tasks.periods import Period
 from steward.agent.tasks.query import Query
 from steward.agent.tasks.task import Task
 from steward.catalog.words import fold

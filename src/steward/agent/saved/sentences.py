@@ -28,8 +28,9 @@ from steward.agent.saved.spec import LARGE_SCAN, SavedQuestion, is_dated
 from steward.agent.scope.definitions import UnknownName
 from steward.agent.tasks.answer import Question
 from steward.agent.tasks.asking import AskBack, Choices, Declined, NotUnderstood
-from steward.agent.tasks.intent import Filter, Period
+from steward.agent.tasks.intent import Filter
 from steward.agent.tasks.period_specs import PeriodSpec
+from steward.agent.tasks.periods import Period
 from steward.agent.tasks.query import Query
 from steward.agent.tasks.task import Last, Task
 from steward.agent.wording.wording import Wording

@@ -4,7 +4,8 @@ import math
 
 from steward.agent.scope.definitions import Definitions
 from steward.agent.scope.populations import is_dated
-from steward.agent.tasks.intent import Intent, Measure, Unit
+from steward.agent.tasks.intent import Intent, Measure
+from steward.agent.tasks.periods import Unit
 from steward.catalog.model import Metric
 from steward.catalog.timing import Length
 

@@ -1,25 +1,15 @@
 """The parts of a query, in the catalog's terms. They hold no SQL."""
 
-from datetime import date
-from typing import TYPE_CHECKING, Literal, TypeVar
+from typing import Literal, TypeVar
 
-from pydantic import BaseModel, ConfigDict
+from steward.agent.tasks.frozen import Frozen
+from steward.agent.tasks.period_specs import PeriodSpec
+from steward.agent.tasks.periods import Period, Span, Unit
 
-from steward.catalog.entries import Grain
-
-if TYPE_CHECKING:  # it needs this module, so `query.py` completes `Population`
-    from steward.agent.tasks.period_specs import PeriodSpec
-
-Unit = Grain
 Function = Literal["sum", "avg", "min", "max", "median", "count"]
 Comparator = Literal["gt", "gte", "lt", "lte", "eq", "between"]
 Figure = Literal["value", "change", "growth"]
 Scalar = bool | int | float | str
-
-
-class Frozen(BaseModel):
-    # Most questions use few of the many types, so each is built when it is first needed.
-    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
 
 class Field(Frozen):
@@ -49,13 +39,6 @@ class Filter(Frozen):
     negated: bool = False
     among: "Population | None" = None
     unit: str = ""
-
-
-class Span(Frozen):
-    """A length of time."""
-
-    unit: Unit
-    count: int = 1
 
 
 class Measure(Frozen):
@@ -90,7 +73,7 @@ class Population(Frozen):
     measure: Measure
     test: Comparator | None = None
     values: tuple[int | float, ...] = ()
-    period: "PeriodSpec | None" = None
+    period: PeriodSpec | None = None
 
 
 class Threshold(Frozen):
@@ -100,14 +83,6 @@ class Threshold(Frozen):
     test: Comparator
     values: tuple[int | float, ...]
     unit: str = ""  # as in a filter. Default: as the measure is shown, so never cents
-
-
-class Period(Frozen):
-    """Fixed dates. Both ends are included, and either may be open, or given by length."""
-
-    start: date | None = None
-    end: date | None = None
-    length: Span | None = None  # how far back the previous period lies
 
 
 class Ranking(Frozen):

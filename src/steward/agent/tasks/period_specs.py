@@ -7,8 +7,8 @@ from typing import Annotated, Self
 from pydantic import Field, model_validator
 
 from steward.agent.tasks import periods
-from steward.agent.tasks.intent import Frozen, Period, Span, Unit
-from steward.agent.tasks.periods import DAY
+from steward.agent.tasks.frozen import Frozen
+from steward.agent.tasks.periods import DAY, Period, Span, Unit
 from steward.catalog.entries import Weekday
 
 Count = Annotated[int, Field(ge=1, le=9_999)]

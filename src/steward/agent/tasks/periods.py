@@ -1,13 +1,14 @@
-"""Calendar arithmetic."""
+"""Periods, lengths of time, and their arithmetic."""
 
 from datetime import date, timedelta
 from typing import get_args
 
 from dateutil.relativedelta import relativedelta
 
-from steward.agent.tasks.intent import Period, Span, Unit
-from steward.catalog.entries import Weekday
+from steward.agent.tasks.frozen import Frozen
+from steward.catalog.entries import Grain, Weekday
 
+Unit = Grain
 DAY = timedelta(days=1)
 # For each unit, those that are made of whole ones of it.
 HOLDS_WHOLE = {
@@ -17,6 +18,21 @@ HOLDS_WHOLE = {
     "quarter": ("quarter", "year"),
     "year": ("year",),
 }
+
+
+class Span(Frozen):
+    """A length of time."""
+
+    unit: Unit
+    count: int = 1
+
+
+class Period(Frozen):
+    """Fixed dates. Both ends are included, and either may be open, or given by length."""
+
+    start: date | None = None
+    end: date | None = None
+    length: Span | None = None  # how far back the previous period lies
 
 
 def step(unit: Unit, count: int = 1) -> relativedelta:

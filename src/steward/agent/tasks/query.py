@@ -2,11 +2,10 @@
 
 from typing import Literal, Self
 
-from steward.agent.tasks.intent import Figures, Intent, Population, Span
+from steward.agent.tasks.intent import Figures, Intent
 from steward.agent.tasks.period_specs import PeriodSpec
+from steward.agent.tasks.periods import Span
 from steward.agent.tasks.task import Task
-
-Population.model_rebuild()
 
 
 class Query(Task, Figures):

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, TypeVar, cast
 from pydantic import BaseModel, Discriminator, SerializerFunctionWrapHandler, model_serializer
 from pydantic.json_schema import SkipJsonSchema
 
-from steward.agent.tasks.intent import Frozen
+from steward.agent.tasks.frozen import Frozen
 
 if TYPE_CHECKING:
     from steward.agent.tasks.query import Query

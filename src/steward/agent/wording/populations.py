@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 
 from steward.agent.scope.populations import counted_key, is_dated, is_table_key, key_from, root_key
 from steward.agent.tasks.asking import AskBack
-from steward.agent.tasks.intent import Field, Filter, Intent, Measure, Period, Population, Threshold
+from steward.agent.tasks.intent import Field, Filter, Intent, Measure, Population, Threshold
 from steward.agent.tasks.period_specs import Almanac, BackwardsPeriod, NoFiscalYear, fixed_dates
+from steward.agent.tasks.periods import Period
 from steward.agent.tasks.task import parts_of
 
 if TYPE_CHECKING:

@@ -13,8 +13,8 @@ from steward.agent.language import listed, say, word_list
 from steward.agent.scope.scope import Scope
 from steward.agent.tasks.answer import Answer, Language, Status
 from steward.agent.tasks.asking import Choices
-from steward.agent.tasks.intent import Field, Filter, Intent, Measure, Period, Scalar, Threshold
-from steward.agent.tasks.periods import between
+from steward.agent.tasks.intent import Field, Filter, Intent, Measure, Scalar, Threshold
+from steward.agent.tasks.periods import Period, between
 from steward.agent.wording.cells import format_cell
 from steward.agent.wording.populations import describe_membership
 from steward.agent.wording.quantities import filter_in_units, threshold_in_units, without_unit

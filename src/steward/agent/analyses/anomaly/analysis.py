@@ -18,8 +18,8 @@ from steward.agent.present.reading import describe_query
 from steward.agent.queries.queries import Queries
 from steward.agent.tasks.answer import Answer
 from steward.agent.tasks.asking import NotUnderstood
-from steward.agent.tasks.intent import Unit
 from steward.agent.tasks.period_specs import Rolling
+from steward.agent.tasks.periods import Unit
 from steward.agent.tasks.query import Query
 from steward.agent.tasks.task import Last, Task
 from steward.agent.wording.wording import Wording

@@ -19,8 +19,8 @@ from steward.agent.analyses.series.history import (
 )
 from steward.agent.queries.queries import Queries
 from steward.agent.tasks.asking import AskBack, Declined
-from steward.agent.tasks.intent import Intent, Period, Unit
-from steward.agent.tasks.periods import DAY, between, step
+from steward.agent.tasks.intent import Intent
+from steward.agent.tasks.periods import DAY, Period, Unit, between, step
 from steward.agent.wording.wording import Wording
 from steward.catalog.timing import Timing
 

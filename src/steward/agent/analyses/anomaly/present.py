@@ -16,8 +16,8 @@ from steward.agent.present.chart import Spec
 from steward.agent.present.sentence import capitalised, finished, setting
 from steward.agent.queries.access_scope import scope_of
 from steward.agent.tasks.answer import Answer
-from steward.agent.tasks.intent import Field, Period
-from steward.agent.tasks.periods import between
+from steward.agent.tasks.intent import Field
+from steward.agent.tasks.periods import Period, between
 from steward.agent.wording.cells import format_cell
 from steward.agent.wording.wording import Wording
 

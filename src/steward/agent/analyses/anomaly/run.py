@@ -11,8 +11,7 @@ from steward.agent.analyses.series.subject import SERIES, one_figure
 from steward.agent.present.notices import assumptions
 from steward.agent.queries.queries import Queries
 from steward.agent.scope.over_time import is_plain
-from steward.agent.tasks.intent import Period, Unit
-from steward.agent.tasks.periods import DAY, between, step
+from steward.agent.tasks.periods import DAY, Period, Unit, between, step
 
 RUNS_EXPLAINED = 5  # each takes several queries
 RUNS_EXPLAINED_APART = 2  # of a level or a window, which takes a query for each dimension

@@ -25,9 +25,9 @@ from steward.agent.queries.dates import dates_of
 from steward.agent.queries.queries import Queries
 from steward.agent.tasks.answer import Answer
 from steward.agent.tasks.asking import AskBack, NotUnderstood
-from steward.agent.tasks.intent import Field, Period, Span
+from steward.agent.tasks.intent import Field
 from steward.agent.tasks.period_specs import PeriodSpec, Units
-from steward.agent.tasks.periods import DAY, starting, step
+from steward.agent.tasks.periods import DAY, Period, Span, starting, step
 from steward.agent.tasks.query import Query
 from steward.agent.tasks.task import Last, Task
 from steward.agent.wording.wording import Wording

@@ -14,8 +14,8 @@ from steward.agent.compile.measures import compared_period
 from steward.agent.queries.sanity.completeness import days_from
 from steward.agent.scope.definitions import Definitions
 from steward.agent.tasks.answer import Evidence
-from steward.agent.tasks.intent import Field, Filter, Intent, Measure, Period, Scalar
-from steward.agent.tasks.periods import DAY
+from steward.agent.tasks.intent import Field, Filter, Intent, Measure, Scalar
+from steward.agent.tasks.periods import DAY, Period
 from steward.agent.wording.wording import Wording
 from steward.catalog.model import Metric
 from steward.policy.request import Result

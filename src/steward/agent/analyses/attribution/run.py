@@ -33,8 +33,8 @@ from steward.agent.scope.over_time import (
 )
 from steward.agent.tasks.answer import Evidence
 from steward.agent.tasks.asking import AskBack
-from steward.agent.tasks.intent import Figures, Intent, Period, Span
-from steward.agent.tasks.periods import DAY, between, earlier, starting, step
+from steward.agent.tasks.intent import Figures, Intent
+from steward.agent.tasks.periods import DAY, Period, Span, between, earlier, starting, step
 from steward.agent.tasks.query import Query
 from steward.agent.wording.wording import Wording
 

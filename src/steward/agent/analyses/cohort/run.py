@@ -40,8 +40,8 @@ from steward.agent.queries.statements import (
 )
 from steward.agent.tasks.answer import Evidence
 from steward.agent.tasks.asking import NotUnderstood
-from steward.agent.tasks.intent import Intent, Measure, Period, Unit
-from steward.agent.tasks.periods import DAY, between
+from steward.agent.tasks.intent import Intent, Measure
+from steward.agent.tasks.periods import DAY, Period, Unit, between
 from steward.agent.tasks.query import Query
 from steward.agent.wording.wording import Wording
 

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from steward.agent.analyses.entity_events.steps import Name, Step
-from steward.agent.tasks.intent import Unit
+from steward.agent.tasks.periods import Unit
 from steward.agent.tasks.query import Query
 from steward.agent.tasks.task import Task
 

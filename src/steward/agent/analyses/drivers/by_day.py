@@ -18,8 +18,8 @@ from steward.agent.compile.compilation import Compilation
 from steward.agent.queries.queries import Queries
 from steward.agent.scope.over_time import is_standing
 from steward.agent.tasks.asking import AskBack, Declined
-from steward.agent.tasks.intent import Intent, Measure, Period
-from steward.agent.tasks.periods import DAY
+from steward.agent.tasks.intent import Intent, Measure
+from steward.agent.tasks.periods import DAY, Period
 from steward.agent.wording.wording import Wording
 
 DAYS_READ, LEAST_DAYS = 730, 120

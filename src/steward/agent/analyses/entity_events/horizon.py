@@ -12,8 +12,7 @@ from steward.agent.compile.blocks import Rows
 from steward.agent.queries.sanity.completeness import days_from, thin_days
 from steward.agent.queries.statements import Statement, StatementRunner, own_sql
 from steward.agent.tasks.answer import Evidence
-from steward.agent.tasks.intent import Period
-from steward.agent.tasks.periods import DAY
+from steward.agent.tasks.periods import DAY, Period
 from steward.agent.wording.wording import Wording
 
 RECENT_DAYS = 180

@@ -24,7 +24,9 @@ from steward.agent.scope.known import known_fields
 from steward.agent.scope.over_time import has_moving_sets, has_own_rows
 from steward.agent.scope.scope import Scope
 from steward.agent.tasks.asking import MAX_OPTIONS, AskBack, NotUnderstood
-from steward.agent.tasks.intent import Field, Filter, Frozen, Intent, Measure, Period
+from steward.agent.tasks.frozen import Frozen
+from steward.agent.tasks.intent import Field, Filter, Intent, Measure
+from steward.agent.tasks.periods import Period
 from steward.agent.tasks.query import Query
 from steward.agent.wording.wording import Wording
 from steward.catalog.model import ColumnRef, Event, Metric

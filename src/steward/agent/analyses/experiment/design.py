@@ -15,7 +15,8 @@ from steward.agent.queries.dates import intent_of
 from steward.agent.queries.intents import applied, mended
 from steward.agent.queries.queries import Queries
 from steward.agent.tasks.asking import AskBack, Declined, NotUnderstood
-from steward.agent.tasks.intent import Field, Intent, Measure, Period
+from steward.agent.tasks.intent import Field, Intent, Measure
+from steward.agent.tasks.periods import Period
 from steward.catalog.model import Experiment as Test
 from steward.catalog.words import name_words
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from steward.agent.analyses.series.extent import Extent, grain_for
 from steward.agent.queries.dates import dates_of
-from steward.agent.tasks.intent import Intent, Span, Unit
+from steward.agent.tasks.intent import Intent
 from steward.agent.tasks.period_specs import (
     Almanac,
     Coming,
@@ -15,7 +15,7 @@ from steward.agent.tasks.period_specs import (
     Units,
     Yearly,
 )
-from steward.agent.tasks.periods import DAY, between, start_of, starting, step
+from steward.agent.tasks.periods import DAY, Span, Unit, between, start_of, starting, step
 from steward.agent.tasks.task import parts_of
 from steward.agent.wording.wording import Wording
 

@@ -27,8 +27,8 @@ from steward.agent.analyses.series.subject import SERIES, one_figure
 from steward.agent.present.notices import assumptions
 from steward.agent.queries.queries import Queries
 from steward.agent.tasks.asking import AskBack, Declined
-from steward.agent.tasks.intent import Intent, Period, Unit
-from steward.agent.tasks.periods import DAY, between, start_of, step
+from steward.agent.tasks.intent import Intent
+from steward.agent.tasks.periods import DAY, Period, Unit, between, start_of, step
 
 PERIODS_READ: dict[Unit, int] = {"day": 1_100, "week": 260, "month": 96, "quarter": 40, "year": 30}
 MOST_AHEAD = 366

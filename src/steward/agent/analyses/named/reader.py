@@ -11,7 +11,8 @@ from steward.agent.queries.queries import Queries
 from steward.agent.scope.definitions import UnknownName
 from steward.agent.tasks.answer import Answer
 from steward.agent.tasks.asking import NotUnderstood
-from steward.agent.tasks.intent import Field, Filter, Measure, Period, Ranking
+from steward.agent.tasks.intent import Field, Filter, Measure, Ranking
+from steward.agent.tasks.periods import Period
 from steward.agent.tasks.query import Query
 from steward.agent.tasks.task import Last, Task, parts_of
 from steward.agent.wording.wording import Wording

@@ -29,8 +29,8 @@ from steward.agent.scope.over_time import (
     is_whole_snapshot,
 )
 from steward.agent.tasks.asking import AskBack, Declined
-from steward.agent.tasks.intent import Intent, Period, Unit
-from steward.agent.tasks.periods import DAY, start_of, starting
+from steward.agent.tasks.intent import Intent
+from steward.agent.tasks.periods import DAY, Period, Unit, start_of, starting
 from steward.agent.wording.wording import Wording
 from steward.catalog.model import Metric
 

@@ -22,8 +22,8 @@ from steward.agent.scope.over_time import coarsest, days_in
 from steward.agent.scope.scope import Scope
 from steward.agent.tasks.answer import Evidence
 from steward.agent.tasks.asking import AskBack, Declined
-from steward.agent.tasks.intent import Intent, Measure, Period, Unit
-from steward.agent.tasks.periods import DAY, start_of, step
+from steward.agent.tasks.intent import Intent, Measure
+from steward.agent.tasks.periods import DAY, Period, Unit, start_of, step
 from steward.agent.wording.cells import format_cell
 from steward.agent.wording.wording import Wording
 from steward.policy.request import Result

@@ -35,7 +35,8 @@ from steward.agent.scope.definitions import own_columns
 from steward.agent.scope.over_time import is_plain
 from steward.agent.tasks.answer import Evidence
 from steward.agent.tasks.asking import NotUnderstood
-from steward.agent.tasks.intent import Field, Measure, Period
+from steward.agent.tasks.intent import Field, Measure
+from steward.agent.tasks.periods import Period
 from steward.agent.wording.wording import Wording
 from steward.catalog.model import Metric
 

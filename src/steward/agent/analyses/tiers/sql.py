@@ -16,7 +16,8 @@ from steward.agent.compile.plan import Aliases
 from steward.agent.compile.spelling import grouped, identifier
 from steward.agent.queries.hidden_rows import check_sides
 from steward.agent.queries.statements import Statement, day_literal, own_sql, union_all
-from steward.agent.tasks.intent import Intent, Measure, Period
+from steward.agent.tasks.intent import Intent, Measure
+from steward.agent.tasks.periods import Period
 from steward.agent.wording.wording import Wording
 from steward.catalog.model import Metric
 

@@ -11,7 +11,8 @@ from steward.agent.compile.calendar.parts import day_passes
 from steward.agent.compile.compilation import Compilation
 from steward.agent.compile.spelling import column, identifier
 from steward.agent.compile.spine import period_starts
-from steward.agent.tasks.intent import Filter, Measure, Unit
+from steward.agent.tasks.intent import Filter, Measure
+from steward.agent.tasks.periods import Unit
 
 
 class Blank(NamedTuple):

@@ -17,8 +17,8 @@ from steward.agent.compile.source import Source
 from steward.agent.compile.windows.days import Days
 from steward.agent.scope.over_time import is_snapshot
 from steward.agent.tasks import periods
-from steward.agent.tasks.intent import Intent, Measure, Period, Span
-from steward.agent.tasks.periods import DAY
+from steward.agent.tasks.intent import Intent, Measure
+from steward.agent.tasks.periods import DAY, Period, Span
 from steward.catalog.model import Metric
 
 

@@ -14,8 +14,8 @@ from steward.agent.compile.levels.query import level_request
 from steward.agent.compile.levels.request import LevelRequest, as_day
 from steward.agent.compile.levels.snapshots import chosen_days, is_about_date, snapshot_days
 from steward.agent.compile.measures import compared_period
-from steward.agent.tasks.intent import Intent, Measure, Period
-from steward.agent.tasks.periods import DAY
+from steward.agent.tasks.intent import Intent, Measure
+from steward.agent.tasks.periods import DAY, Period
 from steward.catalog.model import Metric
 
 MAX_ABSENT_GROUPS = 5

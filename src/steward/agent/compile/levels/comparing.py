@@ -10,8 +10,8 @@ from steward.agent.compile.compilation import Compilation
 from steward.agent.compile.levels.request import LevelRequest
 from steward.agent.compile.levels.snapshots import chosen_days, is_a_moment, snapshot_days
 from steward.agent.tasks import periods
-from steward.agent.tasks.intent import Intent, Period, Span
-from steward.agent.tasks.periods import DAY
+from steward.agent.tasks.intent import Intent
+from steward.agent.tasks.periods import DAY, Period, Span
 
 
 def is_compared(compilation: Compilation, intent: Intent, period: Period) -> bool:

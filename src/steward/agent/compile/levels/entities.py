@@ -24,7 +24,7 @@ from steward.agent.compile.levels.snapshots import (
 from steward.agent.compile.levels.spans import Spans, held_block, spans_query
 from steward.agent.compile.source import Source
 from steward.agent.compile.spelling import grouped
-from steward.agent.tasks.intent import Period
+from steward.agent.tasks.periods import Period
 
 
 def per_entity_query(request: LevelRequest) -> exp.Select:

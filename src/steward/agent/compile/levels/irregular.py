@@ -11,8 +11,7 @@ from sqlglot import exp
 from steward.agent.compile.levels.request import LevelRequest
 from steward.agent.compile.levels.snapshots import chosen_days, on_days, takes_some
 from steward.agent.scope.definitions import own_columns
-from steward.agent.tasks.intent import Period
-from steward.agent.tasks.periods import DAY
+from steward.agent.tasks.periods import DAY, Period
 from steward.catalog.levels import identifying_columns
 
 

@@ -20,7 +20,8 @@ from steward.agent.compile.levels.notes import note_dates
 from steward.agent.compile.levels.request import LevelRequest
 from steward.agent.compile.levels.snapshots import snapshot_days, snapshot_query
 from steward.agent.compile.levels.spans import active_query
-from steward.agent.tasks.intent import Intent, Period
+from steward.agent.tasks.intent import Intent
+from steward.agent.tasks.periods import Period
 from steward.catalog.model import Metric
 
 

@@ -15,7 +15,8 @@ from steward.agent.compile.spelling import column, identifier, named
 from steward.agent.scope.definitions import own_columns
 from steward.agent.tasks import periods
 from steward.agent.tasks.asking import NotUnderstood
-from steward.agent.tasks.intent import Field, Intent, Measure, Period, Unit
+from steward.agent.tasks.intent import Field, Intent, Measure
+from steward.agent.tasks.periods import Period, Unit
 from steward.catalog.model import Metric
 from steward.catalog.timing import Level
 

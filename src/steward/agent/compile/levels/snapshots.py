@@ -14,7 +14,8 @@ from steward.agent.compile.levels.averages import average_of_days
 from steward.agent.compile.levels.request import LevelRequest, as_day, day_node
 from steward.agent.compile.source import Source
 from steward.agent.scope.definitions import own_columns
-from steward.agent.tasks.intent import Field, Period
+from steward.agent.tasks.intent import Field
+from steward.agent.tasks.periods import Period
 
 
 def snapshot_days(request: LevelRequest) -> tuple[LevelRequest, list[date]]:

@@ -18,8 +18,7 @@ from steward.agent.compile.levels.notes import note_dates
 from steward.agent.compile.levels.request import LevelRequest, as_day, day_node
 from steward.agent.compile.spelling import grouped
 from steward.agent.compile.spine import period_starts
-from steward.agent.tasks.intent import Period, Span
-from steward.agent.tasks.periods import DAY
+from steward.agent.tasks.periods import DAY, Period, Span
 
 
 @dataclass

@@ -16,7 +16,8 @@ from steward.agent.compile.windows.days import Days
 from steward.agent.scope.over_time import is_snapshot
 from steward.agent.tasks import periods
 from steward.agent.tasks.asking import AskBack
-from steward.agent.tasks.intent import Intent, Measure, Period
+from steward.agent.tasks.intent import Intent, Measure
+from steward.agent.tasks.periods import Period
 from steward.catalog.model import Metric
 
 Run = tuple[date, date]  # the first days of a first and a last period, with no gap between

@@ -21,8 +21,8 @@ from steward.agent.compile.windows.steps import (
 )
 from steward.agent.scope.definitions import Definitions
 from steward.agent.tasks.asking import AskBack, NotUnderstood
-from steward.agent.tasks.intent import Intent, Measure, Period, Span, Unit
-from steward.agent.tasks.periods import DAY
+from steward.agent.tasks.intent import Intent, Measure
+from steward.agent.tasks.periods import DAY, Period, Span, Unit
 from steward.catalog.model import Metric
 
 

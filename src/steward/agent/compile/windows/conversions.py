@@ -15,7 +15,8 @@ from steward.agent.compile.windows.partials import Partials
 from steward.agent.compile.windows.steps import Steps, column_names
 from steward.agent.tasks import periods
 from steward.agent.tasks.asking import NotUnderstood
-from steward.agent.tasks.intent import Intent, Measure, Period, Span
+from steward.agent.tasks.intent import Intent, Measure
+from steward.agent.tasks.periods import Period, Span
 from steward.catalog.model import Metric
 from steward.catalog.timing import PLAIN, Length
 

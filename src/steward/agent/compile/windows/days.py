@@ -14,7 +14,8 @@ from steward.agent.compile.spine import period_starts
 from steward.agent.compile.windows.steps import Steps, date_literal
 from steward.agent.tasks import periods
 from steward.agent.tasks.asking import AskBack
-from steward.agent.tasks.intent import Intent, Period, Span, Unit
+from steward.agent.tasks.intent import Intent
+from steward.agent.tasks.periods import Period, Span, Unit
 
 ONE_DAY = Span(unit="day")
 MOST_DAYS_IN: dict[Unit, int] = {"day": 1, "week": 7, "month": 31, "quarter": 92, "year": 366}

@@ -6,8 +6,8 @@ from steward.agent.compile.blocks import Rows
 from steward.agent.compile.compilation import Compilation
 from steward.agent.compile.windows.days import MOST_DAYS_IN, Days, whole_unit
 from steward.agent.tasks import periods
-from steward.agent.tasks.intent import Intent, Period, Span, Unit
-from steward.agent.tasks.periods import DAY
+from steward.agent.tasks.intent import Intent
+from steward.agent.tasks.periods import DAY, Period, Span, Unit
 
 
 def known_periods(

@@ -28,8 +28,8 @@ from steward.agent.compile.windows.steps import (
 )
 from steward.agent.tasks import periods
 from steward.agent.tasks.asking import AskBack, NotUnderstood
-from steward.agent.tasks.intent import Intent, Period, Span, Unit
-from steward.agent.tasks.periods import DAY
+from steward.agent.tasks.intent import Intent
+from steward.agent.tasks.periods import DAY, Period, Span, Unit
 from steward.catalog.model import Metric
 
 MAX_SEPARATE_PERIODS = 60  # that each take a query of their own

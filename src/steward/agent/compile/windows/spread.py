@@ -19,7 +19,8 @@ from steward.agent.compile.windows.partials import (
 )
 from steward.agent.compile.windows.scans import scan_of
 from steward.agent.compile.windows.steps import Steps, check_unsuppressed, field_groups, time_alias
-from steward.agent.tasks.intent import Intent, Span, Unit
+from steward.agent.tasks.intent import Intent
+from steward.agent.tasks.periods import Span, Unit
 from steward.catalog.model import Metric
 
 # In about so many ranges at once, sorting an entity's days costs less than copying them into each.

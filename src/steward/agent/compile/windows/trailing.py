@@ -31,8 +31,8 @@ from steward.agent.compile.windows.steps import (
     time_alias,
 )
 from steward.agent.tasks.asking import NotUnderstood
-from steward.agent.tasks.intent import Intent, Period, Span, Unit
-from steward.agent.tasks.periods import DAY
+from steward.agent.tasks.intent import Intent
+from steward.agent.tasks.periods import DAY, Period, Span, Unit
 from steward.catalog.model import Metric
 from steward.catalog.timing import Window
 

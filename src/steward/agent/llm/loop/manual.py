@@ -8,8 +8,9 @@ from pydantic import TypeAdapter
 from pydantic.json_schema import SkipJsonSchema
 
 from steward.agent.analyses.registry import CatalogTask
-from steward.agent.tasks.intent import Scalar, Unit
+from steward.agent.tasks.intent import Scalar
 from steward.agent.tasks.period_specs import PeriodSpec, Simple
+from steward.agent.tasks.periods import Unit
 from steward.agent.tasks.query import Sql
 from steward.agent.tasks.task import Task, any_of, with_parts
 

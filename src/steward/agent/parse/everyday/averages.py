@@ -2,7 +2,8 @@
 
 from steward.agent.language import ATOM, word_list
 from steward.agent.parse.cues import Cues
-from steward.agent.tasks.intent import Field, Unit
+from steward.agent.tasks.intent import Field
+from steward.agent.tasks.periods import Unit
 from steward.agent.tasks.query import Query
 from steward.agent.wording.wording import Wording
 from steward.catalog.levels import names_a_rate

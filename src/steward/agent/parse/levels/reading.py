@@ -15,8 +15,9 @@ from steward.agent.queries.dates import ask_for_period, dates_of
 from steward.agent.scope.over_time import declared_grain, is_standing
 from steward.agent.tasks import periods
 from steward.agent.tasks.asking import AskBack, NotUnderstood
-from steward.agent.tasks.intent import Field, Measure, Period, Ranking, Unit, swap_measure
+from steward.agent.tasks.intent import Field, Measure, Ranking, swap_measure
 from steward.agent.tasks.period_specs import PeriodSpec, Range, Units
+from steward.agent.tasks.periods import Period, Unit
 from steward.agent.tasks.query import Query
 from steward.agent.wording.wording import Wording
 

@@ -16,8 +16,9 @@ from steward.agent.parse.populations.described import with_described_set
 from steward.agent.parse.tokens import Token
 from steward.agent.scope.populations import counted_key, is_dated, is_table_key, key_from, root_key
 from steward.agent.tasks.asking import NotUnderstood
-from steward.agent.tasks.intent import Field, Filter, Measure, Period, Population, Threshold
+from steward.agent.tasks.intent import Field, Filter, Measure, Population, Threshold
 from steward.agent.tasks.period_specs import PeriodSpec
+from steward.agent.tasks.periods import Period
 from steward.agent.tasks.query import Query
 from steward.agent.wording.wording import Wording
 from steward.catalog.model import Metric

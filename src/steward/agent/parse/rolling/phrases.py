@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple, get_args
 from steward.agent.language import LANGUAGES, meanings
 from steward.agent.parse.message import Message
 from steward.agent.parse.numbers import one_of, spelt_number, whole
-from steward.agent.tasks.intent import Span
+from steward.agent.tasks.periods import Span
 from steward.catalog.words import HAN
 from steward.core.documents import parse_yaml, read_text
 

@@ -9,7 +9,8 @@ from steward.agent.parse.ratios.averages import is_average
 from steward.agent.parse.regrouping import with_figure_kept
 from steward.agent.parse.rolling.phrases import Phrase, phrase_in
 from steward.agent.tasks.asking import AskBack, NotUnderstood
-from steward.agent.tasks.intent import Measure, Span
+from steward.agent.tasks.intent import Measure
+from steward.agent.tasks.periods import Span
 from steward.agent.tasks.query import Query
 from steward.agent.tasks.task import with_parts
 

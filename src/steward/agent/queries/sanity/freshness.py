@@ -23,8 +23,8 @@ from steward.agent.queries.sanity.recent_days import RowsByDay
 from steward.agent.scope.over_time import days_to_settle, goes_by_other_date, is_whole_snapshot
 from steward.agent.tasks import periods
 from steward.agent.tasks.answer import Evidence
-from steward.agent.tasks.intent import Intent, Period
-from steward.agent.tasks.periods import DAY
+from steward.agent.tasks.intent import Intent
+from steward.agent.tasks.periods import DAY, Period
 from steward.agent.wording.wording import Wording
 from steward.catalog.timing import PLAIN
 from steward.core.zones import zone_info

@@ -5,8 +5,7 @@ from typing import NamedTuple
 from steward.agent.queries.queries import Queries
 from steward.agent.saved.snapshots import snapshot_extent
 from steward.agent.scope.over_time import coarsest, declared_grain, is_standing
-from steward.agent.tasks.intent import Period, Unit
-from steward.agent.tasks.periods import DAY, start_of, starting, step
+from steward.agent.tasks.periods import DAY, Period, Unit, start_of, starting, step
 from steward.agent.tasks.query import Query
 
 LEAST_POINTS = 12  # of a trend that cannot take the dashboard's own dates

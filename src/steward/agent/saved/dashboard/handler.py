@@ -34,8 +34,9 @@ from steward.agent.saved.spec import (
 from steward.agent.scope.definitions import UnknownName
 from steward.agent.tasks.answer import Answer
 from steward.agent.tasks.asking import AskBack, Declined
-from steward.agent.tasks.intent import Filter, Period
+from steward.agent.tasks.intent import Filter
 from steward.agent.tasks.period_specs import PeriodSpec
+from steward.agent.tasks.periods import Period
 from steward.agent.tasks.query import Query
 from steward.agent.tasks.task import Last, Task, parts_of
 from steward.agent.tasks.thread import Context

@@ -8,7 +8,8 @@ from steward.agent.saved.dashboard.spec import Tile
 from steward.agent.saved.spec import is_dated
 from steward.agent.scope.known import known_measures
 from steward.agent.tasks.asking import AskBack
-from steward.agent.tasks.intent import Field, Filter, Intent, Measure, Period, Ranking, Unit
+from steward.agent.tasks.intent import Field, Filter, Intent, Measure, Ranking
+from steward.agent.tasks.periods import Period, Unit
 from steward.agent.tasks.query import Query
 from steward.agent.tasks.task import Task
 from steward.agent.wording.wording import Wording

@@ -41,8 +41,9 @@ from steward.agent.saved.reading import (
 )
 from steward.agent.saved.spec import last_subject
 from steward.agent.tasks.asking import MAX_OPTIONS, AskBack, NotUnderstood
-from steward.agent.tasks.intent import Filter, Measure, Unit
+from steward.agent.tasks.intent import Filter, Measure
 from steward.agent.tasks.period_specs import PeriodSpec
+from steward.agent.tasks.periods import Unit
 from steward.agent.tasks.query import Query
 from steward.agent.tasks.task import Last, Task
 from steward.agent.tasks.thread import Context

@@ -28,7 +28,8 @@ from steward.agent.scope.definitions import UnknownName
 from steward.agent.scope.over_time import coarsest
 from steward.agent.tasks.answer import Evidence
 from steward.agent.tasks.asking import AskBack, Choices, Declined
-from steward.agent.tasks.intent import Filter, Period
+from steward.agent.tasks.intent import Filter
+from steward.agent.tasks.periods import Period
 from steward.agent.tasks.query import Query
 from steward.agent.tasks.task import Task, parts_of
 from steward.agent.wording.cells import format_cell

@@ -12,7 +12,8 @@ from steward.agent.saved.recipe.tasks import Argument
 from steward.agent.saved.sentences import task_of
 from steward.agent.saved.spec import SavedQuestion
 from steward.agent.tasks.asking import AskBack
-from steward.agent.tasks.intent import Filter, Frozen
+from steward.agent.tasks.frozen import Frozen
+from steward.agent.tasks.intent import Filter
 from steward.agent.tasks.period_specs import PeriodSpec
 from steward.agent.tasks.task import Task, parts_of, with_parts
 from steward.agent.tasks.thread import TaskJson

@@ -23,8 +23,7 @@ from steward.agent.saved.spec import is_dated
 from steward.agent.scope.over_time import coarsest, declared_grain, is_standing
 from steward.agent.tasks.answer import Answer, Evidence
 from steward.agent.tasks.asking import AskBack, Declined
-from steward.agent.tasks.intent import Period, Span
-from steward.agent.tasks.periods import DAY, start_of, starting, step
+from steward.agent.tasks.periods import DAY, Period, Span, start_of, starting, step
 from steward.agent.wording.cells import format_cell
 from steward.agent.wording.wording import Wording
 

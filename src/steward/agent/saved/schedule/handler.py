@@ -36,9 +36,8 @@ from steward.agent.saved.spec import (
 from steward.agent.scope.over_time import declared_grain, is_standing
 from steward.agent.tasks.answer import Answer, Status
 from steward.agent.tasks.asking import AskBack, Declined
-from steward.agent.tasks.intent import Period
 from steward.agent.tasks.period_specs import Units
-from steward.agent.tasks.periods import start_of, starting, step, weekday_number
+from steward.agent.tasks.periods import Period, start_of, starting, step, weekday_number
 from steward.agent.tasks.query import Query
 from steward.agent.tasks.task import Last, Task
 from steward.agent.tasks.thread import Context

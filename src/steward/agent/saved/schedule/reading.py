@@ -30,7 +30,7 @@ from steward.agent.saved.schedule.tasks import (
 from steward.agent.saved.schedule.timing import Days, take_clock, take_days, time_of
 from steward.agent.saved.spec import last_subject
 from steward.agent.tasks.asking import AskBack, NotUnderstood
-from steward.agent.tasks.intent import Period
+from steward.agent.tasks.periods import Period
 from steward.agent.tasks.query import Query
 from steward.agent.tasks.task import Last, Task
 
