@@ -23,7 +23,7 @@ from steward.catalog.model import (
     Skipped,
     Table,
 )
-from steward.catalog.terms import Fit, Term
+from steward.catalog.terms import Fit, Term, whole_keys
 from steward.catalog.values import ValueIndex
 from steward.catalog.versions import implied_joins
 from steward.catalog.words import identifier_key
@@ -131,6 +131,11 @@ class Snapshot:
 
     def metrics(self) -> Iterable[Metric]:
         return self._metrics.values()
+
+    @cached_property
+    def metric_keys(self) -> frozenset[str]:
+        """The keys of the terms that name a metric in full."""
+        return frozenset(key for metric in self.metrics() for key in whole_keys(metric))
 
     def dimension(self, name: str) -> Dimension | None:
         return self._dimensions.get(name.lower())

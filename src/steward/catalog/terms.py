@@ -56,7 +56,7 @@ def named_terms(entry: Metric | Dimension) -> Iterator[Term]:
         return
     kind: TermKind = "metric" if isinstance(entry, Metric) else "dimension"
     whole, part = (Fit.CURATED, Fit.CURATED_PART) if entry.curated else (Fit.WHOLE, Fit.PART)
-    keys = _keys([entry.name, *entry.synonyms])
+    keys = whole_keys(entry)
     for key in keys:
         yield Term(key, kind, "", entry.name, whole)
     for key in _parts(entry.name) - keys:
@@ -65,6 +65,10 @@ def named_terms(entry: Metric | Dimension) -> Iterator[Term]:
         for value, others in entry.values.items():
             for key in _keys(others):
                 yield Term(key, "value", entry.name, value, whole)
+
+
+def whole_keys(entry: Metric | Dimension) -> set[str]:
+    return _keys([entry.name, *entry.synonyms])
 
 
 def _keys(names: Iterable[str]) -> set[str]:

@@ -30,7 +30,7 @@ from steward.catalog.search import Search
 from steward.catalog.search.finder import TableFinder
 from steward.catalog.search.vocabulary import Vocabulary
 from steward.catalog.snapshot import Snapshot
-from steward.catalog.terms import Term
+from steward.catalog.terms import Fit, Term
 from steward.catalog.versions import Past, past_of
 from steward.catalog.visibility import Visibility
 
@@ -168,6 +168,12 @@ class CatalogView:
             for term in (self._vocabulary or self._catalog).terms(keys)
             if self._sees_term(term)
         ]
+
+    def metric_terms(self, keys: Collection[str]) -> list[Term]:
+        """Returns the terms that name a metric in full. Other keys cost no look-up."""
+        known = self._catalog.metric_keys.intersection(keys)
+        found = self.terms(known) if known else ()
+        return [term for term in found if term.kind == "metric" and term.fit <= Fit.WHOLE]
 
     def indexed_values(self, keys: Collection[str]) -> list[tuple[str, ColumnRef, str]]:
         """Unless the subject sees all rows of its table, a value still has to be confirmed."""

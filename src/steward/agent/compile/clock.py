@@ -158,4 +158,4 @@ def moved(time: exp.Expr, by: Span, operator: type[exp.Binary]) -> exp.Expr:
 
 
 def _date(day: date) -> exp.Expr:
-    return exp.cast(exp.convert(day.isoformat()), "date")
+    return exp.cast(exp.convert(day.isoformat()), exp.DType.DATE)

@@ -138,8 +138,8 @@ class Source:
                 pairs += versions.hold_at(self._moment(join))
             else:
                 joined = table_node(self.compilation.definitions.table(join.one), alias, dialect)
-            kind = "inner" if self.narrows(route) else "left"
-            query.join(joined, on=exp.and_(*pairs), join_type=kind, copy=False)
+            kind = {"kind": "INNER"} if self.narrows(route) else {"side": "LEFT"}
+            query.append("joins", exp.Join(this=joined, on=exp.and_(*pairs), **kind))
         for lookup in self.lookups:
             query.append("joins", lookup.copy())
         return self.cells.exchange.join_to(query)

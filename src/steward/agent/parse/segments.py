@@ -201,9 +201,8 @@ class Segmenter:
             for bounds in self.keys
             if bounds not in self._readings and "," not in self.written(bounds)
         }
-        for term in view.terms(set().union(*keys.values())):
-            metric = view.metric(term.name) if term.kind == "metric" else None
-            if metric and term.fit <= Fit.WHOLE and Definitions(view).counted(metric):
+        for term in view.metric_terms(set().union(*keys.values())):
+            if (metric := view.metric(term.name)) and Definitions(view).counted(metric):
                 for bounds in (bounds for bounds in keys if term.key in keys[bounds]):
                     self._token(bounds).terms += (term,)
 

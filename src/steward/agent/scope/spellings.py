@@ -23,7 +23,7 @@ class Spellings:
         self.confirm: Confirm = lambda column, _: ()
         # The same before any mandatory filter, which may itself need them. `CatalogRules` sets it.
         self.confirm_as_stored: Confirm = self.confirm
-        self._is_untidy = cache(self._has_variants)
+        self._in_all_rows = cache(self._find_in_all_rows)
         self._spelt = cache(self._spellings_of)
 
     def of(self, column: ColumnRef) -> Variants:
@@ -38,7 +38,7 @@ class Spellings:
 
     def _spellings_of(self, column: ColumnRef, texts: tuple[str, ...]) -> Spelt:
         access = self._access
-        if not self._is_untidy(column):
+        if not self._has_variants(column):
             return Spelt()
         keys = set(map(spelling_key, texts))
         found = access.catalog.values.find_in([column.table], set(map(value_key, texts)))
@@ -59,7 +59,7 @@ class Spellings:
         is_seen = self._access.sees_table(column.table) and self._access.sees_column(*column)
         return is_seen and bool(self._in_all_rows(column))
 
-    def _in_all_rows(self, reference: ColumnRef) -> Variants:
+    def _find_in_all_rows(self, reference: ColumnRef) -> Variants:
         catalog = self._access.catalog
         table = catalog.table(reference.table)
         column = table and table.column(reference.column)

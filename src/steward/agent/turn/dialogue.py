@@ -161,7 +161,7 @@ class Dialogue:
         corrected = Feedback.corrected(last)
         if asked.is_correction and (lesson := read_lesson(message.copy(), corrected, "correction")):
             return self._run(lesson)
-        if not looks_like_lesson(message.copy()):
+        if self.parser.queries.access.catalog.skipped and not looks_like_lesson(message.copy()):
             decline_skipped_name(message)
         try:
             return self._run(self._runner.read(message, last))
