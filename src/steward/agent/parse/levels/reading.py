@@ -69,6 +69,8 @@ def _only_follows_up(message: "Message") -> bool:
 
 def _take_cues(message: "Message", last: Query | None) -> set[str]:
     said: set[str] = set()
+    if not any(message.find(CUES[kind]) for kind in ("sum", *_DATED, *_OF_LEVELS)):
+        return said
     kinds = ("sum", *_DATED, *(_OF_LEVELS if _may_name_level(message, last) else ()))
     for kind in kinds:
         while (cue := message.find(CUES[kind])) and _fits(message, cue, kind):
