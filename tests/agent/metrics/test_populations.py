@@ -283,7 +283,7 @@ def test_the_answer_says_when_the_set_is_taken(club):
         "takings from lapsed members": "over all time",
         "takings from lapsed members in May": "for May 2026",
         "takings from lapsed members by month": "anew for each month",
-        "takings from paying members": "as it stands now",
+        "takings from paying members": "as of today",
     }.items():
         assert f"members is taken {words}." in " ".join(club(question).notices)
 

@@ -506,3 +506,8 @@ def test_every_engine_gives_the_same_figures(engine, tmp_path):
             rows = ask.rows(query(measure, *period, grain=grain))
             found = [value for _, value in rows if value]
             assert found == pytest.approx(values, abs=1e-4), (measure, grain)
+
+
+def test_an_asked_window_a_month_ago_ends_on_that_day(ask):
+    expected = takings(last_28(TODAY - MONTH))
+    assert figures(ask.rows("rolling 28-day takings a month ago")) == figures([(expected,)])

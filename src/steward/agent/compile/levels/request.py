@@ -156,7 +156,7 @@ class LevelRequest:
             if own.issuperset(part.name for part in definitions.aggregates(measure))
         ]
         parts = (found for name in sorted(own) if (found := definitions.view.metric(name)))
-        names = names or [wording.measure(Measure(metric=p.name)) for p in parts if not p.hidden]
+        names = names or [wording.measure(Measure(metric=p.name)) for p in parts]
         return wording.listed(dict.fromkeys(names)) if names else wording.table(self.rows.table)
 
 

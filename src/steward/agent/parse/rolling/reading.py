@@ -10,6 +10,7 @@ from steward.agent.parse.regrouping import with_figure_kept
 from steward.agent.parse.rolling.phrases import Phrase, phrase_in
 from steward.agent.tasks.asking import AskBack, NotUnderstood
 from steward.agent.tasks.intent import Measure
+from steward.agent.tasks.period_specs import Ago, Units
 from steward.agent.tasks.periods import Span
 from steward.agent.tasks.query import Query
 from steward.agent.tasks.task import with_parts
@@ -149,11 +150,22 @@ def _with_phrase(message: Message, phrase: Phrase, last: Query | None) -> Query:
         query = query.model_copy(update={"measures": (*query.measures, *added)})
     else:
         query = _with_own_measures(query, lambda measure: measure.model_copy(update=changes))
+    if changes["trailing"] and not query.compare:
+        query = _on_day_ago(rest, query)
     is_series = phrase.kind == "moving_average" and not (query.ranking or query.compare)
     grain = query.grain or (phrase.span.unit if is_series else None)
     return query.model_copy(
         update={"measures": tuple(dict.fromkeys(query.measures)), "grain": grain}
     )
+
+
+def _on_day_ago(message: Message, query: Query) -> Query:
+    """A window stands at a value on each day, so "a year ago" is that day and not all last year."""
+    rules = {token.date.rule for token in message.tokens() if token.date}
+    period = query.period
+    if not (rules & {"ago", "shift"} and isinstance(period, Units) and period.offset < 0):
+        return query
+    return query.model_copy(update={"period": Ago(ago=-period.offset, unit=period.unit)})
 
 
 def _kept_from(last: Query, query: Query) -> Query:
