@@ -10,6 +10,7 @@ from datetime import date
 from sqlglot import exp
 
 from steward.agent.compile.blocks import Block
+from steward.agent.compile.levels.keyed import KeyedRows, has_no_ties
 from steward.agent.compile.levels.request import LevelRequest, as_day
 from steward.agent.compile.levels.snapshots import (
     chosen_days,
@@ -48,6 +49,10 @@ def last_rows_query(request: LevelRequest, days: Sequence[date] | None) -> exp.S
         parts = [clock.bucket("day")]
     conditions += on_days(clock, days) if days is not None and takes_some(request) else []
     end = exp.Min if request.level.take == "first" else exp.Max
+    is_series = request.series and days is None and request.level.take != "average"
+    if is_series and (keyed := _keyed_rows(request, source, end, parts, conditions)):
+        block = request.block()
+        return keyed.read_by(dated_query(request, block, request.clock(block.source), []))
     chosen = _chosen_times(request, source, end, parts, conditions)
     name = request.compilation.free_name("entity_dates")
     block = request.block()
@@ -73,9 +78,15 @@ def _carried_spans(request: LevelRequest, first: date, last: date) -> Spans:
         # Only the last row before each reading matters, and of all that came before, the last.
         step = request.bucket(clock) if request.level.take == "last" else clock.bucket("day")
         parts = [exp.case().when(exp.and_(*clock.within(Period(start=first))), step)]
-    chosen = _chosen_times(request, source, exp.Max, parts, clock.within(Period(end=last)))
+    conditions = clock.within(Period(end=last))
     compilation.days_read.append((request.rows.table, request.time, Period(end=last)))
     request.note("level_carried", things=request.things(request.level.per))
+    if first < last and (keyed := _keyed_rows(request, source, exp.Max, parts, conditions)):
+        block = held_block(request, last)
+        clock = request.clock(block.source)
+        following = clock.bucket("day", keyed.next_time)
+        return Spans(block, clock.bucket("day"), following, [], keyed=keyed)
+    chosen = _chosen_times(request, source, exp.Max, parts, conditions)
     name = compilation.free_name("entity_dates")
     steps: dict[str, exp.Query] = {name: chosen}
     block = held_block(request, last)
@@ -108,6 +119,23 @@ def _chosen_times(
     time = end(this=request.clock(source).time())
     query = source.select(*request.columns({**entities, "chosen_time": time}))
     return query.where(*conditions, copy=False).group_by(*entities.values(), *parts, copy=False)
+
+
+def _keyed_rows(
+    request: LevelRequest,
+    source: Source,
+    end: type[exp.AggFunc],
+    parts: Sequence[exp.Expr],
+    conditions: Sequence[exp.Expr],
+) -> KeyedRows | None:
+    """Returns the rows at the `_chosen_times`, if one scan can find them."""
+    entities, time = list(_entities(request, source).values()), request.clock(source).time()
+    is_duckdb = request.compilation.dialect == "duckdb"
+    if not (is_duckdb and has_no_ties(request, source, [*entities, time])):
+        return None
+    groups = _chosen_times(request, source, end, parts, conditions)
+    groups.set("expressions", [])
+    return KeyedRows(request, groups, entities, time, end)
 
 
 def _with_next_time(request: LevelRequest, chosen: str) -> exp.Select:

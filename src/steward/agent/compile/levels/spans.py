@@ -14,6 +14,7 @@ from steward.agent.compile.blocks import Block
 from steward.agent.compile.clock import moved
 from steward.agent.compile.joins.versions import Moment
 from steward.agent.compile.levels.averages import average_of_days
+from steward.agent.compile.levels.keyed import KeyedRows
 from steward.agent.compile.levels.notes import note_dates
 from steward.agent.compile.levels.request import LevelRequest, as_day, day_node
 from steward.agent.compile.spelling import grouped
@@ -31,13 +32,15 @@ class Spans:
     conditions: list[exp.Expr]  # they keep the rows that hold on any of the days asked for
     joins: list[exp.Join] = field(default_factory=list)
     steps: dict[str, exp.Query] = field(default_factory=dict)
+    keyed: KeyedRows | None = None  # they stand in for the block's table
 
     def query(self, request: LevelRequest, **extra: exp.Expr) -> exp.Select:
         """Returns the block's keys and aggregates, and any further columns."""
         query = self.block.query(request.aggregates).select(*request.columns(extra), copy=False)
         for join in self.joins:
             query.append("joins", join.copy())
-        return request.with_steps(query.where(*self.conditions), self.steps)
+        query = query.where(*self.conditions)
+        return request.with_steps(self.keyed.read_by(query) if self.keyed else query, self.steps)
 
 
 def active_query(request: LevelRequest) -> exp.Select:
@@ -190,7 +193,7 @@ def _summed_changes(request: LevelRequest, spans: Spans, days: str) -> exp.Selec
         spans.block.keys = {alias: spans.block.keys[alias] for alias in groups} | days
         return spans.query(request, **{held: _count()})
 
-    if spans.joins:  # the join is worth making only once
+    if spans.joins or spans.keyed:  # the rows are worth choosing only once
         name = request.compilation.free_name("spans")
         since, until = request.spare("since"), request.spare("until")
         steps[name] = scan(**{since: spans.since, until: spans.until})
