@@ -13,7 +13,7 @@ from steward.agent.language import meanings, word_list
 from steward.agent.parse.dates import AHEAD, DatePhrase
 from steward.agent.parse.numbers import whole
 from steward.agent.parse.offers import doubt
-from steward.agent.queries.dates import ask_for_period, dates_of
+from steward.agent.queries.dates import ask_for_period
 from steward.agent.tasks import periods
 from steward.agent.tasks.asking import AskBack, NotUnderstood
 from steward.agent.tasks.period_specs import (
@@ -30,6 +30,7 @@ from steward.agent.tasks.period_specs import (
     in_year,
 )
 from steward.agent.tasks.periods import Period, Span, Unit
+from steward.agent.wording.dates import dates_of
 from steward.agent.wording.wording import Wording
 
 # These name a period by its distance from another.

@@ -6,11 +6,10 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from steward.agent.scope.populations import counted_key, is_dated, is_table_key, key_from, root_key
-from steward.agent.tasks.asking import AskBack
 from steward.agent.tasks.intent import Field, Filter, Intent, Measure, Population, Threshold
-from steward.agent.tasks.period_specs import Almanac, BackwardsPeriod, NoFiscalYear, fixed_dates
 from steward.agent.tasks.periods import Period
 from steward.agent.tasks.task import parts_of
+from steward.agent.wording.dates import dates_of
 
 if TYPE_CHECKING:
     from steward.agent.wording.wording import Wording
@@ -18,21 +17,8 @@ if TYPE_CHECKING:
 
 def own_period(wording: Wording, among: Population) -> Period | None:
     """Returns the days of the set's own period. None if it has none, or that is all time."""
-    spec, conventions = among.period, wording.view.conventions
-    if spec is None or spec == Period():
-        return None
-    try:
-        if isinstance(spec, Period):
-            return fixed_dates(spec)
-        today = wording.today()
-        return Almanac(today, conventions.week_start, conventions.fiscal_year_start).dates(spec)
-    except NoFiscalYear:
-        raise AskBack(wording.say("no_fiscal_year")) from None
-    except BackwardsPeriod:
-        raise AskBack(wording.say("backwards_period")) from None
-    except (ValueError, OverflowError):
-        text = spec.model_dump_json(exclude_defaults=True)
-        raise AskBack(wording.say("no_such_date", text=text)) from None
+    spec = among.period
+    return None if spec is None or spec == Period() else dates_of(wording, spec)
 
 
 def describe_membership(wording: Wording, condition: Filter) -> str:

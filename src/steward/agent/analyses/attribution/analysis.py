@@ -21,7 +21,6 @@ from steward.agent.parse.fields import FieldPicker
 from steward.agent.parse.message import Message
 from steward.agent.parse.tokens import Token
 from steward.agent.present.reading import describe_query
-from steward.agent.queries.dates import dates_of
 from steward.agent.queries.queries import Queries
 from steward.agent.tasks.answer import Answer
 from steward.agent.tasks.asking import AskBack, NotUnderstood
@@ -30,6 +29,7 @@ from steward.agent.tasks.period_specs import PeriodSpec, Units
 from steward.agent.tasks.periods import DAY, Period, Span, starting, step
 from steward.agent.tasks.query import Query
 from steward.agent.tasks.task import Last, Task
+from steward.agent.wording.dates import dates_of
 from steward.agent.wording.wording import Wording
 
 CUES = Cues(__file__)

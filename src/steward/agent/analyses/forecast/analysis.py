@@ -18,13 +18,13 @@ from steward.agent.parse.dates import AHEAD
 from steward.agent.parse.message import Message
 from steward.agent.present.reading import describe_query
 from steward.agent.present.sentence import during
-from steward.agent.queries.dates import dates_of
 from steward.agent.queries.queries import Queries
 from steward.agent.tasks.answer import Answer
 from steward.agent.tasks.asking import AskBack
 from steward.agent.tasks.period_specs import Coming, PeriodSpec
 from steward.agent.tasks.query import Query
 from steward.agent.tasks.task import Last, Task
+from steward.agent.wording.dates import dates_of
 from steward.agent.wording.wording import Wording
 
 if TYPE_CHECKING:

@@ -4,7 +4,6 @@ from datetime import date
 from typing import NamedTuple
 
 from steward.agent.analyses.series.extent import Extent, grain_for
-from steward.agent.queries.dates import dates_of
 from steward.agent.tasks.intent import Intent
 from steward.agent.tasks.period_specs import (
     Almanac,
@@ -17,6 +16,7 @@ from steward.agent.tasks.period_specs import (
 )
 from steward.agent.tasks.periods import DAY, Span, Unit, between, start_of, starting, step
 from steward.agent.tasks.task import parts_of
+from steward.agent.wording.dates import dates_of
 from steward.agent.wording.wording import Wording
 
 MOST_DAYS_BY_DAY = 62

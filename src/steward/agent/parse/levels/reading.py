@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Literal
 from steward.agent.parse.cues import Cues
 from steward.agent.parse.parser import Parsed
 from steward.agent.parse.tokens import NOTHING, Token
-from steward.agent.queries.dates import ask_for_period, dates_of
+from steward.agent.queries.dates import ask_for_period
 from steward.agent.scope.over_time import declared_grain, is_standing
 from steward.agent.tasks import periods
 from steward.agent.tasks.asking import AskBack, NotUnderstood
@@ -19,6 +19,7 @@ from steward.agent.tasks.intent import Field, Measure, Ranking, swap_measure
 from steward.agent.tasks.period_specs import PeriodSpec, Range, Units
 from steward.agent.tasks.periods import Period, Unit
 from steward.agent.tasks.query import Query
+from steward.agent.wording.dates import dates_of
 from steward.agent.wording.wording import Wording
 
 if TYPE_CHECKING:

@@ -6,12 +6,12 @@ from sqlglot import exp
 
 from steward.agent.parse.draft import Draft
 from steward.agent.parse.tokens import Token
-from steward.agent.queries.dates import dates_of
 from steward.agent.scope.definitions import Definitions
 from steward.agent.tasks import periods
 from steward.agent.tasks.intent import Field, Measure, swap_measure
 from steward.agent.tasks.periods import Period, Unit
 from steward.agent.tasks.query import Query
+from steward.agent.wording.dates import dates_of
 from steward.agent.wording.wording import Wording
 from steward.catalog.model import Metric
 

@@ -6,7 +6,6 @@ from dataclasses import replace
 from steward.agent.analyses.runner import Runner
 from steward.agent.parse.message import Message
 from steward.agent.parse.parser import Parser
-from steward.agent.queries.dates import dates_of
 from steward.agent.queries.queries import Queries
 from steward.agent.saved.dashboard.finding import Finder, Found
 from steward.agent.saved.dashboard.layout import is_kpi, is_plain, layout_for, tiles_for
@@ -40,6 +39,7 @@ from steward.agent.tasks.periods import Period
 from steward.agent.tasks.query import Query
 from steward.agent.tasks.task import Last, Task, parts_of
 from steward.agent.tasks.thread import Context
+from steward.agent.wording.dates import dates_of
 from steward.agent.wording.wording import Wording
 from steward.audit.entry import Entry
 

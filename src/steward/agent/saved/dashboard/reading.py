@@ -8,7 +8,6 @@ from steward.agent.language import ATOM, meanings
 from steward.agent.parse.cues import Cues, Phrase
 from steward.agent.parse.message import Cue, Message
 from steward.agent.parse.segments import QUOTES
-from steward.agent.queries.dates import dates_of
 from steward.agent.saved.dashboard.finding import Finder
 from steward.agent.saved.dashboard.layout import grain_for, key_metrics
 from steward.agent.saved.dashboard.spec import (
@@ -47,6 +46,7 @@ from steward.agent.tasks.periods import Unit
 from steward.agent.tasks.query import Query
 from steward.agent.tasks.task import Last, Task
 from steward.agent.tasks.thread import Context
+from steward.agent.wording.dates import dates_of
 from steward.agent.wording.wording import Wording
 from steward.catalog.words import WORD
 

@@ -14,7 +14,7 @@ from steward.agent.present.empty import is_empty
 from steward.agent.present.notices import assumptions
 from steward.agent.present.sentence import Sentence, capitalised
 from steward.agent.queries.access_scope import scope_of
-from steward.agent.queries.dates import dates_of, intent_of
+from steward.agent.queries.dates import intent_of
 from steward.agent.queries.empty_periods import run_with_empty_periods
 from steward.agent.queries.intents import prepared
 from steward.agent.queries.queries import Queries
@@ -33,6 +33,7 @@ from steward.agent.tasks.periods import Period
 from steward.agent.tasks.query import Query
 from steward.agent.tasks.task import Task, parts_of
 from steward.agent.wording.cells import format_cell
+from steward.agent.wording.dates import dates_of
 from steward.agent.wording.wording import Wording
 from steward.policy.request import Refused
 

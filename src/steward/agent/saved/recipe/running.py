@@ -10,7 +10,6 @@ from steward.agent.analyses.runner import Runner
 from steward.agent.parse.parser import Parser
 from steward.agent.parse.validation import InvalidTask, validated
 from steward.agent.present.table_answer import answer_sql
-from steward.agent.queries.dates import dates_of
 from steward.agent.review.checks import run_kept_sql
 from steward.agent.review.statement import Statement
 from steward.agent.saved.recipe.checks import failures
@@ -21,6 +20,7 @@ from steward.agent.saved.sentences import task_of
 from steward.agent.tasks.answer import Answer, Basis
 from steward.agent.tasks.asking import AskBack
 from steward.agent.tasks.task import Task
+from steward.agent.wording.dates import dates_of
 from steward.agent.wording.wording import Wording
 from steward.core.documents import problems_in
 
