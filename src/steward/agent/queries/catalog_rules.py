@@ -37,7 +37,7 @@ class CatalogRules:
             sql,
             self._catalog,
             queries.access.sees_table,
-            self._is_totals_only,
+            queries.scope.is_totals_only,
             queries.scope.spellings.matched_in,
         )
         for route in carried:
@@ -114,10 +114,6 @@ class CatalogRules:
         ):
             key = "mandatory_broken" if parent.has_broken_filter else "mandatory_hidden"
             raise Declined("mandatory_filter", wording.say(key, table=wording.table(route[0].many)))
-
-    def _is_totals_only(self, table: str) -> bool:
-        access = self._queries.access.table(table)
-        return bool(access and access.min_group_size)
 
     def _condition(self, table: Table) -> str:
         if not (sql := self.disclosure.mandatory_filter(table)):

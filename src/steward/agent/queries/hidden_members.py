@@ -33,8 +33,7 @@ def _tables(membership: Membership) -> set[str]:
 def _check_group_sizes(wording: Wording, membership: Membership) -> None:
     """Being in a set is a fact about one entity, however large the set is."""
     for name in sorted(_tables(membership)):
-        access = wording.access.table(name)
-        if access and access.min_group_size:
+        if wording.scope.is_totals_only(name):
             names = {"table": wording.table(name), "things": things_of(wording, membership.entity)}
             raise Declined("metrics_only", wording.say("set_small_groups", **names))
 

@@ -104,8 +104,8 @@ class Queries:
     def suppresses(self, intent: Intent) -> bool:
         """Whether the policy leaves small groups out of this intent's figures."""
         homes = (table for measure in intent.measures for table in self.definitions.tables(measure))
-        tables = (self.access.table(name) for home in homes for name in self.view.reachable(home))
-        return any(table and table.min_group_size for table in tables)
+        tables = (name for home in homes for name in self.view.reachable(home))
+        return any(map(self.scope.is_totals_only, tables))
 
     def cite(self, result: Result) -> None:
         """The answer rests on this result."""

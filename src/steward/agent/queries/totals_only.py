@@ -26,14 +26,9 @@ def check_totals_only(wording: Wording, intent: Intent) -> None:
             raise Declined(RULE, wording.say("totals_single_rows", name=name))
 
 
-def _is_totals_only(scope: Scope, table: str) -> bool:
-    access = scope.access.table(table)
-    return bool(access and access.min_group_size)
-
-
 def _shows_cells(scope: Scope, measure: Measure, field: Field) -> bool:
     """Whether it is one row's value, as a maximum is, or adds up what no metric reads."""
-    reads = [r for r in scope.definitions.dimension(field).reads if _is_totals_only(scope, r.table)]
+    reads = [r for r in scope.definitions.dimension(field).reads if scope.is_totals_only(r.table)]
     if not reads or measure.function == "count":
         return False
     if measure.function in ("min", "max", "median"):
@@ -44,7 +39,7 @@ def _shows_cells(scope: Scope, measure: Measure, field: Field) -> bool:
 
 def _names_a_row(scope: Scope, column: ColumnRef, measured: set[str]) -> bool:
     """Whether two totals that differ in a test of this column could differ by one row."""
-    if column.table not in measured or not _is_totals_only(scope, column.table):
+    if column.table not in measured or not scope.is_totals_only(column.table):
         return False
     table = scope.definitions.table(column.table)
     is_key = table.key == (column.column,) or table.label == column.column

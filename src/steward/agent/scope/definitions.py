@@ -101,8 +101,10 @@ class Definitions:
     def _metric(self, measure: Measure) -> Metric:
         metric = with_assumed_level(self._written(measure), self.view, is_bare=not measure.metric)
         metric = self._units.in_whole_units(metric)
-        if found := self._units.in_unit(metric, measure.unit) if measure.unit else metric:
-            return found
+        if not measure.unit:
+            return metric
+        if converted := self._units.in_unit(metric, measure.unit):
+            return converted
         raise UnknownName
 
     def _written(self, measure: Measure) -> Metric:

@@ -61,6 +61,11 @@ class Scope:
             else metric.format
         )
 
+    def is_totals_only(self, table: str) -> bool:
+        """Whether the asker may see the table only through metrics, without its small groups."""
+        access = self.access.table(table)
+        return bool(access and access.min_group_size)
+
     def today(self, zone: str | None = None) -> date:
         """Returns the day that dates count from."""
         return self.question.today or self.catalog_today() or self.clock_day(zone)
