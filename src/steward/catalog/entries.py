@@ -54,6 +54,40 @@ class Note(_Entry):
     from_data: bool = False  # counted over all rows, so only for those who see them all
 
 
+FindingKind = Literal[
+    "deleted_rows",  # columns: the mark. keep: the other rows
+    "test_rows",  # as above
+    "void_rows",  # columns: a status or a mark. values: those that undo a row. keep: the others
+    "versions",  # columns: the entity's id, then the dates or the mark. keep: the current rows
+    "span",  # columns: the dates on which a row starts and ends
+    "dated_by",  # columns: a date, then a status. values: the statuses that the date goes with
+    "snapshot",  # columns: the date, then the levels
+    "scale",  # columns: the amounts. values: their unit
+    "currency",  # columns: the code, then the amounts
+    "rates",  # columns: the currency, the rate and the date. values: how the rate is used
+    "roles",  # columns: those that join to one table. values: a name for each. reads: its key
+    "calendar",  # columns: the date of each row
+]
+
+
+class Finding(_Entry):
+    """What ingest takes a table to mean. It is open until a person settles it."""
+
+    kind: FindingKind
+    columns: Annotated[Names, Field(min_length=1)]
+    values: Names = ()
+    keep: str = ""  # a condition on the table's own columns
+    reads: Names = ()  # `table.column` of other tables
+    evidence: str = ""  # counted over all rows, so only for those who see them all
+    supported: bool = False  # the evidence is enough to answer by, where the answer says so
+    share: float = 0  # of the table's rows that it concerns
+
+    @property
+    def name(self) -> str:
+        """What `settled` calls it."""
+        return f"{self.kind}:{self.columns[0]}"
+
+
 class ColumnEntry(_Entry):
     description: str = ""
     role: Role | None = None
@@ -86,11 +120,15 @@ class TableEntry(_Entry):
     pitfalls: Names = ()
     mandatory_filter: str | None = None  # the only rows that answers may use
     filter_carries: bool = False  # the mandatory filter also holds for rows that join to these
+    # The rows that figures from its columns count, unless the question is about what it tests.
+    default_filter: str | None = None
     grain: str = ""  # what one row stands for, in words
     lineage: Names = ()  # the tables that it is built from
     usage: int = 0  # executions in the query history
     trust: Annotated[float, Field(ge=0, le=1)] | None = None
     notes: tuple[Note, ...] = ()
+    findings: tuple[Finding, ...] = ()
+    settled: dict[str, bool] = {}  # by a finding's name: whether it is right
     columns: dict[str, ColumnEntry] = {}
 
 

@@ -12,7 +12,16 @@ from typing import Any, Literal, NamedTuple, Self
 
 from pydantic import BaseModel, ConfigDict
 
-from steward.catalog.entries import Format, Grain, Note, PiiType, QueryEntry, Role, StoredAs
+from steward.catalog.entries import (
+    Finding,
+    Format,
+    Grain,
+    Note,
+    PiiType,
+    QueryEntry,
+    Role,
+    StoredAs,
+)
 from steward.catalog.timing import PLAIN, Timing
 
 Kind = Literal["text", "integer", "decimal", "boolean", "date", "timestamp", "instant", "other"]
@@ -123,11 +132,19 @@ class Table(_Resolved):
     mandatory_filter: str | None = None
     filter_reads: tuple[ColumnRef, ...] = ()
     filter_carries: bool = False
+    default_filter: str | None = None
+    default_reads: tuple[ColumnRef, ...] = ()
     grain: str = ""
     lineage: tuple[str, ...] = ()
     usage: int = 0
     trust: float | None = None
     notes: tuple[Note, ...] = ()
+    findings: tuple[Finding, ...] = ()
+    settled: dict[str, bool] = {}
+
+    @property
+    def open_findings(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.name not in self.settled]
 
     @property
     def has_broken_filter(self) -> bool:

@@ -100,8 +100,9 @@ def _annotate(table: Table, placed: Placed[TableEntry], merged: Merged, names: N
             changes["lineage"] = tuple(sources)
             columns[column.name] = column.model_copy(update=changes)
 
-    checked = {"columns", "key", "time", "label", "mandatory_filter", "lineage"}
+    checked = {"columns", "key", "time", "label", "mandatory_filter", "default_filter", "lineage"}
     update = laid_over(table, entry, exclude=checked)
+    update["settled"] = table.settled | entry.settled
     update["columns"] = tuple(columns.values())
     update["description"] = entry.description or table.description
     with merged.unless_stale(placed):
@@ -117,19 +118,28 @@ def _annotate(table: Table, placed: Placed[TableEntry], merged: Merged, names: N
     if "mandatory_filter" in entry.model_fields_set:
         update |= _BROKEN_FILTER  # without it, every figure from the table would be wrong
         with merged.unless_stale(placed):
-            update |= _mandatory(table, entry.mandatory_filter, f"{place}.mandatory_filter", names)
+            where = f"{place}.mandatory_filter"
+            sql, reads = _condition(table, entry.mandatory_filter, where, names)
+            update |= {"mandatory_filter": sql, "filter_reads": reads}
+    if "default_filter" in entry.model_fields_set:
+        with merged.unless_stale(placed):
+            sql, reads = _condition(table, entry.default_filter, f"{place}.default_filter", names)
+            update |= {"default_filter": sql, "default_reads": reads}
     return table.model_copy(update=update)
 
 
-def _mandatory(table: Table, sql: str | None, place: str, names: Names) -> dict[str, Any]:
+def _condition(
+    table: Table, sql: str | None, place: str, names: Names
+) -> tuple[str | None, tuple[ColumnRef, ...]]:
+    """Returns a filter on the table's own columns in its resolved form, with those columns."""
     if not sql:
-        return {"mandatory_filter": None, "filter_reads": ()}
+        return None, ()
     tree, reads = names.fragment(sql, place, table)
     is_plain = not tree.find(exp.Query, exp.AggFunc, exp.Window)
     is_plain = is_plain and not any(node.db for node in tree.find_all(exp.Column))
     if not (is_plain and {read.table for read in reads} == {table.name}):
         raise ConfigError(f"{place}: write a condition on the columns of {table.name} alone.")
-    return {"mandatory_filter": tree.sql(names.dialect), "filter_reads": reads}
+    return tree.sql(names.dialect), reads
 
 
 def _joins(merged: Merged, names: Names) -> dict[str, list[Join]]:
