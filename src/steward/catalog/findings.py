@@ -1,17 +1,57 @@
 """What a steward is asked about a finding, and what their yes or no writes into the catalog."""
 
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from steward.catalog.entries import Finding
-from steward.catalog.model import Table
+from steward.catalog.model import Join, Table
 from steward.catalog.snapshot import Snapshot
+from steward.catalog.words import spoken
 
 Entries = dict[str, Any]  # part of a catalog file
 
 
 def question_about(table: Table, finding: Finding) -> str:
     """Returns a question to which yes means that the finding is right."""
-    return f"Should figures from {table.name} count only the rows where {finding.keep}?"
+    things, values = table.name, finding.values
+    first, *others = finding.columns
+    match finding.kind:
+        case "deleted_rows" | "void_rows":
+            return f"Should figures leave out {_marked(table, finding)}?"
+        case "test_rows":
+            return f"Should figures leave out {_marked(table, finding)}, and all that is theirs?"
+        case "versions":
+            return (
+                f"Does {things} keep old versions of each {first}, so that only the "
+                f"{'current' if finding.keep else 'latest'} one should count?"
+            )
+        case "span":
+            return f"Does a row of {things} count as active from {first} until {others[0]}?"
+        case "dated_by" if values:
+            return f"Is {first} the date on which a row of {things} became {_listed(values, 'or')}?"
+        case "dated_by":
+            return f"When a question about {things} names a period, should it go by {first}?"
+        case "snapshot":
+            return (
+                f"Does {things} give {_listed(others)} as of each {first}, so that a total takes "
+                "the last date and does not add the dates up?"
+            )
+        case "scale":
+            unit = "fractions of 1" if values[0] == "fraction" else values[0]
+            return f"Does {things} hold {_listed(finding.columns)} in {unit}?"
+        case "currency":
+            code = finding.reads[0] if finding.reads else first
+            return f"Does {things} hold {_listed(others)} in the currency that {code} names?"
+        case "rates":
+            how = "multiplying" if values[0] == "multiply_by" else "dividing"
+            return (
+                f"Should amounts be given in {values[1]}, by {how} them by {others[0]} of {things}?"
+            )
+        case "roles":
+            names = [f"{c} its {spoken(v)}" for c, v in zip(finding.columns, values, strict=True)]
+            return f"For a row of {things}, is {_listed(names)}?"
+        case "calendar":
+            return f"Is {things} a calendar, which dates other tables' rows and has no figures?"
 
 
 def entries_for(catalog: Snapshot, table: Table, finding: Finding, is_right: bool) -> Entries:
@@ -19,8 +59,103 @@ def entries_for(catalog: Snapshot, table: Table, finding: Finding, is_right: boo
 
     A filter includes the one that the table has, so take the catalog with earlier replies in it.
     """
-    entry: Entries = {"settled": {finding.name: is_right}}
-    if is_right and finding.keep:
+    keys = _if_right(table, finding) if is_right else _if_wrong(table, finding)
+    entries: Entries = {"tables": {table.name: {"settled": {finding.name: is_right}, **keys}}}
+    if finding.kind == "roles":
+        entries["joins"] = _role_joins(table, finding, is_right)
+    if finding.kind == "rates" and is_right:
+        entries |= _exchange_rates(catalog, table, finding)
+    return entries
+
+
+def _if_right(table: Table, finding: Finding) -> Entries:
+    first, *others = finding.columns
+    if finding.keep:
         kept = filter(None, (table.default_filter, finding.keep))
-        entry["default_filter"] = " AND ".join(f"({condition})" for condition in kept)
-    return {"tables": {table.name: entry}}
+        return {"default_filter": " AND ".join(f"({condition})" for condition in kept)}
+    match finding.kind:
+        case "versions":
+            pitfall = f"It has a row for each version of a {first}. Take the latest {others[0]}."
+            return {"pitfalls": [pitfall]}
+        case "span":
+            return _each([others[0]], pitfalls=[f"A row is active from {first} until this date."])
+        case "dated_by" if finding.values:
+            statuses = _listed(finding.values, "or")
+            return _each([first], pitfalls=[f"It dates the rows whose {others[0]} is {statuses}."])
+        case "dated_by" | "calendar":
+            return {"time": first}
+        case "snapshot":
+            return _each(others, over_time="last")
+        case "scale":
+            return _each(finding.columns, unit=finding.values[0])
+        case "currency":
+            return _each(others, currency=finding.reads[0] if finding.reads else first)
+    return {}
+
+
+def _if_wrong(table: Table, finding: Finding) -> Entries:
+    """Returns the keys that override those which ingest wrote, or which a name would suggest."""
+    others = finding.columns[1:]
+    match finding.kind:
+        case "dated_by" if not finding.values:
+            # With one rival, that one is meant. With more, a question has to name its date.
+            return {"time": others[0] if len(others) == 1 else None}
+        case "snapshot":
+            return _each(others, over_time="sum")
+        case "scale":
+            return _each(finding.columns, unit="")
+        case "currency":
+            columns = filter(None, map(table.column, others))
+            return {
+                "columns": {c.name: {"currency": "", "unit": c.unit or "number"} for c in columns}
+            }
+    return {}
+
+
+def _role_joins(table: Table, finding: Finding, is_right: bool) -> list[Entries]:
+    """Returns all joins between the two tables, since a person's replace all that were scouted."""
+    names = dict(zip(finding.columns, finding.values, strict=True))
+    ends = {join.one for join in table.joins if join.many_columns == finding.columns[:1]}
+    return [
+        _written(join, join.role or names.get(join.many_columns[0]) if is_right else None)
+        for join in table.joins
+        if join.one in ends and not join.backwards
+    ]
+
+
+def _written(join: Join, role: str | None) -> Entries:
+    many = [f"{join.many}.{name}" for name in join.many_columns]
+    one = [f"{join.one}.{name}" for name in join.one_columns]
+    entry = {
+        "many": many if many[1:] else many[0],
+        "one": one if one[1:] else one[0],
+        "as": role,
+        "valid": list(join.valid or ()),
+    }
+    return {key: value for key, value in entry.items() if value}
+
+
+def _exchange_rates(catalog: Snapshot, table: Table, finding: Finding) -> Entries:
+    (currency, rate, *others), (use, base) = finding.columns, finding.values
+    if (catalog.conventions.currency or base).upper() != base:
+        return {}  # they convert into another currency than the one that a person chose
+    rates = {"table": table.name, "currency": currency, use: rate}
+    for column in filter(None, map(table.column, others)):
+        rates["date" if column.role == "time" else "to"] = column.name
+    return {"exchange_rates": rates} | ({} if catalog.conventions.currency else {"currency": base})
+
+
+def _marked(table: Table, finding: Finding) -> str:
+    mark = finding.columns[0]
+    if finding.values:
+        return f"the rows of {table.name} whose {mark} is {_listed(finding.values, 'or')}"
+    what = {"deleted_rows": "removed", "test_rows": "test or internal", "void_rows": "undone"}
+    return f"the rows of {table.name} that {mark} marks as {what[finding.kind]}"
+
+
+def _each(columns: Iterable[str], **keys: Any) -> Entries:
+    return {"columns": {name: dict(keys) for name in columns}}
+
+
+def _listed(names: Sequence[str], word: str = "and") -> str:
+    return f"{', '.join(names[:-1])} {word} {names[-1]}" if names[1:] else names[0]
