@@ -60,11 +60,13 @@ FindingKind = Literal[
     "void_rows",  # columns: a status or a mark. values: those that undo a row. keep: the others
     "versions",  # columns: the entity's id, then the dates or the mark. keep: the current rows
     "span",  # columns: the dates on which a row starts and ends
-    "dated_by",  # columns: a date, then a status. values: the statuses that the date goes with
+    # columns: a date, then a status. values: the statuses that the date goes with.
+    # With no values: the table's main date, then its rivals.
+    "dated_by",
     "snapshot",  # columns: the date, then the levels
     "scale",  # columns: the amounts. values: their unit
     "currency",  # columns: the code, then the amounts
-    "rates",  # columns: the currency, the rate and the date. values: how the rate is used
+    "rates",  # columns: the currency, the rate and the date. values: its use, and the base
     "roles",  # columns: those that join to one table. values: a name for each. reads: its key
     "calendar",  # columns: the date of each row
 ]
@@ -81,11 +83,12 @@ class Finding(_Entry):
     evidence: str = ""  # counted over all rows, so only for those who see them all
     supported: bool = False  # the evidence is enough to answer by, where the answer says so
     share: float = 0  # of the table's rows that it concerns
+    part: str = ""  # tells apart two findings of one kind on one column
 
     @property
     def name(self) -> str:
         """What `settled` calls it."""
-        return f"{self.kind}:{self.columns[0]}"
+        return ":".join(filter(None, (self.kind, self.columns[0], self.part)))
 
 
 class ColumnEntry(_Entry):
@@ -93,6 +96,7 @@ class ColumnEntry(_Entry):
     role: Role | None = None
     pii: PiiType | None = None
     synonyms: Names = ()
+    plain_name: str = ""  # its name spelt out. Unlike a synonym, it beats no other column's name
     unit: str = ""
     pitfalls: Names = ()
     currency: str | None = None  # the column that holds each row's currency code

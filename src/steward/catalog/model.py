@@ -47,6 +47,7 @@ class Column(_Resolved):
     role: Role | None = None
     description: str = ""
     synonyms: tuple[str, ...] = ()
+    plain_name: str = ""
     # Every tag it has ever had: editing the catalog must not widen access.
     pii: tuple[PiiType, ...] = ()
     scan_before_tag: TextScan | None = None  # set if it was in use before it had a tag

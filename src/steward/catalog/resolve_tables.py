@@ -8,6 +8,7 @@ from typing import Any
 from sqlglot import exp
 from sqlglot.errors import SqlglotError
 
+from steward.catalog.closed_findings import without_closed
 from steward.catalog.entries import JoinEntry, PiiType, TableEntry
 from steward.catalog.merge import Merged, Placed, laid_over
 from steward.catalog.model import Column, ColumnRef, Join, Kind, Table
@@ -60,15 +61,17 @@ def kind_of(type_name: str, dialect: str) -> Kind:
 
 def annotate_tables(merged: Merged, bare: dict[str, Table], names: Names) -> dict[str, Table]:
     tables = dict(bare)
+    curated: dict[str, list[TableEntry]] = defaultdict(list)
     for placed in merged.tables:
         with merged.unless_stale(placed):
             name = names.table(placed.name, placed.place).name
             if name in tables:
                 tables[name] = _annotate(tables[name], placed, merged, names)
+                curated[name] += [placed.entry] if placed.curated else []
     for name, joins in _joins(merged, names).items():
         if name in tables:
             tables[name] = tables[name].model_copy(update={"joins": tuple(joins)})
-    return tables
+    return {name: without_closed(table, curated[name]) for name, table in tables.items()}
 
 
 def with_past_tags(table: Table, tags: Mapping[ColumnRef, tuple[PiiType, ...]]) -> Table:

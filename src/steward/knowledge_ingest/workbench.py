@@ -19,7 +19,7 @@ from steward.warehouse.activity import TableState
 from steward.warehouse.schema import TableSchema
 
 # Raise it when scouting or the reading of SQL finds something new, so that all is read again.
-METHOD = 3
+METHOD = 4
 _UNKNOWN = TableState()
 
 
