@@ -1,7 +1,7 @@
 """The questions that scouting puts to the warehouse, in SQL that every engine runs."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from threading import Event
 from typing import Any, NamedTuple
 
@@ -16,6 +16,7 @@ from steward.policy.request import Request, SystemSubject
 SAMPLE_ROWS = 500
 COLUMNS_PER_QUERY = 50
 PARTIAL_ROWS = 100_000
+MAX_COLUMNS_READ_TWICE = 500
 
 _DAY = re.compile(r"\d{4}-\d\d-\d\d")
 
@@ -64,21 +65,29 @@ class Probe:
                     lowest, highest = (end and int(end) for end in ends)
                     counts[column.name] = Counts(filled, distinct, lowest, highest)
                 else:
-                    days = tuple(day[0] for end in ends if (day := _DAY.match(end or "")))
-                    counts[column.name] = Counts(filled, distinct, days=days)
+                    counts[column.name] = Counts(filled, distinct, days=days_in(ends))
         return rows, counts
 
-    def first_rows(self, table: Table) -> dict[str, list[Any]]:
-        """By column."""
-        if self._draft is None:
-            return {column.name: [] for column in table.columns}
-        cells = [
-            _as_text(_column(c.name)).as_(f"c{place}") if c.kind == "text" else _column(c.name)
-            for place, c in enumerate(table.columns)
+    def first_rows(self, table: Table) -> tuple[dict[str, list[Any]], dict[str, list[str]]]:
+        """Returns each column's first cells, and those that are not NULL as the warehouse's text.
+
+        The texts are left out for a table so wide that an engine may refuse twice its columns.
+        """
+        values = [
+            _as_text(_column(c.name)) if c.kind == "text" else _column(c.name)
+            for c in table.columns
         ]
-        query = exp.select(*cells).from_(self._source(table)).limit(SAMPLE_ROWS)
-        rows = self._run(query, SAMPLE_ROWS)
-        return {c.name: [row[place] for row in rows] for place, c in enumerate(table.columns)}
+        spelt = [c.name for c in table.columns if c.kind != "text" and is_comparable(c)]
+        spelt = spelt if len(values) <= MAX_COLUMNS_READ_TWICE else []
+        cells = [*values, *(_as_text(_column(name)) for name in spelt)]
+        named = [cell.as_(f"c{place}", copy=False) for place, cell in enumerate(cells)]
+        query = exp.Select(expressions=named).from_(self._source(table), copy=False)
+        rows = self._run(query.limit(SAMPLE_ROWS, copy=False), SAMPLE_ROWS) if self._draft else ()
+        columns = [[row[place] for row in rows] for place in range(len(cells))]
+        first = {column.name: columns[place] for place, column in enumerate(table.columns)}
+        texts = {c.name: first[c.name] for c in table.columns if c.kind == "text"}
+        texts |= dict(zip(spelt, columns[len(values) :], strict=True))
+        return first, {name: [t for t in own if t is not None] for name, own in texts.items()}
 
     def texts(self, table: Table, columns: Sequence[str], limit: int) -> dict[str, list[str]]:
         """Up to `limit` distinct values of each text column."""
@@ -219,15 +228,23 @@ class Probe:
         return self._gateway.run(query.sql(self._draft.dialect), request, draft=self._draft).rows
 
 
+def is_comparable(column: Column) -> bool:
+    """Lists, documents and the like cannot be compared on every engine."""
+    return column.kind != "other" or column.type.lower() == "uuid"
+
+
+def days_in(texts: Iterable[str | None]) -> tuple[str, ...]:
+    """Returns the day that each text starts with. An infinite date has none."""
+    return tuple(day[0] for text in texts if (day := _DAY.match(text or "")))
+
+
 def _count_cells(column: Column) -> list[exp.Expr]:
     def value() -> exp.Column:
         return _column(column.name)
 
     zero = exp.Literal.number(0)
-    # Lists, documents and the like cannot be compared on every engine.
-    comparable = column.kind != "other" or column.type.lower() == "uuid"
     distinct = exp.Count(this=exp.Distinct(expressions=[value()]))
-    cells: list[exp.Expr] = [exp.Count(this=value()), distinct if comparable else zero]
+    cells: list[exp.Expr] = [exp.Count(this=value()), distinct if is_comparable(column) else zero]
     if column.kind == "integer":
         return [*cells, exp.Min(this=value()), exp.Max(this=value())]
     if column.kind in ("date", "timestamp", "instant"):  # as text, since some are infinite

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from steward.catalog.entries import PiiType, StoredAs
 from steward.catalog.model import Kind, Table
 from steward.catalog.values import MAX_INDEXED_VALUES
+from steward.knowledge_ingest.scout import small_tables
 from steward.knowledge_ingest.scout.names import (
     CODE_WORDS,
     ID_WORDS,
@@ -16,7 +17,7 @@ from steward.knowledge_ingest.scout.names import (
     plain_column_names,
     singular,
 )
-from steward.knowledge_ingest.scout.probe import SAMPLE_ROWS, Counts, Probe
+from steward.knowledge_ingest.scout.probe import MAX_COLUMNS_READ_TWICE, SAMPLE_ROWS, Counts, Probe
 from steward.knowledge_ingest.scout.sampled import is_wordy, shape_of
 from steward.knowledge_ingest.scout.sketches import SKETCH_SIZE
 from steward.knowledge_ingest.store import digest
@@ -91,9 +92,17 @@ class Look(NamedTuple):
 
 
 def look_at(probe: Probe, table: Table, words: Words) -> Look:
-    rows, counts = probe.counts(table)
-    first = probe.first_rows(table)
+    first, spelt = probe.first_rows(table)
     samples = {name: [v for v in cells if v is not None] for name, cells in first.items()}
+    rows = max(map(len, first.values()), default=0)
+    is_whole = rows < SAMPLE_ROWS and len(table.columns) <= MAX_COLUMNS_READ_TWICE
+    if is_whole and not small_tables.depends_on_collation(spelt):
+        counts = {
+            c.name: small_tables.counts_of(c, samples[c.name], spelt.get(c.name, ()))
+            for c in table.columns
+        }
+    else:
+        rows, counts = probe.counts(table)
     texts = [column.name for column in table.columns if column.kind == "text"]
     if rows <= SAMPLE_ROWS:
         values = {name: list(set(samples[name])) for name in texts}
@@ -120,7 +129,11 @@ def look_at(probe: Probe, table: Table, words: Words) -> Look:
     }
     profile = TableProfile(table, words, rows, columns, table.name in probe.partial)
     varied = [name for name, found in counts.items() if found.distinct > 1]
-    return Look(profile, first, samples, values, probe.smallest_hashes(table, varied, SKETCH_SIZE))
+    if is_whole:
+        hashes = {name: small_tables.smallest_hashes(spelt[name], SKETCH_SIZE) for name in varied}
+    else:
+        hashes = probe.smallest_hashes(table, varied, SKETCH_SIZE)
+    return Look(profile, first, samples, values, hashes)
 
 
 def _spread(values: list[str]) -> list[str]:
