@@ -11,14 +11,13 @@ import sqlalchemy as sa
 from steward.catalog import folder as files
 from steward.catalog import tables
 from steward.catalog.entries import Conventions
-from steward.catalog.merge import Merged
-from steward.catalog.resolve import resolve
-from steward.catalog.revision import SCHEMA, Revision, bodies_of, entry_rows
+from steward.catalog.revision import SCHEMA, Revision
 from steward.catalog.snapshot import Snapshot
+from steward.catalog.unscouted import Unscouted
 from steward.catalog.values import ValueIndex
 from steward.catalog.written import Written, entries_of
 from steward.core.errors import ConfigError
-from steward.core.state import exclusive, metadata
+from steward.core.state import exclusive
 from steward.warehouse.schema import TableSchema
 
 LOCK = "catalog"
@@ -93,15 +92,7 @@ class CatalogStore:
 
     def draft(self, schema: Iterable[TableSchema]) -> Snapshot:
         """A catalog of the bare schema that nobody else sees, for scouting."""
-        scratch = sa.create_engine(
-            "sqlite://", poolclass=sa.StaticPool, connect_args={"check_same_thread": False}
-        )
-        metadata.create_all(scratch, [tables.entries, tables.terms, tables.values])
-        resolved = resolve(Merged(), schema, {}, self.dialect)
-        if rows := entry_rows(bodies_of(resolved)):
-            with scratch.begin() as connection:
-                connection.execute(tables.entries.insert().values(added_in=0), rows)
-        return Snapshot(scratch, 0, resolved.conventions, self.dialect)
+        return Unscouted(self.state, schema, self.dialect)
 
     @contextmanager
     def revising(self) -> Iterator[Revision]:
