@@ -1,6 +1,8 @@
 """Parquet and DuckDB files, which state their own types."""
 
+from collections import defaultdict
 from pathlib import Path
+from typing import Any
 
 import duckdb
 
@@ -15,11 +17,14 @@ UNION ALL
 SELECT schema_name, view_name, comment, sql FROM duckdb_views() WHERE database_name = 'source'
 ORDER BY ALL
 """
-_OF_TABLE = "database_name = 'source' AND schema_name = ? AND table_name = ?"
-COMMENTS = f"SELECT column_name, comment FROM duckdb_columns() WHERE {_OF_TABLE} AND comment <> ''"
-CONSTRAINTS = f"""
-SELECT constraint_type, constraint_column_names, referenced_table, referenced_column_names
-FROM duckdb_constraints() WHERE {_OF_TABLE}
+COMMENTS = """
+SELECT schema_name, table_name, column_name, comment
+FROM duckdb_columns() WHERE database_name = 'source' AND comment <> ''
+"""
+CONSTRAINTS = """
+SELECT schema_name, table_name,
+       constraint_type, constraint_column_names, referenced_table, referenced_column_names
+FROM duckdb_constraints() WHERE database_name = 'source'
 """
 
 
@@ -47,6 +52,7 @@ def load_duckdb(store: Store, path: Path, home: str) -> None:
     """Copies tables, and views as tables. The file's default schema becomes `home`."""
     run = store.database.execute
     run(f"ATTACH {literal(str(path.absolute()))} AS source (READ_ONLY, TYPE duckdb)")
+    comments, constraints = _by_table(store, COMMENTS), _by_table(store, CONSTRAINTS)
     for schema, name, comment, view in run(TABLES).fetchall():
         stage = store.stage(f"{path}, table '{name}'")
         into = home if schema == HOME_SCHEMA else schema
@@ -59,15 +65,23 @@ def load_duckdb(store: Store, path: Path, home: str) -> None:
             continue
         if comment:
             run(f"COMMENT ON TABLE {copy} IS {literal(comment)}")
-        for column, text in run(COMMENTS, [schema, name]).fetchall():
+        for column, text in comments[schema, name]:
             run(f"COMMENT ON COLUMN {copy}.{quoted(column)} IS {literal(text)}")
         known = catalog_name(name, into)
         if view:
             store.declared.copies[known] = View(view, "duckdb")
-        for kind, columns, one, one_columns in run(CONSTRAINTS, [schema, name]).fetchall():
+        for kind, columns, one, one_columns in constraints[schema, name]:
             if kind == "PRIMARY KEY":
                 store.declared.keys[known] = tuple(columns)
             elif kind == "FOREIGN KEY":
                 reference = (known, tuple(columns), catalog_name(one, into), tuple(one_columns))
                 store.declared.references.append(Reference(*reference))
     run("DETACH source")
+
+
+def _by_table(store: Store, query: str) -> dict[tuple[str, str], list[list[Any]]]:
+    """Reads a listing once, since asking it of one table costs as much as asking it of all."""
+    found = defaultdict(list)
+    for schema, name, *row in store.database.execute(query).fetchall():
+        found[schema, name].append(row)
+    return found
