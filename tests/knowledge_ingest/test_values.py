@@ -1,9 +1,11 @@
 """A column's values are read as their writer meant them, or the reader says why not."""
 
+import json
 from datetime import UTC, date, datetime
 from decimal import Decimal as D
 
 import pytest
+import xlsxwriter
 
 from steward.core.errors import ConfigError
 from steward.knowledge_ingest.files.spelling import DateOrder, DecimalMark
@@ -118,3 +120,113 @@ def test_a_comma_separated_file_has_decimal_points_and_says_so(load_text):
 def test_serial_dates_are_pointed_out(load_text):
     assert "serial dates" in load_text(column("45293", name="OrderDate")).notes
     assert not load_text(column("45293", name="salary")).notes
+
+
+def table_of(**columns):
+    rows = [columns, *zip(*columns.values(), strict=True)]
+    return "".join(";".join(row) + "\n" for row in rows)
+
+
+def test_what_looks_like_an_exponent_is_a_code_unless_something_says_otherwise(load_text):
+    codes = {"sku": ["1e3", "45E-1"], "bay": ["12E3", "7"], "PartNo": ["120E2", "12E3"]}
+    numbers = {"amount": ["12E3", "7"], "flux": ["12E3", "0.5"], "v": ["1e3", "7"]}
+
+    loaded = load_text(table_of(**codes, **numbers))
+
+    assert loaded.only == codes | {"amount": [12000, 7], "flux": [12000, 0.5], "v": [1000, 7]}
+    assert "'12E3' in data row 1 may be a code" in loaded.notes
+    records = json.dumps([{"sku": "12E3", "n": 12e3}])
+    assert load_text(records, "t.json").only == {"sku": ["12E3"], "n": [12000]}
+
+
+def test_amounts_with_a_currency(load_text):
+    written = {
+        "before": ["USD 5.25", "USD -2.00", "USD  -"],
+        "signed": ["USD 5.25", "-USD 2.00", "USD 0"],
+        "bracketed": ["USD 5.25", "(USD 2.00)", "USD 0"],
+        "touching": ["EUR5.25", "EUR-2.00", "EUR0"],
+        "after": ["5.25 CHF", "-2.00 CHF", "0 CHF"],
+        "accounting": [" $   5.25 ", " $  (2.00)", " $ -   "],
+        "european": ["5,25 €", "-2,00 €", "-   €"],
+        "country": ["US $5.25", "-US $2.00", "US $0"],
+    }
+    kept = {"product": ["CAD100", "CAD200", "CAD300"], "mixed": ["USD 5", "EUR 5", "USD 1"]}
+
+    table = load_text(table_of(**written, **kept)).only
+
+    assert table == {name: [D("5.25"), -2, 0] for name in written} | kept
+
+
+def test_times_as_programs_show_them(load_text):
+    cells = [
+        "1/25/2024, 3:10 PM",
+        "1/25/2024, 3:10:00\u202fPM",
+        "1/25/24 3:10pm",
+        "01/25/2024 - 15:10",
+        "Jan. 25th, 2024 at 3:10 p.m.",
+        "Thursday, January 25, 2024 3:10 PM",
+        "25.01.2024, 15:10",
+        "25 Jan 24 15:10",
+        "2024-01-25, 3:10 PM",
+        "2024/1/25 下午3:10",
+    ]
+    assert load_text(column(*cells)).only["v"] == [datetime(2024, 1, 25, 15, 10)] * len(cells)
+
+
+def test_months_get_one_spelling(load_text):
+    months = {
+        "a": ["Jan 2024", "2024年11月", "June-2024"],
+        "Month": ["01/2024", "2024M11", "2024-6"],
+    }
+    invoices = ["01/2024", "11/2024", "6/2024"]
+
+    table = load_text(table_of(**months, invoice=invoices)).only
+
+    assert table == {key: ["2024-01", "2024-11", "2024-06"] for key in months} | {
+        "invoice": invoices
+    }
+
+
+@pytest.mark.parametrize(
+    ("name", "cell", "first", "year"),
+    [
+        ("v", "25/03/55", 1930, 1955),
+        ("v", "25.03.85", 2000, 2085),
+        ("v", "25-Mar-55", 1956, 2055),
+        ("DateOfBirth", "25/03/24", 1910, 1924),
+    ],
+)
+def test_a_year_that_may_be_in_either_century_is_asked(load_text, name, cell, first, year):
+    text = column("14 Mar 1850", cell, "n/a", name=name)
+    with pytest.raises(ConfigError, match=f"'{cell}' in data row 2.*--years-from"):
+        load_text(text)
+    found = load_text(text, years_from=first).only[name]
+    assert found == [date(1850, 3, 14), date(year, 3, 25), None]
+
+
+def test_a_year_that_may_come_first_is_asked(load_text):
+    text = column("24/03/05", "24/03/19")
+    with pytest.raises(ConfigError, match="--dates year-first"):
+        load_text(text)
+    assert load_text(text, dates=DateOrder.YEAR_FIRST).only["v"][1] == date(2024, 3, 19)
+    assert load_text(text, dates=DateOrder.DAY_FIRST).only["v"][1] == date(2019, 3, 24)
+
+
+def test_a_cell_keeps_the_zeros_that_its_format_shows(load, tmp_path):
+    shown = {
+        "00000": ["02134", "1234567"],
+        r"000\-00\-0000": ["000-00-2134", "001-23-4567"],
+        r"[<=99999]00000;00000\-0000": ["02134", "00123-4567"],
+        '"A-"000000': ["A-002134", "A-1234567"],
+        "000": [2134, 1234567],
+        "#,##0.00": [2134, 1234567],
+        "00000.0": [2134, 1234567],
+    }
+    with xlsxwriter.Workbook(tmp_path / "t.xlsx") as book:
+        book.add_worksheet("Empty")
+        sheet = book.add_worksheet("R&D")
+        for place, code in enumerate(shown, 25):
+            sheet.write(2, place, f"c{place}")
+            sheet.write_column(3, place, [2134, 1234567], book.add_format({"num_format": code}))
+
+    assert list(load(tmp_path / "t.xlsx").only.values()) == list(shown.values())

@@ -28,6 +28,12 @@ DatesOption = Annotated[
 DecimalOption = Annotated[
     DecimalMark | None, typer.Option("--decimal", help="The decimal mark in 1,234, where unclear.")
 ]
+YearsOption = Annotated[
+    int | None,
+    typer.Option(
+        "--years-from", min=1000, max=9900, help="The earliest year that 25/03/55 may be in."
+    ),
+]
 ConfirmOption = Annotated[
     bool, typer.Option("--confirm", help="Load data that looks cut, or loses much of a table.")
 ]
@@ -47,6 +53,7 @@ def init(
     ] = None,
     dates: DatesOption = None,
     decimal: DecimalOption = None,
+    years_from: YearsOption = None,
     confirm: ConfirmOption = False,
     separate: SeparateOption = False,
     project: ProjectOption = HERE,
@@ -55,7 +62,7 @@ def init(
     """Make a project from data files or a warehouse."""
     from steward.bot.service.setup import init_project, is_url
 
-    root, spelling = folder or project, Spelling(dates, decimal)
+    root, spelling = folder or project, Spelling(dates, decimal, years_from)
     try:
         with showing_progress() as progress:
             found = init_project(
@@ -98,6 +105,7 @@ def ingest(
     ] = None,
     dates: DatesOption = None,
     decimal: DecimalOption = None,
+    years_from: YearsOption = None,
     confirm: ConfirmOption = False,
     separate: SeparateOption = False,
     project: ProjectOption = HERE,
@@ -120,7 +128,8 @@ def ingest(
     if (undo or redo) and (source or full or (undo and redo)):
         raise ConfigError("--undo and --redo each stand alone, with no source and no --full.")
     options: dict[str, object] = {"kind": kind, "access": access or (), "dialect": dialect}
-    options |= {"dates": dates, "decimal": decimal, "table": table or None, "separate": separate}
+    options |= {"dates": dates, "decimal": decimal, "years_from": years_from}
+    options |= {"table": table or None, "separate": separate}
     named = Source.model_validate({"path": source, **options}) if source else None
     with showing_progress() as progress:
         if undo or redo:

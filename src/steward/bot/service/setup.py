@@ -80,7 +80,11 @@ def init_project(
         (root / "evals").mkdir(exist_ok=True)
         _claim_state(root, record.token)
         files = Source(
-            path=str(source), dates=spelling.dates, decimal=spelling.decimal, separate=separate
+            path=str(source),
+            dates=spelling.dates,
+            decimal=spelling.decimal,
+            years_from=spelling.years_from,
+            separate=separate,
         )
         named = None if warehouse else files
         found = ingest(root, named, progress, confirmed=confirmed, for_init=True)

@@ -20,8 +20,9 @@ class Source(Document):
     kind: str | None = None  # default: told from each file's name and content
     access: Annotated[tuple[str, ...], BeforeValidator(_as_list)] = ()  # who may read a document
     dialect: str | None = None  # of its SQL; default: the warehouse's
-    dates: Literal["day-first", "month-first"] | None = None
+    dates: Literal["day-first", "month-first", "year-first"] | None = None
     decimal: Literal["point", "comma"] | None = None
+    years_from: Annotated[int, Field(ge=1000, le=9900)] | None = None  # for two-digit years
     table: Annotated[str, Field(min_length=1)] | None = None  # of one data file; default: its stem
     separate: bool = False  # a data file is its own table, even if it looks like another's copy
 

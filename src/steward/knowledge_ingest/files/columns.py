@@ -2,19 +2,30 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import compress
 
 from steward.knowledge_ingest.files import numbers
 from steward.knowledge_ingest.files.cells import as_text, is_missing, matches
-from steward.knowledge_ingest.files.dates import ISO_TYPES, iso_date, written_date
+from steward.knowledge_ingest.files.dates import (
+    ISO_TYPES,
+    has_short_year,
+    iso_date,
+    named_month,
+    numbered_month,
+    written_date,
+    year_first_date,
+)
+from steward.knowledge_ingest.files.names import ends_in, has_word
+from steward.knowledge_ingest.files.short_years import with_century
 from steward.knowledge_ingest.files.spelling import DateOrder, DecimalMark, Spelling
 from steward.knowledge_ingest.files.stage import Stage
 
 SAMPLE_CELLS = 200
 _ISO_START = r"\d{4}-\d\d-"
+_MONTH_START = r"(?i)(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)\D*\d{4}$|\d{4}(?:年|-[a-z])"
 _DATE_NAME = re.compile(r"(?i:(\b|_)(date|day|time|timestamp|at|on)(\b|_)|日期)|[a-z]Date")
 _CODE_NAME = re.compile(r"(?i)(phone|mobile|fax|zip|code|version|address|(\b|_)(ip|ssn|tel))$")
 FIRST_SERIAL, LAST_SERIAL = 25_569, 60_000  # 1970 to 2064, as spreadsheets count days
@@ -38,14 +49,24 @@ def _boolean(cell: str) -> str:
 TEXT = Reading("VARCHAR", as_text)
 ISO = [Reading(name, partial(iso_date, type_name=name)) for name in ISO_TYPES]
 NUMBERS = [Reading("DOUBLE", partial(numbers.plain_number, mark=m), m) for m in DecimalMark]
-DATES = [Reading("TIMESTAMP", partial(written_date, order=order), order) for order in DateOrder]
+DATES = [
+    Reading("TIMESTAMP", partial(written_date, order=order), order)
+    for order in (DateOrder.DAY_FIRST, DateOrder.MONTH_FIRST)
+]
+YEAR_FIRST = Reading("TIMESTAMP", year_first_date)
+# Months stay text, in the one spelling that the catalog knows: as dates they would seem to be days.
+NAMED_MONTHS = Reading("VARCHAR", named_month)
+NUMBERED_MONTHS = Reading("VARCHAR", numbered_month)
+
+Group = tuple[str, list[Reading]]
 # The first group that fits wins, and the readings within one are rivals. The rough shape before
 # each saves planning its SQL for a column that is plainly something else.
-GROUPS: list[tuple[str, list[Reading]]] = [
+GROUPS: list[Group] = [
     *((_ISO_START, [reading]) for reading in ISO),
-    (r"(?:[A-Z]{1,3}[^\w-]|\W)*\d", NUMBERS),
+    (r"(?:[A-Z]{1,3}[^\w-]|\W)*\d|[A-Z]{3}-?\d+[.,]", NUMBERS),
     (r"(?i)true|false", [Reading("BOOLEAN", _boolean)]),
-    (r"\D{0,10}\d+\D+\d", DATES),
+    (r"(?:[A-Za-z]+day, )?\D{0,10}\d+\D+\d", DATES),
+    (_MONTH_START, [NAMED_MONTHS]),
 ]
 
 
@@ -56,14 +77,14 @@ def typed_columns(
 
     `usual_mark` is what the format implies, failing other signs.
     """
-    fits = {cell: _fitting(stage, cell, name) for cell, name in names.items()}
+    fits = {cell: _fitting(stage, cell, name, spelling) for cell, name in names.items()}
     evident = {readings[0].choice for readings in fits.values() if len(readings) == 1}
     typed: dict[str, str] = {}
     units: dict[str, str] = {}
     for cell, readings in fits.items():
         column = _Column(stage, cell, names[cell], units)
         reading = column.choose(readings, spelling, evident, usual_mark)
-        typed[cell] = column.finish(reading)
+        typed[cell] = column.finish(reading, spelling)
     return typed, units
 
 
@@ -88,7 +109,16 @@ def iso_readings(stage: Stage, cells: Sequence[str]) -> dict[str, Reading]:
     return found
 
 
-def _fitting(stage: Stage, cell: str, name: str) -> list[Reading]:
+def _groups(name: str, spelling: Spelling) -> Iterator[Group]:
+    """Those for any column, after those that its name or a flag calls for."""
+    if spelling.dates is DateOrder.YEAR_FIRST:
+        yield r"\d\d[-/.]\d\d?[-/.]\d\d?\b", [YEAR_FIRST]
+    if has_word(name, "months"):
+        yield r"\d{4}[-/M]\d\d?$|\d\d?[-/.]\d{4}$", [NUMBERED_MONTHS]
+    yield from GROUPS
+
+
+def _fitting(stage: Stage, cell: str, name: str, spelling: Spelling) -> list[Reading]:
     """The readings that fit every value. Rivals that agree on every value count as one."""
     stage.database.execute(
         f"CREATE OR REPLACE TEMP TABLE found AS SELECT v FROM (SELECT DISTINCT {cell} AS v "
@@ -97,11 +127,11 @@ def _fitting(stage: Stage, cell: str, name: str) -> list[Reading]:
     sample = f"(FROM found LIMIT {SAMPLE_CELLS})"
     nearest: tuple[float, Reading] | None = None
     cells = [value for (value,) in stage.database.execute(sample).fetchall()]
-    for shape, group in GROUPS:
+    for shape, group in _groups(name, spelling):
         if 2 * sum(bool(re.match(shape, value)) for value in cells) < max(len(cells), 1):
             continue
         likely = [reading for reading in group if _share(stage, reading, sample) >= 0.5]
-        if likely and group is NUMBERS and _has_codes(stage, name):
+        if likely and group is NUMBERS and _has_codes(stage, cell, name):
             return [TEXT]
         shares = [(_share(stage, reading, "found"), reading) for reading in likely]
         if fitting := [reading for share, reading in shares if share == 1]:
@@ -125,10 +155,26 @@ def _share(stage: Stage, reading: Reading, values: str) -> float:
     )
 
 
-def _has_codes(stage: Stage, name: str) -> bool:
-    """In a column named for codes, a space or a point does not separate thousands or decimals."""
-    shape = f"{numbers.CODE}|\\d+[ .].*" if _CODE_NAME.search(name) else numbers.CODE
-    return bool(stage.one(f"FROM found WHERE {matches('v', shape)} LIMIT 1"))
+def _has_codes(stage: Stage, cell: str, name: str) -> bool:
+    """Whether a column that reads as numbers has a value whose spelling matters."""
+    shapes = [numbers.CODE]
+    if _CODE_NAME.search(name):  # a space or a point does not separate thousands or decimals
+        shapes.append(r"\d+[ .].*")
+    if ends_in(name, "codes"):
+        shapes.append(numbers.ANY_EXPONENT)
+    is_code = matches("v", "|".join(shapes))
+    has_code, has_exponent, has_fraction = stage.one(
+        f"SELECT bool_or({is_code}), bool_or({matches('v', numbers.BARE_EXPONENT)}), "
+        "bool_or(contains(v, '.') OR contains(v, '-')) FROM found"
+    )
+    if has_code or not has_exponent or has_fraction or has_word(name, "quantities"):
+        return bool(has_code)
+    stage.note(
+        f"column '{name}' is loaded as text, because "
+        f"{stage.first(cell, matches(cell, numbers.BARE_EXPONENT))} may be a code. "
+        "If it is a number, write it in full and load the file again."
+    )
+    return True
 
 
 def _differ(rivals: Sequence[Reading], cell: str) -> str:
@@ -169,13 +215,19 @@ class _Column:
             "decimals. Pass --decimal point or --decimal comma to say which marks decimals."
         )
 
-    def finish(self, reading: Reading) -> str:
+    def finish(self, reading: Reading, spelling: Spelling) -> str:
         value, type_name = reading.read(self.cell), reading.type
         if type_name == "DOUBLE":
             type_name = self._number_type(reading)
-        elif type_name == "TIMESTAMP" and not self._count(f"contains({self.cell}, ':')"):
-            type_name = "DATE"
-        if type_name == TEXT.type:
+        elif type_name == "TIMESTAMP":
+            has_time, has_short = self.stage.one(
+                f"SELECT bool_or(contains({self.cell}, ':')), bool_or({has_short_year(self.cell)} "
+                f"AND NOT {is_missing(self.cell)}) FROM staged"
+            )
+            type_name = "TIMESTAMP" if has_time else "DATE"
+            if has_short:
+                value = with_century(self.stage, self.cell, self.name, value, spelling)
+        if type_name == TEXT.type and reading not in (NAMED_MONTHS, NUMBERED_MONTHS):
             return TEXT.read(self.cell)
         if missing := self._count(is_missing(self.cell)):
             first = self.stage.first(self.cell, is_missing(self.cell))

@@ -10,8 +10,9 @@ MAX_EXACT_DIGITS = 18
 
 _NOT_AMOUNTS = {"PHP", "RON", "COP", "TRY"}  # PHP 8 is a language, and RON 95 a fuel
 _CODES = "|".join(code for code in currency_codes() if code not in _NOT_AMOUNTS)
-_UNIT = rf"^(?:{_CODES}) " r"|[A-Z]{0,2}\p{Sc} ?| ?(?:%|\p{Sc})|(?: [A-Za-zµ°²³]{1,4}|元)$"
-_ACCOUNTING_ZERO = r"[A-Z]{0,2}\p{Sc} *[-–]|[-–] +\p{Sc}"
+_SIGN = r"(?:US |[A-Z]{0,2})\p{Sc}"
+_UNIT = rf"\b(?:{_CODES}) *|{_SIGN} *| *(?:%|\p{{Sc}})|(?: +[A-Za-zµ°²³]{{1,4}}|元)$"
+_ACCOUNTING_ZERO = rf"(?:{_SIGN} *|(?:{_CODES}) +)[-–—]|[-–—] +\p{{Sc}}"
 _WIDE, _NARROW = "０１２３４５６７８９．，－−–’", "0123456789.,---'"
 _EXPONENT = r"(?:[eE][-+]?\d{1,3})?"
 _WRITTEN = {
@@ -22,6 +23,9 @@ _WRITTEN = {
 }
 # Codes, whose spelling matters: leading zeros, a phone's +, or too long for an integer.
 CODE = rf"0\d[\d ]*|\+\d[\d ]{{7,}}|{NATIVE}?\d{{{MAX_EXACT_DIGITS + 1},}}"
+# 12E3 is as often a part or a seat. Programs write 1.2E4, 1.2E+04 or 1e3.
+BARE_EXPONENT = r"\d+E\d+|(?:\d\d+|0)e\d+"
+ANY_EXPONENT = r"\d+[eE]-?\d+"
 
 
 def plain_number(cell: str, mark: DecimalMark) -> str:

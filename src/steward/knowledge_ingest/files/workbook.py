@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterator
 from datetime import date
 from pathlib import Path
+from xml.etree.ElementTree import ParseError
 from zipfile import BadZipFile, ZipFile
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
 from steward.core.errors import ConfigError
 from steward.knowledge_ingest.files.layout import HEAD_ROWS, find_layout
+from steward.knowledge_ingest.files.padding import Padded, column_number, padded_cells
 from steward.knowledge_ingest.files.stage import NATIVE
 from steward.knowledge_ingest.files.store import Store, TableName
 
@@ -21,7 +23,7 @@ Grid = list[list[str]]
 
 
 def load_workbook(store: Store, path: Path) -> None:
-    sheets, hidden = _read_sheets(path)
+    sheets, hidden = read_sheets(path)
     if errors := _count_errors(path):
         store.stage(path).note(f"has {errors:,} error(s) such as #DIV/0!, read as empty cells.")
     stem = store.stem(path)
@@ -43,19 +45,22 @@ def load_workbook(store: Store, path: Path) -> None:
         store.create_from_text(stage, table, layout.names)
 
 
-def _read_sheets(path: Path) -> tuple[dict[str, Grid], list[str]]:
+def read_sheets(path: Path) -> tuple[dict[str, Grid], list[str]]:
+    """Returns the cells of each visible sheet as text, and the names of the hidden sheets."""
     try:
         with ZipFile(path) as archive:
             if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
                 raise ConfigError(f"{path} unpacks to over 1 GB. Save its sheets as CSV.")
             for sheet in _sheet_xml(archive):
                 _check_area(path, sheet)
+            padded = padded_cells(archive)
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
             listed = book.sheets_metadata
             hidden = [s.name for s in listed if s.visible != SheetVisibleEnum.Visible]
             visible = [sheet.name for sheet in listed if sheet.name not in hidden]
-            return {name: _grid(book.get_sheet_by_name(name)) for name in visible}, hidden
-    except (BadZipFile, CalamineError) as error:
+            grids = {n: _grid(book.get_sheet_by_name(n), padded.get(n, {})) for n in visible}
+            return grids, hidden
+    except (BadZipFile, CalamineError, ParseError, KeyError) as error:
         raise ConfigError(
             f"{path} is not a readable workbook ({error}). If it was cut short, download it again. "
             "Otherwise save it as .xlsx, with no password."
@@ -77,7 +82,7 @@ def _check_area(path: Path, sheet: bytes) -> None:
     last_row, last_column = 0, b""
     for column, row in map(re.Match.groups, _FILLED_CELL.finditer(sheet)):
         last_row, last_column = max(last_row, int(row)), max(last_column, column.rjust(3, b"@"))
-    width = sum((letter - ord("@")) * 26**place for place, letter in enumerate(last_column[::-1]))
+    width = column_number(last_column.decode())
     if last_row * width > MAX_SHEET_CELLS:
         raise ConfigError(
             f"{path} has a sheet that spans over {MAX_SHEET_CELLS:,} cells, to row {last_row:,} "
@@ -85,8 +90,10 @@ def _check_area(path: Path, sheet: bytes) -> None:
         )
 
 
-def _grid(sheet: CalamineSheet) -> Grid:
+def _grid(sheet: CalamineSheet, padded: Padded) -> Grid:
     grid = [[_text(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False)]
+    for (row_number, column), text in padded.items():
+        grid[row_number][column] = text
     # A label merged down several rows belongs to each. A number does not: it would be summed twice.
     for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
         if left == right and top < len(grid) and left < len(grid[top]):

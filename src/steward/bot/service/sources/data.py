@@ -13,7 +13,9 @@ from steward.knowledge_ingest.store import Fact, Facts, digest
 def load(job: Job, database: Path) -> Declared:
     dates, decimal = job.source.dates, job.source.decimal
     spelling = Spelling(
-        DateOrder(dates) if dates else None, DecimalMark(decimal) if decimal else None
+        DateOrder(dates) if dates else None,
+        DecimalMark(decimal) if decimal else None,
+        job.source.years_from,
     )
     naming = Naming(job.source.table, job.source.separate)
     declared, notes = load_files(
@@ -27,6 +29,8 @@ def mark(job: Job) -> Fact:
     """Stored once the files are loaded."""
     stats = [(path.name, path.stat().st_size, path.stat().st_ctime_ns) for path in job.paths]
     stamp = digest(stats, job.source.dates, job.source.decimal)
+    if job.source.years_from:
+        stamp = digest(stamp, job.source.years_from)
     if job.source.table:
         stamp = digest(stamp, job.source.table)
     return Fact("run", f"data {digest(str(job.root.resolve()))}", stamp, "")
