@@ -13,6 +13,7 @@ from steward.core.errors import ConfigError
 from steward.knowledge_ingest.documents.markup import read_html, read_markdown, read_plain
 from steward.knowledge_ingest.documents.passages import Content, Offered
 from steward.knowledge_ingest.documents.pdf import read_pdf
+from steward.knowledge_ingest.documents.word import read_word
 
 MAX_MEGABYTES = 50
 MAX_ARCHIVED_FILES = 200_000
@@ -23,7 +24,8 @@ READERS = {
     ".html": read_html,
     ".htm": read_html,
 }
-SUFFIXES = (*READERS, ".pdf")
+BINARY_READERS = {".pdf": read_pdf, ".docx": read_word}
+SUFFIXES = (*READERS, *BINARY_READERS)
 
 File = Path | zipfile.Path
 
@@ -39,7 +41,7 @@ def archived_files(archive: zipfile.ZipFile) -> list[str]:
         name
         for name in names
         if name.lower().endswith(SUFFIXES)
-        if not any(part.startswith((".", "__MACOSX")) for part in name.split("/"))
+        if not any(part.startswith((".", "~$", "__MACOSX")) for part in name.split("/"))
     ]
 
 
@@ -70,8 +72,11 @@ def file_errors() -> Iterator[None]:
 
 
 def _content(file: File) -> Content:
-    reader = READERS.get(file.suffix.lower())
-    if not reader and file.suffix.lower() != ".pdf":
+    suffix = file.suffix.lower()
+    if suffix in READERS:
+        content = READERS[suffix](read_text(file))
+    elif suffix in BINARY_READERS:
+        content = BINARY_READERS[suffix](read_bytes(file))
+    else:
         raise ConfigError(f"a document's name ends in {', '.join(SUFFIXES)} or .zip.")
-    content = reader(read_text(file)) if reader else read_pdf(read_bytes(file))
     return content._replace(title=content.title.strip() or file.name)

@@ -1,4 +1,4 @@
-"""Markdown, text, HTML and PDF, also in a ZIP archive, and Slack exports."""
+"""Markdown, text, HTML, PDF and Word, also in a ZIP archive, and Slack exports."""
 
 import zipfile
 from collections.abc import Iterator
