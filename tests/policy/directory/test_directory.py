@@ -4,7 +4,7 @@ import pytest
 import xlsxwriter
 
 from steward.core.errors import ConfigError
-from steward.policy.directory.exports import read_export
+from steward.knowledge_ingest.files.directory import read_export
 from steward.policy.directory.headings import names_id
 from steward.policy.directory.people import read_people
 from steward.policy.directory.sync import sync_people
@@ -105,7 +105,7 @@ def test_columns_and_a_separator_named_in_the_policy(tmp_path):
         ("p.csv", "", "no column of ids"),
         ("p.csv", "email,groups\n", "lists nobody"),
         ("p.csv", 'email,groups\na@x.org,"Sales, former"', "line 2: groups is 'Sales, former'"),
-        ("p.csv", "email,groups\na@x.org,Sales,Ops", "line 2: 3 fields"),
+        ("p.csv", "email,groups\na@x.org,Sales,Ops", "line 2 has 3 fields"),
         ("p.csv", 'email,groups\na@x.org,"Sales', "Close each quote"),
         ("p.csv", "email,active\na@x.org,maybe", "line 2: active is 'maybe'"),
         ("p.csv", "email,active\na@x.org", "line 2: active is ''"),
@@ -114,8 +114,8 @@ def test_columns_and_a_separator_named_in_the_policy(tmp_path):
         ("p.csv", "login\nsystem:ingest", "cannot be an id"),
         ("p.json", '{"value": [{"mail": "a@x.org"}], "@odata.nextLink": "2"}', "a next page"),
         ("p.json", '[{"mail": "a@x.org"},', "line 1: not valid JSON"),
-        ("p.json", "[" * 100_000, "not a list of people"),
-        ("p.xlsx", "email", "Save it as .xlsx"),
+        ("p.json", "[" * 100_000, "nested too deeply"),
+        ("p.xlsx", "email", "save it as .xlsx"),
     ],
     ids=lambda text: text[:30],
 )

@@ -18,7 +18,6 @@ from steward.policy.admin.cleared_tags import cleared_tag_warnings
 from steward.policy.admin.explain import Explanation
 from steward.policy.admin.preview import Change, preview
 from steward.policy.admin.slips import NO_ADMIN, has_admin
-from steward.policy.directory.exports import read_export
 from steward.policy.directory.headings import names_id
 from steward.policy.directory.people import Roll, read_people
 from steward.policy.directory.sync import Movement
@@ -81,6 +80,8 @@ def activate(project: Project, text: str, source: str, reason: str, *, as_json: 
 
 def read_roll(project: Project, policy: PolicyFile, source: Path | str) -> Roll:
     if isinstance(source, Path):
+        from steward.knowledge_ingest.files.directory import read_export
+
         listing = read_export(source, lambda heading: names_id(heading, policy.directory))
     else:
         listing = read_table(project.gateway, project.catalogs.current(), source, operator())

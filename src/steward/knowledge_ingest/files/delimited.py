@@ -4,13 +4,14 @@ import csv
 import os
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
 import duckdb
 
+from steward.core.errors import ConfigError
 from steward.knowledge_ingest.files.layout import HEAD_ROWS, Layout, find_layout
 from steward.knowledge_ingest.files.spelling import DecimalMark
 from steward.knowledge_ingest.files.stage import MAX_LINE_BYTES, Row, Stage, lines_of
@@ -30,9 +31,8 @@ class _Widths:
 
 def load_delimited(store: Store, path: Path) -> None:
     stage = store.stage(path)
-    csv.field_size_limit(MAX_LINE_BYTES)
-    separator = _separator(path)
-    head = [row for _, row in islice(_rows(stage, path, separator), HEAD_ROWS)]
+    separator = separator_of(path)
+    head = [row for _, row in islice(rows_of(path, separator), HEAD_ROWS)]
     layout = find_layout(stage, head)
     widths = _Widths()
     if not (layout.body == 1 and _read_in_bulk(stage, path, separator, head)):
@@ -61,22 +61,31 @@ def _ending(path: Path, widths: _Widths, width: int) -> Ending:
     )
 
 
-def _separator(path: Path) -> str:
-    """The one that cuts the most lines into the same number of fields."""
+def separator_of(path: Path, is_header: Callable[[Sequence[str]], bool] | None = None) -> str:
+    """Returns the one that cuts the most lines into the same number of fields.
+
+    One that gives a header of several fields comes first, if `is_header` can tell.
+    """
+    csv.field_size_limit(MAX_LINE_BYTES)
     lines = list(islice(lines_of(path), HEAD_ROWS))
     if lines and (stated := re.fullmatch(r'"?sep=(.)"?\s*', lines[0])):
         return stated[1]
 
-    def agreeing(separator: str) -> int:
-        rows = [row for row in csv.reader(lines, delimiter=separator, skipinitialspace=True) if row]
-        widths = Counter(len(row) for row in rows if len(row) > 1)
-        return max(widths.values(), default=0)
+    def cut(separator: str) -> list[list[str]]:
+        rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+        return [row for row in rows if len(row) > 1]
 
+    def agreeing(separator: str) -> int:
+        return max(Counter(map(len, cut(separator))).values(), default=0)
+
+    if is_header and (heading := [each for each in SEPARATORS if any(map(is_header, cut(each)))]):
+        return max(heading, key=agreeing)
     best = max(SEPARATORS, key=agreeing)
     return best if agreeing(best) > len(lines) / 10 else "\t" if path.suffix == ".tsv" else ","
 
 
-def _rows(stage: Stage, path: Path, separator: str) -> Iterator[tuple[int, list[str]]]:
+def rows_of(path: Path, separator: str) -> Iterator[tuple[int, list[str]]]:
+    """Yields each row, with the line on which it starts."""
     reader = csv.reader(lines_of(path), delimiter=separator, skipinitialspace=True, strict=True)
     line = 1
     try:
@@ -85,10 +94,18 @@ def _rows(stage: Stage, path: Path, separator: str) -> Iterator[tuple[int, list[
             line = reader.line_num + 1
     except csv.Error as error:
         cut = " If it was cut short, export it again." if "end of data" in str(error) else ""
-        raise stage.error(
-            f"line {line}: {error}. Close each quote, and write a quote inside a quoted "
+        raise ConfigError(
+            f"{path}: line {line}: {error}. Close each quote, and write a quote inside a quoted "
             f'value as "".{cut}'
         ) from None
+
+
+def too_many_fields(line: int, fields: int, width: int, separator: str = "") -> str:
+    culprit = repr(separator) if separator else "the separator"
+    return (
+        f"line {line} has {fields} fields, but the header has {width}. "
+        f"Put quotes around any value that holds {culprit}."
+    )
 
 
 def _read_in_bulk(stage: Stage, path: Path, separator: str, head: list[list[str]]) -> bool:
@@ -111,12 +128,9 @@ def _body(
 ) -> Iterator[list[str]]:
     """Yields the rows below the header, and counts their fields in `widths`."""
     width, first_short = len(layout.names), 0
-    for line, row in islice(_rows(stage, path, separator), layout.body, None):
+    for line, row in islice(rows_of(path, separator), layout.body, None):
         if "".join(row[width:]).strip():
-            raise stage.error(
-                f"line {line} has {len(row)} fields, but the header has {width}. "
-                f"Put quotes around any value that holds {separator!r}."
-            )
+            raise stage.error(too_many_fields(line, len(row), width, separator))
         if "".join(row).strip():
             widths.last, widths.last_line = min(len(row), width), line
             if len(row) < width:

@@ -1,7 +1,10 @@
 """JSON and JSON Lines: a row for each record, with nested objects spread into columns."""
 
 import json
+import math
+import re
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -11,22 +14,33 @@ from steward.knowledge_ingest.files.store import NotATable, Store, TableName
 
 MAX_JSON_BYTES = 500_000_000  # it is parsed whole, into several times as much memory
 
+_DECODER = json.JSONDecoder()
+_NOT_SPACE = re.compile(r"\S")
+
 Record = dict[str, Any]
 Key = tuple[str, ...]
 
 
-def load_json(store: Store, path: Path) -> None:
+def json_values(path: Path) -> Iterator[Any]:
+    """Yields a file's one value, or several: one on each line, or pages one after another."""
     if path.stat().st_size > MAX_JSON_BYTES:
         raise ConfigError(f"{path} is over 500 MB. Save it with a record on each line, as .jsonl.")
-    text = path.read_text(encoding="utf-8-sig")
-    if not text.strip():
+    text, end = path.read_text(encoding="utf-8-sig"), 0
+    while start := _NOT_SPACE.search(text, end):
+        try:
+            value, end = _DECODER.raw_decode(text, start.start())
+        except json.JSONDecodeError as error:
+            raise _invalid(path, error.lineno, error) from None
+        yield value
+
+
+def load_json(store: Store, path: Path) -> None:
+    values = list(islice(json_values(path), 2))
+    if not values:
         raise ConfigError(f"{path} is empty. Export it again, or remove it.")
-    try:
-        document = _parse(text)
-    except json.JSONDecodeError as error:
-        if error.msg == "Extra data":  # many exports call JSON Lines .json
-            return load_json_lines(store, path)
-        raise _invalid(path, error.lineno, error) from None
+    if len(values) > 1:  # many exports call JSON Lines .json
+        return load_json_lines(store, path)
+    [document] = values
     members = document.items() if isinstance(document, dict) else [("", document)]
     lists = {key: value for key, value in members if _is_records(value)}
     if not lists:
@@ -51,7 +65,7 @@ def load_json_lines(store: Store, path: Path) -> None:
 def _lines(path: Path) -> Iterator[Record]:
     for number, line in enumerate(lines_of(path), 1):
         try:
-            record = _parse(line) if line.strip() else None
+            record = _DECODER.decode(line) if line.strip() else None
         except json.JSONDecodeError as error:
             raise _invalid(path, number, error) from None
         if isinstance(record, dict):
@@ -89,13 +103,12 @@ def _cells(record: Record, parent: Key) -> Iterator[tuple[Key, str | None]]:
             yield from _cells(value, key)
         elif value is None or isinstance(value, str):
             yield key, value
+        elif isinstance(value, float) and not math.isfinite(value):
+            yield key, json.dumps(value)  # among numbers, NaN and Infinity are missing values
         elif isinstance(value, bool | list):
             yield key, json.dumps(value, ensure_ascii=False)
         else:
             yield key, f"{NATIVE}{value!r}"
-
-
-_parse = json.JSONDecoder(parse_constant=str).decode  # NaN and Infinity are then missing values
 
 
 def _is_records(value: object) -> bool:

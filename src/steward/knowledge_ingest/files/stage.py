@@ -3,6 +3,7 @@
 import csv
 import glob
 from collections.abc import Iterable, Iterator, Sequence, Sized
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -39,6 +40,25 @@ def shown(value: str) -> str:
     """A cell, short and printable enough for a message."""
     value = value.removeprefix(NATIVE)
     return repr(value if len(value) <= 60 else f"{value[:57]}...")
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """Turns what goes wrong in reading a file into a message that names it."""
+    try:
+        yield
+    except OSError as error:
+        advice = "the path" if isinstance(error, FileNotFoundError) else "its permissions"
+        raise ConfigError(f"Cannot read {path}: {error.strerror}. Check {advice}.") from None
+    except UnicodeDecodeError as error:
+        if error.reason == "unexpected end of data":
+            raise ConfigError(f"{path} ends in the middle of a character. {LOOKS_CUT}") from None
+        raise ConfigError(f"Cannot read {path}: it is not UTF-8. Save it as UTF-8.") from None
+    except RecursionError:
+        raise ConfigError(f"Cannot read {path}: it is nested too deeply. Flatten it.") from None
+    except (duckdb.Error, ValueError) as error:
+        cause = str(error).splitlines()[0].rstrip(".")
+        raise ConfigError(f"Cannot read {path}: {cause}. Export it again.") from None
 
 
 def lines_of(path: Path) -> Iterator[str]:

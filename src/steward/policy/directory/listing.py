@@ -1,5 +1,6 @@
 """A directory's records as text, whatever they came from."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -28,7 +29,9 @@ def _text(value: Any) -> str:
         labelled = value.get("profile") or value
         fields = labelled if isinstance(labelled, Mapping) else {}
         return _text(next((fields[key] for key in _LABELS if fields.get(key)), None))
-    if isinstance(value, float) and value.is_integer():  # a spreadsheet has no integers
+    if isinstance(value, float) and not math.isfinite(value):
+        return ""
+    if isinstance(value, float) and value.is_integer():  # data frames write 7 as 7.0
         value = int(value)
     text = "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
     return text.replace("\xa0", " ").strip().strip("\u200b\ufeff")
