@@ -8,11 +8,15 @@ from typing import Any, Literal
 
 from steward.audit.entry import Entry
 from steward.audit.log import AuditLog
+from steward.catalog.edits import refuse_collisions
 from steward.catalog.entries import ColumnEntry, MetricEntry, TableEntry
+from steward.catalog.layers import key_of
 from steward.catalog.merge import ANNOTATIONS, Rank, rank_of
 from steward.catalog.revision import Revision
 from steward.catalog.snapshot import Snapshot
 from steward.catalog.store import CatalogStore
+from steward.catalog.unsaved import Unsaved
+from steward.catalog.visibility import Visibility
 from steward.catalog.written import Written
 from steward.core.documents import validate
 from steward.core.errors import ConfigError, did_you_mean
@@ -20,7 +24,7 @@ from steward.core.errors import ConfigError, did_you_mean
 Subject = Literal["table", "column", "metric"]
 MAX_ANNOTATION_LENGTH = 4_000
 _WORDS = ("description", "synonyms", "pitfalls")
-# Nothing here can change a figure: definitions are changed in files, where they are reviewed.
+# What needs no preview. Definitions are changed by `edits`, and kept in the same rows.
 ANNOTATED: dict[str, tuple[str, ...]] = {
     "table": (*_WORDS, "owner", "purpose", "avoid", "grain"),
     "column": (*_WORDS, "unit", "pii"),
@@ -40,27 +44,31 @@ def annotate(
     kind: Subject,
     name: str,
     changes: Mapping[str, Any],
+    sees: Visibility | None = None,
 ) -> int:
     """An empty value takes an annotation back. Returns the version that is in use afterwards."""
     values = _checked(kind, name, changes)
     with store.revising() as revision:
         catalog = store.version(revision.version - 1)
         section, owner, column = _place(catalog, kind, name)
-        rows = {(e.section, e.name): e for e in store.written(catalog.version, ANNOTATIONS)}
-        old = rows.pop((section, owner), None)
+        rows = {key_of(e): e for e in store.written(catalog.version, ANNOTATIONS)}
+        old = rows.pop((section, owner.lower()), None)
         body = json.loads(old.body) if old else {}
         if column:
             columns = body.get("columns", {})
             values = {"columns": _with(columns, {column: _with(columns.get(column, {}), values)})}
         if body := _with(body, values):
-            rows[section, owner] = Written(ANNOTATIONS, section, owner, json.dumps(body))
+            rows[section, owner.lower()] = Written(ANNOTATIONS, section, owner, json.dumps(body))
         revision.rewrite(ANNOTATIONS, rows.values())
         reads = {owner: [column] if column else []} if section == "tables" else {}
         details = {"action": "annotate", "kind": kind, "name": name, "fields": sorted(changes)}
         entry = replace(
             who, reads=reads, details=details, note=json.dumps(dict(changes), ensure_ascii=False)
         )
-        return _finish(revision, audit, entry, f"Annotated {kind} {name}")
+        version = _finish(revision, audit, entry, f"Annotated {kind} {name}")
+        if changes.get("synonyms"):
+            refuse_collisions(Unsaved(store.state, revision, store.dialect), sees)
+        return version
 
 
 def roll_back(store: CatalogStore, audit: AuditLog, who: Entry, version: int) -> int:
@@ -121,4 +129,4 @@ def _place(catalog: Snapshot, kind: Subject, name: str) -> tuple[str, str, str]:
 
 
 def _with(old: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
-    return {key: value for key, value in (old | changes).items() if value}
+    return {key: value for key, value in (old | changes).items() if value or key not in changes}

@@ -27,14 +27,15 @@ from steward.catalog.entries import (
     SkippedEntry,
     TableEntry,
 )
-from steward.catalog.written import TABLE_SECTIONS, Written
+from steward.catalog.layers import REMOVED, is_removal, is_whole
+from steward.catalog.written import Written
 from steward.catalog.written import read_file as read_file
 from steward.core.documents import validate
 from steward.core.errors import ConfigError
 
 GENERATED_FILE = "generated.yaml"
 GENERATED_JSON = "generated.json"  # the same document, for a catalog too large for YAML
-ANNOTATIONS = "annotations"  # no file: they are kept in the state database
+ANNOTATIONS = "annotations"  # no file: these and other edits are kept in the state database
 T = TypeVar("T")
 
 
@@ -68,6 +69,7 @@ class Placed(Generic[T]):
     entry: T
     place: str  # file and key, for errors
     rank: Rank
+    is_edit: bool = False  # it is in no file, so no import can ask for it to be mended
 
     @property
     def curated(self) -> bool:
@@ -99,7 +101,7 @@ class Merged:
         try:
             yield
         except ConfigError as error:
-            if placed.rank == Rank.PERSON and not self.forgiving:
+            if placed.rank == Rank.PERSON and not (placed.is_edit or self.forgiving):
                 raise
             self.skipped.append(str(error))
 
@@ -120,15 +122,26 @@ def merge(entries: Iterable[Written], folder: Path, *, forgiving: bool = False) 
             value = getattr(validate(Conventions, document, source), name)
             _add(merged, conventions, Placed(name, value, f"{source}: {name}", rank))
             continue
-        content = [document[name]] if section == "joins" else document
-        entry = getattr(validate(CatalogFile, {section: content}, source), section)
-        entry = entry[0 if section == "joins" else name]
+        is_edit, written = rank == Rank.ANNOTATED, document[name]
+        if section == "joins":
+            join = Placed(name, written, f"{source}: joins.{name}", min(rank, Rank.PERSON), is_edit)
+            _add_join(merged, join, source)
+            continue
+        if is_edit and is_removal(written):
+            getattr(merged, section).pop(name.lower(), None)
+            continue
+        is_note = is_edit and section != "tables" and not is_whole(section, written)
+        if is_note and (old := getattr(merged, section).get(name.lower())):
+            document[name] = {"sql": old.entry.sql, **written}  # a dimension is not valid without
+        elif is_note:
+            continue
+        entry = getattr(validate(CatalogFile, {section: document}, source), section)[name]
         placed = Placed(name, entry, f"{source}: {section}.{name}", rank)
-        if section in TABLE_SECTIONS:
-            getattr(merged, section).append(placed)
+        if section == "tables":
+            merged.tables.append(placed)
         elif section == "skipped":  # two tools may skip one name, each for its own reason
             merged.not_imported[name.lower()] = placed
-        elif rank == Rank.ANNOTATED:
+        elif is_note:
             _annotate(getattr(merged, section), placed)
         else:
             _add(merged, getattr(merged, section), placed)
@@ -146,9 +159,27 @@ def laid_over(old: BaseModel, entry: BaseModel, exclude: Set[str] = frozenset())
 
 
 def _annotate(entries: dict[str, Placed[Any]], note: Placed[Any]) -> None:
-    if old := entries.get(note.name.lower()):
-        entry = old.entry.model_copy(update=laid_over(old.entry, note.entry))
-        entries[note.name.lower()] = replace(old, entry=entry)
+    old = entries[note.name.lower()]
+    changes = laid_over(old.entry, note.entry)
+    if "values" in changes:
+        known = old.entry.values
+        added = {
+            value: tuple(dict.fromkeys((*known.get(value, ()), *others)))
+            for value, others in changes["values"].items()
+        }
+        changes["values"] = known | added
+    entries[note.name.lower()] = replace(old, entry=old.entry.model_copy(update=changes))
+
+
+def _add_join(merged: Merged, written: Placed[Any], source: str) -> None:
+    """An edit stands beside a person's joins, and replaces only the one on the same columns."""
+    is_removed = is_removal(written.entry)
+    if written.is_edit or is_removed:
+        merged.joins = [old for old in merged.joins if old.name.lower() != written.name.lower()]
+    if not is_removed:
+        body = {key: value for key, value in written.entry.items() if key != REMOVED}
+        [entry] = validate(CatalogFile, {"joins": [body]}, source).joins
+        merged.joins.append(replace(written, entry=entry))
 
 
 def _add(merged: Merged, entries: dict[str, Placed[T]], new: Placed[T]) -> None:

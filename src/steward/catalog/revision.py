@@ -78,8 +78,13 @@ class Revision:
         self._reshaped = {name.lower() for _, name in (*gone, *come)}
         self.sources += ["the warehouse"] if self._reshaped else []
 
-    def finish(self, author: str = "", note: str = "", *, whole: bool = False) -> list[str]:
-        """Returns warnings. `whole` is for when it is not known what the last version came from."""
+    def finish(
+        self, author: str = "", note: str = "", *, whole: bool = False, forgiving: bool = False
+    ) -> list[str]:
+        """Returns warnings. `whole` is for when it is not known what the last version came from.
+
+        `forgiving` makes a warning of a person's entry that does not fit, and leaves it out.
+        """
         if not self.sources and self.version > 1:
             return []
         live = sa.select(_ENTRY.name).filter_by(kind="schema", removed_in=None)
@@ -89,7 +94,8 @@ class Revision:
         kept = _StoredTables(self.connection, (n for n in names if n.lower() not in self._touched))
         schema = [SCHEMA.validate_json(row.body) for row in self._of_touched("schema")]
         past = past_tags(self.connection)
-        merged, old_tables = merge(entries, self._folder), self._of_touched("table")
+        merged = merge(entries, self._folder, forgiving=forgiving)
+        old_tables = self._of_touched("table")
         remaining = {table.name for table in schema}
         filtered = (
             Table.model_validate_json(row.body)

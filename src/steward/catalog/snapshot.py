@@ -124,7 +124,7 @@ class Snapshot:
 
     def tables(self) -> list[Table]:
         """All of them: for an admin's commands, not for a question."""
-        return [Table.model_validate_json(body) for (body,) in self._rows(_BODIES, kind="table")]
+        return [Table.model_validate_json(body) for body in self._bodies("table")]
 
     def metric(self, name: str) -> Metric | None:
         return self._metrics.get(name.lower())
@@ -145,38 +145,31 @@ class Snapshot:
 
     @cached_property
     def entities(self) -> tuple[Entity, ...]:
-        rows = self._rows(_BODIES, kind="entity")
-        return tuple(Entity.model_validate_json(body) for (body,) in rows)
+        return tuple(Entity.model_validate_json(body) for body in self._bodies("entity"))
 
     @cached_property
     def experiments(self) -> tuple[Experiment, ...]:
-        rows = self._rows(_BODIES, kind="experiment")
-        return tuple(Experiment.model_validate_json(body) for (body,) in rows)
+        return tuple(Experiment.model_validate_json(body) for body in self._bodies("experiment"))
 
     @cached_property
     def events(self) -> tuple[Event, ...]:
-        rows = self._rows(_BODIES, kind="event")
-        return tuple(Event.model_validate_json(body) for (body,) in rows)
+        return tuple(Event.model_validate_json(body) for body in self._bodies("event"))
 
     @cached_property
     def glossary(self) -> tuple[Definition, ...]:
-        rows = self._rows(_BODIES, kind="definition")
-        return tuple(Definition.model_validate_json(body) for (body,) in rows)
+        return tuple(Definition.model_validate_json(body) for body in self._bodies("definition"))
 
     @cached_property
     def cookbooks(self) -> tuple[Cookbook, ...]:
-        rows = self._rows(_BODIES, kind="cookbook")
-        return tuple(Cookbook.model_validate_json(body) for (body,) in rows)
+        return tuple(Cookbook.model_validate_json(body) for body in self._bodies("cookbook"))
 
     @cached_property
     def queries(self) -> tuple[SavedQuery, ...]:
-        rows = self._rows(_BODIES, kind="savedquery")
-        return tuple(SavedQuery.model_validate_json(body) for (body,) in rows)
+        return tuple(SavedQuery.model_validate_json(body) for body in self._bodies("savedquery"))
 
     @cached_property
     def skipped(self) -> tuple[Skipped, ...]:
-        rows = self._rows(_BODIES, kind="skipped")
-        return tuple(Skipped.model_validate_json(body) for (body,) in rows)
+        return tuple(Skipped.model_validate_json(body) for body in self._bodies("skipped"))
 
     def past(self, entry: Named) -> list[tuple[int, datetime, Named]]:
         """Each form that it has had up to this version, with the version that brought it."""
@@ -220,9 +213,12 @@ class Snapshot:
 
     def terms(self, keys: Collection[str]) -> list[Term]:
         rows = self._rows(_TERMS, keys=list(keys))
-        return sorted(
-            Term(key, kind, owner, name, Fit(fit)) for key, kind, owner, name, fit in rows
-        )
+        found = [Term(key, kind, owner, name, Fit(fit)) for key, kind, owner, name, fit in rows]
+        return sorted(self.amended(found, keys))
+
+    def amended(self, terms: list[Term], keys: Collection[str]) -> list[Term]:
+        """Returns the stored terms of these keys, as a change that is not saved leaves them."""
+        return terms
 
     @cached_property
     def as_of_joins(self) -> tuple[Join, ...]:
@@ -240,14 +236,16 @@ class Snapshot:
 
     @cached_property
     def _metrics(self) -> dict[str, Metric]:
-        found = (Metric.model_validate_json(body) for (body,) in self._rows(_BODIES, kind="metric"))
+        found = (Metric.model_validate_json(body) for body in self._bodies("metric"))
         return {metric.name.lower(): metric for metric in found}
 
     @cached_property
     def _dimensions(self) -> dict[str, Dimension]:
-        rows = self._rows(_BODIES, kind="dimension")
-        found = (Dimension.model_validate_json(body) for (body,) in rows)
+        found = (Dimension.model_validate_json(body) for body in self._bodies("dimension"))
         return {dimension.name.lower(): dimension for dimension in found}
+
+    def _bodies(self, kind: str) -> list[str]:
+        return [body for (body,) in self._rows(_BODIES, kind=kind)]
 
     def _read_table(self, name: str) -> Table | None:
         rows = self._rows(_BODY_NAMED, kind="table", lookup=lookup_name(name), name=name)

@@ -1,6 +1,6 @@
 """Keeps the catalog's versions in the state database."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
@@ -11,6 +11,7 @@ import sqlalchemy as sa
 from steward.catalog import folder as files
 from steward.catalog import tables
 from steward.catalog.entries import Conventions
+from steward.catalog.overtaken import end_overtaken_edits
 from steward.catalog.revision import SCHEMA, Revision
 from steward.catalog.snapshot import Snapshot
 from steward.catalog.unscouted import Unscouted
@@ -62,9 +63,12 @@ class CatalogStore:
         with self.state.connect() as connection:
             return [Version(*row) for row in connection.execute(query.order_by(_VERSION.version))]
 
-    def written(self, version: int, file: str | None = None) -> list[Written]:
+    def written(
+        self, version: int, file: str | None = None, sections: Collection[str] = ()
+    ) -> list[Written]:
         query = sa.select(*(tables.written.c[field] for field in Written._fields))
         query = query.where(tables.in_version(tables.written, version)).order_by("id")
+        query = query.where(tables.written.c.section.in_(sections)) if sections else query
         with self.state.connect() as connection:
             rows = connection.execute(query.filter_by(file=file) if file else query)
             return [Written(*row) for row in rows]
@@ -119,7 +123,10 @@ class CatalogStore:
                 if schema is not None:
                     revision.reshape(schema)
                 files.remember(connection, now)
-                return revision.finish(whole=not before)
+                note = f"Read {', '.join(revision.sources)}"
+                ended = end_overtaken_edits(revision)
+                note = ". ".join([note, " ".join(ended)]) if ended else note
+                return [*ended, *revision.finish(note=note, whole=not before)]
         return self._import(folder, schema)  # another process imported meanwhile
 
     def _first(self, query: sa.Executable) -> sa.Row[Any] | None:

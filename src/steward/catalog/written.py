@@ -6,6 +6,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import sqlalchemy as sa
+
+from steward.catalog import tables
 from steward.catalog.entries import CatalogFile, Conventions
 from steward.core.documents import read_document, read_text, validate
 from steward.core.errors import ConfigError
@@ -46,14 +49,24 @@ def read_file(path: Path) -> CatalogFile:
 def entries_of(path: Path) -> list[Written]:
     """A JSON file is a machine's, and large: each of its entries is validated when it is used."""
     if path.suffix != ".json":
-        return list(_cut(path.name, read_file(path).model_dump(mode="json", exclude_unset=True)))
+        return list(cut(path.name, read_file(path).model_dump(mode="json", exclude_unset=True)))
     try:
-        return list(_cut(path.name, _read_json(path)))
+        return list(cut(path.name, _read_json(path)))
     except (AttributeError, KeyError, TypeError, IndexError) as error:
         raise ConfigError(f"{path}: not a catalog. Delete it and run `steward ingest`.") from error
 
 
-def _cut(file: str, document: dict[str, Any]) -> Iterator[Written]:
+def writings_of(connection: sa.Connection, version: int, key: tuple[str, str]) -> list[Written]:
+    """Returns each writing of the entry that has this section and this name in lower case."""
+    written, (section, name) = tables.written, key
+    query = sa.select(*(written.c[field] for field in Written._fields)).filter_by(section=section)
+    if name.isascii():  # SQLite knows the lower case of no other letters
+        query = query.where(sa.func.lower(written.c.name) == name)
+    rows = connection.execute(query.where(tables.in_version(written, version)).order_by("id"))
+    return [Written(*row) for row in rows if row.name.lower() == name]
+
+
+def cut(file: str, document: dict[str, Any]) -> Iterator[Written]:
     for section, content in document.items():
         if section in Conventions.model_fields:
             yield Written(file, "conventions", section, json.dumps(content))

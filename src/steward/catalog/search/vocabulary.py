@@ -56,6 +56,7 @@ class Vocabulary:
                 lambda k, n: self._read(_TABLES, k, limit=n), crowds, CROWD
             )
             found += named
+        found = self._catalog.amended(found, keys)
         inside = [t for t in found if t.kind != "column" or t.owner in self._scope]
         meanings = Counter(term.key for term in inside)
         self._named.update(t for t in inside if t.kind != "column" or meanings[t.key] == 1)

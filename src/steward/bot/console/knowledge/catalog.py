@@ -102,7 +102,7 @@ def save_annotation(visit: Steward, kind: Subject, name: Text) -> Response:
         lists = {k: list(filter(None, map(str.strip, changes[k].splitlines()))) for k in changes}
         given = {key: lists[key] if key in _LISTS else text for key, text in changes.items()}
         if given:
-            annotate(visit.project, visit.entry(), kind, name, given)
+            annotate(visit.project, visit.entry(), kind, name, given, seen.access)
     except ConfigError as error:
         form = {"kind": kind, "name": name, "values": values, "was": was}
         return visit.page("knowledge/annotate.html", 400, error=str(error), **form)

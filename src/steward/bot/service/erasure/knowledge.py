@@ -24,7 +24,7 @@ from steward.catalog.documents import Passage, sentences
 from steward.catalog.documents.source import PassageSource
 from steward.catalog.documents.store import DocumentStore, Stored, documents
 from steward.catalog.merge import ANNOTATIONS
-from steward.catalog.model import Metric, Table
+from steward.catalog.model import Dimension, Metric, Table
 from steward.catalog.search import Search
 from steward.catalog.search.items import Source
 from steward.catalog.search.store import BATCH, SearchStore, archives, vectors
@@ -125,7 +125,7 @@ def _past_entries_without(
 ) -> Iterator[sa.Executable]:
     """Statements for the resolved entries and their terms. They spare what is still in use."""
     entry, term = tables.entries.c, tables.terms.c
-    query = sa.select(tables.entries).where(entry.kind.in_(("table", "metric")))
+    query = sa.select(tables.entries).where(entry.kind.in_(("table", "metric", "dimension")))
     with project.state.connect() as connection:
         rows = connection.execute(query.where(entry.name.in_(names))).all()
     for row in rows:
@@ -143,17 +143,25 @@ def _past_entries_without(
 def _terms(kind: str, body: dict[str, Any]) -> set[Term]:
     if kind == "table":
         return set(table_terms(Table.model_validate(body)))
-    return set(named_terms(Metric.model_validate(body)))
+    return set(named_terms((Metric if kind == "metric" else Dimension).model_validate(body)))
 
 
-def _without_prose(target: Target, entry: dict[str, Any]) -> dict[str, Any]:
-    """A table's, column's or metric's entry, less the prose that holds the text."""
+def _without_prose(target: Target, entry: Any) -> Any:
+    """Returns an entry less the prose that holds the text."""
+    if not isinstance(entry, dict):  # a convention
+        return "" if isinstance(entry, str) and " " in entry and target.is_in(entry) else entry
     clean: dict[str, Any] = {}
     for key, value in entry.items():
         if key == "columns" and isinstance(value, dict):
             clean[key] = {name: _without_prose(target, each) for name, each in value.items()}
         elif key == "columns":
             clean[key] = [_without_prose(target, each) for each in value]
+        elif key == "values" and isinstance(value, dict):
+            clean[key] = {
+                name: [other for other in others if not target.is_in(other)]
+                for name, others in value.items()
+                if not target.is_in(name)
+            }
         elif key in _PROSE and isinstance(value, list):
             clean[key] = [each for each in value if not target.is_in(each)]
         elif key not in _PROSE or not target.is_in(value):

@@ -1,0 +1,151 @@
+"""What one person may do with an edit: try it out, save it, or take it as a patch."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+from steward.audit.entry import Entry
+from steward.bot.service.curation.patches import Patcher
+from steward.bot.service.curation.rights import NAMED, BeyondAccess, Rights
+from steward.bot.service.curation.trial import Trial
+from steward.bot.service.project import Project
+from steward.catalog import edits
+from steward.catalog.edits import Conflict, Edit, Entries
+from steward.catalog.layers import Key, in_effect, key_of
+from steward.catalog.merge import ANNOTATIONS, rank_of
+from steward.catalog.snapshot import Snapshot
+from steward.catalog.unsaved import Unsaved
+from steward.catalog.written import Written
+from steward.core.documents import read_text
+from steward.core.errors import ConfigError
+from steward.policy.admin.catalog_edits import moves_followed_rows, scans_less, widenings
+from steward.policy.file import Duty
+
+
+class NeedsReview(ConfigError):
+    """The edit fits, but this person may not save it. They can take it as a patch."""
+
+
+class Curator:
+    """Each method takes entries as `catalog.edits` describes them, and raises a `ConfigError`
+    that the person may be shown.
+    """
+
+    def __init__(self, project: Project, who: Entry, duties: Collection[Duty] | None) -> None:
+        """`duties` is None for an operator of the command line, who could edit the files."""
+        if duties is not None and Duty.STEWARD not in duties:
+            raise ConfigError("This needs the steward duty. A policy admin can give it.")
+        self._project, self._who, self._duties = project, who, duties
+        self._store = project.catalogs
+        self._operator = who.operator if who.surface == "cli" and who.operator else who.subject
+
+    @property
+    def saves(self) -> bool:
+        """Whether edits are saved here at all. If not, offer `patch`."""
+        return self._project.settings.console.managed != "git"
+
+    def try_out(self, entries: Entries, based_on: int | None = None) -> Trial:
+        with self._edit(entries, based_on) as edit:
+            after = edits.unsaved(self._store, edit)
+            # These would show the steward more in the trial itself.
+            if not self._may_widen and (reason := self._opens_to_them(after)):
+                raise NeedsReview(reason)
+            return Trial(self._project, after, self._operator)
+
+    def save(self, entries: Entries, based_on: int | None = None) -> int:
+        """Returns the version in use afterwards. `based_on` is the one that the person saw."""
+        with self._edit(entries, based_on) as edit:
+
+            def check(before: Snapshot, after: Unsaved) -> None:
+                edit.check(before, after)
+                if reason := self.why_not_saved(after):
+                    raise NeedsReview(reason)
+
+            return edits.save(
+                self._store, self._project.audit, self._who, replace(edit, check=check)
+            )
+
+    def why_not_saved(self, after: Unsaved) -> str:
+        """Returns why the edit that leads to this catalog has to go by a file; empty if not."""
+        if not self.saves:
+            return "The catalog is managed in git, so this is given as a patch and not saved."
+        if self._may_widen:
+            return ""
+        policy, before = self._project.policies.active_policy(), self._store.version(after.version)
+        if reasons := dict.fromkeys(widenings(policy, before, after)):
+            is_reviewed = self._project.settings.console.second_approver
+            way = "" if is_reviewed else "by a steward who is also a policy admin, or "
+            return f"{' '.join(reasons)} That could open data, so it is saved {way}in a file."
+        return ""
+
+    def patch(self, entries: Entries, based_on: int | None = None) -> str:
+        """Returns the edit as a patch to the files, for `git apply`. Nothing is saved."""
+        with self._edit(entries, based_on) as edit:
+            edits.unsaved(self._store, edit)
+        return self._patcher().patch(edits.entries_in(entries))
+
+    def export(self) -> str:
+        """Returns a patch that writes the saved edits into the files, which then replace them."""
+        rights, saved = (
+            self._rights(),
+            self._store.written(self._store.current().version, ANNOTATIONS),
+        )
+        if rights and not rights.may_read_file("\n".join(each.body for each in saved), saved):
+            raise BeyondAccess
+        return self._patcher().patch(saved)
+
+    @property
+    def _may_widen(self) -> bool:
+        is_alone = not self._project.settings.console.second_approver
+        return self._duties is None or (Duty.ADMIN in self._duties and is_alone)
+
+    def _opens_to_them(self, after: Unsaved) -> str:
+        policy, before = self._project.policies.active_policy(), self._store.version(after.version)
+        if scans_less(before, after) or moves_followed_rows(policy, before, after):
+            return f"{self.why_not_saved(after)} It cannot be tried out before that."
+        return ""
+
+    @contextmanager
+    def _edit(self, entries: Entries, based_on: int | None) -> Iterator[Edit]:
+        self._project.import_catalog_files()
+        if (rights := self._rights()) is None:
+            yield Edit(entries, based_on)
+            return
+        given = edits.entries_in(entries)
+        rights.check_names(given, self._definitions())
+        try:
+            yield Edit(
+                entries,
+                based_on,
+                rights.view.visibility,
+                lambda before, after: rights.check_change(given, before, after),
+            )
+        except (BeyondAccess, Conflict, NeedsReview):
+            raise
+        except ConfigError as error:
+            raise rights.as_told(error) from None
+
+    def _rights(self) -> Rights | None:
+        if self._duties is None:
+            return None
+        return Rights(self._project.policies.access(self._who.subject))
+
+    def _definitions(self) -> dict[Key, object]:
+        """Returns each metric and dimension as it is written."""
+        found: dict[Key, list[Written]] = defaultdict(list)
+        written = self._store.written(self._store.current().version, sections=NAMED)
+        for entry in sorted(written, key=lambda each: (rank_of(each.file), each.file)):
+            found[key_of(entry)].append(entry)
+        return {key: body for key, rows in found.items() if (body := in_effect(rows))}
+
+    def _patcher(self) -> Patcher:
+        rights, folder = self._rights(), self._project.catalog_folder
+
+        def may_read(file: str) -> bool:
+            if rights is None:
+                return True
+            written = self._store.written(self._store.current().version, file)
+            return rights.may_read_file(read_text(folder / file), written)
+
+        return Patcher(self._store, folder, may_read)
