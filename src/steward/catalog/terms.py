@@ -45,9 +45,9 @@ def table_terms(table: Table) -> Iterator[Term]:
     for column in table.columns:
         for key in _keys(column.synonyms):
             yield Term(key, "column", table.name, column.name, Fit.CURATED)
-        for key in _keys([column.name]):
+        for key in _keys([column.name, column.plain_name]):
             yield Term(key, "column", table.name, column.name, Fit.WHOLE)
-        for key in _parts(column.name) if column.role else ():
+        for key in _parts(column.name) | _parts(column.plain_name) if column.role else ():
             yield Term(key, "column", table.name, column.name, Fit.PART)
 
 

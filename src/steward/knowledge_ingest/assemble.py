@@ -16,6 +16,7 @@ from steward.knowledge_ingest.generated import (
     as_file,
 )
 from steward.knowledge_ingest.listing import HISTORY, VIEWS
+from steward.knowledge_ingest.scout.across import Across
 from steward.knowledge_ingest.scout.checks import Checks
 from steward.knowledge_ingest.scout.joins import JoinFinder
 from steward.knowledge_ingest.scout.names import plain_table_names
@@ -68,11 +69,15 @@ def assemble(bench: Workbench, listing: Listing, found: Survey, declared: Declar
     finder = JoinFinder(checks, profiles, {name: s.key for name, s in studies.items()})
     try:
         joins = finder.find(declared.references, bench.progress)
+        meanings = {name: study.meanings for name, study in studies.items()}
+        across = Across(profiles, meanings, [j.reference for j in joins], bench.catalogs.dialect)
+        across.find_as_of_joins(checks)
     finally:
         checks.save()
     checks.forget_unused()
+    joins = [join for join in joins if not across.is_replaced(join.reference)]
     bench.progress("Writing the catalog", 0, 0)
-    entries = Entries(profiles, studies, joins)
+    entries = Entries(profiles, studies, joins, across)
     summaries = {f.name: Note(**json.loads(f.body)) for f in bench.facts.each("summary")}
     entries.add_sql(sql, summaries)
     rows = {name: None if table.partial else table.rows for name, table in profiles.items()}

@@ -4,9 +4,13 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
-from steward.catalog.entries import Note
+from steward.catalog.entries import Finding, Note
+from steward.catalog.units import name_words_for
+from steward.knowledge_ingest.scout.across import Across
 from steward.knowledge_ingest.scout.joins import FoundJoin
+from steward.knowledge_ingest.scout.names import words
 from steward.knowledge_ingest.scout.namesakes import same_name_notes, twin_notes
+from steward.knowledge_ingest.scout.plain_names import plain_name, plain_table
 from steward.knowledge_ingest.scout.profile import TableProfile
 from steward.knowledge_ingest.scout.roles import label_of, main_time, role_of
 from steward.knowledge_ingest.scout.study import Study
@@ -28,11 +32,14 @@ class Entries:
         tables: Mapping[str, TableProfile],
         studies: Mapping[str, Study],
         joins: Sequence[FoundJoin],
+        across: Across,
     ) -> None:
         self._profiles = tables
-        self._joins = joins
+        self._joins = [*joins, *(FoundJoin(join, one_to_one=False) for join in across.as_of)]
+        self._valid = across.as_of
+        self._roles: dict[tuple[str, str], str] = {}  # by table and column
         joined: dict[str, set[str]] = defaultdict(set)
-        for join in joins:
+        for join in self._joins:
             for name, columns in (join.reference[:2], join.reference[2:]):
                 joined[name].update(columns)
         self._tables = {
@@ -43,6 +50,8 @@ class Entries:
                 self._tables[name]["columns"][column]["over_time"] = over_time
             for column, note in study.notes:
                 self._note(name, column, note)
+            for finding in across.findings(name):
+                self._add_finding(name, finding)
         references = (join.reference for join in joins if not join.one_to_one)  # else often copies
         for name, column, note in same_name_notes(tables, references):
             self._note(name, column, note)
@@ -50,7 +59,42 @@ class Entries:
             self._note(name, "", note)
 
     def document(self) -> Entry:
-        return _set(tables=self._tables, joins=[_join(join) for join in self._joins])
+        return _set(tables=self._tables, joins=[*map(self._join, self._joins)])
+
+    def _join(self, join: FoundJoin) -> Entry:
+        reference = join.reference
+        many, one = (
+            [f"{table}.{column}" for column in columns]
+            for table, columns in (reference[:2], reference[2:])
+        )
+        valid = list(self._valid.get(reference, ()))
+        if len(many) > 1:
+            return _set(many=many, one=one, one_to_one=join.one_to_one)
+        role = None if valid else self._roles.get((reference.many, reference.many_columns[0]))
+        entry = _set(many=many[0], one=one[0], one_to_one=join.one_to_one, valid=valid)
+        return entry | _set(**{"as": role})
+
+    def _add_finding(self, name: str, finding: Finding) -> None:
+        """Adds it to the table, with the ordinary keys that say the same."""
+        table, profile = self._tables[name], self._profiles[name]
+        written = finding.model_dump(mode="json", exclude_defaults=True)
+        table.setdefault("findings", []).append(written)
+        first, *others = finding.columns
+        if finding.kind == "roles":
+            own = "_".join(self._profiles[finding.reads[0].rpartition(".")[0]].plain_entity)
+            roles = zip(finding.columns, finding.values, strict=True)
+            self._roles |= {(name, column): role for column, role in roles if role != own}
+        elif finding.kind == "calendar":
+            table["time"] = first
+            for column in table["columns"].values():
+                if column.get("role") == "measure":
+                    column["role"] = "dimension"
+        elif finding.kind == "currency":
+            code = finding.reads[0] if finding.reads else first
+            # Plain names need no key, and without one a person's `unit` can opt an amount out.
+            for amount in others:
+                if not (_is_plain_code(code) and profile.plain[amount] == words(amount)):
+                    table["columns"][amount]["currency"] = code
 
     def add_sql(self, sources: Iterable[Findings], summaries: Mapping[str, Note]) -> None:
         """Where sources define a column differently, the first wins. Their lineage adds up."""
@@ -120,13 +164,14 @@ def _scouted(table: TableProfile, key: tuple[str, ...], joined: Collection[str])
             pii=column.pii,
             stored_as=column.stored_as,
             unit=column.unit,
+            plain_name=plain_name(table.plain_entity, column.name, table.plain[column.name]),
         )
         for column in table.columns.values()
     }
-    plain_name = " ".join(table.words)
+    names = (" ".join(phrase) for phrase in (plain_table(table.words), table.words))
     dimensions = [name for name, column in columns.items() if column.get("role") == "dimension"]
     return _set(
-        synonyms=[] if plain_name == table.name.lower().replace("_", " ") else [plain_name],
+        synonyms=[n for n in dict.fromkeys(names) if n != table.name.lower().replace("_", " ")],
         key=list(key),
         grain=_grain(key) if key and table.rows else "",
         time=main_time(table),
@@ -139,17 +184,9 @@ def _grain(columns: Sequence[str]) -> str:
     return f"One row per {' and '.join(columns)}."
 
 
-def _join(join: FoundJoin) -> Entry:
-    many, one = (
-        [f"{table}.{column}" for column in columns]
-        for table, columns in (join.reference[:2], join.reference[2:])
-    )
-    is_single = len(many) == 1
-    return _set(
-        many=many[0] if is_single else many,
-        one=one[0] if is_single else one,
-        one_to_one=join.one_to_one,
-    )
+def _is_plain_code(dotted: str) -> bool:
+    named = [word for word in words(dotted.rpartition(".")[2]) if word not in ("code", "cd")]
+    return bool(named) and named[-1] in name_words_for("currency")
 
 
 def _set(**fields: Any) -> Entry:

@@ -16,6 +16,8 @@ _TABLE_AFFIXES = frozenset(
     "dim fct fact stg staging raw src int mart tbl table vw view ref lkp lookup dataset "
     "ods dwd dws ads".split()
 )
+_TABLE_PREFIXES = _TABLE_AFFIXES | {"d", "f", "tb"}
+_ENDING = re.compile(r"((?<=(.))\2)?(ed|ing|ment|ation|ion|al|y|e)$|(?<=(.))\4$")
 _GLUED = re.compile(r"(\w{3,}?)((?<!gu)(?<!uu)id|key|编号)")
 # Longer words that end in "key" or "id" by chance.
 _NOT_GLUED = re.compile(r"(tur|mon|don|hoc|joc|whis)key$|(pa|la|sa|val|vo|ro|br|qu|lu|gr|ap)id$")
@@ -40,6 +42,11 @@ def ends_with(phrase: Words, ending: Words) -> bool:
     return any("".join(phrase[start:]) == "".join(ending) for start in range(len(phrase)))
 
 
+def same_stem(one: str, other: str) -> bool:
+    """Whether two words are forms of one, as `shipped` and `shipment` are."""
+    return len(stem := _ENDING.sub("", one)) > 2 and stem == _ENDING.sub("", other)
+
+
 def plain_table_names(names: Sequence[str]) -> dict[str, Words]:
     """Each table's words, less the conventional affixes and those that most tables share."""
     plain = {name: _without_affixes(words(name.rpartition(".")[2])) for name in names}
@@ -61,7 +68,7 @@ def plain_column_names(names: Sequence[str]) -> dict[str, Words]:
 
 
 def _without_affixes(phrase: Words) -> Words:
-    while len(phrase) > 1 and phrase[0] in _TABLE_AFFIXES:
+    while len(phrase) > 1 and phrase[0] in _TABLE_PREFIXES:
         phrase = phrase[1:]
     while len(phrase) > 1 and phrase[-1] in _TABLE_AFFIXES:
         phrase = phrase[:-1]

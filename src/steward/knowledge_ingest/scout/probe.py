@@ -49,6 +49,31 @@ class Probe:
         self._cancel = cancel
         self.partial: set[str] = set()  # tables too large to scan: only their first rows are read
 
+    @property
+    def dialect(self) -> str:
+        assert self._draft
+        return self._draft.dialect
+
+    def figures(
+        self,
+        table: Table,
+        cells: Sequence[exp.Expr],
+        by: str | None = None,
+        rows: int = 1,
+        over: Sequence[exp.Expr] = (),
+    ) -> tuple[tuple[Any, ...], ...]:
+        """Returns aggregates of the table, or of the columns that `over` computes from its rows.
+
+        With `by`, there is a row for each of that column's values, which comes first as text.
+        """
+        source = self._source(table)
+        if over:
+            source = exp.select(*over).from_(source).subquery("w")
+        groups = [_as_text(_column(by))] if by else []
+        named = [cell.as_(f"c{place}") for place, cell in enumerate((*groups, *cells))]
+        query = exp.Select(expressions=named).from_(source, copy=False)
+        return self._run(query.group_by(*groups, copy=False), rows)
+
     def counts(self, table: Table) -> tuple[int, dict[str, Counts]]:
         """The number of rows, and the counts of each column."""
         if self._draft is None:

@@ -17,6 +17,7 @@ from steward.knowledge_ingest.scout.names import (
     plain_column_names,
     singular,
 )
+from steward.knowledge_ingest.scout.plain_names import plain_columns, plain_table
 from steward.knowledge_ingest.scout.probe import MAX_COLUMNS_READ_TWICE, SAMPLE_ROWS, Counts, Probe
 from steward.knowledge_ingest.scout.sampled import is_wordy, shape_of
 from steward.knowledge_ingest.scout.sketches import SKETCH_SIZE
@@ -70,6 +71,15 @@ class TableProfile:
     def entity(self) -> Words:
         """What one row is."""
         return singular(self.words)
+
+    @cached_property
+    def plain(self) -> dict[str, Words]:
+        """Each column's words, with abbreviations spelt out."""
+        return plain_columns(self.words, {name: c.words for name, c in self.columns.items()})
+
+    @cached_property
+    def plain_entity(self) -> Words:
+        return singular(plain_table(self.words))
 
     def is_unique(self, column: ColumnProfile) -> bool:
         """Every row has a value of its own."""

@@ -3,8 +3,9 @@
 from collections.abc import Collection
 
 from steward.catalog.entries import Role
-from steward.knowledge_ingest.scout.names import CODE_WORDS, ID_WORDS, ends_with
+from steward.knowledge_ingest.scout.names import CODE_WORDS, ID_WORDS, ends_with, same_stem
 from steward.knowledge_ingest.scout.profile import ColumnProfile, TableProfile
+from steward.knowledge_ingest.scout.vocabulary import known
 
 _QUANTITIES = frozenset(
     "amount amt total sum count cnt qty quantity price cost fee revenue sales profit value "
@@ -28,8 +29,6 @@ _NOT_EVENTS = frozenset(
     "expiry expires expiration due limit deadline estimated expected planned until to end "
     "valid".split()
 )
-_EVENTS = frozenset("created creation placed purchase purchased occurred event start".split())
-_DATE_WORDS = frozenset("date time timestamp datetime ts dt day at on".split())
 
 
 def role_of(column: ColumnProfile, *, identifies: bool) -> Role | None:
@@ -86,20 +85,38 @@ def is_prose(column: ColumnProfile) -> bool:
 
 def main_time(table: TableProfile) -> str | None:
     """The date on which a row happened, if it has one."""
+    chosen = max(event_dates(table), key=lambda column: time_merit(table, column), default=None)
+    return chosen.name if chosen else None
 
-    def merit(column: ColumnProfile) -> tuple[bool, bool, bool]:
-        subject = tuple(word for word in column.words if word not in _DATE_WORDS)
-        return (
-            column.counts.filled >= 0.95 * table.rows,
-            not subject or ends_with(table.entity, subject),
-            bool(_EVENTS.intersection(subject)),
-        )
 
+def event_dates(table: TableProfile) -> list[ColumnProfile]:
+    """Returns the dates that a row may have happened on, those of a date's type first."""
+    dated = [c for c in table.columns.values() if c.is_dated or c.stored_as]
     dated = [
-        c for c in table.columns.values() if c.is_dated and (c.counts.filled or not table.rows)
-    ] or [c for c in table.columns.values() if c.stored_as]
-    events = [column for column in dated if not _NOT_EVENTS.intersection(column.words)]
-    return max(events, key=merit).name if events else None
+        column
+        for column in sorted(dated, key=lambda column: not column.is_dated)
+        if column.counts.filled or not table.rows
+        if not _NOT_EVENTS.intersection((*column.words, *table.plain[column.name]))
+    ]
+    return [c for c in dated if not _stamps_loads(table, c)] or dated
+
+
+def time_merit(table: TableProfile, column: ColumnProfile) -> tuple[bool, bool, bool, bool]:
+    """Returns how well a date would date the table's rows. The greater is the better."""
+    subject = tuple(word for word in table.plain[column.name] if word not in known("date"))
+    is_own = not subject or ends_with(table.plain_entity, subject)
+    is_verb = len(subject) == 1 and any(same_stem(subject[0], w) for w in table.plain_entity)
+    return (
+        column.counts.filled >= 0.95 * table.rows,
+        is_own or is_verb,
+        bool(known("events").intersection(subject)),
+        bool(known("creation").intersection(subject)),
+    )
+
+
+def _stamps_loads(table: TableProfile, column: ColumnProfile) -> bool:
+    named = set(table.plain[column.name]) - set(table.plain_entity)
+    return bool(named & known("loads") - {"processed"})
 
 
 def label_of(table: TableProfile, dimensions: Collection[str]) -> str | None:

@@ -10,12 +10,12 @@ from math import prod
 from typing import Literal
 
 from steward.catalog import levels
+from steward.catalog.entries import Finding
 from steward.catalog.model import Table
 from steward.knowledge_ingest.scout.probe import Probe, Steps
 from steward.knowledge_ingest.scout.profile import ColumnProfile, TableProfile
 from steward.knowledge_ingest.scout.roles import is_measure, main_time, role_of
-from steward.policy.request import QueryFailed, Refused
-from steward.warehouse.errors import Failure
+from steward.knowledge_ingest.scout.sight import Sight, listed
 
 MAX_THINGS_TRIED = 3
 MAX_COLUMNS_FOLLOWED = 12
@@ -23,41 +23,42 @@ LEAST_STEPS = 30  # from one date to the next, to tell by the values alone
 OverTime = Literal["last", "sum"]
 
 
-def over_time_of(probe: Probe, profile: TableProfile, key: Sequence[str]) -> dict[str, OverTime]:
-    """Returns `last` for each level, and `sum` for one that only has a level's name."""
-    try:
-        return _over_time(probe, profile, key)
-    except QueryFailed as error:  # the table is still of use, and its names still count
-        if error.failure is Failure.UNAVAILABLE:
-            raise
-    except Refused as error:
-        if error.rule != "large_scan":
-            raise
-    return {}
-
-
-def _over_time(probe: Probe, profile: TableProfile, key: Sequence[str]) -> dict[str, OverTime]:
+def over_time_of(sight: Sight) -> tuple[dict[str, OverTime], Finding | None]:
+    """Returns `last` for each level and `sum` for one that only has its name, and the finding."""
+    probe, profile, key = sight.probe, sight.table, sight.key
     table = _as_scouted(profile, key)
     found = levels.likeliest_date(table)
     date = profile.columns[found.name] if found else None
     measures = [c for c in table.columns if c.role == "measure" and not levels.names_a_flow(c.name)]
     if not (date and measures) or date.counts.distinct < 2 or profile.partial:
-        return {}
+        return {}, None
     named = [column.name for column in table.columns if levels.is_level(table, column)]
     if _lists_things_once(profile, key):
-        return dict.fromkeys(named, "sum")
+        return dict.fromkeys(named, "sum"), None
     things = _things(probe, profile, key, date)
     if things is None or levels.holds_events_or_plans(table):
-        return {}
+        return {}, None
     # In a table of sales or of pay, an amount may well be the same each month.
     by_values = [] if levels.names_a_flow(table.path[-1]) else measures[:MAX_COLUMNS_FOLLOWED]
     by_values = [c for c in by_values if c.name not in named and not levels.names_a_rate(c.name)]
     later, following, steps = probe.steps(table, date.name, things, [c.name for c in by_values])
     if 2 * following < later:
-        return {}
+        return {}, None
     named += [column.name for column in measures if levels.names_a_level(column.name)]
     lasting = [name for name, each in steps.items() if _carries_on(each)]
-    return dict.fromkeys([*named, *lasting], "last")
+    over_time: dict[str, OverTime] = dict.fromkeys([*named, *lasting], "last")
+    if not over_time:
+        return {}, None
+    again = f"the same {listed(things)} as a row" if things else "one row"
+    finding = Finding(
+        kind="snapshot",
+        columns=(date.name, *over_time),
+        evidence=f"It has {date.counts.distinct:,} values of {date.name}, and {following:,} of the "
+        f"{later:,} rows after the first have {again} on the date before.",
+        supported=True,
+        share=1,
+    )
+    return over_time, finding
 
 
 def _as_scouted(profile: TableProfile, key: Sequence[str]) -> Table:

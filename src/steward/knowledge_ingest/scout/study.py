@@ -9,13 +9,15 @@ from steward.catalog.entries import Note
 from steward.catalog.model import ColumnRef, Table
 from steward.knowledge_ingest.outlines import Outline, scouted_outline
 from steward.knowledge_ingest.scout.keys import find_key
+from steward.knowledge_ingest.scout.meanings import Meanings, meanings_of
 from steward.knowledge_ingest.scout.names import Words
 from steward.knowledge_ingest.scout.patterns import notes_on
 from steward.knowledge_ingest.scout.probe import Counts, Probe
 from steward.knowledge_ingest.scout.profile import ColumnProfile, Look, look_at
 from steward.knowledge_ingest.scout.roles import role_of
+from steward.knowledge_ingest.scout.sight import Sight
 from steward.knowledge_ingest.scout.sketches import sketch_of
-from steward.knowledge_ingest.scout.snapshots import OverTime, over_time_of
+from steward.knowledge_ingest.scout.snapshots import OverTime
 from steward.knowledge_ingest.scout.spellings import spelling_notes
 from steward.knowledge_ingest.scout.stored_dates import stored_as
 from steward.knowledge_ingest.scout.tags import pii_tag
@@ -37,6 +39,7 @@ class Study:
     notes: list[tuple[str, Note]] = field(default_factory=list)  # by column; "" for the table
     values_digest: str = ""
     over_time: dict[str, OverTime] = field(default_factory=dict)  # by column
+    meanings: Meanings = field(default_factory=Meanings)
 
 
 STUDY = TypeAdapter(Study)
@@ -70,10 +73,13 @@ def study_table(
     notes = list(notes_on(profile, look.first))
     kept = [replace(c, counts=_without_values(c)) for c in columns.values()]
     warnings = spelling_notes({ColumnRef(table.name, name): v for name, v in values.items()})
-    over_time = over_time_of(probe, profile, key)
-    study = Study(profile.rows, kept, key, profile.partial, notes, digest(values), over_time)
+    meanings, over_time, unchecked = meanings_of(Sight(probe, profile, look, key))
+    study = Study(
+        profile.rows, kept, key, profile.partial, notes, digest(values), over_time, meanings
+    )
     sketches = {name: sketch_of(hashes, sketch_key) for name, hashes in look.hashes.items()}
-    return study, scouted_outline(table, columns.values(), key, sketches), values, list(warnings)
+    outline = scouted_outline(table, columns.values(), key, sketches)
+    return study, outline, values, [*warnings, *unchecked]
 
 
 def _look(

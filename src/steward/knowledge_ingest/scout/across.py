@@ -1,0 +1,180 @@
+"""What a table means by way of another: its roles, statuses, currency and versions there."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+
+from sqlglot import exp
+
+from steward.catalog.entries import Finding
+from steward.catalog.units import name_words_for
+from steward.knowledge_ingest.declared import Reference
+from steward.knowledge_ingest.scout.checks import Checks, OutOfTime
+from steward.knowledge_ingest.scout.marked_rows import Sense, sense_of_status
+from steward.knowledge_ingest.scout.meanings import Meanings
+from steward.knowledge_ingest.scout.money import local_amounts
+from steward.knowledge_ingest.scout.names import CODE_WORDS, ID_WORDS, ends_with
+from steward.knowledge_ingest.scout.profile import ColumnProfile, TableProfile
+from steward.knowledge_ingest.scout.sight import among, cell, is_empty, listed
+from steward.knowledge_ingest.scout.versions import is_id, subject_of
+from steward.knowledge_ingest.scout.vocabulary import known
+from steward.policy.request import QueryFailed, Refused
+from steward.warehouse.errors import Failure
+
+MATCHED_SHARE = 0.75  # of a column's ids, that must have versions
+MAX_VERSIONED = 50  # tables that are tried against one table of versions
+
+
+class Across:
+    def __init__(
+        self,
+        tables: Mapping[str, TableProfile],
+        meanings: Mapping[str, Meanings],
+        joins: Sequence[Reference],
+        dialect: str,
+    ) -> None:
+        self._tables = tables
+        self._meanings = meanings
+        self._dialect = dialect
+        self._joins: dict[str, list[Reference]] = defaultdict(list)
+        for join in joins:
+            if len(join.many_columns) == 1:
+                self._joins[join.many].append(join)
+        self.as_of: dict[Reference, tuple[str, ...]] = {}  # with the dates of each
+
+    def findings(self, name: str) -> list[Finding]:
+        """Returns the table's own findings, and those that its joins add."""
+        added = (*self._roles(name), *self._statuses(name), *self._currency(name))
+        return list({f.name: f for f in (*self._meanings[name].findings, *added)}.values())
+
+    def find_as_of_joins(self, checks: Checks) -> None:
+        """Joins each table that has a thing's id to the thing's versions, unless it has a way."""
+        versioned = {name: each.valid for name, each in self._meanings.items() if each.valid}
+        holders = defaultdict(list)
+        for table in self._tables.values() if versioned else ():
+            for column in table.columns.values():
+                if is_id(table, column) and table.name not in versioned and column.counts.filled:
+                    holders[subject_of(table, column)].append((table, column))
+        for name, valid in versioned.items():
+            one = self._tables[name]
+            thing = one.columns[self._meanings[name].findings[0].columns[0]]
+            near = [
+                (table, column)
+                for table, column in holders[subject_of(one, thing)]
+                if column.kind == thing.kind and table.table.path[:-1] == one.table.path[:-1]
+                if not self._has_way(table, column, name, thing)
+                if "." not in column.name + thing.name
+            ]
+            # The things' own table gets its join by way of any other's.
+            facts = [(table, column) for table, column in near if not table.is_unique(column)]
+            for table, column in (facts or near)[:MAX_VERSIONED]:
+                join = Reference(table.name, (column.name,), name, (thing.name,))
+                with suppress(OutOfTime):
+                    if self._is_matched(checks, join):
+                        self.as_of[join] = valid
+
+    def is_replaced(self, join: Reference) -> bool:
+        """Whether it takes a thing's id for a version's, which small numbers match by chance."""
+        return any(join[:3] == other[:3] for other in self.as_of)
+
+    def _has_way(
+        self, table: TableProfile, column: ColumnProfile, one: str, thing: ColumnProfile
+    ) -> bool:
+        """Whether the table refers to single versions, by another column than the thing's id."""
+        ending = self._tables[one].plain[thing.name][-1]
+        is_things_id = table.plain[column.name][-1] == ending
+        return any(
+            join.one == one and not (is_things_id and join.many_columns == (column.name,))
+            for join in self._joins[table.name]
+        )
+
+    def _is_matched(self, checks: Checks, join: Reference) -> bool:
+        many, one = self._tables[join.many], self._tables[join.one]
+        try:
+            values, found = checks.matches(many, join.many_columns, one, join.one_columns)
+        except Refused:
+            return False
+        except QueryFailed as error:
+            if error.failure in (Failure.UNAVAILABLE, Failure.CANCELLED):
+                raise
+            return False
+        return found >= MATCHED_SHARE * values > 0
+
+    def _roles(self, name: str) -> Iterator[Finding]:
+        table = self._tables[name]
+        by_target = defaultdict(list)
+        for join in self._joins[name]:
+            by_target[join.one].append(join)
+        taken: set[str] = set()
+        for one, joins in by_target.items():
+            roles = {join.many_columns[0]: self._role(join) for join in joins}
+            new = set(roles.values()) - taken
+            if len(new) == len(joins) > 1:
+                taken |= new
+                counts = [f"{c} in {table.columns[c].counts.filled:,}" for c in roles]
+                yield Finding(
+                    kind="roles",
+                    columns=tuple(roles),
+                    values=tuple(roles.values()),
+                    reads=(f"{one}.{joins[0].one_columns[0]}",),
+                    evidence=f"{len(joins)} columns refer to {one}: {listed(counts)} rows.",
+                    supported=True,
+                    share=1,
+                )
+
+    def _role(self, join: Reference) -> str:
+        """Returns `origin` for an `origin_airport_id` that refers to `airports`."""
+        entity = self._tables[join.one].plain_entity
+        plain = self._tables[join.many].plain[join.many_columns[0]]
+        named = tuple(word for word in plain if word not in ID_WORDS | CODE_WORDS) or entity
+        if ends_with(named, entity) and named[: -len(entity)] and entity[-1] != "date":
+            named = named[: -len(entity)]
+        return "_".join(named)
+
+    def _statuses(self, name: str) -> Iterator[Finding]:
+        table, counts = self._tables[name], self._meanings[name].status_rows
+        for join in self._joins[name]:
+            column, labels = table.columns[join.many_columns[0]], self._meanings[join.one].statuses
+            rows = counts.get(column.name, {})
+            by_sense: dict[Sense, list[str]] = defaultdict(list)
+            for code in sorted(labels.keys() & rows.keys()):
+                if sense := sense_of_status(table, labels[code]):
+                    by_sense[sense].append(code)
+            for sense, codes in by_sense.items():
+                values, marked = [labels[code] for code in codes], sum(map(rows.__getitem__, codes))
+                keep = exp.or_(is_empty(cell(column)), among(column, codes).not_())
+                yield Finding(
+                    kind=sense.kind,
+                    columns=(column.name,),
+                    values=tuple(values),
+                    keep=keep.sql(self._dialect),
+                    reads=(f"{join.one}.{self._meanings[join.one].status_label}",),
+                    evidence=f"{column.name} stands for {listed([*map(repr, values)], 'or')} in "
+                    f"{marked:,} of {table.rows:,} rows.",
+                    supported=sense.is_sure and 2 * marked <= table.rows,
+                    share=round(marked / table.rows, 6),
+                    part=sense.part,
+                )
+
+    def _currency(self, name: str) -> Iterator[Finding]:
+        """Yields a finding for lines whose amounts are in the currency of their document."""
+        table = self._tables[name]
+        if any(name_words_for("currency").intersection(w) for w in table.plain.values()):
+            return
+        for join in self._joins[name]:
+            parent = self._tables[join.one]
+            is_line = table.plain_entity[-1] in known("lines")
+            is_document = parent.plain_entity[-1] in table.plain_entity or is_line
+            code = self._meanings[join.one].currency
+            is_document = is_document and parent.plain_entity[-1] not in known("parties", "goods")
+            if code and is_document and (amounts := [c.name for c in local_amounts(table)]):
+                yield Finding(
+                    kind="currency",
+                    columns=(join.many_columns[0], *amounts),
+                    reads=(f"{join.one}.{code}",),
+                    evidence=f"Each row belongs to one of {join.one}, whose {code} holds the codes "
+                    f"of {parent.columns[code].counts.distinct} currencies.",
+                    supported=True,
+                    share=1,
+                )
+                return

@@ -1,0 +1,155 @@
+"""Finds which date goes with which status, which one dates a row, and calendars."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from datetime import date
+from itertools import islice
+
+from sqlglot import exp
+
+from steward.catalog.entries import Finding
+from steward.knowledge_ingest.scout.names import same_stem, words
+from steward.knowledge_ingest.scout.plain_names import spelt_out
+from steward.knowledge_ingest.scout.profile import ColumnProfile
+from steward.knowledge_ingest.scout.roles import event_dates, is_measure, main_time, time_merit
+from steward.knowledge_ingest.scout.sight import (
+    MAX_STATUSES,
+    Sight,
+    count_if,
+    has_date,
+    listed,
+    stand_ins,
+)
+from steward.knowledge_ingest.scout.vocabulary import known
+
+MAX_STATUS_COLUMNS = 2
+MAX_DATES_COMPARED = 12
+MOSTLY, HARDLY = 0.95, 0.05  # of a status's rows
+SHORTEST_CALENDAR = 28  # days
+
+
+def status_dates(sight: Sight) -> Iterator[Finding]:
+    """Yields each date that is filled just when the row has reached some status."""
+    dates = [
+        column
+        for column in sight.dates
+        if column.counts.filled < sight.table.rows or any(stand_ins(column))
+        if not known("plans", "loads", "edits", "deleted").intersection(sight.words(column))
+    ][:MAX_DATES_COMPARED]
+    for status in islice(sight.categories("statuses"), MAX_STATUS_COLUMNS):
+        if dates:
+            found = list(_dated_statuses(sight, status, dates))
+            dates = [c for c in dates if all(c.name != each.columns[0] for each in found)]
+            yield from found
+
+
+def main_date(sight: Sight) -> Iterator[Finding]:
+    """Yields the date that rows go by, where another that every row has could be meant."""
+    table, chosen = sight.table, main_time(sight.table)
+    if chosen is None or (column := table.columns[chosen]).pii:
+        return
+    rivals = [
+        other
+        for other in event_dates(table)
+        if other is not column and other.counts.filled == table.rows and not other.pii
+        if not known("ends", "plans").intersection(sight.words(other))
+    ]
+    if not rivals:
+        return
+    best, names = time_merit(table, column)[:3], [rival.name for rival in rivals]
+    if is_sure := all(time_merit(table, rival)[:3] < best for rival in rivals):
+        why = "its name fits the table best"
+    elif is_sure := all(_comes_first(sight, column, rival) for rival in rivals):
+        why = "it is the earliest in the rows that were sampled"
+    else:
+        why = "nothing tells which is meant"
+    yield Finding(
+        kind="dated_by",
+        columns=(chosen, *names),
+        evidence=f"Every row has {listed(names)} as well as {chosen}, and {why}.",
+        supported=is_sure,
+        share=1,
+    )
+
+
+def _comes_first(sight: Sight, column: ColumnProfile, other: ColumnProfile) -> bool:
+    pairs = zip(sight.look.first[column.name], sight.look.first[other.name], strict=True)
+    return all(str(own)[:10] <= str(theirs)[:10] for own, theirs in pairs if own and theirs)
+
+
+def calendar(sight: Sight) -> Finding | None:
+    """Returns a finding if the table has one row for each day, and only describes those days."""
+    table = sight.table
+    described = [c for c in sight.columns if known("calendar").intersection(sight.words(c))]
+    is_named = table.plain_entity[-1] in known("calendars")
+    has_figures = any(is_measure(c) and c not in described for c in sight.columns)
+    is_likely = is_named or (len(described) > 3 and not has_figures)
+    if not is_likely or 2 * len(described) < len(sight.columns):
+        return None
+    for column in filter(table.is_unique, sight.dates):
+        days = column.counts.days
+        if len(days) < 2 or table.rows < SHORTEST_CALENDAR:
+            continue
+        length = (date.fromisoformat(days[1]) - date.fromisoformat(days[0])).days + 1
+        # A row for "unknown" has a date far from the others.
+        if length == table.rows or (is_named and any(stand_ins(column))):
+            evidence = f"It has one row for each of {table.rows:,} days, and only describes them."
+            return Finding(
+                kind="calendar", columns=(column.name,), evidence=evidence, supported=True, share=1
+            )
+    return None
+
+
+def _dated_statuses(
+    sight: Sight, status: ColumnProfile, dates: list[ColumnProfile]
+) -> Iterator[Finding]:
+    cells = [exp.Count(this=exp.Star()), *(count_if(has_date(column)) for column in dates)]
+    found = sight.probe.figures(sight.table.table, cells, by=status.name, rows=MAX_STATUSES + 1)
+    groups = sorted(row for row in found if row[0] is not None)
+    rows = {value: count for value, count, *_ in groups}
+    filled = {c.name: {row[0]: row[2 + place] for row in groups} for place, c in enumerate(dates)}
+
+    def reached(name: str) -> list[str]:
+        return [value for value in rows if filled[name][value] >= MOSTLY * rows[value]]
+
+    def is_exact(name: str) -> bool:
+        others = [value for value in rows if value not in reached(name)]
+        return bool(others) and all(filled[name][v] <= HARDLY * rows[v] for v in others)
+
+    statuses: dict[str, list[str]] = defaultdict(list)
+    for value in rows:
+        holders = [column for column in dates if value in reached(column.name)]
+        named = [c.name for c in holders if _is_named_for(sight, c, value)]
+        # A date that later statuses keep goes with its own, so the narrowest comes first.
+        exact = sorted((len(reached(c.name)), c.name) for c in holders if is_exact(c.name))
+        narrowest = [name for size, name in exact if size == exact[0][0]]
+        if len(chosen := named or narrowest) == 1:
+            statuses[chosen[0]].append(value)
+    for column in (column for column in dates if column.name in statuses):
+        name = column.name
+        named = [value for value in statuses[name] if _is_named_for(sight, column, value)]
+        values = named or statuses[name]
+        if not named and values != reached(name):
+            continue
+        own, count = (sum(each[value] for value in values) for each in (filled[name], rows))
+        yield Finding(
+            kind="dated_by",
+            columns=(name, status.name),
+            values=tuple(values),
+            evidence=f"{name} is filled in {own:,} of the {count:,} rows whose {status.name} is "
+            f"{listed([repr(v) for v in values], 'or')}, and in "
+            f"{sum(filled[name].values()) - own:,} others.",
+            supported=bool(named) or _ends_rows(sight, column),
+            share=sight.share(count),
+        )
+
+
+def _is_named_for(sight: Sight, column: ColumnProfile, status: str) -> bool:
+    """Whether the date's name has the status's verb, as `delivery_date` has for "delivered"."""
+    named = set(sight.words(column)) - known("date") - set(sight.table.plain_entity)
+    pairs = ((word, said) for word in named for said in spelt_out(words(status)))
+    return any(same_stem(*pair) for pair in pairs)
+
+
+def _ends_rows(sight: Sight, column: ColumnProfile) -> bool:
+    return bool(known("ends", "void").intersection(sight.words(column)))

@@ -1,0 +1,195 @@
+"""Finds the scale and the currency of amounts, and tables of exchange rates."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from math import log
+from statistics import fmean
+
+from sqlglot import exp
+
+from steward.catalog.entries import Finding
+from steward.catalog.units import currency_codes, name_words_for, unit_named
+from steward.knowledge_ingest.scout.profile import ColumnProfile, TableProfile
+from steward.knowledge_ingest.scout.roles import is_measure
+from steward.knowledge_ingest.scout.sight import Sight, amounts_of, cell, listed
+from steward.knowledge_ingest.scout.units import PERHAPS_FRACTION
+from steward.knowledge_ingest.scout.vocabulary import known, section
+
+MAX_CURRENCIES = 200
+LEAST_AMOUNTS = 20  # to tell cents by their digits
+# How far rates may be from the usual ones, as the mean logarithm of their ratio, and by how much
+# the other direction must then miss.
+CLOSE, CLEARLY_WORSE = 0.35, 0.15
+RARE_BASE = 0.1
+
+
+def scales(sight: Sight) -> Iterator[Finding]:
+    """Yields a finding for each unit that changes how a number is read."""
+    by_unit: dict[str, list[ColumnProfile]] = defaultdict(list)
+    for column in sight.columns:
+        unit = unit_named(column.unit)
+        if column.unit == PERHAPS_FRACTION or (unit and (unit.is_scaled or unit.kind == "ratio")):
+            by_unit[column.unit].append(column)
+    for name, columns in by_unit.items():
+        names, is_sure = [column.name for column in columns], name != PERHAPS_FRACTION
+        if not is_sure:
+            evidence = f"No sampled value of {listed(names)} is above 1, despite the name."
+        else:
+            form = "whole numbers" if all(c.kind == "integer" for c in columns) else "decimals"
+            evidence = f"The name or comment of {listed(names)} says so, and the values are {form}."
+        yield _scale(names, name if is_sure else "fraction", evidence, is_sure=is_sure)
+    if unsaid := [c.name for c in amounts_of(sight.table) if _looks_like_cents(sight, c)]:
+        evidence = f"Every value of {listed(unsaid)} is a whole number, and most look like cents."
+        yield _scale(unsaid, "cents", evidence, is_sure=False)
+
+
+def currencies(sight: Sight) -> Iterator[Finding]:
+    """Yields each column with several currencies' codes, and the amounts that are in them."""
+    table, codes = sight.table, _codes_of_amounts(sight)
+    amounts: dict[str, list[str]] = defaultdict(list)
+    for amount in local_amounts(table) if codes else ():
+        named = set(sight.words(amount))
+        code = min(codes, key=lambda c: (-len(named & set(sight.words(c))), len(sight.words(c))))
+        amounts[code.name].append(amount.name)
+    for name, names in amounts.items():
+        if (count := table.columns[name].counts.distinct) > 1:
+            yield Finding(
+                kind="currency",
+                columns=(name, *names),
+                evidence=f"{name} holds the codes of {count} currencies, beside {listed(names)}.",
+                supported=True,
+                share=1,
+            )
+
+
+def mixed_currency(sight: Sight) -> str:
+    """Returns the table's only column of currency codes, if it has more than one code."""
+    codes = _codes_of_amounts(sight)
+    return codes[0].name if len(codes) == 1 and codes[0].counts.distinct > 1 else ""
+
+
+def _codes_of_amounts(sight: Sight) -> list[ColumnProfile]:
+    others = name_words_for("not_of_amounts")
+    return [c for c in _code_columns(sight) if not others.intersection(sight.words(c))]
+
+
+def local_amounts(table: TableProfile) -> list[ColumnProfile]:
+    """Returns the amounts that are not said to be in one currency, or converted already."""
+    amounts = amounts_of(table)
+    names = [set(table.plain[column.name]) for column in amounts]
+
+    def is_local(column: ColumnProfile, named: set[str]) -> bool:
+        units = filter(None, map(unit_named, (column.unit, *named)))
+        plain = named - name_words_for("converted")
+        is_other = (unit := unit_named(column.unit)) and unit.kind not in ("money", "scale")
+        is_converted = plain != named and (plain in names or plain | {"local"} in names)
+        return not (any(unit.currencies for unit in units) or is_other or is_converted)
+
+    return [c for c, named in zip(amounts, names, strict=True) if is_local(c, named)]
+
+
+def rates(sight: Sight) -> Finding | None:
+    """Returns a finding if the table gives each currency a rate, and they are near real ones."""
+    table, codes = sight.table, _code_columns(sight)
+    numbers = [c for c in sight.columns if c.kind == "decimal" and is_measure(c)]
+    numbers = [c for c in numbers if _names_rate(sight, c)]
+    if not (numbers and 0 < len(codes) <= 2) or table.partial:
+        return None
+    *other_side, code = sorted(codes, key=lambda column: column.counts.distinct)
+    days = [c for c in sight.columns if c.is_dated or c.stored_as]
+    days = [c for c in days if not known("loads", "edits", "ends").intersection(sight.words(c))]
+    columns = [column.name for column in (code, *days[:1], *other_side)]
+    if sight.probe.combinations(table.table, columns) < table.rows:
+        return None
+    rate, base = numbers[0], _stated_base(sight, other_side, numbers[0])
+    value: exp.Expr = cell(rate)
+    if other_side:
+        side = exp.Upper(this=exp.Trim(this=cell(other_side[0])))
+        value = exp.case().when(side.eq(exp.convert(base)), value)
+    found = sight.probe.figures(table.table, [exp.Avg(this=value)], code.name, MAX_CURRENCIES + 1)
+    means = {name.strip().upper(): float(mean) for name, mean in found if name and (mean or 0) > 0}
+    at_par = [name for name, mean in means.items() if mean == 1]
+    fits = _fits(means, [base] if base else at_par or list(section("per_dollar")))
+    if not fits or fits[0][0] > CLOSE:
+        return None
+    miss, base, use = fits[0]
+    example = next(name for name in means if name != base and name in section("per_dollar"))
+    one, other = (example, base) if use == "multiply_by" else (base, example)
+    return Finding(
+        kind="rates",
+        columns=(code.name, rate.name, *columns[1:]),
+        values=(use, base),
+        evidence=f"{rate.name} averages {means[example]:.4g} for {example}, which is about what "
+        f"one {one} is worth in {other}.",
+        supported=all(each[0] > miss + CLEARLY_WORSE for each in fits[1:]),
+        share=1,
+    )
+
+
+def _fits(means: Mapping[str, float], bases: Sequence[str]) -> list[tuple[float, str, str]]:
+    """Returns how far the rates are from the usual ones for each base and use, the best first."""
+    usual = section("per_dollar")
+    found = []
+    for base in (base for base in bases if base in usual and means.get(base, 1) == 1):
+        others = [name for name in means if name in usual and name != base]
+        for use, sign in (("divide_by", 1), ("multiply_by", -1)) if others else ():
+            misses = (abs(sign * log(means[n]) - log(usual[n] / usual[base])) for n in others)
+            # Currencies of about one worth fit alike, and few firms report in the rarer one.
+            is_rare = len(bases) > 1 and base not in section("usual_bases").split()
+            found.append((fmean(misses) + (RARE_BASE if is_rare else 0), base, use))
+    return sorted(found)
+
+
+def _stated_base(sight: Sight, other_side: Sequence[ColumnProfile], rate: ColumnProfile) -> str:
+    """Returns the commonest currency on a pair's other side, or the one that a name gives."""
+    if other_side:
+        codes = [code.strip().upper() for code in sight.look.first[other_side[0].name] if code]
+        return max(sorted(set(codes)), key=codes.count, default="")
+    named = (word.upper() for word in (*sight.words(rate), *sight.table.words))
+    return next((code for code in named if code in section("per_dollar")), "")
+
+
+def _names_rate(sight: Sight, column: ColumnProfile) -> bool:
+    named = set(sight.words(column))
+    is_in_rates = bool(known("rates").intersection(sight.table.plain_entity))
+    return bool(named & known("rates") or is_in_rates) and not named & known("other_rates")
+
+
+def _code_columns(sight: Sight) -> list[ColumnProfile]:
+    def holds_codes(column: ColumnProfile) -> bool:
+        if column.pii or column.counts.distinct > MAX_CURRENCIES:
+            return False
+        codes = [text.strip().upper() for text in sight.look.values.get(column.name, ())]
+        if not codes or any(len(code) not in (0, 3) for code in codes):
+            return False
+        real = len(set(currency_codes()).intersection(codes))
+        is_named = name_words_for("currency").intersection(sight.words(column))
+        return real > 0 if is_named else real >= 0.8 * len(set(codes))
+
+    return list(filter(holds_codes, sight.columns))
+
+
+def _looks_like_cents(sight: Sight, column: ColumnProfile) -> bool:
+    """Whether whole amounts end as prices do, or stand beside cents or a processor's codes."""
+    sample = sorted(abs(value) for value in sight.look.samples[column.name] if value)
+    if column.kind != "integer" or column.unit or len(sample) < LEAST_AMOUNTS:
+        return False
+    if sample[len(sample) // 2] < 500:
+        return False
+    priced = sum(value % 100 in (95, 99) or value % 1000 == 900 for value in sample)
+    beside_cents = any(other.unit.endswith(("cents", "minor units")) for other in sight.columns)
+    # Payment processors write codes in lower case, and amounts in the smallest unit.
+    codes = (text for code in _code_columns(sight) for text in sight.look.values[code.name])
+    is_processors = {text.islower() for text in codes} == {True}
+    return 2 * priced >= len(sample) or beside_cents or is_processors
+
+
+def _scale(columns: Sequence[str], unit: str, evidence: str, *, is_sure: bool) -> Finding:
+    return Finding(
+        kind="scale",
+        columns=tuple(columns),
+        values=(unit,),
+        evidence=evidence,
+        supported=is_sure,
+        share=1,
+    )

@@ -1,0 +1,92 @@
+"""Spells out the names that a warehouse abbreviates, such as `ordTotAmt`."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from functools import cache, lru_cache
+
+from steward.knowledge_ingest.scout.names import Words, singular, words
+from steward.knowledge_ingest.scout.vocabulary import known, section
+
+LONGEST_PREFIX = 4  # letters
+PREFIXED_SHARE = 0.6  # of a table's columns
+
+
+@lru_cache(maxsize=65_536)
+def spelt_out(phrase: Words) -> Words:
+    """Returns the words with their abbreviations in full."""
+    phrase = tuple(piece for word in phrase for piece in _pieces(word))
+    return tuple(_in_full(word, phrase) for word in phrase)
+
+
+def plain_columns(table: Words, names: Mapping[str, Words]) -> dict[str, Words]:
+    """Returns each column's words spelt out, less a prefix that only stands for the table."""
+    cut = {name: tuple(p for word in own for p in _pieces(word)) for name, own in names.items()}
+    prefix = _prefix(table, list(cut.values()))
+    return {
+        name: spelt_out(phrase[1:] if phrase[0] == prefix and phrase[1:] else phrase)
+        for name, phrase in cut.items()
+    }
+
+
+def plain_name(entity: Words, name: str, plain: Words) -> str:
+    """Returns what a person would call the column, or nothing if its name says that already."""
+    if "".join(plain) == "".join(words(name)):
+        return ""
+    lost_prefix = len(plain) < len(words(name))
+    is_generic = len(plain) == 1 and plain[0] in known("generic")
+    return " ".join((*entity, *plain) if lost_prefix and is_generic else plain)
+
+
+def plain_table(table: Words) -> Words:
+    """Returns the table's words spelt out, less an ending such as `master`."""
+    phrase = spelt_out(table)
+    return phrase[:-1] if phrase[1:] and phrase[-1] in known("table_endings") else phrase
+
+
+def _prefix(table: Words, columns: Sequence[Words]) -> str | None:
+    starts = Counter(phrase[0] for phrase in columns if phrase[1:])
+    [(prefix, count)] = starts.most_common(1) or [("", 0)]
+    if count < max(2, PREFIXED_SHARE * len(columns)) or len(prefix) > LONGEST_PREFIX:
+        return None
+    in_full = plain_table(table)
+    if prefix in (*in_full, *singular(in_full)) and prefix not in _abbreviations():
+        return None  # a word, as in the `city_name` of `cities`
+    stands_for_table = re.match(".*".join(map(re.escape, prefix)), "".join(spelt_out(table)))
+    is_on_all = count == len(columns) > 2 and len(prefix) < LONGEST_PREFIX
+    return prefix if stands_for_table or is_on_all else None
+
+
+def _in_full(word: str, phrase: Words) -> str:
+    for meaning, neighbours in section("abbreviations_beside").get(word, {}).items():
+        if set(neighbours.split()).intersection(phrase):
+            return str(meaning)
+    if word == "no" and phrase[-1] != word and "of" not in phrase:  # as in `no_show`
+        return word
+    return _abbreviations().get(word, word)
+
+
+@lru_cache(maxsize=65_536)
+def _pieces(word: str) -> Words:
+    """Cuts a name that has no breaks, such as `ordtotamt`, if all its pieces are known."""
+    for ending in section("glued_endings").split():
+        if word.endswith(ending) and (start := _known_pieces(word.removesuffix(ending))):
+            return (*start, ending)
+    return (word,)
+
+
+def _known_pieces(text: str) -> Words:
+    for size in range(len(text), 2, -1):
+        piece, rest = text[:size], text[size:]
+        if piece in _abbreviations() or piece in section("abbreviations"):
+            others = _known_pieces(rest)
+            if others or not rest:
+                return (piece, *others)
+    return ()
+
+
+@cache
+def _abbreviations() -> dict[str, str]:
+    return {
+        short: word for word, all_ in section("abbreviations").items() for short in all_.split()
+    }

@@ -1,0 +1,223 @@
+# The words by which scouting knows a column. Names are spelt out before they are compared.
+words:
+  # What a mark's name or a status says.
+  deleted: deleted delete del removed purged trashed discarded tombstone tombstoned isdeleted
+    softdeleted deletion 删除 已删除 是否删除
+  archived: archived archive 已归档
+  test: test testing tester demo dummy fake sandbox qa synthetic istest 测试 是否测试
+  internal: internal staff employee bot 内部
+  live: livemode live production
+  not_live: staging dev development uat
+  void: void voided voiding vd cancel canceled cancelled cancellation cancelation cxl canc cnl cncl
+    reversed reversal rvsd annulled duplicate duplicated dup dupe draft spam invalid superseded
+    取消 已取消 作废 已作废 草稿 撤销
+  failed: failed fail failure declined error errored bounced aborted unsuccessful rejected 失败
+  taken_back: refunded returned chargeback chargedback writtenoff writeoff noshow denied abandoned
+    已退款 已退货
+  # Words that add nothing to a mark's name, or to a status.
+  filler: is was has flag indicator ind yn at on date time timestamp datetime utc row record soft
+    marked mark as for data mode logical logically fivetran sdc ab cdc airbyte hevo hvr etl dw dwh
+    source src sys meta the entry only
+  status_filler: by in entered customer user system admin auto payment order fully full posted
+  # Rows of these stand for someone, or for a place of business.
+  parties: account customer client user member patient organization organisation org tenant company
+    merchant partner vendor supplier subscriber student learner guest donor player driver rider
+    store shop clinic branch workspace team contact lead party person shipper policyholder borrower
+    advertiser seller buyer passenger household site employer
+  # A failure undoes a row of these. For an inspection or a job it is the result.
+  payments: payment transaction charge transfer order invoice donation payout refund purchase sale
+    deposit withdrawal booking receipt gift topup settlement remittance
+  lines: line item detail
+  goods: product item article sku plan
+  lessons: quiz exam homework assignment lab midterm essay lecture odi procedure consultation
+  statuses: status state disposition outcome stage 状态
+  kinds: type kind category class segment tier group plan 类型
+  environments: environment env mode
+  operations: op operation action change cdc record row dml
+
+  # Dates.
+  date: date time timestamp datetime at on day utc key id sk
+  starts: from start starts started starting begin begins began since effective inception hire hired
+    join joined opened open admit admitted admission in enrolled enrollment enrolment activated
+    activation commencement signup subscribed 开始 生效
+  ends: to end ends ended ending until till thru through expiry expires expired expiration expire
+    termination terminated term left leave leaving exit separation closed close discharge discharged
+    out deactivated churned churn canceled cancelled cancel cancellation 结束 失效
+  validity: valid validity effective scd dbt row record version fivetran dw sys
+  current: current latest
+  histories: history historical version versions scd scd2 snapshot audit
+  loads: load loaded etl elt ingested ingestion extract extracted synced sync batch inserted insert
+    fivetran airbyte sdc dw dwh imported processed
+  edits: updated update modified changed edited
+  creation: created creation create
+  events: placed purchase purchased occurred event start transaction
+  plans: due expected estimated planned scheduled promised requested target next last birth
+  calendar: date day week month quarter year weekday weekend holiday fiscal period dow doy yyyymm
+    season half semester workday working business 年 月 日 季度
+  calendars: date dates calendar time day days spine
+
+  rates: rate fx exchange factor conversion multiplier per to 汇率
+  other_rates: tax vat interest discount commission hourly daily inflation growth fee
+  # These name a column of any table, so the table's own name goes before them.
+  generic: date name number id key code type description time timestamp
+  table_endings: master header
+
+true_values: y yes t true 1 x 是
+false_values: n no f false 0 否
+
+abbreviations:
+  account: acct acc accnt acnt
+  actual: actl
+  address: addr
+  adjustment: adj
+  admission: adm
+  agent: agt
+  amount: amt amnt
+  appointment: appt
+  approved: apprv aprv
+  average: avg
+  balance: bal
+  booking: bkg bkng
+  branch: brn brch
+  campaign: cmpgn
+  cancel: cxl cncl cnl canc
+  carrier: carr crr
+  category: cat ctg ctgy catg
+  channel: chnl chn chan
+  charge: chg chrg
+  city: cty
+  claim: clm
+  class: cls
+  client: clnt cli
+  code: cd cde
+  commission: comm cmsn
+  company: cmpny
+  contract: cntrct ctrct
+  count: cnt
+  country: ctry cntry
+  created: crt crtd cre
+  currency: ccy cur curr crncy
+  customer: cust cst cus
+  date: dt dte
+  delivery: dlv dlvry deliv
+  department: dept dpt
+  description: desc dsc descr
+  destination: dest dst
+  detail: dtl
+  diagnosis: diag dx
+  discount: disc dscnt
+  distance: dist
+  division: div
+  document: doc
+  duration: dur
+  effective: eff efctv
+  employee: emp empl
+  encounter: enc
+  equipment: equip eqp
+  estimated: est
+  exchange: exch xchg
+  expiry: exp expr
+  facility: fac fclty
+  flag: flg fl
+  freight: frt
+  gross: grs
+  group: grp
+  header: hdr
+  history: hist hst
+  hours: hrs
+  invoice: inv invc
+  item: itm
+  level: lvl
+  line: ln
+  location: loc locn
+  manager: mgr
+  manufacturer: mfr
+  market: mkt
+  master: mstr mst
+  member: mbr
+  method: mthd meth
+  modified: mod
+  month: mth mnth
+  name: nm nme
+  number: no num nbr nr
+  order: ord ordr
+  organization: org
+  origin: orig
+  package: pkg
+  paid: pd
+  patient: pat ptnt
+  payment: pmt pymt pmnt
+  percent: pct
+  policy: pol plcy
+  premium: prem prm
+  price: prc
+  priority: prty
+  product: prod prd
+  project: proj prj
+  provider: prov prvdr
+  quantity: qty
+  quarter: qtr
+  rate: rt
+  reason: rsn
+  received: rcvd
+  record: rec
+  region: rgn reg regn
+  revenue: rev
+  salary: sal
+  sales: sls
+  segment: seg sgmt
+  service: svc srvc
+  ship: shp
+  shipment: shpmt shpmnt
+  source: src
+  start: strt
+  status: stat sts stts
+  store: str
+  subscription: subs subscr
+  supplier: supp splr
+  territory: terr
+  test: tst
+  ticket: tkt
+  timestamp: ts tms dttm dtm
+  total: tot ttl
+  transaction: txn trx trn tran trans
+  type: typ tp
+  unit: unt
+  updated: upd updt
+  user: usr
+  valid: vld
+  value: val
+  vehicle: veh
+  vendor: vnd vndr vend
+  version: ver
+  volume: vol
+  warehouse: whs whse wh
+  weight: wt wgt
+  year: yr
+# What they mean instead before or after these words.
+abbreviations_beside:
+  cst: {cost: unit unt tot total amt std avg ship frt net}
+  cur: {current: flg flag ind is rec row bal balance yn ver}
+  curr: {current: flg flag ind is rec row bal balance yn ver}
+  exp: {expense: amt amount tot total cat type typ, expected: dlv arr close}
+  inv: {inventory: qty snap snapshot lvl level daily}
+  orig: {original: amt amount prc price bal ccy cur qty}
+  reg: {registration: dt date no num nbr ts, regular: hrs hours pay prc price}
+  rev: {reversal: flg flag ind is yn, revision: no num nbr}
+  disc: {disc: number no num, discharge: dt date ts}
+  del: {deleted: flg flag ind is yn fl}
+  dist: {district: id cd code nm name no}
+  prov: {province: state cd code}
+# No English word ends in these, so a name without breaks may be cut before them.
+glued_endings: amt dt cd nm qty flg nbr cnt pct rgn prc
+
+usual_bases: USD EUR GBP
+# Roughly how much of each a US dollar buys. Only the order of magnitude matters: it tells which way
+# a table of rates runs, and no figure is ever converted by it.
+per_dollar: {
+  USD: 1, EUR: 0.9, GBP: 0.78, CHF: 0.9, CAD: 1.34, AUD: 1.48, NZD: 1.6, SGD: 1.34, JPY: 135,
+  CNY: 7, HKD: 7.8, TWD: 31, KRW: 1300, INR: 81, IDR: 15500, VND: 24000, THB: 34, MYR: 4.4, PHP: 55,
+  SEK: 10, NOK: 10, DKK: 6.8, ISK: 135, PLN: 4, CZK: 22.5, HUF: 345, RON: 4.5, RUB: 80, UAH: 36,
+  ILS: 3.5, AED: 3.67, SAR: 3.75, KWD: 0.31, BHD: 0.38, ZAR: 17.5, KES: 128, BRL: 5.2, MXN: 19,
+  CLP: 880, COP: 4100,
+}
