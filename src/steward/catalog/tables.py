@@ -88,6 +88,18 @@ values = sa.Table(
     sa.Index("catalog_values_column", "table_name", "column_name"),
 )
 
+# What ingest has found in the warehouse, and whether what the catalog rests on still holds there.
+facts = sa.Table(
+    "ingest_facts",
+    metadata,
+    sa.Column("kind", sa.Text, primary_key=True),
+    sa.Column("name", sa.Text, primary_key=True),
+    sa.Column("stamp", sa.Text, nullable=False),  # of what it was found from
+    sa.Column("digest", sa.Text, nullable=False),  # of the body
+    sa.Column("found_at", UtcTime, nullable=False),
+    sa.Column("body", sa.Text, nullable=False),
+)
+
 
 def in_version(table: sa.Table, version: int | sa.BindParameter[int]) -> sa.ColumnElement[bool]:
     return (table.c.added_in <= version) & (

@@ -7,24 +7,13 @@ from typing import Literal, NamedTuple
 
 import sqlalchemy as sa
 
-from steward.core.state import UtcTime, metadata
+from steward.catalog.tables import facts
 
 # table: what scouting saw. values: those that wait for the index. check: a join's counts.
 # sql: what one source's statements say. summary: a model's words for a table.
 # run: the state of the warehouse and the last report.
 # outline: a table as it was last published, kept after it goes. new_outline: one that waits.
 FactKind = Literal["table", "values", "check", "sql", "summary", "run", "outline", "new_outline"]
-
-facts = sa.Table(
-    "ingest_facts",
-    metadata,
-    sa.Column("kind", sa.Text, primary_key=True),
-    sa.Column("name", sa.Text, primary_key=True),
-    sa.Column("stamp", sa.Text, nullable=False),  # of what it was found from
-    sa.Column("digest", sa.Text, nullable=False),  # of the body
-    sa.Column("found_at", UtcTime, nullable=False),
-    sa.Column("body", sa.Text, nullable=False),
-)
 
 
 class Fact(NamedTuple):

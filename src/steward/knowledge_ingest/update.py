@@ -13,6 +13,7 @@ from steward.knowledge_ingest.assemble import assemble, stored_sql
 from steward.knowledge_ingest.declared import Declared
 from steward.knowledge_ingest.generated import file_digest, index_values, publish, with_known
 from steward.knowledge_ingest.listing import read_copied_views, read_history, read_listing
+from steward.knowledge_ingest.recheck import Recheck
 from steward.knowledge_ingest.scout.probe import PARTIAL_ROWS
 from steward.knowledge_ingest.scout.survey import Survey, survey
 from steward.knowledge_ingest.stand_ins import has_new_outlines, holding_stand_ins
@@ -56,6 +57,7 @@ class Update:
         self._postponed = 0
         self._unjoined: dict[ColumnRef, str] = {}
         self._scouted: tuple[Listing, Survey] | None = None
+        self._recheck = Recheck(bench, self._before.version, self._before.rows)
 
     def scout(self, declared: Declared, *, everything: bool = False) -> None:
         bench = self._bench
@@ -94,10 +96,16 @@ class Update:
                 known = with_known(Declared(), listing.tables.values(), bench.folder)
                 self._publish(listing, tables, known)
 
-    def finish(self) -> Changes:
+    def recheck(self) -> None:
+        """Stores the faults of what was scouted. Call it before that data goes live."""
         bench = self._bench
         if self._scouted:
             self.warnings += bench.catalogs.sync(bench.folder)
+            marks = self._scouted[1].marks
+            self._recheck.run({name: marks[name] for name in self.report.rows if name in marks})
+
+    def finish(self) -> Changes:
+        self._recheck.settle()
         if self.report.rows:
             self._settle_values()
         self.warnings += self._join_warnings()

@@ -8,6 +8,7 @@ from steward.agent.queries.evidence import evidence_of
 from steward.agent.queries.mandatory_filters import skipped_filters
 from steward.agent.tasks.answer import Answer, new_answer_id
 from steward.agent.tasks.query import Sql
+from steward.bot.service.drift import warnings_on
 from steward.bot.service.project import Project
 from steward.core.errors import ConfigError, StewardError
 from steward.policy.request import Refused, Request, Result
@@ -31,7 +32,9 @@ def answers(
         for line in lines:
             reply = next(verdicts) if isinstance(line, tuple) else line
             text = "The statement is allowed. It did not run."
-            yield _warned(project, line, _answer(receipt_of, reply, new_answer_id(), text))
+            yield _warned(
+                project, line, _answer(receipt_of, reply, new_answer_id(), text), may_query=False
+            )
         return
     for line in lines:
         answer_id = new_answer_id()
@@ -47,11 +50,15 @@ def answers(
             yield _warned(project, line, _answer(receipt_of, outcome, answer_id))
 
 
-def _warned(project: Project, line: Line, answer: Answer) -> Answer:
+def _warned(project: Project, line: Line, answer: Answer, *, may_query: bool = True) -> Answer:
     if not (isinstance(line, tuple) and answer.sources):
         return answer
-    _, person = _storable(line)
-    warnings = skipped_filters(answer.sources, project.policies.access(person))
+    sql, person = _storable(line)
+    access = project.policies.access(person)
+    warnings = [
+        *skipped_filters(answer.sources, access),
+        *warnings_on(project, access, sql, may_query=may_query),
+    ]
     return answer.model_copy(update={"notices": (*answer.notices, *warnings)})
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, Self
 
 from steward.bot.service.decisions import active_state
+from steward.bot.service.drift import check_new_premises, fault_warnings, unchecked_warnings
 from steward.bot.service.key_check import WrongKey
 from steward.bot.service.project import Project
 from steward.core.errors import StewardError
@@ -50,7 +51,9 @@ def check_project(project: Project) -> Iterator[Check]:
         yield _attempt("keys", _keys, project)
         yield _attempt("catalog", _catalog, project)
         yield _attempt("policy", _policy, project)
-        yield _attempt("warehouse", _warehouse, project)
+        yield (warehouse := _attempt("warehouse", _warehouse, project))
+        if warehouse.status != "failed":
+            yield _attempt("drift", _drift, project)
         for warning in project.load_warnings():
             yield Check.warning("load", warning)
         if pause := project.policies.pause.current():
@@ -138,6 +141,16 @@ def _warehouse(project: Project) -> Check:
         detail = f"{len(changed)} table(s) differ from the catalog: {', '.join(changed[:5])}."
         return Check.warning("warehouse", detail, "Run `steward ingest`.")
     return Check.ok("warehouse", f"{project.dialect} runs queries, and has {len(live)} tables.")
+
+
+def _drift(project: Project) -> Check:
+    check_new_premises(project, DOCTOR)
+    if faults := fault_warnings(project):
+        fix = f"`steward drift list` has {len(faults) - 1:,} more." if faults[1:] else ""
+        return Check.failed("drift", faults[0], fix)
+    if doubt := next(unchecked_warnings(project), None):
+        return Check.warning("drift", doubt)
+    return Check.ok("drift", "The keys, joins and types that definitions rest on hold.")
 
 
 def _model(project: Project) -> Check:

@@ -11,6 +11,7 @@ from filelock import FileLock, Timeout
 from pydantic import SecretStr
 
 from steward.bot.service.decisions import active_state
+from steward.bot.service.drift import fault_warnings
 from steward.bot.service.project import Project
 from steward.bot.service.sources import (
     LAST_OF_CATALOG,
@@ -110,6 +111,7 @@ def ingest(
             found.sources.append(warehouse)
         else:
             update.add_sql()
+        update.recheck()
         if built and swap:
             if last_listed(facts) == listed:  # a bad file loaded twice must not push out the good
                 swap.forget_live_file()
@@ -142,6 +144,7 @@ def undo(root: Path, progress: Progress = quiet, *, redo: bool = False) -> Inges
             kept, declared = swap.before_last_load()
         update, declared = _start(project, swap, kept, declared, progress, is_undo=not redo)
         update.scout(declared)
+        update.recheck()
         if kept:
             _put_in_place(project, swap, kept)
         return _ended(project, update, Ingested(), progress)
@@ -156,6 +159,7 @@ def forget(root: Path, path: Path, progress: Progress = quiet) -> Ingested:
         if swap and swap.is_unfinished:
             update.scout(declared)
         update.add_sql()
+        update.recheck()
         return _ended(project, update, Ingested(), progress)
 
 
@@ -193,6 +197,7 @@ def _repair(root: Path, swap: Swap, progress: Progress) -> None:
     with suppress(StewardError), _opened(root) as project:
         update, declared = _start(project, swap, None, Declared(), progress)
         update.scout(declared)
+        update.recheck()
         update.finish()
         swap.end()
 
@@ -246,7 +251,8 @@ def _ended(project: Project, update: Update, found: Ingested, progress: Progress
         )
     # First, since the list may be cut short, and only an admin can settle these.
     undecided = waiting(active_state(project)).warnings()
-    found.warnings = tuple(dict.fromkeys([*undecided, *found.warnings, *warnings]))
+    faults = fault_warnings(project)
+    found.warnings = tuple(dict.fromkeys([*undecided, *faults, *found.warnings, *warnings]))
     found.rows, found.joins, found.pii = update.report.rows, update.report.joins, update.report.pii
     return found
 

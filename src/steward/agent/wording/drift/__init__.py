@@ -1,0 +1,1 @@
+"""Words for what no longer holds in the data."""
