@@ -35,13 +35,13 @@ def check(
     """Find what is broken, ambiguous or undocumented. Exits 1 if something is broken."""
     from contextlib import suppress
 
-    from steward.catalog.check import check as check_catalog
+    from steward.bot.service.drift import check_catalog
     from steward.core.errors import ConfigError
 
     with open_project(project, refresh=False) as opened:
         with suppress(ConfigError):  # the check reports it, with all the others
             opened.refresh()
-        findings = check_catalog(opened.catalogs, opened.catalog_folder)
+        findings = check_catalog(opened)
     kinds = ("broken", "ambiguous", "undocumented")
     by_kind = {kind: [found.text for found in findings if found.kind == kind] for kind in kinds}
     if as_json:
