@@ -6,6 +6,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from steward.catalog.model import ColumnRef
+from steward.knowledge_ingest.clues.abbreviations import prefix_of
+from steward.knowledge_ingest.clues.ranges import has_stand_in, known_matches, spans
 from steward.knowledge_ingest.declared import Reference
 from steward.knowledge_ingest.scout.candidates import Clue, Target, Targets
 from steward.knowledge_ingest.scout.checks import Checks, OutOfTime
@@ -15,7 +17,7 @@ from steward.warehouse.errors import Failure
 
 # The share of a column's different values that the key must hold. Real data has orphans, so a
 # telling name may have some; a weak clue may not, since small integers match almost anything.
-DECLARED_SHARE, NAMED_SHARE, GUESSED_SHARE = 0.5, 0.75, 0.99
+DECLARED_SHARE, NAMED_SHARE, LIKELY_SHARE, GUESSED_SHARE = 0.5, 0.75, 0.9, 0.99
 # In fewer rows a column is often unique by chance, and the next row would fan the join out.
 BEYOND_CHANCE_ROWS = 1_000
 MAX_TRIED = 20  # tables for one column, or for one compound key outside its schema
@@ -44,22 +46,29 @@ class JoinFinder:
         ] = {}  # why each has no join, though its name asks for one
 
     def find(
-        self, declared: Sequence[Reference], progress: Callable[[str, int, int], None]
+        self,
+        declared: Sequence[Reference],
+        progress: Callable[[str, int, int], None],
+        queried: Sequence[Reference] = (),
+        by_value: Sequence[Reference] = (),
     ) -> list[FoundJoin]:
+        """`queried` are the joins that SQL has made, and `by_value` those that values suggest."""
         for reference in dict.fromkeys(declared):
             with suppress(OutOfTime):
                 if self._declared_holds(reference):
                     self._keep(reference)
-        targets = Targets(self._tables.values(), self._keys)
+        targets = Targets(self._tables, self._keys, {Clue.QUERIED: queried, Clue.VALUES: by_value})
         # Small tables first: of two that share a unique column, the smaller extends the larger.
         ordered = sorted(self._tables.values(), key=lambda table: (table.rows, table.name))
         for done, table in enumerate(ordered):
             progress("Checking joins", done, len(ordered))
+            descriptions = {column.name: column.description for column in table.table.columns}
             for column in table.columns.values():
                 if (table.name, (column.name,)) not in self._found:
+                    candidates = targets.candidates(table, column, descriptions[column.name])
                     with suppress(OutOfTime):
-                        self._follow(table, column, targets.candidates(table, column))
-        for reference in self._compound_references():
+                        self._follow(table, column, candidates)
+        for reference in (*filter(self._is_to_compound_key, queried), *self._compound_references()):
             with suppress(OutOfTime):
                 if self._share(reference) >= NAMED_SHARE:
                     self._keep(reference)
@@ -69,24 +78,27 @@ class JoinFinder:
         self, table: TableProfile, column: ColumnProfile, candidates: Mapping[Clue, list[Target]]
     ) -> None:
         for clue, targets in sorted(candidates.items()):
-            if clue > Clue.ROLE_AND_TABLE and column.counts.distinct < 2 and not column.repeats:
+            if clue > Clue.DESCRIBED and column.counts.distinct < 2 and not column.repeats:
                 return  # one value in one row bears out no guess
-            needed = NAMED_SHARE if clue <= Clue.ROLE_AND_TABLE else GUESSED_SHARE
+            needs = ((t, _share_needed(column, clue, t)) for t in _nearest(table, targets))
             proposed = [
-                Reference(table.name, (column.name,), target.table.name, (target.column.name,))
-                for target in _nearest(table, targets)
+                (target, needed)
+                for target, needed in needs
                 if target.column.counts.distinct >= needed * column.counts.distinct
             ]
             if len(proposed) > MAX_TRIED:
                 self._note(table, column, f"could refer to any of {len(proposed)} tables")
                 return
-            held = [reference for reference in proposed if self._share(reference) >= needed]
-            if len(held) == 1 or (held and clue == Clue.SAME_NAME):
-                self._keep(max(held, key=lambda reference: self._tables[reference.one].rows))
+            held = [t for t, needed in proposed if self._share(_to(table, column, t)) >= needed]
+            held = _likeliest(table, column, clue, held, candidates)
+            if len(held) == 1:
+                self._keep(_to(table, column, held[0]))
             elif held:
-                self._note(table, column, f"fits {' and '.join(r.one for r in held)} alike")
-            elif clue == Clue.TABLE_AND_KEY:
+                self._note(table, column, f"fits {' and '.join(t.table.name for t in held)} alike")
+            elif clue <= Clue.TABLE_AND_KEY:
                 self._note(table, column, f"has many values that {targets[0].table.name} lacks")
+                if clue == Clue.REFERENCED and Clue.TABLE_AND_KEY in candidates:
+                    continue  # the description may name the right table but not its column
             else:
                 continue
             return
@@ -100,30 +112,47 @@ class JoinFinder:
         writable = not any("." in name for name in reference.many_columns + reference.one_columns)
         if writable and self._found.get(opposite[:2]) != opposite:
             self._found.setdefault(reference[:2], reference)
+            self.unjoined.pop(ColumnRef(reference.many, reference.many_columns[0]), None)
+
+    def _is_to_compound_key(self, reference: Reference) -> bool:
+        key = self._keys.get(reference.one, ())
+        is_known = self._exists(reference) and reference.many != reference.one
+        return is_known and len(key) > 1 and sorted(key) == sorted(reference.one_columns)
+
+    def _exists(self, reference: Reference) -> bool:
+        return all(
+            table in self._tables and set(columns) <= set(self._tables[table].columns)
+            for table, columns in (reference[:2], reference[2:])
+        )
 
     def _compound_references(self) -> Iterator[Reference]:
         """To each compound key of ids, from the tables that have all its columns."""
-        holders: dict[tuple[str, ...], set[str]] = defaultdict(set)
+        holders: dict[tuple[str, ...], dict[str, str]] = defaultdict(dict)  # table: its column
         for table in (table for table in self._tables.values() if table.rows):
-            for name in table.columns:
-                holders[name,].add(table.name)
-                holders[name, *table.table.path[:-1]].add(table.name)
+            for name, plain in _plain_names(table).items():
+                for spelling in (plain, "".join(table.columns[name].words)):
+                    holders[spelling,][table.name] = name
+                    holders[spelling, *table.table.path[:-1]][table.name] = name
         for one, key in self._keys.items():
-            columns = [self._tables[one].columns[name] for name in key]
+            table = self._tables[one]
+            columns = [table.columns[name] for name in key]
             if len(key) < 2 or not any(column.is_id for column in columns):
                 continue
-            sharing = set.intersection(*(holders[name,] for name in key))
-            if len(sharing) > MAX_TRIED:
-                sharing &= holders[key[0], *self._tables[one].table.path[:-1]]
-            for many in sorted(sharing - {one}):
-                same_kinds = all(self._tables[many].columns[c.name].kind == c.kind for c in columns)
-                if same_kinds and set(self._keys[many]) != set(key):
-                    yield Reference(many, key, one, key)
+            plain_names = _plain_names(table)
+            for ring in ((), table.table.path[:-1]):
+                parts = [holders[plain_names[name], *ring] for name in key]
+                sharing = [t for t in min(parts, key=len) if all(t in part for part in parts)]
+                if len(sharing) <= MAX_TRIED:
+                    break
+            for many in sorted(set(sharing) - {one}):
+                names = tuple(part[many] for part in parts)
+                kinds = [self._tables[many].columns[name].kind for name in names]
+                if kinds == [c.kind for c in columns] and set(self._keys[many]) != set(names):
+                    yield Reference(many, names, one, key)
 
     def _declared_holds(self, reference: Reference) -> bool:
-        for table, columns in (reference[:2], reference[2:]):
-            if table not in self._tables or not set(columns) <= set(self._tables[table].columns):
-                return False
+        if not self._exists(reference):
+            return False
         return (
             not self._repeats(reference.one, reference.one_columns)
             and self._share(reference, if_empty=1) >= DECLARED_SHARE
@@ -146,6 +175,11 @@ class JoinFinder:
 
     def _share(self, reference: Reference, if_empty: float = 0) -> float:
         many, one = self._tables[reference.many], self._tables[reference.one]
+        if len(reference.many_columns) == 1 and not one.partial:
+            column = many.columns[reference.many_columns[0]]
+            known = known_matches(column, one.columns[reference.one_columns[0]])
+            if known is not None:
+                return known / column.counts.distinct
         try:
             values, found = self._checks.matches(
                 many, reference.many_columns, one, reference.one_columns
@@ -166,3 +200,49 @@ def _nearest(table: TableProfile, targets: list[Target]) -> list[Target]:
     """Those in the table's own schema, if any: layers of a warehouse repeat the same names."""
     beside = [t for t in targets if t.table.table.path[:-1] == table.table.path[:-1]]
     return beside or targets
+
+
+def _to(table: TableProfile, column: ColumnProfile, target: Target) -> Reference:
+    return Reference(table.name, (column.name,), target.table.name, (target.column.name,))
+
+
+def _share_needed(column: ColumnProfile, clue: Clue, target: Target) -> float:
+    is_marked = column.is_id or column.is_code
+    if clue <= Clue.ROLE_AND_TABLE:
+        share = NAMED_SHARE
+    elif clue <= Clue.DESCRIBED or (is_marked and clue <= Clue.ABBREVIATED):
+        share = LIKELY_SHARE
+    else:
+        share = GUESSED_SHARE
+    values = column.counts.distinct
+    # Of 0 and 1, a flag's values, only one would be left to bear the join out.
+    if values > 2 and has_stand_in(column, target.column) and (is_marked or clue == Clue.ROLE):
+        return share * (values - 1) / values
+    return share
+
+
+def _likeliest(
+    table: TableProfile,
+    column: ColumnProfile,
+    clue: Clue,
+    held: list[Target],
+    candidates: Mapping[Clue, list[Target]],
+) -> list[Target]:
+    """Of several keys that hold the column's values, returns those that more speaks for."""
+    for other in (Clue.QUERIED, Clue.DESCRIBED):
+        backed = {target.table.name for target in candidates.get(other, ())}
+        held = [target for target in held if target.table.name in backed] or held
+    if clue == Clue.SAME_NAME:
+        return sorted(held, key=lambda target: (not target.is_own, -target.table.rows))[:1]
+    if clue == Clue.ROLE:
+        held = [t for t in held if spans(column, t.column, if_few=False)] or held
+    return held
+
+
+def _plain_names(table: TableProfile) -> dict[str, str]:
+    """Returns each column's name, less the prefix that marks it as this table's."""
+    prefix = prefix_of(table)
+    return {
+        c.name: "".join(c.words[1:] if c.words[0] == prefix and len(c.words) > 2 else c.words)
+        for c in table.columns.values()
+    }

@@ -1,0 +1,1 @@
+"""Signs that a column refers to a key: names, descriptions, SQL and values."""
