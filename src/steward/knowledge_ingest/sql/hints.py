@@ -39,7 +39,9 @@ def _conditions(
     tracer: Tracer, scope: Scope
 ) -> Iterator[tuple[Literal["join", "filter"], exp.Expr]]:
     query = scope.expression
-    clauses = [join.args.get("on") for join in query.args.get("joins") or ()]
+    # DuckDB and Postgres print a view's joins in brackets, which puts them deeper in the tree.
+    joins = (join for join in query.find_all(exp.Join) if join.parent_select is query)
+    clauses = [join.args.get("on") for join in joins]
     clauses += [where.this] if (where := query.args.get("where")) else []
     pairs = defaultdict(list)
     for written in (part for clause in clauses for part in conjuncts(clause)):
