@@ -17,6 +17,9 @@ CREATE TABLE visits AS SELECT * FROM (VALUES
   (4, 2, 3, 9, DATE '2024-02-02', 5000, 'paid', true, 'y')
 ) t(id, branch_id, vet_id, referrer_id, seen_on, fee, state, is_trial, desk);
 CREATE TABLE payslips AS SELECT * FROM (VALUES (1, 10), (2, 30), (3, 50)) t(vet_id, gross);
+CREATE TABLE tariffs AS SELECT * FROM (VALUES
+  (1, DATE '2023-01-01', DATE '2024-01-01', DATE '2024-02-01'), (1, DATE '2024-01-01', NULL, NULL)
+) t(branch_id, starts, ends, lapses);
 CREATE TABLE claims AS SELECT * FROM (VALUES (1, 1, 7), (2, 3, 11)) t(id, visit_id, refund);
 """
 CATALOG = """\

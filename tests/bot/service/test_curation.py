@@ -20,6 +20,7 @@ from tests.support.clinic import CATALOG, curator
 PAID = {"metrics": {"fees": {"filter": "state = 'paid'"}}}
 VET = {"many": "visits.vet_id", "one": "vets.id"}
 REFERRER = {"many": "visits.referrer_id", "one": "vets.id", "as": "referrer"}
+TARIFF = {"many": "visits.branch_id", "one": "tariffs.branch_id"}
 needs_git = pytest.mark.skipif(not shutil.which("git"), reason="git is not on PATH")
 
 
@@ -124,7 +125,7 @@ def test_a_join_stands_beside_those_of_the_files(project, ana):
         found = project.catalogs.current().table("visits").joins
         return {join.many_columns[0]: join.role for join in found if join.one == "vets"}
 
-    ana.save({"joins": [REFERRER]})
+    ana.save({"joins": [REFERRER, {**TARIFF, "valid": ["starts", "ends"]}]})
     assert joins() == {"vet_id": None, "referrer_id": "referrer"}
     ana.save({"joins": [{**VET, "removed": True}]})
     assert joins() == {"referrer_id": "referrer"}
@@ -142,6 +143,10 @@ def test_a_join_stands_beside_those_of_the_files(project, ana):
         ({"tables": {"visits": {"columns": {"nope": {"unit": "kg"}}}}}, "unknown column 'nope'"),
         ({"tables": {"nope": {"owner": "x"}}}, "unknown table"),
         ({"joins": [{"many": "visits.nope", "one": "vets.id"}]}, "unknown column"),
+        ({"joins": [{"many": "visits.desk", "one": "vets.desk"}]}, "several rows for 1 of"),
+        ({"joins": [{"many": "claims.refund", "one": "branches.id"}]}, "No row of claims"),
+        ({"joins": [{**VET, "one_to_one": True, "many": "visits.branch_id"}]}, "visits has sev"),
+        ({"joins": [{**TARIFF, "valid": ["starts", "lapses"]}]}, "valid at the same time"),
         ({"timezone": "Mars/Base"}, "unknown timezone"),
         ({"metrics": ["fees"]}, "metrics"),
     ],
@@ -308,6 +313,7 @@ def test_someone_who_sees_only_totals_cannot_try_out_a_metric_of_their_own(proje
         ({"metrics": {"part": {"of": "wages", "filter": "vet_id <> 2"}}}, "only in totals"),
         ({"dimensions": {"rich": {"sql": "payslips.gross > 40"}}}, "only in totals"),
         ({"tables": {"payslips": {"default_filter": "vet_id <> 2"}}}, "only in totals"),
+        ({"tables": {"visits": {"filter_carries": True}}}, "only in totals"),
         ({"joins": [{"many": "payslips.vet_id", "one": "vets.id"}]}, "only in totals"),
         ({"tables": {"visits": {"columns": {"state": {"role": "key"}}}}}, "scanned less"),
         (

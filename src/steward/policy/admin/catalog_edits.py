@@ -34,6 +34,8 @@ def widenings(policy: PolicyFile, before: Snapshot, after: Unsaved) -> Iterator[
         assert old and new, "an edit adds and removes no table"
         if shape_of(old) != shape_of(new):
             touched |= {name, *(join.one for join in set(old.joins) ^ set(new.joins))}
+        if new.filter_carries and _conditions(new, after.dialect) != _carried(old, after.dialect):
+            touched.add("*")  # it reaches every table that joins to this one
         if not _keeps_filter(old, new, after.dialect):
             yield "It ends or loosens a mandatory filter."
     if scans_less(before, after):
@@ -103,6 +105,10 @@ def scans_less(before: Snapshot, after: Unsaved) -> bool:
         if old and new
         for was, column in zip(old.columns, new.columns, strict=True)
     )
+
+
+def _carried(table: Table, dialect: str) -> set[exp.Expr]:
+    return _conditions(table, dialect) if table.filter_carries else set()
 
 
 def _conditions(table: Table, dialect: str) -> set[exp.Expr]:

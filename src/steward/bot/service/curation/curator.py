@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from steward.audit.entry import Entry
+from steward.bot.service.curation.join_check import Checked, checked_joins
 from steward.bot.service.curation.patches import Patcher
 from steward.bot.service.curation.rights import NAMED, BeyondAccess, Rights
 from steward.bot.service.curation.trial import Trial
@@ -21,6 +22,7 @@ from steward.core.documents import read_text
 from steward.core.errors import ConfigError
 from steward.policy.admin.catalog_edits import moves_followed_rows, scans_less, widenings
 from steward.policy.file import Duty
+from steward.policy.request import Request, SystemSubject
 
 
 class NeedsReview(ConfigError):
@@ -55,6 +57,7 @@ class Curator:
 
     def save(self, entries: Entries, based_on: int | None = None) -> int:
         """Returns the version in use afterwards. `based_on` is the one that the person saw."""
+        self._check_joins(entries, based_on)
         with self._edit(entries, based_on) as edit:
 
             def check(before: Snapshot, after: Unsaved) -> None:
@@ -82,8 +85,18 @@ class Curator:
     def patch(self, entries: Entries, based_on: int | None = None) -> str:
         """Returns the edit as a patch to the files, for `git apply`. Nothing is saved."""
         with self._edit(entries, based_on) as edit:
-            edits.unsaved(self._store, edit)
-        return self._patcher().patch(edits.entries_in(entries))
+            after = edits.unsaved(self._store, edit)
+        self.checked_joins(after)
+        given = edits.entries_in(entries)
+        if rights := self._rights():
+            rights.check_readable(given, self._definitions())
+        return self._patcher().patch(given)
+
+    def checked_joins(self, after: Unsaved) -> list[Checked]:
+        """Checks on the data each join that a trial's catalog adds. Raises if one is wrong."""
+        subject = SystemSubject("catalog") if self._duties is None else self._who.subject
+        request = Request(subject, self._who.surface or "system", self._who.operator)
+        return checked_joins(self._project.gateway, request, after)
 
     def export(self) -> str:
         """Returns a patch that writes the saved edits into the files, which then replace them."""
@@ -99,6 +112,13 @@ class Curator:
     def _may_widen(self) -> bool:
         is_alone = not self._project.settings.console.second_approver
         return self._duties is None or (Duty.ADMIN in self._duties and is_alone)
+
+    def _check_joins(self, entries: Entries, based_on: int | None) -> None:
+        """Before the catalog is locked, since it may take a while."""
+        if entries.get("joins"):
+            with self._edit(entries, based_on) as edit:
+                after = edits.unsaved(self._store, edit)
+            self.checked_joins(after)
 
     def _opens_to_them(self, after: Unsaved) -> str:
         policy, before = self._project.policies.active_policy(), self._store.version(after.version)
@@ -131,7 +151,7 @@ class Curator:
             return None
         return Rights(self._project.policies.access(self._who.subject))
 
-    def _definitions(self) -> dict[Key, object]:
+    def _definitions(self) -> dict[Key, Entries]:
         """Returns each metric and dimension as it is written."""
         found: dict[Key, list[Written]] = defaultdict(list)
         written = self._store.written(self._store.current().version, sections=NAMED)

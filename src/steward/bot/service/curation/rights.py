@@ -11,8 +11,8 @@ from sqlglot import exp
 from steward.catalog.disclosure import Disclosure
 from steward.catalog.edits import Collision, StillNeeded
 from steward.catalog.entries import Latest
-from steward.catalog.layers import REMOVED, WORDS, is_removal, is_whole, laid
-from steward.catalog.merge import merge
+from steward.catalog.layers import REMOVED, WORDS, Entries, Key, is_removal, is_whole, key_of, laid
+from steward.catalog.merge import ANNOTATIONS, merge
 from steward.catalog.model import ColumnRef, Dimension, Join, Metric, Table
 from steward.catalog.names import Names
 from steward.catalog.resolve_metrics import resolve_dimensions, resolve_metrics
@@ -28,6 +28,8 @@ from steward.policy.admin.catalog_edits import shape_of
 
 SECTIONS = ("tables", "joins", "metrics", "dimensions")
 NAMED = ("metrics", "dimensions")
+# Someone may see an entry, and not what these keys name.
+_NAMING_OTHERS = ("factors", "explain_by", "target", "also")
 
 
 class BeyondAccess(ConfigError):
@@ -44,7 +46,7 @@ class Rights:
         self.told = Disclosure(access.catalog, self.view)
         self._sees_everything = self.view.sees_everything()
 
-    def check_names(self, given: list[Written], current: Mapping[tuple[str, str], object]) -> None:
+    def check_names(self, given: list[Written], current: Mapping[Key, Entries]) -> None:
         """Resolves the edit among only what they see, so that no error names or confirms more.
 
         `current` has the metrics and dimensions as they are written.
@@ -53,15 +55,28 @@ class Rights:
             return
         if any(each.section not in SECTIONS for each in given):
             raise BeyondAccess
-        seen = {key: body for key, body in current.items() if self._sees_named(*key)}
+        seen = {
+            key: {name: value for name, value in body.items() if name not in _NAMING_OTHERS}
+            for key, body in current.items()
+            if self._sees_named(*key)
+        }
+        checked = [each for each in given if each.section not in NAMED]
         for each in (each for each in given if each.section in NAMED):
             key, body = (each.section, each.name.lower()), json.loads(each.body)
             if key not in seen and (is_removal(body) or not is_whole(each.section, body)):
                 raise ConfigError(f"The catalog has no {each.section[:-1]} '{each.name}'.")
-            seen[key] = laid(each.section, seen.get(key), body)
+            if WORDS.issuperset(body):
+                continue
+            if key in seen and (entry := _entry_of(self._access.catalog, each)):
+                self.check_entry(self._access.catalog, entry)
+            # What the entry has already of those keys is kept, whatever it names.
+            was = current[key] if key in seen else {}
+            new = {k: v for k, v in body.items() if k not in _NAMING_OTHERS or v != was.get(k)}
+            seen[key] = laid(each.section, seen.get(key), new)
+            checked.append(each)
         rows = [each for each in given if each.section not in NAMED]
         rows = [each._replace(body=_without_removal(each.body)) for each in rows]
-        rows += (Written(given[0].file, *key, json.dumps(body)) for key, body in seen.items())
+        rows += (Written(ANNOTATIONS, *key, json.dumps(body)) for key, body in seen.items())
         merged = merge(rows, Path(), forgiving=True)
         tables = _SeenTables(self.view, self._access.catalog)
         names = Names(tables, self.view.dialect)
@@ -75,7 +90,7 @@ class Rights:
         names = Names(tables, self.view.dialect)
         resolve_metrics(merged, names, resolve_dimensions(merged, names))
         places = tuple(
-            f"{e.file}: {e.section}.{e.name}{end}".lower() for e in given for end in ".:"
+            f"{e.file}: {e.section}.{e.name}{end}".lower() for e in checked for end in ".:"
         )
         if mistakes := [text for text in merged.skipped if text.lower().startswith(places)]:
             raise ConfigError(mistakes[0].partition(": ")[2])
@@ -87,9 +102,8 @@ class Rights:
             for name in after.changed("table"):
                 self._check_table(_table(catalog, name), _table(other, name))
             for each in (each for each in given if each.section in NAMED):
-                is_metric, body = each.section == "metrics", json.loads(each.body)
-                entry = catalog.metric(each.name) if is_metric else catalog.dimension(each.name)
-                if entry and not WORDS.issuperset(body):
+                entry = _entry_of(catalog, each)
+                if entry and not WORDS.issuperset(json.loads(each.body)):
                     self.check_entry(catalog, entry)
 
     def check_entry(self, catalog: Snapshot, entry: Metric | Dimension) -> None:
@@ -107,10 +121,39 @@ class Rights:
         for part in filter(None, map(catalog.metric, (*entry.parts, *entry.needs))):
             self.check_entry(catalog, part)
 
-    def sees_entry(self, entry: Metric | Dimension) -> bool:
+    def unreadable(self, entry: Metric | Dimension, body: Entries) -> Entries:
+        """Returns the keys of an entry that name or quote something hidden from them."""
+        view, held = self.view, {}
+        for key, value in body.items():
+            texts = [value] if isinstance(value, str) else value
+            if key in ("description", "pitfalls"):
+                is_read = self.told.allows(texts)
+            elif key == "values":
+                is_read = all(self._access.sees_all_rows(read.table) for read in entry.reads)
+            elif key in ("factors", "target", "explain_by"):
+                is_read = all(
+                    map(view.dimension if key == "explain_by" else view.metric, texts or ())
+                )
+            else:
+                is_read = True
+            if value and not is_read:
+                held[key] = value
+        return held
+
+    def check_readable(self, given: list[Written], current: Mapping[Key, Entries]) -> None:
+        """A patch may have to spell out the whole of an entry that it changes."""
+        for each in (each for each in given if key_of(each) in current):
+            if not self._may_read_entry(
+                _entry_of(self._access.catalog, each), current[key_of(each)]
+            ):
+                raise BeyondAccess
+
+    def _may_read_entry(self, entry: Metric | Dimension | None, body: Entries) -> bool:
+        if entry is None:  # it was removed, or no longer fits
+            return self._sees_everything
         with suppress(BeyondAccess):
             self.check_entry(self._access.catalog, entry)
-            return True
+            return not self.unreadable(entry, body)
         return False
 
     def as_told(self, error: ConfigError) -> ConfigError:
@@ -128,9 +171,7 @@ class Rights:
         catalog = self._access.catalog
         for each in entries:
             if each.section in NAMED:
-                find = catalog.metric if each.section == "metrics" else catalog.dimension
-                entry = find(each.name)  # none if it was removed, or no longer fits
-                is_seen = self.sees_entry(entry) if entry else self._sees_everything
+                is_seen = self._may_read_entry(_entry_of(catalog, each), json.loads(each.body))
             elif self._sees_everything:
                 is_seen = True
             elif each.section in SECTIONS:
@@ -228,6 +269,11 @@ def _without_removal(body: str) -> str:
 
 def _columns_in(tree: exp.Expr) -> list[ColumnRef]:
     return [ColumnRef(column.table, column.name) for column in tree.find_all(exp.Column)]
+
+
+def _entry_of(catalog: Snapshot, written: Written) -> Metric | Dimension | None:
+    is_metric = written.section == "metrics"
+    return catalog.metric(written.name) if is_metric else catalog.dimension(written.name)
 
 
 def _table(catalog: Snapshot, name: str) -> Table:

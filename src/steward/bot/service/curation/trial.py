@@ -9,6 +9,7 @@ from steward.agent.tasks.task import Task
 from steward.bot.service.project import Project
 from steward.catalog.snapshot import Snapshot
 from steward.catalog.store import CatalogStore
+from steward.catalog.unsaved import Unsaved
 from steward.core.errors import StewardError
 
 
@@ -18,7 +19,7 @@ class Trial:
     An answer is its asker's. Show it to anyone else only if `quality.clearance` allows that.
     """
 
-    def __init__(self, project: Project, catalog: Snapshot, operator: str) -> None:
+    def __init__(self, project: Project, catalog: Unsaved, operator: str) -> None:
         self.catalog, self._operator = catalog, operator
         self.project = copy.copy(project)  # for a `Grader`, or the gateway
         for part in ("policies", "gateway", "analyst"):

@@ -56,7 +56,7 @@ class Grader:
         if project.policies.identify(case.asker) is None and case.expect != "refused":
             raise ConfigError(f"'{case.question}' is asked as {case.asker}, whom the policy lacks.")
         rows, sources = self._expected(case)
-        tries = [self._ask(case) for _ in range(self.repeats)]
+        tries = [self.ask(case) for _ in range(self.repeats)]
         verdicts = [self._verdict(case, answers, rows) for answers in tries]
         # The worst try counts, so that repeating can only make the gate stricter.
         order = ("leak", "wrong", "declined", "right")
@@ -91,7 +91,8 @@ class Grader:
             grade.measures |= {name: score / BEST for name, score in scores.items()}
         return grade
 
-    def _ask(self, case: Case) -> list[Answer]:
+    def ask(self, case: Case) -> list[Answer]:
+        """Returns the answers to each message of the case's thread."""
         question = Question(
             "", case.asker, "eval", self.operator, today=case.today, rerun=True, trial=self.trial
         )
