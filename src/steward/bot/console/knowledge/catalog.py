@@ -12,6 +12,7 @@ from steward.bot.console.knowledge.seen import Seen
 from steward.bot.console.rendering import link, paged
 from steward.bot.console.visit import Visit
 from steward.bot.service.catalog import annotate
+from steward.bot.service.drift import causes_for
 from steward.catalog.changes import ANNOTATED, Subject
 from steward.catalog.model import Definition, Metric
 from steward.catalog.search.items import Item
@@ -62,6 +63,7 @@ def table(visit: Everyone, name: Text) -> Response:
         "knowledge/table.html",
         table=found,
         access=seen.access,
+        faults=causes_for(visit.project, seen.access, found.name),
         upstream=seen.upstream(found.name),
         downstream=seen.downstream(found.name),
         metrics=[m.name for m in seen.view.metrics() if m.curated and m.table == found.name],
@@ -75,7 +77,13 @@ def metric(visit: Everyone, name: Text) -> Response:
     assert isinstance(found, Metric)
     is_clear = all(seen.access.sees_clear(*read) for read in found.reads)  # SQL may quote a value
     dated_by = "".join(seen.told.whole([found.time or ""]))  # `reads` leaves out its columns
-    return visit.page("knowledge/metric.html", metric=found, shows_sql=is_clear, dated_by=dated_by)
+    return visit.page(
+        "knowledge/metric.html",
+        metric=found,
+        shows_sql=is_clear,
+        dated_by=dated_by,
+        faults=causes_for(visit.project, seen.access, found),
+    )
 
 
 @router.get("/annotate")
