@@ -2,13 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import compress
 
 from steward.knowledge_ingest.files import numbers
-from steward.knowledge_ingest.files.cells import as_text, is_missing, matches
+from steward.knowledge_ingest.files.cells import MISSING, as_text, is_missing, matches
 from steward.knowledge_ingest.files.dates import (
     ISO_TYPES,
     has_short_year,
@@ -19,6 +19,11 @@ from steward.knowledge_ingest.files.dates import (
     year_first_date,
 )
 from steward.knowledge_ingest.files.names import ends_in, has_word
+from steward.knowledge_ingest.files.plain_columns import (
+    are_days,
+    plain_number_type,
+    values_if_small,
+)
 from steward.knowledge_ingest.files.short_years import with_century
 from steward.knowledge_ingest.files.spelling import DateOrder, DecimalMark, Spelling
 from steward.knowledge_ingest.files.stage import Stage
@@ -77,11 +82,19 @@ def typed_columns(
 
     `usual_mark` is what the format implies, failing other signs.
     """
-    fits = {cell: _fitting(stage, cell, name, spelling) for cell, name in names.items()}
+    small = values_if_small(stage, list(names))
+    plain = {cell: _plain(values, names[cell], spelling) for cell, values in small.items()}
+    fits = {
+        cell: plain.get(cell) or _fitting(stage, cell, name, spelling)
+        for cell, name in names.items()
+    }
     evident = {readings[0].choice for readings in fits.values() if len(readings) == 1}
     typed: dict[str, str] = {}
     units: dict[str, str] = {}
     for cell, readings in fits.items():
+        if plain.get(cell):
+            typed[cell] = f"CAST({readings[0].read(cell)} AS {readings[0].type})"
+            continue
         column = _Column(stage, cell, names[cell], units)
         reading = column.choose(readings, spelling, evident, usual_mark)
         typed[cell] = column.finish(reading, spelling)
@@ -118,6 +131,22 @@ def _groups(name: str, spelling: Spelling) -> Iterator[Group]:
     yield from GROUPS
 
 
+def _plain(values: Collection[str], name: str, spelling: Spelling) -> list[Reading]:
+    """Returns the one reading of a column whose values leave nothing to ask or to note."""
+    if are_days(values):
+        return [Reading("DATE", str)]
+    is_odd_name = _DATE_NAME.search(name) or _CODE_NAME.search(name) or has_word(name, "months")
+    if not is_odd_name and (type_name := plain_number_type(values)):
+        has_point = any("." in value for value in values)
+        return [Reading(type_name, str, DecimalMark.POINT if has_point else None)]
+    filled = [value for value in values if value.lower() not in MISSING]
+    return [] if any(_mostly(shape, filled) for shape, _ in _groups(name, spelling)) else [TEXT]
+
+
+def _mostly(shape: str, values: Collection[str]) -> bool:
+    return 2 * sum(bool(re.match(shape, value)) for value in values) >= max(len(values), 1)
+
+
 def _fitting(stage: Stage, cell: str, name: str, spelling: Spelling) -> list[Reading]:
     """The readings that fit every value. Rivals that agree on every value count as one."""
     stage.database.execute(
@@ -128,7 +157,7 @@ def _fitting(stage: Stage, cell: str, name: str, spelling: Spelling) -> list[Rea
     nearest: tuple[float, Reading] | None = None
     cells = [value for (value,) in stage.database.execute(sample).fetchall()]
     for shape, group in _groups(name, spelling):
-        if 2 * sum(bool(re.match(shape, value)) for value in cells) < max(len(cells), 1):
+        if not _mostly(shape, cells):
             continue
         likely = [reading for reading in group if _share(stage, reading, sample) >= 0.5]
         if likely and group is NUMBERS and _has_codes(stage, cell, name):

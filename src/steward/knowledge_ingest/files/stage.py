@@ -5,6 +5,7 @@ import glob
 from collections.abc import Iterable, Iterator, Sequence, Sized
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -23,10 +24,12 @@ _NULL = "\x02"
 Row = Sequence[str | None]
 
 
+@lru_cache(maxsize=1_000)
 def quoted(*path: str) -> str:
     return ".".join(exp.to_identifier(name, quoted=True).sql("duckdb") for name in path)
 
 
+@lru_cache(maxsize=1_000)
 def literal(text: str) -> str:
     return exp.Literal.string(text).sql("duckdb")
 

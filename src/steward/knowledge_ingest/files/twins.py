@@ -1,5 +1,6 @@
 """Keeps a second download of a file from becoming a second table beside the first."""
 
+from bisect import bisect
 from collections.abc import Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -9,6 +10,7 @@ from steward.knowledge_ingest.files.file_names import Likeness, likeness
 from steward.knowledge_ingest.files.stage import Stage, quoted
 
 MAX_COMPARED = 3  # by their rows: a folder of daily files has hundreds with the same columns
+MAX_NEIGHBOURS = 10  # on each side in the alphabet, among which those are chosen
 MAX_COMPARED_COLUMNS = 50
 SAMPLE_ROWS = 1_000
 
@@ -47,7 +49,11 @@ def older_version(
             stage.note(f"is named like the table '{other.name}', but has other columns.")
 
     def nearest(kind: Likeness) -> list[Candidate]:
-        names = get_close_matches(name, by_likeness[kind], MAX_COMPARED, cutoff=0)
+        # Comparing a name with thousands of others takes longer than loading its table.
+        ordered = sorted(by_likeness[kind])
+        place = bisect(ordered, name)
+        near = ordered[max(place - MAX_NEIGHBOURS, 0) : place + MAX_NEIGHBOURS]
+        names = get_close_matches(name, near, MAX_COMPARED, cutoff=0)
         return [candidates[each] for each in names]
 
     copies = nearest(Likeness.COPY)
@@ -88,8 +94,31 @@ def _question(stage: Stage, name: str, other: Candidate, reason: str) -> SecondD
     )
 
 
+def _are_small_and_unlike(stage: Stage, old: str, new: str) -> bool:
+    """Whether no row of one is much like a row of the other. It spares most pairs the SQL below."""
+    tables = []
+    for table in (new, old):
+        found = stage.database.execute(f"FROM {table} LIMIT {SAMPLE_ROWS + 1}")
+        columns = [(name.lower(), str(type_)) for name, type_, *_ in found.description]
+        tables.append((columns, found.fetchall()))
+    (columns, rows), (old_columns, old_rows) = tables
+    if columns != old_columns or max(len(rows), len(old_rows)) > SAMPLE_ROWS:
+        return False
+    by_key = {repr(row[0]): row[1:MAX_COMPARED_COLUMNS] for row in old_rows}
+    if len(by_key) < len(old_rows):
+        return False
+    alike = sum(
+        2 * sum(repr(a) == repr(b) for a, b in zip(row[1:], other, strict=False)) >= len(other)
+        for row in rows
+        if (other := by_key.get(repr(row[0]))) is not None
+    )
+    return 2 * alike < min(len(set(map(repr, rows))), len(old_rows))
+
+
 def _has_same_records(stage: Stage, old: str, new: str) -> bool:
     """Whether half of the smaller table's rows are in the other, perhaps with some changes."""
+    if _are_small_and_unlike(stage, old, new):
+        return False
     known = {column.lower() for column in stage.column_types(old)}
     shared = [column for column in stage.column_types(new) if column.lower() in known]
     counts = {table: stage.one(f"SELECT count(*) FROM {table}")[0] for table in (old, new)}
