@@ -23,7 +23,7 @@ class Loaded(NamedTuple):
 def load(tmp_path_factory):
     def loaded(source, **spelling):
         file = tmp_path_factory.mktemp("built") / "warehouse.duckdb"
-        declared, notes = load_files(source, file, Spelling(**spelling), lambda _: None)
+        declared, notes = load_files(source, file, Spelling(**spelling), lambda *_: None)
         tables = {}
         with duckdb.connect(file) as database:
             listed = database.execute("SELECT schema_name, table_name FROM duckdb_tables()")

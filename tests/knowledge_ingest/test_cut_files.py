@@ -37,7 +37,7 @@ def doubts(tmp_path):
         for content in contents:
             path, found = tmp_path / name, []
             path.write_bytes(content.encode() if isinstance(content, str) else content)
-            load_files(path, tmp_path / "built.duckdb", Spelling(), lambda _: None, doubts=found)
+            load_files(path, tmp_path / "built.duckdb", Spelling(), lambda *_: None, doubts=found)
         return "\n".join(found)
 
     return of_last
@@ -195,5 +195,5 @@ def test_an_emptied_file_in_a_folder_is_not_passed_over(tmp_path):
     for text in ('[{"id": 1}]', "[]"):
         (folder / "orders.json").write_text(text)
         found = []
-        load_files(folder, tmp_path / "built.duckdb", Spelling(), lambda _: None, doubts=found)
+        load_files(folder, tmp_path / "built.duckdb", Spelling(), lambda *_: None, doubts=found)
     assert "'orders' would keep its old rows" in found[0]

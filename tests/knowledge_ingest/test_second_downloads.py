@@ -34,7 +34,7 @@ class Warehouse:
         draft.unlink(missing_ok=True)
         if self._file.exists():
             draft.write_bytes(self._file.read_bytes())
-        _, notes = load_files(path, draft, Spelling(), lambda _: None, naming=Naming(**naming))
+        _, notes = load_files(path, draft, Spelling(), lambda *_: None, naming=Naming(**naming))
         draft.replace(self._file)
         return "\n".join(notes)
 

@@ -104,7 +104,7 @@ def loaded(path):
     def load():
         shutil.rmtree(folder := path.with_name("loaded"), ignore_errors=True)
         folder.mkdir()
-        return load_files(path, folder / "data.duckdb", Spelling(), lambda _: None)
+        return load_files(path, folder / "data.duckdb", Spelling(), lambda *_: None)
 
     return load
 

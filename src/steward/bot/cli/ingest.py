@@ -2,6 +2,7 @@
 
 import shlex
 import sys
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from steward.bot.service.ingest import Ingested, Progress
 
 MAX_LISTED = 30
+SECONDS_BETWEEN_LINES = 10
 MAX_WARNINGS = 100
 
 app = typer.Typer()
@@ -149,13 +151,12 @@ def ingest(
 
 @contextmanager
 def showing_progress() -> Iterator["Progress"]:
-    """One changing line on a terminal, and nothing elsewhere."""
-    from steward.bot.service.ingest import quiet
+    """One changing line on a terminal, and elsewhere a line now and then."""
     from steward.core.logs import configure_logs
 
     configure_logs()
     if not sys.stderr.isatty():
-        yield quiet
+        yield _now_and_then()
         return
     from rich import progress
     from rich.console import Console
@@ -174,6 +175,19 @@ def showing_progress() -> Iterator["Progress"]:
             bar.update(task, description=step, completed=done)
 
         yield show
+
+
+def _now_and_then() -> "Progress":
+    last = time.monotonic()
+
+    def show(step: str, done: int = 0, total: int = 0, /) -> None:
+        nonlocal last
+        if time.monotonic() - last >= SECONDS_BETWEEN_LINES:
+            last = time.monotonic()
+            shown = "".join(filter(str.isprintable, step))
+            typer.echo(f"{shown} ({done + 1:,} of {total:,})" if total else shown, err=True)
+
+    return show
 
 
 def _report(found: "Ingested", as_json: bool, *, is_first: bool = False) -> None:

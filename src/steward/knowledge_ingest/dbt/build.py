@@ -27,7 +27,7 @@ _TABLES = "SELECT table_schema, table_name, table_type = 'VIEW' FROM information
 def build(
     manifest: Manifest,
     target: Path,
-    progress: Callable[[str], None],
+    progress: Callable[[str, int, int], None],
     notes: list[str],
     doubts: list[str],
 ) -> int:

@@ -12,6 +12,7 @@ from steward.core.errors import ConfigError
 from steward.knowledge_ingest.declared import Declared
 from steward.knowledge_ingest.files.delimited import load_delimited
 from steward.knowledge_ingest.files.file_names import without_copy_marks
+from steward.knowledge_ingest.files.many_tables import settings_for
 from steward.knowledge_ingest.files.records import load_json, load_json_lines
 from steward.knowledge_ingest.files.spelling import Spelling
 from steward.knowledge_ingest.files.sqlite import load_sqlite
@@ -40,7 +41,7 @@ def load_files(
     source: Path,
     target: Path,
     spelling: Spelling,
-    progress: Callable[[str], None],
+    progress: Callable[[str, int, int], None],
     only: Collection[Path] | None = None,  # of a folder's files
     *,
     naming: Naming = BY_STEM,
@@ -57,17 +58,18 @@ def load_files(
             f"--table names the table of one file, and {source} is a folder or a database."
         )
     offline = dict.fromkeys(("autoinstall_known_extensions", "python_enable_replacements"), False)
+    sized = settings_for(files, [path for path in files if path.suffix.lower() in DATABASES])
     with (
         TemporaryDirectory(dir=target.parent) as scratch,
-        duckdb.connect(target, config={**offline, "temp_directory": scratch}) as database,
+        duckdb.connect(target, config={**offline, **sized, "temp_directory": scratch}) as database,
     ):
         database.execute("SET TimeZone = 'UTC'; SET enable_progress_bar = false")
         doubts = notes if doubts is None else doubts
-        store = Store(database, Path(scratch), spelling, naming, notes, doubts)
+        store = Store(database, Path(scratch), spelling, naming, notes, doubts, progress)
         files = files if naming.separate else _without_duplicates(store, files)
         databases = [path for path in files if path.suffix.lower() in DATABASES]
-        for path in files:
-            progress(f"Loading {path.name}")
+        for done, path in enumerate(files):
+            progress(f"Loading {path.name}", done, len(files))
             store.start_file()
             try:
                 _load(store, path, _schema_for(store, path, is_alone=len(databases) == 1))

@@ -30,7 +30,8 @@ def load_sqlite(store: Store, path: Path, schema: str) -> None:
             source.text_factory = lambda data: data.decode(errors="replace")
             tables = [name for (name,) in source.execute(TABLES)]
             views = {name: View(sql, "sqlite") for name, sql in source.execute(VIEWS)}
-            for name in tables:
+            for done, name in enumerate(tables):
+                store.progress(f"Loading {name}", done, len(tables))
                 stage = store.stage(f"{path}, table '{name}'")
                 try:
                     store.copy_table(stage, schema, name, _staged_query(store, stage, source, name))

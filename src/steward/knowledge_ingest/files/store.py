@@ -15,6 +15,7 @@ from steward.knowledge_ingest.files.columns import typed_columns
 from steward.knowledge_ingest.files.endings import is_unlike_its_column, was_longer_before
 from steward.knowledge_ingest.files.extra_rows import remove_extra_rows
 from steward.knowledge_ingest.files.losses import large_losses, measure
+from steward.knowledge_ingest.files.many_tables import MANY_TABLES, empty_cache
 from steward.knowledge_ingest.files.spelling import DecimalMark, Spelling
 from steward.knowledge_ingest.files.stage import Stage, literal, quoted, shown
 from steward.knowledge_ingest.files.twins import Candidate, older_version
@@ -73,6 +74,7 @@ class Store:
     naming: Naming
     notes: list[str]
     doubts: list[str]  # reasons not to use the result unless a person confirms it
+    progress: Callable[[str, int, int], None]
     declared: Declared = field(default_factory=Declared)
     origins: dict[str, str] = field(default_factory=dict)  # table, in lower case: its source
 
@@ -240,6 +242,8 @@ class Store:
         self._of_this_file.add(key)
         self.origins[key] = stage.source
         self.declared.copies[known] = None
+        if len(self.origins) % MANY_TABLES == 0:
+            empty_cache(self.database)
         return table
 
     def _quoted(self, schema: str, name: str) -> str:

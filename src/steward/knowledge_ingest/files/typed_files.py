@@ -53,7 +53,9 @@ def load_duckdb(store: Store, path: Path, home: str) -> None:
     run = store.database.execute
     run(f"ATTACH {literal(str(path.absolute()))} AS source (READ_ONLY, TYPE duckdb)")
     comments, constraints = _by_table(store, COMMENTS), _by_table(store, CONSTRAINTS)
-    for schema, name, comment, view in run(TABLES).fetchall():
+    tables = run(TABLES).fetchall()
+    for done, (schema, name, comment, view) in enumerate(tables):
+        store.progress(f"Loading {name}", done, len(tables))
         stage = store.stage(f"{path}, table '{name}'")
         into = home if schema == HOME_SCHEMA else schema
         try:

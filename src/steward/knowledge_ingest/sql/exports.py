@@ -58,7 +58,7 @@ def read_export(path: Path, workshop: Path) -> list[PastQuery]:
         file = Path(scratch) / "export.duckdb"
         # No date is used, and a count that turns out not to be whole is refused.
         spelling = Spelling(DateOrder.DAY_FIRST, DecimalMark.POINT, years_from=2000)
-        load_files(path, file, spelling, lambda _: None)
+        load_files(path, file, spelling, lambda *_: None)
         with duckdb.connect(file, read_only=True) as database:
             listed = database.execute("SELECT schema_name, table_name FROM duckdb_tables()")
             for table in listed.fetchall():
