@@ -16,7 +16,7 @@ from steward.knowledge_ingest.files.many_tables import settings_for
 from steward.knowledge_ingest.files.records import load_json, load_json_lines
 from steward.knowledge_ingest.files.spelling import Spelling
 from steward.knowledge_ingest.files.sqlite import load_sqlite
-from steward.knowledge_ingest.files.stage import LOOKS_CUT
+from steward.knowledge_ingest.files.stage import reading
 from steward.knowledge_ingest.files.store import HOME_SCHEMA, Naming, NotATable, Store
 from steward.knowledge_ingest.files.typed_files import load_duckdb, load_parquet
 from steward.knowledge_ingest.files.workbook import load_workbook
@@ -157,7 +157,7 @@ def is_data(path: Path) -> bool:
 
 
 def _load(store: Store, path: Path, schema: str) -> None:
-    try:
+    with reading(path):
         if loader := LOADERS.get(path.suffix.lower()):
             loader(store, path)
             return
@@ -169,14 +169,3 @@ def _load(store: Store, path: Path, schema: str) -> None:
             load_sqlite(store, path, schema)
         else:
             raise NotATable(f"{path} is neither a SQLite nor a DuckDB database.")
-    except OSError as error:
-        raise ConfigError(f"Cannot read {path}: {error.strerror}. Check its permissions.") from None
-    except UnicodeDecodeError as error:
-        if error.reason == "unexpected end of data":
-            raise ConfigError(f"{path} ends in the middle of a character. {LOOKS_CUT}") from None
-        raise ConfigError(f"Cannot read {path}: it is not UTF-8. Save it as UTF-8.") from None
-    except RecursionError:
-        raise ConfigError(f"Cannot read {path}: it is nested too deeply. Flatten it.") from None
-    except (duckdb.Error, ValueError) as error:
-        cause = str(error).splitlines()[0].rstrip(".")
-        raise ConfigError(f"Cannot read {path}: {cause}. Export it again.") from None
