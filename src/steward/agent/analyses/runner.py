@@ -6,7 +6,10 @@ from steward.agent.analyses.handler import Handler
 from steward.agent.parse.message import Message
 from steward.agent.queries.queries import Queries
 from steward.agent.tasks.answer import Answer
+from steward.agent.tasks.asking import Declined
 from steward.agent.tasks.task import Last, Task
+
+UNATTENDED = "unattended"  # the rule that stops a command while its asker is away
 
 
 class Runner:
@@ -31,6 +34,8 @@ class Runner:
 
     def run(self, task: Task) -> Answer:
         """Returns the answer, with the task that gives it again and that task in words."""
+        if self._queries.scope.question.unattended and task.is_command and not task.is_look_up:
+            raise Declined(UNATTENDED, "")
         choices = self._queries.wording.choices
         choices.restore(task.choices)
         answer = self._handler_of(task).answer(task, self._queries)

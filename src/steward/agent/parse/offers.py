@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from difflib import get_close_matches
+from typing import Literal
 
 from steward.agent.language import function_words
 from steward.agent.parse.meanings import Meanings
@@ -25,6 +26,13 @@ class Unplaced(NotUnderstood):
         words = wording.listed(wording.say("quoted", text=token.text) for token in tokens)
         super().__init__(wording.say("not_placed", words=words))
         self.tokens = tokens
+
+
+class UnknownWords(NotUnderstood):
+    """Nothing that the asker sees has these names."""
+
+    words: tuple[str, ...] = ()
+    stands_for: Literal["measure", "field", "value"] = "measure"  # by the first one's place
 
 
 @contextmanager
@@ -75,11 +83,17 @@ def ask_about_unknown(wording: Wording, text: str, tokens: Tokens) -> NotUnderst
             questions[name] = with_instead(name) if is_slot else name
     if has_subject and tokens.of_kind("name")[0].terms and len(phrases) <= 2:
         questions[wording.say("leave_out", words=words)] = without_unknown(text, tokens)
-    return NotUnderstood(
+    unknown = UnknownWords(
         wording.say("unknown_words", words=words),
         questions=dict(list(questions.items())[:MAX_OPTIONS]),
         blank=(first.start, first.end) if len(phrases) == 1 else None,
     )
+    unknown.words = tuple(phrase.text for phrase in phrases)
+    if tokens.before(tokens.of_kind("unknown")[0]).has("by", "each"):
+        unknown.stands_for = "field"
+    elif is_value or has_metric:
+        unknown.stands_for = "value"
+    return unknown
 
 
 def _as_event(wording: Wording, text: str, tokens: Tokens) -> dict[str, str]:

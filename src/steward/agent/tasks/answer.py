@@ -38,6 +38,7 @@ class Question:
     answer_id: str = field(default_factory=new_answer_id)
     cancel: Event | None = None
     rerun: bool = False  # it repeats what someone else wrote, so nothing is learned from it
+    unattended: bool = False  # it is asked again while its asker is away, so no command runs
     # For an eval: nobody's own memories apply, only the approved ones and these.
     trial: tuple[int, ...] | None = None
     origin: str = ""  # opaque; how the surface finds this person and place again, for a digest
@@ -64,6 +65,19 @@ class File(BaseModel):
 
     name: str
     text: str
+
+
+class Gap(BaseModel):
+    """Why a question got no answer, and what it takes to ask it again."""
+
+    model_config = ConfigDict(frozen=True)
+
+    asked: dict[str, Any]  # an `Asked`, which may hold personal data
+    question: str  # with any reply filled in, and PII replaced
+    today: date | None = None  # the day that its dates count from
+    rule: str = ""  # that refused it
+    words: tuple[str, ...] = ()  # those that were not known, with PII replaced
+    stands_for: Literal["measure", "field", "value"] = "measure"  # the first of them, most likely
 
 
 class Answer(BaseModel):
@@ -99,6 +113,7 @@ class Answer(BaseModel):
     interrupted: bool = False  # it failed for an outage of the state database, so try it again
     context: dict[str, Any] | None = None  # opaque; the service keeps it for the next question
     trace: Trace | None = None
+    gap: Gap | None = None
     computed: Evidence | None = None  # figures worked out from the evidence, such as a forecast
 
     @property

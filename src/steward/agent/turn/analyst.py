@@ -29,10 +29,11 @@ from steward.agent.scope.scope import Scope
 from steward.agent.tasks.answer import Answer, Language, Question
 from steward.agent.tasks.asking import Declined
 from steward.agent.tasks.task import Task
-from steward.agent.tasks.thread import Context
+from steward.agent.tasks.thread import Asked, Context
 from steward.agent.tasks.trace import Trace
 from steward.agent.turn.dialogue import Dialogue
 from steward.agent.turn.ending import completed, recorded, stopped_by
+from steward.agent.turn.gaps import with_gap
 from steward.agent.turn.listening import MAX_QUESTION_LENGTH
 from steward.agent.turn.stored_threads import with_tasks
 from steward.agent.wording.wording import Wording
@@ -78,6 +79,14 @@ class Analyst:
         """Like `answer`, for a task that is given whole. The question's text is not read."""
         asked = replace(question, text=task.to_text())
         return self._turn(asked, lambda dialogue, text: dialogue.run(task, text))
+
+    def again(self, question: Question, stopped: Answer, *, with_model: bool) -> Answer:
+        """Asks the question that `stopped` did not answer. It stores and teaches nothing."""
+        assert stopped.gap is not None
+        asked = Asked.model_validate(stopped.gap.asked)
+        context = {**(stopped.context or {}), "pending": None, "language": stopped.language}
+        question = replace(question, text=asked.text, context=context, rerun=True, unattended=True)
+        return self._turn(question, lambda dialogue, _: dialogue.again(asked), with_model)
 
     def add_recipe(self, question: Question, recipe: Recipe) -> Answer:
         """Tries a recipe file out as the asker and proposes it. The answer's text is its id."""
@@ -191,7 +200,12 @@ class Analyst:
             queries.wording.cite(source_name(document))
         return Dialogue(parser, recall, context, self.memory, self.stores, model)
 
-    def _turn(self, question: Question, respond: Callable[[Dialogue, str], Answer]) -> Answer:
+    def _turn(
+        self,
+        question: Question,
+        respond: Callable[[Dialogue, str], Answer],
+        with_model: bool = True,
+    ) -> Answer:
         text, context = _plain(question.text[: self._longest]), _context_of(question)
         language = context.language
         if not (context.pending and text in context.pending.options):
@@ -203,7 +217,7 @@ class Analyst:
             queries = self._queries_for(question, language, request)
             if len(question.text) > self._longest:
                 raise Declined("too_long", say("too_long", language, limit=MAX_QUESTION_LENGTH))
-            dialogue = self._dialogue(queries, context, self._model)
+            dialogue = self._dialogue(queries, context, self._model if with_model else None)
             answer = respond(dialogue, text)
         except Exception as error:
             answer, rule = stopped_by(error, question, language)
@@ -215,6 +229,7 @@ class Analyst:
         )
         if queries and dialogue:
             answer = completed(answer, queries, dialogue.context)
+        answer = with_gap(answer, text, request, dialogue, rule)
         # Someone whom the policy does not know has no work, but was still turned away.
         entry = queries.entry() if queries else _entry(request)
         return recorded(answer, self._backend.audit, entry, rule, question.rerun)

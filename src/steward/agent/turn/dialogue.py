@@ -17,6 +17,7 @@ from steward.agent.memory.store import MemoryStore
 from steward.agent.memory.tasks import Correction, CorrectionScope, Definition
 from steward.agent.memory.verified import verified_answer
 from steward.agent.parse.message import Message
+from steward.agent.parse.offers import UnknownWords
 from steward.agent.parse.parser import Parser
 from steward.agent.parse.skipped.declining import decline_skipped_name
 from steward.agent.parse.validation import validated
@@ -36,7 +37,7 @@ from steward.core.model import ModelClient
 
 _SQL = re.compile(r"\(*(?:select\b.*\bfrom\b|with\s+(?:recursive\s+)?\S+\s+as\s*\()", re.I | re.S)
 # These belong to a conversation, not to one question.
-_LASTING_CHOICES = ("route:", "time:")
+_LASTING_CHOICES = ("route:", "time:", "rows:")
 
 
 class Dialogue:
@@ -53,6 +54,8 @@ class Dialogue:
         self.parser, self._recall, self._stores = parser, recall, stores
         self._model = ModelSession(model, queries) if model else None
         self._wording, self._before = queries.wording, context
+        self.asked: Asked | None = None  # the question of this turn, with any reply filled in
+        self.unknown: UnknownWords | None = None  # also if a model then read on
         # What the next message builds on. A failure leaves the last good question in place.
         self.context = context.model_copy(
             update={
@@ -115,12 +118,21 @@ class Dialogue:
         self._queries.tracer.trace.message = "question"
         return self._answer(Asked(text=text, task=task.to_json()))
 
+    def again(self, asked: Asked) -> Answer:
+        """Answers a question that once got no answer, with the choices that were made for it."""
+        asked = asked.unread() if asked.by_model else asked
+        if not (asked.after or asked.chosen or asked.task):
+            return self.respond(asked.text)
+        self._queries.tracer.trace.message = "question"
+        return self._answer(asked)
+
     def thumbs_down(self) -> Answer:
         self.context.awaits_correction = True
         self.context.pending = self._before.pending
         return self._wording.answer(self._wording.say("what_was_wrong"), "clarify")
 
     def _answer(self, asked: Asked) -> Answer:
+        self.asked = asked
         self._take_up(asked)
         try:
             return self._finish(asked, self._read_and_run(asked))
@@ -172,6 +184,7 @@ class Dialogue:
 
     def _by_model(self, asked: Asked, gap: NotUnderstood | None) -> Answer:
         gap = gap or NotUnderstood("")
+        self.unknown = gap if isinstance(gap, UnknownWords) else None
         if self._model is None and self._teaches(asked):
             self.feedback.keep_note(asked.text)
             self.context.awaits_correction, self.context.learned = True, self.feedback.learned

@@ -13,8 +13,8 @@ from steward.bot.cli.common import (
     HERE,
     JsonOption,
     ProjectOption,
+    by_operator,
     open_project,
-    operator,
     print_json,
 )
 from steward.core.errors import ConfigError
@@ -106,13 +106,15 @@ def list_requests(project: ProjectOption = HERE, as_json: JsonOption = False) ->
 @requests.command()
 def close(
     number: Annotated[int, typer.Argument(metavar="ID", min=1, max=2**62)],
+    reply: Annotated[str, typer.Option(help="Words to send its asker in private.")] = "",
     project: ProjectOption = HERE,
 ) -> None:
     """Mark one as settled."""
-    from steward.bot.service.help_requests import close_request
+    from steward.bot.service.conversations import Conversations
+    from steward.bot.service.unanswered.replying import close_with_reply
 
     with open_project(project, refresh=False) as opened:
-        close_request(opened, number, operator())
+        close_with_reply(Conversations(opened), number, reply.strip(), by_operator(""))
     typer.echo(f"Closed request {number}.")
 
 

@@ -75,13 +75,26 @@ def trace(
     project: ProjectOption = HERE,
 ) -> None:
     """The steps that led to an answer. With --json, the whole prompts too."""
-    from steward.bot.service.quality.traffic import Traffic
+    from steward.agent.tasks.trace import Trace
+    from steward.bot.service.quality.traffic import Reception, Traffic
     from steward.bot.service.quality.wording import step_facts, step_title
 
     with open_project(project) as opened:
-        found = Traffic(opened, by_operator("")).trace(answer_id, run)
+        traffic = Traffic(opened, by_operator(""))
+        if run is None:
+            turn = traffic.turn(answer_id)
+            found, met = turn.answer.trace or Trace(), traffic.reception(turn)
+        else:
+            grade = traffic.grade(answer_id, run)
+            found, met = grade.trace, Reception([], [], [], grade.fault)
+    fault, corrections = met.fault, [each.question for each in met.corrections]
     if as_json:
-        print_json(found.model_dump(mode="json"))
+        rated = {
+            "ratings": [{"person": person, "rating": rating} for person, rating in met.ratings],
+            "corrections": corrections,
+            "first_wrong": fault and fault.model_dump(by_alias=True),
+        }
+        print_json(found.model_dump(mode="json") | rated)
         return
     for number, step in enumerate(found.steps, 1):
         typer.echo(f"{number}. {step_title(step)}{'' if step.ok else ' (BAD)'}, at {step.at:.2f} s")
@@ -89,6 +102,13 @@ def trace(
             typer.echo(f"   {name}: {_one_line(text)}")
     if not found.steps:
         typer.echo("It took no steps: the message was not read as a question, or was refused.")
+    for person, rating in met.ratings:
+        typer.echo(f"Marked {rating} by {person}.")
+    for text in corrections:
+        typer.echo(f"Correction: {_one_line(text)}")
+    if fault:
+        place = f"First wrong step: {fault.step}" if fault.step else "Class"
+        typer.echo(_one_line(f"{place} ({', '.join(filter(None, (fault.kind, fault.what)))})"))
 
 
 @commands.command()

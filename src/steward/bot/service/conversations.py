@@ -15,6 +15,7 @@ from steward.bot.service.history import History, shown_by
 from steward.bot.service.phrases import phrase
 from steward.bot.service.project import Project
 from steward.bot.service.turns import Turn, TurnStore
+from steward.bot.service.unanswered.ledger import Ledger
 from steward.core.errors import ConfigError
 from steward.core.telemetry import stage
 from steward.policy.access import Access
@@ -31,6 +32,7 @@ class Conversations:
         self.sealer = project.sealer
         self.turns = TurnStore(project.state, self.sealer)
         self.history = History(project)
+        self.unanswered = Ledger(project.state, self.turns)
         self._refreshing = Lock()
         self._logged: list[str] = []
 
@@ -87,6 +89,14 @@ class Conversations:
     def take_saved_turn(self, respond: Callable[[Question], Answer], question: Question) -> Turn:
         """For a digest or an alert, which follows nothing."""
         return self._turn(respond, question, None, None, ())
+
+    def take_late_turn(
+        self, respond: Callable[[Question], Answer], question: Question, about: Turn
+    ) -> Turn:
+        """For a question that `about` did not answer. It is in no thread until it is delivered."""
+        assert about.answer.gap is not None
+        question = replace(question, text=about.answer.gap.question)
+        return self._turn(respond, question, None, None, about.script, about.answer.id)
 
     def take_feedback(self, question: Question, thread: str | None, about: Turn, up: bool) -> Turn:
         """The question's text is the correction, or empty."""
@@ -157,6 +167,7 @@ class Conversations:
         thread: str | None,
         after: Turn | None,
         script: Sequence[str],
+        late_for: str = "",
     ) -> Turn:
         person = self.person(question.asker)
         if after is not None and after.asker == person:
@@ -179,9 +190,15 @@ class Conversations:
             today=question.today,
             script=tuple(script),
             shown=shown_by(answer, before, now),
+            surface=question.surface,
+            origin=question.origin,
+            corrects=_corrected(after, question, answer),
+            late_for=late_for,
         )
         turn = turn.model_copy(update={"answer": self._addressed(turn, now)})
         self.turns.add(turn)
+        if not late_for:
+            self.unanswered.note(turn, after)
         return turn
 
     def _addressed(self, turn: Turn, asker: Access | None) -> Answer:
@@ -200,6 +217,13 @@ class Conversations:
 
 def made_private(answer: Answer, why: str) -> Answer:
     return answer.model_copy(update={"delivery": "private", "notices": (*answer.notices, why)})
+
+
+def _corrected(after: Turn | None, question: Question, answer: Answer) -> str:
+    """Returns the id of the answer that the message corrects, if it is a correction."""
+    if not (after and question.text and answer.trace and answer.trace.message == "other"):
+        return ""
+    return str((after.answer.context or {}).get("answer_id", after.answer.id))
 
 
 def _fingerprint(access: Access | None) -> str:

@@ -30,7 +30,7 @@ def rules(settings: Settings) -> list[Rule]:
     event, answer = tables.chat_events.c, tables.answers.c
     found = [
         Rule(event.id, event.received_at, KEYS_KEPT, only=event.pending == sa.false()),
-        Rule(answer.id, answer.created_at, answers, along=[tables.turns.c.answer_id]),
+        Rule(answer.id, answer.created_at, answers, along=tables.WITH_AN_ANSWER),
         Rule(tables.outcomes.c.answer_id, tables.outcomes.c.created_at, measures),
         Rule(tables.feedback.c.answer_id, tables.feedback.c.created_at, measures),
         Rule(tables.eval_runs.c.id, tables.eval_runs.c.created_at, measures),

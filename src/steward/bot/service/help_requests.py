@@ -1,5 +1,6 @@
 """Requests for access, and questions handed to the data team."""
 
+from contextlib import suppress
 from dataclasses import dataclass, fields
 from datetime import UTC, datetime
 from typing import Literal
@@ -86,6 +87,13 @@ def close_request(
             details={"request": number, "kind": closed.kind},
         )
         project.audit.append(entry, connection)
+
+
+def close_requests_about(project: Project, answer_id: str, kind: Kind, operator: str) -> None:
+    for request in open_requests(project, kind):
+        if request.answer_id == answer_id:
+            with suppress(ConfigError):  # someone has just closed it
+                close_request(project, request.id, operator, "system")
 
 
 def _is_open(kind: Kind | None) -> sa.ColumnElement[bool]:

@@ -110,6 +110,15 @@ basis_verified:
 basis_own_sql:
   en: From your own SQL
   zh: 来自你自己的 SQL
+late_answer:
+  en: I could not answer this when you asked on {day}. Now I can.
+  zh: 你在 {day} 提问时我还无法回答，现在可以了。
+late_dates:
+  en: Its dates count from {day}, as they did when you asked.
+  zh: 其中的日期与你提问时一样，以 {day} 为准。
+team_reply:
+  en: "{person} replied to your request: {text}"
+  zh: "{person} 回复了你的请求：{text}"
 in_reply_to:
   en: "You asked: {question}"
   zh: 你的问题：{question}

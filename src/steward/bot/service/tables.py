@@ -49,6 +49,24 @@ outcomes = sa.Table(
     sa.Column("tokens", sa.Integer, nullable=False),
 )
 
+# Each stored answer that its asker may still be owed a message about. See `service/unanswered`.
+unanswered = sa.Table(
+    "unanswered",
+    metadata,
+    sa.Column("answer_id", sa.Text, primary_key=True),
+    sa.Column("person", sa.Text, nullable=False),
+    sa.Column("surface", sa.Text, nullable=False),
+    sa.Column("state", sa.Text, nullable=False, index=True),
+    sa.Column("created_at", UtcTime, nullable=False),
+    sa.Column("tried_at", UtcTime, nullable=False),
+    sa.Column("tried_under", sa.Text, nullable=False),  # a digest of the access and the catalog
+    sa.Column("failures", sa.Integer, nullable=False, default=0),  # of the latest tries, in a row
+    sa.Column("known", sa.Integer, nullable=False, default=0),  # a bit for each word since learned
+    sa.Column("followed_by", sa.Text),  # the answer that settled it, or the late one
+)
+
+WITH_AN_ANSWER = (turns.c.answer_id, unanswered.c.answer_id)  # their rows go when it does
+
 eval_runs = sa.Table(
     "eval_runs",
     metadata,

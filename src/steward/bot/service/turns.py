@@ -31,6 +31,10 @@ class Turn(BaseModel):
     script: tuple[str, ...] = ()
     # The asker's access to what the answer and its trace show. None in a turn stored by 0.1.0.
     shown: tuple[ShownTable, ...] | None = None
+    surface: str = ""
+    origin: str = ""  # as in `Question`
+    corrects: str = ""  # the answer that its message corrects
+    late_for: str = ""  # the earlier answer that this one follows up unasked
 
 
 class TurnStore:
@@ -92,6 +96,29 @@ class TurnStore:
         )
         return self._open_each(query)
 
+    def since(self, asker: str, start: datetime, limit: int, before: str) -> list[Turn]:
+        """The person's latest turns from `start` on that were stored before the answer `before`."""
+        answers = tables.answers.c
+        query = (
+            sa.select(answers.created_at, answers.sealed)
+            .where(answers.asker == asker, answers.created_at >= start)
+            .where(answers.created_at < self.stored_at(before))
+            .order_by(answers.created_at.desc())
+            .limit(limit)
+        )
+        return [turn for _, turn in self._open_each(query)]
+
+    def corrections(self, turn: Turn, limit: int) -> list[Turn]:
+        """Those that correct this turn, among so many of its asker's next ones."""
+        answers = tables.answers.c
+        query = (
+            sa.select(answers.created_at, answers.sealed)
+            .where(answers.asker == turn.asker, answers.created_at > self.stored_at(turn.answer.id))
+            .order_by(answers.created_at)
+            .limit(limit)
+        )
+        return [each for _, each in self._open_each(query) if each.corrects == turn.answer.id]
+
     def openings(self, asker: str, first: str, last: str, limit: int) -> list[Turn]:
         """The first turn of each thread from `first` to `last`, the latest active first."""
         turns, answers = tables.turns.c, tables.answers.c
@@ -121,7 +148,8 @@ class TurnStore:
         with self._state.begin() as connection:
             connection.execute(tables.turns.delete().where(tables.turns.c.answer_id == answer_id))
             connection.execute(tables.answers.delete().where(tables.answers.c.id == answer_id))
-            connection.execute(tables.outcomes.delete().filter_by(answer_id=answer_id))
+            for table in (tables.outcomes, tables.unanswered):
+                connection.execute(table.delete().filter_by(answer_id=answer_id))
 
     def record_signal(self, answer_id: str, person: str, signal: str) -> bool:
         """Record feedback, explicit or implicit. False if it was there already."""

@@ -124,6 +124,7 @@ def _all_tables(queries: Queries) -> Answer:
 def _tables_on(wording: Wording, topic: Topic) -> Answer:
     opening = "explore_alike" if topic.is_by_meaning else "explore_found"
     lines = [wording.say(opening if topic.tables else "explore_none", topic=topic.text)]
+    lines = lines if topic.tables or not topic.remarks else []
     for table in topic.tables:
         columns, holding = (
             by.get(table.name, ())[:MAX_NAMED] for by in (topic.columns, topic.holding)
@@ -136,6 +137,11 @@ def _tables_on(wording: Wording, topic: Topic) -> Answer:
         )
         lines.append(_line(wording, table, "".join(why)))
         lines += [wording.say("explore_avoid", text=_short(table.avoid))] if table.avoid else []
+    lines += [wording.say("explore_remarked", topic=topic.text)] if topic.remarks else []
+    for remark in topic.remarks:
+        wording.cite(remark.table.name)
+        key = "explore_owned" if remark.is_owner else "explore_pitfall"
+        lines.append(wording.say(key, name=remark.table.name, text=_short(remark.text)))
     return _said(wording, lines)
 
 

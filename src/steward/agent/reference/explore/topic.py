@@ -6,6 +6,7 @@ from steward.agent.parse.parser import Parser
 from steward.agent.tasks.intent import Measure
 from steward.catalog.model import Table
 from steward.catalog.search import Item
+from steward.catalog.search.remarks import Remark, remarks_on
 
 MAX_TABLES = 5
 MOST_WORDS = 0.5  # of the topic, for a match by words
@@ -37,6 +38,13 @@ class Topic:
             if column := queries.definitions.dimension(value.field).column:
                 self.holding[column.table].append(column.column)
         names = [*self.behind, *self.columns, *self.holding]
+        # Only where no table holds the topic, since a pitfall may say that its table does not.
+        self.remarks: list[Remark] = []
+        if not names:
+            remarks = remarks_on(queries.scope.search, queries.access.catalog, view, query)
+            self.remarks = [each for each in remarks if each.coverage >= MOST_WORDS][:MAX_TABLES]
+            for remark in self.remarks:  # cites what it names, so that it is withheld with that
+                queries.catalog_rules.disclosure.whole([remark.text], remark.table)
         self.is_by_meaning = not names
         names = names or [m.table.name for m in found if (m.similarity or 0) >= CLOSE_MEANING]
         told = map(queries.catalog_rules.disclosure.table, list(dict.fromkeys(names))[:MAX_TABLES])

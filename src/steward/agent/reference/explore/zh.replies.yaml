@@ -10,6 +10,9 @@ explore_columns: （字段：{names}）
 explore_behind: （指标{names}来自这张表）
 explore_holds: （{names}中有这个值）
 explore_avoid: "  不适用的情况：{text}"
+explore_remarked: 提到“{topic}”的负责人和注意事项：
+explore_owned: "- {name}：负责人是 {text}"
+explore_pitfall: "- {name}：{text}"
 explore_ask: 关于“{topic}”，你可以询问{metrics}。
 explore_split: 可以按{dimensions}拆分和筛选。
 explore_tables: 相关的表：{names}。

@@ -12,12 +12,12 @@ from steward.agent.documents.shelf import reading
 from steward.agent.memory.lessons import Memory
 from steward.agent.saved.recipe.store import SavedRecipe
 from steward.bot.console.gates import Steward
-from steward.bot.console.passes import SURFACE
 from steward.bot.console.rendering import link, paged
 from steward.bot.console.visit import Visit
-from steward.bot.service.help_requests import close_request, open_requests
+from steward.bot.service.help_requests import open_requests
 from steward.bot.service.quality.clearance import Clearance
 from steward.bot.service.quality.reviews import Reviews
+from steward.bot.service.unanswered.replying import MAX_REPLY_LENGTH, close_with_reply
 from steward.catalog.documents import document_id
 from steward.core.errors import ConfigError
 
@@ -27,7 +27,9 @@ KINDS = {
     "proposal": "Proposed changes",
     "recipe": "Recipes",
     "shared": "Already shared",
+    "declined": "Declined or withdrawn",
 }
+DECIDED = ("shared", "declined")
 SHARES = {"100": "Everyone", "50": "Half of people", "10": "A tenth of people"}
 LONGEST_REASON = 500
 _HIDDEN = "This is about data that you may not see in full. Ask a steward who may."
@@ -54,7 +56,7 @@ class Item(NamedTuple):
 def queue(visit: Steward, kind: str = "", page: int = 1) -> Response:
     reviews, clearance = _reviews(visit), Clearance(visit.project, visit.person)
     items = list(_items(visit, reviews, clearance))
-    waiting = sorted((i for i in items if i and i.kind != "shared"), key=lambda item: item.since)
+    waiting = sorted((i for i in items if i and i.kind not in DECIDED), key=lambda item: item.since)
     lists = {"": waiting} | {k: [i for i in items if i and i.kind == k] for k in KINDS}
     shown = paged(lists.get(kind, []), page, 25)
     trials = {i.page: reviews.last_trial(i.id) for i in shown.items if "/memory/" in i.page}
@@ -65,13 +67,16 @@ def queue(visit: Steward, kind: str = "", page: int = 1) -> Response:
         items=shown,
         trials=trials,
         hidden=items.count(None),
+        longest_reply=MAX_REPLY_LENGTH,
     )
 
 
 @router.post("/question/{number}")
 def close_question(visit: Steward, number: Number) -> Response:
-    close_request(visit.project, number, visit.person, SURFACE, "question")
-    return visit.redirect("/knowledge/queue", f"Question {number} is closed.")
+    reply = visit.field("reply")
+    close_with_reply(visit.conversations, number, reply, visit.entry(), "question")
+    told = "is closed, and its asker will get your reply" if reply else "is closed"
+    return visit.redirect("/knowledge/queue", f"Question {number} {told}.")
 
 
 @router.get("/memory/{number}")
@@ -84,7 +89,7 @@ def decide(visit: Steward, number: Number) -> Response:
     found, reviews = _memory(visit, number), _reviews(visit)
     share, reason = _chosen_share(visit, found), visit.field("reason")[:LONGEST_REASON]
     shares = _shares(found)
-    if _is_stale(visit, reviews.proposals.stage(found)):
+    if _is_stale(visit, reviews.stage(found)):
         return _memory_page(visit, found, _DECIDED_MEANWHILE, 409)
     try:
         match visit.field("action"):
@@ -131,11 +136,12 @@ def _items(visit: Visit, reviews: Reviews, clearance: Clearance) -> Iterator[Ite
         trace = link("/quality/trace", answer=asked.answer_id)
         yield Item("question", asked.id, asked.question, asked.person, asked.created_at, trace)
     for each, stage in reviews.staged():
-        kind = {"personal": "correction", "everyone": "shared"}.get(stage, "proposal")
+        kinds = {"personal": "correction", "everyone": "shared", "declined": "declined"}
+        kind = kinds.get(stage, "proposal")
         page = f"{router.prefix}/memory/{each.id}"
         if clearance.sees_memory(each):
             yield Item(kind, each.id, each.text, each.owner, each.created_at, page)
-        elif kind != "shared":
+        elif kind not in DECIDED:
             yield None
     for saved in visit.project.analyst.stores.recipes.every():
         kind = {"proposed": "recipe", "shared": "shared"}.get(saved.status, "")
@@ -186,7 +192,7 @@ def _memory_page(visit: Visit, found: Memory, error: str = "", status: int = 200
         memory=found,
         document=document,
         passage=excerpt and (citation(excerpt, "en"), excerpt.passage.text),
-        stage=reviews.proposals.stage(found),
+        stage=reviews.stage(found),
         obstacles=list(reviews.proposals.obstacles(found)),
         trial=reviews.last_trial(found.id),
         clearance=Clearance(visit.project, visit.person),

@@ -9,7 +9,7 @@ from steward.bot.console.gates import Steward
 from steward.bot.console.quality.measures import Days, RunId, since
 from steward.bot.console.rendering import paged
 from steward.bot.service.quality.clearance import Clearance
-from steward.bot.service.quality.traffic import Traffic
+from steward.bot.service.quality.traffic import Reception, Traffic
 from steward.bot.service.quality.wording import CLASSES, step_facts, step_title
 
 router = APIRouter(prefix="/quality")
@@ -40,10 +40,11 @@ def trace(visit: Steward, answer: str, run: RunId | None = None) -> Response:
         found, fault, is_seen = grade.trace, grade.fault, clearance.sees_grade(grade)
         about = {"asker": grade.asker, "status": grade.verdict}
         about |= {"question": grade.question, "text": grade.detail} if is_seen else {}
-        has_prompts = False
+        has_prompts, met = False, Reception([], [], [], fault)
     else:
         turn = traffic.turn(answer)
-        found, fault, is_seen = turn.answer.trace or Trace(), None, clearance.sees_turn(turn)
+        met = traffic.reception(turn)
+        found, fault, is_seen = turn.answer.trace or Trace(), met.fault, clearance.sees_turn(turn)
         has_prompts, said = clearance.sees_prompts(turn), turn.answer
         about = {"asker": turn.asker, "status": said.status}
         if is_seen:
@@ -70,5 +71,13 @@ def trace(visit: Steward, answer: str, run: RunId | None = None) -> Response:
         is_seen=is_seen,
         steps=steps,
         first_wrong=fault and fault.step,
+        fault_class=fault and (fault.kind, CLASSES[fault.kind]),
+        fault_detail=fault.what if fault and is_seen and clearance.may_read(fault.what) else "",
+        ratings=met.ratings,
+        corrections=[
+            each.question if is_seen and clearance.sees_message(each) else None
+            for each in met.corrections
+        ],
+        memories=[memory for memory in met.memories if is_seen and clearance.sees_memory(memory)],
         trace=found.model_copy(update={"steps": []}),
     )

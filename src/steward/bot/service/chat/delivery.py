@@ -10,7 +10,7 @@ from steward.agent.tasks.answer import Answer
 from steward.audit.entry import Entry
 from steward.audit.log import AuditUnavailable
 from steward.bot.service.chat.compose import compose
-from steward.bot.service.chat.events import Action, Place
+from steward.bot.service.chat.events import UNPROMPTED, Action, Place
 from steward.bot.service.chat.exchange import Exchange, reaching_privately
 from steward.bot.service.chat.files import carried_files, make_file
 from steward.bot.service.chat.fitting import clip
@@ -60,7 +60,7 @@ def send_privately(exchange: Exchange, reply: Reply, note_buttons: Sequence[Butt
     with best_effort("note"):
         if exchange.event.action in TYPED_IN_THE_OPEN:
             exchange.say(Reply(exchange.phrase("sent_privately"), buttons=tuple(note_buttons)))
-        elif exchange.event.action is not Action.SCHEDULED:
+        elif exchange.event.action not in UNPROMPTED:
             exchange.point_to_private()
     return message
 
@@ -102,7 +102,7 @@ def deliver(exchange: Exchange, turn: Turn, buttons: Sequence[Button] = ()) -> N
             exchange.turns.continue_in(turn, place.key)
             rerun = [exchange.button(Action.RUN_AS_ME, answer.id)] if turn.script else []
             message = send_privately(exchange, composed.reply, rerun)
-    if in_place and exchange.event.action is Action.SCHEDULED:
+    if in_place and exchange.event.action in UNPROMPTED:
         exchange.turns.continue_in(turn, place.key)
     if not place.thread:  # a reply under this message follows it too
         exchange.turns.continue_in(turn, place.model_copy(update={"thread": message}).key)

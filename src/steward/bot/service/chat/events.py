@@ -13,6 +13,7 @@ class Action(StrEnum):
     OVERHEAR = "overhear"  # a reply in a thread that mentions nobody
     HOME = "home"  # opened Steward's own space; answered through `Platform.show_home`
     SCHEDULED = "scheduled"  # a digest or an alert is due; no adapter may send this
+    LATE = "late"  # an answer or a steward's reply is owed; nor may one send this
 
     CHOOSE = "choose"  # a clarifying option or a suggested question
     UP = "up"
@@ -28,6 +29,9 @@ class Action(StrEnum):
     REQUEST_ACCESS = "request_access"
     HAND_OVER = "hand_over"
     FORGET = "forget"
+
+
+UNPROMPTED = (Action.SCHEDULED, Action.LATE)  # Steward's own, which no person has just asked for
 
 
 class Place(BaseModel):

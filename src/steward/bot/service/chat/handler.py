@@ -7,9 +7,9 @@ import structlog
 
 from steward.agent.turn.listening import looks_long
 from steward.audit.log import AuditUnavailable
-from steward.bot.service.chat import asking, pages, presses, scheduled
+from steward.bot.service.chat import asking, late, pages, presses, scheduled
 from steward.bot.service.chat.commands import parse_command
-from steward.bot.service.chat.events import Action, Event
+from steward.bot.service.chat.events import UNPROMPTED, Action, Event
 from steward.bot.service.chat.exchange import Exchange, Parts, Unreachable
 from steward.bot.service.chat.inbox import Job
 from steward.bot.service.chat.platform import PlatformError, best_effort
@@ -52,7 +52,7 @@ def handle(parts: Parts, job: Job, cancel: Flag) -> float | None:
 
 def is_long(event: Event) -> bool:
     """Whether it is an analysis, a dashboard or a digest, as far as its words alone can tell."""
-    return event.action is Action.SCHEDULED or looks_long(event.text)
+    return event.action in UNPROMPTED or looks_long(event.text)
 
 
 def _route(exchange: Exchange) -> None:
@@ -62,6 +62,8 @@ def _route(exchange: Exchange) -> None:
         exchange.tell("throttled", limit=exchange.settings.events_per_minute)
     elif event.action is Action.SCHEDULED:
         scheduled.fire(exchange)
+    elif event.action is Action.LATE:
+        late.send(exchange)
     elif event.action is Action.OVERHEAR:
         may_ask = len(event.text) <= LONGEST_MESSAGE and not exchange.identity.outsider
         known = may_ask and exchange.conversations.access(exchange.person) is not None
@@ -89,7 +91,9 @@ def _stand_down(exchange: Exchange, paused: Paused) -> None:
     if exchange.replied:  # only its files were left to send
         return
     exchange.turns.discard(exchange.job.ticket)
-    if exchange.event.action not in (Action.OVERHEAR, Action.HOME, Action.SCHEDULED):
+    if exchange.event.action is Action.LATE:
+        late.put_back(exchange)
+    elif exchange.event.action not in (Action.OVERHEAR, Action.HOME, Action.SCHEDULED):
         with best_effort("paused"):
             exchange.notify(str(paused))
 
@@ -97,7 +101,7 @@ def _stand_down(exchange: Exchange, paused: Paused) -> None:
 def _give_up(exchange: Exchange, error: Exception | None) -> float | None:
     """An error's text can hold data, so the person gets a fixed phrase."""
     exchange.turns.discard(exchange.job.ticket)
-    unasked = exchange.event.action in (Action.OVERHEAR, Action.HOME)
+    unasked = exchange.event.action in (Action.OVERHEAR, Action.HOME, Action.LATE)
     try:
         if exchange.event.action is Action.SCHEDULED:
             failed = exchange.phrase("schedule_failed", id=exchange.event.ref.partition(":")[0])

@@ -11,7 +11,7 @@ from typing import Any, Literal
 import sqlalchemy as sa
 
 from steward.agent.tasks.answer import new_answer_id
-from steward.bot.service.chat.events import Action, Event
+from steward.bot.service.chat.events import UNPROMPTED, Action, Event
 from steward.bot.service.chat.queue import EventQueue
 from steward.bot.service.sealing import Sealer
 from steward.bot.service.tables import chat_events
@@ -85,7 +85,7 @@ class Inbox:
                     new[position] = event
             uses = self._uses(connection, [event.actor for event in new.values()], now)
             for (position, event), use in zip(new.items(), uses, strict=True):
-                excess = 0 if event.action is Action.SCHEDULED else use - self._events_per_minute
+                excess = 0 if event.action in UNPROMPTED else use - self._events_per_minute
                 outcomes[position] = "throttled" if excess > 0 else "stored"
                 if excess <= 1:  # a person over the limit is told once, and the rest is dropped
                     rows.append(self._row(event, now) | {"throttled": excess > 0})

@@ -46,7 +46,7 @@ def fire(exchange: Exchange) -> None:
     if saved is None:  # stopped while it waited
         return
     exchange.language = saved.spec.language
-    if _has_left(exchange, saved):
+    if has_left(exchange, saved.owner):
         schedules.stop_for_leaver(saved)
         return
     if not saved.spec.channel:
@@ -67,9 +67,9 @@ def _move_to_private(exchange: Exchange) -> None:
     exchange.event = exchange.event.model_copy(update={"place": exchange.private_place})
 
 
-def _has_left(exchange: Exchange, saved: SavedSchedule) -> bool:
+def has_left(exchange: Exchange, owner: str) -> bool:
     """The account must also still be the owner's, since it gets what a channel may not."""
-    if exchange.conversations.access(saved.owner) is None:
+    if exchange.conversations.access(owner) is None:
         return True
     try:
         _ = exchange.identity
@@ -77,5 +77,5 @@ def _has_left(exchange: Exchange, saved: SavedSchedule) -> bool:
         if error.transient:
             raise
         _move_to_private(exchange)
-    person = exchange.conversations.person(saved.owner)
+    person = exchange.conversations.person(owner)
     return exchange.identity.left or exchange.identity.outsider or exchange.person != person

@@ -5,11 +5,12 @@ from functools import partial
 
 from steward.audit.index import catch_up
 from steward.bot.service.chat.commands import Command, parse_command
-from steward.bot.service.chat.events import Action, Event
+from steward.bot.service.chat.events import UNPROMPTED, Action, Event
 from steward.bot.service.chat.exchange import Parts
 from steward.bot.service.chat.handler import LONGEST_MESSAGE, handle, is_long
 from steward.bot.service.chat.inbox import Inbox
 from steward.bot.service.chat.intake import Intake
+from steward.bot.service.chat.late import send_owed
 from steward.bot.service.chat.metrics import Metrics
 from steward.bot.service.chat.platform import Platform
 from steward.bot.service.chat.scheduled import CHECK_SECONDS, queue_due
@@ -46,6 +47,7 @@ class ChatService:
             self.conversations.refresh: REFRESH_SECONDS,
             partial(queue_due, parts): CHECK_SECONDS,
             partial(deliver_due, self.conversations): CHECK_SECONDS,
+            partial(send_owed, parts): CHECK_SECONDS,
             partial(expire, project.state, project.settings): TIDY_SECONDS,
             partial(catch_up, project.state): INDEX_SECONDS,
         }
@@ -60,7 +62,7 @@ class ChatService:
     def accept(self, event: Event) -> None:
         """Return once the event is stored, so that it can be acknowledged."""
         event = event.model_copy(update={"text": event.text[: LONGEST_MESSAGE + 1]})
-        if event.action is Action.SCHEDULED:  # a button's action comes from the person's client
+        if event.action in UNPROMPTED:  # a button's action comes from the person's client
             return
         if event.action is Action.OVERHEAR and not self._takes_part(event):
             return

@@ -17,7 +17,7 @@ from steward.bot.service.erasure.shared import Shared, prompts_of
 from steward.bot.service.erasure.target import has_phrase, normalized, strings_in
 from steward.bot.service.erasure.unreadable import find_unreadable
 from steward.bot.service.project import Project
-from steward.bot.service.tables import answers, chat_events, help_requests, turns
+from steward.bot.service.tables import WITH_AN_ANSWER, answers, chat_events, help_requests
 from steward.bot.service.turns import Turn
 from steward.core.sequences import batches
 
@@ -62,7 +62,7 @@ class StoredAnswers:
         for stored, turn in self._later():
             context = turn.answer.context or {}
             built_on = _messages_in([context.get(key) for key in ("logged", "asked", "pending")])
-            if stored.id in trail.answers:
+            if stored.id in trail.answers or turn.late_for in trail.answers:
                 self._delete(stored)
             elif self._is_retyped(turn):
                 trail.retyped.add(stored.id)
@@ -97,7 +97,8 @@ class StoredAnswers:
 
     def finish(self) -> None:
         plan = self._plan
-        plan.delete(turns.c.answer_id, self._deleted)
+        for column in WITH_AN_ANSWER:
+            plan.delete(column, self._deleted)
         plan.delete(answers.c.id, self._deleted)
         plan.count("answers", len(self._deleted))
         for answer_id in self._rewritten.keys() - self._deleted:

@@ -45,6 +45,10 @@ KEPT_COLUMNS = {
     "audit_head": ("A hash.", ("link",)),
     "answers": ("Ids, deleted with the answer.", ("id", "asker")),
     "turns": ("Ids, deleted with the answer.", ("asker", "answer_id")),
+    "unanswered": (
+        "Ids, a state and a digest of the asker's access, deleted with the answer.",
+        ("answer_id", "person", "surface", "state", "tried_under", "followed_by"),
+    ),
     "feedback": ("Ids, and the name of a button.", ("answer_id", "person", "signal")),
     "outcomes": ("Ids and a status, for the measures.", ("answer_id", "person", "status")),
     "chat_events": (

@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from steward.bot.service.erasure.plan import Plan, Trail
 from steward.bot.service.project import Project
 from steward.bot.service.quality.tables import memory_reviews
-from steward.bot.service.tables import answers, chat_events, eval_runs, turns
+from steward.bot.service.tables import WITH_AN_ANSWER, answers, chat_events, eval_runs
 
 
 def find_unreadable(project: Project, plan: Plan, trail: Trail, deleted: set[str]) -> None:
@@ -18,7 +18,8 @@ def find_unreadable(project: Project, plan: Plan, trail: Trail, deleted: set[str
     since = None if plan.target.text else trail.since  # no copy is older than its original
     lost = _unreadable(project, answers.c.id, answers.c.created_at >= since if since else None)
     lost = [answer_id for answer_id in lost if answer_id not in deleted]
-    plan.delete(turns.c.answer_id, lost)
+    for column in WITH_AN_ANSWER:
+        plan.delete(column, lost)
     plan.delete(answers.c.id, lost)
 
     runs = _unreadable(project, eval_runs.c.id, eval_runs.c.created_at >= since if since else None)

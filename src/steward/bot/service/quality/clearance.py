@@ -35,6 +35,10 @@ class Clearance:
         is_seen = self._own is not None and self._history.may_see(self._own, turn, with_trace=True)
         return is_seen and (is_accounted or self.may_read(turn.question))
 
+    def sees_message(self, turn: Turn) -> bool:
+        """Its words, where the answer's sources need not account for them, as in a correction."""
+        return self.sees_turn(turn) and (turn.asker == self.viewer or self.may_read(turn.question))
+
     def sees_prompts(self, turn: Turn) -> bool:
         """They hold the asker's own memories and thread, whatever those name."""
         return turn.asker == self.viewer and self.sees_turn(turn)

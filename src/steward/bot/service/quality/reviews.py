@@ -28,16 +28,18 @@ class Reviews:
         self.proposals = Proposals(project, by)
 
     def staged(self) -> list[tuple[Memory, str]]:
-        """Each with its stage, but for the declined, and thumbs-ups that cannot be reused."""
-        with self._project.state.connect() as connection:
-            declined = set(connection.scalars(sa.select(_REVIEW.memory_id).where(_REVIEW.declined)))
+        """Each with its stage, but for thumbs-ups that cannot be reused."""
+        declined = self._declined()
         return [
             (memory, stage)
             for memory in self._store.every()
-            for stage in [self.proposals.stage(memory)]
-            if memory.id not in declined or memory.approved_by
+            for stage in [self._stage(memory, declined)]
             if memory.lesson.kind != "example" or memory.lesson.is_reusable or stage != "personal"
         ]
+
+    def stage(self, memory: Memory) -> str:
+        """As a proposal's, or `declined` if a steward declined or withdrew it."""
+        return self._stage(memory, self._declined())
 
     def last_trial(self, memory_id: int) -> Trial | None:
         with self._project.state.connect() as connection:
@@ -75,6 +77,14 @@ class Reviews:
             self.proposals.roll_back(memory.id)
         self._save(memory.id, declined=True)
         self._record("decline", memory)
+
+    def _stage(self, memory: Memory, declined: set[int]) -> str:
+        is_declined = memory.id in declined and not memory.approved_by
+        return "declined" if is_declined else self.proposals.stage(memory)
+
+    def _declined(self) -> set[int]:
+        with self._project.state.connect() as connection:
+            return set(connection.scalars(sa.select(_REVIEW.memory_id).where(_REVIEW.declined)))
 
     def _record(self, action: str, memory: Memory, note: str = "") -> None:
         details = {"action": action, "memory": memory.id}

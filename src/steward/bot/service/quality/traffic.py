@@ -5,12 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime
+from typing import NamedTuple
 
 import sqlalchemy as sa
 
 from steward.agent.evals.inspector import Fault, Hindsight, inspect
-from steward.agent.memory.lessons import Lesson
-from steward.agent.tasks.trace import Trace
+from steward.agent.memory.lessons import Lesson, Memory
 from steward.audit.entry import Entry
 from steward.bot.service.project import Project
 from steward.bot.service.quality.grading import Grade
@@ -21,7 +21,17 @@ from steward.bot.service.turns import Turn, TurnStore
 from steward.core.errors import ConfigError
 
 MAX_ANSWERS_READ = 5_000
+MAX_ANSWERS_TO_CORRECTION = 200  # of its asker's, between an answer and what corrects it
 _OUTCOME = outcomes.c
+
+
+class Reception(NamedTuple):
+    """What people made of an answer."""
+
+    ratings: list[tuple[str, str]]  # each person, and `right` or `wrong`
+    corrections: list[Turn]
+    memories: list[Memory]  # that were learned from it
+    fault: Fault | None  # if it was marked wrong, or was no answer
 
 
 class Traffic:
@@ -36,10 +46,17 @@ class Traffic:
         self._record("answer", answer_id)
         return turn
 
-    def trace(self, answer_id: str, run: int | None) -> Trace:
-        if run is None:
-            return self.turn(answer_id).answer.trace or Trace()
-        return self.grade(answer_id, run).trace
+    def reception(self, turn: Turn) -> Reception:
+        answer, marks = turn.answer, {"up": "right", "down": "wrong", "correction": "wrong"}
+        signals = self._turns.signals(answer.id)
+        ratings = sorted({(person, marks[signal]) for person, signal in signals if signal in marks})
+        corrections = self._turns.corrections(turn, MAX_ANSWERS_TO_CORRECTION)
+        kept = self._project.analyst.memory.every(turn.asker)
+        kept = [m for m in kept if m.lesson.about == answer.id and m.lesson.kind != "example"]
+        is_wrong = corrections or any(rating == "wrong" for _, rating in ratings)
+        fault = inspect(answer, Hindsight(lessons=[memory.lesson for memory in kept]))
+        is_bad = is_wrong or answer.status != "answered"
+        return Reception(ratings, corrections, kept, fault if is_bad else None)
 
     def grade(self, answer_id: str, run: int) -> Grade:
         for grade in RunStore(self._project).get(run).grades:

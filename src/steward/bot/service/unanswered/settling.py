@@ -1,0 +1,33 @@
+"""Whether an asker went on to settle a question in its thread."""
+
+from steward.agent.language import function_words
+from steward.bot.service.turns import Turn
+from steward.catalog.words import name_key, value_key
+
+_PADDING = {"filler", "article", "is", "auxiliary", "of", "prep"}
+
+
+def settles(later: Turn, earlier: Turn, *, is_next: bool) -> bool:
+    """Whether the later turn replies to the earlier one, or answers it in other words."""
+    gap, answer = earlier.answer.gap, later.answer
+    if gap is None or not (answer.gap or answer.evidence or answer.task):  # a "no", or thanks
+        return False
+    if is_next and answer.trace and answer.trace.message == "reply":
+        return True  # if the reply is asked back too, the question lives on in that turn
+    if not answer.evidence:
+        return False
+    asked, answered = _words(gap.asked["text"]), _words(question_answered(later))
+    kept = asked - _words(" ".join(gap.words))
+    return kept <= answered and bool(kept or asked <= answered)
+
+
+def question_answered(turn: Turn) -> str:
+    """Returns the question that the turn dealt with: after a reply, more than its own message."""
+    if turn.answer.gap:
+        return str(turn.answer.gap.asked["text"])
+    return str((turn.answer.context or {}).get("asked", {}).get("text", turn.question))
+
+
+def _words(text: str) -> set[str]:
+    words = value_key(text).split()
+    return {name_key([w]) for w in words if _PADDING.isdisjoint(function_words().get(w, ()))}
