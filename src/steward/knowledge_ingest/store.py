@@ -13,7 +13,10 @@ from steward.catalog.tables import facts
 # sql: what one source's statements say. summary: a model's words for a table.
 # run: the state of the warehouse and the last report.
 # outline: a table as it was last published, kept after it goes. new_outline: one that waits.
-FactKind = Literal["table", "values", "check", "sql", "summary", "run", "outline", "new_outline"]
+# draft: the metrics that a model proposed for some tables.
+FactKind = Literal[
+    "table", "values", "check", "sql", "summary", "run", "outline", "new_outline", "draft"
+]
 
 
 class Fact(NamedTuple):
