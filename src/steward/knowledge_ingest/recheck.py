@@ -13,6 +13,7 @@ from steward.catalog.drift.store import DriftStore
 from steward.catalog.drift.watch import Watch
 from steward.catalog.levels import is_snapshot
 from steward.catalog.model import Column, Table
+from steward.catalog.snapshot import Snapshot
 from steward.knowledge_ingest.scout.study import STUDY, Study
 from steward.knowledge_ingest.store import Mark, digest
 from steward.knowledge_ingest.workbench import Workbench
@@ -49,8 +50,8 @@ class Recheck:
         for name, old in before.items():
             watch.watched[name] = self._now(watch, tables[name], marks[name], old)
         seen_before = {name for name, old in before.items() if old}
-        for table in tables.values():
-            self._add_lost_joins(watch, table, seen_before, before.get(table.name))
+        if seen_before and self._version:
+            self._add_lost_joins(watch, catalog.earlier(self._version), seen_before)
         due = self._due(watch, tables, seen_before, before.keys() - seen_before)
         request = Request(SystemSubject("ingest"), cancel=self._bench.cancel)
         readings = Readings(catalog, running_as(self._bench.gateway, request))
@@ -105,24 +106,21 @@ class Recheck:
             if is_grown and is_varied:
                 yield _past(about(was, "copies", names, [str(old.rows)]))
 
-    def _add_lost_joins(
-        self, watch: Watch, table: Table, changed: set[str], before: Watched | None
-    ) -> None:
-        """Remembers the scout's joins from the table that its new data no longer bears out."""
-        if not (changed and self._version):
-            return
-        was = watch.catalog.earlier(before.version if before else self._version).table(table.name)
-        lost = [
-            _past(premise)
-            for join in (was.joins if was else ())
-            if not (join.curated or join.backwards or join in table.joins)
-            if join.many in changed or join.one in changed
-            for premise in of_join(watch.catalog, join)
-        ]
-        if lost and (watched := watch.table(table.name)):
-            past = tuple(dict.fromkeys((*watched.past, *lost)))
-            self._watched[table.name] = watched.model_copy(update={"past": past})
-            watch.watched[table.name] = self._watched[table.name]
+    def _add_lost_joins(self, watch: Watch, earlier: Snapshot, changed: set[str]) -> None:
+        """Remembers the scout's joins that the new data no longer bears out."""
+        for was in earlier.tables():
+            joins = [j for j in was.joins if j.many in changed or j.one in changed]
+            table = watch.catalog.table(was.name) if joins else None
+            lost = [
+                _past(premise)
+                for join in joins
+                if table and not (join.curated or join.backwards or join in table.joins)
+                for premise in of_join(watch.catalog, join)
+            ]
+            if lost and (watched := watch.table(was.name)):
+                past = tuple(dict.fromkeys((*watched.past, *lost)))
+                self._watched[was.name] = watched.model_copy(update={"past": past})
+                watch.watched[was.name] = self._watched[was.name]
 
     def _due(
         self, watch: Watch, tables: Mapping[str, Table], changed: set[str], new: set[str]
@@ -166,7 +164,9 @@ class Recheck:
             if stored or due:
                 unsure = {"stamp": "", "unique": (), "past": watched.past}
                 between[name] = (stored or watched).model_copy(update=unsure)
-        self._store.save((each for each in self._verdicts if each.state == "broken"), between)
+        # Questions know a value's new letter case only once the index has it, after the swap.
+        waiting = (v.model_copy(update={"state": "broken"}) for v in self._verdicts if v.is_respelt)
+        self._store.save([*waiting, *(v for v in self._verdicts if v.state == "broken")], between)
 
 
 def _past(premise: Premise) -> Premise:

@@ -105,9 +105,9 @@ class Update:
             self._recheck.run({name: marks[name] for name in self.report.rows if name in marks})
 
     def finish(self) -> Changes:
-        self._recheck.settle()
         if self.report.rows:
             self._settle_values()
+        self._recheck.settle()
         self.warnings += self._join_warnings()
         before, now = self._before, self.report
         kept = [name for name in now.shapes if name in before.shapes]

@@ -44,7 +44,8 @@ def accept(
     from steward.bot.service import drift
 
     with open_project(project) as opened:
-        left = drift.accept(opened, by_person(), place)
+        drift.accept(opened, by_person(), place)
+        left = drift.fault_warnings(opened)
     typer.echo(f"The change in {place} is taken as meant.")
     for fault in left:
         warn(fault)

@@ -117,17 +117,21 @@ def warnings_on(project: Project, access: Access, sql: str, *, may_query: bool) 
     return [say("drift_warning", "en", cause=cause) for cause in causes]
 
 
-def accept(project: Project, who: Entry, place: str) -> list[str]:
-    """Takes the faults of a table, or of one `table.column`, to be meant. Returns what is left."""
+def accept(project: Project, who: Entry, place: str, access: Access | None = None) -> None:
+    """Takes the faults of a table, or of one `table.column`, to be meant.
+
+    With an `access`, only those that the person can be told of.
+    """
     if project.load_warnings():
         raise ConfigError(project.load_warnings()[0])
     watch = watch_of(project)
     found = [fault for fault in watch.faults() if place.lower() in _places(fault.premise)]
+    found = [fault for fault in found if may_name(fault.premise, access)]
     if not found:
         raise ConfigError(f"Nothing has drifted in {place}. See `steward drift list`.")
     meant = [fault for fault in found if can_be_meant(fault.premise)]
     if not meant:
-        raise ConfigError(f"That cannot be meant. {cause_of(found[0], None)}")
+        raise ConfigError(f"That cannot be meant. {cause_of(found[0], access)}")
     for fault in meant:
         premise = fault.premise
         details = {"action": "accept_drift", "kind": premise.kind}
@@ -135,7 +139,6 @@ def accept(project: Project, who: Entry, place: str) -> list[str]:
         change = replace(who, kind="catalog_change", reads=reads, details=details)
         project.audit.append(replace(change, catalog_version=watch.catalog.version))
         watch.accept(fault)
-    return fault_warnings(project)
 
 
 def _places(premise: Premise) -> list[str]:

@@ -55,7 +55,13 @@ def judge(catalog: Snapshot, readings: Readings, premise: Premise, was: Reading 
     if is_broken:
         return Verdict(premise=premise, state="broken", now=now, was=was, shown=shown)
     # An empty table says nothing of what its next rows should be like.
-    return Verdict(premise=premise, state="holds", was=now if now.total else was)
+    kept = now if now.total else was
+    is_respelt = bool(was and _spellings(premise, now) - _spellings(premise, was))
+    return Verdict(premise=premise, state="holds", was=kept, is_respelt=is_respelt)
+
+
+def _spellings(premise: Premise, reading: Reading) -> set[str]:
+    return {v for v in reading.values if spelling_key(v) == spelling_key(premise.texts[0])}
 
 
 def _has_risen(now: Reading, was: Reading) -> bool:

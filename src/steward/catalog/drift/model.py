@@ -86,6 +86,7 @@ class Verdict(_Frozen):
     now: Reading = Reading()
     was: Reading | None = None  # the last reading that held, or that a person said is meant
     shown: tuple[str, ...] = ()  # the values that broke it
+    is_respelt: bool = False  # the value has come in another letter case, or with an accent
     stamp: str = ""  # of the data that it is about
 
 

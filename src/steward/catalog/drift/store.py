@@ -32,7 +32,7 @@ class DriftStore:
         """Returns the stamp of each watched table."""
         query = sa.select(_FACT.name, _FACT.stamp).where(_FACT.kind == _WATCHED)
         with self._state.connect() as connection:
-            return dict(connection.execute(query).tuples().all())
+            return {row.name: row.stamp for row in connection.execute(query)}
 
     def watched(self, table: str) -> Watched | None:
         body = self._body([_WATCHED], table)
