@@ -6,7 +6,8 @@ from sqlglot import exp
 
 from steward.agent.compile.calendar.instants import Localiser, as_instant
 from steward.agent.compile.calendar.parts import part_number
-from steward.agent.compile.calendar.stored import decoded, encoded, is_epoch, stored_date
+from steward.agent.compile.calendar.stored import DATED as DATED
+from steward.agent.compile.calendar.stored import as_time, encoded, stored_date
 from steward.agent.compile.calendar.zones import rezoned, wall_time
 from steward.agent.compile.compilation import Compilation
 from steward.agent.compile.row_dates import kind_of_fragment
@@ -19,7 +20,6 @@ from steward.agent.tasks.periods import DAY, Period, Span, Unit, weekday_number
 from steward.catalog.model import ColumnRef, Kind, Metric
 from steward.core.zones import zone_info
 
-DATED: tuple[Kind, ...] = ("date", "timestamp", "instant")
 _A_MONDAY = date(1970, 1, 5)
 
 
@@ -62,13 +62,10 @@ class Clock:
         self._time = grouped(source.bound(tree, via=via))
         self._column = stored_date(self._compilation.definitions, fragment)
         self._raw = self._time.copy()
-        if self._column and (form := self._column.stored_as):
-            dialect, is_integer = self._compilation.dialect, self._column.kind == "integer"
-            self._time = decoded(self._time, form, dialect, is_integer=is_integer)
-            self.kind = "instant" if is_epoch(form) else "date"
+        self._time, self.kind = as_time(
+            self._compilation.wording, source.table.name, self._time, self.kind, self._column
+        )
         source.calendar = source.calendar or self.part
-        if self.kind not in DATED:
-            self._time, self.kind = exp.cast(self._time, "timestamp"), "timestamp"
         if self.kind == "date" and self._zone != self._stored_zone:
             self._compilation.note("zone_unused", zone=self._zone)
 

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from sqlglot import exp
 
+from steward.agent.compile.calendar.stored import as_time
 from steward.agent.compile.spelling import column, identifier, named, table_node
 from steward.agent.compile.spine import period_starts
 from steward.agent.tasks.intent import Field, Measure
@@ -140,7 +141,10 @@ class Exchange:
         if rates.to:
             conditions.append(_as_code(own(rates.to)).eq(exp.convert(self._own_currency())))
         if rates.date:
-            day = exp.cast(own(rates.date), "date")
+            dated = self._compilation.definitions.column_at(ColumnRef(table.name, rates.date))
+            wording = self._compilation.wording
+            time, _ = as_time(wording, table.name, own(rates.date), dated.kind, dated)
+            day = exp.cast(time, "date")
             following = exp.Window(
                 this=exp.Lead(this=day.copy()),
                 partition_by=[code.copy()],

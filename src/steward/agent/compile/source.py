@@ -7,6 +7,7 @@ from sqlglot import exp
 
 from steward.agent.compile.calendar.fields import Calendar, calendar_field, in_asked_zone
 from steward.agent.compile.calendar.parts import by_numbers
+from steward.agent.compile.calendar.stored import as_time, stored_date
 from steward.agent.compile.cells import Cells
 from steward.agent.compile.compilation import Compilation, Selection, Use
 from steward.agent.compile.joins.versions import Moment, Versions
@@ -220,7 +221,9 @@ class Source:
         rows = definitions.metric(Measure(rows_of=self.table.name))
         if time := self._time or own_time(self.compilation, rows):
             self._is_dating = True
-            self.moment = Moment(self.fragment(time), kind_of_fragment(definitions, time))
+            kind, stored = kind_of_fragment(definitions, time), stored_date(definitions, time)
+            value = grouped(self.fragment(time))
+            self.moment = Moment(*as_time(wording, self.table.name, value, kind, stored))
             self._is_dating = False
         elif definitions.view.outline(self.table.name).time:
             raise UnknownName  # a date that is hidden must not pass for none

@@ -1,6 +1,9 @@
 """Looks in the warehouse for words that the catalog and its value index do not explain."""
 
 import re
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
 
 from steward.agent.language import function_words
 from steward.agent.parse.meanings import Meanings, best
@@ -8,13 +11,16 @@ from steward.agent.parse.segments import Segmenter
 from steward.agent.parse.tokens import Token, Tokens
 from steward.agent.parse.values import ValueFinder
 from steward.agent.queries.queries import Queries
+from steward.agent.tasks.asking import AskBack
 from steward.agent.tasks.intent import Field
 from steward.catalog.model import Column, ColumnRef
 from steward.catalog.words import fold
+from steward.policy.request import QueryFailed, Refused
 
 MAX_FIELDS = 10
 MAX_SPELLINGS = 60
 MAX_WORDS = 10
+MAX_LARGE_COLUMNS = 6  # searched for words that stand beside no column's name
 _LINKS = ("is", "of", "filler", "not", "prep")
 
 
@@ -39,9 +45,36 @@ class Lookup:
         ]
         fields = [*named, *(self._by_shape(tokens, unknown) if unknown else ()), *unindexed]
         spellings = self._spellings(segmenter, [*unknown, *unsure, *doubtful])
-        for field in list(dict.fromkeys(fields))[:MAX_FIELDS]:
-            segmenter.add_values(self._finder.search(field, spellings))
+        searched = list(dict.fromkeys(fields))[:MAX_FIELDS]
+        explained = []
+        for field in searched:
+            segmenter.add_values(found := self._finder.search(field, spellings))
+            explained += [key.split() for key in found]
+        left = [t for t in unknown if not any(fold(t.text) in words for words in explained)]
+        return self._search_large(segmenter, tokens, left, searched) or bool(fields)
+
+    def _search_large(
+        self, segmenter: Segmenter, tokens: Tokens, unknown: list[Token], searched: list[Field]
+    ) -> bool:
+        """Looks for unknown words in the nearest columns that have too many values to index."""
+        spellings = self._spellings(segmenter, unknown)
+        if not (0 < len(unknown) <= MAX_WORDS and spellings):
+            return False
+        others = (field for field in self._unindexed_fields(tokens) if field not in searched)
+        fields = list(islice(others, MAX_LARGE_COLUMNS))
+        # Nobody asked for these queries, so one that is too costly only leaves the words unknown.
+        with suppress(AskBack, QueryFailed, Refused):
+            for found in [self._finder.search(each, spellings, is_large=True) for each in fields]:
+                segmenter.add_values(found)
         return bool(fields)
+
+    def _unindexed_fields(self, tokens: Tokens) -> Iterator[Field]:
+        for table in map(self._definitions.table, self._tables_near(tokens)):
+            for column in table.columns:
+                if column.kind == "text" and column.role in ("dimension", "key") and not column.pii:
+                    field = self._meanings.field_of(ColumnRef(table.name, column.name))
+                    if self._finder.is_clear(field) and not self._finder.is_indexed(field):
+                        yield field
 
     def _spellings(self, segmenter: Segmenter, tokens: list[Token]) -> list[str]:
         """Each phrase that holds one of these tokens and has no function word at either end."""

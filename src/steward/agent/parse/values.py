@@ -43,13 +43,14 @@ class ValueFinder:
         column = self._definitions.dimension(field).column
         return bool(column and self._queries.view.is_indexed(column))
 
-    def search(self, field: Field, spellings: Sequence[str]) -> Found:
-        """Ask the warehouse, for values that the index lacks."""
+    def search(self, field: Field, spellings: Sequence[str], *, is_large: bool = False) -> Found:
+        """Ask the warehouse, for values that the index lacks. A large field is never listed."""
         if not self.is_clear(field):
             return {}
         column = self._definitions.column(field)
         values: list[Scalar] | None = None
-        if not (column and column.role == "key") and not self._definitions.is_personal(field):
+        is_large = is_large or bool(column and column.role == "key")
+        if not is_large and not self._definitions.is_personal(field):
             values = self._values(field, limit=MAX_LISTED_VALUES)
         if values is None or len(values) >= min(
             MAX_LISTED_VALUES, self._queries.scope.settings.guard.max_rows

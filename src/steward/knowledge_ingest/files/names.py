@@ -10,7 +10,8 @@ from steward.core.documents import parse_yaml, read_text
 
 
 @cache
-def _lists() -> dict[str, frozenset[str]]:
+def word_lists() -> dict[str, frozenset[str]]:
+    """Returns the lists of names.yaml."""
     path = Path(__file__).with_suffix(".yaml")
     lists = parse_yaml(read_text(path), str(path))
     return {kind: frozenset(words.split()) for kind, words in lists.items()}
@@ -22,8 +23,8 @@ def _words(name: str) -> list[str]:
 
 def has_word(name: str, kind: str) -> bool:
     """Whether the name has a word of that list in names.yaml."""
-    return not _lists()[kind].isdisjoint(_words(name))
+    return not word_lists()[kind].isdisjoint(_words(name))
 
 
 def ends_in(name: str, kind: str) -> bool:
-    return not _lists()[kind].isdisjoint(_words(name)[-1:])
+    return not word_lists()[kind].isdisjoint(_words(name)[-1:])

@@ -5,33 +5,51 @@ from collections.abc import Sequence
 from typing import Any
 
 from steward.catalog.entries import StoredAs
+from steward.knowledge_ingest.files.names import word_lists
 from steward.knowledge_ingest.scout.profile import ColumnProfile
 
-_DAY_WORDS = frozenset("date datekey dateid day dt ds ymd yyyymmdd on at 日期".split())
-_MONTH_WORDS = frozenset("month yearmonth period ym yyyymm date 月份 年月".split())
-_TIME_WORDS = frozenset("at time timestamp ts datetime date epoch unix unixtime 时间".split())
-_SUFFIXES = frozenset("key id sk int num ms millis utc".split())
+MIN_UNNAMED_MONTHS = 3  # that a column's days must span, where its name does not speak of dates
+
 _MONTH = r"(19|20)\d\d{}(0[1-9]|1[0-2])"
-# Each form, the words that its column's name may end in, and its values. The epoch is from 1995.
-_FORMS: tuple[tuple[StoredAs, frozenset[str], str], ...] = (
-    ("yyyymmdd", _DAY_WORDS, _MONTH.format("") + r"(0[1-9]|[12]\d|3[01])"),
-    ("yyyymm", _MONTH_WORDS, _MONTH.format("")),
-    ("yyyy-mm", _MONTH_WORDS, _MONTH.format("-")),
-    ("epoch_seconds", _TIME_WORDS, r"([89]|1\d|2[0-4])\d{8}"),
-    ("epoch_milliseconds", _TIME_WORDS, r"([89]|1\d|2[0-4])\d{11}"),
+_DAY = _MONTH.format("") + r"(0[1-9]|[12]\d|3[01])"
+_NO_DATE = ("0", "99991231")
+# Each form, the list of words that its column's name may end in, and its values. Epochs from 1995.
+_FORMS: tuple[tuple[StoredAs, str, str], ...] = (
+    ("yyyymmdd", "stored_days", _DAY),
+    ("yyyymm", "stored_months", _MONTH.format("")),
+    ("yyyy-mm", "stored_months", _MONTH.format("-")),
+    ("epoch_seconds", "stored_times", r"([89]|1\d|2[0-4])\d{8}(\.\d+)?"),
+    ("epoch_milliseconds", "stored_times", r"([89]|1\d|2[0-4])\d{11}(\.\d+)?"),
 )
 
 
 def stored_as(column: ColumnProfile, sample: Sequence[Any]) -> StoredAs | None:
     """Returns how the column holds dates, if its name and all of its known values say so."""
-    if column.kind not in ("integer", "text") or not sample:
+    if column.kind not in ("integer", "decimal", "text") or not sample:
         return None
-    words = [word for word in column.words if word not in _SUFFIXES]
-    ends = (column.counts.lowest, column.counts.highest) if column.kind == "integer" else ()
-    values = [*map(str, sample), *(str(int(end)) for end in ends if end is not None)]
+    ends = (column.counts.lowest, column.counts.highest) if column.kind != "text" else ()
+    values = {*map(str, sample), *(str(int(end)) for end in ends if end is not None)}
     for form, names, pattern in _FORMS:
-        is_named = bool(words) and words[-1] in names
-        is_comparable = column.kind == "integer" or not form.startswith("epoch")
-        if is_named and is_comparable and all(re.fullmatch(pattern, each) for each in values):
+        if column.kind == ("text" if form.startswith("epoch") else "decimal"):
+            continue  # its bounds could not be compared as they are
+        dates = values.difference(_NO_DATE) if form == "yyyymmdd" else values
+        fits = bool(dates) and all(re.fullmatch(pattern, each) for each in dates)
+        if fits and (_is_named(column, names) or (form == "yyyymmdd" and _is_plain(column, dates))):
             return form
     return None
+
+
+def _is_named(column: ColumnProfile, names: str) -> bool:
+    """Whether it is named as `order_date`, `date_of_order` or `created` is."""
+    lists = word_lists()
+    words = [word for word in column.words if word not in lists["suffixes"]]
+    if not words:
+        return False
+    is_event = words[-1] in lists["events"] and set(words[:-1]) <= lists["before_events"]
+    return is_event or words[-1] in lists[names] or words[0] in lists[names] & lists["leading"]
+
+
+def _is_plain(column: ColumnProfile, days: set[str]) -> bool:
+    """Whether the days need no name: other numbers do not skip from one month to the next."""
+    is_identifier = column.is_id or column.is_code
+    return not is_identifier and len({day[:6] for day in days}) >= MIN_UNNAMED_MONTHS

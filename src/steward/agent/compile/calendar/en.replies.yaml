@@ -20,3 +20,4 @@ empty_periods_beyond: The rows of {table} that you can see run from {first} to {
 empty_periods_left_out: Any {unit} with no rows to show is left out. That does not mean it was zero.
 dates_ahead: "{name} has dates that lie ahead, so the period is the whole of {period}, with any days still to come."
 dates_ahead_cut: "{name} has dates that lie ahead, which are left out here. Ask for it alone to include them."
+number_as_date: The rows of {table} are dated by a number, and the catalog does not say how to read it, so I cannot place them in time. A steward can set the column's stored_as, such as yyyymmdd or epoch_seconds.

@@ -5,10 +5,13 @@ from datetime import date, datetime
 from sqlglot import exp
 
 from steward.agent.scope.definitions import Definitions
+from steward.agent.tasks.asking import Declined
+from steward.agent.wording.wording import Wording
 from steward.catalog.entries import StoredAs
-from steward.catalog.model import Column
+from steward.catalog.model import Column, Kind
 
 MONTHLY: tuple[StoredAs, ...] = ("yyyymm", "yyyy-mm")
+DATED: tuple[Kind, ...] = ("date", "timestamp", "instant")
 _PER_SECOND = {"epoch_seconds": 1, "epoch_milliseconds": 1_000}
 _FROM_DIGITS = {
     "duckdb": "CAST(TRY_STRPTIME(CAST(:value AS TEXT), '%Y%m%d') AS DATE)",
@@ -31,6 +34,12 @@ _FROM_EPOCH = {
     "spark": "TIMESTAMP_SECONDS(:value)",
     "hive": "CAST(FROM_UNIXTIME(CAST(:value AS BIGINT)) AS TIMESTAMP)",
 }
+# It takes text of digits for seconds too. With dashes, 20240131 is read and 202401 is an error.
+_SNOWFLAKE_TEXT = (
+    "CASE WHEN LENGTH(:value) <= 8 AND TRY_CAST(:value AS BIGINT) IS NOT NULL THEN "
+    "SUBSTR(:value, 1, 4) || '-' || SUBSTR(:value, 5, 2) || '-' || SUBSTR(:value, 7) "
+    "ELSE :value END"
+)
 
 
 def stored_date(definitions: Definitions, fragment: str | None) -> Column | None:
@@ -38,6 +47,27 @@ def stored_date(definitions: Definitions, fragment: str | None) -> Column | None
     tree = definitions.tree(fragment)
     column = definitions.view.column(tree.table, tree.name) if type(tree) is exp.Column else None
     return column if column and column.stored_as else None
+
+
+def as_time(
+    wording: Wording, table: str, value: exp.Expr, kind: Kind, column: Column | None
+) -> tuple[exp.Expr, Kind]:
+    """Returns what dates a table's rows as a date or time, and its kind.
+
+    A number is refused unless its column says how it is stored: some engines would take 20240131
+    for seconds since 1970.
+    """
+    dialect = wording.view.dialect
+    if column and (form := column.stored_as):
+        time = decoded(value, form, dialect, is_integer=kind == "integer")
+        return time, "instant" if is_epoch(form) else "date"
+    if kind in DATED:
+        return value, kind
+    if kind in ("integer", "decimal"):
+        raise Declined("number_as_date", wording.say("number_as_date", table=wording.table(table)))
+    if kind == "text" and dialect == "snowflake":
+        value = _filled(_SNOWFLAKE_TEXT, dialect, value)
+    return exp.cast(value, "timestamp"), "timestamp"
 
 
 def is_epoch(form: StoredAs) -> bool:

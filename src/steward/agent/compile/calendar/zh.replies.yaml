@@ -20,3 +20,4 @@ empty_periods_beyond: 你能看到的{table}记录从 {first} 到 {last}。此�
 empty_periods_left_out: 没有可显示记录的{unit}未列出，这不代表它为零。
 dates_ahead: "{name}含有未来的日期，因此统计整个 {period}，包括尚未到来的日子。"
 dates_ahead_cut: "{name}含有未来的日期，此处未计入。单独查询它即可包含这些日期。"
+number_as_date: "{table}的日期是一个数字，而目录没有说明它的含义，所以我无法确定这些行的时间。数据管理员可以设置该列的 stored_as，例如 yyyymmdd 或 epoch_seconds。"

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from sqlglot import exp
 
+from steward.agent.compile.calendar.stored import as_time
 from steward.agent.compile.compilation import Compilation
 from steward.agent.compile.row_dates import own_time
 from steward.agent.compile.spelling import column, grouped, identifier, table_node
@@ -77,8 +78,6 @@ class Versions:
         start = self._bounds(self._alias)[0]
         end: exp.Expr = column(self._until, self._alias, self._compilation.dialect)
         time = moment.time.copy()
-        if moment.kind not in ("date", "timestamp", "instant"):
-            time = exp.cast(time, "timestamp")
         if moment.kind == "instant" and self._kind(self._start) != "instant":
             time = self._local(time)
         elif moment.kind != "instant" and self._kind(self._start) == "instant":
@@ -90,7 +89,8 @@ class Versions:
     def _bounds(self, owner: str) -> list[exp.Expr]:
         def bound(name: str, open_end: date) -> exp.Expr:
             node: exp.Expr = column(name, owner, self._compilation.dialect)
-            node = exp.cast(node, "timestamp") if self._kind(name) == "text" else node
+            found = self._compilation.definitions.column_at(ColumnRef(self._table.name, name))
+            node, _ = as_time(self._compilation.wording, self._table.name, node, found.kind, found)
             return exp.Coalesce(this=node, expressions=[_day(open_end)])
 
         return [bound(self._start, _EARLIEST), *(bound(end, _LATEST) for end in self._ends)]
