@@ -53,7 +53,8 @@ def test_many_small_tables_get_small_blocks(tmp_path, monkeypatch, many, block):
             source.execute(f"CREATE TABLE {name} AS SELECT {number} AS {name}_id")
     database, _, steps = loaded(tmp_path / "source.duckdb", tmp_path / "built.duckdb")
     with database:
-        assert database.sql("SELECT block_size FROM pragma_database_size()").fetchone() == (block,)
+        size = database.sql("SELECT block_size FROM pragma_database_size()").fetchall()
+        assert size == [(block,)]
         assert database.sql("FROM d").fetchall() == [(3,)]
     assert steps[-1] == ("Loading d", 3, 4)
 
