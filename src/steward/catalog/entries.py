@@ -25,7 +25,9 @@ Role = Literal["key", "time", "measure", "dimension", "text"]
 Format = Literal["number", "currency", "percent"]
 Grain = Literal["day", "week", "month", "quarter", "year"]
 # How a column of numbers or text holds a date.
-StoredAs = Literal["yyyymmdd", "yyyymm", "yyyy-mm", "epoch_seconds", "epoch_milliseconds"]
+StoredAs = Literal[
+    "yyyymmdd", "yyyymm", "yyyy-mm", "epoch_seconds", "epoch_milliseconds", "epoch_microseconds"
+]
 Weekday = Literal["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
 _GRAINS = "day|week|month|quarter|year"
 
