@@ -12,7 +12,7 @@ from steward.knowledge_ingest.scout.names import words
 from steward.knowledge_ingest.scout.namesakes import same_name_notes, twin_notes
 from steward.knowledge_ingest.scout.plain_names import plain_name, plain_table
 from steward.knowledge_ingest.scout.profile import TableProfile
-from steward.knowledge_ingest.scout.roles import label_of, main_time, role_of
+from steward.knowledge_ingest.scout.roles import label_of, main_time, role_of, stamps_writing
 from steward.knowledge_ingest.scout.study import Study
 from steward.knowledge_ingest.sql.found import Derivation, Findings, Flow, Hint, Use
 
@@ -52,6 +52,7 @@ class Entries:
                 self._note(name, column, note)
             for finding in across.findings(name):
                 self._add_finding(name, finding)
+        self._date_by_calendars()
         references = (join.reference for join in joins if not join.one_to_one)  # else often copies
         for name, column, note in same_name_notes(tables, references):
             self._note(name, column, note)
@@ -74,6 +75,14 @@ class Entries:
         entry = _set(many=many[0], one=one[0], one_to_one=join.one_to_one, valid=valid)
         return entry | _set(**{"as": role})
 
+    def _date_by_calendars(self) -> None:
+        """A key to a calendar dates a row, sooner than the time at which the row was written."""
+        for many, _, one, _ in (join.reference for join in self._joins):
+            table, found = self._tables[many], self._tables[one].get("findings", ())
+            is_dated = "time" in table and any(each["kind"] == "calendar" for each in found)
+            if is_dated and stamps_writing(self._profiles[many], table["time"]):
+                del table["time"]
+
     def _add_finding(self, name: str, finding: Finding) -> None:
         """Adds it to the table, with the ordinary keys that say the same."""
         table, profile = self._tables[name], self._profiles[name]
@@ -84,6 +93,8 @@ class Entries:
             own = "_".join(self._profiles[finding.reads[0].rpartition(".")[0]].plain_entity)
             roles = zip(finding.columns, finding.values, strict=True)
             self._roles |= {(name, column): role for column, role in roles if role != own}
+        elif finding.kind == "versions" and table.get("time") in others:
+            table["time"] = main_time(profile, besides=others) or table["time"]
         elif finding.kind == "calendar":
             table["time"] = first
             for column in table["columns"].values():

@@ -25,11 +25,24 @@ def own_time(compilation: Compilation, metric: Metric) -> str | None:
     parents = ((definitions.table(join.one), join) for join in table.joins)
     headers = [parent for parent, join in parents if is_line(table, parent, join.many_columns)]
     dated = [table] if table.time else [header for header in headers if header.time]
+    dated = dated or _calendars(definitions, table)
+    dated = dated or [each for header in headers for each in _calendars(definitions, header)]
     if not dated and (awaited := _awaited_date(table)):
         return definitions.dimension(Field(table=table.name, name=awaited)).sql
     if len(dated) != 1:
         return None
     return definitions.dimension(Field(table=dated[0].name, name=dated[0].time or "")).sql
+
+
+def _calendars(definitions: Definitions, table: Table) -> list[Table]:
+    """Returns the calendar that each of the table's keys to one leads to."""
+    found = []
+    for join in table.joins:
+        parent, whole = definitions.table(join.one), definitions.view.whole_table(join.one)
+        names = [each.name for each in whole.findings if each.kind == "calendar"] if whole else []
+        if whole and parent.time and any(whole.settled.get(name, True) for name in names):
+            found.append(parent)
+    return found
 
 
 def _awaited_date(table: Table) -> str | None:

@@ -34,7 +34,9 @@ def status_dates(sight: Sight) -> Iterator[Finding]:
         column
         for column in sight.dates
         if column.counts.filled < sight.table.rows or any(stand_ins(column))
-        if not known("plans", "loads", "edits", "deleted").intersection(sight.words(column))
+        if not known("plans", "loads", "pipelines", "edits", "deleted").intersection(
+            sight.words(column)
+        )
     ][:MAX_DATES_COMPARED]
     for status in islice(sight.categories("statuses"), MAX_STATUS_COLUMNS):
         if dates:
@@ -120,10 +122,10 @@ def _dated_statuses(
     for value in rows:
         holders = [column for column in dates if value in reached(column.name)]
         named = [c.name for c in holders if _is_named_for(sight, c, value)]
-        # A date that later statuses keep goes with its own, so the narrowest comes first.
-        exact = sorted((len(reached(c.name)), c.name) for c in holders if is_exact(c.name))
-        narrowest = [name for size, name in exact if size == exact[0][0]]
-        if len(chosen := named or narrowest) == 1:
+        sizes = {n: len(reached(n)) for n in named or filter(is_exact, (c.name for c in holders))}
+        # Later statuses keep an earlier one's date, so the date that the fewest have is their own.
+        chosen = [name for name, size in sizes.items() if size == min(sizes.values())]
+        if len(chosen) == 1:
             statuses[chosen[0]].append(value)
     for column in (column for column in dates if column.name in statuses):
         name = column.name
@@ -152,4 +154,4 @@ def _is_named_for(sight: Sight, column: ColumnProfile, status: str) -> bool:
 
 
 def _ends_rows(sight: Sight, column: ColumnProfile) -> bool:
-    return bool(known("ends", "void").intersection(sight.words(column)))
+    return bool(known("ends", "finishes", "void").intersection(sight.words(column)))

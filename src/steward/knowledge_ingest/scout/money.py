@@ -75,7 +75,7 @@ def _codes_of_amounts(sight: Sight) -> list[ColumnProfile]:
 
 def local_amounts(table: TableProfile) -> list[ColumnProfile]:
     """Returns the amounts that are not said to be in one currency, or converted already."""
-    amounts = amounts_of(table)
+    amounts = amounts_of(table, unnamed=True)
     names = [set(table.plain[column.name]) for column in amounts]
 
     def is_local(column: ColumnProfile, named: set[str]) -> bool:
@@ -97,7 +97,11 @@ def rates(sight: Sight) -> Finding | None:
         return None
     *other_side, code = sorted(codes, key=lambda column: column.counts.distinct)
     days = [c for c in sight.columns if c.is_dated or c.stored_as]
-    days = [c for c in days if not known("loads", "edits", "ends").intersection(sight.words(c))]
+    days = [
+        c
+        for c in days
+        if not known("loads", "pipelines", "edits", "ends").intersection(sight.words(c))
+    ]
     columns = [column.name for column in (code, *days[:1], *other_side)]
     if sight.probe.combinations(table.table, columns) < table.rows:
         return None
@@ -113,6 +117,10 @@ def rates(sight: Sight) -> Finding | None:
     if not fits or fits[0][0] > CLOSE:
         return None
     miss, base, use = fits[0]
+    rivals = [each[1:] for each in fits[1:] if each[0] <= miss + CLEARLY_WORSE]
+    # Near par the values fit either way, and only the name can tell.
+    if (base, named_use := _named_use(sight, rate, base, code)) in rivals:
+        use = named_use
     example = next(name for name in means if name != base and name in section("per_dollar"))
     one, other = (example, base) if use == "multiply_by" else (base, example)
     return Finding(
@@ -121,7 +129,7 @@ def rates(sight: Sight) -> Finding | None:
         values=(use, base),
         evidence=f"{rate.name} averages {means[example]:.4g} for {example}, which is about what "
         f"one {one} is worth in {other}.",
-        supported=all(each[0] > miss + CLEARLY_WORSE for each in fits[1:]),
+        supported=not rivals,
         share=1,
     )
 
@@ -138,6 +146,14 @@ def _fits(means: Mapping[str, float], bases: Sequence[str]) -> list[tuple[float,
             is_rare = len(bases) > 1 and base not in section("usual_bases").split()
             found.append((fmean(misses) + (RARE_BASE if is_rare else 0), base, use))
     return sorted(found)
+
+
+def _named_use(sight: Sight, rate: ColumnProfile, base: str, code: ColumnProfile) -> str:
+    """Returns the use that names such as `usd_per_unit` and `from_currency` suggest."""
+    named, base = " ".join(sight.words(rate)), base.lower()
+    if f"to {base}" in named or f"{base} per" in named or "from" in sight.words(code):
+        return "multiply_by"
+    return "divide_by" if f"per {base}" in named or "to" in sight.words(code) else ""
 
 
 def _stated_base(sight: Sight, other_side: Sequence[ColumnProfile], rate: ColumnProfile) -> str:

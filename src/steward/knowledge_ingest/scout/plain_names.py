@@ -16,7 +16,7 @@ PREFIXED_SHARE = 0.6  # of a table's columns
 def spelt_out(phrase: Words) -> Words:
     """Returns the words with their abbreviations in full."""
     phrase = tuple(piece for word in phrase for piece in _pieces(word))
-    return tuple(_in_full(word, phrase) for word in phrase)
+    return tuple(full for word in phrase for full in _in_full(word, phrase).split())
 
 
 def plain_columns(table: Words, names: Mapping[str, Words]) -> dict[str, Words]:

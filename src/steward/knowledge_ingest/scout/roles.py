@@ -83,9 +83,10 @@ def is_prose(column: ColumnProfile) -> bool:
     return column.is_wordy and column.words[-1] not in _NAMES
 
 
-def main_time(table: TableProfile) -> str | None:
+def main_time(table: TableProfile, besides: Collection[str] = ()) -> str | None:
     """The date on which a row happened, if it has one."""
-    chosen = max(event_dates(table), key=lambda column: time_merit(table, column), default=None)
+    dates = (column for column in event_dates(table) if column.name not in besides)
+    chosen = max(dates, key=lambda column: time_merit(table, column), default=None)
     return chosen.name if chosen else None
 
 
@@ -97,8 +98,9 @@ def event_dates(table: TableProfile) -> list[ColumnProfile]:
         for column in sorted(dated, key=lambda column: not column.is_dated)
         if column.counts.filled or not table.rows
         if not _NOT_EVENTS.intersection((*column.words, *table.plain[column.name]))
+        if not _says(table, column.name, "pipelines")
     ]
-    return [c for c in dated if not _stamps_loads(table, c)] or dated
+    return [c for c in dated if not _says(table, c.name, "loads")] or dated
 
 
 def time_merit(table: TableProfile, column: ColumnProfile) -> tuple[bool, bool, bool, bool]:
@@ -114,20 +116,27 @@ def time_merit(table: TableProfile, column: ColumnProfile) -> tuple[bool, bool, 
     )
 
 
-def _stamps_loads(table: TableProfile, column: ColumnProfile) -> bool:
-    named = set(table.plain[column.name]) - set(table.plain_entity)
-    return bool(named & known("loads") - {"processed"})
+def stamps_writing(table: TableProfile, column: str) -> bool:
+    """Whether a date says when the row was written, not when what it tells of happened."""
+    is_bare = known("creation", "filler").issuperset(table.plain[column])
+    return _says(table, column, "loads") or (is_bare and _says(table, column, "creation"))
+
+
+def _says(table: TableProfile, column: str, sense: str) -> bool:
+    """Whether a column's name has a word of that sense, which its table's name does not have."""
+    return bool(known(sense).intersection(table.plain[column]).difference(table.plain_entity))
 
 
 def label_of(table: TableProfile, dimensions: Collection[str]) -> str | None:
     """The column that names a row for people."""
     texts = [c for c in table.columns.values() if c.kind == "text" and c.name in dimensions]
-    is_person = any("".join(c.words[-2:]) in _SURNAMES for c in table.columns.values())
+    is_person = any("".join(named[-2:]) in _SURNAMES for named in table.plain.values())
     # A person's title is their job, and a name that most rows share names something else.
     for ending in _NAMES[:1] if is_person else _NAMES:
         for column in (c for c in texts if 2 * c.counts.distinct >= c.counts.filled):
-            subject = tuple(word for word in column.words[:-1] if word not in ("full", "display"))
-            if column.words[-1] == ending and (not subject or ends_with(table.entity, subject)):
+            *named, last = table.plain[column.name]
+            subject = tuple(word for word in named if word not in ("full", "display"))
+            if last == ending and (not subject or ends_with(table.plain_entity, subject)):
                 return column.name
     for column in texts:
         if ends_with(table.entity, column.words) and table.is_unique(column):

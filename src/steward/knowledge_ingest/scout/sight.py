@@ -84,13 +84,15 @@ class Sight:
         return float(f"{count / self.table.rows:.3g}")
 
 
-def amounts_of(table: TableProfile) -> list[ColumnProfile]:
-    """Returns the columns whose names say that they hold money."""
+def amounts_of(table: TableProfile, *, unnamed: bool = False) -> list[ColumnProfile]:
+    """Returns the columns of money. `unnamed` adds decimals that no name says are anything else."""
     found = []
     for column in filter(is_measure, table.columns.values()):
         named = [singular((word,))[0] for word in table.plain[column.name]]
         is_other = named[-1] in name_words_for("not_money") or {"quantity", "count"} & set(named)
-        if name_words_for("money").intersection(named) and not is_other:
+        may_be = unnamed and column.kind == "decimal"
+        may_be = may_be and name_words_for("not_money").isdisjoint(named)
+        if may_be or (name_words_for("money").intersection(named) and not is_other):
             found.append(column)
     return found
 

@@ -44,7 +44,7 @@ def over_time_of(sight: Sight) -> tuple[dict[str, OverTime], Finding | None]:
     later, following, steps = probe.steps(table, date.name, things, [c.name for c in by_values])
     if 2 * following < later:
         return {}, None
-    named += [column.name for column in measures if levels.names_a_level(column.name)]
+    named += [c.name for c in measures if levels.names_a_level("_".join(profile.plain[c.name]))]
     lasting = [name for name, each in steps.items() if _carries_on(each)]
     over_time: dict[str, OverTime] = dict.fromkeys([*named, *lasting], "last")
     if not over_time:

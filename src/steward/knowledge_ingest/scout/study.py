@@ -12,6 +12,7 @@ from steward.knowledge_ingest.scout.keys import find_key
 from steward.knowledge_ingest.scout.meanings import Meanings, meanings_of
 from steward.knowledge_ingest.scout.names import Words
 from steward.knowledge_ingest.scout.patterns import notes_on
+from steward.knowledge_ingest.scout.plain_names import plain_name
 from steward.knowledge_ingest.scout.probe import Counts, Probe
 from steward.knowledge_ingest.scout.profile import ColumnProfile, Look, look_at
 from steward.knowledge_ingest.scout.roles import role_of
@@ -55,10 +56,13 @@ def study_table(
 ) -> tuple[Study, Outline, Values, list[str]]:
     """Also returns its outline, the values to index, and warnings that quote some of them."""
     look, key = _look(probe, table, words, declared_key)
-    columns = {}
+    columns, entity = {}, look.profile.plain_entity
     for source, column in zip(table.columns, look.profile.columns.values(), strict=True):
         sample = look.samples[column.name]
         tag = pii_tag(pii, table.name, column.name, sample)
+        # A name such as `patNm` says what it holds only once it is spelt out.
+        if not tag and (plain := plain_name(entity, column.name, look.profile.plain[column.name])):
+            tag = pii.tag_column("_".join(entity), plain.replace(" ", "_"), sample)
         unit = unit_of(column, source.description, sample)
         column = replace(column, stored_as=stored_as(column, sample))
         counts = column.counts._replace(days=()) if tag else column.counts

@@ -7,7 +7,7 @@ from sqlglot import exp
 
 from steward.catalog import levels
 from steward.catalog.entries import Finding
-from steward.knowledge_ingest.scout.names import CODE_WORDS, ID_WORDS, ends_with, singular
+from steward.knowledge_ingest.scout.names import CODE_WORDS, ID_WORDS, ends_with, singular, words
 from steward.knowledge_ingest.scout.profile import ColumnProfile, TableProfile
 from steward.knowledge_ingest.scout.sight import (
     Sight,
@@ -16,6 +16,7 @@ from steward.knowledge_ingest.scout.sight import (
     has_date,
     is_empty,
     lacks_date,
+    stand_ins,
 )
 from steward.knowledge_ingest.scout.vocabulary import known
 
@@ -46,14 +47,14 @@ class _Sequence(NamedTuple):
 def versions_in(sight: Sight) -> Versions | None:
     """Returns the finding if a thing has several rows, of which at most one is current."""
     period, flag = _period(sight), _current_flag(sight)
-    is_named = bool(flag) or (period and _says_validity(sight, period))
+    is_named = bool(flag) or (period and _says_versions(sight, period))
     for thing in _repeated_ids(sight)[:MAX_IDS_TRIED]:
         is_own = _is_own_id(sight.table, thing)
         if period or flag:
             is_likely = is_named or is_own or _is_history(sight.table)
             found = _dated_versions(sight, thing, period, flag) if is_likely else None
         else:
-            found = _stamped_copies(sight, thing) if is_own else None
+            found = _stamped_copies(sight, thing)
         if found:
             return found
     return None
@@ -110,12 +111,14 @@ def _dated_versions(
         valid += () if ends_on_last_day else (period.end.name,)
         is_sure = is_sure and not (steps.overlaps and not flag)
         evidence += f", and {steps.overlaps or 'none'} overlap"
+    is_list = period and _says_versions(sight, period) and not _is_history(sight.table)
     finding = Finding(
         kind="versions",
         columns=tuple(c.name for c in (thing, start, period and period.end, flag) if c),
         keep=sight.sql(is_current),
         evidence=f"{evidence}.",
-        supported=is_sure and (is_own or bool(flag) or not _is_history(sight.table)),
+        # Of another thing's history, such as its pay or its addresses, all rows may be meant.
+        supported=is_sure and (is_own or bool(is_list)),
         share=sight.share(sight.table.rows - current),
     )
     return Versions(finding, valid)
@@ -124,8 +127,10 @@ def _dated_versions(
 def _stamped_copies(sight: Sight, thing: ColumnProfile) -> Versions | None:
     """Each load adds a thing's row again, and only the stamp tells the latest."""
     table = sight.table
-    stamps = [c for c in sight.dates if known("loads", "edits").intersection(sight.words(c))]
-    for stamp in stamps[:2] if sight.key in ((), *((thing.name, c.name) for c in stamps)) else ():
+    named = {word for plain in (table.plain_entity, *table.plain.values()) for word in plain}
+    if subject_of(table, thing) != _thing(table) or named & known("lines") - set(_thing(table)):
+        return None  # a document's id also repeats where it has a row for each line
+    for stamp in _stamps(sight, thing)[:MAX_IDS_TRIED]:
         if sight.probe.combinations(table.table, [thing.name, stamp.name]) == table.rows:
             finding = Finding(
                 kind="versions",
@@ -136,6 +141,20 @@ def _stamped_copies(sight: Sight, thing: ColumnProfile) -> Versions | None:
             )
             return Versions(finding)
     return None
+
+
+def _stamps(sight: Sight, thing: ColumnProfile) -> list[ColumnProfile]:
+    """Returns the columns that may put a thing's copies in order."""
+
+    def is_stamp(column: ColumnProfile) -> bool:
+        named = set(sight.words(column))
+        if column.kind == "integer" and not column.stored_as:
+            return bool(named & known("revisions")) and named <= known("revisions") | {"number"}
+        is_partition = sight.key == (thing.name, column.name) and named <= known("partitions")
+        is_named = named & known("loads", "pipelines", "edits", "validity")
+        return bool(column.is_dated or column.stored_as) and (is_partition or bool(is_named))
+
+    return [column for column in sight.columns if is_stamp(column) and not column.pii]
 
 
 def _sequence(sight: Sight, thing: ColumnProfile, period: Period) -> _Sequence:
@@ -192,6 +211,10 @@ def _says_validity(sight: Sight, period: Period) -> bool:
     return any(known("validity").intersection(sight.words(column)) for column in period)
 
 
+def _says_versions(sight: Sight, period: Period) -> bool:
+    return _says_validity(sight, period) or stand_ins(period.end)[1]
+
+
 def _current_flag(sight: Sight) -> ColumnProfile | None:
     for column in sight.columns:
         named = set(sight.words(column))
@@ -207,7 +230,7 @@ def _repeated_ids(sight: Sight) -> list[ColumnProfile]:
     ids = [
         column
         for column in sight.columns
-        if is_id(sight.table, column)
+        if is_id(sight.table, column) and not CODE_WORDS.issuperset(words(column.name))
         if column.repeats and column.counts.filled == sight.table.rows
         if _is_own_id(sight.table, column) or not levels.numbers_rows(column.name)
     ]

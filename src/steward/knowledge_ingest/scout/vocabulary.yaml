@@ -10,6 +10,7 @@ words:
   not_live: staging dev development uat
   void: void voided voiding vd cancel canceled cancelled cancellation cancelation cxl canc cnl cncl
     reversed reversal rvsd annulled duplicate duplicated dup dupe draft spam invalid superseded
+    enteredinerror inerror
     取消 已取消 作废 已作废 草稿 撤销
   failed: failed fail failure declined error errored bounced aborted unsuccessful rejected 失败
   taken_back: refunded returned chargeback chargedback writtenoff writeoff noshow denied abandoned
@@ -18,7 +19,7 @@ words:
   filler: is was has flag indicator ind yn at on date time timestamp datetime utc row record soft
     marked mark as for data mode logical logically fivetran sdc ab cdc airbyte hevo hvr etl dw dwh
     source src sys meta the entry only
-  status_filler: by in entered customer user system admin auto payment order fully full posted
+  status_filler: by customer user system admin auto payment order fully full posted
   # Rows of these stand for someone, or for a place of business.
   parties: account customer client user member patient organization organisation org tenant company
     merchant partner vendor supplier subscriber student learner guest donor player driver rider
@@ -43,11 +44,15 @@ words:
   ends: to end ends ended ending until till thru through expiry expires expired expiration expire
     termination terminated term left leave leaving exit separation closed close discharge discharged
     out deactivated churned churn canceled cancelled cancel cancellation 结束 失效
+  finishes: resolved resolution completed completion finished settled fulfilled paid decided
   validity: valid validity effective scd dbt row record version fivetran dw sys
   current: current latest
   histories: history historical version versions scd scd2 snapshot audit
-  loads: load loaded etl elt ingested ingestion extract extracted synced sync batch inserted insert
-    fivetran airbyte sdc dw dwh imported processed
+  loads: load loaded batch inserted insert imported
+  pipelines: etl elt ingest ingested ingestion extract extracted synced sync fivetran airbyte sdc dw
+    dwh dbt
+  partitions: ds pt partition snapshot as of asof date
+  revisions: version revision
   edits: updated update modified changed edited
   creation: created creation create
   events: placed purchase purchased occurred event start transaction
@@ -75,8 +80,8 @@ abbreviations:
   amount: amt amnt
   appointment: appt
   approved: apprv aprv
-  average: avg
   balance: bal
+  birth: brth
   booking: bkg bkng
   branch: brn brch
   campaign: cmpgn
@@ -105,12 +110,14 @@ abbreviations:
   destination: dest dst
   detail: dtl
   diagnosis: diag dx
+  discharge: disch dschg
   discount: disc dscnt
   distance: dist
   division: div
   document: doc
   duration: dur
   effective: eff efctv
+  email: eml
   employee: emp empl
   encounter: enc
   equipment: equip eqp
@@ -118,6 +125,7 @@ abbreviations:
   exchange: exch xchg
   expiry: exp expr
   facility: fac fclty
+  first: fst frst
   flag: flg fl
   freight: frt
   gross: grs
@@ -125,8 +133,10 @@ abbreviations:
   header: hdr
   history: hist hst
   hours: hrs
+  indicator: ind
   invoice: inv invc
   item: itm
+  last: lst
   level: lvl
   line: ln
   location: loc locn
@@ -140,6 +150,7 @@ abbreviations:
   month: mth mnth
   name: nm nme
   number: no num nbr nr
+  on hand: oh onhnd
   order: ord ordr
   organization: org
   origin: orig
@@ -148,6 +159,7 @@ abbreviations:
   patient: pat ptnt
   payment: pmt pymt pmnt
   percent: pct
+  phone: phn
   policy: pol plcy
   premium: prem prm
   price: prc
@@ -156,6 +168,7 @@ abbreviations:
   project: proj prj
   provider: prov prvdr
   quantity: qty
+  quantity on hand: qoh
   quarter: qtr
   rate: rt
   reason: rsn
@@ -191,7 +204,7 @@ abbreviations:
   vendor: vnd vndr vend
   version: ver
   volume: vol
-  warehouse: whs whse wh
+  warehouse: whs whse
   weight: wt wgt
   year: yr
 # What they mean instead before or after these words.
@@ -215,7 +228,7 @@ usual_bases: USD EUR GBP
 # Roughly how much of each a US dollar buys. Only the order of magnitude matters: it tells which way
 # a table of rates runs, and no figure is ever converted by it.
 per_dollar: {
-  USD: 1, EUR: 0.9, GBP: 0.78, CHF: 0.9, CAD: 1.34, AUD: 1.48, NZD: 1.6, SGD: 1.34, JPY: 135,
+  USD: 1, EUR: 0.9, GBP: 0.78, CHF: 0.89, CAD: 1.34, AUD: 1.48, NZD: 1.6, SGD: 1.34, JPY: 135,
   CNY: 7, HKD: 7.8, TWD: 31, KRW: 1300, INR: 81, IDR: 15500, VND: 24000, THB: 34, MYR: 4.4, PHP: 55,
   SEK: 10, NOK: 10, DKK: 6.8, ISK: 135, PLN: 4, CZK: 22.5, HUF: 345, RON: 4.5, RUB: 80, UAH: 36,
   ILS: 3.5, AED: 3.67, SAR: 3.75, KWD: 0.31, BHD: 0.38, ZAR: 17.5, KES: 128, BRL: 5.2, MXN: 19,
