@@ -45,6 +45,11 @@ CREATE TABLE claims AS SELECT range AS claim_id, DATE '2024-03-01' + range::INT 
     50.0 AS amount FROM range(9);
 COMMENT ON COLUMN claims.stat_cd IS 'O = open, C = closed, W = cancelled';
 COMMENT ON COLUMN claims.amount IS 'Claimed, stored in US cents';
+CREATE TABLE weeks_calendar AS SELECT range + 1 AS calendar_key,
+    DATE '2024-01-01' + range::INT AS day, week(day) AS week FROM range(60);
+CREATE TABLE tolls AS SELECT range AS toll_id, 2 * range + 1 AS calendar_key, 3.5 AS fee,
+    TIMESTAMP '2024-06-01' AS created_at,
+    ['Paid', 'Paid', 'Voided by Okafor'][range % 3 + 1] AS status FROM range(30);
 -- These only look like traps.
 CREATE TABLE inspections AS SELECT range AS inspection_id, range % 2 = 0 AS test_passed,
     range % 2 AS test_score, ['Passed', 'Failed'][range % 2 + 1] AS status,

@@ -9,12 +9,21 @@ from steward.catalog.snapshot import Snapshot
 from steward.catalog.words import spoken
 
 Entries = dict[str, Any]  # part of a catalog file
+_PLAIN_MARKS = (
+    "archived",
+    "internal",
+    "cancelled",
+    "canceled",
+    "reversed",
+    "refunded",
+    "duplicate",
+)
 
 
 def question_about(table: Table, finding: Finding) -> str:
     """Returns a question to which yes means that the finding is right."""
-    things, values = table.name, finding.values
-    first, *others = finding.columns
+    things, values = _called(table), finding.values
+    first, *others = columns = [_called(table, name) for name in finding.columns]
     match finding.kind:
         case "deleted_rows" | "void_rows":
             return f"Should figures leave out {_marked(table, finding)}?"
@@ -28,28 +37,28 @@ def question_about(table: Table, finding: Finding) -> str:
         case "span":
             return f"Does a row of {things} count as active from {first} until {others[0]}?"
         case "dated_by" if values:
-            return f"Is {first} the date on which a row of {things} became {_listed(values, 'or')}?"
+            return f"Is {first} the date on which a row of {things} became {listed(values, 'or')}?"
         case "dated_by":
             return f"When a question about {things} names a period, should it go by {first}?"
         case "snapshot":
             return (
-                f"Does {things} give {_listed(others)} as of each {first}, so that a total takes "
+                f"Does {things} give {listed(others)} as of each {first}, so that a total takes "
                 "the last date and does not add the dates up?"
             )
         case "scale":
             unit = "fractions of 1" if values[0] == "fraction" else values[0]
-            return f"Does {things} hold {_listed(finding.columns)} in {unit}?"
+            return f"Does {things} hold {listed(columns)} in {unit}?"
         case "currency":
             code = finding.reads[0] if finding.reads else first
-            return f"Does {things} hold {_listed(others)} in the currency that {code} names?"
+            return f"Does {things} hold {listed(others)} in the currency that {code} names?"
         case "rates":
             how = "multiplying" if values[0] == "multiply_by" else "dividing"
             return (
                 f"Should amounts be given in {values[1]}, by {how} them by {others[0]} of {things}?"
             )
         case "roles":
-            names = [f"{c} its {spoken(v)}" for c, v in zip(finding.columns, values, strict=True)]
-            return f"For a row of {things}, is {_listed(names)}?"
+            names = [f"{c} its {spoken(v)}" for c, v in zip(columns, values, strict=True)]
+            return f"For a row of {things}, is {listed(names)}?"
         case "calendar":
             return f"Is {things} a calendar, which dates other tables' rows and has no figures?"
 
@@ -80,7 +89,7 @@ def _if_right(table: Table, finding: Finding) -> Entries:
         case "span":
             return _each([others[0]], pitfalls=[f"A row is active from {first} until this date."])
         case "dated_by" if finding.values:
-            statuses = _listed(finding.values, "or")
+            statuses = listed(finding.values, "or")
             return _each([first], pitfalls=[f"It dates the rows whose {others[0]} is {statuses}."])
         case "dated_by" | "calendar":
             return {"time": first}
@@ -146,16 +155,29 @@ def _exchange_rates(catalog: Snapshot, table: Table, finding: Finding) -> Entrie
 
 
 def _marked(table: Table, finding: Finding) -> str:
-    mark = finding.columns[0]
+    things, mark = _called(table), _called(table, finding.columns[0])
     if finding.values:
-        return f"the rows of {table.name} whose {mark} is {_listed(finding.values, 'or')}"
-    what = {"deleted_rows": "removed", "test_rows": "test or internal", "void_rows": "undone"}
-    return f"the rows of {table.name} that {mark} marks as {what[finding.kind]}"
+        return f"the rows of {things} whose {mark} is {listed(finding.values, 'or')}"
+    what = {"deleted_rows": "deleted", "test_rows": "test or internal", "void_rows": "void"}
+    said = next((word for word in _PLAIN_MARKS if word in mark.lower()), what[finding.kind])
+    return f"the rows of {things} that {mark} marks as {said}"
+
+
+def _called(table: Table, name: str = "") -> str:
+    """Returns the name of the table or of a column, after a plain one if it is abbreviated."""
+    if name:
+        plain = column.plain_name if (column := table.column(name)) else ""
+    else:
+        name, plain = table.name, next(iter(table.synonyms), "")
+        is_abbreviated = any(column.plain_name for column in table.columns)
+        plain = plain if is_abbreviated and plain not in spoken(name) else ""
+    return f"{plain} ({name})" if plain else name
 
 
 def _each(columns: Iterable[str], **keys: Any) -> Entries:
     return {"columns": {name: dict(keys) for name in columns}}
 
 
-def _listed(names: Sequence[str], word: str = "and") -> str:
+def listed(names: Sequence[str], word: str = "and") -> str:
+    """Returns the names as a sentence lists them."""
     return f"{', '.join(names[:-1])} {word} {names[-1]}" if names[1:] else names[0]

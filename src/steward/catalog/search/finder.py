@@ -150,7 +150,13 @@ class TableFinder:
 
     def _columns(self, text: str, table: Table) -> tuple[str, ...]:
         items = [
-            Item(c.name, "", " ".join((c.name, *c.synonyms)), c.description) for c in table.columns
+            Item(
+                c.name,
+                "",
+                " ".join(filter(None, (c.name, c.plain_name, *c.synonyms))),
+                c.description,
+            )
+            for c in table.columns
         ]
         return tuple(hit.item.key for hit in self._search.rank(text, items) if hit.coverage)
 

@@ -25,7 +25,7 @@ def table_item(table: Table) -> Item:
     """Notes and warnings are left out: they say what a table is not, and name others."""
     columns = table.columns
     parts = [
-        ", ".join(_spoken(name) for c in columns for name in (c.name, *c.synonyms)),
+        ", ".join(_spoken(n) for c in columns for n in (c.name, c.plain_name, *c.synonyms) if n),
         _spoken(table.name.removesuffix(table.path[-1]).replace(".", " ")),
         *(table.description, table.purpose, table.grain),
         *(column.description for column in columns),

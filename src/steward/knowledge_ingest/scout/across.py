@@ -7,6 +7,7 @@ from contextlib import suppress
 from sqlglot import exp
 
 from steward.catalog.entries import Finding
+from steward.catalog.findings import listed
 from steward.catalog.units import name_words_for
 from steward.knowledge_ingest.declared import Reference
 from steward.knowledge_ingest.scout.checks import Checks, OutOfTime
@@ -15,7 +16,7 @@ from steward.knowledge_ingest.scout.meanings import Meanings
 from steward.knowledge_ingest.scout.money import local_amounts
 from steward.knowledge_ingest.scout.names import CODE_WORDS, ID_WORDS, ends_with
 from steward.knowledge_ingest.scout.profile import ColumnProfile, TableProfile
-from steward.knowledge_ingest.scout.sight import among, cell, is_empty, listed
+from steward.knowledge_ingest.scout.sight import among, cell, is_empty
 from steward.knowledge_ingest.scout.versions import is_id, subject_of
 from steward.knowledge_ingest.scout.vocabulary import known
 from steward.policy.request import QueryFailed, Refused

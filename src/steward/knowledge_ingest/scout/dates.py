@@ -8,6 +8,8 @@ from itertools import islice
 from sqlglot import exp
 
 from steward.catalog.entries import Finding
+from steward.catalog.findings import listed
+from steward.knowledge_ingest.scout.marked_rows import may_name_someone
 from steward.knowledge_ingest.scout.names import same_stem, words
 from steward.knowledge_ingest.scout.plain_names import spelt_out
 from steward.knowledge_ingest.scout.profile import ColumnProfile
@@ -17,7 +19,6 @@ from steward.knowledge_ingest.scout.sight import (
     Sight,
     count_if,
     has_date,
-    listed,
     stand_ins,
 )
 from steward.knowledge_ingest.scout.vocabulary import known
@@ -119,7 +120,7 @@ def _dated_statuses(
         return bool(others) and all(filled[name][v] <= HARDLY * rows[v] for v in others)
 
     statuses: dict[str, list[str]] = defaultdict(list)
-    for value in rows:
+    for value in (value for value in rows if not may_name_someone(value)):
         holders = [column for column in dates if value in reached(column.name)]
         named = [c.name for c in holders if _is_named_for(sight, c, value)]
         sizes = {n: len(reached(n)) for n in named or filter(is_exact, (c.name for c in holders))}

@@ -2,12 +2,13 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from sqlglot import exp
 
 from steward.catalog.entries import Finding, FindingKind
+from steward.catalog.findings import listed
 from steward.knowledge_ingest.scout.names import Words, words
 from steward.knowledge_ingest.scout.profile import ColumnProfile, TableProfile
 from steward.knowledge_ingest.scout.sight import (
@@ -19,7 +20,6 @@ from steward.knowledge_ingest.scout.sight import (
     has_date,
     is_empty,
     lacks_date,
-    listed,
 )
 from steward.knowledge_ingest.scout.vocabulary import known
 
@@ -164,8 +164,25 @@ def _statuses(sight: Sight) -> Iterator[_Mark]:
         for (kind, part), found in by_finding.items():
             sense = Sense(kind, all(each.is_sure for each in found.values()), part)
             values = tuple(found)
-            said = f"is {listed([repr(value) for value in values], 'or')}"
-            yield _Mark(sense, column, among(column, values), said, values)
+            if any(map(may_name_someone, values)):
+                starts = sorted({re.split(r"\W", value.strip().lower())[0] for value in values})
+                yield _starting(sense, column, starts)
+            else:
+                said = f"is {listed([repr(value) for value in values], 'or')}"
+                yield _Mark(sense, column, among(column, values), said, values)
+
+
+def may_name_someone(status: str) -> bool:
+    """Whether it is such as "Voided by Ann", which no finding may quote."""
+    said = words(status)
+    who = set(said[said.index("by") :]) if "by" in said else set()
+    return "@" in status or not who <= known("status_filler", "parties")
+
+
+def _starting(sense: Sense, column: ColumnProfile, starts: Sequence[str]) -> _Mark:
+    tests = (exp.Lower(this=cell(column)).like(exp.convert(f"{start}%")) for start in starts)
+    said = listed(list(dict.fromkeys(repr(start.strip(" -")) for start in starts)), "or")
+    return _Mark(sense, column, exp.or_(*tests), f"starts with {said}")
 
 
 def _senses_of_values(sight: Sight, column: ColumnProfile) -> dict[str, Sense]:
@@ -222,9 +239,7 @@ def _names(sight: Sight) -> Iterator[_Mark]:
         starts = [f"{word}{gap}" for word in _TEST_NAMES for gap in " -"]
         found = [start for start in starts if any(name.startswith(start) for name in names)]
         if found:
-            tests = (exp.Lower(this=cell(column)).like(exp.convert(f"{s}%")) for s in found)
-            said = listed(list(dict.fromkeys(repr(start[:-1]) for start in found)), "or")
-            yield _Mark(Sense("test_rows"), column, exp.or_(*tests), f"starts with {said}")
+            yield _starting(Sense("test_rows"), column, found)
 
 
 def is_lookup(table: TableProfile) -> bool:

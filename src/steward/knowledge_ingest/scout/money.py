@@ -8,10 +8,11 @@ from statistics import fmean
 from sqlglot import exp
 
 from steward.catalog.entries import Finding
+from steward.catalog.findings import listed
 from steward.catalog.units import currency_codes, name_words_for, unit_named
 from steward.knowledge_ingest.scout.profile import ColumnProfile, TableProfile
 from steward.knowledge_ingest.scout.roles import is_measure
-from steward.knowledge_ingest.scout.sight import Sight, amounts_of, cell, listed
+from steward.knowledge_ingest.scout.sight import Sight, amounts_of, cell
 from steward.knowledge_ingest.scout.units import PERHAPS_FRACTION
 from steward.knowledge_ingest.scout.vocabulary import known, section
 

@@ -137,7 +137,3 @@ def stand_ins(column: ColumnProfile) -> tuple[bool, bool]:
         return False, bool(column.counts.filled)
     is_early = days[0] < "1902" or days[0] == "1970-01-01"
     return is_early, days[1] >= str(_REAL_DAYS[1])
-
-
-def listed(names: Sequence[str], word: str = "and") -> str:
-    return f"{', '.join(names[:-1])} {word} {names[-1]}" if names[1:] else names[0]

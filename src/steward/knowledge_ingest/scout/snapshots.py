@@ -11,11 +11,12 @@ from typing import Literal
 
 from steward.catalog import levels
 from steward.catalog.entries import Finding
+from steward.catalog.findings import listed
 from steward.catalog.model import Table
 from steward.knowledge_ingest.scout.probe import Probe, Steps
 from steward.knowledge_ingest.scout.profile import ColumnProfile, TableProfile
 from steward.knowledge_ingest.scout.roles import is_measure, main_time, role_of
-from steward.knowledge_ingest.scout.sight import Sight, listed
+from steward.knowledge_ingest.scout.sight import Sight
 
 MAX_THINGS_TRIED = 3
 MAX_COLUMNS_FOLLOWED = 12

@@ -19,7 +19,7 @@ words:
   filler: is was has flag indicator ind yn at on date time timestamp datetime utc row record soft
     marked mark as for data mode logical logically fivetran sdc ab cdc airbyte hevo hvr etl dw dwh
     source src sys meta the entry only
-  status_filler: by customer user system admin auto payment order fully full posted
+  status_filler: by provider staff bank carrier customer user system admin auto payment order fully full posted
   # Rows of these stand for someone, or for a place of business.
   parties: account customer client user member patient organization organisation org tenant company
     merchant partner vendor supplier subscriber student learner guest donor player driver rider
