@@ -111,9 +111,8 @@ def test_each_table_has_its_findings_and_no_others(root, catalog, table):
         for each in catalog.table(table).open_findings:
             said = " ".join((*each.columns[1:], *each.values))
             if each.keep:
-                [said] = database.sql(
-                    f"SELECT count(*) FROM s.{table} WHERE {each.keep}"
-                ).fetchone()
+                kept = f"SELECT count(*) FROM s.{table} WHERE {each.keep}"
+                [(said,)] = database.execute(kept).fetchall()
             found[each.name] = each.supported, said
             assert each.evidence.endswith(".")
             assert question_about(catalog.table(table), each).endswith("?")
@@ -199,7 +198,11 @@ def test_rates_never_overrule_the_currency_that_a_person_chose(catalog, edited):
 
 def test_a_persons_keys_close_the_findings_that_they_decide(edited):
     leases = {"mandatory_filter": "record_status = 'A'", "columns": {"budget_k": {"unit": "EUR"}}}
-    after = edited({"tables": {"leases": leases, "claims": {"time": "created_at"}}})
+    lines = {"columns": {"chg_amt": {"unit": "USD"}}}
+    tables = {"leases": leases, "claims": {"time": "created_at"}, "shipment_lines": lines}
+    after = edited({"tables": tables})
+    assert not after.table("shipment_lines").open_findings
+    assert not after.table("shipment_lines").column("chg_amt").currency
     assert {f.name for f in after.table("leases").open_findings} == {
         "scale:uplift_bps",
         "span:start_date",

@@ -3,28 +3,47 @@
 from collections.abc import Sequence
 
 from steward.catalog.entries import Finding, TableEntry
-from steward.catalog.model import Table
+from steward.catalog.model import Column, Table
+from steward.catalog.units import unit_named
 
 
 def without_closed(table: Table, written: Sequence[TableEntry]) -> Table:
     """Returns the table less those findings. `written` holds what people have said of it."""
+    if not (written and table.findings) and not any(join.curated for join in table.joins):
+        return table
+    columns = tuple(
+        column.model_copy(update={"currency": None})
+        if column.currency and _has_own_unit(column, written)
+        else column
+        for column in table.columns
+    )
+    table = table.model_copy(update={"columns": columns})
     kept = tuple(
         finding
         for finding in table.findings
         if finding.name in table.settled or not _is_closed(table, finding, written)
     )
-    return table if kept == table.findings else table.model_copy(update={"findings": kept})
+    return table.model_copy(update={"findings": kept})
+
+
+def _has_own_unit(column: Column, written: Sequence[TableEntry]) -> bool:
+    """Whether a person's unit says that the amount is not in the currency that ingest found."""
+    said = _said(written, column.name)
+    unit = unit_named(column.unit) if "unit" in said and "currency" not in said else None
+    return bool(unit and (unit.currencies or unit.kind not in ("money", "scale")))
+
+
+def _said(written: Sequence[TableEntry], column: str) -> set[str]:
+    """Returns the keys that people gave the column."""
+    entries = (
+        e for each in written for n, e in each.columns.items() if n.lower() == column.lower()
+    )
+    return {key for entry in entries for key in entry.model_fields_set}
 
 
 def _is_closed(table: Table, finding: Finding, written: Sequence[TableEntry]) -> bool:
-    def have(columns: Sequence[str], *keys: str) -> bool:
-        said = {
-            name.lower()
-            for entry in written
-            for name, column in entry.columns.items()
-            if column.model_fields_set.intersection(keys)
-        }
-        return said.issuperset(map(str.lower, columns))
+    def have(columns: Sequence[str], key: str) -> bool:
+        return all(key in _said(written, name) for name in columns)
 
     first, *others = finding.columns
     match finding.kind:
@@ -39,7 +58,8 @@ def _is_closed(table: Table, finding: Finding, written: Sequence[TableEntry]) ->
         case "scale":
             return have(finding.columns, "unit")
         case "currency":
-            return have(others, "currency")
+            amounts = filter(None, map(table.column, others))
+            return all(have([c.name], "currency") or _has_own_unit(c, written) for c in amounts)
         case "roles":
             return not any(j.many_columns == (first,) and not j.curated for j in table.joins)
     return False

@@ -114,10 +114,10 @@ def _if_wrong(table: Table, finding: Finding) -> Entries:
         case "scale":
             return _each(finding.columns, unit="")
         case "currency":
-            columns = filter(None, map(table.column, others))
-            return {
-                "columns": {c.name: {"currency": "", "unit": c.unit or "number"} for c in columns}
-            }
+            entries = _each(others, currency="")
+            for column in filter(None, map(table.column, others)):
+                entries["columns"][column.name] |= {} if column.unit else {"unit": "number"}
+            return entries
     return {}
 
 
