@@ -9,6 +9,8 @@ from steward.catalog.entries import Note
 from steward.catalog.model import ColumnRef
 from steward.catalog.resolve_tables import bare_table
 from steward.core.errors import StewardError
+from steward.knowledge_ingest.clues.queries import joins_in
+from steward.knowledge_ingest.clues.values import joins_by_value
 from steward.knowledge_ingest.declared import Declared
 from steward.knowledge_ingest.entries import Entries
 from steward.knowledge_ingest.generated import (
@@ -66,9 +68,11 @@ def assemble(bench: Workbench, listing: Listing, found: Survey, declared: Declar
         lambda names: bench.probe([listing.tables[name] for name in dict.fromkeys(names)]),
         bench.deadline,
     )
-    finder = JoinFinder(checks, profiles, {name: s.key for name, s in studies.items()})
+    keys = {name: study.key for name, study in studies.items()}
+    finder = JoinFinder(checks, profiles, keys)
+    by_value = joins_by_value(bench.facts, bench.sketch_key, profiles, keys)
     try:
-        joins = finder.find(declared.references, bench.progress)
+        joins = finder.find(declared.references, bench.progress, joins_in(sql), by_value)
         meanings = {name: study.meanings for name, study in studies.items()}
         across = Across(profiles, meanings, [j.reference for j in joins], bench.catalogs.dialect)
         across.find_as_of_joins(checks)
