@@ -79,7 +79,6 @@ def assemble(bench: Workbench, listing: Listing, found: Survey, declared: Declar
     finally:
         checks.save()
     checks.forget_unused()
-    joins = [join for join in joins if not across.is_replaced(join.reference)]
     bench.progress("Writing the catalog", 0, 0)
     entries = Entries(profiles, studies, joins, across)
     summaries = {f.name: Note(**json.loads(f.body)) for f in bench.facts.each("summary")}

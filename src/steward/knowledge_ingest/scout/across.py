@@ -15,7 +15,7 @@ from steward.knowledge_ingest.scout.marked_rows import Sense, sense_of_status
 from steward.knowledge_ingest.scout.meanings import Meanings
 from steward.knowledge_ingest.scout.money import local_amounts
 from steward.knowledge_ingest.scout.names import CODE_WORDS, ID_WORDS, ends_with
-from steward.knowledge_ingest.scout.profile import ColumnProfile, TableProfile
+from steward.knowledge_ingest.scout.profile import TableProfile
 from steward.knowledge_ingest.scout.sight import among, cell, is_empty
 from steward.knowledge_ingest.scout.versions import is_id, subject_of
 from steward.knowledge_ingest.scout.vocabulary import known
@@ -63,7 +63,7 @@ class Across:
                 (table, column)
                 for table, column in holders[subject_of(one, thing)]
                 if column.kind == thing.kind and table.table.path[:-1] == one.table.path[:-1]
-                if not self._has_way(table, column, name, thing)
+                if all(join.one != name for join in self._joins[table.name])
                 if "." not in column.name + thing.name
             ]
             # The things' own table gets its join by way of any other's.
@@ -73,21 +73,6 @@ class Across:
                 with suppress(OutOfTime):
                     if self._is_matched(checks, join):
                         self.as_of[join] = valid
-
-    def is_replaced(self, join: Reference) -> bool:
-        """Whether it takes a thing's id for a version's, which small numbers match by chance."""
-        return any(join[:3] == other[:3] for other in self.as_of)
-
-    def _has_way(
-        self, table: TableProfile, column: ColumnProfile, one: str, thing: ColumnProfile
-    ) -> bool:
-        """Whether the table refers to single versions, by another column than the thing's id."""
-        ending = self._tables[one].plain[thing.name][-1]
-        is_things_id = table.plain[column.name][-1] == ending
-        return any(
-            join.one == one and not (is_things_id and join.many_columns == (column.name,))
-            for join in self._joins[table.name]
-        )
 
     def _is_matched(self, checks: Checks, join: Reference) -> bool:
         many, one = self._tables[join.many], self._tables[join.one]
