@@ -18,6 +18,7 @@ from steward.agent.compile.spelling import column, grouped, identifier
 from steward.agent.compile.subtotals import with_subtotals_first
 from steward.agent.compile.tidy import without_idle_last_step
 from steward.agent.scope.calendar_fields import NAMED_PARTS
+from steward.agent.scope.lifetimes import versioned_id
 from steward.agent.tasks.intent import Field, Intent, Measure, Ranking
 
 
@@ -108,11 +109,16 @@ class _Aggregation:
             wishes = (owner, f"{owner}_{name}") if field.entity else (name, f"{owner}_{name}")
             read = self.roster.group if self.roster else field
             groups.append(Group(self.aliases.new(*wishes), read))
-            for key in self.definitions.table(field.table).key if field.entity else ():
+            for key in self._identity(field.table) if field.entity else ():
                 if key != field.name:
                     hidden = Field(table=field.table, name=key, via=field.via)
                     groups.append(Group(self.aliases.new(key), hidden, shown=False))
         return groups
+
+    def _identity(self, table: str) -> tuple[str, ...]:
+        """Returns the columns that tell things apart. The versions of one thing stay together."""
+        thing = versioned_id(self.definitions.view, table)
+        return (thing,) if thing else self.definitions.table(table).key
 
     def _is_flat(self) -> bool:
         intent = self.intent

@@ -9,7 +9,7 @@ from sqlglot import exp
 from steward.agent.compile.plan import Aliases
 from steward.agent.scope.definitions import Definitions
 from steward.agent.tasks.asking import Choices
-from steward.agent.tasks.intent import Field
+from steward.agent.tasks.intent import Field, Kept
 from steward.agent.tasks.periods import Period
 from steward.agent.wording.wording import Wording
 from steward.catalog.model import ColumnRef, Join
@@ -52,6 +52,7 @@ class Compilation:
     # Groups without visible rows may have hidden ones, so none is to be filled in as zero.
     hides_rows: bool = False
     zone: str | None = None  # the time zone that the question names
+    kept: tuple[Kept, ...] = ()  # the rows that count, of tables that serve as bridges
     uses: set[tuple[ColumnRef, Use]] = field(default_factory=set)
     joins: set[Join] = field(default_factory=set)
     narrowing_joins: set[Join] = field(default_factory=set)  # see `Source.narrows`

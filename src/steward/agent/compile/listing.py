@@ -47,6 +47,8 @@ def compile_listing(compilation: Compilation, intent: Intent) -> Plan:
         rows = definitions.metric(Measure(rows_of=table.name))
         clock = Clock(source, time_of(compilation, rows, intent.dated_by), intent.zone)
     conditions = [source.condition(settled(compilation, intent, f)) for f in intent.filters]
+    if kept := intent.kept_in(table.name):
+        conditions.append(source.fragment(kept))
     order: list[exp.Expr] = []
     if ranking and isinstance(ranking.by, Field):
         order.append(ordered(source.field(ranking.by), ranking.descending))

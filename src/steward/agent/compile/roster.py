@@ -62,15 +62,22 @@ def roster_of(compilation: Compilation, intent: Intent, measures: list[Measure])
         defined = [
             condition
             for measure in measures
-            for metric in definitions.aggregates(measure)
+            for metric in definitions.aggregates(measure.model_copy(update={"kept": None}))
             for condition in (conjuncts(definitions.tree(metric.filter)) if metric.filter else ())
             if not any(tests_only(definitions, condition, field) for field in measure.waived)
             and describes([ColumnRef(node.table, node.name) for node in own_columns(condition)])
         ]
     except _Unclear:
         return None
+    defined += [definitions.tree(kept)] if (kept := intent.kept_in(group.table)) else []
     where = exp.and_(*defined).sql(compilation.dialect) if defined else None
     return Roster(group, Rows(group.table, where, None, tuple(filters), (), None))
+
+
+def roster_table(definitions: Definitions, intent: Intent) -> str | None:
+    """Returns the table whose rows the groups are, if there is one."""
+    group = _in_own_table(definitions, intent.groups[0]) if len(intent.groups) == 1 else None
+    return group.table if group else None
 
 
 def _without_via(condition: Filter) -> Filter:

@@ -178,6 +178,11 @@ ahead: >-
   renewal, renews, expiry, expires, expiration, maturity, deadline, eta, close, closing
 # A period that ends in one of these stops at today, even for such a date.
 to_date: to date, todate, so far, wtd, mtd, qtd, ytd
+# In the name of a table whose rows are the parts of another's.
+lines: line, lines, item, items, detail, details, ln, dtl, position, positions
+table_prefixes: fct, fact, dim, stg, raw, tbl, t, f, d
+# A question about a field with one of these in its name says for itself which rows count.
+states: status, state, active, current, reason, stage
 # Nouns that take no ending in the plural.
 no_plural: >-
   staff, personnel, crew, faculty, workforce, stock, inventory, feedback, software, hardware,

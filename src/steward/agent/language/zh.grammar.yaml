@@ -100,6 +100,9 @@ clause_openers: 为什么
 levels: 价, 率, 分, 龄, 均, 余
 ahead: 预计, 计划, 到期, 截止
 to_date: 至今
+lines: 明细
+table_prefixes: 表
+states: 状态
 no_plural: 员工
 flags: 是, 否
 own_verbs: {}

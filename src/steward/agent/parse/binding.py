@@ -14,6 +14,7 @@ from steward.agent.parse.attachment import (
     has_its_period,
 )
 from steward.agent.parse.draft import Draft
+from steward.agent.parse.everyday.lasting import counted_while_active
 from steward.agent.parse.fields import Conditions, FieldPicker
 from steward.agent.parse.meanings import Meanings, best
 from steward.agent.parse.measures import MeasurePicker
@@ -282,11 +283,14 @@ class Binding:
         It asks only of things that last, which are told from events by having a name.
         """
         wording, period = self.queries.wording, query.period
+        counted = [self.definitions.table(m.rows_of) for m in query.measures if m.rows_of]
+        table = next(filter(_has_names, counted), None)
+        is_timed = self.draft.windows or self.draft.grain
+        if is_timed and (meant := counted_while_active(wording, query, has_names=bool(table))):
+            return meant
         is_plain = not (query.dated_by or query.grain or query.compare or query.absent_in)
         if not (is_plain and self.draft.windows and period) or isinstance(period, Range):
             return query
-        counted = (self.definitions.table(m.rows_of) for m in query.measures if m.rows_of)
-        table = next(filter(_has_names, counted), None)
         if not (table and table.time):
             return query
         if len(query.measures) > 1:

@@ -13,6 +13,7 @@ from steward.agent.parse.draft import Draft
 from steward.agent.parse.everyday import figures
 from steward.agent.parse.everyday.present import read_with_present
 from steward.agent.parse.levels.reading import read_with_levels
+from steward.agent.parse.marks.reading import read_with_marks
 from steward.agent.parse.offers import Unplaced, ask_about_unknown
 from steward.agent.parse.parser import Parsed, Parser
 from steward.agent.parse.periods import PeriodReader
@@ -131,7 +132,10 @@ class Message:
             is_figure = as_figure or (asks_for_one and figures.asks_for_metric(tokens, meanings))
             return self.parser.query_of(tokens, self.text, last, is_figure)
 
-        return read_with_present(self, lambda part: read_with_levels(part, last, read))
+        def read_whole(whole: Message) -> Parsed:
+            return read_with_present(whole, lambda part: read_with_levels(part, last, read))
+
+        return read_with_marks(self, last, read_whole)
 
     def partial_query(self, last: Query | None = None) -> Query | None:
         """Returns the query that the words make without those that stop the parser, if any.

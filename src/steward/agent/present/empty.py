@@ -54,11 +54,12 @@ def explain_empty(queries: Queries, intent: Intent, sentence: Sentence, result: 
     reasons = [_coverage(queries, intent)] if intent.period or is_of_today else []
     if not (intent.period or intent.grain) and any(part.timing.window for part in parts):
         reasons.insert(0, wording.say("empty_window", day=wording.day(wording.today(intent.zone))))
+    defined = (p for m in intent.measures if m.metric for p in queries.definitions.aggregates(m))
     causes = {
         "empty_access": result.row_filters,
         "empty_suppressed": queries.suppresses(intent),
         "empty_conditions": intent.filters or intent.thresholds,
-        "empty_definition": any(part.filter for part in parts),
+        "empty_definition": any(part.filter for part in defined),
     }
     reasons += [wording.say(cause) for cause, applies in causes.items() if applies]
     reasons = list(filter(None, reasons)) or [wording.say("empty_table")]

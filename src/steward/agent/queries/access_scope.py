@@ -14,12 +14,23 @@ MAX_SCOPE_VALUES = 8
 def scope_of(wording: Wording, *results: Result) -> str:
     """Returns a phrase such as "within your access (regions: North)", and adds its notice.
 
-    It is empty when the policy left out no rows and no cells. A condition's text can name hidden
-    tables, so only the asker's own values are told.
+    It is empty when the policy left out no rows and no cells, and no doubtful rows were met. A
+    condition's text can name hidden tables, so only the asker's own values are told.
     """
     phrases = [_rows_phrase(wording, results), *_cell_phrases(wording, results)]
     phrases += dict.fromkeys(wording.limits.get(result.audit_id, "") for result in results)
+    phrases += _reading_phrases(wording, results)
     return wording.say("pause").join(filter(None, phrases))
+
+
+def _reading_phrases(wording: Wording, results: tuple[Result, ...]) -> Iterator[str]:
+    """Yields what was taken for granted, such as "leaving out test accounts"."""
+    read = {table for result in results for table in result.reads}
+    readings = [reading for reading in wording.readings.values() if reading.table in read]
+    yield from dict.fromkeys(reading.words for reading in readings if reading.how == "taking")
+    for how in ("leaving_out", "including"):
+        if rows := dict.fromkeys(reading.words for reading in readings if reading.how == how):
+            yield wording.say(f"kept_{how}", rows=wording.listed(rows))
 
 
 def _rows_phrase(wording: Wording, results: tuple[Result, ...]) -> str:

@@ -11,6 +11,7 @@ from steward.agent.compile.joins.links import can_split
 from steward.agent.compile.listing import listed_table
 from steward.agent.compile.lookups import admits_sql
 from steward.agent.queries.dates import ask_for_period
+from steward.agent.queries.guesses.mandatory import check_not_removed
 from steward.agent.queries.hidden_cells import BLANK
 from steward.agent.queries.hidden_rows import check_matched_rows
 from steward.agent.queries.queries import Queries
@@ -34,6 +35,7 @@ def checked(queries: Queries, intent: Intent) -> Intent:
     check_totals_only(queries.wording, intent)
     check_levels(queries.wording, intent)
     check_measured_ways(queries.wording, intent)
+    check_not_removed(queries, intent)
     for check in (_reachable, _targeted, _whole_periods, _compatible, _shareable, _consistent):
         intent = check(queries, intent)
     return intent

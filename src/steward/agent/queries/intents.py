@@ -9,6 +9,8 @@ from steward.agent.queries.checks import check_access, checked
 from steward.agent.queries.currencies.check import with_currencies_apart
 from steward.agent.queries.default_period import with_default_period
 from steward.agent.queries.evidence import evidence_of
+from steward.agent.queries.guesses.kept_rows import with_kept_rows
+from steward.agent.queries.guesses.meanings import with_meanings
 from steward.agent.queries.hidden_cells import without_hidden_cells
 from steward.agent.queries.hidden_dates import check_compared_periods
 from steward.agent.queries.hidden_history import check_history
@@ -38,10 +40,14 @@ def mended(queries: Queries, intent: Intent) -> Intent:
 
 
 def applied(queries: Queries, intent: Intent, *, as_table: bool = False) -> Intent:
-    """Adds what no task holds: a period that must be assumed, and this asker's own filters."""
+    """Adds what no task holds: an assumed period, the rows that count, the asker's filters."""
     intent = with_average_per(queries, with_default_period(queries.wording, intent))
     intent = with_sets_prepared(queries, intent)
-    intent = without_hidden_cells(queries.wording, queries.with_corrections(intent))
+    if as_table:  # each tile of a dashboard speaks for itself
+        queries.wording.readings.clear()
+    intent = with_meanings(queries, queries.with_corrections(intent))
+    intent = with_kept_rows(queries, intent, as_table=as_table)
+    intent = without_hidden_cells(queries.wording, intent)
     return with_currencies_apart(queries, intent, as_table=as_table)
 
 
@@ -50,6 +56,7 @@ def run_intent(
 ) -> tuple[Plan, Result, Evidence]:
     wording = queries.wording
     compilation = Compilation(wording, fetch=lambda sql: queries.run(sql).rows)
+    compilation.kept = intent.kept
     compilation.is_suppressed = queries.suppresses(intent)
     limit = "" if compilation.is_suppressed else limit_to_groups_with_rows(wording, intent)
     compilation.hides_rows = bool(limit)

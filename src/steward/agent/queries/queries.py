@@ -9,6 +9,7 @@ from steward.agent.compile.compilation import Compilation
 from steward.agent.compile.lookups import values_sql
 from steward.agent.queries.catalog_rules import CatalogRules
 from steward.agent.queries.dates_ahead import lies_ahead
+from steward.agent.queries.guesses.rulings import Rulings, Settler
 from steward.agent.queries.sanity.recent_days import RecentDays
 from steward.agent.tasks.intent import Field, Filter, Intent
 from steward.agent.tasks.trace import Tracer
@@ -32,6 +33,7 @@ class Backend:
     pii: PiiScanner
     documents: DocumentStore
     recent: RecentDays
+    settler: Settler | None = None
 
 
 class Queries:
@@ -49,6 +51,7 @@ class Queries:
         wording.lies_ahead = partial(lies_ahead, self)
         # Adds the asker's own corrections to an intent. The turn sets it from their memory.
         self.with_corrections: Callable[[Intent], Intent] = lambda intent: intent
+        self.rulings = Rulings(wording, backend.settler, self.entry)
         self.audit, self.recent = backend.audit, backend.recent
         self.documents = backend.documents  # unchecked: read them through `documents.shelf`
         self._gateway, self._pii = backend.gateway, backend.pii

@@ -7,6 +7,7 @@ from steward.agent.review.constants import check_constants
 from steward.agent.review.currencies import check_currencies
 from steward.agent.review.dates import check_dates
 from steward.agent.review.finding import Finding
+from steward.agent.review.guesses import check_kept_rows
 from steward.agent.review.hidden_rows import check_hidden_rows
 from steward.agent.review.joins import check_joins
 from steward.agent.review.levels import check_summed_levels
@@ -51,6 +52,7 @@ def _findings(queries: Queries, sql: str, result: Result, known: Iterable[str]) 
         found += check_summed_levels(probes, links)
         found += check_metric_filters(probes, links)
         found += check_timed_names(queries, links)
+    found += check_kept_rows(queries, statement, selects)
     found += check_currencies(probes, statement)
     found += check_dates(probes, statement)
     found += check_values(probes, statement)

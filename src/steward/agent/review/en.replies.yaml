@@ -22,3 +22,5 @@ warning_summed_level: "Warning: the query may add up a level, such as a balance,
 warning_timed: "Warning: the query works out {metric} by itself, and I could not check that it takes the dates and the rows that the catalog defines."
 withheld_summed_level: it adds up a level, such as a balance, over several dates
 warning_any_version: "Warning: {table} has several versions of a row, and this query does not take the one that held at each row's date."
+withheld_kept_rows: it counts rows that may not belong in a figure, such as deleted or test ones
+warning_kept_rows: "Warning: the query also counts {rows}."

@@ -79,6 +79,11 @@ def check_corrections(queries: Queries, statement: Statement) -> Iterator[Findin
                     yield _missing(metric.name, _told(queries, taught))
 
 
+def tables_of_metrics(queries: Queries, links: Links) -> set[str]:
+    """Returns the tables of the metrics that the query's figures stand for."""
+    return {metric.table or "" for _, metrics, _ in _figures(queries, links) for metric in metrics}
+
+
 def _figures(queries: Queries, links: Links) -> Iterator[tuple[exp.Expr, list[Metric], str]]:
     """Each figure that stands for some metrics, and the metric that it is named after, if any."""
     named = []

@@ -22,3 +22,5 @@ warning_summed_level: "注意：该查询可能把余额之类的存量按多个
 warning_timed: "注意：该查询自行计算了{metric}，我无法核实它所取的日期和行是否符合目录中的定义。"
 withheld_summed_level: 它把余额之类的存量按多个日期累加了
 warning_any_version: "注意：{table}的一行有多个版本，而此查询没有按每行的日期选取当时的版本。"
+withheld_kept_rows: 它计入了可能不应计入的行，例如已删除或测试用的行
+warning_kept_rows: "注意：该查询也计入了{rows}。"

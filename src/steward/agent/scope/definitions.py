@@ -101,6 +101,9 @@ class Definitions:
     def _metric(self, measure: Measure) -> Metric:
         metric = with_assumed_level(self._written(measure), self.view, is_bare=not measure.metric)
         metric = self._units.in_whole_units(metric)
+        if kept := measure.kept:
+            reads = tuple(dict.fromkeys((*metric.reads, *kept.reads)))
+            metric = metric.model_copy(update={"filter": kept.sql, "reads": reads})
         if not measure.unit:
             return metric
         if converted := self._units.in_unit(metric, measure.unit):
@@ -115,7 +118,7 @@ class Definitions:
         if measure.of is None:
             table = self.table(measure.rows_of)
             count = Metric(name=f"{table.path[-1]}_count", table=table.name, sql="COUNT(*)")
-            return with_asked_lifetime(count, table, measure, self.view.dialect)
+            return with_asked_lifetime(count, measure, self.view)
         if self.is_calendar(measure.of):
             raise UnknownName
         dimension = self.dimension(measure.of)
@@ -129,6 +132,7 @@ class Definitions:
             name=f"{measure.function}_{dimension.name}",
             table=start_of_way(via) or self.home(measure.of),
             sql=call.sql(self.view.dialect),
+            unit=measure.stored_in,
             reads=dimension.reads,
         )
 

@@ -48,12 +48,14 @@ def with_assumed_level(metric: Metric, view: CatalogView, *, is_bare: bool) -> M
     return metric.model_copy(update={"time": metric.time or time, "timing": timing})
 
 
-def with_asked_lifetime(count: Metric, table: Table, measure: Measure, dialect: str) -> Metric:
+def with_asked_lifetime(count: Metric, measure: Measure, view: CatalogView) -> Metric:
     """Returns a count of rows as a level, if `over_time` asks for one and the rows last a while."""
-    lifetime = lifetime_of(table) if measure.over_time not in (None, "sum") else None
+    lifetime = (
+        lifetime_of(view, measure.rows_of) if measure.over_time not in (None, "sum") else None
+    )
     if lifetime is None:
         return count
-    start, end = (exp.column(f.name, f.table, quoted=True).sql(dialect) for f in lifetime)
+    start, end = (exp.column(f.name, f.table, quoted=True).sql(view.dialect) for f in lifetime)
     timing = Timing(level=Level(active=(start, end)))
     reads = tuple(ColumnRef(field.table, field.name) for field in lifetime)
     return count.model_copy(update={"time": start, "timing": timing, "reads": reads})

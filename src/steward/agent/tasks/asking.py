@@ -8,7 +8,17 @@ from pydantic import BaseModel
 T = TypeVar("T")
 MAX_OPTIONS = 8
 # The choices that are made while a task runs, and say what it means.
-_LASTING = ("route:", "time:", "instead:", "waive:", "share", "steps:", "currency:")
+_LASTING = (
+    "route:",
+    "time:",
+    "instead:",
+    "waive:",
+    "share",
+    "steps:",
+    "currency:",
+    "rows:",
+    "guess:",
+)
 
 
 class AskBack(Exception):
@@ -75,6 +85,13 @@ class Choices:
         if key.startswith(_LASTING):
             self._lasting[key] = choice_id(chosen)
         return chosen
+
+    def earlier(self, key: str, options: Mapping[str, T]) -> T | None:
+        """Returns the option that is chosen already, and asks nothing."""
+        try:
+            return self.pick(key, "", options, confirm=True)
+        except AskBack:
+            return None
 
     def lasting(self) -> dict[str, str]:
         """Returns the choices that a task needs to run again, in a form that has no language."""

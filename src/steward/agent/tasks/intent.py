@@ -1,15 +1,34 @@
 """The parts of a query, in the catalog's terms. They hold no SQL."""
 
-from typing import Literal, TypeVar
+from dataclasses import dataclass
+from typing import Annotated, Literal, TypeVar
+
+import pydantic
+from pydantic.json_schema import SkipJsonSchema
 
 from steward.agent.tasks.frozen import Frozen
 from steward.agent.tasks.period_specs import PeriodSpec
 from steward.agent.tasks.periods import Period, Span, Unit
+from steward.catalog.model import ColumnRef
 
 Function = Literal["sum", "avg", "min", "max", "median", "count"]
 Comparator = Literal["gt", "gte", "lt", "lte", "eq", "between"]
 Figure = Literal["value", "change", "growth"]
 Scalar = bool | int | float | str
+
+
+@dataclass(frozen=True)
+class Kept:
+    """The rows of a table that count. It is added as an intent is run, and is in no task."""
+
+    table: str
+    sql: str  # a catalog fragment
+    reads: tuple[ColumnRef, ...]
+
+
+# JSON can neither give nor show one, since it holds SQL.
+_Kept = pydantic.InstanceOf[Kept]
+_UNWRITTEN = pydantic.Field(exclude=True)
 
 
 class Field(Frozen):
@@ -62,6 +81,8 @@ class Measure(Frozen):
     average_per: Unit | None = None
     over_time: Literal["last", "first", "average", "sum"] | None = None
     unit: str = ""
+    stored_in: Annotated[SkipJsonSchema[str], _UNWRITTEN] = ""  # as the asker says its column is
+    kept: Annotated[SkipJsonSchema[_Kept | None], _UNWRITTEN] = None
 
 
 class Population(Frozen):
@@ -126,6 +147,11 @@ class Intent(Figures):
     period: Period | None = None
     compare: Span | Period | None = None  # that much earlier, or another period
     absent_in: Period | None = None  # only groups that have no rows then
+    # For the tables that it lists, takes its groups from, or passes through.
+    kept: Annotated[SkipJsonSchema[tuple[_Kept, ...]], _UNWRITTEN] = ()
+
+    def kept_in(self, table: str) -> str | None:
+        return next((each.sql for each in self.kept if each.table == table), None)
 
 
 _Asked = TypeVar("_Asked", bound=Figures)

@@ -29,7 +29,7 @@ class Query(Task, Figures):
     @classmethod
     def of(cls, intent: Intent) -> Self:
         """Returns the query for an intent, with its dates fixed."""
-        return cls(**dict(intent))
+        return cls(**{name: value for name, value in intent if name != "kept"})
 
     def main_query(self) -> Self:
         return self

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from datetime import date
 from functools import lru_cache
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 from babel.dates import format_date
 from inflection import pluralize, singularize
@@ -26,6 +26,14 @@ from steward.catalog.words import has_han, spoken
 _formatted = lru_cache(maxsize=1_000)(format_date)
 
 
+class Reading(NamedTuple):
+    """What an answer took for granted where nobody has settled it. Its sentence says so."""
+
+    table: str  # whose rows it is about
+    how: Literal["leaving_out", "including", "taking"]
+    words: str  # the rows that are left out or included, or else the whole phrase
+
+
 class Wording:
     """Naming a table or a column records it as a source of the answer, for the audience rule."""
 
@@ -42,6 +50,7 @@ class Wording:
         self.read_as: dict[tuple[Measure, Period | None], Period | str] = {}
         self.pending: dict[tuple[Measure, Period | None], str] = {}
         self.caveats: dict[Measure, str] = {}  # what a sentence must say beside the figure
+        self.readings: dict[tuple[str, str], Reading] = {}  # by its table and its subject
         self.typed = ""  # the question, whose spelling of a name is kept
         self.counted_from: date | None = None  # today, once a date has depended on it
         self.days_named: set[date] = set()  # a model's text may repeat these

@@ -144,7 +144,8 @@ def activity_of(
     intent = with_settled_sets(wording, intent)
     [measure] = intent.measures
     if step.date:
-        condition, time = None, wording.definitions.dimension(step.date).sql
+        condition = measure.kept.sql if measure.kept else None
+        time = wording.definitions.dimension(step.date).sql
     elif step.event:
         event = event_called(wording, step.event)
         condition, time = event.filter, event.time

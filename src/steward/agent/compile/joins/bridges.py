@@ -99,7 +99,11 @@ class _Bridge:
         self._alias = compilation.free_name(f"{self._source.table.path[-1]}_of")
         self._names = Aliases()
         self._values: dict[exp.Expr, str] = {}
-        self._conditions: list[exp.Expr] = []
+        self._conditions = [
+            self._source.fragment(each.sql)
+            for each in compilation.kept
+            if each.table == link.bridge
+        ]
         last = link.down[-1]
         self._keys = [
             self._shown(self._source.key(link.down[:-1], name), name) for name in last.many_columns

@@ -6,6 +6,7 @@ from sqlglot import exp
 
 from steward.agent.compile.spelling import is_keyword
 from steward.agent.llm.briefing.facts import Fact, Need, Quote, line, sentence
+from steward.agent.llm.briefing.guesses import guesses_about
 from steward.agent.parse.skipped.declining import may_know
 from steward.agent.present.windows import timing_notices
 from steward.agent.queries.queries import Queries
@@ -58,6 +59,7 @@ class Entries:
         columns = self._columns(table)
         warnings = [
             sentence(table.mandatory_filter or "", "Steward keeps only its rows where"),
+            *guesses_about(self._queries, table.name, self._quotes),
             sentence(table.avoid, "When not to use it:"),
             *(sentence(pitfall, "Beware:") for pitfall in table.pitfalls),
             *(sentence(p, f"Beware of {c.name}:") for c in columns for p in c.pitfalls),

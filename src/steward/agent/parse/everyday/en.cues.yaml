@@ -19,5 +19,7 @@ now: >-
   now, right now, as of now, as of right now, current, currently, at the moment, at present,
   presently
 active: active, still active, ongoing
-# A question about a field with one of these in its name says for itself which rows count.
-states: status, state, active, current, reason, stage
+inactive: not active, no longer active, non-active, excluding active, except active
+# With a time, these count the things that there were then, and `new` those that began then.
+holding: we have, we had, as of, as at, were there, end of, headcount
+new: new

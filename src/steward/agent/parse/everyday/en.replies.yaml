@@ -8,3 +8,4 @@ present_taken: "Only {things} active today count, by {start} and {end}. Add “a
 present_metric: "This is {name}, so only {things} active today count. Add “all time” to the question to count them all."
 present_not_taken: "This also counts {things} whose {end} has passed."
 measure_active: "{name} active"
+present_then: "those active at the end of that period"

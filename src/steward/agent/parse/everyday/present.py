@@ -8,11 +8,14 @@ from sqlglot import exp
 
 from steward.agent.compile.compilation import Compilation
 from steward.agent.compile.source import Source
+from steward.agent.language import word_list
 from steward.agent.parse.cues import Cues
 from steward.agent.parse.parser import Parsed
+from steward.agent.queries.guesses.asking import INCLUDE, take_choice
+from steward.agent.queries.guesses.ended import ended_rule
 from steward.agent.queries.queries import Queries
 from steward.agent.scope.definitions import Definitions, own_columns
-from steward.agent.scope.lifetimes import is_leaving, lifetime_of
+from steward.agent.scope.lifetimes import holds_people, lifetime_of
 from steward.agent.scope.over_time import is_standing
 from steward.agent.tasks.asking import NotUnderstood
 from steward.agent.tasks.intent import Field, Measure, swap_measure
@@ -42,18 +45,35 @@ def read_with_present(message: "Message", read: Callable[["Message"], Parsed]) -
             parsed = read(rest)
             if not is_active and _stands_now(queries.definitions, parsed.query):
                 return parsed
+            if is_active and _counts_active(queries.definitions, parsed.query):
+                return parsed
             if query := _of_present(queries, parsed.query, is_now=True):
                 return parsed._replace(query=query)
         raise
-    if parsed.is_edit or not _counted(queries.definitions, parsed.query):
-        return parsed
     if message.find(CUES["past"], among_names=True):
+        _count_ended(queries, parsed.query)
+        return parsed
+    if parsed.is_edit or not _counted(queries.definitions, parsed.query):
         return parsed
     is_present = message.find(CUES["present"], among_names=True)
     if is_present and (query := _of_present(queries, parsed.query, is_now=False)):
         return parsed._replace(query=query)
     _note_ended(queries, parsed.query)
     return parsed
+
+
+def _counts_active(definitions: Definitions, query: Query) -> bool:
+    levels = [definitions.metric(each).timing.level for each in query.measures if each.rows_of]
+    return bool(levels) and all(level and level.active for level in levels)
+
+
+def _count_ended(queries: Queries, query: Query) -> None:
+    """Records that the question is also about the rows that have ended."""
+    bare = (each for each in query.measures if not each.metric)
+    homes = [queries.definitions.tables(each)[0] for each in bare] or [query.rows_of]
+    for home in filter(None, homes):
+        if rule := ended_rule(queries.scope, home, None):
+            take_choice(queries, rule, INCLUDE)
 
 
 def _stands_now(definitions: Definitions, query: Query) -> bool:
@@ -70,12 +90,12 @@ def _counted(definitions: Definitions, query: Query) -> tuple[Table, Lifetime] |
     if not measure.rows_of or measure != Measure(rows_of=measure.rows_of):
         return None
     table = definitions.table(measure.rows_of)
-    lifetime = _declared(definitions, table) or lifetime_of(table)
+    lifetime = _declared(definitions, table) or lifetime_of(definitions.view, table.name)
     if lifetime is None:
         return None
     for field in (*query.groups, *(condition.field for condition in query.filters)):
         for read in definitions.dimension(field).reads if not field.via else ():
-            is_state = any((word,) in CUES["states"] for word in name_words(read.column))
+            is_state = not word_list("states").isdisjoint(name_words(read.column))
             if read.table == table.name and (is_state or read.column == lifetime[1].name):
                 return None
     return table, lifetime
@@ -97,11 +117,12 @@ def _of_present(queries: Queries, query: Query, *, is_now: bool) -> Query | None
         "start": wording.field(start),
         "end": wording.field(end),
     }
-    if not (is_now or is_leaving(end.name) or any("name" in c.pii for c in table.columns)):
+    if not (is_now or holds_people(table, end.name)):
         if not (metric or _has_open_rows(queries, end)):
             return None
         options = {wording.say("present_active", **parts): True, wording.say("present_all"): False}
         if not wording.choices.pick("present", wording.say("present_which", **parts), options):
+            _count_ended(queries, query)
             return query
     if metric:
         wording.note("present_metric", name=wording.measure(active), things=parts["things"])
@@ -112,7 +133,8 @@ def _of_present(queries: Queries, query: Query, *, is_now: bool) -> Query | None
 
 def _note_ended(queries: Queries, query: Query) -> None:
     wording = queries.wording
-    if counted := _counted(queries.definitions, query):
+    counted = _counted(queries.definitions, query)
+    if counted and not ended_rule(queries.scope, counted[0].name, None):
         table, (_, end) = counted
         things = wording.plural(wording.table(table.name))
         wording.note("present_not_taken", things=things, end=wording.field(end))

@@ -8,3 +8,4 @@ present_taken: "按{start}和{end}，只统计今天有效的{things}。如需�
 present_metric: "这是{name}，只统计今天有效的{things}。如需全部，请在问题中加上“有史以来”。"
 present_not_taken: "{end}已过的{things}也计算在内。"
 measure_active: "有效{name}"
+present_then: "该期间结束时仍有效的"

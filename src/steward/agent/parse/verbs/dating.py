@@ -26,6 +26,8 @@ def dated_by_status(wording: Wording, meanings: Meanings, draft: Draft, query: Q
         is_condition = token.kind == "value" or (token.role == "condition" and not token.test)
         is_verb = _is_ending(token) or token.text.lower().endswith("ed")
         # In "where status is canceled in May", the word is just a value.
+        if is_condition and not is_verb:
+            is_verb = bool(_found_dates(wording, _table_of(meanings, query, token), token))
         is_said = is_condition and is_verb and not (token.negated or token.owner or token.missing)
         if is_said and (date := _date_of(wording, meanings, draft, query, token)):
             return query.model_copy(update={"dated_by": date})
@@ -42,20 +44,28 @@ def _date_of(
     columns = (ColumnRef(table, column.name) for column in wording.definitions.table(table).columns)
     dates = [c for c in columns if c != usual and meanings.is_time(meanings.field_of(c))]
     ends = [c for c in dates if _is_ending(verb) and (_has(c, "end_dates") or _has(c, "ending"))]
-    named = [date for date in dates if _names(date, verb)] or ends
+    found = _found_dates(wording, table, verb)
+    if found.get(usual) in ("supported", "confirmed"):
+        return None
+    guessed = [date for date in dates if _names(date, verb)] or ends
+    named = [date for date in dates if found.get(date, "denied") != "denied"]
+    named = named or [date for date in guessed if date not in found]
+    standing = found.get(named[0]) if len(named) == 1 else None
     is_dated = _stands_by_period(draft, verb)
+    is_count = not any(measure.metric or measure.of for measure in query.measures)
     if is_dated and _is_ending(verb) and _has(usual, "end_dates") and not named:
         return None
 
     def name(date: ColumnRef) -> str:
         return wording.field(meanings.field_of(date))
 
-    if is_dated and len(named) == 1:
+    is_ruled = standing == "confirmed" and is_count and _is_ending(verb)
+    if (is_dated or is_ruled) and len(named) == 1 and standing != "unsure":
         wording.note("verb_dated_by", verb=verb.text, date=name(named[0]))
         return meanings.field_of(named[0])
     # "Canceled plans in May" may have started then, or ended. Few other statuses leave that open.
     is_end_of_a_start = _is_ending(verb) and _has(usual, "start_dates")
-    if not (is_dated or (is_end_of_a_start and named)):
+    if not (is_dated or (is_end_of_a_start and named) or (standing and is_count)):
         return None
     others = named or [date for date in dates if _has(date, "change_dates")]
     parts = {"verb": verb.text, "table": wording.table(table), "date": name(usual)}
@@ -66,6 +76,22 @@ def _date_of(
     options = {name(date): date for date in (*others, usual)}
     chosen = wording.choices.pick(f"verb:{value_key(verb.text)}", text, options, confirm=True)
     return None if chosen == usual else meanings.field_of(chosen)
+
+
+def _found_dates(wording: Wording, name: str | None, verb: Token) -> dict[ColumnRef, str]:
+    """Returns the dates that ingest tied to the word's status, each with how that stands."""
+    table = wording.view.whole_table(name) if name else None
+    if table is None:
+        return {}
+    said = {value_key(str(each)) for value in verb.values for each in value.values}
+    rulings = {True: "confirmed", False: "denied"}
+    return {
+        ColumnRef(table.name, finding.columns[0]): rulings[table.settled[finding.name]]
+        if finding.name in table.settled
+        else ("supported" if finding.supported else "unsure")
+        for finding in table.findings
+        if finding.kind == "dated_by" and said.intersection(map(value_key, finding.values))
+    }
 
 
 def _usual_date(wording: Wording, query: Query) -> ColumnRef | None:

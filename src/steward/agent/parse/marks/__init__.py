@@ -1,0 +1,1 @@
+"""Words for the rows that a finding marks, such as deleted, test and voided ones."""

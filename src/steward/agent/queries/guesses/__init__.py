@@ -1,0 +1,1 @@
+"""Keeps what ingest only guessed from becoming a figure unsaid: it is stated, or asked."""

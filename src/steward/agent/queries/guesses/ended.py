@@ -1,0 +1,45 @@
+"""The rule for rows that last a while, in a question that names no time."""
+
+from sqlglot import exp
+
+from steward.agent.compile.clock import DATED
+from steward.agent.queries.guesses.rules import Rule, Standing
+from steward.agent.scope.lifetimes import holds_people, is_leaving, standing_findings
+from steward.agent.scope.scope import Scope
+from steward.agent.tasks.intent import Measure
+from steward.agent.tasks.periods import DAY
+from steward.catalog.levels import names_a_level, names_a_rate
+
+
+def ended_rule(scope: Scope, home: str, measure: Measure | None) -> Rule | None:
+    """Returns the rule that keeps today's rows, where the others may not be meant.
+
+    Those who have left are not staff, while a contract that has ended is still a contract.
+    """
+    table = scope.view.whole_table(home)
+    spans = standing_findings(table, "span") if table else []
+    if not table or len(spans) != 1 or standing_findings(table, "versions"):
+        return None
+    [finding] = spans
+    if not all((found := table.column(n)) and found.kind in DATED for n in finding.columns):
+        return None
+    is_sure = finding.supported or finding.name in table.settled
+    amount = measure.of.name if measure and measure.of and measure.function != "count" else ""
+    standing: Standing = "counted"
+    if is_leaving(finding.columns[1]) and is_sure:
+        standing = "supported"
+    elif holds_people(table, finding.columns[1]) or names_a_level(amount) or names_a_rate(amount):
+        standing = "unsure"
+    elif amount:
+        return None
+    start, end = (exp.column(name, table.name, quoted=True) for name in finding.columns)
+    tomorrow = exp.cast(exp.convert((scope.today() + DAY).isoformat()), "date")
+    keep = exp.and_(
+        exp.or_(end.is_(exp.null()), end >= tomorrow),
+        exp.or_(start.is_(exp.null()), start < tomorrow),
+    )
+    rule = Rule(table, keep, standing, finding, is_apart=True)
+    ruling = table.settled.get(rule.name_in_home)
+    if ruling is None:
+        return rule
+    return Rule(table, keep, "supported" if ruling else "counted", finding, is_apart=True)
