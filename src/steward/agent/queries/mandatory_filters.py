@@ -15,6 +15,7 @@ from steward.catalog.disclosure import Disclosure
 from steward.catalog.model import Table
 from steward.catalog.routes import Route
 from steward.catalog.snapshot import Snapshot
+from steward.catalog.table_nodes import table_at
 from steward.catalog.view import CatalogView
 from steward.policy.access import Access
 
@@ -39,7 +40,7 @@ def with_mandatory_filters(
         found = [
             (node, table)
             for node in (tree.find_all(exp.Table) if tree else ())
-            if (table := _table(node, catalog)) and sees(table.name)
+            if (table := table_at(node, catalog)) and sees(table.name)
             if table.mandatory_filter or routes(table.name)
         ]
         if not (tree and found):
@@ -89,17 +90,6 @@ def bare_condition(sql: str, dialect: str) -> str:
     tree = sqlglot.parse_one(sql, dialect=dialect)
     bare = tree.transform(lambda n: exp.column(n.name) if isinstance(n, exp.Column) else n)
     return bare.sql(dialect)
-
-
-def _table(node: exp.Table, catalog: Snapshot) -> Table | None:
-    parts = [part.name.lower() for part in node.parts]
-    alike = [
-        table
-        for table in (catalog.tables_called(node.name) if node.name else ())
-        if table.name.lower() == ".".join(parts)
-        or (parts[1:] and [part.lower() for part in table.path[-len(parts) :]] == parts)
-    ]
-    return next((table for table in alike if table.path[-1] == node.name), next(iter(alike), None))
 
 
 class _Limiter:

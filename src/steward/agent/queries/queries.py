@@ -1,6 +1,7 @@
 """The agent's one way to the gateway, for one person and one answer."""
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Literal
@@ -9,6 +10,7 @@ from steward.agent.compile.compilation import Compilation
 from steward.agent.compile.lookups import values_sql
 from steward.agent.queries.catalog_rules import CatalogRules
 from steward.agent.queries.dates_ahead import lies_ahead
+from steward.agent.queries.drift_guard import DriftGuard
 from steward.agent.queries.guesses.rulings import Rulings, Settler
 from steward.agent.queries.sanity.recent_days import RecentDays
 from steward.agent.tasks.intent import Field, Filter, Intent
@@ -45,6 +47,7 @@ class Queries:
         self.request = request
         self.personal = dict(request.placeholders)  # the PII in the question, by placeholder
         self.catalog_rules = CatalogRules(self)
+        self.drift = DriftGuard(wording, backend.gateway)
         self.scope.spellings.confirm = self._held
         self.tracer = Tracer()
         self.days_ahead: dict[tuple[str, str], int] = {}  # kept for `lies_ahead`
@@ -66,14 +69,16 @@ class Queries:
     ) -> Result:
         """`hiding` are words that may be personal, and are kept from this query's record.
 
-        Unless it is to run `as_written`, the catalog's mandatory filters are added to it.
+        Unless it is to run `as_written`, the catalog's mandatory filters are added to it, and it
+        is declined if it rests on something that no longer holds in the data.
         """
         sql = sql if as_written else self.catalog_rules.limit(sql)
         request = replace(_without(self.request, hiding), origin=origin)
         # A lookup may hold values that turn out to be hidden, so compiled SQL goes by its record.
         traced = _protected(sql, request) if origin == "sql" else ""
         try:
-            result = self._run(sql, request)
+            with nullcontext() if as_written else self.drift.checking(sql):
+                result = self._run(sql, request)
         except (Refused, QueryFailed) as error:
             why = error.rule if isinstance(error, Refused) else error.failure.name.lower()
             self.tracer.add("query", origin, ok=False, sql=traced, why=why)
