@@ -34,6 +34,14 @@ def read_with_marks(
     message: "Message", last: Query | None, read: Callable[["Message"], Parsed]
 ) -> Parsed:
     """Returns what `read` makes of the message, or else of it without its words for such rows."""
+    parsed = _read(message, last, read)
+    if last and parsed.is_edit:  # "by region" still includes what the last question did
+        said = {key: each for key, each in last.choices.items() if key.startswith("rows:")}
+        message.wording.choices.restore(said)
+    return parsed
+
+
+def _read(message: "Message", last: Query | None, read: Callable[["Message"], Parsed]) -> Parsed:
     try:
         return read(message)
     except NotUnderstood:
