@@ -24,9 +24,8 @@ def collisions(after: Unsaved, sees: Visibility | None = None) -> Iterator[str]:
     for entry in (*metrics, *known.dimensions()):
         for key in {key.replace(" ", "") for key in whole_keys(entry)}:
             meanings[key].append(entry)
-    for term in sorted(after.new_terms):
-        if not _is_given_by_people(term, after):
-            continue
+    new = {term for term in after.new_terms if _is_given_by_people(term, after)}
+    for term in sorted(new.intersection(known.terms({term.key for term in new}))):
         for entry in meanings[term.key.replace(" ", "")]:
             if not _is_same_thing(term, entry):
                 yield (

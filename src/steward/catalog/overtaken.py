@@ -1,6 +1,7 @@
 """Ends an edit when a file later changes the same definition, so that neither hides the other."""
 
 import json
+import re
 from typing import Any
 
 import sqlalchemy as sa
@@ -44,32 +45,46 @@ def end_overtaken_edits(revision: Revision) -> list[str]:
     kept, warnings = [], []
     for made_in, *row in edits:
         edit = Written(*row)
+        if key_of(edit) not in changed:
+            kept.append(edit)
+            continue
         body = json.loads(edit.body)
-        if key_of(edit) in changed:
-            then, now = (_in_files(connection, edit, number) for number in (made_in, version))
-            if is_whole(edit.section, body):
-                body, warning = _after_whole(edit, body, then, now)
-            else:
-                body, warning = _after_keys(edit, body, then, now)
-            warnings += [warning] if warning else []
-        if body is not None:
-            kept.append(edit._replace(body=json.dumps(body)))
+        then, now = (_in_files(connection, edit, number) for number in (made_in, version))
+        if is_removal(body) and now is None:
+            # It stays for as long as it is what keeps out a join that ingest found.
+            others = _writings(connection, edit, version, Rank.SCOUTED)
+            body, warning = None if in_effect(others) is None else body, ""
+        elif is_whole(edit.section, body):
+            body, warning = _after_whole(edit, body, then, now)
+        else:
+            body, warning = _after_keys(edit, body, then, now)
+        warnings += [warning] if warning else []
+        kept += [] if body is None else [edit._replace(body=json.dumps(body))]
     revision.rewrite(ANNOTATIONS, kept)
     return warnings
 
 
+def ended_by(note: str) -> list[str]:
+    """Returns the places, such as `metrics.margin`, whose edits a version's note says it ended."""
+    found = re.findall(_replaced("(.+?)"), note)
+    return [place for places in found for place in places.split(", ")]
+
+
 def _in_files(connection: sa.Connection, edit: Written, version: int) -> Any:
+    return in_effect(_writings(connection, edit, version, Rank.IMPORTED))
+
+
+def _writings(connection: sa.Connection, edit: Written, version: int, least: Rank) -> list[Written]:
     found = writings_of(connection, version, key_of(edit))
-    in_files = (each for each in found if Rank.SCOUTED < rank_of(each.file) < Rank.ANNOTATED)
-    return in_effect(sorted(in_files, key=lambda each: (rank_of(each.file), each.file)))
+    in_files = (each for each in found if least <= rank_of(each.file) < Rank.ANNOTATED)
+    return sorted(in_files, key=lambda each: (rank_of(each.file), each.file))
 
 
 def _after_whole(edit: Written, body: Any, then: Any, now: Any) -> tuple[Any, str]:
     """Returns what is left of the edit, and any warning."""
     name = f"{edit.section}.{edit.name}"
-    if now == body or (now is None and is_removal(body)):
-        # A scouted join would come back, unless the file now holds its removal.
-        return (body if now is None and edit.section == "joins" else None), ""
+    if now == body:
+        return None, ""
     if now == then:
         return body, ""
     if now is None:

@@ -1,5 +1,6 @@
 """Edits to definitions: tried out, saved, given as a patch, and overtaken by a file."""
 
+import json
 import shutil
 import subprocess
 
@@ -13,6 +14,7 @@ from steward.catalog.changes import roll_back
 from steward.catalog.check import check
 from steward.catalog.edits import Collision, Conflict
 from steward.catalog.merge import ANNOTATIONS
+from steward.catalog.overtaken import ended_by
 from steward.core.errors import ConfigError, StewardError
 from tests.support import clinic as support
 from tests.support.clinic import CATALOG, curator
@@ -198,7 +200,7 @@ def test_a_file_that_later_changes_the_definition_ends_the_edit(clinic, project,
     assert clinic.rows("income") == [(103,)]
     [warning] = rewrite(project, CATALOG.replace("sum(fee)", "sum(fee) * 2"))
     assert "changed metrics.fees" in warning
-    assert warning in project.catalogs.history()[-1].note
+    assert ended_by(project.catalogs.history()[-1].note) == ["metrics.fees"]
     assert clinic.rows("fees") == [(246,)]
 
 
@@ -260,6 +262,27 @@ def test_exported_edits_are_replaced_by_their_files(project, ana):
     assert resolved(project.catalogs.current()) == saved
 
 
+@needs_git
+def test_a_patch_removes_a_join_that_ingest_found(project, ana):
+    found = {"many": "claims.visit_id", "one": "visits.id"}
+    scouted = project.catalog_folder / "generated.yaml"
+    scouted.write_text(json.dumps({"joins": [found]}))
+    ana.save({"joins": [{**found, "removed": True}, {**VET, "removed": True}]})
+    assert apply(project, ana.export()) == []
+    catalog = project.catalogs.current()
+    assert [join.one for name in ("claims", "visits") for join in catalog.table(name).joins] == [
+        "branches"
+    ]
+    assert stored_edits(project) == []
+    scouted.unlink()
+
+
+def test_no_edit_makes_the_catalogs_today_tell_of_hidden_rows(project, ana):
+    ana.save({"today": {"latest": "fees"}})
+    with pytest.raises(ConfigError, match="do not see"):
+        curator(project, "leeds").try_out({"metrics": {"fees": {"filter": "fee < 5"}}})
+
+
 @pytest.mark.parametrize(
     "edit",
     [
@@ -293,7 +316,8 @@ def test_a_steward_changes_nothing_that_they_do_not_see(project):
     with pytest.raises(ConfigError, match="do not see"):
         curator(project, "leeds").save({"joins": [{"many": "visits.id", "one": "branches.id"}]})
     with pytest.raises(ConfigError, match="no patch"):
-        front.patch(PAID)
+        front.patch({"metrics": {"fee_per_visit": {"owner": "Desk"}}})  # above a hidden metric
+    assert "bonus" not in front.patch(PAID)
     patch = front.patch({"metrics": {"top_fee": {"table": "visits", "sql": "max(fee)"}}})
     assert patch.startswith("--- /dev/null")
 
@@ -311,6 +335,7 @@ def test_someone_who_sees_only_totals_cannot_try_out_a_metric_of_their_own(proje
         ({"tables": {"visits": {"mandatory_filter": "NOT is_trial OR fee > 0"}}}, "mandatory"),
         ({"metrics": {"top": {"table": "payslips", "sql": "max(gross)"}}}, "only in totals"),
         ({"metrics": {"part": {"of": "wages", "filter": "vet_id <> 2"}}}, "only in totals"),
+        ({"metrics": {"x": {"formula": "fees + (SELECT 1 FROM payslips)"}}}, "only in totals"),
         ({"dimensions": {"rich": {"sql": "payslips.gross > 40"}}}, "only in totals"),
         ({"tables": {"payslips": {"default_filter": "vet_id <> 2"}}}, "only in totals"),
         ({"tables": {"visits": {"filter_carries": True}}}, "only in totals"),

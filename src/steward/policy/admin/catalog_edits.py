@@ -6,7 +6,7 @@ from contextlib import suppress
 import sqlglot
 from sqlglot import exp
 
-from steward.catalog.model import Dimension, Metric, Table
+from steward.catalog.model import ColumnRef, Dimension, Metric, Table
 from steward.catalog.snapshot import Snapshot
 from steward.catalog.unsaved import Unsaved
 from steward.policy.file import Grant, PolicyFile
@@ -14,7 +14,8 @@ from steward.policy.follows import NoRoute, as_via, lineage, route_of
 from steward.policy.patterns import matches_any
 
 _WORDS = {"description", "synonyms", "pitfalls", "owner", "values", "format", "min", "max"}
-_ROWS = {"key", "label", "time", "joins", "mandatory_filter", "filter_carries", "default_filter"}
+_FILTERS = {"mandatory_filter", "filter_carries", "default_filter", "findings"}
+_ROWS = {"key", "label", "time", "joins", *_FILTERS}
 _COLUMN = {"name", "role", "stored_as", "over_time", "currency"}
 
 
@@ -59,9 +60,7 @@ def _tables_of_changed_entries(before: Snapshot, after: Unsaved) -> Iterator[str
     for kind in ("metric", "dimension"):
         for name in after.changed(kind):
             old, new = (getattr(catalog, kind)(name) for catalog in (before, after))
-            if new and not (
-                old and old.model_dump(exclude=_WORDS) == new.model_dump(exclude=_WORDS)
-            ):
+            if new and not (old and meaning_of(old) == meaning_of(new)):
                 yield from _tables_behind(new, after)
     if any(map(after.changed, ("entity", "event", "experiment"))):
         yield "*"
@@ -70,17 +69,30 @@ def _tables_of_changed_entries(before: Snapshot, after: Unsaved) -> Iterator[str
 def _tables_behind(entry: Metric | Dimension, catalog: Snapshot) -> Iterator[str]:
     """Yields `*` for a subquery, which may read any table."""
     yield from (read.table for read in entry.reads)
-    texts: list[str | None] = [entry.sql]
+    yield from ["*"] if has_subquery(entry) else []
     if isinstance(entry, Dimension):
         yield from (column.table for column in entry.also)
-    else:
-        texts += [entry.filter, entry.time, entry.formula]
-        yield from [entry.table] if entry.table else []
-        for part in filter(None, map(catalog.metric, (*entry.parts, *entry.needs))):
-            yield from _tables_behind(part, catalog)
-    for tree in (sqlglot.parse_one(text, dialect=catalog.dialect) for text in texts if text):
-        yield from (column.table for column in tree.find_all(exp.Column))
-        yield from ["*"] if tree.find(exp.Query) else []
+        return
+    yield from [entry.table] if entry.table else []
+    yield from (column.table for column in dating_columns(entry, catalog.dialect))
+    for part in filter(None, map(catalog.metric, (*entry.parts, *entry.needs))):
+        yield from _tables_behind(part, catalog)
+
+
+def has_subquery(entry: Metric | Dimension) -> bool:
+    """Its SQL is as sqlglot writes it, so each subquery has this word."""
+    return "SELECT " in entry.model_dump_json(exclude=_WORDS)
+
+
+def dating_columns(metric: Metric, dialect: str) -> list[ColumnRef]:
+    """Returns those of its `time`, which its `reads` leave out."""
+    found = sqlglot.parse_one(metric.time or "NULL", dialect=dialect).find_all(exp.Column)
+    return [ColumnRef(c.table, c.name) for c in found if not c.find_ancestor(exp.Query)]
+
+
+def meaning_of(entry: Metric | Dimension) -> object:
+    """Returns all that decides its figures."""
+    return entry.model_dump(exclude=_WORDS)
 
 
 def shape_of(table: Table) -> object:

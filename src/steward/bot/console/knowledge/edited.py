@@ -55,10 +55,13 @@ class Edited:
         view, name = self._rights.view, self.name
         if self.kind == "filter" and (table := view.whole_table(name)):
             self._rights.require(*table.filter_reads, *table.default_reads)
-            if table.has_broken_filter and not view.sees_everything():
-                raise BeyondAccess
             written = self._written("tables", table.name)
-            keys = (key for key in _NO_FILTERS if getattr(table, key))
+            is_unfit = table.has_broken_filter or (
+                written.get("default_filter") and not table.default_reads
+            )
+            if is_unfit and not self._rights.sees_everything:
+                raise BeyondAccess
+            keys = (key for key in _NO_FILTERS if written.get(key) or getattr(table, key))
             self.name = table.name
             self.body = {key: written.get(key) or getattr(table, key) for key in keys}
         elif self.kind == "join" and (join := self._join_named(name)):
@@ -71,6 +74,8 @@ class Edited:
             whole = self._written(f"{self.kind}s", entry.name)
             self.name, self.held = entry.name, self._rights.unreadable(entry, whole)
             self.body = {key: value for key, value in whole.items() if key not in self.held}
+        elif self._rights.sees_everything and (body := self._written(f"{self.kind}s", name)):
+            self.body = body  # it no longer fits the warehouse, and can be mended or removed
         else:
             noun = "table" if self.kind == "filter" else self.kind
             raise HTTPException(404, f"There is no {noun} '{name[:200]}' that you can see.")

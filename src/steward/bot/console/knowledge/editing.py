@@ -1,5 +1,6 @@
 """Creating, changing and removing definitions, each with a preview before it is saved."""
 
+import json
 from difflib import ndiff
 from typing import Any
 
@@ -24,11 +25,14 @@ from steward.bot.console.visit import Visit
 from steward.bot.service.curation import Curator, NeedsReview
 from steward.bot.service.curation.preview import figures, golden_changes, is_same
 from steward.catalog.edits import Conflict, Entries
-from steward.catalog.layers import key_of
+from steward.catalog.layers import is_removal, is_whole, key_of
 from steward.catalog.merge import ANNOTATIONS
+from steward.catalog.overtaken import ended_by
+from steward.catalog.written import Written
 from steward.core.errors import ConfigError
 
 TABLES_A_PAGE = 40
+ENDED_SHOWN = 5
 HOME = "/knowledge/definitions"
 
 router = APIRouter(prefix="/knowledge")
@@ -42,11 +46,20 @@ def definitions(visit: Steward, q: Text = "", page: int = 1) -> Response:
     tables = paged(list(filter(seen.access.sees_table, names)), page, TABLES_A_PAGE)
     joins = (join for name in tables.items for join in view.all_joins(name))
     written = visit.project.catalogs.written(catalog.version, ANNOTATIONS)
+    sees_everything = view.sees_everything()
+    ended = [
+        (place, version)
+        for version in visit.project.catalogs.history()
+        for place in ended_by(version.note)
+        if sees_everything or view.metric(place.removeprefix("metrics."))
+    ]
     return visit.page(
         "knowledge/definitions.html",
         q=q,
-        metrics=[m.name for m in view.metrics() if wanted in m.name.lower()],
-        dimensions=[d.name for d in view.dimensions() if wanted in d.name.lower()],
+        metrics=sorted(m.name for m in view.metrics() if wanted in m.name.lower()),
+        dimensions=sorted(d.name for d in view.dimensions() if wanted in d.name.lower()),
+        unfit=[each for each in written if _is_unfit(seen, each)] if sees_everything else [],
+        ended=ended[-ENDED_SHOWN:],
         tables=tables,
         filters={name: _filters_of(seen, name) for name in tables.items},
         joins=[
@@ -72,10 +85,10 @@ def edit(visit: Steward, kind: Kind, name: Text = "") -> Response:
     edited, curator = Edited(visit, kind, name), _curator(visit)
     values = {key: visit.field(key) for key in ("new_name", *(each.key for each in FIELDS[kind]))}
     action, seen = visit.field("action"), visit.number("based_on")
-    is_removal = bool(visit.field("remove"))
+    removes = bool(visit.field("remove"))
     try:
-        body = {} if is_removal else body_of(kind, values)
-        entries = edited.removal() if is_removal else edited.entries(values["new_name"], body)
+        body = {} if removes else body_of(kind, values)
+        entries = edited.removal() if removes else edited.entries(values["new_name"], body)
         if name and body == body_of(kind, values_of(kind, edited.body)):
             raise ConfigError("Nothing is changed.")
         try:
@@ -90,7 +103,7 @@ def edit(visit: Steward, kind: Kind, name: Text = "") -> Response:
     except ConfigError as error:
         return _page(visit, edited, values, 400, based_on=seen, error=str(error))
     lines = ndiff(*(as_yaml(each).splitlines() for each in (_in_order(edited), body)))
-    shown |= {"is_removal": is_removal, "diff": [line for line in lines if line[0] != "?"]}
+    shown |= {"is_removal": removes, "diff": [line for line in lines if line[0] != "?"]}
     return _page(visit, edited, values, 409 if shown["conflict"] else 200, preview=shown)
 
 
@@ -136,6 +149,13 @@ def _patch(visit: Visit, patch: str) -> Response:
 def _in_order(edited: Edited) -> Entries:
     """Returns the entry as its form would send it unchanged."""
     return body_of(edited.kind, values_of(edited.kind, edited.body))
+
+
+def _is_unfit(seen: Seen, edit: Written) -> bool:
+    """Whether it defines a metric or a dimension that the catalog has had to leave out."""
+    find = {"metrics": seen.catalog.metric, "dimensions": seen.catalog.dimension}.get(edit.section)
+    body = json.loads(edit.body)
+    return bool(find and is_whole(edit.section, body) and not (is_removal(body) or find(edit.name)))
 
 
 def _filters_of(seen: Seen, name: str) -> list[str]:

@@ -23,6 +23,13 @@ class Field(NamedTuple):
     form: Literal["line", "text", "lines", "names", "yaml", "check"] = "line"
 
 
+class _Dumper(yaml.SafeDumper):
+    """Writes lists in brackets, since a dash in a diff looks like a line that is removed."""
+
+    def represent_sequence(self, tag: str, sequence: Any, flow_style: bool | None = None) -> Any:
+        return super().represent_sequence(tag, sequence, flow_style=True)
+
+
 _WORDS = (
     Field("description", "Description", form="text"),
     Field("synonyms", "Also called", "One a line.", "lines"),
@@ -117,7 +124,7 @@ def as_yaml(body: Entries) -> str:
     """Returns YAML with one key to a line, and no text for no keys."""
     if not body:
         return ""
-    return yaml.safe_dump(body, allow_unicode=True, sort_keys=False, default_flow_style=False)
+    return yaml.dump(body, Dumper=_Dumper, allow_unicode=True, sort_keys=False, width=1_000)
 
 
 def _value(field: Field, text: str) -> Any:

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from steward.audit.entry import Entry
 from steward.bot.service.curation.join_check import Checked, checked_joins
+from steward.bot.service.curation.names import check_names
 from steward.bot.service.curation.patches import Patcher
 from steward.bot.service.curation.rights import NAMED, BeyondAccess, Rights
 from steward.bot.service.curation.trial import Trial
@@ -18,7 +19,6 @@ from steward.catalog.merge import ANNOTATIONS, rank_of
 from steward.catalog.snapshot import Snapshot
 from steward.catalog.unsaved import Unsaved
 from steward.catalog.written import Written
-from steward.core.documents import read_text
 from steward.core.errors import ConfigError
 from steward.policy.admin.catalog_edits import moves_followed_rows, scans_less, widenings
 from steward.policy.file import Duty
@@ -100,11 +100,8 @@ class Curator:
 
     def export(self) -> str:
         """Returns a patch that writes the saved edits into the files, which then replace them."""
-        rights, saved = (
-            self._rights(),
-            self._store.written(self._store.current().version, ANNOTATIONS),
-        )
-        if rights and not rights.may_read_file("\n".join(each.body for each in saved), saved):
+        saved = self._store.written(self._store.current().version, ANNOTATIONS)
+        if (rights := self._rights()) and not rights.may_read(saved, (e.body for e in saved)):
             raise BeyondAccess
         return self._patcher().patch(saved)
 
@@ -133,7 +130,7 @@ class Curator:
             yield Edit(entries, based_on)
             return
         given = edits.entries_in(entries)
-        rights.check_names(given, self._definitions())
+        check_names(rights, given, self._definitions())
         try:
             yield Edit(
                 entries,
@@ -160,12 +157,6 @@ class Curator:
         return {key: body for key, rows in found.items() if (body := in_effect(rows))}
 
     def _patcher(self) -> Patcher:
-        rights, folder = self._rights(), self._project.catalog_folder
-
-        def may_read(file: str) -> bool:
-            if rights is None:
-                return True
-            written = self._store.written(self._store.current().version, file)
-            return rights.may_read_file(read_text(folder / file), written)
-
-        return Patcher(self._store, folder, may_read)
+        rights = self._rights()
+        may_read = rights.may_read if rights else lambda entries, lines: True
+        return Patcher(self._store, self._project.catalog_folder, may_read)

@@ -34,7 +34,10 @@ def checked_joins(gateway: Gateway, request: Request, after: Unsaved) -> list[Ch
         try:
             return gateway.run(sql, request).rows[0]
         except (Refused, QueryFailed) as error:
-            raise ConfigError(f"The join could not be checked on the data. {error}") from None
+            # A filter that carries may name a table that is hidden from the subject.
+            is_unknown = isinstance(error, Refused) and error.rule == "unknown_name"
+            cause = "It involves data that you do not see." if is_unknown else error
+            raise ConfigError(f"The join could not be checked on the data. {cause}") from None
 
     return [_checked(join, after, run) for join in _new_joins(after)]
 

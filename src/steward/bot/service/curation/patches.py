@@ -1,14 +1,17 @@
 """Writes edits into the catalog's files, as a patch that keeps their comments."""
 
 import json
-from collections.abc import Callable, Iterable
-from difflib import unified_diff
+from collections.abc import Callable, Collection, Iterable, Iterator
+from difflib import SequenceMatcher, unified_diff
 from itertools import count
 from pathlib import Path
 from typing import Any
 
+import yaml
+
 from steward.catalog import folder as files
 from steward.catalog.edits import writings
+from steward.catalog.entries import Conventions
 from steward.catalog.layers import (
     Entries,
     Place,
@@ -25,16 +28,19 @@ from steward.catalog.layers import (
 from steward.catalog.merge import Rank, rank_of
 from steward.catalog.store import CatalogStore
 from steward.catalog.written import Written, cut
-from steward.core.documents import dump_yaml, parse_yaml
+from steward.core.documents import dump_yaml, parse_yaml, read_text
 from steward.core.errors import ConfigError
 from steward.policy.admin.rewriting import rewritten
+
+MayRead = Callable[[Iterable[Written], Iterable[str]], bool]  # of entries, and lines from them
+_CONTEXT_LINES = (3, 2, 1)  # git takes no fewer
 
 
 class Patcher:
     """An entry is changed in the file that has it. A new one goes in `edits.yaml`."""
 
-    def __init__(self, store: CatalogStore, folder: Path, may_read: Callable[[str], bool]) -> None:
-        """`may_read` is asked of a file's name, since a patch quotes the lines around a change."""
+    def __init__(self, store: CatalogStore, folder: Path, may_read: MayRead) -> None:
+        """`may_read` is asked of the lines that a patch would quote around its changes."""
         self._store, self._folder, self._may_read = store, folder, may_read
         self._version = store.current().version
         with store.state.connect() as connection:
@@ -83,7 +89,16 @@ class Patcher:
         return name not in self._imported and not (self._folder / name).exists()
 
     def _is_open(self, name: str) -> bool:
-        return (self._folder / name).exists() and self._may_read(name)
+        if not (path := self._folder / name).exists():
+            return False
+        text = _plain(read_text(path))
+        return self._may_quote(name, text, range(len(_lines(text))))
+
+    def _may_quote(self, file: str, text: str, numbers: Collection[int]) -> bool:
+        lines = _lines(text)
+        shown = {number for number in numbers if lines[number].strip()}
+        entries = (entry for entry, span in _spans(file, text) if not shown.isdisjoint(span))
+        return self._may_read(entries, (lines[number] for number in shown))
 
     def _set(self, file: str, entry: Written, body: Any) -> None:
         """Lays the body over the file's entry. None deletes that entry."""
@@ -110,10 +125,10 @@ class Patcher:
     def _document(self, file: str) -> Entries:
         if file not in self._documents:
             path = self._folder / file
-            if not (self._is_free(file) or self._is_open(file)):
+            if not (path.exists() or self._is_free(file)):
                 raise ConfigError(
-                    "That is defined in a file that this server lacks, or that names data which "
-                    "you do not see, so there is no patch. Pass the change on to its keeper."
+                    "That is defined in a file which this server lacks, so there is no patch. "
+                    "Make the change where the catalog's files are kept."
                 )
             text = self._texts[file] = path.read_bytes().decode() if path.exists() else None
             self._documents[file] = _unshared(parse_yaml(_plain(text or ""), file) or {})
@@ -131,9 +146,44 @@ class Patcher:
         mark = "\ufeff" if text and text.startswith("\ufeff") else ""
         path = f"{self._folder.name}/{file}"
         source = "/dev/null" if text is None else f"a/{path}\t"
-        lines = unified_diff(_lines(text or ""), _lines(mark + new), source, f"b/{path}\t")
+        before, after = _lines(text or ""), _lines(mark + new)
+        context = self._context(file, old, SequenceMatcher(None, before, after))
+        lines = unified_diff(before, after, source, f"b/{path}\t", n=context)
         cut_short = "\n\\ No newline at end of file\n"
         return "".join(line if line.endswith("\n") else line + cut_short for line in lines)
+
+    def _context(self, file: str, text: str, changes: SequenceMatcher[str]) -> int:
+        """Returns how many lines around each change the patch may quote."""
+        for size in _CONTEXT_LINES:
+            hunks = changes.get_grouped_opcodes(size)
+            quoted = [number for hunk in hunks for number in range(hunk[0][1], hunk[-1][2])]
+            if self._may_quote(file, text, quoted):
+                return size
+        raise ConfigError(
+            "A patch would quote lines beside this change that name data which you do not see, so "
+            "there is no patch. Pass the change on to whoever keeps the catalog's files."
+        )
+
+
+def _spans(file: str, text: str) -> Iterator[tuple[Written, range]]:
+    """Yields each entry of the file with its lines, which include the comments around it."""
+    document, lines = parse_yaml(text, file) or {}, _lines(text)
+    entries = list(cut(file, json.loads(json.dumps(document, default=str))))
+    nodes = []
+    for key, value in yaml.compose(text, yaml.CSafeLoader).value if document else ():
+        if key.value in Conventions.model_fields:
+            nodes.append((key, value))
+        else:
+            nodes += (each if isinstance(each, tuple) else (each, each) for each in value.value)
+    if len(nodes) != len(entries):  # a merge key brings in entries from elsewhere
+        yield from ((entry, range(len(lines))) for entry in entries)
+        return
+    for entry, (first, last) in zip(entries, nodes, strict=True):
+        start, end = first.start_mark.line, last.end_mark
+        while start and lines[start - 1].lstrip().startswith("#"):
+            start -= 1
+        ends_within = end.line < len(lines) and bool(lines[end.line][: end.column].strip())
+        yield entry, range(start, max(end.line + ends_within, first.end_mark.line + 1))
 
 
 def _as_typed(body: Any, old: Any) -> Any:

@@ -16,10 +16,9 @@ from steward.bot.service.project import Project
 from steward.bot.service.quality.clearance import Clearance
 from steward.bot.service.quality.grading import Grader, Verdict
 from steward.catalog.documents import documents_in
-from steward.catalog.layers import WORDS
 from steward.catalog.view import CatalogView
 from steward.core.errors import ConfigError
-from steward.policy.admin.catalog_edits import shape_of
+from steward.policy.admin.catalog_edits import meaning_of, shape_of
 from steward.policy.audience import may_post
 from steward.policy.request import Refused
 
@@ -118,7 +117,7 @@ def _queries(trial: Trial, views: list[CatalogView]) -> Iterator[tuple[str, Quer
         name
         for name in changed
         if not ((old_metric := before.metric(name)) and (new_metric := after.metric(name)))
-        or old_metric.model_dump(exclude=set(WORDS)) != new_metric.model_dump(exclude=set(WORDS))
+        or meaning_of(old_metric) != meaning_of(new_metric)
     }
     resting = (
         m.name for m in views[1].metrics() if _rests_on(views[1], m.name, redefined, reshaped)
@@ -161,6 +160,8 @@ def _may_see(project: Project, viewer: str, case: Case, answer: Answer) -> bool:
 
 
 def _verdict(grader: Grader, clearance: Clearance, case: Case) -> Verdict | None:
+    if case.sql is None:  # then it expects no figure in particular
+        return None
     try:
         grade = grader.grade(case)
     except ConfigError:  # the case itself is broken, which `steward eval` reports
