@@ -28,6 +28,7 @@ COMMANDS: dict[str, dict[str, str]] = {
     "memory": {"memory": "Review what Steward has learned."},
     "evaluate": {"eval": "Score golden questions."},
     "quality": {"quality": "See how well Steward answers, and why not."},
+    "inbox": {"inbox": "See what went unanswered, and fix it."},
     "improve": {"improve": "Turn corrections into tested changes for all."},
     "policy": {"policy": "Change, check and explain who may see what."},
     "audit": {"audit": "Read, verify and maintain the audit log."},

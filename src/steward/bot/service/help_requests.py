@@ -28,7 +28,9 @@ class HelpRequest:
     created_at: datetime
 
 
-def file_request(project: Project, kind: Kind, turn: Turn, surface: str) -> tuple[int, bool]:
+def file_request(
+    project: Project, kind: Kind, turn: Turn, surface: str, operator: str = ""
+) -> tuple[int, bool]:
     """Its number, and whether it is new: pressing the button twice files one request."""
     same = {"kind": kind, "answer_id": turn.answer.id}
     with exclusive(project.state, "help_requests") as connection:
@@ -46,6 +48,7 @@ def file_request(project: Project, kind: Kind, turn: Turn, surface: str) -> tupl
             "access_request",
             turn.asker,
             surface=surface,
+            operator=operator,
             channel=turn.channel,
             answer_id=turn.answer.id,
             outcome="filed",

@@ -84,7 +84,7 @@ def note_try(conversations: Conversations, row: Row, turn: Turn, answer: Answer)
         tried_at=datetime.now(UTC),
         tried_under=row.tried_under,
         failures=row.failures + 1 if failed else 0,
-        known=row.known if failed else _known(turn.answer, answer),
+        known=row.known if failed else words_known(turn.answer, answer),
     )
     return moved and state is State.READY
 
@@ -99,13 +99,13 @@ def _is_worth_a_model(first: Answer, now: Answer) -> bool:
     if not (first.trace and now.trace and (first.model_calls or first.status != "clarify")):
         return False
     return (
-        bool(_known(first, now))
+        bool(words_known(first, now))
         or first.status == "failed"
         or (first.status == "refused" and first.trace.policy_version != now.trace.policy_version)
     )
 
 
-def _known(first: Answer, now: Answer) -> int:
+def words_known(first: Answer, now: Answer) -> int:
     """Returns a bit for each of the first answer's unknown words that is unknown no longer."""
     words = first.gap.words[:30] if first.gap else ()  # as many bits as the column holds
     left = now.gap.words if now.gap else ()

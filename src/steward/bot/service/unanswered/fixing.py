@@ -1,0 +1,167 @@
+"""Tries a fix on the questions of a group, and then saves it or gives it as a patch."""
+
+from collections.abc import Collection
+from typing import Literal, NamedTuple
+
+from sqlglot import exp
+
+from steward.agent.tasks.answer import Answer
+from steward.bot.service.curation import Curator, NeedsReview, Trial
+from steward.bot.service.help_requests import file_request
+from steward.bot.service.history import shown_by
+from steward.bot.service.unanswered.inbox import Case, Fix, Group, Inbox
+from steward.bot.service.unanswered.retrying import is_answer, try_again, words_known
+from steward.catalog.edits import Entries
+from steward.catalog.model import ColumnRef
+from steward.catalog.view import CatalogView
+from steward.catalog.words import value_key
+from steward.core.errors import ConfigError
+from steward.policy.file import Duty
+
+MAX_QUESTIONS_TRIED = 20  # the newest of a group; each is a query as its asker
+
+
+class Tried(NamedTuple):
+    """How one question fares with the fix. It holds no figure and no row."""
+
+    case: Case
+    outcome: Literal["answered", "partly", "unanswered", "hidden"]  # partly: a word is known now
+    detail: str = ""  # how it is read, or why it stops
+
+
+class Saved(NamedTuple):
+    tried: list[Tried]
+    version: int | None = None
+    patch: str = ""
+    why_not: str = ""
+
+
+class Fixer:
+    def __init__(self, inbox: Inbox, group: Group, duties: Collection[Duty] | None) -> None:
+        """`duties` is None for an operator of the command line."""
+        self._inbox, self._group, self._view = inbox, group, inbox.names.view
+        self._project, reader = inbox.conversations.project, inbox.reader
+        self._curator = Curator(self._project, reader, duties)
+        self._operator = reader.operator if duties is None else reader.subject
+
+    def try_out(self, fix: Fix) -> list[Tried]:
+        entries = self._entries(fix)
+        with self._curator.try_out(entries) as trial:
+            touched = _tables_of(entries, trial)
+            cases = self._group.cases[:MAX_QUESTIONS_TRIED]
+            return [self._tried(case, trial, touched) for case in cases]
+
+    def save(self, fix: Fix) -> Saved:
+        """A fix that is seen to help no question is not saved."""
+        tried, entries = self.try_out(fix), self._entries(fix)
+        if all(each.outcome == "unanswered" for each in tried):
+            return Saved(tried, why_not="It helps none of these questions, so it was not saved.")
+        try:
+            return Saved(tried, self._curator.save(entries))
+        except NeedsReview as reason:
+            return Saved(tried, patch=self._curator.patch(entries), why_not=str(reason))
+
+    def request_access(self) -> list[int]:
+        """Files one request for each person who waits, and returns their numbers."""
+        if self._group.fix.kind != "access":
+            raise ConfigError("Nothing shows that access is what these questions lack.")
+        numbers = []
+        cases = (c for c in self._group.cases if c.is_waiting and (c.lacks or not self._group.word))
+        for case in {case.turn.asker: case for case in cases}.values():
+            # Its asker did not hand the question to the admins, so they get only the names.
+            needs = case.lacks or ", ".join(filter(self._view.table, case.turn.answer.sources))
+            text = f"{self._operator} asks on their behalf for access to {needs or 'Steward'}."
+            turn = case.turn.model_copy(update={"question": text})
+            surface = self._inbox.reader.surface
+            numbers.append(file_request(self._project, "access", turn, surface, self._operator)[0])
+        return numbers
+
+    def _tried(self, case: Case, trial: Trial, touched: set[str]) -> Tried:
+        answer = try_again(trial.project.analyst, case.row, case.turn, self._operator)
+        if not self._sees(case, answer, touched):
+            return Tried(case, "hidden")
+        if is_answer(answer):
+            reading = "" if answer.personal else self._project.pii.protect(answer.reading)[0]
+            return Tried(case, "answered", reading)
+        is_nearer = words_known(case.turn.answer, answer) & ~case.row.known
+        is_nearer = is_nearer and answer.status == "clarify" and answer.gap and answer.gap.words
+        why = self._inbox.reply_in(case.turn.model_copy(update={"answer": answer}))
+        return Tried(case, "partly" if is_nearer else "unanswered", why)
+
+    def _sees(self, case: Case, answer: Answer, touched: set[str]) -> bool:
+        """Even whether it is answered can tell of the asker's rows in the fix's tables."""
+        if (clearance := self._inbox.clearance) is None:
+            return True
+        sources = dict.fromkeys(touched, ()) | answer.sources
+        answer = answer.model_copy(update={"sources": sources})
+        shown = shown_by(answer, self._inbox.conversations.access(case.row.person))
+        return clearance.sees_turn(case.turn.model_copy(update={"answer": answer, "shown": shown}))
+
+    def _entries(self, fix: Fix) -> Entries:
+        word, view = " ".join((fix.name or self._group.word).split()), self._view
+        if not value_key(word) or "<" in word:
+            raise ConfigError("Give the word that people are to ask by.")
+        if fix.kind == "metric":
+            return self._new_metric(word, fix)
+        if fix.kind == "value":
+            return self._value_name(word, fix)
+        names = {"synonyms": [word]}
+        if metric := view.metric(fix.means):
+            return {"metrics": {metric.name: names}}
+        if dimension := view.dimension(fix.means):
+            return {"dimensions": {dimension.name: names}}
+        if table := view.table(fix.means):
+            return {"tables": {table.name: names}}
+        column = _column(view, fix.means, "metric, dimension, table or table.column")
+        return {"tables": {column.table: {"columns": {column.column: names}}}}
+
+    def _new_metric(self, word: str, fix: Fix) -> Entries:
+        if not (fix.table and fix.sql):
+            raise ConfigError("A metric needs a table and its SQL, such as sum(amount).")
+        name = "_".join(word.lower().split())
+        if self._view.metric(name):  # an edit would replace it
+            raise ConfigError(f"There is a metric called {name} already.")
+        body = {"table": fix.table, "sql": fix.sql, "filter": fix.filter}
+        return {"metrics": {name: {key: text for key, text in body.items() if text}}}
+
+    def _value_name(self, word: str, fix: Fix) -> Entries:
+        view, names = self._view, self._inbox.names
+        if not fix.value:
+            raise ConfigError("Give the value as the data spells it.")
+        dimension = view.dimension(fix.means)
+        if dimension is None:
+            column = _column(view, fix.means, "dimension or table.column")
+            dimension = view.dimension(names.field_of(column))
+        field = dimension.name if dimension else names.field_of(column)
+        spelt = [m.value for m in names.meanings(fix.value) if m.name == field and m.value]
+        values = {fix.value if fix.value in spelt or not spelt else spelt[0]: [word]}
+        if dimension:
+            return {"dimensions": {dimension.name: {"values": values}}}
+        # Only a dimension has names for values, so the column becomes one.
+        name = column.column
+        if view.dimension(name):
+            name = f"{column.table}_{name}".replace(".", "_")
+        parts = reversed(column.table.split("."))
+        sql = exp.column(column.column, *parts).sql(view.dialect)
+        return {"dimensions": {name: {"sql": sql, "values": values}}}
+
+
+def _column(view: CatalogView, name: str, wanted: str) -> ColumnRef:
+    owner, _, last = name.rpartition(".")
+    table = view.table(owner)
+    if not (table and (column := table.column(last))):
+        raise ConfigError(f"'{name[:200]}' is no {wanted} that you can see.")
+    return ColumnRef(table.name, column.name)
+
+
+def _tables_of(entries: Entries, trial: Trial) -> set[str]:
+    """Returns the tables that the edited entries read."""
+    catalog, tables = trial.catalog, set(entries.get("tables", ()))
+    for dimension in filter(None, map(catalog.dimension, entries.get("dimensions", ()))):
+        tables |= {read.table for read in dimension.reads}
+    pending = list(entries.get("metrics", ()))
+    while pending:
+        if metric := catalog.metric(pending.pop()):
+            tables |= {read.table for read in metric.reads} | {metric.table or ""}
+            pending += metric.parts
+    return tables - {""}
