@@ -41,6 +41,7 @@ COMMANDS: dict[str, dict[str, str]] = {
     },
     "schedules": {"schedules": "Everyone's digests and alerts."},
     "catalog": {"catalog": "Check the catalog, and compare or restore versions."},
+    "drift": {"drift": "See what no longer holds in the data, or say that it is meant."},
     "documents": {"documents": "List documents, and say who may read them."},
     "recipes": {"recipes": "Review and share recipes."},
     "console": {"console": "Make sign-in links and API tokens."},

@@ -5,6 +5,7 @@ from functools import partial
 
 from steward.audit.index import catch_up
 from steward.bot.service.chat.commands import Command, parse_command
+from steward.bot.service.chat.drift_notices import tell_owners
 from steward.bot.service.chat.events import UNPROMPTED, Action, Event
 from steward.bot.service.chat.exchange import Parts
 from steward.bot.service.chat.handler import LONGEST_MESSAGE, handle, is_long
@@ -48,6 +49,7 @@ class ChatService:
             partial(queue_due, parts): CHECK_SECONDS,
             partial(deliver_due, self.conversations): CHECK_SECONDS,
             partial(send_owed, parts): CHECK_SECONDS,
+            partial(tell_owners, parts): REFRESH_SECONDS,
             partial(expire, project.state, project.settings): TIDY_SECONDS,
             partial(catch_up, project.state): INDEX_SECONDS,
         }
