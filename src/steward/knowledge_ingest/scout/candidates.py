@@ -15,7 +15,7 @@ from steward.knowledge_ingest.clues.abbreviations import (
     thing_of,
 )
 from steward.knowledge_ingest.clues.descriptions import Mention, identified, referenced
-from steward.knowledge_ingest.clues.ranges import fits_anything, spans
+from steward.knowledge_ingest.clues.ranges import fits_anything, known_matches, spans
 from steward.knowledge_ingest.clues.words import listed, players
 from steward.knowledge_ingest.declared import Reference
 from steward.knowledge_ingest.scout.names import (
@@ -180,7 +180,8 @@ class Targets:
         lookups = {*column.words, *subject, "".join(subject), table.entity[-1]}
         lookups.update(players().get(_part(name), ()), *map(self._words.like, name.subject[-1:]))
         for target in _once(t for word in lookups for t in self._near(word, table)):
-            if target.column is not column and (clue := self._clue(table, column, name, target)):
+            clue = target.column is not column and self._clue(table, column, name, target)
+            if clue and not _has_rival(column, target):
                 yield clue, target
 
     def _near(self, word: str, table: TableProfile) -> list[Target]:
@@ -252,6 +253,20 @@ def comparable(column: ColumnProfile, key: ColumnProfile) -> bool:
     digits = column.is_digits and key.is_digits
     return column.is_id and (
         kinds == {"integer", "decimal"} or (kinds == {"integer", "text"} and digits)
+    )
+
+
+def _has_rival(column: ColumnProfile, target: Target) -> bool:
+    """Whether the column is named as another id of that table: `thing_id` beside `thing_key`."""
+    ending = column.words[-1]
+    return ending != target.column.words[-1] and any(
+        other.words[-1] == ending
+        and other is not column
+        and (name := name_of(other)).mark
+        and ends_like(target.thing, name.subject or target.thing)
+        and comparable(column, other)
+        and known_matches(column, other) != 0
+        for other in target.table.columns.values()
     )
 
 
