@@ -180,6 +180,17 @@ def link(column, field):
     return {f"test.{column}": node}
 
 
+def test_a_foreign_key_may_be_written_as_an_expression(tmp_path):
+    rule = {"type": "foreign_key", "expression": '"db"."dev"."hives" (id)'}
+    nodes = model("hives") | model("harvests", columns={"jars": {"constraints": [rule]}})
+    metadata = {"dbt_schema_version": "https://schemas.getdbt.com/dbt/manifest/v10.json"}
+    document = {"nodes": nodes, "metadata": metadata | {"adapter_type": "postgres"}}
+    (path := tmp_path / "manifest.json").write_text(json.dumps(document))
+    with make_project(tmp_path / "p", TABLES + ";UPDATE harvests SET jars = hive_id") as project:
+        ingest(project.root, path)
+        assert "harvests.jars>hives" in map(str, project.catalogs.current().table("harvests").joins)
+
+
 def test_a_manifest_is_checked_against_the_data_and_reads_no_files(tmp_path):
     (secret := tmp_path / "other.csv").write_text("a\n1")
     columns = {

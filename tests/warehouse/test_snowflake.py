@@ -70,3 +70,34 @@ def test_a_query_carries_its_audit_id_and_its_limits(sent):
     assert int(parameters["MULTI_STATEMENT_COUNT"]) == 1
     assert int(parameters["STATEMENT_TIMEOUT_IN_SECONDS"]) == 9
     assert int(parameters["ROWS_PER_RESULTSET"]) == 11
+
+
+class Shown:
+    """Answers SHOW … KEYS with the columns that Snowflake names. fakesnow has no foreign keys."""
+
+    def execute(self, sql):
+        if "PRIMARY" in sql:
+            names = "schema_name table_name column_name key_sequence"
+            self.rows = [("S", "LEGS", "N", 2), ("S", "LEGS", "TRIP", 1)]
+        else:
+            names = (
+                "pk_database_name pk_schema_name pk_table_name pk_column_name fk_schema_name "
+                "fk_table_name fk_column_name key_sequence fk_name"
+            )
+            self.rows = [
+                ("D", "S", "LEGS", "N", "S", "STOPS", "B", 2, "F1"),
+                ("D", "S", "LEGS", "TRIP", "S", "STOPS", "A", 1, "F1"),
+                ("OTHER", "S", "LEGS", "N", "S", "STOPS", "C", 1, "F2"),
+            ]
+        self.description = [(name,) for name in names.split()]
+
+    def fetchall(self):
+        return self.rows
+
+
+def test_declared_keys_arrive_with_their_columns_in_order():
+    keys = pytest.importorskip("steward.warehouse.snowflake_keys")
+    assert keys.declared_keys(Shown(), "D") == [
+        ("S", "LEGS", True, ["TRIP", "N"], "", "", ()),
+        ("S", "STOPS", False, ["A", "B"], "S", "LEGS", ["TRIP", "N"]),
+    ]

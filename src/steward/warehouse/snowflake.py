@@ -21,6 +21,7 @@ from steward.warehouse.listing import Home, ListedColumn, in_schemas, tables_fro
 from steward.warehouse.pool import Pool
 from steward.warehouse.schema import TableSchema
 from steward.warehouse.server import current_minute, failure_of, require_one_query
+from steward.warehouse.snowflake_keys import declared_keys
 from steward.warehouse.snowflake_login import login_arguments
 from steward.warehouse.watch import watching
 
@@ -75,13 +76,14 @@ class SnowflakeDriver:
             raise WarehouseError(Failure.OTHER, "EXPLAIN gave no bytesAssigned.") from None
 
     def read_schema(self) -> tuple[TableSchema, ...]:
-        columns: list[ListedColumn] = []
+        tables: list[TableSchema] = []
         with self._connection(None) as connection, connection.cursor() as cursor:
             home = Home(_stored(self._login["database"]), _stored(self._login["schema"]))
             for database, schemas in self._schemas_by_database(str(home.database)).items():
                 rows = _listed(cursor, COLUMNS, database, schemas)
-                columns += in_schemas(schemas, [ListedColumn(*row) for row in rows])
-        return tables_from(columns, home)
+                columns = in_schemas(schemas, [ListedColumn(*row) for row in rows])
+                tables += tables_from(columns, home, declared_keys(cursor, database))
+        return tuple(sorted(tables, key=lambda table: table.path))
 
     def read_states(self) -> dict[TablePath, TableState]:
         states: dict[TablePath, TableState] = {}

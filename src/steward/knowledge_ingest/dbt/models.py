@@ -56,6 +56,8 @@ def add_tests(into: Imported, manifest: Manifest, tables: dict[str, Table]) -> N
             elif rule.get("type") == "foreign_key" and rule.get("to_columns"):
                 parent = _named(manifest, rule.get("to") or "")
                 links.append((key, rule["columns"], parent, rule["to_columns"]))
+            elif rule.get("type") == "foreign_key":
+                links += [(key, rule["columns"], *to) for to in _expressed(manifest, rule)]
     for test in manifest.nodes.values():
         about = test.get("test_metadata") or {}
         name, given = about.get("name"), about.get("kwargs") or {}
@@ -131,6 +133,16 @@ def _named(manifest: Manifest, to: str) -> str | None:
     """A constraint names its table by `ref`, or once compiled by the relation's name."""
     same = (key for key, node in manifest.relations.items() if node.get("relation_name") == to)
     return next(same, None) or manifest.called(to)
+
+
+def _expressed(manifest: Manifest, rule: dict[str, Any]) -> list[tuple[str, list[str]]]:
+    """Reads a foreign key as dbt had it before 1.9: `expression: schema.table (column)`."""
+    written = re.fullmatch(r"(?:.*\.)?\W?(\w+)\W?\s*\(([^()]+)\)\s*", rule.get("expression") or "")
+    if not written:
+        return []
+    name, columns = written[1].lower(), [part.strip(' "`') for part in written[2].split(",")]
+    same = [key for key, node in manifest.relations.items() if place_of(node)[-1].lower() == name]
+    return [(same[0], columns)] if len(same) == 1 else []
 
 
 def _owner(owner: Any) -> str:
