@@ -6,12 +6,15 @@ from sqlglot import exp
 
 from steward.agent.review.finding import Finding
 from steward.agent.review.links import Links, joined
-from steward.agent.review.probes import Probes
+from steward.agent.review.probes import Probes, Rows
 from steward.agent.review.statement import Origin, Statement, own
 from steward.catalog.model import Table
 from steward.catalog.view import CatalogView
+from steward.catalog.words import name_words
 
 LEAST_SHARE_MATCHED = 0.5  # of the values that are taken for another table's key
+_ANY = "theirs.v"
+_WITH_LETTERS = "CASE WHEN LOWER(theirs.v) <> UPPER(theirs.v) AND LENGTH(theirs.v) > 1 THEN 1 END"
 
 
 def check_joins(probes: Probes, links: Links) -> Iterator[Finding]:
@@ -49,8 +52,10 @@ def _check_join(
         return
     left, right = sorted(known[0], key=_is_whole_key)
     ways = ways_between(view, left.table, right.table)
-    # Ids of different things overlap by chance, so the data cannot clear them.
-    if ways and _is_id(view, left) and _is_id(view, right):
+    are_ids = bool(ways) and _is_id(view, left) and _is_id(view, right)
+    if are_ids and _match_beyond_chance(probes, left, right):
+        return
+    if are_ids:
         key, fault = "warning_other_ids", f"{left} and {right} are ids of different things."
     elif (matches := _values_match(probes, left, right)) is None:
         key, fault = "warning_untried_join", f"The catalog has no join {left} = {right}."
@@ -64,19 +69,43 @@ def _check_join(
 
 def _values_match(probes: Probes, left: Origin, right: Origin) -> bool | None:
     """Whether the columns share values: most of the left's, if the right is a table's key."""
-    ours, theirs = (
-        probes.select(side, probes.column(side).as_("v")).distinct().subquery(name)
-        for side, name in ((left, "ours"), (right, "theirs"))
-    )
-    query = exp.select("COUNT(ours.v)", "COUNT(theirs.v)").from_(ours)
-    rows = probes.rows(query.join(theirs, on="ours.v = theirs.v", join_type="left"))
+    rows = _overlap(probes, left, right, _ANY)
     if not rows:
         return None
     [(total, matched)] = rows
     sees_all = probes.queries.access.sees_all_rows(right.table.name)
     if sees_all and _is_whole_key(right) and not _is_whole_key(left):
-        return bool(matched >= total * LEAST_SHARE_MATCHED)
+        # A table may list only a few of the things, under the same name for them.
+        names = [name_words(side.column.name) for side in (left, right)]
+        is_namesake = names[0] == names[1] and len(names[0]) > 1
+        return matched >= total * LEAST_SHARE_MATCHED or (
+            is_namesake and _is_mostly_in(probes, right, left, _ANY)
+        )
     return bool(matched or not total)
+
+
+def _match_beyond_chance(probes: Probes, left: Origin, right: Origin) -> bool:
+    """Whether two ids share dates or lettered codes. Numbers of different things overlap anyway."""
+    kinds = {left.column.kind, right.column.kind}
+    if kinds not in ({"date"}, {"text"}):
+        return False
+    counted = _WITH_LETTERS if kinds == {"text"} else _ANY
+    return any(_is_mostly_in(probes, *sides, counted) for sides in ((left, right), (right, left)))
+
+
+def _is_mostly_in(probes: Probes, left: Origin, right: Origin, counted: str) -> bool:
+    [(total, matched)] = _overlap(probes, left, right, counted) or [(0, 0)]
+    return bool(matched and matched >= total * LEAST_SHARE_MATCHED)
+
+
+def _overlap(probes: Probes, left: Origin, right: Origin, counted: str) -> Rows | None:
+    """Counts the left's different values, and those of them that the right has too."""
+    ours, theirs = (
+        probes.select(side, probes.column(side).as_("v")).distinct().subquery(name)
+        for side, name in ((left, "ours"), (right, "theirs"))
+    )
+    query = exp.select("COUNT(ours.v)", f"COUNT({counted})").from_(ours)
+    return probes.rows(query.join(theirs, on="ours.v = theirs.v", join_type="left"))
 
 
 def _is_whole_key(origin: Origin) -> bool:
