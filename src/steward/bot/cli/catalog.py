@@ -7,6 +7,7 @@ import typer
 
 from steward.bot.cli.common import (
     HERE,
+    AsOption,
     JsonOption,
     ProjectOption,
     by_operator,
@@ -18,12 +19,30 @@ from steward.bot.cli.common import (
 
 app = typer.Typer()
 commands = typer.Typer(
-    help="Check or export the catalog, and compare or restore versions.", no_args_is_help=True
+    help="Draft, check or export the catalog, and compare or restore versions.",
+    no_args_is_help=True,
 )
 app.add_typer(commands, name="catalog")
 
 MAX_FINDINGS_SHOWN = 20  # of each kind, unless they are asked for as JSON
 VersionArgument = Annotated[int | None, typer.Argument(min=1, max=2**31 - 1, show_default=False)]
+
+
+@commands.command()
+def draft(
+    person: AsOption = "admin",
+    reply: Annotated[
+        list[str] | None, typer.Option(help="A reply to the next step. Default: standard input.")
+    ] = None,
+    table: Annotated[list[str] | None, typer.Option(help="Draft only these tables.")] = None,
+    as_json: JsonOption = False,
+    project: ProjectOption = HERE,
+) -> None:
+    """Answer a few questions, and accept, edit or drop proposed metrics and words."""
+    from steward.bot.cli.drafting import run_draft
+
+    with open_project(project) as opened:
+        run_draft(opened, person, table or (), reply or (), as_json)
 
 
 @commands.command()
@@ -89,6 +108,19 @@ def export(
             raise ConfigError(f"Cannot write {out}: {error.strerror}. Choose another.") from error
     for warning in exported.warnings:
         warn(warning)
+
+
+@commands.command()
+def edits(project: ProjectOption = HERE) -> None:
+    """Print a patch that writes the console's edits into the catalog's files, for `git apply`."""
+    from steward.bot.service.curation import Curator
+
+    with open_project(project) as opened:
+        patch = Curator(opened, by_person(), None).export()
+        opened.audit.append(by_operator("export", details={"of": "catalog", "format": "patch"}))
+    typer.echo(patch.encode(), nl=False)  # as bytes, so that a file's line endings are kept
+    if not patch:
+        warn("The files already say all that was edited in the console.")
 
 
 @commands.command()

@@ -1,0 +1,1 @@
+"""Drafts a catalog with a steward: a few questions, then proposals in batches."""

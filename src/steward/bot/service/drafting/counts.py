@@ -1,0 +1,112 @@
+"""Proposes counts: of each thing, of those that are active, and of what happened to them."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from sqlglot import exp
+
+from steward.bot.service.drafting import sql
+from steward.bot.service.drafting.coding import flags, status_of
+from steward.bot.service.drafting.events import Event, dated_events
+from steward.bot.service.drafting.money import kind_of
+from steward.bot.service.drafting.proposal import Proposal, aggregate
+from steward.bot.service.drafting.things import Thing
+from steward.bot.service.drafting.vocabulary import ends_in, plural, vocabulary
+
+_NOUNS = 3  # of a thing's names, those that are joined to each verb
+
+
+def counts(thing: Thing) -> Iterator[Proposal]:
+    if thing.is_snapshot or thing.header or not thing.whole.time:
+        return
+    if not ends_in(thing.noun, "no_plural") or thing.is_one_of("people"):
+        words = [f"{noun} count" for noun in thing.nouns[:_NOUNS]]
+        found = aggregate(thing, "count", words, f"the number of {thing.plural}", sql.count())
+        yield replace(found, words_if_changed=(thing.plural,))
+    if thing.span:
+        yield from _active(thing, list(thing.span))
+    for event in dated_events(thing):
+        yield _happened(thing, event)
+    yield from _customers(thing)
+
+
+def _with_verbs(thing: Thing, verbs: Iterable[str]) -> list[str]:
+    """The parser finds "orders that were shipped" by the name "shipped orders"."""
+    return [f"{verb} {plural(noun)}" for verb in verbs for noun in thing.nouns[:_NOUNS]]
+
+
+def _active(thing: Thing, dates: list[str]) -> Iterator[Proposal]:
+    where, status = thing.kept(with_undone=True), status_of(thing)
+    is_lasting = any(map(thing.is_one_of, ("people", "customers", "subscriptions")))
+    if not (is_lasting or any(e.words.ends for e in dated_events(thing) if e.column.name in dates)):
+        return
+    said = (status and status.test("active")) or flags(thing).get("active")
+    words = _with_verbs(thing, ["active"])
+    words += ["headcount", f"{thing.noun} headcount"] if thing.is_one_of("people") else []
+    text = f"the {thing.plural} that have started and not ended"
+    found = aggregate(thing, "count:active", words, text, sql.count(), where, active=dates)
+    if said and _differ(thing, said, sql.is_active(dates, thing.ground.queries.scope.today())):
+        # The dates would count paused or lapsed rows, which the table does not call active.
+        text = f"the {thing.plural} that are marked active today"
+        marked = [*where, said]
+        found = aggregate(thing, "count:active", words, text, sql.count(), marked, active=dates)
+        note = f"{dates[0]} and {dates[1]} alone give another figure."
+        yield replace(found, note=f"{note} For a past date it leaves out those that have ended.")
+        return
+    yield found
+    for join, parent in thing.parents if thing.is_one_of("subscriptions") else ():
+        if parent.is_one_of("customers") and not join.many_columns[1:]:
+            words = ["active subscribers", "subscribers"]
+            if not (parent.span or status_of(parent) or "active" in flags(parent)):
+                words += _with_verbs(parent, ["active"])
+            text = f"the {parent.plural} with an active {thing.noun}"
+            figure = sql.distinct(join.many_columns[0])
+            yield aggregate(thing, "count:holders", words, text, figure, where, active=dates)
+
+
+def _differ(thing: Thing, one: exp.Expr, other: exp.Expr) -> bool:
+    """Whether any row meets just one of the conditions."""
+    first, second = (exp.case().when(test, "1").else_("0") for test in (one, other))
+    query = sql.select(thing.whole, sql.count()).where(sql.exact(first.neq(second)))
+    rows = thing.ground.rows(query)
+    return not rows or bool(rows[0][0])
+
+
+def _happened(thing: Thing, event: Event) -> Proposal:
+    date, verbs = event.column.name, [event.verb, *event.words.also]
+    is_first = date == (thing.span[0] if thing.span else thing.whole.time)
+    if is_first and event.verb in ("created", "opened", "started", "signed up", "hired"):
+        verbs = ["new", *(vocabulary().joining if thing.is_one_of("customers") else verbs)]
+    is_end = bool(thing.span and date == thing.span[1]) and event.words.ends
+    if is_end and (thing.is_one_of("subscriptions") or thing.is_one_of("customers")):
+        verbs += ["churned"] if event.verb != "ended" or not status_of(thing) else []
+    where = thing.kept(with_undone=event.words.ends or bool(thing.span))
+    status = status_of(thing)
+    said = status and status.test(verbs)
+    words = _with_verbs(thing, verbs)
+    if said and event.words.ends:
+        where.append(said)
+    elif not is_first:
+        where.append(sql.filled(date))
+    if said and not event.words.ends and _differ(thing, said, sql.filled(date)):
+        # "Shipped orders" may be those with that status, or all that were ever shipped.
+        words = [f"{plural(noun)} {event.verb}" for noun in thing.nouns[:_NOUNS]]
+    words += event.words.counted
+    words += [f"{event.verb} people"] if thing.span and thing.is_one_of("people") else []
+    words += ["signups", "sign ups"] if "new" in verbs and thing.is_one_of("customers") else []
+    text = f"the number of {thing.plural}, by the date on which they were {event.verb}"
+    return aggregate(thing, f"count:{date}", words, text, sql.count(), where, time=sql.column(date))
+
+
+def _customers(thing: Thing) -> Iterator[Proposal]:
+    """Yields how many different customers are behind the rows of a table of sales."""
+    kind = kind_of(thing)
+    buyers = [(join, parent) for join, parent in thing.parents if parent.is_one_of("customers")]
+    if not (kind and kind.means == "revenue" and len(buyers) == 1):
+        return
+    [(join, buyer)] = buyers
+    verbs = vocabulary().buying.get(thing.noun.rpartition(" ")[2], ())
+    if verbs and not join.many_columns[1:]:
+        text = f"the different {buyer.plural} that have {thing.plural}"
+        figure = sql.distinct(join.many_columns[0])
+        yield aggregate(thing, "count:customers", _with_verbs(buyer, verbs), text, figure)

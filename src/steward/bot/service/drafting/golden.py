@@ -1,0 +1,51 @@
+"""Everyday questions about the metrics, to keep as golden questions."""
+
+from collections.abc import Collection, Iterator
+from itertools import count
+
+from steward.bot.service.drafting.things import Ground
+from steward.bot.service.drafting.vocabulary import has, is_one_of
+from steward.catalog.model import Metric
+from steward.catalog.words import spoken
+
+MAX_GOLDEN_QUESTIONS = 12
+
+
+def golden_candidates(ground: Ground, known: Collection[str]) -> Iterator[tuple[str, str, str]]:
+    """Yields a table, a metric and a question, for the main metrics that have no question yet."""
+    view, year = ground.view, ground.queries.scope.today().year
+    homes = {metric.name: view.tables_of(metric.name)[0] for metric in view.metrics()}
+    metrics = [metric for metric in view.metrics() if homes[metric.name] in ground.things]
+    metrics.sort(key=lambda m: (not is_one_of("revenue", m.synonyms), *_merit(m)))
+    # One for each table first, and so on.
+    turns = {name: count() for name in ground.things}
+    metrics.sort(key=lambda metric: next(turns[homes[metric.name]]))
+    for place, metric in enumerate(metrics[:MAX_GOLDEN_QUESTIONS]):
+        name, home = spoken(metric.name), ground.things[homes[metric.name]]
+        is_asked = any(f"{question} by ".startswith(f"{name} by ") for question in known)
+        if is_asked or f"golden:{metric.name}" in home.whole.settled:
+            continue
+        split = _split_of(ground, metric)
+        if metric.time and not metric.timing.level and (place % 2 or not split):
+            split = f"quarter since {year - 1}"
+        yield home.name, metric.name, f"{name} by {split}" if split else name
+
+
+def _merit(metric: Metric) -> tuple[bool, bool, int, str]:
+    """Sorts totals before averages, money before counts, and then by how many words they have."""
+    is_average = has(metric.name, ["average"])
+    return is_average, metric.format != "currency", -len(metric.synonyms), metric.name
+
+
+def _split_of(ground: Ground, metric: Metric) -> str:
+    """Returns the name of a dimension of its own table that its definition does not read."""
+    for dimension in ground.view.dimensions():
+        column = dimension.column
+        if (
+            column
+            and column.table == metric.table
+            and column not in metric.reads
+            and not has(dimension.name, "status")
+        ):
+            return spoken(dimension.name)
+    return ""

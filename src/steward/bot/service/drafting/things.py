@@ -1,0 +1,240 @@
+"""Each table as a thing of the business, as far as the person who drafts may see it."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from sqlglot import exp
+
+from steward.agent.compile.row_dates import is_line
+from steward.agent.queries.guesses.rules import Rule, is_readable, rules_for
+from steward.agent.queries.queries import Queries
+from steward.bot.service.drafting import sql
+from steward.bot.service.drafting.vocabulary import (
+    ends_in,
+    has,
+    is_one_of,
+    other_names,
+    plural,
+    vocabulary,
+    without,
+)
+from steward.catalog.entries import Finding, FindingKind
+from steward.catalog.model import Column, Join, Table
+from steward.catalog.words import identifier_key, name_words
+from steward.catalog.written import Written
+from steward.core.errors import ConfigError, did_you_mean
+from steward.policy.request import QueryFailed, Refused
+
+MAX_DRAFTED_TABLES = 30
+# While one of these is open, a metric would turn a guess into a definition.
+_DECISIVE = {"deleted_rows", "test_rows", "void_rows", "versions", "snapshot", "scale"}
+
+
+class Ground:
+    """What a draft rests on: the tables that matter most, and a way to ask about their rows."""
+
+    def __init__(self, queries: Queries, scouted: Iterable[Written], only: Sequence[str]) -> None:
+        self.queries, self.view, self.catalog = queries, queries.view, queries.access.catalog
+        self._scouted, self._only = scouted, only
+        for name in (name for name in only if not self.view.table(name)):
+            raise ConfigError(f"There is no table {name}.{did_you_mean(name, self._names)}")
+
+    @property
+    def _names(self) -> list[str]:
+        return self.view.table_names(len(self.catalog.table_names()))
+
+    @cached_property
+    def things(self) -> dict[str, "Thing"]:
+        """The most used first, and then those with the most joins."""
+        names = self._only or self._names
+        tables = [table for name in names if (table := self.view.whole_table(name))]
+        tables.sort(key=lambda table: (-table.usage, -len(table.joins), table.name))
+        # A table that a pipeline turns into another would define each figure twice.
+        sources = set() if self._only else {name for table in tables for name in table.lineage}
+        tables.sort(key=lambda table: table.name in sources)
+        return {table.name: Thing(self, table) for table in tables[:MAX_DRAFTED_TABLES]}
+
+    @cached_property
+    def scouted_names(self) -> dict[str, str]:
+        """By table: its name as ingest spelt it out."""
+        entries = (e for e in self._scouted if e.section == "tables" and e.name in self.things)
+        return {e.name: n[0] for e in entries if (n := json.loads(e.body).get("synonyms"))}
+
+    def rows(self, query: exp.Select) -> tuple[tuple[Any, ...], ...]:
+        """Runs it as the person who drafts. Returns nothing if they may not, or it fails."""
+        try:
+            return self.queries.run(query.sql(self.view.dialect), "sql").rows
+        except (Refused, QueryFailed):
+            return ()
+
+
+@dataclass(eq=False)
+class Thing:
+    ground: Ground
+    whole: Table  # with what is hidden, so never to be shown
+
+    @property
+    def name(self) -> str:
+        return self.whole.name
+
+    @cached_property
+    def columns(self) -> list[Column]:
+        """Those that the person sees in clear."""
+        return [column for column in self.whole.columns if self.sees(column.name)]
+
+    def sees(self, *columns: str) -> bool:
+        view = self.ground.view
+        return all(
+            view.column(self.name, name) and view.visibility.sees_clear(self.name, name)
+            for name in columns
+        )
+
+    @cached_property
+    def noun(self) -> str:
+        *others, last = name_words(
+            self.ground.scouted_names.get(self.name, self.whole.path[-1])
+        ) or [""]
+        return " ".join([*others, identifier_key(last)])
+
+    @cached_property
+    def nouns(self) -> list[str]:
+        """Its noun, and the others that no other table goes by."""
+        last = self.noun.rpartition(" ")[2]
+        others = [thing.noun for thing in self.ground.things.values() if thing is not self]
+        stands_for = (n for n, names in vocabulary().stand_ins.items() if is_one_of(last, names))
+        names = [last, *other_names(self.noun, "tables"), *other_names(last, "tables")]
+        names += stands_for if last == self.noun else ()
+        free = (name for name in names if not any(ends_in(other, [name]) for other in others))
+        return list(dict.fromkeys([self.noun, *free]))
+
+    @property
+    def plural(self) -> str:
+        return plural(self.noun)
+
+    def is_one_of(self, kinds: str) -> bool:
+        return ends_in(self.noun, kinds)
+
+    def words(self, column: Column | str) -> str:
+        """Returns a column's name in plain words."""
+        found = self.whole.column(column) if isinstance(column, str) else column
+        assert found
+        return " ".join(name_words(found.plain_name or found.name))
+
+    def subject(self, column: Column | str, *noise: str) -> str:
+        """Returns a column's plain words less the table's own, and less those of these lists."""
+        return without(self.words(column), self.noun.split(), *noise)
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        """Those that the person may know. Their values and evidence come from all rows."""
+        view = self.ground.view
+
+        def is_known(table: str, column: str) -> bool:
+            sees = view.visibility
+            is_clear = view.column(table, column) and sees.sees_clear(table, column)
+            return bool(is_clear and sees.sees_all_rows(table))
+
+        return [
+            finding
+            for finding in self.whole.findings
+            if all(is_known(self.name, name) for name in finding.columns)
+            if all(is_known(*read.rpartition(".")[::2]) for read in finding.reads)
+        ]
+
+    def confirmed(self, kind: FindingKind) -> list[Finding]:
+        return [f for f in self.findings if f.kind == kind and self.whole.settled.get(f.name)]
+
+    @cached_property
+    def parents(self) -> list[tuple[Join, "Thing"]]:
+        things = self.ground.things
+        joins = self.ground.view.all_joins(self.name)
+        return [(j, things[j.one]) for j in joins if j.one in things and not j.backwards]
+
+    @cached_property
+    def header(self) -> tuple[Join, "Thing"] | None:
+        """The thing of which each row is a line."""
+        headers = [
+            (join, parent)
+            for join, parent in self.parents
+            if is_line(self.whole, parent.whole, join.many_columns)
+            or (has(self.noun, "lines") and has(self.noun, [parent.noun]) and parent.whole.time)
+        ]
+        return headers[0] if len(headers) == 1 else None
+
+    @property
+    def document(self) -> "Thing":
+        return self.header[1] if self.header else self
+
+    @cached_property
+    def time(self) -> exp.Column | None:
+        dated = self if self.whole.time else self.document
+        name = dated.whole.time
+        if not (name and dated.sees(name)):
+            return None
+        return sql.column(name, "" if dated is self else dated.name)
+
+    @cached_property
+    def span(self) -> tuple[str, str] | None:
+        """The dates between which a row is active."""
+        spans = [(each.columns[0], each.columns[1]) for each in self.confirmed("span")]
+        return spans[0] if len(spans) == 1 else None
+
+    @cached_property
+    def is_snapshot(self) -> bool:
+        return any(column.over_time == "last" for column in self.whole.columns)
+
+    @cached_property
+    def rules(self) -> list[Rule]:
+        return rules_for(self.ground.queries.scope, self.name)
+
+    @cached_property
+    def has_figures(self) -> bool:
+        """Whether its rows can be measured: it is known which count, and the person can tell."""
+        table, scope = self.whole, self.ground.queries.scope
+        if any(finding.kind in _DECISIVE for finding in table.open_findings):
+            return False
+        standing = [f for f in table.findings if table.settled.get(f.name) is not False]
+        if any(
+            f.kind in ("calendar", "rates") or (f.kind == "versions" and not f.keep)
+            for f in standing
+        ):
+            return False
+        return all(
+            rule.standing == "settled" and is_readable(scope, rule) and self._test(rule)
+            for rule in self.rules
+            if rule.standing == "settled" or not rule.is_apart
+        )
+
+    def kept(self, *, with_undone: bool = False) -> list[exp.Expr]:
+        """Returns the conditions on the rows that count, as a question by columns has them."""
+        rules = (rule for rule in self.rules if rule.standing == "settled")
+        wanted = (rule for rule in rules if not (with_undone and rule.kind == "void_rows"))
+        return [test for rule in wanted if (test := self._test(rule))]
+
+    def _test(self, rule: Rule) -> exp.Expr | None:
+        """Returns None if a catalog file could not say which way leads to the rule's table."""
+        if not rule.route:
+            return sql.shortened(rule.keep, self.name)
+        owner = rule.route[-1].role or rule.table.name
+        if self.ground.view.ways(self.name, rule.table.name)[1:] and not rule.route[-1].role:
+            return None
+        test = rule.keep.copy() if _passes_null(rule.keep) else rule.condition().unnest()
+        for node in list(test.find_all(exp.Column)):
+            node.replace(sql.column(node.name, owner))
+        return test
+
+    def with_role(self, role: str) -> Iterator[Column]:
+        return (column for column in self.columns if column.role == role)
+
+
+def _passes_null(test: exp.Expr) -> bool:
+    """Whether it holds where all its columns are empty, as they are for a row with no parent."""
+    test = test.unnest()
+    if isinstance(test, exp.Or):
+        return any(map(_passes_null, test.flatten()))
+    return (
+        isinstance(test, exp.Is) and isinstance(test.this, exp.Column) and test.right == exp.null()
+    )
