@@ -170,10 +170,10 @@ def test_a_question_settled_in_other_words_is_evidence(clinic, messages, meant):
 
 
 def test_another_question_settles_nothing_and_a_follow_up_keeps_what_it_followed(clinic):
-    clinic.ask("bo", "income last month", "only eyes", "payouts")
+    clinic.ask("bo", "income last month", "only eyes", "income by service last year")
     clinic.ask("lee", "income for eyes", "no")
     assert clinic.groups()["eyes"].waiting == 2
-    assert clinic.fixer("eyes").save(Fix("value", "visits.service", "optical")).version
+    assert clinic.fixer("eyes").save(Fix("value", "visits.service", "Optical")).version
     assert (clinic.figures("bo"), clinic.figures("lee")) == ([((202,),)], [((202,),)])
 
 
@@ -182,7 +182,9 @@ def test_a_new_metric_and_a_second_unknown_word(clinic):
     fix = Fix("metric", table="visits", sql="sum(minutes)")
     assert [each.outcome for each in clinic.fixer("workload").save(fix).tried] == ["partly"]
     assert (clinic.late("bo"), list(clinic.groups())) == ([], ["surgery"])
-    assert clinic.fixer("surgery").save(Fix("value", "clinic", "Hull")).version is None
+    assert clinic.fixer("surgery").save(Fix("synonym", "clinic", name="site")).version is None
+    with pytest.raises(ConfigError, match="No row that you can see has 'Hull'"):
+        clinic.fixer("surgery").save(Fix("value", "clinic", "Hull"))
     with pytest.raises(ConfigError, match="already means the metric income"):
         clinic.fixer("surgery").save(Fix("synonym", "clinic", name="income"))
     clinic.fixer("surgery").save(Fix("synonym", "clinic"))
@@ -199,20 +201,18 @@ def test_a_command_is_never_carried_out_late(clinic):
 
 
 def test_a_steward_is_shown_no_more_than_a_trace_would_show(clinic):
-    for question in ("payouts by lawyer", "takings in York", "takings last month"):
-        clinic.ask("bo", question)
+    clinic.ask("bo", "payouts by lawyer")
     clinic.ask("yan", "payouts")
-    clinic.ask("lee", "takings")
+    for asker in ("yan", "lee"):
+        clinic.ask(asker, "income for eyes")
     groups, hidden = clinic.inbox("lee").listing()
-    assert ([(g.word, len(g.cases)) for g in groups], hidden) == ([("takings", 2)], 3)
-    assert clinic.inbox("kim").listing() == ([], 5)
+    assert ([(g.word, g.people) for g in groups], hidden) == ([("eyes", 2)], 2)
+    assert clinic.inbox("kim").listing() == ([], 4)
     with pytest.raises(ConfigError, match="no such questions"):
         clinic.inbox("lee").group(clinic.groups()["lawyer"].id)
-    tried = clinic.fixer("takings", "lee").try_out(Fix("synonym", "income"))
-    assert {(t.case.turn.asker, t.outcome) for t in tried} == {
-        ("lee", "answered"),
-        ("bo", "hidden"),
-    }
+    tried = clinic.fixer("eyes", "lee").try_out(Fix("value", "visits.service", "optical"))
+    outcomes = {each.case.turn.asker: each.outcome for each in tried}
+    assert outcomes == {"lee": "answered", "yan": "hidden"}
 
 
 def test_a_granted_request_brings_the_answer_and_the_admin_never_reads_the_question(clinic):

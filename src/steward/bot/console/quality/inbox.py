@@ -64,7 +64,7 @@ def fix_group(visit: Steward, group_id: GroupId) -> Response:
         return _page(visit, inbox, group, fix, 400, error=str(error))
     if saved.version is None:
         return _page(visit, inbox, group, fix, tried=saved.tried, saved=saved)
-    told = "Those who wait get their answers within a minute, while a worker runs."
+    told = "Those who wait get their answers where they asked."
     return visit.redirect(PATH, f"Saved as catalog version {saved.version}. {told}")
 
 

@@ -92,7 +92,7 @@ def _stand_down(exchange: Exchange, paused: Paused) -> None:
         return
     exchange.turns.discard(exchange.job.ticket)
     if exchange.event.action is Action.LATE:
-        late.put_back(exchange)
+        exchange.conversations.unanswered.put_back(exchange.event.ref, exchange.job.ticket)
     elif exchange.event.action not in (Action.OVERHEAR, Action.HOME, Action.SCHEDULED):
         with best_effort("paused"):
             exchange.notify(str(paused))

@@ -1,7 +1,6 @@
 """Late answers and stewards' replies in chat. One that is owed becomes a stored event."""
 
 from dataclasses import replace
-from datetime import UTC, datetime
 
 from steward.bot.service.chat.delivery import deliver
 from steward.bot.service.chat.events import Action, Event, Origin
@@ -40,11 +39,3 @@ def send(exchange: Exchange) -> None:
     turn = take_owed(conversations, answer_id, replace(exchange.question(""), progress=None))
     if turn and exchange.parts.inbox.holds(exchange.job):
         deliver(exchange, turn)
-
-
-def put_back(exchange: Exchange) -> None:
-    """Leaves what a pause held up to be sent afterwards, as a new event."""
-    ledger, answer_id = exchange.conversations.unanswered, exchange.event.ref
-    is_taken = ledger.rows(State.SENT, answer_id=answer_id, followed_by=exchange.job.ticket)
-    state = State.SENT if is_taken else State.READY
-    ledger.move(answer_id, state, state=State.READY, tried_at=datetime.now(UTC))

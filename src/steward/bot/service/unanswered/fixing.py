@@ -5,7 +5,9 @@ from typing import Literal, NamedTuple
 
 from sqlglot import exp
 
-from steward.agent.tasks.answer import Answer
+from steward.agent.parse.parser import Parser
+from steward.agent.tasks.answer import Answer, Question
+from steward.agent.tasks.intent import Field
 from steward.bot.service.curation import Curator, NeedsReview, Trial
 from steward.bot.service.help_requests import file_request
 from steward.bot.service.history import shown_by
@@ -57,9 +59,11 @@ class Fixer:
         if all(each.outcome == "unanswered" for each in tried):
             return Saved(tried, why_not="It helps none of these questions, so it was not saved.")
         try:
-            return Saved(tried, self._curator.save(entries))
+            version = self._curator.save(entries)
         except NeedsReview as reason:
             return Saved(tried, patch=self._curator.patch(entries), why_not=str(reason))
+        self._inbox.conversations.unanswered.hurry([c.row.answer_id for c in self._group.cases])
+        return Saved(tried, version)
 
     def request_access(self) -> list[int]:
         """Files one request for each person who waits, and returns their numbers."""
@@ -125,25 +129,35 @@ class Fixer:
         return {"metrics": {name: {key: text for key, text in body.items() if text}}}
 
     def _value_name(self, word: str, fix: Fix) -> Entries:
-        view, names = self._view, self._inbox.names
-        if not fix.value:
-            raise ConfigError("Give the value as the data spells it.")
-        dimension = view.dimension(fix.means)
-        if dimension is None:
-            column = _column(view, fix.means, "dimension or table.column")
-            dimension = view.dimension(names.field_of(column))
-        field = dimension.name if dimension else names.field_of(column)
-        spelt = [m.value for m in names.meanings(fix.value) if m.name == field and m.value]
-        values = {fix.value if fix.value in spelt or not spelt else spelt[0]: [word]}
-        if dimension:
+        view = self._view
+        if dimension := view.dimension(fix.means):
+            values = {self._spelling(Field(name=dimension.name), fix.value): [word]}
             return {"dimensions": {dimension.name: {"values": values}}}
+        column = _column(view, fix.means, "dimension or table.column")
+        if view.dimension(name := self._inbox.names.field_of(column)):
+            return self._value_name(word, fix._replace(means=name))
         # Only a dimension has names for values, so the column becomes one.
-        name = column.column
+        field, name = Field(table=column.table, name=column.column), column.column
         if view.dimension(name):
             name = f"{column.table}_{name}".replace(".", "_")
-        parts = reversed(column.table.split("."))
-        sql = exp.column(column.column, *parts).sql(view.dialect)
+        sql = exp.column(column.column, *reversed(column.table.split("."))).sql(view.dialect)
+        values = {self._spelling(field, fix.value): [word]}
         return {"dimensions": {name: {"sql": sql, "values": values}}}
+
+    def _spelling(self, field: Field, value: str) -> str:
+        """Looks the value up in the steward's own rows: a misspelt one would answer with none."""
+        analyst, reader = self._project.analyst, self._inbox.reader
+        if self._inbox.clearance:
+            parser = analyst.parser_for(Question("", reader.subject, reader.surface))
+        else:
+            parser = Parser(analyst.own_queries("ingest"))
+        if parser.queries.definitions.is_personal(field):
+            raise ConfigError("That column holds personal data, which the catalog never keeps.")
+        found = parser.finder.search(field, [value]).get(value_key(value), [])
+        if not found:
+            raise ConfigError(f"No row that you can see has '{value[:200]}' as its {field.name}.")
+        spellings = list(map(str, found[0].values))
+        return value if value in spellings else spellings[0]
 
 
 def _column(view: CatalogView, name: str, wanted: str) -> ColumnRef:

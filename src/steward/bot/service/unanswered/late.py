@@ -1,7 +1,6 @@
 """What an asker is owed, made when a surface is about to deliver it: an answer, or a reply."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from datetime import date
 
 from steward.agent.tasks.answer import Answer, Question
@@ -55,14 +54,20 @@ def take_owed(conversations: Conversations, answer_id: str, question: Question) 
 
 def deliver_in_console(conversations: Conversations) -> None:
     """Puts what the console's askers are owed into their threads."""
-    for turn, about in _owed(conversations, SURFACE):
-        conversations.project.audit.append(handover("delivery", "private", turn.asker, turn.answer))
-        conversations.turns.continue_in(turn, about.origin)
+    for turn, about, ticket in _owed(conversations, SURFACE):
+        try:
+            record = handover("delivery", "private", turn.asker, turn.answer)
+            conversations.project.audit.append(record)
+            conversations.turns.continue_in(turn, about.origin)
+        except Exception:  # what cannot be recorded is not shown, and is still owed
+            conversations.turns.discard(ticket)
+            conversations.unanswered.put_back(about.answer.id, ticket)
+            raise
 
 
 def collect_at_terminal(conversations: Conversations, asker: str, operator: str) -> Iterator[Turn]:
     """Yields what is owed for the questions of `steward ask`, which has no place to send to."""
-    for turn, about in _owed(conversations, "cli", operator, person=conversations.person(asker)):
+    for turn, about, _ in _owed(conversations, "cli", operator, person=conversations.person(asker)):
         if about.thread:
             conversations.turns.continue_in(turn, about.thread)
         yield turn
@@ -70,17 +75,17 @@ def collect_at_terminal(conversations: Conversations, asker: str, operator: str)
 
 def _owed(
     conversations: Conversations, surface: str, operator: str = "", **equal: str
-) -> Iterator[tuple[Turn, Turn]]:
-    """Yields each turn to deliver, with the stored one that says where it goes."""
-    for row in conversations.unanswered.rows(State.READY, limit=None, surface=surface, **equal):
+) -> Iterator[tuple[Turn, Turn, str]]:
+    """Yields each turn to deliver, the stored one that says where it goes, and its ticket."""
+    for row in conversations.unanswered.rows(State.READY, surface=surface, **equal):
         if conversations.project.policies.pause.current():
             return
         conversations.refresh()
         if about := conversations.turns.get(row.answer_id):
-            question = Question("", row.person, surface, operator, about.channel)
-            question = replace(question, origin=about.origin)
+            where = (surface, operator, about.channel)
+            question = Question("", row.person, *where, origin=about.origin)
             if turn := take_owed(conversations, row.answer_id, question):
-                yield turn, about
+                yield turn, about, question.answer_id
 
 
 def _as_late(answer: Answer, asked_on: date, day: date) -> Answer:

@@ -1,5 +1,6 @@
 """How each unanswered question stands. Its words are only in its stored answer, and go with it."""
 
+from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 from enum import StrEnum
 from hashlib import sha256
@@ -70,6 +71,18 @@ class Ledger:
         change = unanswered.update().where(_ROW.answer_id == answer_id, _ROW.state.in_(states))
         with self._state.begin() as connection:
             return bool(connection.execute(change.values(values)).rowcount)
+
+    def put_back(self, answer_id: str, ticket: str) -> None:
+        """Leaves what a delivery with this id could not send to a new one."""
+        is_taken = self.rows(State.SENT, answer_id=answer_id, followed_by=ticket)
+        state = State.SENT if is_taken else State.READY
+        self.move(answer_id, state, state=State.READY, tried_at=datetime.now(UTC))
+
+    def hurry(self, answer_ids: Sequence[str]) -> None:
+        """Has these tried before all others, since the least recently tried go first."""
+        change = unanswered.update().where(_ROW.answer_id.in_(answer_ids), _ROW.state == State.OPEN)
+        with self._state.begin() as connection:
+            connection.execute(change.values(tried_at=datetime.fromtimestamp(0, UTC)))
 
     def shared_memories(self) -> str:
         """Returns a text that changes when a memory is approved, widened or withdrawn."""

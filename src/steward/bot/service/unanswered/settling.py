@@ -4,7 +4,9 @@ from steward.agent.language import function_words
 from steward.bot.service.turns import Turn
 from steward.catalog.words import name_key, value_key
 
-_PADDING = {"filler", "article", "is", "auxiliary", "of", "prep"}
+LONGEST_NAME = 4  # words
+# The classes of the words that frame a question, and say nothing of what it asks for.
+_FRAMING = {"filler", "opening", "pronoun", "show", "what", "verb", "auxiliary", "we", "prep"}
 
 
 def settles(later: Turn, earlier: Turn, *, is_next: bool) -> bool:
@@ -17,8 +19,12 @@ def settles(later: Turn, earlier: Turn, *, is_next: bool) -> bool:
     if not answer.evidence:
         return False
     asked, answered = _words(gap.asked["text"]), _words(question_answered(later))
-    kept = asked - _words(" ".join(gap.words))
-    return kept <= answered and bool(kept or asked <= answered)
+    if asked <= answered:
+        return asked == answered or (is_next and not gap.words)
+    # Another name stands for the unknown word, and all else is as it was.
+    kept, added = asked - _words(" ".join(gap.words)), answered - asked
+    is_name = 0 < len(added) <= LONGEST_NAME and added.isdisjoint(function_words())
+    return bool(kept) and kept <= answered and is_name
 
 
 def question_answered(turn: Turn) -> str:
@@ -30,4 +36,4 @@ def question_answered(turn: Turn) -> str:
 
 def _words(text: str) -> set[str]:
     words = value_key(text).split()
-    return {name_key([w]) for w in words if _PADDING.isdisjoint(function_words().get(w, ()))}
+    return {name_key([w]) for w in words if _FRAMING.isdisjoint(function_words().get(w, ()))}
