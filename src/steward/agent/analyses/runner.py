@@ -38,6 +38,7 @@ class Runner:
             raise Declined(UNATTENDED, "")
         choices = self._queries.wording.choices
         choices.restore(task.choices)
+        self._queries.wording.readings.clear()  # they were about an earlier task
         answer = self._handler_of(task).answer(task, self._queries)
         if answer.reading:  # the handler ran another task in its place, such as a digest's
             return answer

@@ -18,6 +18,7 @@ from steward.agent.memory.recall import Recall
 from steward.agent.memory.store import MemoryStore
 from steward.agent.parse.parser import Parser
 from steward.agent.present.overview import Overview, overview
+from steward.agent.queries.guesses.rulings import Settler
 from steward.agent.queries.latest_day import LatestDay
 from steward.agent.queries.queries import Backend, Queries
 from steward.agent.queries.sanity.recent_days import RecentDays
@@ -61,11 +62,12 @@ class Analyst:
         state: sa.Engine,
         settings: Settings,
         search: Search,
+        settler: Settler | None = None,
     ) -> None:
         self.documents = DocumentStore(state)
         self.memory = MemoryStore(state, audit)
         self.stores = Stores(state, audit, self.parser_for)
-        self._backend = Backend(gateway, audit, pii, self.documents, RecentDays(gateway))
+        self._backend = Backend(gateway, audit, pii, self.documents, RecentDays(gateway), settler)
         self._latest_day = LatestDay(gateway, policies, settings, search)
         self._policies, self._settings, self._search = policies, settings, search
         self._longest = settings.guard.max_sql_length  # a message may be a SQL statement

@@ -37,7 +37,7 @@ from steward.core.model import ModelClient
 
 _SQL = re.compile(r"\(*(?:select\b.*\bfrom\b|with\s+(?:recursive\s+)?\S+\s+as\s*\()", re.I | re.S)
 # These belong to a conversation, not to one question.
-_LASTING_CHOICES = ("route:", "time:", "rows:")
+_LASTING_CHOICES = ("route:", "time:", "rows:", "guess:")
 
 
 class Dialogue:
@@ -91,7 +91,8 @@ class Dialogue:
         queries.tracer.trace.message = "question"
         if resumed := self.listener.resumed(text):
             queries.tracer.trace.message = "reply"
-            return self._answer(resumed)
+            queries.rulings.replied_to = before.pending.key if before.pending else ""
+            return queries.rulings.told(self._answer(resumed))
         if self.listener.declines(text):
             queries.tracer.trace.message = "reply"
             return self._wording.answer(self._wording.say("declined"))
