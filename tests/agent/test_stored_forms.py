@@ -20,6 +20,7 @@ FILES = {
     "scans.csv": "posted,lot_no,pages\n20240125,20240125,3\n20240201,20240201,4\n"
     "20240301,20240301,5\n0,20240401,9\n",
     "pings.jsonl": '{"created": 1706195400.5, "bytes": 3}\n{"created": 1706800000.25, "bytes": 4}',
+    "taps.csv": "event_timestamp,clicks\n1706195400000123,3\n1706800000000456,4\n",
     "rents.csv": "billed month,rent\nJan 2024,3\nFeb 2024,4\n",
     "calls.csv": "slot,minutes\n1510,3\n930,4\n",
     "fees.csv": "tier_id,fee_date,fee\n1,20240125,3\n1,20240301,4\n",
@@ -59,9 +60,10 @@ def ask(tmp_path_factory):
         yield chat
 
 
-@pytest.mark.parametrize("measure", ["pages", "bytes", "rent"])
+@pytest.mark.parametrize("measure", ["pages", "bytes", "clicks", "rent"])
 def test_each_stored_form_is_a_date(ask, measure):
     assert ask.rows(f"total {measure} in January 2024") == [(3,)]
+    assert ask.rows(f"monthly {measure} in February 2024")[0][1:] == (4,)
 
 
 def test_a_stored_date_finds_its_version(ask):

@@ -119,6 +119,7 @@ def test_a_comma_separated_file_has_decimal_points_and_says_so(load_text):
 
 def test_serial_dates_are_pointed_out(load_text):
     assert "serial dates" in load_text(column("45293", name="OrderDate")).notes
+    assert "serial dates" in load_text(column("45293", name="booked")).notes
     assert not load_text(column("45293", name="salary")).notes
 
 

@@ -31,7 +31,7 @@ from steward.knowledge_ingest.files.stage import Stage
 SAMPLE_CELLS = 200
 _ISO_START = r"\d{4}-\d\d-"
 _MONTH_START = r"(?i)(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)\D*\d{4}$|\d{4}(?:年|-[a-z])"
-_DATE_NAME = re.compile(r"(?i:(\b|_)(date|day|time|timestamp|at|on)(\b|_)|日期)|[a-z]Date")
+_DATE_NAME = re.compile(r"(?i:(\b|_)(date|day|time|timestamp|at|on|due)(\b|_)|ed$|日期)|[a-z]Date")
 _CODE_NAME = re.compile(r"(?i)(phone|mobile|fax|zip|code|version|address|(\b|_)(ip|ssn|tel))$")
 FIRST_SERIAL, LAST_SERIAL = 25_569, 60_000  # 1970 to 2064, as spreadsheets count days
 
@@ -135,7 +135,8 @@ def _plain(values: Collection[str], name: str, spelling: Spelling) -> list[Readi
     """Returns the one reading of a column whose values leave nothing to ask or to note."""
     if are_days(values):
         return [Reading("DATE", str)]
-    is_odd_name = _DATE_NAME.search(name) or _CODE_NAME.search(name) or has_word(name, "months")
+    may_be_serial = _DATE_NAME.search(name) and any(re.match(r"\d{5}\b", v) for v in values)
+    is_odd_name = may_be_serial or _CODE_NAME.search(name) or has_word(name, "months")
     if not is_odd_name and (type_name := plain_number_type(values)):
         has_point = any("." in value for value in values)
         return [Reading(type_name, str, DecimalMark.POINT if has_point else None)]

@@ -13,7 +13,7 @@ long_ago: >-
   birth birthday birthdate dob born death died founded established built constructed
   geburtsdatum geburtstag naissance nacimiento nascimento 生日 出生日期
 # As any word: 01/2024 is a month, and not the first invoice of that year.
-months: month months mth monat mes mois period yearmonth date cohort 月份 年月
+months: month months mth monat mes mois yearmonth date 月份 年月
 
 # As the last word: 20240131, 202401 or 1706659200 is a date.
 stored_days: >-
@@ -23,7 +23,7 @@ stored_months: >-
 stored_times: >-
   at on time timestamp ts tstamp datetime date dt epoch unix unixtime 时间 时间戳
 # Words that may follow that one, as in date_key and created_at_ms.
-suffixes: key id sk int num ms millis utc
+suffixes: key id sk int num ms millis us micros utc
 # Those that also do as the first word, as in date_shipped.
 leading: date datum fecha month timestamp epoch
 # A name such as `created` or `last_login`, with any kind of date.

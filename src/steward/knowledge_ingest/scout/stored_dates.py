@@ -20,6 +20,7 @@ _FORMS: tuple[tuple[StoredAs, str, str], ...] = (
     ("yyyy-mm", "stored_months", _MONTH.format("-")),
     ("epoch_seconds", "stored_times", r"([89]|1\d|2[0-4])\d{8}(\.\d+)?"),
     ("epoch_milliseconds", "stored_times", r"([89]|1\d|2[0-4])\d{11}(\.\d+)?"),
+    ("epoch_microseconds", "stored_times", r"([89]|1\d|2[0-4])\d{14}"),
 )
 
 

@@ -34,4 +34,4 @@ def _text(value: Any) -> str:
     if isinstance(value, float) and value.is_integer():  # data frames write 7 as 7.0
         value = int(value)
     text = "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
-    return text.replace("\xa0", " ").strip().strip("\u200b\ufeff")
+    return text.replace("\xa0", " ").replace("\0", "").strip().strip("\u200b\ufeff")

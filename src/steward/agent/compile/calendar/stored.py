@@ -12,7 +12,7 @@ from steward.catalog.model import Column, Kind
 
 MONTHLY: tuple[StoredAs, ...] = ("yyyymm", "yyyy-mm")
 DATED: tuple[Kind, ...] = ("date", "timestamp", "instant")
-_PER_SECOND = {"epoch_seconds": 1, "epoch_milliseconds": 1_000}
+_PER_SECOND = {"epoch_seconds": 1, "epoch_milliseconds": 1_000, "epoch_microseconds": 1_000_000}
 _FROM_DIGITS = {
     "duckdb": "CAST(TRY_STRPTIME(CAST(:value AS TEXT), '%Y%m%d') AS DATE)",
     # It has no conversion that forgives a stand-in such as 0 or 99999999.
@@ -78,8 +78,8 @@ def decoded(value: exp.Expr, form: StoredAs, dialect: str, *, is_integer: bool =
     """Returns the date, or for a time from the epoch the instant. A month gives its first day."""
     if dialect == "duckdb" and is_integer and form in _DUCKDB_FROM_NUMBER:
         return _filled(_DUCKDB_FROM_NUMBER[form], dialect, value)
-    if form == "epoch_milliseconds":
-        value = exp.Div(this=value, expression=exp.convert(1_000), typed=False)
+    if _PER_SECOND.get(form, 1) > 1:
+        value = exp.Div(this=value, expression=exp.convert(_PER_SECOND[form]), typed=False)
     if form == "yyyy-mm":
         value = exp.Anonymous(this="REPLACE", expressions=[value, *map(exp.convert, ("-", ""))])
     if form in MONTHLY:
