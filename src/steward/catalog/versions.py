@@ -46,6 +46,11 @@ def past_of(table: Table, keys: tuple[str, ...]) -> Past | None:
     flag = next(filter(_is_flag, table.columns), None)
     if {read.column for read in table.filter_reads} & {end, flag and flag.name}:
         return None  # its mandatory filter keeps the present rows
+    for finding in (each for each in table.findings if each.kind == "versions"):
+        if not table.settled.get(finding.name, True):
+            return None
+        dated = {column.name for column in dates}
+        return Past(tuple(each for each in finding.columns[1:] if each in dated), flag)
     name = table.path[-1]
     is_line = identifier_key(name).split()[-1:] in ([word] for word in _LINES)
     if start and (_has(start, _VALIDITY) or (end and not is_line)):

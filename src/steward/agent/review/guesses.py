@@ -24,8 +24,7 @@ def check_kept_rows(
     """A query may choose such rows: by a test or a group, or with an alias `…_any_COLUMN`."""
     tested = {
         origin.reference
-        for scope in statement.scopes
-        for clause in scope.expression.find_all(*_DECIDING)
+        for clause in _deciding_parts(statement)
         for origin in statement.origins_behind(clause)
     }
     aliases = [
@@ -51,6 +50,14 @@ def check_kept_rows(
                 yield Finding(CHECK, "It counts rows that figures may leave out.", warning)
             else:
                 yield Finding(CHECK, _repair(queries, rule))
+
+
+def _deciding_parts(statement: Statement) -> Iterator[exp.Expr]:
+    """Yields what chooses or splits rows. A group may be named by its place or its alias."""
+    for select in (scope.expression for scope in statement.scopes):
+        yield from select.find_all(*_DECIDING)
+        if select.args.get("group"):
+            yield from (part for part in select.expressions if not part.find(exp.AggFunc))
 
 
 def _counted_tables(queries: Queries, statement: Statement, selects: list[Links]) -> list[str]:

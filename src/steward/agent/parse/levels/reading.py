@@ -178,6 +178,8 @@ def _is_mean_of_closes(wording: Wording, query: Query) -> bool:
 
 
 def _plain(measure: Measure) -> Measure:
+    if measure.rows_of and measure.over_time == "last":  # that alone makes a level of active rows
+        return measure
     return measure.model_copy(update={"over_time": None})
 
 

@@ -79,7 +79,15 @@ def _warn_of_cents(
         if any(unit and unit.name == "cents" for unit in units):
             present = map(code_in, held(queries, intent, each)) if codes is None else codes
             if odd := sorted(set(present) & minor_units().keys()):
+                if any(_is_unit_guessed(queries, field) for field in each.columns):
+                    raise AskBack(wording.say("guess_no_cents", currencies=wording.listed(odd)))
                 wording.note("currencies_no_cents", currencies=wording.listed(odd))
+
+
+def _is_unit_guessed(queries: Queries, field: Field) -> bool:
+    table = queries.view.whole_table(field.table) if field.table else None
+    findings = table.open_findings if table else []
+    return any(each.kind == "scale" and field.name in each.columns for each in findings)
 
 
 def _apart(

@@ -7,19 +7,18 @@ from sqlglot import exp
 from steward.agent.compile.joins.links import links_to
 from steward.agent.compile.listing import listed_table
 from steward.agent.compile.roster import measures_met_by_zero, roster_table
-from steward.agent.language import word_list
 from steward.agent.queries.guesses.asking import ask_to_count_all, is_left_out
 from steward.agent.queries.guesses.ended import ended_rule
 from steward.agent.queries.guesses.naming import tell
 from steward.agent.queries.guesses.probes import changes_rows, has_rows, with_known_values
 from steward.agent.queries.guesses.rules import Rule, is_readable, rules_for
+from steward.agent.queries.guesses.subjects import is_about
 from steward.agent.queries.queries import Queries
 from steward.agent.scope.definitions import Definitions, own_columns
 from steward.agent.tasks.asking import AskBack, Declined
 from steward.agent.tasks.intent import Field, Filter, Intent, Kept, Measure
 from steward.agent.tasks.task import parts_of, with_parts
 from steward.catalog.model import ColumnRef
-from steward.catalog.words import name_words
 
 
 def with_kept_rows(queries: Queries, intent: Intent, *, as_table: bool) -> Intent:
@@ -83,7 +82,7 @@ class _Decision:
         if not is_readable(queries.scope, rule):
             self._do_without(rule)
             return None
-        if self._is_named(rule, measure):
+        if is_about(queries.definitions, self._intent, measure, rule):
             return None
         if rule.kind == "versions":
             self._check_not_dated_by_version(rule)
@@ -107,47 +106,6 @@ class _Decision:
             ask_to_count_all(wording, rule.home)
         elif rule.standing != "counted":
             raise Declined("kept_rows", wording.say("kept_hidden", table=wording.table(rule.home)))
-
-    def _is_named(self, rule: Rule, measure: Measure | None) -> bool:
-        """Whether the question is about what the rule tests, and so has its own say."""
-        intent, definitions = self._intent, self._queries.definitions
-        conditions = (*intent.filters, *(measure.filters if measure else ()))
-        # "Not shipped" does not ask for the voided ones.
-        fields = [
-            each.field
-            for each in conditions
-            if not (each.negated and each.test == "in" and self._is_status(rule))
-        ]
-        fields += [intent.dated_by] if intent.dated_by else []
-        fields += measure.waived if measure else ()
-        if measure and measure.of and measure.function in ("count", "min", "max"):
-            fields.append(measure.of)
-        fields += () if intent.rows_of else intent.groups  # a list only shows its columns
-        names = set(rule.marks)
-        if rule.kind == "span":
-            states = word_list("states")
-            names |= {c.name for c in rule.table.columns if states & set(name_words(c.name))}
-        if rule.kind == "test_rows":  # an account's name or address is no mark by itself
-            names -= {c.name for c in rule.table.columns if c.pii or c.name == rule.table.label}
-            names -= {
-                node.name
-                for like in rule.keep.find_all(exp.Like, exp.ILike)
-                for node in like.find_all(exp.Column)
-            }
-        reads = {read for field in fields for read in definitions.dimension(field).reads}
-        # A status may be only a number here, with its name in another table.
-        lookups = {name.rpartition(".")[0] for name in rule.finding.reads} if rule.finding else ()
-        return any(
-            table in lookups or (table == rule.table.name and column in names)
-            for table, column in reads
-        )
-
-    def _is_status(self, rule: Rule) -> bool:
-        column = rule.table.column(rule.columns[0])
-        is_text = bool(column and column.kind == "text") or bool(
-            rule.finding and rule.finding.reads
-        )
-        return rule.kind in ("void_rows", "") and is_text
 
     def _check_not_dated_by_version(self, rule: Rule) -> None:
         """A thing's current version may begin long after the thing did."""

@@ -6,6 +6,7 @@ from functools import partial
 
 from steward.agent.compile.compilation import Compilation
 from steward.agent.compile.row_dates import own_time
+from steward.agent.queries.evidence import json_value
 from steward.agent.queries.queries import Queries
 from steward.agent.scope.definitions import own_columns
 from steward.agent.scope.lifetimes import versioned_id
@@ -17,6 +18,7 @@ from steward.catalog.entries import Finding, FindingKind
 from steward.catalog.findings import Entries, entries_for
 from steward.catalog.model import Table
 from steward.catalog.units import unit_named
+from steward.catalog.words import name_words
 
 YES, NO = "yes", "no"
 
@@ -55,7 +57,9 @@ class _Meanings:
         if unit is None or (unit.kind == "ratio" and max(map(float, numbers)) <= 1):
             return condition
         size = Decimal(100) if unit.kind == "ratio" else unit.size
-        values = tuple(float(Decimal(str(each)) / size) for each in condition.values)
+        values = tuple(
+            json_value((Decimal(str(v)) / size).normalize() + 0) for v in condition.values
+        )
         return condition.model_copy(update={"values": values})
 
     def dated(self, intent: Intent) -> Intent:
@@ -113,7 +117,8 @@ class _Meanings:
             }
             text = wording.say("guess_which_unit", **parts)
             if column.unit or self._is_confirmed(table, finding, text, readings):
-                self._tell(table.name, finding, wording.say("guess_taking_unit", **parts))
+                if not (column.unit and parts["unit"] in name_words(column.name)):
+                    self._tell(table.name, finding, wording.say("guess_taking_unit", **parts))
                 return "" if column.unit else finding.values[0]
         return ""
 

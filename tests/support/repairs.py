@@ -1,7 +1,5 @@
 """A repair firm whose findings are written out, with figures small enough to add up by eye."""
 
-import pytest
-
 from tests.support.metrics import business
 
 SQL = """
@@ -39,6 +37,7 @@ CREATE TABLE purchases AS SELECT * FROM (VALUES
 CREATE TABLE depots AS SELECT * FROM (VALUES
   ('X', 10, DATE '2025-01-01'), ('X', 12, DATE '2025-02-01'), ('Y', 300, DATE '2025-01-01')
 ) t(depot_code, capacity, loaded_on);
+CREATE TABLE fees AS SELECT * FROM (VALUES (250, 'USD'), (900, 'JPY')) t(paid, currency);
 CREATE TABLE tanks AS SELECT * FROM (VALUES
   ('T', 10, DATE '2025-01-01'), ('T', 12, DATE '2025-02-01')
 ) t(tank, litres, read_on);
@@ -87,10 +86,7 @@ tables:
          supported: true}
   purchases:
     key: purchase_id
-    time: ordered_on
-    findings:
-      - {kind: scale, columns: cost, values: cents}
-      - {kind: dated_by, columns: [ordered_on, posted_on]}
+    findings: [{kind: scale, columns: cost, values: cents}]
   depots:
     findings: [{kind: versions, columns: [depot_code, loaded_on], supported: true}]
   tanks:
@@ -104,6 +100,7 @@ tables:
     key: contract_id
     time: eff_on
     findings:
+      - {kind: void_rows, columns: status, values: lapsed, keep: "status <> 'lapsed'"}
       - {kind: span, columns: [eff_on, off_on], supported: true}
       - {kind: dated_by, columns: [off_on, status], values: lapsed, supported: true}
 joins:
@@ -114,15 +111,28 @@ metrics:
   bookings: {table: jobs, sql: sum(price), time: booked_on}
 """
 
+# A person's `time` or `unit` would settle these.
+GENERATED = """
+tables:
+  purchases:
+    time: ordered_on
+    findings: [{kind: dated_by, columns: [ordered_on, posted_on]}]
+  fees:
+    columns: {paid: {unit: cents, currency: currency}}
+    findings: [{kind: scale, columns: paid, values: cents, supported: true}]
+"""
+
 POLICY = """
 roles:
   owner: {grants: [{tables: ["*"], pii: clear}]}
   blind: {grants: [{tables: [clients], columns: {is_test: hidden}}, {tables: [jobs]}]}
+  totals: {metrics_only: true, min_group_size: 2, grants: [{tables: [clients, jobs]}]}
   recent: {grants: [{tables: [clients]}, {tables: [jobs], rows: "job_id < 7"}]}
 users:
   admin: {roles: [owner]}
   sam: {roles: [owner], duties: [steward]}
   bo: {roles: [blind]}
+  tia: {roles: [totals]}
   rae: {roles: [recent]}
 """
 
@@ -131,6 +141,7 @@ VALUES = {
     ("clients", "area"): "North South West",
     ("clients", "name"): "Alder Birch Cedar Dogwood Elm Fir",
     ("jobs", "status"): "done void open scrapped",
+    ("fees", "currency"): "USD JPY",
     ("vans", "state"): "ok sold",
     ("tools", "fate"): "kept lost",
     ("contracts", "status"): "active lapsed",
@@ -139,11 +150,8 @@ VALUES = {
 
 def repair_firm(folder):
     firm = business(folder, SQL, CATALOG, "2025-06-15", POLICY)
+    (folder / "catalog" / "generated.yaml").write_text(GENERATED)
+    firm.project.import_catalog_files()
     for (table, column), values in VALUES.items():
         firm.project.catalogs.values.replace(table, column, values.split())
     return firm
-
-
-@pytest.fixture(scope="package")
-def firm(tmp_path_factory):
-    return repair_firm(tmp_path_factory.mktemp("firm"))
