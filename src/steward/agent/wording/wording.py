@@ -103,7 +103,10 @@ class Wording:
             return self._in_language(dimension.name, dimension.synonyms)
         table = self.definitions.table(field.table)
         column = self.definitions.column_at(ColumnRef(field.table, field.name))
-        name, owner = self._in_language(column.name, column.synonyms), self.table(table.name)
+        name, owner = (
+            self._in_language(column.plain_name or column.name, column.synonyms),
+            self.table(table.name),
+        )
         way = [self.view.join(step) for step in steps_of(field.via)]
         if way and all(join and join.role for join in way):  # "owner city", not "city (by owner)"
             roles = self.join(field.via).replace(" > ", " ")

@@ -141,9 +141,10 @@ class Project:
     @cached_property
     def analyst(self) -> "Analyst":
         from steward.agent.turn.analyst import Analyst
+        from steward.bot.service.rulings import CatalogSettler
 
         parts = (self.gateway, self.policies, self.audit, self.pii, self.state)
-        return Analyst(*parts, self.settings, self.search)
+        return Analyst(*parts, self.settings, self.search, CatalogSettler(self))
 
     def __enter__(self) -> Self:
         return self
