@@ -203,11 +203,14 @@ def test_a_command_is_never_carried_out_late(clinic):
 def test_a_steward_is_shown_no_more_than_a_trace_would_show(clinic):
     clinic.ask("bo", "payouts by lawyer")
     clinic.ask("yan", "payouts")
+    clinic.rewrite("policy.yaml", "[York]", "[Leeds]")
     for asker in ("yan", "lee"):
         clinic.ask(asker, "income for eyes")
+    clinic.rewrite("policy.yaml", "[Leeds]}}", "[York]}}")
+    clinic.ask("yan", "income for eyes", thread="in York")
     groups, hidden = clinic.inbox("lee").listing()
-    assert ([(g.word, g.people) for g in groups], hidden) == ([("eyes", 2)], 2)
-    assert clinic.inbox("kim").listing() == ([], 4)
+    assert ([(g.word, g.people) for g in groups], hidden) == ([("eyes", 2)], 3)
+    assert clinic.inbox("kim").listing() == ([], 5)
     with pytest.raises(ConfigError, match="no such questions"):
         clinic.inbox("lee").group(clinic.groups()["lawyer"].id)
     tried = clinic.fixer("eyes", "lee").try_out(Fix("value", "visits.service", "optical"))

@@ -5,7 +5,6 @@ from contextlib import suppress
 from steward.agent.tasks.answer import Answer, Gap
 from steward.agent.tasks.thread import Asked
 from steward.agent.turn.dialogue import Dialogue
-from steward.core.errors import StewardError
 from steward.policy.request import Request
 
 
@@ -18,13 +17,14 @@ def with_gap(
     asked = (dialogue and dialogue.asked) or Asked(text=text)
     stored = asked.model_dump(mode="json", exclude_defaults=True)
     gap = Gap(asked=stored, question=request.question, rule=rule)
-    # An outage may be why it failed, and then the day of its asking has to do.
-    with suppress(StewardError):
-        if dialogue and not answer.interrupted:
-            queries = dialogue.parser.queries
+    if dialogue and not answer.interrupted:
+        queries = dialogue.parser.queries
+        if dialogue.asked:
             gap = gap.model_copy(update={"question": queries.protected(asked.text)})
-            if unknown := dialogue.unknown:
-                words = tuple(map(queries.protected, unknown.words))
-                gap = gap.model_copy(update={"words": words, "stands_for": unknown.stands_for})
+        if unknown := dialogue.unknown:
+            words = tuple(map(queries.protected, unknown.words))
+            gap = gap.model_copy(update={"words": words, "stands_for": unknown.stands_for})
+        # Finding the catalog's today may be what failed. Then the day of its asking has to do.
+        with suppress(Exception):
             gap = gap.model_copy(update={"today": queries.scope.today()})
     return answer.model_copy(update={"gap": gap})

@@ -27,7 +27,7 @@ KINDS = {
     "proposal": "Proposed changes",
     "recipe": "Recipes",
     "shared": "Already shared",
-    "declined": "Declined or withdrawn",
+    "declined": "Declined",
 }
 DECIDED = ("shared", "declined")
 SHARES = {"100": "Everyone", "50": "Half of people", "10": "A tenth of people"}

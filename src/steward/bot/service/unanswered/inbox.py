@@ -1,5 +1,6 @@
 """Groups the unanswered questions for one reader, who is shown of each what its trace would."""
 
+import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
@@ -168,7 +169,9 @@ class Inbox:
 
     def reply_in(self, turn: Turn) -> str:
         """Returns what Steward said in a turn that the reader sees, if they may read that too."""
-        text = turn.answer.text.replace(turn.answer.id, "…")
+        text = self.conversations.project.pii.protect(turn.answer.text)[0]
+        if turn.answer.status == "failed":  # its id and its record's number would split the group
+            text = re.sub(rf"{turn.answer.id}|\d+", "…", text)
         is_seen = not self.clearance or (not turn.answer.personal and self.clearance.may_read(text))
         return text if is_seen else ""
 

@@ -6,7 +6,7 @@ from steward.catalog.words import name_key, value_key
 
 LONGEST_NAME = 4  # words
 # The classes of the words that frame a question, and say nothing of what it asks for.
-_FRAMING = {"filler", "opening", "pronoun", "show", "what", "verb", "auxiliary", "we", "prep"}
+_FRAMING = {"filler", "opening", "pronoun", "show", "which", "verb", "auxiliary", "we", "prep"}
 
 
 def settles(later: Turn, earlier: Turn, *, is_next: bool) -> bool:
