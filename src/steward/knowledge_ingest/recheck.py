@@ -21,7 +21,7 @@ from steward.policy.premise_runs import running_as
 from steward.policy.request import Request, SystemSubject
 
 # New tables that are measured for later comparison, beside those that definitions read.
-MAX_FIRST_READINGS = 40
+MAX_FIRST_READINGS = 20
 LEAST_ROWS = 5  # in fewer, a copy of every row can be chance
 _TYPES = {"integer": "number", "decimal": "number", "boolean": "flag"}
 _TYPES |= dict.fromkeys(("date", "timestamp", "instant"), "date")

@@ -23,6 +23,7 @@ class SqlHandler:
     def answer(self, task: Sql, queries: Queries) -> Answer:
         if task.as_written:
             result = queries.run(task.sql, "sql", as_written=True)
+            queries.drift.warn(task.sql)
         else:
             result = run_kept_sql(queries, task.sql)
         return answer_sql(queries, result, "own_sql")
