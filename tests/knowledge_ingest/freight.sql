@@ -50,6 +50,12 @@ CREATE TABLE weeks_calendar AS SELECT range + 1 AS calendar_key,
 CREATE TABLE tolls AS SELECT range AS toll_id, 2 * range + 1 AS calendar_key, 3.5 AS fee,
     TIMESTAMP '2024-06-01' AS created_at,
     ['Paid', 'Paid', 'Voided by Okafor'][range % 3 + 1] AS status FROM range(30);
+CREATE TABLE meters AS SELECT range AS meter_id, range > 2 AS active, range = 5 AS f17,
+    CASE WHEN range = 6 THEN 'TEST' ELSE 'Smart' END AS meter_type, range = 7 AS is_demo_site,
+    ['Fitted', 'CXL'][range % 2 + 1] AS job_sts, 2500 AS dues_minor, 150 AS fee_cents_usd
+    FROM range(20);
+COMMENT ON COLUMN meters.active IS 'False once the row is deleted in the source';
+COMMENT ON COLUMN meters.f17 IS 'Marks test records';
 -- These only look like traps.
 CREATE TABLE inspections AS SELECT range AS inspection_id, range % 2 = 0 AS test_passed,
     range % 2 AS test_score, ['Passed', 'Failed'][range % 2 + 1] AS status,

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sqlglot import exp
 
@@ -25,7 +25,13 @@ from steward.knowledge_ingest.scout.vocabulary import known
 
 MAX_MARKS = 12  # of one table
 USUAL_SHARE = 0.5  # a mark on more of the rows may mean something else
+RARE_SHARE = 0.2
 _LEGEND = re.compile(r"['\"]?\b(\w{1,4})['\"]?\s*(?:[=:(]|->| - )\s*([^\W\d][^,;/|()=:.]*)")
+_DELETION = re.compile(r"\b(deleted|soft.delet\w+|logical(ly)? delet\w+)\b", re.IGNORECASE)
+_TESTING = re.compile(
+    r"\b(test|demo|dummy|qa) (account|record|row|data|user|customer)", re.IGNORECASE
+)
+_OPPOSITE = re.compile(r"\b(not|non|no|false|n|0|unless|excluding)\b", re.IGNORECASE)
 _TEST_NAMES = ("test", "demo", "dummy", "qa")
 
 
@@ -36,6 +42,7 @@ class Sense:
     kind: FindingKind
     is_sure: bool = False
     part: str = ""
+    most: float = 1  # on a larger share of the rows, the word means something else
 
 
 @dataclass(frozen=True)
@@ -59,7 +66,7 @@ def marked_rows(sight: Sight) -> Iterator[Finding]:
         cells += [count_if(mark.test), count_if(exp.and_(mark.test, *earlier))]
     counts = sight.figures(cells)
     for mark, rows, new in zip(marks, counts[::2], counts[1::2], strict=True):
-        if new and rows < sight.table.rows:
+        if new and rows < mark.sense.most * sight.table.rows:
             yield Finding(
                 kind=mark.sense.kind,
                 columns=(mark.column.name,),
@@ -82,7 +89,9 @@ def sense_of_status(table: TableProfile, status: str) -> Sense | None:
     if said in known("void") or (said in known("failed") and _is_payment(table)):
         # A customer who has cancelled was a customer all the same.
         return None if _is_party(table) and said.startswith("c") else Sense("void_rows")
-    if said in known("failed", "taken_back") and (_is_payment(table) or amounts_of(table)):
+    if said in known("failed", "taken_back") and (
+        said == "noshow" or _is_payment(table) or amounts_of(table)
+    ):
         return Sense("void_rows", part="taken_back")
     return None
 
@@ -108,16 +117,37 @@ def _keep(mark: _Mark) -> exp.Expr:
 def _flags(sight: Sight) -> Iterator[_Mark]:
     for column in sight.columns:
         said = _subject(sight, column)
-        is_live = said in known("live") and "mode" in column.name.lower()
-        sense = _sense_of_mark(sight.table, said)
-        if not (sense or is_live or said == "valid") or not (test := sight.is_set(column)):
+        on, off = _sense_of_mark(sight.table, said), _sense_when_off(sight, column, said)
+        on = on or (None if off else _sense_by_hint(sight, column))
+        if not (on or off) or not (test := sight.is_set(column)):
             continue
-        if sense:
-            yield _Mark(sense, column, test, "is set")
-        elif is_live or amounts_of(sight.table):
-            sense = Sense("test_rows", is_sure=True) if is_live else Sense("void_rows")
+        if on:
+            yield _Mark(on, column, test, "is set")
+        elif off:
             keep = exp.or_(is_empty(cell(column)), test)
-            yield _Mark(sense, column, test.not_(), "is off", keep=keep)
+            yield _Mark(off, column, test.not_(), "is off", keep=keep)
+
+
+def _sense_when_off(sight: Sight, column: ColumnProfile, said: str) -> Sense | None:
+    if said in known("live") and "mode" in column.name.lower():
+        return Sense("test_rows", is_sure=True)
+    if said in ("active", "enabled", "valid") and _DELETION.search(sight.comment(column)):
+        return Sense("deleted_rows", is_sure=True)
+    return Sense("void_rows") if said == "valid" and amounts_of(sight.table) else None
+
+
+def _sense_by_hint(sight: Sight, column: ColumnProfile) -> Sense | None:
+    """Returns what a comment says that the column marks, or a name such as `is_test_meter`."""
+    comment, named = sight.comment(column), sight.words(column)
+    if not _OPPOSITE.search(comment):
+        if _DELETION.search(comment):
+            return Sense("deleted_rows", most=USUAL_SHARE)
+        if _TESTING.search(comment):
+            return Sense("test_rows", most=USUAL_SHARE)
+    is_of_thing = len(named) == 3 and named[0] == "is" and named[1] in known("test")
+    if is_of_thing and named[2] not in known("trials") and not named[2].endswith("ed"):
+        return Sense("test_rows", most=RARE_SHARE)
+    return None
 
 
 def _dates(sight: Sight) -> Iterator[_Mark]:
@@ -127,7 +157,7 @@ def _dates(sight: Sight) -> Iterator[_Mark]:
             is_rare = 4 * column.counts.filled < sight.table.rows
             sense = Sense("deleted_rows") if is_rare else None
         else:
-            sense = _sense_of_mark(sight.table, said)
+            sense = _sense_of_mark(sight.table, said) or _sense_by_hint(sight, column)
         is_event = sense and sense.kind != "test_rows" and not sense.part and said != "draft"
         if sense and is_event:
             yield _Mark(sense, column, has_date(column), "has a date", keep=lacks_date(column))
@@ -139,7 +169,9 @@ def _subject(sight: Sight, column: ColumnProfile) -> str:
     if named[1:]:
         named = [word for word in named if word not in sight.table.plain_entity]
     if known("test", "internal").intersection(named) and named[1:]:
-        named = [word for word in named if word not in known("parties") and word != "or"]
+        named = [
+            word for word in named if word not in known("parties", "payments") and word != "or"
+        ]
         return named[0] if known("test", "internal").issuperset(named) and named else ""
     return "".join(named)
 
@@ -151,7 +183,12 @@ def _sense_of_mark(table: TableProfile, said: str) -> Sense | None:
         return Sense("test_rows", is_sure=True)
     if said in known("internal"):
         is_telling = _is_party(table) or (said == "internal" and _is_payment(table))
-        return Sense("test_rows") if is_telling else None
+        is_rare = said in ("training", "simulated", "house")
+        return (
+            Sense("test_rows", most=1 if is_telling else RARE_SHARE)
+            if is_telling or is_rare
+            else None
+        )
     return sense_of_status(table, said) if said else None
 
 
@@ -163,6 +200,7 @@ def _statuses(sight: Sight) -> Iterator[_Mark]:
             by_finding[sense.kind, sense.part][value] = sense
         for (kind, part), found in by_finding.items():
             sense = Sense(kind, all(each.is_sure for each in found.values()), part)
+            sense = replace(sense, most=max(each.most for each in found.values()))
             values = tuple(found)
             if any(map(may_name_someone, values)):
                 starts = sorted({re.split(r"\W", value.strip().lower())[0] for value in values})
@@ -188,14 +226,20 @@ def _starting(sense: Sense, column: ColumnProfile, starts: Sequence[str]) -> _Ma
 def _senses_of_values(sight: Sight, column: ColumnProfile) -> dict[str, Sense]:
     table, values = sight.table, _values(sight, column)
     named = [word for word in sight.words(column) if word not in ("code", "name", "description")]
-    if not (values and named) or is_lookup(table):
+    if not (values and named) or is_lookup(table) or "reason" in named:
         return {}
     found: dict[str, Sense | None] = {}
     is_own = _is_own(table, tuple(named[:-1]))
-    if named[-1] in known("statuses") and (is_own or _is_payment(table)):
+    is_explained = any(code != said for code, said in values.items())
+    is_only = [other.name for other in sight.categories("statuses")] == [column.name]
+    if is_explained and named[-1] not in known("kinds"):
+        found = {value: sense_of_status(table, said) for value, said in values.items()}
+    elif named[-1] in known("statuses") and (is_own or is_only or _is_payment(table)):
         found = {value: sense_of_status(table, said) for value, said in values.items()}
         if named[-1] != "state" and all(len(said) == 1 for said in values.values()):
             found = {v: Sense("void_rows") for v in values if v.upper() in ("V", "X")}
+        if {"A", "D"} <= set(values) <= {"A", "I", "D"} and _is_party(table):
+            found["D"] = Sense("deleted_rows")  # beside active and inactive
     elif named[-1] in known("environments") and is_own:
         tests = known("test", "not_live")
         found = {v: Sense("test_rows", is_sure=True) for v in values if v.lower() in tests}
@@ -222,10 +266,13 @@ def _test_kinds(table: TableProfile, values: Mapping[str, str]) -> dict[str, Sen
     found: dict[str, Sense | None] = {}
     for value, said in values.items():
         kind = {word for word in words(said) if word not in known("parties")}
-        if kind and kind <= known("test") and (_is_party(table) or _is_payment(table)):
-            found[value] = Sense("test_rows", is_sure=_is_party(table))
-        elif kind and kind <= {"internal", *known("test")} and _is_party(table):
-            found[value] = Sense("test_rows")
+        kind -= set(table.plain_entity)
+        if not (kind and kind <= {"internal", *known("test")}):
+            continue
+        if _is_party(table):
+            found[value] = Sense("test_rows", is_sure=kind <= known("test"))
+        elif _is_payment(table) or kind != {"internal"}:
+            found[value] = Sense("test_rows", most=RARE_SHARE)
     return found
 
 

@@ -51,6 +51,8 @@ _SCALES = {
     "basis points": re.compile(r"\bbasis points\b"),
 }
 _SHORT_SCALES = {"k": "thousands", "000": "thousands", "mn": "millions", "bn": "billions"}
+_SHORT_SCALES |= {"cts": "cents", "x100": "cents"}
+_SHORT_SCALES |= {f"k{code}": f"thousands of {code.upper()}" for code in ("usd", "eur", "gbp")}
 _TIME_WORDS = frozenset("at time timestamp ts epoch date created updated".split())
 _DURATION_WORDS = frozenset("time duration latency elapsed wait delay runtime cpu".split())
 _EPOCHS = {"seconds": 1, "milliseconds": 10**3, "microseconds": 10**6}
@@ -69,7 +71,9 @@ def unit_of(column: ColumnProfile, comment: str, sample: Sequence[Any]) -> str:
         return scale
     stated = [a or b for a, b in _STATED.findall(comment.lower())]
     last = "%" if column.name.rstrip(") ").endswith("%") else column.words[-1]
-    if last == "minor" and not _is_money(column):
+    if last == "minor" and not (
+        _is_money(column) or (high >= 100 and "version" not in column.words)
+    ):
         return ""
     unit = next((_UNITS[word] for word in (*stated, last) if word in _UNITS), "")
     if unit == "millionths" and _DURATION_WORDS.intersection(column.words):
@@ -89,8 +93,10 @@ def _stated_scale(column: ColumnProfile, comment: str) -> str:
             # The name may say more, such as the currency of the cents.
             if pattern.search(comment) and _UNITS.get(column.words[-1]) != unit:
                 return unit
-    if column.words[-2:] in (("minor", "units"), ("minor", "unit")) and _is_money(column):
-        return "minor units"
+    for word in ("cents", "minor") if _is_money(column) else ():
+        if word in column.words[:-1]:  # as in `amount_minor_units` and `fee_cents_usd`
+            code = _UNITS.get(column.words[-1], "")
+            return f"{code} {_UNITS[word]}" if code.isupper() else _UNITS[word]
     is_name = any(word.isdecimal() for word in column.words[:-1])  # as `401_k` is
     return _SHORT_SCALES.get(column.words[-1], "") if _is_money(column) and not is_name else ""
 

@@ -5,15 +5,16 @@ words:
     softdeleted deletion 删除 已删除 是否删除
   archived: archived archive 已归档
   test: test testing tester demo dummy fake sandbox qa synthetic istest 测试 是否测试
-  internal: internal staff employee bot 内部
+  internal: internal staff employee bot house training simulated sample 内部
   live: livemode live production
   not_live: staging dev development uat
   void: void voided voiding vd cancel canceled cancelled cancellation cancelation cxl canc cnl cncl
     reversed reversal rvsd annulled duplicate duplicated dup dupe draft spam invalid superseded
-    enteredinerror inerror
+    enteredinerror inerror can cxld cancd drft
     取消 已取消 作废 已作废 草稿 撤销
-  failed: failed fail failure declined error errored bounced aborted unsuccessful rejected 失败
+  failed: failed fail failure declined error errored bounced aborted unsuccessful rejected rej decl 失败
   taken_back: refunded returned chargeback chargedback writtenoff writeoff noshow denied abandoned
+    withdrawn quote proforma
     已退款 已退货
   # Words that add nothing to a mark's name, or to a status.
   filler: is was has flag indicator ind yn at on date time timestamp datetime utc row record soft
@@ -30,9 +31,10 @@ words:
     deposit withdrawal booking receipt gift topup settlement remittance
   lines: line item detail
   goods: product item article sku plan
+  trials: group variant arm cell bucket drive day mode required result complete positive negative
   lessons: quiz exam homework assignment lab midterm essay lecture odi procedure consultation
   statuses: status state disposition outcome stage 状态
-  kinds: type kind category class segment tier group plan 类型
+  kinds: type kind category class segment tier plan channel source role 类型
   environments: environment env mode
   operations: op operation action change cdc record row dml
 
@@ -40,10 +42,10 @@ words:
   date: date time timestamp datetime at on day utc key id sk
   starts: from start starts started starting begin begins began since effective inception hire hired
     join joined opened open admit admitted admission in enrolled enrollment enrolment activated
-    activation commencement signup subscribed 开始 生效
+    activation checkin commencement signup subscribed 开始 生效
   ends: to end ends ended ending until till thru through expiry expires expired expiration expire
     termination terminated term left leave leaving exit separation closed close discharge discharged
-    out deactivated churned churn canceled cancelled cancel cancellation 结束 失效
+    out checkout lapse lapsed resigned resignation deactivated churned churn canceled cancelled cancel cancellation 结束 失效
   finishes: resolved resolution completed completion finished settled fulfilled paid decided
   validity: valid validity effective scd dbt row record version fivetran dw sys
   current: current latest
