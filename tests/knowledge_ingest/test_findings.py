@@ -145,13 +145,18 @@ def test_a_fact_meets_the_version_of_its_own_day_even_a_last_one(catalog):
 @pytest.mark.parametrize(
     ("question", "expected"),
     [
-        ("total budget of all leases by record status", [("A", 250_000), ("D", 125_000)]),
+        ("total budget", [(250_000,)]),
+        ("number of drivers", [(6,)]),
+        ("number of customers by region", [("North", 15), ("South", 19)]),
         ("total on hand", [(585,)]),
         ("total day of year", None),
     ],
 )
-def test_keys_that_the_evidence_supports_are_used(ask, question, expected):
-    answer = ask(question)
+def test_what_the_evidence_supports_is_used(catalog, edited, question, expected):
+    depots = {finding.name: False for finding in catalog.table("depots").findings}
+    customers = {"test_rows:cstNm": False}
+    edited({"tables": {"depots": {"settled": depots}, "tbl_cst": {"settled": customers}}})
+    answer = edited.ask(question)
     assert (sorted(answer.evidence[0].rows) if answer.status == "answered" else None) == expected
 
 

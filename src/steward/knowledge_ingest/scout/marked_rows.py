@@ -183,7 +183,7 @@ def _sense_of_mark(table: TableProfile, said: str) -> Sense | None:
         return Sense("test_rows", is_sure=True)
     if said in known("internal"):
         is_telling = _is_party(table) or (said == "internal" and _is_payment(table))
-        is_rare = said in ("training", "simulated", "house")
+        is_rare = said in ("training", "simulated")
         return (
             Sense("test_rows", most=1 if is_telling else RARE_SHARE)
             if is_telling or is_rare

@@ -67,8 +67,8 @@ def unit_of(column: ColumnProfile, comment: str, sample: Sequence[Any]) -> str:
             return f"{unit} since 1970"
     if "per" in column.words:
         return ""
-    if scale := _stated_scale(column, comment.lower()):
-        return scale
+    if said := _stated_scale(column, comment.lower()):
+        return said
     stated = [a or b for a, b in _STATED.findall(comment.lower())]
     last = "%" if column.name.rstrip(") ").endswith("%") else column.words[-1]
     if last == "minor" and not (

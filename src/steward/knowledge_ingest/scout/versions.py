@@ -99,7 +99,8 @@ def _dated_versions(
         f"{thing.counts.distinct:,} values of {thing.name} have {sight.table.rows:,} rows, of "
         f"which {current:,} are current"
     )
-    is_sure, valid = things == current, (start.name,) if start else ()
+    is_sure = things == current
+    valid: tuple[str, ...] = (start.name,) if start else ()
     if period:
         steps = _sequence(sight, thing, period)
         if steps.overlaps > (0.2 if is_own else 0.02) * steps.followed:
