@@ -125,6 +125,7 @@ def _role_joins(table: Table, finding: Finding, is_right: bool) -> list[Entries]
     """Returns all joins between the two tables, since a person's replace all that were scouted."""
     names = dict(zip(finding.columns, finding.values, strict=True))
     ends = {join.one for join in table.joins if join.many_columns == finding.columns[:1]}
+    ends &= {read.rpartition(".")[0] for read in finding.reads} or ends
     return [
         _written(join, join.role or names.get(join.many_columns[0]) if is_right else None)
         for join in table.joins
