@@ -56,6 +56,11 @@ CREATE TABLE meters AS SELECT range AS meter_id, range > 2 AS active, range = 5 
     FROM range(20);
 COMMENT ON COLUMN meters.active IS 'False once the row is deleted in the source';
 COMMENT ON COLUMN meters.f17 IS 'Marks test records';
+CREATE TABLE memberships AS SELECT range AS membership_id, DATE '2024-01-01' AS started_on,
+    ['active', 'cancelled'][range % 2 + 1] AS status, ['USD', 'JPY'][range % 2 + 1] AS currency,
+    CASE WHEN range % 2 = 1 THEN DATE '2024-03-01' END AS cancelled_on,
+    [1000, 1500][range % 2 + 1] AS fee_cents, [1000, 150000][range % 2 + 1] AS deposit_cents
+    FROM range(10);
 -- These only look like traps.
 CREATE TABLE inspections AS SELECT range AS inspection_id, range % 2 = 0 AS test_passed,
     range % 2 AS test_score, ['Passed', 'Failed'][range % 2 + 1] AS status,

@@ -54,6 +54,13 @@ EXPECTED = {
         "scale:dues_minor": (True, "minor units"),
         "scale:fee_cents_usd": (True, "USD cents"),
     },
+    "memberships": {
+        "span:started_on": (True, "cancelled_on"),
+        "dated_by:cancelled_on": (True, "status cancelled"),
+        "scale:fee_cents": (True, "minor units"),
+        "scale:deposit_cents": (True, "cents"),
+        "currency:currency": (True, "fee_cents deposit_cents"),
+    },
     "invoice_statuses": {},
     "f_invoices": {"scale:amount": (False, "cents"), "void_rows:invoice_status_id": (False, 20)},
     "fuel_stock_daily": {"snapshot:stock_date": (True, "on_hand")},

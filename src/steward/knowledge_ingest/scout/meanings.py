@@ -1,6 +1,6 @@
 """Runs the finders over one table. A table whose names suggest nothing costs no query."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import TypeVar
@@ -62,6 +62,7 @@ def meanings_of(sight: Sight) -> tuple[Meanings, dict[str, OverTime], list[str]]
         findings = [rows, *(f for f in findings if f.kind != "dated_by" or f.values)]
     else:
         findings += tried(partial(_all, spans)) or ()
+        findings = [finding for finding in findings if not _only_ends(finding, findings)]
     label, statuses = _marking_statuses(sight)
     meanings = Meanings(
         findings,
@@ -76,6 +77,15 @@ def meanings_of(sight: Sight) -> tuple[Meanings, dict[str, OverTime], list[str]]
 
 def _all(finder: Callable[[Sight], Iterable[Finding]], sight: Sight) -> list[Finding]:
     return list(finder(sight))
+
+
+def _only_ends(finding: Finding, findings: Sequence[Finding]) -> bool:
+    """Whether a cancellation is the end of a row that did last, and so does not undo it."""
+    ends = {each.columns[1] for each in findings if each.kind == "span"}
+    dated = (each for each in findings if each.kind == "dated_by" and each.columns[0] in ends)
+    statuses = {value for each in dated for value in each.values}
+    is_end = set(finding.values) <= statuses if finding.values else finding.columns[0] in ends
+    return finding.kind == "void_rows" and is_end
 
 
 def _marking_statuses(sight: Sight) -> tuple[str, dict[str, str]]:

@@ -9,7 +9,7 @@ from sqlglot import exp
 
 from steward.catalog.entries import Finding
 from steward.catalog.findings import listed
-from steward.catalog.units import currency_codes, name_words_for, unit_named
+from steward.catalog.units import currency_codes, minor_units, name_words_for, unit_named
 from steward.knowledge_ingest.scout.profile import ColumnProfile, TableProfile
 from steward.knowledge_ingest.scout.roles import is_measure
 from steward.knowledge_ingest.scout.sight import Sight, amounts_of, cell
@@ -37,11 +37,33 @@ def scales(sight: Sight) -> Iterator[Finding]:
             evidence = f"No sampled value of {listed(names)} is above 1, despite the name."
         else:
             form = "whole numbers" if all(c.kind == "integer" for c in columns) else "decimals"
-            evidence = f"The name or comment of {listed(names)} says so, and the values are {form}."
+            evidence = (
+                f"A name or comment gives the unit of {listed(names)}, whose values are {form}."
+            )
         yield _scale(names, name if is_sure else "fraction", evidence, is_sure=is_sure)
     if unsaid := [c.name for c in amounts_of(sight.table) if _looks_like_cents(sight, c)]:
         evidence = f"Every value of {listed(unsaid)} is a whole number, and most look like cents."
         yield _scale(unsaid, "cents", evidence, is_sure=False)
+
+
+def in_minor_units(sight: Sight) -> list[str]:
+    """Returns the columns named for cents that hold whole yen and the like, by their sizes."""
+    named = [column.name for column in sight.columns if column.unit == "cents"]
+    code, usual = mixed_currency(sight) if named else "", section("per_dollar")
+    found = []
+    for name in named if code else ():
+        sizes = defaultdict(list)  # logarithms of dollars, by whether the currency has cents
+        parts = []
+        for text, amount in zip(sight.look.first[code], sight.look.first[name], strict=True):
+            currency = (text or "").strip().upper()
+            if amount and currency in usual:
+                count = minor_units().get(currency, 100)
+                sizes[count == 100].append(log(abs(float(amount)) / count / usual[currency]))
+                parts += [] if count == 100 else [log(count / 100)]
+        if sizes[True] and sizes[False]:
+            gap = fmean(sizes[False]) - fmean(sizes[True])
+            found += [name] if abs(gap) < abs(gap + fmean(parts)) else []
+    return found
 
 
 def currencies(sight: Sight) -> Iterator[Finding]:

@@ -10,6 +10,7 @@ from steward.catalog.model import ColumnRef, Table
 from steward.knowledge_ingest.outlines import Outline, scouted_outline
 from steward.knowledge_ingest.scout.keys import find_key
 from steward.knowledge_ingest.scout.meanings import Meanings, meanings_of
+from steward.knowledge_ingest.scout.money import in_minor_units
 from steward.knowledge_ingest.scout.names import Words
 from steward.knowledge_ingest.scout.patterns import notes_on
 from steward.knowledge_ingest.scout.plain_names import plain_name
@@ -68,6 +69,8 @@ def study_table(
         counts = column.counts._replace(days=()) if tag else column.counts
         columns[column.name] = replace(column, counts=counts, pii=tag, unit=unit)
     profile = replace(look.profile, columns=columns)
+    for name in in_minor_units(Sight(probe, profile, look, key)):
+        columns[name] = replace(columns[name], unit="minor units")
     values = {
         name: sorted(texts)
         for name, texts in look.values.items()
