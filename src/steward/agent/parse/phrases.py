@@ -178,8 +178,9 @@ def _adopt(token: Token, name: Token, meanings: Meanings) -> bool:
 
 def _fields_owned(name: Token, token: Token, meanings: Meanings) -> list[tuple[Fit, Field]]:
     """A field's name means that field; a table's means the columns that pick out a row."""
-    is_table = meanings.names_table(name) and meanings.fit(name) > Fit.CURATED
-    fields = [] if is_table else meanings.fields(name)
+    fields = meanings.fields(name)
+    if meanings.names_table(name) and all(fit > Fit.CURATED for fit, _ in fields):
+        fields = []
     for table in map(meanings.definitions.table, meanings.subjects(name)):
         columns = [table.label, *(table.key if len(table.key) == 1 else ())]
         columns += [column.name for column in table.columns if column.pii and token.kind == "value"]
