@@ -57,7 +57,7 @@ def _take_reply(
         if line.lower() in ("stop", "quit", "q"):
             break
         try:
-            return interview.reply(step, read_reply(line, len(step.items)))
+            return interview.reply(step, read_reply(line, step))
         except ConfigError as error:
             problem = f"{error}\nNothing of this reply was kept. {step.hint}".strip()
             if not is_terminal:  # the next line was meant for the next step

@@ -12,7 +12,7 @@ from steward.bot.service.curation import Curator
 from steward.bot.service.drafting.interview import Interview
 from steward.bot.service.drafting.keeping import InConsole
 from steward.bot.service.drafting.proposal import Proposal
-from steward.bot.service.drafting.replies import Change, Reply
+from steward.bot.service.drafting.replies import Change, Reply, read_reply
 from steward.bot.service.drafting.steps import Step
 from steward.catalog.edits import entries_in
 from steward.core.errors import ConfigError, StewardError
@@ -80,8 +80,21 @@ def _keeper(visit: Visit) -> InConsole:
 
 def _reply(visit: Visit, step: Step) -> Reply:
     numbers = range(1, len(step.items) + 1)
+    if step.kind == "overview":
+        return read_reply(visit.field("more") or "none", step)
     if step.kind == "choice":
-        return Reply({n for n in numbers if visit.field("meant") == str(n)})
+        reply = Reply({n for n in numbers if visit.field("meant") == str(n)})
+    else:
+        reply = _marked(visit, step)
+    if more := visit.field("more"):
+        typed = read_reply(more.replace("\n", ";"), Step("done", ""))
+        reply.changes += typed.changes
+        reply.additions, reply.conventions = typed.additions, typed.conventions
+    return reply
+
+
+def _marked(visit: Visit, step: Step) -> Reply:
+    numbers = range(1, len(step.items) + 1)
     said = {n: visit.field(f"keep_{n}") for n in numbers}
     reply = Reply({n for n in numbers if said[n] == "yes"})
     if step.kind == "findings":

@@ -21,12 +21,17 @@ def counts(thing: Thing) -> Iterator[Proposal]:
         return
     if not ends_in(thing.noun, "no_plural") or thing.is_one_of("people"):
         words = [f"{noun} count" for noun in thing.nouns[:_NOUNS]]
+        dated = {verb for each in dated_events(thing) for verb in (each.verb, *each.words.also)}
+        verbs = vocabulary().own_verbs.get(thing.noun.rpartition(" ")[2], ())
+        words += _with_verbs(thing, (verb for verb in verbs if verb not in dated))
         found = aggregate(thing, "count", words, f"the number of {thing.plural}", sql.count())
         yield replace(found, words_if_changed=(thing.plural,))
     if thing.span:
         yield from _active(thing, list(thing.span))
     for event in dated_events(thing):
-        yield _happened(thing, event)
+        if not event.verb.startswith(thing.noun[:4]) and event.words.noun != thing.noun:
+            yield _happened(thing, event)
+    yield from _with_status(thing)
     yield from _customers(thing)
 
 
@@ -96,6 +101,17 @@ def _happened(thing: Thing, event: Event) -> Proposal:
     words += ["signups", "sign ups"] if "new" in verbs and thing.is_one_of("customers") else []
     text = f"the number of {thing.plural}, by the date on which they were {event.verb}"
     return aggregate(thing, f"count:{date}", words, text, sql.count(), where, time=sql.column(date))
+
+
+def _with_status(thing: Thing) -> Iterator[Proposal]:
+    """Yields the counts that are called by a status alone, as "no-shows" are."""
+    status = status_of(thing)
+    for name in vocabulary().lists["counted_statuses"]:
+        if status and (test := status.test([name])):
+            words = [plural(name), f"{name} {thing.plural}"]
+            where = [*thing.kept(with_undone=True), test]
+            text = f"the number of {thing.plural} whose status is {name}"
+            yield aggregate(thing, f"count:{name}", words, text, sql.count(), where)
 
 
 def _customers(thing: Thing) -> Iterator[Proposal]:

@@ -9,6 +9,7 @@ from sqlglot import exp
 from sqlglot.errors import SqlglotError
 
 from steward.bot.service.drafting.document import combined
+from steward.bot.service.drafting.naming import named_values
 from steward.bot.service.drafting.proposal import Proposal, is_taken, settled
 from steward.bot.service.drafting.replies import Change, NotAReply, Reply
 from steward.bot.service.drafting.steps import Step
@@ -18,10 +19,14 @@ from steward.catalog.findings import Entries
 from steward.catalog.terms import Fit
 from steward.catalog.words import identifier_key, name_words
 
+_FORMATS = {"money": "currency", "a percentage": "percent"}
+_VALUE = re.compile(r"(?P<column>\S+) '(?P<value>.+)'")
+
 
 def decided(ground: Ground, step: Step, reply: Reply) -> tuple[Entries, list[Proposal]]:
     """Returns the entries to keep, and the proposals among them that the steward wrote."""
     given = [c for c in reply.changes if c.kind in ("called", "also_called")]
+    given += (Change("", "called", keys["words"]) for keys in reply.additions)
     kept, changed, marks = [], [], []
     for number, item in enumerate(step.items, start=1):
         assert isinstance(item.subject, Proposal)
@@ -50,8 +55,9 @@ def added(ground: Ground, reply: Reply) -> list[Proposal]:
     proposals = []
     for keys in reply.additions:
         words = tuple(words_in(keys["words"]))
+        shown = {"format": _FORMATS[keys["format"].lower()]} if "format" in keys else {}
         if "table" not in keys:
-            proposals.append(Proposal("", "", "metrics", words, {"formula": keys["sql"]}))
+            proposals.append(Proposal("", "", "metrics", words, {"formula": keys["sql"], **shown}))
             continue
         if (table := ground.view.whole_table(keys["table"])) is None:
             raise NotAReply(f"There is no table {keys['table']}.")
@@ -61,29 +67,42 @@ def added(ground: Ground, reply: Reply) -> list[Proposal]:
         own = _condition(ground, keys["filter"]) if "filter" in keys else None
         entry = {"table": table.name, "sql": keys["sql"], "filter": _filter(thing, own)}
         entry["time"] = keys.get("time") or (thing.time.sql(dialect) if thing.time else "")
-        entry = {key: value for key, value in entry.items() if value}
+        entry = {key: value for key, value in entry.items() if value} | shown
         proposals.append(Proposal(table.name, "", "metrics", words, entry))
     _check_names(ground, proposals)
     return proposals
 
 
-def other_words(ground: Ground, reply: Reply) -> Entries:
-    """Returns the synonyms that the reply gives to what the catalog already has."""
-    parts = []
-    for name, _, text in (c for c in reply.changes if isinstance(c.subject, str)):
-        entry, name = {"synonyms": words_in(text)}, str(name)
-        table, _, last = name.rpartition(".")
-        terms = [t for t in ground.view.terms([identifier_key(name)]) if t.fit <= Fit.WHOLE]
-        named = {(f"{t.kind}s", t.name) for t in terms if t.kind in ("metric", "dimension")}
-        named = named or {("tables", t.name) for t in terms if t.kind == "table"}
-        if table and (column := ground.view.column(table, last)):
-            parts.append({"tables": {table: {"columns": {column.name: entry}}}})
-        elif len(named) == 1:
-            [(section, found)] = named
-            parts.append({section: {found: entry}})
-        else:
-            raise NotAReply(f"“{name}” is not one metric, dimension, table or table.column.")
-    return combined(*parts)
+def other_words(ground: Ground, change: Change) -> Entries:
+    """Returns the synonyms that a reply gives to something that the catalog already has."""
+    name, words = str(change.subject), words_in(change.text)
+    if found := _VALUE.fullmatch(name):
+        return _value_names(ground, found["column"], found["value"], words)
+    owner, _, last = name.rpartition(".")
+    if (table := ground.view.table(owner)) and (column := table.column(last)):
+        return {"tables": {table.name: {"columns": {column.name: {"synonyms": words}}}}}
+    if table := ground.view.table(name):
+        return {"tables": {table.name: {"synonyms": words}}}
+    terms = [term for term in ground.view.terms([identifier_key(name)]) if term.fit <= Fit.WHOLE]
+    named = {(f"{t.kind}s", t.name) for t in terms if t.kind in ("metric", "dimension")}
+    named = named or {("tables", term.name) for term in terms if term.kind == "table"}
+    if len(named) != 1:
+        raise NotAReply(f"“{name}” is not one metric, dimension, table or table.column.")
+    [(section, meant)] = named
+    return {section: {meant: {"synonyms": words}}}
+
+
+def _value_names(ground: Ground, dotted: str, value: str, words: list[str]) -> Entries:
+    owner, _, name = dotted.rpartition(".")
+    table, column = ground.view.whole_table(owner), ground.view.column(owner, name)
+    if not (table and column):
+        raise NotAReply(f"There is no column {dotted}.")
+    held = (each for each in ground.view.dimensions() if each.column == (table.name, column.name))
+    if dimension := next(held, None):
+        return {"dimensions": {dimension.name: {"values": {value: words}}}}
+    proposal = named_values(Thing(ground, table), column.name, {value: words})
+    _check_names(ground, [proposal])
+    return proposal.entries()
 
 
 def words_in(text: str) -> list[str]:

@@ -16,7 +16,7 @@ from steward.bot.service.drafting.editing import added, decided, other_words, wo
 from steward.bot.service.drafting.golden import golden_candidates
 from steward.bot.service.drafting.history import from_history
 from steward.bot.service.drafting.keeping import Case, Keeper, golden_questions
-from steward.bot.service.drafting.model import from_model
+from steward.bot.service.drafting.model import from_model, overview_step
 from steward.bot.service.drafting.money import amounts
 from steward.bot.service.drafting.naming import dimensions, synonyms
 from steward.bot.service.drafting.proposal import Proposal, definition_of, settled, with_own_words
@@ -46,7 +46,6 @@ _BATCHES: dict[str, tuple[Source, ...]] = {
     "Averages, rates and lengths of time": (ratios,),
     "Dimensions and other words": (synonyms, dimensions),
 }
-_LAST_BATCH = "From past queries and the model"
 
 
 class Outcome(NamedTuple):
@@ -82,12 +81,22 @@ class Interview:
                 entries = _chosen(step, reply)
             elif any(isinstance(change.subject, int) for change in reply.changes):
                 raise NotAReply("Only a proposal can be changed.")
+            elif step.kind == "overview":
+                entries = (
+                    {} if reply.conventions else settled(step.items[0].table, "overview", False)
+                )
             elif step.kind == "findings":
                 entries = answers(ground, step, reply)
             else:
                 entries, cases = _kept_cases(step, reply)
-            written += (own := added(ground, reply))
-            entries = combined(entries, *(p.entries() for p in own), other_words(ground, reply))
+        entries = combined(entries, dict(reply.conventions))
+        if reply.additions:  # these may rest on what the same reply settles
+            with self._ground(entries) as (ground, _):
+                written += (own := added(ground, reply))
+                entries = combined(entries, *(proposal.entries() for proposal in own))
+        for change in (each for each in reply.changes if isinstance(each.subject, str)):
+            with self._ground(entries) as (ground, _):
+                entries = combined(entries, other_words(ground, change))
         with self._ground(entries) as (ground, ask):
             changed = [_item(ground, ask, proposal) for proposal in written]
         for item in (item for item in changed if not item.sql):
@@ -96,7 +105,13 @@ class Interview:
         return Outcome(_summary(step, reply), changed)
 
     def _steps(self, ground: Ground, ask: Ask) -> Iterator[Step]:
+        if self._project.settings.model.name:
+            yield from overview_step(ground)
         yield from filter(None, [questions(ground)])
+        # What the steward described takes its names before any rule does.
+        is_described = bool(ground.view.conventions.overview)
+        if is_described:
+            yield self._from_model(ground)
         things = [thing for thing in ground.things.values() if thing.has_figures]
         batches = {
             title: [each for source in sources for thing in things for each in source(thing)]
@@ -109,12 +124,20 @@ class Interview:
             for words, metrics in open_words(ground) if amounts in _BATCHES[title] else ():
                 yield _choice(ask, words, metrics)
         found = [each for thing in things for each in from_history(thing)]
-        try:
-            found += from_model(self._project, ground)
-        except (ModelUnavailable, BadModelReply) as error:
-            self.warnings.append(f"The model proposed nothing: {error}")
-        yield self._batch(_LAST_BATCH, with_own_words(ground, found))
+        yield self._batch("From past queries", with_own_words(ground, found))
+        if not is_described:
+            yield self._from_model(ground)
         yield self._golden(ground, ask)
+
+    def _from_model(self, ground: Ground) -> Step:
+        try:
+            found = from_model(self._project, ground)
+        except (ModelUnavailable, BadModelReply) as error:
+            self.warnings.append(
+                f"The model proposed nothing, and is asked again tomorrow: {error}"
+            )
+            found = []
+        return self._batch("From the model", with_own_words(ground, found))
 
     def _batch(self, title: str, proposals: Sequence[Proposal]) -> Step:
         return Step("proposals", title, tuple(self._tried(proposals)[:MAX_PROPOSALS]))
@@ -224,6 +247,8 @@ def _summary(step: Step, reply: Reply) -> str:
     others = len(step.items) - kept - unsure
     if step.kind == "findings":
         return f"{kept} yes, {others} no{f', {unsure} left open' if unsure else ''}."
+    if step.kind == "overview":
+        return "It is the catalog's overview." if reply.conventions else "No overview."
     if step.kind == "choice":
         meant = [step.items[number - 1].title for number in reply.kept]
         return f"“{step.words[0]}” means {meant[0]}." if meant else "The word is left out."

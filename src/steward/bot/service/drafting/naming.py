@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from sqlglot import exp
+
 from steward.bot.service.drafting import sql
 from steward.bot.service.drafting.coding import Coding, codings
 from steward.bot.service.drafting.proposal import Proposal
@@ -14,6 +16,7 @@ from steward.bot.service.drafting.vocabulary import (
     plural,
     without,
 )
+from steward.catalog.findings import Entries
 from steward.catalog.words import identifier_key, spoken, value_key
 
 
@@ -54,9 +57,14 @@ def dimensions(thing: Thing) -> Iterator[Proposal]:
         if (name in joined and not values) or is_name or name in marks:
             continue
         core = thing.subject(name, "code") or thing.words(name)
-        is_coded = name in joined
+        is_coded = any(str(code) != label for code, label in coding.labels.items())
+        if is_coded:
+            yield _in_words(thing, coding)
         words = [f"{noun} {core}{' code' if is_coded else ''}" for noun in thing.nouns[:3]]
-        entry = {"sql": sql.column(name, thing.name).sql(dialect)}
+        entry: Entries = {"sql": sql.column(name, thing.name).sql(dialect)}
+        if way := _usual_way(thing):
+            entry = {"sql": _along(*way, name).sql(dialect), "also": [entry["sql"]]}
+            words.append(core)
         found = entry | ({"values": values} if values else {})
         yield Proposal(thing.name, f"by:{name}", "dimensions", tuple(words), found, column=name)
     for join, parent in thing.parents:
@@ -64,16 +72,50 @@ def dimensions(thing: Thing) -> Iterator[Proposal]:
         if not (join.role and label and parent.sees(label)):
             continue
         role = spoken(join.role)
-        path = sql.column(label, join.role)
-        path.set("db", sql.column(thing.name).this)
         words = [f"{noun} {without(role, noun.split())}" for noun in thing.nouns[:3]]
         if not has(role, [parent.noun]):
             both = f"{role} {parent.noun}"
             words = (
                 [both] if is_one_of(role, "directions") or role.endswith("ing") else [*words, both]
             )
-        entry = {"sql": path.sql(dialect)}
+        entry = {"sql": _along(thing, join.role, label).sql(dialect)}
         yield Proposal(thing.name, f"by:{key}", "dimensions", tuple(words), entry, column=key)
+
+
+def named_values(thing: Thing, column: str, values: dict[str, list[str]]) -> Proposal:
+    """Returns a dimension that gives other names to some of a column's values."""
+    words = (f"{thing.noun} {thing.subject(column) or thing.words(column)}",)
+    entry = {"sql": sql.column(column, thing.name).sql(thing.ground.view.dialect), "values": values}
+    return Proposal(thing.name, f"by:{column}", "dimensions", words, entry, column=column)
+
+
+def _along(start: Thing, role: str, name: str) -> exp.Column:
+    path = sql.column(name, role)
+    path.set("db", sql.column(start.name).this)
+    return path
+
+
+def _usual_way(thing: Thing) -> tuple[Thing, str] | None:
+    """Returns the role that is called just as the thing is, where it is one of several ways."""
+    ways = [
+        (child, join.role)
+        for child in thing.ground.things.values()
+        for join, parent in child.parents
+        if parent is thing and join.role and is_one_of(join.role, thing.nouns)
+    ]
+    return ways[0] if len(ways) == 1 else None
+
+
+def _in_words(thing: Thing, coding: Coding) -> Proposal:
+    """Returns a coded column in words. It reads the code, as the filters on it do."""
+    name, words = coding.column.name, exp.case(sql.column(coding.column.name, thing.name))
+    for code, label in coding.labels.items():
+        words = words.when(exp.convert(code), exp.convert(label))
+    words = words.else_(exp.cast(sql.column(name, thing.name), "text"))
+    core = thing.subject(name, "code")
+    names = (*(f"{noun} {core}" for noun in thing.nouns[:3]), core)
+    entry = {"sql": words.sql(thing.ground.view.dialect)}
+    return Proposal(thing.name, f"words:{name}", "dimensions", names, entry, column=name)
 
 
 def _other_names(coding: Coding) -> dict[str, list[str]]:

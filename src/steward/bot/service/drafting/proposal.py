@@ -129,7 +129,10 @@ def is_taken(ground: Ground, proposal: Proposal) -> bool:
 def _is_defined(ground: Ground, proposal: Proposal, held: Sequence[Term]) -> bool:
     """Whether an entry about the same table or column already has one of its words."""
     if proposal.section == "dimensions":
-        return any(term.kind == "dimension" for term in held)
+        is_plain = proposal.id.startswith("by:") and "also" not in proposal.entry
+        columns = [each.column for each in ground.catalog.dimensions()] if is_plain else []
+        is_named = any(term.kind == "dimension" for term in held)
+        return is_named or (proposal.table, proposal.column) in columns
     metrics = (ground.catalog.metric(term.name) for term in held if term.kind == "metric")
     tables = (None, proposal.entry.get("table"))
     return proposal.section == "metrics" and any(m and m.table in tables for m in metrics)

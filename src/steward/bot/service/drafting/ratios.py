@@ -43,8 +43,6 @@ def _average_amounts(thing: Thing) -> Iterator[Proposal]:
     ground, document, main = thing.ground, thing.document, main_amount(thing)
     for metric in ground.view.metrics():
         total = ground.queries.definitions.tree(metric.sql) if metric.table == thing.name else None
-        if isinstance(total, exp.Div | exp.Mul) and metric.is_rescaled:
-            total = total.left
         if metric.format != "currency" or not isinstance(total, exp.Sum):
             continue
         names = [spoken(name) for name in (metric.name, *metric.synonyms)]

@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from steward.agent.language import meanings
+from steward.bot.service.drafting.steps import Step
 from steward.core.errors import ConfigError
 
 MAX_REPLY_LENGTH = 10_000
@@ -28,7 +30,8 @@ _CHANGES = {
 }
 _ADDITION = re.compile(
     r"add (?P<words>[^:]+): *(?P<sql>.+?)(?: from (?P<table>[^\s()]+)"
-    r"(?: where (?P<filter>.+?))?(?:,? dated by (?P<time>\S+))?)?",
+    r"(?: where (?P<filter>.+?))?(?:,? dated by (?P<time>[^\s,]+))?)?"
+    r"(?:,? as (?P<format>money|a percentage))?",
     re.IGNORECASE | re.DOTALL,
 )
 
@@ -48,16 +51,21 @@ class Reply:
     kept: set[int]  # those that it does not mention, too
     unsure: set[int] = field(default_factory=set)
     changes: list[Change] = field(default_factory=list)
+    conventions: dict[str, str | int] = field(default_factory=dict)
     additions: list[dict[str, str]] = field(default_factory=list)
 
 
-def read_reply(text: str, size: int) -> Reply:
-    """`size` is the number of items."""
+def read_reply(text: str, step: Step) -> Reply:
+    """Raises `NotAReply` unless it understands every part."""
+    size = len(step.items)
     if len(text) > MAX_REPLY_LENGTH:
         raise NotAReply(f"A reply has at most {MAX_REPLY_LENGTH:,} characters.")
     clauses = list(filter(None, map(str.strip, _CLAUSE.findall(text))))
     if not clauses:
         raise NotAReply("The reply is empty.")
+    if step.kind == "overview":
+        is_declined = _choice(text, size)[0] in ("all", "none") if len(text) < 20 else False
+        return Reply(set(), conventions={} if is_declined else {"overview": text.strip()})
     reply = Reply(set(range(1, size + 1)))
     only: set[int] | None = None
     dropped: set[int] = set()
@@ -69,6 +77,8 @@ def read_reply(text: str, size: int) -> Reply:
             (dropped if kind == "dropped" else reply.unsure).update(numbers)
         elif added := _ADDITION.fullmatch(clause):
             reply.additions.append({key: text for key, text in added.groupdict().items() if text})
+        elif convention := _convention(clause):
+            reply.conventions |= convention
         elif not kind:
             reply.changes.append(_change(clause, size))
     reply.kept = (reply.kept if only is None else only) - dropped - reply.unsure
@@ -81,6 +91,15 @@ def _choice(clause: str, size: int) -> tuple[str, set[int]]:
         if found := re.fullmatch(pattern, plain):
             return kind, _numbers(found.groupdict().get("numbers", ""), size)
     return "", set()
+
+
+def _convention(clause: str) -> dict[str, str | int]:
+    plain = clause.lower().removeprefix("the ").removeprefix("our ")
+    if found := re.fullmatch(r"currency is ([a-z]{3})", plain):
+        return {"currency": found[1].upper()}
+    found = re.fullmatch(r"(?:fiscal|financial) year starts in (\w+)", plain)
+    month = found and meanings("months").get(found[1])
+    return {"fiscal_year_start": int(month)} if month else {}
 
 
 def _numbers(text: str, size: int) -> set[int]:

@@ -7,9 +7,10 @@ from steward.bot.service.drafting.proposal import Proposal
 from steward.catalog.entries import Finding
 from steward.knowledge_ingest.store import digest
 
-Kind = Literal["findings", "proposals", "choice", "golden", "done"]
+Kind = Literal["overview", "findings", "proposals", "choice", "golden", "done"]
 
 HINTS: dict[Kind, str] = {
+    "overview": "Write as much as you like on one line, or reply none.",
     "findings": "Say which are right: all · none · all but 2 and 5 · only 1 · all; unsure 3",
     "proposals": (
         "Say which to keep: all · none · all but 3 and 5 · only 1-4. Add changes after a "

@@ -55,6 +55,7 @@ class Vocabulary(Document):
     levels: tuple[Level, ...]
     events: dict[str, Happening]
     joining: Phrases
+    own_verbs: dict[str, Phrases]
     buying: dict[str, Phrases]
     rates: dict[str, Phrases]
 

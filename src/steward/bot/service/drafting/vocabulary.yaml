@@ -60,6 +60,7 @@ lists:
   part_paid: partial, partially paid, part paid
   won: won, closed won
   lost: lost, closed lost
+  counted_statuses: no show, write off, chargeback, dropout
   active: active, in force, current, live
 
 # Names for one thing. A table or column with one of them is offered the others.
@@ -74,6 +75,7 @@ same:
     - store, shop
     - booking, reservation
     - trip, ride
+    - appointment, visit
     - doctor, physician
     - teacher, instructor
     - student, learner
@@ -114,7 +116,7 @@ amounts:
      means: revenue, names: "{thing} revenue, {thing} sales"}
   - {tables: "charge, fee, premium, donation", means: revenue, names: "{things}"}
   - {tables: "payment, receipt, collection, repayment", means: revenue,
-     names: "{things}, cash collected, amount collected, collected, collect, collections,
+     names: "{things}, cash collected, amount collected, collected, collections,
        money collected, {things} received, {things} collected, cash received"}
   - {tables: "refund, return, credit note", means: "",
      names: "refunds, refunded amount, amount refunded, refunded, refund amount"}
@@ -127,7 +129,9 @@ amounts:
 # `columns` are words that make a column a candidate, whatever its table.
 everyday:
   revenue:
-    names: revenue, sales, turnover, sales revenue, earned, sold
+    names: >-
+      revenue, sales, turnover, sales revenue, amount earned, amount sold,
+      amount made, money made
     columns: revenue, sales, fare, premium, rent, tuition, turnover, gmv, billed
   spend:
     names: spend, spending, spent
@@ -174,6 +178,19 @@ events:
     counted: "leavers, departures, terminations"}
 # What else is said of a customer's first date.
 joining: signed up, joined, registered, added, created, acquired
+# Verbs that only say of these things that they came to be.
+own_verbs:
+  order: placed, received, taken
+  booking: made, taken, received
+  payment: received, made
+  refund: issued, processed, given
+  return: received, processed
+  invoice: issued, raised, sent
+  claim: filed, submitted, received
+  ticket: received
+  application: received, submitted
+  donation: received, made
+
 # What is said of the customers in a table of sales, by that table's noun.
 buying:
   order: ordering, ordered, buying, purchasing
