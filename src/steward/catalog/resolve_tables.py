@@ -125,6 +125,9 @@ def _annotate(table: Table, placed: Placed[TableEntry], merged: Merged, names: N
             sql, reads = _condition(table, entry.mandatory_filter, where, names)
             update |= {"mandatory_filter": sql, "filter_reads": reads}
     if "default_filter" in entry.model_fields_set:
+        # Nobody can read this one, so figures are refused if the one written no longer fits.
+        unfit = exp.column("a column that has gone", table.name, quoted=True).is_(exp.null())
+        update |= {"default_filter": unfit.sql(names.dialect), "default_reads": ()}
         with merged.unless_stale(placed):
             sql, reads = _condition(table, entry.default_filter, f"{place}.default_filter", names)
             update |= {"default_filter": sql, "default_reads": reads}
