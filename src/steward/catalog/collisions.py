@@ -19,9 +19,10 @@ def collisions(after: Unsaved, sees: Visibility | None = None) -> Iterator[str]:
     Someone who sees both meanings is then asked which they mean.
     """
     known = CatalogView(after, sees) if sees else after
-    metrics = [metric for metric in known.metrics() if not metric.hidden]
+    entries: list[Metric | Dimension] = [m for m in known.metrics() if not m.hidden]
+    entries += known.dimensions()
     meanings: dict[str, list[Metric | Dimension]] = defaultdict(list)
-    for entry in (*metrics, *known.dimensions()):
+    for entry in entries:
         for key in {key.replace(" ", "") for key in whole_keys(entry)}:
             meanings[key].append(entry)
     new = {term for term in after.new_terms if _is_given_by_people(term, after)}

@@ -102,7 +102,7 @@ def edit(visit: Steward, kind: Kind, name: Text = "") -> Response:
             shown = _preview(visit, curator, entries, edited.version) | {"conflict": str(conflict)}
     except ConfigError as error:
         return _page(visit, edited, values, 400, based_on=seen, error=str(error))
-    lines = ndiff(*(as_yaml(each).splitlines() for each in (_in_order(edited), body)))
+    lines = ndiff(as_yaml(_in_order(edited)).splitlines(), as_yaml(body).splitlines())
     shown |= {"is_removal": removes, "diff": [line for line in lines if line[0] != "?"]}
     return _page(visit, edited, values, 409 if shown["conflict"] else 200, preview=shown)
 

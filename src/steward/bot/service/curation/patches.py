@@ -170,11 +170,12 @@ def _spans(file: str, text: str) -> Iterator[tuple[Written, range]]:
     document, lines = parse_yaml(text, file) or {}, _lines(text)
     entries = list(cut(file, json.loads(json.dumps(document, default=str))))
     nodes = []
-    for key, value in yaml.compose(text, yaml.CSafeLoader).value if document else ():
+    root = yaml.compose(text, yaml.CSafeLoader)
+    for key, value in root.value if root and document else ():
         if key.value in Conventions.model_fields:
             nodes.append((key, value))
         else:
-            nodes += (each if isinstance(each, tuple) else (each, each) for each in value.value)
+            nodes += (each if isinstance(each, tuple) else (each, each) for each in value.value or ())
     if len(nodes) != len(entries):  # a merge key brings in entries from elsewhere
         yield from ((entry, range(len(lines))) for entry in entries)
         return
