@@ -10,6 +10,8 @@ from steward.agent.tasks.answer import Question
 from steward.audit.entry import Entry
 from steward.bot.service.catalog import annotate
 from steward.bot.service.curation import NeedsReview
+from steward.bot.service.erasure.run import carry_out, plan_erasure
+from steward.bot.service.erasure.target import Target
 from steward.catalog.changes import roll_back
 from steward.catalog.check import check
 from steward.catalog.edits import Collision, Conflict
@@ -275,6 +277,26 @@ def test_a_patch_removes_a_join_that_ingest_found(project, ana):
     ]
     assert stored_edits(project) == []
     scouted.unlink()
+
+
+def test_a_join_that_a_filter_carries_along_is_removed_only_by_an_admin(project, ana):
+    carrying = {"mandatory_filter": "surname <> 'Cole'", "filter_carries": True}
+    curator(project, "admin").save({"tables": {"vets": carrying}})
+    with pytest.raises(NeedsReview, match="mandatory filter"):
+        ana.save({"joins": [{**VET, "removed": True}]})
+
+
+def test_erasure_takes_an_edits_words_and_says_that_its_sql_stays(clinic, project, ana):
+    fees = {"filter": "state <> 'Quill'", "description": "As Quill asked."}
+    ana.save({"week_start": "sunday", "metrics": {"fees": fees}})
+    ana.save({"dimensions": {"town": {"values": {"York": ["Quill", "Jorvik"]}}}})
+    plan = plan_erasure(project, Target(text="Quill"))
+    assert carry_out(project, plan, Entry("", "admin")) == []
+    assert "stays in a definition" in " ".join(plan.notes)
+    catalog = project.catalogs.current()
+    assert (catalog.metric("fees").description, catalog.conventions.week_start) == ("", "sunday")
+    assert catalog.dimension("town").values == {"York": ("Jorvik",)}
+    assert clinic.rows("fees") == [(123,)]
 
 
 def test_no_edit_makes_the_catalogs_today_tell_of_hidden_rows(project, ana):

@@ -6,6 +6,7 @@ from contextlib import suppress
 import sqlglot
 from sqlglot import exp
 
+from steward.catalog.carried import carrying_routes
 from steward.catalog.model import ColumnRef, Dimension, Metric, Table
 from steward.catalog.snapshot import Snapshot
 from steward.catalog.unsaved import Unsaved
@@ -37,7 +38,8 @@ def widenings(policy: PolicyFile, before: Snapshot, after: Unsaved) -> Iterator[
             touched |= {name, *(join.one for join in set(old.joins) ^ set(new.joins))}
         if new.filter_carries and _conditions(new, after.dialect) != _carried(old, after.dialect):
             touched.add("*")  # it reaches every table that joins to this one
-        if not _keeps_filter(old, new, after.dialect):
+        is_carried = _carried_to(name, before) <= _carried_to(name, after)
+        if not (is_carried and _keeps_filter(old, new, after.dialect)):
             yield "It ends or loosens a mandatory filter."
     if scans_less(before, after):
         yield "It has a column scanned less for personal data."
@@ -117,6 +119,10 @@ def scans_less(before: Snapshot, after: Unsaved) -> bool:
         if old and new
         for was, column in zip(old.columns, new.columns, strict=True)
     )
+
+
+def _carried_to(name: str, catalog: Snapshot) -> set[tuple[str, ...]]:
+    return {tuple(as_via(route)) for route in carrying_routes(name, catalog.table)}
 
 
 def _carried(table: Table, dialect: str) -> set[exp.Expr]:

@@ -163,6 +163,7 @@ def _filters_of(seen: Seen, name: str) -> list[str]:
     table = seen.catalog.table(name)
     if table is None:
         return []
-    is_clear = all(seen.access.sees_clear(*read) for read in table.default_reads)
+    reads = table.default_reads  # none if it no longer fits
+    is_clear = reads and all(seen.access.sees_clear(*read) for read in reads)
     found = (seen.told.mandatory_filter(table), table.default_filter if is_clear else None)
     return list(filter(None, found))

@@ -34,6 +34,7 @@ from steward.catalog.written import Written
 from steward.core.sequences import batches
 
 # Never `pii`: removing a tag would widen access.
+_IN_SQL = "The text stays in a definition that was edited in the console, or in its history."
 _PROSE = {key for keys in ANNOTATED.values() for key in keys} - {"pii"}
 
 
@@ -98,6 +99,8 @@ def find_annotations(project: Project, plan: Plan) -> None:
             entry = Written(ANNOTATIONS, row.section, row.name, json.dumps(clean))
             plan.update(written.id, [row.id], body=entry.body, digest=entry.digest)
             names.add(row.name)
+        if target.is_in(clean) and _IN_SQL not in plan.notes:
+            plan.notes.append(_IN_SQL)
     if names:
         plan.count("annotations", len(names))
         plan.first.append(partial(_publish_without, project, target))
