@@ -35,7 +35,6 @@ def shared(tmp_path_factory):
     clinic = support.clinic(tmp_path_factory.mktemp("clinic"))
     with clinic.project as project:
         (project.root / "evals").mkdir()
-        (project.root / "evals/golden.yaml").write_text(GOLDEN)
         (project.catalog_folder / "generated.yaml").write_text(SCOUTED)
         (project.catalog_folder / "noted.yaml").write_text(NOTED)
         project.refresh()
@@ -52,6 +51,14 @@ def clinic(shared):
     roll_back(clinic.project.catalogs, clinic.project.audit, Entry("", "admin"), first)
 
 
+@pytest.fixture
+def golden(clinic):
+    path = clinic.project.root / "evals/golden.yaml"
+    path.write_text(GOLDEN)
+    yield
+    path.unlink()
+
+
 def form(client, kind, name=""):
     return Page(client.get(EDIT, params={"kind": kind, "name": name}))
 
@@ -65,7 +72,7 @@ def confirm(client, page, action="save"):
     return client.post(path, data=fields | {"action": action})
 
 
-def test_a_preview_has_the_sql_the_figure_and_the_golden_answers_that_change(clinic):
+def test_a_preview_has_the_sql_the_figure_and_the_golden_answers_that_change(clinic, golden):
     ana = clinic.clients["ana"]
     page = preview(ana, "metric", "fees", filter="state = 'paid'", description=MARKUP)
     for part in ("123", "103", "34.33", "'paid'", "Changed: 2. Unchanged: 2.", "not as expected"):
@@ -76,7 +83,7 @@ def test_a_preview_has_the_sql_the_figure_and_the_golden_answers_that_change(cli
     assert clinic.rows("takings") == [(103,)]
 
 
-def test_a_preview_shows_a_steward_only_what_they_may_see(clinic):
+def test_a_preview_shows_a_steward_only_what_they_may_see(clinic, golden):
     page = preview(clinic.clients["leeds"], "metric", "fees", filter="state = 'paid'")
     assert ("120" in page.text, "100" in page.text) == (True, True)
     assert "Changed: 1. Unchanged: 0." in page.text

@@ -175,7 +175,9 @@ def _spans(file: str, text: str) -> Iterator[tuple[Written, range]]:
         if key.value in Conventions.model_fields:
             nodes.append((key, value))
         else:
-            nodes += (each if isinstance(each, tuple) else (each, each) for each in value.value or ())
+            nodes += (
+                each if isinstance(each, tuple) else (each, each) for each in value.value or ()
+            )
     if len(nodes) != len(entries):  # a merge key brings in entries from elsewhere
         yield from ((entry, range(len(lines))) for entry in entries)
         return
