@@ -16,6 +16,7 @@ from steward.bot.service.drift import causes_for
 from steward.catalog.changes import ANNOTATED, Subject
 from steward.catalog.model import Definition, Metric
 from steward.catalog.search.items import Item
+from steward.catalog.search.remarks import remarks_on
 from steward.core.errors import ConfigError
 from steward.policy.request import Refused
 
@@ -44,6 +45,9 @@ def browse(visit: Everyone, q: Text = "", after: str = "", page: int = 1) -> Res
         text = visit.project.pii.protect(q)[0]  # an embedding model may be sent it
         hits = seen.view.finder.matching(text, HITS, seen.told)
         tables = [(h.table, h.columns) for h in hits if h.coverage or (h.similarity or 0) >= ALIKE]
+        found_by_name = {table.name for table, _ in tables}
+        remarks = remarks_on(visit.project.search, seen.catalog, seen.view, text)[:HITS]
+        tables += [(r.table, (r.text,)) for r in remarks if r.table.name not in found_by_name]
         metrics, terms = _matching(visit, q, metrics), _matching(visit, q, terms)
     else:
         names = (n for n in seen.catalog.table_names() if n in seen.access.scope)
@@ -131,5 +135,8 @@ def _matching(visit: Visit, query: str, entries: Sequence[Named]) -> list[Named]
 
 
 def _item(key: str, entry: Metric | Definition) -> Item:
-    prose = entry.description if isinstance(entry, Metric) else entry.definition
-    return Item(key, "", " ".join((entry.name, *entry.synonyms)), prose)
+    if isinstance(entry, Metric):
+        prose = " ".join((entry.description, *entry.pitfalls))
+    else:
+        prose = entry.definition
+    return Item(key, "", " ".join((entry.name, *entry.synonyms)), f"{prose} {entry.owner}")
