@@ -10,7 +10,7 @@ from steward.knowledge_ingest.clues.words import listed
 from steward.knowledge_ingest.scout.names import CODE_WORDS, ID_WORDS, Words, singular
 from steward.knowledge_ingest.scout.profile import ColumnProfile, TableProfile
 
-SHORTEST = 3  # letters of an abbreviation
+SHORTEST, LONGEST = 3, 5  # letters of an abbreviation
 LONGEST_PREFIX = 4
 PREFIX_SHARE = 0.7  # of a table's columns
 _GLUED_CODE = re.compile(r"([a-z]{3,}?)(code|cd|number|num|nbr|no|nr)")
@@ -23,14 +23,28 @@ class Name(NamedTuple):
 
 
 def name_of(column: ColumnProfile) -> Name:
+    return _name(column.words, column.is_id, column.is_code)
+
+
+@lru_cache(maxsize=65_536)
+def _name(words: Words, is_id: bool, is_code: bool) -> Name:
     # The digit of `contact2_id` only tells it from the first.
-    found = tuple(filter(None, (word.rstrip("0123456789") for word in column.words)))
+    found = tuple(filter(None, (word.rstrip("0123456789") for word in words)))
     subject = tuple(word for word in found if word not in ID_WORDS | CODE_WORDS)
-    if column.is_id or column.is_code or (found and found[-1] in ID_WORDS):
-        return Name(subject and singular(subject), "code" if column.is_code else "id")
+    if is_id or is_code or (found and found[-1] in ID_WORDS):
+        return Name(subject and _singular(subject), "code" if is_code else "id")
     if found and (glued := _GLUED_CODE.fullmatch(found[-1])):
-        return Name(singular((*found[:-1], glued[1])), "code")
+        return Name(_singular((*found[:-1], glued[1])), "code")
     return Name(found, "")
+
+
+def _singular(phrase: Words) -> Words:
+    """The last letter of an abbreviation such as `crs` is no plural's."""
+    return (
+        phrase
+        if len(phrase[-1]) <= SHORTEST and not _VOWELS.search(phrase[-1])
+        else singular(phrase)
+    )
 
 
 def thing_of(table: TableProfile) -> Words:
@@ -38,7 +52,7 @@ def thing_of(table: TableProfile) -> Words:
     phrase, fillers = table.words, listed("fillers")
     while len(phrase) > 1 and phrase[-1] in fillers:
         phrase = phrase[:-1]
-    return singular(phrase[1:] if len(phrase) > 1 and len(phrase[0]) == 1 else phrase)
+    return _singular(phrase[1:] if len(phrase) > 1 and len(phrase[0]) == 1 else phrase)
 
 
 def prefix_of(table: TableProfile) -> str:
@@ -53,10 +67,12 @@ def prefix_of(table: TableProfile) -> str:
 def alike(word: str, other: str) -> bool:
     """Whether the words are the same, or one is short for the other, as `dept` and `whse` are."""
     short, long = sorted((word, other), key=len)
-    if short == long or len(short) < SHORTEST or short[0] != long[0] or not long.isalpha():
-        return short == long
+    if short == long:
+        return True
+    if not SHORTEST <= len(short) <= LONGEST or short[0] != long[0] or not long.isalpha():
+        return False
     letters = iter(long)
-    if not all(letter in letters for letter in short):
+    if short in listed("whole_words") or not all(letter in letters for letter in short):
         return False
     rest = next((short[at:] for at, letter in enumerate(short) if letter != long[at]), "")
     if len(long) - len(short) == 1:  # `plan` is not short for `plant`
@@ -66,6 +82,7 @@ def alike(word: str, other: str) -> bool:
     return not _VOWELS.search(rest.removesuffix("e") if len(rest) > 2 else rest)
 
 
+@lru_cache(maxsize=65_536)
 def ends_like(phrase: Words, ending: Words) -> bool:
     tail = phrase[-len(ending) :]
     return bool(ending) and len(tail) == len(ending) and all(map(alike, tail, ending))

@@ -11,12 +11,14 @@ roles:
     parts: >-
       rep representative manager mgr supervisor boss salesperson salesman agent assignee approver
       reports assigned reviewer cashier clerk technician operator handler inspector recruiter
-      mentor employee staff worker owner author creator sender recipient requester reporter editor
+      supv advisor adviser mentor employee staff worker owner author creator sender recipient requester reporter editor
       by
   - tables: customer client user member person cust cst usr mbr
     parts: >-
       buyer purchaser payer referrer user owner author creator sender recipient requester reporter
-      reviewer by customer client holder subscriber shopper
+      reviewer by holder subscriber shopper
+  - tables: customer client
+    parts: customer client
   - tables: customer client address cust cst addr
     parts: ship bill sold deliver shipto billto soldto
   - tables: location site place airport station port terminal depot warehouse facility loc whse
@@ -28,6 +30,14 @@ roles:
 
 # These end a table's name and say nothing of what its rows are.
 fillers: master mstr mst mast info information header hdr list data dimension tab t d
+
+# These are words of their own, and not short for `partner`, `carrier` or `planner`.
+whole_words: >-
+  act air art bank bill book build bus call camp car card care case claim class coach count cover
+  deal drive farm fee file form fund game host job lead lease line list load log map mark pack page
+  part pay plan play port post print race rate read rent role room route run sale sell serve ship
+  shop sign site staff stock store task tax team test text time tour track trade train trip unit
+  user view visit work
 
 # An id with one of these before it was given by another system.
 foreign: external ext legacy remote

@@ -4,12 +4,14 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 
 from steward.catalog.model import ColumnRef
 from steward.knowledge_ingest.clues.abbreviations import prefix_of
 from steward.knowledge_ingest.clues.ranges import has_stand_in, known_matches, spans
+from steward.knowledge_ingest.clues.targets import Clue, Target
 from steward.knowledge_ingest.declared import Reference
-from steward.knowledge_ingest.scout.candidates import Clue, Target, Targets
+from steward.knowledge_ingest.scout.candidates import Targets
 from steward.knowledge_ingest.scout.checks import Checks, OutOfTime
 from steward.knowledge_ingest.scout.profile import ColumnProfile, TableProfile
 from steward.policy.request import QueryFailed, Refused
@@ -21,6 +23,7 @@ DECLARED_SHARE, NAMED_SHARE, LIKELY_SHARE, GUESSED_SHARE = 0.5, 0.75, 0.9, 0.99
 # In fewer rows a column is often unique by chance, and the next row would fan the join out.
 BEYOND_CHANCE_ROWS = 1_000
 MAX_TRIED = 20  # tables for one column, or for one compound key outside its schema
+_BACKING = (Clue.QUERIED, Clue.DESCRIBED)  # these decide between keys that fit alike
 
 
 @dataclass(frozen=True)
@@ -89,8 +92,14 @@ class JoinFinder:
             if len(proposed) > MAX_TRIED:
                 self._note(table, column, f"could refer to any of {len(proposed)} tables")
                 return
-            held = [t for t, needed in proposed if self._share(_to(table, column, t)) >= needed]
-            held = _likeliest(table, column, clue, held, candidates)
+            backed = {t.table.name for c in _BACKING for t in candidates.get(c, ())}
+            proposed.sort(key=lambda pair: _precedence(pair[0], backed))
+            holding = (t for t, needed in proposed if self._share(_to(table, column, t)) >= needed)
+            # Keys of one name are copies of each other, so the first that holds will do.
+            held = list(islice(holding, 1 if clue == Clue.SAME_NAME else None))
+            held = [target for target in held if target.table.name in backed] or held
+            if clue == Clue.ROLE:
+                held = [t for t in held if spans(column, t.column, if_few=False)] or held
             if len(held) == 1:
                 self._keep(_to(table, column, held[0]))
             elif held:
@@ -221,22 +230,8 @@ def _share_needed(column: ColumnProfile, clue: Clue, target: Target) -> float:
     return share
 
 
-def _likeliest(
-    table: TableProfile,
-    column: ColumnProfile,
-    clue: Clue,
-    held: list[Target],
-    candidates: Mapping[Clue, list[Target]],
-) -> list[Target]:
-    """Of several keys that hold the column's values, returns those that more speaks for."""
-    for other in (Clue.QUERIED, Clue.DESCRIBED):
-        backed = {target.table.name for target in candidates.get(other, ())}
-        held = [target for target in held if target.table.name in backed] or held
-    if clue == Clue.SAME_NAME:
-        return sorted(held, key=lambda target: (not target.is_own, -target.table.rows))[:1]
-    if clue == Clue.ROLE:
-        held = [t for t in held if spans(column, t.column, if_few=False)] or held
-    return held
+def _precedence(target: Target, backed: set[str]) -> tuple[bool, bool, int]:
+    return target.table.name not in backed, not target.is_own, -target.table.rows
 
 
 def _plain_names(table: TableProfile) -> dict[str, str]:
