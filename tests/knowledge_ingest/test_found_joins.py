@@ -3,6 +3,7 @@
 import duckdb
 import pytest
 
+from steward.bot.service.ingest import ingest
 from steward.bot.service.project import Project
 from steward.bot.service.setup import init_project
 from steward.knowledge_ingest.clues.abbreviations import alike
@@ -23,7 +24,8 @@ CREATE TABLE tariffs AS SELECT unnest(['FLAT', 'ZONED', 'SPOT', 'BULK']) AS code
 CREATE TABLE zones AS SELECT unnest(['A', 'B', 'C', 'D']) AS code;
 CREATE TABLE templates AS SELECT range + 1 AS id FROM range(90);
 CREATE TABLE dim_calendar AS SELECT 20240101 + range AS date_key FROM range(31);
-CREATE TABLE lanes AS SELECT range // 3 + 1 AS ln_hub_key, range % 3 + 1 AS ln_leg_key FROM range(9);
+CREATE TABLE lanes AS SELECT range // 3 + 1 AS ln_hub_key, range % 3 + 1 AS ln_leg_key
+    FROM range(9);
 CREATE TABLE dim_driver AS SELECT range + 1 AS driver_key, 20 - range AS driver_id FROM range(20);
 CREATE TABLE fct_trips AS SELECT range + 1 AS id, range % 20 + 1 AS driver_id FROM range(50);
 CREATE TABLE partners AS SELECT range + 1 AS id, range % 7 + 1 AS prtnr_no FROM range(8);
@@ -38,7 +40,8 @@ CREATE TABLE loads AS SELECT range + 1 AS id, range % 190 + 1 AS ship_to_cust,
     range % 5 + 1 AS x1, range % 5 + 1 AS x2, range % 5 + 1 AS x3, range % 5 + 1 AS x4,
     range % 5 + 1 AS x5, range + 900 AS x6,
     ['A', 'B', 'C'][range % 3 + 1] AS grade, range % 5 + 1 AS temp, range % 2 AS new_cust,
-    range % 12 + 1 AS num_emp, range % 30 + 1 AS legacy_warehouse_id
+    range % 12 + 1 AS num_emp, range % 30 + 1 AS legacy_warehouse_id,
+    (range % 3 + 1) * 10 AS warehouse
     FROM range(400);
 CREATE TABLE notes AS SELECT range + 1 AS id, range % 12 + 1 AS author_id,
     ['staff', 'bot'][range % 2 + 1] AS author_type FROM range(24);
@@ -57,6 +60,9 @@ def scouted(tmp_path_factory):
     with duckdb.connect(folder / "source.duckdb") as database:
         database.execute(SCHEMA)
     found = init_project(folder / "project", folder / "source.duckdb")
+    past = "SELECT count(*) FROM loads l JOIN partners p ON p.id = l.x5"
+    (folder / "history.csv").write_text(f"sql,calls\n{past},40\n")
+    ingest(folder / "project", folder / "history.csv")
     with Project(folder / "project") as project:
         yield project, found
 
@@ -80,7 +86,8 @@ def test_these_joins_are_found_and_no_others(scouted):
         ("loads", "hub_key", "leg_key", "lanes"),
         ("loads", "x1", "warehouses"),
         ("loads", "x2", "templates"),
-        ("loads", "x4", "warehouses"),
+        ("loads", "x4", "warehouses"),  # by a view
+        ("loads", "x5", "partners"),  # by past queries
     }
 
 

@@ -31,6 +31,7 @@ def _name(words: Words, is_id: bool, is_code: bool) -> Name:
     # The digit of `contact2_id` only tells it from the first.
     found = tuple(filter(None, (word.rstrip("0123456789") for word in words)))
     subject = tuple(word for word in found if word not in ID_WORDS | CODE_WORDS)
+    is_code = is_code or (words[-1] in CODE_WORDS and not is_id)  # also if stored as a decimal
     if is_id or is_code or (found and found[-1] in ID_WORDS):
         return Name(subject and _singular(subject), "code" if is_code else "id")
     if found and (glued := _GLUED_CODE.fullmatch(found[-1])):

@@ -5,7 +5,7 @@ from steward.knowledge_ingest.clues.abbreviations import (
     ends_like,
     name_of,
 )
-from steward.knowledge_ingest.clues.ranges import fits_anything, known_matches, spans
+from steward.knowledge_ingest.clues.ranges import fits_anything, is_varied, known_matches, spans
 from steward.knowledge_ingest.clues.targets import Clue, Target
 from steward.knowledge_ingest.clues.words import listed, players
 from steward.knowledge_ingest.scout.profile import ColumnProfile, TableProfile
@@ -17,9 +17,9 @@ def comparable(column: ColumnProfile, key: ColumnProfile) -> bool:
     # Exports turn whole numbers into decimals when some are missing, or into text.
     kinds = {column.kind, key.kind}
     digits = column.is_digits and key.is_digits
-    return column.is_id and (
-        kinds == {"integer", "decimal"} or (kinds == {"integer", "text"} and digits)
-    )
+    if kinds == {"integer", "decimal"}:
+        return bool(name_of(column).mark)
+    return column.is_id and kinds == {"integer", "text"} and digits
 
 
 def has_rival(column: ColumnProfile, target: Target) -> bool:
@@ -58,6 +58,8 @@ def is_beyond_chance(
     is_telling = name.mark or len(name.subject) > 1 or target.table is table
     if clue <= Clue.DESCRIBED or (is_senior and is_telling):
         return True
+    if not (name.mark or is_varied(column, target.column)):
+        return False
     return spans(column, target.column, if_few=bool(name.mark) or clue == Clue.TABLE)
 
 

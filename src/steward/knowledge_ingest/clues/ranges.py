@@ -6,6 +6,7 @@ EXACT_BELOW = 10_000  # the ends of a range are stored rounded from here on
 DENSE = 0.2  # of the whole numbers between a key's ends
 FAR = 0.6  # of the way from a key's lowest value to its highest
 UNLIKELY = 0.02
+VARIED_SHARE, VARIED_VALUES = 0.25, 50
 
 
 def known_matches(column: ColumnProfile, key: ColumnProfile) -> int | None:
@@ -42,6 +43,12 @@ def spans(column: ColumnProfile, key: ColumnProfile, *, if_few: bool) -> bool:
     else:
         reach = column.counts.distinct / max(key.counts.distinct, 1)
     return reach >= FAR or (if_few and reach**column.counts.distinct >= UNLIKELY)
+
+
+def is_varied(column: ColumnProfile, key: ColumnProfile) -> bool:
+    """Whether the column uses much of the key, which terms of 6, 12 and 18 months do not."""
+    possible = min(column.counts.filled, key.counts.distinct)
+    return column.counts.distinct >= min(VARIED_SHARE * possible, VARIED_VALUES)
 
 
 def has_stand_in(column: ColumnProfile, key: ColumnProfile) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from hashlib import md5
 from string import ascii_lowercase, digits
 
+from steward.catalog.model import ColumnRef
 from steward.knowledge_ingest.clues.abbreviations import ends_like, name_of, thing_of
 from steward.knowledge_ingest.clues.words import listed
 from steward.knowledge_ingest.declared import Reference
@@ -25,31 +26,37 @@ def joins_by_value(
     keys: Mapping[str, tuple[str, ...]],
 ) -> list[Reference]:
     """Returns a reference from each text column to each key that shares telling values with it."""
-    coded = {name: t for name, t in tables.items() if _is_coded(t, keys[name])}
+    coded = {
+        name: table
+        for name, table in tables.items()
+        if any(_is_code(table, column, keys[name]) for column in table.columns.values())
+    }
     if not coded:
         return []
     commonplace = _commonplace(sketch_key)
-    holders: dict[str, list[str]] = defaultdict(list)
+    holders: dict[str, list[ColumnRef]] = defaultdict(list)
     for table, column, hashes in _sketches(facts, coded):
-        if keys[table.name] == (column.name,):
+        if _is_code(table, column, keys[table.name]):
             for value in hashes - commonplace:
-                holders[value].append(table.name)
+                holders[value].append(ColumnRef(table.name, column.name))
     found = []
     for table, column, hashes in _sketches(facts, tables):
         lists = (holders.get(value, ()) for value in hashes)
-        shared = Counter(name for names in lists if len(names) <= MOST_HOLDERS for name in names)
-        for name, count in shared.items():
-            key = tables[name].columns[keys[name][0]]
+        shared = Counter(key for each in lists if len(each) <= MOST_HOLDERS for key in each)
+        for holder, count in shared.items():
+            key = tables[holder.table].columns[holder.column]
             needed = min(LEAST_COVERED * key.counts.distinct, BEYOND_CHANCE_VALUES)
             if count >= MIN_SHARED and key is not column and column.counts.distinct >= needed:
-                found.append(Reference(table.name, (column.name,), name, keys[name]))
+                found.append(Reference(table.name, (column.name,), holder.table, (key.name,)))
     return sorted(found)
 
 
-def _is_coded(table: TableProfile, key: tuple[str, ...]) -> bool:
-    """Whether the table's key is text that is meant to name its rows."""
-    if len(key) != 1 or not _is_telling(column := table.columns[key[0]]):
+def _is_code(table: TableProfile, column: ColumnProfile, key: tuple[str, ...]) -> bool:
+    """Whether the column is text that is meant to name the table's rows."""
+    if not (_is_telling(column) and table.is_unique(column)):
         return False
+    if key != (column.name,):
+        return table.owns(column)
     subject, mark = name_of(column)
     return bool(mark) or subject[-1:] == ("name",) or ends_like(thing_of(table), subject)
 

@@ -54,7 +54,7 @@ commonplace: >-
 references:
   - (?:references?|referencing|refers to|points to|links? to|linked to|joins? (?:to|with|on))
   - (?:foreign key|fk)\b(?:\W+(?:references?|referencing|to|into|from|of|on))?
-  - (?:->|→)
+  - (?:->|→|see(?= \w+\.\w))
 # The name of a thing follows one of these.
 identifies:
   - (?:id|identifier|key|code|uuid) (?:of|for)
