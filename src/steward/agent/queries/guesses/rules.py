@@ -127,11 +127,20 @@ def _own_rules(scope: Scope, table: Table) -> Iterator[Rule]:
     for finding, keep in findings:
         is_open = finding.name not in table.settled and finding not in parts
         if is_open and decided.isdisjoint(_names(keep)):
-            yield Rule(table, keep, "supported" if finding.supported else "unsure", finding)
+            yield Rule(table, keep, _standing(scope, table, finding), finding)
     for finding in table.findings:
         is_standing = table.settled.get(finding.name, True) and not table.mandatory_filter
         if finding.kind == "versions" and not finding.keep and is_standing:
             yield from _latest_rule(scope, table, finding)
+
+
+def _standing(scope: Scope, table: Table, finding: Finding) -> Standing:
+    """Where people have defined figures without such rows, a column's own figure has them all."""
+    if finding.supported:
+        return "supported"
+    mark = ColumnRef(table.name, finding.columns[0])
+    is_known = any(each.filter and mark in each.reads for each in scope.access.catalog.metrics())
+    return "counted" if is_known else "unsure"
 
 
 def _latest_rule(scope: Scope, table: Table, finding: Finding) -> Iterator[Rule]:
@@ -193,6 +202,7 @@ def _carried(scope: Scope, rule: Rule, route: Route) -> Rule | None:
         return replace(rule, standing="settled", is_apart=True) if ruling else None
     # What a customer paid was paid, though their account has since been deleted.
     stays = rule.kind == "deleted_rows" and rule.standing == "settled"
+    stays = stays or rule.standing == "counted"
     return replace(rule, standing="counted" if stays else "unsure", is_apart=True)
 
 
