@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 from steward.agent.parse.calendar.words import is_calendar_word
 from steward.agent.parse.clauses import take_windows
 from steward.agent.parse.cues import Phrase
+from steward.agent.parse.doing.reading import read_with_deeds
 from steward.agent.parse.draft import Draft
 from steward.agent.parse.everyday import figures
 from steward.agent.parse.everyday.present import read_with_present
@@ -104,6 +105,11 @@ class Message:
         return self.parser.tokens_of(self._segmenter, self._free, search=search)
 
     @property
+    def is_whole(self) -> bool:
+        """Whether no reader has taken a word."""
+        return len(self._free) == len(self._atoms)
+
+    @property
     def is_spent(self) -> bool:
         """Whether only courtesy words and a request's opening, such as "can you", are left."""
         return all(token.has("filler") for token in self.tokens())
@@ -130,12 +136,12 @@ class Message:
             read_expected_dates(tokens, meanings)
             figures.read_tables_as_amounts(tokens, meanings, is_how_much=is_how_much)
             is_figure = as_figure or (asks_for_one and figures.asks_for_metric(tokens, meanings))
-            return self.parser.query_of(tokens, self.text, last, is_figure)
+            return self.parser.query_of(tokens, part.text, last, is_figure)
 
         def read_whole(whole: Message) -> Parsed:
             return read_with_present(whole, lambda part: read_with_levels(part, last, read))
 
-        return read_with_marks(self, last, read_whole)
+        return read_with_deeds(self, lambda said: read_with_marks(said, last, read_whole))
 
     def partial_query(self, last: Query | None = None) -> Query | None:
         """Returns the query that the words make without those that stop the parser, if any.
