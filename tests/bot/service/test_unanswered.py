@@ -28,6 +28,7 @@ from tests.support.chat.office import Office
 from tests.support.chat.shop import make_shop
 from tests.support.chat.slack import Slack
 from tests.support.console import Console
+from tests.support.model import call, run, scripted_model
 from tests.support.projects import make_project
 from tests.support.reviewing import MARKUP, text_of
 
@@ -61,6 +62,7 @@ users:
   bo: {roles: [all]}
   lee: {roles: [local], attributes: {clinics: [Leeds]}, duties: [steward]}
   yan: {roles: [local], attributes: {clinics: [York]}}
+  max: {roles: [local], attributes: {clinics: [Leeds]}}
   kim: {duties: [steward, admin]}
 """
 JUNE = date(2025, 6, 15)
@@ -124,7 +126,7 @@ def test_a_fix_answers_each_waiting_asker_once_as_themselves_with_their_dates(cl
     for asker in ("lee", "yan", "yan"):
         clinic.ask(asker, "Takings last month")
     clinic.ask("bo", "takings last month", "income")
-    for _ in range(5):
+    for _ in range(4):
         clinic.ask("bo", "footfall by clinic")
     takings, footfall = clinic.groups().values()
     assert (takings.people, takings.waiting, footfall.people) == (3, 3, 1)
@@ -191,6 +193,20 @@ def test_a_new_metric_and_a_second_unknown_word(clinic):
     assert [sorted(rows) for rows in clinic.figures("bo")] == [[("Leeds", 15), ("York", 14)]]
 
 
+def test_a_model_is_called_again_only_once_a_word_has_become_known(template, tmp_path):
+    root = shutil.copytree(template, tmp_path / "clinic")
+    with scripted_model() as model:
+        (root / "steward.yaml").write_text(f"model: {{name: test, base_url: '{model.url}'}}")
+        with Project(root) as project:
+            clinic, model.replies = Clinic(project), [call("ask_user", question="Which?")]
+            clinic.ask("lee", "roughly takings, give or take")
+            clinic.rewrite("catalog/catalog.yaml", "Operations", "Finance")
+            assert (clinic.late("lee"), len(model.requests)) == ([], 1)
+            clinic.rewrite("catalog/catalog.yaml", "sum(fee)", "sum(fee), synonyms: [takings]")
+            model.replies = [run({"kind": "query", "measures": [{"metric": "income"}]})] * 2
+            assert clinic.figures("lee") == [((303,),)]
+
+
 def test_a_command_is_never_carried_out_late(clinic):
     assert clinic.ask("bo", "send me takings every Monday").status == "clarify"
     clinic.ask("yan", "takings")
@@ -203,11 +219,10 @@ def test_a_command_is_never_carried_out_late(clinic):
 def test_a_steward_is_shown_no_more_than_a_trace_would_show(clinic):
     clinic.ask("bo", "payouts by lawyer")
     clinic.ask("yan", "payouts")
-    clinic.rewrite("policy.yaml", "[York]", "[Leeds]")
-    for asker in ("yan", "lee"):
+    for asker in ("yan", "lee", "max"):
         clinic.ask(asker, "income for eyes")
-    clinic.rewrite("policy.yaml", "[Leeds]}}", "[York]}}")
-    clinic.ask("yan", "income for eyes", thread="in York")
+    clinic.rewrite("policy.yaml", "max: {roles: [local]", "max: {roles: [all]")
+    clinic.conversations.refresh()
     groups, hidden = clinic.inbox("lee").listing()
     assert ([(g.word, g.people) for g in groups], hidden) == ([("eyes", 2)], 3)
     assert clinic.inbox("kim").listing() == ([], 5)
@@ -215,7 +230,7 @@ def test_a_steward_is_shown_no_more_than_a_trace_would_show(clinic):
         clinic.inbox("lee").group(clinic.groups()["lawyer"].id)
     tried = clinic.fixer("eyes", "lee").try_out(Fix("value", "visits.service", "optical"))
     outcomes = {each.case.turn.asker: each.outcome for each in tried}
-    assert outcomes == {"lee": "answered", "yan": "hidden"}
+    assert outcomes == {"lee": "answered", "max": "hidden"}
 
 
 def test_a_granted_request_brings_the_answer_and_the_admin_never_reads_the_question(clinic):
@@ -236,6 +251,8 @@ def test_erasure_and_retention_reach_the_inbox_its_trials_and_the_late_answer(cl
     clinic.ask("yan", "footfall")
     clinic.fixer("takings").save(Fix("synonym", "income"))
     [late] = clinic.late("bo")
+    clinic.run("audit", "erase", "--user", "ada", "--reason", "she left", "--yes")
+    assert clinic.conversations.turns.get(first.id)  # a steward's trial of it is not her question
     clinic.run("audit", "erase", "--answer", first.id, "--reason", "asked for", "--yes")
     assert clinic.conversations.turns.get(late.id) is None and clinic.kept() == 1
     assert not any("takings" in record.question for record in clinic.project.audit.records())
@@ -279,6 +296,9 @@ def test_the_console_from_a_question_to_its_late_answer_and_a_reply(clinic):
     page = text_of(yan.get(thread))
     assert page.count("Now I can.") == page.count("ada replied to your request: Ask the") == 1
     assert "1,212" in page
+    clinic.run("audit", "erase", "--user", "ada", "--reason", "she left", "--yes")
+    page = text_of(yan.get(thread))
+    assert "front desk" not in page and "footfall" in page
 
 
 def test_a_trace_shows_its_correction_and_a_declined_one_stays_findable(clinic):

@@ -87,8 +87,8 @@ class Fixer:
         if is_answer(answer):
             reading = "" if answer.personal else self._project.pii.protect(answer.reading)[0]
             return Tried(case, "answered", reading)
-        is_nearer = words_known(case.turn.answer, answer) & ~case.row.known
-        is_nearer = is_nearer and answer.status == "clarify" and answer.gap and answer.gap.words
+        learned = words_known(case.turn.answer, answer) & ~case.row.known
+        is_nearer = learned and answer.status == "clarify" and answer.gap and answer.gap.words
         why = self._inbox.reply_in(case.turn.model_copy(update={"answer": answer}))
         return Tried(case, "partly" if is_nearer else "unanswered", why)
 

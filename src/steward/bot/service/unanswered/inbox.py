@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from typing import Literal, NamedTuple
 
+from steward.agent.memory.lessons import mentions
 from steward.agent.tasks.answer import Gap
 from steward.audit.entry import Entry
 from steward.bot.service.conversations import Conversations
@@ -196,7 +197,8 @@ class Inbox:
             return None
         asked, reworded = gap.asked["text"], question_answered(later)
         # If the wording stayed, the message between taught the word.
-        return self.names.put_in(asked, later.question if reworded == asked else reworded)
+        meant = self.names.put_in(asked, later.question if reworded == asked else reworded)
+        return meant or _value_typed_in(later, asked)
 
     def _lacking(self, person: str, word: str) -> str:
         """Returns what the word names for the reader, if it names nothing for its asker."""
@@ -206,4 +208,15 @@ class Inbox:
 
     def _asker_names(self, person: str) -> Names | None:
         access = self.conversations.access(person)
-        return access and Names(access)
+        return Names(access) if access else None
+
+
+def _value_typed_in(later: Turn, asked: str) -> Meaning | None:
+    """Returns the value that the later message adds, which the value index may not hold."""
+    task = later.answer.task or {}
+    for condition in task.get("filters", ()) if task.get("kind") == "query" else ():
+        field = condition["field"]
+        for value in map(str, condition.get("values", ())):
+            if mentions(later.question, value) and not mentions(asked, value):
+                return Meaning(".".join(filter(None, (field.get("table"), field["name"]))), value)
+    return None

@@ -77,7 +77,7 @@ def _owed(
     conversations: Conversations, surface: str, operator: str = "", **equal: str
 ) -> Iterator[tuple[Turn, Turn, str]]:
     """Yields each turn to deliver, the stored one that says where it goes, and its ticket."""
-    for row in conversations.unanswered.rows(State.READY, surface=surface, **equal):
+    for row in conversations.unanswered.rows(State.READY, limit=None, surface=surface, **equal):
         if conversations.project.policies.pause.current():
             return
         conversations.refresh()

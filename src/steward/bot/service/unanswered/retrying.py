@@ -56,7 +56,7 @@ def ask_again(analyst: Analyst, question: Question, row: Row, turn: Turn) -> Ans
     """Asks it with the dates that were meant. A model is called only where it may now help."""
     question = replace(question, today=day_meant(row, turn))
     answer = analyst.again(question, turn.answer, with_model=False)
-    if answer.status == "clarify" and _is_worth_a_model(turn.answer, answer):
+    if answer.status == "clarify" and _is_worth_a_model(row, turn.answer, answer):
         return analyst.again(question, turn.answer, with_model=True)
     return answer
 
@@ -84,7 +84,7 @@ def note_try(conversations: Conversations, row: Row, turn: Turn, answer: Answer)
         tried_at=datetime.now(UTC),
         tried_under=row.tried_under,
         failures=row.failures + 1 if failed else 0,
-        known=row.known if failed else words_known(turn.answer, answer),
+        known=row.known if failed or is_answer(answer) else words_known(turn.answer, answer),
     )
     return moved and state is State.READY
 
@@ -94,12 +94,12 @@ def _is_due(row: Row, under: str) -> bool:
     return row.tried_under != under or (0 < row.failures < MAX_FAILURES and is_rested)
 
 
-def _is_worth_a_model(first: Answer, now: Answer) -> bool:
+def _is_worth_a_model(row: Row, first: Answer, now: Answer) -> bool:
     """Whether a model read it the first time, and a word or the policy has changed since."""
     if not (first.trace and now.trace and (first.model_calls or first.status != "clarify")):
         return False
     return (
-        bool(words_known(first, now))
+        bool(words_known(first, now) & ~row.known)
         or first.status == "failed"
         or (first.status == "refused" and first.trace.policy_version != now.trace.policy_version)
     )
