@@ -221,6 +221,7 @@ class Analyst:
                 raise Declined("too_long", say("too_long", language, limit=MAX_QUESTION_LENGTH))
             dialogue = self._dialogue(queries, context, self._model if with_model else None)
             answer = respond(dialogue, text)
+            queries.drift.check_question_back(answer)
         except Exception as error:
             answer, rule = stopped_by(error, question, language)
             if queries:
