@@ -3,6 +3,7 @@
 import json
 import shutil
 import subprocess
+from dataclasses import replace
 
 import pytest
 
@@ -297,6 +298,18 @@ def test_erasure_takes_an_edits_words_and_says_that_its_sql_stays(clinic, projec
     assert (catalog.metric("fees").description, catalog.conventions.week_start) == ("", "sunday")
     assert catalog.dimension("town").values == {"York": ("Jorvik",)}
     assert clinic.rows("fees") == [(123,)]
+
+
+def test_a_filter_whose_column_has_gone_refuses_its_figures(clinic, project, ana):
+    ana.save({"tables": {"claims": {"default_filter": "refund > 7"}}})
+    assert clinic.rows("number of claims") == [(1,)]
+    store = project.catalogs
+    schema = store.schema(store.current().version)
+    cut = [replace(t, columns=t.columns[:2]) if t.name == "claims" else t for t in schema]
+    [warning] = store.publish(project.catalog_folder, cut)
+    status = clinic("number of claims").status
+    store.publish(project.catalog_folder, schema)
+    assert ("unknown column 'refund'" in warning, status) == (True, "refused")
 
 
 def test_no_edit_makes_the_catalogs_today_tell_of_hidden_rows(project, ana):
