@@ -20,6 +20,12 @@ _DEED = re.compile(
     r" (?P<verb>[a-z]+)\b(?P<rest>.*)",
     re.IGNORECASE | re.DOTALL,
 )
+_STILL = re.compile(r"(?P<start>.* (?:are|is) )still (?P<rest>.+)", re.IGNORECASE | re.DOTALL)
+_HOW_LONG = re.compile(
+    r"(?:on average,? )?how long (?:does|did) it (?:usually )?take(?: us)?(?: on average)? to "
+    r"(?P<verb>[a-z]+)(?: an?)? (?P<rest>.+?)(?:,? on average)?\??",
+    re.IGNORECASE | re.DOTALL,
+)
 
 
 def read_with_deeds(message: "Message", read: Callable[["Message"], Parsed]) -> Parsed:
@@ -37,6 +43,10 @@ def read_with_deeds(message: "Message", read: Callable[["Message"], Parsed]) -> 
 
 def _reworded(text: str) -> Iterator[tuple[str, int]]:
     """Yields the question in other words, and where its participle starts."""
+    if found := _STILL.fullmatch(text):
+        yield found["start"] + found["rest"], len(found["start"])
+    if found := _HOW_LONG.fullmatch(text):
+        yield f"average time to {found['verb']} for {found['rest']}", len("average time to ")
     if not (found := _DEED.fullmatch(text)):
         return
     opening, things, verb = found["opening"].lower(), found["things"], found["verb"].lower()

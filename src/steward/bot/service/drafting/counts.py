@@ -7,11 +7,11 @@ from sqlglot import exp
 
 from steward.bot.service.drafting import sql
 from steward.bot.service.drafting.coding import flags, status_of
-from steward.bot.service.drafting.events import Event, dated_events
+from steward.bot.service.drafting.events import Event, dated_events, punctuality
 from steward.bot.service.drafting.money import kind_of
 from steward.bot.service.drafting.proposal import Proposal, aggregate
 from steward.bot.service.drafting.things import Thing
-from steward.bot.service.drafting.vocabulary import ends_in, plural, vocabulary
+from steward.bot.service.drafting.vocabulary import ends_in, is_one_of, plural, vocabulary
 
 _NOUNS = 3  # of a thing's names, those that are joined to each verb
 
@@ -21,18 +21,54 @@ def counts(thing: Thing) -> Iterator[Proposal]:
         return
     if not ends_in(thing.noun, "no_plural") or thing.is_one_of("people"):
         words = [f"{noun} count" for noun in thing.nouns[:_NOUNS]]
-        dated = {verb for each in dated_events(thing) for verb in (each.verb, *each.words.also)}
-        verbs = vocabulary().own_verbs.get(thing.noun.rpartition(" ")[2], ())
-        words += _with_verbs(thing, (verb for verb in verbs if verb not in dated))
+        stages = (each for each in dated_events(thing) if not _is_echo(thing, each))
+        if not (_beginning(thing) or any(e.column.name == thing.whole.time for e in stages)):
+            words += _with_verbs(thing, _own_verbs(thing))
         found = aggregate(thing, "count", words, f"the number of {thing.plural}", sql.count())
         yield replace(found, words_if_changed=(thing.plural,))
-    if thing.span:
+    if thing.span and _lasts(thing):
         yield from _active(thing, list(thing.span))
     for event in dated_events(thing):
-        if not event.verb.startswith(thing.noun[:4]) and event.words.noun != thing.noun:
+        if not _is_echo(thing, event):
             yield _happened(thing, event)
     yield from _with_status(thing)
+    if found := punctuality(thing):
+        event, is_on_time = found
+        words = [f"late {name}" for name in (thing.plural, *event.words.counted)]
+        words += [f"{thing.plural} {verb} late" for verb in (event.verb, f"were {event.verb}")]
+        text, time = (
+            f"the {thing.plural} that were {event.verb} late",
+            sql.column(event.column.name),
+        )
+        where = [*thing.kept(), exp.not_(is_on_time)]
+        yield aggregate(thing, "count:late", words, text, sql.count(), where, time=time)
     yield from _customers(thing)
+
+
+def _lasts(thing: Thing) -> bool:
+    """Whether its rows are active until they end, so that an ended one is no undone one."""
+    ends = (each.column.name for each in dated_events(thing) if each.words.ends)
+    is_lasting = any(map(thing.is_one_of, ("people", "customers", "subscriptions")))
+    return bool(thing.span and (is_lasting or thing.span[1] in ends))
+
+
+def _is_echo(thing: Thing, event: Event) -> bool:
+    """Whether it only says that the thing happened, as the `refunded_at` of a refund does."""
+    is_alike = event.verb.startswith(thing.noun[:4]) or event.words.noun == thing.noun
+    return is_alike and event.column.name == thing.whole.time
+
+
+def _beginning(thing: Thing) -> Event | None:
+    """Returns the event by which a row came to be: of several, that of its main date."""
+    events = [e for e in dated_events(thing) if is_one_of(e.verb, "beginning")]
+    first = min(events, key=lambda each: each.column.name != thing.whole.time, default=None)
+    return None if first and _is_echo(thing, first) else first
+
+
+def _own_verbs(thing: Thing) -> list[str]:
+    """Returns the verbs such as "placed", less those that one of its dates is named for."""
+    dated = {verb for each in dated_events(thing) for verb in (each.verb, *each.words.also)}
+    return [verb for verb in vocabulary().own_verbs.get(thing.noun, ()) if verb not in dated]
 
 
 def _with_verbs(thing: Thing, verbs: Iterable[str]) -> list[str]:
@@ -42,9 +78,6 @@ def _with_verbs(thing: Thing, verbs: Iterable[str]) -> list[str]:
 
 def _active(thing: Thing, dates: list[str]) -> Iterator[Proposal]:
     where, status = thing.kept(with_undone=True), status_of(thing)
-    is_lasting = any(map(thing.is_one_of, ("people", "customers", "subscriptions")))
-    if not (is_lasting or any(e.words.ends for e in dated_events(thing) if e.column.name in dates)):
-        return
     said = (status and status.test("active")) or flags(thing).get("active")
     words = _with_verbs(thing, ["active"])
     words += ["headcount", f"{thing.noun} headcount"] if thing.is_one_of("people") else []
@@ -82,10 +115,11 @@ def _happened(thing: Thing, event: Event) -> Proposal:
     is_first = date == (thing.span[0] if thing.span else thing.whole.time)
     if is_first and event.verb in ("created", "opened", "started", "signed up", "hired"):
         verbs = ["new", *(vocabulary().joining if thing.is_one_of("customers") else verbs)]
+    verbs += _own_verbs(thing) if event == _beginning(thing) else ()
     is_end = bool(thing.span and date == thing.span[1]) and event.words.ends
     if is_end and (thing.is_one_of("subscriptions") or thing.is_one_of("customers")):
         verbs += ["churned"] if event.verb != "ended" or not status_of(thing) else []
-    where = thing.kept(with_undone=event.words.ends or bool(thing.span))
+    where = thing.kept(with_undone=event.words.ends or _lasts(thing))
     status = status_of(thing)
     said = status and status.test(verbs)
     words = _with_verbs(thing, verbs)

@@ -21,6 +21,7 @@ from steward.bot.service.drafting.vocabulary import (
     vocabulary,
     without,
 )
+from steward.catalog.levels import is_level
 from steward.catalog.model import Column
 from steward.catalog.units import unit_named
 
@@ -66,7 +67,7 @@ def kind_of(thing: Thing) -> Amounts | None:
 
 def _adds_up(thing: Thing, column: Column) -> bool:
     words = thing.subject(column, "units")
-    if column.over_time == "last" or has(words, "each") or has(words, "pay"):
+    if is_level(thing.whole, column) or has(words, "each") or has(words, "pay"):
         return False
     if has(words, ["balance"]) and not thing.is_one_of("bills"):
         return False  # it may be what was left after each movement
@@ -138,8 +139,13 @@ def _sum_of(thing: Thing, column: Column, *, is_main: bool) -> Proposal:
         elif is_one_of(own, ["refund", "tip", "discount", "commission"]):
             words = [plural(own), *words]
         words += [core] if core.endswith("ed") else []
+        words += [f"{core} collected", f"{core} charged"] if ends_in(core, "charged") else []
+        if (topic := core.removesuffix(" cost")) != core:
+            words += [f"{topic} spend", f"spent on {topic}"]
         if is_one_of(core, ["net", "gross", "subtotal"]) and kind:
-            meaning = kind.means
+            meaning, document = kind.means, thing.document
+            words = [f"{core} {document.noun} amount", *words]
+            words += [f"{core} {plural(noun)}" for noun in document.nouns[:2]]
             words += [f"{core} {meaning}", f"{core} sales"] if meaning == "revenue" else []
     everyday = [name for each in vocabulary().everyday.values() for name in each.names]
     words = [word for word in words if word and not is_one_of(word, everyday)]
@@ -181,7 +187,11 @@ def _from_quantities(thing: Thing, *, has_total: bool) -> Iterator[Proposal]:
     quantity, kind = sql.column(counted.name), kind_of(thing)
     is_sold = bool(kind and kind.means == "revenue")
     price = _column(thing, "price") or (None if is_sold else _column(thing, "unit_cost"))
-    if price and not has_total:
+    if price and not (kind or has_total) and is_one_of(thing.words(counted), "hours"):
+        words = [f"{thing.noun} cost", f"{thing.noun} pay", "labor cost", "labour cost", "wages"]
+        text = f"hours times {thing.words(price)}"
+        yield _total(thing, "sum:lines", words, text, quantity * sql.column(price.name))
+    elif price and not has_total:
         gross = quantity * sql.column(price.name)
         net = _discounted(thing, gross, price)
         text = f"quantity times {thing.words(price)}{', less discounts' if net else ''}"
@@ -192,6 +202,9 @@ def _from_quantities(thing: Thing, *, has_total: bool) -> Iterator[Proposal]:
             words = ["gross sales", "gross revenue"] if is_sold else [f"gross {thing.noun} value"]
             found = _total(thing, "sum:gross", words, "quantity times price", gross)
             yield replace(found, means=kind.means if kind else "revenue")
+    if is_sold and is_one_of(thing.words(counted), ["night"]):
+        words, figure = ["room nights", "room nights sold", "nights sold"], exp.Sum(this=quantity)
+        yield aggregate(thing, "sum:units", words, f"the nights of {thing.plural}", figure)
     if not (is_sold and has(thing.words(counted), ["quantity", "qty", "unit"])):
         return
     words = ["units sold", "quantity sold", "items sold", "units", f"{thing.document.noun} units"]
@@ -248,7 +261,7 @@ def _recurring(thing: Thing) -> Iterator[Proposal]:
 
 
 def _levels(thing: Thing) -> Iterator[Proposal]:
-    levels = [column for column in thing.columns if column.over_time == "last"]
+    levels = [column for column in thing.columns if is_level(thing.whole, column)]
     dates = [each.columns[0] for each in thing.confirmed("snapshot")]
     time = sql.column(dates[0]) if dates else thing.time
     topic = without(thing.noun, "snapshots")

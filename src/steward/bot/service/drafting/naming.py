@@ -53,7 +53,7 @@ def dimensions(thing: Thing) -> Iterator[Proposal]:
     }
     for coding in codings(thing):
         name, values = coding.column.name, _other_names(coding)
-        is_name = is_one_of(thing.subject(name), "naming")
+        is_name = is_one_of(thing.subject(name), "naming") or has(thing.words(name), ["currency"])
         if (name in joined and not values) or is_name or name in marks:
             continue
         core = thing.subject(name, "code") or thing.words(name)
@@ -72,6 +72,8 @@ def dimensions(thing: Thing) -> Iterator[Proposal]:
         if not (join.role and label and parent.sees(label)):
             continue
         role = spoken(join.role)
+        if role.endswith((" by", " to")):  # people ask for it by the role alone
+            continue
         words = [f"{noun} {without(role, noun.split())}" for noun in thing.nouns[:3]]
         if not has(role, [parent.noun]):
             both = f"{role} {parent.noun}"

@@ -54,7 +54,7 @@ def definition_of(entry: Entries) -> str:
         parts.append("while active from {} until {}".format(*entry["active"]))
     if "label" in entry:
         parts.append(f"Each row goes by its {entry['label']}.")
-    if "over_time" in entry:
+    if entry.get("over_time") == "last":
         parts.append("on the last date")
     values = entry.get("values", {}).items()
     parts += (f"({value} is {' or '.join(names)})" for value, names in values)

@@ -7,8 +7,8 @@ from sqlglot import exp
 
 from steward.bot.service.drafting import sql
 from steward.bot.service.drafting.coding import flags, status_of
-from steward.bot.service.drafting.events import dated_events
-from steward.bot.service.drafting.money import main_amount, money_columns
+from steward.bot.service.drafting.events import dated_events, punctuality
+from steward.bot.service.drafting.money import kind_of, main_amount, money_columns
 from steward.bot.service.drafting.proposal import Proposal, aggregate, formula
 from steward.bot.service.drafting.things import Ground, Thing
 from steward.bot.service.drafting.vocabulary import (
@@ -30,6 +30,8 @@ def ratios(thing: Thing) -> Iterator[Proposal]:
         yield from _averages(thing)
         yield from _rates(thing)
         yield from _durations(thing)
+        yield from _on_time(thing)
+    yield from _quotients(thing)
     yield from _formulas(thing)
 
 
@@ -47,12 +49,12 @@ def _average_amounts(thing: Thing) -> Iterator[Proposal]:
             continue
         names = [spoken(name) for name in (metric.name, *metric.synonyms)]
         is_worth = any(is_one_of(name, [f"{document.noun} value"]) for name in names)
+        is_worth = is_worth or ("revenue" in names and not main and bool(kind_of(thing)))
         amount = sql.shortened(total.this, thing.name)
         is_own = isinstance(amount, exp.Column) and (not main or amount.name != main.name)
         if not (is_worth or (is_own and metric.timing.is_plain)):
             continue
-        words = [f"average {name}" for name in names if ends_in(name, "money") and not is_worth]
-        words = [word for word in words if not ends_in(word, vocabulary().everyday["spend"].names)]
+        words = [f"average {name}" for name in names if _is_of_a_row(name) and not is_worth]
         words += _worth_words(document, names) if is_worth else []
         figure: exp.Expr = exp.Avg(this=amount)
         if is_worth and thing.header:
@@ -62,6 +64,12 @@ def _average_amounts(thing: Thing) -> Iterator[Proposal]:
         text = f"{spoken(metric.name)} for each {(document if is_worth else thing).noun}"
         id = f"average:{metric.name}"
         yield aggregate(thing, id, words, text, figure, where, format="currency")
+
+
+def _is_of_a_row(name: str) -> bool:
+    """Whether its average is that of rows. "Average revenue" may be that of months."""
+    everyday = (each.names for each in vocabulary().everyday.values())
+    return ends_in(name, "money") and not any(ends_in(name, names) for names in everyday)
 
 
 def _worth_words(document: Thing, names: list[str]) -> list[str]:
@@ -117,6 +125,34 @@ def _rates(thing: Thing) -> Iterator[Proposal]:
             time=next(map(sql.column, closed), thing.time),
             format="percent",
         )
+
+
+def _on_time(thing: Thing) -> Iterator[Proposal]:
+    if found := punctuality(thing):
+        event, test = found
+        words = [f"on time {event.words.noun} {end}".strip() for end in ("rate", "percentage", "")]
+        dates = [node.name for node in test.find_all(exp.Column)]
+        yield aggregate(
+            thing,
+            "rate:punctual",
+            [*words, "on time rate"],
+            f"the share of {event.verb} {thing.plural} that were on time",
+            sql.share(test),
+            [*thing.kept(), *map(sql.filled, sorted(dates))],
+            time=sql.column(event.column.name),
+            format="percent",
+        )
+
+
+def _quotients(thing: Thing) -> Iterator[Proposal]:
+    measures = [c for c in thing.with_role("measure") if not has(thing.words(c), "each")]
+    for kind in vocabulary().quotients:
+        sides = [[c for c in measures if has(thing.words(c), w)] for w in (kind.of, kind.over)]
+        if all(len(side) == 1 for side in sides) and sides[0] != sides[1]:
+            part, whole = (exp.Sum(this=sql.column(side[0].name)) for side in sides)
+            text = " over ".join(thing.words(side[0]) for side in sides)
+            keys = {"format": kind.format, "over_time": "sum" if thing.is_snapshot else ""}
+            yield aggregate(thing, f"rate:{kind.names[0]}", kind.names, text, part / whole, **keys)
 
 
 def _durations(thing: Thing) -> Iterator[Proposal]:

@@ -22,6 +22,7 @@ from steward.bot.service.drafting.vocabulary import (
     without,
 )
 from steward.catalog.entries import Finding, FindingKind
+from steward.catalog.levels import is_snapshot
 from steward.catalog.model import Column, Join, Table
 from steward.catalog.words import identifier_key, name_words
 from steward.catalog.written import Written
@@ -106,6 +107,7 @@ class Thing:
         others = [thing.noun for thing in self.ground.things.values() if thing is not self]
         stands_for = (n for n, names in vocabulary().stand_ins.items() if is_one_of(last, names))
         names = [last, *other_names(self.noun, "tables"), *other_names(last, "tables")]
+        names = [name for name in names if not is_one_of(name, "snapshots")]
         names += stands_for if last == self.noun else ()
         free = (name for name in names if not any(ends_in(other, [name]) for other in others))
         return list(dict.fromkeys([self.noun, *free]))
@@ -184,7 +186,7 @@ class Thing:
 
     @cached_property
     def is_snapshot(self) -> bool:
-        return any(column.over_time == "last" for column in self.whole.columns)
+        return is_snapshot(self.whole) or any(c.over_time == "last" for c in self.whole.columns)
 
     @cached_property
     def rules(self) -> list[Rule]:

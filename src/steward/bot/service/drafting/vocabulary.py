@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 from inflection import pluralize
 from pydantic import BeforeValidator
 
+from steward.catalog.entries import Format
 from steward.catalog.words import identifier_key
 from steward.core.documents import Document, read_document
 
@@ -45,6 +46,13 @@ class Happening(Document):
     ends: bool = False
 
 
+class Quotient(Document):
+    names: Phrases
+    of: Phrases
+    over: Phrases
+    format: Format
+
+
 class Vocabulary(Document):
     lists: dict[str, Phrases]
     same: dict[str, tuple[Phrases, ...]]
@@ -58,6 +66,7 @@ class Vocabulary(Document):
     own_verbs: dict[str, Phrases]
     buying: dict[str, Phrases]
     rates: dict[str, Phrases]
+    quotients: tuple[Quotient, ...]
 
 
 @cache

@@ -32,7 +32,7 @@ lists:
   not_money: >-
     count, number, quantity, qty, unit, item, hour, minute, second, day, night, point, weight,
     distance, mile, km, kg, seat, visit, click, order count
-  quantity: quantity, qty, unit, night, hour, quantity sold, unit sold, quantity ordered
+  quantity: quantity, qty, unit, night, hour, hour worked, billable hour, quantity sold, unit sold, quantity ordered
   price: price, unit price, rate, nightly rate, hourly rate, daily rate, sale price, selling price
   unit_cost: unit cost, cost, cost price, standard cost, cost per unit, purchase price
   discount: discount
@@ -60,6 +60,11 @@ lists:
   part_paid: partial, partially paid, part paid
   won: won, closed won
   lost: lost, closed lost
+  deadline: promised, due, deadline, sla, expected, eta, required, requested
+  # A row comes to be on a date with one of these verbs.
+  beginning: created, booked, issued, submitted, opened, started, enrolled
+  charged: tax, vat, fee, tip, interest, penalty, fine, surcharge, deposit
+  hours: hour, hour worked, worked hour, hour logged, billable hour
   counted_statuses: no show, write off, chargeback, dropout
   active: active, in force, current, live
 
@@ -88,6 +93,8 @@ same:
     - wait, wait time, waiting time
     - freight, freight charge, shipping charge
     - tax, vat
+    - labor cost, labour cost
+    - night, length of stay, stay length
     - tip, gratuity
     - specialty, speciality
     - industry, sector
@@ -106,6 +113,7 @@ topics:
 
 # What the amounts of a kind of table are called. `means` is the everyday word that may be theirs.
 amounts:
+  - {tables: "work order, repair, maintenance", means: spend, names: "{thing} cost"}
   - {tables: "purchase order, purchase, procurement, vendor bill, supplier invoice", means: spend,
      names: "purchase spend, purchasing spend, procurement spend, supplier spend, spend on {things},
        spent with suppliers, spent on {things}"}
@@ -123,6 +131,8 @@ amounts:
   - {tables: "expense, spend, cost, expenditure", means: spend,
      names: "{things}, {topic} spend, {topic} cost, {topic} expenses, spend on {topic},
        spent on {topic}"}
+  - {tables: "loan, mortgage", means: "", names: "amount lent, amount disbursed, amount originated"}
+  - {tables: "claim", means: "", names: "amount claimed, claimed amount"}
   - {tables: "payout, commission, deposit, withdrawal, payroll", means: "", names: "{things}"}
 
 # Words that may mean one of several figures, so a steward is asked which.
@@ -154,7 +164,14 @@ events:
   started: {dates: "start, started, begin"}
   signed up: {dates: "signup, sign up, signed up, join, joined, registration, registered"}
   hired: {dates: "hire, hired", also: joined, counted: "hires, new hires, joiners"}
-  booked: {dates: "book, booked"}
+  booked: {dates: "book, booked, booking, reserved"}
+  enrolled: {dates: "enrol, enroll, enrolled, enrolment, enrollment"}
+  admitted: {dates: "admit, admitted, admission", counted: admissions}
+  checked in: {dates: "check in, checkin, checked in", counted: "check ins, checkins, arrivals"}
+  checked out: {dates: "check out, checkout, checked out", counted: "check outs, checkouts"}
+  picked up: {dates: "pickup, pick up, picked up", verb: pick up, noun: pickup, counted: pickups}
+  disbursed: {dates: "disburse, disbursed, disbursement, funded, originated, origination",
+    also: "funded, originated"}
   issued: {dates: "issue, issued"}
   submitted: {dates: "submit, submitted, submission, filed, reported", also: filed}
   approved: {dates: "approve, approved, approval", verb: approve, noun: approval}
@@ -187,7 +204,14 @@ own_verbs:
   return: received, processed
   invoice: issued, raised, sent
   claim: filed, submitted, received
+  reservation: made, taken, received
   ticket: received
+  review: received
+  complaint: received
+  call: received
+  request: received
+  policy: sold, written, issued
+  trip: taken
   application: received, submitted
   donation: received, made
 
@@ -220,3 +244,13 @@ rates:
   on time: on time rate
   passed: pass rate
   dropped, withdrawn: dropout rate
+
+# One column's total over another's, where a table has both.
+quotients:
+  - {names: "occupancy rate, occupancy", of: "occupied, sold", over: "available, capacity",
+     format: percent}
+  - {names: "utilisation, utilization, utilisation rate, utilization rate", of: "used, billable",
+     over: "available, capacity", format: percent}
+  - {names: "click through rate, ctr", of: click, over: impression, format: percent}
+  - {names: "cost per click, cpc", of: "spend, cost", over: click, format: currency}
+  - {names: "average daily rate, adr", of: revenue, over: night, format: currency}
