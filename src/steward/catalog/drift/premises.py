@@ -9,7 +9,7 @@ from sqlglot import exp
 
 from steward.catalog.drift.model import Premise, PremiseKind
 from steward.catalog.levels import identifying_columns, is_snapshot, snapshot_date
-from steward.catalog.model import Column, ColumnRef, Join, Table
+from steward.catalog.model import Column, ColumnRef, Dimension, Event, Join, Metric, Table
 from steward.catalog.snapshot import Snapshot
 
 # A column's value goes through these unchanged, as far as comparing it goes.
@@ -48,7 +48,8 @@ def premises_of(catalog: Snapshot, table: Table) -> list[Premise]:
 
 def defined_tables(catalog: Snapshot) -> set[str]:
     """Returns the tables that metrics, dimensions and events read."""
-    named = (*catalog.metrics(), *catalog.dimensions(), *catalog.events)
+    named: list[Metric | Dimension | Event] = [*catalog.metrics(), *catalog.dimensions()]
+    named += catalog.events
     homes = {metric.table for metric in catalog.metrics() if metric.table}
     return homes | {read.table for each in named for read in each.reads}
 

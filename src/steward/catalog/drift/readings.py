@@ -26,6 +26,7 @@ _FORMS = {
     "yyyy-mm": _MONTH % "-",
     "epoch_seconds": "-?[0-9]{8,10}",
     "epoch_milliseconds": "-?[0-9]{11,13}",
+    "epoch_microseconds": "-?[0-9]{14,16}",
 }
 _STAND_INS = "0+|9+|-1|9999.*"  # for no date
 
@@ -123,8 +124,8 @@ class Readings:
     def beyond(self, premise: Premise, least: float, most: float) -> int:
         """Counts the amounts whose size is outside these."""
         size = _size(premise.columns[0])
-        bounds = (exp.convert(each * log(10)) for each in (least - 0.001, most + 0.001))
-        return int(self._one(self._rows(premise, _count(exp.not_(size.between(*bounds)))))[0])
+        low, high = (exp.convert(each * log(10)) for each in (least - 0.001, most + 0.001))
+        return int(self._one(self._rows(premise, _count(exp.not_(size.between(low, high)))))[0])
 
     def _read_sizes(self, premise: Premise, names: Sequence[str]) -> None:
         sizes = self._rows(premise, *(_size(name).as_(f"s{n}") for n, name in enumerate(names)))

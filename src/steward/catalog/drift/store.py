@@ -106,7 +106,8 @@ class DriftStore:
 
     def _body(self, kinds: Iterable[str], name: str) -> str | None:
         with self._state.connect() as connection:
-            return connection.scalar(_BODY, {"kinds": list(kinds), "name": name})
+            body: str | None = connection.scalar(_BODY, {"kinds": list(kinds), "name": name})
+        return body
 
 
 def _insert(connection: sa.Connection, facts: list[tuple[str, str, str, str]]) -> None:
