@@ -17,7 +17,9 @@ PAYMENTS = [
 ]
 CATALOG = """
 joins: [{many: payments.member_id, one: members.id}]
-tables: {members: {key: [id], label: handle}, payments: {key: [id]}}
+tables:
+  members: {key: [id], label: handle}
+  payments: {key: [id], settled: {"void_rows:outcome": false}}
 metrics:
   revenue: {table: payments, sql: sum(payments.amount), time: payments.paid_on}
   real_revenue:

@@ -27,7 +27,7 @@ from steward.agent.parse.ranking import bind_ranking, check_nesting
 from steward.agent.parse.shape import shape
 from steward.agent.parse.tokens import Token
 from steward.agent.parse.units.converting import threshold_as_meant
-from steward.agent.parse.verbs.dating import dated_by_status
+from steward.agent.parse.verbs.dating import dated_by_status, is_date_of_status
 from steward.agent.queries.queries import Queries
 from steward.agent.scope.definitions import own_columns
 from steward.agent.scope.over_time import is_closing
@@ -377,6 +377,8 @@ class Binding:
     def _means_value(self, token: Token, times: list[tuple[Fit, Field]], field: Field) -> bool:
         """ "Shipped in May" may be a status or a date."""
         wording = self.queries.wording
+        if len(times) == 1 and is_date_of_status(wording, times[0][1], token):
+            return False
         as_value = wording.say("is_in", name=wording.field(field), values=token.text)
         options: dict[str, Field | None] = {as_value: None}
         options |= {wording.say("dated_by", name=wording.field(time)): time for _, time in times}

@@ -34,6 +34,13 @@ def dated_by_status(wording: Wording, meanings: Meanings, draft: Draft, query: Q
     return query
 
 
+def is_date_of_status(wording: Wording, date: Field, status: Token) -> bool:
+    """Whether ingest saw that the date and the status go together, so that they mean the same."""
+    column = wording.definitions.dimension(date).column
+    found = _found_dates(wording, column.table, status) if column else {}
+    return column is not None and found.get(column) in ("supported", "confirmed")
+
+
 def _date_of(
     wording: Wording, meanings: Meanings, draft: Draft, query: Query, verb: Token
 ) -> Field | None:
@@ -41,6 +48,9 @@ def _date_of(
     usual, table = _usual_date(wording, query), _table_of(meanings, query, verb)
     if not (usual and table) or _names(usual, verb):
         return None
+    own = wording.definitions.table(table).columns
+    if not any(meanings.is_time(Field(table=table, name=column.name)) for column in own):
+        table = usual.table  # the status is only named in a table of its own
     columns = (ColumnRef(table, column.name) for column in wording.definitions.table(table).columns)
     dates = [c for c in columns if c != usual and meanings.is_time(meanings.field_of(c))]
     ends = [c for c in dates if _is_ending(verb) and (_has(c, "end_dates") or _has(c, "ending"))]

@@ -37,3 +37,4 @@ guess_is_span: "Is a row active from {start} until {end}? Nobody has settled it.
 guess_by_those_dates: "go by those dates"
 guess_taking_span: "going by {start} and {end}"
 guess_no_cents: "These amounts seem to be in cents, but there are no hundredths of {currencies}, so a figure could be 100 times off. Ask for another currency, or have a steward set the unit to cents or to minor units."
+kept_status: "status"

@@ -15,6 +15,9 @@ def rows_left_out(wording: Wording, rule: Rule) -> str:
     things = wording.plural(wording.table(table))
     marks = {value.casefold() for value in rule.finding.values} if rule.finding else set()
     named = [value for value in rule.texts if value.casefold() in marks and len(value) > 1]
+    if labels := _labels(wording, rule):
+        name = wording.say("kept_status")
+        return wording.say("kept_with_status", things=things, name=name, values=labels)
     if rule.kind == "void_rows" and named:
         name = wording.field(Field(table=table, name=rule.columns[0]))
         listed = wording.listed(named, "or")
@@ -25,6 +28,23 @@ def rows_left_out(wording: Wording, rule: Rule) -> str:
     if rule.kind:
         return wording.say(f"kept_{rule.kind}", things=things)
     return wording.say("kept_others", things=things, condition=condition_of(wording, rule))
+
+
+def _labels(wording: Wording, rule: Rule) -> str:
+    """Names statuses that the table holds as ids, for someone who sees all that they rest on."""
+    finding, access = rule.finding, wording.access
+    if not (finding and finding.reads and rule.kind == "void_rows"):
+        return ""
+    reads = [name.rpartition(".")[::2] for name in finding.reads]
+    is_seen = all(
+        wording.view.column(table, column) and access.sees_clear(table, column)
+        for table, column in reads
+    )
+    if not (is_seen and all(map(access.sees_all_rows, (rule.table.name, *dict(reads))))):
+        return ""
+    for table, column in reads:
+        wording.cite(table, [column])
+    return wording.listed(finding.values, "or")
 
 
 def tell(wording: Wording, rule: Rule, *, leaves_out: bool) -> None:
