@@ -31,10 +31,12 @@ CREATE TABLE fct_trips AS SELECT range + 1 AS id, range % 20 + 1 AS driver_id FR
 CREATE TABLE partners AS SELECT range + 1 AS id, range % 7 + 1 AS prtnr_no FROM range(8);
 CREATE TABLE load_templates AS SELECT range % 8 + 1 AS part_id, range % 80 + 1 AS tmpl_id
     FROM range(160);
+CREATE TABLE users AS SELECT range + 1 AS id FROM range(900);
 CREATE TABLE orders AS SELECT range + 1 AS ordNo, range % 150 + 1 AS ordCustNo FROM range(300);
 CREATE TABLE loads AS SELECT range + 1 AS id, range % 190 + 1 AS ship_to_cust,
     ['ATL', 'DFW'][range % 2 + 1] AS orig_term_cd, range % 28 + 1 AS whse_id,
     range % 9 AS assigned_to, range % 10 + 1 AS created_by, range % 200 + 1 AS owner_id,
+    range % 4 + 1 AS approver_id,
     20240101 + range % 20 AS pickup_date_key, ['FLAT', 'SPOT', 'BULK'][range % 3 + 1] AS priced,
     range % 3 + 1 AS hub_key, range % 2 + 1 AS leg_key,
     range % 5 + 1 AS x1, range % 5 + 1 AS x2, range % 5 + 1 AS x3, range % 5 + 1 AS x4,
@@ -77,6 +79,7 @@ def test_these_joins_are_found_and_no_others(scouted):
         ("load_templates", "tmpl_id", "templates"),
         ("loads", "ship_to_cust", "tblCustomer"),
         ("loads", "orig_term_cd", "terminals"),
+        ("loads", "approver_id", "employee_master"),  # a third of them, and hardly any users
         ("loads", "whse_id", "warehouses"),
         ("loads", "assigned_to", "employee_master"),  # with 0 for nobody
         ("loads", "created_by", "employee_master"),  # customers' ids would not stop at 10

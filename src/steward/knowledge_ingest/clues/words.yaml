@@ -11,12 +11,13 @@ roles:
     parts: >-
       rep representative manager mgr supervisor boss salesperson salesman agent assignee approver
       reports assigned reviewer cashier clerk technician operator handler inspector recruiter
+      csm sdr dispatcher planner analyst engineer
       supv advisor adviser mentor employee staff worker owner author creator sender recipient requester reporter editor
       by
   - tables: customer client user member person cust cst usr mbr
     parts: >-
       buyer purchaser payer referrer user owner author creator sender recipient requester reporter
-      reviewer by holder subscriber shopper
+      reviewer by holder consignee consignor subscriber shopper
   - tables: customer client
     parts: customer client
   - tables: customer client address cust cst addr

@@ -210,7 +210,8 @@ class Targets:
             return None if is_count else Clue.ABBREVIATED
         if subject[-1] == "parent":
             return Clue.ROLE if is_key and target.table is table else None
-        return Clue.ROLE if is_key and thing[-1] in players().get(part_of(name), ()) else None
+        plays = players().get(part_of(name), set()) & {thing[-1], *target.alias[-1:]}
+        return Clue.ROLE if is_key and plays else None
 
 
 def _is_quantity(column: ColumnProfile) -> bool:

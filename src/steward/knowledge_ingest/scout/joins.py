@@ -8,7 +8,7 @@ from itertools import islice
 
 from steward.catalog.model import ColumnRef
 from steward.knowledge_ingest.clues.abbreviations import prefix_of
-from steward.knowledge_ingest.clues.ranges import has_stand_in, known_matches, spans
+from steward.knowledge_ingest.clues.ranges import has_stand_in, is_varied, known_matches, spans
 from steward.knowledge_ingest.clues.targets import Clue, Target
 from steward.knowledge_ingest.declared import Reference
 from steward.knowledge_ingest.scout.candidates import Targets
@@ -23,6 +23,7 @@ DECLARED_SHARE, NAMED_SHARE, LIKELY_SHARE, GUESSED_SHARE = 0.5, 0.75, 0.9, 0.99
 # In fewer rows a column is often unique by chance, and the next row would fan the join out.
 BEYOND_CHANCE_ROWS = 1_000
 MAX_TRIED = 20  # tables for one column, or for one compound key outside its schema
+FAR_SMALLER = 10  # times
 _BACKING = (Clue.QUERIED, Clue.DESCRIBED)  # these decide between keys that fit alike
 
 
@@ -98,8 +99,8 @@ class JoinFinder:
             # Keys of one name are copies of each other, so the first that holds will do.
             held = list(islice(holding, 1 if clue == Clue.SAME_NAME else None))
             held = [target for target in held if target.table.name in backed] or held
-            if clue == Clue.ROLE:
-                held = [t for t in held if spans(column, t.column, if_few=False)] or held
+            if clue == Clue.ROLE and len(held) > 1:
+                held = _closest(column, held)
             if len(held) == 1:
                 self._keep(_to(table, column, held[0]))
             elif held:
@@ -228,6 +229,15 @@ def _share_needed(column: ColumnProfile, clue: Clue, target: Target) -> float:
     if values > 2 and has_stand_in(column, target.column) and (is_marked or clue == Clue.ROLE):
         return share * (values - 1) / values
     return share
+
+
+def _closest(column: ColumnProfile, held: list[Target]) -> list[Target]:
+    """Returns the keys that the column fills best: ids 1 to 8 are of 20 staff, not 2,000 users."""
+    if spanned := [target for target in held if spans(column, target.column, if_few=False)]:
+        return spanned
+    smallest, second, *_ = sorted(held, key=lambda target: target.table.rows)
+    is_clear = smallest.table.rows * FAR_SMALLER <= second.table.rows
+    return [smallest] if is_clear and is_varied(column, smallest.column) else held
 
 
 def _precedence(target: Target, backed: set[str]) -> tuple[bool, bool, int]:
