@@ -8,7 +8,7 @@ CREATE TABLE tbl_cst AS SELECT range + 1 AS cstCustNo,
 CREATE TABLE depots AS SELECT range + 1 AS depot_id, 'Depot ' || range AS name,
     range = 4 AS _fivetran_deleted, range = 3 AS is_archived FROM range(5);
 CREATE TABLE dim_driver AS SELECT range + 1 AS driver_sk, range // 2 + 1 AS driver_id,
-    ['Junior', 'Senior'][range % 2 + 1] AS grade,
+    ['Junior', 'Senior'][range % 2 + 1] AS grade, DATE '2020-01-01' AS hire_date,
     [DATE '2023-01-01', DATE '2024-02-01'][range % 2 + 1] AS valid_from,
     [DATE '2024-01-31', DATE '9999-12-31'][range % 2 + 1] AS valid_to FROM range(12);
 CREATE TABLE fct_shipments AS SELECT range AS shipment_id, range % 6 + 1 AS driver_id,
@@ -61,6 +61,8 @@ CREATE TABLE memberships AS SELECT range AS membership_id, DATE '2024-01-01' AS 
     CASE WHEN range % 2 = 1 THEN DATE '2024-03-01' END AS cancelled_on,
     [1000, 1500][range % 2 + 1] AS fee_cents, [1000, 150000][range % 2 + 1] AS deposit_cents
     FROM range(10);
+CREATE TABLE permits AS SELECT range AS permit_id, 20240101 AS start_date_key,
+    CASE WHEN range > 2 THEN 20240301 END AS end_date_key FROM range(6);
 -- These only look like traps.
 CREATE TABLE inspections AS SELECT range AS inspection_id, range % 2 = 0 AS test_passed,
     range % 2 AS test_score, ['Passed', 'Failed'][range % 2 + 1] AS status,

@@ -10,7 +10,7 @@ from steward.bot.service.setup import init_project
 from steward.catalog.findings import entries_for, question_about
 from steward.core.documents import dump_yaml
 from steward.knowledge_ingest.scout.names import words
-from steward.knowledge_ingest.scout.plain_names import plain_columns
+from steward.knowledge_ingest.scout.plain_names import plain_columns, plain_table
 from tests.support.metrics import Business
 
 TODAY = "2024-07-01"
@@ -60,6 +60,10 @@ EXPECTED = {
         "scale:fee_cents": (True, "minor units"),
         "scale:deposit_cents": (True, "cents"),
         "currency:currency": (True, "fee_cents deposit_cents"),
+    },
+    "permits": {
+        "span:start_date_key": (True, "end_date_key"),
+        "roles:end_date_key": (True, "start_date_key end_date start_date"),
     },
     "invoice_statuses": {},
     "f_invoices": {"scale:amount": (False, "cents"), "void_rows:invoice_status_id": (False, 20)},
@@ -236,9 +240,23 @@ def test_a_persons_keys_close_the_findings_that_they_decide(edited):
     [
         ("orders", "ordNo ordTotAmt ordCustNo", "number, total amount, customer number"),
         ("inv", "INVDT TOTCHGAMT unit_cst", "invoice date, total charge amount, unit cost"),
+        ("stdmst", "stdNo stdCrsCd stdTchrNm", "number, course code, teacher name"),
         ("city", "city_id city_name no_show", "city id, city name, no show"),
     ],
 )
 def test_names_are_spelt_out(table, columns, expected):
     plain = plain_columns((table,), {name: words(name) for name in columns.split()})
     assert ", ".join(map(" ".join, plain.values())) == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("cstmst", "customer"),
+        ("ordchg", "order charge"),
+        ("global", "global"),
+        ("carpet", "carpet"),
+    ],
+)
+def test_a_tables_name_is_cut_only_where_it_is_no_word(name, expected):
+    assert " ".join(plain_table((name,))) == expected

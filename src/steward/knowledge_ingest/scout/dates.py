@@ -26,6 +26,7 @@ from steward.knowledge_ingest.scout.vocabulary import known
 MAX_STATUS_COLUMNS = 2
 MAX_DATES_COMPARED = 12
 MOSTLY, HARDLY = 0.95, 0.05  # of a status's rows
+RIVAL_SHARE = 0.8  # of the rows, that another date must have to be taken for theirs
 SHORTEST_CALENDAR = 28  # days
 
 
@@ -47,15 +48,16 @@ def status_dates(sight: Sight) -> Iterator[Finding]:
 
 
 def main_date(sight: Sight) -> Iterator[Finding]:
-    """Yields the date that rows go by, where another that every row has could be meant."""
+    """Yields the date that rows go by, where another that most rows have could be meant."""
     table, chosen = sight.table, main_time(sight.table)
     if chosen is None or (column := table.columns[chosen]).pii:
         return
     rivals = [
         other
         for other in event_dates(table)
-        if other is not column and other.counts.filled == table.rows and not other.pii
-        if not known("ends", "plans").intersection(sight.words(other))
+        if other is not column and other.counts.filled >= RIVAL_SHARE * table.rows and not other.pii
+        if not known("ends", "finishes", "plans").intersection(sight.words(other))
+        if not any(stand_ins(other))
     ]
     if not rivals:
         return
@@ -69,7 +71,7 @@ def main_date(sight: Sight) -> Iterator[Finding]:
     yield Finding(
         kind="dated_by",
         columns=(chosen, *names),
-        evidence=f"Every row has {listed(names)} as well as {chosen}, and {why}.",
+        evidence=f"Most rows have {listed(names)} as well as {chosen}, and {why}.",
         supported=is_sure,
         share=1,
     )
@@ -142,7 +144,9 @@ def _dated_statuses(
             evidence=f"{name} is filled in {own:,} of the {count:,} rows whose {status.name} is "
             f"{listed([repr(v) for v in values], 'or')}, and in "
             f"{sum(filled[name].values()) - own:,} others.",
-            supported=bool(named) or _ends_rows(sight, column),
+            supported=bool(named)
+            or _ends_rows(sight, column)
+            or _is_initial(sight, column, values),
             share=sight.share(count),
         )
 
@@ -152,6 +156,11 @@ def _is_named_for(sight: Sight, column: ColumnProfile, status: str) -> bool:
     named = set(sight.words(column)) - known("date") - set(sight.table.plain_entity)
     pairs = ((word, said) for word in named for said in spelt_out(words(status)))
     return any(same_stem(*pair) for pair in pairs)
+
+
+def _is_initial(sight: Sight, column: ColumnProfile, statuses: list[str]) -> bool:
+    """Whether the one status is a letter that starts the date's name: D for `delivery_date`."""
+    return [status.lower() for status in statuses] == [sight.words(column)[0][0]]
 
 
 def _ends_rows(sight: Sight, column: ColumnProfile) -> bool:

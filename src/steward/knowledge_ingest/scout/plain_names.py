@@ -40,8 +40,26 @@ def plain_name(entity: Words, name: str, plain: Words) -> str:
 
 def plain_table(table: Words) -> Words:
     """Returns the table's words spelt out, less an ending such as `master`."""
-    phrase = spelt_out(table)
+    phrase = spelt_out(_cut_table(table[0]) if len(table) == 1 else table)
     return phrase[:-1] if phrase[1:] and phrase[-1] in known("table_endings") else phrase
+
+
+@lru_cache(maxsize=65_536)
+def _cut_table(name: str) -> Words:
+    """Cuts a name of two short parts, as older systems have them: `cstmst`, `ordlin`."""
+    for size in (3, 4, 2) if 5 <= len(name) <= 8 and name not in _nouns() else ():
+        start, end = name[:size], name[size:]
+        is_known = [_in_full(part, (start, end)) != part for part in (start, end)]
+        if end in section("glued_table_endings").split() and (is_known[0] or end != "bal"):
+            cut_short = (noun for noun in _nouns() if size > 2 and _is_cut(start, noun))
+            return (start if is_known[0] else next(cut_short, start), end)
+        if all(is_known) and size == len(end) == 3 and len(re.findall("[aeiouy]", name)) < 2:
+            return start, end
+    return (name,)
+
+
+def _is_cut(start: str, noun: str) -> bool:
+    return re.match(".?".join(map(re.escape, start)), noun) is not None
 
 
 def _prefix(table: Words, columns: Sequence[Words]) -> str | None:
@@ -52,7 +70,8 @@ def _prefix(table: Words, columns: Sequence[Words]) -> str | None:
     in_full = plain_table(table)
     if prefix in (*in_full, *singular(in_full)) and prefix not in _abbreviations():
         return None  # a word, as in the `city_name` of `cities`
-    stands_for_table = re.match(".*".join(map(re.escape, prefix)), "".join(spelt_out(table)))
+    stands_for_table = re.match(".*".join(map(re.escape, prefix)), "".join(in_full))
+    stands_for_table = stands_for_table or "".join(table).startswith(prefix)
     is_on_all = count == len(columns) > 2 and len(prefix) < LONGEST_PREFIX
     return prefix if stands_for_table or is_on_all else None
 
@@ -63,7 +82,7 @@ def _in_full(word: str, phrase: Words) -> str:
             return str(meaning)
     if word == "no" and phrase[-1] != word and "of" not in phrase:  # as in `no_show`
         return word
-    return _abbreviations().get(word, word)
+    return _abbreviations().get(word) or _by_consonants().get(word, word)
 
 
 @lru_cache(maxsize=65_536)
@@ -90,3 +109,21 @@ def _abbreviations() -> dict[str, str]:
     return {
         short: word for word, all_ in section("abbreviations").items() for short in all_.split()
     }
+
+
+@cache
+def _nouns() -> list[str]:
+    return list(section("nouns").split())
+
+
+@cache
+def _by_consonants() -> dict[str, str]:
+    """Returns each noun by the starts of its consonants: `driver` by `drv` and `drvr`."""
+    found: dict[str, str] = {}
+    for noun in _nouns():
+        rest = re.sub(r"[aeiouy]|c(?=k)", "", re.sub(r"(.)\1", r"\1", noun)[1:])
+        for size in range(2, len(rest) + 1):
+            found.setdefault(noun[0] + rest[:size], noun)
+    # With a vowel in front it could be a word, as `act` is.
+    unsure = (short for short in found if short[0] in "aeiou" and short not in known("no_words"))
+    return {short: found[short] for short in found.keys() - set(unsure) - known("initials")}

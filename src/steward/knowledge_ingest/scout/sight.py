@@ -34,7 +34,7 @@ class Sight:
 
     @cached_property
     def dates(self) -> list[ColumnProfile]:
-        return [column for column in self.columns if column.is_dated and not column.pii]
+        return [column for column in self.columns if holds_days(column) and not column.pii]
 
     def words(self, column: ColumnProfile) -> Words:
         return self.table.plain[column.name]
@@ -115,6 +115,10 @@ def count_if(condition: exp.Expr) -> exp.Expr:
     return exp.Count(this=exp.case().when(condition, exp.convert(1)))
 
 
+def holds_days(column: ColumnProfile) -> bool:
+    return column.is_dated or (column.stored_as, column.kind) == ("yyyymmdd", "integer")
+
+
 def has_date(column: ColumnProfile) -> exp.Expr:
     """Returns the test that a date is there, and is no stand-in such as 9999 or 1900."""
     return lacks_date(column).not_()
@@ -133,6 +137,8 @@ def _stand_in_tests(column: ColumnProfile) -> list[exp.Expr]:
 def stand_ins(column: ColumnProfile) -> tuple[bool, bool]:
     """Returns whether its first day, and whether its last, is no real date."""
     days = column.counts.days
+    if column.stored_as:  # all its values are real days, or it would not be known for a date
+        return False, False
     if len(days) < 2:  # an infinite date is not kept
         return False, bool(column.counts.filled)
     is_early = days[0] < "1902" or days[0] == "1970-01-01"

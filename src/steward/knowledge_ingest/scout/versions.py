@@ -14,6 +14,7 @@ from steward.knowledge_ingest.scout.sight import (
     cell,
     count_if,
     has_date,
+    holds_days,
     is_empty,
     lacks_date,
     stand_ins,
@@ -51,7 +52,7 @@ def versions_in(sight: Sight) -> Versions | None:
     for thing in _repeated_ids(sight)[:MAX_IDS_TRIED]:
         is_own = _is_own_id(sight.table, thing)
         if period or flag:
-            is_likely = is_named or is_own or _is_history(sight.table)
+            is_likely = is_named or is_own or _is_history(sight.table) or _only_links(sight)
             found = _dated_versions(sight, thing, period, flag) if is_likely else None
         else:
             found = _stamped_copies(sight, thing)
@@ -64,7 +65,7 @@ def spans(sight: Sight) -> Iterator[Finding]:
     """Yields a finding if rows last from one date to another, mostly for more than a day."""
     if not (period := _period(sight)):
         return
-    start, end = (exp.cast(cell(column), "date") for column in period)
+    start, end = (cell(c) if c.stored_as else exp.cast(cell(c), "date") for c in period)
     is_ended = exp.and_(has_date(period.start), has_date(period.end))
     tests = (is_ended, exp.and_(is_ended, end >= start), exp.and_(is_ended, end > start))
     ended, ordered, lasting, unended = sight.figures(
@@ -101,7 +102,9 @@ def _dated_versions(
     )
     is_sure = things == current
     valid: tuple[str, ...] = (start.name,) if start else ()
-    if period:
+    if period and period.start.stored_as:
+        valid = ()  # a join takes only dates of a date's type
+    elif period:
         steps = _sequence(sight, thing, period)
         if steps.overlaps > (0.2 if is_own else 0.02) * steps.followed:
             return None
@@ -186,7 +189,7 @@ def _period(sight: Sight) -> Period | None:
         usual = known("starts", "ends", "date", "validity") | set(sight.table.plain_entity)
         return set(sight.words(column)) - usual
 
-    dates = [c for c in sight.table.columns.values() if c.is_dated and not c.pii]
+    dates = [c for c in sight.table.columns.values() if holds_days(c) and not c.pii]
     ends = [c for c in dates if known("ends").intersection(sight.words(c))]
     starts = [c for c in dates if c not in ends and known("starts").intersection(sight.words(c))]
     pairs = [
@@ -194,17 +197,21 @@ def _period(sight: Sight) -> Period | None:
         for start in starts
         for end in ends
         if rest(start) == rest(end) and not rest(end) & known("plans") and start.counts.filled
+        if start.stored_as == end.stored_as
     ]
 
-    def merit(period: Period) -> tuple[bool, bool, bool]:
+    def merit(period: Period) -> tuple[int, bool, bool]:
         is_plain_end = bool({"end", "ended", "to", "until"}.intersection(sight.words(period.end)))
-        return _says_validity(sight, period), not rest(period.end), is_plain_end
+        says = sum(bool(known("validity").intersection(sight.words(c))) for c in period)
+        return says, not rest(period.end), is_plain_end
 
     return max(pairs, key=merit, default=None)
 
 
 def _start(sight: Sight) -> ColumnProfile | None:
-    named = (c for c in sight.dates if known("validity").intersection(sight.words(c)))
+    named = (
+        c for c in sight.dates if c.is_dated and known("validity").intersection(sight.words(c))
+    )
     return next((c for c in named if known("starts").intersection(sight.words(c))), None)
 
 
@@ -258,6 +265,11 @@ def _is_own_id(table: TableProfile, column: ColumnProfile) -> bool:
 def _thing(table: TableProfile) -> tuple[str, ...]:
     named = tuple(word for word in table.plain_entity if word not in known("histories"))
     return singular(named or table.plain_entity)
+
+
+def _only_links(sight: Sight) -> bool:
+    """Whether its rows only say what went with what, and when."""
+    return all(c.is_dated or (is_id(sight.table, c) and c.repeats) for c in sight.columns)
 
 
 def _is_history(table: TableProfile) -> bool:

@@ -67,6 +67,8 @@ words:
   other_rates: tax vat interest discount commission hourly daily inflation growth fee
   # These name a column of any table, so the table's own name goes before them.
   generic: date name number id key code type description time timestamp
+  no_words: asg asgn agr agrmnt enrl insp inst
+  initials: crm csm cpc cpm ctr gmv ltv mrr nps pdf sms mtd ptr lbs mls bps mbs gps rpm prs
   table_endings: master header
 
 true_values: y yes t true 1 x 是
@@ -83,6 +85,7 @@ abbreviations:
   appointment: appt
   approved: apprv aprv
   balance: bal
+  begin: beg bgn
   birth: brth
   booking: bkg bkng
   branch: brn brch
@@ -90,6 +93,7 @@ abbreviations:
   cancel: cxl cncl cnl canc
   carrier: carr crr
   category: cat ctg ctgy catg
+  cents: cts
   channel: chnl chn chan
   charge: chg chrg
   city: cty
@@ -164,10 +168,12 @@ abbreviations:
   phone: phn
   policy: pol plcy
   premium: prem prm
+  pickup: pkup
   price: prc
   priority: prty
   product: prod prd
   project: proj prj
+  promised: prom
   provider: prov prvdr
   quantity: qty
   quantity on hand: qoh
@@ -181,10 +187,11 @@ abbreviations:
   salary: sal
   sales: sls
   segment: seg sgmt
+  sequence: seq
   service: svc srvc
-  ship: shp
-  shipment: shpmt shpmnt
+  shipment: shp shpmt shpmnt
   source: src
+  standard: std
   start: strt
   status: stat sts stts
   store: str
@@ -220,9 +227,33 @@ abbreviations_beside:
   reg: {registration: dt date no num nbr ts, regular: hrs hours pay prc price}
   rev: {reversal: flg flag ind is yn, revision: no num nbr}
   disc: {disc: number no num, discharge: dt date ts}
+  shp: {ship: dt date to from via addr cty mthd}
+  cls: {close: dt date ts}
+  per: {period: dt date end cd no}
+  ind: {industry: dsc desc cd code nm name}
+  org: {origin: trm loc zip cty port stn whs apt}
+  trm: {term: dt date mth mths days}
   del: {deleted: flg flag ind is yn fl}
   dist: {district: id cd code nm name no}
   prov: {province: state cd code}
+# Others are told by their consonants, as `drv` is. Where two fit, the first is meant.
+nouns: account activity address agreement aircraft airport animal applicant application assessment
+  asset assignment attendance attendee author bank batch benefit bill block board book borrower brand
+  broker budget building business campus capacity card cargo case center certificate child clinic
+  closed coach collection color complaint component consignee consultant contact container course
+  coverage credit crew crop dealer debit deductible deposit depot device district doctor donation
+  donor driver drug engine engineer enrollment event expense factory farm field flight floor fuel fund
+  gallons gender gift grade grant guest harvest holder hospital hotel incident inspection instructor
+  insurance interest journal journey labor language lease ledger lesson license listing loan machine
+  maintenance margin material medication merchant message meter miles model nurse occupancy office
+  operator outage owner parcel partner passenger person physician plan plant pledge position practice
+  prescription principal procedure profit program promotion property purchase rating reading receipt
+  refund rental repair request reservation resident restaurant result return room route schedule
+  school score scrap season section session shift site source specialty staff station stock student
+  subject supervisor tariff task teacher team technician tenant terminal trailer training transfer
+  treatment trip truck tuition usage visit volunteer wage ward worker zone
+# A table's name without breaks may be cut before these.
+glued_table_endings: mst mstr hdr dtl trn txn typ hst bal
 # No English word ends in these, so a name without breaks may be cut before them.
 glued_endings: amt dt cd nm qty flg nbr cnt pct rgn prc
 
