@@ -19,7 +19,7 @@ CATALOG = """
 joins: [{many: payments.member_id, one: members.id}]
 tables:
   members: {key: [id], label: handle}
-  payments: {key: [id], settled: {"void_rows:outcome": false}}
+  payments: {key: [id], settled: {"void_rows:outcome:taken_back": false}}
 metrics:
   revenue: {table: payments, sql: sum(payments.amount), time: payments.paid_on}
   real_revenue:
