@@ -29,6 +29,9 @@ roles:
   - tables: date calendar
     parts: date day dt
 
+# In a table of staff, these parts are played by its own rows.
+superiors: manager mgr supervisor supv boss reports mentor
+
 # These end a table's name and say nothing of what its rows are.
 fillers: master mstr mst mast info information header hdr list data dimension tab t d
 

@@ -7,9 +7,11 @@ from dataclasses import dataclass
 from itertools import islice
 
 from steward.catalog.model import ColumnRef
-from steward.knowledge_ingest.clues.abbreviations import prefix_of
+from steward.knowledge_ingest.clues.abbreviations import name_of, prefix_of
+from steward.knowledge_ingest.clues.chance import part_of
 from steward.knowledge_ingest.clues.ranges import has_stand_in, is_varied, known_matches, spans
 from steward.knowledge_ingest.clues.targets import Clue, Target
+from steward.knowledge_ingest.clues.words import listed
 from steward.knowledge_ingest.declared import Reference
 from steward.knowledge_ingest.scout.candidates import Targets
 from steward.knowledge_ingest.scout.checks import Checks, OutOfTime
@@ -100,7 +102,7 @@ class JoinFinder:
             held = list(islice(holding, 1 if clue == Clue.SAME_NAME else None))
             held = [target for target in held if target.table.name in backed] or held
             if clue == Clue.ROLE and len(held) > 1:
-                held = _closest(column, held)
+                held = _closest(table, column, held)
             if len(held) == 1:
                 self._keep(_to(table, column, held[0]))
             elif held:
@@ -231,8 +233,11 @@ def _share_needed(column: ColumnProfile, clue: Clue, target: Target) -> float:
     return share
 
 
-def _closest(column: ColumnProfile, held: list[Target]) -> list[Target]:
+def _closest(table: TableProfile, column: ColumnProfile, held: list[Target]) -> list[Target]:
     """Returns the keys that the column fills best: ids 1 to 8 are of 20 staff, not 2,000 users."""
+    own = [target for target in held if target.table is table]
+    if own and part_of(name_of(column)) in listed("superiors"):
+        return own
     if spanned := [target for target in held if spans(column, target.column, if_few=False)]:
         return spanned
     smallest, second, *_ = sorted(held, key=lambda target: target.table.rows)
