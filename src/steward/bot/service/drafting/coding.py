@@ -69,7 +69,14 @@ def _labels(thing: Thing, column: Column) -> dict[sql.Value, str]:
         return {}
     values = _values(thing, column)
     own: dict[sql.Value, str] = {value: value for value in values}
-    return own | (_looked_up(thing, column) or _commented(thing, column, values))
+    named = (
+        each for each in thing.ground.view.dimensions() if each.column == (thing.name, column.name)
+    )
+    # A code is a short value: a longer one says what it means itself.
+    given = {
+        v: n[0] for each in named for v, n in each.values.items() if v in own and len(v) < 3 and n
+    }
+    return own | (_looked_up(thing, column) or _commented(thing, column, values)) | given
 
 
 def _values(thing: Thing, column: Column) -> list[str]:

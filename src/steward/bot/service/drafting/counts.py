@@ -11,13 +11,14 @@ from steward.bot.service.drafting.events import Event, dated_events, punctuality
 from steward.bot.service.drafting.money import kind_of
 from steward.bot.service.drafting.proposal import Proposal, aggregate
 from steward.bot.service.drafting.things import Thing
-from steward.bot.service.drafting.vocabulary import ends_in, is_one_of, plural, vocabulary
+from steward.bot.service.drafting.vocabulary import ends_in, has, is_one_of, plural, vocabulary
+from steward.catalog.model import Join
 
 _NOUNS = 3  # of a thing's names, those that are joined to each verb
 
 
 def counts(thing: Thing) -> Iterator[Proposal]:
-    if thing.is_snapshot or thing.header or not thing.whole.time:
+    if thing.is_snapshot or thing.header or has(thing.noun, "lines") or not thing.time:
         return
     if not ends_in(thing.noun, "no_plural") or thing.is_one_of("people"):
         words = [f"{noun} count" for noun in thing.nouns[:_NOUNS]]
@@ -42,6 +43,7 @@ def counts(thing: Thing) -> Iterator[Proposal]:
         )
         where = [*thing.kept(), exp.not_(is_on_time)]
         yield aggregate(thing, "count:late", words, text, sql.count(), where, time=time)
+    yield from _backlog(thing)
     yield from _customers(thing)
 
 
@@ -92,14 +94,26 @@ def _active(thing: Thing, dates: list[str]) -> Iterator[Proposal]:
         yield replace(found, note=f"{note} For a past date it leaves out those that have ended.")
         return
     yield found
+    for column in (c for c in thing.with_role("measure") if is_one_of(thing.subject(c), "held")):
+        name, total = thing.subject(column), exp.Sum(this=sql.column(column.name))
+        text = f"the {name} of active {thing.plural}"
+        yield aggregate(
+            thing, f"level:{name}", [f"active {name}"], text, total, where, active=dates
+        )
     for join, parent in thing.parents if thing.is_one_of("subscriptions") else ():
-        if parent.is_one_of("customers") and not join.many_columns[1:]:
+        if parent.is_one_of("customers") and _is_identity(join, parent):
             words = ["active subscribers", "subscribers"]
             if not (parent.span or status_of(parent) or "active" in flags(parent)):
                 words += _with_verbs(parent, ["active"])
             text = f"the {parent.plural} with an active {thing.noun}"
             figure = sql.distinct(join.many_columns[0])
             yield aggregate(thing, "count:holders", words, text, figure, where, active=dates)
+
+
+def _is_identity(join: Join, parent: Thing) -> bool:
+    """Whether the key stands for one thing, and not for one of its versions."""
+    has_versions = any(finding.kind == "versions" for finding in parent.whole.findings)
+    return not (join.many_columns[1:] or (has_versions and not join.valid))
 
 
 def _differ(thing: Thing, one: exp.Expr, other: exp.Expr) -> bool:
@@ -132,7 +146,11 @@ def _happened(thing: Thing, event: Event) -> Proposal:
         words = [f"{plural(noun)} {event.verb}" for noun in thing.nouns[:_NOUNS]]
     words += event.words.counted
     words += [f"{event.verb} people"] if thing.span and thing.is_one_of("people") else []
-    words += ["signups", "sign ups"] if "new" in verbs and thing.is_one_of("customers") else []
+    words += (
+        ["signups", "sign ups", f"{thing.noun} signups"]
+        if "new" in verbs and thing.is_one_of("customers")
+        else []
+    )
     text = f"the number of {thing.plural}, by the date on which they were {event.verb}"
     return aggregate(thing, f"count:{date}", words, text, sql.count(), where, time=sql.column(date))
 
@@ -148,6 +166,14 @@ def _with_status(thing: Thing) -> Iterator[Proposal]:
             yield aggregate(thing, f"count:{name}", words, text, sql.count(), where)
 
 
+def _backlog(thing: Thing) -> Iterator[Proposal]:
+    ends = [e.column.name for e in dated_events(thing) if e.verb in ("resolved", "closed")]
+    if thing.is_one_of("cases") and len(ends) == 1 and (start := thing.whole.time):
+        words = [f"{thing.noun} backlog", "backlog", *_with_verbs(thing, ["unresolved"])]
+        text = f"the {thing.plural} that have been opened and not resolved"
+        yield aggregate(thing, "count:backlog", words, text, sql.count(), active=[start, *ends])
+
+
 def _customers(thing: Thing) -> Iterator[Proposal]:
     """Yields how many different customers are behind the rows of a table of sales."""
     kind = kind_of(thing)
@@ -156,7 +182,7 @@ def _customers(thing: Thing) -> Iterator[Proposal]:
         return
     [(join, buyer)] = buyers
     verbs = vocabulary().buying.get(thing.noun.rpartition(" ")[2], ())
-    if verbs and not join.many_columns[1:]:
+    if verbs and _is_identity(join, buyer):
         text = f"the different {buyer.plural} that have {thing.plural}"
         figure = sql.distinct(join.many_columns[0])
         yield aggregate(thing, "count:customers", _with_verbs(buyer, verbs), text, figure)

@@ -43,8 +43,9 @@ def decided(ground: Ground, step: Step, reply: Reply) -> tuple[Entries, list[Pro
             raise NotAReply(f"{number} would have no name left. Drop it, or give it one.")
         if number in reply.kept:
             kept.append(proposal)
-        if number not in reply.kept or proposal != item.subject:
-            marks.append(settled(item.table, item.id, number in reply.kept))
+        is_kept = number in reply.kept and bool(proposal.words or proposal.entry)
+        if not is_kept or proposal != item.subject:
+            marks.append(settled(item.table, item.id, is_kept))
         changed += [proposal] if changes else []
     _check_names(ground, kept)
     return combined(*(proposal.entries() for proposal in kept), *marks), changed

@@ -18,7 +18,7 @@ from steward.bot.service.drafting.history import from_history
 from steward.bot.service.drafting.keeping import Case, Keeper, golden_questions
 from steward.bot.service.drafting.model import from_model, overview_step
 from steward.bot.service.drafting.money import amounts
-from steward.bot.service.drafting.naming import dimensions, synonyms
+from steward.bot.service.drafting.naming import dimensions, synonyms, unnamed
 from steward.bot.service.drafting.proposal import Proposal, definition_of, settled, with_own_words
 from steward.bot.service.drafting.questions import answers, questions
 from steward.bot.service.drafting.ratios import ratios
@@ -98,7 +98,7 @@ class Interview:
             with self._ground(entries) as (ground, _):
                 entries = combined(entries, other_words(ground, change))
         with self._ground(entries) as (ground, ask):
-            changed = [_item(ground, ask, proposal) for proposal in written]
+            changed = [_item(ground, ask, proposal) for proposal in written if proposal.entry]
         for item in (item for item in changed if not item.sql):
             raise NotAReply(f"{item.title} gives no figure: {item.figure}")
         self._keeper.keep(entries, cases)
@@ -108,6 +108,14 @@ class Interview:
         if self._project.settings.model.name:
             yield from overview_step(ground)
         yield from filter(None, [questions(ground)])
+        blanks = tuple(
+            Item(each.table, each.id, each.table, note=each.note, subject=each)
+            for each in unnamed(list(ground.things.values()))
+        )
+        title = (
+            "What do people call these tables? Reply as in: 1 is called orders, sales orders; 2…"
+        )
+        yield Step("proposals", title, blanks)
         # What the steward described takes its names before any rule does.
         is_described = bool(ground.view.conventions.overview)
         if is_described:

@@ -37,6 +37,7 @@ def amounts(thing: Thing) -> Iterator[Proposal]:
         yield _sum_of(thing, column, is_main=column == main)
     if main:
         yield from _by_status(thing, main)
+    yield from _net_of_discount(thing)
     yield from _from_quantities(thing, has_total=main is not None)
 
 
@@ -62,7 +63,8 @@ def main_amount(thing: Thing) -> Column | None:
 
 def kind_of(thing: Thing) -> Amounts | None:
     """Returns what sort of document a row is, or is a line of."""
-    return next((k for k in vocabulary().amounts if ends_in(thing.document.noun, k.tables)), None)
+    nouns = (without(thing.noun, "lines"), thing.document.noun)
+    return next((k for n in nouns for k in vocabulary().amounts if ends_in(n, k.tables)), None)
 
 
 def _adds_up(thing: Thing, column: Column) -> bool:
@@ -154,6 +156,19 @@ def _sum_of(thing: Thing, column: Column, *, is_main: bool) -> Proposal:
     return replace(found, column=column.name, means=meaning)
 
 
+def _net_of_discount(thing: Thing) -> Iterator[Proposal]:
+    """Yields the amount less its discount, where no column holds that."""
+    columns = {without(thing.subject(c, "units"), "amount"): c for c in money_columns(thing)}
+    gross, discount = columns.get("gross") or columns.get("subtotal"), columns.get("discount")
+    if gross and discount and "net" not in columns and gross.unit == discount.unit:
+        amount = sql.column(gross.name) - sql.or_zero(sql.column(discount.name))
+        words = [f"net {without(thing.noun, 'lines')} amount", "net amount"]
+        found = _total(
+            thing, "sum:net", words, "the amount less discounts", amount, unit=gross.unit
+        )
+        yield replace(found, means="revenue")
+
+
 def _by_status(thing: Thing, amount: Column) -> Iterator[Proposal]:
     if not (status := status_of(thing)):
         return
@@ -165,11 +180,24 @@ def _by_status(thing: Thing, amount: Column) -> Iterator[Proposal]:
         words.append(f"outstanding {thing.noun} amount")
         text = f"the amount of unpaid {thing.plural}"
         yield _total(thing, "sum:unpaid", words, text, value, only=[unpaid])
+    dates = [event.column.name for event in dated_events(thing) if event.verb == "paid"]
+    has_payments = any(each.is_one_of("payments") for each in thing.ground.things.values())
+    is_paid = status.test(["paid"]) if thing.is_one_of("bills") and is_whole else None
+    if is_paid and dates and not has_payments:
+        words = ["collections", "collected", "amount collected", "cash collected"]
+        text, time = f"the amount of paid {thing.plural}", sql.column(dates[0])
+        yield _total(thing, "sum:paid", words, text, value, only=[is_paid], time=time)
     won, lost = status.test("won"), status.test("lost")
     if thing.is_one_of("deals") and won and lost:
         closed = (each.column for each in dated_events(thing) if each.verb == "closed")
         date = next((sql.column(column.name) for column in closed), thing.time)
-        words = ["won amount", "amount won", "won value", *(f"won {n} value" for n in thing.nouns)]
+        words = [
+            "won amount",
+            "bookings",
+            "amount won",
+            "won value",
+            *(f"won {n} value" for n in thing.nouns),
+        ]
         text = f"the amount of {thing.plural} that were won"
         yield _total(thing, "sum:won", words, text, value, only=[won], time=date)
         words = ["pipeline", "open pipeline", "pipeline value"]

@@ -1,6 +1,6 @@
 """Proposes other words for tables and columns, and the dimensions to split figures by."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from sqlglot import exp
 
@@ -17,7 +17,25 @@ from steward.bot.service.drafting.vocabulary import (
     without,
 )
 from steward.catalog.findings import Entries
-from steward.catalog.words import identifier_key, spoken, value_key
+from steward.catalog.words import identifier_key, name_words, spoken, value_key
+
+
+def unnamed(things: Sequence[Thing]) -> list[Proposal]:
+    """Returns a blank for each table to be named, in a warehouse whose names are not words."""
+
+    def is_cryptic(thing: Thing) -> bool:
+        name = "".join(name_words(thing.whole.path[-1]))
+        return name.isascii() and 4 * sum(letter in "aeiou" for letter in name) < len(name)
+
+    if 2 * sum(map(is_cryptic, things)) <= len(things):
+        return []
+    return [
+        Proposal(
+            thing.name, "called", "tables", (), note=", ".join(map(thing.words, thing.columns))
+        )
+        for thing in things
+        if "called" not in thing.whole.settled
+    ]
 
 
 def synonyms(thing: Thing) -> Iterator[Proposal]:
@@ -48,7 +66,7 @@ def dimensions(thing: Thing) -> Iterator[Proposal]:
     marks = {
         name
         for finding in thing.whole.findings
-        if finding.kind != "void_rows" and finding.keep
+        if finding.keep and not has(thing.words(finding.columns[0]), "status")
         for name in finding.columns
     }
     for coding in codings(thing):

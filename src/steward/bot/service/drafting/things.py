@@ -95,9 +95,10 @@ class Thing:
 
     @cached_property
     def noun(self) -> str:
-        *others, last = name_words(
-            self.ground.scouted_names.get(self.name, self.whole.path[-1])
-        ) or [""]
+        name = self.ground.scouted_names.get(self.name, self.whole.path[-1])
+        if self.whole.settled.get("called") and self.whole.synonyms:
+            name = self.whole.synonyms[0]
+        *others, last = name_words(name) or [""]
         return " ".join([*others, identifier_key(last)])
 
     @cached_property
@@ -110,7 +111,8 @@ class Thing:
         names = [name for name in names if not is_one_of(name, "snapshots")]
         names += stands_for if last == self.noun else ()
         free = (name for name in names if not any(ends_in(other, [name]) for other in others))
-        return list(dict.fromkeys([self.noun, *free]))
+        given = self.whole.synonyms[1:3] if self.whole.settled.get("called") else ()
+        return list(dict.fromkeys([self.noun, *map(identifier_key, given), *free]))
 
     @property
     def plural(self) -> str:
@@ -164,6 +166,9 @@ class Thing:
             if is_line(self.whole, parent.whole, join.many_columns)
             or (has(self.noun, "lines") and has(self.noun, [parent.noun]) and parent.whole.time)
         ]
+        if not (headers or self.whole.time or self.whole.label):  # it can only be dated by them
+            dated = [(join, parent) for join, parent in self.parents if parent.whole.time]
+            headers = [(join, parent) for join, parent in dated if not parent.whole.label]
         return headers[0] if len(headers) == 1 else None
 
     @property
@@ -172,8 +177,8 @@ class Thing:
 
     @cached_property
     def time(self) -> exp.Column | None:
-        dated = self if self.whole.time else self.document
-        name = dated.whole.time
+        dated = self if self.whole.time or self.span else self.document
+        name = dated.whole.time or (self.span and self.span[0])
         if not (name and dated.sees(name)):
             return None
         return sql.column(name, "" if dated is self else dated.name)
@@ -182,6 +187,13 @@ class Thing:
     def span(self) -> tuple[str, str] | None:
         """The dates between which a row is active."""
         spans = [(each.columns[0], each.columns[1]) for each in self.confirmed("span")]
+        if self.is_one_of("subscriptions") and not any(f.kind == "span" for f in self.findings):
+            dates = [each.name for each in self.columns if each.role == "time" or each.stored_as]
+            starts, ends = (
+                [name for name in dates if is_one_of(self.subject(name, "date"), [word])]
+                for word in ("start", "end")
+            )
+            spans = list(zip(starts, ends, strict=False))
         return spans[0] if len(spans) == 1 else None
 
     @cached_property

@@ -13,6 +13,8 @@ lists:
   subscriptions: subscription, membership, contract, policy, lease, licence, license
   deals: opportunity, deal
   bills: invoice, bill
+  payments: payment, receipt, collection
+  cases: ticket, case, issue, incident, request, work order
   plans: target, budget, quota, goal, forecast
   no_plural: staff, personnel, crew, stock, inventory, usage, spend, feedback, equipment, payroll
 
@@ -24,10 +26,10 @@ lists:
     penalty, fine, tuition, donation, budget, reserve, mrr, arr, gmv, cogs, paid, billed
   # These say only that it is an amount, so the table says of what.
   amount: amount, total, value, sum, grand, line, extended, final, local
-  units: cent, minor, pence, micro, usd, eur, gbp, dollar, euro, pound, in
+  units: cent, cts, minor, pence, micro, usd, eur, gbp, dollar, euro, pound, in
   # Each row has its own one of these, and a sum of them means nothing.
   each: >-
-    unit, per, rate, list, standard, limit, percent, percentage, pct, ratio, average, avg, min, max,
+    unit price, unit cost, per, rate, list, standard, limit, percent, percentage, pct, ratio, average, avg, min, max,
     minimum, maximum, hourly, nightly, daily, threshold, score, msrp, deductible, base price
   not_money: >-
     count, number, quantity, qty, unit, item, hour, minute, second, day, night, point, weight,
@@ -42,6 +44,7 @@ lists:
   measures: minute, min, second, sec, hour, day, kg, km, mile, ms
   snapshots: snapshot, snap, daily, weekly, monthly, history, level, eod
   recurring: mrr, monthly, monthly fee, monthly price, monthly recurring revenue
+  held: seat, licence, license
   pay: salary, wage
   averaged: >-
     rating, score, star, csat, satisfaction, duration, wait, delay, latency, distance, weight,
@@ -116,7 +119,7 @@ amounts:
   - {tables: "work order, repair, maintenance", means: spend, names: "{thing} cost"}
   - {tables: "purchase order, purchase, procurement, vendor bill, supplier invoice", means: spend,
      names: "purchase spend, purchasing spend, procurement spend, supplier spend, spend on {things},
-       spent with suppliers, spent on {things}"}
+       spent with suppliers, spent on {things}, {topic} spend, {topic} cost, spent on {topic}"}
   - {tables: "invoice, bill", means: revenue,
      names: "invoiced amount, amount invoiced, invoiced, billings, billed amount, amount billed,
        billed, invoiced revenue, billed revenue"}
@@ -191,7 +194,7 @@ events:
     counted: cancellations}
   churned: {dates: "churn, churned", also: lost, ends: true}
   ended: {dates: "end, ended", ends: true}
-  left: {dates: "leave, left, leaving, termination, terminated, exit", also: terminated, ends: true,
+  left: {dates: "leave, left, leaving, termination, terminated, term, exit", also: terminated, ends: true,
     counted: "leavers, departures, terminations"}
 # What else is said of a customer's first date.
 joining: signed up, joined, registered, added, created, acquired
