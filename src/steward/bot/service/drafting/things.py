@@ -160,15 +160,16 @@ class Thing:
     @cached_property
     def header(self) -> tuple[Join, "Thing"] | None:
         """The thing of which each row is a line."""
+        is_dated = any(each.role == "time" or each.stored_as for each in self.whole.columns)
+        if is_dated and not has(self.noun, "lines"):
+            return None
+        # A parent with a name is a party, such as a customer, and no document.
+        documents = [(j, p) for j, p in self.parents if p.whole.time and not p.whole.label]
         headers = [
             (join, parent)
-            for join, parent in self.parents
-            if is_line(self.whole, parent.whole, join.many_columns)
-            or (has(self.noun, "lines") and has(self.noun, [parent.noun]) and parent.whole.time)
-        ]
-        if not (headers or self.whole.time or self.whole.label):  # it can only be dated by them
-            dated = [(join, parent) for join, parent in self.parents if parent.whole.time]
-            headers = [(join, parent) for join, parent in dated if not parent.whole.label]
+            for join, parent in documents
+            if is_line(self.whole, parent.whole, join.many_columns) or has(self.noun, [parent.noun])
+        ] or ([] if is_dated or self.whole.label else documents)
         return headers[0] if len(headers) == 1 else None
 
     @property
