@@ -37,7 +37,8 @@ CREATE TABLE f_invoices AS SELECT range AS invoice_id, range % 3 + 1 AS invoice_
     20240101 + range % 2 * 100 AS date_key, TIMESTAMP '2024-06-01' AS load_ts,
     1999 + 100 * range AS amount FROM range(30);
 CREATE TABLE fuel_stock_daily AS SELECT DATE '2024-01-01' + (range // 5)::INT AS stock_date,
-    range % 5 + 1 AS depot_id, 100 + range AS on_hand FROM range(20);
+    range % 5 + 1 AS depot_id, 100 + range AS on_hand, 7 AS reserved, 9 AS drums,
+    4 AS litres_sold FROM range(20);
 CREATE TABLE trailers AS SELECT range // 2 AS trailer_id, 'Box' AS body,
     DATE '2024-01-01' + range::INT AS loaded_at FROM range(9);
 CREATE TABLE claims AS SELECT range AS claim_id, DATE '2024-03-01' + range::INT AS created_at,

@@ -67,7 +67,10 @@ EXPECTED = {
     },
     "invoice_statuses": {},
     "f_invoices": {"scale:amount": (False, "cents"), "void_rows:invoice_status_id": (False, 20)},
-    "fuel_stock_daily": {"snapshot:stock_date": (True, "on_hand")},
+    "fuel_stock_daily": {
+        "snapshot:stock_date": (True, "on_hand reserved"),
+        "snapshot:stock_date:others": (False, "drums"),
+    },
     "trailers": {"versions:trailer_id": (False, "loaded_at")},
     "claims": {
         "void_rows:stat_cd": (False, 6),

@@ -55,11 +55,11 @@ def meanings_of(sight: Sight) -> tuple[Meanings, dict[str, OverTime], list[str]]
         return Meanings(), {}, []
     if whole := calendar(sight) or tried(rates):
         return Meanings([whole]), {}, warnings
-    over_time, snapshot = tried(over_time_of) or ({}, None)
+    over_time, snapshots = tried(over_time_of) or ({}, [])
     findings = [found for finder in _FINDERS for found in tried(partial(_all, finder)) or ()]
-    versions = None if snapshot else tried(versions_in)
-    if rows := snapshot or (versions and versions.finding):
-        findings = [rows, *(f for f in findings if f.kind != "dated_by" or f.values)]
+    versions = None if snapshots else tried(versions_in)
+    if repeated := [versions.finding] if versions else snapshots:
+        findings = [*repeated, *(f for f in findings if f.kind != "dated_by" or f.values)]
     else:
         findings += tried(partial(_all, spans)) or ()
         findings = [finding for finding in findings if not _only_ends(finding, findings)]

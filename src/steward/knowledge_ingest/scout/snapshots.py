@@ -17,6 +17,7 @@ from steward.knowledge_ingest.scout.probe import Probe, Steps
 from steward.knowledge_ingest.scout.profile import ColumnProfile, TableProfile
 from steward.knowledge_ingest.scout.roles import is_measure, main_time, role_of
 from steward.knowledge_ingest.scout.sight import Sight
+from steward.knowledge_ingest.scout.vocabulary import known
 
 MAX_THINGS_TRIED = 3
 MAX_COLUMNS_FOLLOWED = 12
@@ -24,32 +25,41 @@ LEAST_STEPS = 30  # from one date to the next, to tell by the values alone
 OverTime = Literal["last", "sum"]
 
 
-def over_time_of(sight: Sight) -> tuple[dict[str, OverTime], Finding | None]:
-    """Returns `last` for each level and `sum` for one that only has its name, and the finding."""
+def over_time_of(sight: Sight) -> tuple[dict[str, OverTime], list[Finding]]:
+    """Returns `last` for each level and `sum` for one that only has its name, and the findings."""
     probe, profile, key = sight.probe, sight.table, sight.key
     table = _as_scouted(profile, key)
     found = levels.likeliest_date(table)
     date = profile.columns[found.name] if found else None
     measures = [c for c in table.columns if c.role == "measure" and not levels.names_a_flow(c.name)]
     if not (date and measures) or date.counts.distinct < 2 or profile.partial:
-        return {}, None
+        return {}, []
     named = [column.name for column in table.columns if levels.is_level(table, column)]
     if _lists_things_once(profile, key):
-        return dict.fromkeys(named, "sum"), None
+        return dict.fromkeys(named, "sum"), []
     things = _things(probe, profile, key, date)
     if things is None or levels.holds_events_or_plans(table):
-        return {}, None
+        return {}, []
     # In a table of sales or of pay, an amount may well be the same each month.
     by_values = [] if levels.names_a_flow(table.path[-1]) else measures[:MAX_COLUMNS_FOLLOWED]
     by_values = [c for c in by_values if c.name not in named and not levels.names_a_rate(c.name)]
     later, following, steps = probe.steps(table, date.name, things, [c.name for c in by_values])
     if 2 * following < later:
-        return {}, None
+        return {}, []
     named += [c.name for c in measures if levels.names_a_level("_".join(profile.plain[c.name]))]
     lasting = [name for name, each in steps.items() if _carries_on(each)]
     over_time: dict[str, OverTime] = dict.fromkeys([*named, *lasting], "last")
     if not over_time:
-        return {}, None
+        return {}, []
+    # Beside a level, an amount that no name calls a flow may well be one too.
+    others = [
+        column.name
+        for column in measures
+        if column.name not in over_time and not levels.names_a_rate(column.name)
+        if not levels.names_a_flow("_".join(profile.plain[column.name]))
+    ]
+    for name in (name for name in others if known("standing").intersection(profile.plain[name])):
+        over_time[name] = "last"
     again = f"the same {listed(things)} as a row" if things else "one row"
     finding = Finding(
         kind="snapshot",
@@ -59,7 +69,10 @@ def over_time_of(sight: Sight) -> tuple[dict[str, OverTime], Finding | None]:
         supported=True,
         share=1,
     )
-    return over_time, finding
+    # A past tense, as in `litres_pumped`, tells of what happened.
+    unsure = [n for n in others if n not in over_time and not profile.plain[n][-1].endswith("ed")]
+    doubt = {"columns": (date.name, *unsure), "supported": False, "part": "others"}
+    return over_time, [finding, finding.model_copy(update=doubt)] if unsure else [finding]
 
 
 def _as_scouted(profile: TableProfile, key: Sequence[str]) -> Table:

@@ -63,6 +63,9 @@ words:
     season half semester workday working business 年 月 日 季度
   calendars: date dates calendar time day days spine
 
+  # Beside a level, these are parts of it.
+  standing: due overdue owed owing unpaid arrears delinquent aged reserved allocated available
+    committed backordered limit
   rates: rate fx exchange factor conversion multiplier per to 汇率
   other_rates: tax vat interest discount commission hourly daily inflation growth fee
   # These name a column of any table, so the table's own name goes before them.
