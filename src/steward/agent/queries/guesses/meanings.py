@@ -130,7 +130,7 @@ class _Meanings:
             return measure
         for table, finding in self._open(metric.table or "", "snapshot"):
             date, *levels = finding.columns
-            is_level = measure.of is None or measure.of.name in levels
+            is_level = measure.of.name in levels if measure.of else not finding.part
             if finding.supported or not (is_level and self._view.column(table.name, date)):
                 continue
             name = wording.field(Field(table=table.name, name=date))

@@ -87,7 +87,8 @@ class Rule:
 
 def rules_for(scope: Scope, home: str) -> list[Rule]:
     """Returns the table's own rules and those that reach it along joins, the surest first."""
-    view, rules = scope.view, []
+    view = scope.view
+    rules: list[Rule] = []
     for name in view.joined_to(home):
         table = scope.access.catalog.table(name)
         own = list(_own_rules(scope, table)) if table else []
