@@ -70,9 +70,9 @@ def texts(entry):
 
 @pytest.fixture
 def read_tables(monkeypatch):
-    """The names of the tables whose rows scouting counts."""
-    names, counts = [], Probe.counts
-    monkeypatch.setattr(Probe, "counts", lambda p, t: names.append(t.name) or counts(p, t))
+    """The names of the tables whose rows scouting reads."""
+    names, read = [], Probe.first_rows
+    monkeypatch.setattr(Probe, "first_rows", lambda p, t: names.append(t.name) or read(p, t))
     return names
 
 
