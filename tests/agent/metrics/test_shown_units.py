@@ -47,4 +47,6 @@ def test_a_figure_comes_in_its_unit(ask, messages, said):
 
 def test_a_unit_that_does_not_fit_is_not_dropped(ask):
     assert not ask("airtime in kg").evidence
-    assert not ask({"measures": [{"metric": "airtime", "unit": "kg"}]}).evidence
+    refused = ask({"measures": [{"metric": "airtime", "unit": "kg"}]})
+    assert not refused.evidence
+    assert "cannot show airtime in that unit" in refused.text

@@ -5,6 +5,7 @@ invalid_metric: I know no metric called “{name}”.
 invalid_join: I know no join called “{name}”.
 invalid_nearest: " The nearest is {names}."
 invalid_measure: "A measure has one of these: metric, function with of, or rows_of."
+invalid_unit: "I cannot show {name} in that unit. Only lengths of time, masses and the like take one. Money is converted by the catalog's exchange rates."
 invalid_not_number: "{name} does not hold numbers, so I cannot add it up or compare it by size."
 invalid_not_text: "{name} does not hold text. Give its value without quotes."
 invalid_date_filter: "{name} is a date. Limit it with period and dated_by, not with a filter."

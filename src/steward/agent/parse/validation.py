@@ -10,6 +10,7 @@ from steward.agent.parse.skipped.declining import decline_skipped_measure
 from steward.agent.parse.tokens import Value
 from steward.agent.parse.units.converting import in_shown_unit, in_stored_unit
 from steward.agent.queries.ways import spelt_way
+from steward.agent.scope.definitions import UnknownName
 from steward.agent.scope.known import MAX_TABLES
 from steward.agent.tasks.asking import AskBack, choice_id
 from steward.agent.tasks.intent import (
@@ -101,6 +102,10 @@ class _Validation:
         if sum(map(bool, ways)) != 1 or bool(measure.of) != bool(measure.function):
             raise self._invalid("measure")
         decline_skipped_measure(self._parser.queries, measure)
+        if measure.unit:
+            return self._in_unit(
+                self.measure(measure.model_copy(update={"unit": None})), measure.unit
+            )
         if measure.rows_of:
             return measure.model_copy(update={"rows_of": self.table(measure.rows_of)})
         if measure.of:
@@ -119,6 +124,14 @@ class _Validation:
         for each in near:
             self._wording.measure(Measure(metric=each))  # to name it is to cite it
         raise self._unknown("metric", name, near)
+
+    def _in_unit(self, measure: Measure, unit: str) -> Measure:
+        name, wanted = self._wording.measure(measure), measure.model_copy(update={"unit": unit})
+        try:
+            self._definitions.metric(wanted)
+        except UnknownName:
+            raise self._invalid("unit", name=name) from None
+        return wanted
 
     def filter(self, condition: Filter) -> Filter:
         if condition.among or condition.test == "among":

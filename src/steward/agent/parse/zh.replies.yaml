@@ -5,6 +5,7 @@ invalid_metric: 没有名为“{name}”的指标。
 invalid_join: 没有名为“{name}”的关联。
 invalid_nearest: 最接近的是{names}。
 invalid_measure: 度量只能是以下之一：metric、function 加 of，或 rows_of。
+invalid_unit: "{name}无法换算成该单位。只有时长、重量等可以指定单位，金额按目录中的汇率换算。"
 invalid_not_number: "{name}不是数值，无法求和或比较大小。"
 invalid_not_text: "{name}不是文本，请给出不带引号的值。"
 invalid_date_filter: "{name}是日期。请用 period 和 dated_by 限定，而不是用筛选条件。"
