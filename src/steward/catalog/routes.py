@@ -36,7 +36,19 @@ def best_routes(routes: list[Route]) -> list[Route]:
     routes = [route for route in routes if all(join.curated for join in route)] or routes
     direct = [route for route in routes if len(route) <= 1]
     has_roles = all(any(join.role for join in route) for route in routes)
-    return direct if direct and not has_roles else routes
+    if direct and not has_roles:
+        return direct
+    return [route for route in routes if not any(_is_shortcut(o, route) for o in routes)]
+
+
+def _is_shortcut(short: Route, long: Route) -> bool:
+    """Whether both reach one table, from which only the first goes on by a direct join.
+
+    So a row goes the same way as the parent that it belongs to.
+    """
+    shared = len(short) - 1
+    has_role = any(join.role for join in (*short[shared:], *long[shared:]))
+    return 0 < shared < len(long) - 1 and short[:shared] == long[:shared] and not has_role
 
 
 def _is_detour(route: Route) -> bool:

@@ -33,8 +33,8 @@ def counts(thing: Thing) -> Iterator[Proposal]:
         if not _is_echo(thing, event):
             yield _happened(thing, event)
     yield from _with_status(thing)
-    if found := punctuality(thing):
-        event, is_on_time = found
+    if deadline := punctuality(thing):
+        event, is_on_time = deadline
         words = [f"late {name}" for name in (thing.plural, *event.words.counted)]
         words += [f"{thing.plural} {verb} late" for verb in (event.verb, f"were {event.verb}")]
         text, time = (

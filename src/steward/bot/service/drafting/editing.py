@@ -120,8 +120,8 @@ def _changed(ground: Ground, proposal: Proposal, change: Change) -> Proposal:
         old = [word for word in proposal.words if not is_one_of(word, new)]
         if kind == "not_called" and len(old) + len(new) != len(proposal.words):
             raise NotAReply(f"{change.subject} is not offered under “{text}”.")
-        words = {"called": [*new, *old], "also_called": [*old, *new], "not_called": old}
-        return replace(proposal, words=tuple(words[kind]))
+        by_kind = {"called": [*new, *old], "also_called": [*old, *new], "not_called": old}
+        return replace(proposal, words=tuple(by_kind[kind]))
     entry = dict(proposal.entry)
     if kind == "sql" and ("formula" in entry or "sql" in entry):
         entry["formula" if "formula" in entry else "sql"] = text

@@ -167,7 +167,7 @@ class Interview:
         for table, metric, text in golden_candidates(ground, known):
             answer = ask(text)
             if answer.status == "answered" and answer.evidence and answer.evidence[0].rows:
-                case = {"question": text, "as": self._who.subject, "today": today.isoformat()}
+                case: Case = {"question": text, "as": self._who.subject, "today": today.isoformat()}
                 case |= {"sql": answer.evidence[0].sql, "within_access": True}
                 id, sql = f"golden:{metric}", answer.evidence[0].sql
                 items.append(Item(table, id, text, answer.text, sql=sql, case=case))

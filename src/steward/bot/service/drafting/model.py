@@ -130,7 +130,9 @@ def _proposals(things: dict[str, Thing], reply: Suggestions) -> tuple[list[Propo
     """Returns what fits the tables that the model was shown, and what is wrong with the rest."""
     found: dict[tuple[str, str], Proposal] = {}
     mistakes = []
-    for each in (*reply.metrics[:MAX_MODEL_PROPOSALS], *reply.words[:MAX_MODEL_PROPOSALS]):
+    given: list[SuggestedMetric | SuggestedWords] = [*reply.metrics[:MAX_MODEL_PROPOSALS]]
+    given += reply.words[:MAX_MODEL_PROPOSALS]
+    for each in given:
         try:
             if not (thing := things.get(each.table.lower())):
                 raise ConfigError("there is no such table")

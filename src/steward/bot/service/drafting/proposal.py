@@ -72,6 +72,7 @@ def aggregate(
     description: str,
     sql: exp.Expr,
     where: Sequence[exp.Expr] | None = None,
+    /,
     **keys: Any,
 ) -> Proposal:
     """Returns a metric over the thing's rows: by default those that count, on their own date."""

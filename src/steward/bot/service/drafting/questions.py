@@ -110,14 +110,13 @@ def _carried(thing: Thing) -> Iterator[Item]:
 
 def _with_and_without(thing: Thing, rule: Rule) -> str:
     """Returns the count of rows either way, along the joins to the rule's table."""
-    query = sql.select(thing.whole)
-    query.args["from_"].this.set("alias", exp.TableAlias(this=exp.to_identifier("t0")))
+    query = exp.select().from_(sql.source(thing.whole, "t0"))
     for at, join in enumerate(rule.route, start=1):
         if not (parent := thing.ground.view.table(join.one)) or join.valid:
             return ""
         pairs = zip(join.many_columns, join.one_columns, strict=True)
         keys = (_at(at - 1, many).eq(_at(at, one)) for many, one in pairs)
-        source = exp.table_(*reversed(parent.path), quoted=True, alias=f"t{at}")
+        source = sql.source(parent, f"t{at}")
         query = query.join(source, on=exp.and_(*keys), join_type="left")
     keep = rule.keep.transform(
         lambda node: _at(len(rule.route), node.name) if isinstance(node, exp.Column) else node
@@ -191,7 +190,7 @@ def _by_either_date(thing: Thing, finding: Finding) -> str:
     if not other or not thing.sees(other):
         return ""
     year = exp.convert(thing.ground.queries.scope.today().replace(month=1, day=1))
-    tests = [sql.column(name) >= year for name in (finding.columns[0], other)]
+    tests: list[exp.Expr] = [sql.column(name) >= year for name in (finding.columns[0], other)]
     status = thing.whole.column(finding.columns[-1])
     if finding.values and status and status.kind == "text" and not finding.reads:
         tests = [test.and_(sql.among(sql.column(status.name), finding.values)) for test in tests]

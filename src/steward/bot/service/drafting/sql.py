@@ -68,8 +68,12 @@ def exact(tree: exp.Expr) -> exp.Expr:
 
 
 def select(table: Table, *figures: exp.Expr) -> exp.Select:
-    source = exp.table_(*reversed(table.path), quoted=True)
-    return exp.select(*map(exact, figures)).from_(source)
+    return exp.select(*map(exact, figures)).from_(source(table))
+
+
+def source(table: Table, alias: str | None = None) -> exp.Table:
+    *_, catalog, schema, name = (None, None, *table.path)
+    return exp.table_(name or "", schema, catalog, quoted=True, alias=alias)
 
 
 def _identifier(name: str) -> exp.Identifier:
