@@ -63,7 +63,6 @@ def test_two_files_with_one_stem_are_asked_about(gym):
     [
         ("how many members have not cancelled?", 2),
         ("number of cancelled members", 1),
-        ("number of members excluding cancelled members", 2),
     ],
 )
 def test_a_verb_is_offered_as_whether_its_date_is_there(gym, question, count):
@@ -71,5 +70,9 @@ def test_a_verb_is_offered_as_whether_its_date_is_there(gym, question, count):
     assert gym(question, "1").evidence[0].rows[0][0] == count
 
 
+def test_those_who_ended_are_left_out_by_their_dates_name(gym):
+    assert gym("number of members excluding cancelled members").evidence[0].rows[0][0] == 2
+
+
 def test_one_row_of_a_table_is_named_in_the_singular(gym):
-    assert "top member by" in gym("top 2 members by number of members").text
+    assert "top member by" in gym("top 2 members by number of members", "include them").text
