@@ -75,4 +75,6 @@ def test_those_who_ended_are_left_out_by_their_dates_name(gym):
 
 
 def test_one_row_of_a_table_is_named_in_the_singular(gym):
-    assert "top member by" in gym("top 2 members by number of members", "include them").text
+    assert (
+        "top member by" in gym("top 2 members by number of members", "include them this once").text
+    )
