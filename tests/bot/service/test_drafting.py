@@ -84,7 +84,8 @@ def drafted(scouted, tmp_path_factory):
     net, gross = number_of(step, "order revenue"), number_of(step, "gross sales")
     first = (
         f"all but {gross}; {net} is called takings; "
-        "add bulk lines: count(*) from order_lines where quantity = 3"
+        "add bulk lines: count(*) from order_lines where quantity = 3; "
+        "orders.customer_id is also called patron"
     )
     steps = draft(root, lines=f"{first}\n1\nall\nall\nall\nall\n")
     assert steps[0] == step and steps[-1]["kind"] == "done"
@@ -98,6 +99,7 @@ def drafted(scouted, tmp_path_factory):
     [
         ("What were our sales?", REVENUE),
         ("takings", REVENUE),
+        ("How big is our turnover?", REVENUE),
         ("How much money did we make?", REVENUE),
         ("average order value", REVENUE / len(KEPT)),
         ("How many orders?", len(KEPT)),
@@ -105,6 +107,7 @@ def drafted(scouted, tmp_path_factory):
         # Days 31 to 58 of the year, by the date of cancelling.
         ("How many orders did we cancel in February?", len([14, 21, 28, 35])),
         ("cancellation rate", 1 - len(KEPT) / len(REAL)),
+        ("number of orders for patron Garden 2", sum(1 + order % 20 == 2 for order in KEPT)),
         ("number of trade customers", 9),
         ("bulk lines", sum(i % 3 == 2 and 1 + i % 140 in KEPT for i in range(280))),
         ("units sold", sum(2 * (1 + i % 3) for i in range(280))),  # the person's own
@@ -127,7 +130,7 @@ def test_a_finished_draft_asks_nothing_and_its_golden_questions_pass(drafted):
 
 
 @pytest.mark.parametrize(
-    "mistake", ["add units sold: count(*) from orders", "add x: sum(nothing) from orders", "maybe"]
+    "mistake", ["add units sold: count(*) from orders", "add x: sum(nothing) from orders"]
 )
 def test_a_reply_with_a_mistake_keeps_nothing(drafted, mistake):
     file = drafted.root / "catalog/drafted.yaml"

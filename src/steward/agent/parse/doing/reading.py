@@ -21,6 +21,7 @@ _DEED = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 _STILL = re.compile(r"(?P<start>.* (?:are|is) )still (?P<rest>.+)", re.IGNORECASE | re.DOTALL)
+_HOW_BIG = re.compile(r"how (?:big|large) (?:is|was) (?:the|our) (?P<rest>.+)", re.IGNORECASE)
 _HOW_LONG = re.compile(
     r"(?:on average,? )?how long (?:does|did) it (?:usually )?take(?: us)?(?: on average)? to "
     r"(?P<verb>[a-z]+)(?: an?)? (?P<rest>.+?)(?:,? on average)?\??",
@@ -45,6 +46,8 @@ def _reworded(text: str) -> Iterator[tuple[str, int]]:
     """Yields the question in other words, and where its participle starts."""
     if found := _STILL.fullmatch(text):
         yield found["start"] + found["rest"], len(found["start"])
+    if found := _HOW_BIG.fullmatch(text):
+        yield f"what is {found['rest']}", len("what is ")
     if found := _HOW_LONG.fullmatch(text):
         yield f"average time to {found['verb']} for {found['rest']}", len("average time to ")
     if not (found := _DEED.fullmatch(text)):

@@ -18,6 +18,11 @@ _NOUNS = 3  # of a thing's names, those that are joined to each verb
 
 
 def counts(thing: Thing) -> Iterator[Proposal]:
+    is_roster = thing.is_one_of("people") and not (status_of(thing) or "active" in flags(thing))
+    if is_roster and not any(event.words.ends for event in dated_events(thing)) and not thing.span:
+        text = f"the number of {thing.plural}, of whom none is marked as gone"
+        words = ["headcount", f"{thing.noun} headcount"]
+        yield aggregate(thing, "count:heads", words, text, sql.count())
     if thing.is_snapshot or thing.header or has(thing.noun, "lines") or not thing.time:
         return
     if not ends_in(thing.noun, "no_plural") or thing.is_one_of("people"):

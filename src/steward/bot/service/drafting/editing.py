@@ -81,7 +81,8 @@ def other_words(ground: Ground, change: Change) -> Entries:
         return _value_names(ground, found["column"], found["value"], words)
     owner, _, last = name.rpartition(".")
     if (table := ground.view.table(owner)) and (column := table.column(last)):
-        return {"tables": {table.name: {"columns": {column.name: {"synonyms": words}}}}}
+        synonyms = {"tables": {table.name: {"columns": {column.name: {"synonyms": words}}}}}
+        return _as_role(ground, table.name, column.name, words) or synonyms
     if table := ground.view.table(name):
         return {"tables": {table.name: {"synonyms": words}}}
     terms = [term for term in ground.view.terms([identifier_key(name)]) if term.fit <= Fit.WHOLE]
@@ -91,6 +92,18 @@ def other_words(ground: Ground, change: Change) -> Entries:
         raise NotAReply(f"“{name}” is not one metric, dimension, table or table.column.")
     [(section, meant)] = named
     return {section: {meant: {"synonyms": words}}}
+
+
+def _as_role(ground: Ground, table: str, column: str, words: list[str]) -> Entries:
+    """Returns the one word for a foreign key as its join's role, so that it stands for a name."""
+    whole = ground.view.whole_table(table)
+    for join in ground.view.all_joins(table) if whole and len(words) == 1 else ():
+        is_only = whole and [each.one for each in whole.joins].count(join.one) == 1
+        is_plain = not (join.role or join.valid or join.curated or join.backwards)
+        if join.many_columns == (column,) and is_only and is_plain:
+            ends = {"many": f"{table}.{column}", "one": f"{join.one}.{join.one_columns[0]}"}
+            return {"joins": [ends | {"as": "_".join(name_words(words[0]))}]}
+    return {}
 
 
 def _value_names(ground: Ground, dotted: str, value: str, words: list[str]) -> Entries:

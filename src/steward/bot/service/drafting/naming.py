@@ -43,7 +43,7 @@ def synonyms(thing: Thing) -> Iterator[Proposal]:
     yield Proposal(thing.name, "names", "tables", tuple(map(plural, others)), _label(thing))
     for column in thing.columns:
         core = thing.subject(column, "units", "measures")
-        if words := other_names(core, "columns"):
+        if words := [n for n in other_names(core, "columns") if not is_one_of(n, "indices")]:
             yield Proposal(
                 thing.name, f"names:{column.name}", "columns", tuple(words), column=column.name
             )

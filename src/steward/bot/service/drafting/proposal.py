@@ -113,6 +113,9 @@ def with_own_words(ground: Ground, proposals: Sequence[Proposal]) -> list[Propos
             continue
         free = {spelt[key] for key in own if not any(_rivals(each, t) for t in terms.get(key, ()))}
         words = tuple(word for word in dict.fromkeys(each.words) if word in free)
+        if shared := [word for key, word in spelt.items() if claims[key] > 1 and " " not in key]:
+            note = f"Not called {' or '.join(shared)}, which could mean something else too."
+            each = replace(each, note=f"{each.note} {note}".strip())
         if (words or (each.section == "tables" and each.entry)) and not is_taken(
             ground, each := replace(each, words=words)
         ):

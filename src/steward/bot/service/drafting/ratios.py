@@ -95,9 +95,11 @@ def _averages(thing: Thing) -> Iterator[Proposal]:
                 yield aggregate(thing, f"average:{column.name}", words, text, figure, **keys)
         elif has(plain, "averaged") and thing.time:
             words += [f"{thing.noun} length"] if core == "duration" else []
-            words = [f"average {word}" for word in words]
+            bare = [name for name in vocabulary().lists["indices"] if has(core, [name])]
+            words = [*(f"average {word}" for word in words), *bare]
             text = f"the mean {plain} of {thing.plural}"
-            yield aggregate(thing, f"average:{column.name}", words, text, figure)
+            found = aggregate(thing, f"average:{column.name}", words, text, figure)
+            yield replace(found, column=column.name)
 
 
 def _rates(thing: Thing) -> Iterator[Proposal]:

@@ -49,6 +49,7 @@ lists:
   averaged: >-
     rating, score, star, csat, satisfaction, duration, wait, delay, latency, distance, weight,
     length, grade, age, night, minute
+  indices: csat # by itself, one of these means its average
   status: status, state, stage, outcome, result, disposition
   flag: is, has, was, flag
   code: code, id, key, number, name, description, label
