@@ -74,6 +74,19 @@ def added(ground: Ground, reply: Reply) -> list[Proposal]:
     return proposals
 
 
+def new_join(ground: Ground, change: Change) -> Entries:
+    """Returns a join that ingest missed. It leads to a table's key, so it repeats no row."""
+    owner, _, name = str(change.subject).rpartition(".")
+    target, _, role = change.text.partition(" as ")
+    many, one = ground.view.whole_table(owner), ground.view.table(target.strip())
+    if not (many and ground.view.column(owner, name) and one and len(one.key) == 1):
+        raise NotAReply("Write table.column joins to TABLE, where that has a key of one column.")
+    if any(join.one == one.name for join in many.joins):
+        raise NotAReply(f"{many.name} has a join to {one.name}. Change it in the console.")
+    join = {"many": f"{many.name}.{name}", "one": f"{one.name}.{one.key[0]}"}
+    return {"joins": [join | ({"as": "_".join(name_words(role))} if role else {})]}
+
+
 def other_words(ground: Ground, change: Change) -> Entries:
     """Returns the synonyms that a reply gives to something that the catalog already has."""
     name, words = str(change.subject), words_in(change.text)

@@ -12,7 +12,7 @@ from steward.bot.service.curation import Curator
 from steward.bot.service.drafting.choices import open_words
 from steward.bot.service.drafting.counts import counts
 from steward.bot.service.drafting.document import combined
-from steward.bot.service.drafting.editing import added, decided, other_words, words_in
+from steward.bot.service.drafting.editing import added, decided, new_join, other_words, words_in
 from steward.bot.service.drafting.golden import golden_candidates
 from steward.bot.service.drafting.history import from_history
 from steward.bot.service.drafting.keeping import Case, Keeper, golden_questions
@@ -96,7 +96,8 @@ class Interview:
                 entries = combined(entries, *(proposal.entries() for proposal in own))
         for change in (each for each in reply.changes if isinstance(each.subject, str)):
             with self._ground(entries) as (ground, _):
-                entries = combined(entries, other_words(ground, change))
+                added_by = new_join if change.kind == "joins" else other_words
+                entries = combined(entries, added_by(ground, change))
         with self._ground(entries) as (ground, ask):
             changed = [_item(ground, ask, proposal) for proposal in written if proposal.entry]
         for item in (item for item in changed if not item.sql):

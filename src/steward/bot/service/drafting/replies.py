@@ -23,6 +23,7 @@ _CHANGES = {
     "called": "is called",
     "also_called": "is also called",
     "not_called": "is not called",
+    "joins": "joins to",
     "also_where": "also where",
     "where": "where",
     "time": "(?:is )?dated by",
@@ -118,7 +119,7 @@ def _number(text: str, size: int) -> int:
 
 def _change(clause: str, size: int) -> Change:
     for kind, verb in _CHANGES.items():
-        subject = r"\d+|\S.*?" if kind == "also_called" else r"\d+"
+        subject = {"also_called": r"\d+|\S.*?", "joins": r"\S+\.\S+"}.get(kind, r"\d+")
         if found := re.fullmatch(rf"({subject}) {verb} (.+)", clause, re.IGNORECASE | re.DOTALL):
             name = _number(found[1], size) if found[1].isdecimal() else found[1]
             return Change(name, kind, found[2].strip())
