@@ -149,6 +149,7 @@ class JoinEntry(_Entry):
     role: str | None = Field(None, alias="as")  # the name of this way, such as owner or billing
     # The columns between which a row of `one` holds. With only a start, it holds until the next.
     valid: Annotated[Names, Field(min_length=1, max_length=2)] | None = None
+    default: bool = False  # the way to `one` that is taken where none is named
     removed: bool = False  # there is no such join, though ingest or another tool has it
 
 

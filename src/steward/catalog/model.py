@@ -84,6 +84,7 @@ class Join(_Resolved):
     backwards: bool = False  # the other direction of a one-to-one join
     role: str | None = None
     valid: tuple[str, ...] | None = None  # the columns of `one` at which its row starts and ends
+    default: bool = False  # the way to `one` that is taken where none is named
 
     def reversed(self) -> "Join":
         return Join(

@@ -173,7 +173,8 @@ def _keys(join: Join) -> _Keys:
 def _laid_over(joins: Mapping[_Keys, Join], join: Join) -> Join:
     """A join that is written twice keeps the role and the dates that either gives it."""
     old = joins.get(_keys(join), join)
-    return old.model_copy(update={"role": old.role or join.role, "valid": old.valid or join.valid})
+    keys = ("role", "valid", "default")
+    return old.model_copy(update={key: getattr(old, key) or getattr(join, key) for key in keys})
 
 
 def _check_role(join: Join, siblings: Iterable[Join], place: str) -> None:
@@ -212,5 +213,6 @@ def _join(placed: Placed[JoinEntry], names: Names) -> Join:
         one_columns=tuple(reference.column for reference in one),
         curated=placed.curated,
         role=placed.entry.role,
+        default=placed.entry.default,
         valid=_validity(placed, names.tables[one[0].table], names),
     )

@@ -33,12 +33,21 @@ def routes_from(start: str, joins_of: Callable[[str], Iterable[Join]]) -> dict[s
 def best_routes(routes: list[Route]) -> list[Route]:
     """Joins that people wrote come first, and then a direct join, unless each way has a role."""
     routes = [route for route in routes if not _is_detour(route)] or routes
+    routes = [route for route in routes if not any(_is_default(o, route) for o in routes)] or routes
     routes = [route for route in routes if all(join.curated for join in route)] or routes
     direct = [route for route in routes if len(route) <= 1]
     has_roles = all(any(join.role for join in route) for route in routes)
     if direct and not has_roles:
         return direct
     return [route for route in routes if not any(_is_shortcut(o, route) for o in routes)]
+
+
+def _is_default(usual: Route, other: Route) -> bool:
+    """Whether the first takes a default join where they part, to a table that both reach."""
+    for at, (join, rival) in enumerate(zip(usual, other, strict=False)):
+        if join != rival:
+            return join.default and not rival.default and any(j.one == join.one for j in other[at:])
+    return False
 
 
 def _is_shortcut(short: Route, long: Route) -> bool:

@@ -65,6 +65,17 @@ def past_of(table: Table, keys: tuple[str, ...]) -> Past | None:
     return None
 
 
+def as_of_ruling(versions: str) -> str:
+    """Returns what a table's `settled` calls the choice of a version of the other table."""
+    return f"as_of:{versions}"
+
+
+def takes_current(versions: str, tables: Iterable[Table | None]) -> bool:
+    """Whether a steward ruled for the current version. The first table with a ruling decides."""
+    rulings = (table.settled.get(as_of_ruling(versions)) for table in tables if table)
+    return next((ruling for ruling in rulings if ruling is not None), True) is False
+
+
 def implied_joins(
     declared: Iterable[Join], table_named: Callable[[str], Table | None]
 ) -> dict[str, tuple[Join, ...]]:

@@ -19,6 +19,7 @@ from steward.agent.tasks.intent import Comparator, Field, Filter, Measure, Scala
 from steward.catalog.metric_calls import metric_calls
 from steward.catalog.model import ColumnRef, Join, Kind
 from steward.catalog.routes import Route, via_of
+from steward.catalog.versions import takes_current
 from steward.catalog.words import spoken
 
 T = TypeVar("T")
@@ -204,7 +205,10 @@ class Source:
             self.compilation.note("version_of_today", day=wording.day(wording.today()), **names)
 
     def _takes_current(self, join: Join) -> bool:
-        """Whether it is an implied join from these very things, not to be taken as they began."""
+        """Whether a steward ruled so, or it is an implied join from these very things."""
+        whole = self.compilation.definitions.view.whole_table
+        if takes_current(join.one, map(whole, (self.table.name, join.many, join.one))):
+            return True
         is_given = self.moment and not self._has_own_moment
         return join.backwards and join.many == self.table.name and not is_given
 

@@ -98,6 +98,7 @@ def join_body(join: Join) -> Entries:
         "one": [f"{join.one}.{name}" for name in join.one_columns],
         "as": join.role,
         "valid": list(join.valid or ()),
+        "default": join.default,
     }
     return {key: value for key, value in body.items() if value}
 
