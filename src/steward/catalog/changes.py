@@ -16,7 +16,6 @@ from steward.catalog.revision import Revision
 from steward.catalog.snapshot import Snapshot
 from steward.catalog.store import CatalogStore
 from steward.catalog.unsaved import Unsaved
-from steward.catalog.visibility import Visibility
 from steward.catalog.written import Written
 from steward.core.documents import validate
 from steward.core.errors import ConfigError, did_you_mean
@@ -44,7 +43,6 @@ def annotate(
     kind: Subject,
     name: str,
     changes: Mapping[str, Any],
-    sees: Visibility | None = None,
 ) -> int:
     """An empty value takes an annotation back. Returns the version that is in use afterwards."""
     values = _checked(kind, name, changes)
@@ -67,7 +65,7 @@ def annotate(
         )
         version = _finish(revision, audit, entry, f"Annotated {kind} {name}")
         if changes.get("synonyms"):
-            refuse_collisions(Unsaved(store.state, revision, store.dialect), sees)
+            refuse_collisions(Unsaved(store.state, revision, store.dialect))
         return version
 
 

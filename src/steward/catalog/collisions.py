@@ -16,7 +16,7 @@ def collisions(after: Unsaved, sees: Visibility | None = None) -> Iterator[str]:
     """Yields a sentence for each. Letter case, plurals, spaces and underscores make no difference.
 
     With `sees`, what is hidden is not compared, since the refusal would give its name away.
-    Someone who sees both meanings is then asked which they mean.
+    Such an author may only try a new word out.
     """
     known = CatalogView(after, sees) if sees else after
     entries: list[Metric | Dimension] = [m for m in known.metrics() if not m.hidden]

@@ -122,7 +122,7 @@ def entries_in(entries: Entries) -> list[Written]:
         raise ConfigError("An edit is written as part of a catalog file.") from error
 
 
-def refuse_collisions(after: Unsaved, sees: Visibility | None) -> None:
+def refuse_collisions(after: Unsaved, sees: Visibility | None = None) -> None:
     if found := list(dict.fromkeys(collisions(after, sees))):
         raise Collision("\n".join(found))
 

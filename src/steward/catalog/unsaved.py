@@ -48,6 +48,11 @@ class Unsaved(Snapshot):
         come = {(row.kind, row.name) for row in self._come}
         return [(row.kind, row.name) for row in self._gone if (row.kind, row.name) not in come]
 
+    @property
+    def adds_words(self) -> bool:
+        """Whether it gives anything a name, a synonym or a value's name that it did not have."""
+        return not self.new_terms <= self._old_terms
+
     def amended(self, terms: list[Term], keys: Collection[str]) -> list[Term]:
         kept = [term for term in terms if term not in self._old_terms]
         return kept + [term for term in self.new_terms if term.key in keys]

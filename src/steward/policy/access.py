@@ -79,6 +79,10 @@ class Access(Visibility, Protocol):
         """A cache key: equal only for the same subject with the same access and catalog."""
 
     @property
+    def grants_digest(self) -> str:
+        """The same as `fingerprint`, whatever the catalog's version."""
+
+    @property
     def may_download(self) -> bool: ...
 
     @property

@@ -58,13 +58,17 @@ class SubjectAccess:
 
     @cached_property
     def fingerprint(self) -> str:
+        catalog = self.catalog.version or self.catalog.table_names()  # a draft has no version
+        return hashlib.sha256(repr((self.grants_digest, catalog)).encode()).hexdigest()
+
+    @cached_property
+    def grants_digest(self) -> str:
         held = [
             (h.role.name, h.role.digest, h.min_group_size, sorted(h.seat.attributes.items()))
             for h in self.holdings
         ]
-        catalog = self.catalog.version or self.catalog.table_names()  # a draft has no version
         state: tuple[object, ...]
-        state = (self._node, held, sorted(self._not_pii), catalog, self.valid_until)
+        state = (self._node, held, sorted(self._not_pii), self.valid_until)
         for table in sorted(self._stand_ins):
             state += tuple(stand_in.key for stand_in in self._held_in(table))
         return hashlib.sha256(repr((*state, *sorted(self.documents))).encode()).hexdigest()

@@ -185,3 +185,32 @@ def test_managed_in_git_it_gives_a_patch_and_saves_nothing(clinic):
         changed = [n for n in confirm(ana, page, "patch").text.splitlines()[2:] if n[0] in "+-"]
     assert changed == ["+    filter: state = 'paid'"]
     assert clinic.rows("fees") == [(123,)]
+
+
+def test_a_preview_says_when_there_is_no_patch(clinic):
+    front = clinic.clients["front"]
+    page = preview(front, "metric", "fee_per_visit", synonyms="yield")  # above a hidden metric
+    assert ("no patch" in page.text, "Download a patch" in page.text) == (True, False)
+    page = preview(front, "metric", "fees", filter="state = 'paid'")
+    assert ("no patch" in page.text, "Download a patch" in page.text) == (False, True)
+
+
+def test_a_restricted_steward_annotates_with_no_new_synonym(clinic):
+    for word in ("bonus pool", "bonus puddle"):
+        path = "/knowledge/annotate?kind=column&name=visits.fee"
+        page = Page(clinic.clients["front"].send_form(path, synonyms=word))
+        assert (page.status, "sees all the data" in page.text) == (400, True)
+
+
+def test_a_new_metric_starts_with_its_tables_conditions_which_can_be_taken_out(clinic):
+    ana = clinic.clients["ana"]
+    confirm(ana, preview(ana, "filter", "visits", default_filter="state <> 'waived'"))
+    page = preview(ana, "metric", new_name="billed", table="visits", sql="sum(fee)")
+    assert "filter: state <> 'waived'" in page.text
+    path, fields = page.forms[-1]
+    assert "123" in Page(ana.post(path, data=fields | {"filter": ""})).text
+    confirm(ana, page)
+    assert clinic.rows("billed") == [(103,)]
+    waived = "sum(CASE WHEN state = 'waived' THEN fee END)"
+    confirm(ana, preview(ana, "metric", new_name="forgone", table="visits", sql=waived))
+    assert clinic.rows("forgone") == [(20,)]

@@ -357,6 +357,42 @@ def test_a_steward_changes_nothing_that_they_do_not_see(project):
     assert patch.startswith("--- /dev/null")
 
 
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda word: {"metrics": {"fees": {"synonyms": [word]}}},
+        lambda word: {"metrics": {f"{word}s": {"table": "visits", "sql": "max(fee)"}}},
+        lambda word: {"dimensions": {"town": {"values": {"York": [word]}}}},
+        lambda word: {"tables": {"visits": {"columns": {"fee": {"synonyms": [word]}}}}},
+    ],
+)
+def test_a_restricted_steward_saves_no_new_word_whether_or_not_it_is_taken(clinic, project, edit):
+    for word in ("bonus_pool", "bonus_puddle"):
+        with pytest.raises(NeedsReview, match="sees all the data"):
+            curator(project, "front").save(edit(word))
+    assert stored_edits(project) == []
+    assert clinic.rows("bonus pool") == [(2000,)]
+
+
+def test_a_restricted_steward_removes_no_entry_whatever_it_holds(project, ana):
+    def refusal():
+        with pytest.raises(ConfigError, match="can remove") as raised:
+            curator(project, "leeds").try_out({"dimensions": {"town": {"removed": True}}})
+        return str(raised.value)
+
+    before = refusal()
+    ana.save({"dimensions": {"town": {"values": {"York": ["Jorvik"]}}}})
+    assert refusal() == before
+
+
+def test_a_join_that_is_gone_is_not_taken_for_double_counting(clinic, ana):
+    assert "more than once" in clinic("bonus pool by state").text
+    ana.save({"joins": [{**VET, "removed": True}]})
+    for question in ("fees by surname", "bonus pool by state"):
+        text = clinic(question).text
+        assert "No join leads" in text and "more than once" not in text
+
+
 def test_someone_who_sees_only_totals_cannot_try_out_a_metric_of_their_own(project):
     one_person = {"table": "payslips", "sql": "sum(CASE WHEN vet_id = 2 THEN gross END)"}
     with pytest.raises(ConfigError, match="do not see"):

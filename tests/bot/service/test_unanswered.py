@@ -18,8 +18,9 @@ from steward.bot.service.chat.late import send_owed
 from steward.bot.service.conversations import Conversations
 from steward.bot.service.expiry import expire
 from steward.bot.service.project import Project
+from steward.bot.service.unanswered import retrying
 from steward.bot.service.unanswered.fixing import Fixer
-from steward.bot.service.unanswered.inbox import Fix, Inbox
+from steward.bot.service.unanswered.inbox import Fix, Inbox, NotForThem
 from steward.bot.service.unanswered.late import collect_at_terminal, deliver_in_console
 from steward.bot.service.unanswered.retrying import retry_changed
 from steward.core.errors import ConfigError
@@ -57,12 +58,14 @@ POLICY = """
 roles:
   all: {grants: [{tables: ["*"], pii: clear}]}
   local: {grants: [{tables: [visits], rows: "clinic IN :clinics"}]}
+  masked: {grants: [{tables: [visits], columns: {service: last4}}, {tables: [settlements]}]}
 users:
   ada: {roles: [all], duties: [steward]}
   bo: {roles: [all]}
   lee: {roles: [local], attributes: {clinics: [Leeds]}, duties: [steward]}
   yan: {roles: [local], attributes: {clinics: [York]}}
   max: {roles: [local], attributes: {clinics: [Leeds]}}
+  mia: {roles: [masked], duties: [steward]}
   kim: {duties: [steward, admin]}
 """
 JUNE = date(2025, 6, 15)
@@ -81,7 +84,7 @@ class Clinic:
         return Inbox(self.conversations, Entry("", steward, "console"), is_operator=False)
 
     def groups(self, steward="ada"):
-        return {group.word or group.why: group for group in self.inbox(steward).listing().groups}
+        return {group.word or group.why: group for group in self.inbox(steward).groups()}
 
     def fixer(self, word, steward="ada"):
         inbox = self.inbox(steward)
@@ -216,21 +219,59 @@ def test_a_command_is_never_carried_out_late(clinic):
         assert connection.scalar(sa.text("SELECT count(*) FROM schedules")) == 0
 
 
-def test_a_steward_is_shown_no_more_than_a_trace_would_show(clinic):
-    clinic.ask("bo", "payouts by lawyer")
-    clinic.ask("yan", "payouts")
-    for asker in ("yan", "lee", "max"):
-        clinic.ask(asker, "income for eyes")
-    clinic.rewrite("policy.yaml", "max: {roles: [local]", "max: {roles: [all]")
-    clinic.conversations.refresh()
-    groups, hidden = clinic.inbox("lee").listing()
-    assert ([(g.word, g.people) for g in groups], hidden) == ([("eyes", 2)], 3)
-    assert clinic.inbox("kim").listing() == ([], 5)
-    with pytest.raises(ConfigError, match="no such questions"):
-        clinic.inbox("lee").group(clinic.groups()["lawyer"].id)
-    tried = clinic.fixer("eyes", "lee").try_out(Fix("value", "visits.service", "optical"))
-    outcomes = {each.case.turn.asker: each.outcome for each in tried}
-    assert outcomes == {"lee": "answered", "max": "hidden"}
+def test_the_inbox_tells_a_restricted_steward_nothing_whatever_is_asked(clinic):
+    lee = Console(clinic.project).client("lee")
+    before = text_of(lee.get("/quality/inbox"), 403)
+    for word in ("payouts", "payoutz"):
+        clinic.ask("max", f"income for {word}")
+        clinic.ask("lee", word)
+        assert text_of(lee.get("/quality/inbox"), 403) == before
+    assert clinic.groups()["payouts"].people == clinic.groups()["payoutz"].people == 2
+    path = f"/quality/inbox/{clinic.groups()['payouts'].id}"
+    assert lee.send_form(path, action="save", kind="synonym", means="income").status_code == 403
+    for steward in ("lee", "mia", "kim"):
+        with pytest.raises(NotForThem):
+            clinic.inbox(steward)
+
+
+def test_a_new_metric_counts_the_rows_that_its_table_does(clinic):
+    clinic.rewrite("catalog/catalog.yaml", "key: [id]", "key: [id]\n    default_filter: fee < 800")
+    for word in ("workload", "toil"):
+        clinic.ask("bo", word)
+    fix = ("--table", "visits", "--sql", "sum(minutes)")
+    assert "fee < 800" in clinic.run("inbox", "fix", "workload", *fix)
+    assert (
+        clinic.figures("bo") == [clinic.ask("bo", "total minutes").evidence[0].rows] == [((24,),)]
+    )
+    clinic.run("inbox", "fix", "toil", *fix, "--filter", "fee > 300")
+    assert clinic.figures("bo") == [((14,),)]
+
+
+def test_new_data_has_only_the_newest_of_those_that_wait_for_a_value_asked_again(
+    clinic, monkeypatch
+):
+    for text in ("income for Hull", "income for Bath", "footfall", "income by surgery"):
+        clinic.ask("bo", text)
+    tried, try_again = [], retrying.try_again
+
+    def noted(analyst, row, turn, operator):
+        tried.append(turn.question)
+        return try_again(analyst, row, turn, operator)
+
+    def tried_after(old, new):
+        tried.clear()
+        clinic.rewrite("catalog/catalog.yaml", old, new)
+        for _ in range(2):
+            retry_changed(clinic.conversations)
+        return tried
+
+    monkeypatch.setattr(retrying, "try_again", noted)
+    monkeypatch.setattr(retrying, "MAX_RETRIED_FOR_DATA", 3)
+    version = clinic.project.catalogs.current().version
+    profiled = "key: [id]\n    usage: 7\n    columns: {fee: {max: 909}}"
+    assert tried_after("key: [id]", profiled) == ["income for Bath"]
+    assert clinic.project.catalogs.current().version > version
+    assert len(tried_after("usage: 7", "usage: 7\n    synonyms: [appointments]")) == 4
 
 
 def test_a_granted_request_brings_the_answer_and_the_admin_never_reads_the_question(clinic):
@@ -282,9 +323,9 @@ def test_the_console_from_a_question_to_its_late_answer_and_a_reply(clinic):
     asked = re.findall(r'id="a(\w+)"', page)[-1]
     yan.send_form(f"{thread}/request", answer=asked, kind="question")
     assert "takings" in text_of(ada.get("/quality/inbox"))
-    assert "takings" not in text_of(console.client("kim").get("/quality/inbox"))
+    assert "takings" not in text_of(console.client("kim").get("/quality/inbox"), 403)
     path, fix = f"/quality/inbox/{clinic.groups()['takings'].id}", {"kind": "synonym"}
-    assert console.client("kim").get(path).status_code == 404
+    assert console.client("kim").get(path).status_code == 403
     assert "no metric" in text_of(ada.send_form(path, action="try", means="x", **fix), 400)
     page = text_of(ada.send_form(path, action="try", means="income", **fix))
     assert "Save, and answer them" in page and "1,212" not in page

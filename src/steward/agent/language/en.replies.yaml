@@ -181,6 +181,7 @@ no_target: The catalog gives {name} no target. Which figure should I compare it 
 no_target_by: The targets are not set by {field}. Ask without it.
 only_whole: "{name} is stored by the {unit}. Ask for whole {unit}s."
 absent_what: Name who or what, and two separate periods, such as “… active in May but not in June”.
+no_join_leads: I cannot split or filter {name} by {field}. No join leads there from its rows.
 cannot_split: I cannot split or filter {name} by {field}. One of its rows may belong to several, or to none, so it would be counted more than once.
 these_can: " Should I use {names} instead?"
 left_out: By definition, {name} leaves out rows where {field} is {values}.

@@ -180,6 +180,7 @@ no_target: 数据目录没有为{name}设定目标。要和哪个数字比较？
 no_target_by: 目标没有按{field}设定。请去掉它再问。
 only_whole: "{name}按{unit}存储。请按完整的{unit}提问。"
 absent_what: 请说明对象和两个不重叠的时间段，例如“5月活跃但6月没有的……”。
+no_join_leads: 无法按{field}拆分或筛选{name}：没有从它的行通向该字段的关联。
 cannot_split: 无法按{field}拆分或筛选{name}：它的一行可能对应多个取值或没有对应，会被重复计算。
 these_can: 要改用{names}吗？
 left_out: 按定义，{name}不含{field}为{values}的数据。

@@ -290,8 +290,8 @@ def check_reach(wording: Wording, limits: Sequence[Limit]) -> None:
     definitions = wording.definitions
     for measure, condition in limits:
         if not all(definitions.reaches(t, condition.field) for t in definitions.tables(measure)):
-            name, field = wording.measure(measure), wording.field(condition.field)
-            raise AskBack(wording.say("cannot_split", name=name, field=field))
+            name, tables = wording.measure(measure), definitions.tables(measure)
+            raise AskBack(wording.cannot_split(name, tables, condition.field))
 
 
 def names_a_person(scope: Scope, lesson: Lesson) -> bool:

@@ -82,8 +82,7 @@ def _reachable(queries: Queries, intent: Intent) -> Intent:
     if not intent.measures:
         table = listed_table(definitions, intent)
         if field := missed([table], fields):
-            names = {"name": wording.table(table), "field": wording.field(field)}
-            raise NotUnderstood(wording.say("cannot_split", **names))
+            raise NotUnderstood(wording.cannot_split(wording.table(table), [table], field))
     for measure in intent.measures:
         tables = definitions.tables(measure)
         needed = [*fields, *(f.field for f in measure.filters)]
@@ -91,9 +90,7 @@ def _reachable(queries: Queries, intent: Intent) -> Intent:
         if field := missed(tables, needed):
             others = [*known_measures(queries.view), Measure(rows_of=definitions.home(field))]
             able = [m for m in others if not missed(definitions.tables(m), fields)]
-            text = wording.say(
-                "cannot_split", name=wording.measure(measure), field=wording.field(field)
-            )
+            text = wording.cannot_split(wording.measure(measure), tables, field)
             if not able:
                 raise NotUnderstood(text)
             options = {wording.measure(other): other for other in able[:4]}

@@ -152,6 +152,14 @@ class Definitions:
     def reaches(self, table: str, field: Field) -> bool:
         return self._leads_to(table, self.seen_from(table, field))
 
+    def meets(self, table: str, field: Field) -> bool:
+        """Whether some table that they see has both one row of `table` and one of the field's."""
+        view, home = self.view, self.home(field)
+        return any(
+            any(map(view.sees_route, view.routes(start, table))) and self.reaches(start, field)
+            for start in (home, *view.leading_to(home))
+        )
+
     def seen_from(self, table: str, field: Field) -> Field:
         """The field, or the column that stands in for it where the table cannot reach it."""
         dimension = self.dimension(field)

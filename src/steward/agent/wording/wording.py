@@ -120,6 +120,14 @@ class Wording:
             name = self._qualified(owner, name)
         return self.say("via", field=name, join=self.join(field.via)) if field.via else name
 
+    def cannot_split(self, name: str, tables: Iterable[str], field: Field) -> str:
+        """Says why what is called `name`, and is counted in these tables, has no such field."""
+        definitions = self.definitions
+        repeats = all(definitions.reaches(t, field) or definitions.meets(t, field) for t in tables)
+        return self.say(
+            "cannot_split" if repeats else "no_join_leads", name=name, field=self.field(field)
+        )
+
     def join(self, via: str) -> str:
         """Names each join of a way by its role, or else by its foreign key."""
         names = []

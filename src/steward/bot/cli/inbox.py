@@ -44,7 +44,7 @@ def listing(
             raise ConfigError(f"Give the options after `{context.invoked_subcommand}`.")
         return
     with _opened(project) as inbox:
-        groups = inbox.listing().groups
+        groups = inbox.groups()
     if as_json:
         print_json([_as_json(group) for group in groups])
         return
@@ -90,7 +90,8 @@ def fix(
                 "Say what the word is: --means NAME [--value VALUE], or --table and --sql. "
                 "For access, use `steward inbox request-access`."
             )
-        fixer, given = Fixer(inbox, group, None), given._replace(name=word)
+        fixer = Fixer(inbox, group, None)
+        given = fixer.completed(given._replace(name=word))
         saved = Saved(fixer.try_out(given)) if dry_run else fixer.save(given)
         owed = retry_changed(inbox.conversations, None) if saved.version else 0
     tried = [
@@ -98,8 +99,10 @@ def fix(
         for case, end, detail in saved.tried
     ]
     if as_json:
-        print_json({**saved._asdict(), "tried": tried, "owed": owed})
+        print_json({**saved._asdict(), "tried": tried, "owed": owed, "filter": given.filter})
     else:
+        if given.filter:
+            typer.echo(f"Over rows where {given.filter!r}", err=bool(saved.patch))
         for each in tried:  # beside a patch, which is all that standard output then holds
             line = f"{each['person']}  {each['question']!r}  {OUTCOMES[each['outcome']]}"
             typer.echo(f"{line}: {each['detail']!r}", err=bool(saved.patch))

@@ -6,7 +6,6 @@ from typing import Any
 from steward.audit.entry import Entry
 from steward.bot.service.project import Project
 from steward.catalog import changes as catalog_changes
-from steward.catalog.visibility import Visibility
 
 
 def annotate(
@@ -15,9 +14,8 @@ def annotate(
     kind: catalog_changes.Subject,
     name: str,
     changes: Mapping[str, Any],
-    sees: Visibility | None = None,
 ) -> int:
     """Returns the version that is in use afterwards."""
     project.refresh()
     store, audit = project.catalogs, project.audit
-    return catalog_changes.annotate(store, audit, who, kind, name, changes, sees)
+    return catalog_changes.annotate(store, audit, who, kind, name, changes)

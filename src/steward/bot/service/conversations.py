@@ -198,7 +198,7 @@ class Conversations:
         turn = turn.model_copy(update={"answer": self._addressed(turn, now)})
         self.turns.add(turn)
         if not late_for:
-            self.unanswered.note(turn, after)
+            self.unanswered.note(turn, after, before)
         return turn
 
     def _addressed(self, turn: Turn, asker: Access | None) -> Answer:

@@ -59,7 +59,7 @@ unanswered = sa.Table(
     sa.Column("state", sa.Text, nullable=False, index=True),
     sa.Column("created_at", UtcTime, nullable=False),
     sa.Column("tried_at", UtcTime, nullable=False),
-    sa.Column("tried_under", sa.Text, nullable=False),  # a digest of the access and the catalog
+    sa.Column("tried_under", sa.Text, nullable=False),  # a `Stamp`
     sa.Column("failures", sa.Integer, nullable=False, default=0),  # of the latest tries, in a row
     sa.Column("known", sa.Integer, nullable=False, default=0),  # a bit for each word since learned
     sa.Column("followed_by", sa.Text),  # the answer that settled it, or the late one

@@ -208,7 +208,7 @@ def _check_reach(wording: Wording, table: str, name: str, query: Query, measure:
     reaches = wording.definitions.reaches
     for field in (*query.groups, *(each.field for each in (*query.filters, *measure.filters))):
         if not reaches(table, field):
-            text = wording.say("cannot_split", name=name, field=wording.field(field))
+            text = wording.cannot_split(name, [table], field)
             able = [other for other in known_fields(wording.view) if reaches(table, other)]
             if names := [wording.field(other) for other in able[:MAX_OPTIONS]]:
                 text += wording.say("journey_can_use", names=wording.listed(names, "or"))

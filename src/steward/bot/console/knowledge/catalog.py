@@ -12,6 +12,7 @@ from steward.bot.console.knowledge.seen import Seen
 from steward.bot.console.rendering import link, paged
 from steward.bot.console.visit import Visit
 from steward.bot.service.catalog import annotate
+from steward.bot.service.curation.rights import NEW_WORDS
 from steward.bot.service.drift import causes_for
 from steward.catalog.changes import ANNOTATED, Subject
 from steward.catalog.model import Definition, Metric
@@ -19,6 +20,7 @@ from steward.catalog.search.items import Item
 from steward.catalog.search.remarks import remarks_on
 from steward.core.errors import ConfigError
 from steward.policy.request import Refused
+from steward.policy.whole_access import sees_all_data
 
 TABLES_A_PAGE = 40
 HITS = 15
@@ -113,8 +115,11 @@ def save_annotation(visit: Steward, kind: Subject, name: Text) -> Response:
                 raise ConfigError(f"Someone just changed the {key} to: {shown[key]}\n{_AGAIN}")
         lists = {k: list(filter(None, map(str.strip, changes[k].splitlines()))) for k in changes}
         given = {key: lists[key] if key in _LISTS else text for key, text in changes.items()}
+        is_new_word = not set(lists.get("synonyms", ())) <= set(shown["synonyms"].splitlines())
+        if is_new_word and not sees_all_data(seen.access):
+            raise ConfigError(NEW_WORDS)
         if given:
-            annotate(visit.project, visit.entry(), kind, name, given, seen.access)
+            annotate(visit.project, visit.entry(), kind, name, given)
     except ConfigError as error:
         form = {"kind": kind, "name": name, "values": values, "was": was}
         return visit.page("knowledge/annotate.html", 400, error=str(error), **form)

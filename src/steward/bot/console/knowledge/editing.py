@@ -6,6 +6,7 @@ from typing import Any
 
 from fastapi import APIRouter, HTTPException, Response
 
+from steward.agent.tasks.answer import Question
 from steward.bot.console.audit.asking import Text
 from steward.bot.console.everyone.asking import grid_of
 from steward.bot.console.gates import Steward
@@ -23,6 +24,7 @@ from steward.bot.console.knowledge.seen import Seen
 from steward.bot.console.rendering import paged
 from steward.bot.console.visit import Visit
 from steward.bot.service.curation import Curator, NeedsReview
+from steward.bot.service.curation.counted_rows import starting_filter
 from steward.bot.service.curation.preview import figures, golden_changes, is_same
 from steward.catalog.edits import Conflict, Entries
 from steward.catalog.layers import is_removal, is_whole, key_of
@@ -34,6 +36,7 @@ from steward.core.errors import ConfigError
 TABLES_A_PAGE = 40
 ENDED_SHOWN = 5
 HOME = "/knowledge/definitions"
+_FILTERED = "filtered"  # the table whose conditions a new metric's form has been given
 
 router = APIRouter(prefix="/knowledge")
 
@@ -86,7 +89,10 @@ def edit(visit: Steward, kind: Kind, name: Text = "") -> Response:
     values = {key: visit.field(key) for key in ("new_name", *(each.key for each in FIELDS[kind]))}
     action, seen = visit.field("action"), visit.number("based_on")
     removes = bool(visit.field("remove"))
+    values[_FILTERED] = visit.field(_FILTERED)
     try:
+        if kind == "metric" and not name:
+            values |= _with_tables_conditions(visit, values)
         body = {} if removes else body_of(kind, values)
         entries = edited.removal() if removes else edited.entries(values["new_name"], body)
         if name and body == body_of(kind, values_of(kind, edited.body)):
@@ -118,6 +124,15 @@ def _curator(visit: Visit) -> Curator:
     return Curator(visit.project, visit.entry(), visit.duties)
 
 
+def _with_tables_conditions(visit: Visit, values: dict[str, str]) -> dict[str, str]:
+    """Puts them in a new metric's filter once, so that the steward can take them out again."""
+    table, sql = values["table"], values["sql"]
+    if not sql or table == values[_FILTERED]:
+        return {}
+    queries = visit.project.analyst.parser_for(Question("", visit.person, "console")).queries
+    return {"filter": starting_filter(queries, table, sql, values["filter"]), _FILTERED: table}
+
+
 def _page(
     visit: Visit, edited: Edited, values: dict[str, str], status: int = 200, **shown: Any
 ) -> Response:
@@ -137,6 +152,7 @@ def _preview(visit: Visit, curator: Curator, entries: Entries, seen: int) -> dic
             shown["golden"] = golden_changes(visit.project, trial, visit.person)
     except NeedsReview as error:
         shown["why_not"] = str(error)
+    shown["no_patch"] = curator.why_no_patch(entries)
     answers = (figure.after for figure in shown["figures"] if figure.after)
     return shown | {"fails": any(answer.status == "failed" for answer in answers)}
 

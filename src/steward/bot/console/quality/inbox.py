@@ -8,7 +8,7 @@ from steward.bot.console.gates import Steward
 from steward.bot.console.rendering import paged
 from steward.bot.console.visit import Visit
 from steward.bot.service.unanswered.fixing import Fixer
-from steward.bot.service.unanswered.inbox import CAUSES, Fix, FixKind, Group, Inbox
+from steward.bot.service.unanswered.inbox import CAUSES, Fix, FixKind, Group, Inbox, NotForThem
 from steward.bot.service.unanswered.wording import OUTCOMES, fix_text, meaning_text
 from steward.core.errors import ConfigError
 
@@ -22,7 +22,7 @@ router = APIRouter(prefix=PATH)
 
 @router.get("")
 def listing(visit: Steward, cause: str = "", page: int = 1) -> Response:
-    groups, hidden = _inbox(visit).listing()
+    groups = _inbox(visit).groups()
     lists = {key: [g for g in groups if key in ("", g.cause)] for key in ("", *CAUSES)}
     return visit.page(
         "quality/inbox.html",
@@ -30,7 +30,6 @@ def listing(visit: Steward, cause: str = "", page: int = 1) -> Response:
         causes=CAUSES,
         counts={key: len(each) for key, each in lists.items()},
         groups=paged(lists.get(cause, []), page, 25),
-        hidden=hidden,
         fix_text=fix_text,
     )
 
@@ -57,8 +56,10 @@ def fix_group(visit: Steward, group_id: GroupId) -> Response:
             return visit.redirect(PATH, f"Requests that wait for a policy admin: {numbers}.")
         if action not in ("try", "save") or fix.kind == "none":
             raise ConfigError("Choose a fix, and what to do with it.")
+        fix = fixer.completed(fix)
         if action == "try":
-            return _page(visit, inbox, group, fix, tried=fixer.try_out(fix))
+            tried, no_patch = fixer.try_out(fix), fixer.why_no_patch(fix)
+            return _page(visit, inbox, group, fix, tried=tried, no_patch=no_patch)
         saved = fixer.save(fix)
     except ConfigError as error:
         return _page(visit, inbox, group, fix, 400, error=str(error))
@@ -69,7 +70,10 @@ def fix_group(visit: Steward, group_id: GroupId) -> Response:
 
 
 def _inbox(visit: Visit) -> Inbox:
-    return Inbox(visit.conversations, visit.entry(), is_operator=False)
+    try:
+        return Inbox(visit.conversations, visit.entry(), is_operator=False)
+    except NotForThem as error:
+        raise HTTPException(403, str(error)) from None
 
 
 def _group(inbox: Inbox, group_id: str) -> Group:
@@ -95,5 +99,5 @@ def _page(
         cases=paged(group.cases, 1, 50),
         metrics=[metric.name for metric in view.metrics() if not metric.hidden],
         dimensions=[dimension.name for dimension in view.dimensions()],
-        **{"tried": None, "saved": None, **more},
+        **{"tried": None, "saved": None, "no_patch": "", **more},
     )

@@ -9,7 +9,7 @@ from steward.audit.entry import Entry
 from steward.bot.service.curation.join_check import Checked, checked_joins
 from steward.bot.service.curation.names import check_names
 from steward.bot.service.curation.patches import Patcher
-from steward.bot.service.curation.rights import NAMED, BeyondAccess, Rights
+from steward.bot.service.curation.rights import NAMED, NEW_WORDS, BeyondAccess, Rights
 from steward.bot.service.curation.trial import Trial
 from steward.bot.service.project import Project
 from steward.catalog import edits
@@ -72,7 +72,9 @@ class Curator:
     def why_not_saved(self, after: Unsaved) -> str:
         """Returns why the edit that leads to this catalog has to go by a file; empty if not."""
         if not self.saves:
-            return "The catalog is managed in git, so this is given as a patch and not saved."
+            return "The catalog is managed in git, so this is not saved here."
+        if after.adds_words and (rights := self._rights()) and not rights.sees_all_data:
+            return f"{NEW_WORDS} Pass the change on to one."
         if self._may_widen:
             return ""
         policy, before = self._project.policies.active_policy(), self._store.version(after.version)
@@ -87,10 +89,15 @@ class Curator:
         with self._edit(entries, based_on) as edit:
             after = edits.unsaved(self._store, edit)
         self.checked_joins(after)
-        given = edits.entries_in(entries)
-        if rights := self._rights():
-            rights.check_readable(given, self._definitions())
-        return self._patcher().patch(given)
+        return self._patch(entries)
+
+    def why_no_patch(self, entries: Entries) -> str:
+        """Returns why an edit that has been tried out cannot be had as a patch; empty if it can."""
+        try:
+            self._patch(entries)
+        except ConfigError as error:
+            return str(error)
+        return ""
 
     def checked_joins(self, after: Unsaved) -> list[Checked]:
         """Checks on the data each join that a trial's catalog adds. Raises if one is wrong."""
@@ -155,6 +162,12 @@ class Curator:
         for entry in sorted(written, key=lambda each: (rank_of(each.file), each.file)):
             found[key_of(entry)].append(entry)
         return {key: body for key, rows in found.items() if (body := in_effect(rows))}
+
+    def _patch(self, entries: Entries) -> str:
+        given = edits.entries_in(entries)
+        if rights := self._rights():
+            rights.check_readable(given, self._definitions())
+        return self._patcher().patch(given)
 
     def _patcher(self) -> Patcher:
         rights = self._rights()

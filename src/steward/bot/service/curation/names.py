@@ -22,6 +22,12 @@ _NAMING_OTHERS = ("factors", "explain_by", "target", "also")
 
 def check_names(rights: Rights, given: list[Written], current: Mapping[Key, Entries]) -> None:
     """Raises the edit's first mistake. `current` has the metrics and dimensions as written."""
+    removes = any(each.section in NAMED and is_removal(json.loads(each.body)) for each in given)
+    if removes and not rights.sees_all_data:  # whatever it holds, so that the refusal tells nothing
+        raise ConfigError(
+            "Only a steward who sees all the data can remove a metric or a dimension, since it may "
+            "hold, or be needed by, something that others do not see."
+        )
     if rights.sees_everything:
         return
     if any(each.section not in SECTIONS for each in given):
@@ -35,7 +41,7 @@ def check_names(rights: Rights, given: list[Written], current: Mapping[Key, Entr
     rows = list(checked)
     for each in (each for each in given if each.section in NAMED):
         key, body = key_of(each), json.loads(each.body)
-        if key not in seen and (is_removal(body) or not is_whole(each.section, body)):
+        if key not in seen and not is_whole(each.section, body):
             raise ConfigError(f"The catalog has no {each.section[:-1]} '{each.name}'.")
         if WORDS.issuperset(body):
             continue

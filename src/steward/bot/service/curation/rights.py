@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from functools import cached_property
 
 from steward.catalog.disclosure import Disclosure
 from steward.catalog.edits import Collision, StillNeeded
@@ -17,9 +18,15 @@ from steward.catalog.written import Written
 from steward.core.errors import ConfigError
 from steward.policy.access import Access
 from steward.policy.admin.catalog_edits import dating_columns, has_subquery, meaning_of, shape_of
+from steward.policy.whole_access import sees_all_data
 
 SECTIONS = ("tables", "joins", "metrics", "dimensions")
 NAMED = ("metrics", "dimensions")
+# Said of any word, since a refusal of only those that are taken would give them away.
+NEW_WORDS = (
+    "A new name or synonym is saved by a steward who sees all the data, "
+    "since it may already mean something that you do not see."
+)
 
 
 class BeyondAccess(ConfigError):
@@ -35,6 +42,10 @@ class Rights:
         self.view = CatalogView(access.catalog, access)
         self.told = Disclosure(access.catalog, self.view)
         self.sees_everything = self.view.sees_everything()
+
+    @cached_property
+    def sees_all_data(self) -> bool:
+        return sees_all_data(self._access)
 
     def check_change(self, given: list[Written], before: Snapshot, after: Unsaved) -> None:
         """They have to see in clear all that the changed definitions read, before and after."""

@@ -9,6 +9,7 @@ from steward.agent.parse.parser import Parser
 from steward.agent.tasks.answer import Answer, Question
 from steward.agent.tasks.intent import Field
 from steward.bot.service.curation import Curator, NeedsReview, Trial
+from steward.bot.service.curation.counted_rows import starting_filter
 from steward.bot.service.help_requests import file_request
 from steward.bot.service.history import shown_by
 from steward.bot.service.unanswered.inbox import Case, Fix, Group, Inbox
@@ -46,12 +47,21 @@ class Fixer:
         self._curator = Curator(self._project, reader, duties)
         self._operator = reader.operator if duties is None else reader.subject
 
+    def completed(self, fix: Fix) -> Fix:
+        """Returns the fix with a new metric's filter in full, to show and to save."""
+        if fix.kind != "metric":
+            return fix
+        return fix._replace(
+            filter=starting_filter(self._parser().queries, fix.table, fix.sql, fix.filter)
+        )
+
+    def why_no_patch(self, fix: Fix) -> str:
+        """Returns why there is none, where a patch is the only way."""
+        return "" if self._curator.saves else self._curator.why_no_patch(self._entries(fix))
+
     def try_out(self, fix: Fix) -> list[Tried]:
-        entries = self._entries(fix)
-        with self._curator.try_out(entries) as trial:
-            touched = _tables_of(entries, trial)
-            cases = self._group.cases[:MAX_QUESTIONS_TRIED]
-            return [self._tried(case, trial, touched) for case in cases]
+        with self._curator.try_out(self._entries(fix)) as trial:
+            return [self._tried(case, trial) for case in self._group.cases[:MAX_QUESTIONS_TRIED]]
 
     def save(self, fix: Fix) -> Saved:
         """A fix that is seen to help no question is not saved."""
@@ -80,9 +90,9 @@ class Fixer:
             numbers.append(file_request(self._project, "access", turn, surface, self._operator)[0])
         return numbers
 
-    def _tried(self, case: Case, trial: Trial, touched: set[str]) -> Tried:
+    def _tried(self, case: Case, trial: Trial) -> Tried:
         answer = try_again(trial.project.analyst, case.row, case.turn, self._operator)
-        if not self._sees(case, answer, touched):
+        if not self._sees(case, answer):
             return Tried(case, "hidden")
         if is_answer(answer):
             reading = "" if answer.personal else self._project.pii.protect(answer.reading)[0]
@@ -92,12 +102,10 @@ class Fixer:
         why = self._inbox.reply_in(case.turn.model_copy(update={"answer": answer}))
         return Tried(case, "partly" if is_nearer else "unanswered", why)
 
-    def _sees(self, case: Case, answer: Answer, touched: set[str]) -> bool:
-        """Even whether it is answered can tell of the asker's rows in the fix's tables."""
+    def _sees(self, case: Case, answer: Answer) -> bool:
+        """The asker may see personal data or documents that the steward does not."""
         if (clearance := self._inbox.clearance) is None:
             return True
-        sources = dict.fromkeys(touched, ()) | answer.sources
-        answer = answer.model_copy(update={"sources": sources})
         shown = shown_by(answer, self._inbox.conversations.access(case.row.person))
         return clearance.sees_turn(case.turn.model_copy(update={"answer": answer, "shown": shown}))
 
@@ -145,12 +153,8 @@ class Fixer:
         return {"dimensions": {name: {"sql": sql, "values": values}}}
 
     def _spelling(self, field: Field, value: str) -> str:
-        """Looks the value up in the steward's own rows: a misspelt one would answer with none."""
-        analyst, reader = self._project.analyst, self._inbox.reader
-        if self._inbox.clearance:
-            parser = analyst.parser_for(Question("", reader.subject, reader.surface))
-        else:
-            parser = Parser(analyst.own_queries("ingest"))
+        """Looks the value up in the data: a misspelt one would answer with none."""
+        parser = self._parser()
         if parser.queries.definitions.is_personal(field):
             raise ConfigError("That column holds personal data, which the catalog never keeps.")
         found = parser.finder.search(field, [value]).get(value_key(value), [])
@@ -159,6 +163,12 @@ class Fixer:
         spellings = list(map(str, found[0].values))
         return value if value in spellings else spellings[0]
 
+    def _parser(self) -> Parser:
+        analyst, reader = self._project.analyst, self._inbox.reader
+        if self._inbox.clearance:
+            return analyst.parser_for(Question("", reader.subject, reader.surface))
+        return Parser(analyst.own_queries("ingest"))
+
 
 def _column(view: CatalogView, name: str, wanted: str) -> ColumnRef:
     owner, _, last = name.rpartition(".")
@@ -166,16 +176,3 @@ def _column(view: CatalogView, name: str, wanted: str) -> ColumnRef:
     if not (table and (column := table.column(last))):
         raise ConfigError(f"'{name[:200]}' is no {wanted} that you can see.")
     return ColumnRef(table.name, column.name)
-
-
-def _tables_of(entries: Entries, trial: Trial) -> set[str]:
-    """Returns the tables that the edited entries read."""
-    catalog, tables = trial.catalog, set(entries.get("tables", ()))
-    for dimension in filter(None, map(catalog.dimension, entries.get("dimensions", ()))):
-        tables |= {read.table for read in dimension.reads}
-    pending = list(entries.get("metrics", ()))
-    while pending:
-        if metric := catalog.metric(pending.pop()):
-            tables |= {read.table for read in metric.reads} | {metric.table or ""}
-            pending += metric.parts
-    return tables - {""}

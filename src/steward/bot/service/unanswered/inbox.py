@@ -1,9 +1,13 @@
-"""Groups the unanswered questions for one reader, who is shown of each what its trace would."""
+"""Groups the unanswered questions, for a reader who sees all the data.
+
+An unknown word may be a name or a value that is hidden from someone else. To show it to them would
+give it away, and so would leaving it out.
+"""
 
 import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cache
 from typing import Literal, NamedTuple
 
 from steward.agent.memory.lessons import mentions
@@ -18,6 +22,7 @@ from steward.bot.service.unanswered.settling import question_answered
 from steward.catalog.words import name_key, value_key
 from steward.core.errors import ConfigError
 from steward.policy.request import SystemSubject
+from steward.policy.whole_access import sees_all_data
 
 MAX_QUESTIONS_LISTED = 1_000
 CAUSES = {
@@ -96,9 +101,12 @@ class Group:
         return Fix(kinds[gap.stands_for] if is_first else "synonym")
 
 
-class Listing(NamedTuple):
-    groups: list[Group]  # those that the most people asked first
-    hidden: int  # questions that the reader may not see. Even their groups would tell of them
+class NotForThem(ConfigError):
+    def __init__(self) -> None:
+        super().__init__(
+            "The inbox is for stewards who see every table, row and column, since a word that "
+            "Steward did not know could name any of them."
+        )
 
 
 class Inbox:
@@ -107,19 +115,15 @@ class Inbox:
         self.conversations, self.reader = conversations, reader
         project = conversations.project
         self.clearance = None if is_operator else Clearance(project, reader.subject)
+        access = None if is_operator else conversations.access(reader.subject)
+        if not (is_operator or (access and sees_all_data(access))):
+            raise NotForThem
+        self.names = Names(access or project.policies.system_access(SystemSubject("catalog")))
         self._lacks, self._names_of = cache(self._lacking), cache(self._asker_names)
 
-    @cached_property
-    def names(self) -> Names:
-        """The reader's. One with no role has none, and sees no question that would need them."""
-        policies = self.conversations.project.policies
-        if self.clearance:
-            return Names(policies.access(self.clearance.viewer))
-        return Names(policies.system_access(SystemSubject("catalog")))
-
-    def listing(self) -> Listing:
-        """Each look is audited."""
-        conversations, hidden = self.conversations, 0
+    def groups(self) -> list[Group]:
+        """Returns first those that the most people asked. Each look is audited."""
+        conversations = self.conversations
         look = replace(self.reader, kind="trace_read", details={"read": "inbox"})
         conversations.project.audit.append(look)
         found: dict[tuple[str, ...], list[tuple[str, str, Case]]] = defaultdict(list)
@@ -128,8 +132,7 @@ class Inbox:
             turn = conversations.turns.get(row.answer_id)
             if turn is None or (gap := turn.answer.gap) is None:
                 continue
-            if not self._sees(turn, gap):
-                hidden += 1
+            if self.clearance and not self.clearance.sees_turn(turn):
                 continue
             case = Case(row, turn, gap, self._meant(row, gap))
             words = {
@@ -148,12 +151,12 @@ class Inbox:
             for (cause, why, _), held in found.items()
         ]
         groups.sort(key=lambda group: (-group.people, -group.waiting, -len(group.cases)))
-        return Listing(groups, hidden)
+        return groups
 
     def group(self, name: str) -> Group:
         """Finds one by its id or its word. One that is hidden looks like one that is gone."""
         key = name_key(value_key(name).split())
-        for group in self.listing().groups:
+        for group in self.groups():
             if name in group.ids or (key and name_key(value_key(group.word).split()) == key):
                 return group
         raise ConfigError("The inbox has no such questions, or no longer. See `steward inbox`.")
@@ -173,17 +176,7 @@ class Inbox:
         text = self.conversations.project.pii.protect(turn.answer.text)[0]
         if turn.answer.status == "failed":  # its id and its record's number would split the group
             text = re.sub(rf"{turn.answer.id}|\d+", "…", text)
-        is_seen = not self.clearance or (not turn.answer.personal and self.clearance.may_read(text))
-        return text if is_seen else ""
-
-    def _sees(self, turn: Turn, gap: Gap) -> bool:
-        clearance = self.clearance
-        if clearance is None:
-            return True
-        # In quotes, since a word that stands alone is taken for the value that it equals.
-        texts = [gap.question, *(f"'{word}'" for word in gap.words)]
-        is_own = turn.asker == clearance.viewer
-        return clearance.sees_turn(turn) and (is_own or clearance.may_read(*texts))
+        return "" if self.clearance and turn.answer.personal else text
 
     def _cause(self, turn: Turn, gap: Gap) -> tuple[str, str]:
         status = turn.answer.status

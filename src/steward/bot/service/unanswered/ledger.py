@@ -12,6 +12,8 @@ from steward.agent.memory.store import memories
 from steward.bot.service.tables import turns, unanswered
 from steward.bot.service.turns import Turn, TurnStore
 from steward.bot.service.unanswered.settling import settles
+from steward.catalog.tables import facts
+from steward.policy.access import Access
 
 REPHRASED_WITHIN = timedelta(hours=1)  # a direct conversation is one thread for ever
 _ROW = unanswered.c
@@ -38,11 +40,30 @@ class Row(NamedTuple):
     followed_by: str | None
 
 
+class Stamp(NamedTuple):
+    """All that can change how one person's question fares."""
+
+    rights: str = ""  # a digest of their access and of the shared memories
+    version: int = 0  # of the catalog
+    faults: str = ""  # a digest of what has drifted
+    data: str = ""  # a digest of when an ingest last found anything new, which may make no version
+
+    def __str__(self) -> str:
+        return " ".join(map(str, self))
+
+    @classmethod
+    def of(cls, row: Row) -> "Stamp":
+        match row.tried_under.split():
+            case rights, version, faults, data:
+                return cls(rights, int(version), faults, data)
+        return cls()
+
+
 class Ledger:
     def __init__(self, state: sa.Engine, stored: TurnStore) -> None:
         self._state, self._turns = state, stored
 
-    def note(self, turn: Turn, after: Turn | None) -> None:
+    def note(self, turn: Turn, after: Turn | None, access: Access | None) -> None:
         """Records a turn that got no answer, and the earlier ones that this turn settles."""
         if after is not None:
             for earlier in filter(None, map(self._turns.get, self._open_before(turn, after))):
@@ -50,12 +71,12 @@ class Ledger:
                     settled = {"state": State.SETTLED, "followed_by": turn.answer.id}
                     self.move(earlier.answer.id, State.OPEN, State.READY, **settled)
         if turn.answer.gap:
-            self.add(turn, State.OPEN)
+            self.add(turn, State.OPEN, str(self.stamp(access)) if access else "")
 
-    def add(self, turn: Turn, state: State) -> None:
+    def add(self, turn: Turn, state: State, under: str = "") -> None:
         now = datetime.now(UTC)
         row = {"answer_id": turn.answer.id, "person": turn.asker, "surface": turn.surface}
-        row |= {"state": state, "tried_under": stamp(turn.fingerprint, self.shared_memories())}
+        row |= {"state": state, "tried_under": under}
         with self._state.begin() as connection:
             connection.execute(unanswered.insert().values(created_at=now, tried_at=now, **row))
 
@@ -84,13 +105,26 @@ class Ledger:
         with self._state.begin() as connection:
             connection.execute(change.values(tried_at=datetime.fromtimestamp(0, UTC)))
 
-    def shared_memories(self) -> str:
-        """Returns a text that changes when a memory is approved, widened or withdrawn."""
+    def stamp(self, access: Access) -> Stamp:
+        # It changes when a memory is approved, widened or withdrawn.
         approved = sa.select(memories.c.id, memories.c.share).where(
             memories.c.approved_by.is_not(None)
         )
+        broken = sa.select(facts.c.name).filter_by(kind="broken").order_by(facts.c.name)
         with self._state.connect() as connection:
-            return repr(connection.execute(approved.order_by(memories.c.id)).all())
+            shared = connection.execute(approved.order_by(memories.c.id)).all()
+            faults = connection.scalars(broken).all()
+            found = connection.scalar(sa.select(sa.func.max(facts.c.found_at)))
+        rights = _digest(access.grants_digest, shared)
+        return Stamp(rights, access.catalog.version, _digest(faults), _digest(found))
+
+    def restamp(self, rows: Sequence[Row]) -> None:
+        """Stores each row's `tried_under`, with no try."""
+        change = unanswered.update().where(_ROW.answer_id == sa.bindparam("id"))
+        values = [{"id": row.answer_id, "tried_under": row.tried_under} for row in rows]
+        if values:
+            with self._state.begin() as connection:
+                connection.execute(change, values)
 
     def _open_before(self, turn: Turn, after: Turn) -> list[str]:
         """Returns the ids of the turn that it follows, and of the thread's recent ones, if open."""
@@ -107,6 +141,5 @@ class Ledger:
             return list(connection.scalars(query))
 
 
-def stamp(fingerprint: str, shared_memories: str) -> str:
-    """Returns a digest of all that a fix can change for one person."""
-    return sha256(f"{fingerprint} {shared_memories}".encode()).hexdigest()[:32]
+def _digest(*parts: object) -> str:
+    return sha256(repr(parts).encode()).hexdigest()[:32]

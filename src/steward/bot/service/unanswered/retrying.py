@@ -5,41 +5,39 @@ from datetime import UTC, date, datetime, timedelta
 from functools import cache
 
 from steward.agent.analyses.runner import UNATTENDED
+from steward.agent.queries.drift_guard import RULE as DRIFTED
 from steward.agent.tasks.answer import Answer, Question
 from steward.agent.turn.analyst import Analyst
 from steward.bot.service.conversations import Conversations
 from steward.bot.service.turns import Turn
-from steward.bot.service.unanswered.ledger import Row, State, stamp
+from steward.bot.service.unanswered.ledger import Row, Stamp, State
+from steward.catalog.redefined import is_redefined
+from steward.catalog.words import value_key
 
 MAX_RETRIED_AT_ONCE = 25  # by a worker, whose other chores wait meanwhile
+MAX_RETRIED_FOR_DATA = 100  # the newest that wait, after a change to nothing but the data
 MAX_FAILURES = 3
 AFTER_A_FAILURE = timedelta(minutes=10)
 OPERATOR = "system:inbox"
 
 
 def retry_changed(conversations: Conversations, limit: int | None = MAX_RETRIED_AT_ONCE) -> int:
-    """Tries those whose asker's access or catalog has changed. Returns how many became ready."""
+    """Tries those that a change may have helped. Returns how many became ready."""
     project, ledger = conversations.project, conversations.unanswered
     rows = ledger.rows(State.OPEN, State.SETTLED)
     if not rows or project.policies.pause.current():
         return 0
     conversations.refresh()
-    shared, access_of = ledger.shared_memories(), cache(conversations.access)
-    due = [
-        (row, under)
-        for row in rows
-        if (access := access_of(row.person))
-        and _is_due(row, under := stamp(access.fingerprint, shared))
-    ]
-    due.sort(key=lambda each: (each[0].state != State.OPEN, each[0].tried_at))
+    due = _due(conversations, rows)
+    due.sort(key=lambda row: (row.state != State.OPEN, row.tried_at))
     ready = 0
-    for row, under in due[:limit]:
+    for row in due[:limit]:
         turn = conversations.turns.get(row.answer_id)
         if turn is None:
             ledger.move(row.answer_id, State(row.state), state=State.CLOSED)
             continue
         answer = try_again(project.analyst, row, turn, OPERATOR)
-        ready += note_try(conversations, row._replace(tried_under=under), turn, answer)
+        ready += note_try(conversations, row, turn, answer)
     return ready
 
 
@@ -89,9 +87,38 @@ def note_try(conversations: Conversations, row: Row, turn: Turn, answer: Answer)
     return moved and state is State.READY
 
 
-def _is_due(row: Row, under: str) -> bool:
-    is_rested = datetime.now(UTC) - row.tried_at >= AFTER_A_FAILURE
-    return row.tried_under != under or (0 < row.failures < MAX_FAILURES and is_rested)
+def _due(conversations: Conversations, rows: list[Row]) -> list[Row]:
+    """Returns those to try, each with its new stamp. The others get theirs at once."""
+    ledger, store = conversations.unanswered, conversations.project.catalogs
+    redefined = cache(lambda then, now: is_redefined(store, then, now))
+    accesses = {person: conversations.access(person) for person in {row.person for row in rows}}
+    stamps = {person: ledger.stamp(access) for person, access in accesses.items() if access}
+    newest = [row for row in rows if row.state == State.OPEN][:MAX_RETRIED_FOR_DATA]
+    due, passed = [], []
+    for row in (row for row in rows if row.person in stamps):
+        was, now = Stamp.of(row), stamps[row.person]
+        stamped = row._replace(tried_under=str(now))
+        is_rested = datetime.now(UTC) - row.tried_at >= AFTER_A_FAILURE
+        if was.rights != now.rights or (0 < row.failures < MAX_FAILURES and is_rested):
+            due.append(stamped)
+        elif was != now:
+            is_due = redefined(was.version, now.version) or (
+                row in newest and (was.faults != now.faults or _waits_for_data(conversations, row))
+            )
+            (due if is_due else passed).append(stamped)
+    ledger.restamp(passed)
+    return due
+
+
+def _waits_for_data(conversations: Conversations, row: Row) -> bool:
+    """Whether it failed, met drift, or has a word that may be a value which has since come."""
+    turn = conversations.turns.get(row.answer_id)
+    if turn is None or (gap := turn.answer.gap) is None:
+        return False
+    if turn.answer.status == "failed" or row.failures or gap.rule == DRIFTED:
+        return True
+    indexed = conversations.project.catalogs.values.find(set(map(value_key, gap.words)))
+    return bool(indexed or (gap.words and gap.stands_for == "value"))
 
 
 def _is_worth_a_model(row: Row, first: Answer, now: Answer) -> bool:
