@@ -94,7 +94,8 @@ def _due(conversations: Conversations, rows: list[Row]) -> list[Row]:
     accesses = {person: conversations.access(person) for person in {row.person for row in rows}}
     stamps = {person: ledger.stamp(access) for person, access in accesses.items() if access}
     newest = [row for row in rows if row.state == State.OPEN][:MAX_RETRIED_FOR_DATA]
-    due, passed = [], []
+    due: list[Row] = []
+    passed: list[Row] = []
     for row in (row for row in rows if row.person in stamps):
         was, now = Stamp.of(row), stamps[row.person]
         stamped = row._replace(tried_under=str(now))
