@@ -38,12 +38,7 @@ FIELDS: dict[Kind, tuple[Field, ...]] = {
     "metric": (
         Field("table", "Table"),
         Field("sql", "Computed as", "An aggregate, such as sum(amount) or count(*).", "text"),
-        Field(
-            "filter",
-            "Over rows where",
-            "A condition. A new metric's preview adds its table's.",
-            "text",
-        ),
+        Field("filter", "Over rows where", "A condition. Leave it empty for all rows.", "text"),
         Field("time", "Dated by", "A date column."),
         Field(
             "formula", "Or a formula", "Over other metrics, such as a / b, instead of the above."
