@@ -36,6 +36,8 @@ class RowCondition:
     sql: str
     # For admins, when the text was generated from `follows`. It completes "rows that …".
     words: str = ""
+    # It admits no rows because a column that it names, or a join that it follows, has gone.
+    is_broken: bool = False
 
 
 @dataclass(frozen=True)

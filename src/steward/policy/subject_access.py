@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Iterator, Mapping, Sequence, Set
+from dataclasses import replace
 from datetime import datetime
 from functools import cached_property, lru_cache
 
@@ -206,7 +207,7 @@ class SubjectAccess:
             parents = self._followed(held, route[-1].one, (*children, table.name))
             followed = [following(route, parent, own, self.catalog) for parent in parents]
         except NoRoute:
-            followed = []
+            return [replace(following_nothing(grant), is_broken=True)]
         return [*followed] or [following_nothing(grant)]
 
     def _followed(
