@@ -136,6 +136,8 @@ class Table(_Resolved):
     filter_carries: bool = False
     default_filter: str | None = None
     default_reads: tuple[ColumnRef, ...] = ()
+    has_broken_default: bool = False  # the default filter that was written no longer fits
+    broken_joins: tuple[str, ...] = ()  # the tables to which a person's join no longer fits
     grain: str = ""
     lineage: tuple[str, ...] = ()
     usage: int = 0

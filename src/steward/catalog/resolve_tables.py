@@ -18,6 +18,7 @@ from steward.warehouse.schema import TableSchema
 
 _Type = exp.DataType.Type
 _Keys = tuple[tuple[str, ...], str, tuple[str, ...]]
+_Resolved = list[tuple[Placed[JoinEntry], Join]]
 _BROKEN_FILTER = {"mandatory_filter": "FALSE", "filter_reads": ()}
 
 
@@ -68,9 +69,10 @@ def annotate_tables(merged: Merged, bare: dict[str, Table], names: Names) -> dic
             if name in tables:
                 tables[name] = _annotate(tables[name], placed, merged, names)
                 curated[name] += [placed.entry] if placed.curated else []
-    for name, joins in _joins(merged, names).items():
-        if name in tables:
-            tables[name] = tables[name].model_copy(update={"joins": tuple(joins)})
+    fitting, broken = _resolved_joins(merged, names)
+    for key, by_table in (("joins", _joins(merged, fitting)), ("broken_joins", broken)):
+        for name in by_table.keys() & tables.keys():
+            tables[name] = tables[name].model_copy(update={key: tuple(by_table[name])})
     return {name: without_closed(table, curated[name]) for name, table in tables.items()}
 
 
@@ -125,12 +127,10 @@ def _annotate(table: Table, placed: Placed[TableEntry], merged: Merged, names: N
             sql, reads = _condition(table, entry.mandatory_filter, where, names)
             update |= {"mandatory_filter": sql, "filter_reads": reads}
     if "default_filter" in entry.model_fields_set:
-        # Nobody can read this one, so figures are refused if the one written no longer fits.
-        unfit = exp.column("a column that has gone", table.name, quoted=True).is_(exp.null())
-        update |= {"default_filter": unfit.sql(names.dialect), "default_reads": ()}
+        update |= {"default_filter": None, "default_reads": (), "has_broken_default": True}
         with merged.unless_stale(placed):
             sql, reads = _condition(table, entry.default_filter, f"{place}.default_filter", names)
-            update |= {"default_filter": sql, "default_reads": reads}
+            update |= {"default_filter": sql, "default_reads": reads, "has_broken_default": False}
     return table.model_copy(update=update)
 
 
@@ -148,11 +148,22 @@ def _condition(
     return tree.sql(names.dialect), reads
 
 
-def _joins(merged: Merged, names: Names) -> dict[str, list[Join]]:
-    resolved = []
+def _resolved_joins(merged: Merged, names: Names) -> tuple[_Resolved, dict[str, list[str]]]:
+    """Returns those that fit, and for each table those to which people's joins do not."""
+    resolved: _Resolved = []
+    broken: dict[str, list[str]] = defaultdict(list)
     for placed in merged.joins:
         with merged.unless_stale(placed):
             resolved.append((placed, _join(placed, names)))
+            continue
+        ends = [side[0].rpartition(".")[0] for side in (placed.entry.many, placed.entry.one)]
+        if placed.curated and all(map(names.has_table, ends)):
+            many, one = (names.table(name, placed.place).name for name in ends)
+            broken[many].append(one)
+    return resolved, broken
+
+
+def _joins(merged: Merged, resolved: _Resolved) -> dict[str, list[Join]]:
     # A join that people wrote replaces those of a lower rank between the same two tables.
     best = {frozenset((j.many, j.one)): placed.rank for placed, j in resolved if placed.curated}
     by_table: dict[str, dict[_Keys, Join]] = defaultdict(dict)

@@ -105,7 +105,8 @@ class _Decision:
         if rule.standing == "unsure":
             ask_to_count_all(wording, rule.home)
         elif rule.standing != "counted":
-            raise Declined("kept_rows", wording.say("kept_hidden", table=wording.table(rule.home)))
+            key = "mandatory_broken" if rule.is_broken else "kept_hidden"
+            raise Declined("kept_rows", wording.say(key, table=wording.table(rule.home)))
 
     def _check_not_dated_by_version(self, rule: Rule) -> None:
         """A thing's current version may begin long after the thing did."""

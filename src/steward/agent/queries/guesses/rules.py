@@ -40,6 +40,11 @@ class Rule:
         return self.finding.kind if self.finding else ""
 
     @property
+    def is_broken(self) -> bool:
+        """Whether it stands for a default filter that no longer fits, which nobody can apply."""
+        return self.table.has_broken_default
+
+    @property
     def columns(self) -> list[str]:
         return list(dict.fromkeys(node.name for node in self.keep.find_all(exp.Column, bfs=False)))
 
@@ -100,6 +105,8 @@ def rules_for(scope: Scope, home: str) -> list[Rule]:
 
 def is_readable(scope: Scope, rule: Rule) -> bool:
     """Whether the asker can tell, for each row that they see, if it meets the rule."""
+    if rule.is_broken:
+        return False
     columns = (ColumnRef(rule.table.name, name) for name in rule.columns)
     is_clear = all(scope.view.column(*each) and scope.access.sees_clear(*each) for each in columns)
     if rule.keep.find(exp.Query):  # the last version of a thing may be a hidden row
@@ -109,6 +116,9 @@ def is_readable(scope: Scope, rule: Rule) -> bool:
 
 
 def _own_rules(scope: Scope, table: Table) -> Iterator[Rule]:
+    if table.has_broken_default:
+        yield Rule(table, exp.false(), "settled")
+        return
     findings = [(each, keep) for each in table.findings if (keep := _keep(scope, table, each))]
     parts: dict[Finding | exp.Expr, list[exp.Expr]] = {}
     written = scope.definitions.tree(table.default_filter)
@@ -196,7 +206,9 @@ def _carried(scope: Scope, rule: Rule, route: Route) -> Rule | None:
     if rule.kind == "test_rows" or all(_is_part(scope, join) for join in route):
         return rule
     if not rule.finding:
-        return rule if rule.table.filter_carries else None
+        # A broken filter may hold a steward's yes to a finding, which would have carried.
+        may_carry = rule.is_broken and any(rule.table.settled.values())
+        return rule if rule.table.filter_carries or may_carry else None
     home = scope.access.catalog.table(rule.home)
     ruling = home.settled.get(rule.name_in_home) if home else None
     if ruling is not None:
