@@ -63,7 +63,7 @@ def main(folder: Path) -> None:
 
 if __name__ == "__main__":
     gc.disable()  # a collection would be charged to whichever step it falls in
-    for timed_method in ((Recheck, "run"), (Recheck, "settle"), (DriftGuard, "faults_of")):
+    for timed_method in ((Recheck, "run"), (Recheck, "settle"), (DriftGuard, "_faults")):
         time_method(*timed_method)
     with tempfile.TemporaryDirectory() as scratch:
         main(Path(scratch))

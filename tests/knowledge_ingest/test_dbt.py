@@ -191,6 +191,25 @@ def test_a_foreign_key_may_be_written_as_an_expression(tmp_path):
         assert "harvests.jars>hives" in map(str, project.catalogs.current().table("harvests").joins)
 
 
+def test_a_key_that_stops_holding_is_refused_though_the_manifest_is_read_again(tmp_path):
+    rule = {"type": "primary_key", "columns": ["row", "post"]}
+    metadata = {"dbt_schema_version": "https://schemas.getdbt.com/dbt/manifest/v10.json"}
+    document = {"nodes": model("stands", constraints=[rule]), "metadata": metadata}
+    (manifest := tmp_path / "manifest.json").write_text(json.dumps(document))
+    (data := tmp_path / "stands.csv").write_text("row,post,frames\n1,1,5\n1,2,6\n2,1,7\n")
+    init_project(root := tmp_path / "p", data)
+    ingest(root, manifest)
+
+    data.write_text(data.read_text() + "1,1,9\n")
+    ingest(root, data)
+    ingest(root, manifest)
+
+    with Project(root) as project:
+        answer = project.analyst.answer(Question("total frames", "admin"))
+    assert answer.status == "refused"
+    assert "one row for each row, post" in answer.text
+
+
 def test_a_manifest_is_checked_against_the_data_and_reads_no_files(tmp_path):
     (secret := tmp_path / "other.csv").write_text("a\n1")
     columns = {

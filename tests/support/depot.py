@@ -119,7 +119,7 @@ class Depot:
         self.files, self.root = folder / "files", folder / "project"
         self.files.mkdir()
         self._write(tables)
-        (self.root / "catalog").mkdir(parents=True)
+        (self.root / "catalog").mkdir(parents=True, exist_ok=True)
         self.define(catalog)
         if policy:
             (self.root / "policy.yaml").write_text(policy)

@@ -80,7 +80,7 @@ class Recheck:
         unique = [(c.name,) for c in comparable if c.counts.distinct == c.counts.filled]
         past = list(old.past) if old else []
         if old and (was := watch.catalog.earlier(old.version).table(table.name)):
-            past += self._lost(was, old, table, study)
+            past += self._lost(watch.catalog, was, old, table, study)
         return Watched(
             stamp=digest(mark.stamp),
             version=watch.catalog.version,
@@ -89,7 +89,9 @@ class Recheck:
             past=tuple(dict.fromkeys(past)),
         )
 
-    def _lost(self, was: Table, old: Watched, table: Table, study: Study) -> Iterator[Premise]:
+    def _lost(
+        self, catalog: Snapshot, was: Table, old: Watched, table: Table, study: Study
+    ) -> Iterator[Premise]:
         """Yields what the catalog said of the table's own rows, and no longer says."""
         for column in was.columns if old.rows else ():
             if (now := table.column(column.name)) and (lost := _lost_type(was, column, now)):
@@ -97,7 +99,9 @@ class Recheck:
         if not old.rows or self._store.is_declared(was.name, "key", old.version):
             return
         if set(was.key) != set(table.key) and _was_meant(was, study):
-            yield _past(about(was, "key", was.key))
+            tables = (*catalog.earlier(old.version).tables(), *catalog.tables())
+            is_needed = is_snapshot(was) or any(j.one == was.name for t in tables for j in t.joins)
+            yield _past(about(was, "key", was.key, () if is_needed else [str(old.rows)]))
         elif not table.key or set(was.key) != set(table.key):
             is_grown = old.rows >= LEAST_ROWS and study.rows >= 2 * old.rows
             names = [column.name for column in table.columns if column.kind != "other"]
@@ -134,7 +138,7 @@ class Recheck:
         homes = {*changed, *sorted(new, key=size)[:MAX_FIRST_READINGS], *self._watched}
         homes |= defined_tables(watch.catalog)
         for table in tables.values():
-            if any(join.curated or join.one in changed for join in table.joins):
+            if table.broken_joins or any(j.curated or j.one in changed for j in table.joins):
                 homes.add(table.name)
         due = [premise for name in sorted(homes) for premise in watch.premises(name)]
         for fault in self._store.verdicts("broken"):
@@ -151,6 +155,10 @@ class Recheck:
     def _keep(self, watch: Watch, names: set[str]) -> None:
         """Stores the faults, and keeps the rest for `settle`."""
         mended = {v.premise for v in self._verdicts if v.state == "holds" and not v.premise.where}
+        # A guessed key with a few repeats stays, to tell when rows are loaded twice.
+        mended -= {
+            v.premise for v in self._verdicts if v.premise.is_guessed_key and v.was and v.was.bad
+        }
         between: dict[str, Watched | None] = {}
         for name in names:
             watched, stored = (

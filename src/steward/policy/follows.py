@@ -135,7 +135,7 @@ def following(
         sql = f"({own.sql}) AND {sql}"
         words = f"meet {_one_line(own)} and {words}"
     values = {**(parent.values if parent else {}), **(own.values if own else {})}
-    return RowCondition(text, values, sql, words)
+    return RowCondition(text, values, sql, words, is_broken=bool(parent and parent.is_broken))
 
 
 def following_nothing(grant: Grant) -> RowCondition:

@@ -10,12 +10,12 @@ from steward.agent.wording.drift.causes import cause_of, in_order, may_name
 from steward.agent.wording.wording import Wording
 from steward.catalog.drift.model import REPEATS, Premise, Verdict
 from steward.catalog.drift.store import DriftStore
-from steward.catalog.drift.uses import Uses
 from steward.catalog.drift.watch import Watch
 from steward.catalog.words import identifier_key
 from steward.policy.gateway import Gateway
 from steward.policy.premise_runs import running_as
 from steward.policy.request import QueryFailed, Request, SystemSubject
+from steward.policy.row_rule_uses import UsesUnderRules
 
 RULE = "drift"
 
@@ -38,21 +38,28 @@ class DriftGuard:
         The gateway speaks first, so that nobody learns of a table that they may not read. The
         faults are read before and after, since a load may replace the data in between.
         """
-        before = self._known
+        before, uses = self._known, UsesUnderRules(sql, self._wording.access)
         try:
             yield
         except QueryFailed:
-            self._refuse_any(self.faults_of(sql, before))
+            self._refuse_any(self._faults(uses, before))
             raise
-        self._refuse_any(self.faults_of(sql, before))
+        self._refuse_any(self._faults(uses, before))
+        for cause in self._broken_rules(uses):
+            raise Declined(RULE, self._wording.say("drift_refused", cause=cause))
 
     def warn(self, sql: str) -> None:
         """Adds a notice for each fault under a statement that a person typed."""
-        for cause in dict.fromkeys(map(self._cause, self.faults_of(sql))):
+        uses = UsesUnderRules(sql, self._wording.access)
+        causes = (*map(self._cause, self._faults(uses)), *self._broken_rules(uses))
+        for cause in dict.fromkeys(causes):
             self._wording.note("drift_warning", cause=cause)
 
-    def faults_of(self, sql: str, known: Iterable[Verdict] = ()) -> list[Verdict]:
-        watch, uses = self._watch, Uses(sql, self._catalog)
+    def _broken_rules(self, uses: UsesUnderRules) -> list[str]:
+        return [self._wording.say("drift_row_rule", table=name) for name in uses.under_broken_rule]
+
+    def _faults(self, uses: UsesUnderRules, known: Iterable[Verdict] = ()) -> list[Verdict]:
+        watch = self._watch
         needed = [premise for premise in uses.premises(watch) if premise not in self._tested]
         self._known += watch.test_new(needed, self._run)
         self._tested.update(needed)
@@ -68,7 +75,7 @@ class DriftGuard:
 
     def _was_asked_about(self, premise: Premise) -> bool:
         wording, sources = self._wording, self._wording.sources()
-        is_lost = premise.is_past and premise.kind not in REPEATS
+        is_lost = premise.is_lost_join or (premise.is_past and premise.kind not in REPEATS)
         if not (is_lost and may_name(premise, wording.access)):
             return False
         if premise.one:

@@ -11,7 +11,6 @@ from steward.catalog.check import Finding, check
 from steward.catalog.drift.model import REPEATS, Premise, Verdict
 from steward.catalog.drift.premises import defined_tables
 from steward.catalog.drift.store import DriftStore
-from steward.catalog.drift.uses import Uses
 from steward.catalog.drift.watch import TESTED_AT_FIRST_USE, Watch
 from steward.catalog.model import Metric
 from steward.catalog.snapshot import Snapshot
@@ -19,6 +18,7 @@ from steward.core.errors import ConfigError
 from steward.policy.access import Access
 from steward.policy.premise_runs import running_as
 from steward.policy.request import Request, SystemSubject
+from steward.policy.row_rule_uses import UsesUnderRules
 
 MAX_METRICS_NAMED = 5
 _OWN = Request(SystemSubject("catalog"))
@@ -109,11 +109,12 @@ def warnings_on(project: Project, access: Access, sql: str, *, may_query: bool) 
     watch = Watch(DriftStore(project.state), access.catalog)
     if not (may_query or watch.store.verdicts("broken")):
         return []
-    uses = Uses(sql, access.catalog)
+    uses = UsesUnderRules(sql, access)
     if may_query:
         watch.test_new(uses.premises(watch), running_as(project.gateway, _OWN))
     faults = in_order(filter(uses.rest_on, watch.faults()), access)
     causes = dict.fromkeys(cause_of(fault, access) for fault in faults)
+    causes |= dict.fromkeys(say("drift_row_rule", "en", table=n) for n in uses.under_broken_rule)
     return [say("drift_warning", "en", cause=cause) for cause in causes]
 
 

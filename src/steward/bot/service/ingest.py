@@ -105,7 +105,8 @@ def ingest(
         warehouse = Summary("warehouse", project.dialect)
         with _reported(warehouse, is_alone=bool(source or is_due or not jobs)):
             if source is None or is_due:
-                update.scout(declared, everything=everything)
+                with _blaming([job for kind, job in jobs if kind.load and built], version):
+                    update.scout(declared, everything=everything)
         _read([pair for pair in jobs if pair[0].order <= LAST_OF_CATALOG], is_alone)
         if warehouse.errors:
             found.sources.append(warehouse)
@@ -328,6 +329,27 @@ def _reported(summary: Summary, is_alone: bool) -> Iterator[None]:
             raise
         # Such as a package.json beside the code.
         (summary.warnings if isinstance(error, NotATable) else summary.errors).append(str(error))
+
+
+@contextmanager
+def _blaming(loads: list[Job], version: int) -> Iterator[None]:
+    """Where the catalog does not fit what was to be loaded, says which file is the cause."""
+    try:
+        yield
+    except ConfigError as error:
+        if not (loads and version):
+            raise
+        lacks = [
+            f"{each.file} has no column '{each.column}', which {each.table} had and the catalog "
+            "needs."
+            for job in loads
+            for each in job.dropped
+            if f"'{each.column}' in table {each.table}.".lower() in str(error).lower()
+        ]
+        sources = ", ".join(dict.fromkeys(str(job.root) for job in loads))
+        fix = "Export it again with that column, or change this" if lacks else "The cause is"
+        outcome = f"Nothing was loaded from {sources}, so answers still use the old data."
+        raise ConfigError(" ".join([*lacks, outcome, f"{fix}: {error}"])) from None
 
 
 def _own_file(project: Project) -> Path | None:

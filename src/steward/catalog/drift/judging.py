@@ -17,17 +17,34 @@ LEAST_DISGUISED = 0.6  # of a column's cells, for it to be one of numbers or dat
 LEAST_ALIKE = 0.85  # for two values to be spellings of one
 LEAST_JUMP = 1.7  # in powers of ten: fiftyfold, so that growth or noise cannot hide a hundredfold
 LEAST_AMOUNTS = 10
+HARDLY_EVER = 0.02  # the share of a column that was empty, or of a join's values that had no match
+TOLERATED_EMPTY = 0.05  # of the new rows, in a column that was never empty
+TOLERATED_MORE_EMPTY = 0.2  # and in one that hardly ever was
+LEAST_ROWS = 3  # fewer are a slip, and no sign of how a load was made
+LEAST_UNMATCHED = 10  # fewer may be new things that the other table has yet to list
 
 
-def judge(catalog: Snapshot, readings: Readings, premise: Premise, was: Reading | None) -> Verdict:
-    """`was` is None for a premise that is tested for the first time."""
+def judge(
+    catalog: Snapshot, readings: Readings, premise: Premise, was: Reading | None, *, is_open: bool
+) -> Verdict:
+    """`was` is None for a premise that is tested for the first time.
+
+    A fault that `is_open` is not mended by sound rows that are added to the bad ones.
+    """
     shown: tuple[str, ...] = ()
     match premise.kind:
-        case "type" | "undated":  # the catalog itself shows these
+        case "type" | "undated" | "unfit":  # the catalog itself shows these
             now, is_broken = Reading(), True
         case "one":
             now = readings.repeats(premise)
             is_broken = now.bad > 0
+        case "key" if premise.is_guessed_key:
+            was, now = was or Reading(total=int(premise.texts[0])), readings.repeats(premise)
+            now = now.model_copy(update={"copies": now.bad and readings.copies(premise)})
+            is_broken = _looks_loaded_twice(premise, now, was, is_open)
+        case "filled":
+            now = readings.empties(premise)
+            is_broken = was is not None and _has_emptied(now, was, is_open)
         case "key":
             now = readings.repeats(premise)
             is_broken = _has_risen(now, was or Reading())
@@ -45,7 +62,7 @@ def judge(catalog: Snapshot, readings: Readings, premise: Premise, was: Reading 
             is_broken = now.share >= LEAST_DISGUISED and not (was and was.share >= LEAST_DISGUISED)
         case "matches":
             now = readings.unmatched(premise)
-            is_broken = _stopped_matching(premise, now, was)
+            is_broken = _stopped_matching(premise, now, was, is_open)
         case "scale":
             now = readings.sizes(premise)
             is_broken = was is not None and _has_jumped(readings, premise, now, was)
@@ -68,12 +85,37 @@ def _has_risen(now: Reading, was: Reading) -> bool:
     return now.share > was.share + TOLERATED_RISE if was.bad else now.bad > 0
 
 
-def _stopped_matching(premise: Premise, now: Reading, was: Reading | None) -> bool:
+def _looks_loaded_twice(premise: Premise, now: Reading, was: Reading, is_open: bool) -> bool:
+    """Whether whole rows have come again, or so many keys that a load must have overlapped."""
+    repeats, added = now.bad - was.bad, now.total - was.total
+    if now.copies - was.copies >= (1 if len(premise.columns) == 1 else LEAST_ROWS):
+        return True
+    return repeats >= LEAST_ROWS and (is_open or repeats > (was.share + TOLERATED_RISE) * added)
+
+
+def _has_emptied(now: Reading, was: Reading, is_open: bool) -> bool:
+    """Weighs the new empty cells against the new rows, so that a large table cannot hide them."""
+    emptied, added = now.bad - was.bad, max(now.total - was.total, 0)
+    if was.share > HARDLY_EVER or emptied <= 2 * was.share * added:
+        return False
+    if is_open:
+        return True
+    if not was.bad:
+        return emptied == added or (emptied >= LEAST_ROWS and emptied > TOLERATED_EMPTY * added)
+    is_noise = added < emptied <= was.bad  # among the old rows
+    return emptied >= LEAST_ROWS and emptied > TOLERATED_MORE_EMPTY * added and not is_noise
+
+
+def _stopped_matching(premise: Premise, now: Reading, was: Reading | None, is_open: bool) -> bool:
     if was is None:  # a join may be sparse, but the scout keeps none that matches under half
         return now.share > 0.5 if premise.is_past else now.share == 1
     if 1 - now.share < (1 - was.share) / 2:
         return now.total > 0
-    return now.share > was.share + TOLERATED_UNMATCHED and now.bad - was.bad > 2
+    lost, added = now.bad - was.bad, now.total - was.total
+    are_the_new = is_open or added / 2 < lost <= 2 * added
+    if was.share <= HARDLY_EVER and lost >= LEAST_UNMATCHED and are_the_new:
+        return True
+    return now.share > was.share + TOLERATED_UNMATCHED and lost >= LEAST_ROWS
 
 
 def _has_jumped(readings: Readings, premise: Premise, now: Reading, was: Reading) -> bool:

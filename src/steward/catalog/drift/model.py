@@ -8,12 +8,14 @@ from pydantic import BaseModel, ConfigDict
 from steward.catalog.model import ColumnRef
 
 PremiseKind = Literal[
-    "key",  # the columns tell the rows apart
+    "key",  # the columns tell the rows apart. texts, if it is a mere guess: the rows that it had
     "copies",  # a table with no key was not loaded twice
     "snapshot",  # one row for each thing and date. columns: the thing's, then the date
     "one",  # the `one` side of a join is unique
     "versions",  # those of an as-of join do not overlap. texts: their start and end
     "matches",  # the `one` side of a join holds the other's values
+    "unfit",  # a join that people wrote names only what the tables have
+    "filled",  # a column that was hardly ever empty still is
     "type",  # the column has not become text. texts: number, date or flag
     "text",  # a column of text that is sorted or compared holds no numbers or dates
     "undated",  # a column that the scout read dates from still holds them
@@ -47,6 +49,15 @@ class Premise(_Frozen):
         return hashlib.sha256(self.model_dump_json(exclude_defaults=True).encode()).hexdigest()[:32]
 
     @property
+    def is_guessed_key(self) -> bool:
+        """Whether it is a key that may have been unique by chance, and that no join needs."""
+        return self.kind == "key" and bool(self.texts)
+
+    @property
+    def is_lost_join(self) -> bool:
+        return bool(self.one) and (self.is_past or self.kind == "unfit")
+
+    @property
     def home(self) -> str:
         """The table whose data is wrong if it does not hold."""
         return self.one if self.kind in ("one", "versions") else self.table
@@ -71,6 +82,7 @@ class Reading(_Frozen):
 
     total: int = 0
     bad: int = 0
+    copies: int = 0  # of the bad rows, those that are the same as another in every cell
     values: tuple[str, ...] = ()  # of the column, so only for those who see all of it
     sizes: tuple[float, ...] = ()  # of log10 of the amounts: mean, deviation, least and most
     is_meant: bool = False  # a person said so

@@ -34,8 +34,11 @@ def premises_of(catalog: Snapshot, table: Table) -> list[Premise]:
     found = [about(table, "key", table.key)] if table.key else []
     for join in table.joins:
         found += of_join(catalog, join)
+    found += (Premise(kind="unfit", table=table.name, one=name) for name in table.broken_joins)
     found += _of_snapshots(catalog, table)
     for column in table.columns:
+        if column.role != "text" and column.kind != "other":
+            found.append(_filled(table, column))
         if column.stored_as:
             found.append(about(table, "stored_as", [column.name], [column.stored_as]))
         elif column.role == "measure" and column.kind in ("integer", "decimal"):
@@ -94,6 +97,13 @@ def unwrapped(node: exp.Expr) -> exp.Expr:
     return node
 
 
+def _filled(table: Table, column: Column) -> Premise:
+    premise = about(table, "filled", [column.name])
+    # The mandatory filter would leave out the very rows in which its own column is empty.
+    is_tested = ColumnRef(table.name, column.name) in table.filter_reads
+    return premise.model_copy(update={"where": ""}) if is_tested else premise
+
+
 def _of_snapshots(catalog: Snapshot, table: Table) -> Iterator[Premise]:
     date = snapshot_date(table) if is_snapshot(table) else None
     dates = [date.name] if date else []
@@ -130,6 +140,8 @@ def _of_fragments(catalog: Snapshot, fragments: Iterable[str]) -> Iterator[Premi
             column = table.column(node.name) if table else None
             if not (table and column and column.kind == "text"):
                 continue
+            if column.role == "text":  # free text is watched only once a definition reads it
+                yield _filled(table, column)
             operand = unwrapped(node)
             if isinstance(operand.parent, ORDERING + ARITHMETIC) and may_hide_order(column):
                 yield about(table, "text", [column.name])

@@ -8,6 +8,7 @@ import sqlglot
 from sqlglot import exp
 
 from steward.catalog.drift.model import Premise, Reading
+from steward.catalog.model import Column
 from steward.catalog.snapshot import Snapshot
 from steward.core.sequences import batches
 
@@ -35,6 +36,7 @@ class Readings:
     def __init__(self, catalog: Snapshot, run: Run) -> None:
         self._catalog, self._run = catalog, run
         self._sizes: dict[tuple[str, str], Reading] = {}
+        self._empties: dict[tuple[str, str, str], Reading] = {}
         self._values: dict[tuple[str, str], list[str]] = {}
 
     def repeats(self, premise: Premise) -> Reading:
@@ -45,6 +47,24 @@ class Readings:
             rows = rows.where(*map(_is_filled, columns))
         total, groups = self._one(exp.select("SUM(copies)", "COUNT(*)").from_(rows.subquery("g")))
         return Reading(total=total or 0, bad=(total or 0) - groups)
+
+    def copies(self, premise: Premise) -> int:
+        """Counts the rows that are the same as an earlier one in every cell, and have a key."""
+        cells = [_column(column.name) for column in self._comparable(premise.table)]
+        rows = self._rows(premise, _count().as_("copies")).group_by(*cells)
+        rows = rows.where(*(_is_filled(_column(name)) for name in premise.columns))
+        return int(self._one(exp.select("SUM(copies - 1)").from_(rows.subquery("g")))[0] or 0)
+
+    def empties(self, premise: Premise) -> Reading:
+        """Counts the rows, and those with nothing in the column. One scan reads a whole table."""
+        place = (premise.table, premise.where)
+        if (*place, premise.columns[0]) not in self._empties:
+            for columns in batches(self._comparable(premise.table), COLUMNS_PER_QUERY):
+                cells = (exp.Count(this=_unless_blank(column)) for column in columns)
+                total, *counts = self._one(self._rows(premise, _count(), *cells))
+                for column, filled in zip(columns, counts, strict=True):
+                    self._empties[*place, column.name] = Reading(total=total, bad=total - filled)
+        return self._empties[*place, premise.columns[0]]
 
     def overlaps(self, premise: Premise) -> Reading:
         """Counts the versions, and those that have not ended when the next one starts."""
@@ -140,6 +160,10 @@ class Readings:
                 reading = Reading(total=total, sizes=tuple(each / log(10) for each in natural))
             self._sizes[premise.table, name] = reading
 
+    def _comparable(self, name: str) -> list[Column]:
+        table = self._catalog.table(name)
+        return [column for column in table.columns if column.kind != "other"] if table else []
+
     def _date(self, table_name: str, name: str) -> exp.Expr:
         table = self._catalog.table(table_name)
         column = table.column(name) if table else None
@@ -175,6 +199,12 @@ def _column(name: str, table: str = "") -> exp.Column:
 
 def _text(name: str) -> exp.Expr:
     return exp.Trim(this=exp.cast(_column(name), "text"))
+
+
+def _unless_blank(column: Column) -> exp.Expr:
+    if column.kind != "text":
+        return _column(column.name)
+    return exp.Nullif(this=_text(column.name), expression=exp.convert(""))
 
 
 def _size(name: str) -> exp.Expr:

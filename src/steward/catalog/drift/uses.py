@@ -8,10 +8,12 @@ import sqlglot
 from sqlglot import exp
 from sqlglot.optimizer.scope import traverse_scope
 
+from steward.catalog.carried import carries
 from steward.catalog.drift.model import REPEATS, Premise, Verdict
 from steward.catalog.drift.premises import ARITHMETIC, ORDERING, about, may_hide_order, unwrapped
 from steward.catalog.drift.watch import TESTED_AT_FIRST_USE, Watch
-from steward.catalog.model import ColumnRef, Table
+from steward.catalog.model import ColumnRef, Join, Table
+from steward.catalog.routes import routes_from
 from steward.catalog.snapshot import Snapshot
 from steward.catalog.table_nodes import table_at
 
@@ -34,6 +36,8 @@ class Uses:
 
     def need(self, premise: Premise, shown: tuple[str, ...] = ()) -> bool:
         """`shown` are the values that have come in place of the one that a premise is about."""
+        if premise.is_lost_join and self._misses(premise):
+            return True
         if not self.tables.keys() >= set(premise.tables):
             return False
         if premise.kind in REPEATS:
@@ -45,6 +49,8 @@ class Uses:
             case "value":
                 is_mended = shown and self._texts >= {text.lower() for text in shown}
                 return bool(nodes) and premise.texts[0].lower() in self._texts and not is_mended
+            case "filled":
+                return not all(map(_shows_empties, nodes))
             case "text":
                 return any(map(self._is_ordered, nodes))
             case "type" | "undated" if premise.dated_rows and self._takes_other_date(premise):
@@ -68,7 +74,7 @@ class Uses:
         homes = [node for node, table in self._sources if table.name == premise.one]
         if premise.table == premise.one and len(homes) < 2:
             return False
-        if premise.is_past:  # another way between them would stand in for it unseen
+        if premise.is_lost_join:  # another way between them would stand in for it unseen
             return True
         if premise.is_backwards and all(isinstance(node.parent, exp.From) for node in homes):
             return False
@@ -77,8 +83,29 @@ class Uses:
         own = (ColumnRef(premise.table, name) for name in premise.columns)
         return is_implicit or all(map(self._nodes, (*keys, *own)))
 
+    def _misses(self, lost: Premise) -> bool:
+        """Whether the join would have brought a filter to it, or led it to a table beyond."""
+        if not any(lost.table in self._reached(name) for name in self.tables):
+            return False
+        beyond = self._reached(lost.one)
+        if lost.table in self.tables:
+            others = {lost.table, lost.one, *(join.one for join in self._joins_of(lost.table))}
+            if (beyond & self.tables.keys()) - others:
+                return True
+        return any(map(_limits_others, filter(None, map(self._catalog.table, beyond))))
+
+    def _reached(self, name: str) -> set[str]:
+        return set(routes_from(name, self._joins_of))
+
+    def _joins_of(self, name: str) -> tuple[Join, ...]:
+        table = self._catalog.table(name)
+        return table.joins if table else ()
+
     def _inherit(self, premise: Premise) -> bool:
         """Whether it reads a table that is built from the faulty one, and has its fault."""
+        if premise.kind == "matches":  # a view or a model that is built from both joins them
+            built = (table.name for table in self.tables.values() if table.lineage)
+            return any({*self._catalog.upstream(n)}.issuperset(premise.tables) for n in built)
         if premise.kind not in (*REPEATS, "scale"):
             return False
         for table in self.tables.values():
@@ -189,6 +216,20 @@ class Uses:
         [*selects] = self._tree.find_all(exp.Select)
         is_merged = all(s.args.get("distinct") or s.args.get("group") or calls for s in selects)
         return len(self.tables) == len(selects) == 1 and is_blind and is_merged
+
+
+def _limits_others(table: Table) -> bool:
+    """Whether rows that join to the table may be left out by what it says."""
+    guesses = (table.settled.get(each.name, each.supported) for each in table.findings if each.keep)
+    return carries(table) or bool(table.default_filter) or any(guesses)
+
+
+def _shows_empties(node: exp.Column) -> bool:
+    """Whether the result has the empty cells as they are: listed, as a group, or asked for."""
+    holder = unwrapped(node).parent
+    if isinstance(holder, exp.Is) and isinstance(holder.expression, exp.Null):
+        return not (holder.args.get("negate") or isinstance(unwrapped(holder).parent, exp.Not))
+    return isinstance(holder, exp.Alias | exp.Select | exp.Group | exp.Ordered)
 
 
 def _sorts_by(select: exp.Expr, node: exp.Expr, *, first_only: bool = False) -> bool:

@@ -11,7 +11,7 @@ from steward.catalog.model import Table
 from steward.catalog.snapshot import Snapshot
 
 # The others are found only by comparing with an earlier ingest.
-TESTED_AT_FIRST_USE = ("key", "one", "matches", "stored_as", "text", "value", "copies")
+TESTED_AT_FIRST_USE = ("key", "one", "matches", "stored_as", "text", "value", "copies", "unfit")
 
 
 class Untestable(Exception):
@@ -58,6 +58,15 @@ class Watch:
             return False
         return premise == about(table, "text", premise.columns)
 
+    def guards_unique(self, name: str, columns: Iterable[str]) -> bool:
+        """Whether the catalog takes these columns to be unique, and a repeat would be a fault."""
+        table, watched = self.catalog.table(name), self.table(name)
+        if not (table and watched and watched.rows is not None):
+            return False
+        joins = (join for each in self.catalog.tables() for join in each.joins if join.one == name)
+        keys = [table.key, *((*join.one_columns, *(join.valid or ())[:1]) for join in joins)]
+        return set(columns) in map(set, keys)
+
     def test_new(self, premises: Iterable[Premise], run: Run) -> list[Verdict]:
         """Tests those that have no verdict on today's data, and returns the broken among them."""
         readings, found = Readings(self.catalog, run), []
@@ -78,7 +87,7 @@ class Watch:
             before = self.store.verdict(premise.model_copy(update={"is_past": False}).id)
             was = before.was if before else None
         try:
-            verdict = self._judged(premise, readings, was)
+            verdict = self._judged(premise, readings, was, bool(old and old.state == "broken"))
         except Untestable as error:
             is_broken = error.is_about_data and premise.kind == "matches"
             if old and old.state == "broken":
@@ -98,7 +107,7 @@ class Watch:
         """Takes the data as it is now to be meant."""
         premise, watched = fault.premise, self.store.watched(fault.premise.table)
         table = self.catalog.table(premise.table)
-        if premise.is_past and watched and table:
+        if premise.is_past and not premise.is_guessed_key and watched and table:
             past = tuple(p for p in watched.past if premise not in self._still_due(table, [p]))
             kept = watched.model_copy(update={"past": past})
             self.store.save(watched={premise.table: kept}, dropped=[fault])
@@ -106,16 +115,18 @@ class Watch:
             was = fault.now.model_copy(update={"is_meant": True})
             self.store.save([Verdict(premise=premise, state="holds", was=was, stamp=fault.stamp)])
 
-    def _judged(self, premise: Premise, readings: Readings, was: Reading | None) -> Verdict:
+    def _judged(
+        self, premise: Premise, readings: Readings, was: Reading | None, is_open: bool
+    ) -> Verdict:
         if self._is_proved(premise):
             return Verdict(premise=premise, state="holds")
-        is_scanned = premise.kind not in ("type", "undated")
+        is_scanned = premise.kind not in ("type", "undated", "unfit")
         names = premise.tables if premise.kind == "matches" else [premise.home]
         if is_scanned and any(
             not (each := self.table(name)) or each.rows is None for name in names
         ):
             raise Untestable(is_about_data=False)
-        return judge(self.catalog, readings, premise, was)
+        return judge(self.catalog, readings, premise, was, is_open=is_open)
 
     def _is_proved(self, premise: Premise) -> bool:
         watched = self.table(premise.home) if premise.kind in ("key", "one") else None

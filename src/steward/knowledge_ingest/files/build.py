@@ -12,6 +12,7 @@ from steward.core.errors import ConfigError
 from steward.knowledge_ingest.declared import Declared
 from steward.knowledge_ingest.files.delimited import load_delimited
 from steward.knowledge_ingest.files.file_names import without_copy_marks
+from steward.knowledge_ingest.files.losses import Dropped
 from steward.knowledge_ingest.files.many_tables import settings_for
 from steward.knowledge_ingest.files.records import load_json, load_json_lines
 from steward.knowledge_ingest.files.spelling import Spelling
@@ -46,10 +47,12 @@ def load_files(
     *,
     naming: Naming = BY_STEM,
     doubts: list[str] | None = None,
+    dropped: list[Dropped] | None = None,
 ) -> tuple[Declared, list[str]]:
     """Add the source's tables to `target`, replacing any of the same name. Returns notes too.
 
     Signs of a cut file or of a large loss go to `doubts`, or among the notes if that is None.
+    The columns that tables lose go to `dropped`.
     """
     files, notes = _list_files(source)
     files = [path for path in files if only is None or path in only]
@@ -86,6 +89,8 @@ def load_files(
                 raise ConfigError(f"{error} Until then, no data file in {source} loads.") from None
     if not store.origins:
         raise NotATable("\n".join([*notes, f"{source} holds no tables. Check the path."]))
+    if dropped is not None:
+        dropped += store.dropped
     return store.declared, notes
 
 

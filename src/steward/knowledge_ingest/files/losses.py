@@ -26,6 +26,15 @@ class TableSize:
     columns: dict[str, ColumnSize]  # by name in lower case
 
 
+@dataclass(frozen=True)
+class Dropped:
+    """A column that a table had, and that the file with its new version lacks."""
+
+    file: str
+    table: str
+    column: str
+
+
 def measure(stage: Stage, table: str) -> TableSize:
     """Counts the rows of a table, given by its quoted name, and the values of each column."""
     types, columns = stage.column_types(table), {}

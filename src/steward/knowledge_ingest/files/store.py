@@ -14,7 +14,7 @@ from steward.knowledge_ingest.files.cells import cleaned
 from steward.knowledge_ingest.files.columns import typed_columns
 from steward.knowledge_ingest.files.endings import is_unlike_its_column, was_longer_before
 from steward.knowledge_ingest.files.extra_rows import remove_extra_rows
-from steward.knowledge_ingest.files.losses import large_losses, measure
+from steward.knowledge_ingest.files.losses import Dropped, large_losses, measure
 from steward.knowledge_ingest.files.many_tables import MANY_TABLES, empty_cache
 from steward.knowledge_ingest.files.spelling import DecimalMark, Spelling
 from steward.knowledge_ingest.files.stage import Stage, literal, quoted, shown
@@ -85,6 +85,7 @@ class Store:
             for schema, name, columns in self.database.execute(_TABLES).fetchall()
         }
         self._of_this_file: set[str] = set()
+        self.dropped: list[Dropped] = []
 
     def stage(self, source: object) -> Stage:
         return Stage(self.database, self.scratch, str(source), self.notes)
@@ -231,6 +232,8 @@ class Store:
             )
         if key in self._tables:
             old, new = measure(stage, table), measure(stage, incoming)
+            gone = (column.name for key, column in old.columns.items() if key not in new.columns)
+            self.dropped += (Dropped(stage.source, known, column) for column in gone)
             if losses := large_losses(old, new):
                 self.doubts.append(f"With {stage.source}, '{known}' would {' and '.join(losses)}.")
             elif new.rows < old.rows:

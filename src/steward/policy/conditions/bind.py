@@ -20,7 +20,7 @@ def bind_condition(
         template = parse_condition(text, catalog.dialect)
         tree = exp.paren(resolve_condition(template, table, catalog), copy=False)
     except BadCondition:  # the warehouse has changed since the policy was imported
-        return RowCondition(text, {}, NO_ROWS)
+        return RowCondition(text, {}, NO_ROWS, is_broken=True)
     values = {name: attributes.get(name, ()) for name in sorted(template.names)}
     for name, marker in markers(tree):
         given = values_of(values[name])

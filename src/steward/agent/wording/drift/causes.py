@@ -8,6 +8,7 @@ from steward.catalog.drift.model import Premise, Verdict
 from steward.policy.access import Access
 
 MAX_VALUES_SHOWN = 3
+_OF_PAIRS = ("matches", "unfit")
 _FOLLOWS_FROM = {"one": "key", "text": "type"}
 
 
@@ -41,7 +42,7 @@ def in_order(faults: Iterable[Verdict], access: Access | None) -> list[Verdict]:
     found: dict[object, Verdict] = {}
     for fault in sorted(faults, key=rank):
         premise, kind = fault.premise, _FOLLOWS_FROM.get(fault.premise.kind, fault.premise.kind)
-        about = premise.texts[0] if kind == "value" else premise.one if kind == "matches" else ""
+        about = premise.texts[0] if kind == "value" else premise.one if kind in _OF_PAIRS else ""
         found.setdefault((kind, premise.home, frozenset(premise.home_columns), about), fault)
     return list(found.values())
 
@@ -84,5 +85,5 @@ def cause_of(fault: Verdict, access: Access | None, language: Language = "en") -
 
 
 def can_be_meant(premise: Premise) -> bool:
-    """A join in use that repeats rows is wrong whatever anyone meant."""
-    return premise.is_past or premise.kind != "one"
+    """A join in use that repeats rows, or names what has gone, is wrong whatever was meant."""
+    return premise.is_past or premise.kind not in ("one", "unfit")

@@ -56,9 +56,7 @@ class Edited:
         if self.kind == "filter" and (table := view.whole_table(name)):
             self._rights.require(*table.filter_reads, *table.default_reads)
             written = self._written("tables", table.name)
-            is_unfit = table.has_broken_filter or (
-                written.get("default_filter") and not table.default_reads
-            )
+            is_unfit = table.has_broken_filter or table.has_broken_default
             if is_unfit and not self._rights.sees_everything:
                 raise BeyondAccess
             keys = (key for key in _NO_FILTERS if written.get(key) or getattr(table, key))

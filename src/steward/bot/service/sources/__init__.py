@@ -8,6 +8,7 @@ from typing import Protocol
 from steward.bot.service.project import Project
 from steward.core.settings.ingest import Source
 from steward.knowledge_ingest.declared import Declared
+from steward.knowledge_ingest.files.losses import Dropped
 from steward.knowledge_ingest.store import Facts
 from steward.knowledge_ingest.workbench import Workbench
 
@@ -41,6 +42,7 @@ class Job:
     summary: Summary  # for the reader to fill in
     # For `load` to fill in: why its result is not to be used unless a person confirms it.
     doubts: list[str] = field(default_factory=list)
+    dropped: list[Dropped] = field(default_factory=list)  # for `load` too
 
 
 @dataclass(frozen=True)

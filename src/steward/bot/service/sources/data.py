@@ -19,7 +19,14 @@ def load(job: Job, database: Path) -> Declared:
     )
     naming = Naming(job.source.table, job.source.separate)
     declared, notes = load_files(
-        job.root, database, spelling, job.progress, job.paths, naming=naming, doubts=job.doubts
+        job.root,
+        database,
+        spelling,
+        job.progress,
+        job.paths,
+        naming=naming,
+        doubts=job.doubts,
+        dropped=job.dropped,
     )
     job.summary.warnings += notes
     return declared

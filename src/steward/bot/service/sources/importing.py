@@ -7,6 +7,7 @@ from typing import Any
 
 from sqlglot import exp
 
+from steward.bot.service.drift import watch_of
 from steward.bot.service.sources import Job
 from steward.catalog.entries import CatalogFile
 from steward.catalog.merge import imported_file
@@ -31,11 +32,13 @@ def start(job: Job, dialect: str) -> Imported:
         query = query.where(*(column.is_(exp.null()).not_() for column in columns))
         sql = query.group_by(*columns).having("count(*) > 1").limit(1).sql(catalog.dialect)
         try:
-            return bool(job.project.gateway.run(sql, Request(SystemSubject("ingest"))).rows)
+            found = job.project.gateway.run(sql, Request(SystemSubject("ingest"))).rows
         except (Refused, QueryFailed) as error:
             if getattr(error, "rule", "") == "large_scan":
                 return False  # too costly to check, so the tool's own tests have to do
             raise Untranslatable(f"the key of {table.name} could not be checked") from error
+        # One that held before stays, so that figures on it are refused, and not counted twice.
+        return bool(found) and not watch_of(job.project).guards_unique(table.name, names)
 
     return Imported(catalog, dialect, repeats)
 
