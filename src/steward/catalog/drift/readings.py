@@ -167,7 +167,9 @@ class Readings:
     def _date(self, table_name: str, name: str) -> exp.Expr:
         table = self._catalog.table(table_name)
         column = table.column(name) if table else None
-        is_text = column and column.kind == "text"
+        if column and column.stored_as and column.kind == "integer":  # 0 and -1 stand for none
+            return exp.case().when(_column(name) > 0, _column(name))
+        is_text = column and column.kind == "text" and not column.stored_as
         return exp.cast(_column(name), "timestamp") if is_text else _column(name)
 
     def _rows(self, premise: Premise, *cells: exp.Expr) -> exp.Select:
