@@ -77,7 +77,7 @@ EXPECTED = {
         "dated_by:created_at": (False, "incident_date"),
         "scale:amount": (True, "cents"),
     },
-    "inspections": {"dated_by:started_at": (True, "del_dt")},
+    "inspections": {"dated_by:started_at": (False, "del_dt")},
 }
 
 

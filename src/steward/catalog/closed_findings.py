@@ -7,8 +7,13 @@ from steward.catalog.model import Column, Table
 from steward.catalog.units import unit_named
 
 
-def without_closed(table: Table, written: Sequence[TableEntry]) -> Table:
+def without_closed(
+    table: Table, written: Sequence[TableEntry], *, has_rates: bool = False
+) -> Table:
     """Returns the table less those findings. `written` holds what people have said of it."""
+    if has_rates and any(finding.kind == "rates" for finding in table.open_findings):
+        others = tuple(finding for finding in table.findings if finding.kind != "rates")
+        table = table.model_copy(update={"findings": others})
     if not (written and table.findings) and not any(join.curated for join in table.joins):
         return table
     columns = tuple(

@@ -1,14 +1,14 @@
 """The catalog's table of exchange rates, and the columns that name a row's currency."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
 
-from steward.catalog.entries import Conventions
-from steward.catalog.model import Table
+from steward.catalog.entries import Conventions, ExchangeRates
+from steward.catalog.model import ColumnRef, Join, Table
 from steward.catalog.names import Names
 from steward.core.errors import ConfigError
 
 
-def check_currencies(conventions: Conventions, tables: Iterable[Table], names: Names) -> None:
+def check_currencies(conventions: Conventions, tables: Collection[Table], names: Names) -> None:
     """Raises if the rates or an amount name a column that is not there."""
     for table in tables:
         for column in (column for column in table.columns if column.currency):
@@ -26,4 +26,26 @@ def check_currencies(conventions: Conventions, tables: Iterable[Table], names: N
         raise ConfigError(f"{place}: name the column of rates as `multiply_by` or as `divide_by`.")
     table = names.table(rates.table, f"{place}.table")
     for key, name in rates.model_dump(exclude={"table"}, exclude_none=True).items():
-        names.column(table, name, f"{place}.{key}")
+        if key == "currency" and "." in name and not table.column(name):
+            code = names.dotted(name, f"{place}.{key}")
+            if not any(rates_code(rates, each) for each in tables if each.name == table.name):
+                problem = f"{table.name} needs exactly one join to {code.table}"
+                raise ConfigError(f"{place}.{key}: {problem}.")
+        else:
+            names.column(table, name, f"{place}.{key}")
+
+
+def rates_code(rates: ExchangeRates, table: Table) -> tuple[ColumnRef, Join | None] | None:
+    """Returns the column of the rates' codes, and the join to it if it is in another table.
+
+    None if the table, as someone sees it, has no one such join.
+    """
+    other, _, name = rates.currency.rpartition(".")
+    if not other or table.column(rates.currency):
+        return ColumnRef(table.name, rates.currency), None
+    joins = [join for join in table.joins if join.one.lower() == other.lower() and _is_plain(join)]
+    return (ColumnRef(joins[0].one, name), joins[0]) if len(joins) == 1 else None
+
+
+def _is_plain(join: Join) -> bool:
+    return not (join.valid or join.backwards)

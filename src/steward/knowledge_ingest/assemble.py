@@ -6,8 +6,9 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from steward.catalog.entries import Note
-from steward.catalog.model import ColumnRef
+from steward.catalog.model import ColumnRef, Table
 from steward.catalog.resolve_tables import bare_table
+from steward.catalog.snapshot import Snapshot
 from steward.core.errors import StewardError
 from steward.knowledge_ingest.clues.queries import joins_in
 from steward.knowledge_ingest.clues.values import joins_by_value
@@ -22,6 +23,7 @@ from steward.knowledge_ingest.scout.across import Across
 from steward.knowledge_ingest.scout.checks import Checks
 from steward.knowledge_ingest.scout.joins import JoinFinder
 from steward.knowledge_ingest.scout.names import plain_table_names
+from steward.knowledge_ingest.scout.plain_names import OwnWords
 from steward.knowledge_ingest.scout.profile import TableProfile
 from steward.knowledge_ingest.scout.study import STUDY
 from steward.knowledge_ingest.scout.survey import Survey
@@ -52,13 +54,15 @@ def assemble(bench: Workbench, listing: Listing, found: Survey, declared: Declar
         reasons = found.warnings[:3] or ["Raise ingest.budget_minutes."]
         raise StewardError("\n".join(["No table could be read.", *reasons]))
     words = plain_table_names(list(listing.tables))
+    own_words, catalog = OwnWords(words.values()), bench.catalogs.current()
     profiles = {
         name: TableProfile(
-            bare_table(listing.tables[name], bench.catalogs.dialect),
+            _described(bare_table(listing.tables[name], bench.catalogs.dialect), catalog),
             words[name],
             study.rows,
             {column.name: column for column in study.columns},
             study.partial,
+            own_words,
         )
         for name, study in sorted(studies.items())
     }
@@ -86,6 +90,19 @@ def assemble(bench: Workbench, listing: Listing, found: Survey, declared: Declar
     rows = {name: None if table.partial else table.rows for name, table in profiles.items()}
     content = as_file(entries.document())
     return Assembled(content, rows, len(joins), checks.postponed, finder.unjoined, finder.notes)
+
+
+def _described(table: Table, catalog: Snapshot) -> Table:
+    """Adds what dbt or a person says of its columns, which may name what they refer to."""
+    known = catalog.table(table.name) if catalog.version else None
+    said = {c.name: c.description for c in known.columns if c.description} if known else {}
+    columns = tuple(
+        c
+        if c.description or c.name not in said
+        else c.model_copy(update={"description": said[c.name]})
+        for c in table.columns
+    )
+    return table.model_copy(update={"columns": columns}) if said else table
 
 
 def stored_sql(facts: Facts) -> dict[str, Findings]:

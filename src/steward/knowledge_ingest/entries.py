@@ -46,6 +46,7 @@ class Entries:
             n: _scouted(table, studies[n].key, joined[n]) for n, table in tables.items()
         }
         for name, study in studies.items():
+            self._tables[name] |= _set(default_filter=study.meanings.real_rows)
             for column, over_time in study.over_time.items():
                 self._tables[name]["columns"][column]["over_time"] = over_time
             for column, note in study.notes:
@@ -169,9 +170,12 @@ class Entries:
 
 
 def _scouted(table: TableProfile, key: tuple[str, ...], joined: Collection[str]) -> Entry:
+    # A yyyymmdd key to a calendar is a date all the same.
+    identifying = {name for name in joined if not table.columns[name].stored_as}
+    identifying.update(key if len(key) == 1 else ())
     columns = {
         column.name: _set(
-            role=role_of(column, identifies=key == (column.name,) or column.name in joined),
+            role=role_of(column, identifies=column.name in identifying),
             pii=column.pii,
             stored_as=column.stored_as,
             unit=column.unit,

@@ -10,6 +10,7 @@ from steward.agent.compile.spelling import column, identifier, named, table_node
 from steward.agent.compile.spine import period_starts
 from steward.agent.tasks.intent import Field, Measure
 from steward.catalog.entries import ExchangeRates
+from steward.catalog.exchange_rates import rates_code
 from steward.catalog.model import ColumnRef
 from steward.catalog.units import minor_units
 
@@ -128,11 +129,17 @@ class Exchange:
         dialect = self._compilation.dialect
         table = self._compilation.definitions.table(rates.table)
 
+        coded = rates_code(rates, table)
+        assert coded  # or the asker would have no rates
+        of_codes, join = coded
+        alias = table.path[-1] if join else None
+
         def own(name: str) -> exp.Column:
             found = self._compilation.definitions.column_at(ColumnRef(table.name, name))
-            return self._column(found.name, None)
+            return self._column(found.name, alias)
 
-        code, rate = _as_code(own(rates.currency)), own(rates.rate)
+        name = self._compilation.definitions.column_at(of_codes).name
+        code, rate = _as_code(self._column(name, "codes" if join else None)), own(rates.rate)
         # Two different rates for one day are no rate: either might be the wrong one.
         lowest, highest = exp.Min(this=rate.copy()), exp.Max(this=rate.copy())
         columns = {"code": code, "rate": exp.case().when(lowest.copy().eq(highest), lowest)}
@@ -157,6 +164,11 @@ class Exchange:
             conditions.append(exp.not_(own(rates.date).is_(exp.null())))
         query = exp.select(*(named(node, name, dialect) for name, node in columns.items()))
         query.from_(table_node(table, table.path[-1], dialect), copy=False)
+        if join:
+            pairs = zip(join.many_columns, join.one_columns, strict=True)
+            on = exp.and_(*(own(many).eq(self._column(one, "codes")) for many, one in pairs))
+            codes = table_node(self._compilation.definitions.table(join.one), "codes", dialect)
+            query.join(codes, on=on, copy=False)
         return query.where(*conditions, copy=False).group_by(*keys, copy=False)
 
     def _column(self, name: str, table: str | None) -> exp.Column:

@@ -9,6 +9,7 @@ from sqlglot import exp
 from steward.agent.scope.definitions import Definitions, own_columns
 from steward.agent.tasks.intent import Field, Filter, Measure
 from steward.catalog.entries import ExchangeRates
+from steward.catalog.exchange_rates import rates_code
 from steward.catalog.model import Column, ColumnRef, Metric, Table
 from steward.catalog.units import name_words_for, unit_named
 from steward.catalog.words import identifier_key, spoken
@@ -83,8 +84,14 @@ class Currencies:
         table = rates and view.table(rates.table)
         if not (rates and table and self._access.sees_all_rows(table.name)):
             return None
-        names = filter(None, (rates.currency, rates.rate, rates.date, rates.to))
-        columns = [*currencies, *(ColumnRef(table.name, name) for name in names)]
+        code, join = rates_code(rates, table) or (None, None)
+        if code is None or not self._access.sees_all_rows(code.table):
+            return None
+        names = filter(
+            None, (rates.rate, rates.date, rates.to, *(join.many_columns if join else ()))
+        )
+        columns = [*currencies, code, *(ColumnRef(table.name, name) for name in names)]
+        columns += [ColumnRef(join.one, name) for name in join.one_columns] if join else []
         return rates if all(map(self.is_clear, columns)) else None
 
     def is_clear(self, reference: ColumnRef) -> bool:

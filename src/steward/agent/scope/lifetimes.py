@@ -10,7 +10,9 @@ _STARTS = frozenset(
     "start started begin began hire hired join joined joining signup opened activated enrolled "
     "subscribed".split()
 )
-_LEAVING = frozenset("leave leaving left exit termination terminated resigned resignation".split())
+_LEAVING = frozenset(
+    "leave leaving left exit termination terminated resigned resignation offboarded quit".split()
+)
 _ENDS = _LEAVING | frozenset(
     "end ended closed canceled cancelled cancellation churn churned deactivated".split()
 )

@@ -13,7 +13,7 @@ from steward.knowledge_ingest.declared import Reference
 from steward.knowledge_ingest.scout.checks import Checks, OutOfTime
 from steward.knowledge_ingest.scout.marked_rows import Sense, sense_of_status
 from steward.knowledge_ingest.scout.meanings import Meanings
-from steward.knowledge_ingest.scout.money import local_amounts
+from steward.knowledge_ingest.scout.money import local_amounts, rates_finding
 from steward.knowledge_ingest.scout.names import CODE_WORDS, ID_WORDS, ends_with
 from steward.knowledge_ingest.scout.profile import TableProfile
 from steward.knowledge_ingest.scout.sight import among, cell, is_empty
@@ -45,6 +45,8 @@ class Across:
 
     def findings(self, name: str) -> list[Finding]:
         """Returns the table's own findings, and those that its joins add."""
+        if rates := self._rates(name):
+            return [rates]
         added = (*self._roles(name), *self._statuses(name), *self._currency(name))
         return list({f.name: f for f in (*self._meanings[name].findings, *added)}.values())
 
@@ -85,6 +87,18 @@ class Across:
                 raise
             return False
         return found >= MATCHED_SHARE * values > 0
+
+    def _rates(self, name: str) -> Finding | None:
+        """Returns a finding for rates by an id, which a table of currencies gives a code."""
+        if not (rates := self._meanings[name].rates):
+            return None
+        for join in (j for j in self._joins[name] if j.many_columns == rates.columns[:1]):
+            lookup = self._meanings[join.one]
+            means = {code: rates.means[n] for n, code in lookup.codes.items() if n in rates.means}
+            base = lookup.codes.get(rates.base_id, rates.base)
+            if found := rates_finding(self._tables[name], rates.columns, means, base):
+                return found.model_copy(update={"reads": (f"{join.one}.{lookup.code_label}",)})
+        return None
 
     def _roles(self, name: str) -> Iterator[Finding]:
         table = self._tables[name]

@@ -13,9 +13,16 @@ from steward.knowledge_ingest.scout.marked_rows import may_name_someone
 from steward.knowledge_ingest.scout.names import same_stem, words
 from steward.knowledge_ingest.scout.plain_names import spelt_out
 from steward.knowledge_ingest.scout.profile import ColumnProfile
-from steward.knowledge_ingest.scout.roles import event_dates, is_measure, main_time, time_merit
+from steward.knowledge_ingest.scout.roles import (
+    event_dates,
+    is_measure,
+    main_time,
+    stamps_writing,
+    time_merit,
+)
 from steward.knowledge_ingest.scout.sight import (
     MAX_STATUSES,
+    REAL_DAY_KEYS,
     Sight,
     count_if,
     has_date,
@@ -28,6 +35,7 @@ MAX_DATES_COMPARED = 12
 MOSTLY, HARDLY = 0.95, 0.05  # of a status's rows
 RIVAL_SHARE = 0.8  # of the rows, that another date must have to be taken for theirs
 SHORTEST_CALENDAR = 28  # days
+STAND_IN_ROWS = 5  # a calendar has fewer
 
 
 def status_dates(sight: Sight) -> Iterator[Finding]:
@@ -52,22 +60,20 @@ def main_date(sight: Sight) -> Iterator[Finding]:
     table, chosen = sight.table, main_time(sight.table)
     if chosen is None or (column := table.columns[chosen]).pii:
         return
+    not_rivals = known("ends", "finishes", "plans")
+    if known("creation", "bookings").intersection(sight.words(column)):
+        not_rivals -= known("appointed")  # what was booked happens on the day that it was set for
     rivals = [
         other
         for other in event_dates(table)
-        if other is not column and other.counts.filled >= RIVAL_SHARE * table.rows and not other.pii
-        if not known("ends", "finishes", "plans").intersection(sight.words(other))
-        if not any(stand_ins(other))
+        if other is not column and not other.pii and _is_usual(sight, other)
+        if not_rivals.isdisjoint(sight.words(other))
     ]
     if not rivals:
         return
-    best, names = time_merit(table, column)[:3], [rival.name for rival in rivals]
-    if is_sure := all(time_merit(table, rival)[:3] < best for rival in rivals):
-        why = "its name fits the table best"
-    elif is_sure := all(_comes_first(sight, column, rival) for rival in rivals):
-        why = "it is the earliest in the rows that were sampled"
-    else:
-        why = "nothing tells which is meant"
+    names = [rival.name for rival in rivals]
+    is_sure = all(_outranks(sight, column, rival) for rival in rivals)
+    why = "its name fits the table best" if is_sure else "nothing tells which is meant"
     yield Finding(
         kind="dated_by",
         columns=(chosen, *names),
@@ -77,9 +83,27 @@ def main_date(sight: Sight) -> Iterator[Finding]:
     )
 
 
-def _comes_first(sight: Sight, column: ColumnProfile, other: ColumnProfile) -> bool:
-    pairs = zip(sight.look.first[column.name], sight.look.first[other.name], strict=True)
-    return all(str(own)[:10] <= str(theirs)[:10] for own, theirs in pairs if own and theirs)
+def _is_usual(sight: Sight, column: ColumnProfile) -> bool:
+    """Whether most rows have a real date in it."""
+    if not any(stand_ins(column)):
+        return column.counts.filled >= RIVAL_SHARE * sight.table.rows
+    sample = sight.look.first[column.name]
+    days = (str(value).replace("-", "")[:8] for value in sample)
+    real = sum(d.isdecimal() and REAL_DAY_KEYS[0] <= int(d) < REAL_DAY_KEYS[1] for d in days)
+    return real >= RIVAL_SHARE * len(sample)
+
+
+def _outranks(sight: Sight, column: ColumnProfile, rival: ColumnProfile) -> bool:
+    """Whether the names leave no doubt. Being the earlier is no reason: a booking is, too."""
+    if known("bookings").intersection(sight.words(column)):
+        return stamps_writing(sight.table, rival.name)
+    _, is_own, is_event, is_creation = time_merit(sight.table, column)
+    if is_own:
+        return not time_merit(sight.table, rival)[1]
+    is_step = bool(known("follow_ups").intersection(sight.words(rival)))
+    if is_event:
+        return is_step or stamps_writing(sight.table, rival.name)
+    return is_step and (is_creation or bool(known("starts").intersection(sight.words(column))))
 
 
 def calendar(sight: Sight) -> Finding | None:
@@ -91,13 +115,14 @@ def calendar(sight: Sight) -> Finding | None:
     is_likely = is_named or (len(described) > 3 and not has_figures)
     if not is_likely or 2 * len(described) < len(sight.columns):
         return None
-    for column in filter(table.is_unique, sight.dates):
+    for column in (column for column in sight.dates if not (column.repeats or table.partial)):
         days = column.counts.days
         if len(days) < 2 or table.rows < SHORTEST_CALENDAR:
             continue
         length = (date.fromisoformat(days[1]) - date.fromisoformat(days[0])).days + 1
-        # A row for "unknown" has a date far from the others.
-        if length == table.rows or (is_named and any(stand_ins(column))):
+        # A row for "unknown" has no date, or one far from the others.
+        is_daily = length == column.counts.filled > table.rows - STAND_IN_ROWS
+        if is_daily or (is_named and any(stand_ins(column))):
             evidence = f"It has one row for each of {table.rows:,} days, and only describes them."
             return Finding(
                 kind="calendar", columns=(column.name,), evidence=evidence, supported=True, share=1

@@ -10,6 +10,7 @@ from steward.catalog.model import ColumnRef
 from steward.knowledge_ingest.clues.abbreviations import name_of, prefix_of
 from steward.knowledge_ingest.clues.chance import part_of
 from steward.knowledge_ingest.clues.ranges import has_stand_in, is_varied, known_matches, spans
+from steward.knowledge_ingest.clues.siblings import fills_range_of, is_shaped_like
 from steward.knowledge_ingest.clues.targets import Clue, Target
 from steward.knowledge_ingest.clues.words import listed
 from steward.knowledge_ingest.declared import Reference
@@ -74,6 +75,8 @@ class JoinFinder:
                     candidates = targets.candidates(table, column, descriptions[column.name])
                     with suppress(OutOfTime):
                         self._follow(table, column, candidates)
+            with suppress(OutOfTime):
+                self._follow_siblings(table)
         for reference in (*filter(self._is_to_compound_key, queried), *self._compound_references()):
             with suppress(OutOfTime):
                 if self._share(reference) >= NAMED_SHARE:
@@ -114,6 +117,37 @@ class JoinFinder:
             else:
                 continue
             return
+
+    def _follow_siblings(self, table: TableProfile) -> None:
+        """Joins a column to the key that a like one refers to, if no other key fits it too."""
+        found = [self._found.get((table.name, (name,))) for name in table.columns]
+        joined = {join.many_columns[0]: join for join in found if join}
+        for column in table.columns.values() if joined else ():
+            is_settled = column.name in joined or (table.name, column.name) in self.unjoined
+            if is_settled or table.owns(column):
+                continue
+            keys = {
+                (join.one, join.one_columns)
+                for name, join in joined.items()
+                if is_shaped_like(column, table.columns[name])
+                if fills_range_of(column, self._tables[join.one].columns[join.one_columns[0]])
+            }
+            others = {
+                (name, key)
+                for name, key in (self._keys.items() if keys else ())
+                if len(key) == 1 and self._tables[name].table.path[:-1] == table.table.path[:-1]
+                if fills_range_of(column, self._tables[name].columns[key[0]])
+                if (name, key) not in self._found  # else it only extends another table
+            }
+            tried = [Reference(table.name, (column.name,), *key) for key in sorted(keys | others)]
+            held = [join for join in tried[:MAX_TRIED] if self._holds_all(join, column)]
+            if len(held) == 1 and held[0][2:] in keys and len(tried) <= MAX_TRIED:
+                self._keep(held[0])
+
+    def _holds_all(self, join: Reference, column: ColumnProfile) -> bool:
+        one = self._tables[join.one]
+        target = Target(one, one.columns[join.one_columns[0]])
+        return self._share(join) >= _share_needed(column, Clue.ROLE, target)
 
     def _note(self, table: TableProfile, column: ColumnProfile, problem: str) -> None:
         self.unjoined[ColumnRef(table.name, column.name)] = problem

@@ -35,7 +35,8 @@ def _single_key(table: TableProfile) -> ColumnProfile | None:
     if own or not table.rows:
         return own[0] if own else None
     if first in unique and first.kind != "decimal":
-        is_amount = names_a_quantity(first) or (is_measure(first) and not _counts_up(first))
+        is_number = _counts_up(first) or table.plain[first.name] == table.plain_entity
+        is_amount = names_a_quantity(first) or (is_measure(first) and not is_number)
         if first.is_id or not (is_amount or (first.kind == "text" and is_prose(first))):
             return first
     # After a leading id that repeats, a unique one is more likely half of a pair.

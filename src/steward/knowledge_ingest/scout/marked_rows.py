@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from sqlglot import exp
@@ -133,6 +133,8 @@ def _sense_when_off(sight: Sight, column: ColumnProfile, said: str) -> Sense | N
         return Sense("test_rows", is_sure=True)
     if said in ("active", "enabled", "valid") and _DELETION.search(sight.comment(column)):
         return Sense("deleted_rows", is_sure=True)
+    if said in known("successes") and _is_payment(sight.table):
+        return Sense("void_rows")
     return Sense("void_rows") if said == "valid" and amounts_of(sight.table) else None
 
 
@@ -308,3 +310,26 @@ def _is_party(table: TableProfile) -> bool:
 
 def _is_payment(table: TableProfile) -> bool:
     return bool(known("payments").intersection(table.plain_entity))
+
+
+def real_rows(sight: Sight) -> str:
+    """Returns the condition that leaves out a dimension's row for "unknown", if it has one."""
+    key = sight.table.columns[sight.key[0]] if len(sight.key) == 1 else None
+    if not key or key.kind != "integer" or key.counts.lowest not in range(-9, 1):
+        return ""
+
+    def says_none(texts: Iterable[object]) -> bool:
+        said = (words(text) for text in texts if isinstance(text, str) and text)
+        return any("".join(each) in known("placeholders") or each[0] == "unknown" for each in said)
+
+    first = sight.look.first
+    rows = dict(zip(first[key.name], zip(*first.values(), strict=True), strict=True))
+    if key.counts.lowest:
+        few = (value for column in sight.columns for value in sight.values(column))
+        if not says_none(rows.get(key.counts.lowest) or few):
+            return ""
+    # A counter may start at 0, and a real row may have an "unknown" or two.
+    texts = [value for value in rows.get(0, ()) if isinstance(value, str)]
+    if texts and 2 * sum(says_none([text]) for text in texts) > len(texts):
+        return sight.sql(cell(key) > 0)
+    return sight.sql(cell(key) >= 0) if key.counts.lowest else ""

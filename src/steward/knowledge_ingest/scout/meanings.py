@@ -9,8 +9,16 @@ from sqlglot import exp
 
 from steward.catalog.entries import Finding
 from steward.knowledge_ingest.scout.dates import calendar, main_date, status_dates
-from steward.knowledge_ingest.scout.marked_rows import is_lookup, marked_rows, may_mark
-from steward.knowledge_ingest.scout.money import currencies, mixed_currency, rates, scales
+from steward.knowledge_ingest.scout.marked_rows import is_lookup, marked_rows, may_mark, real_rows
+from steward.knowledge_ingest.scout.money import (
+    RatesById,
+    codes_by_id,
+    currencies,
+    mixed_currency,
+    rates,
+    rates_by_id,
+    scales,
+)
 from steward.knowledge_ingest.scout.sight import MAX_STATUSES, Sight
 from steward.knowledge_ingest.scout.snapshots import OverTime, over_time_of
 from steward.knowledge_ingest.scout.versions import is_id, spans, versions_in
@@ -25,12 +33,16 @@ _FINDERS = (marked_rows, status_dates, main_date, scales, currencies)
 @dataclass(frozen=True)
 class Meanings:
     findings: list[Finding] = field(default_factory=list)
+    real_rows: str = ""  # the condition that leaves out its row for "unknown"
     # The rest is for the tables that it joins.
     valid: tuple[str, ...] = ()  # the dates of its versions
     currency: str = ""  # its one column of several currencies' codes
     status_label: str = ""  # in a lookup of statuses, the column that names them
     statuses: dict[str, str] = field(default_factory=dict)  # by id, those that may mark a row
     status_rows: dict[str, dict[str, int]] = field(default_factory=dict)  # by column and id
+    rates: RatesById | None = None
+    code_label: str = ""  # in a lookup of currencies, the column with their codes
+    codes: dict[str, str] = field(default_factory=dict)  # by id
 
 
 def meanings_of(sight: Sight) -> tuple[Meanings, dict[str, OverTime], list[str]]:
@@ -64,13 +76,18 @@ def meanings_of(sight: Sight) -> tuple[Meanings, dict[str, OverTime], list[str]]
         findings += tried(partial(_all, spans)) or ()
         findings = [finding for finding in findings if not _only_ends(finding, findings)]
     label, statuses = _marking_statuses(sight)
+    code_label, codes = codes_by_id(sight)
     meanings = Meanings(
         findings,
+        real_rows(sight),
         valid=versions.valid if versions else (),
         currency=mixed_currency(sight),
         status_label=label,
         statuses=statuses,
         status_rows=tried(_status_rows) or {},
+        rates=tried(rates_by_id),
+        code_label=code_label,
+        codes=codes,
     )
     return meanings, over_time, warnings
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from math import log
 from statistics import fmean
 
@@ -10,6 +11,7 @@ from sqlglot import exp
 from steward.catalog.entries import Finding
 from steward.catalog.findings import listed
 from steward.catalog.units import currency_codes, minor_units, name_words_for, unit_named
+from steward.knowledge_ingest.scout.names import Words
 from steward.knowledge_ingest.scout.profile import ColumnProfile, TableProfile
 from steward.knowledge_ingest.scout.roles import is_measure
 from steward.knowledge_ingest.scout.sight import Sight, amounts_of, cell
@@ -22,6 +24,14 @@ LEAST_AMOUNTS = 20  # to tell cents by their digits
 # the other direction must then miss.
 CLOSE, CLEARLY_WORSE = 0.35, 0.15
 RARE_BASE = 0.1
+
+
+@dataclass(frozen=True)
+class RatesById:
+    columns: tuple[str, ...]  # as a finding's
+    means: dict[str, float]  # by id
+    base_id: str = ""  # in a table of pairs, the side that never varies
+    base: str = ""  # the code that a name gives
 
 
 def scales(sight: Sight) -> Iterator[Finding]:
@@ -43,7 +53,9 @@ def scales(sight: Sight) -> Iterator[Finding]:
         yield _scale(names, name if is_sure else "fraction", evidence, is_sure=is_sure)
     if unsaid := [c.name for c in amounts_of(sight.table) if _looks_like_cents(sight, c)]:
         evidence = f"Every value of {listed(unsaid)} is a whole number, and most look like cents."
-        yield _scale(unsaid, "cents", evidence, is_sure=False)
+        codes = (code for c in _codes_of_amounts(sight) for code in sight.look.values[c.name])
+        has_other = any(minor_units().get(code.strip().upper(), 100) != 100 for code in codes)
+        yield _scale(unsaid, "minor units" if has_other else "cents", evidence, is_sure=False)
 
 
 def in_minor_units(sight: Sight) -> list[str]:
@@ -113,28 +125,84 @@ def local_amounts(table: TableProfile) -> list[ColumnProfile]:
 
 def rates(sight: Sight) -> Finding | None:
     """Returns a finding if the table gives each currency a rate, and they are near real ones."""
-    table, codes = sight.table, _code_columns(sight)
-    numbers = [c for c in sight.columns if c.kind == "decimal" and is_measure(c)]
-    numbers = [c for c in numbers if _names_rate(sight, c)]
-    if not (numbers and 0 < len(codes) <= 2) or table.partial:
+    codes = _code_columns(sight)
+    if not 0 < len(codes) <= 2:
         return None
     *other_side, code = sorted(codes, key=lambda column: column.counts.distinct)
-    days = [c for c in sight.columns if c.is_dated or c.stored_as]
-    days = [
-        c
-        for c in days
-        if not known("loads", "pipelines", "edits", "ends").intersection(sight.words(c))
-    ]
-    columns = [column.name for column in (code, *days[:1], *other_side)]
-    if sight.probe.combinations(table.table, columns) < table.rows:
+    if not (columns := _rate_columns(sight, code, other_side)):
         return None
-    rate, base = numbers[0], _stated_base(sight, other_side, numbers[0])
+    rate = sight.table.columns[columns[1]]
+    base = _stated_base(sight, other_side, rate)
     value: exp.Expr = cell(rate)
     if other_side:
         side = exp.Upper(this=exp.Trim(this=cell(other_side[0])))
         value = exp.case().when(side.eq(exp.convert(base)), value)
-    found = sight.probe.figures(table.table, [exp.Avg(this=value)], code.name, MAX_CURRENCIES + 1)
-    means = {name.strip().upper(): float(mean) for name, mean in found if name and (mean or 0) > 0}
+    means = {name.strip().upper(): mean for name, mean in _means(sight, value, code).items()}
+    return rates_finding(sight.table, columns, means, base)
+
+
+def rates_by_id(sight: Sight) -> RatesById | None:
+    """Returns what may be rates, of currencies that another table names."""
+    ids = [
+        column
+        for column in sight.columns
+        if column.kind == "integer" and column.is_id and not column.pii
+        if name_words_for("currency").intersection(sight.words(column))
+        if column.counts.distinct <= MAX_CURRENCIES and not sight.table.owns(column)
+    ]
+    varied = [column for column in ids if column.counts.distinct > 1]
+    if len(varied) != 1 or _code_columns(sight):
+        return None
+    if not (columns := _rate_columns(sight, varied[0], ())):
+        return None
+    rate = sight.table.columns[columns[1]]
+    other = next((str(c.counts.lowest) for c in ids if c is not varied[0]), "")
+    means = _means(sight, cell(rate), varied[0])
+    return RatesById(columns, means, other, _stated_base(sight, (), rate))
+
+
+def codes_by_id(sight: Sight) -> tuple[str, dict[str, str]]:
+    """In a table of currencies, returns the column of their codes and each id's code."""
+    codes = [column for column in _code_columns(sight) if not column.repeats]
+    key = sight.table.columns[sight.key[0]] if len(sight.key) == 1 else None
+    if not (codes and key) or key.kind != "integer" or key.pii:
+        return "", {}
+    pairs = zip(sight.look.first[key.name], sight.look.first[codes[0].name], strict=True)
+    return codes[0].name, {str(id_): code.strip().upper() for id_, code in pairs if code}
+
+
+def _rate_columns(
+    sight: Sight, currency: ColumnProfile, other_side: Sequence[ColumnProfile]
+) -> tuple[str, ...]:
+    """Returns the currency, the rate, and what else tells the rows apart, if that is all."""
+    table = sight.table
+    numbers = [c for c in sight.columns if c.kind == "decimal" and is_measure(c)]
+    numbers = [c for c in numbers if _names_rate(sight, c)]
+    if not numbers or table.partial:
+        return ()
+    days = [
+        c
+        for c in sight.columns
+        if c.is_dated or c.stored_as
+        if not known("loads", "pipelines", "edits", "ends").intersection(sight.words(c))
+    ]
+    others = [column.name for column in (*days[:1], *other_side)]
+    if sight.probe.combinations(table.table, [currency.name, *others]) < table.rows:
+        return ()
+    return currency.name, numbers[0].name, *others
+
+
+def _means(sight: Sight, rate: exp.Expr, by: ColumnProfile) -> dict[str, float]:
+    cells = [exp.Avg(this=rate)]
+    found = sight.probe.figures(sight.table.table, cells, by.name, MAX_CURRENCIES + 1)
+    return dict(sorted((name, float(mean)) for name, mean in found if name and (mean or 0) > 0))
+
+
+def rates_finding(
+    table: TableProfile, columns: tuple[str, ...], means: Mapping[str, float], base: str
+) -> Finding | None:
+    """`means` are the average rates by code, and `base` is empty unless something states it."""
+    code, rate, *_ = columns
     at_par = [name for name, mean in means.items() if mean == 1]
     fits = _fits(means, [base] if base else at_par or list(section("per_dollar")))
     if not fits or fits[0][0] > CLOSE:
@@ -142,15 +210,15 @@ def rates(sight: Sight) -> Finding | None:
     miss, base, use = fits[0]
     rivals = [each[1:] for each in fits[1:] if each[0] <= miss + CLEARLY_WORSE]
     # Near par the values fit either way, and only the name can tell.
-    if (base, named_use := _named_use(sight, rate, base, code)) in rivals:
+    if (base, named_use := _named_use(table.plain[rate], base, table.plain[code])) in rivals:
         use = named_use
     example = next(name for name in means if name != base and name in section("per_dollar"))
     one, other = (example, base) if use == "multiply_by" else (base, example)
     return Finding(
         kind="rates",
-        columns=(code.name, rate.name, *columns[1:]),
+        columns=columns,
         values=(use, base),
-        evidence=f"{rate.name} averages {means[example]:.4g} for {example}, which is about what "
+        evidence=f"{rate} averages {means[example]:.4g} for {example}, which is about what "
         f"one {one} is worth in {other}.",
         supported=not rivals,
         share=1,
@@ -171,12 +239,12 @@ def _fits(means: Mapping[str, float], bases: Sequence[str]) -> list[tuple[float,
     return sorted(found)
 
 
-def _named_use(sight: Sight, rate: ColumnProfile, base: str, code: ColumnProfile) -> str:
+def _named_use(rate: Words, base: str, code: Words) -> str:
     """Returns the use that names such as `usd_per_unit` and `from_currency` suggest."""
-    named, base = " ".join(sight.words(rate)), base.lower()
-    if f"to {base}" in named or f"{base} per" in named or "from" in sight.words(code):
+    named, base = " ".join(rate), base.lower()
+    if f"to {base}" in named or f"{base} per" in named or "from" in code:
         return "multiply_by"
-    return "divide_by" if f"per {base}" in named or "to" in sight.words(code) else ""
+    return "divide_by" if f"per {base}" in named or "to" in code else ""
 
 
 def _stated_base(sight: Sight, other_side: Sequence[ColumnProfile], rate: ColumnProfile) -> str:

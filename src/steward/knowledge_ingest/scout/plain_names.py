@@ -1,8 +1,8 @@
 """Spells out the names that a warehouse abbreviates, such as `ordTotAmt`."""
 
 import re
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, lru_cache
 
 from steward.knowledge_ingest.scout.names import Words, singular, words
@@ -19,12 +19,81 @@ def spelt_out(phrase: Words) -> Words:
     return tuple(full for word in phrase for full in _in_full(word, phrase).split())
 
 
-def plain_columns(table: Words, names: Mapping[str, Words]) -> dict[str, Words]:
+class OwnWords:
+    """The words of a warehouse's tables, which say best what its abbreviations stand for."""
+
+    def __init__(self, tables: Iterable[Words]) -> None:
+        names = set(tables)
+        self._spelt = {singular((word,))[0] for name in names for word in plain_table(name)}
+        self._by_start: dict[str, set[str]] = defaultdict(set)
+        for thing in {singular(name)[-1] for name in names} & self._spelt:
+            for size in range(3, min(len(thing) - 1, LONGEST_PREFIX + 1)):
+                self._by_start[thing[:size]].add(thing)
+                self._by_start[(thing[0] + re.sub("[aeiouy]", "", thing[1:]))[:size]].add(thing)
+
+    def spelt_out(self, phrase: Words) -> Words:
+        """As `spelt_out`, but `adj_id` is the adjuster's where there is a table of them."""
+        names_thing = len(phrase) == 1 or _in_full(phrase[-1], phrase) in known("marks")
+        return tuple(
+            full for word in phrase for full in self._in_full(word, phrase, names_thing).split()
+        )
+
+    def _in_full(self, word: str, phrase: Words, names_thing: bool) -> str:
+        usual = _in_full(word, phrase)
+        if usual == word or usual in known("attributes", "marks", "date"):
+            return usual
+        things = self._by_start.get(word, set()) if names_thing else set()
+        if things and things != {usual}:
+            things = things | ({usual} & self._spelt)
+            return min(things) if len(things) == 1 else word
+        is_doubtful = word in known("ambiguous") and usual == _in_full(word, (word,))
+        return word if is_doubtful and usual not in self._spelt else usual
+
+
+def without_glued_prefix(names: Mapping[str, Words]) -> Mapping[str, Words]:
+    """Returns `cust` for `OHCUST`, if all columns start alike and some of what is left is known."""
+    glued = {name: "".join(words(name)) for name in names if name.isupper() or name.islower()}
+    if len(glued) < max(len(names), 3) or not all(name.isalnum() for name in names):
+        return names
+    readings = [
+        {name: _cut_rest(text[size:]) for name, text in glued.items()}
+        for size in (2, 3)
+        if len({text[:size] for text in glued.values()}) == 1
+        if min(map(len, glued.values())) > size + 1
+    ]
+
+    def merit(reading: Mapping[str, Words]) -> int:
+        return sum(_is_known(word) for phrase in reading.values() for word in phrase)
+
+    best = max(readings, key=merit, default={})
+    return best if 3 * merit(best) >= len(names) else names
+
+
+def _cut_rest(text: str) -> Words:
+    if not _is_known(text):
+        for ending, meant in section("short_endings").items():
+            if text.endswith(ending) and _is_known(start := text.removesuffix(ending)):
+                return start, meant
+        for ending in section("glued_endings").split():
+            if text.endswith(ending) and (start := text.removesuffix(ending)):
+                return *(_known_pieces(start) or (start,)), ending
+    return (text,)
+
+
+def _is_known(word: str) -> bool:
+    is_short = _in_full(word, (word,)) != word or word in section("abbreviations_beside")
+    return is_short or word in section("abbreviations") or word in (*_nouns(), "id")
+
+
+def plain_columns(
+    table: Words, names: Mapping[str, Words], own: OwnWords | None = None
+) -> dict[str, Words]:
     """Returns each column's words spelt out, less a prefix that only stands for the table."""
+    spell = own.spelt_out if own else spelt_out
     cut = {name: tuple(p for word in own for p in _pieces(word)) for name, own in names.items()}
     prefix = _prefix(table, list(cut.values()))
     return {
-        name: spelt_out(phrase[1:] if phrase[0] == prefix and phrase[1:] else phrase)
+        name: spell(phrase[1:] if phrase[0] == prefix and phrase[1:] else phrase)
         for name, phrase in cut.items()
     }
 

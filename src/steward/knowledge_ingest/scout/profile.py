@@ -17,7 +17,12 @@ from steward.knowledge_ingest.scout.names import (
     plain_column_names,
     singular,
 )
-from steward.knowledge_ingest.scout.plain_names import plain_columns, plain_table
+from steward.knowledge_ingest.scout.plain_names import (
+    OwnWords,
+    plain_columns,
+    plain_table,
+    without_glued_prefix,
+)
 from steward.knowledge_ingest.scout.probe import MAX_COLUMNS_READ_TWICE, SAMPLE_ROWS, Counts, Probe
 from steward.knowledge_ingest.scout.sampled import is_wordy, shape_of
 from steward.knowledge_ingest.scout.sketches import SKETCH_SIZE
@@ -62,6 +67,7 @@ class TableProfile:
     rows: int
     columns: dict[str, ColumnProfile]
     partial: bool = False  # of its first rows only, which prove no key and hold not every value
+    own_words: OwnWords | None = None  # once all tables are known
 
     @property
     def name(self) -> str:
@@ -75,7 +81,8 @@ class TableProfile:
     @cached_property
     def plain(self) -> dict[str, Words]:
         """Each column's words, with abbreviations spelt out."""
-        return plain_columns(self.words, {name: c.words for name, c in self.columns.items()})
+        names = {name: column.words for name, column in self.columns.items()}
+        return plain_columns(self.words, names, self.own_words)
 
     @cached_property
     def plain_entity(self) -> Words:
@@ -122,7 +129,7 @@ def look_at(probe: Probe, table: Table, words: Words) -> Look:
         samples |= probe.texts(table, [name for name in texts if name not in values], SAMPLE_ROWS)
     # Text is sampled from all over its column, since PII may start far from the first rows.
     samples |= {name: _spread(found) for name, found in values.items()}
-    names = plain_column_names([column.name for column in table.columns])
+    names = without_glued_prefix(plain_column_names([column.name for column in table.columns]))
     columns = {
         c.name: ColumnProfile(
             c.name,

@@ -97,10 +97,25 @@ def event_dates(table: TableProfile) -> list[ColumnProfile]:
         column
         for column in sorted(dated, key=lambda column: not column.is_dated)
         if column.counts.filled or not table.rows
-        if not _NOT_EVENTS.intersection((*column.words, *table.plain[column.name]))
-        if not _says(table, column.name, "pipelines")
+        if _ends_period(table, column)
+        or not _NOT_EVENTS.intersection((*column.words, *table.plain[column.name]))
+        if not _says(table, column.name, "pipelines") and not _marks_rows(table, column)
     ]
-    return [c for c in dated if not _says(table, c.name, "loads")] or dated
+    own = [column for column in dated if not _says(table, column.name, "loads")]
+    # A date that few rows have dates them worse than the time at which each was inserted.
+    return own if any(2 * column.counts.filled >= table.rows for column in own) else dated
+
+
+def _marks_rows(table: TableProfile, column: ColumnProfile) -> bool:
+    is_named = _says(table, column.name, "deleted") or _says(table, column.name, "archived")
+    return is_named and 2 * column.counts.filled < table.rows
+
+
+def _ends_period(table: TableProfile, column: ColumnProfile) -> bool:
+    """Whether it is such as `month_end_date`, in a table that has no other date."""
+    named = [word for word in table.plain[column.name] if word not in known("date")]
+    is_only = sum(bool(c.is_dated or c.stored_as) for c in table.columns.values()) == 1
+    return is_only and len(named) == 2 and named[0] in known("calendar") and named[1] == "end"
 
 
 def time_merit(table: TableProfile, column: ColumnProfile) -> tuple[bool, bool, bool, bool]:

@@ -18,6 +18,7 @@ from steward.knowledge_ingest.scout.vocabulary import known, section
 MAX_STATUSES = 30  # values of a column
 # Outside these, a date stands in for "never" or "not yet".
 _REAL_DAYS = (date(1970, 1, 2), date(2099, 1, 1))
+REAL_DAY_KEYS = (1902_01_01, 2099_01_01)
 
 
 @dataclass(frozen=True)
@@ -129,7 +130,10 @@ def lacks_date(column: ColumnProfile) -> exp.Expr:
 
 
 def _stand_in_tests(column: ColumnProfile) -> list[exp.Expr]:
-    earliest, latest = (exp.cast(exp.convert(str(day)), "date") for day in _REAL_DAYS)
+    earliest, latest = (
+        exp.convert(number) if column.stored_as else exp.cast(exp.convert(str(day)), "date")
+        for day, number in zip(_REAL_DAYS, REAL_DAY_KEYS, strict=True)
+    )
     tests = (cell(column) < earliest, cell(column) >= latest)
     return [test for test, is_needed in zip(tests, stand_ins(column), strict=True) if is_needed]
 
@@ -137,8 +141,11 @@ def _stand_in_tests(column: ColumnProfile) -> list[exp.Expr]:
 def stand_ins(column: ColumnProfile) -> tuple[bool, bool]:
     """Returns whether its first day, and whether its last, is no real date."""
     days = column.counts.days
-    if column.stored_as:  # all its values are real days, or it would not be known for a date
-        return False, False
+    if column.stored_as:
+        low, high = column.counts.lowest, column.counts.highest
+        if not holds_days(column) or low is None or high is None:
+            return False, False
+        return low < REAL_DAY_KEYS[0], high >= REAL_DAY_KEYS[1]
     if len(days) < 2:  # an infinite date is not kept
         return False, bool(column.counts.filled)
     is_early = days[0] < "1902" or days[0] == "1970-01-01"

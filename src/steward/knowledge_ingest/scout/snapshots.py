@@ -12,7 +12,8 @@ from typing import Literal
 from steward.catalog import levels
 from steward.catalog.entries import Finding
 from steward.catalog.findings import listed
-from steward.catalog.model import Table
+from steward.catalog.model import Column, Table
+from steward.knowledge_ingest.scout.names import Words, singular
 from steward.knowledge_ingest.scout.probe import Probe, Steps
 from steward.knowledge_ingest.scout.profile import ColumnProfile, TableProfile
 from steward.knowledge_ingest.scout.roles import is_measure, main_time, role_of
@@ -47,10 +48,9 @@ def over_time_of(sight: Sight) -> tuple[dict[str, OverTime], list[Finding]]:
     if 2 * following < later:
         return {}, []
     named += [c.name for c in measures if levels.names_a_level("_".join(profile.plain[c.name]))]
+    named += _levels_in_full(profile, table, measures)
     lasting = [name for name, each in steps.items() if _carries_on(each)]
     over_time: dict[str, OverTime] = dict.fromkeys([*named, *lasting], "last")
-    if not over_time:
-        return {}, []
     # Beside a level, an amount that no name calls a flow may well be one too.
     others = [
         column.name
@@ -58,8 +58,11 @@ def over_time_of(sight: Sight) -> tuple[dict[str, OverTime], list[Finding]]:
         if column.name not in over_time and not levels.names_a_rate(column.name)
         if not levels.names_a_flow("_".join(profile.plain[column.name]))
     ]
-    for name in (name for name in others if known("standing").intersection(profile.plain[name])):
-        over_time[name] = "last"
+    if not (over_time or known("takings").intersection(profile.plain[date.name])):
+        others = [name for name in others if _may_stand(profile.plain[name])]
+    for name in others if over_time else ():
+        if known("standing").intersection(profile.plain[name]):
+            over_time[name] = "last"
     again = f"the same {listed(things)} as a row" if things else "one row"
     finding = Finding(
         kind="snapshot",
@@ -72,7 +75,29 @@ def over_time_of(sight: Sight) -> tuple[dict[str, OverTime], list[Finding]]:
     # A past tense, as in `litres_pumped`, tells of what happened.
     unsure = [n for n in others if n not in over_time and not profile.plain[n][-1].endswith("ed")]
     doubt = {"columns": (date.name, *unsure), "supported": False, "part": "others"}
-    return over_time, [finding, finding.model_copy(update=doubt)] if unsure else [finding]
+    sure = [finding] if over_time else []
+    return over_time, [*sure, finding.model_copy(update=doubt)] if unsure else sure
+
+
+def _may_stand(name: Words) -> bool:
+    """Whether it may be what is there on a date: what remains, or a count of people."""
+    named = {singular((word,))[0] for word in name}
+    is_count = name[-1] == "count" or singular(name) != name
+    return bool(named & known("standing", "held") or (is_count and named & known("parties")))
+
+
+def _levels_in_full(profile: TableProfile, table: Table, measures: Sequence[Column]) -> list[str]:
+    """Returns the columns that are levels by their own and their table's names, spelt out."""
+    names = {name: "_".join(plain) for name, plain in profile.plain.items()}
+    columns = {c.name: c.model_copy(update={"name": names[c.name]}) for c in table.columns}
+    update = {
+        "path": (*table.path[:-1], "_".join(profile.plain_entity)),
+        "columns": tuple(columns.values()),
+        "key": tuple(names[name] for name in table.key),
+        "time": names.get(table.time or ""),
+    }
+    spelt = table.model_copy(update=update)
+    return [column.name for column in measures if levels.is_level(spelt, columns[column.name])]
 
 
 def _as_scouted(profile: TableProfile, key: Sequence[str]) -> Table:

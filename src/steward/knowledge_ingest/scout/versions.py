@@ -22,8 +22,10 @@ from steward.knowledge_ingest.scout.sight import (
 from steward.knowledge_ingest.scout.vocabulary import known
 
 MAX_IDS_TRIED = 3
+USUAL_VERSIONS = 5  # of a thing, on average
 NEARLY_ALL = 0.98
 _ID_ENDINGS = ID_WORDS | CODE_WORDS | {"nk", "bk"}
+_KEY_STEPS = (1, 70, 71, 72, 73, 8870)  # from a yyyymmdd to the next, over a month's or year's end
 
 
 class Period(NamedTuple):
@@ -49,7 +51,10 @@ def versions_in(sight: Sight) -> Versions | None:
     """Returns the finding if a thing has several rows, of which at most one is current."""
     period, flag = _period(sight), _current_flag(sight)
     is_named = bool(flag) or (period and _says_versions(sight, period))
-    for thing in _repeated_ids(sight)[:MAX_IDS_TRIED]:
+    ids = _repeated_ids(sight)
+    if is_named and not any(_is_own_id(sight.table, column) for column in ids):
+        ids = sorted([*ids, *_natural_keys(sight, ids)], key=lambda c: -c.counts.distinct)
+    for thing in ids[:MAX_IDS_TRIED]:
         is_own = _is_own_id(sight.table, thing)
         if period or flag:
             is_likely = is_named or is_own or _is_history(sight.table) or _only_links(sight)
@@ -102,9 +107,7 @@ def _dated_versions(
     )
     is_sure = things == current
     valid: tuple[str, ...] = (start.name,) if start else ()
-    if period and period.start.stored_as:
-        valid = ()  # a join takes only dates of a date's type
-    elif period:
+    if period:
         steps = _sequence(sight, thing, period)
         if steps.overlaps > (0.2 if is_own else 0.02) * steps.followed:
             return None
@@ -115,14 +118,13 @@ def _dated_versions(
         valid += () if ends_on_last_day else (period.end.name,)
         is_sure = is_sure and not (steps.overlaps and not flag)
         evidence += f", and {steps.overlaps or 'none'} overlap"
-    is_list = period and _says_versions(sight, period) and not _is_history(sight.table)
     finding = Finding(
         kind="versions",
         columns=tuple(c.name for c in (thing, start, period and period.end, flag) if c),
         keep=sight.sql(is_current),
         evidence=f"{evidence}.",
-        # Of another thing's history, such as its pay or its addresses, all rows may be meant.
-        supported=is_sure and (is_own or bool(is_list)),
+        # Of another thing's history, such as its pay or its postings, all rows may be meant.
+        supported=is_sure and is_own,
         share=sight.share(sight.table.rows - current),
     )
     return Versions(finding, valid)
@@ -169,11 +171,14 @@ def _sequence(sight: Sight, thing: ColumnProfile, period: Period) -> _Sequence:
     day_before = exp.DateAdd(
         this=exp.cast(start, "date"), expression=exp.convert(-1), unit=exp.var("DAY")
     )
+    is_next_day = exp.and_(end <= start, end >= day_before)
+    if period.end.stored_as:
+        is_next_day = exp.paren(start - end).isin(0, *_KEY_STEPS)
     tests = (
         is_empty(start).not_(),
-        exp.and_(is_empty(start).not_(), exp.or_(is_empty(end), end > start)),
+        exp.and_(is_empty(start).not_(), exp.or_(lacks_date(period.end), end > start)),
         end.eq(start),
-        exp.and_(end <= start, end >= day_before),
+        is_next_day,
     )
     cells = [*map(count_if, tests)]
     [row] = sight.probe.figures(
@@ -209,9 +214,7 @@ def _period(sight: Sight) -> Period | None:
 
 
 def _start(sight: Sight) -> ColumnProfile | None:
-    named = (
-        c for c in sight.dates if c.is_dated and known("validity").intersection(sight.words(c))
-    )
+    named = (c for c in sight.dates if known("validity").intersection(sight.words(c)))
     return next((c for c in named if known("starts").intersection(sight.words(c))), None)
 
 
@@ -246,6 +249,18 @@ def _repeated_ids(sight: Sight) -> list[ColumnProfile]:
     return [] if sight.table.partial else ids
 
 
+def _natural_keys(sight: Sight, ids: list[ColumnProfile]) -> list[ColumnProfile]:
+    """Returns the columns that may identify a thing with no word for an id, as `isbn` does."""
+    return [
+        column
+        for column in sight.columns
+        if column not in ids and not (column.pii or column.stored_as or sight.table.partial)
+        if column.kind == "text" or column.is_code
+        if column.repeats and column.counts.filled == sight.table.rows
+        if column.counts.distinct * USUAL_VERSIONS >= sight.table.rows
+    ]
+
+
 def is_id(table: TableProfile, column: ColumnProfile) -> bool:
     is_named = table.plain[column.name][-1] in _ID_ENDINGS
     return is_named and not (column.is_dated or column.stored_as)
@@ -269,8 +284,9 @@ def _thing(table: TableProfile) -> tuple[str, ...]:
 
 def _only_links(sight: Sight) -> bool:
     """Whether its rows only say what went with what, and when."""
-    return all(c.is_dated or (is_id(sight.table, c) and c.repeats) for c in sight.columns)
+    return all(holds_days(c) or (is_id(sight.table, c) and c.repeats) for c in sight.columns)
 
 
 def _is_history(table: TableProfile) -> bool:
-    return bool(known("histories").intersection(table.plain_entity))
+    named = table.plain_entity
+    return bool(known("histories").intersection(named)) or named[-1] in known("postings")

@@ -6,6 +6,7 @@ words:
   archived: archived archive 已归档
   test: test testing tester demo dummy fake sandbox qa synthetic istest 测试 是否测试
   internal: internal staff employee bot house training simulated sample 内部
+  successes: succeeded successful success
   live: livemode live production
   not_live: staging dev development uat
   void: void voided voiding vd cancel canceled cancelled cancellation cancelation cxl canc cnl cncl
@@ -42,14 +43,18 @@ words:
   date: date time timestamp datetime at on day utc key id sk
   starts: from start starts started starting begin begins began since effective inception hire hired
     join joined opened open admit admitted admission in enrolled enrollment enrolment activated
-    activation checkin commencement signup subscribed 开始 生效
+    activation checkin commencement signup subscribed onboarded 开始 生效
   ends: to end ends ended ending until till thru through expiry expires expired expiration expire
     termination terminated term left leave leaving exit separation closed close discharge discharged
+    offboarded departed quit retired decommissioned disposed disposal
     out checkout lapse lapsed resigned resignation deactivated churned churn canceled cancelled cancel cancellation 结束 失效
   finishes: resolved resolution completed completion finished settled fulfilled paid decided
   validity: valid validity effective scd dbt row record version fivetran dw sys
   current: current latest
   histories: history historical version versions scd scd2 snapshot audit
+  # A row of these holds for a thing until its next one does.
+  postings: assignment allocation posting placement mapping rate price tier grade band ownership
+    bridge xref
   loads: load loaded batch inserted insert imported
   pipelines: etl elt ingest ingested ingestion extract extracted synced sync fivetran airbyte sdc dw
     dwh dbt
@@ -58,6 +63,11 @@ words:
   edits: updated update modified changed edited
   creation: created creation create
   events: placed purchase purchased occurred event start transaction
+  bookings: booked booking book reserved reservation
+  appointed: scheduled planned
+  # These come after what a row tells of, and nobody dates it by them.
+  follow_ups: response responded reply replied acknowledged assigned confirmed verified approved
+    reviewed sent notified seen read login shipped ship delivered delivery
   plans: due expected estimated planned scheduled promised requested target next last birth
   calendar: date day week month quarter year weekday weekend holiday fiscal period dow doy yyyymm
     season half semester workday working business 年 月 日 季度
@@ -66,6 +76,10 @@ words:
   # Beside a level, these are parts of it.
   standing: due overdue owed owing unpaid arrears delinquent aged reserved allocated available
     committed backordered limit
+  # With no level beside them, these only raise the question. So does a date with one of `takings`.
+  held: remaining enrolled occupied vacant capacity held registered installed pending waiting
+    unused unbilled deferred accrued exposure principal census
+  takings: end ending captured counted position census
   rates: rate fx exchange factor conversion multiplier per to 汇率
   other_rates: tax vat interest discount commission hourly daily inflation growth fee
   # These name a column of any table, so the table's own name goes before them.
@@ -73,6 +87,15 @@ words:
   no_words: asg asgn agr agrmnt enrl insp inst
   initials: crm csm cpc cpm ctr gmv ltv mrr nps pdf sms mtd ptr lbs mls bps mbs gps rpm prs
   table_endings: master header
+  # A row with one of these for its name stands for "none".
+  placeholders: unknown unk na notapplicable notavailable none unassigned notassigned unspecified
+    notspecified missing undefined notset
+  # These are short for several common words, so they are spelt out only to one of the warehouse's.
+  ambiguous: acc adj mod prov str div
+  # An abbreviation of one of these is never taken for a table's name: `stat_cd` is no station's.
+  attributes: status type category class group level source reason method record version sequence
+    currency priority
+  marks: id key code number name
 
 true_values: y yes t true 1 x 是
 false_values: n no f false 0 否
@@ -129,6 +152,7 @@ abbreviations:
   email: eml
   employee: emp empl
   encounter: enc
+  entry: ent
   equipment: equip eqp
   estimated: est
   exchange: exch xchg
@@ -152,7 +176,7 @@ abbreviations:
   manager: mgr
   manufacturer: mfr
   market: mkt
-  master: mstr mst
+  master: mstr mst mas mast
   member: mbr
   method: mthd meth
   modified: mod
@@ -160,6 +184,7 @@ abbreviations:
   name: nm nme
   number: no num nbr nr
   on hand: oh onhnd
+  open: opn
   order: ord ordr
   organization: org
   origin: orig
@@ -236,6 +261,7 @@ abbreviations_beside:
   ind: {industry: dsc desc cd code nm name}
   org: {origin: trm loc zip cty port stn whs apt}
   trm: {term: dt date mth mths days}
+  term: {termination: dt date}
   del: {deleted: flg flag ind is yn fl}
   dist: {district: id cd code nm name no}
   prov: {province: state cd code}
@@ -256,9 +282,11 @@ nouns: account activity address agreement aircraft airport animal applicant appl
   subject supervisor tariff task teacher team technician tenant terminal trailer training transfer
   treatment trip truck tuition usage visit volunteer wage ward worker zone
 # A table's name without breaks may be cut before these.
-glued_table_endings: mst mstr hdr dtl trn txn typ hst bal
+glued_table_endings: mst mstr mas mast hdr dtl trn txn typ hst bal
 # No English word ends in these, so a name without breaks may be cut before them.
 glued_endings: amt dt cd nm qty flg nbr cnt pct rgn prc
+# After a prefix that all of a table's columns have, as in `CMDELF`, so may these.
+short_endings: {'no': 'no', num: num, id: id, fl: flg, f: flg, 'n': 'no'}
 
 usual_bases: USD EUR GBP
 # Roughly how much of each a US dollar buys. Only the order of magnitude matters: it tells which way
