@@ -7,6 +7,7 @@ from steward.catalog.entries import Finding
 from steward.catalog.model import Join, Table
 from steward.catalog.snapshot import Snapshot
 from steward.catalog.words import spoken
+from steward.core.errors import ConfigError
 
 Entries = dict[str, Any]  # part of a catalog file
 _PLAIN_MARKS = (
@@ -31,8 +32,9 @@ def question_about(table: Table, finding: Finding) -> str:
             return f"Should figures leave out {_marked(table, finding)}, and all that is theirs?"
         case "versions":
             return (
-                f"Does {things} keep old versions of each {first}, so that only the "
-                f"{'current' if finding.keep else 'latest'} one should count?"
+                f"Does {things} keep old versions of each {first}? If so, a count or a list of "
+                f"{things} takes each one's {'current' if finding.keep else 'latest'} row. No row "
+                "of another table is left out."
             )
         case "span":
             return f"Does a row of {things} count as active from {first} until {others[0]}?"
@@ -79,6 +81,8 @@ def entries_for(catalog: Snapshot, table: Table, finding: Finding, is_right: boo
 
 def _if_right(table: Table, finding: Finding) -> Entries:
     first, *others = finding.columns
+    if finding.keep and table.has_broken_default:  # adding to it would replace it
+        raise ConfigError(f"The `default_filter` of {table.name} no longer fits. Mend that first.")
     if finding.keep:
         kept = filter(None, (table.default_filter, finding.keep))
         return {"default_filter": " AND ".join(f"({condition})" for condition in kept)}
@@ -127,13 +131,14 @@ def _role_joins(table: Table, finding: Finding, is_right: bool) -> list[Entries]
     ends = {join.one for join in table.joins if join.many_columns == finding.columns[:1]}
     ends &= {read.rpartition(".")[0] for read in finding.reads} or ends
     return [
-        _written(join, join.role or names.get(join.many_columns[0]) if is_right else None)
+        join_entry(join, join.role or names.get(join.many_columns[0]) if is_right else None)
         for join in table.joins
         if join.one in ends and not join.backwards
     ]
 
 
-def _written(join: Join, role: str | None) -> Entries:
+def join_entry(join: Join, role: str | None) -> Entries:
+    """Returns the join as a file has it, under that role."""
     many = [f"{join.many}.{name}" for name in join.many_columns]
     one = [f"{join.one}.{name}" for name in join.one_columns]
     entry = {
@@ -141,6 +146,7 @@ def _written(join: Join, role: str | None) -> Entries:
         "one": one if one[1:] else one[0],
         "as": role,
         "valid": list(join.valid or ()),
+        "default": join.default,
     }
     return {key: value for key, value in entry.items() if value}
 
@@ -149,7 +155,7 @@ def _exchange_rates(catalog: Snapshot, table: Table, finding: Finding) -> Entrie
     (currency, rate, *others), (use, base) = finding.columns, finding.values
     if (catalog.conventions.currency or base).upper() != base:
         return {}  # they convert into another currency than the one that a person chose
-    rates = {"table": table.name, "currency": currency, use: rate}
+    rates = {"table": table.name, "currency": next(iter(finding.reads), currency), use: rate}
     for column in filter(None, map(table.column, others)):
         rates["date" if column.role == "time" else "to"] = column.name
     return {"exchange_rates": rates} | ({} if catalog.conventions.currency else {"currency": base})
