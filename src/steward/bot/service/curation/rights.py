@@ -204,4 +204,5 @@ def _table(catalog: Snapshot, name: str) -> Table:
 
 
 def _rows_of(table: Table) -> object:
-    return table.mandatory_filter, table.default_filter, table.filter_carries, table.joins
+    filters = (table.mandatory_filter, table.default_filter, table.has_broken_default)
+    return filters, table.filter_carries, table.joins, table.broken_joins
