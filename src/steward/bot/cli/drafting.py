@@ -10,7 +10,7 @@ from steward.bot.cli.common import by_person, print_json, warn
 from steward.bot.service.curation import Curator
 from steward.bot.service.drafting.interview import Interview, Outcome
 from steward.bot.service.drafting.keeping import CATALOG_FILE, GOLDEN_FILE, InFiles
-from steward.bot.service.drafting.replies import read_reply
+from steward.bot.service.drafting.replies import understood
 from steward.bot.service.drafting.steps import Item, Step
 from steward.bot.service.project import Project
 from steward.core.errors import ConfigError
@@ -57,7 +57,7 @@ def _take_reply(
         if line.lower() in ("stop", "quit", "q"):
             break
         try:
-            return interview.reply(step, read_reply(line, step))
+            return interview.reply(step, understood(line, step))
         except ConfigError as error:
             problem = f"{error}\nNothing of this reply was kept. {step.hint}".strip()
             if not is_terminal:  # the next line was meant for the next step

@@ -213,10 +213,9 @@ def _carried(scope: Scope, rule: Rule, route: Route) -> Rule | None:
     ruling = home.settled.get(rule.name_in_home) if home else None
     if ruling is not None:
         return replace(rule, standing="settled", is_apart=True) if ruling else None
-    # What a customer paid was paid, though their account has since been deleted.
-    stays = rule.kind == "deleted_rows" and rule.standing == "settled"
-    stays = stays or rule.standing == "counted"
-    return replace(rule, standing="counted" if stays else "unsure", is_apart=True)
+    # What a customer paid was paid, though their account has since been deleted. So it is asked.
+    standing: Standing = "counted" if rule.standing == "counted" else "unsure"
+    return replace(rule, standing=standing, is_apart=True)
 
 
 def _is_part(scope: Scope, join: Join) -> bool:

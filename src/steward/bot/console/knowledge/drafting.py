@@ -12,7 +12,7 @@ from steward.bot.service.curation import Curator
 from steward.bot.service.drafting.interview import Interview
 from steward.bot.service.drafting.keeping import InConsole
 from steward.bot.service.drafting.proposal import Proposal
-from steward.bot.service.drafting.replies import Change, Reply, read_reply
+from steward.bot.service.drafting.replies import Change, Reply, read_reply, understood
 from steward.bot.service.drafting.steps import Step
 from steward.catalog.edits import entries_in
 from steward.core.errors import ConfigError, StewardError
@@ -87,8 +87,9 @@ def _reply(visit: Visit, step: Step) -> Reply:
     else:
         reply = _marked(visit, step)
     if more := visit.field("more"):
-        typed = read_reply(more.replace("\n", ";"), Step("done", ""))
+        typed = understood(more.replace("\n", ";"), Step("done", ""))
         reply.changes += typed.changes
+        reply.mistakes = typed.mistakes
         reply.additions, reply.conventions = typed.additions, typed.conventions
     return reply
 

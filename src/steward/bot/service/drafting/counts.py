@@ -30,7 +30,7 @@ def counts(thing: Thing) -> Iterator[Proposal]:
         stages = (each for each in dated_events(thing) if not _is_echo(thing, each))
         if not (_beginning(thing) or any(e.column.name == thing.whole.time for e in stages)):
             words += _with_verbs(thing, _own_verbs(thing))
-        found = aggregate(thing, "count", words, f"the number of {thing.plural}", sql.count())
+        found = aggregate(thing, "count", words, "", sql.count())
         yield replace(found, words_if_changed=(thing.plural,))
     if thing.span and _lasts(thing):
         yield from _active(thing, list(thing.span))
@@ -46,7 +46,7 @@ def counts(thing: Thing) -> Iterator[Proposal]:
             f"the {thing.plural} that were {event.verb} late",
             sql.column(event.column.name),
         )
-        where = [*thing.kept(), exp.not_(is_on_time)]
+        where = [*thing.kept(), exp.not_(is_on_time), thing.happened(event.column.name)]
         yield aggregate(thing, "count:late", words, text, sql.count(), where, time=time)
     yield from _backlog(thing)
     yield from _customers(thing)
@@ -90,7 +90,8 @@ def _active(thing: Thing, dates: list[str]) -> Iterator[Proposal]:
     words += ["headcount", f"{thing.noun} headcount"] if thing.is_one_of("people") else []
     text = f"the {thing.plural} that have started and not ended"
     found = aggregate(thing, "count:active", words, text, sql.count(), where, active=dates)
-    if said and _differ(thing, said, sql.is_active(dates, thing.ground.queries.scope.today())):
+    today = thing.day_in(dates[0], thing.ground.queries.scope.today())
+    if said and _differ(thing, said, sql.is_active(dates, today)):
         # The dates would count paused or lapsed rows, which the table does not call active.
         text = f"the {thing.plural} that are marked active today"
         marked = [*where, said]
@@ -107,8 +108,11 @@ def _active(thing: Thing, dates: list[str]) -> Iterator[Proposal]:
         )
     for join, parent in thing.parents if thing.is_one_of("subscriptions") else ():
         if parent.is_one_of("customers") and _is_identity(join, parent):
-            words = ["active subscribers", "subscribers"]
-            if not (parent.span or status_of(parent) or "active" in flags(parent)):
+            holders = plural(vocabulary().holders.get(thing.noun.split()[-1], "subscriber"))
+            words = [f"active {holders}", holders]
+            # Someone with no membership may still be an active customer.
+            has_own = parent.span or status_of(parent) or "active" in flags(parent)
+            if not has_own and ends_in(thing.noun, "whole_custom"):
                 words += _with_verbs(parent, ["active"])
             text = f"the {parent.plural} with an active {thing.noun}"
             figure = sql.distinct(join.many_columns[0])
@@ -145,8 +149,8 @@ def _happened(thing: Thing, event: Event) -> Proposal:
     if said and event.words.ends:
         where.append(said)
     elif not is_first:
-        where.append(sql.filled(date))
-    if said and not event.words.ends and _differ(thing, said, sql.filled(date)):
+        where.append(thing.happened(date))
+    if said and not event.words.ends and _differ(thing, said, thing.happened(date)):
         # "Shipped orders" may be those with that status, or all that were ever shipped.
         words = [f"{plural(noun)} {event.verb}" for noun in thing.nouns[:_NOUNS]]
     words += event.words.counted
@@ -156,8 +160,7 @@ def _happened(thing: Thing, event: Event) -> Proposal:
         if "new" in verbs and thing.is_one_of("customers")
         else []
     )
-    text = f"the number of {thing.plural}, by the date on which they were {event.verb}"
-    return aggregate(thing, f"count:{date}", words, text, sql.count(), where, time=sql.column(date))
+    return aggregate(thing, f"count:{date}", words, "", sql.count(), where, time=sql.column(date))
 
 
 def _with_status(thing: Thing) -> Iterator[Proposal]:
@@ -167,8 +170,12 @@ def _with_status(thing: Thing) -> Iterator[Proposal]:
         if status and (test := status.test([name])):
             words = [plural(name), f"{name} {thing.plural}"]
             where = [*thing.kept(with_undone=True), test]
-            text = f"the number of {thing.plural} whose status is {name}"
-            yield aggregate(thing, f"count:{name}", words, text, sql.count(), where)
+            yield aggregate(thing, f"count:{name}", words, "", sql.count(), where)
+    name = vocabulary().once_held.get(thing.noun, "")
+    if name and status and (test := status.test("took_place")):
+        words = [plural(name), f"{name} count", f"completed {thing.plural}"]
+        text, where = f"the {thing.plural} that took place", [*thing.kept(but=[test]), test]
+        yield aggregate(thing, "count:held", words, text, sql.count(), where)
 
 
 def _backlog(thing: Thing) -> Iterator[Proposal]:

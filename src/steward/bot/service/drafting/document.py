@@ -5,13 +5,14 @@ from typing import Any
 import yaml
 
 from steward.catalog.findings import Entries
-from steward.catalog.layers import laid, spelling_in
-from steward.core.documents import dump_yaml, parse_yaml
+from steward.catalog.layers import is_removal, laid, spelling_in
+from steward.core.documents import parse_yaml
 from steward.policy.admin.rewriting import rewritten
 
 _HEADER = """\
-# Accepted in `steward catalog draft`. It is yours to edit: a later draft only adds to it.
+# Accepted in `steward catalog draft`. It is yours to edit: a later draft keeps what you write.
 """
+_WIDTH, _NEVER = 100, 1_000_000
 _SECTIONS = {
     "metrics": "The figures, by the names that people use.",
     "dimensions": "What to split them by. `values` has other words for stored values.",
@@ -45,17 +46,49 @@ def with_entries(text: str, entries: Entries, source: str) -> str:
     """Returns the file's text with these entries too. What a person typed in it stays."""
     old = parse_yaml(text, source) or {}
     new = combined(old, entries)
+    for section in {"metrics", "dimensions"} & set(new):
+        new[section] = {name: e for name, e in new[section].items() if not is_removal(e)}
+    new = {key: value for key, value in new.items() if value != {}}
     return rewritten(text, new) if old and text != _written(old) else _written(new)
 
 
 def _written(document: Entries) -> str:
     others = {key: value for key, value in document.items() if key not in _SECTIONS}
     parts = [_HEADER]
-    parts += [yaml.safe_dump(others, sort_keys=False, allow_unicode=True)] if others else []
+    parts += ["".join(map(_entry, others.items()))] if others else []
     for section, comment in _SECTIONS.items():
         if content := document.get(section):
-            parts.append(f"# {comment}\n{dump_yaml({section: _unshared(content)})}")
+            if section == "joins":
+                lines = [f"  - {_flow(join)}\n" for join in content]
+            else:
+                lines = [_entry(each, "  ") for each in content.items()]
+            parts.append(f"# {comment}\n{section}:\n{''.join(lines)}")
     return "\n".join(parts)
+
+
+def _entry(named: tuple[str, Any], indent: str = "") -> str:
+    """Returns an entry in one line, or in two if its words or its answers would make that long."""
+    name, entry = named
+    line = f"{indent}{_flow({name: entry})[1:-1]}"
+    last = next((k for k in ("settled", "synonyms") if isinstance(entry, dict) and k in entry), "")
+    if len(line) > _WIDTH and last and len(entry) > 1:
+        first = _flow({name: {key: value for key, value in entry.items() if key != last}})
+        line = f"{indent}{first[1:-2]},\n{indent}  {_flow({last: entry[last]})[1:]}"
+    return f"{line}\n"
+
+
+def _flow(value: Any) -> str:
+    keys = {"sort_keys": False, "allow_unicode": True, "default_flow_style": True}
+    return str(yaml.dump(_unshared(value), Dumper=_Dumper, width=_NEVER, **keys)).strip()
+
+
+class _Dumper(yaml.SafeDumper):
+    """Puts SQL in double quotes, so that its own quotes are not doubled."""
+
+    def choose_scalar_style(self) -> str:
+        style = str(super().choose_scalar_style())
+        is_awkward = self.analysis.multiline or "'" in self.event.value
+        return '"' if style == "'" and is_awkward else style
 
 
 def _unshared(value: Any) -> Any:

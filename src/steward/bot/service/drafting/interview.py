@@ -1,43 +1,52 @@
 """A draft from its first question to its last. It has no state but the catalog and its keeper."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager, nullcontext
+from itertools import islice
 from typing import NamedTuple
 
 from steward.agent.tasks.answer import Answer, Question
-from steward.agent.tasks.intent import Field, Measure
+from steward.agent.tasks.intent import Measure
 from steward.agent.tasks.query import Query
 from steward.audit.entry import Entry
 from steward.bot.service.curation import Curator
 from steward.bot.service.drafting.choices import open_words
 from steward.bot.service.drafting.counts import counts
 from steward.bot.service.drafting.document import combined
-from steward.bot.service.drafting.editing import added, decided, new_join, other_words, words_in
+from steward.bot.service.drafting.editing import apply_new_rules, change_saved, decided, edit_saved
 from steward.bot.service.drafting.golden import golden_candidates
 from steward.bot.service.drafting.history import from_history
-from steward.bot.service.drafting.keeping import Case, Keeper, golden_questions
+from steward.bot.service.drafting.keeping import (
+    Case,
+    Keeper,
+    drafted,
+    golden_questions,
+    without_idle_removals,
+)
 from steward.bot.service.drafting.model import from_model, overview_step
 from steward.bot.service.drafting.money import amounts
 from steward.bot.service.drafting.naming import dimensions, synonyms, unnamed
-from steward.bot.service.drafting.proposal import Proposal, definition_of, settled, with_own_words
+from steward.bot.service.drafting.proposal import Proposal, settled, with_own_words
 from steward.bot.service.drafting.questions import answers, questions
 from steward.bot.service.drafting.ratios import ratios
-from steward.bot.service.drafting.replies import NotAReply, Reply
-from steward.bot.service.drafting.steps import Item, Step
+from steward.bot.service.drafting.replies import Change, Reply, words_in
+from steward.bot.service.drafting.saved import Saved
+from steward.bot.service.drafting.showing import Ask, shown_item, shown_said
+from steward.bot.service.drafting.steps import Item, Said, Step
 from steward.bot.service.drafting.things import Ground, Thing
 from steward.bot.service.drafting.vocabulary import is_one_of
+from steward.bot.service.drafting.words import conventions_said, said_of_catalog
 from steward.bot.service.project import Project
+from steward.catalog.edits import Collision, StillNeeded
 from steward.catalog.findings import Entries
 from steward.catalog.merge import GENERATED_FILE, GENERATED_JSON
 from steward.catalog.model import Metric
-from steward.catalog.words import spoken
 from steward.core.errors import ConfigError
 from steward.core.model import BadModelReply, ModelUnavailable
 
 MAX_PROPOSALS = 60  # in one batch
 
 Source = Callable[[Thing], Iterable[Proposal]]
-Ask = Callable[[str | Query], Answer]
 
 # In order, since a later batch builds on what was kept of an earlier one.
 _BATCHES: dict[str, tuple[Source, ...]] = {
@@ -71,39 +80,79 @@ class Interview:
     def reply(self, step: Step, reply: Reply) -> Outcome:
         """Keeps all that the reply decides, or raises `ConfigError` and keeps nothing."""
         if reply.unsure and step.kind != "findings":
-            raise NotAReply("Only a question can be left open. Keep a proposal, or drop it.")
-        written: list[Proposal] = []
+            reply.mistakes.append("Only a question can be left open. Keep a proposal, or drop it.")
+        changes = [each for each in reply.changes if isinstance(each.subject, str)]
         cases: list[Case] = []
-        with self._ground() as (ground, _):
+        shown: list[Item] = []
+        with self._ground() as (first, _):
+            saved = Saved(first, drafted(self._project, self._keeper.pending))
+            # These free a name, which the rest of the reply may use.
+            changes = [c for c in changes if c.kind != "drop" or not change_saved(first, saved, c)]
             if step.kind == "proposals":
-                entries, written = decided(ground, step, reply)
+                entries, shown = decided(first, step, reply, saved)
             elif step.kind == "choice":
-                entries = _chosen(step, reply)
-            elif any(isinstance(change.subject, int) for change in reply.changes):
-                raise NotAReply("Only a proposal can be changed.")
-            elif step.kind == "overview":
-                entries = (
-                    {} if reply.conventions else settled(step.items[0].table, "overview", False)
-                )
-            elif step.kind == "findings":
-                entries = answers(ground, step, reply)
+                item, changes = step.items[0], [*_chosen(step, reply), *changes]
+                entries = {} if reply.kept else settled(item.table, item.id, False)
             else:
-                entries, cases = _kept_cases(step, reply)
-        entries = combined(entries, dict(reply.conventions))
-        if reply.additions:  # these may rest on what the same reply settles
-            with self._ground(entries) as (ground, _):
-                written += (own := added(ground, reply))
-                entries = combined(entries, *(proposal.entries() for proposal in own))
-        for change in (each for each in reply.changes if isinstance(each.subject, str)):
-            with self._ground(entries) as (ground, _):
-                added_by = new_join if change.kind == "joins" else other_words
-                entries = combined(entries, added_by(ground, change))
+                entries, cases = _answered(first, step, reply)
+            entries = combined(entries, dict(reply.conventions))
+            said: list[Said] = []
+            joins = [change for change in changes if change.kind == "joins"]
+            entries = self._with_said(entries, joins, reply, said)
+            changes = [change for change in changes if change not in joins]
+            has_new_rules = saved.aggregates() and (joins or step.kind == "findings")
+            if changes or reply.additions or has_new_rules:  # these rest on what the reply settles
+                with self._ground(entries) as (ground, _):
+                    apply_new_rules(first, ground, saved)
+                    changes = edit_saved(ground, saved, changes, reply)
+            named = saved.entries()
+        try:
+            with self._ground(named, entries):
+                entries = self._with_said(combined(named, entries), changes, reply, said)
+        except ConfigError as error:
+            reply.mistakes += self._each_mistake(entries, saved.written) or [str(error)]
+            self._with_said(entries, [c for c in changes if "." in str(c.subject)], reply, [])
+            reply.check()
         with self._ground(entries) as (ground, ask):
-            changed = [_item(ground, ask, proposal) for proposal in written if proposal.entry]
-        for item in (item for item in changed if not item.sql):
-            raise NotAReply(f"{item.title} gives no figure: {item.figure}")
+            written = [shown_item(ground, ask, each, is_written=True) for each in saved.written]
+            reply.mistakes += (
+                f"{i.title} gives no figure: {i.figure}" for i in written if not i.sql
+            )
+            for each in said:
+                with reply.noting():
+                    shown.append(shown_said(ask, each))
+            shown += conventions_said(ground, reply.conventions)
+        reply.check()
         self._keeper.keep(entries, cases)
-        return Outcome(_summary(step, reply), changed)
+        return Outcome(_summary(step, reply), [*written, *shown])
+
+    def _with_said(
+        self, entries: Entries, changes: Sequence[Change], reply: Reply, said: list[Said]
+    ) -> Entries:
+        """Returns the entries with each change that fits, and adds those to `said`."""
+        with ExitStack() as stack:
+            ground = stack.enter_context(self._ground(entries))[0] if changes else None
+            for change in changes:
+                with reply.noting():
+                    assert ground
+                    found = said_of_catalog(ground, change)
+                    ground = stack.enter_context(self._ground(entries, found.entries))[0]
+                    entries = combined(entries, found.entries)
+                    said.append(found)
+        return entries
+
+    def _each_mistake(self, entries: Entries, written: Sequence[Proposal]) -> list[str]:
+        """Tries each aggregate by itself, since the catalog stops at its first mistake."""
+        found = []
+        for each in (each for each in written if "table" in each.entry):
+            try:
+                with self._ground(entries, {each.section: {each.name: each.entry}}):
+                    pass
+            except (Collision, StillNeeded):
+                continue
+            except ConfigError as error:
+                found.append(str(error))
+        return found
 
     def _steps(self, ground: Ground, ask: Ask) -> Iterator[Step]:
         if self._project.settings.model.name:
@@ -157,7 +206,7 @@ class Interview:
             return []
         try:
             with self._ground(*(each.entries() for each in proposals)) as (ground, ask):
-                return [item for each in proposals if (item := _item(ground, ask, each)).sql]
+                return [item for each in proposals if (item := shown_item(ground, ask, each)).sql]
         except ConfigError:
             half = len(proposals) // 2
             return self._tried(proposals[:half]) + self._tried(proposals[half:]) if half else []
@@ -165,9 +214,9 @@ class Interview:
     def _golden(self, ground: Ground, ask: Ask) -> Step:
         known = golden_questions(self._project) | {c["question"] for c in self._keeper.cases}
         today, items = ground.queries.scope.today(), []
-        for table, metric, text in golden_candidates(ground, known):
-            answer = ask(text)
-            if answer.status == "answered" and answer.evidence and answer.evidence[0].rows:
+        for table, metric, texts in golden_candidates(ground, known):
+            asked = ((text, ask(text)) for text in texts)
+            for text, answer in islice(((t, a) for t, a in asked if _is_telling(a)), 1):
                 case: Case = {"question": text, "as": self._who.subject, "today": today.isoformat()}
                 case |= {"sql": answer.evidence[0].sql, "within_access": True}
                 id, sql = f"golden:{metric}", answer.evidence[0].sql
@@ -178,7 +227,7 @@ class Interview:
     def _ground(self, *entries: Entries) -> Iterator[tuple[Ground, Ask]]:
         """Yields the catalog with all that is kept and these entries, and a way to ask it."""
         who, store, unsaved = self._who, self._project.catalogs, self._keeper.pending
-        unsaved = combined(unsaved, *entries)
+        unsaved = without_idle_removals(self._project, combined(unsaved, *entries))
         with self._curator.try_out(unsaved) if unsaved else nullcontext() as trial:
             analyst = (trial.project if trial else self._project).analyst
 
@@ -197,28 +246,20 @@ class Interview:
             yield Ground(analyst.parser_for(question()).queries, scouted, self._tables), ask
 
 
-def _item(ground: Ground, ask: Ask, proposal: Proposal) -> Item:
-    """Returns it with its figure. It has no SQL if it gave none."""
-    query = Query(measures=(Measure(rows_of=proposal.table),))
-    if proposal.section == "metrics":
-        query = Query(measures=(Measure(metric=proposal.name),))
-    elif proposal.section == "dimensions":
-        query = query.model_copy(update={"groups": (Field(name=proposal.name),)})
-    elif proposal.section == "columns":
-        field = Field(table=proposal.table, name=proposal.column)
-        query = Query(measures=(Measure(function="count", of=field),))
-    answer, is_named = ask(query), proposal.section in ("metrics", "dimensions")
-    return Item(
-        proposal.table,
-        proposal.id,
-        title=spoken(proposal.name) if is_named else proposal.name,
-        figure=answer.text,
-        definition=definition_of(proposal.entry),
-        words=proposal.words[1:] if is_named else proposal.words,
-        note=proposal.note,
-        sql=answer.evidence[0].sql if answer.status == "answered" and answer.evidence else "",
-        subject=proposal,
+def _answered(ground: Ground, step: Step, reply: Reply) -> tuple[Entries, list[Case]]:
+    if any(isinstance(change.subject, int) for change in reply.changes):
+        reply.mistakes.append("Only a proposal is changed by its number. Use a name.")
+    if step.kind == "overview":
+        return {} if reply.conventions else settled(step.items[0].table, "overview", False), []
+    return (
+        (answers(ground, step, reply), []) if step.kind == "findings" else _kept_cases(step, reply)
     )
+
+
+def _is_telling(answer: Answer) -> bool:
+    """Whether it has figures, and for more than an empty group."""
+    rows = answer.evidence[0].rows if answer.status == "answered" and answer.evidence else ()
+    return any(row[-1] and row[0] is not None for row in rows)
 
 
 def _choice(ask: Ask, words: list[str], metrics: list[Metric]) -> Step:
@@ -232,17 +273,20 @@ def _choice(ask: Ask, words: list[str], metrics: list[Metric]) -> Step:
     return Step("choice", title, tuple(items), tuple(words))
 
 
-def _chosen(step: Step, reply: Reply) -> Entries:
-    if len(reply.kept) > 1 or any(change.kind != "also_called" for change in reply.changes):
-        raise NotAReply("A word means one figure. Reply with one number, or none.")
-    numbered = [(c.subject, words_in(c.text)) for c in reply.changes if isinstance(c.subject, int)]
-    given = [word for _, words in numbered for word in words]
-    numbered += (
-        (n, [word for word in step.words if not is_one_of(word, given)]) for n in reply.kept
-    )
-    parts = [{"metrics": {step.items[n - 1].title: {"synonyms": words}}} for n, words in numbered]
-    first = step.items[0]
-    return combined(*parts, {} if reply.kept else settled(first.table, first.id, False))
+def _chosen(step: Step, reply: Reply) -> list[Change]:
+    """Returns the choice as changes by name. A word that the reply gives elsewhere is left out."""
+    if len(reply.kept) > 1:
+        reply.mistakes.append("A word means one figure. Reply with one number, or none.")
+    texts = [c.text for c in reply.changes if c.kind in ("called", "also_called")]
+    texts += (keys["words"] for keys in reply.additions)
+    given = [word for text in texts for word in words_in(text)]
+    words = ", ".join(word for word in step.words if not is_one_of(word, given))
+    changes = [Change(number, "also_called", words) for number in reply.kept if words]
+    return [
+        change._replace(subject=step.items[change.subject - 1].title)
+        for change in (*changes, *reply.changes)
+        if isinstance(change.subject, int)
+    ]
 
 
 def _kept_cases(step: Step, reply: Reply) -> tuple[Entries, list[Case]]:

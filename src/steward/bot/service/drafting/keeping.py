@@ -1,6 +1,7 @@
 """Where a draft's replies are kept: in the project's files, in its state, or until a patch."""
 
 import json
+from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from difflib import unified_diff
@@ -16,8 +17,8 @@ from steward.bot.service.drafting.document import combined, with_entries
 from steward.bot.service.project import Project
 from steward.catalog.edits import writings
 from steward.catalog.findings import Entries
-from steward.catalog.layers import adds_up, key_of, leaves, value_at
-from steward.catalog.merge import Rank, rank_of
+from steward.catalog.layers import Key, adds_up, in_effect, is_removal, key_of, leaves, value_at
+from steward.catalog.merge import ANNOTATIONS, Rank, rank_of
 from steward.catalog.written import Written, cut
 from steward.core.documents import parse_yaml, read_text, replace_file
 from steward.core.errors import ConfigError
@@ -105,7 +106,7 @@ class InConsole:
 
     def keep(self, entries: Entries, cases: list[Case]) -> None:
         if entries and (self.pending or not self.curator.saves):
-            self.pending = combined(self.pending, entries)
+            self.pending = without_idle_removals(self.project, combined(self.pending, entries))
         elif entries:
             try:
                 self.curator.save(entries)
@@ -126,6 +127,32 @@ class InConsole:
         name = next(name for name in names if not (self.project.root / name).exists())
         lines = [f"{line}\n" for line in _with_cases("", self.cases).split("\n")[:-1]]
         return patch + "".join(unified_diff([], lines, "/dev/null", f"b/{name}"))
+
+
+def drafted(project: Project, pending: Entries) -> dict[str, Entries]:
+    """Returns, as written, the metrics and dimensions that no file but the draft's defines."""
+    store, sections = project.catalogs, ("metrics", "dimensions")
+    own = (CATALOG_FILE.rpartition("/")[2], ANNOTATIONS)
+    written: dict[Key, list[Written]] = defaultdict(list)
+    for each in store.written(store.current().version, sections=sections):
+        written[key_of(each)].append(each)
+    found: Entries = {section: {} for section in sections}
+    for rows in written.values():
+        rows.sort(key=lambda each: rank_of(each.file))
+        if all(each.file in own for each in rows) and (entry := in_effect(rows)):
+            found[rows[0].section][rows[0].name] = entry
+    return combined(found, {section: pending.get(section) for section in sections})
+
+
+def without_idle_removals(project: Project, entries: Entries) -> Entries:
+    """Returns them less each removal of something that never reached the catalog in use."""
+    catalog = project.catalogs.current()
+    find = {"metrics": catalog.metric, "dimensions": catalog.dimension}
+    return entries | {
+        section: {n: e for n, e in entries[section].items() if has(n) or not is_removal(e)}
+        for section, has in find.items()
+        if section in entries
+    }
 
 
 def golden_questions(project: Project) -> set[str]:

@@ -154,7 +154,6 @@ def _metric(thing: Thing, each: SuggestedMetric) -> Proposal:
         raise ConfigError("its sql does not aggregate")
     tests = [_tree(thing, each.filter)] if each.filter else []
     read = {node.name for tree in (figure, *tests) for node in tree.find_all(exp.Column)}
-    is_about_undone = any(r.kind == "void_rows" and read & set(r.columns) for r in thing.rules)
     words = _names([each.name, *each.synonyms])
     return aggregate(
         thing,
@@ -162,7 +161,7 @@ def _metric(thing: Thing, each: SuggestedMetric) -> Proposal:
         words,
         " ".join(each.description.split()).removesuffix(".") or words[0],
         figure,
-        [*thing.kept(with_undone=is_about_undone), *tests],
+        [*thing.kept(but=[figure, *tests]), *tests],
         time=_tree(thing, each.time) if each.time else thing.time,
         over_time="last" if thing.is_snapshot and _reads_level(thing, read) else "",
         format="" if each.format == "number" else each.format,

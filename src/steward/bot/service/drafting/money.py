@@ -151,8 +151,7 @@ def _sum_of(thing: Thing, column: Column, *, is_main: bool) -> Proposal:
             words += [f"{core} {meaning}", f"{core} sales"] if meaning == "revenue" else []
     everyday = [name for each in vocabulary().everyday.values() for name in each.names]
     words = [word for word in words if word and not is_one_of(word, everyday)]
-    text = f"the {plain} of {thing.plural}, added up"
-    found = _total(thing, f"sum:{column.name}", words, text, sql.column(column.name))
+    found = _total(thing, f"sum:{column.name}", words, "", sql.column(column.name))
     return replace(found, column=column.name, means=meaning)
 
 
@@ -299,10 +298,12 @@ def _levels(thing: Thing) -> Iterator[Proposal]:
             continue
         is_money = column in money_columns(thing)
         alike = [each for each in levels if (each in money_columns(thing)) == is_money]
-        said = f"{topic} {plain}" if len(alike) == 1 else plain
+        is_main = len(alike) == 1 or not without(plain, "amount", ["balance"])
+        said = f"{topic} {plain}" if is_main else plain
         kinds = (k for k in vocabulary().levels if (k.of == "money") == is_money)
         words = [name for kind in kinds if has(said, kind.columns) for name in kind.names]
-        words += [plain if has(plain, [topic]) else f"{topic} {plain}".strip(), plain]
+        whose = without(topic, plain.split(), ["balance"])
+        words += [f"{whose} {plain}".strip(), plain]
         found = aggregate(
             thing,
             f"level:{column.name}",

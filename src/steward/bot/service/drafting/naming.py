@@ -81,7 +81,10 @@ def dimensions(thing: Thing) -> Iterator[Proposal]:
         words = [f"{noun} {core}{' code' if is_coded else ''}" for noun in thing.nouns[:3]]
         entry: Entries = {"sql": sql.column(name, thing.name).sql(dialect)}
         if way := _usual_way(thing):
-            entry = {"sql": _along(*way, name).sql(dialect), "also": [entry["sql"]]}
+            entry = {
+                "sql": sql.along(way[0].name, way[1], name).sql(dialect),
+                "also": [entry["sql"]],
+            }
             words.append(core)
         found = entry | ({"values": values} if values else {})
         yield Proposal(thing.name, f"by:{name}", "dimensions", tuple(words), found, column=name)
@@ -98,7 +101,7 @@ def dimensions(thing: Thing) -> Iterator[Proposal]:
             words = (
                 [both] if is_one_of(role, "directions") or role.endswith("ing") else [*words, both]
             )
-        entry = {"sql": _along(thing, join.role, label).sql(dialect)}
+        entry = {"sql": sql.along(thing.name, join.role, label).sql(dialect)}
         yield Proposal(thing.name, f"by:{key}", "dimensions", tuple(words), entry, column=key)
 
 
@@ -107,12 +110,6 @@ def named_values(thing: Thing, column: str, values: dict[str, list[str]]) -> Pro
     words = (f"{thing.noun} {thing.subject(column) or thing.words(column)}",)
     entry = {"sql": sql.column(column, thing.name).sql(thing.ground.view.dialect), "values": values}
     return Proposal(thing.name, f"by:{column}", "dimensions", words, entry, column=column)
-
-
-def _along(start: Thing, role: str, name: str) -> exp.Column:
-    path = sql.column(name, role)
-    path.set("db", sql.column(start.name).this)
-    return path
 
 
 def _usual_way(thing: Thing) -> tuple[Thing, str] | None:

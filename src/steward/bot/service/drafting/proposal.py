@@ -54,6 +54,8 @@ def definition_of(entry: Entries) -> str:
         parts.append("while active from {} until {}".format(*entry["active"]))
     if "label" in entry:
         parts.append(f"Each row goes by its {entry['label']}.")
+    if "of" in entry:
+        parts.append(f"a variant of {entry['of']}")
     if entry.get("over_time") == "last":
         parts.append("on the last date")
     values = entry.get("values", {}).items()
@@ -63,6 +65,11 @@ def definition_of(entry: Entries) -> str:
 
 def settled(table: str, name: str, is_right: bool) -> Entries:
     return {"tables": {table: {"settled": {name: is_right}}}}
+
+
+def dropped_mark(word: str) -> str:
+    """Returns what `settled` calls a name that was saved and then given up."""
+    return f"named:{'_'.join(name_words(word))}"
 
 
 def aggregate(
@@ -75,12 +82,15 @@ def aggregate(
     /,
     **keys: Any,
 ) -> Proposal:
-    """Returns a metric over the thing's rows: by default those that count, on their own date."""
+    """Returns a metric over the thing's rows: by default those that count, on their own date.
+
+    It has no description where that would only repeat its name.
+    """
     dialect = thing.ground.view.dialect
     where = thing.kept() if where is None else where
     time = None if "active" in keys else keys.pop("time", thing.time)
     entry = {
-        "description": f"{description[:1].upper()}{description[1:]}.",
+        "description": description and f"{description[:1].upper()}{description[1:]}.",
         "table": thing.name,
         "sql": sql.sql(dialect),
         "filter": exp.and_(*where).sql(dialect) if where else None,
@@ -109,11 +119,13 @@ def with_own_words(ground: Ground, proposals: Sequence[Proposal]) -> list[Propos
     for each, spelt in zip(proposals, spellings, strict=True):
         own = [key for key in spelt if key and claims[key] == 1]
         held = [term for key in own for term in terms.get(key, ())]
-        if each.id in ground.things[each.table].whole.settled or _is_defined(ground, each, held):
+        marks = {each.id, *(dropped_mark(word) for word in each.words)}
+        if marks & set(ground.things[each.table].whole.settled) or _is_defined(ground, each, held):
             continue
         free = {spelt[key] for key in own if not any(_rivals(each, t) for t in terms.get(key, ()))}
         words = tuple(word for word in dict.fromkeys(each.words) if word in free)
-        if shared := [word for key, word in spelt.items() if claims[key] > 1 and " " not in key]:
+        unused = (key for key in spelt if claims[key] > 1 and not terms.get(key))
+        if shared := [spelt[key] for key in unused if " " not in key]:
             note = f"Not called {' or '.join(shared)}, which could mean something else too."
             each = replace(each, note=f"{each.note} {note}".strip())
         if (words or (each.section == "tables" and each.entry)) and not is_taken(

@@ -61,9 +61,9 @@ def _average_amounts(thing: Thing) -> Iterator[Proposal]:
             figure = exp.Sum(this=amount) / sql.distinct(thing.header[0].many_columns[0])
         tree = ground.queries.definitions.tree
         where = [sql.shortened(tree(metric.filter), thing.name)] if metric.filter else []
-        text = f"{spoken(metric.name)} for each {(document if is_worth else thing).noun}"
         id = f"average:{metric.name}"
-        yield aggregate(thing, id, words, text, figure, where, format="currency")
+        time = sql.shortened(tree(metric.time), thing.name) if metric.time else thing.time
+        yield aggregate(thing, id, words, "", figure, where, time=time, format="currency")
 
 
 def _is_of_a_row(name: str) -> bool:
@@ -113,8 +113,15 @@ def _rates(thing: Thing) -> Iterator[Proposal]:
             words = [*names, *(f"{thing.noun} {name}" for name in names)]
             text = f"the share of all {thing.plural} that are {values[0]}"
             rows = where if on_status or is_one_of(values[0], "undone") else thing.kept()
+            note, off = "", status and status.test("called_off")
+            if status and off and is_one_of(values[0], "missed"):
+                is_empty = sql.column(status.column.name).is_(exp.null())
+                rows = [*rows, exp.or_(is_empty, exp.not_(off))]
+                text = f"the share of {thing.plural} that are {values[0]}, of those not cancelled"
+                note = "Should cancelled rows be left out, as here? If not, add: N where none"
             id = f"rate:{values[0]}"
-            yield aggregate(thing, id, words, text, sql.share(test), rows, format="percent")
+            found = aggregate(thing, id, words, text, sql.share(test), rows, format="percent")
+            yield replace(found, note=note)
     if status and (won := status.test("won")) and (lost := status.test("lost")):
         closed = (each.column.name for each in dated_events(thing) if each.verb == "closed")
         yield aggregate(
@@ -140,7 +147,7 @@ def _on_time(thing: Thing) -> Iterator[Proposal]:
             [*words, "on time rate"],
             f"the share of {event.verb} {thing.plural} that were on time",
             sql.share(test),
-            [*thing.kept(), *map(sql.filled, sorted(dates))],
+            [*thing.kept(), *map(thing.happened, sorted(dates))],
             time=sql.column(event.column.name),
             format="percent",
         )
@@ -177,6 +184,7 @@ def _durations(thing: Thing) -> Iterator[Proposal]:
             [*(f"average {word}" for word in words), words[0]],
             f"the mean {unit} from {thing.words(start)} to {thing.words(end)}",
             exp.Avg(this=length),
+            [*thing.kept(), thing.happened(end.name)],
             time=sql.column(end.name),
             unit=unit,
         )

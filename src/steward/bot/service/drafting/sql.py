@@ -1,7 +1,6 @@
 """Short SQL for a catalog file, built as trees."""
 
 from collections.abc import Iterable, Sequence
-from datetime import date
 from functools import lru_cache
 
 import sqlglot
@@ -17,6 +16,11 @@ def column(name: str, table: str = "") -> exp.Column:
     return exp.Column(this=_identifier(name), table=_identifier(table) if table else None)
 
 
+def along(table: str, role: str, name: str) -> exp.Column:
+    """Returns a column of the table that a role leads to."""
+    return exp.Column(this=_identifier(name), table=_identifier(role), db=_identifier(table))
+
+
 def among(field: exp.Expr, values: Iterable[Value]) -> exp.Expr:
     first, *others = map(exp.convert, values)
     return field.isin(first, *others) if others else field.eq(first)
@@ -26,9 +30,9 @@ def filled(name: str) -> exp.Expr:
     return exp.not_(column(name).is_(exp.null()))
 
 
-def is_active(dates: Sequence[str], day: date) -> exp.Expr:
+def is_active(dates: Sequence[str], today: exp.Expr) -> exp.Expr:
     """Returns the condition for the rows that have started by that day, and not ended."""
-    start, end, today = column(dates[0]), column(dates[1]), exp.convert(day)
+    start, end = column(dates[0]), column(dates[1])
     return exp.and_(start <= today, exp.or_(end.is_(exp.null()), end > today))
 
 
@@ -56,7 +60,14 @@ def shortened(tree: exp.Expr, home: str) -> exp.Expr:
             return node
         return column(node.name, "" if node.table == home else node.table)
 
-    return tree.transform(plain)
+    return tree.transform(plain).transform(_as_unequal)
+
+
+def _as_unequal(node: exp.Expr) -> exp.Expr:
+    inner = node.this.unnest() if isinstance(node, exp.Not) else None
+    if isinstance(inner, exp.In) and len(inner.expressions) == 1:
+        return exp.NEQ(this=inner.this, expression=inner.expressions[0])
+    return node
 
 
 def exact(tree: exp.Expr) -> exp.Expr:

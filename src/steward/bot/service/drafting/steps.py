@@ -1,10 +1,12 @@
 """One turn of a draft, as every surface shows it."""
 
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from steward.bot.service.drafting.proposal import Proposal
 from steward.catalog.entries import Finding
+from steward.catalog.findings import Entries
+from steward.catalog.model import Join
 from steward.knowledge_ingest.store import digest
 
 Kind = Literal["overview", "findings", "proposals", "choice", "golden", "done"]
@@ -14,7 +16,8 @@ HINTS: dict[Kind, str] = {
     "findings": "Say which are right: all · none · all but 2 and 5 · only 1 · all; unsure 3",
     "proposals": (
         "Say which to keep: all · none · all but 3 and 5 · only 1-4. Add changes after a "
-        "semicolon: 2 is called turnover; 4 is also called takings; 5 where status = 'paid'"
+        "semicolon: 2 is called turnover; 4 is also called takings; 5 where status = 'paid'. "
+        "What is saved goes by its name: turnover dated by paid_at; drop turnover"
     ),
     "choice": "Reply with one number, or none.",
     "golden": "Say which to keep: all · none · all but 3 and 5",
@@ -36,11 +39,20 @@ class Item:
     sql: str = ""  # the statement that gave the figure
     subject: Finding | Proposal | None = None
     case: dict[str, Any] = field(default_factory=dict)  # a golden question
+    alike: tuple[str, ...] = ()  # other tables for which the same answer is kept
 
     @property
     def is_likely(self) -> bool:
         """Whether the evidence points to yes."""
         return isinstance(self.subject, Finding) and self.subject.supported
+
+
+class Said(NamedTuple):
+    """What one part of a reply writes, and how that is shown back."""
+
+    entries: Entries
+    shown: Item
+    default: Join | None = None  # the way that a table's bare name is now to take
 
 
 @dataclass(frozen=True)

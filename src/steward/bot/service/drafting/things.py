@@ -1,13 +1,16 @@
 """Each table as a thing of the business, as far as the person who drafts may see it."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+import re
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import date, datetime
 from functools import cached_property
 from typing import Any
 
 from sqlglot import exp
 
+from steward.agent.compile.blocks import conjuncts
 from steward.agent.compile.row_dates import is_line
 from steward.agent.queries.guesses.rules import Rule, is_readable, rules_for
 from steward.agent.queries.queries import Queries
@@ -32,6 +35,8 @@ from steward.policy.request import QueryFailed, Refused
 MAX_DRAFTED_TABLES = 30
 # While one of these is open, a metric would turn a guess into a definition.
 _DECISIVE = {"deleted_rows", "test_rows", "void_rows", "versions", "snapshot", "scale"}
+# Dates from here on stand for "not yet".
+_FAR_OFF = date(2099, 1, 1)
 
 
 class Ground:
@@ -76,6 +81,7 @@ class Ground:
 class Thing:
     ground: Ground
     whole: Table  # with what is hidden, so never to be shown
+    _ends: dict[str, tuple[Any, ...]] = field(default_factory=dict)
 
     @property
     def name(self) -> str:
@@ -217,17 +223,96 @@ class Thing:
             for f in standing
         ):
             return False
-        return all(
+        return not self.unruled and all(
             rule.standing == "settled" and is_readable(scope, rule) and self._test(rule)
             for rule in self.rules
             if rule.standing == "settled" or not rule.is_apart
         )
 
-    def kept(self, *, with_undone: bool = False) -> list[exp.Expr]:
-        """Returns the conditions on the rows that count, as a question by columns has them."""
-        rules = (rule for rule in self.rules if rule.standing == "settled")
-        wanted = (rule for rule in rules if not (with_undone and rule.kind == "void_rows"))
-        return [test for rule in wanted if (test := self._test(rule))]
+    @cached_property
+    def unruled(self) -> list[Rule]:
+        """The settled rules of its parents, of which nobody has said if they hold for its rows."""
+        return [
+            rule
+            for rule in self.rules
+            if rule.is_apart and rule.standing != "settled" and rule.finding
+            if rule.table.settled.get(rule.finding.name)
+        ]
+
+    @property
+    def settled_rules(self) -> list[Rule]:
+        return [rule for rule in self.rules if rule.standing == "settled"]
+
+    def kept(
+        self,
+        *,
+        with_undone: bool = False,
+        but: Sequence[exp.Expr] = (),
+        beyond: Collection[str] = (),
+    ) -> list[exp.Expr]:
+        """Returns the conditions on the rows that count, as a question by columns has them.
+
+        It leaves out those that an expression in `but` has its own say on, and those whose
+        subject is in `beyond`.
+        """
+        tests = (
+            self._test(rule)
+            for rule in self.settled_rules
+            if rule.subject not in beyond
+            if not (with_undone and rule.kind == "void_rows" and not rule.is_apart)
+            if not any(self._overrules(own, rule) for own in but)
+        )
+        return list(filter(None, tests))
+
+    def _overrules(self, own: exp.Expr, rule: Rule) -> bool:
+        """Whether it picks its own values of the rule's column, or names one that is left out."""
+        owners = {rule.table.name, rule.route[-1].role if rule.route else ""} - {None}
+        marks = {f"{owner}.{name}".lower() for owner in owners for name in rule.columns}
+        marks |= {read.lower() for read in (rule.finding.reads if rule.finding else ())}
+        lookups = {
+            join.one.lower()
+            for join in rule.table.joins
+            if rule.kind == "void_rows" and list(join.many_columns) == rule.columns
+        }
+        nodes = [
+            node
+            for node in own.find_all(exp.Column)
+            if f"{node.table}.{node.name}".lower() in marks or node.table.lower() in lookups
+        ]
+        listed = {value.name for value in rule.keep.find_all(exp.Literal)}
+        listed |= set(rule.finding.values if rule.finding else ())
+        parts = conjuncts(own)
+        for test in (node.find_ancestor(exp.Predicate) for node in nodes):
+            if test is None or not listed:
+                return True
+            is_picked = isinstance(test, exp.EQ | exp.In) and any(test == p for p in parts)
+            if is_picked or any(value.name in listed for value in test.find_all(exp.Literal)):
+                return True
+        return False
+
+    def happened(self, name: str) -> exp.Expr:
+        """Returns the condition for a real date in the column, and no stand-in for "not yet"."""
+        if name not in self._ends:
+            query = sql.select(self.whole, exp.Max(this=sql.column(name)))
+            self._ends[name] = next(iter(self.ground.rows(query)), (None,))
+        [last] = self._ends[name]
+        if (_as_day(last) or date.min) < _FAR_OFF:
+            return sql.filled(name)
+        return sql.column(name) < self.day_in(name, _FAR_OFF)
+
+    def day_in(self, name: str, day: date) -> exp.Expr:
+        """Returns the day as that column would hold it."""
+        column = self.whole.column(name)
+        if not (column and column.stored_as == "yyyymmdd"):
+            return exp.convert(day.isoformat() if column and column.kind == "text" else day)
+        return exp.convert(f"{day:%Y%m%d}" if column.kind == "text" else int(f"{day:%Y%m%d}"))
+
+    def last_day(self, name: str) -> date:
+        """Returns the column's last date up to today, or today if that cannot be told."""
+        today, column = self.ground.queries.scope.today(), sql.column(name)
+        query = sql.select(self.whole, exp.Max(this=column))
+        rows = self.ground.rows(query.where(sql.exact(column <= self.day_in(name, today))))
+        return (_as_day(rows[0][0]) if rows else None) or today
 
     def _test(self, rule: Rule) -> exp.Expr | None:
         """Returns None if a catalog file could not say which way leads to the rule's table."""
@@ -239,10 +324,20 @@ class Thing:
         test = rule.keep.copy() if _passes_null(rule.keep) else rule.condition().unnest()
         for node in list(test.find_all(exp.Column)):
             node.replace(sql.column(node.name, owner))
-        return test
+        return sql.shortened(test, self.name)
 
     def with_role(self, role: str) -> Iterator[Column]:
         return (column for column in self.columns if column.role == role)
+
+
+def _as_day(value: Any) -> date | None:
+    if isinstance(value, date):
+        return value.date() if isinstance(value, datetime) else value
+    found = re.match(r"\d{8}$|\d{4}-\d\d-\d\d", str(value))
+    try:
+        return date.fromisoformat(found[0]) if found else None
+    except ValueError:
+        return None
 
 
 def _passes_null(test: exp.Expr) -> bool:

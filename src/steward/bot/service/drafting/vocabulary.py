@@ -63,6 +63,8 @@ class Vocabulary(Document):
     levels: tuple[Level, ...]
     events: dict[str, Happening]
     joining: Phrases
+    holders: dict[str, str]
+    once_held: dict[str, str]
     own_verbs: dict[str, Phrases]
     buying: dict[str, Phrases]
     rates: dict[str, Phrases]

@@ -11,6 +11,7 @@ lists:
     customer, client, account, member, subscriber, user, patient, guest, student, learner, tenant,
     policyholder, borrower, donor, rider, passenger, shopper, buyer, player, shipper, merchant
   subscriptions: subscription, membership, contract, policy, lease, licence, license
+  whole_custom: subscription, contract, policy, lease # whoever has none is no longer a customer
   deals: opportunity, deal
   bills: invoice, bill
   payments: payment, receipt, collection
@@ -60,6 +61,9 @@ lists:
 
   # Values of a status.
   undone: cancelled, canceled, void, voided, failed, declined, reversed, draft, bounced
+  called_off: cancelled, canceled
+  took_place: completed, complete, attended, done, kept
+  missed: no show, missed # a rate of these is a share of the rows that were not called off
   unpaid: open, overdue, unpaid, past due, sent, issued, outstanding
   part_paid: partial, partially paid, part paid
   won: won, closed won
@@ -84,7 +88,6 @@ same:
     - store, shop
     - booking, reservation
     - trip, ride
-    - appointment, visit
     - doctor, physician
     - teacher, instructor
     - student, learner
@@ -199,6 +202,10 @@ events:
     counted: "leavers, departures, terminations"}
 # What else is said of a customer's first date.
 joining: signed up, joined, registered, added, created, acquired
+# Who holds one of these, where that is no subscriber.
+holders: {membership: member, policy: policyholder, lease: tenant}
+# What one of these is called only if it took place.
+once_held: {appointment: visit}
 # Verbs that only say of these things that they came to be.
 own_verbs:
   order: placed, received, taken
