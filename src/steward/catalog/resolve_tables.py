@@ -69,11 +69,15 @@ def annotate_tables(merged: Merged, bare: dict[str, Table], names: Names) -> dic
             if name in tables:
                 tables[name] = _annotate(tables[name], placed, merged, names)
                 curated[name] += [placed.entry] if placed.curated else []
-    fitting, broken = _resolved_joins(merged, names)
+    fitting, broken = _resolved_joins(merged, names, tables)
     for key, by_table in (("joins", _joins(merged, fitting)), ("broken_joins", broken)):
         for name in by_table.keys() & tables.keys():
             tables[name] = tables[name].model_copy(update={key: tuple(by_table[name])})
-    return {name: without_closed(table, curated[name]) for name, table in tables.items()}
+    has_rates = merged.conventions.exchange_rates is not None
+    return {
+        name: without_closed(table, curated[name], has_rates=has_rates)
+        for name, table in tables.items()
+    }
 
 
 def with_past_tags(table: Table, tags: Mapping[ColumnRef, tuple[PiiType, ...]]) -> Table:
@@ -148,13 +152,15 @@ def _condition(
     return tree.sql(names.dialect), reads
 
 
-def _resolved_joins(merged: Merged, names: Names) -> tuple[_Resolved, dict[str, list[str]]]:
+def _resolved_joins(
+    merged: Merged, names: Names, tables: Mapping[str, Table]
+) -> tuple[_Resolved, dict[str, list[str]]]:
     """Returns those that fit, and for each table those to which people's joins do not."""
     resolved: _Resolved = []
     broken: dict[str, list[str]] = defaultdict(list)
     for placed in merged.joins:
         with merged.unless_stale(placed):
-            resolved.append((placed, _join(placed, names)))
+            resolved.append((placed, _join(placed, names, tables)))
             continue
         ends = [side[0].rpartition(".")[0] for side in (placed.entry.many, placed.entry.one)]
         if placed.curated and all(map(names.has_table, ends)):
@@ -204,13 +210,15 @@ def _validity(placed: Placed[JoinEntry], table: Table, names: Names) -> tuple[st
         names.column(table, name.removeprefix(f"{table.name}."), place).column
         for name in placed.entry.valid
     )
-    kinds = {column.kind for column in table.columns if column.name in dates}
+    kinds = {
+        column.kind for column in table.columns if column.name in dates and not column.stored_as
+    }
     if len(set(dates)) < len(dates) or not kinds <= {"date", "timestamp", "instant", "text"}:
         raise ConfigError(f"{place}: name two dates of {table.name}, a version's start and end.")
     return dates
 
 
-def _join(placed: Placed[JoinEntry], names: Names) -> Join:
+def _join(placed: Placed[JoinEntry], names: Names, tables: Mapping[str, Table]) -> Join:
     many = [names.dotted(name, f"{placed.place}.many") for name in placed.entry.many]
     one = [names.dotted(name, f"{placed.place}.one") for name in placed.entry.one]
     if len(many) != len(one) or any(len({c.table for c in side}) != 1 for side in (many, one)):
@@ -225,5 +233,5 @@ def _join(placed: Placed[JoinEntry], names: Names) -> Join:
         curated=placed.curated,
         role=placed.entry.role,
         default=placed.entry.default,
-        valid=_validity(placed, names.tables[one[0].table], names),
+        valid=_validity(placed, tables.get(one[0].table) or names.tables[one[0].table], names),
     )

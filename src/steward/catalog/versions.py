@@ -38,7 +38,8 @@ class Past(NamedTuple):
 
 def past_of(table: Table, keys: tuple[str, ...]) -> Past | None:
     """Returns None unless some rows seem to be outdated for the thing that `keys` refer to."""
-    dates = [c for c in table.columns if c.kind in ("date", "timestamp", "instant", "text")]
+    kinds = ("date", "timestamp", "instant", "text")
+    dates = [c for c in table.columns if c.kind in kinds or c.stored_as]
     dates = [c for c in dates if c.kind != "text" or c.role == "time" or _has(c.name, _VALIDITY)]
     dates.sort(key=lambda column: not _has(column.name, _VALIDITY))
     end = next((c.name for c in dates if _has(c.name, _ENDS)), None)

@@ -1,5 +1,7 @@
 """The rule for rows that last a while, in a question that names no time."""
 
+from datetime import date
+
 from sqlglot import exp
 
 from steward.agent.compile.clock import DATED
@@ -21,21 +23,26 @@ def ended_rule(scope: Scope, home: str, measure: Measure | None) -> Rule | None:
     if not table or len(spans) != 1 or standing_findings(table, "versions"):
         return None
     [finding] = spans
-    if not all((found := table.column(n)) and found.kind in DATED for n in finding.columns):
+    dates = [found for name in finding.columns if (found := table.column(name))]
+    is_keyed = [(each.kind, each.stored_as) for each in dates] == [("integer", "yyyymmdd")] * 2
+    if not (is_keyed or [each.kind in DATED for each in dates] == [True, True]):
         return None
     is_sure = finding.supported or finding.name in table.settled
     amount = measure.of.name if measure and measure.of and measure.function != "count" else ""
     standing: Standing = "counted"
-    if is_leaving(finding.columns[1]) and is_sure:
+    if is_leaving(dates[1].plain_name or dates[1].name) and is_sure:
         standing = "supported"
     elif holds_people(table, finding.columns[1]) or names_a_level(amount) or names_a_rate(amount):
         standing = "unsure"
     elif amount:
         return None
     start, end = (exp.column(name, table.name, quoted=True) for name in finding.columns)
-    tomorrow = exp.cast(exp.convert((scope.today() + DAY).isoformat()), "date")
+    day = scope.today() + DAY
+    tomorrow = exp.convert(int(f"{day:%Y%m%d}")) if is_keyed else _date(day)
+    # An end such as 0, -1 or 1900-01-01 stands for none.
+    has_no_end = end < (exp.convert(1902_01_01) if is_keyed else _date(date(1902, 1, 1)))
     keep = exp.and_(
-        exp.or_(end.is_(exp.null()), end >= tomorrow),
+        exp.or_(end.is_(exp.null()), end >= tomorrow, has_no_end),
         exp.or_(start.is_(exp.null()), start < tomorrow),
     )
     rule = Rule(table, keep, standing, finding, is_apart=True)
@@ -43,3 +50,7 @@ def ended_rule(scope: Scope, home: str, measure: Measure | None) -> Rule | None:
     if ruling is None:
         return rule
     return Rule(table, keep, "supported" if ruling else "counted", finding, is_apart=True)
+
+
+def _date(day: date) -> exp.Expr:
+    return exp.cast(exp.convert(day.isoformat()), "date")
