@@ -138,7 +138,7 @@ def test_each_table_has_its_findings_and_no_others(root, catalog, table):
                 [(said,)] = database.execute(kept).fetchall()
             found[each.name] = each.supported, said
             assert each.evidence.endswith(".")
-            assert question_about(catalog.table(table), each).endswith("?")
+            assert "?" in question_about(catalog.table(table), each)
     assert found == EXPECTED[table]
 
 

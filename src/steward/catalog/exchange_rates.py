@@ -1,6 +1,6 @@
 """The catalog's table of exchange rates, and the columns that name a row's currency."""
 
-from collections.abc import Collection
+from collections.abc import Iterable
 
 from steward.catalog.entries import Conventions, ExchangeRates
 from steward.catalog.model import ColumnRef, Join, Table
@@ -8,7 +8,7 @@ from steward.catalog.names import Names
 from steward.core.errors import ConfigError
 
 
-def check_currencies(conventions: Conventions, tables: Collection[Table], names: Names) -> None:
+def check_currencies(conventions: Conventions, tables: Iterable[Table], names: Names) -> None:
     """Raises if the rates or an amount name a column that is not there."""
     for table in tables:
         for column in (column for column in table.columns if column.currency):
@@ -28,7 +28,7 @@ def check_currencies(conventions: Conventions, tables: Collection[Table], names:
     for key, name in rates.model_dump(exclude={"table"}, exclude_none=True).items():
         if key == "currency" and "." in name and not table.column(name):
             code = names.dotted(name, f"{place}.{key}")
-            if not any(rates_code(rates, each) for each in tables if each.name == table.name):
+            if not rates_code(rates, table):
                 problem = f"{table.name} needs exactly one join to {code.table}"
                 raise ConfigError(f"{place}.{key}: {problem}.")
         else:

@@ -68,8 +68,16 @@ class Revision:
         changed = [(row.section, row.tables) for row in removed]
         for section, names in changed + [(row["section"], row["tables"]) for row in added]:
             self._touched.update(_shaped(section, names.split("\n")))
+        if any(key[:2] == ("conventions", "exchange_rates") for key in old.keys() ^ new.keys()):
+            self._touch_rates()
         self._replace(tables.written, [row.id for row in removed], added)
         self.sources += [file] if removed or added else []
+
+    def _touch_rates(self) -> None:
+        """Setting `exchange_rates` closes every finding of rates, and removing it opens them."""
+        query = sa.select(_WRITTEN.name).filter_by(section="tables", removed_in=None)
+        names = self.connection.scalars(query.where(_WRITTEN.body.contains('"kind": "rates"')))
+        self._touched.update(map(str.lower, names))
 
     def reshape(self, schema: Iterable[TableSchema]) -> None:
         """These are the warehouse's tables now."""

@@ -4,9 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache
+from hashlib import sha256
 
 from pydantic import BaseModel
 
+from steward.catalog.merge import Rank, catalog_files, rank_of
 from steward.catalog.model import ColumnRef
 from steward.catalog.snapshot import Snapshot
 from steward.knowledge_ingest.assemble import assemble, stored_sql
@@ -184,7 +186,11 @@ class Update:
             *self._bench.facts.marks("sql").items(),
             *self._bench.facts.marks("summary").items(),
         )
-        return digest(sorted((name, mark.digest) for name, mark in marks)) if marks else ""
+        state = sorted((name, mark.digest) for name, mark in marks)
+        # The descriptions in another tool's project may name joins too.
+        files = (f for f in catalog_files(self._bench.folder) if rank_of(f.name) is Rank.IMPORTED)
+        state += [(file.name, sha256(file.read_bytes()).hexdigest()) for file in files]
+        return digest(state) if state else ""
 
 
 def _joined(catalog: Snapshot) -> Iterator[ColumnRef]:
