@@ -24,7 +24,7 @@ CREATE TABLE customer_grade_history AS SELECT i AS customer_id, grade, valid_fro
     ('gold', DATE '2024-03-01', NULL)) v(grade, valid_from, valid_to);
 CREATE TABLE voyages AS SELECT i AS voyage_id, 1 + i % 10 AS customer_id, 10 - i % 4 AS x7,
     1 + i % 3 AS origin_harbour_id, 1 + i % 2 AS destination_harbour_id,
-    DATE '2024-01-01' + i::INT AS voyage_date, 1000 * i AS fare_cents,
+    DATE '2024-01-01' + i::INT AS voyage_date, 1000 * i AS amount_cents,
     CASE WHEN i % 4 = 0 THEN DATE '2024-02-01' + i::INT ELSE DATE '9999-12-31' END AS paid_on,
     i % 11 = 0 AS is_deleted FROM range(1, 121) t(i);
 CREATE TABLE extras AS SELECT 1 + i // 2 AS voyage_id, 1 + i % 2 AS seq, 5 + i % 7 AS amount,
@@ -58,15 +58,16 @@ def yard(tmp_path_factory):
         shown += draft(root, "none" if "belong to" in step["title"] else reply)[1:]
     shown += draft(
         root,
-        "all; add takings, income: sum(fare_cents) from voyages as money; "
-        "add mean fare: avg(fare_cents) from voyages as money; "
+        "all; add takings, income: sum(amount_cents) from voyages as money; "
+        "add mean fare: avg(amount_cents) from voyages as money; "
         "add upsell: sum(amount) from extras where not is_deleted dated by voyages.voyage_date; "
         "add trips: count(*) from voyages; add yield: income / trips; "
         "add scrap, junk: count(*) from extras; fiscal year starts in April",
-        "1; takings also where fare_cents > 50000; takings is called turnover; drop junk; "
+        "1; takings also where amount_cents > 50000; takings is called turnover; drop junk; "
         "add trips: count(*) from voyages where voyage_id > 100; upsell is also called income; "
         "voyages.x7 joins to customers as guarantor; voyages.x7 is also called backer, surety; "
         "harbour means origin harbour",
+        "all",
     )[1:]
     with Project(root) as project:
         project.refresh()
@@ -121,8 +122,8 @@ def test_a_word_takes_the_way_that_was_said(yard, word, group):
 def test_what_was_saved_is_shown_back_and_written_briefly(yard):
     project, shown = yard
     told = json.dumps([step for step in shown if step["kind"] == "saved"])
-    assert "fare_cents is converted from cents" in told and "runs from 1 April" in told
-    assert f"fare {10 * sum(range(1, 121)):,.2f}" in json.dumps(shown)
+    assert "amount_cents is converted from cents" in told and "runs from 1 April" in told
+    assert f"amount {10 * sum(range(1, 121)):,.2f}" in json.dumps(shown)
     text = (project.root / "catalog/drafted.yaml").read_text()
     written = yaml.safe_load(text)
     assert {"scrap", "takings"}.isdisjoint(written["metrics"])

@@ -122,6 +122,9 @@ class Interview:
                 with reply.noting():
                     shown.append(shown_said(ask, each))
             shown += conventions_said(ground, reply.conventions)
+            if named or said:  # a golden question has to have the figure as this reply leaves it
+                asked = ((case, ask(case["question"])) for case in cases)
+                cases = [c | {"sql": a.evidence[0].sql} for c, a in asked if _is_telling(a)]
         reply.check()
         self._keeper.keep(entries, cases)
         return Outcome(_summary(step, reply), [*written, *shown])

@@ -110,7 +110,16 @@ def formula(
 
 def with_own_words(ground: Ground, proposals: Sequence[Proposal]) -> list[Proposal]:
     """Returns those that are still open, each less the words that could mean something else."""
-    spellings = [{identifier_key(w): w for w in reversed(each.words)} for each in proposals]
+    # A column is no rival of its own total.
+    summed = {(p.table, p.column, w) for p in proposals if p.section == "metrics" for w in p.words}
+    spellings = [
+        {
+            identifier_key(word): word
+            for word in reversed(each.words)
+            if each.section != "columns" or (each.table, each.column, word) not in summed
+        }
+        for each in proposals
+    ]
     claims = Counter(key for keys in spellings for key in keys)
     terms: dict[str, list[Term]] = {}
     for term in ground.catalog.terms(list(claims)):

@@ -11,7 +11,6 @@ from steward.bot.service.drafting.steps import Item, Said
 from steward.bot.service.drafting.things import Ground, Thing
 from steward.bot.service.drafting.ways import (
     join_called,
-    join_of,
     named_way,
     new_join,
     tables_called,
@@ -55,7 +54,8 @@ def conventions_said(ground: Ground, conventions: Entries) -> Iterator[Item]:
 
 
 def _other_words(ground: Ground, name: str, words: list[str]) -> Said:
-    if join := join_of(ground, name):
+    is_table = bool(tables_called(ground, name))
+    if not is_table and (join := join_called(ground, name)):
         return named_way(ground, join, words)
     return Said(_synonyms(ground, name, words), Item("", "", name, words=tuple(words)))
 
