@@ -131,6 +131,11 @@ def test_what_was_saved_is_shown_back_and_written_briefly(yard):
     assert len(text.splitlines()) <= 2 * entries + 15
 
 
+def test_a_confirmed_deletion_is_asked_about_for_the_rows_that_belong_to_it(yard):
+    titles = [item["title"] for step in yard[1] for item in step["items"]]
+    assert "Does a row of extras count though its row of voyages is deleted?" in titles
+
+
 def test_every_mistake_is_told_at_once(yard):
     reply = (
         "add a: sum(first_lack) from voyages; add b: sum(second_lack) from voyages; "

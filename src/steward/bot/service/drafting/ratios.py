@@ -118,7 +118,7 @@ def _rates(thing: Thing) -> Iterator[Proposal]:
                 is_empty = sql.column(status.column.name).is_(exp.null())
                 rows = [*rows, exp.or_(is_empty, exp.not_(off))]
                 text = f"the share of {thing.plural} that are {values[0]}, of those not cancelled"
-                note = "Should cancelled rows be left out, as here? If not, add: N where none"
+                note = f"It leaves out cancelled rows. To count them: {names[0]} where none"
             id = f"rate:{values[0]}"
             found = aggregate(thing, id, words, text, sql.share(test), rows, format="percent")
             yield replace(found, note=note)

@@ -60,12 +60,14 @@ def shown_said(ask: Ask, said: Said) -> Item:
 
 
 def _last_figure(ground: Ground, ask: Ask, proposal: Proposal, answer: Answer) -> str:
-    """Where no row is active any more, gives the figure on the day that the last one started."""
+    """Where the data ended before today, gives a figure of the present as it stood then."""
     thing, rows = ground.things.get(proposal.table), answer.evidence and answer.evidence[0].rows
-    if thing and "active" in proposal.entry and rows and not rows[0][-1]:
-        then = ask(f"{spoken(proposal.name)} on {thing.last_day(proposal.entry['active'][0])}")
-        return then.text if then.status == "answered" else answer.text
-    return answer.text
+    is_present = "active" in proposal.entry or proposal.parts
+    if not (thing and thing.span and is_present and rows) or rows[0][-1]:
+        return answer.text
+    day = thing.last_day(thing.span[0])
+    then = ask(spoken(proposal.name) + (f" in {day:%B %Y}" if proposal.parts else f" on {day}"))
+    return then.text if then.status == "answered" else answer.text
 
 
 def _undone_rows(ground: Ground, proposal: Proposal) -> str:
@@ -94,7 +96,8 @@ def _how_it_is_read(ground: Ground, proposal: Proposal) -> Iterator[str]:
     conventions = ground.view.conventions
     is_rescaled = ground.queries.definitions.metric(Measure(metric=metric.name)).is_rescaled
     for read in dict.fromkeys(metric.reads):
-        column = ground.view.column(*read)
+        table = ground.view.whole_table(read.table)  # whoever sees the metric sees its columns
+        column = table and table.column(read.column)
         if column and (unit := unit_named(column.unit)) and is_rescaled and unit.size != 1:
             yield f"{column.name} is converted from {column.unit}."
         if column and column.currency and (rates := conventions.exchange_rates):
