@@ -139,8 +139,8 @@ def _prefix(table: Words, columns: Sequence[Words]) -> str | None:
     in_full = plain_table(table)
     if prefix in (*in_full, *singular(in_full)) and prefix not in _abbreviations():
         return None  # a word, as in the `city_name` of `cities`
-    stands_for_table = re.match(".*".join(map(re.escape, prefix)), "".join(in_full))
-    stands_for_table = stands_for_table or "".join(table).startswith(prefix)
+    is_initials = re.match(".*".join(map(re.escape, prefix)), "".join(in_full))
+    stands_for_table = is_initials or "".join(table).startswith(prefix)
     is_on_all = count == len(columns) > 2 and len(prefix) < LONGEST_PREFIX
     return prefix if stands_for_table or is_on_all else None
 
