@@ -27,6 +27,7 @@ CREATE TABLE voyages AS SELECT i AS voyage_id, 1 + i % 10 AS customer_id, 10 - i
     DATE '2024-01-01' + i::INT AS voyage_date, 1000 * i AS amount_cents,
     CASE WHEN i % 4 = 0 THEN DATE '2024-02-01' + i::INT ELSE DATE '9999-12-31' END AS paid_on,
     i % 11 = 0 AS is_deleted FROM range(1, 121) t(i);
+CREATE TABLE berths AS SELECT 10 - i % 3 AS z3, i AS metres FROM range(30) t(i);
 CREATE TABLE extras AS SELECT 1 + i // 2 AS voyage_id, 1 + i % 2 AS seq, 5 + i % 7 AS amount,
     i % 9 = 0 AS is_deleted FROM range(240) t(i);
 """
@@ -62,10 +63,12 @@ def yard(tmp_path_factory):
         "add mean fare: avg(amount_cents) from voyages as money; "
         "add upsell: sum(amount) from extras where not is_deleted dated by voyages.voyage_date; "
         "add trips: count(*) from voyages; add yield: income / trips; "
+        "add quay: sum(metres) from berths; 1 is not called quay; "
         "add scrap, junk: count(*) from extras; fiscal year starts in April",
         "1; takings also where amount_cents > 50000; takings is called turnover; drop junk; "
         "add trips: count(*) from voyages where voyage_id > 100; upsell is also called income; "
         "voyages.x7 joins to customers as guarantor; voyages.x7 is also called backer, surety; "
+        "berths.z3 joins to customers; "
         "harbour means origin harbour",
         "all",
     )[1:]
@@ -93,6 +96,7 @@ LATE = [i for i in VOYAGES if i > 100]
         ("takings", sum(LARGE)),
         ("mean fare", sum(LARGE) / len(LARGE)),
         ("income", sum(5 + i % 7 for i in EXTRAS)),
+        ("quay", sum(i for i in range(30) if i % 3)),  # a later join leads to a test customer
         ("trips", len(LATE)),
         ("yield", sum(LARGE) / len(LATE)),
         ("paid voyages", sum(i % 4 == 0 for i in VOYAGES)),

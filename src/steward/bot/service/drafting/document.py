@@ -49,7 +49,9 @@ def with_entries(text: str, entries: Entries, source: str) -> str:
     for section in {"metrics", "dimensions"} & set(new):
         new[section] = {name: e for name, e in new[section].items() if not is_removal(e)}
     new = {key: value for key, value in new.items() if value != {}}
-    return rewritten(text, new) if old and text != _written(old) else _written(new)
+    text = rewritten(text, new) if old and text != _written(old) else _written(new)
+    parse_yaml(text, source)  # a file that cannot be read would stop the whole catalog
+    return text
 
 
 def _written(document: Entries) -> str:
@@ -78,17 +80,22 @@ def _entry(named: tuple[str, Any], indent: str = "") -> str:
 
 
 def _flow(value: Any) -> str:
-    keys = {"sort_keys": False, "allow_unicode": True, "default_flow_style": True}
-    return str(yaml.dump(_unshared(value), Dumper=_Dumper, width=_NEVER, **keys)).strip()
+    text = yaml.dump(
+        _unshared(value),
+        Dumper=_Dumper,
+        width=_NEVER,
+        sort_keys=False,
+        allow_unicode=True,
+        default_flow_style=True,
+    )
+    return text.strip()
 
 
 class _Dumper(yaml.SafeDumper):
-    """Puts SQL in double quotes, so that its own quotes are not doubled."""
+    """Uses double quotes, so that the quotes in SQL are not doubled and a text keeps to a line."""
 
     def choose_scalar_style(self) -> str:
-        style = str(super().choose_scalar_style())
-        is_awkward = self.analysis.multiline or "'" in self.event.value
-        return '"' if style == "'" and is_awkward else style
+        return str(super().choose_scalar_style()).replace("'", '"')
 
 
 def _unshared(value: Any) -> Any:

@@ -308,4 +308,4 @@ def _summary(step: Step, reply: Reply) -> str:
     if step.kind == "choice":
         meant = [step.items[number - 1].title for number in reply.kept]
         return f"“{step.words[0]}” means {meant[0]}." if meant else "The word is left out."
-    return f"{kept} kept, {others} dropped." if step.items else "Added."
+    return f"{kept} kept, {others} dropped." if step.items else "Done."

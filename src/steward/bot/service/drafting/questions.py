@@ -59,7 +59,7 @@ def questions(ground: Ground) -> Step | None:
 def answers(ground: Ground, step: Step, reply: Reply) -> Entries:
     """Returns what the reply settles."""
     tables = {name: thing.whole for name, thing in ground.things.items()}
-    parts = []
+    parts: list[Entries] = []
     for number, item in enumerate(step.items, start=1):
         is_right, table = number in reply.kept, tables[item.table]
         if number in reply.unsure:

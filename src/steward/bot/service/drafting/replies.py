@@ -134,7 +134,8 @@ def words_in(text: str) -> list[str]:
 
 def _parts(text: str, first: str = "sql") -> dict[str, str]:
     """Cuts a definition at its key words, other than those in quotes or brackets."""
-    parts, key, start, depth = {}, first, 0, 0
+    parts: dict[str, str] = {}
+    key, start, depth = first, 0, 0
     for found in _PARTS.finditer(text):
         kind = found.lastgroup or ""
         depth += {"open": 1, "close": -1}.get(kind, 0)
