@@ -23,7 +23,7 @@ MAX_VALUE_WORDS = 6
 MAX_TEXT = 4_000  # characters of one text that are checked, and so can be shown
 _NAME = re.compile(rf"[^\W{HAN}]+")
 _SENTENCE = re.compile(r".+?(?:[.!?](?=\s)|[。\uff01\uff1f\n]|$)\s*", re.DOTALL)
-_STRUCTURE = "name type kind role synonyms pii unit over_time ahead stored_as".split()
+_STRUCTURE = "name type kind role synonyms plain_name pii unit over_time ahead stored_as".split()
 
 
 def without_prose(column: Column) -> Column:

@@ -18,6 +18,7 @@ from steward.agent.compile.spelling import column, grouped, identifier
 from steward.agent.compile.subtotals import with_subtotals_first
 from steward.agent.compile.tidy import without_idle_last_step
 from steward.agent.scope.calendar_fields import NAMED_PARTS
+from steward.agent.scope.heads import table_head
 from steward.agent.scope.lifetimes import versioned_id
 from steward.agent.tasks.intent import Field, Intent, Measure, Ranking
 
@@ -104,8 +105,8 @@ class _Aggregation:
     def _groups(self) -> list[Group]:
         groups = [Group(self.aliases.new(self.intent.grain), None)] if self.intent.grain else []
         for field in self.intent.groups:
-            name = self.definitions.dimension(field).name
-            owner = self.definitions.table(field.table).path[-1] if field.table else name
+            name = self.definitions.head(field)
+            owner = table_head(self.definitions.table(field.table)) if field.table else name
             wishes = (owner, f"{owner}_{name}") if field.entity else (name, f"{owner}_{name}")
             read = self.roster.group if self.roster else field
             groups.append(Group(self.aliases.new(*wishes), read))

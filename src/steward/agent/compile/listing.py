@@ -12,7 +12,9 @@ from steward.agent.compile.source import Source
 from steward.agent.compile.spelling import identifier
 from steward.agent.scope.calendar_fields import fields_of
 from steward.agent.scope.definitions import Definitions, UnknownName
+from steward.agent.scope.metric_units import times
 from steward.agent.tasks.intent import Field, Intent, Measure
+from steward.agent.wording.quantities import listed_form, listed_scale, without_scale
 
 
 def listed_table(definitions: Definitions, intent: Intent) -> str:
@@ -33,13 +35,17 @@ def compile_listing(compilation: Compilation, intent: Intent) -> Plan:
     fields = intent.groups or [Field(table=table.name, name=c.name) for c in table.columns]
     aliases, outputs, columns = Aliases(), [], []
     for field in fields:
-        name = definitions.dimension(field).name
-        alias, node = aliases.new(name, f"{field.table}_{name}"), source.field(field, "label")
+        name, node = definitions.head(field), source.field(field, "label")
         node = as_stored(node) if intent.rows_of else node
+        label, form = compilation.wording.field(field), "plain"
+        if unit := listed_scale(compilation.wording.scope, field):
+            node, form = times(node, unit.size), listed_form(compilation.wording.scope, field, unit)
+            name, label = without_scale(name, "_"), without_scale(label, " ")
+        alias = aliases.new(name, f"{field.table}_{name}")
         columns.append(
             node if node.name == alias else node.as_(identifier(alias, compilation.dialect))
         )
-        outputs.append(Output(alias, "group", compilation.wording.field(field), "plain"))
+        outputs.append(Output(alias, "group", label, form))
 
     compilation.zone, clock = intent.zone, None
     by_date = ranking and ranking.by_date

@@ -183,6 +183,8 @@ lines: line, lines, item, items, detail, details, ln, dtl, position, positions
 table_prefixes: fct, fact, dim, stg, raw, tbl, t, f, d
 # A question about a field with one of these in its name says for itself which rows count.
 states: status, state, active, current, reason, stage
+# A name that ends in one of these asks for a key's own values, and not for what it stands for.
+codes: id, ids, code, codes, key, keys, number, numbers, no, ref, reference, cd, num, sku, skus
 # Nouns that take no ending in the plural.
 no_plural: >-
   staff, personnel, crew, faculty, workforce, stock, inventory, feedback, software, hardware,

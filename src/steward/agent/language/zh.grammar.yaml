@@ -102,6 +102,7 @@ ahead: 预计, 计划, 到期, 截止
 to_date: 至今
 lines: 明细
 table_prefixes: 表
+codes: 号, 码
 states: 状态
 no_plural: 员工
 flags: 是, 否

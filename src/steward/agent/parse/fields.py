@@ -8,6 +8,7 @@ from typing import TypeVar
 from steward.agent.compile.joins.links import links_to
 from steward.agent.parse.attachment import check_alternatives
 from steward.agent.parse.draft import Draft
+from steward.agent.parse.everyday.statuses import confirm_status_of_other
 from steward.agent.parse.meanings import Meanings, best
 from steward.agent.parse.offers import Unplaced, doubt
 from steward.agent.parse.tokens import Token, Value
@@ -49,6 +50,15 @@ class FieldPicker:
         if not candidates:
             raise NotUnderstood(self._wording.say("not_a_field", text=token.text))
         candidates = [(fit, self._counted_things(token, field)) for fit, field in candidates]
+        # A steward's word for one way to a table says nothing of rows that cannot take that way.
+        tables = {
+            f.table for fit, f in candidates if f.entity and fit is Fit.WHOLE and self.reaches(f)
+        }
+        candidates = [
+            (fit, f)
+            for fit, f in candidates
+            if not (f.entity and f.via and f.table in tables) or self.reaches(f)
+        ]
         # A person's own name for something is never passed over for a column of that name.
         if not any(fit is Fit.CURATED for fit, _ in candidates):
             whole = narrowed(
@@ -233,6 +243,9 @@ class Conditions:
                 value = self._picker.valued(token, near, chosen if shared and chosen else used)
                 if neighbour and neighbour.role == "qualifier" and not token.owner:
                     self._check_belongs(neighbour, token, value.field, near)
+                confirm_status_of_other(
+                    self._queries.wording, self._meanings, self._draft.tokens, token, value.field
+                )
                 if not token.owner:
                     value = value._replace(field=self._picker.through(near, value.field))
                 if value.field in chosen and value.field not in used:

@@ -84,7 +84,10 @@ def _read_verb(words: Tokens, verb: Token, text: str) -> bool:
         return True
     if verb.has("exists"):
         verb.classes = _FILLER
-        return any(token.kind == "name" for token in words[: words.index(verb)])
+        return any(
+            token.kind == "name" or (token.kind == "value" and words.before(token).has("count"))
+            for token in words[: words.index(verb)]
+        )
     if verb.has("comes_from"):
         verb.classes = frozenset({"prep"})
         return True

@@ -14,7 +14,7 @@ from steward.agent.tasks.intent import Field, Measure
 from steward.catalog.model import Column, ColumnRef, Join
 from steward.catalog.routes import via_of
 from steward.catalog.terms import Fit, Term
-from steward.catalog.words import identifier_key, name_key, name_words, value_key
+from steward.catalog.words import identifier_key, name_key, name_words, spoken, value_key
 
 T = TypeVar("T")
 # Words that speak of a date itself, and endings that speak of what happened on it.
@@ -37,7 +37,7 @@ def is_quantity(column: Column | None) -> bool:
 class Meanings:
     def __init__(self, scope: Scope) -> None:
         self.view, self.definitions = scope.view, scope.definitions
-        self._catalog = scope.access.catalog
+        self._access, self._catalog = scope.access, scope.access.catalog
 
     def field_of(self, reference: ColumnRef) -> Field:
         """The catalog's dimension for that column, if it has one."""
@@ -136,8 +136,26 @@ class Meanings:
     def names_table(self, token: Token) -> bool:
         """A table is among its best readings, or is the one behind a metric or a dimension."""
         fits = [term.fit for term in token.terms if term.kind == "table"]
-        rivals = [term.fit for term in token.terms if term.kind == "column"]
+        named = {t.name for t in token.terms if t.kind == "table" and t.fit <= Fit.WHOLE}
+        rivals = [
+            term.fit
+            for term in token.terms
+            if term.kind == "column"
+            # A steward's word for one way to the table is still a word for the table.
+            if not (term.fit is Fit.CURATED and self._leads_to(term, named))
+        ]
         return bool(fits) and min(fits) <= min(rivals, default=Fit.PART)
+
+    def _leads_to(self, column: Term, tables: set[str]) -> bool:
+        joins = self.joins(Field(table=column.owner, name=column.name)) if tables else []
+        return any(join.one in tables for join in joins)
+
+    def asks_for_code(self, token: Token, field: Field) -> bool:
+        """Whether the words ask for a foreign key's own values, as "shop code" and "ISBN" do."""
+        keys = (self.view.column(join.one, join.one_columns[0]) for join in self.joins(field))
+        endings = {word for key in keys if key for word in name_words(key.name)[-1:]}
+        is_as_stored = token.text.lower() == field.name.lower() != spoken(field.name).lower()
+        return is_as_stored or name_words(token.text)[-1] in endings | word_list("codes")
 
     def groups(self, token: Token) -> list[tuple[Fit, Field]]:
         found = [(term.fit, field) for term in token.terms for field in self._as_group(term, token)]
@@ -222,6 +240,9 @@ class Meanings:
                 field = self._far_end(roles[0]) or field
             elif (term.fit is Fit.PART or is_short) and not token.text.lower().endswith("id"):
                 field = self._labelled(field)
+            elif field.table and self.joins(field) and not self.asks_for_code(token, field):
+                label = self._labelled(field)
+                field = label if self._access.sees_clear(label.table, label.name) else field
         if field:
             yield field
 

@@ -12,6 +12,7 @@ from steward.agent.parse.cues import Phrase
 from steward.agent.parse.doing.reading import read_with_deeds
 from steward.agent.parse.draft import Draft
 from steward.agent.parse.everyday import figures
+from steward.agent.parse.everyday.kinds import read_counted_kinds
 from steward.agent.parse.everyday.present import read_with_present
 from steward.agent.parse.levels.reading import read_with_levels
 from steward.agent.parse.marks.reading import read_with_marks
@@ -134,6 +135,7 @@ class Message:
         def read(part: Message) -> Parsed:
             tokens = part.tokens(search=True)
             read_expected_dates(tokens, meanings)
+            read_counted_kinds(tokens, self.parser)
             figures.read_tables_as_amounts(tokens, meanings, is_how_much=is_how_much)
             is_figure = as_figure or (asks_for_one and figures.asks_for_metric(tokens, meanings))
             return self.parser.query_of(tokens, part.text, last, is_figure)

@@ -56,6 +56,7 @@ class Segmenter:
         self._drop_verbs_with_no_subject()
         self.add_values(finder.indexed(set(self.keys.values())), confirm=True)
         self._add_turned_names(view)
+        self._add_plural_values()
         self._add_spending()
         for bounds, meaning in calendar_phrases(self.folded):
             add_meaning(self._token(bounds), meaning)
@@ -205,6 +206,23 @@ class Segmenter:
             if (metric := view.metric(term.name)) and Definitions(view).counted(metric):
                 for bounds in (bounds for bounds in keys if term.key in keys[bounds]):
                     self._token(bounds).terms += (term,)
+
+    def _add_plural_values(self) -> None:
+        """Reads "vans" as the value Van, where the plural means nothing itself.
+
+        A capital may open a name, and Adams is not the plural of Adam.
+        """
+        singulars = {}
+        for bounds, typed in self.keys.items():
+            *first, last = typed.split()
+            is_free = bounds not in self._readings and self.written(bounds) == typed
+            if is_free and (singular := name_key([last])) != last and len(singular) > 2:
+                singulars[bounds] = " ".join((*first, singular))
+        found = self._finder.indexed(set(singulars.values())) if singulars else {}
+        for bounds, key in singulars.items():
+            for value in filter(None, map(self._finder.confirmed, found.get(key, ()))):
+                if all(_spelling(str(each)) == key for each in value.values):
+                    self.add_value(bounds, value)
 
     def _add_spending(self) -> None:
         """Reads the verb of "spent over 100", unless the data has a meaning for it."""

@@ -4,6 +4,7 @@ from typing import Literal, NamedTuple
 
 from steward.agent.parse.calendar.words import is_calendar_word
 from steward.agent.parse.draft import Draft, Rank
+from steward.agent.parse.everyday.attributes import table_with_attribute
 from steward.agent.parse.meanings import Meanings, best
 from steward.agent.parse.tokens import Token
 from steward.agent.tasks.asking import NotUnderstood
@@ -28,6 +29,8 @@ class NoMeasure(Exception):
 def shape(wording: Wording, meanings: Meanings, draft: Draft, last: Query | None) -> Shape:
     """Also corrects the roles that depend on the answer."""
     _read_extremes(wording, draft, meanings)
+    if table := table_with_attribute(draft, meanings):
+        return Shape(rows_of=table)
     subject = _list_subject(draft, meanings, last)
     if subject:
         return _listing(wording, meanings, draft, subject)

@@ -5,6 +5,7 @@ from steward.agent.queries.dates import intent_of
 from steward.agent.tasks.intent import Field, Intent, Ranking
 from steward.agent.tasks.periods import Period, Span
 from steward.agent.tasks.query import Query
+from steward.agent.wording.quantities import listed_scale, without_scale
 from steward.agent.wording.wording import Wording
 
 
@@ -36,6 +37,8 @@ def _subject(intent: Intent, wording: Wording) -> str:
     if intent.measures:
         name = wording.listed(map(wording.measure, intent.measures))
         return wording.say("split_by", name=name, groups=wording.listed(splits)) if splits else name
+    scaled = {wording.field(f) for f in intent.groups if listed_scale(wording.scope, f)}
+    splits = [without_scale(name, " ") if name in scaled else name for name in splits]
     if not intent.rows_of:
         return wording.say("reading_values", names=wording.listed(splits))
     rows = wording.say("reading_rows", name=wording.table(intent.rows_of))

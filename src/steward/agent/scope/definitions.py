@@ -8,6 +8,7 @@ from sqlglot import exp
 
 from steward.agent.scope.asked_timing import with_asked_timing
 from steward.agent.scope.calendar_fields import VALUES
+from steward.agent.scope.heads import column_head, table_head
 from steward.agent.scope.levels import with_asked_dates, with_asked_lifetime, with_assumed_level
 from steward.agent.scope.metric_units import MetricUnits
 from steward.agent.tasks.intent import Field, Measure
@@ -75,6 +76,13 @@ class Definitions:
         sql = exp.column(column.name, reference.table, quoted=True).sql(self.view.dialect)
         return Dimension(name=column.name, sql=sql, reads=(reference,), column=reference)
 
+    def head(self, field: Field) -> str:
+        """Returns the field's name in a result."""
+        column = self.column(field) if field.table else None
+        return (
+            column_head(self.table(field.table), column) if column else self.dimension(field).name
+        )
+
     def is_calendar(self, field: Field) -> bool:
         """Whether it is a part of the date that the query goes by, such as its weekday."""
         return not field.table and field.name in VALUES and not self.view.dimension(field.name)
@@ -117,7 +125,7 @@ class Definitions:
             raise UnknownName
         if measure.of is None:
             table = self.table(measure.rows_of)
-            count = Metric(name=f"{table.path[-1]}_count", table=table.name, sql="COUNT(*)")
+            count = Metric(name=f"{table_head(table)}_count", table=table.name, sql="COUNT(*)")
             return with_asked_lifetime(count, measure, self.view)
         if self.is_calendar(measure.of):
             raise UnknownName
@@ -129,7 +137,7 @@ class Definitions:
         if measure.function in _FUNCTIONS:
             call = _FUNCTIONS[measure.function](this=argument)
         return Metric(
-            name=f"{measure.function}_{dimension.name}",
+            name=f"{measure.function}_{self.head(measure.of)}",
             table=start_of_way(via) or self.home(measure.of),
             sql=call.sql(self.view.dialect),
             unit=measure.stored_in,

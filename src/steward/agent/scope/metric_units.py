@@ -43,7 +43,7 @@ class MetricUnits:
         if metric.timing.conversion:  # its figure comes from another metric's SQL
             return None
         key = "formula" if metric.formula else "sql"
-        tree = _times(self._tree(getattr(metric, key)), own.size / wanted.size)
+        tree = times(self._tree(getattr(metric, key)), own.size / wanted.size)
         update = {key: tree.sql(self._view.dialect), "unit": wanted.name, "is_rescaled": True}
         for bound in ("min", "max", "fill"):
             value = getattr(metric, bound)
@@ -108,7 +108,7 @@ class MetricUnits:
         size = unit.size if unit.is_scaled or (unit.kind == "ratio" and is_share) else Decimal(1)
         if size != 1:
             key = "formula" if metric.formula else "sql"
-            update[key] = _times(tree, size).sql(self._view.dialect)
+            update[key] = times(tree, size).sql(self._view.dialect)
             update["is_rescaled"] = True
             for bound in ("min", "max") if not metric.unit and unit.is_scaled else ():
                 value = getattr(metric, bound)
@@ -121,7 +121,7 @@ class MetricUnits:
         return metric.model_copy(update={**update, "unit": unit.name}), size
 
 
-def _times(tree: exp.Expr, size: Decimal) -> exp.Expr:
+def times(tree: exp.Expr, size: Decimal) -> exp.Expr:
     operand = exp.paren(tree) if isinstance(tree, exp.Binary) else tree.copy()
     if size > 1:
         return exp.Mul(this=operand, expression=exp.Literal.number(_digits(size)))

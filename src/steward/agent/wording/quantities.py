@@ -8,6 +8,7 @@ from steward.agent.tasks.intent import Field, Filter, Function, Measure, Thresho
 from steward.agent.wording.cells import format_cell
 from steward.catalog.model import Metric
 from steward.catalog.units import UnitOfMeasure, converted, unit_named
+from steward.catalog.words import spoken
 
 _AS_IT_IS: Function = "max"  # of one value, it is that value
 
@@ -59,6 +60,35 @@ def without_unit(name: str, metric: Metric) -> str:
     """ "Total fee cents" would misname a figure in dollars, and repeat one in seconds."""
     unit = unit_named(metric.unit)
     return _without_last_unit(name) if metric.is_rescaled or (unit and unit.is_physical) else name
+
+
+def listed_scale(scope: Scope, field: Field) -> UnitOfMeasure | None:
+    """Returns the unit of a column that a list shows in whole units, such as one in cents.
+
+    A mask cannot be divided, and the size of minor units depends on each row's currency.
+    """
+    column, reference = scope.definitions.column(field), scope.definitions.dimension(field).column
+    if not (column and reference and column.kind in ("integer", "decimal")):
+        return None
+    unit = unit_named(column.unit)
+    is_scaled = unit and unit.is_scaled and unit.name != "minor units"
+    return unit if is_scaled and scope.access.sees_clear(*reference) else None
+
+
+def listed_form(scope: Scope, field: Field, unit: UnitOfMeasure) -> str:
+    """Returns the format of such a column. Rows in currencies of their own get no symbol."""
+    if unit.kind != "money":
+        return "number"
+    reference = scope.definitions.dimension(field).column
+    is_mixed = reference and scope.currencies.column_for(reference)
+    return f"currency:{'' if is_mixed else _code(scope, field, unit.currency)}"
+
+
+def without_scale(name: str, gap: str) -> str:
+    """Returns a name without the word, such as cents, that no longer holds of its figures."""
+    words = spoken(name).split()
+    kept = [word for word in words if not ((unit := unit_named(word)) and unit.is_scaled)]
+    return name if kept == words else gap.join(kept).removesuffix(f"{gap}in") or "amount"
 
 
 def _code(scope: Scope, subject: Measure | Field, said: str) -> str:

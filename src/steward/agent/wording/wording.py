@@ -10,6 +10,7 @@ from babel.dates import format_date
 from inflection import pluralize, singularize
 
 from steward.agent.language import listed, say, word_list
+from steward.agent.scope.heads import called
 from steward.agent.scope.scope import Scope
 from steward.agent.tasks.answer import Answer, Language, Status
 from steward.agent.tasks.asking import Choices
@@ -20,7 +21,7 @@ from steward.agent.wording.populations import describe_membership
 from steward.agent.wording.quantities import filter_in_units, threshold_in_units, without_unit
 from steward.catalog.model import ColumnRef
 from steward.catalog.routes import steps_of
-from steward.catalog.words import has_han, spoken
+from steward.catalog.words import has_han, name_words, spoken
 
 # An answer names the same few days many times, and Babel is slow.
 _formatted = lru_cache(maxsize=1_000)(format_date)
@@ -104,7 +105,7 @@ class Wording:
         table = self.definitions.table(field.table)
         column = self.definitions.column_at(ColumnRef(field.table, field.name))
         name, owner = (
-            self._in_language(column.plain_name or column.name, column.synonyms),
+            self._in_language(called(table, column), column.synonyms),
             self.table(table.name),
         )
         way = [self.view.join(step) for step in steps_of(field.via)]
@@ -114,7 +115,12 @@ class Wording:
                 return roles if field.entity else self._qualified(roles, name)
             owner = self.singular(owner)
             return self._qualified(roles, owner if field.entity else self._qualified(owner, name))
-        if field.entity or column.name == table.label:
+        if field.entity and len(way) == 1 and way[0] and way[0].one == table.name:
+            key = self.join(field.via)
+            if key.endswith(f" {self.singular(owner)}"):  # "home port", not "ports (by home port)"
+                return key
+        is_named_for_table = " " in name and name.split()[0] in name_words(table.path[-1])
+        if field.entity or (column.name == table.label and not is_named_for_table):
             name = owner if field.entity else self._qualified(owner, name)
         elif in_full or name.lower() == "id":
             name = self._qualified(owner, name)
@@ -135,7 +141,9 @@ class Wording:
             table, _, columns = step.rpartition(">")[0].rpartition(".")
             self.cite(table, columns.split("+"))
             found = self.view.join(step)
-            names.append(spoken((found and found.role) or columns.replace("+", " ")))
+            keys = ((name, self.view.column(table, name)) for name in columns.split("+"))
+            plain = " ".join((key and key.plain_name) or name for name, key in keys)
+            names.append(spoken((found and found.role) or plain))
         return " > ".join(names)
 
     def measure(self, measure: Measure, *, in_full: bool = False) -> str:

@@ -5,64 +5,65 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from steward.agent.parse.parser import Parsed
+from steward.agent.scope.definitions import Definitions
 from steward.agent.tasks.asking import NotUnderstood
+from steward.agent.tasks.query import Query
 from steward.catalog.terms import Fit
+from steward.catalog.words import name_words
 from steward.core.documents import parse_yaml, read_text
 
 if TYPE_CHECKING:
     from steward.agent.parse.message import Message
 
-_DEED = re.compile(
-    r"(?P<opening>how much|how many|what)(?P<things>(?: [\w-]+){0,4}?) (?P<tense>did|have) we"
-    r" (?P<verb>[a-z]+)\b(?P<rest>.*)",
-    re.IGNORECASE | re.DOTALL,
-)
-_STILL = re.compile(r"(?P<start>.* (?:are|is) )still (?P<rest>.+)", re.IGNORECASE | re.DOTALL)
-_HOW_BIG = re.compile(r"how (?:big|large) (?:is|was) (?:the|our) (?P<rest>.+)", re.IGNORECASE)
-_HOW_LONG = re.compile(
-    r"(?:on average,? )?how long (?:does|did) it (?:usually )?take(?: us)?(?: on average)? to "
-    r"(?P<verb>[a-z]+)(?: an?)? (?P<rest>.+?)(?:,? on average)?\??",
-    re.IGNORECASE | re.DOTALL,
-)
+
+class _Rewording(NamedTuple):
+    text: str
+    place: int | None  # of the word that the catalog must know
+    metric_words: frozenset[str]  # if any, that word's metric has one in its name
+    done_by: str  # the participle, where the question says who did it
 
 
 def read_with_deeds(message: "Message", read: Callable[["Message"], Parsed]) -> Parsed:
-    """Returns what `read` makes of the message, or else of it with its verb as a participle."""
+    """Returns what `read` makes of the message, or else of it in the catalog's words."""
     try:
         return read(message)
     except NotUnderstood:
-        for text, place in _reworded(message.text) if message.is_whole else ():
-            other = type(message)(message.parser, text)
+        definitions = message.parser.queries.definitions
+        for said in _reworded(message.text) if message.is_whole else ():
+            other = type(message)(message.parser, said.text)
             with suppress(NotUnderstood):
-                if _names_the_deed(other, place, parsed := read(other.copy())):
+                parsed = read(other.copy())
+                is_named = said.place is None or _names_the_deed(other, said, parsed.query)
+                if is_named and not _has_other_doer(definitions, parsed.query, said.done_by):
                     return parsed
         raise
 
 
-def _reworded(text: str) -> Iterator[tuple[str, int]]:
-    """Yields the question in other words, and where its participle starts."""
-    if found := _STILL.fullmatch(text):
-        yield found["start"] + found["rest"], len(found["start"])
-    if found := _HOW_BIG.fullmatch(text):
-        yield f"what is {found['rest']}", len("what is ")
-    if found := _HOW_LONG.fullmatch(text):
-        yield f"average time to {found['verb']} for {found['rest']}", len("average time to ")
-    if not (found := _DEED.fullmatch(text)):
-        return
-    opening, things, verb = found["opening"].lower(), found["things"], found["verb"].lower()
-    if opening == "what" and things:
-        return
-    starts = [f"{opening}{things} "] if things else ["how much ", "how much amount "]
-    for participle in _participles(verb) if found["tense"].lower() == "did" else [verb]:
-        yield from ((f"{start}{participle}{found['rest']}", len(start)) for start in starts)
+def _reworded(text: str) -> Iterator[_Rewording]:
+    for rule in _patterns()["rewordings"]:
+        if not (found := re.fullmatch(rule["asked"], text.rstrip("?. "), re.I | re.DOTALL)):
+            continue
+        parts = found.groupdict()
+        forms = _participles(parts["verb"].lower()) if "verb" in parts else [parts.get("done", "")]
+        for done in forms:
+            for template in rule["means"]:
+                start, mark, rest = (
+                    piece.format_map(parts | {"done": done}) for piece in template.partition("^")
+                )
+                yield _Rewording(
+                    start + rest,
+                    len(start) if mark else None,
+                    frozenset(rule.get("of", ())),
+                    done if "who" in parts else "",
+                )
 
 
 def _participles(verb: str) -> list[str]:
-    if verb in _irregular():
-        return [_irregular()[verb]]
+    if verb in _patterns()["irregular"]:
+        return [_patterns()["irregular"][verb]]
     if verb.endswith("e"):
         return [f"{verb}d"]
     if re.search("[^aeiou]y$", verb):
@@ -71,21 +72,34 @@ def _participles(verb: str) -> list[str]:
     return [f"{verb}ed", *([f"{verb}{verb[-1]}ed"] if may_double else [])]
 
 
-def _names_the_deed(message: "Message", place: int, parsed: Parsed) -> bool:
-    """Whether the participle is in a metric's name, or is a status of the rows that are counted.
+def _names_the_deed(message: "Message", said: _Rewording, query: Query) -> bool:
+    """Whether the word is in a metric's name, or is a status or a date of the counted rows.
 
     Another table's status would make "customers lost" those who have a deal that was lost.
     """
     definitions = message.parser.queries.definitions
-    homes = {table for measure in parsed.query.measures for table in definitions.tables(measure)}
-    for token in (token for token in message.tokens() if token.start <= place < token.end):
+    homes = {table for measure in query.measures for table in definitions.tables(measure)}
+    for token in (t for t in message.tokens() if t.start <= (said.place or 0) < t.end):
+        metrics = [t.name for t in token.terms if t.kind == "metric" and t.fit <= Fit.WHOLE]
+        if said.metric_words:
+            return any(said.metric_words.intersection(name_words(name)) for name in metrics)
         if token.kind == "value":
             return any(definitions.home(value.field) in homes for value in token.values)
-        return any(term.kind == "metric" and term.fit <= Fit.WHOLE for term in token.terms)
+        if said.done_by and query.dated_by and not metrics:
+            is_its_date = said.done_by in name_words(definitions.head(query.dated_by))
+            return is_its_date and bool(query.period) and definitions.home(query.dated_by) in homes
+        return bool(metrics)
     return False
 
 
+def _has_other_doer(definitions: Definitions, query: Query, done: str) -> bool:
+    """Whether a column such as `closed_by` says who did it, and the groups may not go by it."""
+    tables = (table for measure in query.measures for table in definitions.tables(measure))
+    columns = (c for name in tables if (t := definitions.view.whole_table(name)) for c in t.columns)
+    return any({done, "by"} <= set(name_words(c.plain_name or c.name)) for c in columns)
+
+
 @cache
-def _irregular() -> dict[str, str]:
-    path = Path(__file__).with_name("irregular.yaml")
+def _patterns() -> dict[str, Any]:
+    path = Path(__file__).with_name("en.patterns.yaml")
     return dict(parse_yaml(read_text(path), str(path)))

@@ -23,3 +23,11 @@ inactive: not active, no longer active, non-active, excluding active, except act
 # With a time, these count the things that there were then, and `new` those that began then.
 holding: we have, we had, as of, as at, were there, end of, headcount
 new: new
+# Words in the name of a column that says what each row is.
+kinds: species, breed, job, role, position, occupation, profession
+# In the name of a column that says where a row stands now. "State" may be a place.
+status: status, stage
+# In the name of a metric, or a status, of what is still waiting. It needs no period.
+waiting: >-
+  open, overdue, due, outstanding, unpaid, unresolved, unfilled, unassigned, unbilled, pending,
+  waiting, pipeline, backlog, arrears, transit, progress, hold

@@ -9,3 +9,6 @@ present_metric: "This is {name}, so only {things} active today count. Add “all
 present_not_taken: "This also counts {things} whose {end} has passed."
 measure_active: "{name} active"
 present_then: "those active at the end of that period"
+kinds_unknown: "I cannot tell who or what counts as “{text}”, only which of them occur in {rows}. Should I count those?"
+kinds_in_use: "the {text} that occur in {rows}"
+status_of_other: "“{value}” is a status of {others}, and not of {things}. Do you mean that?"

@@ -10,6 +10,7 @@ from steward.agent.compile.compilation import Compilation
 from steward.agent.compile.source import Source
 from steward.agent.language import word_list
 from steward.agent.parse.cues import Cues
+from steward.agent.parse.everyday.statuses import is_of_now
 from steward.agent.parse.parser import Parsed
 from steward.agent.queries.guesses.asking import INCLUDE, take_choice
 from steward.agent.queries.guesses.ended import ended_rule
@@ -49,6 +50,8 @@ def read_with_present(message: "Message", read: Callable[["Message"], Parsed]) -
                 return parsed
             if query := _of_present(queries, parsed.query, is_now=True):
                 return parsed._replace(query=query)
+            if not is_active and is_of_now(queries.definitions, parsed.query):
+                return parsed
         raise
     if message.find(CUES["past"], among_names=True):
         _count_ended(queries, parsed.query)

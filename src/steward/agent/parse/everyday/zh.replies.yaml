@@ -9,3 +9,6 @@ present_metric: "这是{name}，只统计今天有效的{things}。如需全部�
 present_not_taken: "{end}已过的{things}也计算在内。"
 measure_active: "有效{name}"
 present_then: "该期间结束时仍有效的"
+kinds_unknown: "我无法判断哪些算作“{text}”，只知道其中哪些出现在{rows}中。要统计这些吗？"
+kinds_in_use: "出现在{rows}中的{text}"
+status_of_other: "“{value}”是{others}的状态，不是{things}的状态。你是这个意思吗？"
