@@ -1,6 +1,5 @@
 """The words for tables and columns whose own names are abbreviated, also as column heads."""
 
-from steward.agent.language import word_list
 from steward.catalog.model import Column, Table
 from steward.catalog.words import has_han, name_words
 
@@ -22,8 +21,7 @@ def column_head(table: Table, column: Column) -> str:
 
 
 def table_head(table: Table) -> str:
-    """Returns its first synonym if its name has a prefix, or its key or label is abbreviated."""
+    """Returns its first synonym if its key or its label is abbreviated, as its name then is."""
     telling = (column for column in table.columns if column.name in (table.label, *table.key))
-    has_prefix = not word_list("table_prefixes").isdisjoint(name_words(table.path[-1])[:1])
-    words = table.synonyms if has_prefix or any(column.plain_name for column in telling) else ()
+    words = table.synonyms if any(column.plain_name for column in telling) else ()
     return next(("_".join(name_words(w)) for w in words if not has_han(w)), "") or table.path[-1]
