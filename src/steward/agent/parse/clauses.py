@@ -144,7 +144,7 @@ def _bears_on_the_whole(draft: Draft, word: Token) -> bool:
         has_list = any(tokens.after(link).kind == "value" for link in tokens.words("and", "or"))
         return is_split or len(draft.names("measure")) > 1 or has_list
     if word.has("several") and not word.has("which"):
-        return draft.rank is not None and draft.rank.subject is None
+        return bool(draft.rank and draft.rank.kind != "sort" and draft.rank.subject is None)
     if word.has("which") and has_han(word.text):
         return draft.rank is not None or any(t.kind != "metric" for t in tokens.after(word).terms)
     return word.has(*_MARKS, "which")
