@@ -18,11 +18,10 @@ from steward.catalog import folder as catalog_files
 from steward.catalog.entries import PiiType
 from steward.catalog.model import ColumnRef
 from steward.catalog.revision import Revision, past_tags
-from steward.catalog.tables import pii_tags
+from steward.catalog.tables import facts, pii_tags
 from steward.core.documents import replace_file
 from steward.core.errors import ConfigError, StewardError
 from steward.core.state import exclusive
-from steward.knowledge_ingest.store import facts
 from steward.policy import versions
 from steward.policy.file import parse_policy
 from steward.policy.resolver import utc_now
