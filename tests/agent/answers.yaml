@@ -151,7 +151,7 @@
 # Columns, with no metric
 - ask: [total amount by kind, sum of amount per kind, amount by kind]
   sql: SELECT kind, sum(amount) FROM stay_charges GROUP BY 1
-- ask: [average amount by channel in 2023]
+- ask: [average amount by channel in 2023 > go by booked at this once]
   sql: SELECT channel, avg(amount) FROM every JOIN stay_charges ON stay_id = id WHERE year(day) = 2023 GROUP BY 1
 - ask: [median nights by status]
   sql: SELECT status, median(nights) FROM stays GROUP BY 1

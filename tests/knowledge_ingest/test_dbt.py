@@ -23,7 +23,11 @@ def figures(rows):
 
 
 def check(project, database, question, sql):
-    answer = project.analyst.answer(Question(question, "admin"))
+    answer = None
+    for message in question.split(" > "):
+        answer = project.analyst.answer(
+            Question(message, "admin", context=answer and answer.context)
+        )
     assert answer.status == "answered", (answer.text, answer.options)
     assert figures(answer.evidence[0].rows) == figures(database.sql(sql).fetchall()) != []
 
@@ -52,7 +56,7 @@ PAID = "payments p JOIN orders o ON o.id = p.order_id"
         ("number of orders by status", "SELECT status, count(*) FROM orders GROUP BY 1"),
         ("how many customers", "SELECT count(*) FROM customers"),
         (
-            "total amount of orders by month",
+            "total amount of orders by month > include them this once",
             f"SELECT date_trunc('month', order_date), sum(amount) / 100 FROM {PAID} GROUP BY 1",
         ),
         (

@@ -1,6 +1,6 @@
 # docs/catalog.md
 
-- ask: [total price]
+- ask: [total price > include them this once]
   project: sundry
   gives: {status: answered, rows: 1, first: [[45432]]}
 

@@ -97,10 +97,13 @@ def test_the_olist_golden_questions(steward, shared_data, tmp_path):
         "SELECT seller_state, sum(price) FROM olist_order_items_dataset "
         "JOIN olist_sellers_dataset USING (seller_id) GROUP BY 1"
     )
+    settled = {"olist_orders_dataset": {"settled": {"void_rows:order_status": False}}}
+    (root / "catalog" / "settled.yaml").write_text(yaml.safe_dump({"tables": settled}))
     scouted = root / "evals" / "scouted.yaml"
     case = {"question": "total price by seller state", "as": "admin", "sql": by_seller_state}
     scouted.write_text(yaml.safe_dump([case]))
     assert steward("eval", scouted, "--project", root).status == 0
+    (root / "catalog" / "settled.yaml").unlink()
     shutil.copy(examples / "catalog.yaml", root / "catalog")
     steward("policy", "import", examples / "policy.yaml", "--project", root)
     ran = steward("eval", examples / "questions.yaml", "--project", root)

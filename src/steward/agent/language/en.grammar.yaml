@@ -176,6 +176,14 @@ levels: >-
 ahead: >-
   expected, due, scheduled, planned, projected, estimated, anticipated, promised, upcoming, next,
   renewal, renews, expiry, expires, expiration, maturity, deadline, eta, close, closing
+# A row with such a status did happen, though its money went back.
+given_back: refunded, returned, chargeback, chargedback, writtenoff, writeoff
+# In the name of a table whose rows make someone a customer or a member, for as long as they run.
+relationships: >-
+  membership, subscription, contract, policy, lease, tenancy, enrolment, enrollment, employment,
+  licence, license, agreement, plan
+# A date with one of these in its name says when a row was written, and not when it happened.
+stamps: updated, modified, changed, loaded, synced, etl, ingested, deleted
 # A period that ends in one of these stops at today, even for such a date.
 to_date: to date, todate, so far, wtd, mtd, qtd, ytd
 # In the name of a table whose rows are the parts of another's.

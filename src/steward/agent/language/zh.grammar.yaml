@@ -99,6 +99,9 @@ words:
 clause_openers: 为什么
 levels: 价, 率, 分, 龄, 均, 余
 ahead: 预计, 计划, 到期, 截止
+given_back: 已退款, 已退货, 退款, 退货
+relationships: 订阅, 合同, 会籍
+stamps: 更新, 修改
 to_date: 至今
 lines: 明细
 table_prefixes: 表

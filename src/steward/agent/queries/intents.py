@@ -11,6 +11,7 @@ from steward.agent.queries.default_period import with_default_period
 from steward.agent.queries.evidence import evidence_of
 from steward.agent.queries.guesses.kept_rows import with_kept_rows
 from steward.agent.queries.guesses.meanings import with_meanings
+from steward.agent.queries.guesses.undated import with_filled_date
 from steward.agent.queries.hidden_cells import without_hidden_cells
 from steward.agent.queries.hidden_dates import check_compared_periods
 from steward.agent.queries.hidden_history import check_history
@@ -33,6 +34,12 @@ def prepared(queries: Queries, intent: Intent, *, as_table: bool = False) -> Int
     return applied(queries, mended(queries, intent), as_table=as_table)
 
 
+def prepared_step(queries: Queries, intent: Intent, *, keeps_void: bool) -> Intent:
+    """Returns it as `prepared` does, for a step of a journey, which has a date of its own."""
+    intent = _with_readings(queries, mended(queries, intent))
+    return _with_limits(queries, intent, as_table=False, keeps_void=keeps_void)
+
+
 def mended(queries: Queries, intent: Intent) -> Intent:
     """Returns the intent as it is, or as the person chose to mend it when a check asked back."""
     queries.protect_values(parts_of(intent, Filter))
@@ -41,12 +48,20 @@ def mended(queries: Queries, intent: Intent) -> Intent:
 
 def applied(queries: Queries, intent: Intent, *, as_table: bool = False) -> Intent:
     """Adds what no task holds: an assumed period, the rows that count, the asker's filters."""
-    intent = with_average_per(queries, with_default_period(queries.wording, intent))
-    intent = with_sets_prepared(queries, intent)
     if as_table:  # each tile of a dashboard speaks for itself
         queries.wording.readings.clear()
-    intent = with_meanings(queries, queries.with_corrections(intent))
-    intent = with_kept_rows(queries, intent, as_table=as_table)
+    intent = with_filled_date(queries, _with_readings(queries, intent))
+    return _with_limits(queries, intent, as_table=as_table, keeps_void=False)
+
+
+def _with_readings(queries: Queries, intent: Intent) -> Intent:
+    intent = with_average_per(queries, with_default_period(queries.wording, intent))
+    intent = with_sets_prepared(queries, intent)
+    return with_meanings(queries, queries.with_corrections(intent))
+
+
+def _with_limits(queries: Queries, intent: Intent, *, as_table: bool, keeps_void: bool) -> Intent:
+    intent = with_kept_rows(queries, intent, as_table=as_table, keeps_void=keeps_void)
     intent = without_hidden_cells(queries.wording, intent)
     return with_currencies_apart(queries, intent, as_table=as_table)
 

@@ -53,6 +53,10 @@ def is_leaving(column: str) -> bool:
     return not _LEAVING.isdisjoint(name_words(column))
 
 
+def is_end(column: str) -> bool:
+    return not _ENDS.isdisjoint(name_words(column))
+
+
 def holds_people(table: Table, end: str) -> bool:
     return is_leaving(end) or any("name" in column.pii for column in table.columns)
 

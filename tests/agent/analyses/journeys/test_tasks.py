@@ -85,7 +85,7 @@ def test_a_task_runs_again_and_its_period_moves_with_today(ask_duckdb, name):
     "messages",
     [
         ["rider retention", "taps"],
-        ["rider tiers", "total amount", "hires booked at"],
+        ["rider tiers", "total amount", "include them this once", "hires booked at"],
         ["rider funnel from done to void", "Yes, each row is a step"],
         ["hires funnel"],
     ],

@@ -136,7 +136,8 @@ def test_hashed_ids_count_like_clear_ones(ask_each):
 
 def test_without_a_catalog_it_asks_for_the_value(ask_scouted):
     [option] = ask_scouted("rider tiers").options
-    assert found(ask_scouted("rider tiers", option, "hires booked at")) == table(KNOWN)
+    replies = ("include them this once", "hires booked at")
+    assert found(ask_scouted("rider tiers", option, *replies)) == table(KNOWN)
 
 
 def test_a_ratio_is_no_value(ask_duckdb):

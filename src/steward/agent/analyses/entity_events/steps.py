@@ -18,7 +18,7 @@ from steward.agent.compile.spelling import grouped
 from steward.agent.parse.meanings import Meanings
 from steward.agent.parse.validation import InvalidTask
 from steward.agent.queries.dates import intent_of
-from steward.agent.queries.intents import prepared
+from steward.agent.queries.intents import prepared_step
 from steward.agent.queries.queries import Queries
 from steward.agent.scope.known import known_fields
 from steward.agent.scope.over_time import has_moving_sets, has_own_rows
@@ -123,7 +123,11 @@ def step_measure(wording: Wording, step: Step) -> Measure:
 
 
 def activity_of(
-    queries: Queries, entity: Entity | None, step: Step, query: Query, among: Sequence[Step] = ()
+    queries: Queries,
+    entity: Entity | None,
+    step: Step,
+    query: Query,
+    among: Sequence[Step] = (),
 ) -> tuple[Activity, Intent]:
     """Returns the step's rows within the query's filters, and the query checked against them.
 
@@ -135,9 +139,11 @@ def activity_of(
     table = step_table(wording, step)
     _check_reach(wording, table, name, query, measure)
     queries.protect_values(measure.filters)
-    intent = prepared(
-        queries, intent_of(wording, query.model_copy(update={"measures": (measure,)}))
-    )
+    intent = intent_of(wording, query.model_copy(update={"measures": (measure,)}))
+    # A funnel is about rows that stop short, so canceled ones enter it and keep their dates. A
+    # failed row of a later table is another matter: it may not mean that the step was reached.
+    keeps_void = bool(among) and (step == among[0] or step.date is not None)
+    intent = prepared_step(queries, intent, keeps_void=keeps_void)
     # Here a period says when the entities began, which may not be when the set is meant.
     if (intent.period or intent.grain) and has_moving_sets(wording.definitions, intent):
         raise AskBack(wording.say("analysis_set_needs_period"))

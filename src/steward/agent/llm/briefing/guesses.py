@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from steward.agent.llm.briefing.facts import Quote
 from steward.agent.queries.guesses.naming import condition_of
 from steward.agent.queries.guesses.rules import is_readable, rules_for
+from steward.agent.queries.guesses.running import ties_of
 from steward.agent.queries.queries import Queries
 from steward.catalog.findings import question_about
 from steward.catalog.model import ColumnRef
@@ -14,6 +15,10 @@ _ADVICE = {
     "supported": "Unless the question is about the others, keep only rows {}, and say so.",
     "unsure": "Nobody has settled whether to keep only rows {}: run a task, or ask.",
 }
+_RUNNING = (
+    "A row may be current only while one of its {} runs, from {} until {}. "
+    "A count in the present tense means {}."
+)
 _TOLD = ("span", "dated_by", "snapshot", "scale")
 
 
@@ -39,6 +44,11 @@ def guesses_about(queries: Queries, name: str, quotes: list[Quote]) -> Iterator[
             which = f"whose row of {table} has {test}" if rule.route else f"where {test}"
             yield _ADVICE[rule.standing].format(which)
     whole = queries.view.whole_table(name)
+    for tie in ties_of(scope, name):
+        if whole and tie.is_readable(scope):
+            quotes.append(Quote(tie.table.name, [*tie.span.columns, *tie.join.many_columns]))
+            advice = "only those" if tie.name in whole.settled else "those or all: ask which"
+            yield _RUNNING.format(tie.table.name, *tie.span.columns, advice)
     for finding in whole.open_findings if whole else ():
         columns = list(finding.columns)
         values = list(finding.values) if finding.kind == "dated_by" else []

@@ -14,6 +14,7 @@ from steward.agent.parse.everyday.statuses import is_of_now
 from steward.agent.parse.parser import Parsed
 from steward.agent.queries.guesses.asking import INCLUDE, take_choice
 from steward.agent.queries.guesses.ended import ended_rule
+from steward.agent.queries.guesses.running import only_tie, rows_of, tie_meant, ties_of
 from steward.agent.queries.queries import Queries
 from steward.agent.scope.definitions import Definitions, own_columns
 from steward.agent.scope.lifetimes import holds_people, lifetime_of
@@ -50,15 +51,20 @@ def read_with_present(message: "Message", read: Callable[["Message"], Parsed]) -
                 return parsed
             if query := _of_present(queries, parsed.query, is_now=True):
                 return parsed._replace(query=query)
+            if query := _with_running(queries, parsed.query, is_now=True):
+                return parsed._replace(query=query)
             if not is_active and is_of_now(queries.definitions, parsed.query):
                 return parsed
         raise
     if message.find(CUES["past"], among_names=True):
         _count_ended(queries, parsed.query)
         return parsed
-    if parsed.is_edit or not _counted(queries.definitions, parsed.query):
+    if parsed.is_edit:
         return parsed
     is_present = message.find(CUES["present"], among_names=True)
+    if not _counted(queries.definitions, parsed.query):
+        query = _with_running(queries, parsed.query, is_now=False) if is_present else None
+        return parsed._replace(query=query) if query else parsed
     if is_present and (query := _of_present(queries, parsed.query, is_now=False)):
         return parsed._replace(query=query)
     _note_ended(queries, parsed.query)
@@ -85,14 +91,43 @@ def _stands_now(definitions: Definitions, query: Query) -> bool:
     return is_undated and bool(standing) and all(standing)
 
 
-def _counted(definitions: Definitions, query: Query) -> tuple[Table, Lifetime] | None:
-    """Returns the table that is counted and its two dates, if nothing says which rows count."""
+def _counted_table(definitions: Definitions, query: Query) -> Table | None:
+    """Returns the table, if the query is a plain count of its rows with no time."""
     if query.period or query.grain or query.dated_by or len(query.measures) != 1:
         return None
     [measure] = query.measures
-    if not measure.rows_of or measure != Measure(rows_of=measure.rows_of):
+    is_count = measure.rows_of and measure == Measure(rows_of=measure.rows_of)
+    return definitions.table(measure.rows_of) if is_count else None
+
+
+def _with_running(queries: Queries, query: Query, *, is_now: bool) -> Query | None:
+    """Returns the count as it is meant, if rows of another table say which things are current."""
+    definitions, wording = queries.definitions, queries.wording
+    table = _counted_table(definitions, query)
+    if table is None or lifetime_of(definitions.view, table.name):
         return None
-    table = definitions.table(measure.rows_of)
+    ties = {tie.table.name for tie in ties_of(queries.scope, table.name)}
+    if not ties or any(each.among for each in query.filters):
+        return None
+    for field in (*query.groups, *(condition.field for condition in query.filters)):
+        for read in definitions.dimension(field).reads:
+            is_state = not word_list("states").isdisjoint(name_words(read.column))
+            if read.table in ties or (is_state and is_of_now(definitions, query)):
+                return None
+    home = table.name
+    tie = only_tie(queries.scope, home) if is_now else tie_meant(queries, home, query.filters)
+    if tie is None:
+        return None
+    things = wording.plural(wording.table(table.name))
+    wording.note("running_taken", things=things, rows=rows_of(queries, tie))
+    return query.model_copy(update={"filters": (*query.filters, tie.as_filter())})
+
+
+def _counted(definitions: Definitions, query: Query) -> tuple[Table, Lifetime] | None:
+    """Returns the table that is counted and its two dates, if nothing says which rows count."""
+    table = _counted_table(definitions, query)
+    if table is None:
+        return None
     lifetime = _declared(definitions, table) or lifetime_of(definitions.view, table.name)
     if lifetime is None:
         return None

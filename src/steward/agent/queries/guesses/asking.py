@@ -31,6 +31,11 @@ def is_left_out(queries: Queries, rule: Rule) -> bool:
     return rulings.ask(key, text, readings, entries) == LEAVE_OUT
 
 
+def is_included(queries: Queries, rule: Rule) -> bool:
+    """Whether the person has asked for the rule's rows."""
+    return queries.rulings.earlier(_key(rule), _readings(queries.wording)) == INCLUDE
+
+
 def take_choice(queries: Queries, rule: Rule, chosen: str) -> None:
     """Records what the question itself says of the rule's rows."""
     queries.rulings.choose(_key(rule), chosen, _readings(queries.wording))

@@ -10,7 +10,9 @@ from steward.agent.scope.lifetimes import holds_people, is_leaving, standing_fin
 from steward.agent.scope.scope import Scope
 from steward.agent.tasks.intent import Measure
 from steward.agent.tasks.periods import DAY
+from steward.catalog.entries import Finding
 from steward.catalog.levels import names_a_level, names_a_rate
+from steward.catalog.model import Table
 
 
 def ended_rule(scope: Scope, home: str, measure: Measure | None) -> Rule | None:
@@ -23,33 +25,40 @@ def ended_rule(scope: Scope, home: str, measure: Measure | None) -> Rule | None:
     if not table or len(spans) != 1 or standing_findings(table, "versions"):
         return None
     [finding] = spans
-    dates = [found for name in finding.columns if (found := table.column(name))]
-    is_keyed = [(each.kind, each.stored_as) for each in dates] == [("integer", "yyyymmdd")] * 2
-    if not (is_keyed or [each.kind in DATED for each in dates] == [True, True]):
+    keep, end = runs_today(scope, table, finding), table.column(finding.columns[-1])
+    if not (keep and end):
         return None
     is_sure = finding.supported or finding.name in table.settled
     amount = measure.of.name if measure and measure.of and measure.function != "count" else ""
     standing: Standing = "counted"
-    if is_leaving(dates[1].plain_name or dates[1].name) and is_sure:
+    if is_leaving(end.plain_name or end.name) and is_sure:
         standing = "supported"
     elif holds_people(table, finding.columns[1]) or names_a_level(amount) or names_a_rate(amount):
         standing = "unsure"
     elif amount:
+        return None
+    rule = Rule(table, keep, standing, finding, is_apart=True)
+    ruling = table.settled.get(rule.name_in_home)
+    if ruling is None:
+        return rule
+    return Rule(table, keep, "supported" if ruling else "counted", finding, is_apart=True)
+
+
+def runs_today(scope: Scope, table: Table, finding: Finding) -> exp.Expr | None:
+    """Returns the condition that a row's span holds today, if its columns are dates."""
+    dates = [found for name in finding.columns if (found := table.column(name))]
+    is_keyed = [(each.kind, each.stored_as) for each in dates] == [("integer", "yyyymmdd")] * 2
+    if not (is_keyed or [each.kind in DATED for each in dates] == [True, True]):
         return None
     start, end = (exp.column(name, table.name, quoted=True) for name in finding.columns)
     day = scope.today() + DAY
     tomorrow = exp.convert(int(f"{day:%Y%m%d}")) if is_keyed else _date(day)
     # An end such as 0, -1 or 1900-01-01 stands for none.
     has_no_end = end < (exp.convert(1902_01_01) if is_keyed else _date(date(1902, 1, 1)))
-    keep = exp.and_(
+    return exp.and_(
         exp.or_(end.is_(exp.null()), end >= tomorrow, has_no_end),
         exp.or_(start.is_(exp.null()), start < tomorrow),
     )
-    rule = Rule(table, keep, standing, finding, is_apart=True)
-    ruling = table.settled.get(rule.name_in_home)
-    if ruling is None:
-        return rule
-    return Rule(table, keep, "supported" if ruling else "counted", finding, is_apart=True)
 
 
 def _date(day: date) -> exp.Expr:

@@ -1,6 +1,7 @@
 """Leaves deleted, test, voided and outdated rows out of figures that are built from columns."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from sqlglot import exp
 
@@ -21,12 +22,15 @@ from steward.agent.tasks.task import parts_of, with_parts
 from steward.catalog.model import ColumnRef
 
 
-def with_kept_rows(queries: Queries, intent: Intent, *, as_table: bool) -> Intent:
+def with_kept_rows(
+    queries: Queries, intent: Intent, *, as_table: bool, keeps_void: bool = False
+) -> Intent:
     """Returns the intent with the rows that each figure from columns counts. Metrics stay.
 
-    Unless it is shown `as_table`, it may be run for other dates than its own.
+    Unless it is shown `as_table`, it may be run for other dates than its own. With `keeps_void`,
+    canceled rows are part of what is asked about.
     """
-    definitions, decision = queries.definitions, _Decision(queries, intent, as_table)
+    definitions, decision = queries.definitions, _Decision(queries, intent, as_table, keeps_void)
 
     def limited(measure: Measure) -> Measure:
         if measure.metric:
@@ -53,9 +57,9 @@ def _other_tables(definitions: Definitions, intent: Intent) -> Iterator[str]:
 
 
 class _Decision:
-    def __init__(self, queries: Queries, intent: Intent, as_table: bool) -> None:
+    def __init__(self, queries: Queries, intent: Intent, as_table: bool, keeps_void: bool) -> None:
         self._queries, self._wording, self._intent = queries, queries.wording, intent
-        self._as_table = as_table
+        self._as_table, self._keeps_void = as_table, keeps_void
 
     def kept(self, home: str, measure: Measure | None = None) -> Kept | None:
         """Returns the condition on a table's rows, and has the answer tell of it."""
@@ -74,7 +78,16 @@ class _Decision:
         is_own = measure in intent.measures or home == intent.rows_of
         is_timed = intent.period or intent.grain or (measure and measure.over_time)
         ended = ended_rule(scope, home, measure) if is_own and not is_timed else None
-        return [*rules_for(scope, home), *filter(None, [ended])]
+        is_count = measure.function in (None, "count") if measure else home == intent.rows_of
+        rules = [self._with_standing(rule, is_count) for rule in rules_for(scope, home)]
+        return [*rules, *filter(None, [ended])]
+
+    def _with_standing(self, rule: Rule, is_count: bool) -> Rule:
+        """A row that was refunded did happen, so only its amount is in doubt."""
+        stays = self._keeps_void or (is_count and rule.is_given_back)
+        if stays and rule.kind == "void_rows" and rule.standing == "unsure":
+            return replace(rule, standing="counted")
+        return rule
 
     def _applied(self, rule: Rule, measure: Measure | None, earlier: list[exp.Expr]) -> Rule | None:
         """Returns the rule as it is to be applied, if it is."""
@@ -90,7 +103,9 @@ class _Decision:
         # A settled rule needs no look, unless its SQL could show a value of hidden rows.
         is_plain = rule.standing == "settled" and queries.access.sees_all_rows(rule.table.name)
         in_period = self._as_table and (measure is not None or rule.home == asked.rows_of)
-        if not (is_plain or changes_rows(queries, rule, asked, earlier, in_period=in_period)):
+        own = (*asked.filters, *(measure.filters if measure else ()))
+        read = asked.model_copy(update={"filters": own})
+        if not (is_plain or changes_rows(queries, rule, read, earlier, in_period=in_period)):
             return None
         rule = with_known_values(queries, rule)
         leaves_out = is_left_out(queries, rule)

@@ -1,6 +1,6 @@
 """Looks at the asker's own rows, to learn whether a rule changes their answer."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from sqlglot import exp
@@ -12,7 +12,7 @@ from steward.agent.queries.guesses.rules import Rule
 from steward.agent.queries.queries import Queries
 from steward.agent.scope.over_time import is_plain
 from steward.agent.tasks.asking import Declined
-from steward.agent.tasks.intent import Intent, Measure
+from steward.agent.tasks.intent import Filter, Intent, Measure
 from steward.catalog.model import ColumnRef
 from steward.policy.request import Refused
 
@@ -42,10 +42,7 @@ def has_rows(
     source = Source(compilation, home)
     tests = [source.bound(condition.copy()) for condition in conditions]
     # A share is of a total that its filters do not limit.
-    for each in () if intent.share else intent.filters:
-        is_simple = not (each.among or definitions.is_calendar(each.field))
-        if is_simple and definitions.reaches(home, each.field):
-            tests.append(source.condition(each))
+    tests += simple_tests(source, () if intent.share else intent.filters)
     if in_period and intent.period and _reads_only_its_period(queries, intent):
         time = own_time(compilation, definitions.metric(Measure(rows_of=home)))
         tests += Clock(source, time, intent.zone).within(intent.period) if time else ()
@@ -54,6 +51,29 @@ def has_rows(
         return bool(queries.run(query.sql(compilation.dialect), "sql").rows)
     except Refused:
         return True
+
+
+def simple_tests(source: Source, filters: Iterable[Filter]) -> list[exp.Expr]:
+    """Returns the filters that test a row, or one that it joins to, with no period or set."""
+    definitions = source.compilation.definitions
+    return [
+        source.condition(each)
+        for each in filters
+        if not (each.among or definitions.is_calendar(each.field))
+        if definitions.reaches(source.table.name, each.field)
+    ]
+
+
+def counts_of(
+    queries: Queries, source: Source, cells: Sequence[exp.Expr], tests: Sequence[exp.Expr]
+) -> list[int] | None:
+    """Returns counts over the rows that pass the tests, unless the policy withholds them."""
+    query = source.select(*(cell.as_(f"count_{n}") for n, cell in enumerate(cells))).where(*tests)
+    try:
+        rows = queries.run(query.sql(source.compilation.dialect)).rows
+    except Refused:
+        return None
+    return [int(cell or 0) for cell in rows[0]] if rows else None
 
 
 def _reads_only_its_period(queries: Queries, intent: Intent) -> bool:

@@ -45,6 +45,14 @@ class Rule:
         return self.table.has_broken_default
 
     @property
+    def is_given_back(self) -> bool:
+        """Whether all of its rows were refunded, returned or the like."""
+        names = (self.finding.values or self.finding.columns[:1]) if self.finding else ()
+        said = ["".join(name_words(name)) for name in names]
+        words = word_list("given_back")
+        return bool(said) and all(any(word in each for word in words) for each in said)
+
+    @property
     def columns(self) -> list[str]:
         return list(dict.fromkeys(node.name for node in self.keep.find_all(exp.Column, bfs=False)))
 
