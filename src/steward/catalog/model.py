@@ -85,6 +85,7 @@ class Join(_Resolved):
     role: str | None = None
     valid: tuple[str, ...] | None = None  # the columns of `one` at which its row starts and ends
     default: bool = False  # the way to `one` that is taken where none is named
+    usual_for: tuple[str, ...] = ()  # the tables to which the way that was settled begins with it
 
     def reversed(self) -> "Join":
         return Join(

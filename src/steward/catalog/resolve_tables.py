@@ -13,6 +13,7 @@ from steward.catalog.entries import JoinEntry, PiiType, TableEntry
 from steward.catalog.merge import Merged, Placed, laid_over
 from steward.catalog.model import Column, ColumnRef, Join, Kind, Table
 from steward.catalog.names import Names
+from steward.catalog.routes import with_usual_ways
 from steward.core.errors import ConfigError
 from steward.warehouse.schema import TableSchema
 
@@ -70,7 +71,12 @@ def annotate_tables(merged: Merged, bare: dict[str, Table], names: Names) -> dic
                 tables[name] = _annotate(tables[name], placed, merged, names)
                 curated[name] += [placed.entry] if placed.curated else []
     fitting, broken = _resolved_joins(merged, names, tables)
-    for key, by_table in (("joins", _joins(merged, fitting)), ("broken_joins", broken)):
+    joins = {
+        name: [with_usual_ways(join, tables[name].settled) for join in found]
+        for name, found in _joins(merged, fitting).items()
+        if name in tables
+    }
+    for key, by_table in (("joins", joins), ("broken_joins", broken)):
         for name in by_table.keys() & tables.keys():
             tables[name] = tables[name].model_copy(update={key: tuple(by_table[name])})
     has_rates = merged.conventions.exchange_rates is not None

@@ -1,6 +1,6 @@
 """The ways from one table to others that cannot repeat its rows."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from itertools import pairwise
 
 from steward.catalog.model import Join
@@ -34,6 +34,7 @@ def best_routes(routes: list[Route]) -> list[Route]:
     """Joins that people wrote come first, and then a direct join, unless each way has a role."""
     routes = [route for route in routes if not _is_detour(route)] or routes
     routes = [route for route in routes if not any(_is_default(o, route) for o in routes)] or routes
+    routes = [route for route in routes if not any(_is_usual(o, route) for o in routes)] or routes
     routes = [route for route in routes if all(join.curated for join in route)] or routes
     direct = [route for route in routes if len(route) <= 1]
     has_roles = all(any(join.role for join in route) for route in routes)
@@ -48,6 +49,31 @@ def _is_default(usual: Route, other: Route) -> bool:
         if join != rival:
             return join.default and not rival.default and any(j.one == join.one for j in other[at:])
     return False
+
+
+def _is_usual(usual: Route, other: Route) -> bool:
+    """Whether it was settled that the first is taken, from where they part to where they meet."""
+    for at, (join, rival) in enumerate(zip(usual, other, strict=False)):
+        if join != rival:
+            return bool(join.usual_for) and meeting_of(usual[at:], other[at:]) in join.usual_for
+    return False
+
+
+def meeting_of(route: Route, other: Route) -> str:
+    """Returns the first table on the route that the other one reaches too."""
+    return next((join.one for join in route if any(j.one == join.one for j in other)), "")
+
+
+def way_ruling(end: str, first: Join | None = None) -> str:
+    """Returns what `settled` calls the question of the way to a table, or that answer to it."""
+    return ":".join(["way", end, *([",".join(first.many_columns)] if first else [])])
+
+
+def with_usual_ways(join: Join, settled: Mapping[str, bool]) -> Join:
+    """Returns the join with the tables to which it is the settled way."""
+    named = ((key, key.split(":")[1]) for key, is_so in settled.items() if is_so and ":" in key)
+    ends = tuple(end for key, end in named if key == way_ruling(end, join))
+    return join.model_copy(update={"usual_for": ends}) if ends else join
 
 
 def _is_shortcut(short: Route, long: Route) -> bool:

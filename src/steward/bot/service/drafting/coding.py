@@ -29,6 +29,11 @@ class Coding:
         values = [value for value, label in self.labels.items() if is_one_of(label, words)]
         return sql.among(sql.column(self.column.name), values) if values else None
 
+    def without(self, words: str) -> list[exp.Expr]:
+        """Returns the condition that leaves out those values, if there are any."""
+        test, is_empty = self.test(words), sql.column(self.column.name).is_(exp.null())
+        return [exp.or_(is_empty, exp.not_(test))] if test else []
+
 
 _KNOWN: WeakKeyDictionary[Thing, list[Coding]] = WeakKeyDictionary()
 

@@ -8,7 +8,7 @@ from sqlglot import exp
 from steward.bot.service.drafting import sql
 from steward.bot.service.drafting.coding import flags, status_of
 from steward.bot.service.drafting.events import Event, dated_events, punctuality
-from steward.bot.service.drafting.money import kind_of
+from steward.bot.service.drafting.money import gone_through, kind_of
 from steward.bot.service.drafting.proposal import Proposal, aggregate
 from steward.bot.service.drafting.things import Thing
 from steward.bot.service.drafting.vocabulary import ends_in, has, is_one_of, plural, vocabulary
@@ -25,12 +25,16 @@ def counts(thing: Thing) -> Iterator[Proposal]:
         yield aggregate(thing, "count:heads", words, text, sql.count())
     if thing.is_snapshot or thing.header or has(thing.noun, "lines") or not thing.time:
         return
+    if thing.is_one_of("sums"):
+        return
     if not ends_in(thing.noun, "no_plural") or thing.is_one_of("people"):
         words = [f"{noun} count" for noun in thing.nouns[:_NOUNS]]
         stages = (each for each in dated_events(thing) if not _is_echo(thing, each))
         if not (_beginning(thing) or any(e.column.name == thing.whole.time for e in stages)):
             words += _with_verbs(thing, _own_verbs(thing))
-        found = aggregate(thing, "count", words, "", sql.count())
+        found = aggregate(
+            thing, "count", words, "", sql.count(), [*thing.kept(), *gone_through(thing)]
+        )
         yield replace(found, words_if_changed=(thing.plural,))
     if thing.span and _lasts(thing):
         yield from _active(thing, list(thing.span))
@@ -148,12 +152,17 @@ def _happened(thing: Thing, event: Event) -> Proposal:
     words = _with_verbs(thing, verbs)
     if said and event.words.ends:
         where.append(said)
-    elif not is_first:
+    elif not is_first or not is_one_of(event.verb, "beginning"):
         where.append(thing.happened(date))
     if said and not event.words.ends and _differ(thing, said, thing.happened(date)):
         # "Shipped orders" may be those with that status, or all that were ever shipped.
         words = [f"{plural(noun)} {event.verb}" for noun in thing.nouns[:_NOUNS]]
-    words += event.words.counted
+    # Where there are members, it is they who join and leave.
+    has_members = any(each.is_one_of("members") for each in thing.ground.things.values())
+    words += (w for w in event.words.counted if not (has_members and w in ("joiners", "leavers")))
+    if thing.is_one_of("members"):
+        words += ["leavers"] if is_end else []
+        words += ["joiners"] if "new" in verbs and thing.is_one_of("customers") else []
     words += [f"{event.verb} people"] if thing.span and thing.is_one_of("people") else []
     words += (
         ["signups", "sign ups", f"{thing.noun} signups"]
@@ -170,7 +179,8 @@ def _with_status(thing: Thing) -> Iterator[Proposal]:
         if status and (test := status.test([name])):
             words = [plural(name), f"{name} {thing.plural}"]
             where = [*thing.kept(with_undone=True), test]
-            yield aggregate(thing, f"count:{name}", words, "", sql.count(), where)
+            if time := thing.date_for(test):
+                yield aggregate(thing, f"count:{name}", words, "", sql.count(), where, time=time)
     name = vocabulary().once_held.get(thing.noun, "")
     if name and status and (test := status.test("took_place")):
         words = [plural(name), f"{name} count", f"completed {thing.plural}"]

@@ -8,6 +8,8 @@ import sqlglot
 from sqlglot import exp
 from sqlglot.errors import SqlglotError
 
+from steward.agent.compile.calendar.stored import decoded
+from steward.bot.service.drafting import sql
 from steward.bot.service.drafting.document import combined
 from steward.bot.service.drafting.proposal import Proposal, settled
 from steward.bot.service.drafting.replies import Change, NotAReply, Reply, words_in
@@ -65,6 +67,12 @@ def change_saved(ground: Ground, saved: Saved, change: Change) -> bool:
     else:
         is_table = change.kind == "also_called" and bool(ground.view.table(name))
         is_other = is_table or "." in name or change.kind == "version"
+    if change.kind == "last_day" and ground.view.table(name):
+        levels = [each for each in saved.aggregates() if "active" in each.entry]
+        levels = [each for each in levels if [each.table] == tables_called(ground, name)]
+        for each in levels:
+            saved.put(changed(ground, each, change), each)
+        return bool(levels)
     if is_other or not (old := saved.find(name)):
         return False
     if change.kind == "drop":
@@ -90,7 +98,10 @@ def edit_saved(
     left = list(others(renames))
     for keys in reply.additions:
         with reply.noting(f"add {keys['words']}"):
-            _add(ground, keys, saved)
+            if named := re.fullmatch(r"(?i)dimension (.+)", keys["words"]):
+                _add_dimension(ground, keys | {"words": named[1]}, saved)
+            else:
+                _add(ground, keys, saved)
     return list(others([c for c in changes if c in left or c not in renames]))
 
 
@@ -125,10 +136,40 @@ def _add(ground: Ground, keys: dict[str, str], saved: Saved) -> None:
         entry = {"table": thing.name, "sql": keys["sql"], "filter": "", "time": time}
         entry["filter"] = _filter(thing, keys.get("filter", ""), keys["sql"], keys.get("time", ""))
         proposal = Proposal(thing.name, "", "metrics", tuple(words), entry)
-    for kind in ("format", "active", "over_time"):
+    for kind in ("format", "active", "over_time", "rate_date"):
         if kind in keys:
             proposal = changed(ground, proposal, Change("", kind, keys[kind]))
     saved.put(replace(proposal, entry={k: v for k, v in proposal.entry.items() if v}), old)
+
+
+def _add_dimension(ground: Ground, keys: dict[str, str], saved: Saved) -> None:
+    if set(keys) - {"words", "sql", "table"}:
+        raise NotAReply("A dimension has only SQL: add dimension NAME: SQL from TABLE")
+    words, tree = words_in(keys["words"]), _tree(ground, keys["sql"])
+    tables = tables_called(ground, keys["table"]) if "table" in keys else []
+    for node in tree.find_all(exp.Column):
+        if len(tables) == 1 and not node.table:
+            node.set("table", sql.column(tables[0]).this)
+        tables = tables or tables_called(ground, node.db or node.table)
+    if len(tables) != 1:
+        raise NotAReply("Say which table it reads: … from TABLE")
+    old, entry = saved.find(words[0]), {"sql": tree.sql(ground.view.dialect)}
+    is_same = old and old.section == "dimensions" and is_one_of(words[0], old.words[:1])
+    saved.put(Proposal(tables[0], "", "dimensions", tuple(words), entry), old if is_same else None)
+
+
+def _day_after(ground: Ground, table: str, end: str) -> str:
+    """Returns SQL for the first day on which a row is over, given its last day."""
+    dialect, day = ground.view.dialect, _tree(ground, end)
+    if isinstance(day, exp.Add | exp.DateAdd):
+        raise NotAReply(f"It already lasts until {end}.")
+    column = (
+        ground.view.column(day.table or table, day.name) if isinstance(day, exp.Column) else None
+    )
+    if column and column.stored_as:
+        day = decoded(day, column.stored_as, dialect, is_integer=column.kind == "integer")
+    after = exp.DateAdd(this=exp.cast(day, "date"), expression=exp.convert(1), unit=exp.var("DAY"))
+    return after.sql(dialect)
 
 
 def changed(ground: Ground, proposal: Proposal, change: Change) -> Proposal:
@@ -148,12 +189,18 @@ def changed(ground: Ground, proposal: Proposal, change: Change) -> Proposal:
         entry[kind] = "currency" if is_money else "percent" if "perc" in text.lower() else "number"
     elif "table" not in entry:
         raise NotAReply("It has no rows of its own to filter or to date.")
-    elif kind in ("time", "filter"):
+    elif kind in ("time", "filter", "rate_date"):
         entry[kind] = text
     elif kind == "over_time":
         entry[kind] = "last"
     elif kind == "active":
-        entry |= {kind: re.split(" until | to ", text), "time": ""}
+        dates = re.split(" until | to | through ", text)
+        if " through " in text:
+            dates[-1] = _day_after(ground, proposal.table, dates[-1])
+        entry |= {kind: dates, "time": ""}
+    elif kind == "last_day" and "active" in entry:
+        start, end = entry["active"]
+        entry["active"] = [start, _day_after(ground, proposal.table, end)]
     elif kind == "also_where":
         tests = (_tree(ground, each) for each in (entry.get("filter"), text) if each)
         entry["filter"] = exp.and_(*tests).sql(ground.view.dialect)

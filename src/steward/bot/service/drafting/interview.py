@@ -14,6 +14,7 @@ from steward.bot.service.drafting.choices import open_words
 from steward.bot.service.drafting.counts import counts
 from steward.bot.service.drafting.document import combined
 from steward.bot.service.drafting.editing import apply_new_rules, change_saved, decided, edit_saved
+from steward.bot.service.drafting.forks import chosen_ways, which_ways
 from steward.bot.service.drafting.golden import golden_candidates
 from steward.bot.service.drafting.history import from_history
 from steward.bot.service.drafting.keeping import (
@@ -29,12 +30,13 @@ from steward.bot.service.drafting.naming import dimensions, synonyms, unnamed
 from steward.bot.service.drafting.proposal import Proposal, settled, with_own_words
 from steward.bot.service.drafting.questions import answers, questions
 from steward.bot.service.drafting.ratios import ratios
-from steward.bot.service.drafting.replies import Change, Reply, words_in
+from steward.bot.service.drafting.replies import Change, Reply, meant_by_name, words_in
 from steward.bot.service.drafting.saved import Saved
 from steward.bot.service.drafting.showing import Ask, shown_item, shown_said
-from steward.bot.service.drafting.steps import Item, Said, Step
+from steward.bot.service.drafting.steps import Fork, Item, Said, Step
 from steward.bot.service.drafting.things import Ground, Thing
 from steward.bot.service.drafting.vocabulary import is_one_of
+from steward.bot.service.drafting.ways import as_join
 from steward.bot.service.drafting.words import conventions_said, said_of_catalog
 from steward.bot.service.project import Project
 from steward.catalog.edits import Collision, StillNeeded
@@ -97,6 +99,7 @@ class Interview:
                 entries, cases = _answered(first, step, reply)
             entries = combined(entries, dict(reply.conventions))
             said: list[Said] = []
+            changes = [as_join(first, change) or change for change in changes]
             joins = [change for change in changes if change.kind == "joins"]
             entries = self._with_said(entries, joins, reply, said)
             changes = [change for change in changes if change not in joins]
@@ -120,7 +123,7 @@ class Interview:
             )
             for each in said:
                 with reply.noting():
-                    shown.append(shown_said(ask, each))
+                    shown.append(shown_said(ground, ask, each))
             shown += conventions_said(ground, reply.conventions)
             if named or said:  # a golden question has to have the figure as this reply leaves it
                 asked = ((case, ask(case["question"])) for case in cases)
@@ -184,6 +187,7 @@ class Interview:
             yield self._batch(title, [each for each in offered if (each.table, each.id) in ids])
             for words, metrics in open_words(ground) if amounts in _BATCHES[title] else ():
                 yield _choice(ask, words, metrics)
+        yield which_ways(ground)
         found = [each for thing in things for each in from_history(thing)]
         yield self._batch("From past queries", with_own_words(ground, found))
         if not is_described:
@@ -250,6 +254,8 @@ class Interview:
 
 
 def _answered(ground: Ground, step: Step, reply: Reply) -> tuple[Entries, list[Case]]:
+    if step.items and isinstance(step.items[0].subject, Fork):
+        return chosen_ways(step, reply), []
     if any(isinstance(change.subject, int) for change in reply.changes):
         reply.mistakes.append("Only a proposal is changed by its number. Use a name.")
     if step.kind == "overview":
@@ -285,7 +291,12 @@ def _chosen(step: Step, reply: Reply) -> list[Change]:
     given = [word for text in texts for word in words_in(text)]
     words = ", ".join(word for word in step.words if not is_one_of(word, given))
     changes = [Change(number, "also_called", words) for number in reply.kept if words]
-    return [
+    named = (
+        [Change(name, "also_called", words)]
+        if (name := meant_by_name(step, reply)) and words
+        else []
+    )
+    return named + [
         change._replace(subject=step.items[change.subject - 1].title)
         for change in (*changes, *reply.changes)
         if isinstance(change.subject, int)
@@ -307,5 +318,6 @@ def _summary(step: Step, reply: Reply) -> str:
         return "It is the catalog's overview." if reply.conventions else "No overview."
     if step.kind == "choice":
         meant = [step.items[number - 1].title for number in reply.kept]
+        meant += filter(None, [meant_by_name(step, reply)])
         return f"“{step.words[0]}” means {meant[0]}." if meant else "The word is left out."
     return f"{kept} kept, {others} dropped." if step.items else "Done."

@@ -30,7 +30,7 @@ def amounts(thing: Thing) -> Iterator[Proposal]:
     if thing.is_snapshot:
         yield from _levels(thing)
     yield from _recurring(thing)
-    if not (thing.time or thing.header):
+    if not (thing.time or thing.header) or _is_price_list(thing):
         return
     main = main_amount(thing)
     for column in filter(lambda each: _adds_up(thing, each), money_columns(thing)):
@@ -39,6 +39,12 @@ def amounts(thing: Thing) -> Iterator[Proposal]:
         yield from _by_status(thing, main)
     yield from _net_of_discount(thing)
     yield from _from_quantities(thing, has_total=main is not None)
+
+
+def _is_price_list(thing: Thing) -> bool:
+    """Whether its rows are versions that others look up by date, so that none is an event."""
+    things = thing.ground.things.values()
+    return any(join.valid and to is thing for each in things for join, to in each.parents)
 
 
 def money_columns(thing: Thing) -> list[Column]:
@@ -64,6 +70,10 @@ def main_amount(thing: Thing) -> Column | None:
 def kind_of(thing: Thing) -> Amounts | None:
     """Returns what sort of document a row is, or is a line of."""
     nouns = (without(thing.noun, "lines"), thing.document.noun)
+    if thing.is_one_of("payments") and (
+        has(thing.noun, "paid_out") or any(to.is_one_of("paid_out") for _, to in thing.parents)
+    ):
+        nouns = ("payout", "payout")
     return next((k for n in nouns for k in vocabulary().amounts if ends_in(n, k.tables)), None)
 
 
@@ -71,6 +81,8 @@ def _adds_up(thing: Thing, column: Column) -> bool:
     words = thing.subject(column, "units")
     if is_level(thing.whole, column) or has(words, "each") or has(words, "pay"):
         return False
+    if has(thing.words(column), ["unit price", "unit cost", "per"]):
+        return False  # the table's own name may have taken half of that
     if has(words, ["balance"]) and not thing.is_one_of("bills"):
         return False  # it may be what was left after each movement
     is_for_each = is_one_of(words, "price") or is_one_of(words, "unit_cost")
@@ -83,6 +95,7 @@ def _column(thing: Thing, kind: str) -> Column | None:
         for column in thing.with_role("measure")
         if is_one_of(without(thing.words(column), "units"), kind)
         or is_one_of(thing.subject(column, "units"), kind)
+        if kind != "quantity" or column not in money_columns(thing)
     ]
     return found[0] if len(found) == 1 else None
 
@@ -92,9 +105,15 @@ def _counted(thing: Thing) -> list[exp.Expr]:
     kept, status = thing.kept(), status_of(thing)
     known = {name for finding in thing.whole.findings for name in finding.columns[:1]}
     known |= {read.column for read in (*thing.whole.default_reads, *thing.whole.filter_reads)}
-    if status and status.column.name not in known and (undone := status.test("undone")):
-        kept.append(exp.or_(sql.column(status.column.name).is_(exp.null()), exp.not_(undone)))
-    return kept
+    if status and status.column.name not in known:
+        kept += status.without("undone")
+    return [*kept, *gone_through(thing)]
+
+
+def gone_through(thing: Thing) -> list[exp.Expr]:
+    """Returns the condition that leaves out payments that are still on their way."""
+    status = status_of(thing)
+    return status.without("not_yet") if status and thing.is_one_of("payments") else []
 
 
 def _total(
@@ -132,9 +151,10 @@ def _sum_of(thing: Thing, column: Column, *, is_main: bool) -> Proposal:
         meaning = kind.means if kind else "" if thing.is_one_of("deals") else "revenue"
     else:
         own = core if has(core, "money") and not core.endswith(("ed", "paid")) else f"{core} amount"
+        own = plain if has(plain, "money") and not has(core, "money") and " " in plain else own
         words = [own, plain, f"{core} amount", f"amount {core}" if own != core else ""]
-        words += [*other_names(core, "columns"), f"{thing.document.noun} {own}"]
-        words += [f"{thing.noun} {own}"]
+        words += other_names(core, "columns")
+        words += (f"{n} {own}" for n in (thing.document.noun, thing.noun) if not has(own, [n]))
         if is_one_of(core, "vague"):  # many things have a cost or a fee, and people say whose
             topics = [*vocabulary().topics.get(thing.noun, ()), *thing.nouns[:2]]
             words = [f"{topic} {core}" for topic in topics]
@@ -148,7 +168,9 @@ def _sum_of(thing: Thing, column: Column, *, is_main: bool) -> Proposal:
             meaning, document = kind.means, thing.document
             words = [f"{core} {document.noun} amount", *words]
             words += [f"{core} {plural(noun)}" for noun in document.nouns[:2]]
-            words += [f"{core} {meaning}", f"{core} sales"] if meaning == "revenue" else []
+            # An order may never be billed, so its value is not yet a sale.
+            is_sale = meaning == "revenue" and not document.is_one_of("promises")
+            words += [f"{core} {meaning}", f"{core} sales"] if is_sale else []
     everyday = [name for each in vocabulary().everyday.values() for name in each.names]
     words = [word for word in words if word and not is_one_of(word, everyday)]
     found = _total(thing, f"sum:{column.name}", words, "", sql.column(column.name))

@@ -7,7 +7,7 @@ from sqlglot import exp
 from steward.bot.service.drafting import sql
 from steward.bot.service.drafting.coding import Coding, codings
 from steward.bot.service.drafting.proposal import Proposal
-from steward.bot.service.drafting.things import Thing
+from steward.bot.service.drafting.things import Ground, Thing
 from steward.bot.service.drafting.vocabulary import (
     ends_in,
     has,
@@ -17,17 +17,27 @@ from steward.bot.service.drafting.vocabulary import (
     without,
 )
 from steward.catalog.findings import Entries
+from steward.catalog.model import Table
 from steward.catalog.words import identifier_key, name_words, spoken, value_key
+
+
+def goes_by_code(ground: Ground) -> bool:
+    """Whether most tables' names are codes, so that proposals go by what people call them."""
+    return _are_codes(list(ground.things.values()))
+
+
+def _are_codes(things: Sequence[Thing]) -> bool:
+    return 2 * sum(_is_code(thing.whole) for thing in things) > len(things)
+
+
+def _is_code(table: Table) -> bool:
+    name = "".join(name_words(table.path[-1]))
+    return name.isascii() and 4 * sum(letter in "aeiou" for letter in name) < len(name)
 
 
 def unnamed(things: Sequence[Thing]) -> list[Proposal]:
     """Returns a blank for each table to be named, in a warehouse whose names are not words."""
-
-    def is_cryptic(thing: Thing) -> bool:
-        name = "".join(name_words(thing.whole.path[-1]))
-        return name.isascii() and 4 * sum(letter in "aeiou" for letter in name) < len(name)
-
-    if 2 * sum(map(is_cryptic, things)) <= len(things):
+    if not _are_codes(things):
         return []
     return [
         Proposal(

@@ -13,7 +13,7 @@ from steward.catalog.terms import Fit, Term
 from steward.catalog.words import identifier_key, name_words
 
 Section = Literal["metrics", "dimensions", "tables", "columns"]
-_CLAUSES = {"table": "from", "filter": "where", "time": "dated by"}
+_CLAUSES = {"table": "from", "filter": "where", "time": "dated by", "rate_date": "at the rate of"}
 
 
 @dataclass(frozen=True)

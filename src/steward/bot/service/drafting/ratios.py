@@ -113,15 +113,15 @@ def _rates(thing: Thing) -> Iterator[Proposal]:
             words = [*names, *(f"{thing.noun} {name}" for name in names)]
             text = f"the share of all {thing.plural} that are {values[0]}"
             rows = where if on_status or is_one_of(values[0], "undone") else thing.kept()
-            note, off = "", status and status.test("called_off")
-            if status and off and is_one_of(values[0], "missed"):
-                is_empty = sql.column(status.column.name).is_(exp.null())
-                rows = [*rows, exp.or_(is_empty, exp.not_(off))]
+            rows, note = [*rows, *(_never_void(thing) if rows is where else ())], ""
+            if status and status.test("called_off") and is_one_of(values[0], "missed"):
+                rows = [*rows, *status.without("called_off")]
                 text = f"the share of {thing.plural} that are {values[0]}, of those not cancelled"
                 note = f"It leaves out cancelled rows. To count them: {names[0]} where none"
-            id = f"rate:{values[0]}"
-            found = aggregate(thing, id, words, text, sql.share(test), rows, format="percent")
-            yield replace(found, note=note)
+            id, time, share = f"rate:{values[0]}", thing.date_for(test), sql.share(test)
+            found = aggregate(thing, id, words, text, share, rows, time=time, format="percent")
+            if time or not thing.time:  # by a date that those rows lack, every period has 0%
+                yield replace(found, note=note)
     if status and (won := status.test("won")) and (lost := status.test("lost")):
         closed = (each.column.name for each in dated_events(thing) if each.verb == "closed")
         yield aggregate(
@@ -130,10 +130,22 @@ def _rates(thing: Thing) -> Iterator[Proposal]:
             ["win rate"],
             f"the share of decided {thing.plural} that were won",
             sql.share(won),
-            [*where, exp.or_(won, lost)],
+            [*where, *_never_void(thing), exp.or_(won, lost)],
             time=next(map(sql.column, closed), thing.time),
             format="percent",
         )
+
+
+def _never_void(thing: Thing) -> list[exp.Expr]:
+    """Returns the conditions against void rows: a rate keeps failures, and not those."""
+    status, own = status_of(thing), thing.kept(with_undone=True)
+    tests = [
+        test
+        for test in thing.kept()
+        if test not in own
+        if any(has(node.name, "never_was") for node in test.find_all(exp.Column))
+    ]
+    return [*tests, *(status.without("never_was") if status else ())]
 
 
 def _on_time(thing: Thing) -> Iterator[Proposal]:

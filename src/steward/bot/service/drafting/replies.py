@@ -31,8 +31,12 @@ _CHANGES = {
     "also_where": "(?:also|and) where",
     "where": "where",
     "time": f"{_IS}dated by",
+    "rate_date": f"{_IS}at the rate of",
     "sql": "sql:?",
     "means": "means",
+    "last_day": r"includes?(?= (?:its|their|the) (?:end|last) (?:date|day)$)",
+    "currency": f"{_IS}in the currency (?:of|in)",
+    "stored_as": f"{_IS}stored as",
     "version": r"takes?(?= the (?:current version|version of (?:its|their)(?: own)? date)$)",
     "format": r"as(?= (?:money|currency|(?:a )?percent(?:age)?|(?:a )?number)$)",
 }
@@ -45,7 +49,7 @@ _ADDITION = re.compile(r"add (?P<words>[^:=]+)[:=] *(?P<definition>.+)", re.I | 
 _PARTS = re.compile(
     r"""(?P<skipped>'[^']*'|"[^"]*"|\bdistinct from\b)|(?P<open>\()|(?P<close>\))|,? (?:"""
     r"(?P<table>from) |(?P<filter>where) |(?P<time>dated by) |(?P<active>while active from) "
-    r"|(?P<over_time>on the last date)\b"
+    r"|(?P<over_time>on the last date)\b|(?P<rate_date>at the rate of) "
     r"|(?P<format>as) (?=money|currency|(?:a )?percent|(?:a )?number))",
     re.I,
 )
@@ -115,12 +119,28 @@ def understood(text: str, step: Step) -> Reply:
                 reply.additions.append({"words": added["words"], **_parts(added["definition"])})
             elif convention := _convention(clause):
                 reply.conventions |= convention
+            elif not kind and step.kind == "choice" and _is_name(clause):
+                reply.changes.append(Change(step.words[0], "means", clause.removesuffix(".")))
             elif not kind:
                 reply.changes += _changes(clause.removesuffix("."), size)
+    if step.kind == "choice" and only is None and meant_by_name(step, reply):
+        only = set()
     if step.kind == "choice" and only is None and size > 1:
         only = {c.subject for c in reply.changes if isinstance(c.subject, int)} or None
     reply.kept = (reply.kept if only is None else only) - dropped - reply.unsure
     return reply
+
+
+def meant_by_name(step: Step, reply: Reply) -> str:
+    """Returns the metric that a reply to a choice names, which the list need not have."""
+    named = (c.text for c in reply.changes if c.kind == "means" and c.subject == step.words[0])
+    return next(named, "")
+
+
+def _is_name(clause: str) -> bool:
+    return not (
+        _CHANGE.fullmatch(clause) or re.match(r"(?i)(add|drop|remove|delete|rename) ", clause)
+    )
 
 
 def words_in(text: str) -> list[str]:
@@ -186,7 +206,7 @@ def _changes(clause: str, size: int) -> list[Change]:
         raise NotAReply(f"I do not understand “{clause}”.")
     kind, subject = next(kind for kind in _CHANGES if found[kind]), found["subject"].strip()
     parts = {kind: found["text"].strip()}
-    if kind in ("where", "also_where", "time", "sql"):
+    if kind in ("where", "also_where", "time", "rate_date", "sql"):
         parts = _parts(found["text"], kind)
     subjects: list[int | str] = [subject]
     if re.fullmatch(_NUMBERS, subject):

@@ -19,7 +19,7 @@ from steward.catalog.layers import REMOVED
 from steward.catalog.words import spoken
 
 NAMED: tuple[Section, ...] = ("metrics", "dimensions")
-_ROWS = ("filter", "time")
+_ROWS = ("filter", "time", "rate_date")
 
 
 class Saved:

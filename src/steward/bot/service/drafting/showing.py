@@ -2,16 +2,18 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from decimal import Decimal
 
 from steward.agent.tasks.answer import Answer
 from steward.agent.tasks.intent import Field, Measure
 from steward.agent.tasks.query import Query
+from steward.bot.service.drafting import sql
 from steward.bot.service.drafting.coding import status_of
 from steward.bot.service.drafting.proposal import Proposal, definition_of
 from steward.bot.service.drafting.replies import NotAReply
 from steward.bot.service.drafting.steps import Item, Said
 from steward.bot.service.drafting.things import Ground
-from steward.bot.service.drafting.vocabulary import is_one_of
+from steward.catalog.findings import listed
 from steward.catalog.units import unit_named
 from steward.catalog.words import spoken
 
@@ -29,7 +31,7 @@ def shown_item(ground: Ground, ask: Ask, proposal: Proposal, *, is_written: bool
         field = Field(table=proposal.table, name=proposal.column)
         query = Query(measures=(Measure(function="count", of=field),))
     answer, is_named = ask(query), proposal.section in ("metrics", "dimensions")
-    notes = [proposal.note or _undone_rows(ground, proposal)]
+    notes = [proposal.note, _end_date(ground, proposal), _split(ground, ask, proposal)]
     notes += _how_it_is_read(ground, proposal) if is_written else ()
     return Item(
         proposal.table,
@@ -44,7 +46,7 @@ def shown_item(ground: Ground, ask: Ask, proposal: Proposal, *, is_written: bool
     )
 
 
-def shown_said(ask: Ask, said: Said) -> Item:
+def shown_said(ground: Ground, ask: Ask, said: Said) -> Item:
     """Returns how it is shown, once a bare name is seen to take the way that it was given."""
     if not (join := said.default):
         return said.shown
@@ -56,34 +58,60 @@ def shown_said(ask: Ask, said: Said) -> Item:
     figures = [sorted(map(str, each.evidence[0].rows)) for each in (usual, named) if each.evidence]
     if len(figures) == 1 or (figures and figures[0] != figures[1]):
         raise NotAReply(f"{join.one} would still not be reached by {join.many_columns[0]}.")
-    return replace(said.shown, figure=usual.text if figures else "")
+    ways = {name: ground.view.ways(name, join.one) for name in ground.things if name != join.one}
+    taking = [
+        name for name, found in ways.items() if len(found) == 1 and str(join) in map(str, found[0])
+    ]
+    others = [name for name, found in ways.items() if found and name not in taking]
+    note = f"{said.shown.note} That holds for {listed(taking or [join.many], 'and')}"
+    note += f", and not for {listed(others, 'or')}." if others else "."
+    return replace(said.shown, note=note, figure=usual.text if figures else "")
 
 
 def _last_figure(ground: Ground, ask: Ask, proposal: Proposal, answer: Answer) -> str:
     """Where the data ended before today, gives a figure of the present as it stood then."""
-    thing, rows = ground.things.get(proposal.table), answer.evidence and answer.evidence[0].rows
-    is_present = "active" in proposal.entry or proposal.parts
-    if not (thing and thing.span and is_present and rows) or rows[0][-1]:
+    if not (("active" in proposal.entry or proposal.parts) and answer.evidence):
         return answer.text
-    day = thing.last_day(thing.span[0])
+    if (day := ground.last_day) == ground.queries.scope.today():
+        return answer.text
     then = ask(spoken(proposal.name) + (f" in {day:%B %Y}" if proposal.parts else f" on {day}"))
     return then.text if then.status == "answered" else answer.text
 
 
-def _undone_rows(ground: Ground, proposal: Proposal) -> str:
-    """Asks about the cancelled rows that a metric counts without saying so."""
+def _end_date(ground: Ground, proposal: Proposal) -> str:
+    end = proposal.entry.get("active", [""])[-1]
+    if not (end and ground.view.column(proposal.table, end)):
+        return ""
+    reply = f"{proposal.words[0]} includes its end date"
+    return f"A row does not count on the day of its {end}. If it should, add “{reply}”."
+
+
+def _split(ground: Ground, ask: Ask, proposal: Proposal) -> str:
+    """Returns a total's or a count's parts by status, since not all of them may be meant."""
     thing = ground.things.get(proposal.table)
-    metric = ground.view.metric(proposal.name) if proposal.section == "metrics" else None
-    if not (thing and metric and metric.table and (status := status_of(thing))):
+    holder = thing if not thing or status_of(thing) else thing.document
+    status = holder and status_of(holder)
+    text = proposal.entry.get("sql", "").lower() if "table" in proposal.entry else ""
+    if (
+        not (holder and status and text.startswith(("sum(", "count(*)")))
+        or "active" in proposal.entry
+    ):
         return ""
-    undone = [label for label in status.labels.values() if is_one_of(label, "undone")]
     name = status.column.name
-    lookups = [join.one for join, _ in thing.parents if join.many_columns == (name,)]
-    is_read = any(read == (thing.name, name) or read.table in lookups for read in metric.reads)
-    # Under another date than the table's own, only the rows that got so far count.
-    if is_read or not undone or proposal.entry.get("time") != thing.whole.time:
+    groups = (Field(table=holder.name, name=name),)
+    answer = ask(Query(measures=(Measure(metric=proposal.name),), groups=groups))
+    rows = answer.evidence[0].rows if answer.status == "answered" and answer.evidence else ()
+    if len(rows) < 2 or not all(isinstance(row[1], int | float | Decimal) for row in rows):
         return ""
-    return f"It counts {' and '.join(undone)} rows too."
+    parts = (
+        f"{status.labels.get(value, value or 'empty')} {figure:,.0f}" for value, figure, *_ in rows
+    )
+    column = sql.column(name, "" if holder is thing else holder.name)
+    example = sql.among(column, [rows[0][0]]).sql(ground.view.dialect)
+    return (
+        f"It counts each {name}: {', '.join(parts)}. "
+        f"To count fewer, add “{proposal.words[0]} also where {example}”."
+    )
 
 
 def _how_it_is_read(ground: Ground, proposal: Proposal) -> Iterator[str]:

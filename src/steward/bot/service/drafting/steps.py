@@ -7,6 +7,7 @@ from steward.bot.service.drafting.proposal import Proposal
 from steward.catalog.entries import Finding
 from steward.catalog.findings import Entries
 from steward.catalog.model import Join
+from steward.catalog.routes import Route
 from steward.knowledge_ingest.store import digest
 
 Kind = Literal["overview", "findings", "proposals", "choice", "golden", "done"]
@@ -19,10 +20,18 @@ HINTS: dict[Kind, str] = {
         "semicolon: 2 is called turnover; 4 is also called takings; 5 where status = 'paid'. "
         "What is saved goes by its name: turnover dated by paid_at; drop turnover"
     ),
-    "choice": "Reply with one number, or none.",
+    "choice": "Reply with one number, the name of any other metric, or none.",
     "golden": "Say which to keep: all · none · all but 3 and 5",
     "done": "",
 }
+
+
+class Fork(NamedTuple):
+    """The ways from one table to another, each by the join that it begins with."""
+
+    end: str
+    ways: dict[Join, Route]
+    likely: Join | None
 
 
 @dataclass(frozen=True)
@@ -37,13 +46,15 @@ class Item:
     words: tuple[str, ...] = ()
     note: str = ""  # the evidence, or where it comes from
     sql: str = ""  # the statement that gave the figure
-    subject: Finding | Proposal | None = None
+    subject: Finding | Proposal | Fork | None = None
     case: dict[str, Any] = field(default_factory=dict)  # a golden question
     alike: tuple[str, ...] = ()  # other tables for which the same answer is kept
 
     @property
     def is_likely(self) -> bool:
         """Whether the evidence points to yes."""
+        if isinstance(self.subject, Fork):
+            return bool(self.subject.likely)
         return isinstance(self.subject, Finding) and self.subject.supported
 
 

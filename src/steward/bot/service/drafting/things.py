@@ -37,6 +37,8 @@ MAX_DRAFTED_TABLES = 30
 _DECISIVE = {"deleted_rows", "test_rows", "void_rows", "versions", "snapshot", "scale"}
 # Dates from here on stand for "not yet".
 _FAR_OFF = date(2099, 1, 1)
+# Dates up to here stand for "never".
+_LONG_AGO = date(1900, 1, 1)
 
 
 class Ground:
@@ -69,7 +71,21 @@ class Ground:
         entries = (e for e in self._scouted if e.section == "tables" and e.name in self.things)
         return {e.name: n[0] for e in entries if (n := json.loads(e.body).get("synonyms"))}
 
-    def rows(self, query: exp.Select) -> tuple[tuple[Any, ...], ...]:
+    @cached_property
+    def last_day(self) -> date:
+        """The last day up to today on which any of its tables has a row."""
+        dated = (
+            (thing, thing.whole.column(thing.whole.time or "")) for thing in self.things.values()
+        )
+        days = (
+            thing.known_last_day(column.name)
+            for thing, column in dated
+            if column and not column.ahead and thing.sees(column.name)
+            if not any(finding.kind == "calendar" for finding in thing.whole.findings)
+        )
+        return max(filter(None, days), default=self.queries.scope.today())
+
+    def rows(self, query: exp.Expr) -> tuple[tuple[Any, ...], ...]:
         """Runs it as the person who drafts. Returns nothing if they may not, or it fails."""
         try:
             return self.queries.run(query.sql(self.view.dialect), "sql").rows
@@ -104,8 +120,7 @@ class Thing:
         name = self.ground.scouted_names.get(self.name, self.whole.path[-1])
         if self.whole.settled.get("called") and self.whole.synonyms:
             name = self.whole.synonyms[0]
-        *others, last = name_words(name) or [""]
-        return " ".join([*others, identifier_key(last)])
+        return _singular(name)
 
     @cached_property
     def nouns(self) -> list[str]:
@@ -114,11 +129,11 @@ class Thing:
         others = [thing.noun for thing in self.ground.things.values() if thing is not self]
         stands_for = (n for n, names in vocabulary().stand_ins.items() if is_one_of(last, names))
         names = [last, *other_names(self.noun, "tables"), *other_names(last, "tables")]
-        names = [name for name in names if not is_one_of(name, "snapshots")]
+        names = [name for name in names if without(name, "snapshots", "particles")]
         names += stands_for if last == self.noun else ()
         free = (name for name in names if not any(ends_in(other, [name]) for other in others))
         given = self.whole.synonyms[1:3] if self.whole.settled.get("called") else ()
-        return list(dict.fromkeys([self.noun, *map(identifier_key, given), *free]))
+        return list(dict.fromkeys([self.noun, *map(_singular, given), *free]))
 
     @property
     def plural(self) -> str:
@@ -293,12 +308,33 @@ class Thing:
     def happened(self, name: str) -> exp.Expr:
         """Returns the condition for a real date in the column, and no stand-in for "not yet"."""
         if name not in self._ends:
-            query = sql.select(self.whole, exp.Max(this=sql.column(name)))
-            self._ends[name] = next(iter(self.ground.rows(query)), (None,))
-        [last] = self._ends[name]
-        if (_as_day(last) or date.min) < _FAR_OFF:
-            return sql.filled(name)
-        return sql.column(name) < self.day_in(name, _FAR_OFF)
+            ends = (end(this=sql.column(name)) for end in (exp.Min, exp.Max))
+            rows = self.ground.rows(sql.select(self.whole, *ends))
+            self._ends[name] = next(iter(rows), (None, None))
+        (first, last), column = self._ends[name], self.whole.column(name)
+        form, tests = column and column.stored_as, []
+        if column and form and form != "yyyymmdd":
+            return sql.column(name) > exp.convert("1" if column.kind == "text" else 0)
+        if form or first == "" or (_as_day(first) or date.max) <= _LONG_AGO:
+            tests.append(sql.column(name) > self.day_in(name, _LONG_AGO))
+        if (_as_day(last) or (date.max if str(last).startswith("99") else date.min)) >= _FAR_OFF:
+            tests.append(sql.column(name) < self.day_in(name, _FAR_OFF))
+        return exp.and_(*tests) if tests else sql.filled(name)
+
+    def date_for(self, rows: exp.Expr) -> exp.Column | None:
+        """Returns a date that all these rows have: its own, unless some never got that far."""
+        if not self.time or self.time.table:
+            return self.time
+        others = (each.name for each in self.with_role("time") if each.name != self.time.name)
+        for name in (self.time.name, *others):
+            dated = exp.Count(this=exp.case().when(self.happened(name), "1"))
+            counts = self.ground.rows(
+                sql.select(self.whole, dated, sql.count()).where(sql.exact(rows))
+            )
+            # A few rows with no date are slips, and no sign of a later stage.
+            if not counts or 10 * counts[0][0] >= 9 * counts[0][1]:
+                return sql.column(name)
+        return None
 
     def day_in(self, name: str, day: date) -> exp.Expr:
         """Returns the day as that column would hold it."""
@@ -309,10 +345,13 @@ class Thing:
 
     def last_day(self, name: str) -> date:
         """Returns the column's last date up to today, or today if that cannot be told."""
+        return self.known_last_day(name) or self.ground.queries.scope.today()
+
+    def known_last_day(self, name: str) -> date | None:
         today, column = self.ground.queries.scope.today(), sql.column(name)
         query = sql.select(self.whole, exp.Max(this=column))
         rows = self.ground.rows(query.where(sql.exact(column <= self.day_in(name, today))))
-        return (_as_day(rows[0][0]) if rows else None) or today
+        return _as_day(rows[0][0]) if rows else None
 
     def _test(self, rule: Rule) -> exp.Expr | None:
         """Returns None if a catalog file could not say which way leads to the rule's table."""
@@ -328,6 +367,11 @@ class Thing:
 
     def with_role(self, role: str) -> Iterator[Column]:
         return (column for column in self.columns if column.role == role)
+
+
+def _singular(name: str) -> str:
+    *others, last = name_words(name) or [""]
+    return " ".join([*others, identifier_key(last)])
 
 
 def _as_day(value: Any) -> date | None:

@@ -106,4 +106,6 @@ def other_names(name: str, kind: Literal["tables", "columns", "values"]) -> list
 
 
 def plural(noun: str) -> str:
+    if noun.endswith("um"):  # few people use the Latin plural
+        return f"{noun}s"
     return noun if ends_in(noun, "no_plural") else pluralize(noun)

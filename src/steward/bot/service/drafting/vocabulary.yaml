@@ -13,10 +13,15 @@ lists:
   subscriptions: subscription, membership, contract, policy, lease, licence, license
   whole_custom: subscription, contract, policy, lease # whoever has none is no longer a customer
   deals: opportunity, deal
+  promises: order, booking, reservation
   bills: invoice, bill
   payments: payment, receipt, collection
   cases: ticket, case, issue, incident, request, work order
   plans: target, budget, quota, goal, forecast
+  paid_out: claim, supplier, vendor, purchase, purchase order, expense, payroll, benefit, payout
+  sums: premium, revenue, cost, price, balance, income, interest, rent # a count of these misleads
+  particles: in, out, up, off, on # no name by themselves, as in "check in"
+  members: member, membership, subscriber
   no_plural: staff, personnel, crew, stock, inventory, usage, spend, feedback, equipment, payroll
 
   # In the names of columns.
@@ -41,6 +46,9 @@ lists:
   discount: discount
   vague: cost, fee, charge, price
   directions: from, to, origin, destination, source, target, home, away, start, end
+  staff_roles: >-
+    owner, manager, assignee, handler, clerk, seller, salesperson, underwriter, adjuster, coach,
+    cashier, approver, author, supervisor, operator, officer, analyst, by
   naming: name, title, description
   measures: minute, min, second, sec, hour, day, kg, km, mile, ms
   snapshots: snapshot, snap, daily, weekly, monthly, history, level, eod
@@ -62,6 +70,8 @@ lists:
   # Values of a status.
   undone: cancelled, canceled, void, voided, failed, declined, reversed, draft, bounced
   called_off: cancelled, canceled
+  never_was: void, voided, draft, duplicate # no rate has these below its line
+  not_yet: pending, processing, scheduled, initiated, authorized, authorised, submitted
   took_place: completed, complete, attended, done, kept
   missed: no show, missed # a rate of these is a share of the rows that were not called off
   unpaid: open, overdue, unpaid, past due, sent, issued, outstanding
@@ -81,7 +91,7 @@ same:
   tables:
     - customer, client
     - employee, staff, staff member
-    - product, item, sku
+    - product, item
     - supplier, vendor
     - ticket, support ticket, support case
     - opportunity, deal
@@ -140,7 +150,8 @@ amounts:
        spent on {topic}"}
   - {tables: "loan, mortgage", means: "", names: "amount lent, amount disbursed, amount originated"}
   - {tables: "claim", means: "", names: "amount claimed, claimed amount"}
-  - {tables: "payout, commission, deposit, withdrawal, payroll", means: "", names: "{things}"}
+  - {tables: "payout, disbursement", means: "", names: "{things}, amount paid out, paid out"}
+  - {tables: "commission, deposit, withdrawal, payroll", means: "", names: "{things}"}
 
 # Words that may mean one of several figures, so a steward is asked which.
 # `columns` are words that make a column a candidate, whatever its table.

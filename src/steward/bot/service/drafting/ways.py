@@ -1,10 +1,12 @@
 """What a reply says of joins: new ones, their roles, and the way that a bare word takes."""
 
+from sqlglot import exp
+
 from steward.bot.service.drafting import sql
-from steward.bot.service.drafting.replies import NotAReply
+from steward.bot.service.drafting.replies import Change, NotAReply
 from steward.bot.service.drafting.steps import Item, Said
 from steward.bot.service.drafting.things import Ground, Thing
-from steward.bot.service.drafting.vocabulary import is_one_of
+from steward.bot.service.drafting.vocabulary import ends_in, is_one_of
 from steward.catalog.findings import Entries, join_entry
 from steward.catalog.model import Join
 from steward.catalog.terms import Fit
@@ -37,6 +39,35 @@ def join_called(ground: Ground, text: str) -> Join | None:
         if is_one_of(text, [join.role, *(f"{join.role} {noun}" for noun in parent.nouns)])
     ]
     return join_of(ground, text) or (found[0] if len(found) == 1 else None)
+
+
+def as_join(ground: Ground, change: Change) -> Change | None:
+    """Reads words for a key that joins to nothing as a join, if one table fits words and data."""
+    owner, _, name = str(change.subject).rpartition(".")
+    table, column = ground.view.whole_table(owner), ground.view.column(owner, name)
+    if not (change.kind in ("called", "also_called") and table and column):
+        return None
+    thing, taken = Thing(ground, table), [table.key, *(join.many_columns for join in table.joins)]
+    is_key = column.role == "key" or ends_in(thing.words(column), ["id", "key", "number", "by"])
+    if not is_key or (column.name,) in taken:
+        return None
+    words = [thing.subject(column, "code"), *change.text.split(",")]
+    is_staff = any(ends_in(word, kind) for word in words for kind in ("people", "staff_roles"))
+    others = [each for each in ground.things.values() if len(each.whole.key) == 1]
+    named = [each for each in others if any(ends_in(word, each.nouns) for word in words)]
+    named = named or [each for each in others if is_staff and each.is_one_of("people")]
+    fitting = [each for each in named if _holds_all(each, thing, column.name)]
+    if len(fitting) != 1 or fitting[0].name == table.name:
+        return None
+    return Change(change.subject, "joins", f"{fitting[0].name} as {change.text}")
+
+
+def _holds_all(one: Thing, many: Thing, name: str) -> bool:
+    """Whether the key of `one` has each value of that column."""
+    own, key = sql.exact(sql.column(name, "a")), sql.exact(sql.column(one.whole.key[0], "b"))
+    query = exp.select(exp.Count(this=own), exp.Count(this=key)).from_(sql.source(many.whole, "a"))
+    query = query.join(sql.source(one.whole, "b"), on=own.eq(key), join_type="left")
+    return any(0 < values == held for values, held in many.ground.rows(sql.exact(query)))
 
 
 def new_join(ground: Ground, dotted: str, target: str, roles: list[str]) -> Said:

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from datetime import date, timedelta
 
-from steward.bot.service.drafting.naming import named_values
+from steward.bot.service.drafting.document import combined
+from steward.bot.service.drafting.naming import goes_by_code, named_values
 from steward.bot.service.drafting.proposal import is_taken, settled
 from steward.bot.service.drafting.replies import Change, NotAReply, words_in
 from steward.bot.service.drafting.steps import Item, Said
@@ -31,6 +32,8 @@ def said_of_catalog(ground: Ground, change: Change) -> Said:
         return new_join(ground, name, target.strip(), words_in(roles) if roles else [])
     if kind == "version":
         return _version(ground, name, is_current="current" in text.lower())
+    if kind in ("currency", "stored_as"):
+        return _how_stored(ground, name, kind, text)
     if kind == "means":
         if join := join_called(ground, text):
             return named_way(ground, join, words_in(name))
@@ -53,6 +56,21 @@ def conventions_said(ground: Ground, conventions: Entries) -> Iterator[Item]:
         yield Item("", "", title, note=f"If not, add: fiscal year is named for its {other}")
 
 
+def _how_stored(ground: Ground, dotted: str, key: str, text: str) -> Said:
+    """Gives a column the form of its dates, or the column that holds its currency."""
+    owner, _, name = dotted.rpartition(".")
+    table, column = ground.view.table(owner), ground.view.column(owner, name)
+    if not (table and column):
+        raise NotAReply(f"There is no column {dotted}.")
+    if key == "stored_as":
+        entry = {key: text.lower().replace(" ", "_"), "role": "time"}
+        title = f"{dotted} holds dates as {text}."
+    else:
+        entry = {key: text.removeprefix(f"{owner}.")}
+        title = f"{dotted} is in the currency that {text} names."
+    return Said({"tables": {table.name: {"columns": {column.name: entry}}}}, Item("", "", title))
+
+
 def _other_words(ground: Ground, name: str, words: list[str]) -> Said:
     is_table = bool(tables_called(ground, name))
     if not is_table and (join := join_called(ground, name)):
@@ -66,8 +84,11 @@ def _synonyms(ground: Ground, name: str, words: list[str]) -> Entries:
     owner, _, last = name.rpartition(".")
     if (table := ground.view.table(owner)) and (column := table.column(last)):
         return {"tables": {table.name: {"columns": {column.name: {"synonyms": words}}}}}
-    if table := ground.view.table(name):
-        return {"tables": {table.name: {"synonyms": words}}}
+    if ground.view.table(name) and (table := ground.view.whole_table(name)):
+        entries = {"tables": {table.name: {"synonyms": words}}}
+        if goes_by_code(ground) and not table.settled.get("called"):
+            return combined(entries, settled(table.name, "called", True))
+        return entries
     terms = [term for term in ground.view.terms([identifier_key(name)]) if term.fit <= Fit.WHOLE]
     named = {(f"{t.kind}s", t.name) for t in terms if t.kind in ("metric", "dimension")}
     named = named or {("tables", term.name) for term in terms if term.kind == "table"}
