@@ -1,15 +1,17 @@
 """A draft of a ski school, accepted as it is offered. Figures are worked out here."""
 
-import json
 from collections import Counter
 from datetime import date, timedelta
 
 import duckdb
 import pytest
-from typer.testing import CliRunner
 
 from steward.agent.tasks.answer import Question
-from steward.bot.cli.main import app
+from steward.bot.cli.common import by_person
+from steward.bot.service.curation import Curator
+from steward.bot.service.drafting.interview import Interview
+from steward.bot.service.drafting.keeping import InFiles
+from steward.bot.service.drafting.replies import understood
 from steward.bot.service.project import Project
 from steward.bot.service.setup import init_project
 
@@ -40,15 +42,8 @@ REPLIES = {
     "while active from started_on through ended_on",
     "Dimensions": "all; add dimension size: case when amount > 99 then 'big' else 'small' end "
     "from payments",
+    "Which way": "all",
 }
-
-
-def draft(root, *replies):
-    options = [part for reply in replies for part in ("--reply", reply)]
-    command = ["catalog", "draft", "--json", "--project", str(root), *options]
-    ran = CliRunner().invoke(app, command, input="")
-    assert ran.exit_code == 0, ran.exception
-    return list(map(json.loads, ran.stdout.splitlines()))
 
 
 @pytest.fixture(scope="module")
@@ -59,17 +54,22 @@ def school(tmp_path_factory):
         database.execute(SETUP)
     root, replies = folder / "project", dict(REPLIES)
     init_project(root, folder / "school.duckdb")
-    shown = draft(root)
-    while (step := shown[-1])["kind"] not in ("golden", "done"):
-        start = next((key for key in replies if step["title"].startswith(key)), "")
-        reply = replies.pop(start, "none" if step["kind"] == "choice" else "all")
-        for item in step["items"] if step["title"].startswith("Which way") else ():
-            if item["table"] == "lessons" and "resort" in item["title"]:
-                reply += f"; {item['number']} means coach_id"
-        shown += draft(root, reply)[1:]
     with Project(root) as project:
         project.refresh()
-        yield project, {item["title"]: item for step in shown for item in step["items"]}
+        who, shown = by_person("admin"), {}
+        curator = Curator(project, who, ("steward",))
+        interview = Interview(project, who, curator, InFiles(project, curator, who), ())
+        while replies:
+            step = interview.step()
+            shown |= {item.title: item for item in step.items}
+            start = next((key for key in replies if step.title.startswith(key)), "")
+            reply = replies.pop(start, "none" if step.kind == "choice" else "all")
+            for number, item in enumerate(step.items, start=1):
+                if (item.table, item.id) == ("lessons", "way:resorts"):
+                    reply += f"; {number} means coach_id"
+            assert step.kind != "done"
+            interview.reply(step, understood(reply, step))
+        yield project, shown
 
 
 def rows_of(project, question):
@@ -117,7 +117,10 @@ def test_a_split_goes_the_way_that_was_settled(school, question, parts):
 
 def test_a_proposal_shows_what_it_counts(school):
     items = school[1]
-    assert "fine 75, stormy 25" in items["lesson count"]["note"]
-    assert "includes its end date" in items["active memberships"]["note"]
+    assert "fine 75, stormy 25" in items["lesson count"].note
+    assert "includes its end date" in items["active memberships"].note
     on_last_day = members_on(date(2024, 3, 21), through=False)
-    assert f"21 Mar 2024, active memberships came to {on_last_day}" in json.dumps(items)
+    assert (
+        f"21 Mar 2024, active memberships came to {on_last_day}"
+        in items["active memberships"].figure
+    )

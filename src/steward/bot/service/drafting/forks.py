@@ -99,7 +99,7 @@ def _item(thing: Thing, fork: Fork, users: list[str]) -> Item:
     if fork.likely:
         title = f"For {rows}, does “{noun}” mean {_shown(fork.ways[fork.likely])}?"
         note = f"It could also be {others}."
-    elif len(ways := view.ways(thing.name, fork.end)) == 1:
+    elif len(ways := view.ways(thing.name, fork.end)) == 1 and ways[0] in fork.ways.values():
         usual = _shown(ways[0])
         title = f"For {rows}, “{noun}” means {usual}, unless you pick another."
     return Item(thing.name, way_ruling(fork.end), title, note=note, subject=fork)

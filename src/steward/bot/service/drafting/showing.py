@@ -58,7 +58,11 @@ def shown_said(ground: Ground, ask: Ask, said: Said) -> Item:
     figures = [sorted(map(str, each.evidence[0].rows)) for each in (usual, named) if each.evidence]
     if len(figures) == 1 or (figures and figures[0] != figures[1]):
         raise NotAReply(f"{join.one} would still not be reached by {join.many_columns[0]}.")
-    ways = {name: ground.view.ways(name, join.one) for name in ground.things if name != join.one}
+    ways = {
+        name: ground.view.ways(name, join.one)
+        for name in ground.things
+        if name != join.one and join.one in ground.view.reachable(name)
+    }
     taking = [
         name for name, found in ways.items() if len(found) == 1 and str(join) in map(str, found[0])
     ]
