@@ -312,7 +312,8 @@ class Thing:
             rows = self.ground.rows(sql.select(self.whole, *ends))
             self._ends[name] = next(iter(rows), (None, None))
         (first, last), column = self._ends[name], self.whole.column(name)
-        form, tests = column and column.stored_as, []
+        form = column and column.stored_as
+        tests: list[exp.Expr] = []
         if column and form and form != "yyyymmdd":
             return sql.column(name) > exp.convert("1" if column.kind == "text" else 0)
         if form or first == "" or (_as_day(first) or date.max) <= _LONG_AGO:
