@@ -184,6 +184,7 @@ class Metric(_Resolved):
     sql: str | None = None
     filter: str | None = None
     time: str | None = None
+    rate_date: str | None = None
     formula: str | None = None
     parts: tuple[str, ...] = ()  # the metrics that the formula names
     timing: Timing = PLAIN
