@@ -170,6 +170,7 @@ class MetricEntry(_Entry):
     sql: str | None = None
     filter: str | None = None
     time: str | None = None
+    rate_date: str | None = None  # the date whose rate of exchange its amounts take
     formula: str | None = None
     over_time: Literal["last", "first", "first_in_series", "average", "sum"] | None = None
     per: Names = ()  # each of these entities has its own last or first date

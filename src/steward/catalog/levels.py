@@ -33,6 +33,11 @@ _FLOWS = _phrases(
     "clicks views impressions sessions minutes hours seconds days nights "
     "新增 变动 入库 出库 销量 销售 流水"
 )
+# So are these, unless the name also says that they have piled up, as `earned_to_date` does.
+_EARNINGS = _phrases(
+    "earned earnings recognized recognised amortized amortised collected produced generated spent "
+    "worked"
+)
 _PLANS = _phrases("target targets budget budgets quota quotas goal goals forecast 目标 预算")
 # A table of these has a row for each thing that happened, whatever its columns are called.
 _EVENTS = _phrases(
@@ -68,7 +73,8 @@ def names_a_level(name: str) -> bool:
 
 
 def names_a_flow(name: str) -> bool:
-    return _has(name, _FLOWS) or _has(name, _PLANS)
+    is_earned = _has(name, _EARNINGS) and not _has(name, _LEVELS)
+    return is_earned or _has(name, _FLOWS) or _has(name, _PLANS)
 
 
 def names_a_plan(name: str) -> bool:

@@ -21,7 +21,18 @@ Named = Metric | Dimension | Event | Entity | Experiment | Definition
 
 # The fields that decide a figure. Descriptions, synonyms, owners and formats do not.
 _MEANING: dict[type, set[str]] = {
-    Metric: {"table", "sql", "filter", "time", "formula", "timing", "among", "unit", "fill"},
+    Metric: {
+        "table",
+        "sql",
+        "filter",
+        "time",
+        "formula",
+        "timing",
+        "among",
+        "unit",
+        "fill",
+        "rate_date",
+    },
     Dimension: {"sql"},
     Event: {"table", "time", "filter"},
     Entity: {"keys", "metric", "funnel", "window"},

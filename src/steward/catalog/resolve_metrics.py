@@ -16,7 +16,9 @@ from steward.core.errors import ConfigError, did_you_mean
 Spellings = dict[str, str]  # by the name in lower case
 MAX_METRIC_DEPTH = 30
 
-_AGGREGATE_KEYS = set("table sql filter time over_time per carry active first_per among".split())
+_AGGREGATE_KEYS = set(
+    "table sql filter time rate_date over_time per carry active first_per among".split()
+)
 _VARIANT_KEYS = set(
     "of filter over_time window from_last_day to_date average_per offset offset_to converts "
     "among".split()
@@ -148,6 +150,7 @@ class _Resolver:
             "sql": sql,
             "filter": entry.filter and fragments.resolve("filter", entry.filter),
             "time": time and fragments.resolve("time", time),
+            "rate_date": entry.rate_date and fragments.resolve("rate_date", entry.rate_date),
             "timing": own_timing(entry, place, fragments.resolve),
             "is_flow": entry.over_time == "sum",
             "reads": fragments.reads,
@@ -173,7 +176,7 @@ class _Resolver:
             shown = {"format", "unit"} - entry.model_fields_set
             metric = metric.model_copy(update={key: getattr(later, key) for key in shown})
         update = {
-            **base.model_dump(include={"table", "sql", "time", "is_flow"}),
+            **base.model_dump(include={"table", "sql", "time", "rate_date", "is_flow"}),
             "among": tuple(self._moved(name, metric, entry, place) for name in base.among),
             "filter": exp.and_(*trees).sql(self._names.dialect) if trees else None,
             "timing": timing,

@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 from steward.catalog.entries import Finding, Note
-from steward.catalog.units import name_words_for
 from steward.knowledge_ingest.scout.across import Across
 from steward.knowledge_ingest.scout.joins import FoundJoin
+from steward.knowledge_ingest.scout.money import is_plain_code
 from steward.knowledge_ingest.scout.names import words
 from steward.knowledge_ingest.scout.namesakes import same_name_notes, twin_notes
 from steward.knowledge_ingest.scout.plain_names import plain_name, plain_table
@@ -105,7 +105,8 @@ class Entries:
             code = finding.reads[0] if finding.reads else first
             # Plain names need no key, and without one a person's `unit` can opt an amount out.
             for amount in others:
-                if not (_is_plain_code(code) and profile.plain[amount] == words(amount)):
+                is_plain = is_plain_code(code) and profile.plain[amount] == words(amount)
+                if not (is_plain and finding.supported):
                     table["columns"][amount]["currency"] = code
 
     def add_sql(self, sources: Iterable[Findings], summaries: Mapping[str, Note]) -> None:
@@ -197,11 +198,6 @@ def _scouted(table: TableProfile, key: tuple[str, ...], joined: Collection[str])
 
 def _grain(columns: Sequence[str]) -> str:
     return f"One row per {' and '.join(columns)}."
-
-
-def _is_plain_code(dotted: str) -> bool:
-    named = [word for word in words(dotted.rpartition(".")[2]) if word not in ("code", "cd")]
-    return bool(named) and named[-1] in name_words_for("currency")
 
 
 def _set(**fields: Any) -> Entry:

@@ -44,6 +44,7 @@ class Rows:
     among: tuple[str, ...] = ()
     as_of: str | None = None  # the date at which each takes its version of another table
     tests: Callable[[Source], list[exp.Expr]] | None = None  # gives further conditions
+    rate_date: str | None = None  # for rates of exchange, if not the table's own
 
     @property
     def has_sets(self) -> bool:
@@ -79,6 +80,7 @@ def rows_of(
         timing=metric.timing,
         among=metric.among,
         as_of=version_date(compilation, metric),
+        rate_date=metric.rate_date,
     )
 
 
@@ -145,6 +147,7 @@ class Block:
         if not rows.is_plain:  # a caller that knows only flows must not add up a level
             raise NotUnderstood(compilation.wording.say("only_plain_metrics"))
         self.source = BridgedSource(compilation, rows.table, rows.as_of, intent.groups)
+        self.source.cells.exchange.rate_date = rows.rate_date
         self.groups = list(groups)
         self._conditions = [
             self.source.bound(condition)

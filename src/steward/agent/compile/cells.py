@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from sqlglot import exp
 
 from steward.agent.compile.arithmetic import with_safe_arithmetic
+from steward.agent.compile.calendar.stored import without_stand_ins
 from steward.agent.compile.compilation import Use
 from steward.agent.compile.exchange import Exchange
 from steward.agent.scope.definitions import own_columns
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from steward.agent.compile.source import Source
 
 _STORED = "stored"
+_PASS_OVER_EMPTY = (exp.Is, exp.Count, exp.Distinct, exp.Min, exp.Max, exp.Coalesce)
 
 
 class Cells:
@@ -49,6 +51,10 @@ class Cells:
     def value(self, node: exp.Column, joined: exp.Column) -> exp.Expr:
         """Returns what stands for a column of a fragment that `read` gave, once it is joined in."""
         reference = ColumnRef(node.table, node.name)
+        if isinstance(node.parent, _PASS_OVER_EMPTY):
+            joined_or_empty = without_stand_ins(joined, self._scope.view.column(*reference))
+            if joined_or_empty is not joined:
+                return joined_or_empty
         amount = (
             self.exchange.in_hundredths(joined, reference) if node.meta.get("minor") else joined
         )

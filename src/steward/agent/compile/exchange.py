@@ -5,7 +5,9 @@ from typing import TYPE_CHECKING
 
 from sqlglot import exp
 
-from steward.agent.compile.calendar.stored import as_time
+from steward.agent.compile.calendar.stored import DATED, as_time
+from steward.agent.compile.compilation import Compilation
+from steward.agent.compile.row_dates import is_line
 from steward.agent.compile.spelling import column, identifier, named, table_node
 from steward.agent.compile.spine import period_starts
 from steward.agent.tasks.intent import Field, Measure
@@ -28,6 +30,7 @@ class Exchange:
     def __init__(self, source: "Source") -> None:
         self._source, self._compilation = source, source.compilation
         self._joined: dict[ColumnRef, tuple[str, ExchangeRates, exp.Expr]] = {}
+        self.rate_date: str | None = None  # a metric's own; set it before any amount is read
 
     def converted(self, amount: exp.Expr, currency: ColumnRef) -> exp.Expr:
         """Returns the amount in the catalog's currency, or as it is if there are no rates."""
@@ -86,7 +89,7 @@ class Exchange:
         match: exp.Expr = self._code(currency).eq(self._column("code", alias))
         if not rates.date:
             return match
-        clock = self._clock()
+        clock = self._clock(currency)
         day = clock.bucket("day")
         day.meta[DAY_OF_RATE] = True
         if days := self._rated_days():
@@ -116,13 +119,12 @@ class Exchange:
         overlaps = exp.and_(first_day < after, next_day > start)
         return query.join(months.subquery("months"), on=overlaps, copy=False)
 
-    def _clock(self) -> "Clock":
-        """Returns a row's own date, so that its rate does not depend on the question."""
+    def _clock(self, currency: ColumnRef) -> "Clock":
         # A clock reads its date through a source, so it cannot be imported before one.
-        from steward.agent.compile.clock import Clock, time_of
+        from steward.agent.compile.clock import Clock
 
-        rows = self._compilation.definitions.metric(Measure(rows_of=self._source.table.name))
-        return Clock(self._source, time_of(self._compilation, rows, None), None)
+        time = self.rate_date or date_of_rate(self._compilation, self._source.table.name, currency)
+        return Clock(self._source, time, None)
 
     def _rates(self, rates: ExchangeRates) -> exp.Select:
         """Returns one row for each currency and day, with the day on which the next takes over."""
@@ -173,6 +175,23 @@ class Exchange:
 
     def _column(self, name: str, table: str | None) -> exp.Column:
         return column(name, table, self._compilation.dialect)
+
+
+def date_of_rate(compilation: Compilation, table: str, currency: ColumnRef) -> str:
+    """Returns the table's own date, or its header's. No question's or metric's date moves it."""
+    from steward.agent.compile.clock import time_of
+
+    definitions, outline = compilation.definitions, compilation.definitions.view.outline
+    # The whole table, so that a date which is hidden does not give way to another.
+    rows = definitions.view.whole_table(table) or definitions.table(table)
+    has_dates = any(each.kind in DATED or each.role == "time" for each in rows.columns)
+    joins = () if has_dates else rows.joins
+    headers = [join.one for join in joins if is_line(rows, outline(join.one), join.many_columns)]
+    holders = [join.one for join in joins if join.one == currency.table]
+    for name in (table, *headers, *holders):
+        if time := outline(name).time:
+            return definitions.dimension(Field(table=name, name=time)).sql
+    return time_of(compilation, definitions.metric(Measure(rows_of=table)), None)
 
 
 def _hundredths(count: int) -> exp.Expr:

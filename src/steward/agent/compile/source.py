@@ -7,7 +7,7 @@ from sqlglot import exp
 
 from steward.agent.compile.calendar.fields import Calendar, calendar_field, in_asked_zone
 from steward.agent.compile.calendar.parts import by_numbers
-from steward.agent.compile.calendar.stored import as_time, stored_date
+from steward.agent.compile.calendar.stored import as_time, stored_date, without_stand_ins
 from steward.agent.compile.cells import Cells
 from steward.agent.compile.compilation import Compilation, Selection, Use
 from steward.agent.compile.joins.versions import Moment, Versions
@@ -108,6 +108,7 @@ class Source:
             self.compilation.filled.add(reference)
         missing = operand.copy().is_(exp.null())
         if condition.test == "missing":
+            missing = without_stand_ins(operand, found).is_(exp.null())
             return exp.not_(missing) if condition.negated else missing
         values = [literal(value, kind) for value in condition.values]
         test: exp.Expr

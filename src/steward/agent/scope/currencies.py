@@ -29,6 +29,12 @@ class Currencies:
         self.found: dict[ColumnRef, str] = {}
         self.rated_days: tuple[date, date] | None = None  # of the rates, once looked up
         self.chosen: set[Filter] = set()  # the filters that were added to keep to one currency
+        self._fixed: set[ColumnRef] = set()
+
+    def take_as_fixed(self, amount: ColumnRef) -> None:
+        """Records the asker's word that the amount is in one currency in all rows."""
+        self._fixed.add(amount)
+        self.column_for.cache_clear()
 
     def amounts(self, tree: exp.Expr) -> list[exp.Column]:
         """Returns a fragment's amounts that are each in their own row's currency.
@@ -45,8 +51,12 @@ class Currencies:
         ]
         read = {ColumnRef(node.table, node.name) for node in columns}
         currencies = {self.column_for(ColumnRef(node.table, node.name)) for node in amounts}
-        is_converted = bool(amounts) and any(map(self.is_rate, read))
-        return [] if is_converted or currencies & read else amounts
+        looked_up, correlated = _in_subqueries(tree)
+        is_converted = bool(amounts) and any(map(self.is_rate, read | looked_up | correlated))
+        is_told_apart = not {_folded(each) for each in currencies if each}.isdisjoint(
+            map(_folded, read | correlated)
+        )
+        return [] if is_converted or is_told_apart else amounts
 
     def columns_in(self, fragment: str | None) -> list[ColumnRef]:
         """Returns the currency columns of a fragment's amounts."""
@@ -114,7 +124,7 @@ class Currencies:
     def _column_for(self, amount: ColumnRef) -> ColumnRef | None:
         table = self._table(amount.table)
         column = table and table.column(amount.column)
-        if not (table and column):
+        if not (table and column) or amount in self._fixed:
             return None
         if column.currency:
             owner, _, name = column.currency.rpartition(".")
@@ -125,7 +135,10 @@ class Currencies:
             return None
         if own := _currency_columns(table):
             return self._code_column(table, _nearest(column, own))
-        for join in table.joins:
+        # Of several parents with a currency, the one that ingest found the rows to belong to.
+        reads = (read for f in table.findings if f.kind == "currency" for read in f.reads)
+        owners = {read.rpartition(".")[0] for read in reads}
+        for join in sorted(table.joins, key=lambda join: join.one not in owners):
             parent = self._table(join.one)
             is_place = _words(join.one) & name_words_for("places")
             if parent and not is_place and (found_there := _currency_columns(parent)):
@@ -142,6 +155,29 @@ class Currencies:
                 if texts:
                     return ColumnRef(parent.name, (codes or texts)[0].name)
         return ColumnRef(table.name, column.name)
+
+
+def _in_subqueries(tree: exp.Expr) -> tuple[set[ColumnRef], set[ColumnRef]]:
+    """Returns the columns whose values its subqueries give, and those they take from outside."""
+    given, outer = set(), set()
+    for select in tree.find_all(exp.Select):
+        tables = {
+            node.alias_or_name.lower(): ".".join(part.name for part in node.parts)
+            for node in select.find_all(exp.Table)
+        }
+        # A subquery in a test, as after IN, only picks rows.
+        is_value = not select.find_ancestor(exp.Predicate)
+        for node in (n for part in select.selects if is_value for n in part.find_all(exp.Column)):
+            names = [tables.get(node.table.lower(), node.table)] if node.table else tables.values()
+            given |= {ColumnRef(name, node.name) for name in names}
+        for node in select.find_all(exp.Column) if is_value else ():
+            if node.table.lower() not in tables:
+                outer.add(ColumnRef(node.table, node.name))
+    return given, outer
+
+
+def _folded(reference: ColumnRef) -> tuple[str, str]:
+    return reference.table.rpartition(".")[2].lower(), reference.column.lower()
 
 
 def _is_compared_with_zero(node: exp.Column) -> bool:

@@ -11,7 +11,11 @@ roles:
     parts: >-
       rep representative manager mgr supervisor boss salesperson salesman agent assignee approver
       reports assigned reviewer cashier clerk technician operator handler inspector recruiter
-      csm sdr dispatcher planner analyst engineer
+      csm sdr dispatcher planner analyst engineer underwriter adjuster assessor appraiser examiner
+      auditor surveyor estimator investigator officer consultant specialist coordinator
+      administrator accountant collector caseworker counselor counsellor interviewer trainer
+      instructor mechanic installer picker packer preparer processor originator banker teller
+      attorney nurse pharmacist therapist
       supv advisor adviser mentor employee staff worker owner author creator sender recipient requester reporter editor
       by
   - tables: customer client user member person cust cst usr mbr

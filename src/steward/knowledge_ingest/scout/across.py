@@ -13,8 +13,8 @@ from steward.knowledge_ingest.declared import Reference
 from steward.knowledge_ingest.scout.checks import Checks, OutOfTime
 from steward.knowledge_ingest.scout.marked_rows import Sense, sense_of_status
 from steward.knowledge_ingest.scout.meanings import Meanings
-from steward.knowledge_ingest.scout.money import local_amounts, rates_finding
-from steward.knowledge_ingest.scout.names import CODE_WORDS, ID_WORDS, ends_with
+from steward.knowledge_ingest.scout.money import is_plain_code, local_amounts, rates_finding
+from steward.knowledge_ingest.scout.names import CODE_WORDS, ID_WORDS, ends_with, words
 from steward.knowledge_ingest.scout.profile import TableProfile
 from steward.knowledge_ingest.scout.sight import among, cell, is_empty
 from steward.knowledge_ingest.scout.versions import is_id, subject_of
@@ -157,24 +157,60 @@ class Across:
                 )
 
     def _currency(self, name: str) -> Iterator[Finding]:
-        """Yields a finding for lines whose amounts are in the currency of their document."""
+        """Yields findings for amounts that are, or may be, in the currency of a parent's row."""
         table = self._tables[name]
-        if any(name_words_for("currency").intersection(w) for w in table.plain.values()):
+        has_own = any(name_words_for("currency").intersection(w) for w in table.plain.values())
+        amounts = [] if has_own or self._meanings[name].currency else local_amounts(table)
+        ways = list(self._ways_to_currency(name)) if amounts else []
+        if not ways:
             return
+        join, holder = min(ways, key=lambda way: (not self._is_line(way[0]), way[0].one != way[1]))
+        code, is_direct = self._meanings[holder].currency, join.one == holder
+        belongs = f"Each row belongs to one of {holder}, whose {code} holds the codes of "
+        belongs += f"{self._tables[holder].columns[code].counts.distinct} currencies."
+        finding = Finding(
+            kind="currency",
+            columns=join.many_columns,
+            reads=(f"{holder}.{code}",),
+            evidence=belongs,
+            supported=True,
+            share=1,
+        )
+        own = [c.name for c in amounts if known("kept_at_home").isdisjoint(table.plain[c.name])]
+        if not (is_direct and self._is_line(join)):
+            # A question takes a plainly named currency of a direct parent with no finding.
+            is_plain = is_direct and is_plain_code(code)
+            own = [n for n in own if is_plain and table.plain[n] == words(n)]
+        elif own:
+            yield finding.model_copy(update={"columns": (*join.many_columns, *own)})
+        for amount in (column.name for column in amounts if column.name not in own):
+            doubt = {
+                "columns": (*join.many_columns, amount),
+                "evidence": f"{belongs} Yet {amount} may be kept in one currency.",
+                "supported": False,
+                "part": amount,
+            }
+            yield finding.model_copy(update=doubt)
+
+    def _ways_to_currency(self, name: str) -> Iterator[tuple[Reference, str]]:
+        """Yields each join to a table of several currencies or to its lines, with that table."""
         for join in self._joins[name]:
-            parent = self._tables[join.one]
-            is_line = table.plain_entity[-1] in known("lines")
-            is_document = parent.plain_entity[-1] in table.plain_entity or is_line
-            code = self._meanings[join.one].currency
-            is_document = is_document and parent.plain_entity[-1] not in known("parties", "goods")
-            if code and is_document and (amounts := [c.name for c in local_amounts(table)]):
-                yield Finding(
-                    kind="currency",
-                    columns=(join.many_columns[0], *amounts),
-                    reads=(f"{join.one}.{code}",),
-                    evidence=f"Each row belongs to one of {join.one}, whose {code} holds the codes "
-                    f"of {parent.columns[code].counts.distinct} currencies.",
-                    supported=True,
-                    share=1,
-                )
-                return
+            above = [each.one for each in self._joins[join.one] if self._is_line(each)]
+            for holder in (join.one, *above):
+                is_place = name_words_for("places").intersection(self._tables[holder].plain_entity)
+                if self._meanings[holder].currency and not is_place:
+                    yield join, holder
+
+    def _is_line(self, join: Reference) -> bool:
+        """Whether the rows are parts of a document, by the tables' names or by a line's number."""
+        table, parent = self._tables[join.many], self._tables[join.one]
+        if parent.plain_entity[-1] in known("parties", "goods"):
+            return False
+        if parent.plain_entity[-1] in table.plain_entity or table.plain_entity[-1] in known(
+            "lines"
+        ):
+            return True
+        return any(
+            named[0] in ("line", "sequence", "position") and named[-1] in (*CODE_WORDS, named[0])
+            for named in table.plain.values()
+        )

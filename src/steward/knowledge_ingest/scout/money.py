@@ -11,7 +11,7 @@ from sqlglot import exp
 from steward.catalog.entries import Finding
 from steward.catalog.findings import listed
 from steward.catalog.units import currency_codes, minor_units, name_words_for, unit_named
-from steward.knowledge_ingest.scout.names import Words
+from steward.knowledge_ingest.scout.names import Words, words
 from steward.knowledge_ingest.scout.profile import ColumnProfile, TableProfile
 from steward.knowledge_ingest.scout.roles import is_measure
 from steward.knowledge_ingest.scout.sight import Sight, amounts_of, cell
@@ -98,9 +98,15 @@ def currencies(sight: Sight) -> Iterator[Finding]:
 
 
 def mixed_currency(sight: Sight) -> str:
-    """Returns the table's only column of currency codes, if it has more than one code."""
-    codes = _codes_of_amounts(sight)
-    return codes[0].name if len(codes) == 1 and codes[0].counts.distinct > 1 else ""
+    """Returns the table's column with several currencies' codes: of two, the plainer named."""
+    mixed = [column.name for column in _codes_of_amounts(sight) if column.counts.distinct > 1]
+    return min(mixed, key=len, default="")
+
+
+def is_plain_code(dotted: str) -> bool:
+    """Whether a question knows the column for one of currencies by its name alone."""
+    named = [word for word in words(dotted.rpartition(".")[2]) if word not in ("code", "cd")]
+    return bool(named) and named[-1] in name_words_for("currency")
 
 
 def _codes_of_amounts(sight: Sight) -> list[ColumnProfile]:

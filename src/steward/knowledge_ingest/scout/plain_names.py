@@ -120,11 +120,17 @@ def _cut_table(name: str) -> Words:
         start, end = name[:size], name[size:]
         is_known = [_in_full(part, (start, end)) != part for part in (start, end)]
         if end in section("glued_table_endings").split() and (is_known[0] or end != "bal"):
-            cut_short = (noun for noun in _nouns() if size > 2 and _is_cut(start, noun))
-            return (start if is_known[0] else next(cut_short, start), end)
+            return (start if is_known[0] or size < 3 else _noun_cut_to(start), end)
         if all(is_known) and size == len(end) == 3 and len(re.findall("[aeiouy]", name)) < 2:
             return start, end
     return (name,)
+
+
+def _noun_cut_to(start: str) -> str:
+    """Returns the noun that was cut short, or the letters as they are if several start so."""
+    starting = {noun for noun in (*_nouns(), *section("abbreviations")) if noun.startswith(start)}
+    fitting = (noun for noun in _nouns() if _is_cut(start, noun))
+    return start if len(starting) > 1 else next(fitting, start)
 
 
 def _is_cut(start: str, noun: str) -> bool:

@@ -31,6 +31,9 @@ words:
   payments: payment transaction charge transfer order invoice donation payout refund purchase sale
     deposit withdrawal booking receipt gift topup settlement remittance
   lines: line item detail
+  # A line's amount of these is often in the firm's own currency, whatever its document's is.
+  kept_at_home: cost costs cogs margin profit commission standard landed duty base home functional
+    reporting book ledger 成本
   goods: product item article sku plan
   trials: group variant arm cell bucket drive day mode required result complete positive negative
   lessons: quiz exam homework assignment lab midterm essay lecture odi procedure consultation
@@ -91,7 +94,7 @@ words:
   placeholders: unknown unk na notapplicable notavailable none unassigned notassigned unspecified
     notspecified missing undefined notset
   # These are short for several common words, so they are spelt out only to one of the warehouse's.
-  ambiguous: acc adj mod prov str div
+  ambiguous: acc adj mod prov str div sup
   # An abbreviation of one of these is never taken for a table's name: `stat_cd` is no station's.
   attributes: status type category class group level source reason method record version sequence
     currency priority
@@ -224,7 +227,7 @@ abbreviations:
   status: stat sts stts
   store: str
   subscription: subs subscr
-  supplier: supp splr
+  supplier: sup supp splr
   territory: terr
   test: tst
   ticket: tkt

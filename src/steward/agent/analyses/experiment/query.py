@@ -103,9 +103,8 @@ class ExperimentQuery:
         )
         condition = design.filter if table == design.table else None
         as_of = version_date(self._compilation, dated) if dated else None
-        return Rows(
-            table, condition, time, filters, (), intent.period if time else None, as_of=as_of
-        )
+        period, rate_date = intent.period if time else None, dated.rate_date if dated else None
+        return Rows(table, condition, time, filters, (), period, as_of=as_of, rate_date=rate_date)
 
     def _unit_part(self, term: Term, filters: tuple[Filter, ...]) -> exp.Expr:
         table, wording = term.metric.table or "", self._compilation.wording

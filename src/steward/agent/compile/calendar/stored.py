@@ -87,6 +87,21 @@ def decoded(value: exp.Expr, form: StoredAs, dialect: str, *, is_integer: bool =
     return _filled((_FROM_EPOCH if is_epoch(form) else _FROM_DIGITS)[dialect], dialect, value)
 
 
+def without_stand_ins(value: exp.Expr, column: Column | None) -> exp.Expr:
+    """Returns a stored date as it is, but empty for a stand-in such as -1, 0 or 99991231."""
+    if not (column and (form := column.stored_as)):
+        return value
+    as_text = column.kind == "text"
+    if is_epoch(form):
+        is_real: exp.Expr = value.isin(*(str(n) if as_text else n for n in (0, -1))).not_()
+    else:
+        first, blank, last = (
+            encoded(datetime(year, 1, 1), form, as_text=as_text) for year in (1000, 1900, 2999)
+        )
+        is_real = exp.and_(value > first, value < last, value.neq(blank))
+    return exp.case().when(is_real, value)
+
+
 def _filled(template: str, dialect: str, value: exp.Expr) -> exp.Expr:
     return exp.replace_placeholders(exp.maybe_parse(template, dialect=dialect), value=value)
 

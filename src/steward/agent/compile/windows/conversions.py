@@ -56,7 +56,9 @@ class Conversions:
         later = Rows(
             conversion.table, conversion.filter, conversion.time, (), (), period, as_of=as_of
         )
-        self._events = Block(compilation, intent, later, [])
+        self._events = Block(
+            compilation, intent, replace(later, rate_date=self._later.rate_date), []
+        )
         self.keys: dict[str, exp.Expr] = {
             alias: self._steps.column(alias, None) for alias in self._opportunities.keys
         }

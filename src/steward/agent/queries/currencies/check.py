@@ -3,6 +3,9 @@
 from collections import defaultdict
 from typing import Any
 
+from steward.agent.compile.compilation import Compilation
+from steward.agent.compile.exchange import date_of_rate
+from steward.agent.queries.currencies.doubts import settle_doubts
 from steward.agent.queries.currencies.lookups import (
     Amounts,
     amounts_of,
@@ -13,6 +16,7 @@ from steward.agent.queries.currencies.lookups import (
 )
 from steward.agent.queries.queries import Queries
 from steward.agent.scope.currencies import MIXED, code_in
+from steward.agent.scope.definitions import own_columns
 from steward.agent.tasks.asking import AskBack, Declined
 from steward.agent.tasks.intent import Field, Filter, Intent, Measure, swap_measure
 from steward.agent.tasks.task import parts_of
@@ -30,6 +34,8 @@ def with_currencies_apart(queries: Queries, intent: Intent, *, as_table: bool) -
     """
     currencies = queries.scope.currencies
     amounts = amounts_of(queries, intent, in_period=as_table)
+    if settle_doubts(queries, amounts):
+        amounts = amounts_of(queries, intent, in_period=as_table)
     if not amounts:
         return intent
     columns = {each.currency for each in amounts}
@@ -231,5 +237,15 @@ def _check_rates(
             which = wording.listed(names) or wording.say("currencies_some")
             table = wording.table(rates.table)
             raise AskBack(wording.say("currencies_no_rate", currencies=which, own=own, table=table))
-    key = "currencies_converted_by_date" if rates.date else "currencies_converted"
-    wording.note(key, own=own, table=wording.table(rates.table))
+    table = wording.table(rates.table)
+    if not rates.date:
+        wording.note("currencies_converted", own=own, table=table)
+        return
+    for each in amounts:
+        time = each.rows.rate_date or date_of_rate(
+            Compilation(wording), each.rows.table, each.currency
+        )
+        columns = own_columns(queries.definitions.tree(time))
+        dates = [wording.field(Field(table=node.table, name=node.name)) for node in columns]
+        date = wording.listed(dates) or time
+        wording.note("currencies_converted_by_date", own=own, table=table, date=date)

@@ -6,10 +6,15 @@ currencies_cannot: 金额的币种有{currencies}，而这些指标没有共同�
 currencies_unseen: 根据你可见的数据，无法确定每笔{name}的币种是否相同，因此不能相加或比较。
 currencies_no_rate: 部分{currencies}的金额在{table}中没有唯一的汇率，无法换算为{own}。请排除这些金额、改问其他日期，或补充汇率。
 currencies_converted: 金额已按{table}中的汇率换算为{own}。
-currencies_converted_by_date: 金额已按{table}中每行日期当天或之前最近的汇率换算为{own}。
+currencies_converted_by_date: 金额已按{table}中每行{date}当天或之前最近的汇率换算为{own}。
 currencies_none: 未注明币种
 currencies_blank: 空白币种
 currencies_some: 其他币种
 withheld_currencies: 它把不同币种的金额相加或比较
 currencies_no_cents: "警告：{currencies}的最小单位不是百分之一，但其金额也按百分之一换算了。如果该列存的是各币种的最小单位，请在目录中设置 `unit: minor units`。"
 currencies_in_formula: "{name}的各组成部分币种不同，无法合并计算。请分别询问，或在目录中配置汇率表。"
+currencies_doubt: "{name}的币种是随{table}中对应的行而不同，还是始终为同一币种？这一点尚未确认。"
+currencies_doubt_varies: "按{table}的币种"
+currencies_doubt_fixed: "视为同一币种"
+currencies_taken_varies: "{name}已按{table}中对应行的币种计算。"
+currencies_taken_fixed: "{name}已视为同一币种。"
