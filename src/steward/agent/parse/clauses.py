@@ -166,6 +166,9 @@ def _is_placed(draft: Draft, token: Token, meanings: Meanings) -> bool:
         return False
     if token.missing and token.role != "condition":
         return False
+    is_fragment = meanings.fit(token) > Fit.WHOLE and not meanings.names_table(token)
+    if token.role == "qualifier" and is_fragment and meanings.metrics(token):
+        return False  # the "loan" of "on loan" is no other word for tools
     is_marked = is_ranked or token.function or token.lead & {"by", "each", "which"} or token.test
     if token.role == "measure":
         # Two measures need "and" between them: "revenue from returns" is not two figures.

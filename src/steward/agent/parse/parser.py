@@ -16,6 +16,7 @@ from steward.agent.parse.meanings import Meanings
 from steward.agent.parse.offers import Unplaced, ask_about_unknown, ask_for_measure, doubt
 from steward.agent.parse.populations.described import note_bare_nouns
 from steward.agent.parse.ratios.averages import with_averaged_ratios
+from steward.agent.parse.ratios.percents import confirm_shares, read_percents
 from steward.agent.parse.ratios.words import read_growth, read_ratios
 from steward.agent.parse.segments import Segmenter, Taught
 from steward.agent.parse.settle import maybe_values, read_own_verbs, read_verbs_as_dates, settle
@@ -109,6 +110,7 @@ class Parser:
         for word in maybe_values(tokens):
             with doubt():
                 self._ask_if_value(word)
+        confirm_shares(tokens, self.meanings, wording)
         check_lengths_of_time(wording, tokens, text)
         draft = read_clauses(tokens, text, self.meanings, last)
         if left := left_over(draft, self.meanings):
@@ -123,6 +125,7 @@ class Parser:
         tokens = segmenter.tokens(free)
         settle(tokens, segmenter.text, self.meanings)
         read_ratios(tokens, segmenter.text, self.meanings)
+        read_percents(tokens, self.meanings)
         read_growth(tokens, self.meanings)
         read_units(tokens, segmenter.text, self.meanings)
         read_verbs_as_dates(tokens, self.meanings)

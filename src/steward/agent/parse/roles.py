@@ -276,6 +276,7 @@ def _role(draft: Draft, token: Token, meanings: Meanings, has_measures: bool) ->
     if token.function and not (is_grouped and "and" not in token.lead and token.distinct):
         return "measure"
     is_time = fields and all(map(meanings.is_time, fields)) and not meanings.names_table(token)
+    is_time = is_time and (is_grouped or not _is_sooner_a_metric(tokens, token, meanings))
     if is_time and (draft.windows or draft.grain or is_grouped):
         return "date"
     if is_grouped:
@@ -299,6 +300,14 @@ def _role(draft: Draft, token: Token, meanings: Meanings, has_measures: bool) ->
         if rivals and not measures and tokens.after(token, "prep", "with").kind == "value":
             return "qualifier"
     return "measure" if is_measure else "group"
+
+
+def _is_sooner_a_metric(tokens: Tokens, token: Token, meanings: Meanings) -> bool:
+    """ "Starts in May" is the metric `starts`, and "courses start in May" the date `start_on`."""
+    is_closer = all(meanings.fit(token) < fit for fit, _ in meanings.fields(token))
+    is_said_of_other = tokens.before(token, "is").kind == "name" or token.text.endswith("ed")
+    is_whole = bool(meanings.metrics(token)) and meanings.fit(token) <= Fit.WHOLE
+    return is_whole and is_closer and not is_said_of_other
 
 
 def _is_asked_of_group(draft: Draft, token: Token) -> bool:

@@ -9,7 +9,7 @@ from steward.agent.language import ATOM, function_words, meanings
 from steward.agent.parse.calendar.words import add_meaning, calendar_phrases
 from steward.agent.parse.dates import dates_at, zone_at
 from steward.agent.parse.numbers import number_at
-from steward.agent.parse.populations.wordings import is_spending, turned_keys
+from steward.agent.parse.populations.wordings import is_spending, turned_keys, value_keys
 from steward.agent.parse.tokens import Token, Tokens, Value
 from steward.agent.parse.values import Found, ValueFinder
 from steward.agent.scope.definitions import Definitions
@@ -56,6 +56,7 @@ class Segmenter:
         self._drop_verbs_with_no_subject()
         self.add_values(finder.indexed(set(self.keys.values())), confirm=True)
         self._add_turned_names(view)
+        self._add_values_of(view)
         self._add_plural_values()
         self._add_spending()
         for bounds, meaning in calendar_phrases(self.folded):
@@ -206,6 +207,14 @@ class Segmenter:
             if (metric := view.metric(term.name)) and Definitions(view).counted(metric):
                 for bounds in (bounds for bounds in keys if term.key in keys[bounds]):
                     self._token(bounds).terms += (term,)
+
+    def _add_values_of(self, view: CatalogView) -> None:
+        """Reads "value of gift cards" as the metric "gift card value", or "gift card amount"."""
+        for bounds in self.keys:
+            if bounds not in self._readings and "," not in self.written(bounds):
+                found = (view.metric_terms([key]) for key in value_keys(self._words(bounds)))
+                if terms := next(filter(None, found), None):
+                    self._token(bounds).terms += tuple(terms)
 
     def _add_plural_values(self) -> None:
         """Reads "vans" as the value Van, where the plural means nothing itself.

@@ -26,7 +26,9 @@ def describe_membership(wording: Wording, condition: Filter) -> str:
     among, prefix = condition.among, "set_not" if condition.negated else "set"
     assert among
     things = things_of(wording, condition.field)
-    if among.test or not _counts_them(wording, condition):
+    if thing := _active_thing(wording, among):
+        text = wording.say(f"{prefix}_with_active", things=things, thing=thing)
+    elif among.test or not _counts_them(wording, condition):
         text = wording.say(f"{prefix}_passing", things=things, test=_test(wording, among))
     else:
         text = wording.say(f"{prefix}_in", things=things, name=wording.measure(among.measure))
@@ -65,6 +67,8 @@ def _when_taken(wording: Wording, intent: Intent, condition: Filter) -> str:
     if among.test or not _counts_them(wording, condition):
         things = things_of(wording, condition.field)
         name = wording.say("set_of_passing", things=things, test=_test(wording, among))
+        if thing := _active_thing(wording, among):
+            name = wording.say("set_of_active", things=things, thing=thing)
     has_dates = is_dated(definitions, among.measure, condition.field)
     period = own_period(wording, among)
     if among.period is None and has_dates:
@@ -86,6 +90,16 @@ def _counts_them(wording: Wording, condition: Filter) -> bool:
     key = condition.among and counted_key(definitions, condition.among.measure)
     own = key and key_from(definitions, key.table, condition.field)
     return bool(key and own and root_key(definitions, key) == root_key(definitions, own))
+
+
+def _active_thing(wording: Wording, among: Population) -> str:
+    """Returns "lease" if the set is those with at least one active lease, else nothing."""
+    table = among.measure.rows_of
+    is_any = (among.test, among.values) == ("gt", (0,))
+    as_asked = among.measure.model_copy(update={"kept": None})
+    if table and is_any and as_asked == Measure(rows_of=table, over_time="last"):
+        return wording.singular(wording.table(table))
+    return ""
 
 
 def _test(wording: Wording, among: Population) -> str:

@@ -21,3 +21,6 @@ set_lacks_snapshots: "The data does not have a snapshot of {name} for every {uni
 set_no_snapshot: "The data has no snapshot of {name} in that period, so I can't tell who counts. Which other period should I take?"
 invalid_sets: "A query can use at most {limit} sets."
 set_unknown: "The data has no snapshot of {name} for {period}, so there is no figure for that time."
+set_with_active: "{things} are those with an active {thing}"
+set_not_with_active: "{things} are those with no active {thing}"
+set_of_active: "{things} with an active {thing}"

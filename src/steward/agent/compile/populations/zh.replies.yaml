@@ -21,3 +21,6 @@ set_lacks_snapshots: "该时间段内并非每{unit}都有{name}的快照，无�
 set_no_snapshot: "该时间段没有{name}的快照，无法判断哪些对象符合条件。要改用哪个时间段？"
 invalid_sets: "一个查询最多可以使用 {limit} 个群体。"
 set_unknown: "{period}没有{name}的快照，因此该时间段没有数值。"
+set_with_active: "{things}有生效中的{thing}"
+set_not_with_active: "{things}没有生效中的{thing}"
+set_of_active: "有生效中的{thing}的{things}"

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -22,8 +23,10 @@ if TYPE_CHECKING:
 class _Rewording(NamedTuple):
     text: str
     place: int | None  # of the word that the catalog must know
-    metric_words: frozenset[str]  # if any, that word's metric has one in its name
-    done_by: str  # the participle, where the question says who did it
+    end: int | None = None  # if any, all up to here is one metric's name
+    metric_words: frozenset[str] = frozenset()  # if any, that word's metric has one in its name
+    done_by: str = ""  # the participle, where the question says who did it
+    doer: str = ""  # if any, these words are a value
 
 
 def read_with_deeds(message: "Message", read: Callable[["Message"], Parsed]) -> Parsed:
@@ -32,8 +35,12 @@ def read_with_deeds(message: "Message", read: Callable[["Message"], Parsed]) -> 
         return read(message)
     except NotUnderstood:
         definitions = message.parser.queries.definitions
-        for said in _reworded(message.text) if message.is_whole else ():
+        others = chain(_reworded(message.text), _with_values_first(message))
+        for said in others if message.is_whole else ():
             other = type(message)(message.parser, said.text)
+            values = (token.text for token in message.tokens().of_kind("value"))
+            if (said.doer and said.doer not in values) or not _has_its_name(other, said):
+                continue
             with suppress(NotUnderstood):
                 parsed = read(other.copy())
                 is_named = said.place is None or _names_the_deed(other, said, parsed.query)
@@ -50,15 +57,40 @@ def _reworded(text: str) -> Iterator[_Rewording]:
         forms = _participles(parts["verb"].lower()) if "verb" in parts else [parts.get("done", "")]
         for done in forms:
             for template in rule["means"]:
-                start, mark, rest = (
-                    piece.format_map(parts | {"done": done}) for piece in template.partition("^")
+                start, mark, marked = template.partition("^")
+                name, closing, rest = marked.partition("$")
+                start, name, rest = (
+                    piece.format_map(parts | {"done": done}) for piece in (start, name, rest)
                 )
                 yield _Rewording(
-                    start + rest,
+                    start + name + rest,
                     len(start) if mark else None,
+                    len(start + name) if closing else None,
                     frozenset(rule.get("of", ())),
-                    done if "who" in parts else "",
+                    done if parts.keys() & {"who", "doer"} else "",
+                    parts.get("doer", ""),
                 )
+
+
+def _with_values_first(message: "Message") -> Iterator[_Rewording]:
+    """Yields "garden on-loan tools" for "on-loan garden tools", where a value parts a name."""
+    text, tokens = message.text, message.tokens()
+    for value in tokens.of_kind("value"):
+        noun, index = tokens.after(value), tokens.index(value)
+        for first in tokens[max(index - 3, 0) : index] if noun.kind == "name" else ():
+            start = f"{text[: first.start]}{value.text} "
+            name = text[first.start : value.start] + noun.text
+            yield _Rewording(start + name + text[noun.end :], len(start), len(start + name))
+
+
+def _has_its_name(message: "Message", said: _Rewording) -> bool:
+    """Whether the words that must be one metric's name are that."""
+    return said.end is None or any(
+        term.kind == "metric" and term.fit <= Fit.WHOLE
+        for token in message.tokens().of_kind("name")
+        if (token.start, token.end) == (said.place, said.end)
+        for term in token.terms
+    )
 
 
 def _participles(verb: str) -> list[str]:

@@ -25,6 +25,9 @@ holding: we have, we had, as of, as at, were there, end of, headcount
 new: new
 # Words in the name of a column that says what each row is.
 kinds: species, breed, job, role, position, occupation, profession
+# These say it too in a table of levels, where a column with a name of `held` says how many.
+types: kind, type
+held: units, quantity, qty, count, on hand, units on hand, quantity on hand, qty on hand, headcount
 # In the name of a column that says where a row stands now. "State" may be a place.
 status: status, stage
 # In the name of a metric, or a status, of what is still waiting. It needs no period.

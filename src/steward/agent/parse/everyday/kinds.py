@@ -2,12 +2,15 @@
 
 from copy import copy
 
+from sqlglot import exp
+
 from steward.agent.parse.cues import Cues
 from steward.agent.parse.meanings import Meanings, best
 from steward.agent.parse.offers import doubt
 from steward.agent.parse.parser import Parser
 from steward.agent.parse.tokens import Token, Tokens, Value
 from steward.agent.tasks.intent import Field
+from steward.catalog.levels import is_level
 from steward.catalog.terms import Fit, Term
 from steward.catalog.words import name_key, name_words, value_key
 
@@ -15,7 +18,7 @@ CUES = Cues(__file__)
 
 
 def read_counted_kinds(tokens: Tokens, parser: Parser) -> None:
-    """Makes a value of the word that is counted, and puts its table's name after it."""
+    """Makes a value of the word that is counted, and puts what is counted after it."""
     meanings = parser.meanings
     counted = [tokens.after(word, "filler") for word in tokens.words("count")]
     if len(counted) != 1 or tokens.of_kind("date", "unknown"):
@@ -35,13 +38,40 @@ def read_counted_kinds(tokens: Tokens, parser: Parser) -> None:
         values = values if is_alone else []
     else:
         return
-    if len(values) == 1 and _says_kind(values[0].field, meanings):
+    if len(values) != 1:
+        return
+    field, said = values[0].field, value_key(token.text)
+    if not (term := _number_held(said, field, meanings)) and _says_kind(field, meanings):
+        term = Term(said, "table", "", meanings.definitions.home(field), Fit.WHOLE)
+    if term:
         things = copy(token)
-        table = meanings.definitions.home(values[0].field)
-        things.kind, things.values = "name", ()
-        things.terms = (Term(value_key(token.text), "table", "", table, Fit.WHOLE),)
+        things.kind, things.values, things.terms = "name", (), (term,)
         token.kind, token.terms, token.values = "value", (), (values[0],)
         tokens.insert(tokens.index(token) + 1, things)
+
+
+def _number_held(said: str, field: Field, meanings: Meanings) -> Term | None:
+    """Returns the metric of how many there are, if the field is the kind in a table of levels."""
+    definitions = meanings.definitions
+    column, table = definitions.column(field), definitions.table(definitions.home(field))
+    if column is None or field.via or meanings.has_own_way(field):
+        return None
+    words = {(word,) for word in name_words(column.plain_name or column.name)}
+    if words.isdisjoint(CUES["kinds"] | CUES["types"]):
+        return None
+    numbers = [
+        each.name
+        for each in table.columns
+        if is_level(table, each) and tuple(name_words(each.plain_name or each.name)) in CUES["held"]
+    ]
+    metrics = [
+        metric.name
+        for metric in meanings.view.metrics()
+        if metric.table == table.name and metric.timing.level and not metric.hidden
+        if isinstance(total := definitions.tree(metric.sql), exp.Sum)
+        if isinstance(total.this, exp.Column) and [total.this.name] == numbers and not metric.filter
+    ]
+    return Term(said, "metric", "", metrics[0], Fit.WHOLE) if len(metrics) == 1 else None
 
 
 def _says_kind(field: Field, meanings: Meanings) -> bool:

@@ -11,7 +11,8 @@ from steward.agent.scope.populations import is_table_key, root_key
 from steward.agent.tasks.intent import Field, Measure
 from steward.agent.tasks.query import Query
 from steward.agent.wording.populations import things_of
-from steward.catalog.words import has_han, name_words
+from steward.catalog.terms import Fit
+from steward.catalog.words import has_han, identifier_key, name_words
 
 MAX_GROUPS_PER = 30  # with more, "per" may ask for an average
 
@@ -28,6 +29,8 @@ def with_average_per(
         field = bound[token]
         is_per = "per" in token.lead and not has_han(token.text)  # 每个 is "each"
         if not (is_per and isinstance(field, Field) and _are_many(queries, field)):
+            continue
+        if _counts(queries, query) and _is_role_of_few(queries, token):
             continue
         name = wording.field(field) if field.entity else things_of(wording, field)
         thing = wording.singular(name)
@@ -53,8 +56,33 @@ def _are_many(queries: Queries, field: Field) -> bool:
         return False
     if not is_key or table.time or any(column.pii for column in table.columns):
         return True
-    access = queries.access.table(table.name)
-    if (access and access.min_group_size) or not queries.access.sees_clear(root.table, root.name):
+    return _has_many_values(queries, root)
+
+
+def _counts(queries: Queries, query: Query) -> bool:
+    metrics = map(queries.definitions.metric, query.measures)
+    return all(queries.definitions.function(each) in ("count", "distinct") for each in metrics)
+
+
+def _is_role_of_few(queries: Queries, token: Token) -> bool:
+    """Whether it names a role that few hold, however many rows the role's table has."""
+    said = identifier_key(token.text)
+    keys = {
+        Field(table=term.owner, name=term.name)
+        for term in token.terms
+        if term.kind == "column"
+        for join in queries.view.all_joins(term.owner)
+        if (join.many, join.many_columns) == (term.owner, (term.name,))
+        if join.role and identifier_key(join.role) == said
+    }
+    is_table = any(term.kind == "table" and term.fit <= Fit.WHOLE for term in token.terms)
+    return len(keys) == 1 and not is_table and not _has_many_values(queries, keys.pop())
+
+
+def _has_many_values(queries: Queries, key: Field) -> bool:
+    """True too where the asker may not list them."""
+    access = queries.access.table(key.table)
+    if (access and access.min_group_size) or not queries.access.sees_clear(key.table, key.name):
         return True
-    sql = values_sql(Compilation(queries.wording), root, limit=MAX_GROUPS_PER + 1)
+    sql = values_sql(Compilation(queries.wording), key, limit=MAX_GROUPS_PER + 1)
     return len(queries.run(sql).rows) > MAX_GROUPS_PER

@@ -22,5 +22,13 @@ def turned_keys(words: Sequence[str]) -> Iterator[str]:
             yield name_key([*rest, *noun])
 
 
+def value_keys(words: Sequence[str]) -> list[str]:
+    """Returns the names that "value of X" may stand for, the closer first."""
+    if len(words) < 3 or tuple(words[:2]) not in CUES["value_of"]:
+        return []
+    endings = sorted(CUES["value_names"], key=lambda ending: ending != (words[0],))
+    return [name_key([*words[2:], *ending]) for ending in endings]
+
+
 def is_spending(words: Sequence[str]) -> bool:
     return tuple(words) in CUES["spends"]

@@ -5,3 +5,6 @@ moves: >-
   fallen, drop, dropped, shrink, shrunk
 how_much: how much
 rate: rate, rates
+# After a figure's name, and at the end of a percentage's name in the catalog.
+percent: "%, percent, percentage, pct"
+percent_names: percent, percentage, pct

@@ -2,3 +2,5 @@ ratio_average_how: "Which average of {name} do you mean? It depends on the lengt
 ratio_average_of: "the average of each {unit}'s"
 ratio_average_none: "no average: the figure of the whole period"
 average_per_group: "average {name} per {group} that has any"
+percent_of_what: "I do not know a figure called “{text}”. A percentage of what?"
+percent_of_total: "share of total {name}"

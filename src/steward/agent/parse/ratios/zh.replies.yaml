@@ -2,3 +2,5 @@ ratio_average_how: "你指的是{name}的哪种平均值？它取决于周期的
 ratio_average_of: "每{unit}数值的平均"
 ratio_average_none: "不取平均，整个期间的数值"
 average_per_group: "有记录的每{group}平均{name}"
+percent_of_what: "我不知道“{text}”这个指标。是占什么的百分比？"
+percent_of_total: "占{name}总计的比例"
