@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from steward.agent.compile.compilation import Compilation
 from steward.agent.compile.lookups import values_sql
 from steward.agent.queries.carried_filters import can_apply
+from steward.agent.queries.fixed_today import as_of_today
 from steward.agent.queries.local_time import in_catalog_zone
 from steward.agent.queries.mandatory_filters import bare_condition, with_mandatory_filters
 from steward.agent.tasks.asking import AskBack, Declined
@@ -47,7 +48,7 @@ class CatalogRules:
                 key = "mandatory_broken" if table.has_broken_filter else "mandatory_hidden"
                 name = queries.wording.table(table.name)
                 raise Declined("mandatory_filter", queries.wording.say(key, table=name))
-        limited = in_catalog_zone(limited, self._catalog, queries.view)
+        limited = in_catalog_zone(as_of_today(limited, queries.scope), self._catalog, queries.view)
         self._limited[limited] = {table.name for table in tables}
         self._limited[limited] |= {join.one for route in carried for join in route}
         self._carried[limited] = carried
