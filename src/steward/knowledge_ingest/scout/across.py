@@ -48,7 +48,23 @@ class Across:
         if rates := self._rates(name):
             return [rates]
         added = (*self._roles(name), *self._statuses(name), *self._currency(name))
-        return list({f.name: f for f in (*self._meanings[name].findings, *added)}.values())
+        own = filter(None, (self._without_keys(name, f) for f in self._meanings[name].findings))
+        return list({f.name: f for f in (*own, *added)}.values())
+
+    def _keys(self, name: str) -> set[str]:
+        return {join.many_columns[0] for join in self._joins[name]}
+
+    def _without_keys(self, name: str, finding: Finding) -> Finding | None:
+        """A column that joins is no amount, though its name may sound like one."""
+        if finding.kind not in ("currency", "scale"):
+            return finding
+        first = 1 if finding.kind == "currency" else 0
+        named = finding.columns[first:]
+        if not (amounts := [column for column in named if column not in self._keys(name)]):
+            return None
+        evidence = finding.evidence.replace(listed(named), listed(amounts))
+        columns = (*finding.columns[:first], *amounts)
+        return finding.model_copy(update={"columns": columns, "evidence": evidence})
 
     def find_as_of_joins(self, checks: Checks) -> None:
         """Joins each table that has a thing's id to the thing's versions, unless it has a way."""
@@ -161,6 +177,7 @@ class Across:
         table = self._tables[name]
         has_own = any(name_words_for("currency").intersection(w) for w in table.plain.values())
         amounts = [] if has_own or self._meanings[name].currency else local_amounts(table)
+        amounts = [column for column in amounts if column.name not in self._keys(name)]
         ways = list(self._ways_to_currency(name)) if amounts else []
         if not ways:
             return

@@ -107,14 +107,24 @@ def event_dates(table: TableProfile) -> list[ColumnProfile]:
 
 
 def _marks_rows(table: TableProfile, column: ColumnProfile) -> bool:
-    is_named = _says(table, column.name, "deleted") or _says(table, column.name, "archived")
-    return is_named and 2 * column.counts.filled < table.rows
+    """Whether it says when a row was undone, in a table that is no list of such undoings."""
+    marks = known("deleted", "archived", "void")
+    named = marks.intersection(table.plain[column.name])
+    if not named or marks.intersection(table.plain_entity):
+        return False
+    if named == {"del"}:  # as often a delivery
+        return 2 * column.counts.filled < table.rows
+    return column.counts.filled < table.rows or not _has_one_date(table)
+
+
+def _has_one_date(table: TableProfile) -> bool:
+    return sum(bool(c.is_dated or c.stored_as) for c in table.columns.values()) == 1
 
 
 def _ends_period(table: TableProfile, column: ColumnProfile) -> bool:
     """Whether it is such as `month_end_date`, in a table that has no other date."""
     named = [word for word in table.plain[column.name] if word not in known("date")]
-    is_only = sum(bool(c.is_dated or c.stored_as) for c in table.columns.values()) == 1
+    is_only = _has_one_date(table)
     return is_only and len(named) == 2 and named[0] in known("calendar") and named[1] == "end"
 
 

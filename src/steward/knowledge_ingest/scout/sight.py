@@ -90,10 +90,12 @@ def amounts_of(table: TableProfile, *, unnamed: bool = False) -> list[ColumnProf
     found = []
     for column in filter(is_measure, table.columns.values()):
         named = [singular((word,))[0] for word in table.plain[column.name]]
+        is_whole = column.kind == "integer" and not column.unit
         is_other = named[-1] in name_words_for("not_money") or {"quantity", "count"} & set(named)
+        is_someone = is_whole and named[-1] in known("staff") and "per" not in named
         may_be = unnamed and column.kind == "decimal"
         may_be = may_be and name_words_for("not_money").isdisjoint(named)
-        if may_be or (name_words_for("money").intersection(named) and not is_other):
+        if may_be or (name_words_for("money").intersection(named) and not (is_other or is_someone)):
             found.append(column)
     return found
 

@@ -15,7 +15,7 @@ words:
     取消 已取消 作废 已作废 草稿 撤销
   failed: failed fail failure declined error errored bounced aborted unsuccessful rejected rej decl 失败
   taken_back: refunded returned chargeback chargedback writtenoff writeoff noshow denied abandoned
-    withdrawn quote proforma
+    withdrawn quote proforma waived forgiven comped
     已退款 已退货
   # Words that add nothing to a mark's name, or to a status.
   filler: is was has flag indicator ind yn at on date time timestamp datetime utc row record soft
@@ -30,6 +30,8 @@ words:
   # A failure undoes a row of these. For an inspection or a job it is the result.
   payments: payment transaction charge transfer order invoice donation payout refund purchase sale
     deposit withdrawal booking receipt gift topup settlement remittance
+  # A number that ends in one of these says who, as `sales_rep` does, and is no amount.
+  staff: rep representative agent manager clerk owner person employee
   lines: line item detail
   # A line's amount of these is often in the firm's own currency, whatever its document's is.
   kept_at_home: cost costs cogs margin profit commission standard landed duty base home functional

@@ -10,6 +10,7 @@ from steward.bot.service.drafting.coding import flags, status_of
 from steward.bot.service.drafting.events import Event, dated_events, punctuality
 from steward.bot.service.drafting.money import gone_through, kind_of
 from steward.bot.service.drafting.proposal import Proposal, aggregate
+from steward.bot.service.drafting.spans import active_or_over, ever_ran
 from steward.bot.service.drafting.things import Thing
 from steward.bot.service.drafting.vocabulary import ends_in, has, is_one_of, plural, vocabulary
 from steward.catalog.model import Join
@@ -88,7 +89,7 @@ def _with_verbs(thing: Thing, verbs: Iterable[str]) -> list[str]:
 
 
 def _active(thing: Thing, dates: list[str]) -> Iterator[Proposal]:
-    where, status = thing.kept(with_undone=True), status_of(thing)
+    where, status = ever_ran(thing), status_of(thing)
     said = (status and status.test("active")) or flags(thing).get("active")
     words = _with_verbs(thing, ["active"])
     words += ["headcount", f"{thing.noun} headcount"] if thing.is_one_of("people") else []
@@ -97,11 +98,12 @@ def _active(thing: Thing, dates: list[str]) -> Iterator[Proposal]:
     today = thing.day_in(dates[0], thing.ground.queries.scope.today())
     if said and _differ(thing, said, sql.is_active(dates, today)):
         # The dates would count paused or lapsed rows, which the table does not call active.
-        text = f"the {thing.plural} that are marked active today"
-        marked = [*where, said]
-        found = aggregate(thing, "count:active", words, text, sql.count(), marked, active=dates)
-        note = f"{dates[0]} and {dates[1]} alone give another figure."
-        yield replace(found, note=f"{note} For a past date it leaves out those that have ended.")
+        if test := active_or_over(thing, said, where):
+            marked = [*where, test]
+            found = aggregate(thing, "count:active", words, text, sql.count(), marked, active=dates)
+            note = f"{dates[0]} and {dates[1]} alone give another figure."
+            left_out = "It leaves out, on every date, those that are neither active nor over now."
+            yield replace(found, note=f"{note} {left_out}")
         return
     yield found
     for column in (c for c in thing.with_role("measure") if is_one_of(thing.subject(c), "held")):
@@ -146,12 +148,15 @@ def _happened(thing: Thing, event: Event) -> Proposal:
     is_end = bool(thing.span and date == thing.span[1]) and event.words.ends
     if is_end and (thing.is_one_of("subscriptions") or thing.is_one_of("customers")):
         verbs += ["churned"] if event.verb != "ended" or not status_of(thing) else []
-    where = thing.kept(with_undone=event.words.ends or _lasts(thing))
+    if _lasts(thing) and (is_end or not event.words.ends):
+        where = ever_ran(thing)
+    else:
+        where = thing.kept(with_undone=event.words.ends, but=[sql.column(date)])
     status = status_of(thing)
     said = status and status.test(verbs)
     words = _with_verbs(thing, verbs)
     if said and event.words.ends:
-        where.append(said)
+        where = [*thing.kept(with_undone=True), said]
     elif not is_first or not is_one_of(event.verb, "beginning"):
         where.append(thing.happened(date))
     if said and not event.words.ends and _differ(thing, said, thing.happened(date)):

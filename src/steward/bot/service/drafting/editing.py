@@ -113,7 +113,8 @@ def apply_new_rules(before: Ground, after: Ground, saved: Saved) -> None:
             continue
         known = {rule.subject for rule in Thing(before, tables[0]).settled_rules}
         own = [_tree(after, old.entry[key]) for key in ("filter", "sql") if old.entry.get(key)]
-        if new := Thing(after, tables[1]).kept(but=own, beyond=known):
+        thing = Thing(after, tables[1])
+        if new := thing.kept(but=own, beyond=known | _past_versions(thing, old.entry)):
             tests = [*own[:-1], *new]
             entry = old.entry | {"filter": exp.and_(*tests).sql(after.view.dialect)}
             saved.put(replace(old, entry=entry), old, with_averages=False)
@@ -134,12 +135,15 @@ def _add(ground: Ground, keys: dict[str, str], saved: Saved) -> None:
         thing = _thing(ground, keys["table"])
         time = keys.get("time") or (thing.time.sql(ground.view.dialect) if thing.time else "")
         entry = {"table": thing.name, "sql": keys["sql"], "filter": "", "time": time}
-        entry["filter"] = _filter(thing, keys.get("filter", ""), keys["sql"], keys.get("time", ""))
         proposal = Proposal(thing.name, "", "metrics", tuple(words), entry)
     for kind in ("format", "active", "over_time", "rate_date"):
         if kind in keys:
             proposal = changed(ground, proposal, Change("", kind, keys[kind]))
-    saved.put(replace(proposal, entry={k: v for k, v in proposal.entry.items() if v}), old)
+    entry = proposal.entry
+    if "table" in keys:
+        said = entry | {"time": keys.get("time", "")}
+        entry = entry | {"filter": _filter(thing, keys.get("filter", ""), said)}
+    saved.put(replace(proposal, entry={k: v for k, v in entry.items() if v}), old)
 
 
 def _add_dimension(ground: Ground, keys: dict[str, str], saved: Saved) -> None:
@@ -206,7 +210,7 @@ def changed(ground: Ground, proposal: Proposal, change: Change) -> Proposal:
         entry["filter"] = exp.and_(*tests).sql(ground.view.dialect)
     elif kind == "where":
         thing = _thing(ground, proposal.table)
-        entry["filter"] = _filter(thing, text, entry["sql"], entry.get("time", ""))
+        entry["filter"] = _filter(thing, text, entry)
     elif kind != "table" or tables_called(ground, text) != [proposal.table]:
         raise NotAReply("That is no change to a metric. To define it anew, write: add NAME: …")
     words = tuple(dict.fromkeys((*proposal.words, *proposal.words_if_changed)))
@@ -222,13 +226,19 @@ def _thing(ground: Ground, name: str) -> Thing:
     return thing
 
 
-def _filter(thing: Thing, condition: str, *others: str) -> str:
+def _filter(thing: Thing, condition: str, entry: Entries) -> str:
     """Returns the steward's condition beside the settled ones that the metric has no say on."""
     ground, is_none = thing.ground, condition.lower() in ("none", "all")
     own = [_tree(ground, condition)] if condition and not is_none else []
-    said = [*own, *(_tree(ground, text) for text in others if text)]
-    tests = [*thing.kept(with_undone=is_none, but=said), *own]
+    said = [*own, *(_tree(ground, entry[key]) for key in ("sql", "time") if entry.get(key))]
+    tests = [*thing.kept(with_undone=is_none, but=said, beyond=_past_versions(thing, entry)), *own]
     return exp.and_(*tests).sql(ground.view.dialect) if tests else ""
+
+
+def _past_versions(thing: Thing, entry: Entries) -> set[str]:
+    """Returns the subjects of the rules that would hide its past, if it runs over versions."""
+    dates = (_tree(thing.ground, text) for text in entry.get("active", ()))
+    return {rule.subject for rule in thing.versions_over(dates)}
 
 
 def _tree(ground: Ground, text: str) -> exp.Expr:

@@ -10,6 +10,7 @@ from steward.bot.service.drafting import sql
 from steward.bot.service.drafting.coding import status_of
 from steward.bot.service.drafting.events import dated_events
 from steward.bot.service.drafting.proposal import Proposal, aggregate
+from steward.bot.service.drafting.spans import ever_ran
 from steward.bot.service.drafting.things import Thing
 from steward.bot.service.drafting.vocabulary import (
     Amounts,
@@ -291,7 +292,7 @@ def _recurring(thing: Thing) -> Iterator[Proposal]:
     """Yields what is due again and again for as long as a row is active."""
     if not thing.span:
         return
-    active, where = list(thing.span), thing.kept(with_undone=True)
+    active, where = list(thing.span), ever_ran(thing)
     for column in money_columns(thing):
         plain, value = without(thing.words(column), "units"), sql.column(column.name)
         if has(plain, "recurring"):

@@ -11,6 +11,7 @@ from steward.bot.service.drafting import sql
 from steward.bot.service.drafting.coding import status_of
 from steward.bot.service.drafting.proposal import Proposal, definition_of
 from steward.bot.service.drafting.replies import NotAReply
+from steward.bot.service.drafting.soundness import is_sound
 from steward.bot.service.drafting.steps import Item, Said
 from steward.bot.service.drafting.things import Ground
 from steward.catalog.findings import listed
@@ -21,7 +22,7 @@ Ask = Callable[[str | Query], Answer]
 
 
 def shown_item(ground: Ground, ask: Ask, proposal: Proposal, *, is_written: bool = False) -> Item:
-    """Returns it with its figure. It has no SQL if it gave none."""
+    """Returns it with its figure. It has no SQL if it gave none, or is not fit to offer."""
     query = Query(measures=(Measure(rows_of=proposal.table),))
     if proposal.section == "metrics":
         query = Query(measures=(Measure(metric=proposal.name),))
@@ -33,6 +34,7 @@ def shown_item(ground: Ground, ask: Ask, proposal: Proposal, *, is_written: bool
     answer, is_named = ask(query), proposal.section in ("metrics", "dimensions")
     notes = [proposal.note, _end_date(ground, proposal), _split(ground, ask, proposal)]
     notes += _how_it_is_read(ground, proposal) if is_written else ()
+    is_fit = answer.status == "answered" and (is_written or is_sound(ground, proposal, answer))
     return Item(
         proposal.table,
         proposal.id,
@@ -41,7 +43,7 @@ def shown_item(ground: Ground, ask: Ask, proposal: Proposal, *, is_written: bool
         definition=definition_of(proposal.entry),
         words=proposal.words[1:] if is_named else proposal.words,
         note=" ".join(filter(None, notes)),
-        sql=answer.evidence[0].sql if answer.status == "answered" and answer.evidence else "",
+        sql=answer.evidence[0].sql if is_fit and answer.evidence else "",
         subject=proposal,
     )
 

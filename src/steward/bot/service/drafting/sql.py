@@ -63,6 +63,12 @@ def shortened(tree: exp.Expr, home: str) -> exp.Expr:
     return tree.transform(plain).transform(_as_unequal)
 
 
+def on_table(tests: Iterable[exp.Expr], table: str) -> list[exp.Expr]:
+    """Returns the conditions whose columns all have that table's name before them, less it."""
+    own = (test for test in tests if {c.table for c in test.find_all(exp.Column)} == {table})
+    return [shortened(test, table) for test in own]
+
+
 def _as_unequal(node: exp.Expr) -> exp.Expr:
     inner = node.this.unnest() if isinstance(node, exp.Not) else None
     if isinstance(inner, exp.In) and len(inner.expressions) == 1:

@@ -39,6 +39,7 @@ _DECISIVE = {"deleted_rows", "test_rows", "void_rows", "versions", "snapshot", "
 _FAR_OFF = date(2099, 1, 1)
 # Dates up to here stand for "never".
 _LONG_AGO = date(1900, 1, 1)
+_NEARLY_ALL = 0.9
 
 
 class Ground:
@@ -200,10 +201,15 @@ class Thing:
     @cached_property
     def time(self) -> exp.Column | None:
         dated = self if self.whole.time or self.span else self.document
-        name = dated.whole.time or (self.span and self.span[0])
+        name = dated.whole.time or (self.span and self.span[0]) or dated._due_date()
         if not (name and dated.sees(name)):
             return None
         return sql.column(name, "" if dated is self else dated.name)
+
+    def _due_date(self) -> str | None:
+        """A charge that has no other date goes by the day on which it falls due."""
+        dates = [c.name for c in self.with_role("time") if has(self.words(c), "falls_due")]
+        return dates[0] if len(dates) == 1 else None
 
     @cached_property
     def span(self) -> tuple[str, str] | None:
@@ -279,6 +285,12 @@ class Thing:
         )
         return list(filter(None, tests))
 
+    def versions_over(self, dates: Iterable[exp.Expr]) -> list[Rule]:
+        """Returns the rules for current versions that a figure over these dates must not have."""
+        names = {node.name.lower() for each in dates for node in each.find_all(exp.Column)}
+        rules = (rule for rule in self.settled_rules if rule.kind == "versions")
+        return [rule for rule in rules if names.intersection(map(str.lower, rule.marks))]
+
     def _overrules(self, own: exp.Expr, rule: Rule) -> bool:
         """Whether it picks its own values of the rule's column, or names one that is left out."""
         owners = {rule.table.name, rule.route[-1].role if rule.route else ""} - {None}
@@ -328,14 +340,16 @@ class Thing:
             return self.time
         others = (each.name for each in self.with_role("time") if each.name != self.time.name)
         for name in (self.time.name, *others):
-            dated = exp.Count(this=exp.case().when(self.happened(name), "1"))
-            counts = self.ground.rows(
-                sql.select(self.whole, dated, sql.count()).where(sql.exact(rows))
-            )
             # A few rows with no date are slips, and no sign of a later stage.
-            if not counts or 10 * counts[0][0] >= 9 * counts[0][1]:
+            if self.share(self.happened(name), rows) >= _NEARLY_ALL:
                 return sql.column(name)
         return None
+
+    def share(self, test: exp.Expr, *rows: exp.Expr) -> float:
+        """Returns the share of those rows that meet the test, or 1 if that cannot be told."""
+        query = sql.select(self.whole, exp.Count(this=exp.case().when(test, "1")), sql.count())
+        counts = self.ground.rows(query.where(*map(sql.exact, rows)))
+        return counts[0][0] / counts[0][1] if counts and counts[0][1] else 1
 
     def day_in(self, name: str, day: date) -> exp.Expr:
         """Returns the day as that column would hold it."""

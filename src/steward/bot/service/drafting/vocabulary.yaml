@@ -63,6 +63,7 @@ lists:
   flag: is, has, was, flag
   code: code, id, key, number, name, description, label
   date: date, at, on, time, timestamp, datetime, day, key, id, utc, actual
+  falls_due: due
   not_an_event: >-
     birth, updated, modified, loaded, synced, deleted, last, next, valid, effective, expected,
     estimated, planned, promised, due, scheduled
@@ -71,6 +72,7 @@ lists:
   undone: cancelled, canceled, void, voided, failed, declined, reversed, draft, bounced
   called_off: cancelled, canceled
   never_was: void, voided, draft, duplicate # no rate has these below its line
+  ran_out: ended # beside this, a cancelled row never started
   not_yet: pending, processing, scheduled, initiated, authorized, authorised, submitted
   took_place: completed, complete, attended, done, kept
   missed: no show, missed # a rate of these is a share of the rows that were not called off
