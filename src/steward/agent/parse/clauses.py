@@ -178,6 +178,9 @@ def _is_placed(draft: Draft, token: Token, meanings: Meanings) -> bool:
         )
         if earlier and not (is_joined or is_ranked or token.test or (rank and rank.by in earlier)):
             return False
+        link = tokens.before(token)
+        if link.has("of") and tokens.before(link) in earlier:
+            return False  # "the most hours of overtime" is one figure, and which is open
         # In "how many senior roles", the first name describes the second and is not counted.
         following = tokens.after(token)
         is_picked_out = following.is_apart and rank and following is rank.subject
