@@ -132,7 +132,8 @@ def _has_own_say(scope: Scope, things: Table) -> bool:
 def _is_in_doubt(queries: Queries, tie: Tie, filters: Sequence[Filter]) -> bool:
     """Whether enough of the asker's things have a running row, and enough have none."""
     running = runs_today(queries.scope, tie.table, tie.span)
-    if running is None:
+    # Whoever asks for the staff of one team does not mean those with an open ticket.
+    if running is None or (filters and not tie.is_relationship):
         return False
     key = tie.as_filter().field
 
