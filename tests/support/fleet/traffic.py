@@ -19,6 +19,7 @@ from tests.support.chat.slack import signed
 from tests.support.fleet.warehouse import PRODUCTS, revenue
 
 NOT_REPLIES = ("Working on it", "I replied in a direct message")
+LATE_ANSWER = "I could not answer this when you asked"
 APOLOGIES = {
     "Sorry, something went wrong": "sorry",
     "The query ran past the time limit": "warehouse timeout",
@@ -97,6 +98,8 @@ class Traffic:
         found = defaultdict(list)
         for message in list(self._fleet.slack.messages):
             if not message.texts or message.text.startswith(NOT_REPLIES):
+                continue
+            if LATE_ANSWER in message.text:  # it follows an apology, perhaps in another test
                 continue
             # One that went privately instead is known by the answer's id in its buttons.
             ids = re.findall(r"[0-9a-f]{16}", json.dumps(message.buttons))
