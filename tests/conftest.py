@@ -1,3 +1,4 @@
+import gc
 import os
 from pathlib import Path
 
@@ -13,6 +14,13 @@ for name in (*ENVIRONMENT, "OTEL_EXPORTER_OTLP_ENDPOINT", "OTEL_EXPORTER_OTLP_TR
 os.environ["STEWARD_EMBEDDINGS"] = "off"  # so that no test downloads a model by accident
 
 pytest_plugins = ["tests.support.postgres", "tests.support.warehouses"]
+
+
+def pytest_collection_finish():
+    """Spares the collector from walking all that was imported, again and again."""
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(scope="session")

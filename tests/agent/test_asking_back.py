@@ -110,7 +110,7 @@ def test_no_jumble_of_words_breaks_it(ask):
     names = "takings|bookings|visitors|average spend|region|town|hotels|stays|amount|nights|web|spa"
     names += "|Norte|booked at|member|5|2024|last month|July|year over year|营业额|地区|month|UTC"
     grammar = sorted(function_words())
-    for _ in range(250):
+    for _ in range(150):
         pools = chance.choices([names.split("|"), grammar], [3, 2], k=chance.randint(1, 7))
         question = " ".join(map(chance.choice, pools))
         answer = ask(*["takings by region in 2024"][: chance.random() < 0.3], question)

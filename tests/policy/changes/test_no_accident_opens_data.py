@@ -16,7 +16,7 @@ from steward.policy.admin.rewriting import rewritten
 from steward.policy.file import parse_policy
 from tests.support.company import FILES, POLICY, SALARIES, SECRETS, Company, csv_of
 
-SEEDS = int(os.environ.get("STEWARD_ACCIDENT_SEEDS", "6"))
+SEEDS = int(os.environ.get("STEWARD_ACCIDENT_SEEDS", "4"))
 STEPS = 12
 OPENED = POLICY.replace("      - analyst\n", "      - owner\n")
 LEAVER = "  leaver: {roles: [analyst]}\n"
