@@ -7,19 +7,31 @@ from sqlglot import exp
 
 from steward.agent.scope.scope import Scope
 
-_MAY_READ_CLOCK = re.compile(r"current_|\b(now|today|getdate)\s*\(", re.IGNORECASE)
+# The engines' names for the present moment that sqlglot may leave as plain function calls.
+_NOW_FUNCTIONS = (
+    *("now", "getdate", "sysdate", "systimestamp", "localtimestamp", "current_localtimestamp"),
+    *("get_current_timestamp", "transaction_timestamp", "statement_timestamp", "clock_timestamp"),
+)
+_NOW_NODES = (exp.CurrentTimestamp, exp.CurrentDatetime, exp.Localtimestamp, exp.Systimestamp)
+# Most statements have none of these words, and so need no parsing.
+_MAY_READ_CLOCK = re.compile(
+    rf"current_|\b(today|curdate|{'|'.join(_NOW_FUNCTIONS)})\b", re.IGNORECASE
+)
 
 
 def as_of_today(sql: str, scope: Scope) -> str:
-    """Returns it with that day for `current_date`, and the day's last second for `now()`."""
+    """Returns the statement with the question's today wherever it reads the clock.
+
+    `current_date` becomes that day, and `now()` or the like becomes its last second.
+    """
     if not _MAY_READ_CLOCK.search(sql) or (today := scope.today()) == scope.clock_day():
         return sql
 
     def fixed(node: exp.Expr) -> exp.Expr:
         if isinstance(node, exp.CurrentDate):
             return exp.cast(exp.convert(str(today)), "date")
-        is_now = isinstance(node, exp.Anonymous) and node.name.lower() == "now"
-        if is_now or isinstance(node, exp.CurrentTimestamp | exp.CurrentDatetime):
+        is_now = isinstance(node, exp.Anonymous) and node.name.lower() in _NOW_FUNCTIONS
+        if is_now or isinstance(node, _NOW_NODES):
             return exp.cast(exp.convert(f"{today} 23:59:59"), "timestamp")
         return node
 
