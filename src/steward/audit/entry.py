@@ -12,11 +12,12 @@ class Entry:
     # verification, sign_off, and more: see docs/audit.md
     kind: str
     subject: str
-    surface: str = ""  # cli, slack, teams or system
+    surface: str = ""  # cli, slack, teams, console, mcp, api or system
     operator: str = ""  # the account that acted as the subject, with --as
     channel: str = ""
     answer_id: str = ""
     refers_to: int | None = None  # an outcome's query record
+    client: str = ""  # the outside program that called for the subject
 
     decision: str = ""  # allow or deny
     rule: str = ""

@@ -12,8 +12,9 @@ from steward.audit.entry import Entry
 from steward.audit.receipt import Receipt
 from steward.audit.rows import Record, timestamp
 
-_ENTRY_FIELDS = tuple(field.name for field in fields(Entry))
-FIELDS = ("id", "recorded_at", *_ENTRY_FIELDS, "erased_by", "receipt")
+_ENTRY_FIELDS = tuple(field.name for field in fields(Entry) if field.name != "client")
+# Programs read a CSV file's columns by their place, so a new one goes last.
+FIELDS = ("id", "recorded_at", *_ENTRY_FIELDS, "erased_by", "receipt", "client")
 
 # Not only at a cell's start: where the list separator is a semicolon or a tab, a spreadsheet
 # starts a new cell inside our quotes.
@@ -27,6 +28,7 @@ def as_json(record: Record) -> dict[str, Any]:
         **{name: getattr(record, name) for name in _ENTRY_FIELDS},
         "erased_by": record.erased_by,
         "receipt": str(Receipt.of(record.id, record.hash)),
+        "client": record.client,
     }
 
 

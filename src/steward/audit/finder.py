@@ -119,7 +119,7 @@ def _demands(wanted: Filter) -> Iterator[list[Term]]:
         yield [subject_term(id_) for id_ in (wanted.subject, wanted.alias) if id_]
     for table, column in names_read(wanted):
         yield [read_term(table, column)]
-    for name in ("channel", "decision", "kind"):
+    for name in ("channel", "client", "decision", "kind"):
         if (value := getattr(wanted, name)) is not None:
             yield [(name, indexable(value))]
 

@@ -9,7 +9,7 @@ from steward.audit.rows import Record
 from steward.audit.search import Filter
 
 # A reader can type anything into these, such as the name of someone who is later erased.
-_TYPED = ("subject", "alias", "table", "column", "channel", "kind", "answer_id")
+_TYPED = ("subject", "alias", "table", "column", "channel", "client", "kind", "answer_id")
 
 
 def review(

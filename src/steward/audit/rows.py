@@ -13,7 +13,11 @@ from steward.core.errors import StewardError
 
 INDEXED = ("kind", "subject", "channel", "decision", "answer_id")
 PERSONAL = ("question", "proposed_sql", "executed_sql", "note")
-FACTS = tuple(field.name for field in fields(Entry) if field.name not in INDEXED + PERSONAL)
+# The client is stored first, so that `facts_opening` can find it without reading JSON in SQL.
+FACTS = (
+    "client",
+    *(each.name for each in fields(Entry) if each.name not in ("client", *INDEXED, *PERSONAL)),
+)
 
 MAX_INDEXED_CHARACTERS = 500  # Postgres limits the size of an index entry
 MAX_NAME_CHARACTERS = 200
@@ -47,6 +51,11 @@ def chained(row: Mapping[str, Any], record_id: int, link: str, key: AuditKey) ->
     """The whole row, at its place in the chain."""
     whole = {**row, "id": record_id, "recorded_at": timestamp(datetime.now(UTC)), "key_id": key.id}
     return whole | {"hash": key.record_hash(link, whole)}
+
+
+def facts_opening(client: str) -> str:
+    """Returns what the stored facts of this client's records begin with."""
+    return _to_json(Entry("", "", client=client), ["client"]).removesuffix("}")
 
 
 def read_rows(record: Mapping[str, Any]) -> list[dict[str, Any]]:

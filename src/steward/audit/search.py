@@ -1,4 +1,4 @@
-"""Filters over the log. Each one is served by an index that is in record order."""
+"""Filters over the log. All but the client are served by an index that is in record order."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from steward.audit.rows import indexable, search_name, timestamp
+from steward.audit.rows import facts_opening, indexable, search_name, timestamp
 from steward.audit.tables import reads, records
 
 PAGE_SIZE = 1000
@@ -24,6 +24,7 @@ class Filter:
     column: str | None = None  # `column` or `table.column`
     decision: str | None = None
     channel: str | None = None
+    client: str | None = None
     kind: str | None = None
     answer_id: str | None = None
     since: datetime | None = None  # included
@@ -72,6 +73,9 @@ def _query(wanted: Filter) -> tuple[sa.Select[Any], sa.ColumnElement[int]]:
     for name in ("decision", "channel", "kind", "answer_id"):
         if (value := getattr(wanted, name)) is not None:
             query = query.where(records.c[name] == indexable(value))
+    if wanted.client is not None:
+        opening = facts_opening(wanted.client)
+        query = query.where(sa.func.substr(records.c.facts, 1, len(opening)) == opening)
     if wanted.subject is not None:
         ids = [sa.func.lower(indexable(id_)) for id_ in (wanted.subject, wanted.alias) if id_]
         query = query.where(sa.func.lower(records.c.subject).in_(ids))

@@ -58,6 +58,8 @@ def _terms(row: Mapping[str, Any]) -> Iterator[Term]:
         yield "day", row["recorded_at"][:10]
         yield from ((name, row[name]) for name in ("kind", "channel", "decision"))
         facts = json.loads(row["facts"])
+        if "client" in facts:
+            yield "client", indexable(facts["client"])
         if "delivered_to" in facts:
             yield "delivered_to", indexable(facts["delivered_to"])
             if facts["delivered_to"] == row["channel"]:

@@ -28,7 +28,9 @@ def attributed(entry: E) -> E:
 
 
 def who(entry: Entry) -> str:
-    """Names who acted, for a list of records: `ann`, or `sam (trial as ann)`."""
+    """Names who acted, for a list of records: `ann`, `ann (by CLIENT)` or `sam (trial as ann)`."""
+    if entry.client:
+        return f"{entry.subject} (by {entry.client})"
     entry = attributed(entry)
     person = entry.details.get(RUN_AS)
     return f"{entry.subject} (trial as {person})" if person else entry.subject

@@ -38,6 +38,7 @@ class Request:
     max_rows: int | None = None  # only a system subject can go above the configured cap
     large_scan_accepted: bool = False
     cancel: Event | None = None
+    client: str = ""  # the outside program that asks for the subject
 
 
 @dataclass(frozen=True)

@@ -132,6 +132,7 @@ class Queries:
             operator=request.operator,
             channel=request.channel,
             answer_id=request.answer_id,
+            client=request.client,
             policy_version=self.access.policy_version,
             catalog_version=self.access.catalog.version,
             model=request.model,

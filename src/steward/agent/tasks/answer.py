@@ -9,6 +9,7 @@ from uuid import uuid4
 
 from pydantic import BaseModel, ConfigDict
 
+from steward.agent.tasks.task import Task
 from steward.agent.tasks.trace import Trace
 
 Status = Literal["answered", "clarify", "refused", "failed"]
@@ -45,6 +46,8 @@ class Question:
     origin: str = ""  # opaque; how the surface finds this person and place again, for a digest
     # Told of each step of long work. A whole channel may read it, so it names no data.
     progress: Callable[[str], None] | None = None
+    client: str = ""  # the outside program that asks in the person's name, over MCP or the API
+    allowed: tuple[type[Task], ...] | None = None  # the only kinds of task that may run
 
 
 class Evidence(BaseModel):

@@ -173,6 +173,7 @@ class Analyst:
             answer_id=question.answer_id,
             placeholders=placeholders,
             cancel=question.cancel,
+            client=question.client,
         )
 
     def _queries_for(self, question: Question, language: Language, request: Request) -> Queries:
@@ -244,7 +245,7 @@ class Analyst:
 
 def _entry(request: Request) -> Entry:
     where = (request.surface, request.operator, request.channel, request.answer_id)
-    return Entry("answer", str(request.subject), *where, question=request.question)
+    return Entry("answer", str(request.subject), *where, client=request.client, question=request.question)
 
 
 def _plain(text: str) -> str:

@@ -39,6 +39,7 @@ Table = Annotated[str | None, typer.Option(help="Only records that read this tab
 Column = Annotated[str | None, typer.Option(help="Only those that read COLUMN or TABLE.COLUMN.")]
 Decided = Annotated[Decision | None, typer.Option(case_sensitive=False, help="Only this decision.")]
 Channel = Annotated[str | None, typer.Option(help="Only this channel, such as slack:C0123.")]
+Client = Annotated[str | None, typer.Option(help="Only this agent's calls, such as oauth:ID.")]
 Kind = Annotated[str | None, typer.Option(help="Only this kind, such as query or refusal.")]
 AnswerId = Annotated[str | None, typer.Option(help="Only the records of this answer id.")]
 Since = Annotated[str | None, typer.Option(help="From this date or time, in UTC.")]
@@ -52,6 +53,7 @@ def list_records(
     column: Column = None,
     decision: Decided = None,
     channel: Channel = None,
+    client: Client = None,
     kind: Kind = None,
     answer: AnswerId = None,
     since: Since = None,
@@ -72,7 +74,7 @@ def list_records(
     with open_project(project, refresh=False) as opened:
         wanted = filter_of(
             opened, user, since, until, table=table, column=column, decision=decision,
-            channel=channel, kind=kind, answer_id=answer,
+            channel=channel, client=client, kind=kind, answer_id=answer,
         )  # fmt: skip
         reader = by_operator("audit_read")
         found = review(opened.audit, wanted, reader, newest_first=bool(limit), limit=limit)
@@ -95,6 +97,7 @@ def export(
     column: Column = None,
     decision: Decided = None,
     channel: Channel = None,
+    client: Client = None,
     kind: Kind = None,
     answer: AnswerId = None,
     since: Since = None,
@@ -113,7 +116,7 @@ def export(
     with open_project(project, refresh=False) as opened:
         wanted = filter_of(
             opened, user, since, until, table=table, column=column, decision=decision,
-            channel=channel, kind=kind, answer_id=answer,
+            channel=channel, client=client, kind=kind, answer_id=answer,
         )  # fmt: skip
         exporter = by_operator("export", details={"of": "audit", "format": file_format})
         if output is None:

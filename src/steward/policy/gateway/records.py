@@ -119,6 +119,7 @@ def _entry(kind: str, request: Request, access: Access | None) -> Entry:
         operator=request.operator,
         channel=request.channel,
         answer_id=request.answer_id,
+        client=request.client,
         model=request.model,
         policy_version=access.policy_version if access else None,
         catalog_version=access.catalog.version if access else None,
@@ -138,5 +139,6 @@ def _following(asked: Entry, audit_id: int) -> Entry:
         operator=asked.operator,
         channel=asked.channel,
         answer_id=asked.answer_id,
+        client=asked.client,
         refers_to=audit_id,
     )

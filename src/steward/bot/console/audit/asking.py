@@ -31,6 +31,7 @@ class Filters(BaseModel, str_strip_whitespace=True):
     column: Text = Field("", description="COLUMN or TABLE.COLUMN.")
     decision: Literal["", "allow", "deny"] = ""
     channel: Text = ""
+    client: Text = Field("", description="The outside program, as its records name it.")
     kind: Text = ""
     answer: Text = ""
     since: Text = Field("", description="ISO 8601, in UTC unless it has an offset.")
@@ -39,7 +40,7 @@ class Filters(BaseModel, str_strip_whitespace=True):
     def wanted(self, visit: Visit) -> Filter:
         since, until = self.dates()
         named = {name: getattr(self, name) for name in ("table", "column", "channel", "kind")}
-        named |= {"decision": self.decision, "answer_id": self.answer}
+        named |= {"client": self.client, "decision": self.decision, "answer_id": self.answer}
         given = {name: value for name, value in named.items() if value}
         return filter_of(visit.project, self.user or None, since or None, until or None, **given)
 
