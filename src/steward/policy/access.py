@@ -88,6 +88,10 @@ class Access(Visibility, Protocol):
     def may_download(self) -> bool: ...
 
     @property
+    def agent_rows_per_day(self) -> int:
+        """How many rows outside programs may get in their name. 0: they may not call at all."""
+
+    @property
     def documents(self) -> frozenset[int]:
         """Those whose access lists admit them."""
 

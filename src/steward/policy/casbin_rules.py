@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from threading import Lock
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 from urllib.parse import quote, unquote
 
 from steward.catalog.snapshot import Snapshot
@@ -87,9 +87,9 @@ def stand_in_rule(role: str, stand_in: StandIn) -> Rule:
     return Rule(node("role", role), "read", table, column, source(role, "stand_in", 1), "deny")
 
 
-def download_rule(role: str) -> Rule:
-    via = source(role, "download", 1)
-    return Rule(node("role", role), "download", _ANYTHING, _ANYTHING, via, "allow")
+def permission_rule(role: str, action: Literal["download", "agents"]) -> Rule:
+    """Allows the role an action that is about no table."""
+    return Rule(node("role", role), action, _ANYTHING, _ANYTHING, source(role, action, 1), "allow")
 
 
 def inheritance_links(roles: Iterable[IndexedRole]) -> list[Link]:

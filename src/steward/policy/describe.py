@@ -25,6 +25,8 @@ def describe_access(access: Access) -> list[str]:
     if len(shown) > MAX_TABLES:
         lines.append(f"These are the first {MAX_TABLES} tables. There are more.")
     lines.append(f"You may {'' if access.may_download else 'not '}download results.")
+    if access.agent_rows_per_day:
+        lines.append(f"Your agents may get {access.agent_rows_per_day:,} rows a day.")
     return lines
 
 

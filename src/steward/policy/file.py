@@ -13,6 +13,7 @@ from steward.core.errors import ConfigError, did_you_mean
 from steward.policy.access import Attribute, Scalar, Treatment
 
 DEFAULT_GROUP_SIZE = 5
+DEFAULT_AGENT_ROWS = 10_000
 
 
 class Duty(StrEnum):
@@ -104,6 +105,8 @@ class Role(_Entry):
     grants: tuple[Grant, ...] = ()
     deny: tuple[Deny, ...] = ()
     download: bool = False
+    agents: bool = False  # outside programs may ask in the person's name, over HTTP
+    agent_rows_per_day: int = Field(default=DEFAULT_AGENT_ROWS, ge=1, le=10**12)
     metrics_only: bool = False
     min_group_size: int = Field(default=DEFAULT_GROUP_SIZE, ge=1)
 
@@ -111,6 +114,12 @@ class Role(_Entry):
     def _size_needs_metrics_only(self) -> Self:
         if "min_group_size" in self.model_fields_set and not self.metrics_only:
             raise ValueError("`min_group_size` applies only with `metrics_only: true`. Add that.")
+        return self
+
+    @model_validator(mode="after")
+    def _budget_needs_agents(self) -> Self:
+        if "agent_rows_per_day" in self.model_fields_set and not self.agents:
+            raise ValueError("`agent_rows_per_day` applies only with `agents: true`. Add that.")
         return self
 
 

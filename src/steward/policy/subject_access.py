@@ -76,8 +76,17 @@ class SubjectAccess:
 
     @cached_property
     def may_download(self) -> bool:
-        rules = (casbin_rules.download_rule(n) for n, r in self._roles.items() if r.entry.download)
-        return self._decider(tuple(rules)).allows(self._node, "download")
+        names = (name for name, role in self._roles.items() if role.entry.download)
+        rules = tuple(casbin_rules.permission_rule(name, "download") for name in names)
+        return self._decider(rules).allows(self._node, "download")
+
+    @cached_property
+    def agent_rows_per_day(self) -> int:
+        roles = [role for role in self._roles.values() if role.entry.agents]
+        rules = tuple(casbin_rules.permission_rule(role.name, "agents") for role in roles)
+        if not self._decider(rules).allows(self._node, "agents"):
+            return 0
+        return max(role.entry.agent_rows_per_day for role in roles)
 
     @cached_property
     def scope(self) -> Scope:

@@ -130,6 +130,8 @@ def show_explanation(explanation: Explanation) -> None:
         echo(
             f"Roles now, with inherited ones: {', '.join(explanation.roles)}. {downloads} download."
         )
+    if explanation.agent_rows_per_day:
+        echo(f"Their agents may get {explanation.agent_rows_per_day:,} rows a day.")
     for verdict in explanation.verdicts:
         echo(f"{'Yes' if verdict.allowed else 'No'}: {verdict.reason}.")
         echo(*(f"  {grant}" for grant in verdict.grants))

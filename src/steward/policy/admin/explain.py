@@ -34,6 +34,7 @@ class Explanation:
     roles: tuple[str, ...] = ()
     may_download: bool = False
     verdicts: list[Verdict] = field(default_factory=list)
+    agent_rows_per_day: int = 0
 
 
 def explain(resolver: Resolver, id_: str, target: str | None) -> Explanation:
@@ -51,7 +52,9 @@ def explain(resolver: Resolver, id_: str, target: str | None) -> Explanation:
         readable = filter(access.table, catalog.table_names())
         verdicts = [_verdict(access, causes, table, None) for table in readable]
     standing = _standing(subject, resolver.definitions, causes.now)
-    return Explanation(subject.id, standing, access.roles, access.may_download, verdicts)
+    return Explanation(
+        subject.id, standing, access.roles, access.may_download, verdicts, access.agent_rows_per_day
+    )
 
 
 def _find(catalog: Snapshot, target: str) -> tuple[Table, str | None]:

@@ -31,4 +31,6 @@ def _rules(state: PolicyState) -> Iterator[casbin_rules.Rule]:
             if stand_in.is_denied_to(name):
                 yield casbin_rules.stand_in_rule(name, stand_in)
         if role.download:
-            yield casbin_rules.download_rule(name)
+            yield casbin_rules.permission_rule(name, "download")
+        if role.agents:
+            yield casbin_rules.permission_rule(name, "agents")

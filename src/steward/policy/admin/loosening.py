@@ -57,6 +57,8 @@ def _in_roles(before: PolicyState, after: PolicyState) -> Iterator[Loosening]:
             continue
         if _smallest_group(role) < _smallest_group(old):
             yield Loosening("roles", name, "it is less limited to metrics")
+        if old.agents and role.agents and role.agent_rows_per_day > old.agent_rows_per_day:
+            yield Loosening("roles", name, "agents get more rows a day")
         held = lineage(name, before.policy.roles.get)
         old_grants = [grant for each in held for grant in before.policy.roles[each].grants]
         for grant in (grant for grant in role.grants if grant not in old_grants):

@@ -30,7 +30,7 @@ Effect = Literal["gains", "loses", "unlisted"]  # the last stands for what there
 class Change:
     subject: str
     effect: Effect
-    what: str  # a table, a table.column, "download", a duty or an alias
+    what: str  # a table, a table.column, "download", "agents", a duty or an alias
     detail: str = ""
 
 
@@ -132,6 +132,11 @@ class _Comparison:
     ) -> Iterator[Change]:
         if was.may_download != now.may_download:
             yield Change("", "gains" if now.may_download else "loses", "download")
+        if was.agent_rows_per_day != now.agent_rows_per_day:
+            if was.agent_rows_per_day:
+                yield Change("", "loses", "agents", f"{was.agent_rows_per_day:,} rows a day")
+            if now.agent_rows_per_day:
+                yield Change("", "gains", "agents", f"{now.agent_rows_per_day:,} rows a day")
         for table in self._tables_at_stake(held):
             if not self._has_time():
                 yield _UNLISTED

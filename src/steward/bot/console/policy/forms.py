@@ -123,6 +123,8 @@ FORMS: dict[str, Form] = {
         ),
         "deny": Rows({"tables": NAMES, "columns": NAMES}),
         "download": FLAG,
+        "agents": FLAG,
+        "agent_rows_per_day": NUMBER,
         "metrics_only": FLAG,
         "min_group_size": NUMBER,
     },
