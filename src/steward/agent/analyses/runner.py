@@ -37,8 +37,11 @@ class Runner:
 
     def run(self, task: Task) -> Answer:
         """Returns the answer, with the task that gives it again and that task in words."""
-        if self._queries.scope.question.unattended and task.is_command and not task.is_look_up:
+        question = self._queries.scope.question
+        if question.unattended and task.is_command and not task.is_look_up:
             raise Declined(UNATTENDED, "")
+        if question.allowed is not None and not isinstance(task, question.allowed):
+            raise Declined("not_for_agents", self._queries.wording.say("not_for_agents"))
         choices = self._queries.wording.choices
         choices.restore(task.choices)
         self._queries.wording.readings.clear()  # they were about an earlier task

@@ -3,11 +3,16 @@
 from steward.agent.parse.message import Message
 from steward.agent.present.table_answer import answer_sql
 from steward.agent.queries.queries import Queries
-from steward.agent.review.checks import run_kept_sql
+from steward.agent.review.checks import review, run_kept_sql
+from steward.agent.review.diagnosis import diagnose
+from steward.agent.review.statement import Statement
 from steward.agent.tasks.answer import Answer
 from steward.agent.tasks.query import Sql
 from steward.agent.tasks.task import Last, Task
 from steward.agent.wording.wording import Wording
+from steward.core.errors import StewardError
+from steward.policy.request import QueryFailed, Refused, Result
+from steward.warehouse.errors import Failure
 
 
 class SqlHandler:
@@ -21,12 +26,46 @@ class SqlHandler:
         return wording.say("reading_sql")
 
     def answer(self, task: Sql, queries: Queries) -> Answer:
-        if task.as_written:
-            result = queries.run(task.sql, "sql", as_written=True)
-            queries.drift.warn(task.sql)
-        else:
-            result = run_kept_sql(queries, task.sql)
+        if task.by_agent or (task.as_written and queries.scope.question.client):
+            return _for_agent(task, queries)
+        result = _run(task, queries) if task.as_written else run_kept_sql(queries, task.sql)
         return answer_sql(queries, result, "own_sql")
+
+
+def _run(task: Sql, queries: Queries) -> Result:
+    result = queries.run(task.sql, "sql", as_written=task.as_written)
+    if task.as_written:
+        queries.drift.warn(task.sql)
+    return result
+
+
+def _for_agent(task: Sql, queries: Queries) -> Answer:
+    """Runs it with the advice and the checks that the SQL of Steward's own model gets."""
+    try:
+        result = _run(task, queries)
+    except Refused as refusal:
+        # Not under its own rule, since an unknown name would get the words meant for a person.
+        rule = "invalid_sql" if refusal.rule == "unknown_name" else refusal.rule
+        raise Refused(rule, _with_advice(queries, task.sql, refusal, refusal.rule)) from None
+    except QueryFailed as error:
+        if error.failure not in (Failure.INVALID, Failure.DATA):
+            raise
+        raise StewardError(_with_advice(queries, task.sql, error, "invalid")) from None
+    answer = answer_sql(queries, result, "own_sql")
+    findings = review(queries, result.sql, result, known=[task.sql])
+    for finding in findings:
+        queries.wording.notices.append(finding.message)
+        queries.wording.warnings.add(finding.message)
+    if all(finding.is_doubt for finding in findings):
+        return answer
+    unsound = {"text": queries.wording.say("agent_sql_unsound"), "headline": "", "chart": None}
+    return answer.model_copy(update=unsound)
+
+
+def _with_advice(queries: Queries, sql: str, error: StewardError, rule: str) -> str:
+    is_repairable = rule in ("unknown_name", "invalid", "syntax")
+    statement = Statement.parsed(sql, queries.view) if is_repairable else None
+    return " ".join([str(error), *(diagnose(statement, rule) if statement else ())])
 
 
 SQL = SqlHandler()

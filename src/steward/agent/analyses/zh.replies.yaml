@@ -11,3 +11,5 @@ analysis_kind_conversion: "取决于每条记录之后发生的事"
 analysis_kind_among: "只限于另一个指标所统计的对象"
 
 analysis_set_needs_period: "这组对象随周期而变。请为它单独指定时间段，或去掉时间段。"
+not_for_agents: 智能体只能读取数据和对回答给出反馈。如需保存、定时发送或删除，须由本人在聊天或控制台中提出。
+agent_sql_unsound: 语句已运行，但检查发现其数字可能有误。请先按警告修正，再引用这些数字。

@@ -2,6 +2,8 @@
 
 from typing import Literal, Self
 
+from pydantic.json_schema import SkipJsonSchema
+
 from steward.agent.tasks.intent import Figures, Intent
 from steward.agent.tasks.period_specs import PeriodSpec
 from steward.agent.tasks.periods import Span
@@ -45,3 +47,5 @@ class Sql(Task):
     kind: Literal["sql"] = "sql"
     sql: str
     as_written: bool = False
+    # An outside model wrote it. What the checks find is then told, so that it can repair it.
+    by_agent: SkipJsonSchema[bool] = False

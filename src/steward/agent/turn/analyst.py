@@ -91,6 +91,14 @@ class Analyst:
         question = replace(question, text=asked.text, context=context, rerun=True, unattended=True)
         return self._turn(question, lambda dialogue, _: dialogue.again(asked), with_model)
 
+    def search(self, question: Question) -> Answer:
+        """Lists the catalog's entries that the question's words match."""
+        return self._turn(question, lambda dialogue, words: dialogue.listing(words).search())
+
+    def describe(self, question: Question) -> Answer:
+        """Tells of the entry that the question's text names, or with no text gives an outline."""
+        return self._turn(question, lambda dialogue, name: dialogue.listing(name).describe())
+
     def add_recipe(self, question: Question, recipe: Recipe) -> Answer:
         """Tries a recipe file out as the asker and proposes it. The answer's text is its id."""
         # As the question, so that personal data anywhere in it is noticed.
@@ -245,7 +253,9 @@ class Analyst:
 
 def _entry(request: Request) -> Entry:
     where = (request.surface, request.operator, request.channel, request.answer_id)
-    return Entry("answer", str(request.subject), *where, client=request.client, question=request.question)
+    return Entry(
+        "answer", str(request.subject), *where, client=request.client, question=request.question
+    )
 
 
 def _plain(text: str) -> str:

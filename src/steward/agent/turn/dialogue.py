@@ -21,6 +21,7 @@ from steward.agent.parse.parser import Parser
 from steward.agent.parse.skipped.declining import decline_skipped_name
 from steward.agent.parse.validation import validated
 from steward.agent.reference.explore.handler import Help
+from steward.agent.reference.listing import Listing
 from steward.agent.saved.stores import Stores
 from steward.agent.tasks.answer import Answer
 from steward.agent.tasks.asking import AskBack, Choices, Declined, NotUnderstood
@@ -127,6 +128,10 @@ class Dialogue:
             return self.respond(asked.text)
         self._queries.tracer.trace.message = "question"
         return self._answer(asked)
+
+    def listing(self, words: str) -> Listing:
+        self._queries.tracer.trace.message = "other"
+        return Listing(self.parser, self._recall, words)
 
     def thumbs_down(self) -> Answer:
         self.context.awaits_correction = True

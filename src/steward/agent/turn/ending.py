@@ -21,7 +21,15 @@ from steward.core.state import is_outage
 from steward.policy.request import Refused
 
 log = structlog.get_logger(__name__)
-_RULES_FOR_ALL = ("read_only", "syntax", "too_long", "past", "too_far", "not_installed")
+_RULES_FOR_ALL = (
+    "read_only",
+    "syntax",
+    "too_long",
+    "past",
+    "too_far",
+    "not_installed",
+    "not_for_agents",
+)
 
 
 def stopped_by(error: Exception, question: Question, language: Language) -> tuple[Answer, str]:

@@ -15,7 +15,9 @@ from steward.agent.reference.explore.handler import Explore
 from steward.agent.reference.glossary.handler import Glossary
 from steward.agent.reference.passages.handler import Passages
 from steward.agent.saved.dashboard.handler import Dashboards
+from steward.agent.saved.dashboard.tasks import ListDashboards, ShowDashboard
 from steward.agent.saved.recipe.handler import Recipes
+from steward.agent.saved.recipe.tasks import RunRecipe, ShowRecipes
 from steward.agent.saved.schedule.handler import Schedules
 from steward.agent.saved.stores import Stores
 from steward.agent.tasks.task import Last, Task, any_of
@@ -33,6 +35,16 @@ TASKS: TypeAdapter[Task] = TypeAdapter(
         *Glossary.task_types,
         *Passages.task_types,
     )
+)
+
+# What an outside agent may run: the tasks that store, send and delete nothing.
+READING: tuple[type[Task], ...] = (
+    *(kind for analysis in ANALYSES for kind in analysis.task_types),
+    *Investigations.task_types,
+    *(ShowDashboard, ListDashboards, RunRecipe, ShowRecipes),
+    *Explore.task_types,
+    *Glossary.task_types,
+    *Passages.task_types,
 )
 
 

@@ -87,7 +87,7 @@ class Briefing:
         if "schema" not in self._made:
             named = {term.name for token in self.tokens for term in token.terms}
             facts = [
-                self._conventions(),
+                self.conventions(),
                 *self._entries.metrics(named),
                 *self._table_facts(self._tables, self._entries),
                 *self._entries.dimensions(named),
@@ -125,6 +125,21 @@ class Briefing:
             self.has_passages = any(fact.section == PASSAGES for fact in kept)
             self._made["question"] = as_text(kept, SECTIONS)
         return self._made["question"]
+
+    def guidance(self) -> list[Fact]:
+        """Returns the values that the words name, and what people have taught about them."""
+        alike = self._known.alike if self._shares else ()
+        notes = (
+            fact
+            for fact in self._guidance
+            if not fact.source.startswith("memory:") or self._entries.speaks_of(fact.text)
+        )
+        return [
+            *self._values(self.tokens),
+            *self._corrections(),
+            *notes,
+            *map(self._example, alike),
+        ]
 
     def texts(self) -> list[str]:
         """Returns all that the model has been told."""
@@ -253,7 +268,7 @@ class Briefing:
         )
         return [kept[at] for at in sorted(kept)]
 
-    def _conventions(self) -> Fact:
+    def conventions(self) -> Fact:
         conventions = self._view.conventions
         parts = [
             f"SQL is in the {self._view.dialect} dialect.",
@@ -334,9 +349,11 @@ class Briefing:
 
     def _examples(self) -> Iterator[Fact]:
         """Their SQL holds values."""
-        for memory in self._known.examples[:MAX_EXAMPLES] if self._shares else ():
-            text = f"{line(memory.lesson.phrase)}\n  {' '.join(memory.lesson.sql.split())}"
-            yield self._memory(EXAMPLES, memory, text)
+        return map(self._example, self._known.examples[:MAX_EXAMPLES] if self._shares else ())
+
+    def _example(self, memory: Memory) -> Fact:
+        text = f"{line(memory.lesson.phrase)}\n  {' '.join(memory.lesson.sql.split())}"
+        return self._memory(EXAMPLES, memory, text)
 
     def _saved_work(self) -> Iterator[Fact]:
         """Yields what a task may name: recipes like the question, and the asker's own work."""

@@ -1,6 +1,7 @@
 """The tasks as a model is told of them, derived from their types and docstrings."""
 
 import json
+from collections.abc import Collection
 from functools import cache
 from typing import Any
 
@@ -16,12 +17,12 @@ from steward.agent.tasks.task import Task, any_of, with_parts
 
 JsonSchema = dict[str, Any]
 
+NOTATION = "A task is JSON of one of the types below. A field with ? or a default may be left out."
 GUIDE = """\
-A task is JSON of one of the types below. A field with ? or a default may be left out. A Field or \
-a Measure is always an object, never a bare name. Keep a period relative where the person's is, \
-and give fixed dates for a named year or an event. A Query's result has its grain first, then its \
-groups, then its measures, each named as in the task; a measure's further columns end in _share, \
-_previous, _change or _growth. Its rows come in order of time, or else largest first.
+A Field or a Measure is always an object, never a bare name. Keep a period relative where the \
+person's is, and give fixed dates for a named year or an event. A Query's result has its grain \
+first, then its groups, then its measures, each named as in the task; a measure's further columns \
+end in _share, _previous, _change or _growth. Its rows come in order of time, or else largest first.
 
 Examples, for a catalog that has the metric collected and the dimension branch:
 - "how did each branch do last month, the best 3": {"kind": "query", "measures": [{"metric": \
@@ -50,14 +51,14 @@ def offered(task_types: tuple[type[Task], ...]) -> tuple[type[Task], ...]:
     return tuple(kind for kind in task_types if kind is not Sql)
 
 
-def as_in_manual(task: Task) -> Task:
+def as_in_manual(task: Task, keep: Collection[str] = ()) -> Task:
     """Returns the task without the fields that only Steward sets, such as the person's choices."""
 
     def reset(part: Task) -> Task:
         defaults = {
             name: field.get_default(call_default_factory=True)
             for name, field in type(part).model_fields.items()
-            if SkipJsonSchema in map(type, field.metadata)
+            if SkipJsonSchema in map(type, field.metadata) and name not in keep
         }
         return part.model_copy(update=defaults)
 
@@ -89,7 +90,8 @@ def manual_of(task_types: tuple[type[Task], ...]) -> str:
             about = f"A command. {about}"
         is_task = kind in map(_kind, kinds)
         (tasks if is_task else parts).append(f"{entry}\n  {about}".rstrip())
-    return "\n".join([GUIDE, "", "Tasks:", *tasks, "", "Their parts:", *notation.used(), *parts])
+    opening = f"{NOTATION} {GUIDE}"
+    return "\n".join([opening, "", "Tasks:", *tasks, "", "Their parts:", *notation.used(), *parts])
 
 
 def _kind(task_type: type[Task]) -> str:

@@ -68,6 +68,8 @@ class Rulings:
         question = self._wording.scope.question
         if self._settler is None or question.rerun or question.trial is not None:
             return False
+        if question.client:  # a program's reply is not the steward's own word
+            return False
         return self._settler.may_settle(self._wording.access.subject)
 
     def _save(self, entries: Entries) -> None:
