@@ -66,7 +66,9 @@ def end_sessions(
 def create(
     name: str,
     person: AsOption,
-    scope: Annotated[list[str], typer.Option(help="policy:read, policy:write or audit:read.")],
+    scope: Annotated[
+        list[str], typer.Option(help="data:ask, policy:read, policy:write or audit:read.")
+    ],
     days: Annotated[int, typer.Option(help="Until it expires.")] = 90,
     project: ProjectOption = HERE,
 ) -> None:

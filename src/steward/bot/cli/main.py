@@ -25,6 +25,7 @@ COMMANDS: dict[str, dict[str, str]] = {
         "feedback": "Give an answer a thumbs-up, or a thumbs-down with a correction.",
     },
     "sql": {"sql": "Run SQL through the gateway, as a person."},
+    "mcp": {"mcp": "Serve an agent over standard input and output, as a person."},
     "memory": {"memory": "Review what Steward has learned."},
     "evaluate": {"eval": "Score golden questions."},
     "quality": {"quality": "See how well Steward answers, and why not."},

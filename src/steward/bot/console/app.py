@@ -9,12 +9,14 @@ from fastapi.routing import iter_route_contexts
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.staticfiles import StaticFiles
 
-from steward.bot.console import account, audit, everyone, knowledge, policy, quality
+from steward.bot.console import account, agents, audit, everyone, knowledge, policy, quality
+from steward.bot.console.access_tokens import AccessTokens
 from steward.bot.console.errors import API, PROBLEMS, handle_errors
 from steward.bot.console.gates import LARGEST_BODY, PageGate, gate_of
 from steward.bot.console.headers import with_headers
 from steward.bot.console.passes import Passes
 from steward.bot.console.site import Link, Section, Site
+from steward.bot.service.agents.running import Agents
 from steward.bot.service.chat.service import ChatService
 from steward.core.redis_link import RateLimit
 
@@ -22,7 +24,8 @@ from steward.core.redis_link import RateLimit
 def create_console(service: ChatService, demo_people: Sequence[str] = ()) -> FastAPI:
     project = service.conversations.project
     app = FastAPI(title="Steward", version="1", openapi_url=None, redirect_slashes=False)
-    sections = [part.SECTION for part in (everyone, policy, audit, knowledge, quality, account)]
+    parts = (everyone, policy, audit, knowledge, quality, account, agents)
+    sections = [part.SECTION for part in parts]
     for router in (router for section in sections for router in section.routers):
         app.include_router(
             router, include_in_schema=router.prefix.startswith(API), responses=PROBLEMS
@@ -32,7 +35,16 @@ def create_console(service: ChatService, demo_people: Sequence[str] = ()) -> Fas
     patience = project.settings.chat.progress_after_seconds
     links = list(_links(app, sections))
     app.state.site = Site(
-        service, project, Passes(project), links, questions, answering, patience, demo_people
+        service,
+        project,
+        Passes(project),
+        links,
+        questions,
+        answering,
+        patience,
+        Agents(service.conversations),
+        AccessTokens(project.settings),
+        demo_people,
     )
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
     handle_errors(app)

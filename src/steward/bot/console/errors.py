@@ -17,6 +17,7 @@ from steward.bot.console.headers import HEADERS
 from steward.bot.console.rendering import link
 from steward.bot.console.site import site_of
 from steward.bot.console.visit import Visit
+from steward.bot.service.agents.problems import problems_with
 from steward.core.errors import StewardError
 from steward.policy.request import Refused
 
@@ -61,7 +62,7 @@ def _respond(request: Request, error: Exception) -> Response:
     status, message = _describe(error)
     if status >= 500:
         log.error("console_failed", path=request.url.path, error=type(error).__name__)
-    if request.url.path.startswith(API):
+    if request.url.path.startswith((API, "/mcp", "/.well-known/")):
         return JSONResponse({"detail": message}, status, getattr(error, "headers", None))
     visit = getattr(request.state, "visit", None)
     if status >= 500:  # the state database may be what failed
@@ -81,6 +82,9 @@ def _describe(error: Exception) -> tuple[int, str]:
                 return 404, _PLAIN[404]
             if found[0]["type"] == "json_invalid":
                 return 400, f"The body is not valid JSON: {found[0]['ctx']['error']}."
+            if found[0]["loc"][0] == "body":
+                in_body = ({**each, "loc": each["loc"][1:]} for each in error.errors())
+                return 400, problems_with(in_body, error.body)
             return 400, "\n".join(f"{problem['loc'][-1]}: {problem['msg']}." for problem in found)
         case Refused():
             return 403, str(error)

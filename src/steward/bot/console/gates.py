@@ -10,9 +10,12 @@ from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import ImmutableMultiDict
 
 from steward.audit.entry import Entry
-from steward.bot.console.passes import SCOPES, SURFACE
-from steward.bot.console.site import Site, site_of
+from steward.bot.console.access_tokens import BadToken
+from steward.bot.console.passes import ASK, SCOPES, SECRET_PREFIX, SURFACE, needed_for
+from steward.bot.console.site import Site, address_of, site_of
 from steward.bot.console.visit import Visit
+from steward.bot.service.agents.caller import Caller, client_name
+from steward.core.settings.console import is_loopback
 from steward.policy.file import Duty
 from steward.policy.passes import Kind, Pass
 
@@ -90,6 +93,64 @@ class TokenGate:
         return visit
 
 
+@dataclass(frozen=True)
+class AgentGate:
+    """Admits a personal token or the identity provider's, of someone whose roles allow agents."""
+
+    surface: str
+
+    def __call__(
+        self,
+        request: Request,
+        sent: Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)],
+    ) -> Caller:
+        _refuse_foreign_origin(request)
+        site = site_of(request)
+        try:
+            if sent is None:
+                raise BadToken("Send a token, as `Authorization: Bearer TOKEN`.")
+            caller, has_scope = self._holder(site, sent.credentials)
+        except BadToken as error:
+            challenge = site.access_tokens.challenge(is_token_bad=sent is not None)
+            raise HTTPException(401, str(error), {"WWW-Authenticate": challenge}) from None
+        if not has_scope:
+            raise self._refusal(request, caller, f"This needs a token with the scope {ASK}.")
+        access = site.service.conversations.access(caller.person)
+        if not (access and access.agent_rows_per_day):
+            contact = site.project.settings.chat.contact
+            problem = f"This needs {needed_for(ASK)} for {caller.person}. Ask {contact}."
+            raise self._refusal(request, caller, problem)
+        return replace(caller, person=access.subject)
+
+    def _holder(self, site: Site, secret: str) -> tuple[Caller, bool]:
+        """Returns who calls, and whether the token is meant for asking."""
+        if secret.startswith(SECRET_PREFIX):
+            held = current_pass(site, "token", secret)
+            if held is None:
+                raise BadToken("This token has expired or was revoked. Make another under Tokens.")
+            caller = Caller(held.person, self.surface, f"token:{held.id}", held.operator)
+            return caller, ASK in held.rights.split()
+        token = site.access_tokens.verified(secret)
+        site.service.conversations.refresh()
+        person = site.service.conversations.person(token.person)
+        if site.passes.is_cut_off(person, token.issued_at):
+            raise BadToken("This token was revoked. Sign in again.")
+        return Caller(person, self.surface, client_name("oauth", token.client)), True
+
+    def _refusal(self, request: Request, caller: Caller, problem: str) -> HTTPException:
+        site_of(request).project.audit.append(caller.refusal("agents", problem))
+        return HTTPException(403, problem)
+
+
+def _refuse_foreign_origin(request: Request) -> None:
+    """Only a browser sends one. The Host is no guide off this machine, since DNS can rebind it."""
+    own = site_of(request).project.settings.console.url
+    if own is None and is_loopback(request.url.hostname):
+        own = address_of(request)
+    if any(origin.lower() != (own or "").lower() for origin in request.headers.getlist("origin")):
+        raise HTTPException(403, "A page of another site sent this, so nothing was done.")
+
+
 def visit_of(request: Request) -> Visit:
     """Duties are read anew each time, so that a change to the policy reaches open sessions."""
     site = site_of(request)
@@ -123,9 +184,9 @@ def _record_refusal(visit: Visit) -> None:
     visit.project.audit.append(entry)
 
 
-def gate_of(route: Any) -> PageGate | TokenGate:
+def gate_of(route: Any) -> PageGate | TokenGate | AgentGate:
     calls = [needed.call for needed in route.dependant.dependencies]
-    match [call for call in calls if isinstance(call, PageGate | TokenGate)]:
+    match [call for call in calls if isinstance(call, PageGate | TokenGate | AgentGate)]:
         case [gate]:
             return gate
     raise TypeError(f"{route.path} must take exactly one gate, such as `visit: Admin`.")
@@ -144,3 +205,5 @@ AdminOrReviewer = Annotated[Visit, any_of(Duty.ADMIN, Duty.REVIEWER)]
 PolicyReadToken = Annotated[Visit, Depends(TokenGate("policy:read"))]
 PolicyWriteToken = Annotated[Visit, Depends(TokenGate("policy:write"))]
 AuditReadToken = Annotated[Visit, Depends(TokenGate("audit:read"))]
+McpCaller = Annotated[Caller, Depends(AgentGate("mcp"))]
+ApiCaller = Annotated[Caller, Depends(AgentGate("api"))]

@@ -12,9 +12,11 @@ import sqlalchemy as sa
 
 from steward.audit.entry import Entry
 from steward.bot.service.project import Project
+from steward.bot.service.tables import token_cutoffs
 from steward.bot.service.web_threads import SURFACE as SURFACE
 from steward.core.errors import ConfigError, did_you_mean
 from steward.core.state import exclusive
+from steward.policy.definitions import id_key
 from steward.policy.file import Duty
 from steward.policy.passes import Kind, end_passes, live_passes, stored_owner
 from steward.policy.passes import Pass as Pass
@@ -22,10 +24,12 @@ from steward.policy.store import LOCK
 from steward.policy.subjects import Subject
 from steward.policy.tables import passes
 
+SECRET_PREFIX = "stw_"
 LINK_LIFE = timedelta(minutes=10)
 LONGEST_TOKEN_DAYS = 366
 TOUCH_AFTER = timedelta(minutes=1)  # so that reading pages does not write for each one
-# A token's scope works only while its owner holds one of these duties.
+ASK = "data:ask"  # the scope of an agent's token. It works while a role has `agents: true`
+# Any other scope works only while the token's owner holds one of these duties.
 SCOPES = {
     "policy:read": {Duty.ADMIN, Duty.REVIEWER},
     "policy:write": {Duty.ADMIN},
@@ -71,13 +75,27 @@ class Passes:
         if not 1 <= days <= LONGEST_TOKEN_DAYS:
             raise ConfigError(f"A token lasts from 1 to {LONGEST_TOKEN_DAYS} days.")
         for scope in scopes:
-            if scope not in SCOPES:
-                raise ConfigError(f"Unknown scope '{scope}'.{did_you_mean(scope, SCOPES)}")
-            if not SCOPES[scope] & owner.duties:
-                duties = " or ".join(sorted(SCOPES[scope]))
-                raise ConfigError(f"{scope} needs the duty {duties}. Give it in the policy first.")
+            if scope not in (ASK, *SCOPES):
+                raise ConfigError(f"Unknown scope '{scope}'.{did_you_mean(scope, [ASK, *SCOPES])}")
+            if scope not in self.scopes_of(owner):
+                raise ConfigError(
+                    f"{scope} needs {needed_for(scope)}. Give it in the policy first."
+                )
         life = timedelta(days)
         return self._issue("token", id_, scopes, name.strip(), operator, life, unique=unique)
+
+    def scopes_of(self, owner: Subject) -> list[str]:
+        """Returns the scopes that would work in a token of theirs now."""
+        by_duty = [scope for scope, duties in SCOPES.items() if duties & owner.duties]
+        has_agents = self._project.policies.access(owner.id).agent_rows_per_day
+        return [ASK, *by_duty] if has_agents else by_duty
+
+    def is_cut_off(self, person: str, issued_at: float) -> bool:
+        """Whether `end_all` has ended the identity provider's tokens of that time."""
+        query = sa.select(token_cutoffs.c.ended_at).filter_by(person=id_key(person))
+        with self._project.state.connect() as connection:
+            ended_at = connection.scalar(query)
+        return ended_at is not None and issued_at <= ended_at.timestamp()
 
     def find(self, kind: Kind, secret: str) -> Pass | None:
         now = datetime.now(UTC)
@@ -128,9 +146,19 @@ class Passes:
         chosen = holders.get(holder, [])
         if keep_tokens:
             chosen = [held for held in chosen if held.kind != "token"]
-        with self._project.state.begin() as connection:
+        with exclusive(self._project.state, LOCK) as connection:
             entry = replace(by, rule="end_sessions")
-            return end_passes(connection, self._project.audit, chosen, entry)
+            cuts_off = bool(self._settings.oidc) and not keep_tokens
+            if cuts_off:  # the provider's tokens are not stored, so they are ended by their age
+                cutoff = {"person": id_key(holder), "ended_at": datetime.now(UTC)}
+                connection.execute(token_cutoffs.delete().filter_by(person=id_key(holder)))
+                connection.execute(token_cutoffs.insert(), cutoff)
+            ended = end_passes(connection, self._project.audit, chosen, entry)
+            if cuts_off:
+                details = {"token": "oauth", "holder": holder}
+                revoked = replace(entry, kind="token_revoked", details=details)
+                self._project.audit.append(revoked, connection)
+        return ended
 
     def _holder(self, id_: str) -> str:
         found = self.subject(id_)
@@ -156,7 +184,7 @@ class Passes:
         *,
         unique: bool = False,
     ) -> str:
-        secret, now = f"stw_{secrets.token_urlsafe(32)}", datetime.now(UTC)
+        secret, now = SECRET_PREFIX + secrets.token_urlsafe(32), datetime.now(UTC)
         # Under the policy's lock, so that a removal either stops this or sees the new pass.
         with exclusive(self._project.state, LOCK) as connection:
             owner = stored_owner(connection, id_)
@@ -186,6 +214,12 @@ class Passes:
             entry = Entry(event, owner, SURFACE, operator, decision="allow", details=held.details)
             self._project.audit.append(replace(entry, note=held.note), connection)
         return secret
+
+
+def needed_for(scope: str) -> str:
+    if scope == ASK:
+        return "a role with `agents: true`"
+    return f"the duty {' or '.join(sorted(SCOPES[scope]))}"
 
 
 def describe_ended(person: str, ended: Iterable[Pass]) -> str:

@@ -6,7 +6,9 @@ from threading import Semaphore
 
 from fastapi import APIRouter, Request
 
+from steward.bot.console.access_tokens import AccessTokens
 from steward.bot.console.passes import Passes
+from steward.bot.service.agents.running import Agents
 from steward.bot.service.chat.service import ChatService
 from steward.bot.service.project import Project
 from steward.core.redis_link import RateLimit
@@ -40,6 +42,8 @@ class Site:
     questions: RateLimit
     answering: Semaphore  # a dashboard holds one of the server's threads until it is drawn
     patience: float  # the seconds that a request waits for an answer before it shows progress
+    agents: Agents
+    access_tokens: AccessTokens
     demo_people: Sequence[str] = ()  # whom anyone on this machine may sign in as
 
     def cookie(self, request: Request, name: str = "session") -> tuple[str, bool]:
@@ -52,3 +56,8 @@ class Site:
 def site_of(request: Request) -> Site:
     site: Site = request.app.state.site
     return site
+
+
+def address_of(request: Request) -> str:
+    """Returns the scheme, host and port at which people reach Steward."""
+    return site_of(request).project.settings.console.url or str(request.base_url).rstrip("/")

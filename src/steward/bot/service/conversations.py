@@ -102,6 +102,16 @@ class Conversations:
 
         return self._turn(respond, question, thread, after, ())
 
+    def take_agent_turn(
+        self, respond: Callable[[Question], Answer], question: Question, after: Turn | None
+    ) -> Turn:
+        """For an outside program. It tries again by itself, so no late answer is ever owed."""
+
+        def respond_once(question: Question) -> Answer:
+            return respond(question).model_copy(update={"gap": None})
+
+        return self._turn(respond_once, question, None, after, ())
+
     def take_saved_turn(self, respond: Callable[[Question], Answer], question: Question) -> Turn:
         """For a digest or an alert, which follows nothing."""
         return self._turn(respond, question, None, None, ())

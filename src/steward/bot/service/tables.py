@@ -120,3 +120,20 @@ key_fingerprints = sa.Table(
     sa.Column("name", sa.Text, primary_key=True),
     sa.Column("fingerprint", sa.Text, nullable=False),
 )
+
+# The rows that each person's agents have got, on the latest day that they got any.
+agent_rows = sa.Table(
+    "agent_rows",
+    metadata,
+    sa.Column("person", sa.Text, primary_key=True),
+    sa.Column("day", sa.Date, nullable=False),  # in UTC
+    sa.Column("spent", sa.BigInteger, nullable=False),
+)
+
+# The identity provider's tokens that were issued to a person up to this time are refused.
+token_cutoffs = sa.Table(
+    "token_cutoffs",
+    metadata,
+    sa.Column("person", sa.Text, primary_key=True),
+    sa.Column("ended_at", UtcTime, nullable=False),
+)

@@ -3,12 +3,13 @@
 import os
 import re
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
-from pydantic import SecretStr
+from pydantic import SecretStr, model_validator
 
 from steward.core.documents import Document, parse_yaml, read_text, validate
 from steward.core.errors import ConfigError
+from steward.core.settings.agents import AgentsSettings
 from steward.core.settings.audit import AuditSettings
 from steward.core.settings.chat import ChatSettings
 from steward.core.settings.console import ConsoleSettings
@@ -64,11 +65,21 @@ class Settings(Document):
     slack: SlackSettings = SlackSettings()
     teams: TeamsSettings = TeamsSettings()
     console: ConsoleSettings = ConsoleSettings()
+    agents: AgentsSettings = AgentsSettings()
     documents: DocumentsSettings = DocumentsSettings()
     ingest: IngestSettings = IngestSettings()
     operations: OperationsSettings = OperationsSettings()
     scale: ScaleSettings = ScaleSettings()
     search: SearchSettings = SearchSettings()
+
+    @model_validator(mode="after")
+    def _audience_is_not_the_console(self) -> Self:
+        if self.console.oidc and self.agents.audience == self.console.oidc.client_id:
+            raise ValueError(
+                "agents.audience is the console's own client id, so its ID tokens would pass as "
+                "access tokens. Register the API with the provider under an id of its own."
+            )
+        return self
 
     @property
     def embedded(self) -> bool:

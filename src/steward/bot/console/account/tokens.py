@@ -1,9 +1,10 @@
-"""API tokens. People make their own, and an admin can revoke anyone's."""
+"""API tokens. People make their own, and admins and reviewers see everyone's."""
 
 from fastapi import APIRouter, HTTPException, Response
 
-from steward.bot.console.gates import AdminOrReviewer
-from steward.bot.console.passes import LONGEST_TOKEN_DAYS, SCOPES, Pass
+from steward.bot.console.gates import Everyone
+from steward.bot.console.passes import LONGEST_TOKEN_DAYS, Pass
+from steward.bot.console.site import address_of
 from steward.bot.console.visit import Visit
 from steward.core.errors import ConfigError
 from steward.policy.file import Duty
@@ -12,12 +13,12 @@ router = APIRouter(prefix="/tokens")
 
 
 @router.get("")
-def tokens(visit: AdminOrReviewer) -> Response:
+def tokens(visit: Everyone) -> Response:
     return _page(visit)
 
 
 @router.post("")
-def create(visit: AdminOrReviewer) -> Response:
+def create(visit: Everyone) -> Response:
     name, scopes, days = visit.field("name"), visit.form.getlist("scope"), visit.number("days")
     signed_in_as = visit.held.person if visit.held else visit.person
     try:
@@ -31,7 +32,7 @@ def create(visit: AdminOrReviewer) -> Response:
 
 
 @router.post("/revoke")
-def revoke(visit: AdminOrReviewer) -> Response:
+def revoke(visit: Everyone) -> Response:
     for token in visit.site.passes.tokens():
         if token.id == visit.field("id") and _may_revoke(visit, token):
             visit.site.passes.end(token, visit.person)
@@ -44,12 +45,17 @@ def _may_revoke(visit: Visit, token: Pass) -> bool:
 
 
 def _page(visit: Visit, secret: str = "", error: str = "") -> Response:
+    passes = visit.site.passes
+    sees_all = visit.duties & {Duty.ADMIN, Duty.REVIEWER}
+    listed = passes.tokens(None if sees_all else visit.person)
+    owner = passes.subject(visit.person)
     return visit.page(
         "account/tokens.html",
         400 if error else 200,
         error=error,
         secret=secret,
-        tokens=[(token, _may_revoke(visit, token)) for token in visit.site.passes.tokens()],
-        scopes=[scope for scope, duties in SCOPES.items() if duties & visit.duties],
+        tokens=[(token, _may_revoke(visit, token)) for token in listed],
+        scopes=passes.scopes_of(owner) if owner else [],
+        address=f"{address_of(visit.request)}/mcp",
         longest=LONGEST_TOKEN_DAYS,
     )

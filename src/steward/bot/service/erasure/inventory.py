@@ -63,6 +63,8 @@ KEPT_COLUMNS = {
     ),
     "dashboards": ("An id, deleted with the dashboard.", ("owner",)),
     "schedules": ("Ids, deleted with the schedule.", ("owner", "surface")),
+    "agent_rows": ("An id, beside a count.", ("person",)),
+    "token_cutoffs": ("An id, beside a time.", ("person",)),
     "model_usage": ("A model's name.", ("model",)),
     "pause": ("An id. The reason is in the audit log.", ("author",)),
     "policy_versions": (

@@ -1,0 +1,1 @@
+"""What outside agents can call, whether over MCP or REST."""

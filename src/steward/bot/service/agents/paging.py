@@ -1,0 +1,130 @@
+"""Fits an answer into a reply of a bounded size, and leaves the rest for later pages."""
+
+from typing import Any
+
+from pydantic_core import to_json
+
+from steward.agent.tasks.answer import Answer, Evidence
+from steward.bot.service.agents.replies import DataReply, Page
+from steward.core.errors import ConfigError
+
+MAX_PAGE_ROWS = 200
+MAX_REPLY_BYTES = 40_000  # about 12,000 tokens, under what common clients accept of a tool
+MAX_TASK_BYTES = 10_000  # a larger one is not repeated in the reply
+_FOR_THE_REST = 2_000  # bytes kept for the hints and the counters that are filled in last
+
+
+def size_of(value: Any) -> int:
+    return len(to_json(value))
+
+
+def first_reply(answer: Answer, *, with_chart: bool) -> DataReply:
+    """Gives the room to the analysis, the main table, the chart and the other tables, in turn."""
+    reply = _without_figures(answer)
+    reply.task = answer.task if size_of(answer.task) <= MAX_TASK_BYTES else None
+    reply.evidence = [_unread(answer, number) for number in range(len(answer.evidence))]
+    room = _Room(reply)
+    if room.takes(analysis := _without_policy(answer.analysis)):
+        reply.analysis = analysis
+    else:
+        reply.notices += ("The analysis did not fit in a reply. Its tables have the figures.",)
+        if answer.computed:
+            reply.computed = _unread(answer, len(answer.evidence))
+            room.fill(reply.computed, answer.computed)
+    for number, (page, table) in enumerate(zip(reply.evidence, answer.evidence, strict=True)):
+        if (number == 0 or not answer.computed) and room.takes(table.sql):
+            page.sql = table.sql
+        if not answer.computed:  # or else these rows are only what the figures were worked from
+            room.fill(page, table)
+        if number == 0 and with_chart and room.takes(answer.chart):
+            reply.chart = answer.chart
+    return reply
+
+
+def later_reply(answer: Answer, number: int, start: int) -> DataReply:
+    """Returns a page of the table with that number, from the row `start` on."""
+    tables = _tables(answer)
+    if number >= len(tables) or start > len(tables[number].rows):
+        raise ConfigError("There is no such page. Give a next_page exactly as you got it.")
+    table, page = tables[number], _unread(answer, number, start)
+    reply = _without_figures(answer)
+    reply.evidence = [page]
+    room = _Room(reply)
+    room.fill(page, table, start)
+    if start == 0 and room.takes(table.sql):
+        page.sql = table.sql
+    if start < len(table.rows) and not page.rows:
+        raise ConfigError(
+            f"Row {start + 1:,} is larger than a reply, which holds {MAX_REPLY_BYTES:,} bytes. "
+            "Ask again for fewer columns, or shorten the long text."
+        )
+    reply.text = f"Rows {start + 1:,} to {start + len(page.rows):,} of {page.row_count:,}."
+    return reply
+
+
+class _Room:
+    """What is left of one reply's bytes and rows."""
+
+    def __init__(self, reply: DataReply) -> None:
+        self._bytes = MAX_REPLY_BYTES - _FOR_THE_REST - size_of(reply)
+        self._rows = MAX_PAGE_ROWS
+
+    def takes(self, value: Any) -> bool:
+        """Sets room aside for the value, if it fits."""
+        size = size_of(value) + 1
+        if size > self._bytes:
+            return False
+        self._bytes -= size
+        return True
+
+    def fill(self, page: Page, table: Evidence, start: int = 0) -> None:
+        """Adds the rows that fit, and moves `next_page` past them."""
+        for row in table.rows[start : start + self._rows]:
+            if not self.takes(row):
+                break
+            page.rows.append(row)
+        self._rows -= len(page.rows)
+        end = start + len(page.rows)
+        assert page.next_page
+        page.next_page = (
+            f"{page.next_page.rpartition('/')[0]}/{end}" if end < page.row_count else None
+        )
+
+
+def _without_figures(answer: Answer) -> DataReply:
+    return DataReply(
+        id=answer.id,
+        status=answer.status,
+        text=answer.text,
+        receipt=answer.receipt,
+        headline=answer.headline,
+        reading=answer.reading,
+        certified=answer.basis == "certified",
+        warnings=answer.warnings,
+        notices=answer.notices,
+        options=answer.options,
+    )
+
+
+def _without_policy(part: Any) -> Any:
+    """Leaves out the SQL that ran, which shows the policy, wherever an analysis holds evidence."""
+    if isinstance(part, dict):
+        return {key: _without_policy(each) for key, each in part.items() if key != "executed_sql"}
+    return [*map(_without_policy, part)] if isinstance(part, list | tuple) else part
+
+
+def _tables(answer: Answer) -> list[Evidence]:
+    return [*answer.evidence, *filter(None, [answer.computed])]
+
+
+def _unread(answer: Answer, number: int, start: int = 0) -> Page:
+    table = _tables(answer)[number]
+    return Page(
+        sql="",
+        columns=table.columns,
+        rows=[],
+        row_count=len(table.rows),
+        next_page=f"{answer.id}/{number}/{start}",
+        truncated=table.truncated,
+        audit_id=table.audit_id,
+    )

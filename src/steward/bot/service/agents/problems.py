@@ -1,0 +1,62 @@
+"""Says what is wrong with a call's arguments, so that its agent can repair them."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+MAX_PROBLEMS = 8
+LONGEST_PROBLEM = 400
+
+
+class _Problem(NamedTuple):
+    place: tuple[str | int, ...]
+    message: str
+
+
+def problems_with(errors: Iterable[Mapping[str, Any]], sent: object) -> str:
+    """Returns a line for each of pydantic's errors, with its place in what was sent."""
+    found = _in_closest_form([_Problem(error["loc"], _message(error)) for error in errors], sent)
+    lines = (f"{'.'.join(map(str, place)) or 'body'}: {message}." for place, message in found)
+    return "\n".join(line[:LONGEST_PROBLEM] for line in [*dict.fromkeys(lines)][:MAX_PROBLEMS])
+
+
+def _message(error: Mapping[str, Any]) -> str:
+    if error["type"] == "extra_forbidden":
+        return "There is no such field here. See the schema"
+    if error["type"] in ("model_type", "model_attributes_type"):
+        name = error.get("ctx", {}).get("class_name", "its type")
+        return f"Input should be an object. See {name} in the schema"
+    return str(error["msg"]).removeprefix("Value error, ").removesuffix(".")
+
+
+def _in_closest_form(problems: Sequence[_Problem], sent: Any) -> list[_Problem]:
+    """Where a value may take several forms, keeps the problems of the one that has the fewest.
+
+    Pydantic puts a form's name into the place, where it is told from a key by not being in `sent`.
+    """
+    here, inside, forms = [], defaultdict(list), defaultdict(list)
+    for problem in problems:
+        if not problem.place:
+            here.append(problem)
+            continue
+        step, rest = problem.place[0], problem._replace(place=problem.place[1:])
+        if _holds(sent, step):
+            inside[step].append(rest)
+        elif rest.place or problem.message != "Field required":
+            forms[step].append(rest)
+        else:
+            here.append(problem)
+    for step, within in inside.items():
+        here += (
+            each._replace(place=(step, *each.place))
+            for each in _in_closest_form(within, sent[step])
+        )
+    by_form = [_in_closest_form(of_form, sent) for of_form in forms.values()]
+    # A problem with the value as a whole says that the form is not near at all.
+    return here + min(by_form, key=lambda found: (not found[0].place, len(found)), default=[])
+
+
+def _holds(sent: object, step: str | int) -> bool:
+    return (
+        step in sent if isinstance(sent, dict) else isinstance(sent, list) and isinstance(step, int)
+    )

@@ -1,0 +1,59 @@
+"""Runs agents' calls on threads, a few at a time, with progress and cancellation."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from functools import partial
+from threading import Event
+from weakref import WeakValueDictionary
+
+import anyio
+
+from steward.bot.service.agents.caller import Caller
+from steward.bot.service.agents.calls import Call
+from steward.bot.service.agents.replies import Reply
+from steward.bot.service.agents.tools import Tools
+from steward.bot.service.conversations import Conversations
+
+HEARTBEAT_SECONDS = 5  # clients give up on a call that stays silent
+MAX_CALLS_AT_ONCE = 4  # of one person, in one process. Their others wait
+
+Report = Callable[[str], Awaitable[None]]
+
+
+class Agents:
+    def __init__(self, conversations: Conversations) -> None:
+        self._tools = Tools(conversations)
+        self._threads = anyio.CapacityLimiter(conversations.project.settings.chat.workers)
+        self._turns: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()
+
+    async def call(self, caller: Caller, call: Call, report: Report | None = None) -> Reply:
+        """Cancelling this stops the call's query, and waits for its thread to end."""
+        if refusal := await anyio.to_thread.run_sync(self._tools.over_rate, caller, call):
+            return refusal
+        cancel, steps = Event(), asyncio.Queue[str]()
+        loop = asyncio.get_running_loop()
+
+        def progress(step: str) -> None:
+            loop.call_soon_threadsafe(steps.put_nowait, step)
+
+        work = partial(self._tools.call, caller, call, cancel, progress)
+        own_turn = self._turns.setdefault(caller.person, asyncio.Semaphore(MAX_CALLS_AT_ONCE))
+        async with anyio.create_task_group() as group:
+            group.start_soon(_watch, steps, cancel, report)
+            async with own_turn:
+                reply = await anyio.to_thread.run_sync(work, limiter=self._threads)
+            group.cancel_scope.cancel()
+        return reply
+
+
+async def _watch(steps: asyncio.Queue[str], cancel: Event, report: Report | None) -> None:
+    """Reports each step, or the last one again while there is no other, until it is cancelled."""
+    step = "Working…"
+    try:
+        while True:
+            with anyio.move_on_after(HEARTBEAT_SECONDS):
+                step = await steps.get()
+            if report:
+                await report(step)
+    finally:
+        cancel.set()

@@ -1,0 +1,190 @@
+"""Carries out an agent's call as its person, and decides whether the reply may leave."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from threading import Event
+
+from steward.agent.llm.loop.manual import as_in_manual
+from steward.agent.memory.tasks import Correction, CorrectionScope, Definition
+from steward.agent.tasks.answer import Answer, Question
+from steward.agent.tasks.query import Sql
+from steward.agent.tasks.task import Task
+from steward.agent.turn.handlers import READING
+from steward.bot.service.agents import budget, calls
+from steward.bot.service.agents.caller import SURFACES, Caller
+from steward.bot.service.agents.paging import first_reply, later_reply
+from steward.bot.service.agents.replies import CatalogEntry, CatalogReply, DataReply, Reply
+from steward.bot.service.conversations import Conversations
+from steward.bot.service.phrases import phrase
+from steward.bot.service.turns import Turn
+from steward.core.errors import ConfigError, StewardError
+from steward.core.redis_link import RateLimit
+from steward.policy.request import Refused
+
+RATE_WINDOW_SECONDS = 60
+_WITH_FEEDBACK: tuple[type[Task], ...] = (*READING, Correction, Definition, CorrectionScope)
+# Of the fields that are not in a task's schema, those that a result's own task needs again.
+_REPEATED_FIELDS = ("choices", "chart", "by_agent")
+
+
+class Tools:
+    def __init__(self, conversations: Conversations) -> None:
+        self._conversations, self._project = conversations, conversations.project
+        self._calls_per_minute = self._project.settings.agents.calls_per_minute
+        self._rate = RateLimit(
+            self._project.settings, "agents", self._calls_per_minute, RATE_WINDOW_SECONDS
+        )
+
+    def over_rate(self, caller: Caller, call: calls.Call) -> Reply | None:
+        """Counts the call, and returns its refusal if it is one too many."""
+        if caller.is_local or self._rate.allows(caller.person):
+            return None
+        text = f"A person's agents may call {self._calls_per_minute} times a minute. Wait a minute."
+        return call.reply(status="refused", text=text, retry_after_seconds=RATE_WINDOW_SECONDS)
+
+    def call(
+        self, caller: Caller, call: calls.Call, cancel: Event, progress: Callable[[str], None]
+    ) -> Reply:
+        """A refusal or a failure is a reply too."""
+        question = Question(
+            "",
+            caller.person,
+            caller.surface,
+            caller.operator,
+            today=caller.today,
+            cancel=cancel,
+            progress=progress,
+            client=caller.client,
+            allowed=READING,
+        )
+        try:
+            if caller.is_local:  # over HTTP, the gate has done so
+                self._conversations.refresh()
+            return self._reply(caller, call, question)
+        except StewardError as error:
+            return call.reply(
+                status="refused" if isinstance(error, Refused) else "failed", text=str(error)
+            )
+
+    def _reply(self, caller: Caller, call: calls.Call, question: Question) -> Reply:
+        analyst = self._project.analyst
+        match call:
+            case calls.Search():
+                return _catalog_reply(analyst.search(replace(question, text=call.words)))
+            case calls.Describe():
+                return _catalog_reply(analyst.describe(replace(question, text=call.name)))
+            case calls.Rows():
+                answer_id, table, start = call.page.split("/")
+                turn = self._own_turn(caller, answer_id)
+                reply = later_reply(self._reopened(turn), int(table), int(start))
+            case _:
+                turn = self._take_turn(caller, call, question)
+                if question.cancel and question.cancel.is_set():  # nobody gets it, or pays for it
+                    raise StewardError("Cancelled.")
+                # Time has passed since its queries, in which access may have been taken away.
+                is_current = turn.answer.status == "refused" or self._conversations.is_current(turn)
+                answer = turn.answer if is_current else self._reopened(turn)
+                reply = first_reply(answer, with_chart=getattr(call, "chart", False))
+        reply.next_step = _next_step(call, reply)
+        return self._delivered(caller, turn, reply)
+
+    def _take_turn(self, caller: Caller, call: calls.Call, question: Question) -> Turn:
+        conversations, analyst = self._conversations, self._project.analyst
+        match call:
+            case calls.Ask():
+                after = self._own_turn(caller, call.follows) if call.follows else None
+                question = replace(question, text=call.question)
+                return conversations.take_agent_turn(analyst.answer, question, after)
+            case calls.Feedback():
+                about = self._own_turn(caller, call.answer_id)
+                question = replace(question, text=call.correction, allowed=_WITH_FEEDBACK)
+                return conversations.take_feedback(question, None, about, call.rating == "up")
+            case calls.RunSql():
+                task: Task = Sql(sql=call.sql, by_agent=True)
+            case calls.Run():
+                task = as_in_manual(call.task, keep=_REPEATED_FIELDS)
+            case _:
+                raise TypeError(f"No tool takes {type(call).__name__}.")
+        question = replace(question, text=task.to_text())
+        return conversations.take_agent_turn(partial(analyst.run, task=task), question, None)
+
+    def _own_turn(self, caller: Caller, answer_id: str) -> Turn:
+        """What a person asked in chat stays there: their agents reach only agents' answers."""
+        turn = self._conversations.turns.get(answer_id)
+        person = self._conversations.person(caller.person)
+        if turn is None or turn.asker != person or turn.surface not in SURFACES:
+            raise ConfigError(
+                f"You have no answer with the id {answer_id}. Give the id of a result of ask, run "
+                "or sql. If it has expired, ask again."
+            )
+        return turn
+
+    def _reopened(self, turn: Turn) -> Answer:
+        opened = self._conversations.history.reopen(turn)
+        if opened is None:
+            raise Refused("access_changed", phrase("access_changed", turn.answer.language))
+        answer, notes = opened.answer, tuple(filter(None, [opened.note]))
+        update = {"notices": answer.notices + notes, "warnings": answer.warnings + notes}
+        return answer.model_copy(update=update)
+
+    def _delivered(self, caller: Caller, turn: Turn, reply: DataReply) -> DataReply:
+        """Records that the reply leaves, and returns it, or a refusal if it is over the budget."""
+        if reply.status in ("refused", "failed"):
+            return reply
+        caller, audit = replace(caller, person=turn.asker), self._project.audit
+        delivery = caller.entry(
+            "delivery",
+            answer_id=turn.answer.id,
+            reads=turn.answer.sources,
+            row_count=budget.rows_in(reply),
+            delivered_to=caller.client,
+        )
+        if caller.is_local:
+            audit.append(delivery)
+            return reply
+        limit = self._project.policies.access(caller.person).agent_rows_per_day
+        try:
+            reply.rows_left_today = budget.spend(audit, delivery, limit)
+        except budget.OverBudget as over:
+            text = (
+                f"The result is withheld: this person's agents may get {limit:,} rows a day, and "
+                f"{over.left:,} are left until 00:00 UTC."
+            )
+            audit.append(caller.refusal("row_budget", text, turn.answer.id))
+            return DataReply(
+                status="refused",
+                text=text,
+                next_step="Ask for a total or for the top few." if over.left else "",
+                retry_after_seconds=budget.seconds_to_renewal(),
+                rows_left_today=over.left,
+            )
+        return reply
+
+
+def _catalog_reply(answer: Answer) -> CatalogReply:
+    entries = [CatalogEntry(**entry) for entry in (answer.analysis or {}).get("entries", ())]
+    return CatalogReply(
+        status=answer.status, text=answer.text, receipt=answer.receipt, entries=entries
+    )
+
+
+def _next_step(call: calls.Call, reply: DataReply) -> str:
+    if reply.options:
+        return (
+            "Put the options to the person, unless their words settle it. Then call ask with the "
+            f'chosen option as the question, and follows "{reply.id}".'
+        )
+    if reply.status == "clarify" and isinstance(call, calls.Feedback):
+        return "Call feedback again with the person's correction."
+    if reply.status == "clarify":
+        tool = "sql" if isinstance(call, calls.RunSql) else "run"
+        return f"Call search or describe for the exact names, and then {tool}."
+    # The rows that an analysis was worked from are left unread on purpose.
+    is_worked_out = bool(reply.analysis or reply.computed)
+    if any(page.next_page and (page.rows or not is_worked_out) for page in reply.pages):
+        return (
+            "These are not all the rows, so do not add them up or rank them. Ask for the total or "
+            "the top few, or call rows with next_page."
+        )
+    return ""
