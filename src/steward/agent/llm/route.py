@@ -36,7 +36,7 @@ MAX_READINGS = 3
 LONGEST_LABEL = 70
 _PLACEHOLDER = re.compile(r"<([A-Z_]+_\d+)>")
 _PROMPTS = (
-    *(calls.ROLE, calls.TURNS, calls.TOOLS, calls.APPROACHES, manual.NOTATION, manual.GUIDE),
+    *(calls.ROLE, calls.TURNS, calls.TOOLS, calls.APPROACHES, manual.GUIDE),
     *(document_readings.ANSWERING, document_readings.EXTRACTING),
 )
 PROMPT_VERSION = sha256(repr(_PROMPTS).encode()).hexdigest()[:12]

@@ -1,37 +1,42 @@
-"""The tools' JSON Schemas, without what only costs a model tokens or trips a client."""
+"""The tools' JSON Schemas, in a form that every client can read."""
 
 from typing import Any
 
 from pydantic import BaseModel
 from pydantic.json_schema import GenerateJsonSchema
 
+from steward.agent.llm.loop.manual import manual_of
+from steward.agent.turn.handlers import READING
+
 Schema = dict[str, Any]
 
 
 def input_schema(call: type[BaseModel]) -> Schema:
-    schema = call.model_json_schema(schema_generator=_Lean)
-    del schema["description"]  # it is the tool's
-    return schema
+    return call.model_json_schema(schema_generator=_ForClients)
 
 
 def output_schema(reply: type[BaseModel]) -> Schema:
-    return reply.model_json_schema(schema_generator=_Lean, mode="serialization")
+    return reply.model_json_schema(schema_generator=_ForClients, mode="serialization")
 
 
-class _Lean(GenerateJsonSchema):
+class _ForClients(GenerateJsonSchema):
     def field_title_should_be_set(self, schema: Any) -> bool:
         return False
 
     def model_schema(self, schema: Any) -> Schema:
+        """Leaves out the class's name and docstring, which the tool has already."""
         found = super().model_schema(schema)
-        found.pop("title", None)
-        if "description" in found:
-            found["description"] = " ".join(found["description"].split())
-        for field in found.get("properties", {}).values():
-            if not field.get("default", True):  # empty, as one would guess
-                del field["default"]
-        return found
+        return {key: part for key, part in found.items() if key not in ("title", "description")}
 
     def tagged_union_schema(self, schema: Any) -> Schema:
-        """Without a type, some clients send the object as text. Not all know `discriminator`."""
-        return {"type": "object", "anyOf": super().tagged_union_schema(schema)["oneOf"]}
+        """Describes a task as Steward's own model is told of it, at half the tokens.
+
+        The types refer to themselves. Many clients drop `$defs`, and some fail on such a cycle.
+        """
+        return {
+            "type": "object",
+            "description": manual_of(READING),
+            "properties": {"kind": {"type": "string", "enum": list(schema["choices"])}},
+            "required": ["kind"],
+            "additionalProperties": True,
+        }

@@ -17,12 +17,12 @@ from steward.agent.tasks.task import Task, any_of, with_parts
 
 JsonSchema = dict[str, Any]
 
-NOTATION = "A task is JSON of one of the types below. A field with ? or a default may be left out."
 GUIDE = """\
-A Field or a Measure is always an object, never a bare name. Keep a period relative where the \
-person's is, and give fixed dates for a named year or an event. A Query's result has its grain \
-first, then its groups, then its measures, each named as in the task; a measure's further columns \
-end in _share, _previous, _change or _growth. Its rows come in order of time, or else largest first.
+A task is JSON of one of the types below. A field with ? or a default may be left out. A Field or \
+a Measure is always an object, never a bare name. Keep a period relative where the person's is, \
+and give fixed dates for a named year or an event. A Query's result has its grain first, then its \
+groups, then its measures, each named as in the task; a measure's further columns end in _share, \
+_previous, _change or _growth. Its rows come in order of time, or else largest first.
 
 Examples, for a catalog that has the metric collected and the dimension branch:
 - "how did each branch do last month, the best 3": {"kind": "query", "measures": [{"metric": \
@@ -90,8 +90,7 @@ def manual_of(task_types: tuple[type[Task], ...]) -> str:
             about = f"A command. {about}"
         is_task = kind in map(_kind, kinds)
         (tasks if is_task else parts).append(f"{entry}\n  {about}".rstrip())
-    opening = f"{NOTATION} {GUIDE}"
-    return "\n".join([opening, "", "Tasks:", *tasks, "", "Their parts:", *notation.used(), *parts])
+    return "\n".join([GUIDE, "", "Tasks:", *tasks, "", "Their parts:", *notation.used(), *parts])
 
 
 def _kind(task_type: type[Task]) -> str:

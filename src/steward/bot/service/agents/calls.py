@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Annotated, ClassVar, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from steward.agent.llm.loop.manual import GUIDE
 from steward.agent.tasks.task import Task, any_of
 from steward.agent.turn.handlers import READING
 from steward.bot.service.agents.replies import CatalogReply, DataReply, Reply
@@ -80,10 +79,6 @@ class Run(Call):
 
     task: ReadingTask
     chart: bool = Field(True, description="false leaves out the chart.")
-
-    @classmethod
-    def description(cls) -> str:
-        return f"{super().description()}\n\n{GUIDE}"
 
 
 class RunSql(Call):
