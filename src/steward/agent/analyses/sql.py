@@ -11,7 +11,7 @@ from steward.agent.tasks.query import Sql
 from steward.agent.tasks.task import Last, Task
 from steward.agent.wording.wording import Wording
 from steward.core.errors import StewardError
-from steward.policy.request import QueryFailed, Refused, Result
+from steward.policy.request import QueryFailed, Refused
 from steward.warehouse.errors import Failure
 
 
@@ -26,23 +26,20 @@ class SqlHandler:
         return wording.say("reading_sql")
 
     def answer(self, task: Sql, queries: Queries) -> Answer:
-        if task.by_agent or (task.as_written and queries.scope.question.client):
+        if task.by_agent:
             return _for_agent(task, queries)
-        result = _run(task, queries) if task.as_written else run_kept_sql(queries, task.sql)
+        if task.as_written:
+            result = queries.run(task.sql, "sql", as_written=True)
+            queries.drift.warn(task.sql)
+        else:
+            result = run_kept_sql(queries, task.sql)
         return answer_sql(queries, result, "own_sql")
-
-
-def _run(task: Sql, queries: Queries) -> Result:
-    result = queries.run(task.sql, "sql", as_written=task.as_written)
-    if task.as_written:
-        queries.drift.warn(task.sql)
-    return result
 
 
 def _for_agent(task: Sql, queries: Queries) -> Answer:
     """Runs it with the advice and the checks that the SQL of Steward's own model gets."""
     try:
-        result = _run(task, queries)
+        result = queries.run(task.sql, "sql")
     except Refused as refusal:
         # Not under its own rule, since an unknown name would get the words meant for a person.
         rule = "invalid_sql" if refusal.rule == "unknown_name" else refusal.rule

@@ -47,7 +47,10 @@ class Listing:
             *(fact for fact in self._entries.named_things() if self._entries.speaks_of(fact.text)),
             *self._briefing.guidance(),
         ]
-        return self._answer(facts, "listing_found" if facts else "listing_nothing")
+        if not facts:
+            return self._answer(facts, "listing_nothing")
+        has_unknown_words = bool(self._briefing.tokens.of_kind("unknown"))
+        return self._answer(facts, "listing_some" if has_unknown_words else "listing_found")
 
     def describe(self) -> Answer:
         """Tells all about the metric, dimension or table of that name, or else gives an outline."""

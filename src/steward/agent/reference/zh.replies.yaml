@@ -3,3 +3,4 @@ listing_nothing: 你可见的内容中没有匹配项。请换几个词，或不
 listing_outline: 以下是你可见数据的概览。较大的目录还有更多内容，可用 search 查找。
 listing_unknown: 你可见的指标、维度、表和列中没有这个名称。请用 search 查找名称。
 listing_cut: "另有 {count} 项未能列出。请用更具体的词。"
+listing_some: 以下内容与部分词语匹配。其余词语不是你可见内容的名称。

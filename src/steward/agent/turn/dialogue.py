@@ -100,7 +100,8 @@ class Dialogue:
             return self._wording.answer(self._wording.say("declined"))
         if statement := statement_in(text):
             self.context = Context(language=queries.wording.language)
-            return self._runner.run(Sql(sql=statement, as_written=True))
+            by_agent = bool(queries.scope.question.client)
+            return self._runner.run(Sql(sql=statement, as_written=not by_agent, by_agent=by_agent))
         if len(text) > MAX_QUESTION_LENGTH:
             raise Declined("too_long", queries.wording.say("too_long", limit=MAX_QUESTION_LENGTH))
         text = " ".join(text.split())
@@ -254,7 +255,9 @@ class Dialogue:
         return correcting.with_offers(answer)
 
     def _teaches(self, asked: Asked) -> bool:
-        return asked.is_correction and not self._queries.scope.question.rerun
+        question = self._queries.scope.question
+        may_correct = question.allowed is None or Correction in question.allowed
+        return asked.is_correction and may_correct and not question.rerun
 
     def _remember(self, asked: Asked, answer: Answer) -> None:
         queries, context, before = self._queries, self.context, self._before

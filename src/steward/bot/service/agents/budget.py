@@ -1,5 +1,6 @@
 """Counts the rows that each person's agents get in a day, across all processes."""
 
+import math
 from datetime import UTC, datetime, time, timedelta
 from typing import Any
 
@@ -30,8 +31,10 @@ class OverBudget(Exception):
 def rows_in(reply: DataReply) -> int:
     """Returns what a reply counts as: the most of its rows, its chart's points and its size."""
     pages = reply.pages
-    size = size_of([reply.text, reply.analysis, [(page.columns, page.rows) for page in pages]])
-    return max(sum(len(page.rows) for page in pages), _points(reply.chart), size // BYTES_A_ROW)
+    words = (reply.text, reply.warnings, reply.options)  # these can quote values too
+    size = size_of([words, reply.analysis, [(page.columns, page.rows) for page in pages]])
+    rows = sum(len(page.rows) for page in pages)
+    return max(rows, _points(reply.chart), math.ceil(size / BYTES_A_ROW))
 
 
 def spend(audit: AuditLog, delivery: Entry, limit: int) -> int:
@@ -45,14 +48,14 @@ def spend(audit: AuditLog, delivery: Entry, limit: int) -> int:
         # Another replica's clock may have passed midnight already.
         day, before = stored if stored and stored.day >= today else (today, 0)
         spent = before + (delivery.row_count or 0)
-        if spent > max(limit, before):
+        if spent > limit:
             raise OverBudget(max(limit - before, 0))
         if stored:
             connection.execute(_UPDATE, {"whose": person, "day": day, "spent": spent})
         else:
             connection.execute(_INSERT, {"person": person, "day": day, "spent": spent})
         audit.append(delivery, connection)
-    return max(limit - spent, 0)
+    return limit - spent
 
 
 def seconds_to_renewal() -> int:

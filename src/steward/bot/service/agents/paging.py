@@ -12,6 +12,10 @@ MAX_PAGE_ROWS = 200
 MAX_REPLY_BYTES = 40_000  # about 12,000 tokens, under what common clients accept of a tool
 MAX_TASK_BYTES = 10_000  # a larger one is not repeated in the reply
 _FOR_THE_REST = 2_000  # bytes kept for the hints and the counters that are filled in last
+_MORE_ROWS = (
+    "These are not all the rows, so do not add them up or rank them. Ask for the total or the top "
+    "few, or call rows with next_page."
+)
 
 
 def size_of(value: Any) -> int:
@@ -31,20 +35,30 @@ def first_reply(answer: Answer, *, with_chart: bool) -> DataReply:
         if answer.computed:
             reply.computed = _unread(answer, len(answer.evidence))
             room.fill(reply.computed, answer.computed)
+    shown = _tables_shown(answer)
     for number, (page, table) in enumerate(zip(reply.evidence, answer.evidence, strict=True)):
-        if (number == 0 or not answer.computed) and room.takes(table.sql):
+        if number < max(shown, 1) and room.takes(table.sql):
             page.sql = table.sql
-        if not answer.computed:  # or else these rows are only what the figures were worked from
+        if number < shown:
             room.fill(page, table)
         if number == 0 and with_chart and room.takes(answer.chart):
             reply.chart = answer.chart
+    if any(page.next_page for page in (*reply.evidence[:shown], *filter(None, [reply.computed]))):
+        reply.next_step = _MORE_ROWS
     return reply
+
+
+def _tables_shown(answer: Answer) -> int:
+    """Returns how many of the evidence's first tables are results. The others are working rows."""
+    if not answer.analysis or answer.analysis["kind"] == "dashboard":
+        return len(answer.evidence)
+    return 0 if answer.computed else 1
 
 
 def later_reply(answer: Answer, number: int, start: int) -> DataReply:
     """Returns a page of the table with that number, from the row `start` on."""
     tables = _tables(answer)
-    if number >= len(tables) or start > len(tables[number].rows):
+    if number >= len(tables) or start >= max(len(tables[number].rows), 1):
         raise ConfigError("There is no such page. Give a next_page exactly as you got it.")
     table, page = tables[number], _unread(answer, number, start)
     reply = _without_figures(answer)
@@ -59,6 +73,7 @@ def later_reply(answer: Answer, number: int, start: int) -> DataReply:
             "Ask again for fewer columns, or shorten the long text."
         )
     reply.text = f"Rows {start + 1:,} to {start + len(page.rows):,} of {page.row_count:,}."
+    reply.next_step = _MORE_ROWS if page.next_page else ""
     return reply
 
 
@@ -68,6 +83,11 @@ class _Room:
     def __init__(self, reply: DataReply) -> None:
         self._bytes = MAX_REPLY_BYTES - _FOR_THE_REST - size_of(reply)
         self._rows = MAX_PAGE_ROWS
+        if self._bytes < 0:
+            raise ConfigError(
+                f"Even without its rows, the reply is over {MAX_REPLY_BYTES:,} bytes. Ask again "
+                "for fewer columns, or with shorter names."
+            )
 
     def takes(self, value: Any) -> bool:
         """Sets room aside for the value, if it fits."""

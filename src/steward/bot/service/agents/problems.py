@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 MAX_PROBLEMS = 8
 LONGEST_PROBLEM = 400
+_NO_SUCH_FIELD = "There is no such field here. See the schema"
 
 
 class _Problem(NamedTuple):
@@ -22,7 +23,7 @@ def problems_with(errors: Iterable[Mapping[str, Any]], sent: object) -> str:
 
 def _message(error: Mapping[str, Any]) -> str:
     if error["type"] == "extra_forbidden":
-        return "There is no such field here. See the schema"
+        return _NO_SUCH_FIELD
     if error["type"] in ("model_type", "model_attributes_type"):
         name = error.get("ctx", {}).get("class_name", "its type")
         return f"Input should be an object. See {name} in the schema"
@@ -30,7 +31,7 @@ def _message(error: Mapping[str, Any]) -> str:
 
 
 def _in_closest_form(problems: Sequence[_Problem], sent: Any) -> list[_Problem]:
-    """Where a value may take several forms, keeps the problems of the one that has the fewest.
+    """Where a value may take several forms, keeps the problems of the one that it is nearest.
 
     Pydantic puts a form's name into the place, where it is told from a key by not being in `sent`.
     """
@@ -52,8 +53,13 @@ def _in_closest_form(problems: Sequence[_Problem], sent: Any) -> list[_Problem]:
             for each in _in_closest_form(within, sent[step])
         )
     by_form = [_in_closest_form(of_form, sent) for of_form in forms.values()]
-    # A problem with the value as a whole says that the form is not near at all.
-    return here + min(by_form, key=lambda found: (not found[0].place, len(found)), default=[])
+    return here + min(by_form, key=_distance, default=[])
+
+
+def _distance(problems: Sequence[_Problem]) -> tuple[bool, int, int]:
+    """A form is furthest if the value is not of its type at all, and next if it lacks its keys."""
+    unknown_keys = sum(each.message == _NO_SUCH_FIELD for each in problems)
+    return not problems[0].place, unknown_keys, len(problems)
 
 
 def _holds(sent: object, step: str | int) -> bool:

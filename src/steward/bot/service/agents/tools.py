@@ -1,16 +1,21 @@
 """Carries out an agent's call as its person, and decides whether the reply may leave."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from threading import Event
 
+import sqlalchemy as sa
+import structlog
+
 from steward.agent.llm.loop.manual import as_in_manual
-from steward.agent.memory.tasks import Correction, CorrectionScope, Definition
+from steward.agent.memory.tasks import Correction, Definition
 from steward.agent.tasks.answer import Answer, Question
 from steward.agent.tasks.query import Sql
 from steward.agent.tasks.task import Task
 from steward.agent.turn.handlers import READING
+from steward.audit.log import AuditUnavailable
 from steward.bot.service.agents import budget, calls
 from steward.bot.service.agents.caller import SURFACES, Caller
 from steward.bot.service.agents.paging import first_reply, later_reply
@@ -22,10 +27,12 @@ from steward.core.errors import ConfigError, StewardError
 from steward.core.redis_link import RateLimit
 from steward.policy.request import Refused
 
+log = structlog.get_logger(__name__)
+
 RATE_WINDOW_SECONDS = 60
-_WITH_FEEDBACK: tuple[type[Task], ...] = (*READING, Correction, Definition, CorrectionScope)
+_WITH_FEEDBACK: tuple[type[Task], ...] = (*READING, Correction, Definition)
 # Of the fields that are not in a task's schema, those that a result's own task needs again.
-_REPEATED_FIELDS = ("choices", "chart", "by_agent")
+_REPEATED_FIELDS = ("choices", "chart")
 
 
 class Tools:
@@ -62,9 +69,16 @@ class Tools:
             if caller.is_local:  # over HTTP, the gate has done so
                 self._conversations.refresh()
             return self._reply(caller, call, question)
+        except Refused as refusal:  # of a stored or finished answer, so no turn has recorded it
+            with suppress(AuditUnavailable):
+                self._project.audit.append(caller.refusal(refusal.rule, str(refusal)))
+            return call.reply(status="refused", text=str(refusal))
         except StewardError as error:
+            return call.reply(status="failed", text=str(error))
+        except sa.exc.SQLAlchemyError as error:
+            log.error("agent_call_failed", error=type(error).__name__)
             return call.reply(
-                status="refused" if isinstance(error, Refused) else "failed", text=str(error)
+                status="failed", text="The state database does not answer. Try again."
             )
 
     def _reply(self, caller: Caller, call: calls.Call, question: Question) -> Reply:
@@ -83,10 +97,13 @@ class Tools:
                 if question.cancel and question.cancel.is_set():  # nobody gets it, or pays for it
                     raise StewardError("Cancelled.")
                 # Time has passed since its queries, in which access may have been taken away.
+                self._conversations.refresh()
                 is_current = turn.answer.status == "refused" or self._conversations.is_current(turn)
                 answer = turn.answer if is_current else self._reopened(turn)
                 reply = first_reply(answer, with_chart=getattr(call, "chart", False))
         reply.next_step = _next_step(call, reply)
+        if isinstance(call, calls.Feedback) and not reply.evidence:  # it costs no rows to say so
+            return reply
         return self._delivered(caller, turn, reply)
 
     def _take_turn(self, caller: Caller, call: calls.Call, question: Question) -> Turn:
@@ -100,8 +117,8 @@ class Tools:
                 about = self._own_turn(caller, call.answer_id)
                 question = replace(question, text=call.correction, allowed=_WITH_FEEDBACK)
                 return conversations.take_feedback(question, None, about, call.rating == "up")
-            case calls.RunSql():
-                task: Task = Sql(sql=call.sql, by_agent=True)
+            case calls.RunSql(sql=sql) | calls.Run(task=Sql(sql=sql)):
+                task: Task = Sql(sql=sql, by_agent=True)
             case calls.Run():
                 task = as_in_manual(call.task, keep=_REPEATED_FIELDS)
             case _:
@@ -170,21 +187,16 @@ def _catalog_reply(answer: Answer) -> CatalogReply:
 
 
 def _next_step(call: calls.Call, reply: DataReply) -> str:
+    if reply.status == "clarify" and isinstance(call, calls.Feedback):
+        return "Ask the person, and call feedback again with their whole correction."
     if reply.options:
         return (
             "Put the options to the person, unless their words settle it. Then call ask with the "
             f'chosen option as the question, and follows "{reply.id}".'
         )
-    if reply.status == "clarify" and isinstance(call, calls.Feedback):
-        return "Call feedback again with the person's correction."
     if reply.status == "clarify":
-        tool = "sql" if isinstance(call, calls.RunSql) else "run"
-        return f"Call search or describe for the exact names, and then {tool}."
-    # The rows that an analysis was worked from are left unread on purpose.
-    is_worked_out = bool(reply.analysis or reply.computed)
-    if any(page.next_page and (page.rows or not is_worked_out) for page in reply.pages):
         return (
-            "These are not all the rows, so do not add them up or rank them. Ask for the total or "
-            "the top few, or call rows with next_page."
+            "Repair the call with the names that search or describe gives. If they have none for "
+            "it, tell the person that it is not in the data that they may see."
         )
-    return ""
+    return reply.next_step
