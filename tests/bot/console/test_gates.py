@@ -11,16 +11,19 @@ from steward.bot.console.site import Section
 from tests.support.console_pages import POLICY, THREAD
 
 PEOPLE = {"nobody": None, "member": "sam", "admin": "ada", "reviewer": "rita", "steward": "stan"}
-TOKENS = {"policy:read": "ada", "policy:write": "ada", "audit:read": "rita"}
+TOKENS = {"policy:read": "ada", "policy:write": "ada", "audit:read": "rita", "data:ask": "sam"}
 SIGNED_IN = "member admin reviewer steward"
 # Written apart from the routes' own gates. The first pattern that fits says who gets in.
 RULES = {
     r"\w+ /signin(/\w+)?|GET /api/v1/openapi.json": " ".join([*PEOPLE, *TOKENS]),
+    r"GET /.well-known/oauth-protected-resource(/mcp)?": " ".join([*PEOPLE, *TOKENS]),
+    r"\w+ /mcp|POST /api/v1/(ask|run|sql|search|describe|rows|feedback)": "data:ask",
     r"PUT /api/v1/policy": "policy:write",
     r"GET /api/v1/policy(/history)?|POST /api/v1/policy/(check|preview)": "policy:read",
     r"GET /api/v1/audit/.+": "audit:read",
     r"\w+ /(|signout|chat.*|answers/.+|dashboards.*|reports|alerts.*|me(/forget)?)": SIGNED_IN,
-    r"GET /policy.*|\w+ /tokens.*": "admin reviewer",
+    r"\w+ /tokens.*": SIGNED_IN,
+    r"GET /policy.*": "admin reviewer",
     r"POST /policy/.+|\w+ /audit/erase": "admin",
     r"\w+ /audit.*": "reviewer",
     r"GET /knowledge(/table|/metric)?": SIGNED_IN,
@@ -43,6 +46,9 @@ def is_turned_away(response):
 
 def test_each_route_lets_in_exactly_those_it_should(open_console):
     console = open_console()
+    console.project.policy_file.write_text(
+        POLICY.replace("  sales:\n", "  sales:\n    agents: true\n")
+    )
     clients = {name: console.client(person) for name, person in PEOPLE.items()}
     clients |= {scope: console.api(owner, scope) for scope, owner in TOKENS.items()}
     forms = {
@@ -70,7 +76,7 @@ def test_no_form_is_taken_without_its_sessions_csrf_token(open_console):
     console.project.policy_file.write_text(POLICY + "  all: {duties: [admin, reviewer, steward]}")
     client, other = console.client("all"), console.client("all")
     other.send_form("/me/forget")
-    posted = [p for m, p in routes(console) if m != "GET" and not re.match("/api/|/signin", p)]
+    posted = [p for m, p in routes(console) if m != "GET" and not re.match("/api/|/mcp|/signin", p)]
     assert len(posted) > 15
     for path in posted:
         for form in ({}, {"csrf": other.csrf}):

@@ -12,6 +12,7 @@ from tests.support.oracle import shop
 from tests.support.oracle.policies import random_policy
 from tests.support.oracle.queries import COLUMNS, COMPARED, Queries
 from tests.support.oracle.survey import leaks
+from tests.support.oracle.through_mcp import WorldThroughMcp
 from tests.support.oracle.world import World
 
 POLICIES = int(os.environ.get("STEWARD_TEST_POLICIES", "10"))
@@ -19,14 +20,18 @@ AGREED = (Outcome.SAME, Outcome.NEITHER_ANSWERS)
 QUERIES = 10  # for each policy
 
 
-@pytest.mark.parametrize("dialect", ["duckdb", "postgres"])
-def test_no_difference_and_no_leak(dialect, tmp_path, request):
+@pytest.mark.parametrize(
+    ("dialect", "world_type"),
+    [("duckdb", World), ("postgres", World), ("duckdb", WorldThroughMcp)],
+)
+def test_no_difference_and_no_leak(dialect, world_type, tmp_path, request):
     server = request.getfixturevalue("postgres_server") if dialect == "postgres" else None
     tables = [table for table in shop.tables(dialect) if table.name in COLUMNS]
     counts = Counter()
+    policies = POLICIES if world_type is World else POLICIES // 3  # it runs each query twice
 
     @settings(
-        max_examples=POLICIES,
+        max_examples=policies,
         derandomize=True,
         deadline=None,
         database=None,
@@ -47,10 +52,10 @@ def test_no_difference_and_no_leak(dialect, tmp_path, request):
             counts["with values"] += verdict.has_values
         assert leaks(world, "person0", replies, random, counts) == []
 
-    with World(tmp_path, tables, server) as world:
+    with world_type(tmp_path, tables, server) as world:
         world.govern({"roles": {}, "users": {}})
         check()
 
     print(dict(counts))
-    assert counts["with values"] > POLICIES * QUERIES / 4
-    assert counts["converse: same"] > POLICIES * QUERIES / 4
+    assert counts["with values"] > policies * QUERIES / 4
+    assert counts["converse: same"] > policies * QUERIES / 4

@@ -21,12 +21,12 @@ class Fault(NamedTuple):
     detail: str
 
 
-def survey(folder, tables, queries, people, seed, server=None):
+def survey(folder, tables, queries, people, seed, server=None, world_type=World):
     """The count of each outcome, and the faults."""
     random = Random(seed)
     counts, faults = Counter(queries=len(queries)), []
     width = sum(len(table.columns) for table in tables) / len(tables)
-    with World(folder, tables, server) as world:
+    with world_type(folder, tables, server) as world:
         world.govern(random_policy(random, tables, 0))
         share, compared = min(0.15, 1 / width), _compared(queries, world.dialect)
         world.govern(random_policy(random, world.tables, people, share, compared))
