@@ -11,7 +11,7 @@ RULE = "metrics_only"
 
 
 def check_totals_only(wording: Wording, intent: Intent) -> None:
-    """Declines a figure that no metric gives, and a filter that picks out single rows."""
+    """Declines a figure that no metric gives, and what picks out single rows or people."""
     scope, definitions = wording.scope, wording.definitions
     for measure in parts_of(intent, Measure):
         if measure.of and _shows_cells(scope, measure, measure.of):
@@ -24,6 +24,26 @@ def check_totals_only(wording: Wording, intent: Intent) -> None:
         ):
             name = wording.field(condition.field)
             raise Declined(RULE, wording.say("totals_single_rows", name=name))
+    tested = (f.field for f in parts_of(intent, Filter) if f.test not in ("missing", "among"))
+    for field in (*intent.groups, *tested):
+        if points_at_person(scope, field):
+            raise Declined(RULE, wording.say("totals_single_people", name=wording.field(field)))
+
+
+def points_at_person(scope: Scope, field: Field) -> bool:
+    """Whether it reads a key into a table with personal data, where both are open only as totals.
+
+    The guard counts a group's people where their table is joined, and such a key needs no join.
+    """
+    catalog = scope.access.catalog
+    for read in scope.definitions.dimension(field).reads:
+        table = catalog.table(read.table) if scope.is_totals_only(read.table) else None
+        for join in table.joins if table else ():
+            parent = catalog.table(join.one)
+            is_its_key = join.many_columns == (read.column,) and scope.is_totals_only(join.one)
+            if is_its_key and parent and any(column.pii for column in parent.columns):
+                return True
+    return False
 
 
 def _shows_cells(scope: Scope, measure: Measure, field: Field) -> bool:

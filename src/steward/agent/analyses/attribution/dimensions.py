@@ -6,6 +6,7 @@ from steward.agent.compile.compilation import Compilation
 from steward.agent.compile.plan import Aliases
 from steward.agent.compile.source import Source
 from steward.agent.queries.checks import check_access
+from steward.agent.queries.totals_only import points_at_person
 from steward.agent.scope.definitions import UnknownName
 from steward.agent.scope.scope import Scope
 from steward.agent.tasks.asking import AskBack, Choices, Declined
@@ -95,6 +96,8 @@ def _is_usable(wording: Wording, intent: Intent, tables: list[str], field: Field
     )
     is_date = all(definitions.column_at(read).kind in DATED for read in reads)
     if is_fixed or is_date or not all(definitions.reaches(table, field) for table in tables):
+        return False
+    if points_at_person(wording.scope, field):
         return False
     # Its own naming, so that a dimension that is passed over is not counted as revealed.
     compilation = Compilation(
