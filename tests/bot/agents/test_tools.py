@@ -210,6 +210,12 @@ def test_sql_gets_mandatory_filters_and_the_checks_on_a_models_sql(ann, call):
     assert (repeated["headline"], "may be wrong" in repeated["text"]) == ("", True)
 
 
+def test_a_count_of_the_rows_that_a_mandatory_filter_drops_is_warned_of(ann):
+    reply = ann("sql", sql="SELECT count(*) FROM loans WHERE voided")
+    assert "A zero does not mean" in reply["warnings"][0]
+    assert ann("sql", sql="SELECT count(*) FROM loans WHERE NOT voided")["warnings"] == []
+
+
 def test_arguments_that_could_not_be_recorded_are_refused(library):
     api, deep = library.api("ann", "data:ask"), {"metric": "fees"}
     for _ in range(20):
@@ -273,8 +279,9 @@ def test_a_large_result_comes_in_pages_of_a_bounded_size(ann, width):
 
 
 def test_a_row_that_fits_no_page_is_not_cut(ann):
-    [page] = ann("sql", sql="SELECT repeat('x', 50000) FROM loans LIMIT 1")["evidence"]
-    assert page["rows"] == []
+    first = ann("sql", sql="SELECT repeat('x', 50000) FROM loans LIMIT 1")
+    [page] = first["evidence"]
+    assert (page["rows"], "fewer columns" in first["next_step"]) == ([], True)
     assert "fewer columns" in ann("rows", page=page["next_page"])["text"]
 
 

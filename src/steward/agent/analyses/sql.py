@@ -5,6 +5,7 @@ from steward.agent.present.table_answer import answer_sql
 from steward.agent.queries.queries import Queries
 from steward.agent.review.checks import review, run_kept_sql
 from steward.agent.review.diagnosis import diagnose
+from steward.agent.review.mandatory import check_mandatory_columns
 from steward.agent.review.statement import Statement
 from steward.agent.tasks.answer import Answer
 from steward.agent.tasks.query import Sql
@@ -50,6 +51,7 @@ def _for_agent(task: Sql, queries: Queries) -> Answer:
         raise StewardError(_with_advice(queries, task.sql, error, "invalid")) from None
     answer = answer_sql(queries, result, "own_sql")
     findings = review(queries, result.sql, result, known=[task.sql])
+    findings += check_mandatory_columns(queries, task.sql)
     for finding in findings:
         queries.wording.notices.append(finding.message)
         queries.wording.warnings.add(finding.message)
@@ -62,7 +64,9 @@ def _for_agent(task: Sql, queries: Queries) -> Answer:
 def _with_advice(queries: Queries, sql: str, error: StewardError, rule: str) -> str:
     is_repairable = rule in ("unknown_name", "invalid", "syntax")
     statement = Statement.parsed(sql, queries.view) if is_repairable else None
-    return " ".join([str(error), *(diagnose(statement, rule) if statement else ())])
+    advice = diagnose(statement, rule) if statement else []
+    # For an unknown name, the advice repeats what the error says.
+    return " ".join(advice if advice and rule == "unknown_name" else [str(error), *advice])
 
 
 SQL = SqlHandler()

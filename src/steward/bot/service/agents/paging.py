@@ -12,6 +12,10 @@ MAX_PAGE_ROWS = 200
 MAX_REPLY_BYTES = 40_000  # about 12,000 tokens, under what common clients accept of a tool
 MAX_TASK_BYTES = 10_000  # a larger one is not repeated in the reply
 _FOR_THE_REST = 2_000  # bytes kept for the hints and the counters that are filled in last
+_ROW_TOO_LARGE = (
+    f"A row does not fit in a reply of {MAX_REPLY_BYTES:,} bytes. Ask again for fewer columns, or "
+    "shorten the long text."
+)
 _MORE_ROWS = (
     "These are not all the rows, so do not add them up or rank them. Ask for the total or the top "
     "few, or call rows with next_page."
@@ -45,6 +49,8 @@ def first_reply(answer: Answer, *, with_chart: bool) -> DataReply:
             reply.chart = answer.chart
     if any(page.next_page for page in (*reply.evidence[:shown], *filter(None, [reply.computed]))):
         reply.next_step = _MORE_ROWS
+    if shown and answer.evidence and size_of(answer.evidence[0].rows[:1]) > MAX_REPLY_BYTES:
+        reply.next_step = _ROW_TOO_LARGE
     return reply
 
 
@@ -68,10 +74,7 @@ def later_reply(answer: Answer, number: int, start: int) -> DataReply:
     if start == 0 and room.takes(table.sql):
         page.sql = table.sql
     if start < len(table.rows) and not page.rows:
-        raise ConfigError(
-            f"Row {start + 1:,} is larger than a reply, which holds {MAX_REPLY_BYTES:,} bytes. "
-            "Ask again for fewer columns, or shorten the long text."
-        )
+        raise ConfigError(_ROW_TOO_LARGE)
     reply.text = f"Rows {start + 1:,} to {start + len(page.rows):,} of {page.row_count:,}."
     reply.next_step = _MORE_ROWS if page.next_page else ""
     return reply

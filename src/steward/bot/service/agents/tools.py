@@ -196,7 +196,7 @@ def _next_step(call: calls.Call, reply: DataReply) -> str:
         )
     if reply.status == "clarify":
         return (
-            "Repair the call with the names that search or describe gives. If they have none for "
-            "it, tell the person that it is not in the data that they may see."
+            "Call again with what the text asks for. If search finds no name for something, tell "
+            "the person that it is not in the data that they may see."
         )
     return reply.next_step
