@@ -41,7 +41,7 @@ class _McpExchange(Response):
         self._caller = caller
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        from steward.bot.mcp.server import serve_request
+        from steward.bot.mcp.server import serve_request  # the SDK is slow to import
 
         await serve_request(site_of(Request(scope)).agents, self._caller, scope, receive, send)
 

@@ -66,6 +66,10 @@ def _parts(value: object) -> list[object]:
     return value if isinstance(value, list) else []
 
 
+class Charted(Call):
+    chart: bool = Field(True, description="false leaves out the chart.")
+
+
 class Search(Call):
     """Finds the metrics, dimensions, tables, values and terms that some words name or resemble.
 
@@ -91,7 +95,7 @@ class Describe(Call):
     name: str = Field("", max_length=LONGEST_WORDS)
 
 
-class Run(Call):
+class Run(Charted):
     """Runs a typed task: figures from the catalog's metrics, or an analysis of them.
 
     This is the surest way to a right number, since Steward writes the SQL. The kind query gives
@@ -101,10 +105,9 @@ class Run(Call):
     """
 
     task: ReadingTask
-    chart: bool = Field(True, description="false leaves out the chart.")
 
 
-class RunSql(Call):
+class RunSql(Charted):
     """Runs one SELECT statement on the rows and columns that this person may see.
 
     Use it only where run cannot do the job: SQL does not follow the metrics' definitions unless
@@ -114,10 +117,9 @@ class RunSql(Call):
     """
 
     sql: str
-    chart: bool = Field(True, description="false leaves out the chart.")
 
 
-class Ask(Call):
+class Ask(Charted):
     """Answers a question in plain words, or takes the reply to a question that Steward asked back.
 
     Short, plain wording with the catalog's names works best: "METRIC by DIMENSION last month",
@@ -129,7 +131,6 @@ class Ask(Call):
     follows: AnswerId | None = Field(
         None, description="The id of the answer that this replies to, or follows up on."
     )
-    chart: bool = Field(True, description="false leaves out the chart.")
 
 
 class Rows(Call):

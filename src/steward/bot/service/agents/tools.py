@@ -96,11 +96,8 @@ class Tools:
                 turn = self._take_turn(caller, call, question)
                 if question.cancel and question.cancel.is_set():  # nobody gets it, or pays for it
                     raise StewardError("Cancelled.")
-                # Time has passed since its queries, in which access may have been taken away.
-                self._conversations.refresh()
-                is_current = turn.answer.status == "refused" or self._conversations.is_current(turn)
-                answer = turn.answer if is_current else self._reopened(turn)
-                reply = first_reply(answer, with_chart=getattr(call, "chart", False))
+                with_chart = isinstance(call, calls.Charted) and call.chart
+                reply = first_reply(self._still_permitted(turn), with_chart=with_chart)
         reply.next_step = _next_step(call, reply)
         if isinstance(call, calls.Feedback) and not reply.evidence:  # it costs no rows to say so
             return reply
@@ -136,6 +133,13 @@ class Tools:
                 "or sql. If it has expired, ask again."
             )
         return turn
+
+    def _still_permitted(self, turn: Turn) -> Answer:
+        """Returns a new answer, unless access to it was taken away while it was worked out."""
+        self._conversations.refresh()
+        if turn.answer.status == "refused" or self._conversations.is_current(turn):
+            return turn.answer
+        return self._reopened(turn)
 
     def _reopened(self, turn: Turn) -> Answer:
         opened = self._conversations.history.reopen(turn)
