@@ -3,12 +3,13 @@ import pytest
 from steward.audit.entry import Entry
 from steward.audit.log import AuditLog
 from steward.core.state import open_state
+from tests.support.state import migrated_url
 
 
 @pytest.fixture(params=["sqlite", "postgres"])
 def url(request, tmp_path):
     if request.param == "sqlite":
-        return f"sqlite:///{tmp_path}/state.db"
+        return migrated_url(tmp_path)
     return request.getfixturevalue("postgres_url")
 
 

@@ -10,6 +10,7 @@ from steward.core.state import open_state
 from steward.policy.resolver import utc_now
 from steward.policy.store import PolicyStore
 from steward.warehouse.schema import ColumnSchema, TableSchema
+from tests.support.state import migrated_url
 
 TABLES = {
     "customers": "id INTEGER, state TEXT, email TEXT, born DATE, tax_id TEXT",
@@ -39,7 +40,7 @@ def schema_of(tables):
 
 def open_store(folder, url=None, clock=utc_now, dialect="duckdb"):
     """Each call stands for another process on the same state database."""
-    state = open_state(url or f"sqlite:///{folder}/state.db")
+    state = open_state(url or migrated_url(folder))
     return PolicyStore(state, CatalogStore(state, dialect), AuditLog(state, b"key"), clock)
 
 

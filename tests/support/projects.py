@@ -6,6 +6,7 @@ import duckdb
 
 from steward.bot.service.project import Project
 from steward.policy.request import Request, SystemSubject
+from tests.support.state import migrated_url
 
 ADMIN_ONLY = """
 roles: {owner: {grants: [{tables: ["*"], pii: clear}], download: true}}
@@ -22,6 +23,7 @@ def make_project(folder, setup_sql, catalog="", policy="", settings=""):
     (folder / "steward.yaml").write_text(dedent(settings))
     (folder / "catalog" / "catalog.yaml").write_text(dedent(catalog))
     (folder / "policy.yaml").write_text(dedent(policy or ADMIN_ONLY))
+    migrated_url(folder / ".steward")
     project = Project(folder)
     schema = project.gateway.read_schema(Request(SystemSubject("ingest")))
     project.catalogs.publish(project.catalog_folder, schema)

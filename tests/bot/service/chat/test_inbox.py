@@ -11,12 +11,13 @@ from steward.bot.service.chat.inbox import Inbox
 from steward.bot.service.chat.intake import Intake
 from steward.bot.service.sealing import Sealer
 from steward.core.state import open_state
+from tests.support.state import migrated_url
 
 
 @pytest.fixture(params=["sqlite", "postgres"])
 def new_inbox(request, tmp_path):
     embedded = request.param == "sqlite"
-    url = f"sqlite:///{tmp_path}/state.db" if embedded else request.getfixturevalue("postgres_url")
+    url = migrated_url(tmp_path) if embedded else request.getfixturevalue("postgres_url")
     state = open_state(url)
     yield lambda key=b"key": Inbox(state, Sealer(key), events_per_minute=1000)
     state.dispose()
