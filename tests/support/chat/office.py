@@ -3,10 +3,13 @@
 import socket
 import time
 from contextlib import contextmanager
+from functools import cache
 from threading import Event, Thread
+from unittest.mock import patch
 
 import yaml
 
+from steward.bot.console.app import create_console
 from steward.bot.server.platforms import chat_service
 from steward.bot.server.run import http_server, running
 from steward.bot.service.project import Project
@@ -18,6 +21,16 @@ def wait_for(condition, seconds=30):
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.01)
     return found
+
+
+def console_on_first_request(service):
+    """Its routes are slow to build, and few tests of chat visit one."""
+    console = cache(lambda: create_console(service))
+
+    async def app(scope, receive, send):
+        await console()(scope, receive, send)
+
+    return app
 
 
 class Office:
@@ -50,7 +63,8 @@ class Office:
         with Project(self.folder) as self.project, socket.create_server(("127.0.0.1", 0)) as port:
             self.service = chat_service(self.project)
             self.platform.port = port.getsockname()[1]
-            server = http_server(self.service)
+            with patch("steward.bot.server.app.create_console", console_on_first_request):
+                server = http_server(self.service)
             thread = Thread(target=server.run, args=[[port]])
             with running(self.service, work=work):
                 thread.start()
