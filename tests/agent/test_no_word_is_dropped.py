@@ -162,10 +162,15 @@ def repeats_a_cue(word, others):
     """Whether it only repeats a reader's phrase in the message, as "forecast predicted" does."""
     text = f" {' '.join(others)} "
     return any(
-        word in listed
-        and any(f" {phrase} " in text and not classes_of(phrase) for phrase in listed)
-        for _, listed in cue_lists()
+        f" {phrase} " in text and not classes_of(phrase)
+        for listed in cue_lists_with(word)
+        for phrase in listed
     )
+
+
+@cache
+def cue_lists_with(word):
+    return [listed for _, listed in cue_lists() if word in listed]
 
 
 @cache
