@@ -50,7 +50,7 @@ def test_standard_input_serves_a_person_who_has_no_permission(library):
         reply = agent("ask", question="fees")
     assert (rows_of(reply), reply["rows_left_today"]) == ([[EAST + WEST]], None)
     records = library.project.audit.records(answer_id=reply["id"], subject="nora")
-    assert {record.kind for record in records} == {"query", "outcome", "answer", "delivery"}
+    assert {record.kind for record in records} == {"query", "outcome", "answer"}
     assert {(each.surface, each.client) for each in records} == {("mcp", "stdio:My-editor")}
     assert all(record.operator for record in records)
 

@@ -1,5 +1,7 @@
 """`steward mcp`."""
 
+import gc
+
 import typer
 
 from steward.bot.cli.ask import TodayOption
@@ -26,4 +28,5 @@ def mcp(person: AsOption, today: TodayOption = None, project: ProjectOption = HE
         _ = opened.analyst  # built once, before threads race to do it
         day = today.date() if today else None
         caller = Caller(person, "mcp", "", operator(), is_local=True, today=day)
+        gc.freeze()  # or every full collection walks all that was imported
         anyio.run(serve_stdio, Agents(conversations), caller)

@@ -24,7 +24,7 @@ from steward.core.redis_link import RateLimit
 def create_console(service: ChatService, demo_people: Sequence[str] = ()) -> FastAPI:
     project = service.conversations.project
     app = FastAPI(title="Steward", version="1", openapi_url=None, redirect_slashes=False)
-    parts = (everyone, policy, audit, knowledge, quality, account, agents)
+    parts = (agents, everyone, policy, audit, knowledge, quality, account)
     sections = [part.SECTION for part in parts]
     for router in (router for section in sections for router in section.routers):
         app.include_router(

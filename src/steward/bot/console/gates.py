@@ -124,14 +124,14 @@ class AgentGate:
 
     def _holder(self, site: Site, secret: str) -> tuple[Caller, bool]:
         """Returns who calls, and whether the token is meant for asking."""
+        site.service.conversations.refresh()  # an edit to the policy file may end the token
         if secret.startswith(SECRET_PREFIX):
-            held = current_pass(site, "token", secret)
+            held = site.passes.find("token", secret)
             if held is None:
                 raise BadToken("This token has expired or was revoked. Make another under Tokens.")
             caller = Caller(held.person, self.surface, f"token:{held.id}", held.operator)
             return caller, ASK in held.rights.split()
         token = site.access_tokens.verified(secret)
-        site.service.conversations.refresh()
         person = site.service.conversations.person(token.person)
         if site.passes.is_cut_off(person, token.issued_at):
             raise BadToken("This token was revoked. Sign in again.")

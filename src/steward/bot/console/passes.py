@@ -35,6 +35,7 @@ SCOPES = {
     "policy:write": {Duty.ADMIN},
     "audit:read": {Duty.REVIEWER},
 }
+_BY_DIGEST = sa.select(passes).where(passes.c.digest == sa.bindparam("digest"))
 
 
 class Passes:
@@ -99,8 +100,10 @@ class Passes:
 
     def find(self, kind: Kind, secret: str) -> Pass | None:
         now = datetime.now(UTC)
-        found = next(iter(self._live(kind, passes.c.digest == _digest(secret))), None)
-        if found is None:
+        with self._project.state.connect() as connection:
+            row = connection.execute(_BY_DIGEST, {"digest": _digest(secret)}).first()
+        found = Pass(*row) if row else None
+        if found is None or found.kind != kind or found.expires_at <= now:
             return None
         unused, idle = now - (found.used_at or now), timedelta(minutes=self._settings.idle_minutes)
         if kind == "session" and unused > idle:
@@ -110,7 +113,9 @@ class Passes:
         return found
 
     def tokens(self, person: str | None = None) -> list[Pass]:
-        return self._live("token", passes.c.person == person if person else sa.true())
+        own = passes.c.person == person if person else sa.true()
+        with self._project.state.connect() as connection:
+            return live_passes(connection, passes.c.kind == "token", own)
 
     def by_holder(self) -> dict[str, list[Pass]]:
         """Every unexpired pass, under its holder's id in the policy, whichever alias they used."""
@@ -168,10 +173,6 @@ class Passes:
         if found := self.subject(id_):
             return found
         raise _unknown(id_)
-
-    def _live(self, kind: Kind, chosen: sa.ColumnElement[bool]) -> list[Pass]:
-        with self._project.state.connect() as connection:
-            return live_passes(connection, passes.c.kind == kind, chosen)
 
     def _issue(
         self,

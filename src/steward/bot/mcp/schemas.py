@@ -1,4 +1,4 @@
-"""The tools' JSON Schemas, in a form that every client can read."""
+"""The JSON Schemas of the tools' arguments, in a form that every client can read."""
 
 from typing import Any
 
@@ -13,10 +13,6 @@ Schema = dict[str, Any]
 
 def input_schema(call: type[BaseModel]) -> Schema:
     return call.model_json_schema(schema_generator=_ForClients)
-
-
-def output_schema(reply: type[BaseModel]) -> Schema:
-    return reply.model_json_schema(schema_generator=_ForClients, mode="serialization")
 
 
 class _ForClients(GenerateJsonSchema):

@@ -16,7 +16,7 @@ from mcp.shared.exceptions import MCPError
 from pydantic import ValidationError
 from starlette.types import Receive, Scope, Send
 
-from steward.bot.mcp.schemas import input_schema, output_schema
+from steward.bot.mcp.schemas import input_schema
 from steward.bot.service.agents.caller import Caller, client_name
 from steward.bot.service.agents.calls import INSTRUCTIONS, TOOLS, Ask, Call, Feedback
 from steward.bot.service.agents.problems import problems_with
@@ -93,12 +93,12 @@ def _server(agents: Agents, caller_of: Callable[[Context], Caller]) -> Server[An
 
 @cache
 def _tools() -> list[types.Tool]:
+    """They have no output schema, since clients would check every reply against it."""
     return [
         types.Tool(
             name=name,
             description=tool.description(),
             input_schema=input_schema(tool),
-            output_schema=output_schema(tool.reply),
             annotations=types.ToolAnnotations(
                 read_only_hint=tool.only_reads, destructive_hint=False, open_world_hint=False
             ),

@@ -1,4 +1,4 @@
-"""Runs agents' calls on threads, a few at a time, with progress and cancellation."""
+"""Runs agents' calls on threads, within their limits, with progress and cancellation."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -13,7 +13,9 @@ from steward.bot.service.agents.calls import Call
 from steward.bot.service.agents.replies import Reply
 from steward.bot.service.agents.tools import Tools
 from steward.bot.service.conversations import Conversations
+from steward.core.redis_link import RateLimit
 
+MINUTE = 60
 HEARTBEAT_SECONDS = 5  # clients give up on a call that stays silent
 MAX_CALLS_AT_ONCE = 4  # of one person, in one process. Their others wait
 
@@ -23,13 +25,20 @@ Report = Callable[[str], Awaitable[None]]
 class Agents:
     def __init__(self, conversations: Conversations) -> None:
         self._tools = Tools(conversations)
-        self._threads = anyio.CapacityLimiter(conversations.project.settings.chat.workers)
+        settings = conversations.project.settings
+        self._per_minute = settings.agents.calls_per_minute
+        self._rate = RateLimit(settings, "agents", self._per_minute, MINUTE)
+        self._threads = anyio.CapacityLimiter(settings.chat.workers)
         self._turns: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()
 
     async def call(self, caller: Caller, call: Call, report: Report | None = None) -> Reply:
         """Cancelling this stops the call's query, and waits for its thread to end."""
-        if refusal := await anyio.to_thread.run_sync(self._tools.over_rate, caller, call):
-            return refusal
+        # On a thread, since it may ask Redis.
+        if not caller.is_local and not await anyio.to_thread.run_sync(
+            self._rate.allows, caller.person
+        ):
+            text = f"A person's agents may call {self._per_minute} times a minute. Wait a minute."
+            return call.reply(status="refused", text=text, retry_after_seconds=MINUTE)
         cancel, steps = Event(), asyncio.Queue[str]()
         loop = asyncio.get_running_loop()
 

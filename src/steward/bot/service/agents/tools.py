@@ -24,12 +24,10 @@ from steward.bot.service.conversations import Conversations
 from steward.bot.service.phrases import phrase
 from steward.bot.service.turns import Turn
 from steward.core.errors import ConfigError, StewardError
-from steward.core.redis_link import RateLimit
 from steward.policy.request import Refused
 
 log = structlog.get_logger(__name__)
 
-RATE_WINDOW_SECONDS = 60
 _WITH_FEEDBACK: tuple[type[Task], ...] = (*READING, Correction, Definition)
 # Of the fields that are not in a task's schema, those that a result's own task needs again.
 _REPEATED_FIELDS = ("choices", "chart")
@@ -38,17 +36,6 @@ _REPEATED_FIELDS = ("choices", "chart")
 class Tools:
     def __init__(self, conversations: Conversations) -> None:
         self._conversations, self._project = conversations, conversations.project
-        self._calls_per_minute = self._project.settings.agents.calls_per_minute
-        self._rate = RateLimit(
-            self._project.settings, "agents", self._calls_per_minute, RATE_WINDOW_SECONDS
-        )
-
-    def over_rate(self, caller: Caller, call: calls.Call) -> Reply | None:
-        """Counts the call, and returns its refusal if it is one too many."""
-        if caller.is_local or self._rate.allows(caller.person):
-            return None
-        text = f"A person's agents may call {self._calls_per_minute} times a minute. Wait a minute."
-        return call.reply(status="refused", text=text, retry_after_seconds=RATE_WINDOW_SECONDS)
 
     def call(
         self, caller: Caller, call: calls.Call, cancel: Event, progress: Callable[[str], None]
@@ -100,6 +87,8 @@ class Tools:
                 reply = first_reply(self._still_permitted(turn), with_chart=with_chart)
         reply.next_step = _next_step(call, reply)
         if isinstance(call, calls.Feedback) and not reply.evidence:  # it costs no rows to say so
+            return reply
+        if caller.is_local and not isinstance(call, calls.Rows):  # the answer's record says it all
             return reply
         return self._delivered(caller, turn, reply)
 
