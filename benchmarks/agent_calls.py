@@ -2,8 +2,8 @@
 
     python benchmarks/agent_calls.py [--rounds N]
 
-The servers are `steward mcp` and `steward serve`, on the sample shop. The ways take turns, so that
-each meets the same machine. A call's time is the client's, and includes the SDK's own work.
+The servers are `steward mcp` and `steward serve`, on the sample shop. The ways take turns of five
+calls, so that each meets the same machine. A call's time is the client's, SDK and all.
 """
 
 import argparse
@@ -15,6 +15,7 @@ import time
 from collections import defaultdict
 from contextlib import AsyncExitStack, contextmanager
 from datetime import date
+from itertools import product
 from pathlib import Path
 from statistics import median
 
@@ -37,7 +38,7 @@ CASES = {
     "Four rows and a chart": REVENUE | {"groups": [{"name": "region"}]},
     "180 rows and a chart": REVENUE | {"grain": "day", "period": {"last": 180, "unit": "day"}},
 }
-WARM_UP = 5
+CALLS_A_TURN = 5
 
 
 def make_project(root):
@@ -104,13 +105,12 @@ async def compare(project, url, rounds):
         ways = await ways_to_run(stack, project, url)
         for name, task in CASES.items():
             times, expected = defaultdict(list), await ways["in-process"](task)
-            for _ in range(WARM_UP + rounds):
-                for way, run in ways.items():
-                    start = time.perf_counter()
-                    rows = await run(task)
-                    times[way].append(1000 * (time.perf_counter() - start))
-                    assert rows == expected, way
-            medians = {way: median(each[WARM_UP:]) for way, each in times.items()}
+            for (way, run), _ in product([*ways.items()] * rounds, range(CALLS_A_TURN)):
+                start = time.perf_counter()
+                rows = await run(task)
+                times[way].append(1000 * (time.perf_counter() - start))
+                assert rows == expected, way
+            medians = {way: median(each) for way, each in times.items()}
             base = medians.pop("in-process")
             added = (f"{way} {ms - base:+.1f} ms ({ms / base:.2f}x)" for way, ms in medians.items())
             print(f"{name}: {base:.1f} ms in-process;", "; ".join(added), flush=True)
@@ -118,7 +118,7 @@ async def compare(project, url, rounds):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--rounds", type=int, default=100)
+    parser.add_argument("--rounds", type=int, default=40)
     rounds = parser.parse_args().rounds
     with tempfile.TemporaryDirectory() as folder:
         make_project(Path(folder))
