@@ -161,6 +161,13 @@ def test_the_permission_is_off_until_an_admin_gives_it(serve):
         library.import_policy("agents: true, agent_rows", "agent_rows")
 
 
+def test_an_admin_gives_it_in_a_form_and_is_shown_who_gains_it(serve):
+    nora = serve().client("nora")
+    form = Page(nora.get("/policy/roles/edit", params={"name": "all"}))
+    preview = form.submit(nora, "/policy/roles/edit", agents="on", agent_rows_per_day="50")
+    assert "tom gains agents 50 rows a day loses agents 10 rows a day" in preview.text
+
+
 def test_later_pages_follow_the_policy_and_the_pause(serve):
     library = serve()
     ann, pause = library.agent("ann"), library.project.policies.pause

@@ -25,6 +25,7 @@ roles:
     grants: [{tables: ["*"]}, {tables: [hr.payroll], expires: 2999-01-01}]
     deny: [{tables: ["hr.*"]}, {tables: [staff, customers], columns: [salary, tax_id]}]
     download: true
+    agents: true
 users:
   ana: {roles: [north], attributes: {states: [BA]}}
   "Lee, Bo": {roles: ["all, (nearly", base]}
@@ -50,6 +51,7 @@ def test_a_stock_casbin_decides_the_same_from_the_export(store, tmp_path):
     for person in ("ana", "Lee, Bo", "cy@x.org"):
         access, subject = store.access(person), node("user", person)
         assert stock.enforce(subject, "download", "", "", "*") == access.may_download
+        assert stock.enforce(subject, "agents", "", "", "*") == bool(access.agent_rows_per_day)
         for table in access.catalog.tables():
             for column in table.columns:
                 answers.append(stock.enforce(subject, "read", table.name, column.name, "*"))

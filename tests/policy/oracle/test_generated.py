@@ -28,10 +28,9 @@ def test_no_difference_and_no_leak(dialect, world_type, tmp_path, request):
     server = request.getfixturevalue("postgres_server") if dialect == "postgres" else None
     tables = [table for table in shop.tables(dialect) if table.name in COLUMNS]
     counts = Counter()
-    policies = POLICIES if world_type is World else POLICIES // 3  # it runs each query twice
 
     @settings(
-        max_examples=policies,
+        max_examples=POLICIES,
         derandomize=True,
         deadline=None,
         database=None,
@@ -57,5 +56,5 @@ def test_no_difference_and_no_leak(dialect, world_type, tmp_path, request):
         check()
 
     print(dict(counts))
-    assert counts["with values"] > policies * QUERIES / 4
-    assert counts["converse: same"] > policies * QUERIES / 4
+    assert counts["with values"] > POLICIES * QUERIES / 4
+    assert counts["converse: same"] > POLICIES * QUERIES / 4
