@@ -10,7 +10,7 @@ from types import SimpleNamespace
 import pytest
 from fastapi import FastAPI
 from joserfc import jwt
-from joserfc.jwk import ECKey, KeySet, OctKey
+from joserfc.jwk import ECKey, KeySet, OctKey, RSAKey
 from typer.testing import CliRunner
 
 from steward.audit.entry import Entry
@@ -112,13 +112,16 @@ def test_a_token_that_does_not_check_out_gets_nothing(serve, issuer):
 
 
 def test_the_providers_keys_are_followed(serve, issuer, monkeypatch):
-    library, newer = serve(issuer.settings), ECKey.generate_key("P-256", {"kid": "two"})
+    library = serve(issuer.settings)
+    newer = RSAKey.generate_key(2048, {"kid": "two", "use": "sig", "x5t": "abc"})
+    for_encryption = RSAKey.generate_key(2048, {"kid": "three", "use": "enc", "alg": "RSA-OAEP"})
     assert statuses(library, issuer.token()) == 200
-    monkeypatch.setattr(issuer, "keys", [newer])
+    monkeypatch.setattr(issuer, "keys", [for_encryption, newer])
     monkeypatch.setattr(access_tokens, "FETCH_EVERY_SECONDS", 0)
-    assert (statuses(library, issuer.token(newer)), statuses(library, issuer.token())) == (200, 401)
+    rotated = issuer.token(newer, "RS256")
+    assert (statuses(library, rotated), statuses(library, issuer.token())) == (200, 401)
     elsewhere = serve(issuer.settings.replace(issuer.url, f"{issuer.url}/wrong"))
-    assert statuses(elsewhere, issuer.token(newer)) == 502
+    assert statuses(elsewhere, rotated) == 502
 
 
 def test_an_expired_or_revoked_token_gets_nothing(serve, issuer):

@@ -35,11 +35,8 @@ class AccessToken(NamedTuple):
 
 class AccessTokens:
     def __init__(self, settings: Settings) -> None:
-        self._oidc, self._settings, self._url = (
-            settings.console.oidc,
-            settings.agents,
-            settings.console.url,
-        )
+        self._oidc, self._url = settings.console.oidc, settings.console.url
+        self._settings = settings.agents
         self._keys: KeySet | None = None
         self._issuer = ""  # as the provider spells it
         self._fetched_at = self._tried_at = float("-inf")
@@ -49,15 +46,15 @@ class AccessTokens:
         """Returns what RFC 9728 tells a client of where to get a token; None with no provider."""
         if self._oidc is None:
             return None
-        found = {
+        found: dict[str, Any] = {
             "resource": f"{self._url}/mcp",
             "resource_name": "Steward",
             "authorization_servers": [self._oidc.issuer],
             "bearer_methods_supported": ["header"],
         }
-        return found | (
-            {"scopes_supported": self._settings.scopes} if self._settings.scopes else {}
-        )
+        if self._settings.scopes:
+            found["scopes_supported"] = self._settings.scopes
+        return found
 
     def challenge(self, *, is_token_bad: bool) -> str:
         """Returns the `WWW-Authenticate` header of a 401."""
