@@ -216,6 +216,30 @@ def test_a_count_of_the_rows_that_a_mandatory_filter_drops_is_warned_of(ann):
     assert ann("sql", sql="SELECT count(*) FROM loans WHERE NOT voided")["warnings"] == []
 
 
+@pytest.mark.parametrize(
+    "sql",
+    [
+        "SELECT count(*) FROM loans WHERE voided",
+        "SELECT count(*) FROM loans WHERE NOT NOT voided",
+        "SELECT count(*) FILTER (WHERE NOT voided), count(*) FILTER (WHERE voided) FROM loans",
+        "SELECT id FROM loans WHERE voided",
+    ],
+)
+def test_the_false_zero_of_such_a_count_is_withheld(ann, sql):
+    reply = ann("sql", sql=sql)
+    assert (reply["status"], reply["evidence"], reply["headline"]) == ("refused", [], "")
+
+
+def test_a_dashboard_is_opened_by_its_id_and_no_field_is_ignored(serve):
+    library = serve()
+    ann, conversations = library.agent("ann"), Conversations(library.project)
+    made = [conversations.ask(f"make a dashboard of {x}", "ann") for x in ("fees", "lendings")]
+    show = {"kind": "show_dashboard", "id": made[1].analysis["id"]}
+    assert ann("run", task=show)["analysis"]["name"] == made[1].analysis["name"]
+    refused = ann("run", task=show | {"as_page": True})
+    assert (refused["is_error"], "not in the schema" in refused["text"]) == (True, True)
+
+
 def test_arguments_that_could_not_be_recorded_are_refused(library):
     api, deep = library.api("ann", "data:ask"), {"metric": "fees"}
     for _ in range(20):

@@ -13,3 +13,4 @@ analysis_kind_among: "is limited to those whom another metric counts"
 analysis_set_needs_period: "That group of entities differs from period to period. Give it a period of its own, or leave the period out."
 not_for_agents: An agent can read data and give feedback on an answer. To save, schedule or delete something, the person has to ask Steward in chat or in the console.
 agent_sql_unsound: The statement ran, but a check found that its figures may be wrong. Repair it as the warnings say before you report them.
+agent_sql_false_zero: The result is withheld. It is zero or empty, and the statement asks about rows that the catalog may have left out, so that could be false.

@@ -12,7 +12,7 @@ from steward.agent.tasks.query import Sql
 from steward.agent.tasks.task import Last, Task
 from steward.agent.wording.wording import Wording
 from steward.core.errors import StewardError
-from steward.policy.request import QueryFailed, Refused
+from steward.policy.request import QueryFailed, Refused, Result
 from steward.warehouse.errors import Failure
 
 
@@ -51,14 +51,21 @@ def _for_agent(task: Sql, queries: Queries) -> Answer:
         raise StewardError(_with_advice(queries, task.sql, error, "invalid")) from None
     answer = answer_sql(queries, result, "own_sql")
     findings = review(queries, result.sql, result, known=[task.sql])
-    findings += check_mandatory_columns(queries, task.sql)
-    for finding in findings:
+    about_dropped_rows = list(check_mandatory_columns(queries, task.sql))
+    for finding in (*findings, *about_dropped_rows):
         queries.wording.notices.append(finding.message)
         queries.wording.warnings.add(finding.message)
+    if about_dropped_rows and _says_there_are_none(result):
+        return queries.wording.answer(queries.wording.say("agent_sql_false_zero"), "refused")
     if all(finding.is_doubt for finding in findings):
         return answer
     unsound = {"text": queries.wording.say("agent_sql_unsound"), "headline": "", "chart": None}
     return answer.model_copy(update=unsound)
+
+
+def _says_there_are_none(result: Result) -> bool:
+    """Whether it has no rows, or is one row of totals of which one is zero or empty."""
+    return not result.rows or (len(result.rows) == 1 and not all(result.rows[0]))
 
 
 def _with_advice(queries: Queries, sql: str, error: StewardError, rule: str) -> str:

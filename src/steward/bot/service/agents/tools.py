@@ -29,8 +29,8 @@ from steward.policy.request import Refused
 log = structlog.get_logger(__name__)
 
 _WITH_FEEDBACK: tuple[type[Task], ...] = (*READING, Correction, Definition)
-# Of the fields that are not in a task's schema, those that a result's own task needs again.
-_REPEATED_FIELDS = ("choices", "chart")
+# These are not in a task's schema, but a result's `task` has them, and it must run again.
+_FIELDS_OF_RESULTS = ("choices", "chart", "id")
 
 
 class Tools:
@@ -106,7 +106,9 @@ class Tools:
             case calls.RunSql(sql=sql) | calls.Run(task=Sql(sql=sql)):
                 task: Task = Sql(sql=sql, by_agent=True)
             case calls.Run():
-                task = as_in_manual(call.task, keep=_REPEATED_FIELDS)
+                task = call.task
+                if task != as_in_manual(task, keep=_FIELDS_OF_RESULTS):
+                    raise ConfigError("The task has a field that is not in the schema. Remove it.")
             case _:
                 raise TypeError(f"No tool takes {type(call).__name__}.")
         question = replace(question, text=task.to_text())
