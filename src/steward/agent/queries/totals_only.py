@@ -17,14 +17,10 @@ def check_totals_only(wording: Wording, intent: Intent) -> None:
         if measure.of and _shows_cells(scope, measure, measure.of):
             raise Declined(RULE, wording.say("totals_no_metric", name=wording.measure(measure)))
     measured = {table for measure in intent.measures for table in definitions.tables(measure)}
-    for condition in parts_of(intent, Filter):
-        if condition.test not in ("missing", "among") and any(
-            _names_a_row(scope, read, measured)
-            for read in definitions.dimension(condition.field).reads
-        ):
-            name = wording.field(condition.field)
-            raise Declined(RULE, wording.say("totals_single_rows", name=name))
-    tested = (f.field for f in parts_of(intent, Filter) if f.test not in ("missing", "among"))
+    tested = [f.field for f in parts_of(intent, Filter) if f.test not in ("missing", "among")]
+    for field in tested:
+        if any(_names_a_row(scope, read, measured) for read in definitions.dimension(field).reads):
+            raise Declined(RULE, wording.say("totals_single_rows", name=wording.field(field)))
     for field in (*intent.groups, *tested):
         if points_at_person(scope, field):
             raise Declined(RULE, wording.say("totals_single_people", name=wording.field(field)))

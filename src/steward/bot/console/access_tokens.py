@@ -12,6 +12,7 @@ from joserfc.errors import ExpiredTokenError, InvalidKeyIdError, JoseError
 from joserfc.jwk import KeySet
 from joserfc.jws import JWSRegistry
 
+from steward.bot.console.claims import UNVERIFIED_EMAIL, is_unverified_email
 from steward.core.settings import Settings
 
 METADATA_PATH = "/.well-known/oauth-protected-resource"
@@ -88,8 +89,8 @@ class AccessTokens:
         person = claims.get(claim)
         if not (isinstance(person, str) and person and person.isprintable()):
             raise BadToken(f"The token has no `{claim}`. Check agents.claim and agents.scopes.")
-        if claim == "email" and claims.get("email_verified", True) not in (True, "true"):
-            raise BadToken("The identity provider has not verified your e-mail address.")
+        if is_unverified_email(claims, claim):
+            raise BadToken(UNVERIFIED_EMAIL)
         client = next((str(claims[name]) for name in CLIENT_CLAIMS if claims.get(name)), "")
         return AccessToken(person, client, claims["iat"])
 

@@ -20,6 +20,7 @@ from fastapi import HTTPException
 from joserfc.errors import JoseError
 from pydantic import BaseModel
 
+from steward.bot.console.claims import UNVERIFIED_EMAIL, is_unverified_email
 from steward.core.settings.console import OidcSettings
 
 ATTEMPT_SECONDS = 600
@@ -68,8 +69,8 @@ def finish(
     if not isinstance(id_, str) or not id_:
         problem = f"The ID token has no `{settings.claim}`. Check console.oidc.claim and scopes."
         raise HTTPException(403, problem)
-    if settings.claim == "email" and claims.get("email_verified", True) not in (True, "true"):
-        raise HTTPException(403, "The identity provider has not verified your e-mail address.")
+    if is_unverified_email(claims, settings.claim):
+        raise HTTPException(403, UNVERIFIED_EMAIL)
     return id_
 
 
