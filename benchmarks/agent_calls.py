@@ -25,7 +25,7 @@ from mcp import Client, StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
 
 from steward.agent.turn.handlers import TASKS
-from steward.bot.console.passes import ASK, Passes
+from steward.bot.console.passes import AGENT_SCOPE, Passes
 from steward.bot.demo import build_demo
 from steward.bot.service.conversations import Conversations
 from steward.bot.service.project import Project
@@ -67,7 +67,7 @@ def serving(root):
 async def ways_to_run(stack, project, url):
     """Returns, by its name, each way's function from a task to the rows that it gives."""
     conversations = Conversations(project)
-    token = Passes(project).new_token(PERSON, "benchmark", [ASK], 1)
+    token = Passes(project).new_token(PERSON, "benchmark", [AGENT_SCOPE], 1)
     http = httpx2.AsyncClient(headers={"Authorization": f"Bearer {token}"}, timeout=60)
     await stack.enter_async_context(http)
 

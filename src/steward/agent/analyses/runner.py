@@ -40,7 +40,7 @@ class Runner:
         question = self._queries.scope.question
         if question.unattended and task.is_command and not task.is_look_up:
             raise Declined(UNATTENDED, "")
-        if question.allowed is not None and not isinstance(task, question.allowed):
+        if question.allowed_tasks is not None and not isinstance(task, question.allowed_tasks):
             raise Declined("not_for_agents", self._queries.wording.say("not_for_agents"))
         choices = self._queries.wording.choices
         choices.restore(task.choices)

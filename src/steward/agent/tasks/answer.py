@@ -47,7 +47,7 @@ class Question:
     # Told of each step of long work. A whole channel may read it, so it names no data.
     progress: Callable[[str], None] | None = None
     client: str = ""  # the outside program that asks in the person's name, over MCP or the API
-    allowed: tuple[type[Task], ...] | None = None  # the only kinds of task that may run
+    allowed_tasks: tuple[type[Task], ...] | None = None  # if set, no other kind may run
 
 
 class Evidence(BaseModel):

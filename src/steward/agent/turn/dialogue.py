@@ -256,7 +256,7 @@ class Dialogue:
 
     def _teaches(self, asked: Asked) -> bool:
         question = self._queries.scope.question
-        may_correct = question.allowed is None or Correction in question.allowed
+        may_correct = question.allowed_tasks is None or Correction in question.allowed_tasks
         return asked.is_correction and may_correct and not question.rerun
 
     def _remember(self, asked: Asked, answer: Answer) -> None:

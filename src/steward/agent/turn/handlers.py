@@ -38,7 +38,7 @@ TASKS: TypeAdapter[Task] = TypeAdapter(
 )
 
 # What an outside agent may run: the tasks that store, send and delete nothing.
-READING: tuple[type[Task], ...] = (
+READ_ONLY_TASKS: tuple[type[Task], ...] = (
     *(kind for analysis in ANALYSES for kind in analysis.task_types),
     *Investigations.task_types,
     *(ShowDashboard, ListDashboards, RunRecipe, ShowRecipes),

@@ -11,7 +11,7 @@ from starlette.datastructures import ImmutableMultiDict
 
 from steward.audit.entry import Entry
 from steward.bot.console.access_tokens import BadToken
-from steward.bot.console.passes import ASK, SCOPES, SECRET_PREFIX, SURFACE, needed_for
+from steward.bot.console.passes import AGENT_SCOPE, SCOPES, SECRET_PREFIX, SURFACE, needed_for
 from steward.bot.console.site import Site, address_of, site_of
 from steward.bot.console.visit import Visit
 from steward.bot.service.agents.caller import Caller, client_name
@@ -114,11 +114,13 @@ class AgentGate:
             challenge = site.access_tokens.challenge(is_token_bad=sent is not None)
             raise HTTPException(401, str(error), {"WWW-Authenticate": challenge}) from None
         if not has_scope:
-            raise self._refusal(request, caller, f"This needs a token with the scope {ASK}.")
+            raise self._refusal(
+                request, caller, f"This needs a token with the scope {AGENT_SCOPE}."
+            )
         access = site.service.conversations.access(caller.person)
         if not (access and access.agent_rows_per_day):
             contact = site.project.settings.chat.contact
-            problem = f"This needs {needed_for(ASK)} for {caller.person}. Ask {contact}."
+            problem = f"This needs {needed_for(AGENT_SCOPE)} for {caller.person}. Ask {contact}."
             raise self._refusal(request, caller, problem)
         return replace(caller, person=access.subject)
 
@@ -130,7 +132,7 @@ class AgentGate:
             if held is None:
                 raise BadToken("This token has expired or was revoked. Make another under Tokens.")
             caller = Caller(held.person, self.surface, f"token:{held.id}", held.operator)
-            return caller, ASK in held.rights.split()
+            return caller, AGENT_SCOPE in held.rights.split()
         token = site.access_tokens.verified(secret)
         person = site.service.conversations.person(token.person)
         if site.passes.is_cut_off(person, token.issued_at):

@@ -28,7 +28,7 @@ SECRET_PREFIX = "stw_"
 LINK_LIFE = timedelta(minutes=10)
 LONGEST_TOKEN_DAYS = 366
 TOUCH_AFTER = timedelta(minutes=1)  # so that reading pages does not write for each one
-ASK = "data:ask"  # the scope of an agent's token. It works while a role has `agents: true`
+AGENT_SCOPE = "data:ask"  # works only while one of the owner's roles has `agents: true`
 # Any other scope works only while the token's owner holds one of these duties.
 SCOPES = {
     "policy:read": {Duty.ADMIN, Duty.REVIEWER},
@@ -76,8 +76,10 @@ class Passes:
         if not 1 <= days <= LONGEST_TOKEN_DAYS:
             raise ConfigError(f"A token lasts from 1 to {LONGEST_TOKEN_DAYS} days.")
         for scope in scopes:
-            if scope not in (ASK, *SCOPES):
-                raise ConfigError(f"Unknown scope '{scope}'.{did_you_mean(scope, [ASK, *SCOPES])}")
+            if scope not in (AGENT_SCOPE, *SCOPES):
+                raise ConfigError(
+                    f"Unknown scope '{scope}'.{did_you_mean(scope, [AGENT_SCOPE, *SCOPES])}"
+                )
             if scope not in self.scopes_of(owner):
                 raise ConfigError(
                     f"{scope} needs {needed_for(scope)}. Give it in the policy first."
@@ -89,7 +91,7 @@ class Passes:
         """Returns the scopes that would work in a token of theirs now."""
         by_duty = [scope for scope, duties in SCOPES.items() if duties & owner.duties]
         has_agents = self._project.policies.access(owner.id).agent_rows_per_day
-        return [ASK, *by_duty] if has_agents else by_duty
+        return [AGENT_SCOPE, *by_duty] if has_agents else by_duty
 
     def is_cut_off(self, person: str, issued_at: float) -> bool:
         """Whether `end_all` has ended the identity provider's tokens of that time."""
@@ -218,7 +220,8 @@ class Passes:
 
 
 def needed_for(scope: str) -> str:
-    if scope == ASK:
+    """Returns, in words, what the policy must give a token's owner for this scope to work."""
+    if scope == AGENT_SCOPE:
         return "a role with `agents: true`"
     return f"the duty {' or '.join(sorted(SCOPES[scope]))}"
 

@@ -6,7 +6,7 @@ from pydantic import BaseModel
 from pydantic.json_schema import GenerateJsonSchema
 
 from steward.agent.llm.loop.manual import manual_of
-from steward.agent.turn.handlers import READING
+from steward.agent.turn.handlers import READ_ONLY_TASKS
 
 Schema = dict[str, Any]
 
@@ -31,7 +31,7 @@ class _ForClients(GenerateJsonSchema):
         """
         return {
             "type": "object",
-            "description": manual_of(READING),
+            "description": manual_of(READ_ONLY_TASKS),
             "properties": {"kind": {"type": "string", "enum": list(schema["choices"])}},
             "required": ["kind"],
             "additionalProperties": True,

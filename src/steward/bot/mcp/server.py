@@ -31,7 +31,7 @@ Context = ServerRequestContext[Any, Any]
 
 
 async def serve_stdio(agents: Agents, caller: Caller) -> None:
-    """Serves until the client closes standard input. The client's name is its own word."""
+    """Serves until the client closes standard input. The log has the name that it gives itself."""
 
     def named(context: Context) -> Caller:
         client = context.session.client_params
@@ -93,7 +93,7 @@ def _server(agents: Agents, caller_of: Callable[[Context], Caller]) -> Server[An
 
 @cache
 def _tools() -> list[types.Tool]:
-    """They have no output schema, since clients would check every reply against it."""
+    """Lists the tools, with no output schema: clients would check every reply against it."""
     return [
         types.Tool(
             name=name,
@@ -116,7 +116,7 @@ def _needs_repair(call: Call, reply: Reply) -> bool:
 
 
 def _result(reply: Reply, *, is_error: bool) -> types.CallToolResult:
-    """Some clients show a model only the text, so that is the same JSON."""
+    """Returns the reply as structured content and as text, since some clients show only text."""
     return types.CallToolResult(
         content=[types.TextContent(text=reply.model_dump_json())],
         structured_content=reply.model_dump(mode="json"),

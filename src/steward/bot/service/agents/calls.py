@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 from pydantic_core import PydanticSerializationError, to_json
 
 from steward.agent.tasks.task import Task, any_of
-from steward.agent.turn.handlers import READING
+from steward.agent.turn.handlers import READ_ONLY_TASKS
 from steward.bot.service.agents.replies import CatalogReply, DataReply, Reply
 
 INSTRUCTIONS = """\
@@ -28,9 +28,9 @@ LONGEST_WORDS = 300
 MAX_NESTING = 50
 
 if TYPE_CHECKING:
-    ReadingTask = Task
+    ReadOnlyTask = Task
 else:
-    ReadingTask = any_of(*READING)
+    ReadOnlyTask = any_of(*READ_ONLY_TASKS)
 
 AnswerId = Annotated[str, Field(pattern=r"^[0-9a-f]{16}$")]
 
@@ -66,7 +66,7 @@ def _parts(value: object) -> list[object]:
     return value if isinstance(value, list) else []
 
 
-class Charted(Call):
+class CallWithChart(Call):
     chart: bool = Field(True, description="false leaves out the chart.")
 
 
@@ -95,7 +95,7 @@ class Describe(Call):
     name: str = Field("", max_length=LONGEST_WORDS)
 
 
-class Run(Charted):
+class Run(CallWithChart):
     """Runs a typed task: figures from the catalog's metrics, or an analysis of them.
 
     This is the surest way to a right number, since Steward writes the SQL. The kind query gives
@@ -104,10 +104,10 @@ class Run(Charted):
     task without groups for that. A ratio that is no metric needs sql.
     """
 
-    task: ReadingTask
+    task: ReadOnlyTask
 
 
-class RunSql(Charted):
+class RunSql(CallWithChart):
     """Runs one SELECT statement on the rows and columns that this person may see.
 
     Use it only where run cannot do the job: SQL does not follow the metrics' definitions unless
@@ -119,7 +119,7 @@ class RunSql(Charted):
     sql: str
 
 
-class Ask(Charted):
+class Ask(CallWithChart):
     """Answers a question in plain words, or takes the reply to a question that Steward asked back.
 
     Short, plain wording with the catalog's names works best: "METRIC by DIMENSION last month",

@@ -11,7 +11,7 @@ from steward.core.errors import ConfigError
 MAX_PAGE_ROWS = 200
 MAX_REPLY_BYTES = 40_000  # about 12,000 tokens, under what common clients accept of a tool
 MAX_TASK_BYTES = 10_000  # a larger one is not repeated in the reply
-_FOR_THE_REST = 2_000  # bytes kept for the hints and the counters that are filled in last
+_RESERVED_BYTES = 2_000  # for the hints and the counters that are filled in last
 _ROW_TOO_LARGE = (
     f"A row does not fit in a reply of {MAX_REPLY_BYTES:,} bytes. Ask again for fewer columns, or "
     "shorten the long text."
@@ -30,14 +30,14 @@ def first_reply(answer: Answer, *, with_chart: bool) -> DataReply:
     """Gives the room to the analysis, the main table, the chart and the other tables, in turn."""
     reply = _without_figures(answer)
     reply.task = answer.task if size_of(answer.task) <= MAX_TASK_BYTES else None
-    reply.evidence = [_unread(answer, number) for number in range(len(answer.evidence))]
+    reply.evidence = [_empty_page(answer, number) for number in range(len(answer.evidence))]
     room = _Room(reply)
-    if room.takes(analysis := _without_policy(answer.analysis)):
+    if room.takes(analysis := _without_executed_sql(answer.analysis)):
         reply.analysis = analysis
     else:
         reply.notices += ("The analysis did not fit in a reply. Its tables have the figures.",)
         if answer.computed:
-            reply.computed = _unread(answer, len(answer.evidence))
+            reply.computed = _empty_page(answer, len(answer.evidence))
             room.fill(reply.computed, answer.computed)
     shown = _tables_shown(answer)
     for number, (page, table) in enumerate(zip(reply.evidence, answer.evidence, strict=True)):
@@ -66,7 +66,7 @@ def later_reply(answer: Answer, number: int, start: int) -> DataReply:
     tables = _tables(answer)
     if number >= len(tables) or start >= max(len(tables[number].rows), 1):
         raise ConfigError("There is no such page. Give a next_page exactly as you got it.")
-    table, page = tables[number], _unread(answer, number, start)
+    table, page = tables[number], _empty_page(answer, number, start)
     reply = _without_figures(answer)
     reply.evidence = [page]
     room = _Room(reply)
@@ -84,7 +84,7 @@ class _Room:
     """What is left of one reply's bytes and rows."""
 
     def __init__(self, reply: DataReply) -> None:
-        self._bytes = MAX_REPLY_BYTES - _FOR_THE_REST - size_of(reply)
+        self._bytes = MAX_REPLY_BYTES - _RESERVED_BYTES - size_of(reply)
         self._rows = MAX_PAGE_ROWS
         if self._bytes < 0:
             raise ConfigError(
@@ -129,18 +129,21 @@ def _without_figures(answer: Answer) -> DataReply:
     )
 
 
-def _without_policy(part: Any) -> Any:
+def _without_executed_sql(part: Any) -> Any:
     """Leaves out the SQL that ran, which shows the policy, wherever an analysis holds evidence."""
     if isinstance(part, dict):
-        return {key: _without_policy(each) for key, each in part.items() if key != "executed_sql"}
-    return [*map(_without_policy, part)] if isinstance(part, list | tuple) else part
+        return {
+            key: _without_executed_sql(each) for key, each in part.items() if key != "executed_sql"
+        }
+    return [*map(_without_executed_sql, part)] if isinstance(part, list | tuple) else part
 
 
 def _tables(answer: Answer) -> list[Evidence]:
     return [*answer.evidence, *filter(None, [answer.computed])]
 
 
-def _unread(answer: Answer, number: int, start: int = 0) -> Page:
+def _empty_page(answer: Answer, number: int, start: int = 0) -> Page:
+    """Returns a page of that table with no rows yet, whose `next_page` begins at `start`."""
     table = _tables(answer)[number]
     return Page(
         sql="",

@@ -63,6 +63,7 @@ def _distance(problems: Sequence[_Problem]) -> tuple[bool, int, int]:
 
 
 def _holds(sent: object, step: str | int) -> bool:
-    return (
-        step in sent if isinstance(sent, dict) else isinstance(sent, list) and isinstance(step, int)
-    )
+    """Whether the step is a key or an index of what was sent."""
+    if isinstance(sent, dict):
+        return step in sent
+    return isinstance(sent, list) and isinstance(step, int)

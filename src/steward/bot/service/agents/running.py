@@ -29,14 +29,11 @@ class Agents:
         self._per_minute = settings.agents.calls_per_minute
         self._rate = RateLimit(settings, "agents", self._per_minute, MINUTE)
         self._threads = anyio.CapacityLimiter(settings.chat.workers)
-        self._turns: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()
+        self._slots: WeakValueDictionary[str, asyncio.Semaphore] = WeakValueDictionary()
 
     async def call(self, caller: Caller, call: Call, report: Report | None = None) -> Reply:
         """Cancelling this stops the call's query, and waits for its thread to end."""
-        # On a thread, since it may ask Redis.
-        if not caller.is_local and not await anyio.to_thread.run_sync(
-            self._rate.allows, caller.person
-        ):
+        if await self._is_over_rate(caller):
             text = f"A person's agents may call {self._per_minute} times a minute. Wait a minute."
             return call.reply(status="refused", text=text, retry_after_seconds=MINUTE)
         cancel, steps = Event(), asyncio.Queue[str]()
@@ -46,17 +43,28 @@ class Agents:
             loop.call_soon_threadsafe(steps.put_nowait, step)
 
         work = partial(self._tools.call, caller, call, cancel, progress)
-        own_turn = self._turns.setdefault(caller.person, asyncio.Semaphore(MAX_CALLS_AT_ONCE))
+        own_slots = self._slots.setdefault(caller.person, asyncio.Semaphore(MAX_CALLS_AT_ONCE))
         async with anyio.create_task_group() as group:
-            group.start_soon(_watch, steps, cancel, report)
-            async with own_turn:
+            group.start_soon(_report_until_cancelled, steps, cancel, report)
+            async with own_slots:
                 reply = await anyio.to_thread.run_sync(work, limiter=self._threads)
             group.cancel_scope.cancel()
         return reply
 
+    async def _is_over_rate(self, caller: Caller) -> bool:
+        """Counts the call. It does so on a thread, since it may ask Redis."""
+        if caller.is_local:
+            return False
+        return not await anyio.to_thread.run_sync(self._rate.allows, caller.person)
 
-async def _watch(steps: asyncio.Queue[str], cancel: Event, report: Report | None) -> None:
-    """Reports each step, or the last one again while there is no other, until it is cancelled."""
+
+async def _report_until_cancelled(
+    steps: asyncio.Queue[str], cancel: Event, report: Report | None
+) -> None:
+    """Reports each step, or the last one again while there is no other.
+
+    A thread cannot be cancelled, so when this task is, it sets `cancel` for the thread to see.
+    """
     step = "Working…"
     try:
         while True:

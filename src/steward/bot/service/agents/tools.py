@@ -14,7 +14,7 @@ from steward.agent.memory.tasks import Correction, Definition
 from steward.agent.tasks.answer import Answer, Question
 from steward.agent.tasks.query import Sql
 from steward.agent.tasks.task import Task
-from steward.agent.turn.handlers import READING
+from steward.agent.turn.handlers import READ_ONLY_TASKS
 from steward.audit.log import AuditUnavailable
 from steward.bot.service.agents import budget, calls
 from steward.bot.service.agents.caller import SURFACES, Caller
@@ -28,7 +28,7 @@ from steward.policy.request import Refused
 
 log = structlog.get_logger(__name__)
 
-_WITH_FEEDBACK: tuple[type[Task], ...] = (*READING, Correction, Definition)
+_FEEDBACK_TASKS: tuple[type[Task], ...] = (*READ_ONLY_TASKS, Correction, Definition)
 # These are not in a task's schema, but a result's `task` has them, and it must run again.
 _FIELDS_OF_RESULTS = ("choices", "chart", "id")
 
@@ -40,7 +40,7 @@ class Tools:
     def call(
         self, caller: Caller, call: calls.Call, cancel: Event, progress: Callable[[str], None]
     ) -> Reply:
-        """A refusal or a failure is a reply too."""
+        """Carries out the call and returns its reply, which may be a refusal or a failure."""
         question = Question(
             "",
             caller.person,
@@ -50,7 +50,7 @@ class Tools:
             cancel=cancel,
             progress=progress,
             client=caller.client,
-            allowed=READING,
+            allowed_tasks=READ_ONLY_TASKS,
         )
         try:
             if caller.is_local:  # over HTTP, the gate has done so
@@ -83,12 +83,13 @@ class Tools:
                 turn = self._take_turn(caller, call, question)
                 if question.cancel and question.cancel.is_set():  # nobody gets it, or pays for it
                     raise StewardError("Cancelled.")
-                with_chart = isinstance(call, calls.Charted) and call.chart
+                with_chart = isinstance(call, calls.CallWithChart) and call.chart
                 reply = first_reply(self._still_permitted(turn), with_chart=with_chart)
         reply.next_step = _next_step(call, reply)
         if isinstance(call, calls.Feedback) and not reply.evidence:  # it costs no rows to say so
             return reply
-        if caller.is_local and not isinstance(call, calls.Rows):  # the answer's record says it all
+        # With no budget to keep, the answer's own audit record is enough. A page has none.
+        if caller.is_local and not isinstance(call, calls.Rows):
             return reply
         return self._delivered(caller, turn, reply)
 
@@ -101,7 +102,7 @@ class Tools:
                 return conversations.take_agent_turn(analyst.answer, question, after)
             case calls.Feedback():
                 about = self._own_turn(caller, call.answer_id)
-                question = replace(question, text=call.correction, allowed=_WITH_FEEDBACK)
+                question = replace(question, text=call.correction, allowed_tasks=_FEEDBACK_TASKS)
                 return conversations.take_feedback(question, None, about, call.rating == "up")
             case calls.RunSql(sql=sql) | calls.Run(task=Sql(sql=sql)):
                 task: Task = Sql(sql=sql, by_agent=True)
@@ -115,7 +116,7 @@ class Tools:
         return conversations.take_agent_turn(partial(analyst.run, task=task), question, None)
 
     def _own_turn(self, caller: Caller, answer_id: str) -> Turn:
-        """What a person asked in chat stays there: their agents reach only agents' answers."""
+        """Returns a turn of this person's agents. What they asked in chat stays there."""
         turn = self._conversations.turns.get(answer_id)
         person = self._conversations.person(caller.person)
         if turn is None or turn.asker != person or turn.surface not in SURFACES:
@@ -126,13 +127,14 @@ class Tools:
         return turn
 
     def _still_permitted(self, turn: Turn) -> Answer:
-        """Returns a new answer, unless access to it was taken away while it was worked out."""
+        """Returns the turn's answer. Raises `Refused` if access was lost while it was made."""
         self._conversations.refresh()
         if turn.answer.status == "refused" or self._conversations.is_current(turn):
             return turn.answer
         return self._reopened(turn)
 
     def _reopened(self, turn: Turn) -> Answer:
+        """Returns a stored answer if its asker may still see it, or else raises `Refused`."""
         opened = self._conversations.history.reopen(turn)
         if opened is None:
             raise Refused("access_changed", phrase("access_changed", turn.answer.language))
